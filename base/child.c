@@ -1,0 +1,228 @@
+#include "base/child.h"
+
+#include "base/arena.h"
+#include "base/clock.h"
+#include "base/descendants.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/signals.h"
+#include "base/terminal.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* How long a child may take to clean up after being told to stop. */
+static const double grace_seconds = 2;
+
+static void close_descriptor(int *fd)
+{
+    if (*fd >= 0)
+        close(*fd);
+    *fd = -1;
+}
+
+static bool outputs_are_one_file(void)
+{
+    struct stat out;
+    struct stat err;
+    return fstat(STDOUT_FILENO, &out) == 0 && fstat(STDERR_FILENO, &err) == 0 &&
+           out.st_dev == err.st_dev && out.st_ino == err.st_ino;
+}
+
+static bool open_captures(struct child *child)
+{
+    const bool deferred = child->streams == STREAMS_DEFERRED;
+    if (!deferred || !terminal_open_like(STDERR_FILENO, &child->terminal, &child->capture[1]))
+        child->capture[1] = file_anonymous();
+    if (child->capture[1] < 0)
+        return false;
+    if (deferred && outputs_are_one_file())
+        return true;
+    child->capture[0] = file_anonymous();
+    return child->capture[0] >= 0;
+}
+
+static void close_descriptors(struct child *child)
+{
+    close_descriptor(&child->capture[0]);
+    close_descriptor(&child->capture[1]);
+    close_descriptor(&child->terminal);
+    close_descriptor(&child->gate);
+    close_descriptor(&child->exec_error);
+}
+
+void child_exec(const struct child *child)
+{
+    for (size_t i = 0; i < child->environment.count; i++) {
+        const char *const change = child->environment.items[i];
+        if (strchr(change, '='))
+            putenv((char *)change);
+        else
+            unsetenv(change);
+    }
+    signals_restore();
+    /* Unlike execv(), this runs a script that has no "#!" line, as make's shell would. */
+    execvp(child->path, (char *const *)child->arguments.items);
+}
+
+static _Noreturn void become_child(struct child *child, int gate, int exec_error)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (child->streams == STREAMS_CAPTURED)
+        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    if (child->streams != STREAMS_INHERITED) {
+        dup2(child->capture[child->capture[0] >= 0 ? 0 : 1], STDOUT_FILENO);
+        dup2(child->capture[1], STDERR_FILENO);
+    }
+    for (size_t i = 0; i < COUNT_OF(child->shared); i++)
+        if (child->shared[i] > 0)
+            fcntl(child->shared[i], F_SETFD, 0);
+    char go;
+    if (gate >= 0 && TEMP_FAILURE_RETRY(read(gate, &go, 1)) != 1)
+        _exit(127);
+    child_exec(child);
+    const int cause = errno;
+    file_write_descriptor(exec_error, &cause, sizeof cause);
+    _exit(127);
+}
+
+bool child_start(struct child *child)
+{
+    int gate[2] = {-1, -1};
+    int exec_error[2] = {-1, -1};
+    child->pid = -1;
+    child->capture[0] = child->capture[1] = child->terminal = -1;
+    child->output[0] = child->output[1] = (struct text){0};
+    child->timed_out = false;
+    child->wall_seconds = clock_seconds();
+
+    /* Blocked across the fork, so that the child cannot swallow a request in our handler. */
+    sigset_t mask;
+    signals_block_for_wait(&mask);
+    if (signals_interrupted())
+        errno = EINTR;
+    else if ((child->streams == STREAMS_INHERITED || open_captures(child)) &&
+             (!child->held || pipe2(gate, O_CLOEXEC) == 0) &&
+             pipe2(exec_error, O_CLOEXEC | O_NONBLOCK) == 0)
+        child->pid = fork();
+    if (child->pid == 0)
+        become_child(child, gate[0], exec_error[1]);
+    if (child->pid < 0)
+        error_from_errno("start", child->path);
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+
+    close_descriptor(&gate[0]);
+    close_descriptor(&exec_error[1]);
+    child->gate = gate[1];
+    child->exec_error = exec_error[0];
+    if (child->pid < 0)
+        close_descriptors(child);
+    return child->pid > 0;
+}
+
+void child_release(struct child *child)
+{
+    child->wall_seconds = clock_seconds();
+    file_write_descriptor(child->gate, "", 1);
+    close_descriptor(&child->gate);
+}
+
+static double seconds_of(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
+}
+
+static void wait_for_exit(struct child *child, void (*tick)(void *), void *context)
+{
+    sigset_t mask;
+    signals_block_for_wait(&mask);
+    struct rusage usage = {0};
+    double kill_at = 0;
+    while (wait4(child->pid, &child->status, WNOHANG, &usage) == 0) {
+        const double now = clock_seconds();
+        const bool late = child->time_limit > 0 && now - child->wall_seconds > child->time_limit;
+        if (kill_at == 0 && (late || signals_interrupted())) {
+            child->timed_out = late;
+            descendants_signal(child->pid, late ? SIGTERM : signals_interrupted());
+            kill_at = now + grace_seconds;
+        } else if (kill_at > 0 && now > kill_at) {
+            descendants_signal(child->pid, SIGKILL);
+        }
+        struct pollfd terminal = {.fd = child->terminal, .events = POLLIN};
+        const struct timespec pause = {0, tick ? 20000000 : 250000000};
+        if (ppoll(&terminal, 1, &pause, &mask) > 0)
+            terminal_drain(child->terminal, &child->output[1]);
+        if (tick)
+            tick(context);
+    }
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+    child->wall_seconds = clock_seconds() - child->wall_seconds;
+    child->cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
+}
+
+bool child_wait_ticking(struct child *child, void (*tick)(void *), void *context)
+{
+    wait_for_exit(child, tick, context);
+    if (child->terminal >= 0) {
+        close_descriptor(&child->capture[1]);
+        terminal_drain(child->terminal, &child->output[1]);
+    }
+    for (size_t i = 0; i < COUNT_OF(child->capture); i++)
+        if (child->capture[i] >= 0)
+            file_read_descriptor(child->capture[i], &child->output[i]);
+    int cause = 0;
+    const bool started = read(child->exec_error, &cause, sizeof cause) <= 0;
+    close_descriptors(child);
+    errno = cause;
+    return started || error_from_errno("run", child->path);
+}
+
+bool child_wait(struct child *child)
+{
+    return child_wait_ticking(child, NULL, NULL);
+}
+
+bool child_succeeded(const struct child *child)
+{
+    enum { QUOTED_BYTES = 1200 };
+    const char *const name = path_base(child->path);
+    if (child->timed_out)
+        return error_set("%s did not finish within %g s", name, child->time_limit);
+    if (WIFSIGNALED(child->status))
+        return error_set("%s died: %s", name, strsignal(WTERMSIG(child->status)));
+    if (WEXITSTATUS(child->status) == 0)
+        return true;
+    const struct text *const said = &child->output[1];
+    if (said->length == 0)
+        return error_set("%s exited with status %d", name, WEXITSTATUS(child->status));
+    const size_t skipped = said->length > QUOTED_BYTES ? said->length - QUOTED_BYTES : 0;
+    return error_set("%s exited with status %d: %s", name, WEXITSTATUS(child->status),
+                     string_trim(string_copy(said->data + skipped)));
+}
+
+bool child_run(struct child *child)
+{
+    return child_start(child) && child_wait(child) && child_succeeded(child);
+}
+
+void child_replay(const struct child *child)
+{
+    file_write_descriptor(STDOUT_FILENO, child->output[0].data, child->output[0].length);
+    file_write_descriptor(STDERR_FILENO, child->output[1].data, child->output[1].length);
+}
+
+void child_exit_like(int status)
+{
+    if (WIFSIGNALED(status))
+        signals_die(WTERMSIG(status));
+    _exit(WEXITSTATUS(status));
+}

@@ -1,0 +1,198 @@
+#include "base/file.h"
+
+#include "base/arena.h"
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/path.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { FIRST_HIGH_DESCRIPTOR = 40 };
+
+int file_open_regular(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        error_set("cannot read '%s': not a regular file", path);
+        errno = EINVAL;
+        return -1;
+    }
+    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        error_from_errno("read", path);
+    return fd;
+}
+
+bool file_read_descriptor(int fd, struct text *out)
+{
+    struct stat status;
+    if (fstat(fd, &status) != 0)
+        return false;
+    char *const start = text_reserve(out, (size_t)status.st_size);
+    off_t done = 0;
+    ssize_t got = 1;
+    while (done < status.st_size &&
+           (got = TEMP_FAILURE_RETRY(
+                pread(fd, start + done, (size_t)(status.st_size - done), done))) > 0)
+        done += got;
+    start[done] = '\0';
+    out->length += (size_t)done;
+    return got >= 0;
+}
+
+bool file_read(const char *path, struct text *out)
+{
+    const int fd = file_open_regular(path);
+    if (fd < 0)
+        return false;
+    const bool done = file_read_descriptor(fd, out) || error_from_errno("read", path);
+    close(fd);
+    return done;
+}
+
+bool file_write_descriptor(int fd, const void *bytes, size_t length)
+{
+    for (size_t done = 0; done < length;) {
+        const ssize_t wrote =
+            TEMP_FAILURE_RETRY(write(fd, (const char *)bytes + done, length - done));
+        if (wrote < 0)
+            return false;
+        done += (size_t)wrote;
+    }
+    return true;
+}
+
+bool file_publish(const char *path, const void *bytes, size_t length)
+{
+    char *const temporary = string_format("%s.XXXXXX", path);
+    const int fd = mkostemp(temporary, O_CLOEXEC);
+    if (fd < 0)
+        return error_from_errno("write", path);
+    const mode_t mask = umask(0);
+    umask(mask);
+    const bool done = file_write_descriptor(fd, bytes, length) && fchmod(fd, 0666 & ~mask) == 0 &&
+                      fsync(fd) == 0 && rename(temporary, path) == 0;
+    if (!done) {
+        error_from_errno("write", path);
+        unlink(temporary);
+    }
+    close(fd);
+    return done;
+}
+
+bool file_append(const char *path, const void *bytes, size_t length)
+{
+    const int fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666);
+    if (fd < 0)
+        return error_from_errno("write", path);
+    const bool done = file_write_descriptor(fd, bytes, length) || error_from_errno("write", path);
+    close(fd);
+    return done;
+}
+
+int file_anonymous(void)
+{
+    const int low = memfd_create("mlcc", MFD_CLOEXEC);
+    const int high = low < 0 ? -1 : fcntl(low, F_DUPFD_CLOEXEC, FIRST_HIGH_DESCRIPTOR);
+    if (high < 0)
+        error_from_errno("create", "a temporary file in memory");
+    if (low >= 0)
+        close(low);
+    return high;
+}
+
+bool file_is_regular(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+uint64_t file_size(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
+}
+
+struct hash file_stamp(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return (struct hash){0};
+    const int64_t fields[] = {
+        (int64_t)status.st_dev, (int64_t)status.st_ino, status.st_size,
+        status.st_mtim.tv_sec,  status.st_mtim.tv_nsec, status.st_ctim.tv_sec,
+        status.st_ctim.tv_nsec,
+    };
+    return hash_bytes(fields, sizeof fields);
+}
+
+double file_change_time(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? clock_to_seconds(status.st_ctim) : 0;
+}
+
+bool file_hash(const char *path, struct hash *hash)
+{
+    const uint64_t mark = arena_mark();
+    struct text contents = {0};
+    const bool done = file_read(path, &contents);
+    *hash = hash_bytes(contents.data, contents.length);
+    arena_release(mark);
+    return done;
+}
+
+bool directory_make(const char *path)
+{
+    struct strings missing = {0};
+    struct stat status;
+    const char *existing = path;
+    while (stat(existing, &status) != 0) {
+        const char *const parent = path_directory(existing);
+        if (errno != ENOENT || string_equal(parent, existing))
+            return error_from_errno("create", path);
+        strings_add(&missing, existing);
+        existing = parent;
+    }
+    if (!S_ISDIR(status.st_mode))
+        return error_set("cannot use '%s': not a directory", existing);
+    if (status.st_uid != 0 && geteuid() == 0)
+        return error_set("cannot use '%s' as root: it belongs to another user", existing);
+    while (missing.count > 0)
+        if (mkdir(missing.items[--missing.count], 0700) != 0 && errno != EEXIST)
+            return error_from_errno("create", path);
+    return true;
+}
+
+bool directory_list(const char *path, struct strings *names)
+{
+    DIR *const directory = opendir(path);
+    if (!directory)
+        return error_from_errno("list", path);
+    for (const struct dirent *entry; (entry = readdir(directory));)
+        if (!string_equal(entry->d_name, ".") && !string_equal(entry->d_name, ".."))
+            strings_add(names, string_copy(entry->d_name));
+    closedir(directory);
+    strings_sort(names);
+    return true;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)status, (void)type, (void)walk;
+    return remove(path) == 0 || errno == ENOENT ? 0 : -1;
+}
+
+bool directory_remove(const char *path)
+{
+    return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT ||
+           error_from_errno("remove", path);
+}

@@ -1,0 +1,43 @@
+/* Whole-file input and output. Failures set the last error and errno. */
+#ifndef MLCC_BASE_FILE_H
+#define MLCC_BASE_FILE_H
+
+#include "base/hash.h"
+#include "base/text.h"
+
+/* Opens a regular file for reading, or returns -1. A pipe or device is neither opened nor read. */
+int file_open_regular(const char *path);
+/* Appends the contents of a regular file to `out`. */
+bool file_read(const char *path, struct text *out);
+/* Appends everything in the seekable file `fd`, from its start. */
+bool file_read_descriptor(int fd, struct text *out);
+bool file_write_descriptor(int fd, const void *bytes, size_t length);
+
+/* Replaces `path` atomically and durably: readers see the old contents or the new. */
+bool file_publish(const char *path, const void *bytes, size_t length);
+/* Appends with a single write, so that concurrent appends do not interleave. */
+bool file_append(const char *path, const void *bytes, size_t length);
+
+/* A private file with no name, gone with its last descriptor, or -1. Its number is kept clear of
+ * the low ones that a make jobserver may claim in MAKEFLAGS. */
+int file_anonymous(void);
+
+bool file_is_regular(const char *path);
+/* 0 if it does not exist. */
+uint64_t file_size(const char *path);
+/* Changes whenever the file is replaced or written. Zero if it does not exist. */
+struct hash file_stamp(const char *path);
+
+/* When the file was last written or replaced, in seconds since 1970. 0 if it does not exist. */
+double file_change_time(const char *path);
+bool file_hash(const char *path, struct hash *hash);
+
+/* Creates a private directory and its parents. Root is refused inside another user's directory,
+ * so that `sudo make install` leaves no file there that its owner cannot change. */
+bool directory_make(const char *path);
+/* The names in a directory, sorted. */
+bool directory_list(const char *path, struct strings *names);
+/* Removes a file or a whole directory. One that does not exist counts as removed. */
+bool directory_remove(const char *path);
+
+#endif

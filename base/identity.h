@@ -1,0 +1,25 @@
+/* Which compiler a program really is, learnt by asking it. */
+#ifndef MLCC_BASE_IDENTITY_H
+#define MLCC_BASE_IDENTITY_H
+
+#include "base/child.h"
+#include "base/compiler.h"
+
+struct identity {
+    const char *family;  /* "gcc", "clang" or "unknown" */
+    const char *version; /* the rest are "" unless it is GCC */
+    const char *target;
+    const char *backend; /* the path of cc1, which an upgrade changes even behind a script */
+};
+
+/* False if the compiler did not answer, which leaves it "unknown". */
+bool identity_probe(const struct compiler *compiler, struct identity *identity);
+
+/* "gcc-12.2.0-x86_64-linux-gnu": names the compiler in plans, records and plugin folders. */
+char *identity_name(const struct identity *identity);
+
+/* A run of the compiler for mlcc's own purposes, without arguments yet. Its output is captured, it
+ * writes no dependency file, and no compiler cache answers in its place. */
+struct child compiler_private_run(const struct compiler *compiler);
+
+#endif

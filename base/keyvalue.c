@@ -1,0 +1,89 @@
+#include "base/keyvalue.h"
+
+#include "base/arena.h"
+
+#include <ctype.h>
+#include <iconv.h>
+#include <string.h>
+
+static bool from_utf16(const struct text *contents, struct text *out)
+{
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return false;
+    char *from = contents->data;
+    size_t left = contents->length;
+    size_t room = 2 * left;
+    char *to = text_reserve(out, room);
+    const bool done = iconv(converter, &from, &left, &to, &room) != (size_t)-1;
+    iconv_close(converter);
+    out->length = done ? (size_t)(to - out->data) : 0;
+    return done;
+}
+
+/* Returns the contents as UTF-8 with '\n' line ends and ordinary spaces. */
+static char *normalise(const struct text *contents)
+{
+    struct text decoded = {0};
+    const bool wide = contents->length >= 2 && (string_after(contents->data, "\xFF\xFE") ||
+                                                string_after(contents->data, "\xFE\xFF"));
+    if (!wide || !from_utf16(contents, &decoded))
+        text_append(&decoded, contents->data, contents->length);
+    char *const start = text_string(&decoded);
+    start[decoded.length] = '\0';
+    char *to = start;
+    for (const char *from = start; from < start + decoded.length; from++) {
+        if (string_after(from, "\xEF\xBB\xBF")) {
+            from += 2;
+        } else if (string_after(from, "\xC2\xA0")) {
+            *to++ = ' ';
+            from++;
+        } else if (*from == '\r') {
+            *to++ = '\n';
+            from += from[1] == '\n';
+        } else {
+            *to++ = (char)(*from ? *from : '?');
+        }
+    }
+    *to = '\0';
+    return start;
+}
+
+/* A '#' starts a comment at the start of a line or after a space, outside double quotes. */
+static void cut_comment(char *line)
+{
+    bool quoted = false;
+    for (char *at = line; *at; at++) {
+        quoted ^= *at == '"';
+        if (*at == '#' && !quoted && (at == line || isspace((unsigned char)at[-1]))) {
+            *at = '\0';
+            return;
+        }
+    }
+}
+
+static char *unquote(char *value)
+{
+    const size_t length = strlen(value);
+    if (length < 2 || (value[0] != '"' && value[0] != '\'') || value[length - 1] != value[0])
+        return value;
+    value[length - 1] = '\0';
+    return value + 1;
+}
+
+size_t keyvalue_parse(const struct text *contents, struct keyvalue **entries)
+{
+    struct keyvalue *list = NULL;
+    size_t count = 0;
+    char *rest = normalise(contents);
+    for (unsigned number = 1; rest; number++) {
+        char *value = strsep(&rest, "\n");
+        cut_comment(value);
+        char *const key = string_trim(strsep(&value, "="));
+        if (*key || value)
+            *ARENA_PUSH(list, count) =
+                (struct keyvalue){key, value ? unquote(string_trim(value)) : NULL, number};
+    }
+    *entries = list;
+    return count;
+}

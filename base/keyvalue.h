@@ -1,0 +1,17 @@
+/* Files of `key = value` lines that people edit: settings and plans. Blank lines, '#' comments,
+ * quotes around a value, any line ending, a byte-order mark and UTF-16 are all accepted. */
+#ifndef MLCC_BASE_KEYVALUE_H
+#define MLCC_BASE_KEYVALUE_H
+
+#include "base/text.h"
+
+struct keyvalue {
+    char *key;
+    char *value; /* NULL if the line has no '=' */
+    unsigned line;
+};
+
+/* Returns the number of entries, which point into a copy of `contents`. */
+size_t keyvalue_parse(const struct text *contents, struct keyvalue **entries);
+
+#endif

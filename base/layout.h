@@ -1,0 +1,16 @@
+/* Where mlcc's own files are. They are found from the running program, so an installation can be
+ * moved, and the build folder has the same shape. */
+#ifndef MLCC_BASE_LAYOUT_H
+#define MLCC_BASE_LAYOUT_H
+
+#define LAYOUT_WRAPPER "bin/mlcc"
+#define LAYOUT_TOOL "libexec/mlcc/mlcc-tool"
+#define LAYOUT_PLUGINS "lib/mlcc"
+#define LAYOUT_MODEL "share/mlcc/bundled.model"
+#define LAYOUT_CORPUS "share/mlcc/corpus"
+#define LAYOUT_MEASUREMENTS "share/mlcc/corpus/measurements"
+
+/* One of the names above, under this installation's prefix. */
+char *layout_path(const char *name);
+
+#endif

@@ -1,0 +1,84 @@
+#include "base/path.h"
+
+#include "base/text.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+char *path_join(const char *directory, const char *name)
+{
+    struct text path = {0};
+    if (name[0] != '/') {
+        text_add(&path, directory);
+        if (!string_ends(directory, "/"))
+            text_add(&path, "/");
+    }
+    text_add(&path, name);
+    return text_string(&path);
+}
+
+const char *path_base(const char *path)
+{
+    const char *const slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *path_directory(const char *path)
+{
+    const char *const slash = strrchr(path, '/');
+    if (!slash)
+        return string_copy(".");
+    return string_slice(path, slash == path ? 1 : (size_t)(slash - path));
+}
+
+const char *path_suffix(const char *path)
+{
+    const char *const dot = strrchr(path_base(path), '.');
+    return dot ? dot : "";
+}
+
+char *path_resolve(const char *path)
+{
+    char resolved[PATH_MAX];
+    return realpath(path, resolved) ? string_copy(resolved) : NULL;
+}
+
+char *path_absolute(const char *path)
+{
+    const char *const directory = path_resolve(path_directory(path));
+    if (directory)
+        return path_join(directory, path_base(path));
+    const char *const current = path_resolve(".");
+    return path_join(current ? current : "/", path);
+}
+
+char *path_relative(const char *path, const char *directory)
+{
+    const struct strings to = strings_split(path, "/");
+    const struct strings from = strings_split(directory, "/");
+    size_t shared = 0;
+    while (shared < to.count && shared < from.count &&
+           string_equal(to.items[shared], from.items[shared]))
+        shared++;
+    struct strings steps = {0};
+    for (size_t i = shared; i < from.count; i++)
+        strings_add(&steps, "..");
+    for (size_t i = shared; i < to.count; i++)
+        strings_add(&steps, to.items[i]);
+    return steps.count > 0 ? strings_join(&steps, "/") : string_copy(".");
+}
+
+char *path_find_upward(const char *directory, const char *name)
+{
+    for (;;) {
+        char *const path = path_join(directory, name);
+        if (access(path, F_OK) == 0)
+            return path;
+        const char *const parent = path_directory(directory);
+        if (string_equal(parent, directory))
+            return NULL;
+        directory = parent;
+    }
+}

@@ -1,0 +1,22 @@
+/* File names. Results live in the arena. */
+#ifndef MLCC_BASE_PATH_H
+#define MLCC_BASE_PATH_H
+
+/* `name` itself if it is absolute, else `directory`/`name`. */
+char *path_join(const char *directory, const char *name);
+const char *path_base(const char *path);
+char *path_directory(const char *path);
+/* The last '.' of the base name and what follows it, or "". */
+const char *path_suffix(const char *path);
+
+/* The absolute path with every link resolved, or NULL if there is no such file. */
+char *path_resolve(const char *path);
+/* An absolute name for a file that need not exist: its folder is resolved, its own name is kept. */
+char *path_absolute(const char *path);
+/* Both arguments are absolute and hold no "." or "..". The result may start with "../". */
+char *path_relative(const char *path, const char *directory);
+
+/* `name` in the absolute `directory` or its nearest ancestor that has one, or NULL. */
+char *path_find_upward(const char *directory, const char *name);
+
+#endif

@@ -1,0 +1,45 @@
+#include "base/project.h"
+
+#include "base/path.h"
+
+void project_find(const char *directory, const struct settings *general, struct project *project)
+{
+    project->settings = *general;
+    const char *const file = path_find_upward(directory, SETTINGS_FILE);
+    if (file)
+        settings_add_project(&project->settings, file);
+
+    project->plan = settings_get(&project->settings, SETTING_PLAN);
+    if (!project->plan)
+        project->plan = path_find_upward(directory, PLAN_FILE);
+    else if (string_equal(project->plan, "none"))
+        project->plan = NULL;
+
+    const char *landmark = project->plan ? project->plan : file;
+    if (!landmark)
+        landmark = path_find_upward(directory, ".git");
+    project->root = path_resolve(landmark ? path_directory(landmark) : ".");
+    if (!project->root)
+        project->root = directory;
+}
+
+bool project_excludes(const struct project *project, const char *path)
+{
+    const char *const setting = settings_get(&project->settings, SETTING_EXCLUDE);
+    if (!setting)
+        return false;
+    /* Err on the side of leaving code alone: a pattern may match at any depth, and a folder covers
+     * all that is in it. */
+    const struct strings patterns = strings_split(setting, " \t,:;");
+    for (size_t i = 0; i < patterns.count; i++) {
+        const char *pattern = patterns.items[i];
+        if (string_after(pattern, "./"))
+            pattern += 2;
+        const char *const anchor = pattern[0] == '/' ? "" : "*/";
+        const char *const inside = string_ends(pattern, "/") ? "*" : "/*";
+        if (string_matches(path,
+                           string_format("%s%s %s%s%s", anchor, pattern, anchor, pattern, inside)))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,23 @@
+/* The project that a folder belongs to, found by walking up from it. */
+#ifndef MLCC_BASE_PROJECT_H
+#define MLCC_BASE_PROJECT_H
+
+#include "base/settings.h"
+
+#define PLAN_FILE "mlcc.plan"
+
+struct project {
+    struct settings settings; /* with the project's own file read in */
+    const char *plan;         /* the plan's path, or NULL */
+    /* The folder with the plan, else with mlcc.conf, else with .git, else the current one.
+     * Sources are identified by their path from here. */
+    const char *root;
+};
+
+/* `directory` is absolute and `general` is what settings_load() gave. */
+void project_find(const char *directory, const struct settings *general, struct project *project);
+
+/* Whether the `exclude` setting covers the source at an absolute path. */
+bool project_excludes(const struct project *project, const char *path);
+
+#endif

@@ -1,0 +1,45 @@
+/* Why a call ran as the plain compiler. */
+#ifndef MLCC_BASE_REASON_H
+#define MLCC_BASE_REASON_H
+
+#include <stdbool.h>
+
+/* The counters file is indexed by these values: add new ones at the end only. */
+enum reason {
+    REASON_NONE,
+    REASON_QUERY,
+    REASON_PREPROCESS,
+    REASON_LINK,
+    REASON_NO_OBJECT,
+    REASON_LANGUAGE,
+    REASON_SPECIAL_FILE,
+    REASON_BAD_ARGUMENTS,
+    REASON_UNKNOWN_OPTIONS,
+    REASON_UNOPTIMISED,
+    REASON_INSTRUMENTED,
+    REASON_FREESTANDING,
+    REASON_REPORTING,
+    REASON_CONFIGURE,
+    REASON_DISABLED,
+    REASON_EXCLUDED,
+    REASON_NESTED,
+    REASON_COMPILER,
+    REASON_OBJECTIVE,
+    REASON_NEEDS_PLUGIN,
+    REASON_TOO_LARGE,
+    REASON_COMPILE_ERROR,
+    REASON_BAD_SETTINGS,
+    REASON_BAD_MODEL,
+    REASON_BAD_PLAN,
+    REASON_ANALYSIS_FAILED,
+    REASON_ATTEMPT_FAILED,
+    REASON_INTERNAL_ERROR,
+    REASON_COUNT
+};
+
+const char *reason_name(enum reason reason);
+const char *reason_summary(enum reason reason);
+/* True for trouble of mlcc's own (a fall-back), false for a call with nothing for it to do. */
+bool reason_is_trouble(enum reason reason);
+
+#endif
