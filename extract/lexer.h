@@ -1,0 +1,43 @@
+/* Reads the preprocessor's output as tokens, leaving out line markers and system headers. */
+#ifndef MLCC_EXTRACT_LEXER_H
+#define MLCC_EXTRACT_LEXER_H
+
+#include "base/text.h"
+
+enum token_kind { TOKEN_WORD, TOKEN_NUMBER, TOKEN_QUOTED, TOKEN_PUNCTUATION };
+
+struct token {
+    const char *start;
+    uint32_t length;
+    uint32_t line;
+    enum token_kind kind;
+};
+
+struct lexer {
+    const char *at, *end;
+    uint32_t line;
+    bool line_start;
+    size_t depth;           /* of #include */
+    size_t system_depth;    /* where the outermost open system header was entered, or 0 */
+    bool pragma_seen;       /* one that sets optimisation or target options */
+    bool floating_seen;     /* a floating type or constant */
+    struct strings headers; /* every included file, system headers too; may repeat */
+};
+
+/* text[length] must be NUL. */
+void lexer_start(struct lexer *lexer, const char *text, size_t length);
+bool lexer_next(struct lexer *lexer, struct token *token);
+
+/* Whether the token is this punctuation character. */
+static inline bool token_is(const struct token *token, char character)
+{
+    return token->length == 1 && token->start[0] == character;
+}
+
+/* Whether the token is a floating type or constant. */
+bool token_is_floating(const struct token *token);
+
+/* Whether the token is one of the words in a NULL-terminated list. */
+bool token_among(const struct token *token, const char *const *words);
+
+#endif

@@ -1,0 +1,191 @@
+#include "extract/object.h"
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "extract/machine.h"
+
+#include <gelf.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct reader {
+    Elf *elf;
+    GElf_Ehdr header;
+    struct machine *machine; /* NULL unless disassembling */
+    struct object *object;
+};
+
+static Elf_Scn *next_section(Elf *elf, Elf_Scn *after, uint32_t type, GElf_Shdr *header)
+{
+    while ((after = elf_nextscn(elf, after)))
+        if (gelf_getshdr(after, header) && header->sh_type == type)
+            return after;
+    return NULL;
+}
+
+static void add_function(const struct reader *reader, const GElf_Sym *symbol, size_t section_index,
+                         const char *name, const char *file)
+{
+    Elf_Scn *const section = elf_getscn(reader->elf, section_index);
+    GElf_Shdr header;
+    if (!section || !gelf_getshdr(section, &header) || header.sh_type != SHT_PROGBITS)
+        return;
+    /* On 32-bit Arm, the lowest bit of the address only says that the code is Thumb. */
+    const uint64_t thumb = reader->header.e_machine == EM_ARM ? symbol->st_value & 1 : 0;
+    const uint64_t start = symbol->st_value - thumb - header.sh_addr;
+    if (start > header.sh_size || symbol->st_size > header.sh_size - start)
+        return;
+    struct object_symbol *const function =
+        ARENA_PUSH(reader->object->symbols, reader->object->count);
+    function->name = string_copy(name);
+    function->origin = string_slice(name, strcspn(name, "."));
+    function->file = file;
+    function->offset = header.sh_offset + start;
+    function->size = symbol->st_size;
+    const Elf_Data *const data = reader->machine ? elf_rawdata(section, NULL) : NULL;
+    if (data && data->d_buf && data->d_size >= header.sh_size) {
+        function->code = machine_read(reader->machine, (const uint8_t *)data->d_buf + start,
+                                      function->size, &function->features);
+        function->features.of[ELF_COLD_SIZE] = strstr(name, ".cold") ? (uint32_t)function->size : 0;
+    }
+}
+
+static void read_symbols(const struct reader *reader)
+{
+    GElf_Shdr header;
+    /* An object with more than 65,279 sections keeps their numbers in a second table. */
+    Elf_Scn *const extension = next_section(reader->elf, NULL, SHT_SYMTAB_SHNDX, &header);
+    Elf_Data *const indices = extension ? elf_getdata(extension, NULL) : NULL;
+    Elf_Scn *table = next_section(reader->elf, NULL, SHT_SYMTAB, &header);
+    if (!table)
+        table = next_section(reader->elf, NULL, SHT_DYNSYM, &header);
+    Elf_Data *const data = table ? elf_getdata(table, NULL) : NULL;
+    const char *file = NULL;
+    GElf_Sym symbol;
+    Elf32_Word extended = 0;
+    for (int i = 0; data && gelf_getsymshndx(data, indices, i, &symbol, &extended); i++) {
+        const char *const name = elf_strptr(reader->elf, header.sh_link, symbol.st_name);
+        const unsigned type = GELF_ST_TYPE(symbol.st_info);
+        if (name && type == STT_FILE)
+            file = *name ? string_copy(name) : NULL;
+        else if (name && type == STT_FUNC && symbol.st_size > 0)
+            add_function(reader, &symbol,
+                         symbol.st_shndx == SHN_XINDEX ? extended : symbol.st_shndx, name,
+                         GELF_ST_BIND(symbol.st_info) == STB_LOCAL ? file : NULL);
+    }
+}
+
+static void count_relocations(const struct reader *reader, uint32_t type)
+{
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = next_section(reader->elf, section, type, &header));) {
+        GElf_Shdr target;
+        Elf_Data *const data = elf_getdata(section, NULL);
+        if (!data || !gelf_getshdr(elf_getscn(reader->elf, header.sh_info), &target) ||
+            !(target.sh_flags & SHF_EXECINSTR))
+            continue;
+        GElf_Rela with_addend;
+        GElf_Rel without;
+        for (int i = 0; type == SHT_RELA ? gelf_getrela(data, i, &with_addend) != NULL
+                                         : gelf_getrel(data, i, &without) != NULL;
+             i++) {
+            const uint64_t at = type == SHT_RELA ? with_addend.r_offset : without.r_offset;
+            const struct object_symbol *const symbol =
+                object_symbol_at(reader->object, target.sh_offset + at);
+            if (symbol)
+                reader->object->symbols[symbol - reader->object->symbols]
+                    .features.of[ELF_RELOCATIONS]++;
+        }
+    }
+}
+
+static int compare_symbols(const void *left, const void *right)
+{
+    const struct object_symbol *const a = left;
+    const struct object_symbol *const b = right;
+    if (a->offset != b->offset)
+        return a->offset < b->offset ? -1 : 1;
+    return strcmp(a->name, b->name);
+}
+
+/* With -fPIC, GCC gives some functions a second, local name such as f.localalias. */
+static void sort_and_drop_aliases(struct object *object)
+{
+    if (object->count == 0)
+        return;
+    qsort(object->symbols, object->count, sizeof *object->symbols, compare_symbols);
+    size_t kept = 1;
+    for (size_t i = 1; i < object->count; i++) {
+        const struct object_symbol *const last = &object->symbols[kept - 1];
+        if (last->offset != object->symbols[i].offset ||
+            !string_equal(last->origin, object->symbols[i].origin))
+            object->symbols[kept++] = object->symbols[i];
+    }
+    object->count = kept;
+}
+
+bool object_read(int fd, bool disassemble, struct object *object)
+{
+    *object = (struct object){0};
+    elf_version(EV_CURRENT);
+    struct reader reader = {.elf = elf_begin(fd, ELF_C_READ, NULL), .object = object};
+    if (!reader.elf || !gelf_getehdr(reader.elf, &reader.header)) {
+        elf_end(reader.elf);
+        return error_set("not an ELF file");
+    }
+    if (disassemble && (reader.header.e_machine == EM_X86_64 || reader.header.e_machine == EM_386))
+        reader.machine = machine_open(reader.header.e_machine == EM_X86_64);
+    read_symbols(&reader);
+    sort_and_drop_aliases(object);
+    if (reader.machine) {
+        if (reader.header.e_type == ET_REL) {
+            count_relocations(&reader, SHT_RELA);
+            count_relocations(&reader, SHT_REL);
+        }
+        machine_close(reader.machine);
+    }
+    elf_end(reader.elf);
+    return true;
+}
+
+bool object_read_path(const char *path, bool disassemble, struct object *object)
+{
+    const int fd = file_open_regular(path);
+    if (fd < 0)
+        return false;
+    const bool done = object_read(fd, disassemble, object);
+    close(fd);
+    return done || error_set("cannot read '%s': %s", path, error_last());
+}
+
+const struct object_symbol *object_symbol_at(const struct object *object, uint64_t offset)
+{
+    size_t low = 0;
+    for (size_t high = object->count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (object->symbols[middle].offset <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (low == 0)
+        return NULL;
+    const struct object_symbol *const symbol = &object->symbols[low - 1];
+    return offset - symbol->offset < symbol->size ? symbol : NULL;
+}
+
+void object_add_features(struct features *total, const struct object_symbol *clone)
+{
+    if (!clone->features.known[GROUP_ELF])
+        return;
+    total->known[GROUP_ELF] = true;
+    for (enum feature i = feature_groups[GROUP_ELF].first; i < feature_groups[GROUP_ELF].end; i++) {
+        const uint32_t value = clone->features.of[i];
+        if (i != ELF_SHORTEST_LOOP || total->of[i] == 0)
+            total->of[i] += value;
+        else if (value > 0 && value < total->of[i])
+            total->of[i] = value;
+    }
+}

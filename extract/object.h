@@ -1,0 +1,34 @@
+/* The functions in an ELF object or program. The only module that knows libelf. */
+#ifndef MLCC_EXTRACT_OBJECT_H
+#define MLCC_EXTRACT_OBJECT_H
+
+#include "base/hash.h"
+#include "extract/schema.h"
+
+struct object_symbol {
+    const char *name;   /* as in the file: f, f.isra.0, f.cold */
+    const char *origin; /* the source function: f */
+    const char *file;   /* for a local symbol, the base name of its source if known; else NULL */
+    uint64_t offset;    /* of its code in the file */
+    uint64_t size;
+    /* Only from object_read(..., true), and only for x86. */
+    struct features features;
+    struct hash code; /* the same for the same instructions, wherever they were placed */
+};
+
+struct object {
+    struct object_symbol *symbols; /* by offset */
+    size_t count;
+};
+
+/* `fd` stays open. Disassembling costs about a microsecond an instruction. */
+bool object_read(int fd, bool disassemble, struct object *object);
+bool object_read_path(const char *path, bool disassemble, struct object *object);
+
+/* The function whose code holds this file offset, or NULL. */
+const struct object_symbol *object_symbol_at(const struct object *object, uint64_t offset);
+
+/* Adds one clone's ELF features to those of the function that it came from. */
+void object_add_features(struct features *total, const struct object_symbol *clone);
+
+#endif
