@@ -1,0 +1,21 @@
+/* The feedback store. Unlike the cache it cannot be worked out again, so it is synced and never
+ * thrown away. Writers append to an inbox file, which takes no lock that they could wait for;
+ * the inbox is folded into LMDB when it has grown and before anything is read. */
+#ifndef MLCC_CACHE_FEEDBACK_H
+#define MLCC_CACHE_FEEDBACK_H
+
+#include "base/settings.h"
+#include "cache/record.h"
+
+/* The folder of the store, or NULL if there is no home for it. */
+const char *feedback_directory(const struct settings *settings);
+
+/* `records` is what record_write() made, once or several times. */
+bool feedback_add(const char *directory, const struct text *records);
+
+/* Visits every record, a replaced one before its replacement. What cannot be read is described in
+ * `problems` and the rest is still visited. */
+void feedback_each(const char *directory, record_visitor *visit, void *context,
+                   struct strings *problems);
+
+#endif

@@ -1,0 +1,83 @@
+/* Feedback records: the one format for what builds and measurements saw, in the store and in files.
+ * It is described in docs/formats.md. Absent strings are NULL and absent numbers 0. */
+#ifndef MLCC_CACHE_RECORD_H
+#define MLCC_CACHE_RECORD_H
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "extract/schema.h"
+
+enum { RECORD_VERSION = 1 };
+
+#define RECORD_BUILD "build"     /* a unit was analysed and compiled */
+#define RECORD_REBUILD "rebuild" /* a known unit was compiled again */
+#define RECORD_PROFILE "profile" /* a program's functions, and where its plain build spends time   \
+                                  */
+#define RECORD_TRIAL "trial"     /* a build with decisions, timed against the plain one */
+
+#define ORIGIN_MODEL "model"
+#define ORIGIN_PLAN "plan"
+#define ORIGIN_USER "user"
+#define ORIGIN_NONE "none"
+
+struct function_record {
+    const char *unit; /* only where the record spans several */
+    const char *name;
+    const char *hash;
+    const char *origin;
+    const char *flags; /* as applied, separated by spaces */
+    const char *note;  /* why, for a person */
+    const char *code;  /* hash of its machine code */
+    uint64_t line;
+    uint64_t cached;       /* 1 if the decision came from the function cache */
+    uint64_t gain;         /* predicted for this function, in millionths of its time */
+    uint64_t share;        /* predicted, in millionths of the program's time */
+    uint64_t size;         /* bytes of code as built, clones included */
+    uint64_t samples;      /* of the profiler, as built */
+    uint64_t base_samples; /* in the plain build that ran beside it */
+    struct features features;
+};
+
+struct record {
+    const char *kind;
+    const char *id; /* a later record of the same kind and id replaces this one */
+    const char *program;
+    const char *profile; /* for a trial, the id of its program's profile */
+    const char *unit;
+    const char *source, *source_hash;
+    const char *object, *object_hash;
+    const char *compiler, *options, *cpu;
+    const char *mode; /* "plain", "lto", "pgo" or "pgo+lto" */
+    const char *objective, *effort;
+    const char *method; /* "plugin", "link" or "file" */
+    const char *model;
+    const char *note;    /* about the whole unit, for a person */
+    const char *outcome; /* "ok", or what went wrong */
+    uint64_t round;
+    uint64_t cpu_us, base_cpu_us; /* of the compile or the runs; "base" is the plain one's */
+    uint64_t size, base_size;     /* bytes of code */
+    uint64_t samples;             /* in a profile, all that were taken */
+    struct function_record *functions;
+    size_t count;
+};
+
+void record_write(const struct record *record, struct text *out);
+/* Reads exactly one record into fresh memory. */
+bool record_parse(const char *bytes, size_t length, struct record *record);
+struct hash record_key(const struct record *record);
+
+/* Calls `visit` with each intact record among many, and with the bytes that it came from. Adds a
+ * message that starts with `name` to `problems` for each of the others. */
+typedef void record_visitor(const struct record *record, const char *bytes, size_t length,
+                            void *context);
+void record_scan(const struct text *contents, const char *name, record_visitor *visit,
+                 void *context, struct strings *problems);
+
+/* One function alone, as a line. Parsing works in place. */
+void function_record_write(const struct function_record *function, struct text *out);
+bool function_record_parse(char *line, struct function_record *function);
+
+/* Reads one group's features from numbers separated by commas. */
+bool features_parse(const char *list, enum feature_group group, struct features *features);
+
+#endif

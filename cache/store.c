@@ -1,0 +1,284 @@
+/* LMDB's write lock has no timeout, so writers first take an flock() "gate" that they can give up
+ * on. Readers take no lock. Every call into LMDB runs under a guard, because a damaged file makes
+ * it fault or abort. Each value starts with its own hash. */
+#include "cache/store.h"
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/guard.h"
+#include "base/path.h"
+
+#include <fcntl.h>
+#include <lmdb.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/statfs.h>
+#include <unistd.h>
+
+enum {
+    DEADLINE_MS = 1000,
+    GATE_WAIT_MS = 40,
+    PATIENT_GATE_WAIT_MS = 10000,
+    MOST_READERS = 510,
+    NFS_MAGIC = 0x6969,
+    WRONG_FORMAT = -1, /* beside LMDB's own codes */
+};
+
+struct operation {
+    struct store *store;
+    int (*work)(struct operation *, MDB_txn *, MDB_dbi);
+    bool writes;
+    int code;
+    struct hash key;
+    struct text *out;
+    void (*visit)(const char *, size_t, void *);
+    void *context;
+};
+
+static const char version_name[] = "version";
+static const MDB_val version_key = {sizeof version_name - 1, (void *)version_name};
+
+static void fail_quietly(MDB_env *environment, const char *message)
+{
+    (void)environment, (void)message;
+    abort(); /* before LMDB prints into the build */
+}
+
+static int open_environment(struct store *store)
+{
+    int code = mdb_env_create(&store->environment);
+    if (code != 0)
+        return code;
+    mdb_env_set_assert(store->environment, fail_quietly);
+    mdb_env_set_mapsize(store->environment, store->size_limit);
+    mdb_env_set_maxreaders(store->environment, MOST_READERS);
+    code = mdb_env_open(store->environment, store->directory,
+                        MDB_NOTLS | (store->disposable ? MDB_NOSYNC : 0), 0600);
+    int fd;
+    if (code == 0 && mdb_env_get_fd(store->environment, &fd) == 0)
+        fcntl(fd, F_SETFD, FD_CLOEXEC);
+    return code;
+}
+
+static int check_version(const struct store *store, MDB_txn *transaction, MDB_dbi table,
+                         bool writes)
+{
+    const char *const ours = string_format("%u", store->version);
+    MDB_val key = version_key;
+    MDB_val value = {strlen(ours), (void *)ours};
+    const int code = mdb_get(transaction, table, &key, &value);
+    if (code == MDB_NOTFOUND)
+        return writes ? mdb_put(transaction, table, &key, &value, 0) : 0;
+    if (code != 0)
+        return code;
+    return value.mv_size == strlen(ours) && memcmp(value.mv_data, ours, value.mv_size) == 0
+               ? 0
+               : WRONG_FORMAT;
+}
+
+static int transact(struct operation *operation)
+{
+    MDB_env *const environment = operation->store->environment;
+    const unsigned flags = operation->writes ? 0 : MDB_RDONLY;
+    MDB_txn *transaction;
+    int code = mdb_txn_begin(environment, NULL, flags, &transaction);
+    if (code == MDB_READERS_FULL && mdb_reader_check(environment, NULL) == 0)
+        code = mdb_txn_begin(environment, NULL, flags, &transaction);
+    if (code != 0)
+        return code;
+    MDB_dbi table;
+    code = mdb_dbi_open(transaction, NULL, 0, &table);
+    if (code == 0)
+        code = check_version(operation->store, transaction, table, operation->writes);
+    if (code == 0)
+        code = operation->work(operation, transaction, table);
+    if (code == 0)
+        return mdb_txn_commit(transaction);
+    mdb_txn_abort(transaction);
+    return code;
+}
+
+static void run_unguarded(void *context)
+{
+    struct operation *const operation = context;
+    operation->code = operation->store->environment ? 0 : open_environment(operation->store);
+    if (operation->code == 0)
+        operation->code = transact(operation);
+}
+
+static bool give_up(struct store *store, enum store_health health, const char *cause)
+{
+    store->health = health;
+    return error_set("cannot use '%s': %s", store->directory, cause);
+}
+
+static bool is_ready(struct store *store)
+{
+    struct statfs filesystem;
+    if (store->health != STORE_USABLE || store->environment)
+        return store->health == STORE_USABLE;
+    if (!store->directory)
+        error_set("there is no home folder to keep data in");
+    else if (directory_make(store->directory))
+        return statfs(store->directory, &filesystem) != 0 || filesystem.f_type != NFS_MAGIC ||
+               give_up(store, STORE_UNAVAILABLE, "LMDB's locks do not work over NFS");
+    store->health = STORE_UNAVAILABLE;
+    return false;
+}
+
+static bool run(struct operation *operation)
+{
+    struct store *const store = operation->store;
+    const enum guard_outcome outcome =
+        guard_run(run_unguarded, operation, store->patient ? 0 : DEADLINE_MS);
+    if (outcome != GUARD_FINISHED) {
+        store->environment = NULL; /* in an unknown state, so left for process exit to clear up */
+        return outcome == GUARD_CRASHED ? give_up(store, STORE_DAMAGED, "the database is damaged")
+                                        : give_up(store, STORE_UNAVAILABLE, "it does not respond");
+    }
+    switch (operation->code) {
+    case 0:
+        return true;
+    case MDB_NOTFOUND:
+        return false;
+    case WRONG_FORMAT:
+        return give_up(store, STORE_NEWER, "it is in the format of another version of mlcc");
+    case MDB_INVALID:
+    case MDB_CORRUPTED:
+    case MDB_PAGE_NOTFOUND:
+    case MDB_VERSION_MISMATCH:
+    case MDB_INCOMPATIBLE:
+    case MDB_CURSOR_FULL:
+    case MDB_PAGE_FULL:
+    case MDB_PANIC:
+        return give_up(store, STORE_DAMAGED, "the database is damaged");
+    case MDB_MAP_FULL:
+        return give_up(store, store->disposable ? STORE_DAMAGED : STORE_UNAVAILABLE, "it is full");
+    default:
+        return give_up(store, STORE_UNAVAILABLE, mdb_strerror(operation->code));
+    }
+}
+
+/* Steps over the checksum, if it holds. */
+static bool unwrap(MDB_val *value)
+{
+    struct hash stored;
+    if (value->mv_size < sizeof stored)
+        return false;
+    memcpy(&stored, value->mv_data, sizeof stored);
+    *value = (MDB_val){value->mv_size - sizeof stored, (char *)value->mv_data + sizeof stored};
+    return hash_equal(stored, hash_bytes(value->mv_data, value->mv_size));
+}
+
+static int get_one(struct operation *operation, MDB_txn *transaction, MDB_dbi table)
+{
+    MDB_val key = {sizeof operation->key, &operation->key};
+    MDB_val value;
+    const int code = mdb_get(transaction, table, &key, &value);
+    if (code != 0)
+        return code;
+    if (!unwrap(&value))
+        return MDB_NOTFOUND;
+    text_append(operation->out, value.mv_data, value.mv_size);
+    return 0;
+}
+
+bool store_get(struct store *store, struct hash key, struct text *out)
+{
+    return is_ready(store) &&
+           run(&(struct operation){.store = store, .work = get_one, .key = key, .out = out});
+}
+
+static int visit_all(struct operation *operation, MDB_txn *transaction, MDB_dbi table)
+{
+    MDB_cursor *cursor;
+    int code = mdb_cursor_open(transaction, table, &cursor);
+    if (code != 0)
+        return code;
+    bool intact = true;
+    MDB_val key;
+    MDB_val value;
+    while ((code = mdb_cursor_get(cursor, &key, &value, MDB_NEXT)) == 0) {
+        if (key.mv_size == version_key.mv_size)
+            continue;
+        if (unwrap(&value))
+            operation->visit(value.mv_data, value.mv_size, operation->context);
+        else
+            intact = false;
+    }
+    mdb_cursor_close(cursor);
+    if (code != MDB_NOTFOUND)
+        return code;
+    return intact ? 0 : MDB_CORRUPTED;
+}
+
+bool store_each(struct store *store, void (*visit)(const char *, size_t, void *), void *context)
+{
+    return is_ready(store) &&
+           run(&(struct operation){
+               .store = store, .work = visit_all, .visit = visit, .context = context});
+}
+
+void store_put(struct store *store, struct hash key, struct text value)
+{
+    *ARENA_PUSH(store->pending, store->pending_count) = (struct store_write){key, value};
+}
+
+static int put_pending(struct operation *operation, MDB_txn *transaction, MDB_dbi table)
+{
+    const struct store *const store = operation->store;
+    for (size_t i = 0; i < store->pending_count; i++) {
+        struct store_write *const write = &store->pending[i];
+        const struct hash checksum = hash_bytes(write->value.data, write->value.length);
+        MDB_val key = {sizeof write->key, &write->key};
+        MDB_val value = {sizeof checksum + write->value.length, NULL};
+        const int code = mdb_put(transaction, table, &key, &value, MDB_RESERVE);
+        if (code != 0)
+            return code;
+        memcpy(mempcpy(value.mv_data, &checksum, sizeof checksum), text_string(&write->value),
+               write->value.length);
+    }
+    return 0;
+}
+
+static int take_gate(const struct store *store)
+{
+    const char *const path = path_join(store->directory, "gate");
+    const int gate = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (gate < 0) {
+        error_from_errno("open", path);
+        return -1;
+    }
+    const int limit = store->patient ? PATIENT_GATE_WAIT_MS : GATE_WAIT_MS;
+    for (int waited = 0; waited < limit; waited++) {
+        if (flock(gate, LOCK_EX | LOCK_NB) == 0)
+            return gate;
+        usleep(1000);
+    }
+    close(gate);
+    error_set("cannot write to '%s': another process is holding it", store->directory);
+    return -1;
+}
+
+bool store_commit(struct store *store)
+{
+    if (store->pending_count == 0)
+        return true;
+    const int gate = is_ready(store) ? take_gate(store) : -1;
+    const bool done =
+        gate >= 0 && run(&(struct operation){.store = store, .work = put_pending, .writes = true});
+    /* After an abandoned write LMDB's lock is still ours, so the gate must stay shut until exit. */
+    if (gate >= 0 && store->environment)
+        close(gate);
+    store->pending_count = 0;
+    return done;
+}
+
+void store_close(struct store *store)
+{
+    if (store->environment)
+        mdb_env_close(store->environment);
+    store->environment = NULL;
+}

@@ -1,0 +1,49 @@
+/* An LMDB database that can neither crash nor stall its user. The only module that knows LMDB.
+ * It opens on first use; close it before starting a child. Failures set the last error. */
+#ifndef MLCC_CACHE_STORE_H
+#define MLCC_CACHE_STORE_H
+
+#include "base/hash.h"
+#include "base/text.h"
+
+enum store_health {
+    STORE_USABLE,
+    STORE_UNAVAILABLE, /* no folder, no room, or another process is in the way */
+    STORE_DAMAGED,
+    STORE_NEWER, /* written in a format that this version does not know */
+};
+
+struct store_write {
+    struct hash key;
+    struct text value;
+};
+
+struct store {
+    /* Set by the owner. */
+    const char *directory; /* NULL leaves the store unavailable */
+    unsigned version;
+    size_t size_limit;
+    bool disposable; /* not synced, and counts as damaged when full */
+    bool patient;    /* outside a build: waits for other writers and may take long */
+
+    enum store_health health; /* once it is not usable, it stays so */
+
+    /* Private. */
+    struct MDB_env *environment;
+    struct store_write *pending;
+    size_t pending_count;
+};
+
+/* Appends the value to `out`. A value that fails its checksum counts as missing. */
+bool store_get(struct store *store, struct hash key, struct text *out);
+
+/* Keeps the value, without copying it, until store_commit() writes all at once or drops them. */
+void store_put(struct store *store, struct hash key, struct text value);
+bool store_commit(struct store *store);
+
+/* Calls `visit` with every intact value, in the order of their keys. Fails if any was not. */
+bool store_each(struct store *store, void (*visit)(const char *, size_t, void *), void *context);
+
+void store_close(struct store *store);
+
+#endif
