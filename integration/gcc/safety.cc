@@ -1,0 +1,122 @@
+#include "integration/gcc/safety.h"
+
+static hashval_t command_line_options;
+
+static hashval_t default_options()
+{
+    return cl_optimization_hash(TREE_OPTIMIZATION(optimization_default_node));
+}
+
+void safety_note_command_line()
+{
+    command_line_options = default_options();
+}
+
+static const char *objection_to_declaration(function *body)
+{
+    static const char *const attributes[] = {
+        "optimize", "optnone", "target", "target_clones", "naked", "always_inline", "interrupt"};
+    for (const char *const name : attributes)
+        if (lookup_attribute(name, DECL_ATTRIBUTES(body->decl)))
+            return PROTOCOL_USER_NOTE " its options with an attribute or a pragma";
+    if (!opt_for_fn(body->decl, optimize) || opt_for_fn(body->decl, optimize_debug))
+        return "it is not optimised";
+    if (body->calls_setjmp || body->has_nonlocal_label || body->calls_eh_return)
+        return "it uses setjmp, vfork or a non-local jump";
+    // A precompiled header brings the default options of its own compile. GCC would switch to those
+    // for every function after the first one that we change.
+    if (default_options() != command_line_options)
+        return "a precompiled header was built with other options";
+    return nullptr;
+}
+
+// Under these settings the compiler may round differently from one optimisation to the next.
+static bool float_results_vary()
+{
+    const flt_eval_method precision = targetm.c.excess_precision(EXCESS_PRECISION_TYPE_IMPLICIT);
+    return flag_unsafe_math_optimizations || flag_associative_math || flag_reciprocal_math ||
+           (precision != FLT_EVAL_METHOD_PROMOTE_TO_FLOAT &&
+            precision != FLT_EVAL_METHOD_PROMOTE_TO_FLOAT16) ||
+           (flag_fp_contract_mode == FP_CONTRACT_FAST &&
+            direct_internal_fn_supported_p(IFN_FMA, float_type_node, OPTIMIZE_FOR_BOTH));
+}
+
+static bool computes_float(const gimple *statement)
+{
+    tree result = gimple_get_lhs(statement);
+    return result && FLOAT_TYPE_P(TREE_TYPE(result)) && !gimple_assign_single_p(statement);
+}
+
+static bool switches_stacks(tree callee)
+{
+    static const char *const names[] = {"getcontext", "setcontext", "swapcontext", "makecontext"};
+    for (const char *const name : names)
+        if (DECL_NAME(callee) && id_equal(DECL_NAME(callee), name))
+            return true;
+    return false;
+}
+
+static bool is_quiet(const gimple *statement)
+{
+    return is_gimple_debug(statement) || gimple_clobber_p(statement) ||
+           gimple_code(statement) == GIMPLE_LABEL || gimple_code(statement) == GIMPLE_PREDICT ||
+           (gimple_assign_single_p(statement) && !gimple_vuse(statement));
+}
+
+// Whether nothing but copies and empty blocks lies between a call and the return.
+static bool is_in_tail_position(gimple_stmt_iterator at)
+{
+    enum { MOST_BLOCKS = 8 };
+    basic_block block = gsi_bb(at);
+    gsi_next(&at);
+    for (int hops = 0; hops < MOST_BLOCKS; hops++) {
+        for (; !gsi_end_p(at); gsi_next(&at))
+            if (!is_quiet(gsi_stmt(at)))
+                return gimple_code(gsi_stmt(at)) == GIMPLE_RETURN;
+        if (!single_succ_p(block))
+            break;
+        block = single_succ(block);
+        at = gsi_start_bb(block);
+    }
+    return false;
+}
+
+static void judge_call(function *body, gimple_stmt_iterator at, const gcall *call, safety *verdict)
+{
+    if (gimple_call_internal_p(call))
+        return;
+    tree callee = gimple_call_fndecl(call);
+    if (callee && fndecl_built_in_p(callee))
+        return;
+    if (callee && switches_stacks(callee))
+        verdict->objection = "it switches stacks";
+    if (callee && DECL_EXTERNAL(callee) && !DECL_IN_SYSTEM_HEADER(callee))
+        verdict->needs_pruning = true;
+    if (!is_in_tail_position(at))
+        return;
+    verdict->needs_pruning = true;
+    // Threaded interpreters and state machines end in a call to another function like themselves.
+    if (callee != body->decl && types_compatible_p(gimple_call_fntype(call), TREE_TYPE(body->decl)))
+        verdict->objection = "it may rely on a tail call";
+}
+
+safety safety_judge(function *body)
+{
+    safety verdict = {objection_to_declaration(body), false};
+    const bool loose_float = float_results_vary();
+    basic_block block;
+    FOR_EACH_BB_FN (block, body) {
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+            gimple *const statement = gsi_stmt(at);
+            if (verdict.objection)
+                return verdict;
+            if (gimple_code(statement) == GIMPLE_ASM)
+                verdict.objection = "it has inline assembly";
+            else if (loose_float && computes_float(statement))
+                verdict.objection = "its floating-point results could change";
+            else if (const gcall *const call = dyn_cast<gcall *>(statement))
+                judge_call(body, at, call, &verdict);
+        }
+    }
+    return verdict;
+}

@@ -1,0 +1,19 @@
+// Which functions must keep the options that the user gave them. This is judged here, on the code
+// as it is after inlining, so that not even a stale or hand-written decision can get round it.
+#ifndef MLCC_INTEGRATION_GCC_SAFETY_H
+#define MLCC_INTEGRATION_GCC_SAFETY_H
+
+#include "integration/gcc/gcc.h"
+
+struct safety {
+    const char *objection; // why nothing may change, or null
+    // It calls a function that may be defined nowhere, or may count on a call becoming a jump, so
+    // no optimisation that removes code may be turned off.
+    bool needs_pruning;
+};
+
+// Call before the unit is read.
+void safety_note_command_line();
+safety safety_judge(function *body);
+
+#endif

@@ -1,0 +1,173 @@
+#include "predict/knobs.h"
+
+#include <string.h>
+
+/* A switch that -O2 leaves off, one that it turns on, and one of those that removes dead code. */
+#define OFF(name, parents)                                                                         \
+    {                                                                                              \
+        {"-f" name, "-fno-" name}, 1, false, parents                                               \
+    }
+#define ON(name, parents)                                                                          \
+    {                                                                                              \
+        {"-fno-" name, "-f" name}, 1, false, parents                                               \
+    }
+#define PRUNES(name)                                                                               \
+    {                                                                                              \
+        {"-fno-" name, "-f" name}, 1, true, ""                                                     \
+    }
+#define PARAM(name, value) "--param=" name "=" #value
+#define VALUES(name, low, high)                                                                    \
+    {                                                                                              \
+        {PARAM(name, low), PARAM(name, high)}, 2, false, ""                                        \
+    }
+
+#define VECTORIZE "tree-vectorize tree-loop-vectorize"
+#define UNROLL "unroll-loops unroll-all-loops"
+
+const struct knob knobs[] = {
+    /* Vectorising. */
+    {{"-fvect-cost-model=dynamic", "-fvect-cost-model=cheap", "-fvect-cost-model=unlimited",
+      "-fvect-cost-model=very-cheap"},
+     3,
+     false,
+     ""},
+    ON("tree-loop-vectorize", "tree-vectorize"),
+    ON("tree-slp-vectorize", "tree-vectorize"),
+    ON("tree-loop-if-convert", VECTORIZE),
+    {{PARAM("vect-epilogues-nomask", 0), PARAM("vect-epilogues-nomask", 1)}, 1, false, ""},
+    VALUES("vect-max-version-for-alias-checks", 2, 30),
+
+    /* Unrolling and peeling. */
+    OFF("unroll-loops", UNROLL),
+    OFF("unroll-all-loops", UNROLL),
+    VALUES("max-unroll-times", 2, 4),
+    VALUES("max-unrolled-insns", 80, 500),
+    VALUES("max-average-unrolled-insns", 30, 200),
+    ON("split-ivs-in-unroller", ""),
+    OFF("variable-expansion-in-unroller", ""),
+    OFF("peel-loops", UNROLL),
+    {{PARAM("max-completely-peel-times", 32), PARAM("max-completely-peel-times", 64)},
+     2,
+     false,
+     ""},
+    {{PARAM("max-completely-peeled-insns", 600), PARAM("max-completely-peeled-insns", 1500)},
+     2,
+     false,
+     ""},
+    OFF("loop-unroll-and-jam", UNROLL),
+
+    /* Other loop transformations. */
+    OFF("unswitch-loops", ""),
+    VALUES("max-unswitch-insns", 20, 200),
+    OFF("split-loops", ""),
+    OFF("loop-interchange", ""),
+    OFF("tree-loop-distribution", ""),
+    OFF("predictive-commoning", ""),
+    OFF("version-loops-for-strides", ""),
+    OFF("prefetch-loop-arrays", ""),
+    ON("ivopts", ""),
+    VALUES("iv-consider-all-candidates-bound", 10, 120),
+    ON("tree-loop-im", ""),
+    ON("move-loop-invariants", ""),
+    ON("move-loop-stores", ""),
+    PRUNES("tree-ch"),
+    PRUNES("tree-scev-cprop"),
+
+    /* Scalar optimisations on GIMPLE. */
+    PRUNES("tree-pre"),
+    OFF("tree-partial-pre", "tree-pre"),
+    PRUNES("code-hoisting"),
+    PRUNES("tree-fre"),
+    PRUNES("tree-vrp"),
+    PRUNES("tree-dominator-opts"),
+    PRUNES("thread-jumps"),
+    {{PARAM("max-jump-thread-duplication-stmts", 30),
+      PARAM("max-jump-thread-duplication-stmts", 60)},
+     2,
+     false,
+     ""},
+    PRUNES("tree-bit-ccp"),
+    PRUNES("tree-sra"),
+    PRUNES("tree-phiprop"),
+    PRUNES("tree-reassoc"),
+    VALUES("tree-reassoc-width", 2, 4),
+    PRUNES("ssa-phiopt"),
+    ON("tree-sink", ""),
+    ON("tree-slsr", ""),
+    ON("tree-ter", ""),
+    ON("tree-coalesce-vars", ""),
+    ON("tree-cselim", ""),
+    ON("tree-tail-merge", ""),
+    ON("store-merging", ""),
+    ON("hoist-adjacent-loads", ""),
+
+    /* Branches and block layout. */
+    OFF("split-paths", ""),
+    OFF("tracer", ""),
+    ON("if-conversion", ""),
+    ON("if-conversion2", "if-conversion"),
+    {{PARAM("max-rtl-if-conversion-unpredictable-cost", 0),
+      PARAM("max-rtl-if-conversion-unpredictable-cost", 100)},
+     2,
+     false,
+     "if-conversion"},
+    ON("crossjumping", ""),
+    {{"-freorder-blocks-algorithm=simple", "-freorder-blocks-algorithm=stc"},
+     1,
+     false,
+     "reorder-blocks"},
+    VALUES("max-grow-copy-bb-insns", 2, 24),
+    VALUES("max-goto-duplication-insns", 4, 40),
+
+    /* Optimisations on RTL. */
+    ON("gcse", ""),
+    OFF("gcse-after-reload", "gcse"),
+    OFF("gcse-las", "gcse"),
+    OFF("gcse-sm", "gcse"),
+    ON("forward-propagate", ""),
+    ON("cprop-registers", ""),
+    ON("peephole2", "peephole"),
+    ON("shrink-wrap", ""),
+
+    /* Registers and scheduling. */
+    OFF("web", ""),
+    OFF("rename-registers", ""),
+    OFF("live-range-shrinkage", ""),
+    OFF("ira-loop-pressure", ""),
+    {{"-fira-region=all", "-fira-region=one"}, 2, false, ""},
+    {{"-fira-algorithm=priority", "-fira-algorithm=CB"}, 1, false, ""},
+    ON("caller-saves", ""),
+    OFF("schedule-insns", ""),
+    OFF("sched-pressure", ""),
+    ON("schedule-insns2", ""),
+
+    /* Alignment. */
+    {{"-falign-loops=32", "-falign-loops=64", "-falign-loops=1"}, 3, false, ""},
+    {{"-falign-jumps=1", "-falign-jumps=32"}, 2, false, ""},
+    {{"-falign-functions=32", "-falign-functions=64"}, 2, false, ""},
+};
+
+bool knob_find(const char *option, size_t length, size_t *knob, size_t *choice)
+{
+    for (*knob = 0; *knob < KNOB_COUNT; ++*knob) {
+        for (*choice = 0; *choice < KNOB_MOST_CHOICES; ++*choice) {
+            const char *const spelling = knobs[*knob].choices[*choice];
+            if (spelling && strncmp(spelling, option, length) == 0 && !spelling[length])
+                return true;
+        }
+    }
+    return false;
+}
+
+const char *knob_option_name(const char *option, size_t *length)
+{
+    static const char *const prefixes[] = {"--param=", "-fno-", "-f"};
+    for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++) {
+        const size_t skipped = strlen(prefixes[i]);
+        if (strncmp(option, prefixes[i], skipped) == 0) {
+            *length = strcspn(option + skipped, "=");
+            return option + skipped;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,34 @@
+/* The allow-list: every option that mlcc may ever set. Each acts on one function after inlining,
+ * and none touches floating point, aliasing, overflow, the ABI, the instruction set or hardening,
+ * or makes the compiler call a library function. Depends on nothing: the plugin uses it too. */
+#ifndef MLCC_PREDICT_KNOBS_H
+#define MLCC_PREDICT_KNOBS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { KNOB_COUNT = 84, KNOB_MOST_CHOICES = 4 };
+
+struct knob {
+    /* Spelt as on GCC's command line. Unused ones are NULL. */
+    const char *choices[KNOB_MOST_CHOICES];
+    /* How many of the first choices differ from what -O2 does. Searches draw from these. */
+    unsigned char departures;
+    /* Whether its first choice can leave dead code in place, and with it a call to a function that
+     * is defined nowhere. */
+    bool keeps_dead_code;
+    /* Space-separated names of other options that also speak for this one when the user gives them,
+     * as "tree-vectorize" does for -ftree-loop-vectorize. */
+    const char *overruled_by;
+};
+
+extern const struct knob knobs[KNOB_COUNT];
+
+/* Finds an exact spelling, `length` bytes long. */
+bool knob_find(const char *option, size_t length, size_t *knob, size_t *choice);
+
+/* Where the bare name starts in "-fNAME", "-fno-NAME", "-fNAME=V" or "--param=NAME=V", and its
+ * length. NULL for any other option. */
+const char *knob_option_name(const char *option, size_t *length);
+
+#endif

@@ -1,0 +1,61 @@
+/* The probabilistic nearest-neighbour model and its file, described in docs/formats.md. */
+#ifndef MLCC_PREDICT_MODEL_H
+#define MLCC_PREDICT_MODEL_H
+
+#include "base/hash.h"
+#include "base/settings.h"
+#include "predict/knobs.h"
+#include "predict/space.h"
+
+enum { MODEL_VERSION = 1 };
+
+/* What the trials of one function said about one choice. All zeros if it was never tried. */
+struct effect {
+    float good;   /* how likely a good solution is to have it, less a half */
+    float gain;   /* the log of the speed-up that it brings */
+    float growth; /* the log of the factor by which it grows the code */
+};
+
+/* A function of a training program. */
+struct example {
+    struct point point;
+    float share; /* of its program's time */
+};
+
+/* One that ran long enough to time decisions on. */
+struct measured_example {
+    const char *name; /* "program:function" */
+    size_t example;
+    struct effect effects[KNOB_COUNT][KNOB_MOST_CHOICES];
+};
+
+/* How neighbours become a decision; see neighbours.c. */
+struct policy {
+    float neighbours, share_neighbours;
+    float least_good, least_gain;
+    float price; /* the share of a program's time that a kilobyte of code must save */
+};
+
+struct model {
+    const char *objective;
+    const char *compiler; /* that it was trained with */
+    struct policy policy;
+    struct space space;
+    struct example *examples;
+    size_t example_count;
+    struct measured_example *measured;
+    size_t measured_count;
+};
+
+/* The file that the settings ask for, or NULL for none. Unless `pinned`, a model that
+ * mlcc-retrain has promoted on this machine is preferred to the bundled one. */
+const char *model_path(const struct settings *settings, bool pinned);
+/* Where a promoted model goes, or NULL if there is no home. */
+const char *model_promoted_path(const struct settings *settings);
+
+/* The hash that names a model's contents, from its header alone. */
+bool model_identify(const char *path, struct hash *id);
+bool model_load(const char *path, struct model *model, struct hash *id);
+struct text model_encode(const struct model *model);
+
+#endif

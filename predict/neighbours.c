@@ -1,0 +1,128 @@
+/* After Fursin et al., Milepost GCC (2011), section 5.1. Each training function has a distribution
+ * over its good solutions in which the knobs are independent. A new function takes the mixture of
+ * its nearest neighbours' distributions, and the decision is the mode of that. Here the mode must
+ * also pay for its bytes, which depends on how hot functions like this one turned out to be. */
+#include "predict/neighbours.h"
+
+#include "base/arena.h"
+
+/* On the training programs, a token of source becomes about this much code at -O2. */
+static const double bytes_per_token = 1.5;
+
+struct neighbour {
+    size_t index;
+    uint32_t distance;
+};
+
+struct nearest {
+    struct neighbour *items; /* nearest first; among equals, the one offered first */
+    size_t count, limit;
+};
+
+static struct nearest nearest_of(float limit)
+{
+    return (struct nearest){arena_alloc((size_t)limit, sizeof(struct neighbour)), 0, (size_t)limit};
+}
+
+static void offer(struct nearest *nearest, size_t index, uint32_t distance)
+{
+    if (nearest->count == nearest->limit && distance >= nearest->items[nearest->count - 1].distance)
+        return;
+    size_t at = nearest->count < nearest->limit ? nearest->count++ : nearest->count - 1;
+    for (; at > 0 && nearest->items[at - 1].distance > distance; at--)
+        nearest->items[at] = nearest->items[at - 1];
+    nearest->items[at] = (struct neighbour){index, distance};
+}
+
+/* The weights fall with distance and add up to 1. A function's own twin outweighs all the rest. */
+static double *weigh(const struct nearest *nearest)
+{
+    double *const weights = arena_alloc(nearest->count, sizeof *weights);
+    double total = 0;
+    for (size_t i = 0; i < nearest->count; i++)
+        total += weights[i] = 1 / (1.0 + nearest->items[i].distance);
+    for (size_t i = 0; i < nearest->count; i++)
+        weights[i] /= total;
+    return weights;
+}
+
+static double predict_share(const struct model *model, const struct point *point, const bool *known)
+{
+    struct nearest nearest = nearest_of(model->policy.share_neighbours);
+    for (size_t i = 0; i < model->example_count; i++)
+        offer(&nearest, i, space_distance(point, &model->examples[i].point, known));
+    const double *const weights = weigh(&nearest);
+    double share = 0;
+    for (size_t i = 0; i < nearest.count; i++)
+        share += weights[i] * model->examples[nearest.items[i].index].share;
+    return share;
+}
+
+/* Fills in the decision and its gain. Returns the log of the growth in code. */
+static double take_mode(const struct model *model, const struct nearest *nearest,
+                        struct prediction *prediction)
+{
+    const double *const weights = weigh(nearest);
+    double total_growth = 0;
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
+        struct effect best = {.good = model->policy.least_good};
+        for (size_t choice = 0; choice < knobs[knob].departures; choice++) {
+            struct effect mixed = {0};
+            for (size_t i = 0; i < nearest->count; i++) {
+                const struct effect *const effect =
+                    &model->measured[nearest->items[i].index].effects[knob][choice];
+                mixed.good += (float)weights[i] * effect->good;
+                mixed.gain += (float)weights[i] * effect->gain;
+                mixed.growth += (float)weights[i] * effect->growth;
+            }
+            if (mixed.good > best.good && mixed.gain > model->policy.least_gain) {
+                best = mixed;
+                prediction->decision.of[knob] = (uint8_t)(choice + 1);
+            }
+        }
+        prediction->gain += best.gain;
+        total_growth += best.growth;
+    }
+    return total_growth;
+}
+
+static bool has_loop(const struct features *features)
+{
+    if (features->known[GROUP_ELF] && features->of[ELF_BACKWARD_BRANCHES] == 0)
+        return false;
+    return features->of[SOURCE_LOOPS] + features->of[SOURCE_CALLEE_LOOPS] > 0;
+}
+
+struct prediction model_predict(const struct model *model, const struct features *features)
+{
+    struct prediction prediction = {.note = "it has no loop"};
+    if (!has_loop(features))
+        return prediction;
+
+    const uint64_t mark = arena_mark();
+    const struct point point = space_place(&model->space, features);
+    struct nearest nearest = nearest_of(model->policy.neighbours);
+    for (size_t i = 0; i < model->measured_count; i++)
+        offer(&nearest, i,
+              space_distance(&point, &model->examples[model->measured[i].example].point,
+                             features->known));
+    const double growth = take_mode(model, &nearest, &prediction);
+    const size_t closest = nearest.items[0].index;
+    if (!decision_is_empty(&prediction.decision))
+        prediction.share = predict_share(model, &point, features->known);
+    arena_release(mark);
+
+    const double bytes = features->known[GROUP_ELF] ? features->of[ELF_SIZE]
+                                                    : bytes_per_token * features->of[SOURCE_TOKENS];
+    /* Even a decision that adds no code costs a second compile of the function. */
+    const double cost = model->policy.price * bytes / 1024 * (growth > 0.1 ? growth : 0.1);
+    if (decision_is_empty(&prediction.decision)) {
+        prediction.note = "similar functions gained nothing";
+    } else if (prediction.gain * prediction.share < cost) {
+        prediction.decision = (struct decision){0};
+        prediction.note = "the likely gain is not worth the bytes";
+    } else {
+        prediction.note = string_format("it is most like %s", model->measured[closest].name);
+    }
+    return prediction;
+}

@@ -1,0 +1,18 @@
+/* Prediction from the nearest training functions. */
+#ifndef MLCC_PREDICT_NEIGHBOURS_H
+#define MLCC_PREDICT_NEIGHBOURS_H
+
+#include "predict/decision.h"
+#include "predict/model.h"
+
+struct prediction {
+    struct decision decision; /* empty unless it is worth its bytes */
+    double gain;              /* the share of its own time that the function should save */
+    double share;             /* the share of its program's time that it should take */
+    const char *note;         /* the grounds, for a person */
+};
+
+/* The source features must be known; the others are used if they are. */
+struct prediction model_predict(const struct model *model, const struct features *features);
+
+#endif

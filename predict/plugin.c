@@ -1,0 +1,108 @@
+#include "predict/plugin.h"
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/layout.h"
+#include "predict/protocol.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { JOB_SLOT, REPORT_SLOT };
+
+const char *plugin_path(const struct settings *settings, const struct identity *identity)
+{
+    const char *const setting = settings_get(settings, SETTING_PLUGIN);
+    if (setting)
+        return string_equal(setting, "none") ? NULL : setting;
+    return layout_path(
+        string_format(LAYOUT_PLUGINS "/%s/" PROTOCOL_PLUGIN_FILE, identity_name(identity)));
+}
+
+bool plugin_check(const struct compiler *compiler, const char *path)
+{
+    if (!file_is_regular(path))
+        return error_set("there is no plugin at '%s'", path);
+    struct child child = compiler_private_run(compiler);
+    child.time_limit = 60;
+    const bool attached = plugin_attach(&child, path, &(const struct plugin_job){.observe = true});
+    const struct strings rest = strings_split("-w -S -x c /dev/null -o -", " ");
+    strings_extend(&child.arguments, &rest);
+    const bool ran = attached && child_run(&child);
+    const struct plugin_report report = plugin_detach(&child);
+    if (!ran)
+        return error_set("the plugin '%s' does not load: %s", path, error_last());
+    return report.units > 0 || error_set("the plugin '%s' loads but does not answer", path);
+}
+
+void plugin_job_line(struct text *lines, const char *function, const char *options)
+{
+    text_format(lines, "function\t%s\t%s\n", function, options);
+}
+
+void plugin_job_add_unit(struct plugin_job *job, const char *source, const struct text *lines)
+{
+    text_add(&job->body, "unit\t");
+    text_add_escaped(&job->body, source, "");
+    text_add(&job->body, "\n");
+    text_append(&job->body, lines->data, lines->length);
+    hash_add_bytes(&job->tag, lines->data, lines->length);
+}
+
+bool plugin_attach(struct child *child, const char *path, const struct plugin_job *job)
+{
+    const char *const tag = hash_to_string(job->tag);
+    struct text text = {0};
+    text_format(&text, "job\t%s\n%s", tag, job->observe ? "observe\n" : "");
+    text_append(&text, job->body.data, job->body.length);
+    const int job_fd = child->shared[JOB_SLOT] = file_anonymous();
+    const int report_fd = child->shared[REPORT_SLOT] = file_anonymous();
+    if (job_fd < 0 || report_fd < 0)
+        return false;
+    /* Several compilers may report at once. */
+    fcntl(report_fd, F_SETFL, O_APPEND);
+    strings_add(&child->environment, string_format(PROTOCOL_JOB_VARIABLE "=%d", job_fd));
+    strings_add(&child->environment, string_format(PROTOCOL_REPORT_VARIABLE "=%d", report_fd));
+    strings_add(&child->arguments, string_format("-fplugin=%s", path));
+    strings_add(&child->arguments, string_format(PROTOCOL_TAG_OPTION "%s", tag));
+    return file_write_descriptor(job_fd, text.data, text.length) ||
+           error_from_errno("write", "the plugin's job");
+}
+
+static char *next_field(char **line)
+{
+    return *line ? strsep(line, "\t") : string_copy("");
+}
+
+struct plugin_report plugin_detach(struct child *child)
+{
+    struct text text = {0};
+    if (child->shared[REPORT_SLOT] > 0)
+        file_read_descriptor(child->shared[REPORT_SLOT], &text);
+    for (int slot = JOB_SLOT; slot <= REPORT_SLOT; slot++) {
+        if (child->shared[slot] > 0)
+            close(child->shared[slot]);
+        child->shared[slot] = 0;
+    }
+    struct plugin_report report = {0};
+    const char *unit = "";
+    for (char *rest = text.data; rest;) {
+        char *line = strsep(&rest, "\n");
+        const char *const kind = next_field(&line);
+        if (string_equal(kind, "unit")) {
+            unit = string_unescape(next_field(&line));
+            report.units++;
+        } else if (string_equal(kind, "function")) {
+            struct plugin_entry *const entry = ARENA_PUSH(report.entries, report.count);
+            entry->unit = unit;
+            entry->name = next_field(&line);
+            entry->symbol = next_field(&line);
+            entry->applied = next_field(&line);
+            entry->note = next_field(&line);
+            entry->features = next_field(&line);
+        }
+    }
+    return report;
+}

@@ -1,0 +1,40 @@
+/* The wrapper's end of predict/protocol.h. */
+#ifndef MLCC_PREDICT_PLUGIN_H
+#define MLCC_PREDICT_PLUGIN_H
+
+#include "base/hash.h"
+#include "base/identity.h"
+#include "base/settings.h"
+
+/* Where the plugin for this compiler should be, or NULL if the settings turn it off. */
+const char *plugin_path(const struct settings *settings, const struct identity *identity);
+/* Whether the plugin loads into the compiler and answers. If not, the last error says why. */
+bool plugin_check(const struct compiler *compiler, const char *path);
+
+struct plugin_job {
+    bool observe;
+    struct text body;
+    struct hash tag;
+};
+
+/* A line of decisions for plugin_job_add_unit(). */
+void plugin_job_line(struct text *lines, const char *function, const char *options);
+void plugin_job_add_unit(struct plugin_job *job, const char *source, const struct text *lines);
+
+/* Appends the plugin's options to the child's arguments, and hands it the job. */
+bool plugin_attach(struct child *child, const char *path, const struct plugin_job *job);
+
+struct plugin_entry {
+    const char *unit, *name, *symbol, *applied, *note, *features; /* any may be "" */
+};
+
+struct plugin_report {
+    struct plugin_entry *entries;
+    size_t count;
+    size_t units; /* 0 if the plugin never ran, as when a compiler cache answered */
+};
+
+/* Call once the child has been waited for, or has failed to start. */
+struct plugin_report plugin_detach(struct child *child);
+
+#endif

@@ -1,0 +1,29 @@
+/* The space in which functions are near or far: each feature made comparable and cut to a byte. */
+#ifndef MLCC_PREDICT_SPACE_H
+#define MLCC_PREDICT_SPACE_H
+
+#include "extract/schema.h"
+
+struct point {
+    int8_t at[FEATURE_COUNT];
+};
+
+struct space {
+    float centre[FEATURE_COUNT];
+    float scale[FEATURE_COUNT];
+};
+
+/* A feature before centring: a size by its logarithm, a count by its ratio to the function's size.
+ */
+float space_reading(const struct features *features, enum feature feature);
+struct point space_place(const struct space *space, const struct features *features);
+
+/* The squared Euclidean distance, over the groups that are `known`. */
+uint32_t space_distance(const struct point *a, const struct point *b,
+                        const bool known[GROUP_COUNT]);
+
+/* The natural logarithm of x > 0, by arithmetic alone, so that every machine and C library gives
+ * the same bits and therefore the same model and the same decisions. */
+double portable_log(double x);
+
+#endif
