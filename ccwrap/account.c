@@ -1,0 +1,198 @@
+#include "ccwrap/account.h"
+
+#include "base/arena.h"
+#include "base/file.h"
+#include "base/host.h"
+#include "base/path.h"
+#include "cache/feedback.h"
+#include "ccwrap/analyse.h"
+#include "ccwrap/memory.h"
+#include "extract/object.h"
+#include "predict/protocol.h"
+
+#include <time.h>
+#include <unistd.h>
+
+static void withdraw(struct function_record *function, const char *origin, const char *note)
+{
+    if (function->flags)
+        *function = (struct function_record){
+            .name = function->name,
+            .hash = function->hash,
+            .origin = origin,
+            .note = note,
+            .line = function->line,
+            .cached = function->cached,
+            .size = function->size,
+            .features = function->features,
+        };
+}
+
+/* Replaces the decisions that were asked for by what the plugin says that it applied. */
+static void take_report(const struct call *call, struct unit *unit,
+                        const struct plugin_report *report)
+{
+    const struct plugin_entry **const best =
+        arena_alloc(unit->record.count, sizeof(const struct plugin_entry *));
+    for (size_t i = 0; i < report->count; i++) {
+        const struct plugin_entry *const entry = &report->entries[i];
+        const struct function_record *const function = unit_function(unit, entry->name);
+        if (!function || (call->unit_count > 1 && !string_equal(entry->unit, unit->source)))
+            continue;
+        const size_t index = (size_t)(function - unit->record.functions);
+        if (!best[index] || *entry->applied)
+            best[index] = entry;
+    }
+    for (size_t i = 0; i < unit->record.count; i++) {
+        struct function_record *const function = &unit->record.functions[i];
+        if (!best[i])
+            withdraw(function, ORIGIN_NONE,
+                     "it is inlined or unused, so it has no code of its own");
+        else if (*best[i]->applied)
+            function->flags = best[i]->applied;
+        else if (string_after(best[i]->note, PROTOCOL_USER_NOTE))
+            withdraw(function, ORIGIN_USER, best[i]->note);
+        else
+            withdraw(function, ORIGIN_NONE,
+                     *best[i]->note ? best[i]->note
+                                    : "the options are unsafe for it, or already set");
+    }
+}
+
+static void take_sizes(struct unit *unit, const char *path)
+{
+    struct object object;
+    struct hash contents;
+    if (!file_hash(path, &contents) || !object_read_path(path, false, &object))
+        return;
+    unit->record.object_hash = hash_to_string(contents);
+    for (size_t i = 0; i < unit->record.count; i++)
+        unit->record.functions[i].size = 0;
+    for (size_t i = 0; i < object.count; i++) {
+        struct function_record *const function = unit_function(unit, object.symbols[i].origin);
+        unit->record.size += object.symbols[i].size;
+        if (function)
+            function->size += object.symbols[i].size;
+    }
+}
+
+static void describe_build(const struct call *call, struct unit *unit,
+                           const struct outcome *outcome)
+{
+    static const char *const modes[2][2] = {{"plain", "lto"}, {"pgo", "pgo+lto"}};
+    struct record *const record = &unit->record;
+    record->source_hash = hash_to_string(unit->source_hash);
+    record->options = strings_join(&call->command.options, " ");
+    record->cpu = host_cpu();
+    record->mode = modes[call->command.uses_profile][call->command.lto];
+    record->objective = unit->objective;
+    record->effort = unit->quick ? "quick" : "standard";
+    record->method = "file";
+    if (call->toolchain.plugin)
+        record->method = call->command.lto ? "link" : "plugin";
+    record->base_cpu_us = unit->plain_us;
+    if (unit->failed) {
+        record->note = call->detail;
+        for (size_t i = 0; i < record->count; i++)
+            withdraw(&record->functions[i], ORIGIN_NONE,
+                     "the compile with decisions did not stand");
+    } else if (outcome->report.units > 0) {
+        take_report(call, unit, &outcome->report);
+    }
+    if (record->object)
+        take_sizes(unit, record->object);
+}
+
+/* Writes the unit's record to `records`, and updates the cache. */
+static void account_unit(struct call *call, struct unit *unit, const struct outcome *outcome,
+                         struct text *records)
+{
+    const char *const object = command_object(&call->command, unit->source);
+    struct hash id = unit->options_hash;
+    hash_add_string(&id, unit->path);
+    hash_add_string(&id, call->toolchain.name);
+
+    struct record *const record = &unit->record;
+    record->kind = unit->recalled ? RECORD_REBUILD : RECORD_BUILD;
+    record->id = hash_to_string(id);
+    record->unit = unit->name;
+    record->source = unit->path;
+    record->object = object ? path_absolute(object) : NULL;
+    record->compiler = call->toolchain.name;
+    record->model = unit->model ? hash_to_string(unit->model_id) : NULL;
+    record->outcome = unit->failed ? reason_name(REASON_ATTEMPT_FAILED) : "ok";
+    /* One time for several sources, or with a link in it, says nothing about any of them. */
+    record->cpu_us = call->unit_count == 1 && object ? outcome->cpu_us : 0;
+    if (!unit->recalled)
+        describe_build(call, unit, outcome);
+
+    struct text text = {0};
+    record_write(record, &text);
+    text_append(records, text.data, text.length);
+    if (!unit->recalled)
+        unit_remember(call, unit, text);
+    cache_note_latest(&call->cache, unit->path, unit->key);
+    if (record->object)
+        cache_note_latest(&call->cache, record->object, unit->key);
+}
+
+void account_units(struct call *call, const struct outcome *outcome, enum reason reason)
+{
+    uint64_t *const count = call->counts.of;
+    struct text records = {0};
+    count[COUNTER_LTO_LINKS] += call->command.lto && call->command.links && reason == REASON_NONE;
+    for (size_t i = 0; i < call->unit_count; i++) {
+        struct unit *const unit = &call->units[i];
+        if (unit->skipped != REASON_NONE)
+            continue;
+        if (reason != REASON_NONE && unit->recalled && !unit->failed) {
+            unit_forget(call, unit);
+            continue;
+        }
+        unit->failed = reason != REASON_NONE;
+        account_unit(call, unit, outcome, &records);
+        count[COUNTER_COMPILES]++;
+        count[COUNTER_UNIT_HITS] += unit->recalled;
+        count[COUNTER_PER_FILE] += !call->toolchain.plugin;
+        count[COUNTER_UNITS_CHANGED] += !unit->failed && unit->changed > 0;
+        count[COUNTER_FUNCTIONS_CHANGED] += unit->failed ? 0 : unit->changed;
+    }
+    if (records.length > 0 && !feedback_add(feedback_directory(&call->settings), &records))
+        count[COUNTER_STORE_ERRORS]++;
+}
+
+static void write_log(const struct call *call, const char *path, enum reason reason)
+{
+    char when[32];
+    const time_t now = time(NULL);
+    struct tm parts;
+    strftime(when, sizeof when, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
+    struct text line = {0};
+    text_format(&line, "%s [%d] ", when, (int)getpid());
+    const uint64_t *const count = call->counts.of;
+    if (reason != REASON_NONE)
+        text_format(&line, "%s (%s)", reason_is_trouble(reason) ? "fell back" : "passed through",
+                    reason_name(reason));
+    else
+        text_format(&line, "compiled (%s, %ju changed)",
+                    count[COUNTER_UNIT_HITS] ? "unit hit" : "analysed",
+                    (uintmax_t)count[COUNTER_FUNCTIONS_CHANGED]);
+    text_add_escaped(
+        &line, string_format(": %s %s", call->compiler.path, strings_join(&call->arguments, " ")),
+        "");
+    if (call->detail)
+        text_add_escaped(&line, string_format(": %s", call->detail), "");
+    text_add(&line, "\n");
+    file_append(path, line.data, line.length);
+}
+
+void account_call(struct call *call, enum reason reason)
+{
+    cache_flush(&call->cache);
+    call->counts.of[COUNTER_STORE_ERRORS] += call->cache.health != STORE_USABLE;
+    call->counts.reasons[reason] += reason != REASON_NONE;
+    counters_add(&call->settings, &call->counts);
+    const char *const log = settings_get(&call->settings, SETTING_LOG);
+    if (log)
+        write_log(call, log, reason);
+}

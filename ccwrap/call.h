@@ -1,0 +1,84 @@
+/* All that is known about one call of the wrapper. */
+#ifndef MLCC_CCWRAP_CALL_H
+#define MLCC_CCWRAP_CALL_H
+
+#include "base/child.h"
+#include "base/command.h"
+#include "base/compiler.h"
+#include "base/project.h"
+#include "cache/cache.h"
+#include "cache/counters.h"
+#include "extract/source.h"
+#include "predict/decision.h"
+#include "predict/plan.h"
+
+/* The compiler and the way that decisions reach it. */
+struct toolchain {
+    const char *name;   /* as from identity_name() */
+    const char *plugin; /* NULL means one decision for the whole file, on the command line */
+    struct hash stamp;  /* changes with the compiler or the plugin */
+};
+
+/* One C source of the call. */
+struct unit {
+    const char *source; /* as on the command line */
+    const char *path;   /* absolute */
+    const char *name;   /* from the project's root */
+    struct project project;
+    enum reason skipped; /* why this one is left alone, while others may not be */
+    const char *objective;
+    bool quick;
+    bool reproducible; /* decisions may not depend on what was compiled before */
+    const char *model; /* its path, or NULL */
+    struct hash model_id;
+    struct text plan; /* the plan file's contents */
+    struct hash source_hash;
+    struct hash options_hash;
+    struct hash key;
+
+    /* What to do, from the cache or from analysis. */
+    bool recalled;
+    bool failed;       /* its decisions were tried, and did not work */
+    struct text job;   /* lines for the plugin, or else the whole file's options */
+    size_t changed;    /* functions with a decision */
+    uint64_t plain_us; /* CPU time of the probe, or 0 */
+
+    /* Only after analysis. The record's functions parallel the code's. */
+    struct source_unit code;
+    struct record record;
+    bool probed;
+    bool probe_spoke; /* it printed a diagnostic */
+    bool *held;       /* for each function, whether the probe found that it must stay as it is */
+};
+
+struct call {
+    struct strings arguments; /* the user's, after the compiler's name */
+    struct strings launcher;  /* runs the compiler, as ccache does; may be empty */
+    struct compiler compiler;
+    struct settings settings;
+    struct command command;
+    struct toolchain toolchain;
+    struct store cache;
+    struct unit *units; /* one for each of the command's sources */
+    size_t unit_count;
+    double started; /* seconds since 1970 */
+
+    /* The probe, if it was the user's own command and so has written the user's outputs. */
+    struct child probe;
+    bool probe_wrote_outputs;
+
+    struct counters counts;
+    const char *detail; /* about a reason, for the log */
+};
+
+/* Keeps the last error as the detail of `reason`, and returns `reason`. */
+enum reason call_explain(struct call *call, enum reason reason);
+
+/* The user's command, up to the place for mlcc's own options: before all of the user's, where
+ * they cannot be taken for a file or a value, and where the user's override them. */
+struct child call_begin_command(const struct call *call, bool with_launcher);
+
+/* Runs a child with the cache closed. True if it exits with status 0. */
+bool call_run(struct call *call, struct child *child);
+
+#endif

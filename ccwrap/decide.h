@@ -1,0 +1,10 @@
+#ifndef MLCC_CCWRAP_DECIDE_H
+#define MLCC_CCWRAP_DECIDE_H
+
+#include "ccwrap/call.h"
+
+/* Analyses a unit that the cache does not know, and fills in its job and its records. The user's
+ * flags and attributes come first, then the plan, then the model. */
+enum reason unit_decide(struct call *call, struct unit *unit);
+
+#endif

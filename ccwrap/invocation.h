@@ -1,0 +1,14 @@
+/* The ways of calling the wrapper: `mlcc ARGS`, `mlcc COMPILER ARGS`, `mlcc ccache COMPILER ARGS`,
+ * a link named after a compiler, and `mlcc SUBCOMMAND`. */
+#ifndef MLCC_CCWRAP_INVOCATION_H
+#define MLCC_CCWRAP_INVOCATION_H
+
+#include "ccwrap/call.h"
+
+/* If the call is for one of mlcc's own subcommands, becomes the program that has them. */
+void invocation_hand_over(int argc, char **argv);
+
+/* Fills in the call's arguments, launcher and compiler. Fails if there is no such compiler. */
+bool invocation_read(struct call *call, int argc, char **argv);
+
+#endif

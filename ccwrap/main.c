@@ -1,0 +1,142 @@
+/* mlcc, the compiler wrapper. Every step returns a reason if it cannot go on, and every reason
+ * leads to the same place: the user's command, untouched. */
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/guard.h"
+#include "base/signals.h"
+#include "ccwrap/account.h"
+#include "ccwrap/compile.h"
+#include "ccwrap/decide.h"
+#include "ccwrap/invocation.h"
+#include "ccwrap/memory.h"
+#include "ccwrap/toolchain.h"
+#include "ccwrap/unit.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+struct run {
+    struct call call;
+    struct outcome outcome;
+    enum reason reason;
+};
+
+/* Otherwise the cache could open as descriptor 2 and be overwritten by a diagnostic. The compiler
+ * still finds them closed. */
+static void reserve_standard_descriptors(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", O_RDWR | O_CLOEXEC);
+}
+
+/* Whether the call is one for mlcc at all. This is all that most other calls cost. */
+static enum reason consider(struct call *call)
+{
+    if (getenv(COMPILER_LOOP_MARKER))
+        return REASON_NESTED;
+    if (settings_is(&call->settings, SETTING_DISABLE, "true") &&
+        call->settings.of[SETTING_DISABLE].layer == LAYER_ENVIRONMENT)
+        return REASON_DISABLED;
+    const enum reason reason =
+        command_read(&call->arguments, call->compiler.cplusplus, &call->command);
+    if (reason != REASON_NONE)
+        return reason;
+    if (call->settings.problems.count > 0) {
+        call->detail = call->settings.problems.items[0];
+        return REASON_BAD_SETTINGS;
+    }
+    if (call->command.sources.count == 0 && settings_is(&call->settings, SETTING_DISABLE, "true"))
+        return REASON_DISABLED;
+    return units_prepare(call);
+}
+
+static enum reason optimise(struct call *call, struct outcome *outcome)
+{
+    enum reason reason = consider(call);
+    if (reason != REASON_NONE)
+        return reason;
+    call->cache = cache_store(&call->settings);
+    reason = toolchain_find(call);
+    if (reason != REASON_NONE)
+        return reason;
+    if (!call->toolchain.plugin && (call->command.lto || call->command.uses_profile))
+        return REASON_NEEDS_PLUGIN;
+    for (size_t i = 0; i < call->unit_count && reason == REASON_NONE; i++) {
+        struct unit *const unit = &call->units[i];
+        if (unit->skipped != REASON_NONE)
+            continue;
+        unit_make_key(call, unit);
+        if (!unit_recall(call, unit))
+            reason = unit_decide(call, unit);
+    }
+    return reason != REASON_NONE ? reason : compile_decided(call, outcome);
+}
+
+static void optimise_guarded(void *context)
+{
+    struct run *const run = context;
+    run->reason = optimise(&run->call, &run->outcome);
+}
+
+static void account_guarded(void *context)
+{
+    struct run *const run = context;
+    const bool compiled = run->reason == REASON_NONE || run->reason == REASON_ATTEMPT_FAILED;
+    if (compiled && run->outcome.status == 0)
+        account_units(&run->call, &run->outcome, run->reason);
+    else if (run->outcome.status != 0)
+        run->reason = REASON_COMPILE_ERROR;
+    account_call(&run->call, run->reason);
+}
+
+/* An interrupted call is neither retried nor recorded. The probe's object would look up to date. */
+static void stop_if_interrupted(const struct call *call)
+{
+    if (!signals_interrupted())
+        return;
+    if (call->probe_wrote_outputs)
+        unlink(command_object(&call->command, call->units[0].source));
+    signals_die(signals_interrupted());
+}
+
+int main(int argc, char **argv)
+{
+    static struct run run;
+    struct call *const call = &run.call;
+    if (argc == 0)
+        return 127;
+    invocation_hand_over(argc, argv);
+    reserve_standard_descriptors();
+    signals_take();
+    call->started = clock_read(CLOCK_REALTIME);
+    settings_load(&call->settings);
+    if (!invocation_read(call, argc, argv)) {
+        fprintf(stderr, "mlcc: %s\n", error_last());
+        return 127;
+    }
+
+    if (guard_run(optimise_guarded, &run, 0) != GUARD_FINISHED) {
+        run.reason = REASON_INTERNAL_ERROR;
+        call->cache = (struct store){0};
+    }
+    stop_if_interrupted(call);
+
+    /* When the compiler has failed for us, only the plain compile can tell whose fault that is. */
+    bool finished = run.reason == REASON_NONE;
+    if (!finished)
+        run.outcome = (struct outcome){0};
+    if (run.reason == REASON_ANALYSIS_FAILED || run.reason == REASON_ATTEMPT_FAILED) {
+        finished = compile_plain(call, &run.outcome);
+        stop_if_interrupted(call);
+        if (!finished)
+            run.reason = REASON_INTERNAL_ERROR;
+    }
+    guard_run(account_guarded, &run, 0);
+    if (finished)
+        child_exit_like(run.outcome.status);
+    stop_if_interrupted(call);
+    compile_pass_through(call);
+}

@@ -1,0 +1,120 @@
+/* A unit's entry lists every header with its stamp and the hash of its contents, so that a hit
+ * needs no preprocessor: an equal stamp settles it, and otherwise the contents do. */
+#include "ccwrap/memory.h"
+
+#include "base/file.h"
+#include "base/pack.h"
+
+/* A file younger than this could change again without its stamp changing. */
+static const double settled_seconds = 2;
+
+static bool header_is_unchanged(struct unpacker *in)
+{
+    const char *const path = unpack_string(in);
+    const struct hash stamp = unpack_hash(in);
+    const struct hash contents = unpack_hash(in);
+    struct hash now = file_stamp(path);
+    return hash_equal(stamp, now) || (file_hash(path, &now) && hash_equal(contents, now));
+}
+
+bool unit_recall(struct call *call, struct unit *unit)
+{
+    struct text value = {0};
+    if (settings_is(&unit->project.settings, SETTING_RECACHE, "true") ||
+        !store_get(&call->cache, cache_key(TABLE_UNIT, unit->key), &value))
+        return false;
+    struct unpacker in = {value.data, value.length, false};
+    if (!hash_equal(unpack_hash(&in), unit->source_hash))
+        return false;
+    for (size_t headers = unpack_count(&in, 1); headers > 0; headers--)
+        if (!header_is_unchanged(&in))
+            return false;
+    const bool failed = unpack_number(&in, 1);
+    const size_t changed = (size_t)unpack_number(&in, 4);
+    const uint64_t plain_us = unpack_number(&in, 8);
+    const char *const job = unpack_string(&in);
+    if (in.failed)
+        return false;
+    unit->recalled = true;
+    unit->failed = failed;
+    unit->changed = changed;
+    unit->plain_us = plain_us;
+    text_add(&unit->job, job);
+    return true;
+}
+
+/* Fails if the header has changed since the call began, and so may not be the one that was read. */
+static bool pack_header(const struct call *call, const char *path, struct text *out)
+{
+    static const struct hash untrusted = {1, 0};
+    const struct hash stamp = file_stamp(path);
+    const double changed = file_change_time(path);
+    const bool settled = changed < call->started - settled_seconds;
+    /* System headers are many, and are replaced only by upgrades: their stamps are enough. */
+    struct hash contents = {0};
+    if (!settled || !string_after(path, "/usr/"))
+        file_hash(path, &contents);
+    pack_string(out, path);
+    pack_hash(out, settled ? stamp : untrusted);
+    pack_hash(out, contents);
+    return changed <= call->started;
+}
+
+void unit_remember(struct call *call, const struct unit *unit, struct text build_record)
+{
+    store_put(&call->cache, cache_key(TABLE_BUILD, unit->key), build_record);
+    struct text value = {0};
+    bool steady = file_change_time(unit->source) <= call->started;
+    pack_hash(&value, unit->source_hash);
+    pack_number(&value, unit->code.headers.count, 4);
+    for (size_t i = 0; i < unit->code.headers.count; i++)
+        steady &= pack_header(call, unit->code.headers.items[i], &value);
+    pack_number(&value, unit->failed, 1);
+    pack_number(&value, unit->changed, 4);
+    pack_number(&value, unit->plain_us, 8);
+    pack_string(&value, unit->job.data ? unit->job.data : "");
+    if (steady)
+        store_put(&call->cache, cache_key(TABLE_UNIT, unit->key), value);
+    else
+        unit_forget(call, unit);
+}
+
+void unit_forget(struct call *call, const struct unit *unit)
+{
+    store_put(&call->cache, cache_key(TABLE_UNIT, unit->key), (struct text){0});
+}
+
+static struct hash function_key(const struct call *call, const struct unit *unit, size_t index)
+{
+    const struct source_function *const function = &unit->code.functions[index];
+    struct hash key = function->hash;
+    hash_add_string(&key, MLCC_VERSION);
+    hash_add_string(&key, unit->name);
+    hash_add_string(&key, function->name);
+    hash_add(&key, unit->options_hash);
+    hash_add(&key, call->toolchain.stamp);
+    hash_add(&key, unit->model_id);
+    hash_add_string(&key, unit->objective);
+    hash_add_number(&key, unit->quick);
+    return cache_key(TABLE_FUNCTION, key);
+}
+
+bool function_recall(struct call *call, struct unit *unit, size_t index)
+{
+    struct text value = {0};
+    struct function_record stored;
+    if (unit->reproducible || !store_get(&call->cache, function_key(call, unit, index), &value) ||
+        !function_record_parse(value.data, &stored))
+        return false;
+    stored.line = unit->code.functions[index].line;
+    stored.cached = 1;
+    unit->record.functions[index] = stored;
+    return true;
+}
+
+void function_remember(struct call *call, const struct unit *unit, size_t index)
+{
+    struct text value = {0};
+    function_record_write(&unit->record.functions[index], &value);
+    store_put(&call->cache, function_key(call, unit, index), value);
+}

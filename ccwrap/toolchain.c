@@ -1,0 +1,79 @@
+#include "ccwrap/toolchain.h"
+
+#include "base/file.h"
+#include "base/pack.h"
+#include "base/signals.h"
+#include "predict/plugin.h"
+
+#include <stdlib.h>
+
+struct answer {
+    struct identity identity;
+    bool plugin_works;
+};
+
+static struct hash stamp_of(const struct call *call, const struct identity *identity)
+{
+    const char *const plugin = plugin_path(&call->settings, identity);
+    struct hash stamp = file_stamp(call->compiler.path);
+    hash_add(&stamp, file_stamp(identity->backend));
+    hash_add(&stamp, file_stamp(plugin ? plugin : ""));
+    return stamp;
+}
+
+static bool recall(struct call *call, struct hash key, struct answer *answer)
+{
+    struct text value = {0};
+    if (!store_get(&call->cache, key, &value))
+        return false;
+    struct unpacker in = {value.data, value.length, false};
+    answer->identity.family = unpack_string(&in);
+    answer->identity.version = unpack_string(&in);
+    answer->identity.target = unpack_string(&in);
+    answer->identity.backend = unpack_string(&in);
+    answer->plugin_works = unpack_number(&in, 1);
+    call->toolchain.stamp = stamp_of(call, &answer->identity);
+    return hash_equal(unpack_hash(&in), call->toolchain.stamp) && !in.failed;
+}
+
+static void ask(struct call *call, struct hash key, struct answer *answer)
+{
+    store_close(&call->cache);
+    const bool identified = identity_probe(&call->compiler, &answer->identity);
+    const char *const plugin = plugin_path(&call->settings, &answer->identity);
+    const bool has_plugin = plugin && file_is_regular(plugin);
+    answer->plugin_works = has_plugin && plugin_check(&call->compiler, plugin);
+    call->toolchain.stamp = stamp_of(call, &answer->identity);
+    /* A failure may be a passing one, such as a full disk, and must not outlast its cause. */
+    if (!identified || answer->plugin_works != has_plugin || signals_interrupted())
+        return;
+    struct text value = {0};
+    pack_string(&value, answer->identity.family);
+    pack_string(&value, answer->identity.version);
+    pack_string(&value, answer->identity.target);
+    pack_string(&value, answer->identity.backend);
+    pack_number(&value, answer->plugin_works, 1);
+    pack_hash(&value, call->toolchain.stamp);
+    store_put(&call->cache, key, value);
+}
+
+enum reason toolchain_find(struct call *call)
+{
+    struct hash subject = file_stamp(call->compiler.path);
+    hash_add_string(&subject, call->compiler.path);
+    hash_add_string(&subject, settings_get(&call->settings, SETTING_PLUGIN));
+    if (call->compiler.marker)
+        hash_add_string(&subject, getenv("PATH")); /* where a go-between finds the real one */
+    const struct hash key = cache_key(TABLE_COMPILER, subject);
+
+    struct answer answer;
+    if (!recall(call, key, &answer))
+        ask(call, key, &answer);
+    if (!string_equal(answer.identity.family, "gcc"))
+        return REASON_COMPILER;
+    call->toolchain.name = identity_name(&answer.identity);
+    if (answer.plugin_works)
+        call->toolchain.plugin = plugin_path(&call->settings, &answer.identity);
+    hash_add_number(&call->toolchain.stamp, answer.plugin_works);
+    return REASON_NONE;
+}

@@ -1,0 +1,134 @@
+#include "ccwrap/unit.h"
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "predict/model.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SOURCE_BYTES = 128 << 20, DISABLE_COMMENT_WITHIN = 4096 };
+
+/* Hashes the source, and looks near its top for a request to be left alone. */
+static enum reason read_source(struct unit *unit)
+{
+    static const char request[] = "mlcc:disable";
+    if (file_size(unit->source) > MOST_SOURCE_BYTES)
+        return REASON_TOO_LARGE;
+    const uint64_t mark = arena_mark();
+    struct text contents = {0};
+    enum reason reason = REASON_BAD_ARGUMENTS;
+    if (file_read(unit->source, &contents)) {
+        const size_t top =
+            contents.length < DISABLE_COMMENT_WITHIN ? contents.length : DISABLE_COMMENT_WITHIN;
+        reason =
+            memmem(contents.data, top, request, strlen(request)) ? REASON_EXCLUDED : REASON_NONE;
+        unit->source_hash = hash_bytes(contents.data, contents.length);
+    }
+    arena_release(mark);
+    return reason;
+}
+
+static const char *objective_of(const struct command *command, const struct settings *settings)
+{
+    if (!settings_is(settings, SETTING_OBJECTIVE, "auto"))
+        return settings_get(settings, SETTING_OBJECTIVE);
+    return string_matches(command->level, "s z") ? "size" : "speed";
+}
+
+static enum reason choose_deciders(struct call *call, struct unit *unit)
+{
+    const struct settings *const settings = &unit->project.settings;
+    const bool dated = getenv("SOURCE_DATE_EPOCH") != NULL;
+    unit->reproducible = dated || settings_is(settings, SETTING_RECACHE, "true");
+    unit->objective = objective_of(&call->command, settings);
+    /* A probe shows nothing of the code that a link will make, and would tie decisions to a profile
+     * that is in no key. */
+    unit->quick = settings_is(settings, SETTING_EFFORT, "quick") || call->command.lto ||
+                  call->command.uses_profile;
+    if (unit->project.plan && !file_read(unit->project.plan, &unit->plan))
+        return call_explain(call, REASON_BAD_PLAN);
+    if (!string_equal(unit->objective, "speed"))
+        return unit->project.plan ? REASON_NONE : REASON_OBJECTIVE;
+    unit->model = model_path(settings, dated || unit->project.plan);
+    if (unit->model && !model_identify(unit->model, &unit->model_id))
+        return call_explain(call, REASON_BAD_MODEL);
+    return REASON_NONE;
+}
+
+static enum reason prepare(struct call *call, struct unit *unit)
+{
+    unit->path = path_absolute(unit->source);
+    project_find(path_directory(unit->path), &call->settings, &unit->project);
+    unit->name = path_relative(unit->path, unit->project.root);
+    const struct settings *const settings = &unit->project.settings;
+    if (settings->problems.count > 0) {
+        call->detail = settings->problems.items[0];
+        return REASON_BAD_SETTINGS;
+    }
+    if (settings_is(settings, SETTING_DISABLE, "true"))
+        return REASON_DISABLED;
+    if (project_excludes(&unit->project, unit->path))
+        return REASON_EXCLUDED;
+    const enum reason reason = read_source(unit);
+    return reason != REASON_NONE ? reason : choose_deciders(call, unit);
+}
+
+enum reason units_prepare(struct call *call)
+{
+    const struct strings *const sources = &call->command.sources;
+    call->units = arena_alloc(sources->count, sizeof *call->units);
+    call->unit_count = sources->count;
+    size_t skipped = 0;
+    for (size_t i = 0; i < sources->count; i++) {
+        struct unit *const unit = &call->units[i];
+        unit->source = sources->items[i];
+        unit->skipped = prepare(call, unit);
+        if (reason_is_trouble(unit->skipped))
+            return unit->skipped;
+        skipped += unit->skipped != REASON_NONE;
+    }
+    return skipped > 0 && skipped == sources->count ? call->units[0].skipped : REASON_NONE;
+}
+
+/* With the project's root left out, so that another checkout shares the functions' decisions. */
+static struct hash hash_options(const struct call *call, const char *root, const char *current)
+{
+    struct hash hash = {0};
+    for (size_t i = 0; i < call->command.options.count; i++) {
+        const char *const option = call->command.options.items[i];
+        const char *const inside = strstr(option, root);
+        if (inside)
+            hash_add_bytes(&hash, option, (size_t)(inside - option));
+        hash_add_string(&hash, inside ? inside + strlen(root) : option);
+    }
+    hash_add_string(&hash, path_relative(current, root));
+    hash_add_string(&hash, getenv("CPATH"));
+    hash_add_string(&hash, getenv("C_INCLUDE_PATH"));
+    return hash;
+}
+
+void unit_make_key(const struct call *call, struct unit *unit)
+{
+    const char *const resolved = path_resolve(".");
+    const char *const current = resolved ? resolved : "/";
+    unit->options_hash = hash_options(call, unit->project.root, current);
+
+    struct hash key = unit->options_hash;
+    hash_add_string(&key, MLCC_VERSION);
+    hash_add_string(&key, current);
+    hash_add_string(&key, unit->source);
+    hash_add_string(&key, unit->name);
+    hash_add(&key, call->toolchain.stamp);
+    hash_add(&key, unit->model_id);
+    hash_add_bytes(&key, unit->plan.data, unit->plan.length);
+    hash_add_string(&key, unit->objective);
+    hash_add_number(&key, unit->quick);
+    hash_add_number(&key, unit->reproducible);
+    /* A failure is remembered for the whole call, so it must not spread to other kinds of call. */
+    hash_add_number(&key, call->command.links);
+    hash_add_number(&key, call->unit_count);
+    unit->key = key;
+}
