@@ -58,6 +58,21 @@ struct strings program_candidates(const char *name)
     return found;
 }
 
+struct strings compiler_command(const struct settings *settings)
+{
+    /* When a go-between calls back, the setting is what led to it. */
+    const char *const setting =
+        getenv(COMPILER_LOOP_MARKER) ? "" : settings->of[SETTING_COMPILER].value;
+    struct strings words = {0};
+    if (is_executable(setting))
+        strings_add(&words, setting); /* its path may have a space in it */
+    else
+        words = strings_split(setting, " \t");
+    if (words.count == 0 || string_equal(path_base(words.items[0]), path_base(LAYOUT_WRAPPER)))
+        return strings_split("cc", " ");
+    return words;
+}
+
 static const char *file_identity(const char *path)
 {
     struct stat status;

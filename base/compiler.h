@@ -2,7 +2,7 @@
 #ifndef MLCC_BASE_COMPILER_H
 #define MLCC_BASE_COMPILER_H
 
-#include "base/text.h"
+#include "base/settings.h"
 
 /* Inherited by any program that might call mlcc back. Lists the go-betweens already tried. */
 #define COMPILER_LOOP_MARKER "MLCC_ACTIVE"
@@ -14,6 +14,9 @@ struct compiler {
     /* For a script or another wrapper, the "MARKER=..." to put in its environment; else NULL. */
     const char *marker;
 };
+
+/* The words that a bare `mlcc` stands for: the `compiler` setting, else "cc". Never empty. */
+struct strings compiler_command(const struct settings *settings);
 
 /* Looks `name` up on PATH unless it has a slash, skipping mlcc and the go-betweens in the marker.
  */

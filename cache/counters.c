@@ -85,3 +85,11 @@ bool counters_zero(const struct settings *settings)
     const char *const directory = settings_cache_directory(settings);
     return !directory || directory_remove(path_join(directory, file_name));
 }
+
+uint64_t counters_total(const struct counters *counters, bool trouble)
+{
+    uint64_t total = 0;
+    for (enum reason i = 0; i < REASON_COUNT; i++)
+        total += reason_is_trouble(i) == trouble ? counters->reasons[i] : 0;
+    return total;
+}

@@ -9,11 +9,11 @@
 enum counter {
     COUNTER_COMPILES,
     COUNTER_UNIT_HITS,
+    COUNTER_UNITS_CHANGED,
+    COUNTER_PER_FILE,
     COUNTER_FUNCTION_HITS,
     COUNTER_FUNCTION_MISSES,
-    COUNTER_UNITS_CHANGED,
     COUNTER_FUNCTIONS_CHANGED,
-    COUNTER_PER_FILE,
     COUNTER_LTO_LINKS,
     COUNTER_STORE_ERRORS,
     COUNTER_COUNT
@@ -31,5 +31,8 @@ void counters_add(const struct settings *settings, const struct counters *amount
 /* A file that does not exist yet reads as zeros. */
 bool counters_read(const struct settings *settings, struct counters *counters);
 bool counters_zero(const struct settings *settings);
+
+/* The number of fall-backs, or of calls passed through. */
+uint64_t counters_total(const struct counters *counters, bool trouble);
 
 #endif

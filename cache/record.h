@@ -11,9 +11,10 @@ enum { RECORD_VERSION = 1 };
 
 #define RECORD_BUILD "build"     /* a unit was analysed and compiled */
 #define RECORD_REBUILD "rebuild" /* a known unit was compiled again */
-#define RECORD_PROFILE "profile" /* a program's functions, and where its plain build spends time   \
-                                  */
-#define RECORD_TRIAL "trial"     /* a build with decisions, timed against the plain one */
+#define RECORD_PROFILE                                                                             \
+    "profile"                /* a program's functions, and where its plain build spends time       \
+                              */
+#define RECORD_TRIAL "trial" /* a build with decisions, timed against the plain one */
 
 #define ORIGIN_MODEL "model"
 #define ORIGIN_PLAN "plan"

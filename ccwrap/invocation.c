@@ -40,40 +40,6 @@ static bool names_compiler(const char *word)
     return compiler_name_is_known(word) || program_candidates(word).count > 0;
 }
 
-static void push_front(struct strings *arguments, const char **words, size_t count)
-{
-    const struct strings rest = *arguments;
-    *arguments = (struct strings){0};
-    strings_extend(arguments, &(const struct strings){words, count});
-    strings_extend(arguments, &rest);
-}
-
-static void drop_front(struct strings *arguments)
-{
-    arguments->items++;
-    arguments->count--;
-}
-
-/* Puts the compiler's name, as if the user had given it, in front of `words`. */
-static void spell_out_compiler(const struct call *call, const char *program, struct strings *words)
-{
-    const char *const setting = settings_get(&call->settings, SETTING_COMPILER);
-    const char *name = string_after(program, "mlc++") ? "c++" : "cc";
-    if (!is_own_name(program)) {
-        push_front(words, &program, 1);
-    } else if (words->count > 0 && names_compiler(words->items[0])) {
-        return;
-    } else if (!setting || getenv(COMPILER_LOOP_MARKER)) {
-        push_front(words, &name, 1);
-    } else if (program_candidates(setting).count > 0) {
-        name = setting; /* its path may have a space in it */
-        push_front(words, &name, 1);
-    } else {
-        const struct strings given = strings_split(setting, " \t");
-        push_front(words, given.items, given.count);
-    }
-}
-
 /* The `compiler` setting names a C compiler; mlc++ takes its sibling. */
 static const char *cplusplus_sibling(const char *name)
 {
@@ -88,28 +54,40 @@ static const char *cplusplus_sibling(const char *name)
     return name;
 }
 
-bool invocation_read(struct call *call, int argc, char **argv)
+/* The command with its compiler in front, as if the user had named it. */
+static struct strings spell_out(const struct settings *settings, int argc, char **argv)
 {
     const char *const program = path_base(argv[0]);
-    struct strings words = {(const char **)argv + 1, (size_t)argc - 1};
-    while (words.count > 0 && is_own_name(program) &&
-           string_equal(path_base(words.items[0]), "mlcc"))
-        drop_front(&words); /* both the launcher and the compiler are mlcc */
-    const size_t given = words.count;
-    spell_out_compiler(call, program, &words);
-    const bool implied = words.count > given;
-    if (words.count > 1 && compiler_name_is_launcher(words.items[0]) &&
-        names_compiler(words.items[1])) {
-        strings_add(&call->launcher, words.items[0]);
-        drop_front(&words);
+    struct strings words = {0};
+    int next = 1;
+    if (!is_own_name(program)) {
+        strings_add(&words, program);
+    } else {
+        while (next < argc && string_equal(path_base(argv[next]), "mlcc"))
+            next++; /* both the launcher and the compiler are mlcc */
+        if (next == argc || !names_compiler(argv[next]))
+            words = compiler_command(settings);
+        if (words.count > 0 && string_after(program, "mlc++")) {
+            const bool launched = words.count > 1 && compiler_name_is_launcher(words.items[0]);
+            words.items[launched] = cplusplus_sibling(words.items[launched]);
+        }
     }
+    while (next < argc)
+        strings_add(&words, argv[next++]);
+    return words;
+}
+
+bool invocation_read(struct call *call, int argc, char **argv)
+{
+    const struct strings words = spell_out(&call->settings, argc, argv);
     if (words.count == 0)
-        return error_set("the 'compiler' setting names no compiler");
-    const char *name = words.items[0];
-    if (implied && string_after(program, "mlc++"))
-        name = cplusplus_sibling(name);
-    drop_front(&words);
-    call->arguments = words;
+        return error_set("no compiler is named");
+    const bool launched = words.count > 1 && compiler_name_is_launcher(words.items[0]) &&
+                          names_compiler(words.items[1]);
+    if (launched)
+        strings_add(&call->launcher, words.items[0]);
+    const char *const name = words.items[launched];
+    call->arguments = (struct strings){words.items + launched + 1, words.count - launched - 1};
 
     const char *const prefix = settings_get(&call->settings, SETTING_PREFIX);
     if (prefix && call->launcher.count == 0 && !getenv(COMPILER_LOOP_MARKER))

@@ -87,8 +87,8 @@ struct text model_encode(const struct model *model)
     pack_string(&body, model->compiler);
     pack_float(&body, model->policy.neighbours);
     pack_float(&body, model->policy.share_neighbours);
-    pack_float(&body, model->policy.least_good);
     pack_float(&body, model->policy.least_gain);
+    pack_float(&body, model->policy.gain_per_growth);
     pack_float(&body, model->policy.price);
     for (enum feature_group group = 0; group < GROUP_COUNT; group++) {
         pack_number(&body, feature_groups[group].end - feature_groups[group].first, 4);
@@ -106,6 +106,7 @@ struct text model_encode(const struct model *model)
     for (size_t i = 0; i < model->measured_count; i++) {
         pack_string(&body, model->measured[i].name);
         pack_number(&body, model->measured[i].example, 4);
+        pack_float(&body, model->measured[i].stake);
     }
     encode_effects(model, &body);
 
@@ -167,6 +168,7 @@ static void decode_measured(struct unpacker *in, struct model *model)
     for (size_t i = 0; i < model->measured_count; i++) {
         model->measured[i].name = unpack_string(in);
         model->measured[i].example = (size_t)unpack_number(in, 4);
+        model->measured[i].stake = read_within(in, 0, 10);
         in->failed |= model->measured[i].example >= model->example_count;
     }
     for (size_t options = unpack_count(in, 1); options > 0 && !in->failed; options--) {
@@ -199,8 +201,8 @@ bool model_load(const char *path, struct model *model, struct hash *id)
     model->compiler = unpack_string(&in);
     model->policy.neighbours = read_within(&in, 1, MOST_NEIGHBOURS);
     model->policy.share_neighbours = read_within(&in, 1, MOST_NEIGHBOURS);
-    model->policy.least_good = read_finite(&in);
     model->policy.least_gain = read_finite(&in);
+    model->policy.gain_per_growth = read_finite(&in);
     model->policy.price = read_finite(&in);
     decode_examples(&in, model);
     decode_measured(&in, model);

@@ -26,14 +26,16 @@ struct example {
 struct measured_example {
     const char *name; /* "program:function" */
     size_t example;
+    float stake; /* how much its best choice gains, and so how much its distribution says */
     struct effect effects[KNOB_COUNT][KNOB_MOST_CHOICES];
 };
 
 /* How neighbours become a decision; see neighbours.c. */
 struct policy {
     float neighbours, share_neighbours;
-    float least_good, least_gain;
-    float price; /* the share of a program's time that a kilobyte of code must save */
+    float least_gain;      /* that a choice must bring */
+    float gain_per_growth; /* and beyond that, for each unit of growth */
+    float price;           /* the share of a program's time that a kilobyte of code must save */
 };
 
 struct model {

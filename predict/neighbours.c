@@ -7,7 +7,7 @@
 #include "base/arena.h"
 
 /* On the training programs, a token of source becomes about this much code at -O2. */
-static const double bytes_per_token = 1.5;
+static const double bytes_per_token = 1.7;
 
 struct neighbour {
     size_t index;
@@ -58,24 +58,36 @@ static double predict_share(const struct model *model, const struct point *point
     return share;
 }
 
+/* In a function that nothing helps, the good solutions are only the lucky ones. So a neighbour's
+ * distribution also counts by what it had at stake. */
+static struct effect mix(const struct model *model, const struct nearest *nearest,
+                         const double *weights, size_t knob, size_t choice)
+{
+    struct effect mixed = {0};
+    for (size_t i = 0; i < nearest->count; i++) {
+        const struct measured_example *const neighbour = &model->measured[nearest->items[i].index];
+        const struct effect *const effect = &neighbour->effects[knob][choice];
+        mixed.good += (float)weights[i] * neighbour->stake * effect->good;
+        mixed.gain += (float)weights[i] * effect->gain;
+        mixed.growth += (float)weights[i] * effect->growth;
+    }
+    return mixed;
+}
+
 /* Fills in the decision and its gain. Returns the log of the growth in code. */
 static double take_mode(const struct model *model, const struct nearest *nearest,
                         struct prediction *prediction)
 {
+    const struct policy *const policy = &model->policy;
     const double *const weights = weigh(nearest);
     double total_growth = 0;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
-        struct effect best = {.good = model->policy.least_good};
+        struct effect best = {0};
         for (size_t choice = 0; choice < knobs[knob].departures; choice++) {
-            struct effect mixed = {0};
-            for (size_t i = 0; i < nearest->count; i++) {
-                const struct effect *const effect =
-                    &model->measured[nearest->items[i].index].effects[knob][choice];
-                mixed.good += (float)weights[i] * effect->good;
-                mixed.gain += (float)weights[i] * effect->gain;
-                mixed.growth += (float)weights[i] * effect->growth;
-            }
-            if (mixed.good > best.good && mixed.gain > model->policy.least_gain) {
+            const struct effect mixed = mix(model, nearest, weights, knob, choice);
+            const float growth = mixed.growth > 0 ? mixed.growth : 0;
+            if (mixed.good > best.good &&
+                mixed.gain > policy->least_gain + policy->gain_per_growth * growth) {
                 best = mixed;
                 prediction->decision.of[knob] = (uint8_t)(choice + 1);
             }
@@ -86,7 +98,7 @@ static double take_mode(const struct model *model, const struct nearest *nearest
     return total_growth;
 }
 
-static bool has_loop(const struct features *features)
+bool features_show_loop(const struct features *features)
 {
     if (features->known[GROUP_ELF] && features->of[ELF_BACKWARD_BRANCHES] == 0)
         return false;
@@ -96,7 +108,7 @@ static bool has_loop(const struct features *features)
 struct prediction model_predict(const struct model *model, const struct features *features)
 {
     struct prediction prediction = {.note = "it has no loop"};
-    if (!has_loop(features))
+    if (!features_show_loop(features))
         return prediction;
 
     const uint64_t mark = arena_mark();

@@ -12,6 +12,9 @@ struct prediction {
     const char *note;         /* the grounds, for a person */
 };
 
+/* The model is trained on, and asked about, only functions for which this holds. */
+bool features_show_loop(const struct features *features);
+
 /* The source features must be known; the others are used if they are. */
 struct prediction model_predict(const struct model *model, const struct features *features);
 

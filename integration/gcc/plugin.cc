@@ -112,9 +112,12 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     if (strcmp(version->basever, gcc_version.basever) != 0 ||
         strcmp(version->datestamp, gcc_version.datestamp) != 0)
         return 1;
+    options_hide_plugin();
+    // A command replayed from a compilation database comes without a job, and compiles plainly.
+    if (!getenv(PROTOCOL_JOB_VARIABLE))
+        return 0;
     if (plugin->argc != 1 || !plugin->argv[0].value || !job_open(plugin->argv[0].value))
         return 1;
-    options_hide_plugin();
     if (!job_observes())
         limit_memory();
     current.applied = new pretty_printer;

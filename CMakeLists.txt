@@ -1,0 +1,83 @@
+cmake_minimum_required(VERSION 3.21)
+project(mlcc VERSION 0.1.0 LANGUAGES C)
+
+option(MLCC_WERROR "Treat compiler warnings as errors" OFF)
+option(MLCC_PLUGIN "Build the GCC plugin if its headers are installed" ON)
+option(MLCC_TESTS "Build the programs that the tests and benchmarks use" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/dependencies.cmake)
+include(cmake/grammar.cmake)
+
+include_directories(${PROJECT_SOURCE_DIR})
+add_compile_options(-Wall -Wextra $<$<BOOL:${MLCC_WERROR}>:-Werror>)
+# Fused multiply-adds would make a model's bytes, and so its decisions, depend on the machine.
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wshadow;-Wconversion;-ffp-contract=off;-fno-math-errno>")
+add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE> MLCC_VERSION="${PROJECT_VERSION}")
+
+# A library of all the C files in the given folders.
+function(mlcc_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;USES")
+  list(TRANSFORM arg_FOLDERS APPEND /*.c)
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_FOLDERS})
+  list(FILTER sources EXCLUDE REGEX "main\\.c$")
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC ${arg_USES})
+endfunction()
+
+# The build folder has the shape of an installation, so the programs run from either.
+function(mlcc_program name folder source)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+  install(TARGETS ${name} DESTINATION ${folder})
+endfunction()
+
+# Copies a file to `destination`, under both the build folder and the installation prefix.
+function(mlcc_data source destination)
+  configure_file(${source} ${PROJECT_BINARY_DIR}/${destination} COPYONLY)
+  cmake_path(GET destination PARENT_PATH folder)
+  install(FILES ${PROJECT_BINARY_DIR}/${destination} DESTINATION ${folder})
+endfunction()
+
+mlcc_library(base FOLDERS base USES dependency::xxhash)
+mlcc_library(extract FOLDERS extract
+  USES base grammar::c dependency::tree-sitter dependency::capstone dependency::elf)
+mlcc_library(predict FOLDERS predict USES base extract)
+mlcc_library(cache FOLDERS cache USES base extract dependency::lmdb)
+mlcc_library(ccwrap FOLDERS ccwrap USES extract predict cache)
+mlcc_library(learn FOLDERS learn/measure learn/search learn/train learn/corpus
+  USES extract predict cache m)
+mlcc_library(tools FOLDERS tools USES learn dependency::jansson)
+
+mlcc_program(mlcc bin ccwrap/main.c ccwrap)
+mlcc_program(mlcc-tool libexec/mlcc tools/main.c tools)
+mlcc_program(mlcc-retrain bin tools/retrain_main.c tools)
+# Relocating Capstone's tables would cost every call of a position-independent wrapper a millisecond.
+target_link_options(mlcc PRIVATE -no-pie LINKER:--as-needed)
+target_link_libraries(mlcc PRIVATE m)
+
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+file(CREATE_LINK mlcc ${PROJECT_BINARY_DIR}/bin/mlc++ SYMBOLIC)
+install(FILES ${PROJECT_BINARY_DIR}/bin/mlc++ DESTINATION bin)
+
+mlcc_data(predict/bundled.model share/mlcc/bundled.model)
+mlcc_data(integration/cmake/toolchain.cmake share/mlcc/toolchain.cmake)
+file(GLOB_RECURSE corpus CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/learn learn/corpus/*)
+list(FILTER corpus EXCLUDE REGEX "^corpus/[^/]*\\.[ch]$")
+foreach(file IN LISTS corpus)
+  mlcc_data(learn/${file} share/mlcc/${file})
+endforeach()
+
+if(MLCC_PLUGIN)
+  add_subdirectory(integration/gcc)
+endif()
+if(MLCC_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,27 @@
+# The distribution's libraries, as dependency::NAME. Static ones are preferred: the wrapper starts
+# faster, and a build that sets LD_LIBRARY_PATH to its own zlib or libelf cannot break it.
+
+function(mlcc_dependency name header package)
+  find_path(MLCC_${name}_INCLUDE ${header} PATH_SUFFIXES ${name})
+  find_library(MLCC_${name}_LIBRARY NAMES lib${name}.a ${name})
+  if(NOT MLCC_${name}_INCLUDE OR NOT MLCC_${name}_LIBRARY)
+    message(FATAL_ERROR "lib${name} is missing. Install ${package}, or use ./bootstrap.")
+  endif()
+  add_library(dependency::${name} INTERFACE IMPORTED)
+  target_include_directories(dependency::${name} INTERFACE ${MLCC_${name}_INCLUDE})
+  target_link_libraries(dependency::${name} INTERFACE ${MLCC_${name}_LIBRARY} ${ARGN})
+endfunction()
+
+mlcc_dependency(xxhash xxhash.h libxxhash-dev)
+mlcc_dependency(lmdb lmdb.h liblmdb-dev pthread)
+mlcc_dependency(z zlib.h zlib1g-dev)
+mlcc_dependency(elf gelf.h libelf-dev dependency::z)
+mlcc_dependency(tree-sitter tree_sitter/api.h libtree-sitter-dev)
+mlcc_dependency(capstone capstone.h libcapstone-dev)
+mlcc_dependency(jansson jansson.h libjansson-dev)
+
+# From elfutils 0.189 on, a static libelf may need zstd as well.
+find_library(MLCC_zstd_LIBRARY NAMES libzstd.a zstd)
+if(MLCC_zstd_LIBRARY)
+  target_link_libraries(dependency::elf INTERFACE ${MLCC_zstd_LIBRARY})
+endif()

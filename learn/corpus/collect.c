@@ -1,0 +1,279 @@
+#include "learn/corpus/collect.h"
+
+#include "base/arena.h"
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/host.h"
+#include "base/path.h"
+#include "base/signals.h"
+#include "learn/corpus/workspace.h"
+#include "learn/measure/pair.h"
+#include "learn/search/random.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* A function with less of the samples than this cannot be timed in a few runs. */
+static const double hot_share = 0.008;
+static const double workload_limit_seconds = 120;
+
+enum { WIDE_ROUNDS = 40 };
+
+struct session {
+    const struct collection *collection;
+    struct workspace workspace;
+    struct build plain;
+    struct record profile;
+    struct hash output; /* what the workload must print */
+};
+
+/* For each of the build's symbols, the record's function that it belongs to, or NULL. */
+static struct function_record **owners_of(const struct build *build, const struct record *record)
+{
+    struct function_record **const owners =
+        arena_alloc(build->object.count, sizeof(struct function_record *));
+    for (size_t i = 0; i < build->object.count; i++) {
+        const struct object_symbol *const symbol = &build->object.symbols[i];
+        for (size_t j = 0; j < record->count; j++) {
+            struct function_record *const function = &record->functions[j];
+            if (symbol_is_function(symbol, function->unit, function->name) &&
+                (symbol->file || !function->features.of[SOURCE_IS_STATIC]))
+                owners[i] = function;
+        }
+    }
+    return owners;
+}
+
+/* Fills in the size and the code hash of each function, and the size of the whole. */
+static void describe_code(const struct build *build, struct record *record)
+{
+    struct function_record *const *const owners = owners_of(build, record);
+    struct hash *const code = arena_alloc(record->count, sizeof *code);
+    for (size_t i = 0; i < build->object.count; i++) {
+        const struct object_symbol *const symbol = &build->object.symbols[i];
+        record->size += symbol->size;
+        if (owners[i]) {
+            owners[i]->size += symbol->size;
+            hash_add(&code[owners[i] - record->functions], symbol->code);
+        }
+    }
+    for (size_t i = 0; i < record->count; i++)
+        record->functions[i].code = string_slice(hash_to_string(code[i]), 12);
+}
+
+static void count_samples(const struct build *build, const struct samples *samples,
+                          const struct record *record, bool base)
+{
+    struct function_record *const *const owners = owners_of(build, record);
+    for (size_t i = 0; i < samples->count; i++) {
+        const struct object_symbol *const symbol =
+            string_equal(samples->items[i].file, build->path)
+                ? object_symbol_at(&build->object, samples->items[i].offset)
+                : NULL;
+        struct function_record *const owner =
+            symbol ? owners[symbol - build->object.symbols] : NULL;
+        if (owner)
+            ++*(base ? &owner->base_samples : &owner->samples);
+    }
+}
+
+static struct hash output_of(const struct child *child)
+{
+    return hash_bytes(child->output[0].data, child->output[0].length);
+}
+
+/* Runs `build` against the plain one, and fills in the record's times, samples and outcome. */
+static bool measure(const struct session *session, const struct build *build, struct record *record)
+{
+    record->outcome = "ok";
+    for (uint64_t pair = 0; pair < session->collection->pairs; pair++) {
+        struct side sides[2] = {{.child = workspace_workload(&session->workspace, &session->plain)},
+                                {.child = workspace_workload(&session->workspace, build)}};
+        sides[0].child.time_limit = sides[1].child.time_limit = workload_limit_seconds;
+        if (!pair_run(sides, (pair + record->round) % 2, true))
+            return false;
+        if (!child_succeeded(&sides[0].child))
+            return error_set("the workload fails with the plain build: %s", error_last());
+        if (!hash_equal(output_of(&sides[0].child), session->output))
+            return error_set("the workload's output varies from run to run");
+        if (!child_succeeded(&sides[1].child) ||
+            !hash_equal(output_of(&sides[1].child), session->output)) {
+            record->outcome = sides[1].child.status == 0 ? "wrong_output" : "failed";
+            break;
+        }
+        record->base_cpu_us += (uint64_t)(sides[0].child.cpu_seconds * 1e6);
+        record->cpu_us += (uint64_t)(sides[1].child.cpu_seconds * 1e6);
+        record->samples += sides[1].samples.count;
+        count_samples(&session->plain, &sides[0].samples, record, true);
+        count_samples(build, &sides[1].samples, record, false);
+    }
+    return true;
+}
+
+static int compare_functions(const void *left, const void *right)
+{
+    const struct function_record *const a = left;
+    const struct function_record *const b = right;
+    const int order = strcmp(a->unit, b->unit);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+/* Lists the functions that have code in the plain executable, and names the profile after that
+ * code. */
+static void describe_program(struct session *session)
+{
+    struct record all = {0};
+    for (size_t i = 0; i < session->plain.unit_count; i++) {
+        const struct record *const unit = &session->plain.units[i];
+        for (size_t j = 0; j < unit->count; j++)
+            if (unit->functions[j].size > 0)
+                *ARENA_PUSH(all.functions, all.count) = (struct function_record){
+                    .unit = unit->unit,
+                    .name = unit->functions[j].name,
+                    .features = unit->functions[j].features,
+                };
+    }
+    if (all.count > 0)
+        qsort(all.functions, all.count, sizeof *all.functions, compare_functions);
+    describe_code(&session->plain, &all);
+
+    struct record *const profile = &session->profile;
+    *profile = (struct record){
+        .kind = RECORD_PROFILE,
+        .program = session->workspace.program,
+        .compiler = session->plain.units[0].compiler,
+        .options = "-O2",
+        .cpu = host_cpu(),
+        .mode = "plain",
+        .objective = "speed",
+        .size = all.size,
+    };
+    struct hash id = {0};
+    hash_add_string(&id,
+                    string_format("%s %s %s", profile->program, profile->compiler, profile->cpu));
+    for (size_t i = 0; i < all.count; i++) {
+        if (all.functions[i].size > 0) {
+            *ARENA_PUSH(profile->functions, profile->count) = all.functions[i];
+            hash_add_string(&id, all.functions[i].code);
+        }
+    }
+    profile->id = hash_to_string(id);
+}
+
+static bool find_profile(struct session *session)
+{
+    struct child first = workspace_workload(&session->workspace, &session->plain);
+    first.time_limit = workload_limit_seconds;
+    if (!child_run(&first))
+        return error_set("the workload fails with the plain build: %s", error_last());
+    session->output = output_of(&first);
+
+    describe_program(session);
+    const struct record *const known =
+        dataset_find(session->collection->earlier, RECORD_PROFILE, session->profile.id);
+    if (known) {
+        session->profile = *known;
+        return true;
+    }
+    if (!measure(session, &session->plain, &session->profile))
+        return false;
+    if (!string_equal(session->profile.outcome, "ok"))
+        return error_set("the workload's output varies from run to run");
+    return session->collection->keep(&session->profile, session->collection->context);
+}
+
+/* Gives the trial a record for each hot function, and the plan a decision. */
+static void draw_round(const struct session *session, struct record *trial, struct plan *plan)
+{
+    for (size_t i = 0; i < session->profile.count; i++) {
+        const struct function_record *const function = &session->profile.functions[i];
+        if ((double)function->samples <= hot_share * (double)session->profile.samples)
+            continue;
+        struct hash seed = {trial->round, 0};
+        hash_add_string(&seed, function->unit);
+        hash_add_string(&seed, function->name);
+        *ARENA_PUSH(plan->entries, plan->count) = (struct plan_entry){
+            function->unit, function->name, decision_draw(seed, trial->round <= WIDE_ROUNDS)};
+        struct function_record *const hot = ARENA_PUSH(trial->functions, trial->count);
+        hot->unit = function->unit;
+        hot->name = function->name;
+        hot->features.of[SOURCE_IS_STATIC] = function->features.of[SOURCE_IS_STATIC];
+    }
+}
+
+/* Touching a source works with every build tool; deleting its object does not with libtool. */
+static bool outdate_hot_units(const struct session *session, const struct record *trial)
+{
+    for (size_t i = 0; i < trial->count; i++) {
+        const char *const source = path_join(session->workspace.tree, trial->functions[i].unit);
+        if (utimensat(AT_FDCWD, source, NULL, 0) != 0)
+            return error_from_errno("touch", source);
+    }
+    return true;
+}
+
+/* What counts is what the plugin applied, which can be less than the plan asked for. */
+static bool take_applied_flags(const struct build *build, struct record *trial)
+{
+    for (size_t i = 0; i < trial->count; i++) {
+        struct function_record *const hot = &trial->functions[i];
+        const struct record *unit = NULL;
+        for (size_t j = 0; j < build->unit_count; j++)
+            if (string_equal(build->units[j].unit, hot->unit))
+                unit = &build->units[j];
+        if (!unit)
+            return error_set("the build did not compile '%s' again", hot->unit);
+        if (!string_equal(unit->method, "plugin"))
+            return error_set("measuring needs the GCC plugin; see 'mlcc doctor'");
+        for (size_t j = 0; j < unit->count; j++)
+            if (string_equal(unit->functions[j].name, hot->name))
+                hot->flags = unit->functions[j].flags;
+    }
+    return true;
+}
+
+static bool run_round(const struct session *session, uint64_t round)
+{
+    const struct collection *const collection = session->collection;
+    struct record trial = {
+        .kind = RECORD_TRIAL,
+        .id = string_format("%s-%ju", session->profile.id, (uintmax_t)round),
+        .program = session->profile.program,
+        .profile = session->profile.id,
+        .round = round,
+        .base_size = session->profile.size,
+    };
+    if (dataset_find(collection->earlier, RECORD_TRIAL, trial.id))
+        return true;
+    struct plan plan = {0};
+    draw_round(session, &trial, &plan);
+    if (trial.count == 0)
+        return error_set("the workload spends no time in the program's own functions");
+    struct build build;
+    if (!outdate_hot_units(session, &trial) ||
+        !workspace_build(&session->workspace, &plan, false, "trial", &build) ||
+        !take_applied_flags(&build, &trial))
+        return false;
+    describe_code(&build, &trial);
+    return measure(session, &build, &trial) && collection->keep(&trial, collection->context);
+}
+
+bool collect_program(const struct collection *collection, const char *program)
+{
+    struct session session = {.collection = collection};
+    /* The two builds' folders have names of one length, so that their stacks are laid out alike. */
+    bool done =
+        workspace_open(program, collection->work, &session.workspace) &&
+        workspace_build(&session.workspace, &(struct plan){0}, true, "plain", &session.plain) &&
+        find_profile(&session);
+    for (uint64_t round = 1;
+         done && round <= collection->rounds && clock_seconds() < collection->deadline; round++) {
+        const uint64_t mark = arena_mark();
+        done = run_round(&session, round);
+        arena_release(mark);
+    }
+    return done ||
+           error_set("%s: %s", program, signals_interrupted() ? "interrupted" : error_last());
+}

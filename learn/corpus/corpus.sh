@@ -1,0 +1,122 @@
+#!/bin/sh
+# Fetches, builds and runs the programs that mlcc is trained and measured on.
+#
+#   corpus.sh list
+#   corpus.sh unpack     NAME WORK TREE   a fresh copy of the source in TREE
+#   corpus.sh setup      NAME WORK TREE   the same, configured for $CC and $CFLAGS
+#   corpus.sh build      NAME TREE        with $CC and $CFLAGS
+#   corpus.sh executable NAME             its path within TREE
+#   corpus.sh input      NAME WORK        writes the workload's input under WORK
+#   corpus.sh run        NAME WORK FILE   runs the workload with the executable FILE
+#
+# WORK keeps downloads and inputs. Folders are absolute. A recipe is recipes/NAME.sh, here or in
+# $MLCC_RECIPES; docs/training.md says what it holds.
+set -eu
+
+here=${0%/*}
+case $here in /*) ;; *) here=$PWD/$here ;; esac
+recipes=${MLCC_RECIPES:-$here/recipes}
+
+die() {
+    echo "corpus: $*" >&2
+    exit 1
+}
+
+# apt with a private state folder, and a deb-src entry made from the machine's own Debian source.
+private_apt() {
+    apt-get -qq -o Dir::Etc::SourceList="$work/apt/sources.list" -o Dir::Etc::SourceParts=/dev/null \
+        -o Dir::State::Lists="$work/apt/lists" -o Dir::Cache="$work/apt" "$@"
+}
+
+index_sources() {
+    [ ! -f "$work/apt/ready" ] || return 0
+    # shellcheck disable=SC2016 # apt expands these fields
+    mirror=$(apt-get indextargets --format '$(ORIGIN) $(CODENAME) $(REPO_URI)' |
+        awk '$1 == "Debian" && $2 !~ /-/ { print $3; exit }')
+    [ -n "$mirror" ] || die "apt knows no Debian source; run 'apt-get update' first"
+    mkdir -p "$work/apt/lists/partial"
+    echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror bookworm main" \
+        >"$work/apt/sources.list"
+    private_apt update --error-on=any
+    : >"$work/apt/ready"
+}
+
+# Prints the path of a Debian 12 source package's upstream tarball, fetching it the first time.
+upstream_tarball() (
+    mkdir -p "$work/downloads"
+    cd "$work/downloads"
+    flock 9
+    if [ ! -d "$1" ]; then
+        index_sources
+        rm -rf partial && mkdir partial
+        (cd partial && private_apt source --download-only "$1")
+        mv partial "$1"
+    fi >&2
+    for file in "$PWD/$1"/*.orig.tar.*; do
+        case $file in *.asc) ;; *) echo "$file" ;; esac
+    done
+) 9>"$work/lock"
+
+# For recipes: writes synthetic data to stdout.
+generate() {
+    if [ -z "$(find "$work/generate" -newer "$here/inputs/generate.c" 2>/dev/null)" ]; then
+        cc -O2 -o "$work/generate.$$" "$here/inputs/generate.c"
+        mv "$work/generate.$$" "$work/generate"
+    fi
+    "$work/generate" "$@"
+}
+
+# For recipes: configures ./build with no flags of CMake's own. The arguments go to CMake.
+configure_cmake() {
+    cmake -G Ninja -B build -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="$CFLAGS -DNDEBUG" "$@"
+}
+
+# A recipe may replace these three.
+unpack() {
+    tarball=$(upstream_tarball "$package")
+    tar -xf "$tarball" --strip-components=1 --no-same-owner
+}
+configure() { :; }
+input() { :; }
+
+verb=${1:-}
+if [ "$verb" = list ]; then
+    for file in "$recipes"/*.sh; do basename "$file" .sh; done
+    exit
+fi
+[ $# -ge 2 ] || die "usage: see the top of $0"
+[ -f "$recipes/$2.sh" ] || die "there is no recipe '$2' in $recipes"
+package='' executable=''
+# shellcheck source=/dev/null
+. "$recipes/$2.sh"
+
+case $verb in
+unpack | setup)
+    work=$3
+    rm -rf "$4"
+    mkdir -p "$work" "$4"
+    cd "$4"
+    unpack
+    [ "$verb" = unpack ] || configure
+    ;;
+build)
+    cd "$3"
+    build
+    ;;
+executable)
+    echo "$executable"
+    ;;
+input)
+    work=$3
+    mkdir -p "$work/inputs/$2"
+    cd "$work/inputs/$2"
+    input
+    ;;
+run)
+    cd "$3/inputs/$2"
+    workload "$4"
+    ;;
+*)
+    die "unknown verb '$verb'"
+    ;;
+esac

@@ -1,0 +1,3 @@
+# For a package with no usable build files of its own: links PROGRAM from SOURCES.
+$(PROGRAM): $(SOURCES:.c=.o)
+	$(CC) $(CFLAGS) -o $@ $^ -lm

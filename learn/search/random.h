@@ -1,0 +1,13 @@
+/* Random candidates for measuring, the same for the same seed on every machine. */
+#ifndef MLCC_LEARN_SEARCH_RANDOM_H
+#define MLCC_LEARN_SEARCH_RANDOM_H
+
+#include "base/hash.h"
+#include "predict/decision.h"
+
+/* Draws each knob of the allow-list independently. A wide draw has about a dozen choices, and finds
+ * the rare ones that matter. A narrow one has about five, whose effects are easier to tell apart.
+ */
+struct decision decision_draw(struct hash seed, bool wide);
+
+#endif

@@ -1,0 +1,25 @@
+/* What the trials of one function say about each choice. */
+#ifndef MLCC_LEARN_TRAIN_EFFECTS_H
+#define MLCC_LEARN_TRAIN_EFFECTS_H
+
+#include "predict/decision.h"
+#include "predict/model.h"
+
+struct observation {
+    struct decision decision;
+    double gain;     /* the log of the speed-up over the plain build */
+    double variance; /* of the gain, from the number of samples */
+    double growth;   /* the log of the size against the plain build's */
+};
+
+struct trials {
+    struct observation *items;
+    size_t count;
+    struct effect (*effects)[KNOB_MOST_CHOICES]; /* by knob: where the results go */
+};
+
+/* Fits all functions together, since each also learns from the others which choices tend to matter.
+ */
+void effects_fit(const struct trials *functions, size_t count);
+
+#endif

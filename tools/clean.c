@@ -1,0 +1,23 @@
+#include "base/error.h"
+#include "base/file.h"
+#include "cache/cache.h"
+#include "tools/subcommands.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static int run(const struct cli *cli)
+{
+    const struct store cache = cache_store(cli_settings(cli));
+    if (cache.directory &&
+        (!directory_remove(cache.directory) || !directory_remove(cache_set_aside_path(&cache))))
+        cli_fail(EXIT_FAILURE, "%s", error_last());
+    puts("The decision cache is empty. Feedback and models were kept.");
+    return EXIT_SUCCESS;
+}
+
+const struct subcommand clean_subcommand = {
+    .name = "clean",
+    .summary = "Empties the decision cache.",
+    .run = run,
+};

@@ -1,0 +1,204 @@
+#include "tools/cli.h"
+
+#include "base/path.h"
+#include "base/signals.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *program_name = "mlcc";
+
+__attribute__((format(printf, 1, 0))) static void complain(const char *format, va_list arguments)
+{
+    fflush(stdout);
+    fprintf(stderr, "%s: ", program_name);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+}
+
+void cli_warn(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    complain(format, arguments);
+    va_end(arguments);
+}
+
+void cli_fail(int status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    complain(format, arguments);
+    va_end(arguments);
+    if (signals_interrupted())
+        signals_die(signals_interrupted());
+    exit(status);
+}
+
+void cli_print_help(const char *program, const struct subcommand *subcommand)
+{
+    printf("usage: %s %s%s%s%s\n\n%s\n", program, subcommand->name,
+           subcommand->options[0].name ? " [OPTIONS]" : "", subcommand->operands ? " " : "",
+           subcommand->operands ? subcommand->operands : "", subcommand->summary);
+    for (size_t i = 0; i < MOST_OPTIONS && subcommand->options[i].name; i++) {
+        const struct cli_option *const option = &subcommand->options[i];
+        printf("%s  --%-18s %s\n", i == 0 ? "\n" : "",
+               string_format("%s %s", option->name, option->value ? option->value : ""),
+               option->summary);
+    }
+}
+
+const struct subcommand *cli_find(const char *program, const struct subcommand *const *list,
+                                  const char *name)
+{
+    program_name = program;
+    struct strings names = {0};
+    for (; *list; list++) {
+        if (string_equal((*list)->name, name))
+            return *list;
+        strings_add(&names, (*list)->name);
+    }
+    cli_fail(EXIT_USAGE, "there is no subcommand '%s'; there are: %s", printable(name),
+             strings_join(&names, ", "));
+}
+
+static void parse(struct cli *cli, int argc, char **argv)
+{
+    enum { FIRST_OPTION = 256 };
+    const struct subcommand *const subcommand = cli->subcommand;
+    const char *const hint = string_format("see '%s %s --help'", program_name, subcommand->name);
+    struct option table[MOST_OPTIONS + 2] = {{"help", no_argument, NULL, 'h'}};
+    for (int i = 0; i < MOST_OPTIONS && subcommand->options[i].name; i++)
+        table[i + 1] = (struct option){
+            subcommand->options[i].name,
+            subcommand->options[i].value ? required_argument : no_argument, NULL, FIRST_OPTION + i};
+    opterr = 0;
+    for (int found; (found = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
+        if (found == 'h') {
+            cli_print_help(program_name, subcommand);
+            exit(0);
+        }
+        if (found < FIRST_OPTION)
+            cli_fail(EXIT_USAGE, "%s '%s'; %s",
+                     found == ':' ? "a value must follow" : "unknown option",
+                     printable(argv[optind - 1]), hint);
+        strings_add(&cli->values[found - FIRST_OPTION], optarg ? optarg : "");
+    }
+    for (int i = optind; i < argc; i++)
+        strings_add(&cli->operands, argv[i]);
+    if (cli->operands.count < subcommand->least_operands)
+        cli_fail(EXIT_USAGE, "%s needs %s; %s", subcommand->name, subcommand->operands, hint);
+    if (cli->operands.count > subcommand->most_operands)
+        cli_fail(EXIT_USAGE, "unexpected argument '%s'; %s",
+                 printable(cli->operands.items[subcommand->most_operands]), hint);
+}
+
+int cli_run(const char *program, const struct subcommand *subcommand, int argc, char **argv)
+{
+    struct cli cli = {.subcommand = subcommand};
+    program_name = program;
+    parse(&cli, argc, argv);
+    signals_take();
+    struct settings general;
+    settings_load(&general);
+    const char *const current = path_resolve(".");
+    project_find(current ? current : "/", &general, &cli.project);
+
+    const int status = subcommand->run(&cli);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
+        cli_fail(EXIT_FAILURE, "cannot write the output: %s", strerror(errno));
+    if (signals_interrupted())
+        signals_die(signals_interrupted());
+    return status;
+}
+
+const struct strings *cli_values(const struct cli *cli, const char *option)
+{
+    for (size_t i = 0; i < MOST_OPTIONS; i++)
+        if (string_equal(cli->subcommand->options[i].name, option))
+            return &cli->values[i];
+    abort(); /* a subcommand asked for an option that it does not declare */
+}
+
+const char *cli_value(const struct cli *cli, const char *option)
+{
+    const struct strings *const values = cli_values(cli, option);
+    return values->count > 0 ? values->items[values->count - 1] : NULL;
+}
+
+uint64_t cli_count(const struct cli *cli, const char *option, uint64_t least, uint64_t preset)
+{
+    const char *const value = cli_value(cli, option);
+    uint64_t count = preset;
+    if (value && (!string_to_number(value, &count) || count < least))
+        cli_fail(EXIT_USAGE, "--%s takes a whole number from %ju up, not '%s'", option,
+                 (uintmax_t)least, printable(value));
+    return count;
+}
+
+double cli_seconds(const struct cli *cli, const char *option, double preset)
+{
+    const char *const value = cli_value(cli, option);
+    if (!value)
+        return preset;
+    char *unit;
+    const double amount = strtod(value, &unit);
+    if (!isdigit((unsigned char)*value) || amount <= 0 || (*unit && !string_matches(unit, "s m h")))
+        cli_fail(EXIT_USAGE, "--%s takes a duration such as 90s, 5m or 2h, not '%s'", option,
+                 printable(value));
+    return amount * (*unit == 'h' ? 3600 : 1) * (*unit == 'm' ? 60 : 1);
+}
+
+const struct settings *cli_settings(const struct cli *cli)
+{
+    const struct settings *const settings = &cli->project.settings;
+    if (settings->problems.count > 0)
+        cli_fail(EXIT_FAILURE, "%s", printable(settings->problems.items[0]));
+    return settings;
+}
+
+const char *printable(const char *string)
+{
+    char *const copy = string_copy(string ? string : "");
+    for (char *at = copy; *at; at++)
+        if (iscntrl((unsigned char)*at))
+            *at = *at == '\n' ? ' ' : '?';
+    return copy;
+}
+
+json_t *json_text(const char *string)
+{
+    if (!string)
+        return json_null();
+    json_t *const valid = json_string(string);
+    if (valid)
+        return valid;
+    struct text ascii = {0};
+    for (; *string; string++) {
+        if (isascii(*string))
+            text_append(&ascii, string, 1);
+        else
+            text_add(&ascii, "\xEF\xBF\xBD");
+    }
+    return json_string(text_string(&ascii));
+}
+
+json_t *json_texts(const struct strings *list)
+{
+    json_t *const array = json_array();
+    for (size_t i = 0; i < list->count; i++)
+        json_array_append_new(array, json_text(list->items[i]));
+    return array;
+}
+
+void json_print(json_t *value)
+{
+    json_dumpf(value, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
+    putchar('\n');
+    json_decref(value);
+}

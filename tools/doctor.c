@@ -1,0 +1,323 @@
+/* The wrapper is silent about its own trouble. This is where it is named, each time with a cure. */
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/layout.h"
+#include "base/path.h"
+#include "cache/cache.h"
+#include "cache/counters.h"
+#include "cache/feedback.h"
+#include "predict/model.h"
+#include "predict/plan.h"
+#include "predict/plugin.h"
+#include "tools/subcommands.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum status { FINE, WARNING, PROBLEM };
+
+static const char *const status_names[] = {"ok", "warning", "problem"};
+
+struct finding {
+    const char *check;
+    enum status status;
+    const char *message, *cure; /* the cure is NULL if all is fine */
+};
+
+struct examination {
+    const struct project *project;
+    const struct settings *settings;
+    const char *compiler; /* its name, once it is known to be GCC */
+    struct finding *findings;
+    size_t count;
+};
+
+static void report(struct examination *exam, const char *check, enum status status,
+                   const char *message, const char *cure)
+{
+    *ARENA_PUSH(exam->findings, exam->count) =
+        (struct finding){check, status, string_copy(message), cure};
+}
+
+static void check_settings(struct examination *exam)
+{
+    const struct strings *const problems = &exam->settings->problems;
+    for (size_t i = 0; i < problems->count; i++)
+        report(exam, "settings", PROBLEM, problems->items[i],
+               "Correct or remove it. Until then, every compile is a plain one.");
+    if (settings_is(exam->settings, SETTING_DISABLE, "true"))
+        report(exam, "settings", WARNING,
+               string_format("mlcc is disabled by %s", exam->settings->of[SETTING_DISABLE].origin),
+               "Remove that setting to have mlcc optimise again.");
+    else if (problems->count == 0)
+        report(exam, "settings", FINE, "no mistakes", NULL);
+}
+
+static void check_plugin(struct examination *exam, const struct compiler *compiler,
+                         const struct identity *identity)
+{
+    const char *const path = plugin_path(exam->settings, identity);
+    const char *const cure = string_format(
+        "Install GCC's plugin headers (gcc-%.*s-plugin-dev), then build and install mlcc again.",
+        (int)strcspn(identity->version, "."), identity->version);
+    if (!path)
+        report(exam, "plugin", WARNING, "turned off, so mlcc decides per file, not per function",
+               "Remove the 'plugin' setting.");
+    else if (plugin_check(compiler, path))
+        report(exam, "plugin", FINE, path, NULL);
+    else if (settings_get(exam->settings, SETTING_PLUGIN))
+        report(exam, "plugin", PROBLEM, string_format("%s; mlcc decides per file", error_last()),
+               "Correct or remove the 'plugin' setting.");
+    else
+        report(exam, "plugin", file_is_regular(path) ? PROBLEM : WARNING,
+               string_format("%s; mlcc decides per file", error_last()), cure);
+}
+
+static void check_compiler(struct examination *exam, const char *asked)
+{
+    const struct strings words = compiler_command(exam->settings);
+    const bool launched = words.count > 1 && compiler_name_is_launcher(words.items[0]);
+    struct compiler compiler;
+    struct identity identity;
+    if (!compiler_find(asked ? asked : words.items[launched], &compiler)) {
+        report(exam, "compiler", PROBLEM, error_last(),
+               "Install GCC, or name it in MLCC_COMPILER.");
+        return;
+    }
+    identity_probe(&compiler, &identity);
+    const char *const what = string_format("%s is %s", compiler.path, identity_name(&identity));
+    if (!string_equal(identity.family, "gcc")) {
+        report(exam, "compiler", WARNING,
+               string_format("%s, so every call is passed through", what),
+               "Use GCC: CC='mlcc gcc', or MLCC_COMPILER=gcc.");
+        return;
+    }
+    exam->compiler = identity_name(&identity);
+    report(exam, "compiler", FINE, what, NULL);
+    check_plugin(exam, &compiler, &identity);
+}
+
+static void check_model(struct examination *exam)
+{
+    const char *const path =
+        model_path(exam->settings, exam->project->plan || getenv("SOURCE_DATE_EPOCH"));
+    const char *cure = "Install mlcc again.";
+    if (string_equal(path, model_promoted_path(exam->settings)))
+        cure = "Delete it to go back to the bundled model; mlcc-retrain can train another.";
+    else if (!string_equal(path, layout_path(LAYOUT_MODEL)))
+        cure = "Correct or remove the 'model' setting.";
+    struct model model;
+    struct hash id;
+    if (!path)
+        report(exam, "model", WARNING, "turned off, so only a plan changes anything", cure);
+    else if (!model_load(path, &model, &id))
+        report(exam, "model", PROBLEM, error_last(), cure);
+    else
+        report(exam, "model", FINE,
+               string_format("%s (%.12s): %zu functions, %zu of them measured, with %s", path,
+                             hash_to_string(id), model.example_count, model.measured_count,
+                             model.compiler),
+               NULL);
+}
+
+static void check_plan(struct examination *exam)
+{
+    const char *const path = exam->project->plan;
+    struct plan plan;
+    if (!path)
+        return;
+    if (!plan_load(path, &plan))
+        report(exam, "plan", PROBLEM, error_last(),
+               "Correct or remove it. Until then, this project's compiles are plain ones.");
+    else if (plan.compiler && exam->compiler && !string_equal(plan.compiler, exam->compiler))
+        report(exam, "plan", WARNING,
+               string_format("%s is for %s, and so is ignored", path, plan.compiler),
+               "Build with that compiler, or remove the plan's 'compiler' line.");
+    else
+        report(exam, "plan", FINE, string_format("%s: %zu entries", path, plan.count), NULL);
+}
+
+static void count_value(const char *bytes, size_t length, void *count)
+{
+    (void)bytes, (void)length;
+    ++*(size_t *)count;
+}
+
+static void count_record(const struct record *record, const char *bytes, size_t length, void *count)
+{
+    (void)record;
+    count_value(bytes, length, count);
+}
+
+static const char writable_cure[] =
+    "Make that folder writable, or set MLCC_DIR to a local one that is.";
+
+static void check_cache(struct examination *exam)
+{
+    struct store cache = cache_store(exam->settings);
+    cache.patient = true;
+    size_t entries = 0;
+    store_put(&cache, (struct hash){0}, (struct text){0});
+    const bool works = store_each(&cache, count_value, &entries) && store_commit(&cache);
+    store_close(&cache);
+    const char *const aside = cache_set_aside_path(&cache);
+    if (!works)
+        report(exam, "cache", PROBLEM, error_last(),
+               cache.health == STORE_DAMAGED || cache.health == STORE_NEWER
+                   ? "Run 'mlcc clean'. Nothing is lost but time."
+                   : writable_cure);
+    else if (access(aside, F_OK) == 0)
+        report(exam, "cache", WARNING,
+               string_format("a damaged or full cache was set aside as '%s'", aside),
+               "Run 'mlcc clean' to remove it.");
+    else
+        report(exam, "cache", FINE, string_format("%s: %zu entries", cache.directory, entries),
+               NULL);
+}
+
+static void check_feedback(struct examination *exam)
+{
+    const char *const directory = feedback_directory(exam->settings);
+    if (!feedback_add(directory, &(const struct text){0})) {
+        report(exam, "feedback", PROBLEM, error_last(), writable_cure);
+        return;
+    }
+    struct strings problems = {0};
+    size_t records = 0;
+    feedback_each(directory, count_record, &records, &problems);
+    for (size_t i = 0; i < problems.count; i++)
+        report(exam, "feedback", PROBLEM, problems.items[i],
+               "Move the damaged file (data.mdb, if none is named) out of that folder.");
+    if (problems.count == 0)
+        report(exam, "feedback", FINE, string_format("%s: %zu records", directory, records), NULL);
+}
+
+static bool resolves_to(const char *path, bool (*is_wanted)(const char *))
+{
+    const char *const resolved = path_resolve(path);
+    return resolved && is_wanted(resolved);
+}
+
+static bool is_wrapper(const char *path)
+{
+    return string_equal(path_base(path), path_base(LAYOUT_WRAPPER));
+}
+
+/* What puts a compiler cache in front of mlcc, or NULL. */
+static const char *cache_in_front(void)
+{
+    static const char *const variables[] = {"CC", "CXX", "CMAKE_C_COMPILER_LAUNCHER"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *const value = getenv(variables[i]);
+        if (value && string_matches(value, "*ccache*[/\\;[:space:]]mlc[c+]*"))
+            return variables[i];
+    }
+    const char *const prefix = getenv("CCACHE_PREFIX");
+    if (prefix && is_wrapper(prefix))
+        return "CCACHE_PREFIX";
+    const struct strings found = program_candidates("cc");
+    for (size_t i = 1; i < found.count; i++)
+        if (resolves_to(found.items[0], compiler_name_is_launcher) &&
+            resolves_to(found.items[i], is_wrapper))
+            return "PATH";
+    return NULL;
+}
+
+static void check_launchers(struct examination *exam)
+{
+    const struct strings prefix = strings_split(exam->settings->of[SETTING_PREFIX].value, " \t");
+    if (prefix.count > 0 && program_candidates(prefix.items[0]).count == 0)
+        report(exam, "prefix", PROBLEM,
+               string_format("cannot find '%s', so it is not used", prefix.items[0]),
+               "Install it, or remove the 'prefix' setting.");
+    const char *const cause = cache_in_front();
+    if (cause)
+        report(exam, "prefix", WARNING,
+               string_format(
+                   "%s puts a compiler cache in front of mlcc, where it serves stale objects "
+                   "after a new model or plan",
+                   cause),
+               "Put it behind mlcc instead: CC=mlcc MLCC_PREFIX=ccache.");
+}
+
+static void check_use(struct examination *exam)
+{
+    struct counters counters;
+    if (!counters_read(exam->settings, &counters))
+        return; /* the cache's check has said why */
+    for (enum reason i = 0; i < REASON_COUNT; i++)
+        if (reason_is_trouble(i) && counters.reasons[i] > 0)
+            report(
+                exam, "builds", WARNING,
+                string_format("%ju fell back: %s", (uintmax_t)counters.reasons[i],
+                              reason_summary(i)),
+                "Build with MLCC_LOG=FILE for the details; 'mlcc stats --zero' clears the count.");
+    if (counters.of[COUNTER_COMPILES] > 0)
+        report(exam, "builds", FINE,
+               string_format("%ju sources compiled", (uintmax_t)counters.of[COUNTER_COMPILES]),
+               NULL);
+    else if (counters.reasons[REASON_UNOPTIMISED] > 0)
+        report(exam, "builds", WARNING,
+               "every compile so far was unoptimised, and so was passed through",
+               "Add -O2 to CFLAGS, or use CMake's Release build type.");
+    else if (counters_total(&counters, false) + counters_total(&counters, true) == 0)
+        report(exam, "builds", WARNING, "mlcc has not been called yet",
+               "Build with 'CC=mlcc make', or 'make CC=mlcc' if the Makefile assigns CC.");
+}
+
+static void print_json(const struct examination *exam, bool healthy)
+{
+    json_t *const checks = json_array();
+    for (size_t i = 0; i < exam->count; i++) {
+        const struct finding *const finding = &exam->findings[i];
+        json_array_append_new(checks, json_pack("{sssssoso}", "name", finding->check, "status",
+                                                status_names[finding->status], "message",
+                                                json_text(finding->message), "cure",
+                                                json_text(finding->cure)));
+    }
+    json_print(json_pack("{sbso}", "ok", healthy, "checks", checks));
+}
+
+static void print_text(const struct examination *exam)
+{
+    for (size_t i = 0; i < exam->count; i++) {
+        const struct finding *const finding = &exam->findings[i];
+        printf("%-8s %-9s %s\n", status_names[finding->status], finding->check,
+               printable(finding->message));
+        if (finding->cure)
+            printf("%18s %s\n", "", finding->cure);
+    }
+}
+
+static int run(const struct cli *cli)
+{
+    struct examination exam = {.project = &cli->project, .settings = &cli->project.settings};
+    check_settings(&exam);
+    check_compiler(&exam, cli->operands.count > 0 ? cli->operands.items[0] : NULL);
+    check_model(&exam);
+    check_plan(&exam);
+    check_cache(&exam);
+    check_feedback(&exam);
+    check_launchers(&exam);
+    check_use(&exam);
+    bool healthy = true;
+    for (size_t i = 0; i < exam.count; i++)
+        healthy &= exam.findings[i].status != PROBLEM;
+    if (cli_value(cli, "json"))
+        print_json(&exam, healthy);
+    else
+        print_text(&exam);
+    return healthy ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+const struct subcommand doctor_subcommand = {
+    .name = "doctor",
+    .operands = "[COMPILER]",
+    .most_operands = 1,
+    .summary = "Checks the set-up, and names the cause and the cure of anything wrong.",
+    .options = {CLI_JSON_OPTION},
+    .run = run,
+};

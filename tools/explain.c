@@ -1,0 +1,167 @@
+#include "base/error.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "cache/cache.h"
+#include "tools/subcommands.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int by_line(const void *left, const void *right)
+{
+    const struct function_record *const a = left;
+    const struct function_record *const b = right;
+    return a->line != b->line ? (a->line > b->line) - (a->line < b->line)
+                              : strcmp(a->name, b->name);
+}
+
+static bool has_changed(const char *path, const char *recorded_hash)
+{
+    struct hash now;
+    return path && recorded_hash && file_hash(path, &now) &&
+           !string_equal(hash_to_string(now), recorded_hash);
+}
+
+/* Why the record may no longer describe the files, or NULL. */
+static const char *staleness(const struct record *record)
+{
+    if (has_changed(record->source, record->source_hash))
+        return "the source has changed since this compile";
+    if (has_changed(record->object, record->object_hash))
+        return "the object has been rebuilt or changed since this compile";
+    return NULL;
+}
+
+static json_t *features_json(const struct features *features)
+{
+    json_t *const groups = json_object();
+    for (enum feature_group group = 0; group < GROUP_COUNT; group++) {
+        const struct feature_group_info *const info = &feature_groups[group];
+        json_t *const values = json_object();
+        for (enum feature i = info->first; features->known[group] && i < info->end; i++)
+            json_object_set_new(values, feature_table[i].name,
+                                feature_table[i].scale == SCALE_HUNDREDTHS
+                                    ? json_real(features->of[i] / 100.0)
+                                    : json_integer(features->of[i]));
+        json_object_set_new(groups, info->name, values);
+    }
+    return groups;
+}
+
+static json_t *function_json(const struct function_record *function)
+{
+    const struct strings flags = strings_split(function->flags ? function->flags : "", " ");
+    return json_pack("{so sI so so s[] so so sb sf sI so}", "name", json_text(function->name),
+                     "line", (json_int_t)function->line, "hash", json_text(function->hash), "flags",
+                     json_texts(&flags), "passes", "origin", json_text(function->origin), "reason",
+                     json_text(function->note), "cached", function->cached != 0, "predicted_gain",
+                     (double)function->gain * 1e-6, "size", (json_int_t)function->size, "features",
+                     features_json(&function->features));
+}
+
+static void print_json(const struct record *record)
+{
+    json_t *const functions = json_array();
+    for (size_t i = 0; i < record->count; i++)
+        json_array_append_new(functions, function_json(&record->functions[i]));
+    json_print(json_pack(
+        "{so so so so so so so so so so so so}", "source", json_text(record->source), "object",
+        json_text(record->object), "compiler", json_text(record->compiler), "options",
+        json_text(record->options), "objective", json_text(record->objective), "effort",
+        json_text(record->effort), "method", json_text(record->method), "model",
+        json_text(record->model), "outcome", json_text(record->outcome), "note",
+        json_text(record->note), "stale", json_text(staleness(record)), "functions", functions));
+}
+
+static void print_features(const struct features *features)
+{
+    for (enum feature_group group = 0; group < GROUP_COUNT; group++) {
+        if (!features->known[group])
+            continue;
+        printf("      %s:", feature_groups[group].name);
+        for (enum feature i = feature_groups[group].first; i < feature_groups[group].end; i++)
+            if (features->of[i] > 0)
+                printf(" %s=%.10g", feature_table[i].name,
+                       features->of[i] /
+                           (feature_table[i].scale == SCALE_HUNDREDTHS ? 100.0 : 1.0));
+        putchar('\n');
+    }
+}
+
+static void print_function(const struct function_record *function, int width)
+{
+    printf("  %-*s %5ju %6s  %-6s  %s", width, printable(function->name), (uintmax_t)function->line,
+           function->size ? string_format("%ju", (uintmax_t)function->size) : "-",
+           printable(function->origin), printable(function->note));
+    if (function->gain > 0)
+        printf("; should save %.0f%% of its time", (double)function->gain * 1e-4);
+    putchar('\n');
+    if (function->flags)
+        printf("      %s\n", printable(function->flags));
+}
+
+static void print_text(const struct record *record, bool with_features)
+{
+    size_t changed = 0;
+    size_t width = strlen("function");
+    for (size_t i = 0; i < record->count; i++) {
+        const size_t length = strlen(record->functions[i].name);
+        width = length > width && length <= 40 ? length : width;
+        changed += record->functions[i].flags != NULL;
+    }
+    printf("%s: %zu of %zu functions changed\n", printable(record->unit), changed, record->count);
+    printf("  %s %s; objective %s, effort %s\n", printable(record->compiler),
+           printable(record->options), printable(record->objective), printable(record->effort));
+    if (string_equal(record->method, "file"))
+        puts("  Decided for the whole file, for want of a plugin; see 'mlcc doctor'.");
+    if (string_equal(record->method, "link"))
+        puts("  The decisions take effect when mlcc links this object with -flto.");
+    if (record->note)
+        printf("  Note: %s.\n", printable(record->note));
+    if (staleness(record))
+        printf("  Note: %s.\n", staleness(record));
+    printf("\n  %-*s %5s %6s  %-6s  %s\n", (int)width, "function", "line", "bytes", "origin",
+           "why");
+    for (size_t i = 0; i < record->count; i++) {
+        print_function(&record->functions[i], (int)width);
+        if (with_features)
+            print_features(&record->functions[i].features);
+    }
+}
+
+static int run(const struct cli *cli)
+{
+    const char *const name = cli->operands.items[0];
+    struct store cache = cache_store(&cli->project.settings);
+    cache.patient = true;
+    struct record record;
+    const bool found = cache_find_latest(&cache, path_absolute(name), &record);
+    store_close(&cache);
+    if (cache.health != STORE_USABLE)
+        cli_fail(EXIT_FAILURE, "%s; see 'mlcc doctor'", error_last());
+    if (!found && !file_is_regular(name))
+        cli_fail(EXIT_FAILURE, "there is no file '%s'", printable(name));
+    if (!found)
+        cli_fail(
+            EXIT_FAILURE,
+            "no optimised compile of '%s' is on record; 'mlcc stats' shows what was passed through",
+            printable(name));
+    if (record.count > 0)
+        qsort(record.functions, record.count, sizeof *record.functions, by_line);
+    if (cli_value(cli, "json"))
+        print_json(&record);
+    else
+        print_text(&record, cli_value(cli, "features") != NULL);
+    return EXIT_SUCCESS;
+}
+
+const struct subcommand explain_subcommand = {
+    .name = "explain",
+    .operands = "FILE",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Shows the last decisions for a source or an object, and why.",
+    .options = {{"features", NULL, "also list each function's features"}, CLI_JSON_OPTION},
+    .run = run,
+};

@@ -1,0 +1,87 @@
+/* mlcc-tool: the subcommands of `mlcc`, kept out of the wrapper so that it starts fast. */
+#include "predict/knobs.h"
+#include "tools/subcommands.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char program[] = "mlcc";
+
+static int run_help(const struct cli *cli);
+
+static int run_version(const struct cli *cli)
+{
+    if (cli_value(cli, "json"))
+        json_print(json_pack("{ss}", "version", MLCC_VERSION));
+    else
+        printf("%s %s\n", program, MLCC_VERSION);
+    return EXIT_SUCCESS;
+}
+
+static const struct subcommand help_subcommand = {
+    .name = "help",
+    .operands = "[SUBCOMMAND | settings | flags]",
+    .most_operands = 1,
+    .summary = "Shows this help, a subcommand's, the settings or the allow-list.",
+    .run = run_help,
+};
+
+static const struct subcommand version_subcommand = {
+    .name = "version",
+    .summary = "Shows mlcc's version; --version shows the compiler's.",
+    .options = {CLI_JSON_OPTION},
+    .run = run_version,
+};
+
+static const struct subcommand *const subcommands[] = {
+    &explain_subcommand, &stats_subcommand,   &compare_subcommand,
+    &doctor_subcommand,  &config_subcommand,  &clean_subcommand,
+    &help_subcommand,    &version_subcommand, NULL};
+
+static void print_overview(void)
+{
+    puts("mlcc compiles as your compiler does, and picks optimisations for each function.\n"
+         "\n"
+         "usage: mlcc [COMPILER] ARGUMENTS...    as in: CC=mlcc make\n"
+         "       mlcc SUBCOMMAND [--help]\n");
+    for (size_t i = 0; subcommands[i]; i++)
+        printf("  %-9s %s\n", subcommands[i]->name, subcommands[i]->summary);
+    puts("\nmlcc-retrain measures programs and trains the model.");
+}
+
+static void print_settings(void)
+{
+    puts("Each is a 'key = value' line in " SETTINGS_FILE ", or the variable MLCC_KEY.\n");
+    for (enum setting i = 0; i < SETTING_COUNT; i++)
+        printf("  %-10s %s\n", setting_name(i), setting_summary(i));
+}
+
+static void print_flags(void)
+{
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
+        for (size_t i = 0; i < KNOB_MOST_CHOICES && knobs[knob].choices[i]; i++)
+            printf("%s%s", i > 0 ? " " : "", knobs[knob].choices[i]);
+        putchar('\n');
+    }
+}
+
+static int run_help(const struct cli *cli)
+{
+    const char *const topic = cli->operands.count > 0 ? cli->operands.items[0] : NULL;
+    if (!topic)
+        print_overview();
+    else if (string_equal(topic, "settings"))
+        print_settings();
+    else if (string_equal(topic, "flags"))
+        print_flags();
+    else
+        cli_print_help(program, cli_find(program, subcommands, topic));
+    return EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2)
+        return cli_run(program, &help_subcommand, argc, argv);
+    return cli_run(program, cli_find(program, subcommands, argv[1]), argc - 1, argv + 1);
+}
