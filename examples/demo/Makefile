@@ -1,0 +1,6 @@
+CFLAGS = -O2
+
+demo: main.o signal.o picture.o words.o
+	$(CC) $(CFLAGS) -o $@ $^
+
+main.o signal.o picture.o words.o: demo.h

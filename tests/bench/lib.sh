@@ -1,0 +1,74 @@
+# shellcheck shell=sh
+# Shared by the benchmarks, which `run` starts.
+set -eu
+benchmark=$(basename "$0" .sh)
+prefix=$BENCH_WORK/mlcc
+work=$BENCH_WORK/$benchmark
+rows=$BENCH_WORK/rows/$benchmark
+mkdir -p "$work" "$rows"
+export PATH="$prefix/bin:$PATH" MLCC_DIR="$work/store" MLCC_PLAN=none LC_ALL=C
+
+corpus() {
+    sh "$prefix/share/mlcc/corpus/corpus.sh" "$@"
+}
+
+# The reference programs.
+programs() {
+    echo "${BENCH_PROGRAMS:-bzip2 cmark gsm lame lua picosat stb yaml zlib}"
+}
+
+die() {
+    echo "$benchmark: $*" >&2
+    exit 1
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+    "$@" >"$work/output.$$" 2>&1 || {
+        tail -n 30 "$work/output.$$" >&2
+        die "failed: $*"
+    }
+}
+
+# row NAME COMMAND...: prints NAME and the command's output, or what it printed in an earlier run.
+row() {
+    row_name=$1
+    shift
+    if [ ! -f "$rows/$row_name" ]; then
+        "$@" >"$rows/$row_name.new"
+        mv "$rows/$row_name.new" "$rows/$row_name"
+    fi
+    echo "$row_name $(cat "$rows/$row_name")"
+}
+
+# table HEADING...: rows of words from stdin, in Markdown.
+table() {
+    printf '| %s ' "$@"
+    echo '|'
+    for _; do printf '| --- '; done
+    echo '|'
+    sed 's/ / | /g; s/_/ /g; s/^/| /; s/$/ |/'
+}
+
+# Copies rows of ratios, and adds their geometric means.
+with_means() {
+    awk '{ print; columns = NF; for (i = 2; i <= NF; i++) sum[i] += log($i + 0) }
+        END {
+            printf "geometric_mean"
+            for (i = 2; i <= columns; i++) printf " %.3f", exp(sum[i] / NR)
+            print ""
+        }'
+}
+
+ratio() {
+    awk -v a="$1" -v b="$2" 'BEGIN { printf "%.3f", a / b }'
+}
+
+text_size() {
+    size -A "$1" | awk '$1 == ".text" { print $2 }'
+}
+
+# One checksum of all the objects in a tree.
+objects_checksum() {
+    (cd "$1" && find . -name '*.o' -exec cksum {} + | sort | cksum)
+}

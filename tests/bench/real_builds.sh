@@ -1,0 +1,75 @@
+# shellcheck shell=sh
+# Four projects, each built unedited with its own build files and flags, at -j2, as a user would.
+. "$(dirname "$0")/lib.sh"
+
+# Each builds with the compiler $1 in the current folder, and then runs the project's own tests.
+build_zlib() { CC=$1 ./configure && make -j2; }
+test_zlib() { make check; }
+
+build_lame() { CC=$1 ./configure --disable-shared && make -j2; }
+# Its `make test` ignores the result, and compares with a file from another version.
+test_lame() { frontend/lame testcase.wav new.mp3 && frontend/lame --decode new.mp3 new.wav; }
+
+build_cmark() {
+    if [ "$1" = mlcc ]; then set -- --toolchain "$prefix/share/mlcc/toolchain.cmake"; else set --; fi
+    cmake -G Ninja -B build -DCMAKE_BUILD_TYPE=Release "$@" && ninja -C build -j2
+}
+test_cmark() { ctest --test-dir build --no-tests=error; }
+
+build_lua() { make -j2 CC="$1"; }
+test_lua() { make test; }
+
+# build PROGRAM COMPILER: prints a checksum of the workload's output.
+build() {
+    cd "$work"
+    quietly corpus unpack "$1" "$BENCH_WORK" "$tree"
+    cd "$tree"
+    quietly "build_$1" "$2"
+    quietly "test_$1"
+    corpus run "$1" "$BENCH_WORK" "$tree/$(corpus executable "$1")" >"$work/result"
+    cksum <"$work/result"
+}
+
+code_of() {
+    objdump -d --no-show-raw-insn --no-addresses "$1" | sed -n "/^<$2[.>]/,/^\$/{s/<.*//;/nop/d;p}"
+}
+
+# Prints how many objects have functions with different decisions, how many functions have a decision,
+# and how many of those have other machine code than in the plain build.
+survey() {
+    mixed=0 decided=0 different=0
+    find . -name '*.o' >"$work/objects"
+    while read -r object; do
+        mlcc explain --json "$object" >"$work/explained" 2>/dev/null || continue
+        kinds=$(jq '[.functions[].flags | select(length > 0)] | unique | length' "$work/explained")
+        [ "$kinds" -lt 2 ] || mixed=$((mixed + 1))
+        for name in $(jq -r '.functions[] | select(.flags != []) | .name' "$work/explained"); do
+            decided=$((decided + 1))
+            [ "$(code_of "$object" "$name")" = "$(code_of "$tree.plain/$object" "$name")" ] ||
+                different=$((different + 1))
+        done
+    done <"$work/objects"
+    echo "$mixed $decided $different"
+}
+
+measure() (
+    tree=$work/$1
+    rm -rf "$MLCC_DIR" "$tree.plain"
+    quietly corpus input "$1" "$BENCH_WORK"
+    plain=$(build "$1" cc)
+    mv "$tree" "$tree.plain"
+    wrapped=$(build "$1" mlcc)
+    [ "$wrapped" = "$plain" ] || die "$1 gives other output through mlcc"
+    cold=$(objects_checksum "$tree")
+    counts=$(mlcc stats --json | jq -r '"\(.compiles) \(.fallbacks)"')
+    functions=$(cd "$tree" && survey)
+    build "$1" mlcc >/dev/null
+    [ "$(objects_checksum "$tree")" = "$cold" ] || die "$1: the warm build's objects differ"
+    echo "$counts $functions"
+)
+
+for program in zlib lame cmark lua; do
+    row "$program" measure "$program"
+done >"$work/table.$$"
+table Project compiles fall-backs 'files with differing decisions' 'functions with a decision' \
+    'with other code than plain' <"$work/table.$$"

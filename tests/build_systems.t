@@ -1,0 +1,133 @@
+#!/bin/sh
+# mlcc under make, CMake, ccache and bear, and as installed.
+. "$(dirname "$0")/lib.sh"
+
+cmake_project() {
+    cat >CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.21)
+project(app C)
+include(CheckIncludeFile)
+check_include_file(stdio.h HAVE_STDIO)
+add_executable(app main.c loops.c)
+END
+    plan "loops.c:sum = $unroll"
+}
+
+configure() {
+    cmake -G Ninja -B out --toolchain "$build/share/mlcc/toolchain.cmake" \
+        -DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "$@"
+}
+
+(
+    claim 'a Makefile that assigns CC never calls mlcc, and stats and doctor say so'
+    printf 'CC = gcc\nCFLAGS = -O2\nmain: main.o loops.o\n' >Makefile
+    CC=mlcc make
+    mlcc stats >report
+    has report 'make CC=mlcc'
+    mlcc doctor >report
+    has report 'has not been called'
+    make -B -j2 CC=mlcc
+    is "$(count compiles)" 2
+    is "$(count passed_through.link)" 1
+)
+(
+    claim 'the toolchain file keeps the real compiler and a usable compilation database'
+    cmake_project
+    configure
+    mlcc stats --zero
+    cmake --build out
+    is "$(out/app)" 2998000
+    is "$(flags_of loops.c sum)" "$unroll"
+    is "$(count compiles)" 2
+    is "$(count passed_through.link)" 1
+    not grep mlcc out/compile_commands.json
+    not grep 'CMAKE_C_COMPILER:.*mlcc' out/CMakeCache.txt
+)
+(
+    claim 'it chains to another toolchain file, in front of that one'"'"'s launcher, with LTO'
+    cmake_project
+    printf 'set(CMAKE_C_COMPILER gcc)\nset(CMAKE_C_FLAGS_INIT -DCHAINED)\nset(CMAKE_C_COMPILER_LAUNCHER ccache)\n' >own.cmake
+    printf '#ifndef CHAINED\n#error\n#endif\n' >>loops.c
+    configure -DMLCC_CHAIN_TOOLCHAIN_FILE=own.cmake -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON
+    cmake --build out -v >commands
+    has commands 'bin/mlcc ccache /'
+    is "$(out/app)" 2998000
+    is "$(count lto_links)" 1
+    is "$(count fallbacks)" 0
+    rm -r out
+    not configure -DMLCC_CHAIN_TOOLCHAIN_FILE=missing.cmake
+)
+(
+    claim 'ccache behind mlcc hits, and never serves the object of another decision'
+    export MLCC_PREFIX=ccache
+    hits() { ccache --print-stats | awk '/^(direct|preprocessed)_cache_hit/ { n += $2 } END { print n }'; }
+    unroll_all
+    mlcc -O2 -c loops.c
+    mv loops.o first.o
+    mlcc -O2 -c loops.c
+    is "$(hits)" 1
+    cmp first.o loops.o
+    plan '*:* = -funroll-loops'
+    mlcc -O2 -c loops.c
+    not cmp first.o loops.o
+    is "$(count fallbacks)" 0
+)
+(
+    claim 'ccache posing as the compiler works too, with mlcc posing in front of it'
+    mkdir ours theirs
+    ln -s "$build/bin/mlcc" ours/cc
+    ln -s "$(command -v ccache)" theirs/cc
+    unroll_all
+    mlcc -O2 -c loops.c -o want.o
+    PATH=$PWD/ours:$PWD/theirs:$PATH timeout 60 cc -O2 -c loops.c
+    cmp want.o loops.o
+    PATH=$PWD/theirs:$PWD/ours:$PATH mlcc doctor >report
+    has report 'in front of mlcc'
+    CC='ccache mlcc' mlcc doctor >report
+    has report 'in front of mlcc'
+)
+(
+    claim 'a prefix that does not exist is done without, and doctor names it'
+    export MLCC_PREFIX=no-such-cache
+    same -O2 -c loops.c
+    is "$(status_of mlcc doctor)" 1
+    has "$top/out" "cannot find 'no-such-cache'"
+)
+(
+    claim 'bear captures one usable entry for each source'
+    unroll_all
+    printf 'CFLAGS = -O2\nmain: main.o loops.o\n' >Makefile
+    CC=mlcc bear -- make
+    is "$(jq -r '[.[].file] | sort | join(" ")' compile_commands.json)" "$PWD/loops.c $PWD/main.c"
+    rm loops.o
+    jq -r '.[].arguments | @sh' compile_commands.json | sh -e
+    code_of loops.o sum
+    CC=$build/bin/mlcc bear -- make -B
+    is "$(jq -r '[.[].file] | sort | join(" ")' compile_commands.json)" "$PWD/loops.c $PWD/main.c"
+    not grep -e fplugin compile_commands.json
+)
+(
+    claim 'one source built twice gets separate decisions and feedback'
+    unroll_all
+    mlcc -O2 -c loops.c -o static.o
+    mlcc -O2 -fPIC -DPIC -fno-unroll-loops -c loops.c -o shared.o
+    is "$(flags_of static.o sum)" "$unroll"
+    is "$(flags_of shared.o sum)" -fvect-cost-model=dynamic
+    is "$(grep -c kind=build "$MLCC_DIR/feedback/inbox")" 2
+    is "$(count function_hits)" 0
+)
+(
+    claim 'an installation works after it is moved'
+    cmake --install "$build" --prefix "$top/installed"
+    mv "$top/installed" "$top/moved here"
+    PATH="$top/moved here/bin:$PATH"
+    mlcc -O2 -c loops.c
+    is "$(mlcc explain --json loops.c | jq -r .method)" plugin
+    mlcc doctor >report
+    has report 'moved here/share/mlcc/bundled.model'
+    not grep "$build" report
+    mlc++ --version
+    mlcc-retrain >report
+    has report 'no new measurements'
+)
+finish

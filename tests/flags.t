@@ -1,0 +1,183 @@
+#!/bin/sh
+# What the user asked for wins, and a decision that misbehaves never shows.
+. "$(dirname "$0")/lib.sh"
+
+(
+    claim 'with nothing to change, the object is the plain one, with debug information too'
+    export MLCC_MODEL=none
+    same -O2 -g3 -frecord-gcc-switches -c loops.c
+    all_identical
+    is "$(count compiles)" 1
+)
+(
+    claim 'the plugin and the command line give a decision the same meaning'
+    unroll_all
+    mlcc -O2 -c loops.c
+    # shellcheck disable=SC2086 # several options
+    cc -O2 $unroll -c loops.c -o want.o
+    cmp want.o loops.o
+)
+(
+    claim 'GCC takes every choice of the allow-list for a single function'
+    mlcc help flags | tr ' ' '\n' >choices
+    test "$(mlcc help flags | wc -l)" -ge 60
+    awk '{ print "int f" NR "(const int *v, int n) { int t = " NR "; while (n--) t += v[n]; return t; }" }' \
+        choices >all.c
+    awk '{ print "all.c:f" NR " = " $0 }' choices >mlcc.plan
+    mlcc -O2 -c all.c
+    mlcc explain --json all.c | jq -r '.functions[].flags[]' | diff choices -
+)
+(
+    claim '-Os means size, for which the speed model is not asked'
+    passes objective -Os -c loops.c
+    MLCC_OBJECTIVE=size passes objective -O2 -c loops.c
+    plan 'loops.c:sum = -fno-ivopts -fno-tree-ter'
+    printf '#ifndef __OPTIMIZE_SIZE__\n#error\n#endif\n' >>loops.c
+    mlcc -Os -c loops.c
+    is "$(mlcc explain --json loops.c | jq -r .objective)" size
+    is "$(explained loops.c sum .origin)" plan
+)
+(
+    claim 'an explicit flag or param wins, and so does one that covers it'
+    plan "*:* = -ftree-loop-vectorize $unroll --param=max-unroll-times=4"
+    mlcc -O2 -c loops.c -fno-tree-vectorize --param max-unroll-times=3
+    is "$(flags_of loops.c sum)" "$unroll"
+    code_of loops.o sum >code
+    not grep xmm code
+    same -O2 -c loops.c -fno-tree-vectorize -fno-unroll-loops -fvect-cost-model=cheap --param=max_unroll_times=3
+    all_identical
+    mlcc -O2 -c loops.c -fno-tree-vectorize -fno-unroll-loops -fvect-cost-model=cheap --param=max-unroll-times=3
+    is "$(explained loops.c sum .origin)" user
+)
+(
+    claim 'so does a flag that only the compiler can see'
+    plan '*:* = -funroll-loops -falign-loops=64'
+    script hidden 'exec gcc -fno-unroll-loops -falign-loops=8 "$@"'
+    mlcc hidden -O2 -c loops.c
+    hidden -O2 -c loops.c -o want.o
+    cmp want.o loops.o
+    is "$(flags_of loops.c sum)" ''
+)
+(
+    claim 'semantic and hardening flags survive a decision: plain, with LTO and with a profile'
+    cat >meaning.c <<'END'
+#include <stdio.h>
+#define KEEP __attribute__((noipa))
+KEEP int wraps(int x) { int n = 0; for (int i = 0; i < 3; i++) n += x + 1 < x; return n; }
+KEEP int aliases(int *a, float *b) { *a = 1; *b = 0; return *a; }
+KEEP int guarded(int n) { volatile char b[64]; for (int i = 0; i < n; i++) b[i] = 1; return b[0]; }
+int main(void) { int cell; printf("%d %d %d\n", wraps(2147483647), aliases(&cell, (float *)&cell), guarded(9)); }
+END
+    unroll_all
+    set -- -O2 -fwrapv -fno-strict-aliasing -fstack-protector-strong -fcf-protection -fno-omit-frame-pointer
+    cc "$@" -fprofile-generate meaning.c -o app
+    ./app
+    for mode in -pipe -flto -fprofile-use; do
+        mlcc "$@" $mode meaning.c -o app
+        is "$(./app)" '3 0 1'
+        is "$(flags_of meaning.c guarded)" "$unroll"
+        code_of app guarded >code
+        has code '%fs:0x28'
+        has code endbr64
+        has code '%rsp,%rbp'
+    done
+    is "$(count fallbacks)" 0
+)
+(
+    claim 'a decision that would add a warning is dropped, and that is remembered'
+    cat >warn.c <<'END'
+char small[4];
+void fill(const char *from, int n) { for (int i = 0; i < n; i++) small[i] = from[i] + 1; }
+END
+    plan 'warn.c:fill = -fvect-cost-model=unlimited -fpeel-loops'
+    cc -O2 -Wall -Werror -c warn.c
+    not cc -O2 -Wall -Werror -fvect-cost-model=unlimited -fpeel-loops -c warn.c
+    for effort in standard standard quick; do
+        for option in -Werror -pipe; do
+            MLCC_EFFORT=$effort same -O2 -Wall $option -c warn.c
+            all_identical
+        done
+    done
+    is "$(count fallback_reasons.attempt_failed)" 6
+    is "$(grep -c remembered "$MLCC_LOG")" 2
+    MLCC_PLUGIN=none same -O2 -Wall -c warn.c
+    all_identical
+)
+(
+    claim 'the plain compiler'"'"'s warnings are shown once, cold and warm'
+    unroll_all
+    cat >>loops.c <<'END'
+static int unused;
+int unsure(const int *v, int n) { int last; for (int i = 0; i < n; i++) if (v[i] > 3) last = v[i]; return last + 1; }
+END
+    for _ in cold warm; do
+        same -O2 -Wall -c loops.c
+        has ../wrapped.err maybe-uninitialized
+        changed loops.o sum
+        kept loops.o unsure
+    done
+    MLCC_EFFORT=quick same -O2 -Wall -c loops.c
+)
+(
+    claim 'a compile that crashes or hangs with its decisions is replaced by the plain one'
+    unroll_all
+    cc -O2 -c loops.c -o want.o
+    # shellcheck disable=SC2016 # for the script
+    for trouble in 'echo internal compiler error >&2; kill -SEGV $$' 'exec sleep 600'; do
+        on_attempt "$trouble"
+        is "$(MLCC_TIMEOUT=1 status_of mlcc flaky -O2 -c loops.c)" 0
+        not test -s "$top/err"
+        cmp want.o loops.o
+        is "$(flags_of loops.c sum)" ''
+    done
+    is "$(count fallbacks)" 2
+)
+(
+    claim 'a precompiled header is made plainly, and stays valid'
+    unroll_all
+    run_side made mlcc -O2 -c loops.h
+    is "$(count passed_through.language)" 1
+    cc -O2 -c loops.h
+    same -O2 -H -Winvalid-pch -Werror -c loops.c
+    has ../wrapped.err '! loops.h.gch'
+    changed loops.o sum
+)
+(
+    claim 'a header precompiled with other options does not bring them in'
+    plan "*:sum = $unroll"
+    echo 'int wraps(int x) { return x + 1 < x; }' >>loops.c
+    cc -O2 -c loops.h
+    same -O2 -fwrapv -c loops.c
+    kept loops.o wraps
+)
+(
+    claim 'with LTO, decisions travel in the objects and take effect at the link'
+    sed -i 's/^\(int sum\|void scale\)/__attribute__((noipa)) &/' loops.c
+    plan "loops.c:sum = $unroll"
+    mkdir ../plain ../wrapped
+    cc -O2 -g -flto loops.c main.c -o ../plain/app
+    mlcc -O2 -g -flto -c loops.c main.c
+    mlcc -O2 -g -flto=auto loops.o main.o -o ../wrapped/app
+    changed app sum
+    kept app scale
+    is "$(../wrapped/app)" "$(../plain/app)"
+    is "$(count lto_links)" 1
+    not grep -a fplugin ../wrapped/app
+    cc -O2 -flto loops.o main.o -o ../wrapped/app
+    kept app sum
+)
+(
+    claim 'excluded sources are left alone, by setting or by comment'
+    unroll_all
+    mkdir crypto
+    cp loops.c loops.h crypto
+    for pattern in 'crypto/*' crypto crypto/ 'x.c, loops.c'; do
+        MLCC_EXCLUDE=$pattern passes excluded -O2 -c crypto/loops.c
+    done
+    sed -i '1i /* mlcc:disable */' loops.c
+    passes excluded -O2 -c loops.c
+    same -O2 -c loops.c main.c
+    identical loops.o
+    changed main.o main
+)
+finish

@@ -1,0 +1,193 @@
+# shellcheck shell=sh
+# Shared by the TAP tests. Each test is a subshell that starts with `claim`, and passes if every
+# command in it does:
+#
+#   (
+#       claim 'a syntax error reads the same through mlcc'
+#       echo 'int x = ;' >bad.c
+#       same -O2 -c bad.c
+#   )
+#   finish
+#
+# It runs in a fresh folder with the fixtures, and has a home and a store of its own.
+
+tests=$(cd "$(dirname "$0")" && pwd)
+build=${MLCC_BUILD:-${tests%/*}/build}
+[ -x "$build/bin/mlcc" ] || {
+    echo "Bail out! There is no $build/bin/mlcc; run ./bootstrap test"
+    exit 1
+}
+scratch=$(cd "$(mktemp -d)" && pwd -P)
+trap 'chmod -R u+rwx "$scratch"; rm -rf "$scratch"' EXIT
+
+for variable in $(env | sed -n 's/^\(MLCC_[A-Z_]*\|XDG_[A-Z_]*\|CCACHE_[A-Z_]*\)=.*/\1/p'); do
+    unset "$variable"
+done
+unset CC CXX CFLAGS CPPFLAGS LDFLAGS MAKEFLAGS MAKELEVEL SOURCE_DATE_EPOCH
+export PATH="$build/bin:$PATH" LC_ALL=C MLCC_SYSTEM_CONF="$scratch/none"
+: >"$scratch/claims"
+
+# Visibly changes any of the fixtures' loops.
+unroll='-fvect-cost-model=dynamic -funroll-loops'
+
+claim() {
+    echo "$1" >>"$scratch/claims"
+    top=$(mktemp -d "$scratch/XXXXXX")
+    exec 8>&1 >"$top/trace" 2>&1 </dev/null
+    claimed=$1
+    trap 'verdict $?' EXIT
+    export HOME="$top/home" MLCC_DIR="$top/store" MLCC_LOG="$top/log" TMPDIR="$top/tmp"
+    mkdir "$HOME" "$TMPDIR"
+    cp -R "$tests/fixtures" "$top/work"
+    cd "$top/work" || exit
+    set -e
+}
+
+verdict() {
+    if [ "$1" -eq 0 ]; then
+        echo "ok - $claimed" >&8
+    else
+        echo "not ok - $claimed" >&8
+        tail -n 12 "$top/trace" "$top/log" 2>&1 | cut -c 1-600 | sed 's/^/# /' >&8
+    fi
+}
+
+finish() {
+    echo "1..$(wc -l <"$scratch/claims")"
+}
+
+fail() {
+    echo "failed: $*" >&2
+    exit 1
+}
+
+not() {
+    if "$@"; then fail "should not succeed: $*"; fi
+}
+
+is() {
+    [ "$1" = "$2" ] || fail "got '$1', expected '$2'"
+}
+
+# has FILE TEXT
+has() {
+    grep -qF -e "$2" "$1" || fail "no '$2' in $1: $(head -c 2000 "$1")"
+}
+
+# Prints the exit status of a command, and sends its output to the files out and err.
+status_of() {
+    if "$@" >"$top/out" 2>"$top/err"; then echo 0; else echo $?; fi
+}
+
+# Pins decisions, so that a test does not depend on what the model has learnt.
+plan() {
+    export MLCC_MODEL=none
+    printf '%s\n' "$@" >mlcc.plan
+}
+
+unroll_all() {
+    plan "*:* = $unroll"
+}
+
+# A counter of `mlcc stats`, such as unit_hits or passed_through.link.
+count() {
+    mlcc stats --json | jq ".$1 // 0"
+}
+
+# explained FILE FUNCTION FILTER
+explained() {
+    mlcc explain --json "$1" | jq -r --arg name "$2" ".functions[] | select(.name == \$name) | $3"
+}
+
+flags_of() {
+    explained "$1" "$2" '.flags | join(" ")'
+}
+
+# code_of OBJECT FUNCTION: its instructions, without addresses or padding.
+code_of() {
+    objdump -d --no-show-raw-insn --no-addresses --disassemble="$2" "$1" |
+        sed -n '/^\t/{/nop\|xchg *%ax,%ax/d;s/<.*//;s/0x[0-9a-f]*(%rip)//;p}' | grep . ||
+        fail "no code for $2 in $1"
+}
+
+# Runs a command in a copy of the folder, which is then kept as ../plain or ../wrapped.
+run_side() {
+    side=$top/$1
+    shift
+    rm -rf "$side"
+    cp -a . "$top/run"
+    (
+        cd "$top/run" || exit
+        if "$@" >"$side.out" 2>"$side.err"; then echo 0; else echo $?; fi >"$side.status"
+        find . | sort >"$side.files"
+    )
+    mv "$top/run" "$side"
+}
+
+# The same arguments give the same status, output and file names with cc and with mlcc.
+same() {
+    run_side plain cc "$@"
+    run_side wrapped mlcc "$@"
+    for part in status out err files; do
+        diff "$top/plain.$part" "$top/wrapped.$part" || fail "another $part for: $*"
+    done
+}
+
+# After `same`: the two sides wrote the same bytes to all files, or to the given ones.
+all_identical() {
+    diff -r "$top/plain" "$top/wrapped" || fail 'the files differ'
+}
+
+identical() {
+    for file; do
+        cmp "$top/plain/$file" "$top/wrapped/$file" || fail "$file differs"
+    done
+}
+
+# After `same`: changed FILE FUNCTION, kept FILE FUNCTION.
+changed() {
+    plain_code=$(code_of "$top/plain/$1" "$2")
+    wrapped_code=$(code_of "$top/wrapped/$1" "$2")
+    [ "$plain_code" != "$wrapped_code" ] || fail "$2 did not change"
+}
+
+kept() {
+    plain_code=$(code_of "$top/plain/$1" "$2")
+    wrapped_code=$(code_of "$top/wrapped/$1" "$2")
+    [ "$plain_code" = "$wrapped_code" ] || fail "$2 changed"
+}
+
+# passes REASON ARGUMENTS...: the call is passed through for that reason, and nothing differs.
+passes() {
+    reason=$1
+    shift
+    mlcc stats --zero >/dev/null
+    same "$@"
+    all_identical
+    is "$(mlcc stats --json | jq -c '[.compiles, .fallbacks, .passed_through]')" "[0,0,{\"$reason\":1}]"
+}
+
+# script NAME BODY: an executable in a folder at the front of PATH.
+script() {
+    mkdir -p "$top/bin"
+    PATH=$top/bin:$PATH
+    printf '#!/bin/sh\n%s\n' "$2" >"$top/bin/$1"
+    chmod +x "$top/bin/$1"
+}
+
+# on_attempt COMMAND: a compiler `flaky` that runs COMMAND first when it is given decisions.
+on_attempt() {
+    script flaky "if [ -n \"\$MLCC_JOB_FD\" ] && grep -q '^function' \"/dev/fd/\$MLCC_JOB_FD\"; then
+$1
+fi
+exec gcc \"\$@\""
+}
+
+# Waits for a file that another process is about to write.
+await() {
+    for _ in $(seq 600); do
+        [ ! -s "$1" ] || return 0
+        sleep 0.05
+    done
+    fail "$1 never appeared"
+}

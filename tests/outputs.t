@@ -1,0 +1,116 @@
+#!/bin/sh
+# The files and messages that a compile leaves.
+. "$(dirname "$0")/lib.sh"
+
+(
+    claim 'dependency files equal the plain ones, cold and warm'
+    unroll_all
+    mkdir obj
+    for _ in cold warm; do
+        same -O2 -MD -c main.c -o obj/main.o
+        identical obj/main.d
+        same -O2 -MMD -MP -MF deps -MT a -MQ 'b$' -c loops.c
+        identical deps
+        changed loops.o sum
+        same -O2 -MMD -c main.c loops.c
+        identical main.d loops.d
+        same -O2 -Wp,-MD,kernel.d,-DX -c loops.c
+        identical kernel.d
+        changed loops.o sum
+    done
+)
+(
+    claim 'so do those asked for in the environment, which the compiler appends to'
+    unroll_all
+    for variable in DEPENDENCIES_OUTPUT SUNPRO_DEPENDENCIES; do
+        mlcc clean
+        export "$variable=deps"
+        same -O2 -c loops.c
+        unset "$variable"
+        identical deps
+        changed loops.o sum
+    done
+)
+(
+    claim 'side files keep their names, and nothing else appears'
+    unroll_all
+    for option in -gsplit-dwarf -save-temps -fstack-usage -fcallgraph-info -fdump-tree-original -Wa,-a=listing; do
+        same -O2 -g $option -c loops.c -o named.o
+        changed named.o sum
+        same -O2 -g $option loops.c main.c -o app
+        changed app sum
+    done
+    is "$(ls -A "$TMPDIR")" ''
+)
+(
+    claim 'without -o, the object goes to the current folder'
+    unroll_all
+    mkdir src
+    mv loops.* src
+    same -O2 -c src/loops.c
+    changed loops.o sum
+)
+(
+    claim 'on a terminal, warnings keep their colour'
+    unroll_all
+    echo 'static int unused;' >>loops.c
+    export TERM=xterm
+    /usr/bin/script -qec 'cc -O2 -Wall -c loops.c' /dev/null >want
+    has want "$(printf '\033[')"
+    for _ in cold warm; do
+        /usr/bin/script -qec 'mlcc -O2 -Wall -c loops.c' /dev/null >got
+        cmp want got
+    done
+    is "$(count units_changed)" 2
+)
+(
+    claim 'megabytes of diagnostics arrive whole, on a pipe or a terminal, or are dropped if unread'
+    unroll_all
+    seq -f "#warning %g $(printf '%0300d' 0)" 3000 >>loops.c
+    same -O2 -c loops.c
+    test "$(wc -c <../wrapped.err)" -gt 2000000
+    /usr/bin/script -qec 'mlcc -O2 -c loops.c' /dev/null >got
+    is "$(grep -c Wcpp got)" 3000
+    rm loops.o
+    mlcc -O2 -c loops.c 2>&1 | head -n 1
+    test -s loops.o
+)
+(
+    claim 'stdout and stderr keep their order in one file'
+    unroll_all
+    script chatty 'case $* in *-o\ told.o) echo 1; echo 2 >&2; echo 3 ;; esac; exec gcc "$@"'
+    mlcc chatty -O2 -c loops.c -o told.o >both 2>&1
+    is "$(xargs <both)" '1 2 3'
+)
+(
+    claim 'the bytes do not depend on the cache, the job order or the folder'
+    cp "$tests"/../examples/demo/*.[ch] .
+    rm loops.c
+    mkdir ../first ../second
+    cp ./*.[ch] ../first
+    cp ./*.[ch] ../second
+    (cd ../first && for source in *.c; do mlcc -O2 -c "$source"; done)
+    test "$(count units_changed)" -gt 0
+    (cd ../second && printf '%s\n' ./*.c | sort -r | MLCC_DIR=$top/other xargs -n 1 -P 4 mlcc -O2 -c)
+    diff -r ../first ../second
+    (cd ../second && rm ./*.o && mlcc -O2 -c ./*.c && mlcc -O2 -c ./*.c)
+    test "$(count unit_hits)" -gt 0
+    diff -r ../first ../second
+)
+(
+    claim 'a model learnt on this machine is ignored under SOURCE_DATE_EPOCH, a plan or a pinned model'
+    model_used() {
+        mlcc -O2 -c loops.c
+        mlcc explain --json loops.c | jq -r .model
+    }
+    bundled=$(model_used)
+    mkdir "$MLCC_DIR/models"
+    mlcc-retrain --exclude gsm --output "$MLCC_DIR/models/current.model"
+    not test "$(model_used)" = "$bundled"
+    is "$(SOURCE_DATE_EPOCH=1 model_used)" "$bundled"
+    is "$(MLCC_MODEL=bundled model_used)" "$bundled"
+    echo 'version = 1' >mlcc.plan
+    is "$(model_used)" "$bundled"
+    is "$(count unit_hits)" 1
+)
+finish

@@ -1,0 +1,67 @@
+/* The tables that drive mlcc are sound. */
+#include "base/options.h"
+#include "extract/schema.h"
+#include "predict/decision.h"
+#include "tests/unit/tap.h"
+
+static bool each_rule_finds_itself(void)
+{
+    size_t count;
+    const struct option_rule *const rules = option_table(&count);
+    bool sound = count > 0;
+    for (size_t i = 0; i < count; i++)
+        sound &= option_find(rules[i].name) == &rules[i] &&
+                 (rules[i].role == ROLE_PASS_THROUGH) == (rules[i].reason != REASON_NONE);
+    return sound;
+}
+
+static bool each_choice_reads_back(void)
+{
+    bool sound = true;
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
+        sound &= knobs[knob].departures > 0 && knobs[knob].choices[knobs[knob].departures - 1];
+        for (size_t i = 0; i < KNOB_MOST_CHOICES && knobs[knob].choices[i]; i++) {
+            struct decision decision;
+            sound &= decision_parse(knobs[knob].choices[i], &decision) &&
+                     decision.of[knob] == i + 1 &&
+                     string_equal(decision_to_string(&decision), knobs[knob].choices[i]);
+        }
+    }
+    return sound;
+}
+
+static bool no_choice_changes_meaning(void)
+{
+    static const char forbidden[] =
+        "-m* *math* *fp-* *float* *strict* *wrapv* *trapv* *stack* *protect* *frame-pointer* "
+        "*null* "
+        "*data-races* *short-* *pack* *unwind* *exceptions* *interposition* *patterns* *inlin* "
+        "*jump-tables* *sibling* *builtin* *plt*";
+    bool sound = true;
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+        for (size_t i = 0; i < KNOB_MOST_CHOICES && knobs[knob].choices[i]; i++)
+            sound &= !string_matches(knobs[knob].choices[i], forbidden);
+    return sound;
+}
+
+static bool all_have_names(void)
+{
+    bool sound = true;
+    for (enum feature i = 0; i < FEATURE_COUNT; i++)
+        sound &= feature_table[i].name != NULL;
+    for (enum reason i = 0; i < REASON_COUNT; i++)
+        sound &= reason_name(i) && reason_summary(i);
+    return sound;
+}
+
+int main(void)
+{
+    check("no option's row is hidden by another", each_rule_finds_itself());
+    check("the longest name wins", option_find("-dumpbase")->value == VALUE_SEPARATE &&
+                                       option_find("-undef")->role == ROLE_CODE &&
+                                       option_find("-fno-builtin-abs")->role == ROLE_CODE);
+    check("every choice belongs to one knob and reads back", each_choice_reads_back());
+    check("no choice is of a kind that changes a program's meaning", no_choice_changes_meaning());
+    check("every feature and reason has a name", all_have_names());
+    return finish();
+}
