@@ -146,10 +146,15 @@ static void wait_for_exit(struct child *child, void (*tick)(void *), void *conte
     sigset_t mask;
     signals_block_for_wait(&mask);
     struct rusage usage = {0};
+    double last_look = child->wall_seconds;
+    double now = 0; /* seconds that the child has had */
     double kill_at = 0;
     while (wait4(child->pid, &child->status, WNOHANG, &usage) == 0) {
-        const double now = clock_seconds();
-        const bool late = child->time_limit > 0 && now - child->wall_seconds > child->time_limit;
+        /* A long gap means that the whole job was suspended, which is not the child's doing. */
+        const double step = clock_seconds() - last_look;
+        last_look += step;
+        now += step < 1 ? step : 1;
+        const bool late = child->time_limit > 0 && now > child->time_limit;
         if (kill_at == 0 && (late || signals_interrupted())) {
             child->timed_out = late;
             descendants_signal(child->pid, late ? SIGTERM : signals_interrupted());

@@ -39,21 +39,14 @@ static const struct field record_fields[] = {
 };
 
 static const struct field function_fields[] = {
-    FIELD(function_record, unit),
-    FIELD(function_record, name),
-    FIELD(function_record, hash),
-    FIELD(function_record, origin),
-    FIELD(function_record, flags),
-    FIELD(function_record, note),
-    FIELD(function_record, code),
-    FIELD(function_record, line),
-    FIELD(function_record, cached),
-    FIELD(function_record, gain),
-    FIELD(function_record, share),
-    FIELD(function_record, size),
-    FIELD(function_record, samples),
-    FIELD(function_record, base_samples),
-    {NULL, 0, false},
+    FIELD(function_record, unit),         FIELD(function_record, name),
+    FIELD(function_record, hash),         FIELD(function_record, origin),
+    FIELD(function_record, flags),        FIELD(function_record, note),
+    FIELD(function_record, code),         FIELD(function_record, line),
+    FIELD(function_record, cached),       FIELD(function_record, held),
+    FIELD(function_record, gain),         FIELD(function_record, share),
+    FIELD(function_record, size),         FIELD(function_record, samples),
+    FIELD(function_record, base_samples), {NULL, 0, false},
 };
 
 static void write_name(struct text *out, const char *name)

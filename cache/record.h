@@ -31,6 +31,7 @@ struct function_record {
     const char *code;  /* hash of its machine code */
     uint64_t line;
     uint64_t cached;       /* 1 if the decision came from the function cache */
+    uint64_t held;         /* 1 if the probe found that it must stay as it is */
     uint64_t gain;         /* predicted for this function, in millionths of its time */
     uint64_t share;        /* predicted, in millionths of the program's time */
     uint64_t size;         /* bytes of code as built, clones included */

@@ -38,7 +38,6 @@ enum reason unit_read_source(struct call *call, struct unit *unit)
 
     unit->record.count = unit->code.count;
     unit->record.functions = arena_alloc(unit->code.count, sizeof *unit->record.functions);
-    unit->held = arena_alloc(unit->code.count, sizeof *unit->held);
     for (size_t i = 0; i < unit->code.count; i++) {
         const struct source_function *const function = &unit->code.functions[i];
         unit->record.functions[i] = (struct function_record){
@@ -71,7 +70,7 @@ static void take_report(struct unit *unit, const struct plugin_report *report)
             clone.of[IR_INSTRUCTIONS] >= function->features.of[IR_INSTRUCTIONS])
             function->features = clone;
         if (*entry->note) {
-            unit->held[function - unit->record.functions] = true;
+            function->held = 1;
             function->note = entry->note;
             function->origin =
                 string_after(entry->note, PROTOCOL_USER_NOTE) ? ORIGIN_USER : ORIGIN_NONE;
@@ -110,6 +109,7 @@ static void clear_probe_features(struct unit *unit)
     for (size_t i = 0; i < unit->record.count; i++) {
         unit->record.functions[i].features = unit->code.functions[i].features;
         unit->record.functions[i].size = 0;
+        unit->record.functions[i].held = 0;
     }
 }
 

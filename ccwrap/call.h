@@ -48,7 +48,6 @@ struct unit {
     struct record record;
     bool probed;
     bool probe_spoke; /* it printed a diagnostic */
-    bool *held;       /* for each function, whether the probe found that it must stay as it is */
 };
 
 struct call {

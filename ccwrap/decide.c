@@ -23,7 +23,8 @@ static size_t recall_functions(struct call *call, struct unit *unit)
     return missing;
 }
 
-static void predict(const struct unit *unit, size_t index, const struct model *model)
+static void predict(const struct unit *unit, size_t index, const struct model *model,
+                    const struct reserved_knobs *settled)
 {
     struct function_record *const function = &unit->record.functions[index];
     if (!unit->code.functions[index].parsed) {
@@ -33,7 +34,7 @@ static void predict(const struct unit *unit, size_t index, const struct model *m
     } else if (!unit->model) {
         function->note = "no model is in use for this objective";
     } else {
-        const struct prediction prediction = model_predict(model, &function->features);
+        const struct prediction prediction = model_predict(model, &function->features, settled);
         function->note = prediction.note;
         function->share = millionths(prediction.share);
         if (!decision_is_empty(&prediction.decision)) {
@@ -54,14 +55,13 @@ static enum reason predict_missing(struct call *call, struct unit *unit)
         error_set("the model '%s' was replaced during the compile", unit->model);
         return call_explain(call, REASON_BAD_MODEL);
     }
+    const struct reserved_knobs settled = knobs_raised_by_level(call->command.level);
     for (size_t i = 0; i < unit->code.count; i++) {
-        struct function_record *const function = &unit->record.functions[i];
+        const struct function_record *const function = &unit->record.functions[i];
         if (function->cached)
             continue;
-        if (unit->held[i])
-            function->flags = NULL;
-        else
-            predict(unit, i, &model);
+        if (!function->held)
+            predict(unit, i, &model, &settled);
         function_remember(call, unit, i);
     }
     return REASON_NONE;
@@ -74,7 +74,7 @@ static void settle(const struct unit *unit, size_t index, const struct plan *pla
     struct function_record *const function = &unit->record.functions[index];
     const struct plan_entry *const pin = plan_find(plan, unit->name, function->name);
     struct decision decision = {0};
-    if (unit->held[index]) {
+    if (function->held) {
         function->gain = 0;
     } else if (pin) {
         decision = pin->decision;

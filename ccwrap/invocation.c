@@ -32,12 +32,15 @@ void invocation_hand_over(int argc, char **argv)
     exit(127);
 }
 
-/* A first argument is either a compiler or one of its inputs. */
+/* A first argument is either a compiler or one of its inputs. Being executable is not enough to
+ * tell: on some file systems every file is. */
 static bool names_compiler(const char *word)
 {
-    if (word[0] == '-' || word[0] == '@' || string_matches(word, "*.[coasSi] *.so *.so.*"))
-        return false;
-    return compiler_name_is_known(word) || program_candidates(word).count > 0;
+    const char *const suffix = path_suffix(word);
+    const bool like_program =
+        !*suffix || (string_matches(suffix, ".[0-9]* .sh .py .pl .real") && !strstr(word, ".so."));
+    return word[0] != '-' && word[0] != '@' && like_program &&
+           (compiler_name_is_known(word) || program_candidates(word).count > 0);
 }
 
 /* The `compiler` setting names a C compiler; mlc++ takes its sibling. */

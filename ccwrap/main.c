@@ -2,6 +2,7 @@
  * leads to the same place: the user's command, untouched. */
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/file.h"
 #include "base/guard.h"
 #include "base/signals.h"
 #include "ccwrap/account.h"
@@ -97,8 +98,10 @@ static void stop_if_interrupted(const struct call *call)
 {
     if (!signals_interrupted())
         return;
-    if (call->probe_wrote_outputs)
-        unlink(command_object(&call->command, call->units[0].source));
+    const char *const object =
+        call->probe_wrote_outputs ? command_object(&call->command, call->units[0].source) : NULL;
+    if (object && file_change_time(object) > call->started)
+        unlink(object);
     signals_die(signals_interrupted());
 }
 

@@ -71,6 +71,8 @@ enum reason toolchain_find(struct call *call)
         ask(call, key, &answer);
     if (!string_equal(answer.identity.family, "gcc"))
         return REASON_COMPILER;
+    if (string_after(answer.identity.target, "bpf"))
+        return REASON_FREESTANDING;
     call->toolchain.name = identity_name(&answer.identity);
     if (answer.plugin_works)
         call->toolchain.plugin = plugin_path(&call->settings, &answer.identity);

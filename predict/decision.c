@@ -81,6 +81,17 @@ struct reserved_knobs knobs_reserved_by(const struct strings *user_options)
     return reserved;
 }
 
+struct reserved_knobs knobs_raised_by_level(const char *level)
+{
+    static const char added_by_o3[] =
+        "-fgcse-after-reload -floop-interchange -floop-unroll-and-jam -fpeel-loops "
+        "-fpredictive-commoning -fsplit-loops -fsplit-paths -ftree-loop-distribution "
+        "-ftree-partial-pre -funswitch-loops -fvect-cost-model=dynamic -fversion-loops-for-strides";
+    const struct strings options =
+        strings_split(string_matches(level, "[3-9] [1-9][0-9]* fast") ? added_by_o3 : "", " ");
+    return knobs_reserved_by(&options);
+}
+
 bool decision_yield(struct decision *decision, const struct reserved_knobs *reserved)
 {
     bool dropped = false;

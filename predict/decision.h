@@ -23,6 +23,9 @@ char *decision_to_string(const struct decision *decision);
 bool decision_is_empty(const struct decision *decision);
 
 struct reserved_knobs knobs_reserved_by(const struct strings *user_options);
+/* The knobs that a level above -O2 has already turned up. Gains are measured from -O2, so for these
+ * the model has nothing to add. `level` is what follows the "-O". */
+struct reserved_knobs knobs_raised_by_level(const char *level);
 /* Drops the choices for reserved knobs. Returns whether there were any. */
 bool decision_yield(struct decision *decision, const struct reserved_knobs *reserved);
 

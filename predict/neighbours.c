@@ -76,12 +76,14 @@ static struct effect mix(const struct model *model, const struct nearest *neares
 
 /* Fills in the decision and its gain. Returns the log of the growth in code. */
 static double take_mode(const struct model *model, const struct nearest *nearest,
-                        struct prediction *prediction)
+                        const struct reserved_knobs *settled, struct prediction *prediction)
 {
     const struct policy *const policy = &model->policy;
     const double *const weights = weigh(nearest);
     double total_growth = 0;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
+        if (settled && settled->of[knob])
+            continue;
         struct effect best = {0};
         for (size_t choice = 0; choice < knobs[knob].departures; choice++) {
             const struct effect mixed = mix(model, nearest, weights, knob, choice);
@@ -105,7 +107,8 @@ bool features_show_loop(const struct features *features)
     return features->of[SOURCE_LOOPS] + features->of[SOURCE_CALLEE_LOOPS] > 0;
 }
 
-struct prediction model_predict(const struct model *model, const struct features *features)
+struct prediction model_predict(const struct model *model, const struct features *features,
+                                const struct reserved_knobs *settled)
 {
     struct prediction prediction = {.note = "it has no loop"};
     if (!features_show_loop(features))
@@ -118,7 +121,7 @@ struct prediction model_predict(const struct model *model, const struct features
         offer(&nearest, i,
               space_distance(&point, &model->examples[model->measured[i].example].point,
                              features->known));
-    const double growth = take_mode(model, &nearest, &prediction);
+    const double growth = take_mode(model, &nearest, settled, &prediction);
     const size_t closest = nearest.items[0].index;
     if (!decision_is_empty(&prediction.decision))
         prediction.share = predict_share(model, &point, features->known);

@@ -15,7 +15,9 @@ struct prediction {
 /* The model is trained on, and asked about, only functions for which this holds. */
 bool features_show_loop(const struct features *features);
 
-/* The source features must be known; the others are used if they are. */
-struct prediction model_predict(const struct model *model, const struct features *features);
+/* The source features must be known; the others are used if they are. No choice is made for
+ * the `settled` knobs, which may be NULL. */
+struct prediction model_predict(const struct model *model, const struct features *features,
+                                const struct reserved_knobs *settled);
 
 #endif

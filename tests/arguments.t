@@ -128,6 +128,13 @@
     is "$(MLCC_COMPILER=gcc mlc++ --version)" "$(g++ --version)"
 )
 (
+    claim 'an input that is executable is not taken for the compiler'
+    cp loops.c loops.cpp
+    chmod +x loops.c loops.cpp
+    same ./loops.c -O2 -c
+    passes language ./loops.cpp -O2 -c
+)
+(
     claim 'a missing compiler is named'
     is "$(status_of mlcc gcc-999 -c loops.c)" 127
     has "$top/err" "cannot find the compiler 'gcc-999'"

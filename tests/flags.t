@@ -116,6 +116,9 @@ END
         changed loops.o sum
         kept loops.o unsure
     done
+    echo '/* every function is still known, so there is no probe */' >>loops.c
+    same -O2 -Wall -c loops.c
+    changed loops.o sum
     MLCC_EFFORT=quick same -O2 -Wall -c loops.c
 )
 (

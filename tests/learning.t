@@ -38,6 +38,16 @@ END
     is "$(count fallbacks)" 0
 )
 (
+    claim 'at -O3 the model leaves alone what -O3 has already turned on'
+    cp "$tests"/../examples/demo/* .
+    for level in 2 3; do
+        mlcc -O$level -c signal.c picture.c words.c
+        for source in signal.c picture.c words.c; do mlcc explain $source; done >report$level
+    done
+    has report2 -fvect-cost-model
+    not grep -e -fvect-cost-model report3
+)
+(
     claim 'a program can be left out of training'
     mlcc-retrain --exclude gsm --output model
     has "$build/share/mlcc/bundled.model" gsm:

@@ -95,7 +95,7 @@ double held_out_gain(const struct dataset *training, const struct subjects *judg
         if (!subject->effects || !string_equal(subject->profile->program, program))
             continue;
         const struct decision decision =
-            model_predict(&model, &subject->function->features).decision;
+            model_predict(&model, &subject->function->features, NULL).decision;
         for (size_t knob = 0; knob < KNOB_COUNT; knob++)
             if (decision.of[knob])
                 gain += subject->share * subject->effects[knob][decision.of[knob] - 1].gain;

@@ -12,7 +12,7 @@ test_lame() { frontend/lame testcase.wav new.mp3 && frontend/lame --decode new.m
 
 build_cmark() {
     if [ "$1" = mlcc ]; then set -- --toolchain "$prefix/share/mlcc/toolchain.cmake"; else set --; fi
-    cmake -G Ninja -B build -DCMAKE_BUILD_TYPE=Release "$@" && ninja -C build -j2
+    cmake -G Ninja -B build -DCMAKE_BUILD_TYPE=RelWithDebInfo "$@" && ninja -C build -j2
 }
 test_cmark() { ctest --test-dir build --no-tests=error; }
 

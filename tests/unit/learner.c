@@ -72,7 +72,7 @@ static struct dataset make_dataset(void)
 
 static const char *decide(const struct model *model, struct features features)
 {
-    const struct prediction prediction = model_predict(model, &features);
+    const struct prediction prediction = model_predict(model, &features, NULL);
     return decision_to_string(&prediction.decision);
 }
 
@@ -104,7 +104,7 @@ int main(void)
     check("a function like the cold ones is not worth changing",
           string_equal(decide(&model, function_like(5, 9, 120)), ""));
     check("the predicted gain is near the true one",
-          fabs(model_predict(&model, &multiplying).gain - log(1.2)) < 0.04);
+          fabs(model_predict(&model, &multiplying, NULL).gain - log(1.2)) < 0.04);
     check("so is the gain on a program left out",
           fabs(held_out_gain(&dataset, &subjects, "p0") - log(1.2)) < 0.04);
     check("a model reads back from its file", survives_its_file(&model));
