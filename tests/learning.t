@@ -18,6 +18,10 @@ unpack() { cp '$PWD'/loops.[ch] '$PWD/spin.c' .; }
 build() { make -f "\$here/inputs/simple.mk" PROGRAM=spin SOURCES='spin.c loops.c'; }
 workload() { "\$1"; $1; }
 END
+    mlcc-retrain collect --rounds 1 --pairs 1 --data "$top/trial" 2>"$top/err" || true
+    if grep 'cannot profile.*\(Permission denied\|not permitted\)' "$top/err"; then
+        skip 'perf_event_open is refused here'
+    fi
 }
 
 (

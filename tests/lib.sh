@@ -56,6 +56,12 @@ finish() {
     echo "1..$(wc -l <"$scratch/claims")"
 }
 
+# Ends a test that this machine cannot run.
+skip() {
+    claimed="$claimed # SKIP $*"
+    exit 0
+}
+
 fail() {
     echo "failed: $*" >&2
     exit 1
