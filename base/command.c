@@ -24,8 +24,8 @@ struct reader {
     bool cplusplus;
     const char *language; /* from the latest -x, or NULL */
     bool compile_only;
-    struct strings written; /* files that the command names as outputs */
-    enum reason reason;     /* the one that comes first in the enum wins */
+    struct strings files; /* named as outputs, or with -include */
+    enum reason reason;   /* the one that comes first in the enum wins */
 };
 
 static void decline(struct reader *reader, enum reason reason)
@@ -60,7 +60,7 @@ static void read_preprocessor_list(struct reader *reader, const char *list)
         const char *const word = words.items[i];
         const bool last = i + 1 == words.count;
         if (string_matches(word, "-MD -MMD -MF") && !last)
-            strings_add(&reader->written, words.items[++i]);
+            strings_add(&reader->files, words.items[++i]);
         else if (string_matches(word, "-MT -MQ") && !last)
             i++;
         else if (string_matches(word, "-[DUI]?*") && !string_after(word, "-D__KERNEL__"))
@@ -88,6 +88,10 @@ static void read_option(struct reader *reader, const struct option_rule *rule, c
             decline(reader, REASON_FREESTANDING);
         keep_option(reader, word, separate ? value : NULL);
         break;
+    case ROLE_INCLUDED_FILE:
+        strings_add(&reader->files, value);
+        keep_option(reader, word, separate ? value : NULL);
+        break;
     case ROLE_PASS_THROUGH:
         decline(reader, rule->reason);
         break;
@@ -96,10 +100,10 @@ static void read_option(struct reader *reader, const struct option_rule *rule, c
         break;
     case ROLE_OUTPUT:
         command->output = value;
-        strings_add(&reader->written, value);
+        strings_add(&reader->files, value);
         break;
     case ROLE_DEPENDENCY_FILE:
-        strings_add(&reader->written, value);
+        strings_add(&reader->files, value);
         break;
     case ROLE_LANGUAGE:
         reader->language = string_equal(value, "none") ? NULL : value;
@@ -156,18 +160,25 @@ static void read_words(struct reader *reader, const struct strings *words)
     }
 }
 
-/* /dev/stdin and /dev/fd/N may lead to a regular file, but mean another one in each process. */
+/* Such a name may lead to a regular file, but to another one in each process. It can be anywhere in
+ * a word, as in -Wl,--version-script=/dev/stdin. */
+static bool names_descriptor(const char *word)
+{
+    return strstr(word, "/dev/std") || strstr(word, "/dev/fd/") || strstr(word, "/proc/self/");
+}
+
+/* mlcc may run the compiler more than once, and a pipe can be read only once. */
 static bool is_special(const char *path)
 {
     struct stat status;
-    return string_matches(path, "- /dev/std* /dev/fd/* /proc/*") ||
+    return string_equal(path, "-") || names_descriptor(path) ||
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
 static enum reason check_files(const struct reader *reader)
 {
-    for (size_t i = 0; i < reader->written.count; i++)
-        if (is_special(reader->written.items[i]))
+    for (size_t i = 0; i < reader->files.count; i++)
+        if (is_special(reader->files.items[i]))
             return REASON_SPECIAL_FILE;
     const struct strings *const sources = &reader->command->sources;
     for (size_t i = 0; i < sources->count; i++) {
@@ -190,6 +201,9 @@ enum reason command_read(const struct strings *arguments, bool cplusplus, struct
     if (!response_expand(arguments, &words))
         return REASON_BAD_ARGUMENTS;
     read_words(&reader, &words);
+    for (size_t i = 0; i < words.count; i++)
+        if (names_descriptor(words.items[i]))
+            strings_add(&reader.files, words.items[i]);
     command->links = !reader.compile_only;
 
     if (command->sources.count == 0 && command->other_inputs == 0 &&

@@ -99,6 +99,8 @@ static void describe_build(const struct call *call, struct unit *unit,
     } else if (outcome->report.units > 0) {
         take_report(call, unit, &outcome->report);
     }
+    for (size_t i = 0; i < record->count; i++)
+        unit->changed += record->functions[i].flags != NULL;
     if (record->object)
         take_sizes(unit, record->object);
 }

@@ -38,6 +38,9 @@ enum reason unit_read_source(struct call *call, struct unit *unit)
     if (!done || !source_read(&child.output[0], &unit->code))
         return call_explain(call, REASON_ANALYSIS_FAILED);
 
+    if (strings_contain(&unit->code.headers, "/dev/stdin"))
+        return REASON_SPECIAL_FILE;
+
     unit->record.count = unit->code.count;
     unit->record.functions = arena_alloc(unit->code.count, sizeof *unit->record.functions);
     for (size_t i = 0; i < unit->code.count; i++) {

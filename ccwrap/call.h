@@ -40,7 +40,7 @@ struct unit {
     bool recalled;
     bool failed;       /* its decisions were tried, and did not work */
     struct text job;   /* lines for the plugin, or else the whole file's options */
-    size_t changed;    /* functions with a decision */
+    size_t changed;    /* functions that got their decision */
     uint64_t plain_us; /* CPU time of the probe, or 0 */
 
     /* Only after analysis. The record's functions parallel the code's. */

@@ -124,7 +124,7 @@ enum reason compile_decided(struct call *call, struct outcome *outcome)
             call->detail = "as remembered from an earlier compile";
             return REASON_ATTEMPT_FAILED;
         }
-        changes |= call->units[i].changed > 0;
+        changes |= call->units[i].job.length > 0;
     }
     if (changes)
         return attempt(call, outcome);

@@ -128,7 +128,6 @@ enum reason unit_decide(struct call *call, struct unit *unit)
         unit_decide_whole_file(call, unit);
     for (size_t i = 0; i < unit->record.count; i++) {
         const struct function_record *const function = &unit->record.functions[i];
-        unit->changed += function->flags != NULL;
         if (function->flags && call->toolchain.plugin)
             plugin_job_line(&unit->job, function->name, function->flags);
     }

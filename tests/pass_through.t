@@ -71,6 +71,19 @@
     passes special_file -O2 -c -x c /dev/null -o empty.o
 )
 (
+    claim 'nor is a header that is one'
+    unroll_all
+    printf '#ifndef GIVEN\n#error\n#endif\n' >>loops.c
+    echo '#define GIVEN' | mlcc -O2 -c loops.c -include /dev/stdin
+    mkfifo pipe.h
+    echo '#define GIVEN' >pipe.h &
+    mlcc -O2 -c loops.c -include pipe.h
+    is "$(count passed_through.special_file)" 2
+    echo '#include "/dev/stdin"' >main.c
+    echo 'int piped(int n) { return n; }' | mlcc -O2 -c main.c
+    code_of main.o piped
+)
+(
     claim 'an output that is a device is left in place'
     unroll_all
     passes special_file -O2 -c loops.c -o /dev/null
