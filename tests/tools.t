@@ -29,7 +29,7 @@
     claim 'explain takes a source or an object, and gives flags, origins and reasons'
     plan "loops.c:sum = $unroll"
     mkdir obj
-    mlcc -O2 -c loops.c -o obj/any.o
+    MLCC_MODEL=bundled mlcc -O2 -c loops.c -o obj/any.o
     is "$(cd obj && mlcc explain any.o)" "$(mlcc explain loops.c)"
     mlcc explain --features loops.c >report
     has report "$unroll"

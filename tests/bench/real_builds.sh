@@ -1,12 +1,13 @@
 # shellcheck shell=sh
-# Four projects, each built unedited with its own build files and flags, at -j2, as a user would.
+# Four projects, each built unedited with its own build files, at -O2 and -j2, as a user would.
 . "$(dirname "$0")/lib.sh"
 
 # Each builds with the compiler $1 in the current folder, and then runs the project's own tests.
-build_zlib() { CC=$1 ./configure && make -j2; }
+build_zlib() { CC=$1 CFLAGS=-O2 ./configure && make -j2; }
 test_zlib() { make check; }
 
-build_lame() { CC=$1 ./configure --disable-shared && make -j2; }
+# With GCC 10 or later, its configure script adds no -O of its own.
+build_lame() { CC=$1 CFLAGS=-O2 ./configure && make -j2; }
 test_lame() { make test; }
 
 build_cmark() {
@@ -62,6 +63,7 @@ measure() (
     cold=$(objects_checksum "$tree")
     counts=$(mlcc stats --json | jq -r '"\(.compiles) \(.fallbacks)"')
     functions=$(cd "$tree" && survey)
+    [ "${functions##* }" -gt 0 ] || die "mlcc changed no function of $1"
     build "$1" mlcc >/dev/null
     [ "$(objects_checksum "$tree")" = "$cold" ] || die "$1: the warm build's objects differ"
     echo "$counts $functions"
