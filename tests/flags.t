@@ -148,10 +148,11 @@ END
 (
     claim 'a header precompiled with other options does not bring them in'
     plan "*:sum = $unroll"
-    echo 'int wraps(int x) { return x + 1 < x; }' >>loops.c
+    echo 'int guarded(int n) { volatile char b[64]; b[n] = 1; return b[0]; }' >>loops.c
     cc -O2 -c loops.h
-    same -O2 -fwrapv -c loops.c
-    kept loops.o wraps
+    same -O2 -fstack-protector-strong -H -c loops.c
+    has ../wrapped.err '! loops.h.gch'
+    kept loops.o guarded
 )
 (
     claim 'with LTO, decisions travel in the objects and take effect at the link'
