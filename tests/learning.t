@@ -76,6 +76,15 @@ END
     is "$(mlcc-retrain --data none --json | jq .promoted)" false
 )
 (
+    claim 'collect goes on after the bundled rounds instead of repeating them'
+    recipe true
+    cmake --install "$build" --prefix "$top/installed"
+    PATH=$top/installed/bin:$PATH
+    mlcc-retrain collect --rounds 2 --pairs 1 --data "$top/installed/share/mlcc/corpus/measurements"
+    mlcc-retrain collect --rounds 1 --pairs 1
+    is "$(grep -o 'round=[0-9]*' "$MLCC_DIR/feedback/inbox")" round=3
+)
+(
     claim 'a trial with the wrong output is recorded and never trained on'
     # shellcheck disable=SC2016 # for the recipe
     recipe 'case $1 in */trial/*) echo wrong ;; esac'

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/layout.h"
 #include "base/path.h"
 #include "base/signals.h"
 #include "cache/feedback.h"
@@ -74,20 +75,24 @@ static int run(const struct cli *cli)
     const struct strings programs = choose_programs(cli);
     struct sink sink = {cli_value(cli, "data"), feedback_directory(cli_settings(cli)), 0, 0};
     struct dataset earlier = {0};
+    struct dataset shipped = {0};
     const double budget = cli_seconds(cli, "budget", INFINITY);
     const double deadline = clock_seconds() + budget;
     struct collection collection = {
         .earlier = &earlier,
+        .shipped = &shipped,
         .rounds = cli_count(cli, "rounds", 1, 100),
         .pairs = cli_count(cli, "pairs", 1, 3),
         .work = work_folder(cli),
         .keep = keep,
         .context = &sink,
     };
+    /* The store is trained on together with the bundled rounds, so repeating those adds nothing. */
+    if (sink.folder ? !directory_make(sink.folder) || !dataset_add_folder(&earlier, sink.folder)
+                    : !dataset_add_folder(&shipped, layout_path(LAYOUT_MEASUREMENTS)))
+        cli_fail(EXIT_FAILURE, "%s", error_last());
     if (!sink.folder)
         dataset_add_store(&earlier, sink.store);
-    else if (!directory_make(sink.folder) || !dataset_add_folder(&earlier, sink.folder))
-        cli_fail(EXIT_FAILURE, "%s", error_last());
     for (size_t i = 0; i < earlier.problems.count; i++)
         cli_warn("left out: %s", printable(earlier.problems.items[i]));
 
@@ -119,7 +124,7 @@ const struct subcommand collect_subcommand = {
     .most_operands = SIZE_MAX,
     .summary =
         "Measures random decisions on the corpus programs. A rerun goes on where it stopped.",
-    .options = {{"rounds", "N", "trial builds for each program, counting earlier ones (100)"},
+    .options = {{"rounds", "N", "trial builds for each program, with your earlier ones (100)"},
                 {"pairs", "N", "paired runs of each trial build (3)"},
                 {"budget", "TIME", "start no round after this long, such as 30m"},
                 {"data", "FOLDER", "write PROGRAM.feedback files here instead of to the store"},

@@ -95,7 +95,7 @@ static void print_function(const struct function_record *function, int width)
            function->size ? string_format("%ju", (uintmax_t)function->size) : "-",
            printable(function->origin), printable(function->note));
     if (function->gain > 0)
-        printf("; should save %.0f%% of its time", (double)function->gain * 1e-4);
+        printf("; predicted gain %.0f%%", (double)function->gain * 1e-4);
     putchar('\n');
     if (function->flags)
         printf("      %s\n", printable(function->flags));

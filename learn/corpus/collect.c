@@ -234,12 +234,17 @@ static bool take_applied_flags(const struct build *build, struct record *trial)
     return true;
 }
 
+static const char *trial_id(const struct session *session, uint64_t round)
+{
+    return string_format("%s-%ju", session->profile.id, (uintmax_t)round);
+}
+
 static bool run_round(const struct session *session, uint64_t round)
 {
     const struct collection *const collection = session->collection;
     struct record trial = {
         .kind = RECORD_TRIAL,
-        .id = string_format("%s-%ju", session->profile.id, (uintmax_t)round),
+        .id = trial_id(session, round),
         .program = session->profile.program,
         .profile = session->profile.id,
         .round = round,
@@ -268,8 +273,11 @@ bool collect_program(const struct collection *collection, const char *program)
         workspace_open(program, collection->work, &session.workspace) &&
         workspace_build(&session.workspace, &(struct plan){0}, true, "plain", &session.plain) &&
         find_profile(&session);
-    for (uint64_t round = 1;
-         done && round <= collection->rounds && clock_seconds() < collection->deadline; round++) {
+    uint64_t left = collection->rounds;
+    for (uint64_t round = 1; done && left > 0 && clock_seconds() < collection->deadline; round++) {
+        if (dataset_find(collection->shipped, RECORD_TRIAL, trial_id(&session, round)))
+            continue;
+        left--;
         const uint64_t mark = arena_mark();
         done = run_round(&session, round);
         arena_release(mark);
