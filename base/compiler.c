@@ -25,6 +25,16 @@ bool compiler_name_is_launcher(const char *name)
     return string_matches(path_base(name), "ccache sccache distcc icecc");
 }
 
+bool compiler_name_is_wrapper(const char *name)
+{
+    return string_equal(path_base(name), path_base(LAYOUT_WRAPPER));
+}
+
+size_t compiler_position(const struct strings *words)
+{
+    return words->count > 1 && compiler_name_is_launcher(words->items[0]);
+}
+
 static bool is_executable(const char *path)
 {
     return file_is_regular(path) && access(path, X_OK) == 0;
@@ -68,7 +78,7 @@ struct strings compiler_command(const struct settings *settings)
         strings_add(&words, setting); /* its path may have a space in it */
     else
         words = strings_split(setting, " \t");
-    if (words.count == 0 || string_equal(path_base(words.items[0]), path_base(LAYOUT_WRAPPER)))
+    if (words.count == 0 || compiler_name_is_wrapper(words.items[0]))
         return strings_split("cc", " ");
     return words;
 }
@@ -104,7 +114,7 @@ static bool search(const char *name, struct compiler *compiler)
         const char *const identity = file_identity(path);
         const char *const resolved = path_resolve(path);
         if (!resolved || string_equal(identity, self) || strstr(tried, identity) ||
-            string_equal(path_base(resolved), path_base(LAYOUT_WRAPPER)))
+            compiler_name_is_wrapper(resolved))
             continue;
         *compiler = (struct compiler){
             .path = path,

@@ -26,6 +26,10 @@ bool compiler_find(const char *name, struct compiler *compiler);
 bool compiler_name_is_known(const char *name);
 /* Whether it is that of a compiler cache or distributor. */
 bool compiler_name_is_launcher(const char *name);
+/* Whether it is mlcc's own, in any installation. */
+bool compiler_name_is_wrapper(const char *name);
+/* Where a command names its compiler: 1 if a launcher comes first, else 0. */
+size_t compiler_position(const struct strings *words);
 
 /* Every executable called `name` on PATH, in order, or the file itself if `name` has a slash. */
 struct strings program_candidates(const char *name);

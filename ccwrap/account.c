@@ -46,8 +46,7 @@ static void take_report(const struct call *call, struct unit *unit,
     for (size_t i = 0; i < unit->record.count; i++) {
         struct function_record *const function = &unit->record.functions[i];
         if (!best[i])
-            withdraw(function, ORIGIN_NONE,
-                     "it is inlined or unused, so it has no code of its own");
+            withdraw(function, ORIGIN_NONE, NOTE_NO_CODE);
         else if (*best[i]->applied)
             function->flags = best[i]->applied;
         else if (string_after(best[i]->note, PROTOCOL_USER_NOTE))

@@ -4,6 +4,8 @@
 
 #include "ccwrap/call.h"
 
+#define NOTE_NO_CODE "it is inlined or unused, so it has no code of its own"
+
 /* Preprocesses the unit, and gives it a function record with source features for each function. */
 enum reason unit_read_source(struct call *call, struct unit *unit);
 

@@ -30,7 +30,7 @@ static void predict(const struct unit *unit, size_t index, const struct model *m
     if (!unit->code.functions[index].parsed) {
         function->note = "its source could not be parsed";
     } else if (unit->probed && function->size == 0) {
-        function->note = "it is inlined or unused, so it has no code of its own";
+        function->note = NOTE_NO_CODE;
     } else if (!unit->model) {
         function->note = "no model is in use for this objective";
     } else {

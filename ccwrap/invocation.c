@@ -66,13 +66,13 @@ static struct strings spell_out(const struct settings *settings, int argc, char 
     if (!is_own_name(program)) {
         strings_add(&words, program);
     } else {
-        while (next < argc && string_equal(path_base(argv[next]), "mlcc"))
+        while (next < argc && compiler_name_is_wrapper(argv[next]))
             next++; /* both the launcher and the compiler are mlcc */
         if (next == argc || !names_compiler(argv[next]))
             words = compiler_command(settings);
         if (words.count > 0 && string_after(program, "mlc++")) {
-            const bool launched = words.count > 1 && compiler_name_is_launcher(words.items[0]);
-            words.items[launched] = cplusplus_sibling(words.items[launched]);
+            const char **const name = &words.items[compiler_position(&words)];
+            *name = cplusplus_sibling(*name);
         }
     }
     while (next < argc)
@@ -85,8 +85,7 @@ bool invocation_read(struct call *call, int argc, char **argv)
     const struct strings words = spell_out(&call->settings, argc, argv);
     if (words.count == 0)
         return error_set("no compiler is named");
-    const bool launched = words.count > 1 && compiler_name_is_launcher(words.items[0]) &&
-                          names_compiler(words.items[1]);
+    const bool launched = compiler_position(&words) == 1 && names_compiler(words.items[1]);
     if (launched)
         strings_add(&call->launcher, words.items[0]);
     const char *const name = words.items[launched];

@@ -41,8 +41,8 @@ static const char *objective_of(const struct command *command, const struct sett
 static enum reason choose_deciders(struct call *call, struct unit *unit)
 {
     const struct settings *const settings = &unit->project.settings;
-    const bool dated = getenv("SOURCE_DATE_EPOCH") != NULL;
-    unit->reproducible = dated || settings_is(settings, SETTING_RECACHE, "true");
+    unit->reproducible =
+        getenv("SOURCE_DATE_EPOCH") || settings_is(settings, SETTING_RECACHE, "true");
     unit->objective = objective_of(&call->command, settings);
     /* A probe shows nothing of the code that a link will make, and would tie decisions to a profile
      * that is in no key. */
@@ -52,7 +52,7 @@ static enum reason choose_deciders(struct call *call, struct unit *unit)
         return call_explain(call, REASON_BAD_PLAN);
     if (!string_equal(unit->objective, "speed"))
         return unit->project.plan ? REASON_NONE : REASON_OBJECTIVE;
-    unit->model = model_path(settings, dated || unit->project.plan);
+    unit->model = model_path(&unit->project);
     if (unit->model && !model_identify(unit->model, &unit->model_id))
         return call_explain(call, REASON_BAD_MODEL);
     return REASON_NONE;

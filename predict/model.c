@@ -7,6 +7,7 @@
 #include "base/pack.h"
 #include "base/path.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -22,8 +23,10 @@ const char *model_promoted_path(const struct settings *settings)
     return state ? path_join(state, "models/current.model") : NULL;
 }
 
-const char *model_path(const struct settings *settings, bool pinned)
+const char *model_path(const struct project *project)
 {
+    const struct settings *const settings = &project->settings;
+    const bool pinned = project->plan || getenv("SOURCE_DATE_EPOCH");
     const char *const setting = settings_get(settings, SETTING_MODEL);
     if (string_equal(setting, "none"))
         return NULL;

@@ -3,7 +3,7 @@
 #define MLCC_PREDICT_MODEL_H
 
 #include "base/hash.h"
-#include "base/settings.h"
+#include "base/project.h"
 #include "predict/knobs.h"
 #include "predict/space.h"
 
@@ -49,9 +49,9 @@ struct model {
     size_t measured_count;
 };
 
-/* The file that the settings ask for, or NULL for none. Unless `pinned`, a model that
- * mlcc-retrain has promoted on this machine is preferred to the bundled one. */
-const char *model_path(const struct settings *settings, bool pinned);
+/* The file that the project's settings ask for, or NULL for none. A model that mlcc-retrain has
+ * promoted is preferred to the bundled one, unless a plan or SOURCE_DATE_EPOCH pins the build. */
+const char *model_path(const struct project *project);
 /* Where a promoted model goes, or NULL if there is no home. */
 const char *model_promoted_path(const struct settings *settings);
 

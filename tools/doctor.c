@@ -79,10 +79,9 @@ static void check_plugin(struct examination *exam, const struct compiler *compil
 static void check_compiler(struct examination *exam, const char *asked)
 {
     const struct strings words = compiler_command(exam->settings);
-    const bool launched = words.count > 1 && compiler_name_is_launcher(words.items[0]);
     struct compiler compiler;
     struct identity identity;
-    if (!compiler_find(asked ? asked : words.items[launched], &compiler)) {
+    if (!compiler_find(asked ? asked : words.items[compiler_position(&words)], &compiler)) {
         report(exam, "compiler", PROBLEM, error_last(),
                "Install GCC, or name it in MLCC_COMPILER.");
         return;
@@ -102,8 +101,7 @@ static void check_compiler(struct examination *exam, const char *asked)
 
 static void check_model(struct examination *exam)
 {
-    const char *const path =
-        model_path(exam->settings, exam->project->plan || getenv("SOURCE_DATE_EPOCH"));
+    const char *const path = model_path(exam->project);
     const char *cure = "Install mlcc again.";
     if (string_equal(path, model_promoted_path(exam->settings)))
         cure = "Delete it to go back to the bundled model; mlcc-retrain can train another.";
@@ -201,11 +199,6 @@ static bool resolves_to(const char *path, bool (*is_wanted)(const char *))
     return resolved && is_wanted(resolved);
 }
 
-static bool is_wrapper(const char *path)
-{
-    return string_equal(path_base(path), path_base(LAYOUT_WRAPPER));
-}
-
 /* What puts a compiler cache in front of mlcc, or NULL. */
 static const char *cache_in_front(void)
 {
@@ -216,12 +209,12 @@ static const char *cache_in_front(void)
             return variables[i];
     }
     const char *const prefix = getenv("CCACHE_PREFIX");
-    if (prefix && is_wrapper(prefix))
+    if (prefix && compiler_name_is_wrapper(prefix))
         return "CCACHE_PREFIX";
     const struct strings found = program_candidates("cc");
     for (size_t i = 1; i < found.count; i++)
         if (resolves_to(found.items[0], compiler_name_is_launcher) &&
-            resolves_to(found.items[i], is_wrapper))
+            resolves_to(found.items[i], compiler_name_is_wrapper))
             return "PATH";
     return NULL;
 }
