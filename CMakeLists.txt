@@ -52,7 +52,7 @@ mlcc_library(extract FOLDERS extract
 mlcc_library(predict FOLDERS predict USES base extract)
 mlcc_library(cache FOLDERS cache USES base extract dependency::lmdb)
 mlcc_library(ccwrap FOLDERS ccwrap USES extract predict cache)
-mlcc_library(learn FOLDERS learn/measure learn/search learn/train learn/corpus
+mlcc_library(learn FOLDERS learn/measure learn/search learn/train learn/corpus learn/tune
   USES extract predict cache m)
 mlcc_library(tools FOLDERS tools USES learn dependency::jansson)
 
@@ -74,6 +74,11 @@ list(FILTER corpus EXCLUDE REGEX "^corpus/[^/]*\\.[ch]$")
 foreach(file IN LISTS corpus)
   mlcc_data(learn/${file} share/mlcc/${file})
 endforeach()
+
+add_library(timer MODULE integration/timer/timer.c)
+set_target_properties(timer PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/mlcc)
+target_link_libraries(timer PRIVATE rt)
+install(TARGETS timer DESTINATION lib/mlcc)
 
 if(MLCC_PLUGIN)
   add_subdirectory(integration/gcc)

@@ -60,6 +60,15 @@ static void close_descriptors(struct child *child)
     close_descriptor(&child->exec_error);
 }
 
+struct child child_shell(const char *command)
+{
+    struct child child = {.path = "/bin/sh", .streams = STREAMS_CAPTURED};
+    strings_add(&child.arguments, "sh");
+    strings_add(&child.arguments, "-c");
+    strings_add(&child.arguments, command);
+    return child;
+}
+
 void child_exec(const struct child *child)
 {
     for (size_t i = 0; i < child->environment.count; i++) {
@@ -89,7 +98,8 @@ static _Noreturn void become_child(struct child *child, int gate, int exec_error
     char go;
     if (gate >= 0 && TEMP_FAILURE_RETRY(read(gate, &go, 1)) != 1)
         _exit(127);
-    child_exec(child);
+    if (!child->prepare || child->prepare(child->context))
+        child_exec(child);
     const int cause = errno;
     file_write_descriptor(exec_error, &cause, sizeof cause);
     _exit(127);
@@ -159,7 +169,7 @@ static void wait_for_exit(struct child *child, void (*tick)(void *), void *conte
             child->timed_out = late;
             descendants_signal(child->pid, late ? SIGTERM : signals_interrupted());
             kill_at = now + grace_seconds;
-        } else if (kill_at > 0 && now > kill_at) {
+        } else if (kill_at > 0 && now > kill_at && !child->unhurried) {
             descendants_signal(child->pid, SIGKILL);
         }
         struct pollfd terminal = {.fd = child->terminal, .events = POLLIN};

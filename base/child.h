@@ -25,6 +25,10 @@ struct child {
     int shared[3];     /* descriptors to hand down; 0 is an unused slot */
     double time_limit; /* seconds; 0 for none */
     bool held;         /* do not exec until child_release() */
+    bool unhurried;    /* once told to stop, it may take as long as it likes */
+    /* If set, the child calls this just before its exec. It sets errno if it fails. */
+    bool (*prepare)(const void *context);
+    const void *context;
 
     /* Known after child_start(). */
     pid_t pid;
@@ -38,6 +42,9 @@ struct child {
     /* Private. */
     int capture[2], terminal, gate, exec_error;
 };
+
+/* A shell command whose output is captured, ready to start. */
+struct child child_shell(const char *command);
 
 /* Both fail, setting the last error, if the program cannot be started. Starting also fails once
  * this process has been asked to stop; a request that comes later is passed on to the child and

@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -95,6 +96,30 @@ bool file_append(const char *path, const void *bytes, size_t length)
         return error_from_errno("write", path);
     const bool done = file_write_descriptor(fd, bytes, length) || error_from_errno("write", path);
     close(fd);
+    return done;
+}
+
+bool file_copy(const char *from, const char *to)
+{
+    unlink(to);
+    const int source = file_open_regular(from);
+    if (source < 0)
+        return false;
+    const int copy = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    ssize_t sent = copy < 0 ? -1 : 1;
+    while (sent > 0)
+        sent = TEMP_FAILURE_RETRY(sendfile(copy, source, NULL, 1 << 30));
+    struct stat status;
+    const bool done =
+        sent == 0 && fstat(source, &status) == 0 && fchmod(copy, status.st_mode & 0777) == 0 &&
+        futimens(copy, (const struct timespec[]){status.st_atim, status.st_mtim}) == 0;
+    if (!done) {
+        error_from_errno("write", to);
+        unlink(to);
+    }
+    if (copy >= 0)
+        close(copy);
+    close(source);
     return done;
 }
 

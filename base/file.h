@@ -18,6 +18,9 @@ bool file_publish(const char *path, const void *bytes, size_t length);
 /* Appends with a single write, so that concurrent appends do not interleave. */
 bool file_append(const char *path, const void *bytes, size_t length);
 
+/* Replaces `to` by a copy with the same mode and times. On failure, `to` does not exist. */
+bool file_copy(const char *from, const char *to);
+
 /* A private file with no name, gone with its last descriptor, or -1. Its number is kept clear of
  * the low ones that a make jobserver may claim in MAKEFLAGS. */
 int file_anonymous(void);

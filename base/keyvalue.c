@@ -50,12 +50,13 @@ static char *normalise(const struct text *contents)
 }
 
 /* A '#' starts a comment at the start of a line or after a space, outside double quotes. */
-static void cut_comment(char *line)
+static void cut_comment(char *line, struct text *comments)
 {
     bool quoted = false;
     for (char *at = line; *at; at++) {
         quoted ^= *at == '"';
         if (*at == '#' && !quoted && (at == line || isspace((unsigned char)at[-1]))) {
+            text_format(comments, "%s\n", at);
             *at = '\0';
             return;
         }
@@ -75,14 +76,17 @@ size_t keyvalue_parse(const struct text *contents, struct keyvalue **entries)
 {
     struct keyvalue *list = NULL;
     size_t count = 0;
+    struct text comments = {0};
     char *rest = normalise(contents);
     for (unsigned number = 1; rest; number++) {
         char *value = strsep(&rest, "\n");
-        cut_comment(value);
+        cut_comment(value, &comments);
         char *const key = string_trim(strsep(&value, "="));
-        if (*key || value)
-            *ARENA_PUSH(list, count) =
-                (struct keyvalue){key, value ? unquote(string_trim(value)) : NULL, number};
+        if (!*key && !value)
+            continue;
+        *ARENA_PUSH(list, count) = (struct keyvalue){
+            key, value ? unquote(string_trim(value)) : NULL, number, comments.data};
+        comments = (struct text){0};
     }
     *entries = list;
     return count;

@@ -9,6 +9,7 @@ struct keyvalue {
     char *key;
     char *value; /* NULL if the line has no '=' */
     unsigned line;
+    const char *comment; /* those on its line and since the entry before, a line each; or NULL */
 };
 
 /* Returns the number of entries, which point into a copy of `contents`. */

@@ -6,6 +6,7 @@
 #define LAYOUT_WRAPPER "bin/mlcc"
 #define LAYOUT_TOOL "libexec/mlcc/mlcc-tool"
 #define LAYOUT_PLUGINS "lib/mlcc"
+#define LAYOUT_TIMER "lib/mlcc/timer.so"
 #define LAYOUT_MODEL "share/mlcc/bundled.model"
 #define LAYOUT_CORPUS "share/mlcc/corpus"
 #define LAYOUT_MEASUREMENTS "share/mlcc/corpus/measurements"

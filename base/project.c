@@ -1,6 +1,9 @@
 #include "base/project.h"
 
 #include "base/path.h"
+#include "base/tuning.h"
+
+#include <stdlib.h>
 
 void project_find(const char *directory, const struct settings *general, struct project *project)
 {
@@ -8,6 +11,14 @@ void project_find(const char *directory, const struct settings *general, struct 
     const char *const file = path_find_upward(directory, SETTINGS_FILE);
     if (file)
         settings_add_project(&project->settings, file);
+
+    const char *const trial = getenv(TUNING_VARIABLE);
+    const char *const trial_root = getenv(TUNING_ROOT_VARIABLE);
+    if (trial && trial_root) {
+        project->plan = path_join(trial, PLAN_FILE);
+        project->root = trial_root;
+        return;
+    }
 
     project->plan = settings_get(&project->settings, SETTING_PLAN);
     if (!project->plan)

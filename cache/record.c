@@ -35,18 +35,28 @@ static const struct field record_fields[] = {
     FIELD(record, method),      FIELD(record, model),     FIELD(record, note),
     FIELD(record, outcome),     FIELD(record, round),     FIELD(record, cpu_us),
     FIELD(record, base_cpu_us), FIELD(record, size),      FIELD(record, base_size),
-    FIELD(record, samples),     {NULL, 0, false},
+    FIELD(record, samples),     FIELD(record, flags),     FIELD(record, wall_us),
+    FIELD(record, stale),       {NULL, 0, false},
 };
 
 static const struct field function_fields[] = {
-    FIELD(function_record, unit),         FIELD(function_record, name),
-    FIELD(function_record, hash),         FIELD(function_record, origin),
-    FIELD(function_record, flags),        FIELD(function_record, note),
-    FIELD(function_record, code),         FIELD(function_record, line),
-    FIELD(function_record, cached),       FIELD(function_record, held),
-    FIELD(function_record, gain),         FIELD(function_record, share),
-    FIELD(function_record, size),         FIELD(function_record, samples),
-    FIELD(function_record, base_samples), {NULL, 0, false},
+    FIELD(function_record, unit),
+    FIELD(function_record, name),
+    FIELD(function_record, hash),
+    FIELD(function_record, origin),
+    FIELD(function_record, flags),
+    FIELD(function_record, note),
+    FIELD(function_record, code),
+    FIELD(function_record, line),
+    FIELD(function_record, cached),
+    FIELD(function_record, held),
+    FIELD(function_record, gain),
+    FIELD(function_record, share),
+    FIELD(function_record, size),
+    FIELD(function_record, samples),
+    FIELD(function_record, base_samples),
+    FIELD(function_record, stale),
+    {NULL, 0, false},
 };
 
 static void write_name(struct text *out, const char *name)

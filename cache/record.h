@@ -11,10 +11,12 @@ enum { RECORD_VERSION = 1 };
 
 #define RECORD_BUILD "build"     /* a unit was analysed and compiled */
 #define RECORD_REBUILD "rebuild" /* a known unit was compiled again */
-#define RECORD_PROFILE                                                                             \
-    "profile"                /* a program's functions, and where its plain build spends time       \
-                              */
-#define RECORD_TRIAL "trial" /* a build with decisions, timed against the plain one */
+#define RECORD_PROFILE "profile" /* where a program spends its time before a search */
+#define RECORD_TRIAL "trial"     /* a build with decisions, timed against that one */
+#define RECORD_RUN "run"         /* one run of a workload, as the user built it */
+#define RECORD_CALL "call"       /* what a call of the wrapper wrote; only in a tune's journal */
+
+#define NOTE_PLAN_IGNORED "the plan is ignored: "
 
 #define ORIGIN_MODEL "model"
 #define ORIGIN_PLAN "plan"
@@ -32,6 +34,7 @@ struct function_record {
     uint64_t line;
     uint64_t cached;       /* 1 if the decision came from the function cache */
     uint64_t held;         /* 1 if the probe found that it must stay as it is */
+    uint64_t stale;        /* 1 if it has changed since its line in the plan was tuned */
     uint64_t gain;         /* predicted for this function, in millionths of its time */
     uint64_t share;        /* predicted, in millionths of the program's time */
     uint64_t size;         /* bytes of code as built, clones included */
@@ -52,13 +55,16 @@ struct record {
     const char *mode; /* "plain", "lto", "pgo" or "pgo+lto" */
     const char *objective, *effort;
     const char *method; /* "plugin", "link" or "file" */
+    const char *flags;  /* for the unit as a whole */
     const char *model;
     const char *note;    /* about the whole unit, for a person */
     const char *outcome; /* "ok", or what went wrong */
+    uint64_t stale;      /* 1 if the plan has no profile that fits the unit */
     uint64_t round;
     uint64_t cpu_us, base_cpu_us; /* of the compile or the runs; "base" is the plain one's */
-    uint64_t size, base_size;     /* bytes of code */
-    uint64_t samples;             /* in a profile, all that were taken */
+    uint64_t wall_us;
+    uint64_t size, base_size; /* bytes of code */
+    uint64_t samples;         /* in a profile, all that were taken */
     struct function_record *functions;
     size_t count;
 };

@@ -4,12 +4,14 @@
 #include "base/file.h"
 #include "base/host.h"
 #include "base/path.h"
+#include "base/tuning.h"
 #include "cache/feedback.h"
 #include "ccwrap/analyse.h"
 #include "ccwrap/memory.h"
 #include "extract/object.h"
 #include "predict/protocol.h"
 
+#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -79,19 +81,21 @@ static void describe_build(const struct call *call, struct unit *unit,
                            const struct outcome *outcome)
 {
     static const char *const modes[2][2] = {{"plain", "lto"}, {"pgo", "pgo+lto"}};
+    const bool lto = call->command.lto || unit->lto;
     struct record *const record = &unit->record;
     record->source_hash = hash_to_string(unit->source_hash);
     record->options = strings_join(&call->command.options, " ");
     record->cpu = host_cpu();
-    record->mode = modes[call->command.uses_profile][call->command.lto];
+    record->mode = modes[call->command.uses_profile || unit->profiled][lto];
     record->objective = unit->objective;
     record->effort = unit->quick ? "quick" : "standard";
     record->method = "file";
     if (call->toolchain.plugin)
-        record->method = call->command.lto ? "link" : "plugin";
+        record->method = lto ? "link" : "plugin";
     record->base_cpu_us = unit->plain_us;
     if (unit->failed) {
         record->note = call->detail;
+        record->flags = NULL;
         for (size_t i = 0; i < record->count; i++)
             withdraw(&record->functions[i], ORIGIN_NONE,
                      "the compile with decisions did not stand");
@@ -154,11 +158,14 @@ void account_units(struct call *call, const struct outcome *outcome, enum reason
         account_unit(call, unit, outcome, &records);
         count[COUNTER_COMPILES]++;
         count[COUNTER_UNIT_HITS] += unit->recalled;
+        count[COUNTER_PROFILES_USED] += unit->profiled && !unit->failed;
+        count[COUNTER_PROFILES_STALE] += unit->lost_profile;
         count[COUNTER_PER_FILE] += !call->toolchain.plugin;
         count[COUNTER_UNITS_CHANGED] += !unit->failed && unit->changed > 0;
         count[COUNTER_FUNCTIONS_CHANGED] += unit->failed ? 0 : unit->changed;
     }
-    if (records.length > 0 && !feedback_add(feedback_directory(&call->settings), &records))
+    if (records.length > 0 && !getenv(TUNING_VARIABLE) &&
+        !feedback_add(feedback_directory(&call->settings), &records))
         count[COUNTER_STORE_ERRORS]++;
 }
 

@@ -25,10 +25,13 @@ static void add_private_arguments(struct child *child, const struct call *call, 
 enum reason unit_read_source(struct call *call, struct unit *unit)
 {
     struct child child = compiler_private_run(&call->compiler);
-    /* assert() spells out __LINE__, and a function that only moves must keep its hash. Tracking
+    /* A function must keep its hash on another line, at another path and on another day. Tracking
      * macros only serves diagnostics, and takes time. */
-    add_private_arguments(&child, call, "-E -w -ftrack-macro-expansion=0 -D__LINE__=1",
-                          unit->source);
+    add_private_arguments(
+        &child, call,
+        "-E -w -ftrack-macro-expansion=0 -D__LINE__=1 -D__FILE__=\"\" "
+        "-D__BASE_FILE__=\"\" -D__DATE__=\"\" -D__TIME__=\"\" -D__TIMESTAMP__=\"\"",
+        unit->source);
     bool done = call_run(call, &child);
     if (!done) {
         child = compiler_private_run(&call->compiler); /* an #if may have tested __LINE__ */

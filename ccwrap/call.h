@@ -38,10 +38,13 @@ struct unit {
 
     /* What to do, from the cache or from analysis. */
     bool recalled;
-    bool failed;       /* its decisions were tried, and did not work */
-    struct text job;   /* lines for the plugin, or else the whole file's options */
-    size_t changed;    /* functions that got their decision */
-    uint64_t plain_us; /* CPU time of the probe, or 0 */
+    bool failed;        /* its decisions were tried, and did not work */
+    struct text job;    /* lines for the plugin, or else the whole file's options */
+    bool tuned;         /* it is under a tuned plan, or has a line of its own in one */
+    bool profiled, lto; /* by the plan */
+    bool lost_profile;  /* the plan asks for a profile, and has none that fits */
+    size_t changed;     /* functions that got their decision */
+    uint64_t plain_us;  /* CPU time of the probe, or 0 */
 
     /* Only after analysis. The record's functions parallel the code's. */
     struct source_unit code;
@@ -60,7 +63,8 @@ struct call {
     struct store cache;
     struct unit *units; /* one for each of the command's sources */
     size_t unit_count;
-    double started; /* seconds since 1970 */
+    bool planned_link; /* it links objects that a plan made for LTO */
+    double started;    /* seconds since 1970 */
 
     /* The probe, if it was the user's own command and so has written the user's outputs. */
     struct child probe;

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "base/signals.h"
+#include "base/tuning.h"
+#include "ccwrap/planned.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -96,23 +98,53 @@ static bool speaks_like_plain(const struct call *call, const struct child *child
            error_set("the options changed the compiler's diagnostics");
 }
 
+/* Runs the user's command with the decisions, and holds back what it prints. */
+static enum reason run_decided(struct call *call, bool silent, struct child *child,
+                               struct outcome *outcome)
+{
+    *child = call_begin_command(call, true);
+    child->streams = STREAMS_DEFERRED;
+    child->time_limit = time_limit(call);
+    if (!call->toolchain.plugin && !add_whole_file_options(call, child))
+        return REASON_NEEDS_PLUGIN;
+    bool done = !call->toolchain.plugin || add_plugin(call, child);
+    const struct strings planned = planned_options(call);
+    strings_extend(&child->arguments, &planned);
+    if (silent)
+        strings_add(&child->arguments, "-w");
+    strings_extend(&child->arguments, &call->arguments);
+    done = done && call_run(call, child) && speaks_like_plain(call, child);
+    *outcome = outcome_of(child);
+    outcome->report = plugin_detach(child);
+    return done ? REASON_NONE : call_explain(call, REASON_ATTEMPT_FAILED);
+}
+
+static bool is_tuned(const struct call *call)
+{
+    bool tuned = false;
+    for (size_t i = 0; i < call->unit_count; i++)
+        tuned |= call->units[i].tuned;
+    return tuned && call->toolchain.plugin;
+}
+
 static enum reason attempt(struct call *call, struct outcome *outcome)
 {
-    struct child child = call_begin_command(call, true);
-    child.streams = STREAMS_DEFERRED;
-    child.time_limit = time_limit(call);
-    if (!call->toolchain.plugin && !add_whole_file_options(call, &child))
-        return REASON_NEEDS_PLUGIN;
-    bool done = !call->toolchain.plugin || add_plugin(call, &child);
-    strings_extend(&child.arguments, &call->arguments);
-    done = done && call_run(call, &child) && speaks_like_plain(call, &child);
-    *outcome = outcome_of(&child);
-    outcome->report = plugin_detach(&child);
-    if (!done)
-        return call_explain(call, REASON_ATTEMPT_FAILED);
-    if (!signals_interrupted())
-        child_replay(&child);
-    return REASON_NONE;
+    const bool trial = getenv(TUNING_VARIABLE) && call->toolchain.plugin;
+    struct child shown;
+    enum reason reason = run_decided(call, trial, &shown, outcome);
+    /* A profile or more inlining can draw new warnings. Giving up a tuned file for that would lose
+     * what was measured, so the plain compile does the talking, and a silent one makes the code. */
+    const bool spoke = reason != REASON_NONE || shown.output[1].length > 0;
+    if (spoke && !trial && is_tuned(call) && !shown.timed_out) {
+        struct child silent;
+        shown = plain_command(call);
+        shown.streams = STREAMS_DEFERRED;
+        reason = call_run(call, &shown) ? run_decided(call, true, &silent, outcome)
+                                        : call_explain(call, REASON_ATTEMPT_FAILED);
+    }
+    if (reason == REASON_NONE && !signals_interrupted())
+        child_replay(&shown);
+    return reason;
 }
 
 enum reason compile_decided(struct call *call, struct outcome *outcome)

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "ccwrap/analyse.h"
 #include "ccwrap/memory.h"
+#include "ccwrap/planned.h"
 #include "ccwrap/whole_file.h"
 #include "predict/neighbours.h"
 #include "predict/plugin.h"
@@ -76,6 +77,11 @@ static void settle(const struct unit *unit, size_t index, const struct plan *pla
     struct decision decision = {0};
     if (function->held) {
         function->gain = 0;
+    } else if (pin && plan_entry_is_stale(pin, function->hash)) {
+        function->origin = ORIGIN_NONE;
+        function->note = "its line in the plan is stale: it has changed since it was tuned";
+        function->stale = 1;
+        function->gain = 0;
     } else if (pin) {
         decision = pin->decision;
         function->origin = ORIGIN_PLAN;
@@ -92,35 +98,30 @@ static void settle(const struct unit *unit, size_t index, const struct plan *pla
     function->flags = decision_is_empty(&decision) ? NULL : decision_to_string(&decision);
 }
 
-static enum reason read_plan(struct call *call, struct unit *unit, struct plan *plan)
+static enum reason consult_model(struct call *call, struct unit *unit)
 {
-    if (!plan_parse(&unit->plan, unit->project.plan, plan))
-        return call_explain(call, REASON_BAD_PLAN);
-    if (plan->compiler && !string_equal(plan->compiler, call->toolchain.name)) {
-        unit->record.note = string_format("the plan is ignored: it is for %s", plan->compiler);
-        plan->count = 0;
-    }
-    return REASON_NONE;
+    const size_t missing = recall_functions(call, unit);
+    enum reason reason = REASON_NONE;
+    /* Without the plugin, only a probe can tell which diagnostics are the plain compiler's. */
+    if (!call->toolchain.plugin || (missing > 0 && !unit->quick))
+        reason = unit_probe(call, unit);
+    return reason == REASON_NONE && missing > 0 ? predict_missing(call, unit) : reason;
 }
 
 enum reason unit_decide(struct call *call, struct unit *unit)
 {
     struct plan plan;
-    enum reason reason = read_plan(call, unit, &plan);
+    enum reason reason = planned_read(call, unit, &plan);
     if (reason == REASON_NONE)
         reason = unit_read_source(call, unit);
+    /* A tuned plan that speaks for every function leaves nothing to predict. */
+    if (reason == REASON_NONE &&
+        !(unit->tuned && call->toolchain.plugin && plan_find(&plan, unit->name, "*")))
+        reason = consult_model(call, unit);
     if (reason != REASON_NONE)
         return reason;
 
-    const size_t missing = recall_functions(call, unit);
-    /* Without the plugin, only a probe can tell which diagnostics are the plain compiler's. */
-    if (!call->toolchain.plugin || (missing > 0 && !unit->quick))
-        reason = unit_probe(call, unit);
-    if (reason == REASON_NONE && missing > 0)
-        reason = predict_missing(call, unit);
-    if (reason != REASON_NONE)
-        return reason;
-
+    planned_decide_file(call, unit, &plan);
     const struct reserved_knobs reserved = knobs_reserved_by(&call->command.options);
     for (size_t i = 0; i < unit->record.count; i++)
         settle(unit, i, &plan, &reserved);
@@ -128,8 +129,10 @@ enum reason unit_decide(struct call *call, struct unit *unit)
         unit_decide_whole_file(call, unit);
     for (size_t i = 0; i < unit->record.count; i++) {
         const struct function_record *const function = &unit->record.functions[i];
-        if (function->flags && call->toolchain.plugin)
-            plugin_job_line(&unit->job, function->name, function->flags);
+        if (!function->flags || !call->toolchain.plugin)
+            continue;
+        const struct plan_entry *const entry = plan_find(&plan, unit->name, function->name);
+        plugin_job_line(&unit->job, function->name, function->flags, entry && entry->tuned_for);
     }
     return REASON_NONE;
 }

@@ -9,7 +9,9 @@
 #include "ccwrap/compile.h"
 #include "ccwrap/decide.h"
 #include "ccwrap/invocation.h"
+#include "ccwrap/journal.h"
 #include "ccwrap/memory.h"
+#include "ccwrap/planned.h"
 #include "ccwrap/toolchain.h"
 #include "ccwrap/unit.h"
 
@@ -41,8 +43,9 @@ static enum reason consider(struct call *call)
     if (settings_is(&call->settings, SETTING_DISABLE, "true") &&
         call->settings.of[SETTING_DISABLE].layer == LAYER_ENVIRONMENT)
         return REASON_DISABLED;
-    const enum reason reason =
-        command_read(&call->arguments, call->compiler.cplusplus, &call->command);
+    enum reason reason = command_read(&call->arguments, call->compiler.cplusplus, &call->command);
+    if (reason == REASON_LINK)
+        reason = planned_consider_link(call);
     if (reason != REASON_NONE)
         return reason;
     if (call->settings.problems.count > 0) {
@@ -91,6 +94,7 @@ static void account_guarded(void *context)
     else if (run->outcome.status != 0)
         run->reason = REASON_COMPILE_ERROR;
     account_call(&run->call, run->reason);
+    journal_call(&run->call, run->reason);
 }
 
 /* An interrupted call is neither retried nor recorded. The probe's object would look up to date. */
@@ -121,6 +125,7 @@ int main(int argc, char **argv)
         return 127;
     }
 
+    journal_adjust_link(call);
     if (guard_run(optimise_guarded, &run, 0) != GUARD_FINISHED) {
         run.reason = REASON_INTERNAL_ERROR;
         call->cache = (struct store){0};

@@ -33,8 +33,13 @@ bool unit_recall(struct call *call, struct unit *unit)
     const size_t changed = (size_t)unpack_number(&in, 4);
     const uint64_t plain_us = unpack_number(&in, 8);
     const char *const job = unpack_string(&in);
+    const bool *const planned = unpack_bytes(&in, sizeof(bool[4]));
     if (in.failed)
         return false;
+    unit->tuned = planned[0];
+    unit->profiled = planned[1];
+    unit->lto = planned[2];
+    unit->lost_profile = planned[3];
     unit->recalled = true;
     unit->failed = failed;
     unit->changed = changed;
@@ -73,6 +78,8 @@ void unit_remember(struct call *call, const struct unit *unit, struct text build
     pack_number(&value, unit->changed, 4);
     pack_number(&value, unit->plain_us, 8);
     pack_string(&value, unit->job.data ? unit->job.data : "");
+    text_append(&value, (const bool[]){unit->tuned, unit->profiled, unit->lto, unit->lost_profile},
+                sizeof(bool[4]));
     if (steady)
         store_put(&call->cache, cache_key(TABLE_UNIT, unit->key), value);
     else

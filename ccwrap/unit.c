@@ -129,6 +129,9 @@ void unit_make_key(const struct call *call, struct unit *unit)
     hash_add_number(&key, unit->reproducible);
     /* A failure is remembered for the whole call, so it must not spread to other kinds of call. */
     hash_add_number(&key, call->command.links);
-    hash_add_number(&key, call->unit_count);
+    for (size_t i = 0; i < call->unit_count; i++) {
+        hash_add_string(&key, call->units[i].name);
+        hash_add_number(&key, call->units[i].skipped);
+    }
     unit->key = key;
 }

@@ -59,6 +59,7 @@ static void read_symbols(const struct reader *reader)
     Elf_Scn *const extension = next_section(reader->elf, NULL, SHT_SYMTAB_SHNDX, &header);
     Elf_Data *const indices = extension ? elf_getdata(extension, NULL) : NULL;
     Elf_Scn *table = next_section(reader->elf, NULL, SHT_SYMTAB, &header);
+    reader->object->stripped = !table;
     if (!table)
         table = next_section(reader->elf, NULL, SHT_DYNSYM, &header);
     Elf_Data *const data = table ? elf_getdata(table, NULL) : NULL;
@@ -101,6 +102,24 @@ static void count_relocations(const struct reader *reader, uint32_t type)
     }
 }
 
+static void read_text(const struct reader *reader, bool hashed)
+{
+    size_t names;
+    GElf_Shdr header;
+    if (elf_getshdrstrndx(reader->elf, &names) != 0)
+        return;
+    for (Elf_Scn *section = NULL;
+         (section = next_section(reader->elf, section, SHT_PROGBITS, &header));) {
+        if (!string_equal(elf_strptr(reader->elf, names, header.sh_name), ".text"))
+            continue;
+        const Elf_Data *const data = hashed ? elf_rawdata(section, NULL) : NULL;
+        if (data && data->d_buf)
+            reader->object->text = hash_bytes(data->d_buf, data->d_size);
+        reader->object->text_size = header.sh_size;
+        return;
+    }
+}
+
 static int compare_symbols(const void *left, const void *right)
 {
     const struct object_symbol *const a = left;
@@ -138,6 +157,7 @@ bool object_read(int fd, bool disassemble, struct object *object)
     if (disassemble && (reader.header.e_machine == EM_X86_64 || reader.header.e_machine == EM_386))
         reader.machine = machine_open(reader.header.e_machine == EM_X86_64);
     read_symbols(&reader);
+    read_text(&reader, disassemble);
     sort_and_drop_aliases(object);
     if (reader.machine) {
         if (reader.header.e_type == ET_REL) {

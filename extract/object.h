@@ -1,4 +1,4 @@
-/* The functions in an ELF object or program. The only module that knows libelf. */
+/* The functions in an ELF object or program. */
 #ifndef MLCC_EXTRACT_OBJECT_H
 #define MLCC_EXTRACT_OBJECT_H
 
@@ -19,6 +19,9 @@ struct object_symbol {
 struct object {
     struct object_symbol *symbols; /* by offset */
     size_t count;
+    bool stripped;      /* it has no symbols but those that it exports */
+    uint64_t text_size; /* of the .text section */
+    struct hash text;   /* of its bytes; only from object_read(..., true) */
 };
 
 /* `fd` stays open. Disassembling costs about a microsecond an instruction. */

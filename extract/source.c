@@ -137,6 +137,7 @@ bool source_read(const struct text *text, struct source_unit *unit)
             definition.count <= MOST_PARSED_TOKENS &&
             syntax_read(syntax, spelling.data + body, spelling.length - body, function);
         unit->delicate |= function->delicate;
+        hash_add(&unit->tokens, function->hash);
     }
     syntax_close(syntax);
     unit->delicate |= lexer.pragma_seen;

@@ -26,6 +26,7 @@ struct source_function {
 struct source_unit {
     struct source_function *functions; /* sorted by name, without repeats */
     size_t count;
+    struct hash tokens;     /* of all its functions, in order */
     struct strings headers; /* sorted, without repeats */
     bool delicate;          /* some function is, or a pragma sets options */
     bool floating;          /* it mentions floating point anywhere */

@@ -4,51 +4,75 @@
 
 #include <string.h>
 
-static bool refuse(const char *option)
+static bool refuse(const struct knob_table *table, const char *option)
 {
+    const bool for_file = table == &file_knob_table;
+    size_t knob;
+    size_t choice;
+    if (knob_find(for_file ? &function_knob_table : &file_knob_table, option, strlen(option), &knob,
+                  &choice))
+        return error_set("'%s' is on the allow-list only for a line that starts with '%s ='",
+                         option, for_file ? "FILE:FUNCTION" : "FILE");
     struct strings all = {0};
-    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
-        for (size_t choice = 0; choice < KNOB_MOST_CHOICES && knobs[knob].choices[choice]; choice++)
-            strings_add(&all, knobs[knob].choices[choice]);
+    for (knob = 0; knob < table->count; knob++)
+        for (choice = 0; choice < KNOB_MOST_CHOICES && table->knobs[knob].choices[choice]; choice++)
+            strings_add(&all, table->knobs[knob].choices[choice]);
     const char *const nearest = strings_nearest(&all, option);
     return error_set("'%s' is not on the allow-list%s", option,
                      nearest ? string_format("; did you mean '%s'?", nearest) : "");
 }
 
-bool decision_parse(const char *options, struct decision *decision)
+bool decision_read(const struct knob_table *table, const char *options, struct decision *decision)
 {
     *decision = (struct decision){0};
     while (*(options += strspn(options, " \t"))) {
         const size_t length = strcspn(options, " \t");
         size_t knob;
         size_t choice;
-        if (!knob_find(options, length, &knob, &choice))
-            return refuse(string_slice(options, length));
+        if (!knob_find(table, options, length, &knob, &choice))
+            return refuse(table, string_slice(options, length));
         decision->of[knob] = (uint8_t)(choice + 1);
         options += length;
     }
     return true;
 }
 
-struct strings decision_options(const struct decision *decision)
+char *decision_spell(const struct knob_table *table, const struct decision *decision)
 {
     struct strings options = {0};
-    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+    for (size_t knob = 0; knob < table->count; knob++)
         if (decision->of[knob])
-            strings_add(&options, knobs[knob].choices[decision->of[knob] - 1]);
-    return options;
+            strings_add(&options, table->knobs[knob].choices[decision->of[knob] - 1]);
+    return strings_join(&options, " ");
+}
+
+bool decision_parse(const char *options, struct decision *decision)
+{
+    return decision_read(&function_knob_table, options, decision);
 }
 
 char *decision_to_string(const struct decision *decision)
 {
-    const struct strings options = decision_options(decision);
-    return strings_join(&options, " ");
+    return decision_spell(&function_knob_table, decision);
 }
 
 bool decision_is_empty(const struct decision *decision)
 {
     static const struct decision empty;
     return memcmp(decision, &empty, sizeof empty) == 0;
+}
+
+size_t decision_distance(const struct decision *a, const struct decision *b)
+{
+    size_t distance = 0;
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+        distance += a->of[knob] != b->of[knob];
+    return distance;
+}
+
+size_t decision_length(const struct decision *decision)
+{
+    return decision_distance(decision, &(const struct decision){0});
 }
 
 static const char *bare_name(const char *option)
@@ -63,7 +87,8 @@ static const char *bare_name(const char *option)
     return name;
 }
 
-struct reserved_knobs knobs_reserved_by(const struct strings *user_options)
+struct reserved_knobs knobs_reserved_in(const struct knob_table *table,
+                                        const struct strings *user_options)
 {
     struct strings given = {0};
     for (size_t i = 0; i < user_options->count; i++) {
@@ -72,23 +97,34 @@ struct reserved_knobs knobs_reserved_by(const struct strings *user_options)
             strings_add(&given, name);
     }
     struct reserved_knobs reserved = {0};
-    for (size_t knob = 0; given.count > 0 && knob < KNOB_COUNT; knob++) {
-        struct strings names = strings_split(knobs[knob].overruled_by, " ");
-        strings_add(&names, bare_name(knobs[knob].choices[0]));
+    for (size_t knob = 0; given.count > 0 && knob < table->count; knob++) {
+        struct strings names = strings_split(table->knobs[knob].overruled_by, " ");
+        const char *const own = bare_name(table->knobs[knob].choices[0]);
+        if (own)
+            strings_add(&names, own);
         for (size_t i = 0; i < names.count; i++)
             reserved.of[knob] |= strings_contain(&given, names.items[i]);
     }
     return reserved;
 }
 
-struct reserved_knobs knobs_raised_by_level(const char *level)
+struct reserved_knobs knobs_reserved_by(const struct strings *user_options)
+{
+    return knobs_reserved_in(&function_knob_table, user_options);
+}
+
+const char *level_adds(const char *level)
 {
     static const char added_by_o3[] =
         "-fgcse-after-reload -floop-interchange -floop-unroll-and-jam -fpeel-loops "
         "-fpredictive-commoning -fsplit-loops -fsplit-paths -ftree-loop-distribution "
         "-ftree-partial-pre -funswitch-loops -fvect-cost-model=dynamic -fversion-loops-for-strides";
-    const struct strings options =
-        strings_split(string_matches(level, "[3-9] [1-9][0-9]* fast") ? added_by_o3 : "", " ");
+    return string_matches(level, "[3-9] [1-9][0-9]* fast") ? added_by_o3 : "";
+}
+
+struct reserved_knobs knobs_raised_by_level(const char *level)
+{
+    const struct strings options = strings_split(level_adds(level), " ");
     return knobs_reserved_by(&options);
 }
 

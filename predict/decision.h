@@ -1,4 +1,4 @@
-/* What to change about one function: at most one choice for each knob of the allow-list. */
+/* What to change about one function or file: at most one choice for each knob of the allow-list. */
 #ifndef MLCC_PREDICT_DECISION_H
 #define MLCC_PREDICT_DECISION_H
 
@@ -15,16 +15,24 @@ struct reserved_knobs {
     bool of[KNOB_COUNT];
 };
 
-/* Reads options separated by spaces. One that is not on the allow-list is named in the last error.
- */
-bool decision_parse(const char *options, struct decision *decision);
-struct strings decision_options(const struct decision *decision);
-char *decision_to_string(const struct decision *decision);
-bool decision_is_empty(const struct decision *decision);
+/* Reads options separated by spaces. One that is not in the table is named in the last error. */
+bool decision_read(const struct knob_table *table, const char *options, struct decision *decision);
+char *decision_spell(const struct knob_table *table, const struct decision *decision);
+struct reserved_knobs knobs_reserved_in(const struct knob_table *table,
+                                        const struct strings *user_options);
 
+/* The same for a function's knobs. */
+bool decision_parse(const char *options, struct decision *decision);
+char *decision_to_string(const struct decision *decision);
 struct reserved_knobs knobs_reserved_by(const struct strings *user_options);
-/* The knobs that a level above -O2 has already turned up. Gains are measured from -O2, so for these
- * the model has nothing to add. `level` is what follows the "-O". */
+
+bool decision_is_empty(const struct decision *decision);
+/* How many choices it makes, and on how many knobs two decisions differ. */
+size_t decision_length(const struct decision *decision);
+size_t decision_distance(const struct decision *a, const struct decision *b);
+/* The allow-listed options that a level adds to -O2's. `level` is what follows the "-O". */
+const char *level_adds(const char *level);
+/* Their knobs. Gains are measured from -O2, so for these the model has nothing to add. */
 struct reserved_knobs knobs_raised_by_level(const char *level);
 /* Drops the choices for reserved knobs. Returns whether there were any. */
 bool decision_yield(struct decision *decision, const struct reserved_knobs *reserved);

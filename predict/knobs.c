@@ -62,7 +62,8 @@ const struct knob knobs[] = {
     OFF("split-loops", ""),
     OFF("loop-interchange", ""),
     OFF("tree-loop-distribution", ""),
-    OFF("predictive-commoning", ""),
+    /* Unless it is given either way, it runs in a weaker form wherever loops are vectorised. */
+    {{"-fpredictive-commoning", "-fno-predictive-commoning"}, 2, false, ""},
     OFF("version-loops-for-strides", ""),
     OFF("prefetch-loop-arrays", ""),
     ON("ivopts", ""),
@@ -86,7 +87,10 @@ const struct knob knobs[] = {
      2,
      false,
      ""},
+    PRUNES("tree-ccp"),
     PRUNES("tree-bit-ccp"),
+    PRUNES("tree-copy-prop"),
+    PRUNES("tree-forwprop"),
     PRUNES("tree-sra"),
     PRUNES("tree-phiprop"),
     PRUNES("tree-reassoc"),
@@ -144,14 +148,42 @@ const struct knob knobs[] = {
     /* Alignment. */
     {{"-falign-loops=32", "-falign-loops=64", "-falign-loops=1"}, 3, false, ""},
     {{"-falign-jumps=1", "-falign-jumps=32"}, 2, false, ""},
-    {{"-falign-functions=32", "-falign-functions=64"}, 2, false, ""},
+    [KNOB_ALIGN_FUNCTION] = {{"-falign-functions=32", "-falign-functions=64"}, 2, false, ""},
+
+    /* Prefer small code from here on. Only a measured profile can say where that is wise. */
+    [KNOB_SMALL] = {{"-Os"}, 0, false, ""},
 };
 
-bool knob_find(const char *option, size_t length, size_t *knob, size_t *choice)
+#define FOUR_VALUES(name, a, b, c, d, parents)                                                     \
+    {                                                                                              \
+        {PARAM(name, a), PARAM(name, b), PARAM(name, c), PARAM(name, d)}, 4, false, parents        \
+    }
+
+const struct knob file_knobs[] = {
+    [FILE_KNOB_PROFILE] = {{"-fprofile-use"}, 1, false, "auto-profile branch-probabilities"},
+    [FILE_KNOB_LTO] = {{"-flto"}, 1, false, ""},
+    FOUR_VALUES("max-inline-insns-auto", 5, 30, 80, 200, "inline-limit"),
+    FOUR_VALUES("max-inline-insns-single", 20, 200, 400, 1000, "inline-limit"),
+    VALUES("inline-heuristics-hint-percent", 600, 1500),
+    VALUES("inline-min-speedup", 5, 15),
+    VALUES("inline-unit-growth", 10, 150),
+    VALUES("large-function-growth", 20, 400),
+    VALUES("large-function-insns", 500, 10000),
+    VALUES("early-inlining-insns", 14, 40),
+    OFF("ipa-cp-clone", "ipa-cp"),
+    VALUES("ipa-cp-eval-threshold", 50, 200),
+    ON("inline-functions-called-once", ""),
+};
+
+const struct knob_table function_knob_table = {knobs, KNOB_COUNT};
+const struct knob_table file_knob_table = {file_knobs, FILE_KNOB_COUNT};
+
+bool knob_find(const struct knob_table *table, const char *option, size_t length, size_t *knob,
+               size_t *choice)
 {
-    for (*knob = 0; *knob < KNOB_COUNT; ++*knob) {
+    for (*knob = 0; *knob < table->count; ++*knob) {
         for (*choice = 0; *choice < KNOB_MOST_CHOICES; ++*choice) {
-            const char *const spelling = knobs[*knob].choices[*choice];
+            const char *const spelling = table->knobs[*knob].choices[*choice];
             if (spelling && strncmp(spelling, option, length) == 0 && !spelling[length])
                 return true;
         }

@@ -178,7 +178,8 @@ static void decode_measured(struct unpacker *in, struct model *model)
         const char *const spelling = unpack_string(in);
         size_t knob;
         size_t choice;
-        const bool allowed = knob_find(spelling, strlen(spelling), &knob, &choice);
+        const bool allowed =
+            knob_find(&function_knob_table, spelling, strlen(spelling), &knob, &choice);
         for (size_t i = 0; i < model->measured_count; i++) {
             struct effect effect;
             effect.good = read_finite(in);

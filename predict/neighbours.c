@@ -100,6 +100,27 @@ static double take_mode(const struct model *model, const struct nearest *nearest
     return total_growth;
 }
 
+static struct nearest nearest_measured(const struct model *model, const struct point *point,
+                                       const bool *known)
+{
+    struct nearest nearest = nearest_of(model->policy.neighbours);
+    for (size_t i = 0; i < model->measured_count; i++)
+        offer(&nearest, i,
+              space_distance(point, &model->examples[model->measured[i].example].point, known));
+    return nearest;
+}
+
+void model_expect(const struct model *model, const struct features *features,
+                  struct effect effects[KNOB_COUNT][KNOB_MOST_CHOICES])
+{
+    const struct point point = space_place(&model->space, features);
+    const struct nearest nearest = nearest_measured(model, &point, features->known);
+    const double *const weights = weigh(&nearest);
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+        for (size_t choice = 0; choice < knobs[knob].departures; choice++)
+            effects[knob][choice] = mix(model, &nearest, weights, knob, choice);
+}
+
 bool features_show_loop(const struct features *features)
 {
     if (features->known[GROUP_ELF] && features->of[ELF_BACKWARD_BRANCHES] == 0)
@@ -116,11 +137,7 @@ struct prediction model_predict(const struct model *model, const struct features
 
     const uint64_t mark = arena_mark();
     const struct point point = space_place(&model->space, features);
-    struct nearest nearest = nearest_of(model->policy.neighbours);
-    for (size_t i = 0; i < model->measured_count; i++)
-        offer(&nearest, i,
-              space_distance(&point, &model->examples[model->measured[i].example].point,
-                             features->known));
+    const struct nearest nearest = nearest_measured(model, &point, features->known);
     const double growth = take_mode(model, &nearest, settled, &prediction);
     const size_t closest = nearest.items[0].index;
     if (!decision_is_empty(&prediction.decision))

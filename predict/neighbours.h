@@ -20,4 +20,8 @@ bool features_show_loop(const struct features *features);
 struct prediction model_predict(const struct model *model, const struct features *features,
                                 const struct reserved_knobs *settled);
 
+/* What the nearest training functions say of every choice, whether or not it is worth making. */
+void model_expect(const struct model *model, const struct features *features,
+                  struct effect effects[KNOB_COUNT][KNOB_MOST_CHOICES]);
+
 #endif

@@ -9,12 +9,40 @@
 #include <string.h>
 #include <strings.h>
 
+/* A stamp is the start of the function's hash, then a seal: the start of the decision's hash.
+ * Editing a tuned line's flags breaks the seal, and so makes the line a pin. */
+enum { HASH_DIGITS = 8, SEAL_DIGITS = 4 };
+
+static const char special[] = " =#\":";
+
+static const struct knob_table *table_of(const struct plan_entry *entry)
+{
+    return *entry->function ? &function_knob_table : &file_knob_table;
+}
+
+static const char *flags_of(const struct plan_entry *entry)
+{
+    return decision_is_empty(&entry->decision) ? "none"
+                                               : decision_spell(table_of(entry), &entry->decision);
+}
+
+static const char *seal_of(const struct plan_entry *entry)
+{
+    struct strings flags = strings_split(flags_of(entry), " ");
+    strings_sort(&flags);
+    struct hash hash = {0};
+    hash_add_string(&hash, strings_join(&flags, " "));
+    return string_slice(hash_to_string(hash), SEAL_DIGITS);
+}
+
 static int compare_entries(const void *left, const void *right)
 {
     const struct plan_entry *const a = left;
     const struct plan_entry *const b = right;
-    const int order = strcmp(a->unit, b->unit);
-    return order ? order : strcmp(a->function, b->function);
+    int order = strcmp(a->unit, b->unit);
+    if (order == 0)
+        order = strcmp(a->function, b->function);
+    return order ? order : !!a->tuned_for - !!b->tuned_for;
 }
 
 static void sort_entries(struct plan *plan)
@@ -23,36 +51,59 @@ static void sort_entries(struct plan *plan)
         qsort(plan->entries, plan->count, sizeof *plan->entries, compare_entries);
 }
 
-static bool read_pin(const struct keyvalue *line, char *colon, struct plan *plan)
+static bool read_flags(char *value, struct plan_entry *entry)
+{
+    const char *const flags = string_trim(strsep(&value, "@"));
+    if (strcasecmp(flags, "none") != 0 && !decision_read(table_of(entry), flags, &entry->decision))
+        return false;
+    if (!value)
+        return true;
+    const size_t digits = strspn(value, "0123456789abcdef");
+    if (value[digits])
+        return error_set("'@%s' is not a stamp; flags go before the '@'", value);
+    const size_t hash_digits = *entry->function ? HASH_DIGITS : 0;
+    if (digits == hash_digits + SEAL_DIGITS && string_equal(value + hash_digits, seal_of(entry)))
+        entry->tuned_for = string_slice(value, hash_digits);
+    return true;
+}
+
+static bool read_entry(const struct keyvalue *line, struct plan *plan)
 {
     struct plan_entry *const entry = ARENA_PUSH(plan->entries, plan->count);
-    *colon = '\0';
+    char *const colon = strrchr(line->key, ':');
+    if (colon)
+        *colon = '\0';
     entry->unit = string_unescape(string_trim(line->key));
     if (string_after(entry->unit, "./"))
         entry->unit += 2;
-    entry->function = string_unescape(string_trim(colon + 1));
-    if (!*entry->unit || !*entry->function)
+    entry->function = colon ? string_unescape(string_trim(colon + 1)) : PLAN_WHOLE_FILE;
+    entry->comment = line->comment;
+    if (colon && (!*entry->unit || !*entry->function))
         return error_set("expected a file before the ':' and a function after it");
-    return strcasecmp(line->value, "none") == 0 || decision_parse(line->value, &entry->decision);
+    return read_flags(line->value, entry);
 }
 
 static bool read_line(const struct keyvalue *line, struct plan *plan)
 {
-    char *const colon = strrchr(line->key, ':');
     uint64_t version;
-    if (line->value && colon)
-        return read_pin(line, colon, plan);
+    if (line->value && strpbrk(line->key, ":./*"))
+        return read_entry(line, plan);
     if (line->value && strcasecmp(line->key, "compiler") == 0) {
         plan->compiler = line->value;
+        return true;
+    }
+    if (line->value && strcasecmp(line->key, "options") == 0) {
+        const struct strings words = strings_split(line->value, " \t");
+        strings_add(&plan->configurations, string_unescape(strings_join(&words, " ")));
         return true;
     }
     if (line->value && strcasecmp(line->key, "version") == 0)
         return (string_to_number(line->value, &version) && version == PLAN_VERSION) ||
                error_set("this mlcc reads plans of version %d, not '%s'", PLAN_VERSION,
                          line->value);
-    return error_set(
-        "expected 'FILE:FUNCTION = FLAGS', 'compiler = NAME' or 'version = %d', not '%s'",
-        PLAN_VERSION, line->key);
+    return error_set("expected 'FILE:FUNCTION = FLAGS', 'FILE = FLAGS', 'compiler = NAME', "
+                     "'options = OPTIONS' or 'version = %d', not '%s'",
+                     PLAN_VERSION, line->key);
 }
 
 bool plan_parse(const struct text *contents, const char *path, struct plan *plan)
@@ -68,8 +119,8 @@ bool plan_parse(const struct text *contents, const char *path, struct plan *plan
         const struct plan_entry *const entry = &plan->entries[i];
         if (compare_entries(entry - 1, entry) == 0 &&
             memcmp(&entry[-1].decision, &entry->decision, sizeof entry->decision) != 0)
-            return error_set("%s: two lines disagree about %s:%s", path, entry->unit,
-                             entry->function);
+            return error_set("%s: two lines disagree about %s%s%s", path, entry->unit,
+                             *entry->function ? ":" : "", entry->function);
     }
     return true;
 }
@@ -80,35 +131,103 @@ bool plan_load(const char *path, struct plan *plan)
     return file_read(path, &contents) && plan_parse(&contents, path, plan);
 }
 
-bool plan_save(struct plan *plan, const char *path)
+static void write_entry(const struct plan_entry *entry, struct text *text)
 {
-    static const char special[] = " =#\"";
+    if (entry->comment)
+        text_add(text, entry->comment);
+    if (!*entry->function && !strpbrk(entry->unit, "./*"))
+        text_add(text, "./");
+    text_add_escaped(text, entry->unit, special);
+    if (*entry->function) {
+        text_add(text, ":");
+        text_add_escaped(text, entry->function, special);
+    }
+    text_format(text, " = %s", flags_of(entry));
+    if (entry->tuned_for)
+        text_format(text, " @%.*s%s", HASH_DIGITS, entry->tuned_for, seal_of(entry));
+    text_add(text, "\n");
+}
+
+struct text plan_format(struct plan *plan)
+{
     struct text text = {0};
+    if (plan->configurations.count > 0)
+        text_add(&text, "# Written by 'mlcc tune'. To pin a line, change its flags or remove its "
+                        "@stamp.\n# 'none' leaves code alone; 'mlcc help flags' lists the rest.\n");
     text_format(&text, "version = %d\n", PLAN_VERSION);
     if (plan->compiler)
         text_format(&text, "compiler = %s\n", plan->compiler);
-    sort_entries(plan);
-    for (size_t i = 0; i < plan->count; i++) {
-        const struct plan_entry *const entry = &plan->entries[i];
-        const char *const flags = decision_to_string(&entry->decision);
-        text_add_escaped(&text, entry->unit, special);
-        text_add(&text, ":");
-        text_add_escaped(&text, entry->function, special);
-        text_format(&text, " = %s\n", *flags ? flags : "none");
+    strings_sort(&plan->configurations);
+    for (size_t i = 0; i < plan->configurations.count; i++) {
+        text_add(&text, "options = ");
+        text_add_escaped(&text, plan->configurations.items[i], "#\"");
+        text_add(&text, "\n");
     }
+    sort_entries(plan);
+    for (size_t i = 0; i < plan->count; i++)
+        write_entry(&plan->entries[i], &text);
+    return text;
+}
+
+bool plan_save(struct plan *plan, const char *path)
+{
+    const struct text text = plan_format(plan);
     return file_publish(path, text.data, text.length);
+}
+
+static const struct plan_entry *find_first(const struct plan *plan, const struct plan_entry *keys,
+                                           size_t count)
+{
+    const struct plan_entry *found = NULL;
+    for (size_t i = 0; plan->count > 0 && !found && i < count; i++)
+        found = bsearch(&keys[i], plan->entries, plan->count, sizeof *keys, compare_entries);
+    return found;
 }
 
 const struct plan_entry *plan_find(const struct plan *plan, const char *unit, const char *function)
 {
     const struct plan_entry keys[] = {
-        {.unit = unit, .function = function},
-        {.unit = "*", .function = function},
-        {.unit = unit, .function = "*"},
+        {.unit = unit, .function = function}, {.unit = "*", .function = function},
+        {.unit = unit, .function = "*"},      {.unit = unit, .function = function, .tuned_for = ""},
         {.unit = "*", .function = "*"},
     };
-    const struct plan_entry *found = NULL;
-    for (size_t i = 0; plan->count > 0 && !found && i < COUNT_OF(keys); i++)
-        found = bsearch(&keys[i], plan->entries, plan->count, sizeof *keys, compare_entries);
-    return found;
+    return find_first(plan, keys, COUNT_OF(keys));
+}
+
+const struct plan_entry *plan_find_file(const struct plan *plan, const char *unit)
+{
+    const struct plan_entry keys[] = {
+        {.unit = unit, .function = PLAN_WHOLE_FILE},
+        {.unit = "*", .function = PLAN_WHOLE_FILE},
+        {.unit = unit, .function = PLAN_WHOLE_FILE, .tuned_for = ""},
+    };
+    const struct plan_entry *const found = find_first(plan, keys, COUNT_OF(keys));
+    /* Whoever excludes all of a file's functions does not want it tuned as a whole either. */
+    const struct plan_entry *const all =
+        find_first(plan, &(const struct plan_entry){.unit = unit, .function = "*"}, 1);
+    return all && decision_is_empty(&all->decision) && (!found || found->tuned_for) ? all : found;
+}
+
+bool plan_entry_is_catch_all(const struct plan_entry *entry)
+{
+    return string_equal(entry->unit, "*") && string_equal(entry->function, "*") &&
+           decision_is_empty(&entry->decision);
+}
+
+bool plan_entry_is_stale(const struct plan_entry *entry, const char *hash)
+{
+    return entry->tuned_for && !string_after(hash, entry->tuned_for);
+}
+
+const char *plan_configuration(const struct strings *options)
+{
+    struct strings kept = {0};
+    for (size_t i = 0; i < options->count; i++) {
+        const char *const option = options->items[i];
+        if (string_matches(option, "-O* --optimize* -f* -m* --param=*") &&
+            !string_matches(option, "*/* *-prefix-map=* -frandom-seed*") &&
+            !strings_contain(&kept, option))
+            strings_add(&kept, option);
+    }
+    return strings_join(&kept, " ");
 }

@@ -37,9 +37,21 @@ bool plugin_check(const struct compiler *compiler, const char *path)
     return report.units > 0 || error_set("the plugin '%s' loads but does not answer", path);
 }
 
-void plugin_job_line(struct text *lines, const char *function, const char *options)
+void plugin_job_file(struct text *lines, const char *options)
 {
-    text_format(lines, "function\t%s\t%s\n", function, options);
+    text_format(lines, "file\t%s\n", options);
+}
+
+void plugin_job_profile(struct text *lines, const char *path, struct hash contents)
+{
+    text_add(lines, "profile\t");
+    text_add_escaped(lines, path, "");
+    text_format(lines, "\t%s\n", hash_to_string(contents));
+}
+
+void plugin_job_line(struct text *lines, const char *function, const char *options, bool linked)
+{
+    text_format(lines, "function\t%s\t%s%s\n", function, linked ? PROTOCOL_LINKED : "", options);
 }
 
 void plugin_job_add_unit(struct plugin_job *job, const char *source, const struct text *lines)

@@ -17,8 +17,10 @@ struct plugin_job {
     struct hash tag;
 };
 
-/* A line of decisions for plugin_job_add_unit(). */
-void plugin_job_line(struct text *lines, const char *function, const char *options);
+/* Lines of decisions for plugin_job_add_unit(). */
+void plugin_job_file(struct text *lines, const char *options);
+void plugin_job_profile(struct text *lines, const char *path, struct hash contents);
+void plugin_job_line(struct text *lines, const char *function, const char *options, bool linked);
 void plugin_job_add_unit(struct plugin_job *job, const char *source, const struct text *lines);
 
 /* Appends the plugin's options to the child's arguments, and hands it the job. */

@@ -7,7 +7,9 @@
  *   job      TAG
  *   observe                                  asks for IR features
  *   unit     SOURCE                          as on the command line; % and controls as %XX
- *   function NAME  OPTIONS                   options separated by spaces
+ *   file     OPTIONS                         options separated by spaces
+ *   profile  PATH  HASH                      the profile to read or write; PATH as for SOURCE
+ *   function NAME  OPTIONS
  *
  * The report has a block for each source, with a line for each function or clone compiled:
  *
@@ -21,6 +23,9 @@
 #define PROTOCOL_REPORT_VARIABLE "MLCC_REPORT_FD"
 #define PROTOCOL_PLUGIN_FILE "mlcc.so"
 #define PROTOCOL_TAG_OPTION "-fplugin-arg-mlcc-job="
+
+/* Starts the options of a function that a tune has built and linked with them, as it is now. */
+#define PROTOCOL_LINKED "linked "
 
 /* A note that starts so says that the user's own attribute or pragma is why nothing is applied. */
 #define PROTOCOL_USER_NOTE "the source sets"

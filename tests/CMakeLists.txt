@@ -8,6 +8,9 @@ foreach(source IN LISTS sources)
     OUTPUT_NAME ${name}.t RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/unit)
 endforeach()
 
+add_executable(deny deny.c)
+set_target_properties(deny PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/helpers)
+
 add_executable(latency bench/latency.c)
 target_link_libraries(latency PRIVATE base)
 add_executable(stand-in bench/stand_in.c)

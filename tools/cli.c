@@ -78,7 +78,8 @@ static void parse(struct cli *cli, int argc, char **argv)
             subcommand->options[i].name,
             subcommand->options[i].value ? required_argument : no_argument, NULL, FIRST_OPTION + i};
     opterr = 0;
-    for (int found; (found = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
+    for (int found; (found = getopt_long(argc, argv, subcommand->takes_command ? "+:h" : ":h",
+                                         table, NULL)) != -1;) {
         if (found == 'h') {
             cli_print_help(program_name, subcommand);
             exit(0);
@@ -196,9 +197,14 @@ json_t *json_texts(const struct strings *list)
     return array;
 }
 
+void json_print_to(FILE *stream, json_t *value)
+{
+    json_dumpf(value, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
+    fputc('\n', stream);
+    json_decref(value);
+}
+
 void json_print(json_t *value)
 {
-    json_dumpf(value, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
-    putchar('\n');
-    json_decref(value);
+    json_print_to(stdout, value);
 }

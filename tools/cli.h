@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-enum { EXIT_USAGE = 2, MOST_OPTIONS = 8 };
+enum { EXIT_USAGE = 2, MOST_OPTIONS = 16 };
 
 struct cli_option {
     const char *name;
@@ -20,6 +20,7 @@ struct subcommand {
     const char *name;
     const char *operands; /* for the help */
     size_t least_operands, most_operands;
+    bool takes_command; /* options end at its first operand */
     const char *summary;
     struct cli_option options[MOST_OPTIONS];
     int (*run)(const struct cli *cli);
@@ -64,5 +65,6 @@ json_t *json_text(const char *string);
 json_t *json_texts(const struct strings *list);
 /* Prints the value and releases it. */
 void json_print(json_t *value);
+void json_print_to(FILE *stream, json_t *value);
 
 #endif

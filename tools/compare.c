@@ -11,12 +11,13 @@ static void print(const struct comparison *comparison)
         printf("%c  %9.1f ms  %s\n", "AB"[i], 1000 * comparison -> seconds[i],
                printable(comparison->commands[i]));
     const char *verdict = "no clear difference";
-    if (comparison->low > 1)
+    if (comparison->interval.low > 1)
         verdict = "B is faster";
-    else if (comparison->high < 1)
+    else if (comparison->interval.high < 1)
         verdict = "B is slower";
-    printf("\nSpeed-up of B over A: %.3f (95%% interval %.3f to %.3f): %s.\n", comparison->speedup,
-           comparison->low, comparison->high, verdict);
+    printf("\nSpeed-up of B over A: %.3f (95%% interval %.3f to %.3f): %s.\n",
+           comparison->interval.speedup, comparison->interval.low, comparison->interval.high,
+           verdict);
     printf("From %zu runs of each, %s.\n", comparison->runs,
            comparison->alternate ? "in turn, by wall clock" : "at once on one core, by CPU time");
     if (!comparison->same_output)
@@ -33,11 +34,12 @@ static int run(const struct cli *cli)
     if (!comparison_run(&comparison))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
     if (cli_value(cli, "json"))
-        json_print(json_pack(
-            "{sfsfsfs[ff]sIsssb}", "speedup", comparison.speedup, "low", comparison.low, "high",
-            comparison.high, "seconds", comparison.seconds[0], comparison.seconds[1], "runs",
-            (json_int_t)comparison.runs, "method", comparison.alternate ? "alternate" : "paired",
-            "same_output", comparison.same_output));
+        json_print(json_pack("{sfsfsfs[ff]sIsssb}", "speedup", comparison.interval.speedup, "low",
+                             comparison.interval.low, "high", comparison.interval.high, "seconds",
+                             comparison.seconds[0], comparison.seconds[1], "runs",
+                             (json_int_t)comparison.runs, "method",
+                             comparison.alternate ? "alternate" : "paired", "same_output",
+                             comparison.same_output));
     else
         print(&comparison);
     return EXIT_SUCCESS;

@@ -8,8 +8,8 @@
 #include "cache/counters.h"
 #include "cache/feedback.h"
 #include "predict/model.h"
-#include "predict/plan.h"
 #include "predict/plugin.h"
+#include "tools/examination.h"
 #include "tools/subcommands.h"
 
 #include <stdio.h>
@@ -17,30 +17,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum status { FINE, WARNING, PROBLEM };
-
 static const char *const status_names[] = {"ok", "warning", "problem"};
-
-struct finding {
-    const char *check;
-    enum status status;
-    const char *message, *cure; /* the cure is NULL if all is fine */
-};
-
-struct examination {
-    const struct project *project;
-    const struct settings *settings;
-    const char *compiler; /* its name, once it is known to be GCC */
-    struct finding *findings;
-    size_t count;
-};
-
-static void report(struct examination *exam, const char *check, enum status status,
-                   const char *message, const char *cure)
-{
-    *ARENA_PUSH(exam->findings, exam->count) =
-        (struct finding){check, status, string_copy(message), cure};
-}
 
 static void check_settings(struct examination *exam)
 {
@@ -119,23 +96,6 @@ static void check_model(struct examination *exam)
                              hash_to_string(id), model.example_count, model.measured_count,
                              model.compiler),
                NULL);
-}
-
-static void check_plan(struct examination *exam)
-{
-    const char *const path = exam->project->plan;
-    struct plan plan;
-    if (!path)
-        return;
-    if (!plan_load(path, &plan))
-        report(exam, "plan", PROBLEM, error_last(),
-               "Correct or remove it. Until then, this project's compiles are plain ones.");
-    else if (plan.compiler && exam->compiler && !string_equal(plan.compiler, exam->compiler))
-        report(exam, "plan", WARNING,
-               string_format("%s is for %s, and so is ignored", path, plan.compiler),
-               "Build with that compiler, or remove the plan's 'compiler' line.");
-    else
-        report(exam, "plan", FINE, string_format("%s: %zu entries", path, plan.count), NULL);
 }
 
 static void count_value(const char *bytes, size_t length, void *count)

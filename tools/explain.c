@@ -52,12 +52,12 @@ static json_t *features_json(const struct features *features)
 static json_t *function_json(const struct function_record *function)
 {
     const struct strings flags = strings_split(function->flags ? function->flags : "", " ");
-    return json_pack("{so sI so so s[] so so sb sf sI so}", "name", json_text(function->name),
+    return json_pack("{so sI so so s[] so so sb sb sf sI so}", "name", json_text(function->name),
                      "line", (json_int_t)function->line, "hash", json_text(function->hash), "flags",
                      json_texts(&flags), "passes", "origin", json_text(function->origin), "reason",
-                     json_text(function->note), "cached", function->cached != 0, "predicted_gain",
-                     (double)function->gain * 1e-6, "size", (json_int_t)function->size, "features",
-                     features_json(&function->features));
+                     json_text(function->note), "cached", function->cached != 0, "stale",
+                     function->stale != 0, "predicted_gain", (double)function->gain * 1e-6, "size",
+                     (json_int_t)function->size, "features", features_json(&function->features));
 }
 
 static void print_json(const struct record *record)
@@ -65,13 +65,16 @@ static void print_json(const struct record *record)
     json_t *const functions = json_array();
     for (size_t i = 0; i < record->count; i++)
         json_array_append_new(functions, function_json(&record->functions[i]));
-    json_print(json_pack(
-        "{so so so so so so so so so so so so}", "source", json_text(record->source), "object",
-        json_text(record->object), "compiler", json_text(record->compiler), "options",
-        json_text(record->options), "objective", json_text(record->objective), "effort",
-        json_text(record->effort), "method", json_text(record->method), "model",
-        json_text(record->model), "outcome", json_text(record->outcome), "note",
-        json_text(record->note), "stale", json_text(staleness(record)), "functions", functions));
+    const struct strings flags = strings_split(record->flags ? record->flags : "", " ");
+    json_print(json_pack("{so so so so so so so so so so so so so sb so}", "source",
+                         json_text(record->source), "object", json_text(record->object), "compiler",
+                         json_text(record->compiler), "options", json_text(record->options),
+                         "objective", json_text(record->objective), "effort",
+                         json_text(record->effort), "method", json_text(record->method), "model",
+                         json_text(record->model), "outcome", json_text(record->outcome), "note",
+                         json_text(record->note), "stale", json_text(staleness(record)), "mode",
+                         json_text(record->mode), "flags", json_texts(&flags), "stale_profile",
+                         record->stale != 0, "functions", functions));
 }
 
 static void print_features(const struct features *features)
@@ -113,10 +116,12 @@ static void print_text(const struct record *record, bool with_features)
     printf("%s: %zu of %zu functions changed\n", printable(record->unit), changed, record->count);
     printf("  %s %s; objective %s, effort %s\n", printable(record->compiler),
            printable(record->options), printable(record->objective), printable(record->effort));
+    if (record->flags)
+        printf("  From the plan, for the whole file: %s\n", printable(record->flags));
     if (string_equal(record->method, "file"))
         puts("  Decided for the whole file, for want of a plugin; see 'mlcc doctor'.");
     if (string_equal(record->method, "link"))
-        puts("  The decisions take effect when mlcc links this object with -flto.");
+        puts("  The decisions take effect when mlcc links this object, with LTO.");
     if (record->note)
         printf("  Note: %s.\n", printable(record->note));
     if (staleness(record))

@@ -20,7 +20,7 @@ static int run_version(const struct cli *cli)
 
 static const struct subcommand help_subcommand = {
     .name = "help",
-    .operands = "[SUBCOMMAND | settings | flags]",
+    .operands = "[SUBCOMMAND | settings | flags | file-flags]",
     .most_operands = 1,
     .summary = "Shows this help, a subcommand's, the settings or the allow-list.",
     .run = run_help,
@@ -33,10 +33,17 @@ static const struct subcommand version_subcommand = {
     .run = run_version,
 };
 
-static const struct subcommand *const subcommands[] = {
-    &explain_subcommand, &stats_subcommand,   &compare_subcommand,
-    &doctor_subcommand,  &config_subcommand,  &clean_subcommand,
-    &help_subcommand,    &version_subcommand, NULL};
+static const struct subcommand *const subcommands[] = {&tune_subcommand,
+                                                       &run_subcommand,
+                                                       &explain_subcommand,
+                                                       &stats_subcommand,
+                                                       &compare_subcommand,
+                                                       &doctor_subcommand,
+                                                       &config_subcommand,
+                                                       &clean_subcommand,
+                                                       &help_subcommand,
+                                                       &version_subcommand,
+                                                       NULL};
 
 static void print_overview(void)
 {
@@ -56,11 +63,11 @@ static void print_settings(void)
         printf("  %-10s %s\n", setting_name(i), setting_summary(i));
 }
 
-static void print_flags(void)
+static void print_flags(const struct knob_table *table)
 {
-    for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
-        for (size_t i = 0; i < KNOB_MOST_CHOICES && knobs[knob].choices[i]; i++)
-            printf("%s%s", i > 0 ? " " : "", knobs[knob].choices[i]);
+    for (size_t knob = 0; knob < table->count; knob++) {
+        for (size_t i = 0; i < KNOB_MOST_CHOICES && table->knobs[knob].choices[i]; i++)
+            printf("%s%s", i > 0 ? " " : "", table->knobs[knob].choices[i]);
         putchar('\n');
     }
 }
@@ -73,7 +80,9 @@ static int run_help(const struct cli *cli)
     else if (string_equal(topic, "settings"))
         print_settings();
     else if (string_equal(topic, "flags"))
-        print_flags();
+        print_flags(&function_knob_table);
+    else if (string_equal(topic, "file-flags"))
+        print_flags(&file_knob_table);
     else
         cli_print_help(program, cli_find(program, subcommands, topic));
     return EXIT_SUCCESS;

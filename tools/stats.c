@@ -17,6 +17,8 @@ static const struct {
     [COUNTER_FUNCTIONS_CHANGED] = {"functions_changed", "Functions with a decision"},
     [COUNTER_LTO_LINKS] = {"lto_links", "LTO links with the plugin"},
     [COUNTER_STORE_ERRORS] = {"store_errors", "Times that a store could not be used"},
+    [COUNTER_PROFILES_USED] = {"profiles_used", "Sources built with the plan's profile"},
+    [COUNTER_PROFILES_STALE] = {"profiles_stale", "Sources whose profile was stale or missing"},
 };
 
 static void print_json(const struct counters *counters)

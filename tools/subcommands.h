@@ -5,7 +5,7 @@
 
 /* mlcc's. The wrapper lists their names too, in ccwrap/invocation.c. */
 extern const struct subcommand clean_subcommand, compare_subcommand, config_subcommand,
-    doctor_subcommand, explain_subcommand, stats_subcommand;
+    doctor_subcommand, explain_subcommand, run_subcommand, stats_subcommand, tune_subcommand;
 
 /* mlcc-retrain's. */
 extern const struct subcommand collect_subcommand, train_subcommand;

@@ -22,7 +22,7 @@ endif()
 enable_language(CXX)
 
 set(folder lib/mlcc/gcc-${version}-${target})
-add_library(gcc_plugin MODULE apply.cc exchange.cc ir_features.cc plugin.cc safety.cc
+add_library(gcc_plugin MODULE apply.cc exchange.cc ir_features.cc plugin.cc profile.cc safety.cc
   ${PROJECT_SOURCE_DIR}/predict/knobs.c)
 target_include_directories(gcc_plugin SYSTEM PRIVATE ${headers}/include)
 target_compile_options(gcc_plugin PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-rtti;-fno-exceptions>")

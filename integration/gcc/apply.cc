@@ -35,6 +35,18 @@ static bool set_one(const char *spelling, gcc_options *explicitly_set)
     return usable;
 }
 
+// The passes ask whether to prefer size as they go. These are the few flags that -Os also changes.
+static bool set_small(gcc_options *explicitly_set)
+{
+    if (optimize_size)
+        return false;
+    optimize_size = OPTIMIZE_SIZE_BALANCED;
+    if (!OPTION_SET_P(flag_reorder_blocks_algorithm))
+        set_one("-freorder-blocks-algorithm=simple", explicitly_set);
+    SET_OPTION_IF_UNSET(&global_options, &global_options_set, param_min_crossjump_insns, 1);
+    return true;
+}
+
 // What GCC derives from these flags on a command line, so that a decision means the same in both.
 static void set_implied(const gcc_options *before)
 {
@@ -60,9 +72,10 @@ void options_apply(const char *options, bool needs_pruning, pretty_printer *appl
         const size_t length = strcspn(options, " ");
         size_t knob;
         size_t choice;
-        if (knob_find(options, length, &knob, &choice) &&
+        if (knob_find(&function_knob_table, options, length, &knob, &choice) &&
             !(needs_pruning && knobs[knob].keeps_dead_code && choice == 0) &&
-            set_one(knobs[knob].choices[choice], &explicitly_set)) {
+            (knob == KNOB_SMALL ? set_small(&explicitly_set)
+                                : set_one(knobs[knob].choices[choice], &explicitly_set))) {
             pp_printf(applied, "%s%s", separator, knobs[knob].choices[choice]);
             separator = " ";
         }
@@ -80,6 +93,20 @@ void options_apply(const char *options, bool needs_pruning, pretty_printer *appl
     if (node) {
         DECL_FUNCTION_SPECIFIC_OPTIMIZATION(cfun->decl) = node;
         set_cfun(cfun, true);
+    }
+}
+
+void options_apply_to_file(const char *options)
+{
+    gcc_options explicitly_set = global_options_set;
+    while (*(options += strspn(options, " "))) {
+        const size_t length = strcspn(options, " ");
+        size_t knob;
+        size_t choice;
+        if (knob_find(&file_knob_table, options, length, &knob, &choice) &&
+            knob >= FILE_KNOB_FIRST_INLINING)
+            set_one(file_knobs[knob].choices[choice], &explicitly_set);
+        options += length;
     }
 }
 

@@ -7,6 +7,10 @@
 // that the user has not set. Adds the ones that took effect to `applied`, separated by spaces.
 void options_apply(const char *options, bool needs_pruning, pretty_printer *applied);
 
+// Sets those of a file's inlining options that are on the allow-list and that the user has not set.
+// Call before the compiler has settled its options.
+void options_apply_to_file(const char *options);
+
 // Keeps the plugin's own arguments out of debug information and recorded command lines.
 void options_hide_plugin();
 

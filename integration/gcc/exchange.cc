@@ -2,6 +2,7 @@
 
 static char *job;
 static bool observes;
+static const char *file_options, *profile;
 static hash_map<nofree_string_hash, const char *> *decisions;
 static pretty_printer *report;
 
@@ -39,6 +40,16 @@ static char *escaped(const char *string)
     return result;
 }
 
+static char *unescaped(const char *string)
+{
+    char *const result = XCNEWVEC(char, strlen(string) + 1);
+    hex_init();
+    for (char *to = result; *string; string += *string == '%' ? 3 : 1)
+        *to++ = static_cast<char>(*string == '%' ? hex_value(string[1]) * 16 + hex_value(string[2])
+                                                 : *string);
+    return result;
+}
+
 static void add_field(const char *text)
 {
     pp_string(report, text);
@@ -65,6 +76,10 @@ void job_select_unit(const char *source)
         const char *const subject = line ? strsep(&line, "\t") : "";
         if (strcmp(kind, "unit") == 0)
             selected = only_one || strcmp(subject, name) == 0;
+        else if (selected && strcmp(kind, "file") == 0)
+            file_options = subject;
+        else if (selected && strcmp(kind, "profile") == 0)
+            profile = unescaped(subject);
         else if (selected && line)
             decisions->put(subject, line);
     }
@@ -73,6 +88,16 @@ void job_select_unit(const char *source)
 bool job_observes()
 {
     return observes;
+}
+
+const char *job_file_options()
+{
+    return file_options;
+}
+
+const char *job_profile()
+{
+    return profile;
 }
 
 // A clone is named after its origin: f.isra.0, f.part.0, f._omp_fn.0. The caller frees the result.

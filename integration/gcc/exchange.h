@@ -9,6 +9,9 @@ bool job_open(const char *tag);
 // Picks the decisions for the source being compiled, and starts its report.
 void job_select_unit(const char *source);
 bool job_observes();
+// The options for the whole unit, and the path of its profile. Either may be null.
+const char *job_file_options();
+const char *job_profile();
 // The options decided for a function or the one that it is a clone of, or null.
 const char *job_options_for(tree function);
 

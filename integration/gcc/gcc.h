@@ -23,6 +23,8 @@
 #include "diagnostic.h"
 #include "stringpool.h"
 #include "attribs.h"
+#include "coverage.h"
+#include "langhooks.h"
 // clang-format on
 
 extern "C" {

@@ -4,6 +4,7 @@
 #include "integration/gcc/apply.h"
 #include "integration/gcc/exchange.h"
 #include "integration/gcc/ir_features.h"
+#include "integration/gcc/profile.h"
 #include "integration/gcc/safety.h"
 
 #include "plugin-version.h"
@@ -42,7 +43,13 @@ static void limit_memory()
 static void start_unit(void *, void *)
 {
     safety_note_command_line();
-    job_select_unit(main_input_filename);
+    if (job_profile() && !in_lto_p)
+        profile_redirect(job_profile());
+}
+
+static void start_pass(void *pass, void *)
+{
+    profile_before_pass(static_cast<const opt_pass *>(pass));
 }
 
 static void carry_to_link(void *, void *)
@@ -59,7 +66,10 @@ static void carry_to_link(void *, void *)
         DECL_ATTRIBUTES(node->decl) =
             tree_cons(get_identifier(carried_attribute), build_tree_list(NULL_TREE, text),
                       DECL_ATTRIBUTES(node->decl));
-        report_function(node->decl, options, nullptr, nullptr);
+        report_function(node->decl,
+                        options +
+                            (startswith(options, PROTOCOL_LINKED) ? strlen(PROTOCOL_LINKED) : 0),
+                        nullptr, nullptr);
     }
 }
 
@@ -84,7 +94,10 @@ static void start_function(void *, void *)
     const safety verdict = safety_judge(cfun);
     current.note = verdict.objection;
     if (options && !verdict.objection)
-        options_apply(options, verdict.needs_pruning, current.applied);
+        options_apply(options,
+                      verdict.needs_pruning ||
+                          (verdict.calls_outside && !startswith(options, PROTOCOL_LINKED)),
+                      current.applied);
 }
 
 static void end_function(void *, void *)
@@ -120,6 +133,11 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
         return 1;
     if (!job_observes())
         limit_memory();
+    job_select_unit(main_input_filename ? main_input_filename : "");
+    if (job_file_options() && strcmp(lang_hooks.name, "GNU GIMPLE") != 0)
+        options_apply_to_file(job_file_options());
+    if (job_profile())
+        register_callback(plugin->base_name, PLUGIN_PASS_EXECUTION, start_pass, nullptr);
     current.applied = new pretty_printer;
     register_callback(plugin->base_name, PLUGIN_START_UNIT, start_unit, nullptr);
     register_callback(plugin->base_name, PLUGIN_ALL_IPA_PASSES_START, carry_to_link, nullptr);

@@ -86,12 +86,15 @@ static void judge_call(function *body, gimple_stmt_iterator at, const gcall *cal
     if (gimple_call_internal_p(call))
         return;
     tree callee = gimple_call_fndecl(call);
+    if (gimple_call_builtin_p(call, BUILT_IN_OBJECT_SIZE) ||
+        gimple_call_builtin_p(call, BUILT_IN_DYNAMIC_OBJECT_SIZE))
+        verdict->needs_pruning = true;
     if (callee && fndecl_built_in_p(callee))
         return;
     if (callee && switches_stacks(callee))
         verdict->objection = "it switches stacks";
     if (callee && DECL_EXTERNAL(callee) && !DECL_IN_SYSTEM_HEADER(callee))
-        verdict->needs_pruning = true;
+        verdict->calls_outside = true;
     if (!is_in_tail_position(at))
         return;
     verdict->needs_pruning = true;
@@ -102,7 +105,7 @@ static void judge_call(function *body, gimple_stmt_iterator at, const gcall *cal
 
 safety safety_judge(function *body)
 {
-    safety verdict = {objection_to_declaration(body), false};
+    safety verdict = {objection_to_declaration(body), false, false};
     const bool loose_float = float_results_vary();
     basic_block block;
     FOR_EACH_BB_FN (block, body) {

@@ -92,7 +92,7 @@ static bool measure(const struct session *session, const struct build *build, st
         struct side sides[2] = {{.child = workspace_workload(&session->workspace, &session->plain)},
                                 {.child = workspace_workload(&session->workspace, build)}};
         sides[0].child.time_limit = sides[1].child.time_limit = workload_limit_seconds;
-        if (!pair_run(sides, (pair + record->round) % 2, true))
+        if (!pair_run(sides, (pair + record->round) % 2, SAMPLING_PERF))
             return false;
         if (!child_succeeded(&sides[0].child))
             return error_set("the workload fails with the plain build: %s", error_last());
@@ -194,8 +194,10 @@ static void draw_round(const struct session *session, struct record *trial, stru
         struct hash seed = {trial->round, 0};
         hash_add_string(&seed, function->unit);
         hash_add_string(&seed, function->name);
-        *ARENA_PUSH(plan->entries, plan->count) = (struct plan_entry){
-            function->unit, function->name, decision_draw(seed, trial->round <= WIDE_ROUNDS)};
+        *ARENA_PUSH(plan->entries, plan->count) =
+            (struct plan_entry){.unit = function->unit,
+                                .function = function->name,
+                                .decision = decision_draw(seed, trial->round <= WIDE_ROUNDS)};
         struct function_record *const hot = ARENA_PUSH(trial->functions, trial->count);
         hot->unit = function->unit;
         hot->name = function->name;

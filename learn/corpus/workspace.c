@@ -10,7 +10,6 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 
 /* The arguments after `verb` may be NULL from some point on. */
 static struct child script(const char *verb, const char *program, const char *first,
@@ -90,13 +89,6 @@ static void keep_build(const struct record *record, const char *bytes, size_t le
         *ARENA_PUSH(build->units, build->unit_count) = *record;
 }
 
-static bool copy_executable(const char *from, const char *to)
-{
-    struct text contents = {0};
-    return file_read(from, &contents) && file_publish(to, contents.data, contents.length) &&
-           (chmod(to, 0700) == 0 || error_from_errno("change the mode of", to));
-}
-
 bool workspace_build(const struct workspace *workspace, struct plan *plan, bool probe,
                      const char *name, struct build *build)
 {
@@ -108,7 +100,7 @@ bool workspace_build(const struct workspace *workspace, struct plan *plan, bool 
     set_environment(workspace, &child, probe);
     if (!directory_remove(store) || !plan_save(plan, path_join(workspace->tree, PLAN_FILE)) ||
         !run_script(&child) || !directory_make(folder) ||
-        !copy_executable(workspace->executable, build->path) ||
+        !file_copy(workspace->executable, build->path) ||
         !object_read_path(build->path, true, &build->object))
         return false;
     struct strings problems = {0};

@@ -3,6 +3,7 @@
 #define MLCC_LEARN_MEASURE_COMPARE_H
 
 #include "base/text.h"
+#include "learn/measure/interval.h"
 
 struct comparison {
     /* Set by the caller. */
@@ -10,10 +11,10 @@ struct comparison {
     size_t blocks;           /* at least 2 */
     bool alternate; /* one after the other, by wall clock; also set if pairing cannot work */
 
-    /* Results. The speed-up is of the second command over the first, with a 95% interval. */
-    double speedup, low, high;
-    double seconds[2]; /* the mean time of a run */
-    size_t runs;       /* of each */
+    /* Results. */
+    struct interval interval; /* of the second command over the first */
+    double seconds[2];        /* the mean time of a run */
+    size_t runs;              /* of each */
     bool same_output;
 };
 

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <linux/perf_event.h>
+#include <sched.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -14,18 +15,23 @@
 /* About 8 kHz, and no divisor of a scheduler tick. */
 enum { PERIOD_NS = 123000, BUFFER_BYTES = 256 << 10 };
 
-struct mapping {
-    uint32_t pid;
-    uint64_t start, length, offset;
-    const char *file;
+/* The kernel follows a process's children only with a buffer for each core. */
+struct ring {
+    int fd;
+    struct perf_event_mmap_page *control; /* the buffer follows this page */
+    uint64_t head;
+};
+
+struct birth {
+    uint32_t pid, parent;
 };
 
 struct sampler {
-    int fd;
     size_t page_size;
-    struct perf_event_mmap_page *control; /* the ring follows this page */
-    struct mapping *mappings;             /* a later one hides an earlier one */
-    size_t mapping_count;
+    struct ring *rings;
+    struct mapping *mappings;
+    struct birth *births;
+    size_t ring_count, mapping_count, birth_count;
     struct samples samples;
 };
 
@@ -49,7 +55,7 @@ union event {
     } fork;
 };
 
-struct sampler *sampler_open(pid_t pid, int cpu)
+static bool open_ring(struct sampler *sampler, pid_t pid, int cpu)
 {
     struct perf_event_attr request = {
         .size = sizeof request,
@@ -65,42 +71,55 @@ struct sampler *sampler_open(pid_t pid, int cpu)
         .mmap = 1,
         .task = 1,
     };
-    struct sampler *const sampler = arena_alloc(1, sizeof *sampler);
-    sampler->page_size = (size_t)sysconf(_SC_PAGESIZE);
-    sampler->fd = (int)syscall(SYS_perf_event_open, &request, pid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
-    if (sampler->fd >= 0) {
-        sampler->control = mmap(NULL, sampler->page_size + BUFFER_BYTES, PROT_READ | PROT_WRITE,
-                                MAP_SHARED, sampler->fd, 0);
-        if (sampler->control != MAP_FAILED)
-            return sampler;
+    const int fd = (int)syscall(SYS_perf_event_open, &request, pid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+    void *const memory = fd < 0 ? MAP_FAILED
+                                : mmap(NULL, sampler->page_size + BUFFER_BYTES,
+                                       PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (memory != MAP_FAILED) {
+        *ARENA_PUSH(sampler->rings, sampler->ring_count) = (struct ring){fd, memory, 0};
+        return true;
     }
     error_set(
         "cannot profile with perf_event_open: %s; it needs kernel.perf_event_paranoid at 2 or less",
         strerror(errno));
-    if (sampler->fd >= 0)
-        close(sampler->fd);
-    return NULL;
+    if (fd >= 0)
+        close(fd);
+    return false;
 }
 
+struct sampler *sampler_open(pid_t pid)
+{
+    struct sampler *const sampler = arena_alloc(1, sizeof *sampler);
+    sampler->page_size = (size_t)sysconf(_SC_PAGESIZE);
+    cpu_set_t allowed;
+    bool done = sched_getaffinity(pid, sizeof allowed, &allowed) == 0 ||
+                error_from_errno("read", "the cores allowed");
+    for (int cpu = 0; done && cpu < CPU_SETSIZE; cpu++)
+        done = !CPU_ISSET((size_t)cpu, &allowed) || open_ring(sampler, pid, cpu);
+    if (!done)
+        sampler_close(sampler);
+    return done ? sampler : NULL;
+}
+
+bool sampler_is_allowed(void)
+{
+    struct sampler *const sampler = sampler_open(0);
+    if (sampler)
+        sampler_close(sampler);
+    return sampler != NULL;
+}
+
+/* A process that has only forked runs in its parent's mappings. */
 static struct sample locate(const struct sampler *sampler, uint32_t pid, uint64_t address)
 {
-    for (size_t i = sampler->mapping_count; i > 0; i--) {
-        const struct mapping *const mapping = &sampler->mappings[i - 1];
-        if (mapping->pid == pid && address - mapping->start < mapping->length)
-            return (struct sample){mapping->file, address - mapping->start + mapping->offset};
-    }
-    return (struct sample){0};
-}
-
-static void inherit_mappings(struct sampler *sampler, uint32_t parent, uint32_t child)
-{
-    for (size_t i = 0, count = sampler->mapping_count; i < count; i++) {
-        struct mapping copy = sampler->mappings[i];
-        if (copy.pid == parent) {
-            copy.pid = child;
-            *ARENA_PUSH(sampler->mappings, sampler->mapping_count) = copy;
+    struct sample sample = sample_locate(sampler->mappings, sampler->mapping_count, pid, address);
+    for (size_t i = sampler->birth_count; !sample.file && i > 0; i--) {
+        if (sampler->births[i - 1].pid == pid) {
+            pid = sampler->births[i - 1].parent;
+            sample = sample_locate(sampler->mappings, sampler->mapping_count, pid, address);
         }
     }
+    return sample;
 }
 
 static void take_event(struct sampler *sampler, const union event *event)
@@ -108,41 +127,60 @@ static void take_event(struct sampler *sampler, const union event *event)
     if (event->header.type == PERF_RECORD_SAMPLE) {
         const struct sample sample = locate(sampler, event->sample.pid, event->sample.address);
         *ARENA_PUSH(sampler->samples.items, sampler->samples.count) = sample;
+        sampler->samples.in_threads += event->sample.tid != event->sample.pid;
     } else if (event->header.type == PERF_RECORD_MMAP) {
         *ARENA_PUSH(sampler->mappings, sampler->mapping_count) = (struct mapping){
             event->map.pid, event->map.start, event->map.length, event->map.offset,
             string_slice(event->map.file, strnlen(event->map.file, sizeof event->map.file))};
     } else if (event->header.type == PERF_RECORD_FORK && event->fork.pid != event->fork.parent) {
-        inherit_mappings(sampler, event->fork.parent, event->fork.pid);
+        *ARENA_PUSH(sampler->births, sampler->birth_count) =
+            (struct birth){event->fork.pid, event->fork.parent};
     }
 }
 
-static void copy_from_ring(const struct sampler *sampler, uint64_t position, void *to,
-                           size_t length)
+static void copy_from_ring(const char *buffer, uint64_t position, void *to, size_t length)
 {
-    const char *const ring = (const char *)sampler->control + sampler->page_size;
     const size_t start = position % BUFFER_BYTES;
     const size_t first = length < BUFFER_BYTES - start ? length : BUFFER_BYTES - start;
-    memcpy(mempcpy(to, ring + start, first), ring, length - first);
+    memcpy(mempcpy(to, buffer + start, first), buffer, length - first);
 }
 
-void sampler_drain(struct sampler *sampler)
+/* Takes either the ring's samples or its other events. */
+static void read_ring(struct sampler *sampler, const struct ring *ring, bool samples)
 {
-    const uint64_t head = __atomic_load_n(&sampler->control->data_head, __ATOMIC_ACQUIRE);
+    const char *const buffer = (const char *)ring->control + sampler->page_size;
     union event event;
-    for (uint64_t tail = sampler->control->data_tail; tail < head; tail += event.header.size) {
-        copy_from_ring(sampler, tail, &event, sizeof event.header);
-        copy_from_ring(sampler, tail, &event,
+    for (uint64_t tail = ring->control->data_tail; tail < ring->head; tail += event.header.size) {
+        copy_from_ring(buffer, tail, &event, sizeof event.header);
+        if ((event.header.type == PERF_RECORD_SAMPLE) != samples)
+            continue;
+        copy_from_ring(buffer, tail, &event,
                        event.header.size < sizeof event ? event.header.size : sizeof event);
         take_event(sampler, &event);
     }
-    __atomic_store_n(&sampler->control->data_tail, head, __ATOMIC_RELEASE);
+}
+
+/* A file may be mapped on one core and run on another, so all mappings are read first. */
+void sampler_drain(struct sampler *sampler)
+{
+    for (size_t i = 0; i < sampler->ring_count; i++) {
+        struct ring *const ring = &sampler->rings[i];
+        ring->head = __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE);
+        read_ring(sampler, ring, false);
+    }
+    for (size_t i = 0; i < sampler->ring_count; i++) {
+        const struct ring *const ring = &sampler->rings[i];
+        read_ring(sampler, ring, true);
+        __atomic_store_n(&ring->control->data_tail, ring->head, __ATOMIC_RELEASE);
+    }
 }
 
 struct samples sampler_close(struct sampler *sampler)
 {
     sampler_drain(sampler);
-    munmap(sampler->control, sampler->page_size + BUFFER_BYTES);
-    close(sampler->fd);
+    for (size_t i = 0; i < sampler->ring_count; i++) {
+        munmap(sampler->rings[i].control, sampler->page_size + BUFFER_BYTES);
+        close(sampler->rings[i].fd);
+    }
     return sampler->samples;
 }

@@ -3,25 +3,18 @@
 #ifndef MLCC_LEARN_MEASURE_SAMPLER_H
 #define MLCC_LEARN_MEASURE_SAMPLER_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "learn/measure/samples.h"
+
+#include <stdbool.h>
 #include <sys/types.h>
-
-struct sample {
-    const char *file; /* the program or library, or NULL if unknown */
-    uint64_t offset;  /* in that file */
-};
-
-struct samples {
-    struct sample *items;
-    size_t count;
-};
 
 struct sampler;
 
-/* `pid` must be pinned to `cpu`. Sampling begins at its next exec. NULL if the kernel refuses. */
-struct sampler *sampler_open(pid_t pid, int cpu);
-/* Empties the kernel's buffer, which holds about a second. */
+/* Whether the kernel lets this process sample. */
+bool sampler_is_allowed(void);
+/* Samples on the cores that `pid` may use, from its next exec. NULL if the kernel refuses. */
+struct sampler *sampler_open(pid_t pid);
+/* Empties the kernel's buffers, which hold about a second. */
 void sampler_drain(struct sampler *sampler);
 struct samples sampler_close(struct sampler *sampler);
 

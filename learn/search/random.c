@@ -22,7 +22,8 @@ struct decision decision_draw(struct hash seed, bool wide)
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         struct hash draw = seed;
         hash_add_string(&draw, knobs[knob].choices[0]);
-        if ((double)draw.low < draw_rate(&knobs[knob], wide) * (double)UINT64_MAX)
+        if (knobs[knob].departures > 0 &&
+            (double)draw.low < draw_rate(&knobs[knob], wide) * (double)UINT64_MAX)
             decision.of[knob] = (uint8_t)(1 + draw.high % knobs[knob].departures);
     }
     return decision;

@@ -19,7 +19,8 @@ static bool each_choice_reads_back(void)
 {
     bool sound = true;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
-        sound &= knobs[knob].departures > 0 && knobs[knob].choices[knobs[knob].departures - 1];
+        sound &= knob == KNOB_SMALL ||
+                 (knobs[knob].departures > 0 && knobs[knob].choices[knobs[knob].departures - 1]);
         for (size_t i = 0; i < KNOB_MOST_CHOICES && knobs[knob].choices[i]; i++) {
             struct decision decision;
             sound &= decision_parse(knobs[knob].choices[i], &decision) &&

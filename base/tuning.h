@@ -1,0 +1,19 @@
+/* How `mlcc tune` speaks to the wrappers in the builds that it runs. Both come from one
+ * installation, so none of this is stored or meant for users. */
+#ifndef MLCC_BASE_TUNING_H
+#define MLCC_BASE_TUNING_H
+
+/* A folder. Its plan stands in for the project's, and each call is noted in its journal. */
+#define TUNING_VARIABLE "MLCC_TRIAL"
+#define TUNING_JOURNAL "journal"
+
+/* The folder that the project's plan will be in. */
+#define TUNING_ROOT_VARIABLE "MLCC_TRIAL_ROOT"
+
+/* "single" or "atomic": a file that is to use a profile is built to write one instead. */
+#define TUNING_TRAIN_VARIABLE "MLCC_TRIAL_TRAIN"
+
+/* A folder, for the last build: the real plan is in force, but calls are still noted there. */
+#define TUNING_WATCH_VARIABLE "MLCC_TRIAL_WATCH"
+
+#endif

@@ -1,0 +1,20 @@
+/* What a plan asks of a file as a whole: a profile, link-time optimisation, inlining settings. */
+#ifndef MLCC_CCWRAP_PLANNED_H
+#define MLCC_CCWRAP_PLANNED_H
+
+#include "ccwrap/call.h"
+
+/* Reads the unit's plan. Of one for another compiler or other options, only exclusions remain. */
+enum reason planned_read(struct call *call, struct unit *unit, struct plan *plan);
+
+/* Adds the plan's decision for the file to the unit's job. Needs the unit's source to be read. */
+void planned_decide_file(struct call *call, struct unit *unit, const struct plan *plan);
+
+/* If a link has an input that a plan made for link-time optimisation, makes the call an LTO link
+ * and returns what command_read() says of that. Otherwise returns REASON_LINK. */
+enum reason planned_consider_link(struct call *call);
+
+/* The options that the call's plans put on the command line. */
+struct strings planned_options(const struct call *call);
+
+#endif

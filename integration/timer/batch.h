@@ -1,0 +1,16 @@
+/* What the preloaded timer tells mlcc. Both come from one installation, so nothing is stored. */
+#ifndef MLCC_INTEGRATION_TIMER_BATCH_H
+#define MLCC_INTEGRATION_TIMER_BATCH_H
+
+#include <stdint.h>
+
+/* "DESCRIPTOR INODE" of the file to append to. The inode tells whether the program has closed the
+ * descriptor and used its number again. */
+#define TIMER_VARIABLE "MLCC_TIMER"
+
+/* Followed by `count` 64-bit addresses, then by the text of the process's /proc/self/maps. */
+struct timer_batch {
+    uint32_t count, maps_length;
+};
+
+#endif

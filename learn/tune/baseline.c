@@ -1,0 +1,149 @@
+#include "learn/tune/baseline.h"
+
+#include "base/arena.h"
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "learn/tune/calibrate.h"
+
+/* Until pairs of this workload have shown their own. */
+static const double paired_noise = 0.01, alternating_noise = 0.04;
+
+static void add_strings(struct hash *hash, const struct strings *list)
+{
+    hash_add_number(hash, list->count);
+    for (size_t i = 0; i < list->count; i++)
+        hash_add_string(hash, list->items[i]);
+}
+
+/* Covers all that a measurement depends on. The budget and the options that only steer the search
+ * are left out, so that a rerun may change them. */
+static const char *memo_path(const struct lab *lab)
+{
+    const struct tune_request *const request = lab->request;
+    const struct tune_method *const method = &lab->workloads.method;
+    struct hash key = {0};
+    hash_add_string(&key, string_format("%s %d %d %d %d", MLCC_VERSION, method->sampling,
+                                        method->paired, method->wall_clock, lab->for_size));
+    hash_add_string(&key, request->build);
+    hash_add_string(&key, request->check);
+    add_strings(&key, &request->runs);
+    add_strings(&key, &request->check_runs);
+    add_strings(&key, &request->outputs);
+    add_strings(&key, &lab->products.paths);
+    hash_add(&key, lab->program.sources);
+    for (size_t i = 0; i < lab->products.linked; i++) {
+        struct object object = {0};
+        object_read_path(lab->products.paths.items[i], false, &object);
+        hash_add_number(&key, object.text_size);
+    }
+    for (size_t i = 0; !request->check && i < lab->workloads.count; i++) {
+        hash_add(&key, lab->workloads.items[i].printed);
+        hash_add_bytes(&key, lab->workloads.items[i].written,
+                       request->outputs.count * sizeof(struct hash));
+    }
+    return session_path(&lab->session, string_format("memo-%s", hash_to_string(key)));
+}
+
+/* What the search starts from varies a little from one try to the next, so the first try's stands.
+ */
+static bool settle(struct lab *lab, double started, double build_seconds)
+{
+    const struct hash question = {0, 1};
+    struct unpacker answer;
+    memo_open(memo_path(lab), started, &lab->memo);
+    if (!memo_recall(&lab->memo, question, &answer)) {
+        struct text text = {0};
+        pack_float(&text, (float)build_seconds);
+        for (size_t i = 0; i < lab->workloads.count; i++)
+            pack_float(&text, (float)lab->workloads.items[i].seconds);
+        for (size_t i = 0; i < lab->products.linked; i++)
+            pack_number(&text, lab->used[i], 1);
+        if (!memo_note(&lab->memo, question, &text, &answer))
+            return false;
+    }
+    lab->whole_cost = unpack_float(&answer);
+    for (size_t i = 0; i < lab->workloads.count; i++) {
+        lab->workloads.items[i].seconds = unpack_float(&answer);
+        lab->pair_cost +=
+            i < lab->request->runs.count ? 2.1 * lab->workloads.items[i].seconds + 0.005 : 0;
+    }
+    for (size_t i = 0; i < lab->products.linked; i++)
+        lab->used[i] = unpack_number(&answer, 1);
+    const double noise = lab->workloads.method.paired ? paired_noise : alternating_noise;
+    lab->noise = noise * noise;
+    lab->builder.time_limit = 120 + 30 * lab->whole_cost;
+    return true;
+}
+
+static bool read_functions(struct lab *lab, const struct journal *journal)
+{
+    struct object *files = NULL;
+    size_t count = 0;
+    bool stripped = false;
+    for (size_t i = 0; i < lab->products.linked; i++) {
+        if (!lab->used[i])
+            continue;
+        if (!object_read_path(lab->products.paths.items[i], false, ARENA_PUSH(files, count)))
+            return false;
+        stripped |= files[count - 1].stripped;
+    }
+    program_read_functions(journal, files, count, &lab->program);
+    struct tune_method *const method = &lab->workloads.method;
+    if (stripped)
+        method->sampling = SAMPLING_NONE;
+    method->by_function = !stripped && (lab->for_size || method->sampling != SAMPLING_NONE);
+    return lab->program.function_count > 0 ||
+           error_set("what the workload runs has no C function that was compiled through mlcc; "
+                     "build with MLCC_LOG=FILE to see why");
+}
+
+static bool load_model(struct lab *lab)
+{
+    const char *const path = model_path(lab->request->project);
+    struct model *const model = path ? arena_alloc(1, sizeof *model) : NULL;
+    lab->model = model;
+    return !path || model_load(path, model, &(struct hash){0}) ||
+           error_set("%s; see 'mlcc doctor'", error_last());
+}
+
+static bool build_plain(struct lab *lab, struct journal *journal)
+{
+    struct strings made;
+    lab->builder = (struct builder){.request = lab->request,
+                                    .session = &lab->session,
+                                    .tick = lab_show_progress,
+                                    .context = lab};
+    if (!builder_run_plain(&lab->builder, journal, &made))
+        return error_set("the plain build fails, so mend that first: %s", error_last());
+    if (!program_read_units(&lab->builder, journal, &lab->program) ||
+        !products_keep(&lab->session, &made, &lab->products))
+        return false;
+    lab->builder.root = lab->program.root;
+    if (lab->products.linked == 0)
+        return error_set("the build '%s' links no program or shared library; it must also link "
+                         "what the workload runs",
+                         lab->request->build);
+    return !file_is_regular(lab->program.plan_path) || products_outdate_on_return(&lab->session);
+}
+
+bool baseline_establish(struct lab *lab)
+{
+    const double started = lab->memo.since = clock_seconds();
+    struct journal journal;
+    if (!load_model(lab) || !build_plain(lab, &journal))
+        return false;
+    const double build_seconds = clock_seconds() - started;
+    lab->for_size = string_equal(
+        lab->request->objective ? lab->request->objective : lab->program.objective, "size");
+    lab->used = arena_alloc(lab->products.linked, sizeof *lab->used);
+    lab->workloads = (struct workloads){
+        .request = lab->request, .session = &lab->session, .products = &lab->products};
+    if (!calibrate(&lab->workloads, !lab->for_size, lab->used) ||
+        !settle(lab, started, build_seconds) || !read_functions(lab, &journal))
+        return false;
+    lab->builder.threaded = lab->workloads.threaded;
+    lab->result->builds++;
+    lab_add_plain(lab);
+    return true;
+}

@@ -1,0 +1,10 @@
+/* The start of a tune: the plain build, its workloads, and what earlier tunes of it measured. */
+#ifndef MLCC_LEARN_TUNE_BASELINE_H
+#define MLCC_LEARN_TUNE_BASELINE_H
+
+#include "learn/tune/lab.h"
+
+/* Fills in a lab whose request, result and session are set. */
+bool baseline_establish(struct lab *lab);
+
+#endif

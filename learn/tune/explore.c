@@ -1,0 +1,330 @@
+#include "learn/tune/explore.h"
+
+#include "base/arena.h"
+#include "learn/search/chance.h"
+#include "learn/search/propose.h"
+#include "learn/tune/findings.h"
+
+const double price_of_growth = 0.03;
+
+/* For each second that new trials take, the seconds that earlier ones may run again. */
+static const double racing_rate = 0.5;
+/* As a share of the run time. */
+static const double least_promise = 0.0002;
+/* A file with less of the run time than this is compiled for only some of the trials. */
+static const double share_worth_compiling = 0.1;
+
+enum { MOST_BARREN = 12, ALIGN_TO_64 = 2 };
+
+struct trial {
+    struct duel duel;
+    size_t *bodies; /* for each target; SIZE_MAX if the trial says nothing of it */
+};
+
+struct exploration *explore_start(struct lab *lab, struct build *reference, enum scope scope,
+                                  double gain, double variance)
+{
+    struct exploration *const it = arena_alloc(1, sizeof *it);
+    *it = (struct exploration){
+        .lab = lab,
+        .reference = reference,
+        .standing = gain,
+        .standing_variance = variance,
+        .targets = targets_choose(lab, reference, scope),
+        .allowance =
+            lab->request->most_size * (double)lab->builds[0]->size - (double)reference->size,
+        .trial_cost = lab->whole_cost / 2,
+    };
+    it->latest = arena_alloc(it->targets.count, sizeof *it->latest);
+    findings_add_profile(lab, reference);
+    return it;
+}
+
+/* Raises the price of bytes until the best bodies fit into the allowance together. */
+static void set_prices(struct exploration *it)
+{
+    double price = it->lab->for_size ? 0 : price_of_growth / (double)it->lab->builds[0]->size;
+    for (int round = 0; round < 40; round++, price *= 1.4) {
+        double growth = 0;
+        for (size_t i = 0; i < it->targets.count; i++) {
+            struct site *const site = &it->targets.items[i].site;
+            site->price = price;
+            site->best = site_best_but(site, SIZE_MAX);
+            growth += (double)site->bodies[site->best].size - (double)site->bodies[0].size;
+        }
+        if (growth <= fmax(0, it->allowance))
+            break;
+    }
+}
+
+/* Held at one alignment, a hot function runs the same however its neighbours change. */
+static struct candidate candidate_of(const struct exploration *it, const struct decision *decisions,
+                                     bool aligned)
+{
+    struct candidate candidate = candidate_copy(&it->lab->program, &it->reference->candidate);
+    const bool of_files = it->targets.scope == SCOPE_INLINING;
+    for (size_t i = 0; i < it->targets.count; i++) {
+        const struct indices *const slots = &it->targets.items[i].slots;
+        struct decision decision = decisions[i];
+        if (aligned && !of_files && !it->targets.whole && !it->lab->for_size)
+            decision.of[KNOB_ALIGN_FUNCTION] = ALIGN_TO_64;
+        for (size_t j = 0; !decision_is_empty(&decision) && j < slots->count; j++) {
+            const struct decision **const slot =
+                &(of_files ? candidate.files : candidate.functions)[slots->items[j]];
+            *slot = decision_overlay(*slot, &decision);
+        }
+    }
+    return candidate;
+}
+
+/* Of one pair's measurement of a target that is expected to get this many samples. */
+static double variance_of(const struct exploration *it, double before, double after)
+{
+    return it->lab->noise + (it->targets.whole ? 0 : 0.5 / (before + 1) + 0.8 / (after + 1));
+}
+
+static void observe_time(const struct exploration *it, const struct duel *duel,
+                         struct target *target, size_t body)
+{
+    const struct tally *const last = &duel->last;
+    if (it->targets.whole) {
+        site_observe(&target->site, body, duel->ratios[duel->count - 1], variance_of(it, 0, 0));
+        return;
+    }
+    /* The reference's count in this pair met the same disturbances, and its mean has less chance
+     * in it. Half of each does better than either. */
+    const double usual =
+        target_sum(target, it->reference->samples) / (it->reference->sample_total + 1);
+    const double before =
+        (target_sum(target, last->samples[0]) + usual * last->sample_total[0]) / 2;
+    const double after = target_sum(target, last->samples[1]);
+    site_observe(&target->site, body, log((before + 1) / (after + 1)),
+                 variance_of(it, before, after));
+}
+
+/* Any of the trial's code that no sound run has had may be at fault. */
+static void blame(struct exploration *it, const struct trial *trial)
+{
+    for (size_t i = 0; i < it->targets.count; i++) {
+        struct site *const site = &it->targets.items[i].site;
+        if (trial->bodies[i] != SIZE_MAX && trial->bodies[i] > 0 &&
+            (site->bodies[trial->bodies[i]].weight == 0 || trial->duel.count > 0))
+            site->bodies[trial->bodies[i]].failed = true;
+    }
+}
+
+static void run_trial(struct exploration *it, struct trial *trial)
+{
+    const bool sound =
+        it->lab->for_size ? !trial->duel.sides[1]->failure : duel_run_pair(it->lab, &trial->duel);
+    if (lab_has_stopped(it->lab))
+        return;
+    findings_add_trial(it->lab, &trial->duel);
+    if (!sound)
+        blame(it, trial);
+    for (size_t i = 0; i < it->targets.count; i++) {
+        struct target *const target = &it->targets.items[i];
+        struct site *const site = &target->site;
+        const size_t body = trial->bodies[i];
+        if (body == SIZE_MAX)
+            continue;
+        if (sound && it->lab->for_size)
+            site_observe(
+                site, body,
+                log(((double)site->bodies[0].size + 1) / ((double)site->bodies[body].size + 1)),
+                1e-8);
+        else if (sound)
+            observe_time(it, &trial->duel, target, body);
+        site_review(site);
+    }
+    set_prices(it);
+    /* Each trial is a whole program, so one that has been run enough may be the best so far. */
+    if (sound && trial->duel.count > 1)
+        lab_offer_best(it->lab, it->standing + duel_gain(&trial->duel),
+                       it->standing_variance + duel_variance(it->lab, &trial->duel));
+}
+
+/* Builds `latest`, and runs it if it has code that has not been measured, or if asked to. */
+static void add_trial(struct exploration *it, bool run_anyway)
+{
+    struct lab *const lab = it->lab;
+    const size_t known = lab->build_count;
+    const struct candidate candidate = candidate_of(it, it->latest, true);
+    struct build *const build = lab_build(lab, &candidate);
+    it->barren++;
+    if (lab_has_stopped(lab) || lab->build_count == known)
+        return;
+    it->trial_cost += (build->cost - it->trial_cost) / (it->trial_count == 0 ? 1 : 3);
+    struct trial *const trial = ARENA_PUSH(it->trials, it->trial_count);
+    trial->duel = duel_start(lab, it->reference, build);
+    trial->bodies = arena_alloc(it->targets.count, sizeof *trial->bodies);
+    for (size_t i = 0; i < it->targets.count; i++) {
+        struct target *const target = &it->targets.items[i];
+        const struct decision *const decision = &it->latest[i];
+        trial->bodies[i] = SIZE_MAX;
+        if ((it->targets.whole && decision_is_empty(decision)) ||
+            (build->failure && site_has_tried(&target->site, decision)))
+            continue;
+        trial->bodies[i] = site_add(&target->site, decision,
+                                    build->failure ? build->key.low : target_code(target, build),
+                                    target_size(target, build));
+        const struct body *const body = &target->site.bodies[trial->bodies[i]];
+        if (body->weight == 0 && !body->failed)
+            it->barren = 0;
+    }
+    if (it->barren == 0 || run_anyway)
+        run_trial(it, trial);
+    else
+        findings_add_trial(lab, &trial->duel);
+}
+
+static double promise_of(const struct exploration *it, const struct trial *trial)
+{
+    const struct tally *const sum = &trial->duel.sum;
+    const double samples = sum->sample_total[0] / fmax(1, (double)trial->duel.count);
+    double promise = 0;
+    for (size_t i = 0; !trial->duel.sides[1]->failure && i < it->targets.count; i++) {
+        const struct site *const site = &it->targets.items[i].site;
+        if (trial->bodies[i] != SIZE_MAX)
+            promise += site_promise(site, trial->bodies[i],
+                                    variance_of(it, site->share * samples, site->share * samples));
+    }
+    return promise;
+}
+
+/* Runs the most promising trial again, if any is worth it. Older ones have lost their snapshots. */
+static bool race(struct exploration *it)
+{
+    const size_t window = it->lab->most_snapshots - 4;
+    struct trial *best = NULL;
+    double most = least_promise;
+    for (size_t i = it->trial_count > window ? it->trial_count - window : 0;
+         !it->lab->for_size && i < it->trial_count; i++) {
+        const double promise = promise_of(it, &it->trials[i]);
+        if (promise > most) {
+            most = promise;
+            best = &it->trials[i];
+        }
+    }
+    if (best)
+        run_trial(it, best);
+    return best != NULL;
+}
+
+static bool has_time(const struct exploration *it, double until, size_t builds)
+{
+    const double need =
+        (double)builds * it->trial_cost + (it->lab->for_size ? 0 : it->lab->pair_cost);
+    return it->targets.count > 0 && it->lab->memo.spent + need <= until &&
+           lab_time_left(it->lab) >= need;
+}
+
+static bool is_due(const struct exploration *it, const struct target *target, size_t turn)
+{
+    if (it->targets.whole)
+        return target == &it->targets.items[turn % it->targets.count];
+    double share = 0;
+    for (size_t i = 0; i < it->targets.count; i++)
+        share += it->targets.items[i].unit == target->unit ? it->targets.items[i].site.share : 0;
+    struct hash chance = {turn, target->unit};
+    return it->lab->for_size || chance_uniform(&chance) < share / share_worth_compiling;
+}
+
+void explore_search(struct exploration *it, double seconds)
+{
+    const struct memo *const memo = &it->lab->memo;
+    const double until = memo->spent + seconds;
+    const size_t patience = (it->targets.scope == SCOPE_INLINING ? MOST_BARREN / 4 : MOST_BARREN) +
+                            it->targets.whole * it->targets.count;
+    set_prices(it);
+    while (it->barren < patience && has_time(it, until, 1)) {
+        const double before = memo->spent;
+        for (size_t i = 0; i < it->targets.count; i++) {
+            struct target *const target = &it->targets.items[i];
+            if (is_due(it, target, it->trial_count + it->barren))
+                it->latest[i] = site_propose(&target->site, 1 - (until - before) / seconds);
+            else if (it->targets.whole)
+                it->latest[i] = (struct decision){0};
+        }
+        add_trial(it, false);
+        it->credit = fmin(it->credit, it->trial_cost + it->lab->pair_cost) +
+                     racing_rate * (memo->spent - before);
+        while (it->credit >= it->lab->pair_cost && has_time(it, until, 0) && race(it))
+            it->credit -= it->lab->pair_cost;
+    }
+}
+
+static void choose_best(struct exploration *it, bool runners_up)
+{
+    for (size_t i = 0; i < it->targets.count; i++) {
+        const struct site *const site = &it->targets.items[i].site;
+        it->latest[i] =
+            site->bodies[runners_up ? site_best_but(site, site->best) : site->best].decision;
+    }
+}
+
+void explore_play_off(struct exploration *it, double seconds)
+{
+    const double until = it->lab->memo.spent + seconds;
+    for (size_t rank = 0;
+         !it->targets.whole && !it->lab->for_size && rank < 2 && has_time(it, until, 2 - rank);
+         rank++) {
+        choose_best(it, rank == 1);
+        add_trial(it, true);
+    }
+    while (has_time(it, until, 0) && race(it))
+        continue;
+}
+
+static size_t count_flags(const struct exploration *it)
+{
+    size_t count = 0;
+    for (const struct target *target = it->targets.items;
+         target < it->targets.items + it->targets.count; target++)
+        count += decision_length(&target->site.bodies[target->site.best].decision);
+    return count;
+}
+
+size_t explore_prune(struct exploration *it, double seconds)
+{
+    const double until = it->lab->memo.spent + seconds;
+    const size_t before = count_flags(it);
+    for (bool any = true; any && has_time(it, until, 1);) {
+        any = false;
+        for (size_t i = 0; i < it->targets.count; i++) {
+            const bool waits = any && it->targets.whole;
+            const bool pruned =
+                !waits && site_propose_pruned(&it->targets.items[i].site, &it->latest[i]);
+            if (it->targets.whole && !pruned)
+                it->latest[i] = (struct decision){0};
+            any |= pruned;
+        }
+        const size_t trials = it->trial_count;
+        if (any)
+            add_trial(it, false);
+        any &= it->trial_count > trials;
+        set_prices(it);
+    }
+    const size_t after = count_flags(it);
+    return before > after ? before - after : 0;
+}
+
+double explore_gain(const struct exploration *it)
+{
+    double saved = 0;
+    for (const struct target *target = it->targets.items;
+         target < it->targets.items + it->targets.count; target++) {
+        const struct body *const best = &target->site.bodies[target->site.best];
+        if (target->site.best > 0)
+            saved += target->site.share * fmax(0, 1 - exp(best->doubt - best->gain));
+    }
+    return -log(1 - fmin(saved, 0.9));
+}
+
+bool explore_best(struct exploration *it, bool aligned, struct candidate *candidate)
+{
+    set_prices(it);
+    choose_best(it, false);
+    *candidate = candidate_of(it, it->latest, aligned);
+    return count_flags(it) > 0;
+}

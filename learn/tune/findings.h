@@ -1,0 +1,12 @@
+/* A tune's measurements, recorded as feedback. A record that cannot be stored stops nothing. */
+#ifndef MLCC_LEARN_TUNE_FINDINGS_H
+#define MLCC_LEARN_TUNE_FINDINGS_H
+
+#include "learn/tune/duel.h"
+
+/* Where a build spends its time, so far. */
+void findings_add_profile(const struct lab *lab, const struct build *build);
+/* A duel so far, with the functions whose decisions differ between its sides. */
+void findings_add_trial(const struct lab *lab, const struct duel *duel);
+
+#endif

@@ -1,0 +1,115 @@
+#include "learn/tune/tune.h"
+
+#include "base/arena.h"
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/signals.h"
+#include "learn/tune/baseline.h"
+#include "learn/tune/guardian.h"
+#include "learn/tune/publish.h"
+#include "learn/tune/stages.h"
+#include "learn/tune/verdict.h"
+
+#include <math.h>
+
+/* The least that makes sense: one candidate and its contest, the verdict, and the last build. */
+static bool check_budget(const struct lab *lab)
+{
+    const double least =
+        lab->memo.spent + 2 * lab->whole_cost + 5 * lab->pair_cost + verdict_cost(lab);
+    return least <= 1.05 * lab->request->budget ||
+           error_set("the budget is too small: a build takes %.1f s and the workloads %.1f s. Give "
+                     "--budget %.0fs or, better, much more",
+                     lab->whole_cost, lab->pair_cost / 2, ceil(1.5 * least));
+}
+
+static void report_functions(const struct lab *lab, const struct lane *lane)
+{
+    const struct exploration *const exploration = lane->functions;
+    const struct tally *const fresh = &lane->by_function.sum;
+    struct tune_result *const result = lab->result;
+    for (size_t i = 0; exploration && i < exploration->targets.count; i++) {
+        const struct target *const target = &exploration->targets.items[i];
+        const struct decision *const decision =
+            lane->best->candidate.functions[target->slots.items[0]];
+        const bool whole = exploration->targets.whole;
+        struct tune_function *const row = ARENA_PUSH(result->functions, result->function_count);
+        *row = (struct tune_function){
+            .unit = lab->program.units[target->unit].name,
+            .name = whole ? "*" : lab->program.functions[target->slots.items[0]].name,
+            .flags = decision ? decision_to_string(decision) : "",
+            .share = whole ? 0 : target->site.share,
+            .size_before = whole ? 0 : target_size(target, exploration->reference),
+            .size_after = whole ? 0 : target_size(target, lane->best),
+        };
+        if (!whole && !lab->for_size && lane->by_function.count > 0)
+            row->speedup = (target_sum(target, fresh->samples[0]) + 1) /
+                           (target_sum(target, fresh->samples[1]) + 1);
+    }
+}
+
+static bool conduct(struct lab *lab)
+{
+    struct tune_result *const result = lab->result;
+    stage_enter(lab, "baseline");
+    if (!baseline_establish(lab) || !check_budget(lab))
+        return false;
+    result->method = lab->workloads.method;
+    result->objective = lab->for_size ? "size" : "speed";
+    for (size_t i = 0; i < lab->workloads.count; i++)
+        *ARENA_PUSH(result->workloads, result->workload_count) =
+            (struct tune_workload){.command = lab->workloads.items[i].command,
+                                   .only_checked = i >= lab->request->runs.count};
+
+    const struct lane lane = stages_run(lab);
+    stage_leave(lab);
+    lab->progress.stage = "verdict";
+    result->reason = verdict_reach(lab, lane.best);
+    if (lab_has_stopped(lab))
+        return error_set("%s", lab->error.data);
+    if (result->reason) {
+        if (file_is_regular(lab->program.plan_path))
+            strings_add(
+                &result->warnings,
+                string_format(
+                    "'%s' is left as it was, and the next build compiles everything with it again",
+                    lab->program.plan_path));
+        return true;
+    }
+    lab->progress.stage = "last build";
+    result->plan = lab->program.plan_path;
+    report_functions(lab, &lane);
+    return publish(lab, lane.best);
+}
+
+bool tune(const struct tune_request *request, struct tune_result *result)
+{
+    *result = (struct tune_result){.interval = {1, 1, 1}, .size_ratio = 1};
+    struct lab lab = {.request = request, .result = result};
+    struct guardian guardian;
+    text_reserve(&lab.error, 1); /* so that it outlasts every arena mark */
+    if (!session_open(&request->project->settings, &lab.session))
+        return false;
+    /* The machine may have gone down with an earlier tune and its guardian. */
+    guardian_tidy(&lab.session);
+    if (!guardian_start(&lab.session, &guardian))
+        return false;
+
+    const bool done = conduct(&lab);
+    const char *const cause = string_copy(signals_interrupted() ? "interrupted" : error_last());
+    if (done)
+        products_return(&lab.session);
+    else
+        guardian_tidy(&lab.session);
+    const bool resumable = !done && result->pairs > 0;
+    if (done)
+        session_clear(&lab.session);
+    guardian_dismiss(&guardian);
+    result->seconds = lab.memo.spent + clock_seconds() - lab.memo.since;
+    result->resumed = lab.memo.recalled > 0 ? lab.memo.recalled - 1 : 0;
+    return done ||
+           error_set("%s%s", cause,
+                     resumable ? ". The tree holds no trial, and the same command resumes from here"
+                               : "");
+}

@@ -1,0 +1,117 @@
+#!/bin/sh
+# `mlcc tune`: what it finds, reports and leaves behind.
+. "$(dirname "$0")/lib.sh"
+. "$(dirname "$0")/tuning.sh"
+
+(
+    claim 'a tune writes a plan and a profile that rebuild the same program in a clone'
+    project
+    budget=20 tune --lto
+    won
+    is "$(reported '.low <= .speedup and .speedup <= .high and .size_ratio > 0 and .builds > 5')" true
+    is "$(reported '[.stages[].builds] | add + 1')" "$(reported .builds)"
+    for name in pgo lto; do
+        [ "$(stage $name)" != skipped ] || fail "$name was not tried"
+    done
+    is "$(./app)" "$("$top/plain/app")"
+    make -q || fail 'the tree is not up to date'
+    is "$(find . -name '*.gcda' ! -path './mlcc.profile/*')" ''
+    cloned 'CC=mlcc make -j 2' app
+    [ "$(recorded kind=trial outcome=ok)" -ge 5 ] || fail 'the trials are not in the feedback'
+    [ "$(recorded kind=profile)" -ge 1 ] || fail 'no profile is in the feedback'
+    is "$(find "$MLCC_DIR/tunes" -type f ! -name lock)" ''
+)
+(
+    claim 'without a profile each hot function gets its own flags, and cold ones get small code'
+    project
+    make -s
+    touch -d 2001-01-01 main.c
+    budget=15 tune --no-pgo
+    won
+    is "$(stage pgo) $(stage lto) $(stage functions) $(stage prune)" 'skipped skipped kept kept'
+    [ ! -e mlcc.profile ] || fail 'there is a profile'
+    is "$(date -r main.c +%Y)" 2001
+    is "$(reported '.functions[] | select(.name == "blend") | .speedup > 1')" true
+    for name in blend total; do
+        flags_of kernel.c $name | grep -q vect-cost-model || fail "$name is not vectorised"
+    done
+    is "$(stage 'cold code') $(flags_of rare.c describe)" 'kept -Os'
+
+    # An edit costs only the function that it changes.
+    before=$(code_of kernel.o total)
+    sed -i '1i /* A comment. */' kernel.c
+    sed -i 's/0x5A/0x5B/' kernel.c
+    make CC=mlcc
+    is "$(code_of kernel.o total)" "$before"
+    is "$(explained kernel.c blend '[.stale, .flags] | tojson')" '[true,[]]'
+    mlcc doctor >"$top/out"
+    has "$top/out" 'stale, as they have changed since they were tuned: kernel.c:blend'
+)
+(
+    claim 'a tune keeps the pins and exclusions in the plan, with their comments'
+    project
+    printf '%s\n' '# Must run in constant time.' 'kernel.c:total = none' 'rare.c:* = none' \
+        'main.c:work = -fno-tree-ter # Measured elsewhere.' >mlcc.plan
+    tune --no-pgo
+    won
+    grep -A 1 'constant time' mlcc.plan | grep -qx 'kernel.c:total = none'
+    grep -A 1 'elsewhere' mlcc.plan | grep -qx 'main.c:work = -fno-tree-ter'
+    is "$(grep -c 'rare.c\|:total' mlcc.plan)" 2
+    cmp rare.o "$top/plain/rare.o"
+    is "$(flags_of kernel.c total),$(flags_of main.c work)" ',-fno-tree-ter'
+)
+(
+    claim 'the size objective makes the code smaller, however short the workload'
+    project
+    tune --objective size --run './app 1'
+    is "$(reported '[.objective, .plan != null, .size_ratio < 0.95] | tojson')" '["size",true,true]'
+    is "$(size -A app | awk '$1 == ".text" { print $2 }')" \
+        "$(size -A "$top/plain/app" | awk -v by="$(reported .size_ratio)" '$1 == ".text" { printf "%.0f", $2 * by }')"
+    cloned 'CC=mlcc make' app
+)
+(
+    claim 'a cap on growth holds'
+    project
+    tune --max-growth 5%
+    size -A app "$top/plain/app" | awk '$1 == ".text" { n[++i] = $2 } END { exit n[1] > 1.05 * n[2] }'
+    is "$(reported '[.stages[] | select(.kept and .size_ratio > 1.05)] | length')" 0
+)
+for strategy in random anneal; do
+    (
+        claim "the $strategy strategy searches too"
+        project
+        tune --no-pgo --strategy $strategy
+        is "$(reported .strategy)" $strategy
+        [ "$(recorded kind=trial method=functions)" -ge 2 ] || fail 'it tried nothing'
+    )
+done
+(
+    claim 'several workloads are timed, and a check run is reported apart'
+    project
+    budget=15 tune --run ./app --run './app 9000' --check-run './app 7000'
+    won
+    is "$(reported '[.workloads[] | [.check_run, .speedup > 1]] | tojson')" \
+        '[[false,true],[false,true],[true,true]]'
+)
+(
+    claim 'a terminal shows progress, then the tables and the verdict'
+    project
+    command script -qec 'mlcc tune --build make --run ./app --budget 10s' /dev/null >"$top/out" ||
+        fail "$(cat "$top/out")"
+    grep -q 'functions.*: 0:0[0-9] left, [0-9]* builds, best so far [0-9.]* ([0-9.]* to [0-9.]*)' "$top/out"
+    for text in 'stage  ' 'function  ' 'Method: ' '95% interval' 'Wrote mlcc.plan'; do
+        has "$top/out" "$text"
+    done
+)
+(
+    claim 'when nothing wins, a tune says so, writes no plan and leaves the plain build'
+    project
+    # Every build but the plain one is made to do much more work.
+    mlcc tune --build make --budget 10s \
+        --run "./app; cmp -s app '$top/plain/app' || '$top/plain/app' 40000 >/dev/null" >"$top/out" 2>"$top/err"
+    has "$top/out" 'Nothing wins'
+    [ ! -s "$top/err" ] || fail 'there is progress without a terminal'
+    tree_is_plain
+    make -q || fail 'the tree is not up to date'
+)
+finish

@@ -1,0 +1,81 @@
+# shellcheck shell=sh disable=SC2154
+# Shared by the tests of `mlcc tune`. Follows lib.sh. Their program runs several times faster when it
+# is vectorised, so that no test depends on a close measurement.
+
+# Moves to a copy of that program, and keeps its plain build in $top/plain.
+project() {
+    cp -R "$tests/project" "$top/project"
+    cp -R "$tests/project" "$top/plain"
+    make -s -C "$top/plain"
+    cd "$top/project" || exit
+}
+
+# Tunes, by default with make and ./app, and leaves the report in $top/report.
+tune() {
+    case " $* " in *' --run '*) ;; *) set -- --run ./app "$@" ;; esac
+    ${launcher:-} mlcc tune --json --build make --budget "${budget:-10}s" "$@" >"$top/report"
+    cat "$top/report"
+}
+
+reported() {
+    jq -r "$1" "$top/report"
+}
+
+# stage NAME: what became of it.
+stage() {
+    reported ".stages[] | select(.name == \"$1\") | .status"
+}
+
+won() {
+    is "$(reported '.plan != null and .low > 1')" true
+    [ -f mlcc.plan ] || fail 'there is no plan'
+}
+
+tree_is_plain() {
+    for file in app main.o kernel.o rare.o; do
+        cmp "$file" "$top/plain/$file" || fail "$file is not the plain one"
+    done
+    [ ! -e mlcc.plan ] || fail 'there is a plan'
+}
+
+# refused TEXT ARGUMENTS...: a tune fails with that message.
+refused() {
+    message=$1
+    shift
+    is "$(status_of mlcc tune --budget 20s "$@")" 1
+    has "$top/err" "$message"
+}
+
+# cloned COMMAND FILE...: the files come out the same from a clone at another path, with no cache.
+cloned() {
+    command=$1
+    shift
+    printf '%s\n' '*.o' '*.a' '*.gcda' app build >.gitignore
+    git init -q .
+    git add .
+    git -c user.name=test -c user.email=test@example.invalid commit -q -m tuned
+    git clone -q . "$top/a/deeper/clone"
+    (cd "$top/a/deeper/clone" && MLCC_DIR=$top/empty sh -c "$command")
+    for file; do
+        cmp "$file" "$top/a/deeper/clone/$file" || fail "$file differs in the clone"
+    done
+}
+
+# How many feedback records there are with all of these fields, such as kind=trial.
+recorded() {
+    cat "$MLCC_DIR"/feedback/* | grep -ao 'mlcc-feedback.*' | while read -r line; do
+        for field; do
+            case "$line	" in *"	$field	"*) ;; *) continue 2 ;; esac
+        done
+        echo "$line" | cut -f 4
+    done | sort -u | wc -l
+}
+
+# Ends a test that needs what this machine refuses.
+needs_namespaces() {
+    unshare -Urm true || skip 'user namespaces are refused'
+}
+
+needs_perf() {
+    mlcc run --json true 2>&1 | grep -q perf_event_open || skip 'perf_event_open is refused'
+}

@@ -1,0 +1,102 @@
+/* Tuned plans as people edit them, and the memo that a tune resumes from. */
+#include "base/file.h"
+#include "learn/tune/memo.h"
+#include "predict/plan.h"
+#include "tests/unit/tap.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char hash[] = "0123456789abcdef";
+
+static struct text tuned_plan(void)
+{
+    struct plan_entry entries[] = {
+        {.unit = "odd: #1.c", .function = "f", .tuned_for = hash},
+        {.unit = "odd: #1.c", .function = PLAN_WHOLE_FILE, .tuned_for = ""},
+        {.unit = "*", .function = "*"},
+    };
+    decision_parse("-funroll-loops -ftracer", &entries[0].decision);
+    decision_read(&file_knob_table, "-flto", &entries[1].decision);
+    struct plan plan = {
+        .configurations = strings_split("-O2 -fPIC", ","), .entries = entries, .count = 3};
+    return plan_format(&plan);
+}
+
+/* The tuned plan with one piece of text replaced. */
+static struct plan edited(const char *old, const char *new)
+{
+    const char *const before = tuned_plan().data;
+    const char *const at = strstr(before, old);
+    struct text after = {0};
+    struct plan plan = {0};
+    if (at)
+        text_format(&after, "%.*s%s%s", (int)(at - before), before, new, at + strlen(old));
+    plan_parse(&after, "plan", &plan);
+    return plan;
+}
+
+static const char *decided(struct plan plan, const char *function_hash)
+{
+    const struct plan_entry *const entry = plan_find(&plan, "odd: #1.c", "f");
+    if (!entry)
+        return "nothing";
+    return plan_entry_is_stale(entry, function_hash) ? "stale"
+                                                     : decision_to_string(&entry->decision);
+}
+
+static bool memo_survives_a_torn_end(void)
+{
+    char path[] = "/tmp/mlcc-memo-XXXXXX";
+    close(mkstemp(path));
+    struct memo memo;
+    struct unpacker answer;
+    const struct hash question = {1, 2};
+    bool sound = true;
+    memo_open(path, 0, &memo);
+    for (uint64_t i = 1; i <= 3; i++) {
+        struct text text = {0};
+        pack_number(&text, i, 8);
+        sound &= memo_note(&memo, question, &text, &answer);
+    }
+    sound &= truncate(path, (off_t)file_size(path) - 5) == 0;
+    memo_open(path, 0, &memo);
+    sound &= memo_note(&memo, (struct hash){3, 4}, &(const struct text){0}, &answer);
+    memo_open(path, 0, &memo);
+    for (uint64_t i = 1; i <= 2; i++)
+        sound &= memo_recall(&memo, question, &answer) && unpack_number(&answer, 8) == i;
+    sound &=
+        !memo_recall(&memo, question, &answer) && memo_recall(&memo, (struct hash){3, 4}, &answer);
+    unlink(path);
+    return sound && memo.spent > 0;
+}
+
+int main(void)
+{
+    struct plan plan = edited("version", "version");
+    check("a plan reads back and is written the same",
+          string_equal(plan_format(&plan).data, tuned_plan().data));
+    check("a tuned line holds for the code that it was tuned for",
+          string_equal(decided(plan, hash), "-funroll-loops -ftracer"));
+    check("and is stale for other code", string_equal(decided(plan, "ffffffffff"), "stale"));
+    check("changing its flags makes it a pin",
+          string_equal(decided(edited(" -ftracer", ""), "ffffffffff"), "-funroll-loops"));
+    check("so does cutting off its stamp",
+          string_equal(decided(edited("-ftracer @", "-ftracer #"), "ffffffffff"),
+                       "-funroll-loops -ftracer"));
+    check("reordering them does not",
+          string_equal(
+              decided(edited("-funroll-loops -ftracer", "-ftracer -funroll-loops"), "ffffffffff"),
+              "stale"));
+    check("a pin beats a tuned line, even a less specific one",
+          string_equal(decided(edited("version", "*:f = -fweb\nversion"), hash), "-fweb"));
+    check("a file has its tuned line",
+          plan_find_file(&plan, "odd: #1.c")->decision.of[FILE_KNOB_LTO]);
+    plan = edited("version", "odd%3A%20%231.c:* = none\nversion");
+    check("unless all its functions are excluded",
+          decision_is_empty(&plan_find_file(&plan, "odd: #1.c")->decision));
+    check("a memo gives each answer once, in order, and survives a torn end",
+          memo_survives_a_torn_end());
+    return finish();
+}

@@ -1,0 +1,148 @@
+/* The search, on made-up sites whose right answer is known. */
+#include "base/arena.h"
+#include "learn/measure/interval.h"
+#include "learn/search/chance.h"
+#include "learn/search/propose.h"
+#include "learn/search/regression.h"
+#include "tests/unit/tap.h"
+
+/* Of the moves, three help, every fifth hurts, and the rest leave the code as it is. */
+static double effect_of(size_t move)
+{
+    if (move == 17 || move == 41 || move == 78)
+        return 0.08;
+    return move % 5 == 0 ? -0.04 : 0;
+}
+
+static double truth(const struct site *site, const struct decision *decision, uint64_t *code)
+{
+    struct hash hash = {0};
+    double gain = 0;
+    for (size_t i = 0; i < site->moves.count; i++) {
+        if (move_is_in(&site->moves.items[i], decision) && effect_of(i) != 0) {
+            gain += effect_of(i);
+            hash_add_number(&hash, i);
+        }
+    }
+    *code = hash.low;
+    return gain;
+}
+
+static void try_decision(struct site *site, const struct decision *decision, struct hash *noise)
+{
+    uint64_t code;
+    const double gain = truth(site, decision, &code);
+    const size_t body = site_add(site, decision, code, 100);
+    site_observe(site, body, gain + 0.02 * chance_normal(noise), 0.02 * 0.02);
+    site_review(site);
+}
+
+static struct site start(enum strategy strategy, uint64_t seed, const char *user_options)
+{
+    const struct strings options = strings_split(user_options, " ");
+    const struct ground ground = {.level = "2", .options = &options};
+    struct site site = {
+        .moves = moves_for_function(&ground, NULL, &(const struct features){.known = {false}}),
+        .strategy = strategy,
+        .chance = {seed, 0},
+        .share = 0.5};
+    site_start(&site, 0, 100);
+    return site;
+}
+
+static struct site search(enum strategy strategy, uint64_t seed, int trials)
+{
+    struct site site = start(strategy, seed, "");
+    struct hash noise = {seed, 1};
+    for (int i = 0; i < trials; i++) {
+        const struct decision decision = site_propose(&site, (double)i / trials);
+        try_decision(&site, &decision, &noise);
+    }
+    return site;
+}
+
+static double mean_gain(enum strategy strategy)
+{
+    enum { SEEDS = 12 };
+    double sum = 0;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        const struct site site = search(strategy, seed, 50);
+        sum += truth(&site, &site.bodies[site.best].decision, &(uint64_t){0});
+    }
+    return sum / SEEDS;
+}
+
+static bool pruning_leaves_what_matters(void)
+{
+    struct site site = search(STRATEGY_RANDOM, 3, 40);
+    struct hash noise = {0};
+    const size_t before = decision_length(&site.bodies[site.best].decision);
+    for (struct decision decision; site_propose_pruned(&site, &decision);)
+        try_decision(&site, &decision, &noise);
+    size_t kept = 0;
+    for (size_t i = 0; i < site.moves.count; i++) {
+        if (move_is_in(&site.moves.items[i], &site.bodies[site.best].decision) && effect_of(i) <= 0)
+            return false;
+        kept += move_is_in(&site.moves.items[i], &site.bodies[site.best].decision);
+    }
+    return kept > 0 && kept < before;
+}
+
+static bool moves_cover_all_but_the_users(void)
+{
+    const struct site site = start(STRATEGY_BAYES, 0, "-fno-tracer");
+    struct decision covered = {0};
+    for (size_t i = 0; i < site.moves.count; i++)
+        covered.of[site.moves.items[i].knob]++;
+    bool sound = true;
+    for (size_t knob = 0; knob < KNOB_ALIGN_FUNCTION; knob++)
+        sound &= covered.of[knob] ==
+                 (string_equal(knobs[knob].choices[0], "-ftracer") ? 0 : knobs[knob].departures);
+    return sound;
+}
+
+/* With unit priors, rows a = 1 and a + b = 3 of unit variance give a = b = 1, and var(a) = 2/5. */
+static bool regression_matches_algebra(void)
+{
+    const struct row rows[] = {{(const size_t[]){0}, 1, 1, 1}, {(const size_t[]){0, 1}, 2, 3, 1}};
+    const struct regression fit = regression_fit(2, (const double[]){1, 1}, rows, 2);
+    const double *const means = regression_means(&fit, (const double[]){0, 0}, rows, 2);
+    return fabs(means[0] - 1) + fabs(means[1] - 1) +
+               fabs(regression_variance(&fit, (const size_t[]){0}, 1) - 0.4) <
+           1e-9;
+}
+
+/* Each block drifts as a whole, which an interval across single pairs would not allow for. */
+static bool intervals_cover_the_truth(void)
+{
+    enum { TRIALS = 4000, BLOCKS = 5 };
+    struct hash chance = {0};
+    int missed = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        double ratios[BLOCKS * PAIRS_PER_BLOCK];
+        double drift = 0;
+        for (size_t i = 0; i < COUNT_OF(ratios); i++) {
+            drift = i % PAIRS_PER_BLOCK == 0 ? 0.02 * chance_normal(&chance) : drift;
+            ratios[i] = log(1.1) + drift + 0.01 * chance_normal(&chance);
+        }
+        const struct interval interval = interval_of_blocks(ratios, BLOCKS, PAIRS_PER_BLOCK);
+        missed += interval.low > 1.1 || interval.high < 1.1;
+    }
+    return missed > TRIALS * 4 / 100 && missed < TRIALS * 6 / 100;
+}
+
+int main(void)
+{
+    const double bayes = mean_gain(STRATEGY_BAYES);
+    const double random = mean_gain(STRATEGY_RANDOM);
+    const double anneal = mean_gain(STRATEGY_ANNEAL);
+    printf("# of a possible 0.24: bayes %.3f, random %.3f, anneal %.3f\n", bayes, random, anneal);
+    check("every strategy finds some of the planted gain", random > 0.05 && anneal > 0.05);
+    check("the default finds more than either of the others", bayes > random && bayes > anneal);
+    check("pruning leaves only moves that help", pruning_leaves_what_matters());
+    check("the moves are the whole allow-list, less what the user set",
+          moves_cover_all_but_the_users());
+    check("the regression agrees with algebra", regression_matches_algebra());
+    check("a 95% interval misses one time in twenty", intervals_cover_the_truth());
+    return finish();
+}

@@ -1,0 +1,145 @@
+/* Whether the project's plan can be read, and still fits the code. Functions are hashed after
+ * preprocessing, which takes the build's own options, so this goes by each file's last compile. */
+#include "base/error.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "cache/cache.h"
+#include "predict/plan.h"
+#include "predict/profile.h"
+#include "tools/examination.h"
+
+enum { MOST_NAMED = 8 };
+
+struct staleness {
+    struct strings functions, profiles, missing_profiles, gone, edited, ignored;
+    const char *why_ignored;
+};
+
+static void note(struct strings *list, const char *name)
+{
+    if (list->count == 0 || !string_equal(list->items[list->count - 1], name))
+        strings_add(list, name);
+}
+
+static bool has_profile(const struct strings *profiles, const char *unit)
+{
+    for (size_t i = 0; i < profiles->count; i++)
+        if (profile_is_of(profiles->items[i], unit))
+            return true;
+    return false;
+}
+
+static void judge_function(const struct plan_entry *entry, const struct record *build,
+                           struct staleness *found)
+{
+    const char *const name = string_format("%s:%s", entry->unit, entry->function);
+    for (size_t i = 0; i < build->count; i++) {
+        if (!string_equal(build->functions[i].name, entry->function))
+            continue;
+        if (plan_entry_is_stale(entry, build->functions[i].hash))
+            note(&found->functions, name);
+        return;
+    }
+    note(&found->gone, name);
+}
+
+/* `entries` are all of one file's. */
+static void judge_file(const char *source, const struct plan_entry *entries, size_t count,
+                       struct store *cache, struct staleness *found)
+{
+    struct hash contents;
+    struct record build;
+    if (!file_hash(source, &contents)) {
+        note(&found->gone, entries->unit);
+        return;
+    }
+    if (!cache_find_latest(cache, path_absolute(source), &build))
+        return;
+    if (!string_equal(hash_to_string(contents), build.source_hash))
+        note(&found->edited, entries->unit);
+    const char *const why = build.note ? string_after(build.note, NOTE_PLAN_IGNORED) : NULL;
+    if (why) {
+        note(&found->ignored, entries->unit);
+        found->why_ignored = why;
+        return;
+    }
+    if (build.stale && !strings_contain(&found->missing_profiles, entries->unit))
+        note(&found->profiles, entries->unit);
+    for (size_t i = 0; i < count; i++)
+        if (*entries[i].function && !string_equal(entries[i].function, "*"))
+            judge_function(&entries[i], &build, found);
+}
+
+static struct staleness judge_plan(const struct examination *exam, const struct plan *plan)
+{
+    struct staleness found = {0};
+    struct strings profiles = {0};
+    directory_list(profile_folder(exam->project->plan), &profiles);
+    struct store cache = cache_store(exam->settings);
+    cache.patient = true;
+    for (size_t first = 0, end = 0; first < plan->count; first = end) {
+        const struct plan_entry *const entry = &plan->entries[first];
+        while (end < plan->count && string_equal(plan->entries[end].unit, entry->unit))
+            end++;
+        if (string_equal(entry->unit, "*"))
+            continue;
+        const struct plan_entry *const file = plan_find_file(plan, entry->unit);
+        if (file && file->decision.of[FILE_KNOB_PROFILE] && !has_profile(&profiles, entry->unit))
+            note(&found.missing_profiles, entry->unit);
+        judge_file(path_join(exam->project->root, entry->unit), entry, end - first, &cache, &found);
+    }
+    store_close(&cache);
+    return found;
+}
+
+static void warn_of(struct examination *exam, const char *what, const struct strings *names,
+                    const char *cure)
+{
+    const size_t named = names->count < MOST_NAMED ? names->count : MOST_NAMED;
+    const char *const more =
+        named < names->count ? string_format(" and %zu more", names->count - named) : "";
+    if (named > 0)
+        report(exam, "plan", WARNING,
+               string_format("%s: %s%s", what,
+                             strings_join(&(const struct strings){names->items, named}, ", "),
+                             more),
+               cure);
+}
+
+static void check_staleness(struct examination *exam, const struct plan *plan)
+{
+    static const char tune_again[] =
+        "Run 'mlcc tune' again. Until then, the rest of the plan still holds.";
+    const struct staleness found = judge_plan(exam, plan);
+    warn_of(exam, "stale, as they have changed since they were tuned", &found.functions,
+            tune_again);
+    warn_of(exam, "built without their profiles, which are stale", &found.profiles, tune_again);
+    warn_of(exam, "their profiles are missing", &found.missing_profiles,
+            "Check in the profile's folder beside the plan, or run 'mlcc tune' again.");
+    warn_of(exam, "stale, as they no longer exist", &found.gone,
+            "Correct or remove their lines, or run 'mlcc tune' again.");
+    warn_of(exam, "edited since their last compile, so their lines may be stale", &found.edited,
+            "Build, and run 'mlcc doctor' again.");
+    if (found.why_ignored)
+        warn_of(exam, string_format("ignored, as %s, by the last compile of", found.why_ignored),
+                &found.ignored, "Build as the plan was tuned, or tune this configuration.");
+}
+
+void check_plan(struct examination *exam)
+{
+    const char *const path = exam->project->plan;
+    struct plan plan;
+    if (!path)
+        return;
+    if (!plan_load(path, &plan)) {
+        report(exam, "plan", PROBLEM, error_last(),
+               "Correct or remove it. Until then, this project's compiles are plain ones.");
+    } else if (plan.compiler && exam->compiler && !string_equal(plan.compiler, exam->compiler)) {
+        report(exam, "plan", WARNING,
+               string_format("%s is for %s, and so is ignored", path, plan.compiler),
+               "Build with that compiler, or remove the plan's 'compiler' line.");
+    } else {
+        report(exam, "plan", FINE, string_format("%s: %zu entries", path, plan.count), NULL);
+        check_staleness(exam, &plan);
+    }
+}

@@ -1,0 +1,33 @@
+/* What the checks of `mlcc doctor` share. */
+#ifndef MLCC_TOOLS_EXAMINATION_H
+#define MLCC_TOOLS_EXAMINATION_H
+
+#include "base/arena.h"
+#include "base/project.h"
+
+enum status { FINE, WARNING, PROBLEM };
+
+struct finding {
+    const char *check;
+    enum status status;
+    const char *message, *cure; /* the cure is NULL if all is fine */
+};
+
+struct examination {
+    const struct project *project;
+    const struct settings *settings;
+    const char *compiler; /* its name, once it is known to be GCC */
+    struct finding *findings;
+    size_t count;
+};
+
+static inline void report(struct examination *exam, const char *check, enum status status,
+                          const char *message, const char *cure)
+{
+    *ARENA_PUSH(exam->findings, exam->count) =
+        (struct finding){check, status, string_copy(message), cure};
+}
+
+void check_plan(struct examination *exam);
+
+#endif

@@ -1,0 +1,117 @@
+#include "base/arena.h"
+#include "base/error.h"
+#include "tools/progress.h"
+#include "tools/subcommands.h"
+#include "tools/tune_report.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+
+static const char *const strategies[] = {
+    [STRATEGY_BAYES] = "bayes", [STRATEGY_RANDOM] = "random", [STRATEGY_ANNEAL] = "anneal"};
+
+static enum strategy read_strategy(const struct cli *cli)
+{
+    const char *const name = cli_value(cli, "strategy");
+    if (!name || string_equal(name, "default"))
+        return STRATEGY_BAYES;
+    if (string_equal(name, "annealing"))
+        return STRATEGY_ANNEAL;
+    for (enum strategy i = 0; i < COUNT_OF(strategies); i++)
+        if (string_equal(name, strategies[i]))
+            return i;
+    cli_fail(EXIT_USAGE, "--strategy takes bayes, random or anneal, not '%s'", printable(name));
+}
+
+static double read_most_size(const struct cli *cli)
+{
+    const char *const value = cli_value(cli, "max-growth");
+    if (!value)
+        return INFINITY;
+    char *unit;
+    const double percent = strtod(value, &unit);
+    if (!isdigit((unsigned char)value[*value == '-']) || percent <= -100 || !isfinite(percent) ||
+        (!string_equal(unit, "%") && (*unit || percent != 0)))
+        cli_fail(EXIT_USAGE, "--max-growth takes a percentage such as 10%%, not '%s'",
+                 printable(value));
+    return 1 + percent / 100;
+}
+
+static const char *read_objective(const struct cli *cli)
+{
+    const char *const name = cli_value(cli, "objective");
+    if (name && !string_matches(name, "speed size"))
+        cli_fail(EXIT_USAGE, "--objective takes speed or size, not '%s'", printable(name));
+    return name;
+}
+
+static void require(const struct cli *cli, const char *option, const char *example)
+{
+    const struct strings *const values = cli_values(cli, option);
+    if (values->count == 0 || strings_contain(values, ""))
+        cli_fail(EXIT_USAGE, "tune needs --%s CMD, such as --%s %s; see 'mlcc tune --help'", option,
+                 option, example);
+}
+
+static int run(const struct cli *cli)
+{
+    require(cli, "build", "make");
+    require(cli, "run", "'./app input'");
+    const struct tune_request request = {
+        .project = &cli->project,
+        .build = cli_value(cli, "build"),
+        .clean = cli_value(cli, "clean"),
+        .check = cli_value(cli, "check"),
+        .runs = *cli_values(cli, "run"),
+        .check_runs = *cli_values(cli, "check-run"),
+        .outputs = *cli_values(cli, "output"),
+        .objective = read_objective(cli),
+        .budget = cli_seconds(cli, "budget", 300),
+        .most_size = read_most_size(cli),
+        .pgo = !cli_value(cli, "no-pgo"),
+        .lto = cli_value(cli, "lto") != NULL,
+        .strategy = read_strategy(cli),
+        .seed = cli_count(cli, "seed", 0, 0),
+        .show = progress_show,
+    };
+    const struct settings *const settings = cli_settings(cli);
+    if (settings_is(settings, SETTING_PLAN, "none"))
+        cli_fail(EXIT_FAILURE,
+                 "%s turns plans off, so no build would use the result; remove that setting",
+                 printable(settings->of[SETTING_PLAN].origin));
+
+    struct tune_result result;
+    const bool done = tune(&request, &result);
+    progress_clear();
+    if (!done)
+        cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
+    for (size_t i = 0; i < result.warnings.count; i++)
+        cli_warn("%s", printable(result.warnings.items[i]));
+    if (cli_value(cli, "json"))
+        tune_print_json(&result, strategies[request.strategy]);
+    else
+        tune_print_text(&result);
+    return EXIT_SUCCESS;
+}
+
+const struct subcommand tune_subcommand = {
+    .name = "tune",
+    .summary = "Searches for the build that runs your workload fastest, and writes mlcc.plan.",
+    .options = {{"build", "CMD", "builds the project; required"},
+                {"run", "CMD", "a workload to time; required, and may be repeated"},
+                {"clean", "CMD",
+                 "removes what the build made, if it cannot tell what is out of date"},
+                {"budget", "TIME", "how long to take in all (5m)"},
+                {"lto", NULL, "allow link-time optimisation"},
+                {"no-pgo", NULL, "do without a profile"},
+                {"objective", "NAME", "speed or size (size for a build with -Os, else speed)"},
+                {"max-growth", "N%", "the most that the code may grow"},
+                {"check-run", "CMD", "a workload that only validates; may be repeated"},
+                {"output", "FILE", "a file that a workload writes, to compare; may be repeated"},
+                {"check", "CMD", "judges a run in place of comparing; reads its output on stdin"},
+                {"strategy", "NAME", "bayes, random or anneal (bayes)"},
+                {"seed", "N", "for the search's random choices (0)"},
+                CLI_JSON_OPTION},
+    .run = run,
+};
