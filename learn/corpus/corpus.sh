@@ -9,6 +9,7 @@
 #   corpus.sh input      NAME WORK        writes the workload's input under WORK
 #   corpus.sh run        NAME WORK FILE   runs the workload with the executable FILE
 #
+# other-input and other-run do the same for a second input, to judge a tuned build on.
 # WORK keeps downloads and inputs. Folders are absolute. A recipe is recipes/NAME.sh, here or in
 # $MLCC_RECIPES; docs/training.md says what it holds.
 set -eu
@@ -63,7 +64,7 @@ generate() {
         cc -O2 -o "$work/generate.$$" "$here/inputs/generate.c"
         mv "$work/generate.$$" "$work/generate"
     fi
-    "$work/generate" "$@"
+    "$work/generate" "$@" "$seed"
 }
 
 # For recipes: configures ./build with no flags of CMake's own. The arguments go to CMake.
@@ -71,13 +72,15 @@ configure_cmake() {
     cmake -G Ninja -B build -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="$CFLAGS -DNDEBUG" "$@"
 }
 
-# A recipe may replace these three.
+# A recipe may replace these.
 unpack() {
     tarball=$(upstream_tarball "$package")
     tar -xf "$tarball" --strip-components=1 --no-same-owner
 }
 configure() { :; }
 input() { :; }
+other_input() { input; }
+other_workload() { workload "$@"; }
 
 verb=${1:-}
 if [ "$verb" = list ]; then
@@ -86,7 +89,7 @@ if [ "$verb" = list ]; then
 fi
 [ $# -ge 2 ] || die "usage: see the top of $0"
 [ -f "$recipes/$2.sh" ] || die "there is no recipe '$2' in $recipes"
-package='' executable=''
+package='' executable='' seed=0
 # shellcheck source=/dev/null
 . "$recipes/$2.sh"
 
@@ -115,6 +118,16 @@ input)
 run)
     cd "$3/inputs/$2"
     workload "$4"
+    ;;
+other-input)
+    work=$3 seed=1
+    mkdir -p "$work/other-inputs/$2"
+    cd "$work/other-inputs/$2"
+    other_input
+    ;;
+other-run)
+    cd "$3/other-inputs/$2"
+    other_workload "$4"
     ;;
 *)
     die "unknown verb '$verb'"

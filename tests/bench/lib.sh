@@ -50,9 +50,13 @@ table() {
     sed 's/ / | /g; s/_/ /g; s/^/| /; s/$/ |/'
 }
 
-# Copies rows of ratios, and adds their geometric means.
+# with_means [LAST]: copies rows of ratios, and adds their geometric means, up to that column.
 with_means() {
-    awk '{ print; columns = NF; for (i = 2; i <= NF; i++) sum[i] += log($i + 0) }
+    awk -v last="${1:-0}" '{
+            print
+            columns = last ? last : NF
+            for (i = 2; i <= columns; i++) sum[i] += log($i + 0)
+        }
         END {
             printf "geometric_mean"
             for (i = 2; i <= columns; i++) printf " %.3f", exp(sum[i] / NR)

@@ -4,9 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+static uint64_t state = 20240611;
+
 static uint32_t below(uint32_t limit)
 {
-    static uint64_t state = 20240611;
     state = state * 6364136223846793005U + 1442695040888963407U;
     return (uint32_t)(state >> 33) % limit;
 }
@@ -107,12 +108,13 @@ int main(int argc, char **argv)
         const char *name;
         void (*write)(long);
     } kinds[] = {{"text", text}, {"audio", audio}, {"image", image}, {"yaml", yaml}, {"cnf", cnf}};
-    for (size_t i = 0; argc == 3 && i < sizeof kinds / sizeof *kinds; i++) {
+    for (size_t i = 0; argc == 4 && i < sizeof kinds / sizeof *kinds; i++) {
         if (strcmp(argv[1], kinds[i].name) == 0) {
+            state += strtoull(argv[3], NULL, 10);
             kinds[i].write(strtol(argv[2], NULL, 10));
             return fflush(stdout) != 0 || ferror(stdout);
         }
     }
-    fputs("usage: generate text|audio|image|yaml|cnf AMOUNT\n", stderr);
+    fputs("usage: generate text|audio|image|yaml|cnf AMOUNT SEED\n", stderr);
     return 2;
 }

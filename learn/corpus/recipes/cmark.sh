@@ -9,3 +9,7 @@ input() {
     for _ in $(seq 90); do cat one; done >document
 }
 workload() { exec "$1" document; }
+other_input() {
+    tar -xOf "$(upstream_tarball "$package")" --wildcards '*/changelog.txt' '*/README.md' >one
+    for _ in $(seq 150); do cat one; done >document
+}

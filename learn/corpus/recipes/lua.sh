@@ -4,3 +4,4 @@ package=lua5.4
 executable=src/lua
 build() { make -C src lua CC="$CC" CFLAGS="-std=gnu99 $CFLAGS -DLUA_USE_POSIX"; }
 workload() { exec "$1" "$here/inputs/workload.lua"; }
+other_workload() { exec "$1" "$here/inputs/other.lua"; }

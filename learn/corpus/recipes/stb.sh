@@ -5,3 +5,4 @@ executable=driver
 configure() { cp "$here/inputs/stb_driver.c" driver.c; }
 build() { make -f "$here/inputs/simple.mk" PROGRAM=driver SOURCES=driver.c; }
 workload() { exec "$1"; }
+other_workload() { exec "$1" chequered; }

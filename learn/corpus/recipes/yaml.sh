@@ -10,3 +10,7 @@ build() {
 }
 input() { generate yaml 50000 >records; }
 workload() { exec "$1" <records; }
+other_input() {
+    echo '- |' >records
+    generate text 4000000 | sed 's/^ */  /; 20~20s/.*/- >/' >>records
+}

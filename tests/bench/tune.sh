@@ -1,0 +1,55 @@
+# shellcheck shell=sh
+# `mlcc tune` on each reference program, beside -O3 and hand-made PGO with LTO. Every figure is timed
+# afresh, on a new build from the plan. TUNE_BUDGET is each tune's, in seconds.
+. "$(dirname "$0")/lib.sh"
+. "$(dirname "$0")/variants.sh"
+
+budget=${TUNE_BUDGET:-300}
+
+# The rivals: speed and size of each, and PGO's speed on the second input.
+rivals() (
+    prepare "$1"
+    variant "$1" o2 gcc -O2
+    variant "$1" o3 gcc -O3
+    counts=$work/$1/counts
+    rm -rf "$counts"
+    # Some makefiles link without CFLAGS, so the options go with the compiler.
+    variant "$1" pg "gcc -flto=auto -fprofile-generate=$counts" -O2
+    sh -c "$(workload "$1" "$(executable "$1" pg)")" >/dev/null
+    [ -n "$(find "$counts" -name '*.gcda')" ] || die "$1 wrote no profile"
+    set_up "$1" "gcc -flto=auto -fprofile-use=$counts" -O2
+    build_as "$1" pg
+    o3=$(speed_and_size "$1" o3)
+    pgo=$(speed_and_size "$1" pg)
+    other=$(timed "$1" pg other-run)
+    echo "$o3 $pgo $(echo "$other" | with_margin)"
+)
+
+# tuning PROGRAM NAME OPTION: speed, size, speed on the second input, the claim, whether it held,
+# seconds taken and builds.
+tuning() (
+    export MLCC_MODEL="$work/$1/model"
+    tuned "$1" "$2" "$3" --budget "${budget}s"
+    fresh=$(timed "$1" "$2")
+    other=$(timed "$1" "$2" other-run)
+    report=$work/$1/$2/tune.json
+    claim=$(jq -r 'if .plan then "\(.speedup) \(.low) \(.high)" else "1 1 1" end' "$report")
+    held=$(echo "$claim $fresh" |
+        awk '{ print ($4 >= $2 && $4 <= $3) || ($4 - $1) ^ 2 <= 0.02 ^ 2 ? "yes" : "no" }')
+    echo "$(echo "$fresh" | with_margin) $(size_of "$1" "$2") $(echo "$other" | with_margin)" \
+        "$(echo "$claim" | with_margin) $held $(jq -r '"\(.seconds | round) \(.builds)"' "$report")"
+)
+
+for program in $(programs); do
+    row "$program" rivals "$program" >&3
+    row "$program-lto" tuning "$program" tl --lto >&4
+    row "$program-flags" tuning "$program" tf --no-pgo >&5
+done 3>"$work/rivals.$$" 4>"$work/lto.$$" 5>"$work/flags.$$"
+
+with_means <"$work/rivals.$$" |
+    table Program '-O3 speed' size 'PGO+LTO speed' size 'second input'
+for mode in lto:--lto flags:--no-pgo; do
+    echo
+    sed 's/-[a-z]* / /' "$work/${mode%:*}.$$" | with_means 4 |
+        table Program "${mode#*:} speed" size 'second input' claimed held seconds builds
+done

@@ -1,0 +1,101 @@
+# shellcheck shell=sh disable=SC2154
+# Builds of a corpus program, and their speed against its build `o2`. Follows lib.sh.
+
+# prepare PROGRAM: its inputs, and a model that was trained without it.
+prepare() {
+    mkdir -p "$work/$1"
+    export MLCC_MODEL="$work/$1/model"
+    quietly mlcc-retrain --data "$prefix/share/mlcc/corpus/measurements" --exclude "$1" \
+        --output "$MLCC_MODEL"
+    quietly corpus input "$1" "$BENCH_WORK"
+    quietly corpus other-input "$1" "$BENCH_WORK"
+}
+
+executable() {
+    echo "$work/$1/$2/$(basename "$(corpus executable "$1")")"
+}
+
+# set_up PROGRAM CC CFLAGS: a fresh copy in $tree, which is the same path for every build.
+set_up() {
+    export CC="$2" CFLAGS="$3"
+    tree=$work/$1/tree
+    quietly corpus setup "$1" "$BENCH_WORK" "$tree"
+}
+
+# build_as PROGRAM NAME: builds $tree, and keeps the executable.
+build_as() {
+    quietly corpus build "$1" "$tree"
+    mkdir -p "$work/$1/$2"
+    cp "$tree/$(corpus executable "$1")" "$work/$1/$2/"
+}
+
+# variant PROGRAM NAME CC CFLAGS
+variant() {
+    set_up "$1" "$3" "$4"
+    build_as "$1" "$2"
+}
+
+# workload PROGRAM EXECUTABLE [VERB]
+workload() {
+    echo "sh '$prefix/share/mlcc/corpus/corpus.sh' ${3:-run} $1 '$BENCH_WORK' '$2'"
+}
+
+# tuned PROGRAM NAME OPTIONS...: tunes it, and keeps the report and a fresh build from the plan alone.
+tuned() (
+    program=$1 name=$2
+    shift 2
+    kept=$work/$program/$name
+    export MLCC_DIR="$kept/store"
+    unset MLCC_PLAN
+    rm -rf "$kept"
+    mkdir -p "$kept/plan"
+    MLCC_DISABLE=1 set_up "$program" mlcc -O2
+    unset MLCC_DISABLE
+    (cd "$tree" && mlcc tune --json "$@" \
+        --build "sh '$prefix/share/mlcc/corpus/corpus.sh' build $program '$tree'" \
+        --run "$(workload "$program" "$tree/$(corpus executable "$program")")") >"$kept/tune.json"
+    if [ -f "$tree/mlcc.plan" ]; then
+        cp -R "$tree"/mlcc.p* "$kept/plan"
+        cp "$tree/$(corpus executable "$program")" "$kept/as-tuned"
+        export MLCC_DIR="$kept/empty"
+        set_up "$program" mlcc -O2
+        cp -R "$kept"/plan/* "$tree"
+        build_as "$program" "$name"
+        cmp "$kept/as-tuned" "$(executable "$program" "$name")" || die "$program is not reproduced"
+    else
+        cp "$(executable "$program" o2)" "$kept"
+    fi
+)
+
+# any_copy PROGRAM NAME VERB: the workload, on one of many copies of the executable. Two copies can
+# differ by 5% for as long as they exist.
+any_copy() {
+    original=$(executable "$1" "$2")
+    for copy in $(seq 10 22); do
+        mkdir -p "$work/$1/$2/$copy"
+        cp --remove-destination "$original" "$work/$1/$2/$copy/"
+    done
+    workload "$1" "$work/$1/$2/'\$((10 + \$\$ % 13))'/${original##*/}" "$3"
+}
+
+# timed PROGRAM NAME [VERB]: prints the build's speed-up, and the ends of its interval.
+timed() {
+    mlcc compare --json --blocks 6 "$(any_copy "$1" o2 "${3:-run}")" \
+        "$(any_copy "$1" "$2" "${3:-run}")" >"$work/$1/$2.json"
+    [ "$(jq .same_output "$work/$1/$2.json")" = true ] || die "$1 prints something else as $2"
+    jq -r '"\(.speedup) \(.low) \(.high)"' "$work/$1/$2.json"
+}
+
+# From such a line, the speed-up with the half-width of its interval.
+with_margin() {
+    awk '{ printf "%.3f_±%.3f", $1, ($3 - $2) / 2 }'
+}
+
+size_of() {
+    ratio "$(text_size "$(executable "$1" "$2")")" "$(text_size "$(executable "$1" o2)")"
+}
+
+speed_and_size() {
+    speed=$(timed "$1" "$2")
+    echo "$(echo "$speed" | with_margin) $(size_of "$1" "$2")"
+}
