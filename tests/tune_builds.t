@@ -30,6 +30,7 @@ END
 (
     claim 'a build that moves its objects, and so needs its sources touched'
     project
+    # shellcheck disable=SC2016 # make expands these
     printf '%%.o: %%.c\n\t%s\n' '$(CC) $(CFLAGS) -c $< -o $@.new && mv $@.new $@' >>Makefile
     touch -d 2001-01-01 ./*.[ch]
     tune --no-pgo

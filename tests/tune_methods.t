@@ -72,6 +72,16 @@ method() {
     won
     is "$(reported '.method | "\(.runs): \(.reason)"')" 'alternate: two copies of the workload cannot run at once'
 )
+for launcher in '' "$build/helpers/deny unshare"; do
+    (
+        claim "a workload that goes through make relinks nothing${launcher:+, also without namespaces}"
+        project
+        printf 'check: app\n\t./app\n' >>Makefile
+        budget=15 tune --run 'make check'
+        won
+    )
+done
+unset launcher
 (
     claim 'a check judges output that varies'
     project
@@ -80,7 +90,7 @@ method() {
 )
 (
     claim 'mlcc run passes streams, arguments and status through'
-    is "$(echo in | status_of mlcc run --quiet sh -c 'cat; echo "$1" >&2; exit 7' - --json)" 7
+    is "$(echo in | status_of mlcc run --quiet sh -c "cat; echo \$1 >&2; exit 7" - --json)" 7
     is "$(cat "$top/out") $(cat "$top/err")" 'in --json'
     is "$(status_of mlcc run -- sh -c 'kill -TERM $$')" 143
     is "$(status_of mlcc run -- ./missing)" 127

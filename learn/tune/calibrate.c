@@ -158,18 +158,35 @@ static bool try_pairing(struct workloads *workloads, const struct walk *tree, bo
     return true;
 }
 
+/* One that changes user, or replaces its own program, cannot run in a namespace. */
+static bool try_namespaces(struct workloads *workloads)
+{
+    struct tune_method *const method = &workloads->method;
+    for (size_t i = 0; method->namespaces && i < workloads->count; i++) {
+        struct run run;
+        if (!workload_run(workloads, i, workloads->products->plain, SAMPLING_NONE, &run))
+            return false;
+        method->namespaces = !run.failure;
+        method->why =
+            run.failure && !method->wall_clock ? "the workload fails in a namespace" : method->why;
+    }
+    return true;
+}
+
 static bool choose_method(struct workloads *workloads, struct hash stamp_before)
 {
     struct tune_method *const method = &workloads->method;
     method->namespaces = view_is_allowed(workloads->session->folder);
     if (!method->why && !method->namespaces)
         method->why = "namespaces are refused";
-    if (method->why)
-        return true;
-    const struct walk tree = walk_tree(workloads->session, workloads->session->top);
-    return try_pairing(workloads, &tree,
-                       workloads->outputs.count > 0 ||
-                           !hash_equal(walk_stamp(&tree), stamp_before));
+    if (!method->why) {
+        const struct walk tree = walk_tree(workloads->session, workloads->session->top);
+        if (!try_pairing(workloads, &tree,
+                         workloads->outputs.count > 0 ||
+                             !hash_equal(walk_stamp(&tree), stamp_before)))
+            return false;
+    }
+    return method->paired || try_namespaces(workloads);
 }
 
 bool calibrate(struct workloads *workloads, bool must_be_timed, bool *used)

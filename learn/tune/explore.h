@@ -29,16 +29,16 @@ struct exploration *explore_start(struct lab *lab, struct build *reference, enum
                                   double gain, double variance);
 
 /* Each of these takes at most about `seconds`. */
-void explore_search(struct exploration *exploration, double seconds);
+void explore_search(struct exploration *search, double seconds);
 /* Builds the best few of each target once more, and races them. */
-void explore_play_off(struct exploration *exploration, double seconds);
+void explore_play_off(struct exploration *search, double seconds);
 /* Returns how many flags it took from the best decisions. */
-size_t explore_prune(struct exploration *exploration, double seconds);
+size_t explore_prune(struct exploration *search, double seconds);
 
 /* The log of the speed-up that the best decisions are cautiously believed to bring. */
-double explore_gain(const struct exploration *exploration);
+double explore_gain(const struct exploration *search);
 /* False if there are none. `aligned` keeps the hot functions aligned as they were when timed. */
-bool explore_best(struct exploration *exploration, bool aligned, struct candidate *candidate);
+bool explore_best(struct exploration *search, bool aligned, struct candidate *candidate);
 
 /* The share of the run time that doubling the code must save, unless a cap asks for more. */
 extern const double price_of_growth;

@@ -24,14 +24,14 @@ bool lab_has_stopped(const struct lab *lab)
 
 double lab_time_left(const struct lab *lab)
 {
-    return lab_has_stopped(lab) ? -INFINITY : lab->request->budget - lab->reserve - lab->memo.spent;
+    return lab_has_stopped(lab) ? -INFINITY : lab->budget - lab->reserve - lab->memo.spent;
 }
 
 void lab_show_progress(void *context)
 {
     struct lab *const lab = context;
     lab->progress.seconds_left =
-        fmax(0, lab->request->budget - lab->memo.spent - (clock_seconds() - lab->memo.since));
+        fmax(0, lab->budget - lab->memo.spent - (clock_seconds() - lab->memo.since));
     lab->progress.builds = lab->result->builds;
     lab->request->show(&lab->progress);
 }
@@ -61,7 +61,7 @@ enum build_outcome lab_build_in_tree(struct lab *lab, const struct candidate *ca
             (kind == BUILD_FINAL && program->units[i].live))
             *ARENA_PUSH(steps, count) = program->units[i].step;
     }
-    if (!products_show(&lab->products, lab->products.built) ||
+    if (!products_swap_back(&lab->products) ||
         !file_publish(session_path(&lab->session, PLAN_FILE), text.data, text.length))
         return BUILD_IMPOSSIBLE;
     const enum build_outcome outcome = builder_run(&lab->builder, kind, steps, count);

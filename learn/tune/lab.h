@@ -43,6 +43,7 @@ struct lab {
     struct hash *demands; /* for each unit, those that its object in the tree was built for */
     struct hash profile;  /* of the training's results */
 
+    double budget;     /* seconds */
     double reserve;    /* seconds of the budget that the search must leave */
     double whole_cost; /* seconds to build everything */
     double pair_cost;  /* and to run all workloads on both sides */
@@ -56,7 +57,8 @@ bool lab_stop(struct lab *lab);
 bool lab_has_stopped(const struct lab *lab);
 /* The seconds that the search may still spend. */
 double lab_time_left(const struct lab *lab);
-void lab_show_progress(void *lab);
+/* `context` is the lab. */
+void lab_show_progress(void *context);
 /* Shows a log speed-up over the plain build as the best so far, if it is more surely high. */
 void lab_offer_best(struct lab *lab, double gain, double variance);
 

@@ -74,10 +74,10 @@ void stage_keep(struct lab *lab, const struct lane *lane, const char *note)
 
 double contest_cost(const struct lab *lab)
 {
-    return lab->for_size ? lab->pair_cost
-                         : fmax(FEWEST_PAIRS * lab->pair_cost,
-                                fmin(MOST_PAIRS * lab->pair_cost,
-                                     0.6 * longest_contest * lab->request->budget));
+    return lab->for_size
+               ? lab->pair_cost
+               : fmax(FEWEST_PAIRS * lab->pair_cost,
+                      fmin(MOST_PAIRS * lab->pair_cost, 0.6 * longest_contest * lab->budget));
 }
 
 /* By how much the challenger's gain is above the least that wins, once its bytes are paid for. */
@@ -90,7 +90,7 @@ static double margin_of(const struct duel *duel, enum terms terms)
 
 static bool wins_on_time(struct lab *lab, struct duel *duel, enum terms terms)
 {
-    const double until = lab->memo.spent + longest_contest * lab->request->budget;
+    const double until = lab->memo.spent + longest_contest * lab->budget;
     while (duel_run_pair(lab, duel)) {
         const bool clear = fabs(margin_of(duel, terms)) > 2.2 * sqrt(duel_variance(lab, duel));
         const bool enough =

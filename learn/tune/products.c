@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 /* The list exists exactly while the tree may hold trials. */
@@ -40,7 +41,7 @@ bool products_keep(const struct session *session, const struct strings *paths,
                    struct products *products)
 {
     const char *const folder = session_path(session, kept_folder);
-    *products = (struct products){.plain = folder, .built = folder, .shown = folder};
+    *products = (struct products){.plain = folder, .built = folder};
     struct strings sorted = {0};
     struct strings inputs = {0};
     strings_extend(&sorted, paths);
@@ -123,8 +124,16 @@ bool products_take_snapshot(struct products *products, const char *snapshot)
         done = (file_is_regular(path) || file_copy(snapshot_file(products->plain, i), path)) &&
                file_copy(path, snapshot_file(snapshot, i));
     }
-    products->built = products->shown = snapshot;
+    products->built = snapshot;
     return done;
+}
+
+/* A workload such as `make check` must not take the copy to be out of date. */
+static bool copy_as_new(const char *from, const char *to, struct timespec now)
+{
+    return file_copy(from, to) &&
+           (utimensat(AT_FDCWD, to, (const struct timespec[]){now, now}, 0) == 0 ||
+            error_from_errno("touch", to));
 }
 
 const char *products_lend(struct products *products, const struct session *session,
@@ -135,17 +144,29 @@ const char *products_lend(struct products *products, const struct session *sessi
     enum { KEPT_COPIES = 11 };
     const char *const copy =
         session_path(session, string_format("builds/copy%zu", products->loans++ % KEPT_COPIES));
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
     bool done = directory_make(copy);
     for (size_t i = 0; done && i < products->linked; i++)
-        done = file_copy(snapshot_file(snapshot, i), snapshot_file(copy, i));
+        done = copy_as_new(snapshot_file(snapshot, i), snapshot_file(copy, i), now);
     return done ? copy : NULL;
 }
 
-bool products_show(struct products *products, const char *snapshot)
+bool products_swap_in(struct products *products, const char *snapshot)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    bool done = products->swapped = true;
+    for (size_t i = 0; done && i < products->linked; i++)
+        done = copy_as_new(snapshot_file(snapshot, i), products->paths.items[i], now);
+    return done;
+}
+
+bool products_swap_back(struct products *products)
 {
     bool done = true;
-    for (size_t i = 0; done && snapshot != products->shown && i < products->linked; i++)
-        done = file_copy(snapshot_file(snapshot, i), products->paths.items[i]);
-    products->shown = snapshot;
+    for (size_t i = 0; done && products->swapped && i < products->linked; i++)
+        done = file_copy(snapshot_file(products->built, i), products->paths.items[i]);
+    products->swapped = false;
     return done;
 }

@@ -10,9 +10,10 @@ struct products {
     struct strings paths; /* absolute, the linked ones first */
     size_t linked;
     uint64_t linked_bytes;
-    const char *plain;         /* the snapshot of the plain build */
-    size_t loans;              /* how many copies have been lent */
-    const char *built, *shown; /* those of the last build, and of what is in the tree now */
+    const char *plain; /* the snapshot of the plain build */
+    size_t loans;      /* how many copies have been lent */
+    const char *built; /* that of the last build */
+    bool swapped;      /* another is in the tree */
 };
 
 /* Keeps those of `paths` that are products, and from then on stands ready to put them back. */
@@ -33,7 +34,9 @@ bool products_take_snapshot(struct products *products, const char *snapshot);
 const char *products_lend(struct products *products, const struct session *session,
                           const char *snapshot);
 /* Swaps a snapshot into the tree, for runs that cannot have a view of their own. */
-bool products_show(struct products *products, const char *snapshot);
+bool products_swap_in(struct products *products, const char *snapshot);
+/* Before a build: puts back what the last one made. */
+bool products_swap_back(struct products *products);
 
 /* Makes a file look older than any source. */
 void file_age(const char *path);

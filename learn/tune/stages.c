@@ -71,7 +71,9 @@ static bool challenge_with_best(struct lab *lab, struct lane *lane, struct explo
                                 struct duel *duel)
 {
     const double cap = lab->request->most_size * (double)lab->builds[0]->size;
-    for (struct candidate candidate; can_afford(lab, exploration->trial_cost);) {
+    /* The first try may borrow from the verdict's time: without it, the whole search is lost. */
+    for (bool first = true; first || can_afford(lab, exploration->trial_cost); first = false) {
+        struct candidate candidate;
         if (!explore_best(exploration, true, &candidate)) {
             stage_note(lab, exploration->trial_count > 0 ? "no candidate was better" : no_time);
             break;
@@ -91,6 +93,12 @@ static bool has_targets(struct lab *lab, const struct exploration *exploration)
     if (exploration->targets.count == 0)
         stage_note(lab, "the time is not spent in code that may be changed");
     return exploration->targets.count > 0;
+}
+
+/* Seconds for a handful of trials and a contest. */
+static double least_for_a_search(const struct lab *lab, const struct exploration *exploration)
+{
+    return 5 * exploration->trial_cost + (lab->for_size ? 1 : 7) * lab->pair_cost;
 }
 
 /* The end of a search, within `seconds`. Returns how many flags were pruned. */
@@ -116,6 +124,10 @@ static void try_inlining(struct lab *lab, struct lane *lane)
         explore_start(lab, lane->best, SCOPE_INLINING, lane->gain, lane->variance);
     if (!has_targets(lab, exploration))
         return;
+    if (left < 2 * least_for_a_search(lab, exploration)) {
+        stage_note(lab, no_time); /* the search by function comes first */
+        return;
+    }
     for (size_t trials = SIZE_MAX; trials != exploration->trial_count;) {
         const double earned = (least_for_inlining + 6 * explore_gain(exploration)) * left;
         const double seconds =
@@ -185,9 +197,9 @@ static double prospect_of(const struct lane *lane)
 static bool plain_keeps_up(struct lab *lab, struct lane *plain, const struct lane *profiled)
 {
     const double heat = heat_share * lab_time_left(lab);
-    for (double multiple = 3; multiple > 1; multiple /= 2) {
+    for (int half = 1; half <= 2; half++) {
         search_functions(lab, plain, without_pgo, heat / 2);
-        if (multiple * prospect_of(plain) < prospect_of(profiled))
+        if (3.0 / half * prospect_of(plain) < prospect_of(profiled))
             return false;
     }
     return true;
@@ -200,13 +212,16 @@ static void finish_functions(struct lab *lab, struct lane *lane, const char *sta
     struct exploration *const exploration = lane->functions;
     if (!has_targets(lab, exploration))
         return;
-    /* The first trials show what a build costs, and so how much must be left for two contests. */
-    search_functions(lab, lane, stage, (lab_time_left(lab) - spare) / 4);
-    const double contests = (lab->for_size ? 1 : 2) * (exploration->trial_cost + contest_cost(lab));
+    /* The first trials show what a build costs, and so how much must be left for the contests. */
+    const bool tight = lab_time_left(lab) - spare < 1.5 * least_for_a_search(lab, exploration);
+    spare = tight ? 0 : spare;
+    search_functions(lab, lane, stage, (lab_time_left(lab) - spare) / (tight ? 2 : 4));
+    const double contests =
+        (lab->for_size || tight ? 1 : 2) * (exploration->trial_cost + contest_cost(lab));
     const double seconds = lab_time_left(lab) - spare - contests;
     const double until = lab->memo.spent + seconds;
     const double settling =
-        fmax(settling_share * 1.3 * seconds,
+        fmax(1.3 * settling_share * seconds,
              fmin(0.55 * seconds, 12 * (exploration->trial_cost + lab->pair_cost)));
     search_functions(lab, lane, stage, seconds - settling);
     const size_t pruned = settle(lab, exploration, until - lab->memo.spent, "prune");
@@ -224,7 +239,9 @@ static void finish_functions(struct lab *lab, struct lane *lane, const char *sta
         stage_keep(lab, lane,
                    string_format("%zu flag%s did not matter", pruned, pruned == 1 ? "" : "s"));
     else if (lane->best == exploration->reference)
-        stage_note(lab, "there were no flags to keep");
+        stage_note(lab, "the search by function left nothing to keep");
+    else
+        stage_note(lab, "the functions' flags win without the alignment");
 }
 
 static void prepare_for_functions(struct lab *lab, struct lane *lane)

@@ -13,15 +13,26 @@
 
 #include <math.h>
 
-/* The least that makes sense: one candidate and its contest, the verdict, and the last build. */
-static bool check_budget(const struct lab *lab)
+/* The least that makes sense is a few candidates and a contest, the verdict, and the last build. A
+ * budget that lacks only seconds for that is stretched, which serves better than a refusal. */
+static bool check_budget(struct lab *lab)
 {
+    const double most_stretch = 20;
     const double least =
-        lab->memo.spent + 2 * lab->whole_cost + 5 * lab->pair_cost + verdict_cost(lab);
-    return least <= 1.05 * lab->request->budget ||
-           error_set("the budget is too small: a build takes %.1f s and the workloads %.1f s. Give "
-                     "--budget %.0fs or, better, much more",
-                     lab->whole_cost, lab->pair_cost / 2, ceil(1.5 * least));
+        lab->memo.spent + 3.5 * lab->whole_cost + 8 * lab->pair_cost + verdict_cost(lab);
+    const char *const costs = string_format("a build takes %.1f s and the workloads %.1f s",
+                                            lab->whole_cost, lab->pair_cost / 2);
+    if (least > lab->budget + most_stretch)
+        return error_set("the budget is too small: %s. Give --budget %.0fs or, better, much more",
+                         costs, ceil(1.5 * least));
+    if (least > lab->budget) {
+        lab->budget = least;
+        strings_add(
+            &lab->result->warnings,
+            string_format("the budget was too small to try anything, and was raised to %.0f s: %s",
+                          ceil(least), costs));
+    }
+    return true;
 }
 
 static void report_functions(const struct lab *lab, const struct lane *lane)
@@ -86,7 +97,7 @@ static bool conduct(struct lab *lab)
 bool tune(const struct tune_request *request, struct tune_result *result)
 {
     *result = (struct tune_result){.interval = {1, 1, 1}, .size_ratio = 1};
-    struct lab lab = {.request = request, .result = result};
+    struct lab lab = {.request = request, .result = result, .budget = request->budget};
     struct guardian guardian;
     text_reserve(&lab.error, 1); /* so that it outlasts every arena mark */
     if (!session_open(&request->project->settings, &lab.session))

@@ -13,7 +13,7 @@ enum { FEWEST_PAIRS = 6, USUAL_PAIRS = 16, MOST_PAIRS = 400, MOST_BLOCKS = 12, S
 
 static double pairs_wanted(const struct lab *lab)
 {
-    const double affordable = lab->request->budget / lab->pair_cost;
+    const double affordable = lab->budget / lab->pair_cost;
     const double pairs = fmax(usual_share * affordable, fmin(USUAL_PAIRS, most_share * affordable));
     return fmax(FEWEST_PAIRS, fmin(pairs, lab->for_size ? USUAL_PAIRS : MOST_PAIRS));
 }
@@ -99,7 +99,7 @@ const char *verdict_reach(struct lab *lab, struct build *best)
                              : "no candidate is faster than the plain build";
 
     /* The number of pairs is fixed before the first, so that luck cannot choose when to stop. */
-    const double spare = lab->request->budget - lab->memo.spent - lab->whole_cost - side_cost(lab);
+    const double spare = lab->budget - lab->memo.spent - lab->whole_cost - side_cost(lab);
     const size_t pairs =
         (size_t)fmax(FEWEST_PAIRS, fmin(2 * pairs_wanted(lab), spare / lab->pair_cost));
     const size_t per_block = pairs < 5 * PAIRS_PER_BLOCK

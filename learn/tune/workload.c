@@ -63,7 +63,7 @@ static bool put_in_place(struct stand *stand, const char *snapshot, size_t side)
 {
     const struct workloads *const workloads = stand->workloads;
     if (!workloads->method.namespaces)
-        return products_show(workloads->products, snapshot);
+        return products_swap_in(workloads->products, snapshot);
     if ((double)workloads->products->linked_bytes < copied_per_second * stand->workload->seconds)
         snapshot = products_lend(workloads->products, workloads->session, snapshot);
     if (snapshot)

@@ -50,12 +50,12 @@ table() {
     sed 's/ / | /g; s/_/ /g; s/^/| /; s/$/ |/'
 }
 
-# with_means [LAST]: copies rows of ratios, and adds their geometric means, up to that column.
+# Copies rows, and adds the geometric means of the ratios that they start with.
 with_means() {
-    awk -v last="${1:-0}" '{
+    awk '{
             print
-            columns = last ? last : NF
-            for (i = 2; i <= columns; i++) sum[i] += log($i + 0)
+            for (i = 2; i <= NF && $i ~ /^[0-9]+\./; i++) sum[i] += log($i + 0)
+            columns = i - 1
         }
         END {
             printf "geometric_mean"

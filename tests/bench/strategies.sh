@@ -10,7 +10,7 @@ measure() (
     for strategy in bayes random anneal; do
         name=$(echo "$strategy" | cut -c 1-2)
         tuned "$1" "$name" --no-pgo --strategy "$strategy" --seed "$2" \
-            --budget "${STRATEGY_BUDGET:-90}s"
+            --budget "${STRATEGY_BUDGET:-60}s"
         speed=$(timed "$1" "$name")
         figures="${figures:+$figures }$(echo "$speed" | with_margin)"
     done

@@ -50,6 +50,6 @@ with_means <"$work/rivals.$$" |
     table Program '-O3 speed' size 'PGO+LTO speed' size 'second input'
 for mode in lto:--lto flags:--no-pgo; do
     echo
-    sed 's/-[a-z]* / /' "$work/${mode%:*}.$$" | with_means 4 |
+    sed 's/-[a-z]* / /' "$work/${mode%:*}.$$" | with_means |
         table Program "${mode#*:} speed" size 'second input' claimed held seconds builds
 done
