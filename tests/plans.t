@@ -157,6 +157,8 @@ done
         plan '# First.' "$line"
         is "$(status_of mlcc doctor)" 1
         has "$top/out" 'mlcc.plan:2: '
+        is "$(status_of mlcc explain loops.c)" 1
+        has "$top/err" 'mlcc.plan:2: '
         same -O2 -c loops.c
         all_identical
     done

@@ -36,6 +36,9 @@
         flags_of kernel.c $name | grep -q vect-cost-model || fail "$name is not vectorised"
     done
     is "$(stage 'cold code') $(flags_of rare.c describe)" 'kept -Os'
+    bundled=$(MLCC_DIR=$top/empty mlcc-retrain --json --output "$top/model" | jq .records)
+    [ "$(mlcc-retrain --json --output "$top/model" | jq .records)" -gt "$bundled" ] ||
+        fail 'training does not see the trials'
 
     # An edit costs only the function that it changes.
     before=$(code_of kernel.o total)

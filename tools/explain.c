@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "cache/cache.h"
+#include "predict/plan.h"
 #include "tools/subcommands.h"
 
 #include <stdio.h>
@@ -135,9 +136,22 @@ static void print_text(const struct record *record, bool with_features)
     }
 }
 
+/* A build says nothing of a mistake in its plan, and compiles plainly. */
+static void warn_of_bad_plan(const char *path)
+{
+    struct settings general;
+    struct project project;
+    struct plan plan;
+    settings_load(&general);
+    project_find(path_directory(path), &general, &project);
+    if (project.plan && !plan_load(project.plan, &plan))
+        cli_warn("%s; until that is corrected, compiles are plain ones", printable(error_last()));
+}
+
 static int run(const struct cli *cli)
 {
     const char *const name = cli->operands.items[0];
+    warn_of_bad_plan(path_absolute(name));
     struct store cache = cache_store(&cli->project.settings);
     cache.patient = true;
     struct record record;

@@ -95,7 +95,7 @@ static void observe_time(const struct exploration *search, const struct duel *du
         return;
     }
     /* The reference's count in this pair met the same disturbances, and its mean has less chance
-     * in it. Half of each does better than either. */
+     * in it, so half of each is taken. */
     const double usual =
         target_sum(target, search->reference->samples) / (search->reference->sample_total + 1);
     const double before =
