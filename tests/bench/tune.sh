@@ -25,11 +25,11 @@ rivals() (
     echo "$o3 $pgo $(echo "$other" | with_margin)"
 )
 
-# tuning PROGRAM NAME OPTION: speed, size, speed on the second input, the claim, whether it held,
+# tuning PROGRAM NAME OPTIONS...: speed, size, speed on the second input, the claim, whether it held,
 # seconds taken and builds.
 tuning() (
     export MLCC_MODEL="$work/$1/model"
-    tuned "$1" "$2" "$3" --budget "${budget}s"
+    tuned "$@" --budget "${budget}s"
     fresh=$(timed "$1" "$2")
     other=$(timed "$1" "$2" other-run)
     report=$work/$1/$2/tune.json
@@ -44,7 +44,13 @@ for program in $(programs); do
     row "$program" rivals "$program" >&3
     row "$program-lto" tuning "$program" tl --lto >&4
     row "$program-flags" tuning "$program" tf --no-pgo >&5
-done 3>"$work/rivals.$$" 4>"$work/lto.$$" 5>"$work/flags.$$"
+    # The other strategies, where flags gain enough to tell them apart.
+    case $program in gsm | lua | stb | yaml) ;; *) continue ;; esac
+    row "$program-random" tuning "$program" tr --no-pgo --strategy random >/dev/null
+    row "$program-anneal" tuning "$program" ta --no-pgo --strategy anneal >/dev/null
+    echo "$program $(cut -d ' ' -f 1 "$rows/$program-flags" "$rows/$program-random" \
+        "$rows/$program-anneal" | xargs)" >&6
+done 3>"$work/rivals.$$" 4>"$work/lto.$$" 5>"$work/flags.$$" 6>"$work/strategies.$$"
 
 with_means <"$work/rivals.$$" |
     table Program '-O3 speed' size 'PGO+LTO speed' size 'second input'
@@ -53,3 +59,7 @@ for mode in lto:--lto flags:--no-pgo; do
     sed 's/-[a-z]* / /' "$work/${mode%:*}.$$" | with_means |
         table Program "${mode#*:} speed" size 'second input' claimed held seconds builds
 done
+if [ -s "$work/strategies.$$" ]; then
+    echo
+    with_means <"$work/strategies.$$" | table Program bayes random anneal
+fi
