@@ -70,8 +70,8 @@ void job_select_unit(const char *source)
     pp_string(report, name);
     pp_newline(report);
     bool selected = false;
-    while (job) {
-        char *line = strsep(&job, "\n");
+    for (char *rest = xstrdup(job); rest;) {
+        char *line = strsep(&rest, "\n");
         const char *const kind = strsep(&line, "\t");
         const char *const subject = line ? strsep(&line, "\t") : "";
         if (strcmp(kind, "unit") == 0)

@@ -6,7 +6,7 @@
 
 // Loads the job. Fails unless it is the one with this tag.
 bool job_open(const char *tag);
-// Picks the decisions for the source being compiled, and starts its report.
+// Picks the decisions for the source being compiled, and starts its report. May be repeated.
 void job_select_unit(const char *source);
 bool job_observes();
 // The options for the whole unit, and the path of its profile. Either may be null.

@@ -40,16 +40,21 @@ static void limit_memory()
     }
 }
 
-static void start_unit(void *, void *)
-{
-    safety_note_command_line();
-    if (job_profile() && !in_lto_p)
-        profile_redirect(job_profile());
-}
-
 static void start_pass(void *pass, void *)
 {
     profile_before_pass(static_cast<const opt_pass *>(pass));
+}
+
+static void start_unit(void *, void *plugin_name)
+{
+    safety_note_command_line();
+    // With -save-temps, the source's own name is known only now.
+    job_select_unit(main_input_filename);
+    if (job_profile() && !in_lto_p) {
+        profile_redirect(job_profile());
+        register_callback(static_cast<const char *>(plugin_name), PLUGIN_PASS_EXECUTION, start_pass,
+                          nullptr);
+    }
 }
 
 static void carry_to_link(void *, void *)
@@ -136,10 +141,8 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     job_select_unit(main_input_filename ? main_input_filename : "");
     if (job_file_options() && strcmp(lang_hooks.name, "GNU GIMPLE") != 0)
         options_apply_to_file(job_file_options());
-    if (job_profile())
-        register_callback(plugin->base_name, PLUGIN_PASS_EXECUTION, start_pass, nullptr);
     current.applied = new pretty_printer;
-    register_callback(plugin->base_name, PLUGIN_START_UNIT, start_unit, nullptr);
+    register_callback(plugin->base_name, PLUGIN_START_UNIT, start_unit, plugin->base_name);
     register_callback(plugin->base_name, PLUGIN_ALL_IPA_PASSES_START, carry_to_link, nullptr);
     register_callback(plugin->base_name, PLUGIN_ALL_PASSES_START, start_function, nullptr);
     register_callback(plugin->base_name, PLUGIN_ALL_PASSES_END, end_function, nullptr);
