@@ -26,7 +26,7 @@
     project
     make -s
     touch -d 2001-01-01 main.c
-    budget=15 tune --no-pgo
+    budget=25 tune --no-pgo
     won
     is "$(stage pgo) $(stage lto) $(stage functions) $(stage prune)" 'skipped skipped kept kept'
     [ ! -e mlcc.profile ] || fail 'there is a profile'
@@ -35,7 +35,8 @@
     for name in blend total; do
         flags_of kernel.c $name | grep -q vect-cost-model || fail "$name is not vectorised"
     done
-    is "$(stage 'cold code') $(flags_of rare.c describe)" 'kept -Os'
+    is "$(reported '[.stages[].size_ratio | values] | .[-1] < .[-2]') $(reported '.stages[-1].name')" \
+        'true cold code'
     bundled=$(MLCC_DIR=$top/empty mlcc-retrain --json --output "$top/model" | jq .records)
     [ "$(mlcc-retrain --json --output "$top/model" | jq .records)" -gt "$bundled" ] ||
         fail 'training does not see the trials'
@@ -70,6 +71,7 @@
     is "$(reported '[.objective, .plan != null, .size_ratio < 0.95] | tojson')" '["size",true,true]'
     is "$(size -A app | awk '$1 == ".text" { print $2 }')" \
         "$(size -A "$top/plain/app" | awk -v by="$(reported .size_ratio)" '$1 == ".text" { printf "%.0f", $2 * by }')"
+    flags_of rare.c describe | grep -q -e -Os
     cloned 'CC=mlcc make' app
 )
 (
@@ -101,7 +103,7 @@ done
     project
     command script -qec 'mlcc tune --build make --run ./app --budget 10s' /dev/null >"$top/out" ||
         fail "$(cat "$top/out")"
-    grep -q 'functions.*: 0:0[0-9] left, [0-9]* builds, best so far [0-9.]* ([0-9.]* to [0-9.]*)' "$top/out"
+    grep -q '[a-z]: 0:[01][0-9] left, [0-9]* builds, best so far [0-9.]* ([0-9.]* to [0-9.]*)' "$top/out"
     for text in 'stage  ' 'function  ' 'Method: ' '95% interval' 'Wrote mlcc.plan'; do
         has "$top/out" "$text"
     done

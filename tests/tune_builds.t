@@ -42,7 +42,7 @@ END
     project
     build='[ -f done ] || { cc -O2 -pthread *.c -o app && touch done; }'
     refused 'give --clean CMD' --build "$build" --run ./app
-    cmp app "$top/plain/app" || [ "$(./app)" = "$("$top/plain/app")" ]
+    is "$(./app)" "$("$top/plain/app")"
     tune --build "$build" --clean 'rm -f done'
     won
 )

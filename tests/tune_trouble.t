@@ -29,8 +29,7 @@ at_fourth_build() {
     has "$top/err" 'make CC=mlcc'
     refused 'add -O2 to CFLAGS' --build 'make CFLAGS=-g' --run ./app
     refused 'links no program' --build 'make kernel.o' --run ./app
-    MLCC_PLUGIN=none refused 'needs mlcc' --build make --run ./app
-    unset MLCC_PLUGIN
+    (MLCC_PLUGIN=none refused "needs mlcc's plugin" --build make --run ./app)
     echo 'kernel.c:blend = -ffast-math' >mlcc.plan
     refused "mlcc.plan:1: '-ffast-math' is not on the allow-list" --build make --run ./app
 )

@@ -1,6 +1,6 @@
 /* Preloaded into a workload, notes where it is at each tick of a timer. The clocks of CPU time tick
  * only 250 times a second, so this is the monotonic one. */
-#include "integration/timer/batch.h"
+#include "base/timer_batch.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/layout.h"
 #include "base/pack.h"
-#include "integration/timer/batch.h"
+#include "base/timer_batch.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

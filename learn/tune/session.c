@@ -9,6 +9,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -126,5 +127,6 @@ static bool is_nearly_full(const char *path)
 bool session_is_short_of_room(const struct session *session, const char *message)
 {
     return strstr(message, strerror(ENOSPC)) || strstr(message, strerror(EDQUOT)) ||
+           strstr(message, strerror(EFBIG)) || strstr(message, strsignal(SIGXFSZ)) ||
            is_nearly_full(session->top) || is_nearly_full(session->folder);
 }

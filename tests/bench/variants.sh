@@ -50,7 +50,7 @@ tuned() (
     rm -rf "$kept"
     mkdir -p "$kept/plan"
     MLCC_DISABLE=1 set_up "$program" mlcc -O2
-    unset MLCC_DISABLE
+    unset MLCC_DISABLE # some shells keep it after a function
     (cd "$tree" && mlcc tune --json "$@" \
         --build "sh '$prefix/share/mlcc/corpus/corpus.sh' build $program '$tree'" \
         --run "$(workload "$program" "$tree/$(corpus executable "$program")")") >"$kept/tune.json"

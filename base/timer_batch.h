@@ -1,6 +1,6 @@
 /* What the preloaded timer tells mlcc. Both come from one installation, so nothing is stored. */
-#ifndef MLCC_INTEGRATION_TIMER_BATCH_H
-#define MLCC_INTEGRATION_TIMER_BATCH_H
+#ifndef MLCC_BASE_TIMER_BATCH_H
+#define MLCC_BASE_TIMER_BATCH_H
 
 #include <stdint.h>
 
