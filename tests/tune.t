@@ -75,6 +75,20 @@
     cloned 'CC=mlcc make' app
 )
 (
+    claim "a second tune replaces its own lines, and keeps those of the project's other programs"
+    project
+    tune --objective size --run './app 1'
+    grep rare.c mlcc.plan >"$top/lines"
+    mkdir tool
+    sed 's/describe/list/' main.c >tool/tool.c
+    sed 's/describe/list/' rare.c >tool/list.c
+    sed 's/describe/list/' app.h >tool/app.h
+    (cd tool && tune --objective size --run './tool 1' --build 'cc -O2 -pthread tool.c list.c ../kernel.c -o tool')
+    grep -q '^tool/list.c:list = ' mlcc.plan
+    grep '^rare.c' mlcc.plan | diff - "$top/lines"
+    is "$(cut -d = -f 1 mlcc.plan | sort | uniq -d)" ''
+)
+(
     claim 'a cap on growth holds'
     project
     tune --max-growth 5%

@@ -76,17 +76,6 @@ static const char *choose_root(const struct builder *builder, const struct journ
     return path_below(far, project->root) ? project->root : far;
 }
 
-static bool read_pins(struct program *program)
-{
-    struct plan plan = {0};
-    if (file_is_regular(program->plan_path) && !plan_load(program->plan_path, &plan))
-        return false;
-    for (const struct plan_entry *it = plan.entries; it < plan.entries + plan.count; it++)
-        if (!it->tuned_for && !plan_entry_is_catch_all(it))
-            *ARENA_PUSH(program->pins.entries, program->pins.count) = *it;
-    return true;
-}
-
 static int compare_units(const void *left, const void *right)
 {
     return strcmp(((const struct program_unit *)left)->step.source,
@@ -116,14 +105,41 @@ static void read_call(struct program *program, const struct record *call)
     unit->level = command.level;
 }
 
+/* Another program of the same project may have been tuned into the same plan. */
+static bool is_for_another_build(const struct program *program, const struct plan_entry *entry)
+{
+    const char *const source = path_join(program->root, entry->unit);
+    return file_is_regular(source) && !find_unit(program, path_absolute(source));
+}
+
+static bool read_old_plan(struct program *program)
+{
+    struct plan plan = {0};
+    if (file_is_regular(program->plan_path) && !plan_load(program->plan_path, &plan))
+        return false;
+    const bool same_compiler = string_equal(plan.compiler, program->compiler);
+    bool shared = false;
+    for (const struct plan_entry *it = plan.entries; it < plan.entries + plan.count; it++) {
+        if (it->tuned_for ? same_compiler && is_for_another_build(program, it)
+                          : !plan_entry_is_catch_all(it)) {
+            *ARENA_PUSH(program->pins.entries, program->pins.count) = *it;
+            shared |= it->tuned_for != NULL;
+        }
+    }
+    for (size_t i = 0; shared && i < plan.configurations.count; i++)
+        if (!strings_contain(&program->configurations, plan.configurations.items[i]))
+            strings_add(&program->configurations, plan.configurations.items[i]);
+    for (size_t i = 0; i < program->unit_count; i++)
+        program->units[i].pinned = plan_find_file(&program->pins, program->units[i].name) != NULL;
+    return true;
+}
+
 bool program_read_units(const struct builder *builder, const struct journal *journal,
                         struct program *program)
 {
     const char *const setting = settings_get(&builder->request->project->settings, SETTING_PLAN);
     *program = (struct program){.root = choose_root(builder, journal)};
     program->plan_path = setting ? setting : path_join(program->root, PLAN_FILE);
-    if (!read_pins(program))
-        return false;
     struct strings sources = {0};
     for (const struct record *it = journal->records; it < journal->records + journal->count; it++) {
         if (!is_compile(it) || (!setting && !path_below(it->source, program->root)))
@@ -142,15 +158,13 @@ bool program_read_units(const struct builder *builder, const struct journal *jou
             continue;
         const char *const name = path_relative(sources.items[i], program->root);
         *ARENA_PUSH(program->units, program->unit_count) =
-            (struct program_unit){.step.source = sources.items[i],
-                                  .name = name,
-                                  .level = "2",
-                                  .pinned = plan_find_file(&program->pins, name) != NULL};
+            (struct program_unit){.step.source = sources.items[i], .name = name, .level = "2"};
     }
     for (const struct record *it = journal->records; it < journal->records + journal->count; it++)
         if (string_equal(it->kind, RECORD_CALL))
             read_call(program, it);
-    return program->unit_count > 0 || explain_nothing_compiled(journal, builder->request->build);
+    return program->unit_count > 0 ? read_old_plan(program)
+                                   : explain_nothing_compiled(journal, builder->request->build);
 }
 
 static int compare_symbols(const void *left, const void *right)

@@ -36,7 +36,7 @@ struct program {
     const char *root, *plan_path;
     const char *compiler, *objective;
     struct strings configurations;
-    struct plan pins; /* the user's own lines in the project's plan */
+    struct plan pins; /* the lines of the project's plan that are to stay */
     struct program_unit *units;
     struct program_function *functions; /* of the live units, by name */
     size_t unit_count, function_count;
