@@ -12,13 +12,12 @@ rivals() (
     variant "$1" o2 gcc -O2
     variant "$1" o3 gcc -O3
     counts=$work/$1/counts
-    rm -rf "$counts"
     # Some makefiles link without CFLAGS, so the options go with the compiler.
     variant "$1" pg "gcc -flto=auto -fprofile-generate=$counts" -O2
+    rm -rf "$counts" # those of configure's tests
     sh -c "$(workload "$1" "$(executable "$1" pg)")" >/dev/null
     [ -n "$(find "$counts" -name '*.gcda')" ] || die "$1 wrote no profile"
-    set_up "$1" "gcc -flto=auto -fprofile-use=$counts" -O2
-    build_as "$1" pg
+    variant "$1" pg "gcc -flto=auto -fprofile-use=$counts" -O2
     o3=$(speed_and_size "$1" o3)
     pgo=$(speed_and_size "$1" pg)
     other=$(timed "$1" pg other-run)
@@ -45,7 +44,7 @@ for program in $(programs); do
     row "$program-lto" tuning "$program" tl --lto >&4
     row "$program-flags" tuning "$program" tf --no-pgo >&5
     # The other strategies, where flags gain enough to tell them apart.
-    case $program in gsm | lua | stb | yaml) ;; *) continue ;; esac
+    case $program in gsm | stb | yaml) ;; *) continue ;; esac
     row "$program-random" tuning "$program" tr --no-pgo --strategy random >/dev/null
     row "$program-anneal" tuning "$program" ta --no-pgo --strategy anneal >/dev/null
     echo "$program $(cut -d ' ' -f 1 "$rows/$program-flags" "$rows/$program-random" \
