@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(mlcc VERSION 0.1.0 LANGUAGES C)
 
 option(MLCC_WERROR "Treat compiler warnings as errors" OFF)
-option(MLCC_PLUGIN "Build the GCC plugin if its headers are installed" ON)
+option(MLCC_PLUGIN "Build the plugins for the compilers whose headers are installed" ON)
 option(MLCC_TESTS "Build the programs that the tests and benchmarks use" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -48,7 +48,8 @@ endfunction()
 
 mlcc_library(base FOLDERS base USES dependency::xxhash)
 mlcc_library(extract FOLDERS extract
-  USES base grammar::c dependency::tree-sitter dependency::capstone dependency::elf)
+  USES base grammar::c grammar::cpp dependency::tree-sitter dependency::capstone dependency::elf
+    dependency::iberty)
 mlcc_library(predict FOLDERS predict USES base extract)
 mlcc_library(cache FOLDERS cache USES base extract dependency::lmdb)
 mlcc_library(ccwrap FOLDERS ccwrap USES extract predict cache)
@@ -80,9 +81,7 @@ set_target_properties(timer PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJ
 target_link_libraries(timer PRIVATE rt)
 install(TARGETS timer DESTINATION lib/mlcc)
 
-if(MLCC_PLUGIN)
-  add_subdirectory(integration/gcc)
-endif()
+add_subdirectory(integration)
 if(MLCC_TESTS)
   add_subdirectory(tests)
 endif()

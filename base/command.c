@@ -1,5 +1,6 @@
 #include "base/command.h"
 
+#include "base/arena.h"
 #include "base/file.h"
 #include "base/options.h"
 #include "base/path.h"
@@ -8,16 +9,23 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* Every suffix that GCC compiles as something other than plain C. It links any unknown one. */
+static const char cplusplus_suffixes[] = ".cc .cp .cxx .cpp .CPP .c++ .C";
+
+/* Every other suffix that a compiler takes for a source. It links any unknown one. */
 static const char other_languages[] =
-    ".i .ii .h .hh .H .hp .hxx .hpp .HPP .h++ .tcc .cc .cp .cxx .cpp .CPP .c++ .C .m .mi .mm .M "
+    ".i .ii .h .hh .H .hp .hxx .hpp .HPP .h++ .tcc .cppm .ccm .cxxm .c++m .ixx .pcm .m .mi .mm .M "
     ".mii .[fF] .for .FOR .ftn .FTN .fpp .FPP .[fF]9[05] .[fF]0[38] .go .d .di .dd .ad[sb] .mod "
-    ".rs .cu .ll .bc";
+    ".rs .cu .hip .cl .ll .bc";
 
 /* What autoconf, CMake and Meson compile to learn about the compiler. */
 static const char feature_tests[] =
-    "conftest.c */conftest.c *CMakeCCompilerId.c *CMakeCCompilerABI.c */CMakeFiles/CMakeTmp/* "
-    "*/CMakeFiles/CMakeScratch/* CMakeFiles/cmTC_* cmTC_* */meson-private/* *sanitycheckc.c";
+    "conftest.[cC]* */conftest.[cC]* *CMakeC*CompilerId.c* *CMakeC*CompilerABI.c* "
+    "*/CMakeFiles/CMakeTmp/* */CMakeFiles/CMakeScratch/* CMakeFiles/cmTC_* cmTC_* "
+    "*/meson-private/* *sanitycheckc.c *sanitycheckcpp.cc";
+
+/* Targets whose objects are not ELF, or not for a processor. */
+static const char foreign_targets[] =
+    "bpf* wasm* nvptx* amdgcn* spir* *apple* *darwin* *windows* *mingw* *cygwin* *aix*";
 
 struct reader {
     struct command *command;
@@ -38,10 +46,15 @@ static void read_input(struct reader *reader, const char *path)
 {
     const char *const suffix = path_suffix(path);
     const char *const language = reader->language;
-    if (language ? string_equal(language, "c") : string_equal(suffix, ".c")) {
-        strings_add(&reader->command->sources, path);
-        if (!language && reader->cplusplus)
-            decline(reader, REASON_LANGUAGE);
+    const bool c = language ? string_equal(language, "c") : string_equal(suffix, ".c");
+    const bool cplusplus =
+        language ? string_equal(language, "c++")
+                 : !string_equal(suffix, ".o") && string_matches(suffix, cplusplus_suffixes);
+    if (c || cplusplus) {
+        struct command *const command = reader->command;
+        size_t count = command->sources.count;
+        *ARENA_PUSH(command->cplusplus, count) = cplusplus || (!language && reader->cplusplus);
+        strings_add(&command->sources, path);
     } else if (string_equal(path, "-")) {
         decline(reader, REASON_SPECIAL_FILE);
     } else if (language ? !string_after(language, "assembler")
@@ -87,6 +100,15 @@ static void read_option(struct reader *reader, const struct option_rule *rule, c
         if (string_after(value, "__KERNEL__") && string_matches(rule->name, "-D --define-macro"))
             decline(reader, REASON_FREESTANDING);
         keep_option(reader, word, separate ? value : NULL);
+        break;
+    case ROLE_TARGET:
+        if (string_matches(value, foreign_targets))
+            decline(reader, REASON_COMPILER);
+        keep_option(reader, word, separate ? value : NULL);
+        break;
+    case ROLE_FREESTANDING:
+        command->freestanding = true;
+        keep_option(reader, word, NULL);
         break;
     case ROLE_INCLUDED_FILE:
         strings_add(&reader->files, value);
@@ -228,4 +250,9 @@ const char *command_object(const struct command *command, const char *source)
         return command->output;
     const char *const name = path_base(source);
     return string_format("%.*s.o", (int)(strlen(name) - strlen(path_suffix(name))), name);
+}
+
+bool path_is_source(const char *path)
+{
+    return string_ends(path, ".c") || string_matches(path_suffix(path), cplusplus_suffixes);
 }

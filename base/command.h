@@ -6,7 +6,8 @@
 #include "base/text.h"
 
 struct command {
-    struct strings sources; /* C sources, as written */
+    struct strings sources; /* C and C++ sources, as written */
+    bool *cplusplus;        /* for each of them */
     /* What may affect their code, in order: no input, output, link option or side file.
      * Response files are expanded, and a param is always one "--param=NAME=VALUE". */
     struct strings options;
@@ -16,13 +17,17 @@ struct command {
     bool links;
     bool lto;
     bool uses_profile;
+    bool freestanding; /* it may have no C library, or be one */
 };
 
 /* Reads the arguments that follow the compiler's name. `cplusplus` is for drivers that compile .c
- * files as C++. Returns REASON_NONE for an optimised compile of C, or a link with LTO. */
+ * files as C++. Returns REASON_NONE for an optimised compile of C or C++, or a link with LTO. */
 enum reason command_read(const struct strings *arguments, bool cplusplus, struct command *command);
 
 /* The object that the command writes for `source`, or NULL if it links. */
 const char *command_object(const struct command *command, const char *source);
+
+/* Whether a file has the suffix of a C or C++ source. */
+bool path_is_source(const char *path);
 
 #endif

@@ -72,6 +72,22 @@ static char *unquote(char *value)
     return value + 1;
 }
 
+/* Ends the key, and returns the value or NULL. A key may name a C++ function such as operator==. */
+static char *cut_key(char *line)
+{
+    static const char keyword[] = "operator";
+    for (char *at = line; *at; at++) {
+        if (string_after(at, keyword)) {
+            at += strlen(keyword);
+            at += strspn(at, "+-*/%^&|!<>=") - 1;
+        } else if (*at == '=') {
+            *at = '\0';
+            return at + 1;
+        }
+    }
+    return NULL;
+}
+
 size_t keyvalue_parse(const struct text *contents, struct keyvalue **entries)
 {
     struct keyvalue *list = NULL;
@@ -79,9 +95,10 @@ size_t keyvalue_parse(const struct text *contents, struct keyvalue **entries)
     struct text comments = {0};
     char *rest = normalise(contents);
     for (unsigned number = 1; rest; number++) {
-        char *value = strsep(&rest, "\n");
-        cut_comment(value, &comments);
-        char *const key = string_trim(strsep(&value, "="));
+        char *const line = strsep(&rest, "\n");
+        cut_comment(line, &comments);
+        char *const value = cut_key(line);
+        char *const key = string_trim(line);
         if (!*key && !value)
             continue;
         *ARENA_PUSH(list, count) = (struct keyvalue){

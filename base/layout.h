@@ -6,6 +6,8 @@
 #define LAYOUT_WRAPPER "bin/mlcc"
 #define LAYOUT_TOOL "libexec/mlcc/mlcc-tool"
 #define LAYOUT_PLUGINS "lib/mlcc"
+#define LAYOUT_PLUGIN_SUPPORT "lib/mlcc/support.o"
+#define LAYOUT_PLUGIN_SOURCES "share/mlcc/plugin"
 #define LAYOUT_TIMER "lib/mlcc/timer.so"
 #define LAYOUT_MODEL "share/mlcc/bundled.model"
 #define LAYOUT_CORPUS "share/mlcc/corpus"

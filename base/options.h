@@ -22,6 +22,8 @@ enum option_role {
     ROLE_LANGUAGE,
     ROLE_LEVEL,
     ROLE_PARAM,
+    ROLE_TARGET,
+    ROLE_FREESTANDING,
     ROLE_INCLUDED_FILE,
     ROLE_DEPENDENCY_FILE, /* its value is a file that the compiler writes */
     ROLE_SIDE_EFFECT,     /* writes a file or shapes messages: left out of mlcc's own runs */

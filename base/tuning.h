@@ -13,6 +13,12 @@
 /* "single" or "atomic": a file that is to use a profile is built to write one instead. */
 #define TUNING_TRAIN_VARIABLE "MLCC_TRIAL_TRAIN"
 
+/* Meanwhile, the option that gives a link the library that writes profiles. */
+#define TUNING_RUNTIME_VARIABLE "MLCC_TRIAL_RUNTIME"
+
+/* For `mlcc-retrain collect`: candidates to record every function's size under. */
+#define TUNING_SWEEP_VARIABLE "MLCC_TRIAL_SWEEP"
+
 /* A folder, for the last build: the real plan is in force, but calls are still noted there. */
 #define TUNING_WATCH_VARIABLE "MLCC_TRIAL_WATCH"
 

@@ -27,36 +27,30 @@ struct field {
     }
 
 static const struct field record_fields[] = {
-    FIELD(record, kind),        FIELD(record, id),        FIELD(record, program),
-    FIELD(record, profile),     FIELD(record, unit),      FIELD(record, source),
-    FIELD(record, source_hash), FIELD(record, object),    FIELD(record, object_hash),
-    FIELD(record, compiler),    FIELD(record, options),   FIELD(record, cpu),
-    FIELD(record, mode),        FIELD(record, objective), FIELD(record, effort),
-    FIELD(record, method),      FIELD(record, model),     FIELD(record, note),
-    FIELD(record, outcome),     FIELD(record, round),     FIELD(record, cpu_us),
-    FIELD(record, base_cpu_us), FIELD(record, size),      FIELD(record, base_size),
-    FIELD(record, samples),     FIELD(record, flags),     FIELD(record, wall_us),
-    FIELD(record, stale),       {NULL, 0, false},
+    FIELD(record, kind),        FIELD(record, id),          FIELD(record, program),
+    FIELD(record, profile),     FIELD(record, unit),        FIELD(record, source),
+    FIELD(record, source_hash), FIELD(record, object),      FIELD(record, object_hash),
+    FIELD(record, compiler),    FIELD(record, options),     FIELD(record, cpu),
+    FIELD(record, language),    FIELD(record, mode),        FIELD(record, objective),
+    FIELD(record, effort),      FIELD(record, method),      FIELD(record, model),
+    FIELD(record, note),        FIELD(record, outcome),     FIELD(record, round),
+    FIELD(record, cpu_us),      FIELD(record, base_cpu_us), FIELD(record, size),
+    FIELD(record, base_size),   FIELD(record, samples),     FIELD(record, flags),
+    FIELD(record, wall_us),     FIELD(record, stale),       FIELD(record, candidates),
+    {NULL, 0, false},
 };
 
 static const struct field function_fields[] = {
-    FIELD(function_record, unit),
-    FIELD(function_record, name),
-    FIELD(function_record, hash),
-    FIELD(function_record, origin),
-    FIELD(function_record, flags),
-    FIELD(function_record, note),
-    FIELD(function_record, code),
-    FIELD(function_record, line),
-    FIELD(function_record, cached),
-    FIELD(function_record, held),
-    FIELD(function_record, gain),
-    FIELD(function_record, share),
-    FIELD(function_record, size),
-    FIELD(function_record, samples),
-    FIELD(function_record, base_samples),
-    FIELD(function_record, stale),
-    {NULL, 0, false},
+    FIELD(function_record, unit),         FIELD(function_record, name),
+    FIELD(function_record, hash),         FIELD(function_record, origin),
+    FIELD(function_record, flags),        FIELD(function_record, note),
+    FIELD(function_record, code),         FIELD(function_record, line),
+    FIELD(function_record, cached),       FIELD(function_record, held),
+    FIELD(function_record, gain),         FIELD(function_record, share),
+    FIELD(function_record, size),         FIELD(function_record, samples),
+    FIELD(function_record, base_samples), FIELD(function_record, stale),
+    FIELD(function_record, shared),       FIELD(function_record, tuned),
+    FIELD(function_record, sizes),        {NULL, 0, false},
 };
 
 static void write_name(struct text *out, const char *name)
@@ -107,6 +101,14 @@ void record_write(const struct record *record, struct text *out)
     }
     const char *const checksum = hash_to_string(hash_bytes(out->data + start, out->length - start));
     text_format(out, "%s%s\n", closing, checksum);
+}
+
+struct features function_record_portable_features(const struct function_record *function)
+{
+    struct features features = function->features;
+    if (function->shared)
+        features.known[GROUP_ELF] = features.known[GROUP_IR] = false;
+    return features;
 }
 
 bool features_parse(const char *list, enum feature_group group, struct features *features)

@@ -14,7 +14,10 @@ enum { RECORD_VERSION = 1 };
 #define RECORD_PROFILE "profile" /* where a program spends its time before a search */
 #define RECORD_TRIAL "trial"     /* a build with decisions, timed against that one */
 #define RECORD_RUN "run"         /* one run of a workload, as the user built it */
+#define RECORD_SWEEP "sweep"     /* the sizes of a program's functions under a list of candidates */
 #define RECORD_CALL "call"       /* what a call of the wrapper wrote; only in a tune's journal */
+
+#define RECORD_CANDIDATE_SEPARATOR ";"
 
 #define NOTE_PLAN_IGNORED "the plan is ignored: "
 
@@ -28,10 +31,13 @@ struct function_record {
     const char *name;
     const char *hash;
     const char *origin;
-    const char *flags; /* as applied, separated by spaces */
+    const char *flags; /* as applied, separated by spaces; an order of passes is one of them */
     const char *note;  /* why, for a person */
     const char *code;  /* hash of its machine code */
+    const char *sizes; /* in a sweep, for each candidate, separated by commas; 0 if unusable */
     uint64_t line;
+    uint64_t shared;       /* 1 if any unit may emit it, and the linker keeps one copy */
+    uint64_t tuned;        /* 1 if its decision is from a tuned line of the plan */
     uint64_t cached;       /* 1 if the decision came from the function cache */
     uint64_t held;         /* 1 if the probe found that it must stay as it is */
     uint64_t stale;        /* 1 if it has changed since its line in the plan was tuned */
@@ -52,10 +58,12 @@ struct record {
     const char *source, *source_hash;
     const char *object, *object_hash;
     const char *compiler, *options, *cpu;
-    const char *mode; /* "plain", "lto", "pgo" or "pgo+lto" */
+    const char *language; /* "c" or "c++" */
+    const char *mode;     /* "plain", "lto", "pgo" or "pgo+lto" */
     const char *objective, *effort;
-    const char *method; /* "plugin", "link" or "file" */
-    const char *flags;  /* for the unit as a whole */
+    const char *method;     /* "plugin", "link" or "file" */
+    const char *flags;      /* for the unit as a whole */
+    const char *candidates; /* of a sweep */
     const char *model;
     const char *note;    /* about the whole unit, for a person */
     const char *outcome; /* "ok", or what went wrong */
@@ -84,6 +92,10 @@ void record_scan(const struct text *contents, const char *name, record_visitor *
 /* One function alone, as a line. Parsing works in place. */
 void function_record_write(const struct function_record *function, struct text *out);
 bool function_record_parse(char *line, struct function_record *function);
+
+/* The features to predict from. A shared function's machine code and IR depend on what was inlined
+ * in this unit, so only its source counts. */
+struct features function_record_portable_features(const struct function_record *function);
 
 /* Reads one group's features from numbers separated by commas. */
 bool features_parse(const char *list, enum feature_group group, struct features *features);

@@ -8,6 +8,7 @@
 #include "cache/feedback.h"
 #include "ccwrap/analyse.h"
 #include "ccwrap/memory.h"
+#include "ccwrap/roster.h"
 #include "extract/object.h"
 #include "predict/protocol.h"
 
@@ -24,22 +25,34 @@ static void withdraw(struct function_record *function, const char *origin, const
             .origin = origin,
             .note = note,
             .line = function->line,
+            .shared = function->shared,
             .cached = function->cached,
             .size = function->size,
             .features = function->features,
         };
 }
 
-/* Replaces the decisions that were asked for by what the plugin says that it applied. */
-static void take_report(const struct call *call, struct unit *unit,
-                        const struct plugin_report *report)
+static struct plugin_report part_about(const struct call *call, const struct unit *unit,
+                                       const struct plugin_report *whole)
 {
+    struct plugin_report part = {0};
+    for (size_t i = 0; i < whole->count; i++)
+        if (call->unit_count == 1 || string_equal(whole->entries[i].unit, unit->source))
+            *ARENA_PUSH(part.entries, part.count) = whole->entries[i];
+    return part;
+}
+
+/* Replaces the decisions that were asked for by what the plugin says that it applied. */
+static void take_report(struct unit *unit, const struct plugin_report *report)
+{
+    if (!unit->probed)
+        roster_settle(unit, report, &(const struct strings){0});
     const struct plugin_entry **const best =
         arena_alloc(unit->record.count, sizeof(const struct plugin_entry *));
     for (size_t i = 0; i < report->count; i++) {
         const struct plugin_entry *const entry = &report->entries[i];
         const struct function_record *const function = unit_function(unit, entry->name);
-        if (!function || (call->unit_count > 1 && !string_equal(entry->unit, unit->source)))
+        if (!function || !entry->compiled)
             continue;
         const size_t index = (size_t)(function - unit->record.functions);
         if (!best[index] || *entry->applied)
@@ -47,6 +60,8 @@ static void take_report(const struct call *call, struct unit *unit,
     }
     for (size_t i = 0; i < unit->record.count; i++) {
         struct function_record *const function = &unit->record.functions[i];
+        if (best[i] && *best[i]->applied && !function->flags)
+            function->origin = ORIGIN_PLAN; /* by the line for all others */
         if (!best[i])
             withdraw(function, ORIGIN_NONE, NOTE_NO_CODE);
         else if (*best[i]->applied)
@@ -56,7 +71,7 @@ static void take_report(const struct call *call, struct unit *unit,
         else
             withdraw(function, ORIGIN_NONE,
                      *best[i]->note ? best[i]->note
-                                    : "the options are unsafe for it, or already set");
+                                    : "the options are unsafe for it, already set, or idle");
     }
 }
 
@@ -86,9 +101,10 @@ static void describe_build(const struct call *call, struct unit *unit,
     record->source_hash = hash_to_string(unit->source_hash);
     record->options = strings_join(&call->command.options, " ");
     record->cpu = host_cpu();
+    record->language = unit->cplusplus ? "c++" : "c";
     record->mode = modes[call->command.uses_profile || unit->profiled][lto];
-    record->objective = unit->objective;
-    record->effort = unit->quick ? "quick" : "standard";
+    record->objective = objective_names[unit->objective];
+    record->effort = effort_names[unit->effort];
     record->method = "file";
     if (call->toolchain.plugin)
         record->method = lto ? "link" : "plugin";
@@ -100,7 +116,8 @@ static void describe_build(const struct call *call, struct unit *unit,
             withdraw(&record->functions[i], ORIGIN_NONE,
                      "the compile with decisions did not stand");
     } else if (outcome->report.units > 0) {
-        take_report(call, unit, &outcome->report);
+        const struct plugin_report report = part_about(call, unit, &outcome->report);
+        take_report(unit, &report);
     }
     for (size_t i = 0; i < record->count; i++)
         unit->changed += record->functions[i].flags != NULL;

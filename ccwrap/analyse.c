@@ -1,68 +1,36 @@
 #include "ccwrap/analyse.h"
 
-#include "base/arena.h"
-#include "base/error.h"
-#include "base/file.h"
-#include "extract/object.h"
-#include "predict/plugin.h"
+#include "ccwrap/private.h"
+#include "ccwrap/roster.h"
 #include "predict/protocol.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-/* Adds the user's options that affect code, then `mode`, then one C source. No file is written. */
-static void add_private_arguments(struct child *child, const struct call *call, const char *mode,
-                                  const char *source)
-{
-    const struct strings words = strings_split(mode, " ");
-    strings_extend(&child->arguments, &call->command.options);
-    strings_extend(&child->arguments, &words);
-    strings_add(&child->arguments, "-xc");
-    strings_add(&child->arguments, source);
-}
 
 enum reason unit_read_source(struct call *call, struct unit *unit)
 {
     struct child child = compiler_private_run(&call->compiler);
     /* A function must keep its hash on another line, at another path and on another day. Tracking
      * macros only serves diagnostics, and takes time. */
-    add_private_arguments(
-        &child, call,
-        "-E -w -ftrack-macro-expansion=0 -D__LINE__=1 -D__FILE__=\"\" "
-        "-D__BASE_FILE__=\"\" -D__DATE__=\"\" -D__TIME__=\"\" -D__TIMESTAMP__=\"\"",
-        unit->source);
+    const char *const mode =
+        string_format("-E -w %s -D__LINE__=1 -D__FILE__=\"\" -D__BASE_FILE__=\"\" -D__DATE__=\"\" "
+                      "-D__TIME__=\"\" "
+                      "-D__TIMESTAMP__=\"\"",
+                      call->toolchain.family == FAMILY_GCC ? "-ftrack-macro-expansion=0" : "");
+    private_add_arguments(&child, call, mode, unit->source, unit->cplusplus);
     bool done = call_run(call, &child);
     if (!done) {
         child = compiler_private_run(&call->compiler); /* an #if may have tested __LINE__ */
-        add_private_arguments(&child, call, "-E -w", unit->source);
+        private_add_arguments(&child, call, "-E -w", unit->source, unit->cplusplus);
         done = call_run(call, &child);
     }
-    if (!done || !source_read(&child.output[0], &unit->code))
+    if (!done || !source_read(&child.output[0], unit->cplusplus, &unit->code))
         return call_explain(call, REASON_ANALYSIS_FAILED);
 
     if (strings_contain(&unit->code.headers, "/dev/stdin"))
         return REASON_SPECIAL_FILE;
-
-    unit->record.count = unit->code.count;
-    unit->record.functions = arena_alloc(unit->code.count, sizeof *unit->record.functions);
-    for (size_t i = 0; i < unit->code.count; i++) {
-        const struct source_function *const function = &unit->code.functions[i];
-        unit->record.functions[i] = (struct function_record){
-            .name = function->name,
-            .hash = hash_to_string(function->hash),
-            .origin = ORIGIN_NONE,
-            .line = function->line,
-            .features = function->features,
-        };
-    }
+    roster_start(unit);
     return REASON_NONE;
-}
-
-struct function_record *unit_function(const struct unit *unit, const char *name)
-{
-    const struct source_function *const function = source_find(&unit->code, name);
-    return function ? &unit->record.functions[function - unit->code.functions] : NULL;
 }
 
 /* The IR features are those of the function's largest clone. */
@@ -71,7 +39,7 @@ static void take_report(struct unit *unit, const struct plugin_report *report)
     for (size_t i = 0; i < report->count; i++) {
         const struct plugin_entry *const entry = &report->entries[i];
         struct function_record *const function = unit_function(unit, entry->name);
-        if (!function)
+        if (!function || !entry->compiled)
             continue;
         struct features clone = function->features;
         if (features_parse(entry->features, GROUP_IR, &clone) &&
@@ -128,51 +96,54 @@ static bool can_probe_in_place(const struct call *call)
            !getenv("DEPENDENCIES_OUTPUT") && !getenv("SUNPRO_DEPENDENCIES");
 }
 
-static bool run_probe(struct call *call, const struct unit *unit, struct child *child,
-                      struct object *object)
+static bool run_probe(struct call *call, struct unit *unit, struct child *child)
 {
-    if (can_probe_in_place(call)) {
-        strings_extend(&child->arguments, &call->arguments);
-        child->streams = STREAMS_DEFERRED;
-        call->probe_wrote_outputs = true;
-        return call_run(call, child) &&
-               object_read_path(command_object(&call->command, unit->source), true, object);
-    }
-    const int fd = child->shared[2] = file_anonymous();
-    if (fd < 0)
-        return false;
-    add_private_arguments(child, call, string_format("-c -o /dev/fd/%d", fd), unit->source);
-    const bool done = call_run(call, child) && object_read(fd, true, object);
-    close(fd);
-    return done;
+    if (!can_probe_in_place(call))
+        return private_compile(call, unit, "", true, child, &unit->plain);
+    strings_extend(&child->arguments, &call->arguments);
+    child->streams = STREAMS_DEFERRED;
+    call->probe_wrote_outputs = true;
+    return call_run(call, child) &&
+           object_read_path(command_object(&call->command, unit->source), true, &unit->plain);
 }
 
-enum reason unit_probe(struct call *call, struct unit *unit)
+enum reason unit_probe(struct call *call, struct unit *unit, struct plugin_report *report)
 {
     struct child child = compiler_private_run(&call->compiler);
-    struct object object = {0};
+    const struct plugin_job job = {.family = call->toolchain.family, .observe = true};
     const bool done =
-        (!call->toolchain.plugin || plugin_attach(&child, call->toolchain.plugin,
-                                                  &(const struct plugin_job){.observe = true})) &&
-        run_probe(call, unit, &child, &object);
-    const struct plugin_report report = plugin_detach(&child);
+        (!call->toolchain.plugin || plugin_attach(&child, call->toolchain.plugin, &job)) &&
+        run_probe(call, unit, &child);
+    *report = plugin_detach(&child);
     if (!done)
         return call_explain(call, REASON_ANALYSIS_FAILED);
     if (call->probe_wrote_outputs)
         call->probe = child;
     unit->probed = true;
-    unit->probe_spoke = child.output[1].length > 0;
+    unit->probe_spoke = child.output[0].length + child.output[1].length > 0;
     unit->plain_us = (uint64_t)(child.cpu_seconds * 1e6);
-    clear_probe_features(unit);
-    take_report(unit, &report);
-    take_object(unit, &object, &report);
+    struct strings emitted = {0};
+    for (size_t i = 0; !call->toolchain.plugin && i < unit->plain.count; i++)
+        strings_add(&emitted, unit->plain.symbols[i].origin);
+    roster_settle(unit, report, &emitted);
     return REASON_NONE;
+}
+
+void unit_take_probe(struct unit *unit, const struct plugin_report *report)
+{
+    clear_probe_features(unit);
+    take_report(unit, report);
+    take_object(unit, &unit->plain, report);
 }
 
 bool call_has_loose_float(struct call *call)
 {
     struct child child = compiler_private_run(&call->compiler);
-    add_private_arguments(&child, call, "-E -dM -w", "/dev/null");
+    for (size_t i = 0; call->toolchain.family == FAMILY_CLANG && i < call->command.options.count;
+         i++)
+        if (string_matches(call->command.options.items[i], "-Ofast -f*math* -ffp-* -fapprox-func"))
+            return true;
+    private_add_arguments(&child, call, "-E -dM -w", "/dev/null", false);
     if (!call_run(call, &child))
         return true;
     const char *const macros = text_string(&child.output[0]);

@@ -2,6 +2,9 @@
 
 #include "base/error.h"
 
+const char *const objective_names[] = {"speed", "size", "compile-time"};
+const char *const effort_names[] = {"quick", "standard", "thorough"};
+
 enum reason call_explain(struct call *call, enum reason reason)
 {
     call->detail = string_copy(error_last());
@@ -29,4 +32,25 @@ bool call_run(struct call *call, struct child *child)
 {
     store_close(&call->cache);
     return child_run(child);
+}
+
+/* Generous, because a limit that a loaded machine can reach would make builds differ. */
+double call_time_limit(const struct call *call)
+{
+    const double least_seconds = 300;
+    const double unknown_seconds = 1800;
+    const double times_plain = 30;
+    const struct settings *const settings =
+        call->unit_count > 0 ? &call->units[0].project.settings : &call->settings;
+    uint64_t given;
+    if (string_to_number(settings->of[SETTING_TIMEOUT].value, &given))
+        return (double)given;
+    if (call->command.lto && call->command.links)
+        return 0; /* a whole program can take hours */
+    double limit = 0;
+    for (size_t i = 0; i < call->unit_count; i++) {
+        const double plain_seconds = (double)call->units[i].plain_us * 1e-6;
+        limit += plain_seconds > 0 ? least_seconds + times_plain * plain_seconds : unknown_seconds;
+    }
+    return limit;
 }

@@ -8,26 +8,35 @@
 #include "base/project.h"
 #include "cache/cache.h"
 #include "cache/counters.h"
+#include "extract/object.h"
 #include "extract/source.h"
 #include "predict/decision.h"
 #include "predict/plan.h"
 
 /* The compiler and the way that decisions reach it. */
 struct toolchain {
+    enum family family;
     const char *name;   /* as from identity_name() */
     const char *plugin; /* NULL means one decision for the whole file, on the command line */
     struct hash stamp;  /* changes with the compiler or the plugin */
 };
 
-/* One C source of the call. */
+enum objective { OBJECTIVE_SPEED, OBJECTIVE_SIZE, OBJECTIVE_COMPILE_TIME };
+enum effort { EFFORT_QUICK, EFFORT_STANDARD, EFFORT_THOROUGH };
+
+/* As in the settings. */
+extern const char *const objective_names[3], *const effort_names[3];
+
+/* One source of the call. */
 struct unit {
     const char *source; /* as on the command line */
     const char *path;   /* absolute */
     const char *name;   /* from the project's root */
+    bool cplusplus;
     struct project project;
     enum reason skipped; /* why this one is left alone, while others may not be */
-    const char *objective;
-    bool quick;
+    enum objective objective;
+    enum effort effort;
     bool reproducible; /* decisions may not depend on what was compiled before */
     const char *model; /* its path, or NULL */
     struct hash model_id;
@@ -38,19 +47,26 @@ struct unit {
 
     /* What to do, from the cache or from analysis. */
     bool recalled;
-    bool failed;        /* its decisions were tried, and did not work */
-    struct text job;    /* lines for the plugin, or else the whole file's options */
-    bool tuned;         /* it is under a tuned plan, or has a line of its own in one */
-    bool profiled, lto; /* by the plan */
-    bool lost_profile;  /* the plan asks for a profile, and has none that fits */
-    size_t changed;     /* functions that got their decision */
-    uint64_t plain_us;  /* CPU time of the probe, or 0 */
+    bool failed;                /* its decisions were tried, and did not work */
+    struct text job;            /* lines for the plugin, or else the whole file's options */
+    bool tuned;                 /* it is under a tuned plan, or has a line of its own in one */
+    bool profiled, lto;         /* by the plan */
+    bool lost_profile;          /* the plan asks for a profile, and has none that fits */
+    const char *shared_profile; /* the path of the one that Clang is to read, or NULL */
+    bool vetted;                /* its object is compared with the plain one; see vet.h */
+    bool silent;                /* the plain compile is known to print nothing */
+    size_t changed;             /* functions that got their decision */
+    uint64_t plain_us;          /* CPU time of the probe, or 0 */
 
     /* Only after analysis. The record's functions parallel the code's. */
     struct source_unit code;
     struct record record;
+    struct text file_job; /* the lines of the job that are about the whole file */
+    const char *others;   /* the options for C++ functions that it does not name, or NULL */
+    bool mended;          /* vetting has withdrawn some decisions */
     bool probed;
-    bool probe_spoke; /* it printed a diagnostic */
+    struct object plain; /* the probe's */
+    bool probe_spoke;    /* it printed a diagnostic */
 };
 
 struct call {
@@ -59,6 +75,7 @@ struct call {
     struct compiler compiler;
     struct settings settings;
     struct command command;
+    struct reserved_knobs reserved; /* by the command; only once a unit needs deciding */
     struct toolchain toolchain;
     struct store cache;
     struct unit *units; /* one for each of the command's sources */
@@ -80,6 +97,9 @@ enum reason call_explain(struct call *call, enum reason reason);
 /* The user's command, up to the place for mlcc's own options: before all of the user's, where
  * they cannot be taken for a file or a value, and where the user's override them. */
 struct child call_begin_command(const struct call *call, bool with_launcher);
+
+/* The seconds that a compile with decisions may take, or 0 for no limit. */
+double call_time_limit(const struct call *call);
 
 /* Runs a child with the cache closed. True if it exits with status 0. */
 bool call_run(struct call *call, struct child *child);

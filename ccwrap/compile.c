@@ -4,6 +4,7 @@
 #include "base/signals.h"
 #include "base/tuning.h"
 #include "ccwrap/planned.h"
+#include "ccwrap/vet.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -43,44 +44,24 @@ bool compile_plain(struct call *call, struct outcome *outcome)
     return true;
 }
 
-/* Generous, because a limit that a loaded machine can reach would make builds differ. */
-static double time_limit(const struct call *call)
-{
-    const double least_seconds = 300;
-    const double unknown_seconds = 1800;
-    const double times_plain = 30;
-    const struct settings *const settings =
-        call->unit_count > 0 ? &call->units[0].project.settings : &call->settings;
-    uint64_t given;
-    if (string_to_number(settings->of[SETTING_TIMEOUT].value, &given))
-        return (double)given;
-    if (call->command.lto && call->command.links)
-        return 0; /* a whole program can take hours */
-    double limit = 0;
-    for (size_t i = 0; i < call->unit_count; i++) {
-        const double plain_seconds = (double)call->units[i].plain_us * 1e-6;
-        limit += plain_seconds > 0 ? least_seconds + times_plain * plain_seconds : unknown_seconds;
-    }
-    return limit;
-}
-
 static bool add_plugin(const struct call *call, struct child *child)
 {
-    struct plugin_job job = {0};
-    for (size_t i = 0; i < call->unit_count; i++)
+    struct plugin_job job = {.family = call->toolchain.family, .lto = call->command.lto};
+    for (size_t i = 0; i < call->unit_count; i++) {
         plugin_job_add_unit(&job, call->units[i].source, &call->units[i].job);
+        job.lto |= call->units[i].lto;
+    }
     return plugin_attach(child, call->toolchain.plugin, &job);
 }
 
 /* Command-line options cover every source of the call, so all must have asked for the same. */
-static bool add_whole_file_options(const struct call *call, struct child *child)
+static bool find_whole_file_options(const struct call *call, struct strings *words)
 {
     const char *const options = text_string(&call->units[0].job);
     for (size_t i = 1; i < call->unit_count; i++)
         if (!string_equal(text_string(&call->units[i].job), options))
             return false;
-    const struct strings words = strings_split(options, " ");
-    strings_extend(&child->arguments, &words);
+    *words = strings_split(options, " ");
     return true;
 }
 
@@ -104,64 +85,96 @@ static enum reason run_decided(struct call *call, bool silent, struct child *chi
 {
     *child = call_begin_command(call, true);
     child->streams = STREAMS_DEFERRED;
-    child->time_limit = time_limit(call);
-    if (!call->toolchain.plugin && !add_whole_file_options(call, child))
+    child->time_limit = call_time_limit(call);
+    struct strings whole_file = {0};
+    if (!call->toolchain.plugin && !find_whole_file_options(call, &whole_file))
         return REASON_NEEDS_PLUGIN;
     bool done = !call->toolchain.plugin || add_plugin(call, child);
     const struct strings planned = planned_options(call);
     strings_extend(&child->arguments, &planned);
     if (silent)
         strings_add(&child->arguments, "-w");
-    strings_extend(&child->arguments, &call->arguments);
+    /* To Clang, a later -O2 would turn vectorising on again. */
+    const bool ours_last = call->toolchain.family == FAMILY_CLANG;
+    strings_extend(&child->arguments, ours_last ? &call->arguments : &whole_file);
+    strings_extend(&child->arguments, ours_last ? &whole_file : &call->arguments);
     done = done && call_run(call, child) && speaks_like_plain(call, child);
     *outcome = outcome_of(child);
     outcome->report = plugin_detach(child);
     return done ? REASON_NONE : call_explain(call, REASON_ATTEMPT_FAILED);
 }
 
-static bool is_tuned(const struct call *call)
+/* Giving up decisions that were measured, only because they draw a new warning, would lose much. */
+static bool is_worth_a_silent_compile(const struct call *call, bool failed, bool spoke)
 {
-    bool tuned = false;
+    bool worth = false;
     for (size_t i = 0; i < call->unit_count; i++)
-        tuned |= call->units[i].tuned;
-    return tuned && call->toolchain.plugin;
+        worth |= (call->units[i].tuned && (failed || spoke)) || (call->units[i].vetted && failed);
+    return worth && call->toolchain.plugin;
 }
 
-static enum reason attempt(struct call *call, struct outcome *outcome)
+/* `shown` gets the compile whose output is the one to show. */
+static enum reason attempt(struct call *call, struct child *shown, struct outcome *outcome)
 {
-    const bool trial = getenv(TUNING_VARIABLE) && call->toolchain.plugin;
-    struct child shown;
-    enum reason reason = run_decided(call, trial, &shown, outcome);
-    /* A profile or more inlining can draw new warnings. Giving up a tuned file for that would lose
-     * what was measured, so the plain compile does the talking, and a silent one makes the code. */
-    const bool spoke = reason != REASON_NONE || shown.output[1].length > 0;
-    if (spoke && !trial && is_tuned(call) && !shown.timed_out) {
-        struct child silent;
-        shown = plain_command(call);
-        shown.streams = STREAMS_DEFERRED;
-        reason = call_run(call, &shown) ? run_decided(call, true, &silent, outcome)
-                                        : call_explain(call, REASON_ATTEMPT_FAILED);
-    }
-    if (reason == REASON_NONE && !signals_interrupted())
-        child_replay(&shown);
-    return reason;
+    const bool silent =
+        call->toolchain.plugin &&
+        (getenv(TUNING_VARIABLE) || (call->unit_count == 1 && call->units[0].silent));
+    const enum reason reason = run_decided(call, silent, shown, outcome);
+    if (silent || shown->timed_out ||
+        !is_worth_a_silent_compile(call, reason != REASON_NONE, shown->output[1].length > 0))
+        return reason;
+    /* The plain compile does the talking, and a silent one makes the code. */
+    struct child unheard;
+    *shown = plain_command(call);
+    shown->streams = STREAMS_DEFERRED;
+    return call_run(call, shown) ? run_decided(call, true, &unheard, outcome)
+                                 : call_explain(call, REASON_ATTEMPT_FAILED);
+}
+
+static bool has_work_for_plugin(const struct call *call)
+{
+    /* GCC's objects for LTO may carry decisions from their own compiles. */
+    bool any = call->command.lto && call->command.links && call->toolchain.family == FAMILY_GCC;
+    for (const struct unit *it = call->units; it < call->units + call->unit_count; it++)
+        /* A tune needs the names of C++ functions, which only the compiler knows. */
+        any |= it->job.length > 0 ||
+               (it->cplusplus && !it->probed && call->toolchain.plugin && getenv(TUNING_VARIABLE));
+    return any;
+}
+
+/* Other kinds of call have vetted their decisions in private. */
+static bool object_stands(struct call *call)
+{
+    if (!call->probe_wrote_outputs || !call->units[0].vetted)
+        return true;
+    struct object object;
+    const bool read =
+        object_read_path(command_object(&call->command, call->units[0].source), false, &object);
+    return vet_object(call, &call->units[0], read ? &object : NULL);
 }
 
 enum reason compile_decided(struct call *call, struct outcome *outcome)
 {
-    /* Objects made for LTO may carry decisions from their own compiles. */
-    bool changes = call->command.lto && call->command.links;
     for (size_t i = 0; i < call->unit_count; i++) {
         if (call->units[i].failed) {
             call->detail = "as remembered from an earlier compile";
             return REASON_ATTEMPT_FAILED;
         }
-        changes |= call->units[i].job.length > 0;
     }
-    if (changes)
-        return attempt(call, outcome);
+    bool overwritten = false;
+    for (; has_work_for_plugin(call); overwritten = true) {
+        struct child shown;
+        const enum reason reason = attempt(call, &shown, outcome);
+        if (reason != REASON_NONE)
+            return reason;
+        if (object_stands(call)) {
+            if (!signals_interrupted())
+                child_replay(&shown);
+            return REASON_NONE;
+        }
+    }
     /* A launcher must see the compile, or a compiler cache would miss it next time. */
-    if (call->probe_wrote_outputs && call->launcher.count == 0) {
+    if (call->probe_wrote_outputs && !overwritten && call->launcher.count == 0) {
         child_replay(&call->probe);
         *outcome = outcome_of(&call->probe);
         return REASON_NONE;

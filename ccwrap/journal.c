@@ -22,8 +22,9 @@ void journal_adjust_link(struct call *call)
         if (forwarded || !string_matches(word, "-s -Wl,-s -Wl,--strip-all"))
             strings_add(&arguments, word);
     }
-    if (getenv(TUNING_TRAIN_VARIABLE) && !strings_contain(&arguments, "-r"))
-        strings_add(&arguments, "-lgcov");
+    const char *const runtime = getenv(TUNING_RUNTIME_VARIABLE);
+    if (runtime && !strings_contain(&arguments, "-r"))
+        strings_add(&arguments, runtime);
     call->arguments = arguments;
 }
 
@@ -46,6 +47,7 @@ void journal_call(const struct call *call, enum reason reason)
                 .id = "",
                 .source = source ? path_absolute(source) : NULL,
                 .object = output ? path_absolute(output) : NULL,
+                .compiler = call->compiler.path,
                 .options = plan_configuration(&command->options),
                 .method = command->links ? "link" : NULL,
                 .outcome = reason_name(reason),

@@ -44,8 +44,8 @@ static enum reason consider(struct call *call)
         call->settings.of[SETTING_DISABLE].layer == LAYER_ENVIRONMENT)
         return REASON_DISABLED;
     enum reason reason = command_read(&call->arguments, call->compiler.cplusplus, &call->command);
-    if (reason == REASON_LINK)
-        reason = planned_consider_link(call);
+    if (call->command.links && call->command.other_inputs > 0 && !call->command.lto)
+        reason = planned_consider_link(call, reason);
     if (reason != REASON_NONE)
         return reason;
     if (call->settings.problems.count > 0) {
@@ -54,6 +54,8 @@ static enum reason consider(struct call *call)
     }
     if (call->command.sources.count == 0 && settings_is(&call->settings, SETTING_DISABLE, "true"))
         return REASON_DISABLED;
+    if (call->command.sources.count == 0 && call->command.freestanding)
+        return REASON_FREESTANDING;
     return units_prepare(call);
 }
 
@@ -66,6 +68,8 @@ static enum reason optimise(struct call *call, struct outcome *outcome)
     reason = toolchain_find(call);
     if (reason != REASON_NONE)
         return reason;
+    if (call->toolchain.family == FAMILY_CLANG && call->unit_count == 0)
+        return REASON_LINK; /* its plugin has done all that it can at the compiles */
     if (!call->toolchain.plugin && (call->command.lto || call->command.uses_profile))
         return REASON_NEEDS_PLUGIN;
     for (size_t i = 0; i < call->unit_count && reason == REASON_NONE; i++) {

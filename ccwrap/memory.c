@@ -33,13 +33,17 @@ bool unit_recall(struct call *call, struct unit *unit)
     const size_t changed = (size_t)unpack_number(&in, 4);
     const uint64_t plain_us = unpack_number(&in, 8);
     const char *const job = unpack_string(&in);
-    const bool *const planned = unpack_bytes(&in, sizeof(bool[4]));
+    const char *const shared_profile = unpack_string(&in);
+    const bool *const planned = unpack_bytes(&in, sizeof(bool[6]));
     if (in.failed)
         return false;
     unit->tuned = planned[0];
     unit->profiled = planned[1];
     unit->lto = planned[2];
     unit->lost_profile = planned[3];
+    unit->vetted = planned[4];
+    unit->silent = planned[5];
+    unit->shared_profile = *shared_profile ? shared_profile : NULL;
     unit->recalled = true;
     unit->failed = failed;
     unit->changed = changed;
@@ -78,8 +82,10 @@ void unit_remember(struct call *call, const struct unit *unit, struct text build
     pack_number(&value, unit->changed, 4);
     pack_number(&value, unit->plain_us, 8);
     pack_string(&value, unit->job.data ? unit->job.data : "");
-    text_append(&value, (const bool[]){unit->tuned, unit->profiled, unit->lto, unit->lost_profile},
-                sizeof(bool[4]));
+    pack_string(&value, unit->shared_profile ? unit->shared_profile : "");
+    const bool planned[] = {unit->tuned,        unit->profiled, unit->lto,
+                            unit->lost_profile, unit->vetted,   unit->silent};
+    text_append(&value, planned, sizeof planned);
     if (steady)
         store_put(&call->cache, cache_key(TABLE_UNIT, unit->key), value);
     else
@@ -101,8 +107,8 @@ static struct hash function_key(const struct call *call, const struct unit *unit
     hash_add(&key, unit->options_hash);
     hash_add(&key, call->toolchain.stamp);
     hash_add(&key, unit->model_id);
-    hash_add_string(&key, unit->objective);
-    hash_add_number(&key, unit->quick);
+    hash_add_number(&key, unit->objective);
+    hash_add_number(&key, unit->effort);
     return cache_key(TABLE_FUNCTION, key);
 }
 

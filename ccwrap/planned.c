@@ -9,6 +9,7 @@
 #include "predict/profile.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* An LTO object is reproducible only with a seed, and records it. So the seed also marks it. */
 #define SEED_OPTION "-frandom-seed=mlcc-"
@@ -41,6 +42,24 @@ enum reason planned_read(struct call *call, struct unit *unit, struct plan *plan
     return REASON_NONE;
 }
 
+/* In training, Clang's own file for the unit is made here; the tune fills it in later. */
+static bool open_profile(const struct call *call, struct unit *unit, const char *folder,
+                         const char *path, struct hash *contents)
+{
+    const bool training = getenv(TUNING_TRAIN_VARIABLE);
+    if (call->toolchain.family == FAMILY_GCC)
+        return training || file_hash(path, contents);
+    const char *const name = training ? PROFILE_RAW_FOLDER : profile_shared_name(path);
+    if (!name)
+        return false;
+    const char *const shared = path_join(folder, name);
+    strings_add(&unit->code.headers, shared);
+    const bool found =
+        training ? directory_make(folder) && file_append(path, "", 0) : file_hash(shared, contents);
+    unit->shared_profile = found ? shared : NULL;
+    return found;
+}
+
 /* Returns whether there is a profile to use, or one is to be written. */
 static bool choose_profile(struct call *call, struct unit *unit)
 {
@@ -50,8 +69,8 @@ static bool choose_profile(struct call *call, struct unit *unit)
     const char *const path = profile_path(folder, &key);
     struct hash contents = {0};
     strings_add(&unit->code.headers, path); /* the decision is redone if it comes or goes */
-    if (getenv(TUNING_TRAIN_VARIABLE) || file_hash(path, &contents)) {
-        plugin_job_profile(&unit->job, path, contents);
+    if (open_profile(call, unit, folder, path, &contents)) {
+        plugin_job_profile(&unit->file_job, path, contents, unit->name);
         return true;
     }
     const enum profile_state state = profile_look_up(folder, &key);
@@ -78,7 +97,7 @@ static bool has_excluded_source(const struct call *call, const struct plan *plan
 void planned_decide_file(struct call *call, struct unit *unit, const struct plan *plan)
 {
     const struct plan_entry *const entry = plan_find_file(plan, unit->name);
-    if (!entry || decision_is_empty(&entry->decision))
+    if (!entry || decision_is_empty(&entry->decision) || call->command.freestanding)
         return;
     if (!call->toolchain.plugin) {
         unit->record.note = "the plan's line for this file needs the plugin";
@@ -88,6 +107,9 @@ void planned_decide_file(struct call *call, struct unit *unit, const struct plan
     const struct reserved_knobs reserved =
         knobs_reserved_in(&file_knob_table, &call->command.options);
     decision_yield(&decision, &reserved);
+    for (size_t knob = FILE_KNOB_FIRST_INLINING; knob < FILE_KNOB_COUNT; knob++)
+        if (!file_knob_is_for(knob, call->toolchain.family))
+            decision.of[knob] = 0;
     if (has_excluded_source(call, plan)) {
         unit->record.note = "the same call compiles an excluded file, so it has no profile or LTO";
         decision.of[FILE_KNOB_PROFILE] = decision.of[FILE_KNOB_LTO] = 0;
@@ -100,7 +122,7 @@ void planned_decide_file(struct call *call, struct unit *unit, const struct plan
     unit->profiled = decision.of[FILE_KNOB_PROFILE];
     unit->lto = decision.of[FILE_KNOB_LTO];
     unit->record.flags = decision_spell(&file_knob_table, &decision);
-    plugin_job_file(&unit->job, unit->record.flags);
+    plugin_job_file(&unit->file_job, unit->record.flags);
 }
 
 /* The objects and archives that a link may read. */
@@ -130,43 +152,83 @@ static struct strings link_inputs(const struct strings *words)
     return inputs;
 }
 
-enum reason planned_consider_link(struct call *call)
+enum reason planned_consider_link(struct call *call, enum reason reason)
 {
     struct strings words = {0};
     response_expand(&call->arguments, &words);
     const struct strings inputs = link_inputs(&words);
-    for (size_t i = 0; i < inputs.count && !call->planned_link; i++)
-        call->planned_link = lto_was_compiled_with(inputs.items[i], SEED_OPTION);
-    if (!call->planned_link)
-        return REASON_LINK;
+    enum lto_kind kind = LTO_NONE;
+    for (size_t i = 0; i < inputs.count && kind == LTO_NONE; i++)
+        kind = lto_kind_of(inputs.items[i], SEED_OPTION);
+    /* lld reads bitcode unasked, and GCC its own objects. */
+    for (size_t i = 0; kind == LTO_LLVM && i < words.count; i++)
+        kind = string_matches(words.items[i], "-fuse-ld=*lld* --ld-path=*lld*") ? LTO_NONE : kind;
+    if (kind == LTO_NONE || (kind == LTO_GCC && reason != REASON_LINK))
+        return reason;
     struct strings arguments = strings_split("-flto=auto", " ");
     strings_extend(&arguments, &call->arguments);
+    call->planned_link = kind == LTO_GCC;
+    if (kind == LTO_LLVM)
+        call->arguments = arguments; /* not even the plain link could do without */
     return command_read(&arguments, call->compiler.cplusplus, &call->command);
+}
+
+static void add_profile_options(const struct unit *unit, struct strings *options)
+{
+    const char *const training = getenv(TUNING_TRAIN_VARIABLE);
+    const char *const shared = unit->shared_profile;
+    const char *rest =
+        "-Wno-profile-instr-unprofiled -Wno-profile-instr-out-of-date -Wno-backend-plugin";
+    if (training) {
+        strings_add(options,
+                    shared ? string_format("-fprofile-generate=%s", shared) : "-fprofile-generate");
+        rest = string_format("-fprofile-update=%s", training);
+    } else if (shared) {
+        strings_add(options, string_format("-fprofile-use=%s", shared));
+    } else {
+        /* GCC's plugin names the real profile, so that no path is recorded in the object. */
+        rest = "-fprofile-use=/dev/null -fprofile-correction -Wno-missing-profile "
+               "-Wno-coverage-mismatch";
+    }
+    const struct strings words = strings_split(rest, " ");
+    strings_extend(options, &words);
+}
+
+/* LLVM reads its option before the plugin knows the unit, so the first source speaks for all. */
+static const char *inline_threshold(const struct call *call)
+{
+    static const char option[] = "-finline-threshold=";
+    const char *const found =
+        call->units[0].job.data ? strstr(call->units[0].job.data, option) : NULL;
+    return found ? string_format("-inline-threshold=%lu", strtoul(found + strlen(option), NULL, 10))
+                 : NULL;
 }
 
 struct strings planned_options(const struct call *call)
 {
-    bool profiled = false;
+    const struct unit *profiled = NULL;
     const struct unit *lto = NULL;
     for (size_t i = 0; i < call->unit_count; i++) {
-        profiled |= call->units[i].profiled;
+        profiled = !profiled && call->units[i].profiled ? &call->units[i] : profiled;
         lto = !lto && call->units[i].lto ? &call->units[i] : lto;
     }
-    struct text options = {0};
-    const char *const training = getenv(TUNING_TRAIN_VARIABLE);
-    /* The plugin names the real profile, so that no path is recorded in the object. */
-    if (profiled && training)
-        text_format(&options, " -fprofile-generate -fprofile-update=%s", training);
-    else if (profiled)
-        text_add(&options, " -fprofile-use=/dev/null -fprofile-correction -Wno-missing-profile"
-                           " -Wno-coverage-mismatch");
-    if (lto) {
+    struct strings options = {0};
+    if (profiled)
+        add_profile_options(profiled, &options);
+    const char *const threshold = call->unit_count > 0 ? inline_threshold(call) : NULL;
+    if (threshold) {
+        strings_add(&options, "-mllvm");
+        strings_add(&options, threshold);
+    }
+    if (lto || call->planned_link)
+        strings_add(&options, "-flto=auto");
+    if (lto && call->toolchain.family == FAMILY_GCC) {
         struct hash seed = {0};
         hash_add_string(&seed, lto->name);
-        text_format(&options, " -flto=auto " SEED_OPTION "%.16s", hash_to_string(seed));
+        strings_add(&options, string_format(SEED_OPTION "%.16s", hash_to_string(seed)));
     }
     /* The plain link compiles nothing, so it could not have warned. */
     if (call->planned_link)
-        text_add(&options, " -flto=auto -w");
-    return strings_split(text_string(&options), " ");
+        strings_add(&options, "-w");
+    return options;
 }

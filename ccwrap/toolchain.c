@@ -42,7 +42,9 @@ static void ask(struct call *call, struct hash key, struct answer *answer)
     const bool identified = identity_probe(&call->compiler, &answer->identity);
     const char *const plugin = plugin_path(&call->settings, &answer->identity);
     const bool has_plugin = plugin && file_is_regular(plugin);
-    answer->plugin_works = has_plugin && plugin_check(&call->compiler, plugin);
+    enum family family;
+    answer->plugin_works = identity_family(&answer->identity, &family) && has_plugin &&
+                           plugin_check(&call->compiler, family, plugin);
     call->toolchain.stamp = stamp_of(call, &answer->identity);
     /* A failure may be a passing one, such as a full disk, and must not outlast its cause. */
     if (!identified || answer->plugin_works != has_plugin || signals_interrupted())
@@ -69,8 +71,10 @@ enum reason toolchain_find(struct call *call)
     struct answer answer;
     if (!recall(call, key, &answer))
         ask(call, key, &answer);
-    if (!string_equal(answer.identity.family, "gcc"))
+    if (!identity_family(&answer.identity, &call->toolchain.family))
         return REASON_COMPILER;
+    if (call->toolchain.family == FAMILY_CLANG && getenv("CCC_OVERRIDE_OPTIONS"))
+        return REASON_UNKNOWN_OPTIONS;
     if (string_after(answer.identity.target, "bpf"))
         return REASON_FREESTANDING;
     call->toolchain.name = identity_name(&answer.identity);

@@ -31,11 +31,20 @@ static enum reason read_source(struct unit *unit)
     return reason;
 }
 
-static const char *objective_of(const struct command *command, const struct settings *settings)
+/* The settings have checked that the value is among the names. */
+static unsigned index_of(const char *value, const char *const *names)
+{
+    unsigned index = 0;
+    while (!string_equal(names[index], value))
+        index++;
+    return index;
+}
+
+static enum objective objective_of(const struct command *command, const struct settings *settings)
 {
     if (!settings_is(settings, SETTING_OBJECTIVE, "auto"))
-        return settings_get(settings, SETTING_OBJECTIVE);
-    return string_matches(command->level, "s z") ? "size" : "speed";
+        return index_of(settings_get(settings, SETTING_OBJECTIVE), objective_names);
+    return string_matches(command->level, "s z") ? OBJECTIVE_SIZE : OBJECTIVE_SPEED;
 }
 
 static enum reason choose_deciders(struct call *call, struct unit *unit)
@@ -46,12 +55,16 @@ static enum reason choose_deciders(struct call *call, struct unit *unit)
     unit->objective = objective_of(&call->command, settings);
     /* A probe shows nothing of the code that a link will make, and would tie decisions to a profile
      * that is in no key. */
-    unit->quick = settings_is(settings, SETTING_EFFORT, "quick") || call->command.lto ||
-                  call->command.uses_profile;
+    const bool blind = call->command.lto || call->command.uses_profile;
+    unit->effort =
+        blind ? EFFORT_QUICK : index_of(settings_get(settings, SETTING_EFFORT), effort_names);
+    /* Freestanding code is changed only on request, and only where its object can be vetted. */
+    if (call->command.freestanding && (blind || !settings_is(settings, SETTING_OBJECTIVE, "size")))
+        return REASON_FREESTANDING;
+    if (call->command.freestanding && unit->effort == EFFORT_QUICK)
+        unit->effort = EFFORT_STANDARD;
     if (unit->project.plan && !file_read(unit->project.plan, &unit->plan))
         return call_explain(call, REASON_BAD_PLAN);
-    if (!string_equal(unit->objective, "speed"))
-        return unit->project.plan ? REASON_NONE : REASON_OBJECTIVE;
     unit->model = model_path(&unit->project);
     if (unit->model && !model_identify(unit->model, &unit->model_id))
         return call_explain(call, REASON_BAD_MODEL);
@@ -85,6 +98,7 @@ enum reason units_prepare(struct call *call)
     for (size_t i = 0; i < sources->count; i++) {
         struct unit *const unit = &call->units[i];
         unit->source = sources->items[i];
+        unit->cplusplus = call->command.cplusplus[i];
         unit->skipped = prepare(call, unit);
         if (reason_is_trouble(unit->skipped))
             return unit->skipped;
@@ -107,6 +121,7 @@ static struct hash hash_options(const struct call *call, const char *root, const
     hash_add_string(&hash, path_relative(current, root));
     hash_add_string(&hash, getenv("CPATH"));
     hash_add_string(&hash, getenv("C_INCLUDE_PATH"));
+    hash_add_string(&hash, getenv("CPLUS_INCLUDE_PATH"));
     return hash;
 }
 
@@ -115,6 +130,9 @@ void unit_make_key(const struct call *call, struct unit *unit)
     const char *const resolved = path_resolve(".");
     const char *const current = resolved ? resolved : "/";
     unit->options_hash = hash_options(call, unit->project.root, current);
+    hash_add_number(&unit->options_hash, unit->cplusplus);
+    if (unit->effort == EFFORT_THOROUGH && !call->toolchain.plugin)
+        unit->effort = EFFORT_STANDARD; /* candidates are tried function by function */
 
     struct hash key = unit->options_hash;
     hash_add_string(&key, MLCC_VERSION);
@@ -124,8 +142,8 @@ void unit_make_key(const struct call *call, struct unit *unit)
     hash_add(&key, call->toolchain.stamp);
     hash_add(&key, unit->model_id);
     hash_add_bytes(&key, unit->plan.data, unit->plan.length);
-    hash_add_string(&key, unit->objective);
-    hash_add_number(&key, unit->quick);
+    hash_add_number(&key, unit->objective);
+    hash_add_number(&key, unit->effort);
     hash_add_number(&key, unit->reproducible);
     /* A failure is remembered for the whole call, so it must not spread to other kinds of call. */
     hash_add_number(&key, call->command.links);

@@ -28,14 +28,15 @@ static const char *objection(struct call *call, const struct unit *unit)
     return NULL;
 }
 
-/* Only the plugin can see which functions count on dead code being removed. */
-static const char *without_dead_code_risks(const char *flags)
+/* Only the plugin can see which functions count on dead code being removed, or run an order. */
+static const char *as_options(const char *flags)
 {
     struct decision decision;
     decision_parse(flags, &decision);
+    decision_keep_pruning(&decision);
+    decision.order = (struct order){0};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
-        if (knobs[knob].keeps_dead_code && decision.of[knob] == 1)
-            decision.of[knob] = 0;
+        decision.of[knob] = knob_has_option(knob) ? decision.of[knob] : 0;
     return decision_is_empty(&decision) ? NULL : decision_to_string(&decision);
 }
 
@@ -50,10 +51,9 @@ void unit_decide_whole_file(struct call *call, struct unit *unit)
     if (!leader)
         return;
     const char *note = objection(call, unit);
-    const char *const flags = note ? NULL : without_dead_code_risks(leader->flags);
+    const char *const flags = note ? NULL : as_options(leader->flags);
     const char *const origin = flags ? leader->origin : ORIGIN_NONE;
     if (flags) {
-        text_add(&unit->job, flags);
         note = string_format("the whole file follows %s", leader->name);
     } else if (!note) {
         note = "these options are only safe with the plugin";

@@ -5,7 +5,7 @@
 #include "ccwrap/call.h"
 
 /* Takes the decision of the function with most to gain, unless some function must stay as it is.
- * Sets the unit's job and rewrites every function's record to match. */
+ * Rewrites every function's record to match. */
 void unit_decide_whole_file(struct call *call, struct unit *unit);
 
 #endif

@@ -18,6 +18,7 @@ mlcc_dependency(z zlib.h zlib1g-dev)
 mlcc_dependency(elf gelf.h libelf-dev dependency::z)
 mlcc_dependency(tree-sitter tree_sitter/api.h libtree-sitter-dev)
 mlcc_dependency(capstone capstone.h libcapstone-dev)
+mlcc_dependency(iberty libiberty/demangle.h libiberty-dev)
 mlcc_dependency(jansson jansson.h libjansson-dev)
 
 # From elfutils 0.189 on, a static libelf may need zstd as well.

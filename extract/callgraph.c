@@ -3,6 +3,7 @@
 #include "extract/callgraph.h"
 
 #include "base/arena.h"
+#include "extract/overloads.h"
 
 /* The callee of a call to a function that is defined elsewhere. */
 #define NOT_LOCAL SIZE_MAX
@@ -117,28 +118,32 @@ static void inform_callees(const struct search *search, size_t caller)
     }
 }
 
-void callgraph_spread(struct source_unit *unit)
+void callgraph_spread(struct source_unit *unit, bool cplusplus)
 {
+    struct source_function *const functions = cplusplus ? unit->definitions : unit->functions;
+    const size_t count = cplusplus ? unit->definition_count : unit->count;
     const uint64_t mark = arena_mark();
     struct search search = {
-        .functions = unit->functions,
-        .nodes = arena_alloc(unit->count, sizeof(struct node)),
-        .path = arena_alloc(unit->count, sizeof(size_t)),
-        .open = arena_alloc(unit->count, sizeof(size_t)),
-        .finished = arena_alloc(unit->count, sizeof(size_t)),
+        .functions = functions,
+        .nodes = arena_alloc(count, sizeof(struct node)),
+        .path = arena_alloc(count, sizeof(size_t)),
+        .open = arena_alloc(count, sizeof(size_t)),
+        .finished = arena_alloc(count, sizeof(size_t)),
     };
-    for (size_t i = 0; i < unit->count; i++) {
-        const struct source_function *const function = &unit->functions[i];
+    for (size_t i = 0; i < count; i++) {
+        const struct source_function *const function = &functions[i];
         search.nodes[i].callees = arena_alloc(function->call_count, sizeof(size_t));
         for (size_t j = 0; j < function->call_count; j++) {
-            const struct source_function *const callee = source_find(unit, function->calls[j].name);
-            search.nodes[i].callees[j] = callee ? (size_t)(callee - unit->functions) : NOT_LOCAL;
+            const char *const name = function->calls[j].name;
+            const struct source_function *const callee =
+                cplusplus ? overloads_find_callee(unit, function, name) : source_find(unit, name);
+            search.nodes[i].callees[j] = callee ? (size_t)(callee - functions) : NOT_LOCAL;
         }
     }
-    for (size_t i = 0; i < unit->count; i++)
+    for (size_t i = 0; i < count; i++)
         if (search.nodes[i].index == 0)
             search_from(&search, i);
-    for (size_t i = unit->count; i > 0; i--)
+    for (size_t i = count; i > 0; i--)
         inform_callees(&search, search.finished[i - 1]);
     arena_release(mark);
 }

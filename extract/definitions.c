@@ -12,7 +12,7 @@ static const char *const with_operand[] = {
     "__typeof__",     "__typeof",    "typeof",  "_Atomic", "_Alignas",
     "_Static_assert", "__declspec",  NULL};
 
-static void keep(struct definition *definition, const struct token *token)
+void definition_keep(struct definition *definition, const struct token *token)
 {
     if (definition->count == definition->capacity) {
         definition->capacity = 2 * definition->capacity + 256;
@@ -22,13 +22,13 @@ static void keep(struct definition *definition, const struct token *token)
     definition->tokens[definition->count++] = *token;
 }
 
-/* The index of the ')' that closes the '(' at `open`, or the count. */
-static size_t closing(const struct definition *definition, size_t open)
+size_t definition_closing(const struct definition *definition, size_t open)
 {
+    const char *const pair = token_is(&definition->tokens[open], '(') ? "()" : "[]";
     size_t depth = 0;
     for (; open < definition->count; open++) {
-        depth += token_is(&definition->tokens[open], '(');
-        if (token_is(&definition->tokens[open], ')') && --depth == 0)
+        depth += token_is(&definition->tokens[open], pair[0]);
+        if (token_is(&definition->tokens[open], pair[1]) && --depth == 0)
             break;
     }
     return open;
@@ -42,7 +42,7 @@ static size_t find_name(const struct definition *definition, size_t start, size_
     for (size_t i = start + 1; i + 1 < definition->count; i++) {
         if (!token_is(&tokens[i], '(') || token_is(&tokens[i + 1], '*'))
             continue;
-        *close = closing(definition, i);
+        *close = definition_closing(definition, i);
         if (token_among(&tokens[i - 1], with_operand)) {
             i = *close;
             continue;
@@ -68,8 +68,7 @@ static bool opens_old_style(const struct definition *definition, size_t start)
            !token_among(&definition->tokens[after], with_operand);
 }
 
-/* Reads up to the brace that closes one just read, keeping the tokens if `definition` is set. */
-static bool read_braces(struct lexer *lexer, struct definition *definition)
+bool definition_read_braces(struct lexer *lexer, struct definition *definition)
 {
     struct token token;
     for (size_t depth = 1; depth > 0;) {
@@ -78,7 +77,7 @@ static bool read_braces(struct lexer *lexer, struct definition *definition)
         depth += token_is(&token, '{');
         depth -= token_is(&token, '}');
         if (definition)
-            keep(definition, &token);
+            definition_keep(definition, &token);
     }
     return true;
 }
@@ -116,13 +115,13 @@ bool definition_next(struct lexer *lexer, struct definition *definition)
     while (lexer_next(lexer, &token)) {
         if (token_is(&token, '{')) {
             const bool body = !initialiser && opens_body(definition, start);
-            keep(definition, &token);
-            if (!read_braces(lexer, body ? definition : NULL))
+            definition_keep(definition, &token);
+            if (!definition_read_braces(lexer, body ? definition : NULL))
                 return false;
             if (body)
                 return true;
         } else if (token_is(&token, ';')) {
-            keep(definition, &token);
+            definition_keep(definition, &token);
             if (!initialiser && opens_old_style(definition, start))
                 drop_before(definition, start);
             else if (initialiser || start == 0)
@@ -132,7 +131,7 @@ bool definition_next(struct lexer *lexer, struct definition *definition)
         } else if (token_is(&token, '=')) {
             initialiser = true;
         } else if (!initialiser) {
-            keep(definition, &token);
+            definition_keep(definition, &token);
         }
     }
     return false;

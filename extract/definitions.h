@@ -13,7 +13,13 @@ struct definition {
     size_t body; /* index of the opening brace */
 };
 
-/* Finds the next definition, old-style ones included. False at the end of the unit. */
+/* Finds the next definition in C, old-style ones included. False at the end of the unit. */
 bool definition_next(struct lexer *lexer, struct definition *definition);
+
+void definition_keep(struct definition *definition, const struct token *token);
+/* The index of the token that closes the '(' or '[' at `open`, or the count. */
+size_t definition_closing(const struct definition *definition, size_t open);
+/* Reads up to the brace that closes one just read, keeping the tokens if `definition` is set. */
+bool definition_read_braces(struct lexer *lexer, struct definition *definition);
 
 #endif

@@ -12,11 +12,16 @@ void lexer_start(struct lexer *lexer, const char *text, size_t length)
     *lexer = (struct lexer){.at = text, .end = text + length, .line = 1, .line_start = true};
 }
 
+bool token_spells(const struct token *token, const char *spelling)
+{
+    return *spelling == *token->start && strncmp(spelling, token->start, token->length) == 0 &&
+           !spelling[token->length];
+}
+
 bool token_among(const struct token *token, const char *const *words)
 {
     for (; token->kind == TOKEN_WORD && *words; words++)
-        if (**words == *token->start && strncmp(*words, token->start, token->length) == 0 &&
-            !(*words)[token->length])
+        if (token_spells(token, *words))
             return true;
     return false;
 }
@@ -49,6 +54,18 @@ static const char *skip_quoted(const char *at, const char *end)
     return at < end && *at == quote ? at + 1 : at;
 }
 
+/* The same for R"TAG( ... )TAG", which may span lines. */
+static const char *skip_raw(struct lexer *lexer, const char *at)
+{
+    const size_t tag = strcspn(++at, "( \n");
+    for (const char *end = at + tag; end < lexer->end; end++) {
+        lexer->line += *end == '\n';
+        if (*end == ')' && strncmp(end + 1, at, tag) == 0 && end[1 + tag] == '"')
+            return end + tag + 2;
+    }
+    return lexer->end;
+}
+
 static char *unquote_name(const char *open, const char *after)
 {
     char *const name = string_slice(open, (size_t)(after - open));
@@ -70,7 +87,8 @@ static void read_directive(struct lexer *lexer)
     if (start[1] != ' ' || !isdigit((unsigned char)start[2])) {
         lexer->pragma_seen |=
             !lexer->system_depth && (string_after(start, "#pragma GCC optimize") ||
-                                     string_after(start, "#pragma GCC target"));
+                                     string_after(start, "#pragma GCC target") ||
+                                     string_after(start, "#pragma clang optimize"));
         return;
     }
     lexer->line = (uint32_t)strtoul(start + 2, NULL, 10) - 1;
@@ -115,7 +133,11 @@ static const char *skip_punctuation(const char *at)
     if (first == '.' && at[0] == '.' && at[1] == '.')
         return at + 2;
     if (first == '-' && *at == '>')
+        return at + 1 + (at[1] == '*');
+    if ((first == ':' && *at == ':') || (first == '.' && *at == '*'))
         return at + 1;
+    if (first == '<' && at[0] == '=' && at[1] == '>')
+        return at + 2;
     if (*at == first && strchr("+-&|<>", first))
         return at + 1 + (at[1] == '=' && (first == '<' || first == '>'));
     return at + (*at == '=' && strchr("+-*/%&|^<>=!", first));
@@ -135,13 +157,19 @@ static void read_token(struct lexer *lexer, struct token *token)
             at++;
     }
     const bool encoding_prefix = kind == TOKEN_WORD && at - start <= 2 && strchr("LuU", *start);
-    if ((at == start || encoding_prefix) && (*at == '"' || *at == '\'')) {
+    static const char *const raw_prefixes[] = {"R", "LR", "uR", "UR", "u8R", NULL};
+    const uint32_t line = lexer->line;
+    if (*at == '"' && token_among(&(const struct token){start, (uint32_t)(at - start), line, kind},
+                                  raw_prefixes)) {
+        kind = TOKEN_QUOTED;
+        at = skip_raw(lexer, at);
+    } else if ((at == start || encoding_prefix) && (*at == '"' || *at == '\'')) {
         kind = TOKEN_QUOTED;
         at = skip_quoted(at, lexer->end);
     } else if (at == start) {
         at = skip_punctuation(at);
     }
-    *token = (struct token){start, (uint32_t)(at - start), lexer->line, kind};
+    *token = (struct token){start, (uint32_t)(at - start), line, kind};
     lexer->at = at;
     lexer->line_start = false;
     lexer->floating_seen = lexer->floating_seen || token_is_floating(token);

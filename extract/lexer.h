@@ -34,6 +34,8 @@ static inline bool token_is(const struct token *token, char character)
     return token->length == 1 && token->start[0] == character;
 }
 
+bool token_spells(const struct token *token, const char *spelling);
+
 /* Whether the token is a floating type or constant. */
 bool token_is_floating(const struct token *token);
 

@@ -22,17 +22,28 @@ static bool object_has(Elf *elf, const char *option)
     return false;
 }
 
-bool lto_was_compiled_with(const char *path, const char *option)
+static enum lto_kind kind_of(Elf *elf, const char *option)
+{
+    static const char bitcode[] = "BC\xC0\xDE";
+    size_t length = 0;
+    const char *const bytes = elf_kind(elf) == ELF_K_NONE ? elf_rawfile(elf, &length) : NULL;
+    if (bytes && length >= strlen(bitcode) && memcmp(bytes, bitcode, strlen(bitcode)) == 0)
+        return LTO_LLVM;
+    return object_has(elf, option) ? LTO_GCC : LTO_NONE;
+}
+
+enum lto_kind lto_kind_of(const char *path, const char *option)
 {
     const int fd = file_open_regular(path);
     if (fd < 0)
-        return false;
+        return LTO_NONE;
     elf_version(EV_CURRENT);
-    Elf *const file = elf_begin(fd, ELF_C_READ, NULL);
-    bool found = object_has(file, option);
-    for (Elf_Cmd next = ELF_C_READ; !found && elf_kind(file) == ELF_K_AR && next != ELF_C_NULL;) {
+    Elf *const file = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+    enum lto_kind found = kind_of(file, option);
+    for (Elf_Cmd next = ELF_C_READ_MMAP;
+         !found && elf_kind(file) == ELF_K_AR && next != ELF_C_NULL;) {
         Elf *const member = elf_begin(fd, next, file);
-        found = object_has(member, option);
+        found = kind_of(member, option);
         next = elf_next(member);
         elf_end(member);
     }

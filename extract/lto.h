@@ -1,10 +1,11 @@
-/* Looking into GCC's link-time optimisation objects. */
+/* Looking into link-time optimisation objects. */
 #ifndef MLCC_EXTRACT_LTO_H
 #define MLCC_EXTRACT_LTO_H
 
-#include <stdbool.h>
+enum lto_kind { LTO_NONE, LTO_GCC, LTO_LLVM };
 
-/* Whether the file is such an object, or an archive with one, whose options include `option`. */
-bool lto_was_compiled_with(const char *path, const char *option);
+/* The kind of such an object, or of the first in an archive. One of GCC's counts only if `option`
+ * is among those that it was compiled with; Clang records none. */
+enum lto_kind lto_kind_of(const char *path, const char *option);
 
 #endif

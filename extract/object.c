@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "extract/machine.h"
+#include "extract/names.h"
 
 #include <gelf.h>
 #include <stdlib.h>
@@ -15,6 +16,7 @@ struct reader {
     GElf_Ehdr header;
     struct machine *machine; /* NULL unless disassembling */
     struct object *object;
+    struct strings globals; /* in an object, by symbol index: the name, or "" if it is local */
 };
 
 static Elf_Scn *next_section(Elf *elf, Elf_Scn *after, uint32_t type, GElf_Shdr *header)
@@ -40,7 +42,9 @@ static void add_function(const struct reader *reader, const GElf_Sym *symbol, si
     struct object_symbol *const function =
         ARENA_PUSH(reader->object->symbols, reader->object->count);
     function->name = string_copy(name);
-    function->origin = string_slice(name, strcspn(name, "."));
+    char *const origin = name_of_symbol(name);
+    function->origin = origin ? string_copy(origin) : function->name;
+    free(origin);
     function->file = file;
     function->offset = header.sh_offset + start;
     function->size = symbol->st_size;
@@ -52,7 +56,16 @@ static void add_function(const struct reader *reader, const GElf_Sym *symbol, si
     }
 }
 
-static void read_symbols(const struct reader *reader)
+static void note_global(struct reader *reader, const GElf_Sym *symbol, const char *name)
+{
+    const bool global = name && GELF_ST_BIND(symbol->st_info) != STB_LOCAL;
+    const char *const kept = global ? string_copy(name) : "";
+    strings_add(&reader->globals, kept);
+    if (global && symbol->st_shndx == SHN_UNDEF)
+        strings_add(&reader->object->undefined, kept);
+}
+
+static void read_symbols(struct reader *reader)
 {
     GElf_Shdr header;
     /* An object with more than 65,279 sections keeps their numbers in a second table. */
@@ -69,6 +82,8 @@ static void read_symbols(const struct reader *reader)
     for (int i = 0; data && gelf_getsymshndx(data, indices, i, &symbol, &extended); i++) {
         const char *const name = elf_strptr(reader->elf, header.sh_link, symbol.st_name);
         const unsigned type = GELF_ST_TYPE(symbol.st_info);
+        if (reader->header.e_type == ET_REL)
+            note_global(reader, &symbol, name);
         if (name && type == STT_FILE)
             file = *name ? string_copy(name) : NULL;
         else if (name && type == STT_FUNC && symbol.st_size > 0)
@@ -78,7 +93,20 @@ static void read_symbols(const struct reader *reader)
     }
 }
 
-static void count_relocations(const struct reader *reader, uint32_t type)
+static void add_relocation(const struct reader *reader, uint64_t offset, uint64_t info)
+{
+    const struct object_symbol *const found = object_symbol_at(reader->object, offset);
+    if (!found)
+        return;
+    struct object_symbol *const function =
+        &reader->object->symbols[found - reader->object->symbols];
+    const size_t index = GELF_R_SYM(info);
+    function->features.of[ELF_RELOCATIONS] += reader->machine != NULL;
+    if (index < reader->globals.count && *reader->globals.items[index])
+        strings_add(&function->references, reader->globals.items[index]);
+}
+
+static void read_relocations(const struct reader *reader, uint32_t type)
 {
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; (section = next_section(reader->elf, section, type, &header));) {
@@ -87,18 +115,12 @@ static void count_relocations(const struct reader *reader, uint32_t type)
         if (!data || !gelf_getshdr(elf_getscn(reader->elf, header.sh_info), &target) ||
             !(target.sh_flags & SHF_EXECINSTR))
             continue;
-        GElf_Rela with_addend;
-        GElf_Rel without;
-        for (int i = 0; type == SHT_RELA ? gelf_getrela(data, i, &with_addend) != NULL
-                                         : gelf_getrel(data, i, &without) != NULL;
-             i++) {
-            const uint64_t at = type == SHT_RELA ? with_addend.r_offset : without.r_offset;
-            const struct object_symbol *const symbol =
-                object_symbol_at(reader->object, target.sh_offset + at);
-            if (symbol)
-                reader->object->symbols[symbol - reader->object->symbols]
-                    .features.of[ELF_RELOCATIONS]++;
-        }
+        GElf_Rela full;
+        GElf_Rel bare;
+        for (int i = 0; type == SHT_RELA && gelf_getrela(data, i, &full); i++)
+            add_relocation(reader, target.sh_offset + full.r_offset, full.r_info);
+        for (int i = 0; type == SHT_REL && gelf_getrel(data, i, &bare); i++)
+            add_relocation(reader, target.sh_offset + bare.r_offset, bare.r_info);
     }
 }
 
@@ -110,13 +132,13 @@ static void read_text(const struct reader *reader, bool hashed)
         return;
     for (Elf_Scn *section = NULL;
          (section = next_section(reader->elf, section, SHT_PROGBITS, &header));) {
+        reader->object->code_size += header.sh_flags & SHF_EXECINSTR ? header.sh_size : 0;
         if (!string_equal(elf_strptr(reader->elf, names, header.sh_name), ".text"))
             continue;
         const Elf_Data *const data = hashed ? elf_rawdata(section, NULL) : NULL;
         if (data && data->d_buf)
             reader->object->text = hash_bytes(data->d_buf, data->d_size);
         reader->object->text_size = header.sh_size;
-        return;
     }
 }
 
@@ -159,13 +181,12 @@ bool object_read(int fd, bool disassemble, struct object *object)
     read_symbols(&reader);
     read_text(&reader, disassemble);
     sort_and_drop_aliases(object);
-    if (reader.machine) {
-        if (reader.header.e_type == ET_REL) {
-            count_relocations(&reader, SHT_RELA);
-            count_relocations(&reader, SHT_REL);
-        }
-        machine_close(reader.machine);
+    if (reader.header.e_type == ET_REL) {
+        read_relocations(&reader, SHT_RELA);
+        read_relocations(&reader, SHT_REL);
     }
+    if (reader.machine)
+        machine_close(reader.machine);
     elf_end(reader.elf);
     return true;
 }

@@ -3,14 +3,16 @@
 #define MLCC_EXTRACT_OBJECT_H
 
 #include "base/hash.h"
+#include "base/text.h"
 #include "extract/schema.h"
 
 struct object_symbol {
     const char *name;   /* as in the file: f, f.isra.0, f.cold */
-    const char *origin; /* the source function: f */
+    const char *origin; /* the source function, named as in extract/names.h: f */
     const char *file;   /* for a local symbol, the base name of its source if known; else NULL */
     uint64_t offset;    /* of its code in the file */
     uint64_t size;
+    struct strings references; /* in an object, the global symbols that it uses; may repeat */
     /* Only from object_read(..., true), and only for x86. */
     struct features features;
     struct hash code; /* the same for the same instructions, wherever they were placed */
@@ -19,9 +21,11 @@ struct object_symbol {
 struct object {
     struct object_symbol *symbols; /* by offset */
     size_t count;
-    bool stripped;      /* it has no symbols but those that it exports */
-    uint64_t text_size; /* of the .text section */
-    struct hash text;   /* of its bytes; only from object_read(..., true) */
+    bool stripped;            /* it has no symbols but those that it exports */
+    uint64_t code_size;       /* of all executable sections */
+    uint64_t text_size;       /* of the .text section */
+    struct hash text;         /* of its bytes; only from object_read(..., true) */
+    struct strings undefined; /* in an object, the symbols that it needs from others */
 };
 
 /* `fd` stays open. Disassembling costs about a microsecond an instruction. */

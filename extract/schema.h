@@ -1,5 +1,5 @@
 /* The features that describe a function. Stored records and models list them by position, so a
- * group may only grow at its end. This module depends on nothing: the plugin uses it too. */
+ * group may only grow at its end. This module depends on nothing: the plugins use it too. */
 #ifndef MLCC_EXTRACT_SCHEMA_H
 #define MLCC_EXTRACT_SCHEMA_H
 
@@ -89,7 +89,7 @@ enum feature {
     ELF_LOOP_INSTRUCTIONS,
     ELF_SHORTEST_LOOP,
 
-    /* ft1 to ft56 of Fursin et al., Milepost GCC (2011), Table 2: from GIMPLE after inlining. */
+    /* ft1 to ft56 of Fursin et al., Milepost GCC (2011), Table 2: from the IR after inlining. */
     IR_BLOCKS,
     IR_BLOCKS_1_SUCCESSOR,
     IR_BLOCKS_2_SUCCESSORS,

@@ -2,85 +2,12 @@
 
 #include "base/arena.h"
 #include "extract/callgraph.h"
-#include "extract/definitions.h"
-#include "extract/syntax.h"
+#include "extract/function.h"
+#include "extract/overloads.h"
+#include "extract/scopes.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* A syntax tree takes about 250 bytes a token. A larger function is hashed but not parsed. */
-enum { MOST_PARSED_TOKENS = 300000 };
-
-static const char *const delicate_words[] = {
-    "asm",        "__asm",       "__asm__",          "setjmp", "_setjmp",
-    "sigsetjmp",  "__sigsetjmp", "__builtin_setjmp", "vfork",  "getcontext",
-    "setcontext", "swapcontext", "makecontext",      NULL};
-static const char *const delicate_attributes[] = {
-    "optimize",          "__optimize__", "target",    "__target__", "target_clones",
-    "__target_clones__", "naked",        "__naked__", NULL};
-static const char *const attribute_words[] = {"__attribute__", "__attribute", NULL};
-static const char *const restrict_words[] = {"restrict", "__restrict", "__restrict__", NULL};
-static const char *const inline_words[] = {"inline", "__inline", "__inline__", NULL};
-static const char *const static_words[] = {"static", NULL};
-static const char *const void_words[] = {"void", NULL};
-
-static void read_head(const struct definition *definition, struct source_function *function)
-{
-    uint32_t *const count = function->features.of;
-    size_t depth = 0;
-    bool attributed = false;
-    bool listed = false; /* past the parameter list, among old-style declarations */
-    for (size_t i = 0; i < definition->body; i++) {
-        const struct token *const token = &definition->tokens[i];
-        attributed |= token_among(token, attribute_words);
-        if (i < definition->name) {
-            count[SOURCE_IS_STATIC] |= token_among(token, static_words);
-            count[SOURCE_IS_INLINE] |= token_among(token, inline_words);
-            function->delicate |= attributed && token_among(token, delicate_attributes);
-        } else if (token_is(token, '(')) {
-            const bool empty = token_is(token + 1, ')') ||
-                               (token_among(token + 1, void_words) && token_is(token + 2, ')'));
-            count[SOURCE_PARAMETERS] += depth++ == 0 && !listed && !empty;
-        } else if (token_is(token, ')') && depth > 0) {
-            listed |= --depth == 0;
-        } else if (token_is(token, ',')) {
-            count[SOURCE_PARAMETERS] += depth == 1 && !listed;
-        } else if (token_is(token, '[') || token_is(token, '*')) {
-            count[SOURCE_POINTER_PARAMETERS] += !token_is(token - 1, '*');
-        }
-    }
-}
-
-/* Hashes and counts the tokens. `spelling` gets them with one space between; returns where the
- * body starts in it. */
-static size_t read_tokens(const struct definition *definition, struct source_function *function,
-                          struct text *spelling)
-{
-    uint32_t *const count = function->features.of;
-    size_t body = 0;
-    spelling->length = 0;
-    for (size_t i = 0; i < definition->count; i++) {
-        const struct token *const token = &definition->tokens[i];
-        if (i == definition->body)
-            body = spelling->length;
-        text_append(spelling, token->start, token->length);
-        text_append(spelling, " ", 1);
-        if (token_is_floating(token)) {
-            count[SOURCE_FLOATING_TOKENS]++;
-        } else if (token->kind == TOKEN_NUMBER) {
-            count[SOURCE_INTEGER_LITERALS]++;
-        } else if (token->kind == TOKEN_QUOTED) {
-            const bool string = token->start[token->length - 1] == '"';
-            count[string ? SOURCE_STRING_LITERALS : SOURCE_INTEGER_LITERALS]++;
-        } else if (token->kind == TOKEN_WORD) {
-            count[SOURCE_RESTRICT_QUALIFIERS] += token_among(token, restrict_words);
-            function->delicate |= token_among(token, delicate_words);
-        }
-    }
-    count[SOURCE_TOKENS] = (uint32_t)definition->count;
-    function->hash = hash_bytes(spelling->data, spelling->length);
-    return body;
-}
 
 static int compare_functions(const void *left, const void *right)
 {
@@ -115,36 +42,91 @@ static struct strings without_repeats(struct strings *list)
     return unique;
 }
 
-bool source_read(const struct text *text, struct source_unit *unit)
+static void read_c(struct syntax *syntax, struct lexer *lexer, struct source_unit *unit)
+{
+    struct definition definition = {0};
+    struct text spelling = {0};
+    while (definition_next(lexer, &definition)) {
+        struct source_function *const function = ARENA_PUSH(unit->functions, unit->count);
+        const struct token *const name = &definition.tokens[definition.name];
+        function->name = string_slice(name->start, name->length);
+        function_read(syntax, &definition, &spelling, function);
+        unit->delicate |= function->delicate;
+        hash_add(&unit->tokens, function->hash);
+    }
+    sort_functions(unit);
+    callgraph_spread(unit, false);
+}
+
+/* What a lambda captures, and its number, come from the function around it. So does its hash. */
+static void add_lambdas(struct syntax *syntax, const struct definition *definition,
+                        struct text *spelling, struct source_unit *unit)
+{
+    enum { MOST_LAMBDAS = 256 };
+    const struct source_function outer = unit->definitions[unit->definition_count - 1];
+    const struct lambda *lambdas = NULL;
+    const size_t count = outer.parsed ? syntax_lambdas(syntax, &lambdas) : 0;
+    for (size_t i = 0; i < count && i < MOST_LAMBDAS; i++) {
+        const struct definition inner = function_lambda(definition, &lambdas[i]);
+        if (inner.body == inner.count)
+            continue;
+        struct source_function lambda = {.name = outer.name,
+                                         .shared = outer.shared,
+                                         .in_header = outer.in_header,
+                                         .is_lambda = true,
+                                         .position = unit->definition_count,
+                                         .ordinal = i};
+        function_read(syntax, &inner, spelling, &lambda);
+        function_read_parameters(&inner, inner.name + 1, &lambda);
+        lambda.features.of[SOURCE_IS_INLINE] = 1;
+        lambda.hash = outer.hash;
+        *ARENA_PUSH(unit->definitions, unit->definition_count) = lambda;
+    }
+}
+
+static void read_cplusplus(struct syntax *syntax, struct lexer *lexer, struct source_unit *unit)
+{
+    struct scopes scopes = {0};
+    struct definition definition = {0};
+    struct text spelling = {0};
+    while (scopes_next(&scopes, lexer, &definition)) {
+        struct source_function function = {.name = scopes.stem,
+                                           .shared = scopes.shared,
+                                           .in_header = lexer->depth > 0,
+                                           .is_template = scopes.head.is_template,
+                                           .position = unit->definition_count};
+        function_read(syntax, &definition, &spelling, &function);
+        function_read_parameters(&definition, scopes.head.open, &function);
+        function.features.of[SOURCE_IS_STATIC] = scopes.head.is_static;
+        function.features.of[SOURCE_IS_INLINE] = scopes.head.is_inline;
+        unit->delicate |= function.delicate;
+        hash_add(&unit->tokens, function.hash);
+        *ARENA_PUSH(unit->definitions, unit->definition_count) = function;
+        add_lambdas(syntax, &definition, &spelling, unit);
+    }
+    overloads_sort(unit);
+    struct source_function *const alone = arena_alloc(unit->definition_count, sizeof *alone);
+    for (size_t i = 0; i < unit->definition_count; i++)
+        alone[i] = unit->definitions[i];
+    callgraph_spread(unit, true);
+    for (size_t i = 0; i < unit->definition_count; i++)
+        if (alone[i].shared)
+            unit->definitions[i] = alone[i];
+}
+
+bool source_read(const struct text *text, bool cplusplus, struct source_unit *unit)
 {
     *unit = (struct source_unit){0};
-    struct syntax *const syntax = syntax_open();
+    struct syntax *const syntax = syntax_open(cplusplus);
     if (!syntax)
         return false;
     struct lexer lexer;
     lexer_start(&lexer, text->data ? text->data : "", text->length);
-    struct definition definition = {0};
-    struct text spelling = {0};
-    while (definition_next(&lexer, &definition)) {
-        struct source_function *const function = ARENA_PUSH(unit->functions, unit->count);
-        const struct token *const name = &definition.tokens[definition.name];
-        function->name = string_slice(name->start, name->length);
-        function->line = name->line;
-        function->features.known[GROUP_SOURCE] = true;
-        read_head(&definition, function);
-        const size_t body = read_tokens(&definition, function, &spelling);
-        function->parsed =
-            definition.count <= MOST_PARSED_TOKENS &&
-            syntax_read(syntax, spelling.data + body, spelling.length - body, function);
-        unit->delicate |= function->delicate;
-        hash_add(&unit->tokens, function->hash);
-    }
+    (cplusplus ? read_cplusplus : read_c)(syntax, &lexer, unit);
     syntax_close(syntax);
     unit->delicate |= lexer.pragma_seen;
     unit->floating = lexer.floating_seen;
     unit->headers = without_repeats(&lexer.headers);
-    sort_functions(unit);
-    callgraph_spread(unit);
     return true;
 }
 

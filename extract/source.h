@@ -1,4 +1,4 @@
-/* The functions of one preprocessed C unit: their hashes and their source features. */
+/* The functions of one preprocessed unit: their hashes and their source features. */
 #ifndef MLCC_EXTRACT_SOURCE_H
 #define MLCC_EXTRACT_SOURCE_H
 
@@ -18,14 +18,27 @@ struct source_function {
     struct hash hash;
     bool parsed;   /* false leaves the features doubtful */
     bool delicate; /* mentions assembly, setjmp, a stack switch or an attribute that sets options */
+    bool own_options; /* has such an attribute */
     struct features features;
     struct source_call *calls;
     size_t call_count;
+
+    /* Only in C++. Any unit may emit a shared function, and the linker keeps one copy. So its hash
+     * and its features come from its own tokens alone, and are the same in every unit. */
+    bool shared, in_header;
+    bool is_template, is_const, is_lambda;
+    size_t position;           /* among the unit's definitions */
+    size_t ordinal;            /* among its function's lambdas */
+    struct strings parameters; /* as written, with a space between tokens */
 };
 
 struct source_unit {
-    struct source_function *functions; /* sorted by name, without repeats */
+    /* Sorted by name, without repeats. In C++ only the compiler can name them, so there are none
+     * until the caller has drawn them from the definitions, whose names are stems. */
+    struct source_function *functions;
     size_t count;
+    struct source_function *definitions;
+    size_t definition_count;
     struct hash tokens;     /* of all its functions, in order */
     struct strings headers; /* sorted, without repeats */
     bool delicate;          /* some function is, or a pragma sets options */
@@ -33,7 +46,7 @@ struct source_unit {
 };
 
 /* `text` is the output of `cc -E`. Functions in system headers are left out. */
-bool source_read(const struct text *text, struct source_unit *unit);
+bool source_read(const struct text *text, bool cplusplus, struct source_unit *unit);
 
 /* The function called `name`, or NULL. */
 struct source_function *source_find(const struct source_unit *unit, const char *name);

@@ -8,6 +8,7 @@
 #include <tree_sitter/api.h>
 
 const TSLanguage *tree_sitter_c(void);
+const TSLanguage *tree_sitter_cpp(void);
 
 enum role {
     ROLE_PLAIN, /* only counted */
@@ -19,6 +20,7 @@ enum role {
     ROLE_CALL,
     ROLE_BINARY,
     ROLE_ASSIGNMENT,
+    ROLE_LAMBDA,
 };
 
 #define UNCOUNTED FEATURE_COUNT
@@ -51,6 +53,14 @@ static const struct construct {
     {"binary_expression", ROLE_BINARY, UNCOUNTED, false},
     {"assignment_expression", ROLE_ASSIGNMENT, SOURCE_ASSIGNMENTS, false},
     {"update_expression", ROLE_PLAIN, SOURCE_ADDITIONS, false},
+
+    /* Only in C++. */
+    {"for_range_loop", ROLE_LOOP, SOURCE_COUNTED_LOOPS, true},
+    {"throw_statement", ROLE_EXIT, UNCOUNTED, true},
+    {"co_return_statement", ROLE_EXIT, SOURCE_RETURNS, true},
+    {"new_expression", ROLE_PLAIN, SOURCE_CALLS, false},
+    {"delete_expression", ROLE_PLAIN, SOURCE_CALLS, false},
+    {"lambda_expression", ROLE_LAMBDA, UNCOUNTED, false},
 };
 
 struct open_loop {
@@ -61,9 +71,10 @@ struct open_loop {
 
 struct syntax {
     TSParser *parser;
+    bool cplusplus;
     const struct construct **by_symbol;
     uint32_t symbol_count;
-    TSFieldId condition, update, left, right, operator_field, function;
+    TSFieldId condition, update, left, right, operator_field, function, value, name, member, body;
 
     /* The body being read. */
     const char *text;
@@ -71,37 +82,45 @@ struct syntax {
     uint32_t *count;
     struct open_loop *loops;
     size_t loop_count;
+    struct lambda *lambdas;
+    size_t lambda_count;
 };
 
-static TSFieldId field(const char *name)
+static TSFieldId field(const TSLanguage *language, const char *name)
 {
-    return ts_language_field_id_for_name(tree_sitter_c(), name, (uint32_t)strlen(name));
+    return ts_language_field_id_for_name(language, name, (uint32_t)strlen(name));
 }
 
-struct syntax *syntax_open(void)
+struct syntax *syntax_open(bool cplusplus)
 {
-    const TSLanguage *const language = tree_sitter_c();
+    const TSLanguage *const language = cplusplus ? tree_sitter_cpp() : tree_sitter_c();
     struct syntax *const syntax = arena_alloc(1, sizeof *syntax);
     syntax->parser = ts_parser_new();
+    syntax->cplusplus = cplusplus;
     if (!ts_parser_set_language(syntax->parser, language)) {
         syntax_close(syntax);
-        error_set("the C grammar is too new for this tree-sitter library");
+        error_set("the %s grammar is too new for this tree-sitter library",
+                  cplusplus ? "C++" : "C");
         return NULL;
     }
     syntax->symbol_count = ts_language_symbol_count(language);
     syntax->by_symbol = arena_alloc(syntax->symbol_count, sizeof(const struct construct *));
     for (size_t i = 0; i < COUNT_OF(constructs); i++) {
         const char *const name = constructs[i].name;
-        syntax
-            ->by_symbol[ts_language_symbol_for_name(language, name, (uint32_t)strlen(name), true)] =
-            &constructs[i];
+        const TSSymbol symbol =
+            ts_language_symbol_for_name(language, name, (uint32_t)strlen(name), true);
+        syntax->by_symbol[symbol] = symbol > 0 ? &constructs[i] : NULL;
     }
-    syntax->condition = field("condition");
-    syntax->update = field("update");
-    syntax->left = field("left");
-    syntax->right = field("right");
-    syntax->operator_field = field("operator");
-    syntax->function = field("function");
+    syntax->condition = field(language, "condition");
+    syntax->update = field(language, "update");
+    syntax->left = field(language, "left");
+    syntax->right = field(language, "right");
+    syntax->operator_field = field(language, "operator");
+    syntax->function = field(language, "function");
+    syntax->value = field(language, "value");
+    syntax->name = field(language, "name");
+    syntax->member = field(language, "field");
+    syntax->body = field(language, "body");
     return syntax;
 }
 
@@ -141,12 +160,17 @@ static void raise_to(uint32_t *value, uint64_t candidate)
 static void enter_loop(struct syntax *syntax, TSNode node, size_t depth)
 {
     uint32_t *const count = syntax->count;
-    const TSNode condition = part(node, syntax->condition);
-    const bool constant = node_is(condition, "number_literal");
-    if (constant && strtoull(node_text(syntax, condition), NULL, 0) == 0)
+    TSNode condition = part(node, syntax->condition);
+    if (node_is(condition, "condition_clause"))
+        condition = part(condition, syntax->value);
+    const bool always = syntax->cplusplus && node_is(condition, "true");
+    const bool constant = always || node_is(condition, "number_literal") ||
+                          (syntax->cplusplus && node_is(condition, "false"));
+    if (constant && !always && strtoull(node_text(syntax, condition), NULL, 0) == 0)
         return; /* a macro's do { } while (0) */
     count[SOURCE_LOOPS]++;
-    count[SOURCE_ENDLESS_LOOPS] += constant || ts_node_is_null(condition);
+    count[SOURCE_ENDLESS_LOOPS] +=
+        constant || (ts_node_is_null(condition) && !node_is(node, "for_range_loop"));
     count[SOURCE_COUNTED_LOOPS] += !ts_node_is_null(part(node, syntax->update));
     if (node_is(condition, "binary_expression") &&
         *node_text(syntax, part(condition, syntax->operator_field)) == '<') {
@@ -200,15 +224,37 @@ static enum feature operation_kind(const char *spelling)
     }
 }
 
+/* The f of a::f, f<T> and object.f. */
+static TSNode unqualified(const struct syntax *syntax, TSNode callee)
+{
+    for (;;) {
+        if (node_is(callee, "field_expression"))
+            callee = part(callee, syntax->member);
+        else if (node_is(callee, "qualified_identifier") || node_is(callee, "template_function") ||
+                 node_is(callee, "template_method"))
+            callee = part(callee, syntax->name);
+        else
+            return callee;
+    }
+}
+
 static void read_call(struct syntax *syntax, TSNode node)
 {
-    const TSNode callee = part(node, syntax->function);
-    if (node_is(callee, "identifier")) {
-        const char *const name = node_text(syntax, callee);
-        if (string_after(name, "__builtin_expect"))
+    TSNode callee = part(node, syntax->function);
+    if (syntax->cplusplus)
+        callee = unqualified(syntax, callee);
+    const char *const spelling = node_text(syntax, callee);
+    if (syntax->cplusplus &&
+        (node_is(callee, "primitive_type") ||
+         string_ends(string_slice(spelling, strcspn(spelling, " ")), "_cast"))) {
+        syntax->count[SOURCE_CASTS]++;
+        return;
+    }
+    if (node_is(callee, "identifier") || node_is(callee, "field_identifier")) {
+        if (string_after(spelling, "__builtin_expect"))
             return;
         *ARENA_PUSH(syntax->result->calls, syntax->result->call_count) = (struct source_call){
-            string_slice(name, strcspn(name, " ")), (uint32_t)syntax->loop_count};
+            string_slice(spelling, strcspn(spelling, " ")), (uint32_t)syntax->loop_count};
     } else {
         syntax->count[SOURCE_INDIRECT_CALLS]++;
     }
@@ -256,6 +302,12 @@ static void read_node(struct syntax *syntax, TSNode node, const struct construct
         count[SOURCE_STORES] += assignment && !node_is(part(node, syntax->left), "identifier");
         break;
     }
+    case ROLE_LAMBDA:
+        if (!ts_node_is_null(part(node, syntax->body)))
+            *ARENA_PUSH(syntax->lambdas, syntax->lambda_count) = (struct lambda){
+                ts_node_start_byte(node), ts_node_start_byte(part(node, syntax->body)),
+                ts_node_end_byte(node)};
+        break;
     case ROLE_PLAIN:
         break;
     }
@@ -286,6 +338,8 @@ static size_t walk(struct syntax *syntax, TSTreeCursor *cursor)
 bool syntax_read(struct syntax *syntax, const char *body, size_t length,
                  struct source_function *function)
 {
+    syntax->lambdas = NULL;
+    syntax->lambda_count = 0;
     TSTree *const tree = ts_parser_parse_string(syntax->parser, NULL, body, (uint32_t)length);
     if (!tree)
         return false;
@@ -299,4 +353,10 @@ bool syntax_read(struct syntax *syntax, const char *body, size_t length,
     ts_tree_delete(tree);
     /* The grammar trips on a token or two of va_arg(), typeof or a computed goto, and goes on. */
     return unparsed <= length / 10;
+}
+
+size_t syntax_lambdas(const struct syntax *syntax, const struct lambda **lambdas)
+{
+    *lambdas = syntax->lambdas;
+    return syntax->lambda_count;
 }

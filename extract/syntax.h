@@ -7,12 +7,19 @@
 struct syntax;
 
 /* NULL, with the last error set, if the grammar does not suit the library. */
-struct syntax *syntax_open(void);
+struct syntax *syntax_open(bool cplusplus);
 void syntax_close(struct syntax *syntax);
 
 /* Adds the features and calls of `body`, a compound statement, to `function`. False if much of it
  * could not be parsed. */
 bool syntax_read(struct syntax *syntax, const char *body, size_t length,
                  struct source_function *function);
+
+/* Where the lambdas are in the body that was read last, outer ones first. In bytes. */
+struct lambda {
+    size_t start, body, end;
+};
+
+size_t syntax_lambdas(const struct syntax *syntax, const struct lambda **lambdas);
 
 #endif

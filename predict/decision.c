@@ -9,7 +9,8 @@ static bool refuse(const struct knob_table *table, const char *option)
     const bool for_file = table == &file_knob_table;
     size_t knob;
     size_t choice;
-    if (knob_find(for_file ? &function_knob_table : &file_knob_table, option, strlen(option), &knob,
+    if (string_after(option, ORDER_OPTION) ||
+        knob_find(for_file ? &function_knob_table : &file_knob_table, option, strlen(option), &knob,
                   &choice))
         return error_set("'%s' is on the allow-list only for a line that starts with '%s ='",
                          option, for_file ? "FILE:FUNCTION" : "FILE");
@@ -22,28 +23,45 @@ static bool refuse(const struct knob_table *table, const char *option)
                      nearest ? string_format("; did you mean '%s'?", nearest) : "");
 }
 
+static bool refuse_pass(const char *name)
+{
+    struct strings all = {0};
+    for (size_t pass = 0; pass < PASS_COUNT; pass++)
+        strings_add(&all, pass_table[pass].name);
+    const char *const nearest = strings_nearest(&all, name);
+    return error_set("the pass '%s' is not on the allow-list; %s", name,
+                     nearest && *name ? string_format("did you mean '%s'?", nearest)
+                                      : "see 'mlcc help passes'");
+}
+
 bool decision_read(const struct knob_table *table, const char *options, struct decision *decision)
 {
-    *decision = (struct decision){0};
-    while (*(options += strspn(options, " \t"))) {
-        const size_t length = strcspn(options, " \t");
-        size_t knob;
-        size_t choice;
-        if (!knob_find(table, options, length, &knob, &choice))
-            return refuse(table, string_slice(options, length));
-        decision->of[knob] = (uint8_t)(choice + 1);
-        options += length;
+    switch (choices_read(table, &options, decision)) {
+    case CHOICES_UNKNOWN_OPTION:
+        return refuse(table, string_slice(options, strcspn(options, " \t")));
+    case CHOICES_UNKNOWN_PASS:
+        return refuse_pass(string_slice(options, strcspn(options, ", \t")));
+    case CHOICES_STOCK_TWICE:
+        return error_set("'stock' may come only once in an order");
+    case CHOICES_TOO_MANY_PASSES:
+        return error_set("an order may have at most %d passes", ORDER_LONGEST);
+    case CHOICES_SOUND:
+        break;
     }
-    return true;
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        struct decision kept = *decision;
+        decision_keep_for(&kept, family);
+        if (kept.order.length == decision->order.length)
+            return true;
+    }
+    return error_set("the order mixes GCC's passes with Clang's; see 'mlcc help passes'");
 }
 
 char *decision_spell(const struct knob_table *table, const struct decision *decision)
 {
-    struct strings options = {0};
-    for (size_t knob = 0; knob < table->count; knob++)
-        if (decision->of[knob])
-            strings_add(&options, table->knobs[knob].choices[decision->of[knob] - 1]);
-    return strings_join(&options, " ");
+    char text[CHOICES_LONGEST];
+    choices_spell(table, decision, text);
+    return string_copy(text);
 }
 
 bool decision_parse(const char *options, struct decision *decision)
@@ -56,15 +74,56 @@ char *decision_to_string(const struct decision *decision)
     return decision_spell(&function_knob_table, decision);
 }
 
-bool decision_is_empty(const struct decision *decision)
+void decision_merge(struct decision *decision, const struct decision *over)
 {
-    static const struct decision empty;
-    return memcmp(decision, &empty, sizeof empty) == 0;
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+        decision->of[knob] = over->of[knob] ? over->of[knob] : decision->of[knob];
+    struct order *const order = &decision->order;
+    if (order->length == 0 || order_replaces(&over->order)) {
+        *order = over->order;
+        return;
+    }
+    const size_t stock = order_stock_at(&over->order);
+    for (size_t i = 0; i < over->order.length; i++)
+        if (i != stock)
+            order_insert(order, i < stock ? order_stock_at(order) : order->length,
+                         over->order.steps[i]);
+}
+
+void decision_part(const char *options, struct strings *flags, struct strings *passes)
+{
+    const struct strings words = strings_split(options ? options : "", " ");
+    *flags = *passes = (struct strings){0};
+    for (size_t i = 0; i < words.count; i++) {
+        const char *const names = string_after(words.items[i], ORDER_OPTION);
+        if (names)
+            *passes = strings_split(names, ",");
+        else
+            strings_add(flags, words.items[i]);
+    }
+}
+
+/* The fewest steps to insert, remove or change. */
+static size_t order_distance(const struct order *a, const struct order *b)
+{
+    size_t row[ORDER_LONGEST + 1];
+    for (size_t j = 0; j <= b->length; j++)
+        row[j] = j;
+    for (size_t i = 0; i < a->length; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= b->length; j++) {
+            const size_t changed = diagonal + (a->steps[i] != b->steps[j - 1]);
+            const size_t moved = 1 + (row[j] < row[j - 1] ? row[j] : row[j - 1]);
+            diagonal = row[j];
+            row[j] = changed < moved ? changed : moved;
+        }
+    }
+    return row[b->length];
 }
 
 size_t decision_distance(const struct decision *a, const struct decision *b)
 {
-    size_t distance = 0;
+    size_t distance = order_distance(&a->order, &b->order);
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
         distance += a->of[knob] != b->of[knob];
     return distance;
@@ -105,6 +164,9 @@ struct reserved_knobs knobs_reserved_in(const struct knob_table *table,
         for (size_t i = 0; i < names.count; i++)
             reserved.of[knob] |= strings_contain(&given, names.items[i]);
     }
+    for (size_t pass = 0; pass < PASS_COUNT; pass++)
+        for (size_t i = 0; *pass_table[pass].overruled_by && i < given.count; i++)
+            reserved.passes[pass] |= string_matches(given.items[i], pass_table[pass].overruled_by);
     return reserved;
 }
 
@@ -134,6 +196,12 @@ bool decision_yield(struct decision *decision, const struct reserved_knobs *rese
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         if (reserved->of[knob] && decision->of[knob]) {
             decision->of[knob] = 0;
+            dropped = true;
+        }
+    }
+    for (size_t i = decision->order.length; i-- > 0;) {
+        if (i < decision->order.length && reserved->passes[decision->order.steps[i]]) {
+            order_remove(&decision->order, i);
             dropped = true;
         }
     }

@@ -1,18 +1,14 @@
-/* What to change about one function or file: at most one choice for each knob of the allow-list. */
+/* Decisions as people write them, and how they yield to the user's own options. */
 #ifndef MLCC_PREDICT_DECISION_H
 #define MLCC_PREDICT_DECISION_H
 
 #include "base/text.h"
-#include "predict/knobs.h"
+#include "predict/choices.h"
 
-/* A zeroed struct changes nothing. Only the text form is ever stored, so knobs can be reordered. */
-struct decision {
-    uint8_t of[KNOB_COUNT]; /* 0, or 1 + the index of the choice */
-};
-
-/* The knobs that the user's own command already speaks for. */
+/* The knobs and passes that the user's own command already speaks for. */
 struct reserved_knobs {
     bool of[KNOB_COUNT];
+    bool passes[PASS_COUNT];
 };
 
 /* Reads options separated by spaces. One that is not in the table is named in the last error. */
@@ -26,8 +22,12 @@ bool decision_parse(const char *options, struct decision *decision);
 char *decision_to_string(const struct decision *decision);
 struct reserved_knobs knobs_reserved_by(const struct strings *user_options);
 
-bool decision_is_empty(const struct decision *decision);
-/* How many choices it makes, and on how many knobs two decisions differ. */
+/* Adds the choices of `over` to `decision`. Its passes join those on the same side of `stock`. */
+void decision_merge(struct decision *decision, const struct decision *over);
+/* A decision's text, parted into its flags and the names of its passes. `options` may be NULL. */
+void decision_part(const char *options, struct strings *flags, struct strings *passes);
+
+/* How many choices it makes, and by how many two decisions differ. A step of an order is one. */
 size_t decision_length(const struct decision *decision);
 size_t decision_distance(const struct decision *a, const struct decision *b);
 /* The allow-listed options that a level adds to -O2's. `level` is what follows the "-O". */

@@ -21,6 +21,18 @@
         {PARAM(name, low), PARAM(name, high)}, 2, false, ""                                        \
     }
 
+/* The same for knobs that the speed model knows nothing of. */
+#define SKIPS(name, prunes)                                                                        \
+    {                                                                                              \
+        {"-fno-" name}, 0, prunes, ""                                                              \
+    }
+#define TRIES(parents, ...)                                                                        \
+    {                                                                                              \
+        {__VA_ARGS__}, 0, false, parents                                                           \
+    }
+#define COUNTS(name, a, b, c, d, parents)                                                          \
+    TRIES(parents, "-f" name "=" #a, "-f" name "=" #b, "-f" name "=" #c, "-f" name "=" #d)
+
 #define VECTORIZE "tree-vectorize tree-loop-vectorize"
 #define UNROLL "unroll-loops unroll-all-loops"
 
@@ -38,7 +50,7 @@ const struct knob knobs[] = {
     VALUES("vect-max-version-for-alias-checks", 2, 30),
 
     /* Unrolling and peeling. */
-    OFF("unroll-loops", UNROLL),
+    [KNOB_UNROLL] = OFF("unroll-loops", UNROLL),
     OFF("unroll-all-loops", UNROLL),
     VALUES("max-unroll-times", 2, 4),
     VALUES("max-unrolled-insns", 80, 500),
@@ -148,10 +160,68 @@ const struct knob knobs[] = {
     /* Alignment. */
     {{"-falign-loops=32", "-falign-loops=64", "-falign-loops=1"}, 3, false, ""},
     {{"-falign-jumps=1", "-falign-jumps=32"}, 2, false, ""},
+
+    [KNOB_GCC_FRUGAL] = SKIPS("tree-loop-optimize", true),
+    SKIPS("tree-pta", true),
+    SKIPS("expensive-optimizations", true),
+    SKIPS("cse-follow-jumps", false),
+    SKIPS("rerun-cse-after-loop", false),
+    SKIPS("dse", false),
+    SKIPS("ira-hoist-pressure", false),
+    TRIES("", PARAM("max-hoist-depth", 2)),
+    TRIES("", PARAM("gcse-cost-distance-ratio", 1), PARAM("gcse-cost-distance-ratio", 100)),
+    TRIES("", PARAM("gcse-unrestricted-cost", 0)),
+    TRIES("", PARAM("sink-frequency-threshold", 0), PARAM("sink-frequency-threshold", 100)),
+    TRIES("", PARAM("lim-expensive", 1)),
+    TRIES("", PARAM("max-cse-path-length", 2)),
+    TRIES("", PARAM("max-combine-insns", 2)),
+
+    /* Clang's loops. The first two are options of its own; the others have only pragmas there. */
+    [KNOB_VECTORIZE] = TRIES("tree-vectorize", "-fno-vectorize"),
+    [KNOB_SLP] = TRIES("tree-slp-vectorize", "-fno-slp-vectorize"),
+    [KNOB_VECTOR_WIDTH] = COUNTS("vectorize-width", 2, 4, 8, 16, "vectorize tree-vectorize"),
+    [KNOB_INTERLEAVE] =
+        COUNTS("interleave-count", 1, 2, 4, 8, "vectorize tree-vectorize unroll-loops"),
+    [KNOB_UNROLL_COUNT] = COUNTS("unroll-count", 2, 3, 4, 8, "unroll-loops"),
+    [KNOB_RUNTIME_UNROLL] = TRIES("unroll-loops", "-fno-runtime-unroll"),
+    [KNOB_DISTRIBUTE] = TRIES("", "-fdistribute-loops"),
+
+    /* Passes that Clang may leave out: on its IR, */
+    SKIPS("licm", false),
+    SKIPS("vector-combine", false),
+    SKIPS("loop-sink", false),
+
+    /* and in its back end. */
+    [KNOB_CLANG_BACKEND] = SKIPS("loop-reduce", false),
+    SKIPS("constant-hoisting", false),
+    SKIPS("early-tail-duplication", false),
+    SKIPS("tail-duplication", false),
+    SKIPS("cmov-conversion", false),
+    SKIPS("early-machine-licm", false),
+    SKIPS("machine-licm", false),
+    SKIPS("machine-cse", false),
+    SKIPS("machine-sink", false),
+    SKIPS("machine-scheduler", false),
+    SKIPS("machine-combiner", false),
+    SKIPS("branch-folding", false),
+    SKIPS("block-placement", false),
+    SKIPS("fixup-setcc", false),
+    SKIPS("fixup-byte-word", false),
+
+    [KNOB_CLANG_FRUGAL] = SKIPS("gvn", true),
+    SKIPS("jump-threading", true),
+    SKIPS("correlated-propagation", true),
+    SKIPS("reassociate", true),
+    SKIPS("indvars", true),
+    SKIPS("loop-unswitch", true),
+    SKIPS("early-cse", true),
+    SKIPS("instcombine", true),
+    SKIPS("simplifycfg", true),
+
     [KNOB_ALIGN_FUNCTION] = {{"-falign-functions=32", "-falign-functions=64"}, 2, false, ""},
 
     /* Prefer small code from here on. Only a measured profile can say where that is wise. */
-    [KNOB_SMALL] = {{"-Os"}, 0, false, ""},
+    [KNOB_SMALL] = {{"-Os", "-Oz"}, 0, false, ""},
 };
 
 #define FOUR_VALUES(name, a, b, c, d, parents)                                                     \
@@ -173,10 +243,38 @@ const struct knob file_knobs[] = {
     OFF("ipa-cp-clone", "ipa-cp"),
     VALUES("ipa-cp-eval-threshold", 50, 200),
     ON("inline-functions-called-once", ""),
+    [FILE_KNOB_CLANG] = {{"-finline-threshold=75", "-finline-threshold=500",
+                          "-finline-threshold=1000", "-finline-threshold=2500"},
+                         4,
+                         false,
+                         "inline inline-functions inline-hint-functions"},
 };
 
 const struct knob_table function_knob_table = {knobs, KNOB_COUNT};
 const struct knob_table file_knob_table = {file_knobs, FILE_KNOB_COUNT};
+
+bool knob_is_for(size_t knob, enum family family)
+{
+    return knob == KNOB_UNROLL || knob >= KNOB_ALIGN_FUNCTION ||
+           (knob >= KNOB_CLANG) == (family == FAMILY_CLANG);
+}
+
+bool file_knob_is_for(size_t knob, enum family family)
+{
+    return knob < FILE_KNOB_FIRST_INLINING || (knob >= FILE_KNOB_CLANG) == (family == FAMILY_CLANG);
+}
+
+/* -Os on a command line also changes the preprocessed text. */
+bool knob_has_option(size_t knob)
+{
+    return knob <= KNOB_SLP || knob == KNOB_ALIGN_FUNCTION;
+}
+
+bool knob_is_frugal(size_t knob)
+{
+    return (knob >= KNOB_GCC_FRUGAL && knob < KNOB_CLANG) ||
+           (knob >= KNOB_CLANG_FRUGAL && knob < KNOB_ALIGN_FUNCTION);
+}
 
 bool knob_find(const struct knob_table *table, const char *option, size_t length, size_t *knob,
                size_t *choice)

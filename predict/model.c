@@ -83,23 +83,38 @@ static void encode_effects(const struct model *model, struct text *out)
     text_append(out, body.data, body.length);
 }
 
+static void encode_space(const struct space *space, struct text *out)
+{
+    for (enum feature_group group = 0; group < GROUP_COUNT; group++) {
+        pack_number(out, feature_groups[group].end - feature_groups[group].first, 4);
+        for (enum feature i = feature_groups[group].first; i < feature_groups[group].end; i++) {
+            pack_float(out, space->centre[i]);
+            pack_float(out, space->scale[i]);
+        }
+    }
+}
+
+static void encode_sizes(const struct size_model *sizes, struct text *out)
+{
+    pack_number(out, sizes->candidates.count, 4);
+    for (size_t i = 0; i < sizes->candidates.count; i++)
+        pack_string(out, sizes->candidates.items[i]);
+    encode_space(&sizes->space, out);
+    pack_number(out, sizes->count, 4);
+    text_append(out, sizes->points, sizes->count * sizeof *sizes->points);
+    text_append(out, sizes->growths, sizes->count * sizes->candidates.count);
+}
+
 struct text model_encode(const struct model *model)
 {
     struct text body = {0};
-    pack_string(&body, model->objective);
     pack_string(&body, model->compiler);
     pack_float(&body, model->policy.neighbours);
     pack_float(&body, model->policy.share_neighbours);
     pack_float(&body, model->policy.least_gain);
     pack_float(&body, model->policy.gain_per_growth);
     pack_float(&body, model->policy.price);
-    for (enum feature_group group = 0; group < GROUP_COUNT; group++) {
-        pack_number(&body, feature_groups[group].end - feature_groups[group].first, 4);
-        for (enum feature i = feature_groups[group].first; i < feature_groups[group].end; i++) {
-            pack_float(&body, model->space.centre[i]);
-            pack_float(&body, model->space.scale[i]);
-        }
-    }
+    encode_space(&model->space, &body);
     pack_number(&body, model->example_count, 4);
     for (size_t i = 0; i < model->example_count; i++) {
         text_append(&body, model->examples[i].point.at, FEATURE_COUNT);
@@ -112,6 +127,8 @@ struct text model_encode(const struct model *model)
         pack_float(&body, model->measured[i].stake);
     }
     encode_effects(model, &body);
+    for (enum family family = 0; family < FAMILY_COUNT; family++)
+        encode_sizes(&model->sizes[family], &body);
 
     struct text file = {0};
     text_append(&file, magic, sizeof magic);
@@ -136,28 +153,52 @@ static float read_finite(struct unpacker *in)
 
 /* An older model may know fewer features. The others keep a scale of 0, and so count for nothing.
  */
-static void decode_examples(struct unpacker *in, struct model *model)
+static void decode_space(struct unpacker *in, struct space *space, size_t known[GROUP_COUNT])
 {
-    size_t known[GROUP_COUNT];
     for (enum feature_group group = 0; group < GROUP_COUNT; group++) {
         const size_t first = feature_groups[group].first;
         known[group] = unpack_count(in, 8);
         in->failed |= known[group] > feature_groups[group].end - first;
         for (size_t i = 0; i < known[group] && !in->failed; i++) {
-            model->space.centre[first + i] = read_finite(in);
-            model->space.scale[first + i] = read_finite(in);
+            space->centre[first + i] = read_finite(in);
+            space->scale[first + i] = read_finite(in);
         }
     }
+}
+
+static void decode_point(struct unpacker *in, const size_t known[GROUP_COUNT], struct point *point)
+{
+    for (enum feature_group group = 0; group < GROUP_COUNT && !in->failed; group++) {
+        const void *const at = unpack_bytes(in, known[group]);
+        if (at)
+            memcpy(&point->at[feature_groups[group].first], at, known[group]);
+    }
+}
+
+static void decode_examples(struct unpacker *in, struct model *model)
+{
+    size_t known[GROUP_COUNT];
+    decode_space(in, &model->space, known);
     model->example_count = unpack_count(in, 4);
     model->examples = arena_alloc(model->example_count, sizeof *model->examples);
     for (size_t i = 0; i < model->example_count; i++) {
-        for (enum feature_group group = 0; group < GROUP_COUNT; group++) {
-            const void *const at = unpack_bytes(in, known[group]);
-            if (at)
-                memcpy(&model->examples[i].point.at[feature_groups[group].first], at, known[group]);
-        }
+        decode_point(in, known, &model->examples[i].point);
         model->examples[i].share = read_within(in, 0, 1);
     }
+}
+
+static void decode_sizes(struct unpacker *in, struct size_model *sizes)
+{
+    size_t known[GROUP_COUNT];
+    for (size_t left = unpack_count(in, 1); left > 0; left--)
+        strings_add(&sizes->candidates, unpack_string(in));
+    decode_space(in, &sizes->space, known);
+    sizes->count = unpack_count(in, 1 + sizes->candidates.count);
+    struct point *const points = arena_alloc(sizes->count, sizeof *points);
+    for (size_t i = 0; i < sizes->count; i++)
+        decode_point(in, known, &points[i]);
+    sizes->points = points;
+    sizes->growths = unpack_bytes(in, sizes->count * sizes->candidates.count);
 }
 
 /* Options are stored by their spelling. One that has left the allow-list is read and dropped. */
@@ -201,7 +242,6 @@ bool model_load(const char *path, struct model *model, struct hash *id)
     if (!read_header(&in, path, file.length, id))
         return false;
     in.failed = !hash_equal(*id, hash_bytes(in.at, in.left));
-    model->objective = unpack_string(&in);
     model->compiler = unpack_string(&in);
     model->policy.neighbours = read_within(&in, 1, MOST_NEIGHBOURS);
     model->policy.share_neighbours = read_within(&in, 1, MOST_NEIGHBOURS);
@@ -210,5 +250,7 @@ bool model_load(const char *path, struct model *model, struct hash *id)
     model->policy.price = read_finite(&in);
     decode_examples(&in, model);
     decode_measured(&in, model);
+    for (enum family family = 0; family < FAMILY_COUNT; family++)
+        decode_sizes(&in, &model->sizes[family]);
     return (!in.failed && in.left == 0) || error_set("the model '%s' is damaged", path);
 }

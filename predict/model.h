@@ -38,15 +38,27 @@ struct policy {
     float price;           /* the share of a program's time that a kilobyte of code must save */
 };
 
+/* How one compiler's training functions came out under each of a list of candidates. */
+struct size_model {
+    struct strings candidates;
+    struct space space;
+    size_t count;
+    const struct point *points;
+    /* For each function in turn and each candidate: its growth, in steps of SIZE_STEP. */
+    const int8_t *growths;
+};
+
+#define SIZE_STEP 0.0025
+
 struct model {
-    const char *objective;
-    const char *compiler; /* that it was trained with */
+    const char *compiler; /* that speed was measured with */
     struct policy policy;
     struct space space;
     struct example *examples;
     size_t example_count;
     struct measured_example *measured;
     size_t measured_count;
+    struct size_model sizes[FAMILY_COUNT];
 };
 
 /* The file that the project's settings ask for, or NULL for none. A model that mlcc-retrain has

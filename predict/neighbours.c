@@ -5,34 +5,10 @@
 #include "predict/neighbours.h"
 
 #include "base/arena.h"
+#include "predict/nearest.h"
 
 /* On the training programs, a token of source becomes about this much code at -O2. */
 static const double bytes_per_token = 1.7;
-
-struct neighbour {
-    size_t index;
-    uint32_t distance;
-};
-
-struct nearest {
-    struct neighbour *items; /* nearest first; among equals, the one offered first */
-    size_t count, limit;
-};
-
-static struct nearest nearest_of(float limit)
-{
-    return (struct nearest){arena_alloc((size_t)limit, sizeof(struct neighbour)), 0, (size_t)limit};
-}
-
-static void offer(struct nearest *nearest, size_t index, uint32_t distance)
-{
-    if (nearest->count == nearest->limit && distance >= nearest->items[nearest->count - 1].distance)
-        return;
-    size_t at = nearest->count < nearest->limit ? nearest->count++ : nearest->count - 1;
-    for (; at > 0 && nearest->items[at - 1].distance > distance; at--)
-        nearest->items[at] = nearest->items[at - 1];
-    nearest->items[at] = (struct neighbour){index, distance};
-}
 
 /* The weights fall with distance and add up to 1. A function's own twin outweighs all the rest. */
 static double *weigh(const struct nearest *nearest)
@@ -48,9 +24,9 @@ static double *weigh(const struct nearest *nearest)
 
 static double predict_share(const struct model *model, const struct point *point, const bool *known)
 {
-    struct nearest nearest = nearest_of(model->policy.share_neighbours);
+    struct nearest nearest = nearest_of((size_t)model->policy.share_neighbours);
     for (size_t i = 0; i < model->example_count; i++)
-        offer(&nearest, i, space_distance(point, &model->examples[i].point, known));
+        nearest_offer(&nearest, i, space_distance(point, &model->examples[i].point, known));
     const double *const weights = weigh(&nearest);
     double share = 0;
     for (size_t i = 0; i < nearest.count; i++)
@@ -103,10 +79,11 @@ static double take_mode(const struct model *model, const struct nearest *nearest
 static struct nearest nearest_measured(const struct model *model, const struct point *point,
                                        const bool *known)
 {
-    struct nearest nearest = nearest_of(model->policy.neighbours);
+    struct nearest nearest = nearest_of((size_t)model->policy.neighbours);
     for (size_t i = 0; i < model->measured_count; i++)
-        offer(&nearest, i,
-              space_distance(point, &model->examples[model->measured[i].example].point, known));
+        nearest_offer(
+            &nearest, i,
+            space_distance(point, &model->examples[model->measured[i].example].point, known));
     return nearest;
 }
 
@@ -128,8 +105,23 @@ bool features_show_loop(const struct features *features)
     return features->of[SOURCE_LOOPS] + features->of[SOURCE_CALLEE_LOOPS] > 0;
 }
 
-struct prediction model_predict(const struct model *model, const struct features *features,
-                                const struct reserved_knobs *settled)
+double model_share(const struct model *model, const struct features *features)
+{
+    const uint64_t mark = arena_mark();
+    const struct point point = space_place(&model->space, features);
+    const double share = predict_share(model, &point, features->known);
+    arena_release(mark);
+    return share;
+}
+
+bool model_pays_for(const struct model *model, double saved, double bytes, double added)
+{
+    /* Even a decision that adds no code costs a second compile of the function. */
+    return saved >= model->policy.price / 1024 * (added > 0.1 * bytes ? added : 0.1 * bytes);
+}
+
+static struct prediction predict(const struct model *model, const struct features *features,
+                                 const struct reserved_knobs *settled, bool priced)
 {
     struct prediction prediction = {.note = "it has no loop"};
     if (!features_show_loop(features))
@@ -146,15 +138,27 @@ struct prediction model_predict(const struct model *model, const struct features
 
     const double bytes = features->known[GROUP_ELF] ? features->of[ELF_SIZE]
                                                     : bytes_per_token * features->of[SOURCE_TOKENS];
-    /* Even a decision that adds no code costs a second compile of the function. */
-    const double cost = model->policy.price * bytes / 1024 * (growth > 0.1 ? growth : 0.1);
     if (decision_is_empty(&prediction.decision)) {
         prediction.note = "similar functions gained nothing";
-    } else if (prediction.gain * prediction.share < cost) {
+    } else if (priced &&
+               !model_pays_for(model, prediction.gain * prediction.share, bytes, bytes * growth)) {
         prediction.decision = (struct decision){0};
         prediction.note = "the likely gain is not worth the bytes";
     } else {
         prediction.note = string_format("it is most like %s", model->measured[closest].name);
     }
     return prediction;
+}
+
+struct prediction model_predict(const struct model *model, const struct features *features,
+                                const struct reserved_knobs *settled)
+{
+    return predict(model, features, settled, true);
+}
+
+struct prediction model_predict_at_any_price(const struct model *model,
+                                             const struct features *features,
+                                             const struct reserved_knobs *settled)
+{
+    return predict(model, features, settled, false);
 }

@@ -20,6 +20,16 @@ bool features_show_loop(const struct features *features);
 struct prediction model_predict(const struct model *model, const struct features *features,
                                 const struct reserved_knobs *settled);
 
+/* The same, before the bytes are counted. */
+struct prediction model_predict_at_any_price(const struct model *model,
+                                             const struct features *features,
+                                             const struct reserved_knobs *settled);
+/* Whether saving this share of a program's time is worth growing a function by `added` bytes. */
+bool model_pays_for(const struct model *model, double saved, double bytes, double added);
+
+/* The share of its program's time that a function with a loop should take. */
+double model_share(const struct model *model, const struct features *features);
+
 /* What the nearest training functions say of every choice, whether or not it is worth making. */
 void model_expect(const struct model *model, const struct features *features,
                   struct effect effects[KNOB_COUNT][KNOB_MOST_CHOICES]);

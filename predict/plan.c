@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/keyvalue.h"
+#include "extract/names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +14,7 @@
  * Editing a tuned line's flags breaks the seal, and so makes the line a pin. */
 enum { HASH_DIGITS = 8, SEAL_DIGITS = 4 };
 
-static const char special[] = " =#\":";
+static const char special_in_file[] = " =#\":";
 
 static const struct knob_table *table_of(const struct plan_entry *entry)
 {
@@ -67,16 +68,24 @@ static bool read_flags(char *value, struct plan_entry *entry)
     return true;
 }
 
+static const char *read_function(char *written)
+{
+    char *const demangled = string_after(written, "_Z") ? name_of_symbol(written) : NULL;
+    const char *const name = demangled ? string_copy(demangled) : string_unescape(written);
+    free(demangled);
+    return name;
+}
+
 static bool read_entry(const struct keyvalue *line, struct plan *plan)
 {
     struct plan_entry *const entry = ARENA_PUSH(plan->entries, plan->count);
-    char *const colon = strrchr(line->key, ':');
+    char *const colon = strchr(line->key, ':');
     if (colon)
         *colon = '\0';
     entry->unit = string_unescape(string_trim(line->key));
     if (string_after(entry->unit, "./"))
         entry->unit += 2;
-    entry->function = colon ? string_unescape(string_trim(colon + 1)) : PLAN_WHOLE_FILE;
+    entry->function = colon ? read_function(string_trim(colon + 1)) : PLAN_WHOLE_FILE;
     entry->comment = line->comment;
     if (colon && (!*entry->unit || !*entry->function))
         return error_set("expected a file before the ':' and a function after it");
@@ -137,10 +146,15 @@ static void write_entry(const struct plan_entry *entry, struct text *text)
         text_add(text, entry->comment);
     if (!*entry->function && !strpbrk(entry->unit, "./*"))
         text_add(text, "./");
-    text_add_escaped(text, entry->unit, special);
+    text_add_escaped(text, entry->unit, special_in_file);
     if (*entry->function) {
         text_add(text, ":");
-        text_add_escaped(text, entry->function, special);
+        /* Only in an operator's name is an '=' not taken for the end of the key. */
+        const char *const equals = strrchr(entry->function, '=');
+        const bool plain = !strstr(entry->function, " #") &&
+                           (!equals || (strstr(entry->function, "operator") &&
+                                        equals < entry->function + strcspn(entry->function, "(<")));
+        text_add_escaped(text, entry->function, plain ? "\"" : "\"=#");
     }
     text_format(text, " = %s", flags_of(entry));
     if (entry->tuned_for)
@@ -184,14 +198,55 @@ static const struct plan_entry *find_first(const struct plan *plan, const struct
     return found;
 }
 
-const struct plan_entry *plan_find(const struct plan *plan, const char *unit, const char *function)
+static const struct plan_entry *find_pin(const struct plan *plan, const char *unit, const char *key,
+                                         bool shared)
 {
+    for (const struct plan_entry *it = plan->entries; shared && it < plan->entries + plan->count;
+         it++)
+        if (!it->tuned_for && *it->function == *key && string_equal(it->function, key))
+            return it;
+    const struct plan_entry keys[] = {{.unit = unit, .function = key},
+                                      {.unit = "*", .function = key}};
+    return find_first(plan, keys, COUNT_OF(keys));
+}
+
+const struct plan_entry *plan_find_function(const struct plan *plan, const char *unit,
+                                            const char *function, bool shared, bool in_header)
+{
+    if (plan->count == 0)
+        return NULL;
+    const bool named = !string_equal(function, "*");
+    const struct plan_entry *found = named ? find_pin(plan, unit, function, shared) : NULL;
+    char *const stem = string_copy(function);
+    name_stem(function, stem);
+    for (const char *key = stem; named && !found && key; key = stem_shortened(key))
+        found = find_pin(plan, unit, key, shared);
+    if (found)
+        return found;
+    found = find_first(plan, &(const struct plan_entry){.unit = unit, .function = "*"}, 1);
+    if (found && (!shared || !in_header || decision_is_empty(&found->decision)))
+        return found;
     const struct plan_entry keys[] = {
-        {.unit = unit, .function = function}, {.unit = "*", .function = function},
-        {.unit = unit, .function = "*"},      {.unit = unit, .function = function, .tuned_for = ""},
+        {.unit = unit, .function = function, .tuned_for = ""},
+        {.unit = "*", .function = function, .tuned_for = ""},
         {.unit = "*", .function = "*"},
     };
     return find_first(plan, keys, COUNT_OF(keys));
+}
+
+const struct plan_entry *plan_find(const struct plan *plan, const char *unit, const char *function)
+{
+    return plan_find_function(plan, unit, function, false, false);
+}
+
+bool plan_entry_names(const struct plan_entry *entry, const char *function)
+{
+    char *const stem = string_copy(function);
+    name_stem(function, stem);
+    bool same = string_equal(entry->function, function);
+    for (const char *key = stem; !same && key; key = stem_shortened(key))
+        same = string_equal(entry->function, key);
+    return same;
 }
 
 const struct plan_entry *plan_find_file(const struct plan *plan, const char *unit)

@@ -12,7 +12,7 @@ enum { PLAN_VERSION = 1 };
 
 struct plan_entry {
     const char *unit;     /* relative to the plan's folder, or "*" */
-    const char *function; /* or "*", or PLAN_WHOLE_FILE */
+    const char *function; /* a name or a stem as in extract/names.h, "*", or PLAN_WHOLE_FILE */
     struct decision decision;
     /* NULL for a pin. For a tuned entry, the hash of the function as it was measured; only the
      * first digits are stored, and none for a file. */
@@ -36,7 +36,13 @@ bool plan_save(struct plan *plan, const char *path);
 
 /* The entry that decides for a function of a sorted plan, or NULL. */
 const struct plan_entry *plan_find(const struct plan *plan, const char *unit, const char *function);
-/* The same for a file. */
+/* The same, where a shared C++ function gets one answer in every unit: a pin that names it holds in
+ * all of them, and "FILE:*" can only exclude it if it comes from a header. */
+const struct plan_entry *plan_find_function(const struct plan *plan, const char *unit,
+                                            const char *function, bool shared, bool in_header);
+/* Whether the entry's function is this one, or its stem. */
+bool plan_entry_names(const struct plan_entry *entry, const char *function);
+/* The entry that decides for a file, or NULL. */
 const struct plan_entry *plan_find_file(const struct plan *plan, const char *unit);
 /* Whether it is the line that ends the model's say: "*:* = none". */
 bool plan_entry_is_catch_all(const struct plan_entry *entry);

@@ -12,23 +12,35 @@
 
 enum { JOB_SLOT, REPORT_SLOT };
 
+const char *plugin_built_path(const struct settings *settings, const struct identity *identity)
+{
+    const char *const state = settings_state_directory(settings);
+    return state ? string_format("%s/plugins/" MLCC_VERSION "/%s/" PROTOCOL_PLUGIN_FILE, state,
+                                 identity_name(identity))
+                 : NULL;
+}
+
 const char *plugin_path(const struct settings *settings, const struct identity *identity)
 {
     const char *const setting = settings_get(settings, SETTING_PLUGIN);
     if (setting)
         return string_equal(setting, "none") ? NULL : setting;
+    const char *const built = plugin_built_path(settings, identity);
+    if (built && file_is_regular(built))
+        return built;
     return layout_path(
         string_format(LAYOUT_PLUGINS "/%s/" PROTOCOL_PLUGIN_FILE, identity_name(identity)));
 }
 
-bool plugin_check(const struct compiler *compiler, const char *path)
+bool plugin_check(const struct compiler *compiler, enum family family, const char *path)
 {
     if (!file_is_regular(path))
         return error_set("there is no plugin at '%s'", path);
     struct child child = compiler_private_run(compiler);
     child.time_limit = 60;
-    const bool attached = plugin_attach(&child, path, &(const struct plugin_job){.observe = true});
-    const struct strings rest = strings_split("-w -S -x c /dev/null -o -", " ");
+    const bool attached =
+        plugin_attach(&child, path, &(const struct plugin_job){.family = family, .observe = true});
+    const struct strings rest = strings_split("-w -O2 -S -x c /dev/null -o -", " ");
     strings_extend(&child.arguments, &rest);
     const bool ran = attached && child_run(&child);
     const struct plugin_report report = plugin_detach(&child);
@@ -42,11 +54,14 @@ void plugin_job_file(struct text *lines, const char *options)
     text_format(lines, "file\t%s\n", options);
 }
 
-void plugin_job_profile(struct text *lines, const char *path, struct hash contents)
+void plugin_job_profile(struct text *lines, const char *path, struct hash contents,
+                        const char *unit)
 {
     text_add(lines, "profile\t");
     text_add_escaped(lines, path, "");
-    text_format(lines, "\t%s\n", hash_to_string(contents));
+    text_format(lines, "\t%s\t", hash_to_string(contents));
+    text_add_escaped(lines, unit, "");
+    text_add(lines, "\n");
 }
 
 void plugin_job_line(struct text *lines, const char *function, const char *options, bool linked)
@@ -65,9 +80,12 @@ void plugin_job_add_unit(struct plugin_job *job, const char *source, const struc
 
 bool plugin_attach(struct child *child, const char *path, const struct plugin_job *job)
 {
-    const char *const tag = hash_to_string(job->tag);
+    struct hash hash = job->tag;
+    hash_add_string(&hash, MLCC_VERSION);
+    const char *const tag = hash_to_string(hash);
     struct text text = {0};
-    text_format(&text, "job\t%s\n%s", tag, job->observe ? "observe\n" : "");
+    text_format(&text, "job\t%s\n%s%s", tag, job->observe ? "observe\n" : "",
+                job->lto ? "lto\n" : "");
     text_append(&text, job->body.data, job->body.length);
     const int job_fd = child->shared[JOB_SLOT] = file_anonymous();
     const int report_fd = child->shared[REPORT_SLOT] = file_anonymous();
@@ -77,8 +95,13 @@ bool plugin_attach(struct child *child, const char *path, const struct plugin_jo
     fcntl(report_fd, F_SETFL, O_APPEND);
     strings_add(&child->environment, string_format(PROTOCOL_JOB_VARIABLE "=%d", job_fd));
     strings_add(&child->environment, string_format(PROTOCOL_REPORT_VARIABLE "=%d", report_fd));
-    strings_add(&child->arguments, string_format("-fplugin=%s", path));
-    strings_add(&child->arguments, string_format(PROTOCOL_TAG_OPTION "%s", tag));
+    const bool clang = job->family == FAMILY_CLANG;
+    strings_add(&child->arguments, string_format("-f%splugin=%s", clang ? "pass-" : "", path));
+    strings_add(
+        &child->arguments,
+        string_format("%s%s", clang ? PROTOCOL_CLANG_TAG_OPTION : PROTOCOL_GCC_TAG_OPTION, tag));
+    if (clang) /* a crash of ours leaves no files behind */
+        strings_add(&child->arguments, "-fno-crash-diagnostics");
     return file_write_descriptor(job_fd, text.data, text.length) ||
            error_from_errno("write", "the plugin's job");
 }
@@ -106,8 +129,9 @@ struct plugin_report plugin_detach(struct child *child)
         if (string_equal(kind, "unit")) {
             unit = string_unescape(next_field(&line));
             report.units++;
-        } else if (string_equal(kind, "function")) {
+        } else if (string_equal(kind, "function") || string_equal(kind, "defined")) {
             struct plugin_entry *const entry = ARENA_PUSH(report.entries, report.count);
+            entry->compiled = string_equal(kind, "function");
             entry->unit = unit;
             entry->name = next_field(&line);
             entry->symbol = next_field(&line);

@@ -6,20 +6,25 @@
 #include "base/identity.h"
 #include "base/settings.h"
 
-/* Where the plugin for this compiler should be, or NULL if the settings turn it off. */
+/* The plugin for this compiler: one that `mlcc doctor` has built, else where an installed one would
+ * be. NULL if the settings turn it off. */
 const char *plugin_path(const struct settings *settings, const struct identity *identity);
+/* Where `mlcc doctor` puts the one that it builds, or NULL if there is no home. */
+const char *plugin_built_path(const struct settings *settings, const struct identity *identity);
 /* Whether the plugin loads into the compiler and answers. If not, the last error says why. */
-bool plugin_check(const struct compiler *compiler, const char *path);
+bool plugin_check(const struct compiler *compiler, enum family family, const char *path);
 
 struct plugin_job {
-    bool observe;
+    enum family family;
+    bool observe, lto;
     struct text body;
     struct hash tag;
 };
 
 /* Lines of decisions for plugin_job_add_unit(). */
 void plugin_job_file(struct text *lines, const char *options);
-void plugin_job_profile(struct text *lines, const char *path, struct hash contents);
+void plugin_job_profile(struct text *lines, const char *path, struct hash contents,
+                        const char *unit);
 void plugin_job_line(struct text *lines, const char *function, const char *options, bool linked);
 void plugin_job_add_unit(struct plugin_job *job, const char *source, const struct text *lines);
 
@@ -28,6 +33,7 @@ bool plugin_attach(struct child *child, const char *path, const struct plugin_jo
 
 struct plugin_entry {
     const char *unit, *name, *symbol, *applied, *note, *features; /* any may be "" */
+    bool compiled; /* else it was only defined, and has a name alone */
 };
 
 struct plugin_report {

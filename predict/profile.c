@@ -1,6 +1,7 @@
 #include "predict/profile.h"
 
 #include "base/file.h"
+#include "base/identity.h"
 #include "base/path.h"
 
 #include <string.h>
@@ -28,13 +29,25 @@ static const char *configuration_prefix(const struct profile_key *key)
 
 const char *profile_path(const char *folder, const struct profile_key *key)
 {
-    return string_format("%s/%s%.12s" PROFILE_SUFFIX, folder, configuration_prefix(key),
-                         hash_to_string(key->tokens));
+    return string_format("%s/%s%.12s%s", folder, configuration_prefix(key),
+                         hash_to_string(key->tokens),
+                         family_of_compiler(key->compiler) == FAMILY_GCC ? PROFILE_GCC_SUFFIX
+                                                                         : PROFILE_CLANG_SUFFIX);
 }
 
 bool profile_is_of(const char *name, const char *unit)
 {
-    return string_after(name, unit_prefix(unit)) && string_ends(name, PROFILE_SUFFIX);
+    return string_after(name, unit_prefix(unit)) &&
+           (string_ends(name, PROFILE_GCC_SUFFIX) || string_ends(name, PROFILE_CLANG_SUFFIX));
+}
+
+const char *profile_shared_name(const char *path)
+{
+    struct text contents = {0};
+    if (!string_ends(path, PROFILE_CLANG_SUFFIX) || !file_read(path, &contents))
+        return NULL;
+    const char *const name = string_trim(text_string(&contents));
+    return string_ends(name, PROFILE_SHARED_SUFFIX) && !strchr(name, '/') ? name : NULL;
 }
 
 enum profile_state profile_look_up(const char *folder, const struct profile_key *key)

@@ -1,4 +1,5 @@
-/* How the wrapper and the plugin talk. Both come from one installation, so nothing here is stored.
+/* How the wrapper and the plugins talk. Both come from one version of mlcc, so nothing here is
+ * stored.
  *
  * The job and the report are unnamed files, handed down as descriptors whose numbers are in the
  * environment. The command line carries only a tag, the hash of the decisions, so that a compiler
@@ -6,15 +7,19 @@
  *
  *   job      TAG
  *   observe                                  asks for IR features
+ *   lto                                      the code is generated later, at the link
  *   unit     SOURCE                          as on the command line; % and controls as %XX
  *   file     OPTIONS                         options separated by spaces
- *   profile  PATH  HASH                      the profile to read or write; PATH as for SOURCE
- *   function NAME  OPTIONS
+ *   profile  PATH  HASH  UNIT                the profile to read or write, and the unit's name in
+ *                                            it; both as for SOURCE
+ *   function NAME  OPTIONS                   NAME as in extract/names.h; or a stem, or *
  *
- * The report has a block for each source, with a line for each function or clone compiled:
+ * The report has a block for each source, with a line for each function or clone compiled, and one
+ * for each function that there was before inlining:
  *
  *   unit     SOURCE
  *   function NAME  SYMBOL  APPLIED  NOTE  FEATURES       features separated by commas
+ *   defined  NAME
  */
 #ifndef MLCC_PREDICT_PROTOCOL_H
 #define MLCC_PREDICT_PROTOCOL_H
@@ -22,9 +27,12 @@
 #define PROTOCOL_JOB_VARIABLE "MLCC_JOB_FD"
 #define PROTOCOL_REPORT_VARIABLE "MLCC_REPORT_FD"
 #define PROTOCOL_PLUGIN_FILE "mlcc.so"
-#define PROTOCOL_TAG_OPTION "-fplugin-arg-mlcc-job="
+#define PROTOCOL_GCC_TAG_OPTION "-fplugin-arg-mlcc-job="
+/* A pass plugin takes no argument. Clang accepts this one and ignores it. */
+#define PROTOCOL_CLANG_TAG_OPTION "-frandom-seed=mlcc-"
 
-/* Starts the options of a function that a tune has built and linked with them, as it is now. */
+/* Starts the options of a function that is known to need no other symbols with them, as it is now:
+ * a tune has linked it, or its object is compared with the plain one. */
 #define PROTOCOL_LINKED "linked "
 
 /* A note that starts so says that the user's own attribute or pragma is why nothing is applied. */

@@ -3,10 +3,12 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/identity.h"
 #include "base/layout.h"
 #include "base/path.h"
 #include "base/signals.h"
 #include "cache/feedback.h"
+#include "learn/corpus/sweep.h"
 #include "learn/corpus/workspace.h"
 #include "tools/subcommands.h"
 
@@ -33,6 +35,8 @@ static bool keep(const struct record *record, void *context)
     sink->records++;
     if (string_equal(record->kind, RECORD_PROFILE)) {
         fprintf(stderr, "%-10s profiled %zu functions\n", record->program, record->count);
+    } else if (string_equal(record->kind, RECORD_SWEEP)) {
+        fprintf(stderr, "%-10s sized %zu functions\n", record->program, record->count);
     } else if (string_equal(record->outcome, "ok")) {
         fprintf(stderr, "%-10s round %3ju: %zu functions tried, speed %.3f, size %.3f\n",
                 record->program, (uintmax_t)record->round, record->count,
@@ -70,6 +74,26 @@ static const char *work_folder(const struct cli *cli)
     return path_resolve(work);
 }
 
+/* Returns the compiler's name for a collection for size, and NULL for one for speed. */
+static const char *choose_compiler(const struct cli *cli, struct collection *collection)
+{
+    const char *const objective = cli_value(cli, "objective");
+    const bool for_size = string_equal(objective, "size");
+    if (objective && !for_size && !string_equal(objective, "speed"))
+        cli_fail(EXIT_USAGE, "--objective is 'speed' or 'size', not '%s'", printable(objective));
+    collection->compiler = cli_value(cli, "compiler") ? cli_value(cli, "compiler") : "gcc";
+    struct compiler compiler;
+    struct identity identity;
+    if (!compiler_find(collection->compiler, &compiler))
+        cli_fail(EXIT_FAILURE, "%s", error_last());
+    identity_probe(&compiler, &identity);
+    if (!identity_family(&identity, &collection->family))
+        cli_fail(EXIT_FAILURE, "'%s' is neither GCC nor Clang", printable(compiler.path));
+    if (!for_size && collection->family != FAMILY_GCC)
+        cli_fail(EXIT_USAGE, "speed is measured only with GCC; give --objective size");
+    return for_size ? identity_name(&identity) : NULL;
+}
+
 static int run(const struct cli *cli)
 {
     const struct strings programs = choose_programs(cli);
@@ -87,6 +111,7 @@ static int run(const struct cli *cli)
         .keep = keep,
         .context = &sink,
     };
+    const char *const sized_by = choose_compiler(cli, &collection);
     /* The store is trained on together with the bundled rounds, so repeating those adds nothing. */
     if (sink.folder ? !directory_make(sink.folder) || !dataset_add_folder(&earlier, sink.folder)
                     : !dataset_add_folder(&shipped, layout_path(LAYOUT_MEASUREMENTS)))
@@ -103,7 +128,8 @@ static int run(const struct cli *cli)
         const double now = clock_seconds();
         collection.deadline = now + (deadline - now) / (double)(programs.count - i);
         const uint64_t mark = arena_mark();
-        if (!collect_program(&collection, programs.items[i])) {
+        if (sized_by ? !sweep_program(&collection, sized_by, programs.items[i])
+                     : !collect_program(&collection, programs.items[i])) {
             cli_warn("%s", error_last());
             failures++;
         }
@@ -124,7 +150,9 @@ const struct subcommand collect_subcommand = {
     .most_operands = SIZE_MAX,
     .summary =
         "Measures random decisions on the corpus programs. A rerun goes on where it stopped.",
-    .options = {{"rounds", "N", "trial builds for each program, with your earlier ones (100)"},
+    .options = {{"objective", "NAME", "speed, or size, which compiles candidates and runs nothing"},
+                {"compiler", "PROGRAM", "measure with this one (gcc)"},
+                {"rounds", "N", "trial builds for each program, with your earlier ones (100)"},
                 {"pairs", "N", "paired runs of each trial build (3)"},
                 {"budget", "TIME", "start no round after this long, such as 30m"},
                 {"data", "FOLDER", "write PROGRAM.feedback files here instead of to the store"},

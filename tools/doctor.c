@@ -1,5 +1,6 @@
 /* The wrapper is silent about its own trouble. This is where it is named, each time with a cure. */
 #include "base/arena.h"
+#include "base/compiler.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/layout.h"
@@ -8,7 +9,6 @@
 #include "cache/counters.h"
 #include "cache/feedback.h"
 #include "predict/model.h"
-#include "predict/plugin.h"
 #include "tools/examination.h"
 #include "tools/subcommands.h"
 
@@ -31,49 +31,6 @@ static void check_settings(struct examination *exam)
                "Remove that setting to have mlcc optimise again.");
     else if (problems->count == 0)
         report(exam, "settings", FINE, "no mistakes", NULL);
-}
-
-static void check_plugin(struct examination *exam, const struct compiler *compiler,
-                         const struct identity *identity)
-{
-    const char *const path = plugin_path(exam->settings, identity);
-    const char *const cure = string_format(
-        "Install GCC's plugin headers (gcc-%.*s-plugin-dev), then build and install mlcc again.",
-        (int)strcspn(identity->version, "."), identity->version);
-    if (!path)
-        report(exam, "plugin", WARNING, "turned off, so mlcc decides per file, not per function",
-               "Remove the 'plugin' setting.");
-    else if (plugin_check(compiler, path))
-        report(exam, "plugin", FINE, path, NULL);
-    else if (settings_get(exam->settings, SETTING_PLUGIN))
-        report(exam, "plugin", PROBLEM, string_format("%s; mlcc decides per file", error_last()),
-               "Correct or remove the 'plugin' setting.");
-    else
-        report(exam, "plugin", file_is_regular(path) ? PROBLEM : WARNING,
-               string_format("%s; mlcc decides per file", error_last()), cure);
-}
-
-static void check_compiler(struct examination *exam, const char *asked)
-{
-    const struct strings words = compiler_command(exam->settings);
-    struct compiler compiler;
-    struct identity identity;
-    if (!compiler_find(asked ? asked : words.items[compiler_position(&words)], &compiler)) {
-        report(exam, "compiler", PROBLEM, error_last(),
-               "Install GCC, or name it in MLCC_COMPILER.");
-        return;
-    }
-    identity_probe(&compiler, &identity);
-    const char *const what = string_format("%s is %s", compiler.path, identity_name(&identity));
-    if (!string_equal(identity.family, "gcc")) {
-        report(exam, "compiler", WARNING,
-               string_format("%s, so every call is passed through", what),
-               "Use GCC: CC='mlcc gcc', or MLCC_COMPILER=gcc.");
-        return;
-    }
-    exam->compiler = identity_name(&identity);
-    report(exam, "compiler", FINE, what, NULL);
-    check_plugin(exam, &compiler, &identity);
 }
 
 static void check_model(struct examination *exam)
@@ -249,7 +206,9 @@ static int run(const struct cli *cli)
 {
     struct examination exam = {.project = &cli->project, .settings = &cli->project.settings};
     check_settings(&exam);
-    check_compiler(&exam, cli->operands.count > 0 ? cli->operands.items[0] : NULL);
+    const char *const to_build = cli_value(cli, "build-plugin");
+    const char *const asked = cli->operands.count > 0 ? cli->operands.items[0] : NULL;
+    check_compiler(&exam, to_build ? to_build : asked, to_build != NULL);
     check_model(&exam);
     check_plan(&exam);
     check_cache(&exam);
@@ -271,6 +230,7 @@ const struct subcommand doctor_subcommand = {
     .operands = "[COMPILER]",
     .most_operands = 1,
     .summary = "Checks the set-up, and names the cause and the cure of anything wrong.",
-    .options = {CLI_JSON_OPTION},
+    .options = {{"build-plugin", "COMPILER", "first build and keep the plugin for this compiler"},
+                CLI_JSON_OPTION},
     .run = run,
 };

@@ -17,7 +17,7 @@ struct staleness {
 
 static void note(struct strings *list, const char *name)
 {
-    if (list->count == 0 || !string_equal(list->items[list->count - 1], name))
+    if (!strings_contain(list, name))
         strings_add(list, name);
 }
 
@@ -34,7 +34,7 @@ static void judge_function(const struct plan_entry *entry, const struct record *
 {
     const char *const name = string_format("%s:%s", entry->unit, entry->function);
     for (size_t i = 0; i < build->count; i++) {
-        if (!string_equal(build->functions[i].name, entry->function))
+        if (!plan_entry_names(entry, build->functions[i].name))
             continue;
         if (plan_entry_is_stale(entry, build->functions[i].hash))
             note(&found->functions, name);
@@ -65,6 +65,9 @@ static void judge_file(const char *source, const struct plan_entry *entries, siz
     }
     if (build.stale && !strings_contain(&found->missing_profiles, entries->unit))
         note(&found->profiles, entries->unit);
+    for (size_t i = 0; i < build.count; i++)
+        if (build.functions[i].shared && build.functions[i].stale)
+            note(&found->functions, string_format("*:%s", build.functions[i].name));
     for (size_t i = 0; i < count; i++)
         if (*entries[i].function && !string_equal(entries[i].function, "*"))
             judge_function(&entries[i], &build, found);

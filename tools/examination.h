@@ -16,7 +16,7 @@ struct finding {
 struct examination {
     const struct project *project;
     const struct settings *settings;
-    const char *compiler; /* its name, once it is known to be GCC */
+    const char *compiler; /* its name, once it is known to be GCC or Clang */
     struct finding *findings;
     size_t count;
 };
@@ -28,6 +28,8 @@ static inline void report(struct examination *exam, const char *check, enum stat
         (struct finding){check, status, string_copy(message), cure};
 }
 
+/* `asked` names the compiler, or is NULL for the usual one. */
+void check_compiler(struct examination *exam, const char *asked, bool build_plugin);
 void check_plan(struct examination *exam);
 
 #endif

@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "base/file.h"
+#include "base/identity.h"
 #include "base/path.h"
 #include "cache/cache.h"
 #include "predict/plan.h"
@@ -52,13 +53,16 @@ static json_t *features_json(const struct features *features)
 
 static json_t *function_json(const struct function_record *function)
 {
-    const struct strings flags = strings_split(function->flags ? function->flags : "", " ");
-    return json_pack("{so sI so so s[] so so sb sb sf sI so}", "name", json_text(function->name),
+    struct strings flags;
+    struct strings passes;
+    decision_part(function->flags, &flags, &passes);
+    return json_pack("{so sI so so so so so sb sb sf sI so}", "name", json_text(function->name),
                      "line", (json_int_t)function->line, "hash", json_text(function->hash), "flags",
-                     json_texts(&flags), "passes", "origin", json_text(function->origin), "reason",
-                     json_text(function->note), "cached", function->cached != 0, "stale",
-                     function->stale != 0, "predicted_gain", (double)function->gain * 1e-6, "size",
-                     (json_int_t)function->size, "features", features_json(&function->features));
+                     json_texts(&flags), "passes", json_texts(&passes), "origin",
+                     json_text(function->origin), "reason", json_text(function->note), "cached",
+                     function->cached != 0, "stale", function->stale != 0, "predicted_gain",
+                     (double)function->gain * 1e-6, "size", (json_int_t)function->size, "features",
+                     features_json(&function->features));
 }
 
 static void print_json(const struct record *record)
@@ -67,15 +71,16 @@ static void print_json(const struct record *record)
     for (size_t i = 0; i < record->count; i++)
         json_array_append_new(functions, function_json(&record->functions[i]));
     const struct strings flags = strings_split(record->flags ? record->flags : "", " ");
-    json_print(json_pack("{so so so so so so so so so so so so so sb so}", "source",
-                         json_text(record->source), "object", json_text(record->object), "compiler",
-                         json_text(record->compiler), "options", json_text(record->options),
-                         "objective", json_text(record->objective), "effort",
-                         json_text(record->effort), "method", json_text(record->method), "model",
-                         json_text(record->model), "outcome", json_text(record->outcome), "note",
-                         json_text(record->note), "stale", json_text(staleness(record)), "mode",
-                         json_text(record->mode), "flags", json_texts(&flags), "stale_profile",
-                         record->stale != 0, "functions", functions));
+    json_print(json_pack("{so so so so so so so so so so so so so so sb so}", "language",
+                         json_text(record->language), "source", json_text(record->source), "object",
+                         json_text(record->object), "compiler", json_text(record->compiler),
+                         "options", json_text(record->options), "objective",
+                         json_text(record->objective), "effort", json_text(record->effort),
+                         "method", json_text(record->method), "model", json_text(record->model),
+                         "outcome", json_text(record->outcome), "note", json_text(record->note),
+                         "stale", json_text(staleness(record)), "mode", json_text(record->mode),
+                         "flags", json_texts(&flags), "stale_profile", record->stale != 0,
+                         "functions", functions));
 }
 
 static void print_features(const struct features *features)
@@ -95,7 +100,11 @@ static void print_features(const struct features *features)
 
 static void print_function(const struct function_record *function, int width)
 {
-    printf("  %-*s %5ju %6s  %-6s  %s", width, printable(function->name), (uintmax_t)function->line,
+    const bool apart = strlen(function->name) > (size_t)width;
+    if (apart)
+        printf("  %s\n", printable(function->name));
+    printf("  %-*s %5ju %6s  %-6s  %s", width, apart ? "" : printable(function->name),
+           (uintmax_t)function->line,
            function->size ? string_format("%ju", (uintmax_t)function->size) : "-",
            printable(function->origin), printable(function->note));
     if (function->gain > 0)
@@ -121,7 +130,7 @@ static void print_text(const struct record *record, bool with_features)
         printf("  From the plan, for the whole file: %s\n", printable(record->flags));
     if (string_equal(record->method, "file"))
         puts("  Decided for the whole file, for want of a plugin; see 'mlcc doctor'.");
-    if (string_equal(record->method, "link"))
+    if (string_equal(record->method, "link") && family_of_compiler(record->compiler) == FAMILY_GCC)
         puts("  The decisions take effect when mlcc links this object, with LTO.");
     if (record->note)
         printf("  Note: %s.\n", printable(record->note));

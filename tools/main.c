@@ -1,5 +1,5 @@
 /* mlcc-tool: the subcommands of `mlcc`, kept out of the wrapper so that it starts fast. */
-#include "predict/knobs.h"
+#include "predict/choices.h"
 #include "tools/subcommands.h"
 
 #include <stdio.h>
@@ -20,7 +20,7 @@ static int run_version(const struct cli *cli)
 
 static const struct subcommand help_subcommand = {
     .name = "help",
-    .operands = "[SUBCOMMAND | settings | flags | file-flags]",
+    .operands = "[SUBCOMMAND | settings | flags | clang-flags | file-flags | passes]",
     .most_operands = 1,
     .summary = "Shows this help, a subcommand's, the settings or the allow-list.",
     .run = run_help,
@@ -63,13 +63,31 @@ static void print_settings(void)
         printf("  %-10s %s\n", setting_name(i), setting_summary(i));
 }
 
-static void print_flags(const struct knob_table *table)
+static void print_knob(const struct knob *knob)
 {
-    for (size_t knob = 0; knob < table->count; knob++) {
-        for (size_t i = 0; i < KNOB_MOST_CHOICES && table->knobs[knob].choices[i]; i++)
-            printf("%s%s", i > 0 ? " " : "", table->knobs[knob].choices[i]);
-        putchar('\n');
-    }
+    for (size_t i = 0; i < KNOB_MOST_CHOICES && knob->choices[i]; i++)
+        printf("%s%s", i > 0 ? " " : "", knob->choices[i]);
+    putchar('\n');
+}
+
+static void print_flags(enum family family)
+{
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+        if (knob_is_for(knob, family))
+            print_knob(&knobs[knob]);
+}
+
+static void print_file_flags(void)
+{
+    for (size_t knob = 0; knob < FILE_KNOB_COUNT; knob++)
+        print_knob(&file_knobs[knob]);
+}
+
+static void print_passes(void)
+{
+    for (size_t pass = 0; pass < PASS_COUNT; pass++)
+        printf("%-24s%s%s\n", pass_table[pass].name, pass_table[pass].in[FAMILY_GCC] ? " gcc" : "",
+               pass_table[pass].in[FAMILY_CLANG] ? " clang" : "");
 }
 
 static int run_help(const struct cli *cli)
@@ -80,9 +98,13 @@ static int run_help(const struct cli *cli)
     else if (string_equal(topic, "settings"))
         print_settings();
     else if (string_equal(topic, "flags"))
-        print_flags(&function_knob_table);
+        print_flags(FAMILY_GCC);
+    else if (string_equal(topic, "clang-flags"))
+        print_flags(FAMILY_CLANG);
     else if (string_equal(topic, "file-flags"))
-        print_flags(&file_knob_table);
+        print_file_flags();
+    else if (string_equal(topic, "passes"))
+        print_passes();
     else
         cli_print_help(program, cli_find(program, subcommands, topic));
     return EXIT_SUCCESS;

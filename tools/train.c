@@ -4,6 +4,7 @@
 #include "base/layout.h"
 #include "base/path.h"
 #include "cache/feedback.h"
+#include "learn/train/sizes.h"
 #include "tools/subcommands.h"
 
 #include <stdio.h>
@@ -45,11 +46,13 @@ static struct dataset usable_part(const struct cli *cli, const struct dataset *d
     return dataset_without(dataset, excluded);
 }
 
-static struct text train(const struct subjects *subjects)
+static struct text train(const struct dataset *dataset, const struct subjects *subjects)
 {
     struct model model;
     if (!model_train(subjects, &model))
         cli_fail(EXIT_FAILURE, "%s", error_last());
+    for (enum family family = 0; family < FAMILY_COUNT; family++)
+        model.sizes[family] = sizes_train(dataset, family);
     return model_encode(&model);
 }
 
@@ -64,7 +67,7 @@ static struct verdict train_to_file(const struct cli *cli, const char *path)
     const struct dataset all = read_folders(cli);
     const struct dataset dataset = usable_part(cli, &all);
     const struct subjects subjects = subjects_gather(&dataset);
-    const struct text model = train(&subjects);
+    const struct text model = train(&dataset, &subjects);
     write_model(path, &model);
     return (struct verdict){false, "the model went to a file of its own", path, dataset.count};
 }
@@ -100,7 +103,7 @@ static struct verdict train_and_promote(const struct cli *cli)
         return verdict;
 
     const struct subjects subjects = subjects_gather(&dataset);
-    const struct text model = train(&subjects);
+    const struct text model = train(&dataset, &subjects);
     const char *const path = model_promoted_path(settings);
     if (file_holds(layout_path(LAYOUT_MODEL), &model) || file_holds(path, &model)) {
         verdict.reason = "the new measurements change nothing in the model";

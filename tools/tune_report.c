@@ -2,13 +2,15 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "predict/decision.h"
 #include "predict/profile.h"
 #include "tools/cli.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
-enum { MOST_FUNCTION_ROWS = 10 };
+enum { MOST_FUNCTION_ROWS = 10, NAME_WIDTH = 32 };
 
 static const char *const status_names[] = {
     [STAGE_SKIPPED] = "skipped", [STAGE_DROPPED] = "dropped", [STAGE_KEPT] = "kept"};
@@ -38,11 +40,15 @@ static void print_functions(const struct tune_result *result)
 {
     if (result->function_count == 0)
         return;
-    printf("\n%-32s %5s %8s %6s  %s\n", "function", "share", "speed-up", "size", "flags");
+    printf("\n%-*s %5s %8s %6s  %s\n", NAME_WIDTH, "function", "share", "speed-up", "size",
+           "flags");
     for (size_t i = 0; i < result->function_count && i < MOST_FUNCTION_ROWS; i++) {
         const struct tune_function *const it = &result->functions[i];
-        printf("%-32.32s %5s %8s %6s  %s\n",
-               printable(result->method.by_function ? it->name : it->unit),
+        const char *const name = printable(result->method.by_function ? it->name : it->unit);
+        const bool apart = strlen(name) > NAME_WIDTH;
+        if (apart)
+            puts(name);
+        printf("%-*s %5s %8s %6s  %s\n", NAME_WIDTH, apart ? "" : name,
                it->share > 0 ? string_format("%.0f%%", 100 * it->share) : "-", figure(it->speedup),
                figure(it->size_before > 0 ? (double)it->size_after / (double)it->size_before : 0),
                *it->flags ? it->flags : "none");
@@ -137,13 +143,15 @@ static void add_tables(json_t *all, const struct tune_result *result)
     json_t *const functions = json_array();
     for (const struct tune_function *it = result->functions;
          it < result->functions + result->function_count; it++) {
-        const struct strings flags = strings_split(it->flags, " ");
+        struct strings flags;
+        struct strings passes;
+        decision_part(it->flags, &flags, &passes);
         json_array_append_new(
-            functions,
-            json_pack("{so so so so so sI sI}", "file", json_text(it->unit), "name",
-                      json_text(it->name), "flags", json_texts(&flags), "share",
-                      json_figure(it->share), "speedup", json_figure(it->speedup), "size_before",
-                      (json_int_t)it->size_before, "size", (json_int_t)it->size_after));
+            functions, json_pack("{so so so so so so sI sI}", "file", json_text(it->unit), "name",
+                                 json_text(it->name), "flags", json_texts(&flags), "passes",
+                                 json_texts(&passes), "share", json_figure(it->share), "speedup",
+                                 json_figure(it->speedup), "size_before",
+                                 (json_int_t)it->size_before, "size", (json_int_t)it->size_after));
     }
     json_t *const workloads = json_array();
     for (const struct tune_workload *it = result->workloads;

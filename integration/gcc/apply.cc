@@ -36,11 +36,11 @@ static bool set_one(const char *spelling, gcc_options *explicitly_set)
 }
 
 // The passes ask whether to prefer size as they go. These are the few flags that -Os also changes.
-static bool set_small(gcc_options *explicitly_set)
+static bool set_small(int level, gcc_options *explicitly_set)
 {
-    if (optimize_size)
+    if (optimize_size >= level)
         return false;
-    optimize_size = OPTIMIZE_SIZE_BALANCED;
+    optimize_size = level;
     if (!OPTION_SET_P(flag_reorder_blocks_algorithm))
         set_one("-freorder-blocks-algorithm=simple", explicitly_set);
     SET_OPTION_IF_UNSET(&global_options, &global_options_set, param_min_crossjump_insns, 1);
@@ -60,30 +60,26 @@ static void set_implied(const gcc_options *before)
         SET_OPTION_IF_UNSET(&global_options, &global_options_set, flag_cunroll_grow_size, 1);
 }
 
-void options_apply(const char *options, bool needs_pruning, pretty_printer *applied)
+void options_apply(decision *wanted)
 {
     const gcc_options saved = global_options;
     const gcc_options saved_set = global_options_set;
     cl_optimization_restore(&global_options, &global_options_set, opts_for_fn(cfun->decl));
     gcc_options explicitly_set = global_options_set;
 
-    const char *separator = "";
-    while (*(options += strspn(options, " "))) {
-        const size_t length = strcspn(options, " ");
-        size_t knob;
-        size_t choice;
-        if (knob_find(&function_knob_table, options, length, &knob, &choice) &&
-            !(needs_pruning && knobs[knob].keeps_dead_code && choice == 0) &&
-            (knob == KNOB_SMALL ? set_small(&explicitly_set)
-                                : set_one(knobs[knob].choices[choice], &explicitly_set))) {
-            pp_printf(applied, "%s%s", separator, knobs[knob].choices[choice]);
-            separator = " ";
-        }
-        options += length;
+    bool any = false;
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
+        const uint8_t value = wanted->of[knob];
+        if (value &&
+            (knob == KNOB_SMALL ? set_small(value, &explicitly_set)
+                                : set_one(knobs[knob].choices[value - 1], &explicitly_set)))
+            any = true;
+        else
+            wanted->of[knob] = 0;
     }
 
     tree node = NULL_TREE;
-    if (*separator) {
+    if (any) {
         set_implied(&saved);
         targetm.override_options_after_change();
         node = build_optimization_node(&global_options, &global_options_set);
@@ -99,15 +95,12 @@ void options_apply(const char *options, bool needs_pruning, pretty_printer *appl
 void options_apply_to_file(const char *options)
 {
     gcc_options explicitly_set = global_options_set;
-    while (*(options += strspn(options, " "))) {
-        const size_t length = strcspn(options, " ");
-        size_t knob;
-        size_t choice;
-        if (knob_find(&file_knob_table, options, length, &knob, &choice) &&
-            knob >= FILE_KNOB_FIRST_INLINING)
-            set_one(file_knobs[knob].choices[choice], &explicitly_set);
-        options += length;
-    }
+    decision wanted;
+    if (choices_read(&file_knob_table, &options, &wanted) != CHOICES_SOUND)
+        return;
+    for (size_t knob = FILE_KNOB_FIRST_INLINING; knob < FILE_KNOB_CLANG; knob++)
+        if (wanted.of[knob])
+            set_one(file_knobs[knob].choices[wanted.of[knob] - 1], &explicitly_set);
 }
 
 void options_hide_plugin()

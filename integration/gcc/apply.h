@@ -3,9 +3,9 @@
 
 #include "integration/gcc/gcc.h"
 
-// Gives the current function its own options plus those of `options` that are on the allow-list and
-// that the user has not set. Adds the ones that took effect to `applied`, separated by spaces.
-void options_apply(const char *options, bool needs_pruning, pretty_printer *applied);
+// Gives the current function its own options plus the decision's. Takes out of the decision those
+// that the user has set, or that this version of GCC lacks.
+void options_apply(decision *wanted);
 
 // Sets those of a file's inlining options that are on the allow-list and that the user has not set.
 // Call before the compiler has settled its options.

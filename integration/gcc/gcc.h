@@ -19,6 +19,8 @@
 #include "opts.h"
 #include "toplev.h"
 #include "tree-pass.h"
+#include "context.h"
+#include "pass_manager.h"
 #include "target.h"
 #include "diagnostic.h"
 #include "stringpool.h"
@@ -28,9 +30,9 @@
 // clang-format on
 
 extern "C" {
-#include "extract/schema.h"
-#include "predict/knobs.h"
-#include "predict/protocol.h"
+#include "integration/common/blocks.h"
+#include "integration/common/exchange.h"
+#include "integration/common/hazards.h"
 }
 
 #endif

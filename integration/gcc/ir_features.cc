@@ -6,8 +6,6 @@ namespace
 struct counter {
     uint32_t *count;
     hash_set<tree> variables;
-    uint32_t phis = 0;
-    uint32_t phi_arguments = 0;
 };
 
 // `variable` is a declaration, or a temporary that has none.
@@ -115,25 +113,9 @@ bool count_statement(counter *state, gimple *statement)
     return true;
 }
 
-// Sorts a number of edges into one, two or more, given the feature for one.
-void count_degree(uint32_t *count, feature for_one, unsigned edges)
-{
-    if (edges > 0)
-        count[for_one + MIN(edges, 3U) - 1]++;
-}
-
 void count_edges(uint32_t *count, function *body, basic_block block)
 {
-    const unsigned in = EDGE_COUNT(block->preds);
     const unsigned out = EDGE_COUNT(block->succs);
-    count_degree(count, IR_BLOCKS_1_SUCCESSOR, out);
-    count_degree(count, IR_BLOCKS_1_PREDECESSOR, in);
-    count[IR_BLOCKS_1_IN_1_OUT] += in == 1 && out == 1;
-    count[IR_BLOCKS_1_IN_2_OUT] += in == 1 && out == 2;
-    count[IR_BLOCKS_2_IN_1_OUT] += in == 2 && out == 1;
-    count[IR_BLOCKS_2_IN_2_OUT] += in == 2 && out == 2;
-    count[IR_BLOCKS_MANY_IN_MANY_OUT] += in > 2 && out > 2;
-    count[IR_EDGES] += out;
     edge link;
     edge_iterator position;
     FOR_EACH_EDGE (link, position, block->succs) {
@@ -145,27 +127,14 @@ void count_edges(uint32_t *count, function *body, basic_block block)
     }
 }
 
-void count_phis(counter *state, basic_block block)
+void count_phis(basic_block block, block_shape *shape)
 {
-    uint32_t phis = 0;
-    uint32_t arguments = 0;
     for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at)) {
         if (!virtual_operand_p(gimple_phi_result(at.phi()))) {
-            phis++;
-            arguments += gimple_phi_num_args(at.phi());
+            shape->phis++;
+            shape->phi_arguments += gimple_phi_num_args(at.phi());
         }
     }
-    state->phis += phis;
-    state->phi_arguments += arguments;
-    state->count[IR_BLOCKS_NO_PHIS] += phis == 0;
-    state->count[phis <= 3 ? IR_BLOCKS_FEW_PHIS : IR_BLOCKS_MANY_PHIS]++;
-    if (arguments > 0)
-        state->count[arguments <= 5 ? IR_BLOCKS_FEW_PHI_ARGUMENTS : IR_BLOCKS_MANY_PHI_ARGUMENTS]++;
-}
-
-uint32_t mean_in_hundredths(uint64_t total, uint32_t items)
-{
-    return items ? static_cast<uint32_t>(100 * total / items) : 0;
 }
 
 } // namespace
@@ -173,23 +142,16 @@ uint32_t mean_in_hundredths(uint64_t total, uint32_t items)
 void ir_features_read(function *body, features *values)
 {
     counter state;
-    uint32_t *const count = state.count = values->of;
+    state.count = values->of;
+    block_shape total = {};
     basic_block block;
     FOR_EACH_BB_FN (block, body) {
-        uint32_t instructions = 0;
+        block_shape shape = {EDGE_COUNT(block->preds), EDGE_COUNT(block->succs), 0, 0, 0};
         for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-            instructions += count_statement(&state, gsi_stmt(at));
-        count[IR_BLOCKS]++;
-        count[IR_INSTRUCTIONS] += instructions;
-        count[IR_SMALL_BLOCKS] += instructions < 15;
-        count[IR_MEDIUM_BLOCKS] += instructions >= 15 && instructions <= 500;
-        count[IR_LARGE_BLOCKS] += instructions > 500;
-        count_edges(count, body, block);
-        count_phis(&state, block);
+            shape.instructions += count_statement(&state, gsi_stmt(at));
+        count_edges(values->of, body, block);
+        count_phis(block, &shape);
+        block_count(&shape, &total, values);
     }
-    count[IR_MEAN_BLOCK_INSTRUCTIONS] =
-        mean_in_hundredths(count[IR_INSTRUCTIONS], count[IR_BLOCKS]);
-    count[IR_MEAN_BLOCK_PHIS] = mean_in_hundredths(state.phis, count[IR_BLOCKS]);
-    count[IR_MEAN_PHI_ARGUMENTS] = mean_in_hundredths(state.phi_arguments, state.phis);
-    values->known[GROUP_IR] = true;
+    blocks_finish(&total, values);
 }

@@ -1,9 +1,9 @@
 // mlcc's GCC plugin. When inlining is over and a function's own passes are about to run, it reads
-// the function's features or gives it the options that the wrapper decided on. Functions are
-// independent from that point, so one decision cannot disturb another, nor a profile.
+// the function's features or gives it the options and the order that the wrapper decided on.
+// Functions are independent from that point, so one decision cannot disturb another, nor a profile.
 #include "integration/gcc/apply.h"
-#include "integration/gcc/exchange.h"
 #include "integration/gcc/ir_features.h"
+#include "integration/gcc/order.h"
 #include "integration/gcc/profile.h"
 #include "integration/gcc/safety.h"
 
@@ -17,7 +17,7 @@ static const char carried_attribute[] = "mlcc decision";
 
 // The function whose passes are running.
 static struct {
-    pretty_printer *applied;
+    decision applied;
     const char *note;
     features values;
     int earlier_diagnostics;
@@ -28,16 +28,32 @@ static int diagnostics_so_far()
     return warningcount + werrorcount + errorcount + sorrycount;
 }
 
-// A runaway compile then fails, and the plain one takes over, before the machine starts to swap.
-static void limit_memory()
+static const char *symbol_of(tree function)
 {
-    const rlim_t least = 4ULL << 30;
-    const rlim_t half = static_cast<rlim_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE) / 2;
-    rlimit limit;
-    if (getrlimit(RLIMIT_DATA, &limit) == 0 && limit.rlim_cur > MAX(least, half)) {
-        limit.rlim_cur = MAX(least, half);
-        setrlimit(RLIMIT_DATA, &limit);
-    }
+    return targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(function)));
+}
+
+// What the wrapper knows a function by, or null for a nested C function, which may share its name
+// with another.
+static const char *identifier_of(tree function)
+{
+    const char *const symbol = symbol_of(function);
+    if (startswith(symbol, "_Z") || !DECL_NAME(function))
+        return symbol;
+    return decl_function_context(DECL_ORIGIN(function)) ? nullptr
+                                                        : IDENTIFIER_POINTER(DECL_NAME(function));
+}
+
+static const char *decided_for(tree function)
+{
+    const char *const identifier = identifier_of(function);
+    return identifier ? job_options_for(identifier) : nullptr;
+}
+
+static void report(tree function, const decision *applied, const char *note, const features *values)
+{
+    if (const char *const identifier = identifier_of(function))
+        report_function(identifier, symbol_of(function), applied, note, values);
 }
 
 static void start_pass(void *pass, void *)
@@ -50,77 +66,81 @@ static void start_unit(void *, void *plugin_name)
     safety_note_command_line();
     // With -save-temps, the source's own name is known only now.
     job_select_unit(main_input_filename);
-    if (job_profile() && !in_lto_p) {
-        profile_redirect(job_profile());
+    if (job.profile && !in_lto_p) {
+        profile_redirect(job.profile);
         register_callback(static_cast<const char *>(plugin_name), PLUGIN_PASS_EXECUTION, start_pass,
                           nullptr);
     }
 }
 
-static void carry_to_link(void *, void *)
+static void carry_to_link(tree function, const char *options)
 {
-    if (!flag_generate_lto || in_lto_p)
-        return;
+    tree text = build_string(strlen(options) + 1, options);
+    TREE_TYPE(text) = build_array_type_nelts(char_type_node, strlen(options) + 1);
+    DECL_ATTRIBUTES(function) =
+        tree_cons(get_identifier(carried_attribute), build_tree_list(NULL_TREE, text),
+                  DECL_ATTRIBUTES(function));
+    decision carried;
+    job_read_options(options, FAMILY_GCC, &carried);
+    report(function, &carried, nullptr, nullptr);
+}
+
+static void before_inlining(void *, void *)
+{
     cgraph_node *node;
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
-        const char *const options = job_options_for(node->decl);
-        if (!options)
-            continue;
-        tree text = build_string(strlen(options) + 1, options);
-        TREE_TYPE(text) = build_array_type_nelts(char_type_node, strlen(options) + 1);
-        DECL_ATTRIBUTES(node->decl) =
-            tree_cons(get_identifier(carried_attribute), build_tree_list(NULL_TREE, text),
-                      DECL_ATTRIBUTES(node->decl));
-        report_function(node->decl,
-                        options +
-                            (startswith(options, PROTOCOL_LINKED) ? strlen(PROTOCOL_LINKED) : 0),
-                        nullptr, nullptr);
+        report_defined(symbol_of(node->decl));
+        const char *const options = flag_generate_lto ? decided_for(node->decl) : nullptr;
+        if (options)
+            carry_to_link(node->decl, options);
     }
 }
 
 static const char *options_for(tree function)
 {
     tree carried = lookup_attribute(carried_attribute, DECL_ATTRIBUTES(function));
-    return carried ? TREE_STRING_POINTER(TREE_VALUE(TREE_VALUE(carried)))
-                   : job_options_for(function);
+    return carried ? TREE_STRING_POINTER(TREE_VALUE(TREE_VALUE(carried))) : decided_for(function);
 }
 
-static void start_function(void *, void *)
+static void decide()
 {
-    pp_clear_output_area(current.applied);
-    current.note = nullptr;
-    current.values = features();
-    current.earlier_diagnostics = diagnostics_so_far();
-    if (seen_error() || !cfun->cfg || !(cfun->curr_properties & PROP_ssa))
-        return;
-    if (job_observes())
+    if (job.observes)
         ir_features_read(cfun, &current.values);
     const char *const options = options_for(cfun->decl);
     const safety verdict = safety_judge(cfun);
     current.note = verdict.objection;
-    if (options && !verdict.objection)
-        options_apply(options,
-                      verdict.needs_pruning ||
-                          (verdict.calls_outside && !startswith(options, PROTOCOL_LINKED)),
-                      current.applied);
+    if (!options || verdict.objection)
+        return;
+    const bool linked = job_read_options(options, FAMILY_GCC, &current.applied);
+    if (verdict.needs_pruning || (verdict.calls_outside && !linked))
+        decision_keep_pruning(&current.applied);
+    options_apply(&current.applied);
+}
+
+static void start_function(void *, void *)
+{
+    current = {};
+    current.earlier_diagnostics = diagnostics_so_far();
+    if (!seen_error() && cfun->cfg && (cfun->curr_properties & PROP_ssa))
+        decide();
+    order_begin(&current.applied.order);
 }
 
 static void end_function(void *, void *)
 {
-    const char *const applied = pp_formatted_text(current.applied);
     if (diagnostics_so_far() > current.earlier_diagnostics) {
         // Failing keeps the result out of any compiler cache, and brings on the plain compile.
-        if (*applied)
+        if (!decision_is_empty(&current.applied))
             error("mlcc: the options for %qD drew a diagnostic", current_function_decl);
-        current.note = "the compiler warns about it";
+        current.note = HAZARD_WARNING;
     }
-    report_function(current_function_decl, applied, current.note,
-                    current.values.known[GROUP_IR] ? &current.values : nullptr);
+    report(current_function_decl, &current.applied, current.note, &current.values);
 }
 
 static void finish(void *, void *)
 {
-    report_send();
+    if (!report_send())
+        error("mlcc: cannot write the report: %m");
 }
 
 int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
@@ -136,14 +156,16 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
         return 0;
     if (plugin->argc != 1 || !plugin->argv[0].value || !job_open(plugin->argv[0].value))
         return 1;
-    if (!job_observes())
-        limit_memory();
+    if (!job.observes)
+        job_limit_memory();
     job_select_unit(main_input_filename ? main_input_filename : "");
-    if (job_file_options() && strcmp(lang_hooks.name, "GNU GIMPLE") != 0)
-        options_apply_to_file(job_file_options());
-    current.applied = new pretty_printer;
+    const bool at_link = strcmp(lang_hooks.name, "GNU GIMPLE") == 0;
+    if (job.file_options && !at_link)
+        options_apply_to_file(job.file_options);
+    order_register(plugin->base_name);
     register_callback(plugin->base_name, PLUGIN_START_UNIT, start_unit, plugin->base_name);
-    register_callback(plugin->base_name, PLUGIN_ALL_IPA_PASSES_START, carry_to_link, nullptr);
+    if (!at_link)
+        register_callback(plugin->base_name, PLUGIN_ALL_IPA_PASSES_START, before_inlining, nullptr);
     register_callback(plugin->base_name, PLUGIN_ALL_PASSES_START, start_function, nullptr);
     register_callback(plugin->base_name, PLUGIN_ALL_PASSES_END, end_function, nullptr);
     register_callback(plugin->base_name, PLUGIN_FINISH, finish, nullptr);

@@ -18,11 +18,11 @@ static const char *objection_to_declaration(function *body)
         "optimize", "optnone", "target", "target_clones", "naked", "always_inline", "interrupt"};
     for (const char *const name : attributes)
         if (lookup_attribute(name, DECL_ATTRIBUTES(body->decl)))
-            return PROTOCOL_USER_NOTE " its options with an attribute or a pragma";
+            return HAZARD_OWN_OPTIONS;
     if (!opt_for_fn(body->decl, optimize) || opt_for_fn(body->decl, optimize_debug))
-        return "it is not optimised";
+        return HAZARD_UNOPTIMISED;
     if (body->calls_setjmp || body->has_nonlocal_label || body->calls_eh_return)
-        return "it uses setjmp, vfork or a non-local jump";
+        return HAZARD_JUMPS;
     // A precompiled header brings the default options of its own compile. GCC would switch to those
     // for every function after the first one that we change.
     if (default_options() != command_line_options)
@@ -45,15 +45,6 @@ static bool computes_float(const gimple *statement)
 {
     tree result = gimple_get_lhs(statement);
     return result && FLOAT_TYPE_P(TREE_TYPE(result)) && !gimple_assign_single_p(statement);
-}
-
-static bool switches_stacks(tree callee)
-{
-    static const char *const names[] = {"getcontext", "setcontext", "swapcontext", "makecontext"};
-    for (const char *const name : names)
-        if (DECL_NAME(callee) && id_equal(DECL_NAME(callee), name))
-            return true;
-    return false;
 }
 
 static bool is_quiet(const gimple *statement)
@@ -91,8 +82,9 @@ static void judge_call(function *body, gimple_stmt_iterator at, const gcall *cal
         verdict->needs_pruning = true;
     if (callee && fndecl_built_in_p(callee))
         return;
-    if (callee && switches_stacks(callee))
-        verdict->objection = "it switches stacks";
+    if (callee && DECL_NAME(callee) &&
+        callee_switches_stacks(IDENTIFIER_POINTER(DECL_NAME(callee))))
+        verdict->objection = HAZARD_STACKS;
     if (callee && DECL_EXTERNAL(callee) && !DECL_IN_SYSTEM_HEADER(callee))
         verdict->calls_outside = true;
     if (!is_in_tail_position(at))
@@ -100,7 +92,7 @@ static void judge_call(function *body, gimple_stmt_iterator at, const gcall *cal
     verdict->needs_pruning = true;
     // Threaded interpreters and state machines end in a call to another function like themselves.
     if (callee != body->decl && types_compatible_p(gimple_call_fntype(call), TREE_TYPE(body->decl)))
-        verdict->objection = "it may rely on a tail call";
+        verdict->objection = HAZARD_TAIL_CALL;
 }
 
 safety safety_judge(function *body)
@@ -114,9 +106,9 @@ safety safety_judge(function *body)
             if (verdict.objection)
                 return verdict;
             if (gimple_code(statement) == GIMPLE_ASM)
-                verdict.objection = "it has inline assembly";
+                verdict.objection = HAZARD_ASSEMBLY;
             else if (loose_float && computes_float(statement))
-                verdict.objection = "its floating-point results could change";
+                verdict.objection = HAZARD_FLOAT;
             else if (const gcall *const call = dyn_cast<gcall *>(statement))
                 judge_call(body, at, call, &verdict);
         }

@@ -5,16 +5,6 @@
 
 #include "integration/gcc/gcc.h"
 
-struct safety {
-    const char *objection; // why nothing may change, or null
-    // It may count on a call becoming a jump, or on an object's size becoming known to a fortified
-    // function, so no optimisation that removes code may be turned off.
-    bool needs_pruning;
-    // It calls a function that may be defined nowhere, so the same holds unless a link has shown
-    // otherwise.
-    bool calls_outside;
-};
-
 // Call before the unit is read.
 void safety_note_command_line();
 safety safety_judge(function *body);

@@ -4,16 +4,13 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/host.h"
-#include "base/path.h"
 #include "base/signals.h"
 #include "learn/corpus/workspace.h"
 #include "learn/measure/pair.h"
 #include "learn/search/random.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* A function with less of the samples than this cannot be timed in a few runs. */
 static const double hot_share = 0.008;
@@ -205,14 +202,11 @@ static void draw_round(const struct session *session, struct record *trial, stru
     }
 }
 
-/* Touching a source works with every build tool; deleting its object does not with libtool. */
 static bool outdate_hot_units(const struct session *session, const struct record *trial)
 {
-    for (size_t i = 0; i < trial->count; i++) {
-        const char *const source = path_join(session->workspace.tree, trial->functions[i].unit);
-        if (utimensat(AT_FDCWD, source, NULL, 0) != 0)
-            return error_from_errno("touch", source);
-    }
+    for (size_t i = 0; i < trial->count; i++)
+        if (!workspace_outdate(&session->workspace, trial->functions[i].unit))
+            return false;
     return true;
 }
 
@@ -228,7 +222,7 @@ static bool take_applied_flags(const struct build *build, struct record *trial)
         if (!unit)
             return error_set("the build did not compile '%s' again", hot->unit);
         if (!string_equal(unit->method, "plugin"))
-            return error_set("measuring needs the GCC plugin; see 'mlcc doctor'");
+            return error_set("measuring needs the plugin; see 'mlcc doctor'");
         for (size_t j = 0; j < unit->count; j++)
             if (string_equal(unit->functions[j].name, hot->name))
                 hot->flags = unit->functions[j].flags;
@@ -269,10 +263,12 @@ static bool run_round(const struct session *session, uint64_t round)
 
 bool collect_program(const struct collection *collection, const char *program)
 {
-    struct session session = {.collection = collection};
+    struct session session = {
+        .collection = collection,
+        .workspace = {program, collection->work, .compiler = collection->compiler, .level = "-O2"}};
     /* The two builds' folders have names of one length, so that their stacks are laid out alike. */
     bool done =
-        workspace_open(program, collection->work, &session.workspace) &&
+        workspace_open(&session.workspace) &&
         workspace_build(&session.workspace, &(struct plan){0}, true, "plain", &session.plain) &&
         find_profile(&session);
     uint64_t left = collection->rounds;

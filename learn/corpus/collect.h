@@ -3,10 +3,13 @@
 #ifndef MLCC_LEARN_CORPUS_COLLECT_H
 #define MLCC_LEARN_CORPUS_COLLECT_H
 
+#include "base/family.h"
 #include "learn/train/dataset.h"
 
 struct collection {
-    const char *work;              /* absolute; for downloads and builds */
+    const char *work; /* absolute; for downloads and builds */
+    const char *compiler;
+    enum family family;
     const struct dataset *earlier; /* rounds found here are not run again */
     const struct dataset *shipped; /* nor are these, and they do not count towards `rounds` */
     uint64_t rounds;               /* how many each program should have in all */

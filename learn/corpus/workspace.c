@@ -6,10 +6,12 @@
 #include "base/layout.h"
 #include "base/path.h"
 #include "base/project.h"
+#include "base/tuning.h"
 #include "cache/feedback.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 
 /* The arguments after `verb` may be NULL from some point on. */
 static struct child script(const char *verb, const char *program, const char *first,
@@ -42,12 +44,15 @@ bool corpus_list(struct strings *programs)
 static void set_environment(const struct workspace *workspace, struct child *child, bool probe)
 {
     struct strings *const environment = &child->environment;
-    *environment =
-        strings_split("CFLAGS=-O2 CPPFLAGS LDFLAGS MAKEFLAGS MLCC_COMPILER=gcc MLCC_DISABLE=0 "
-                      "MLCC_EXCLUDE= MLCC_MODEL=none MLCC_OBJECTIVE=auto MLCC_PREFIX= "
-                      "MLCC_RECACHE=1 MLCC_TIMEOUT=",
-                      " ");
+    *environment = strings_split("CPPFLAGS LDFLAGS MAKEFLAGS MLCC_DISABLE=0 "
+                                 "MLCC_EXCLUDE= MLCC_MODEL=none MLCC_OBJECTIVE=auto MLCC_PREFIX= "
+                                 "MLCC_RECACHE=1 MLCC_TIMEOUT=",
+                                 " ");
     strings_add(environment, string_format("CC=%s", layout_path(LAYOUT_WRAPPER)));
+    strings_add(environment, string_format("CFLAGS=%s", workspace->level));
+    strings_add(environment, string_format("MLCC_COMPILER=%s", workspace->compiler));
+    if (workspace->sweep)
+        strings_add(environment, string_format(TUNING_SWEEP_VARIABLE "=%s", workspace->sweep));
     strings_add(environment, string_format("MLCC_EFFORT=%s", probe ? "standard" : "quick"));
     strings_add(environment, string_format("MLCC_DIR=%s/store", workspace->home));
     strings_add(environment, string_format("MLCC_LOG=%s/log", workspace->home));
@@ -64,10 +69,13 @@ static bool claim(const char *home)
     return flock(fd, LOCK_EX | LOCK_NB) == 0 || error_set("another collection is using '%s'", home);
 }
 
-bool workspace_open(const char *program, const char *work, struct workspace *workspace)
+bool workspace_open(struct workspace *workspace)
 {
-    const char *const home = path_join(work, string_format("programs/%s", program));
-    *workspace = (struct workspace){program, work, home, path_join(home, "tree"), NULL};
+    const char *const program = workspace->program;
+    const char *const work = workspace->work;
+    const char *const home = workspace->home =
+        path_join(work, string_format("programs/%s", program));
+    workspace->tree = path_join(home, "tree");
     struct child executable = script("executable", program, NULL, NULL);
     struct child setup = script("setup", program, work, workspace->tree);
     struct child input = script("input", program, work, NULL);
@@ -79,6 +87,13 @@ bool workspace_open(const char *program, const char *work, struct workspace *wor
     workspace->executable =
         path_join(workspace->tree, string_trim(text_string(&executable.output[0])));
     return true;
+}
+
+/* Touching a source works with every build tool; deleting its object does not with libtool. */
+bool workspace_outdate(const struct workspace *workspace, const char *unit)
+{
+    const char *const source = path_join(workspace->tree, unit);
+    return utimensat(AT_FDCWD, source, NULL, 0) == 0 || error_from_errno("touch", source);
 }
 
 static void keep_build(const struct record *record, const char *bytes, size_t length, void *context)

@@ -9,8 +9,12 @@
 #include "predict/plan.h"
 
 struct workspace {
+    /* Set by the caller. */
     const char *program;
-    const char *work; /* shared by all programs */
+    const char *work; /* absolute, and shared by all programs */
+    const char *compiler, *level;
+    const char *sweep; /* as for TUNING_SWEEP_VARIABLE, or NULL */
+
     const char *home; /* this program's */
     const char *tree;
     const char *executable;
@@ -27,8 +31,11 @@ struct build {
 
 bool corpus_list(struct strings *programs);
 
-/* Unpacks and configures the program afresh, and writes its input. `work` is absolute. */
-bool workspace_open(const char *program, const char *work, struct workspace *workspace);
+/* Unpacks and configures the program afresh, and writes its input. */
+bool workspace_open(struct workspace *workspace);
+
+/* Makes the next build compile a source again. */
+bool workspace_outdate(const struct workspace *workspace, const char *unit);
 
 /* Builds whatever is out of date with the plan's decisions and no model. With `probe`, the records
  * have every feature. `name` tells the copies of different builds apart. */

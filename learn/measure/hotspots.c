@@ -1,6 +1,7 @@
 #include "learn/measure/hotspots.h"
 
 #include "base/arena.h"
+#include "base/command.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "cache/cache.h"
@@ -15,7 +16,7 @@ static struct hotspot *hotspot_for(struct hotspots *hotspots, const char *file,
 {
     const char *const name = symbol ? symbol->origin : NULL;
     const char *const source =
-        symbol && symbol->file && string_ends(symbol->file, ".c") ? path_base(symbol->file) : NULL;
+        symbol && symbol->file && path_is_source(symbol->file) ? path_base(symbol->file) : NULL;
     for (struct hotspot *it = hotspots->items; it < hotspots->items + hotspots->count; it++) {
         const bool same_name = name ? string_equal(it->function.name, name) : !it->function.name;
         if (it->file == file && same_name &&

@@ -1,12 +1,14 @@
 #include "learn/search/moves.h"
 
 #include "base/arena.h"
-#include "predict/neighbours.h"
+#include "predict/smallest.h"
 
 #include <math.h>
 
 /* Even a choice that never mattered in training may matter this much. */
 static const double least_spread = 0.012;
+/* No model is trained on these: Clang's knobs, one more pass, and doing without the stock ones. */
+static const double clang_spread = 0.025, pass_spread = 0.006, replacing_spread = 0.03;
 
 static const char added_by_profile[] =
     "-fgcse-after-reload -floop-interchange -floop-unroll-and-jam -fpeel-loops "
@@ -14,8 +16,9 @@ static const char added_by_profile[] =
     "-funswitch-loops -fvect-cost-model=dynamic -fversion-loops-for-strides -fweb "
     "-frename-registers";
 
-static const char about_loops[] = "*-vect-* *vect-[cem]* *roll* *peel* *loop* *ivopts *=iv-* "
-                                  "*unswitch* *commoning *tree-ch *scev*";
+static const char about_loops[] =
+    "*-vect-* *vect-[cem]* *roll* *peel* *loop* *ivopts *=iv-* "
+    "*unswitch* *commoning *tree-ch *scev* -fno-vectorize *-width=* *-count=* *licm";
 
 static const char *const prerequisites[][2] = {
     {"--param=max-*unroll* *-in-unroller", "-funroll-loops"},
@@ -36,15 +39,24 @@ static const char *const themes[THEME_COUNT] = {
         "-fvect-cost-model=dynamic -funroll-loops -fpeel-loops -funswitch-loops -fsplit-* "
         "-ftree-partial-pre -fgcse-after-reload -floop-* -fversion-* "
         "--param=max-completely-*=[36]* *-auto=200 *-single=400 *-percent=600 *-unit-growth=150 "
-        "*-function-growth=400 *-function-insns=10000 *-inlining-insns=40",
-    [THEME_LEAN] = LIKE_O1 "-fno-thread-jumps *-algorithm=simple",
-    [THEME_BARE] = LIKE_O1 "-fno-tree-fre -fno-tree-dominator-opts -fno-tree-ccp "
-                           "-fno-tree-copy-prop -fno-tree-forwprop -fno-tree-reassoc",
+        "*-function-growth=400 *-function-insns=10000 *-inlining-insns=40 "
+        "-funroll-count=4 -finterleave-count=4 -finline-threshold=1000",
+    [THEME_LEAN] = LIKE_O1 "-fno-thread-jumps *-algorithm=simple -fno-vectorize -fno-slp-vectorize "
+                           "-fno-runtime-unroll -fno-*tail-duplication",
+    [THEME_BARE] =
+        LIKE_O1 "-fno-tree-fre -fno-tree-dominator-opts -fno-tree-ccp "
+                "-fno-tree-copy-prop -fno-tree-forwprop -fno-tree-reassoc "
+                "-fno-loop-reduce -fno-cmov-conversion -fno-machine-s* -fno-*machine-licm",
 };
 
 static const char *spelling_of(const struct knob_table *table, const struct move *move)
 {
-    return table->knobs[move->knob].choices[move->value - 1];
+    if (move->kind == MOVE_KNOB)
+        return table->knobs[move->knob].choices[move->value - 1];
+    static const char *const around[][2] = {
+        [MOVE_BEFORE] = {"", ",stock"}, [MOVE_AFTER] = {"stock,", ""}, [MOVE_REPLACE] = {"", ""}};
+    return string_format(ORDER_OPTION "%s%s%s", around[move->kind][0], pass_table[move->value].name,
+                         around[move->kind][1]);
 }
 
 /* Gives each move its themes and its prerequisite. One that is not among the moves is already in
@@ -53,7 +65,8 @@ static void relate(const struct knob_table *table, struct moves *moves)
 {
     for (size_t i = 0; i < moves->count; i++) {
         for (enum theme theme = 0; theme < THEME_COUNT; theme++)
-            if (string_matches(spelling_of(table, &moves->items[i]), themes[theme]))
+            if (moves->items[i].kind == MOVE_KNOB &&
+                string_matches(spelling_of(table, &moves->items[i]), themes[theme]))
                 moves->items[i].themes |= (uint8_t)(1U << theme);
         moves->items[i].needs = -1;
         for (size_t rule = 0; rule < COUNT_OF(prerequisites); rule++) {
@@ -80,6 +93,10 @@ static double spread_in_training(const struct model *model, size_t knob, size_t 
 static void expect(const struct ground *ground, const struct model *model,
                    const struct effect *like, bool raised, struct move *move)
 {
+    if (ground->family != FAMILY_GCC) {
+        move->spread = clang_spread;
+        return;
+    }
     /* Training measured departures from -O2. Undoing one is taken to matter as much. */
     const bool undoes = move->value > knobs[move->knob].departures;
     const size_t choice = undoes ? 0 : move->value - 1U;
@@ -87,7 +104,62 @@ static void expect(const struct ground *ground, const struct model *model,
     move->growth = undoes ? -like[choice].growth : like[choice].growth;
     move->gain = raised ? 0 : like[choice].gain;
     move->spread = hypot(least_spread, 1.5 * known);
-    if (ground->for_size) {
+}
+
+static void add_knobs(const struct ground *ground, const struct model *model,
+                      const struct features *features, struct moves *moves)
+{
+    struct effect like[KNOB_COUNT][KNOB_MOST_CHOICES] = {0};
+    if (model && features->known[GROUP_SOURCE])
+        model_expect(model, features, like);
+    const bool gcc = ground->family == FAMILY_GCC;
+    struct decision raised = {0};
+    if (gcc)
+        decision_parse(string_format("%s %s", level_adds(ground->level),
+                                     ground->profiled ? added_by_profile : ""),
+                       &raised);
+    const bool every_choice = !gcc || string_matches(ground->level, "1 s z");
+    const struct reserved_knobs reserved = knobs_reserved_by(ground->options);
+    for (size_t knob = 0; knob < KNOB_ALIGN_FUNCTION; knob++) {
+        if (reserved.of[knob] || !knob_is_for(knob, ground->family) ||
+            (knob_is_frugal(knob) && !ground->for_size))
+            continue;
+        const size_t choices = raised.of[knob] || every_choice || knob_is_frugal(knob)
+                                   ? KNOB_MOST_CHOICES
+                                   : knobs[knob].departures;
+        for (size_t i = 0; i < choices && knobs[knob].choices[i]; i++) {
+            if (raised.of[knob] == i + 1)
+                continue;
+            struct move *const move = ARENA_PUSH(moves->items, moves->count);
+            *move = (struct move){.knob = (uint8_t)knob, .value = (uint8_t)(i + 1)};
+            expect(ground, model, like[knob], raised.of[knob], move);
+        }
+    }
+}
+
+static void add_passes(const struct ground *ground, struct moves *moves)
+{
+    const struct reserved_knobs reserved = knobs_reserved_by(ground->options);
+    for (size_t pass = PASS_STOCK + 1; pass < PASS_COUNT; pass++)
+        for (enum move_kind kind = MOVE_BEFORE; kind <= MOVE_AFTER; kind++)
+            if (pass_table[pass].in[ground->family] && !reserved.passes[pass])
+                *ARENA_PUSH(moves->items, moves->count) =
+                    (struct move){.kind = kind, .value = (uint8_t)pass, .spread = pass_spread};
+    *ARENA_PUSH(moves->items, moves->count) = (struct move){.kind = MOVE_REPLACE,
+                                                            .value = PASS_STOCK + 1,
+                                                            .gain = -replacing_spread,
+                                                            .spread = replacing_spread};
+}
+
+/* Where the size model has measured a move, it knows better than the speed model. */
+static void expect_bytes(const struct size_model *sizes, const struct features *features,
+                         struct moves *moves)
+{
+    const double *const growths = size_expect(sizes, features);
+    for (struct move *move = moves->items; move < moves->items + moves->count; move++) {
+        for (size_t i = 0; i < sizes->candidates.count; i++)
+            if (string_equal(sizes->candidates.items[i], spelling_of(&function_knob_table, move)))
+                move->growth = growths[i];
         move->gain = -move->growth;
         move->spread = hypot(least_spread, move->growth / 2);
     }
@@ -96,31 +168,20 @@ static void expect(const struct ground *ground, const struct model *model,
 struct moves moves_for_function(const struct ground *ground, const struct model *model,
                                 const struct features *features)
 {
-    struct effect like[KNOB_COUNT][KNOB_MOST_CHOICES] = {0};
-    if (model && features->known[GROUP_SOURCE])
-        model_expect(model, features, like);
-    struct decision raised;
-    decision_parse(
-        string_format("%s %s", level_adds(ground->level), ground->profiled ? added_by_profile : ""),
-        &raised);
-    const bool below_o2 = string_matches(ground->level, "1 s z");
-    const bool loopless =
-        !ground->lto && features->known[GROUP_SOURCE] && !features_show_loop(features);
-    const struct reserved_knobs reserved = knobs_reserved_by(ground->options);
     struct moves moves = {0};
-    for (size_t knob = 0; knob < KNOB_ALIGN_FUNCTION; knob++) {
-        const size_t choices =
-            raised.of[knob] || below_o2 ? KNOB_MOST_CHOICES : knobs[knob].departures;
-        for (size_t i = 0; !reserved.of[knob] && i < choices && knobs[knob].choices[i]; i++) {
-            if (raised.of[knob] == i + 1)
-                continue;
-            struct move *const move = ARENA_PUSH(moves.items, moves.count);
-            *move = (struct move){.knob = (uint8_t)knob, .value = (uint8_t)(i + 1)};
-            expect(ground, model, like[knob], raised.of[knob], move);
-            if (loopless && string_matches(knobs[knob].choices[i], about_loops))
-                *move = (struct move){move->knob, move->value, .spread = least_spread / 4};
-        }
-    }
+    add_knobs(ground, model, features, &moves);
+    add_passes(ground, &moves);
+    if (ground->for_size)
+        expect_bytes(model ? &model->sizes[ground->family] : &(const struct size_model){0},
+                     features, &moves);
+    /* C++ hides loops in the library's templates, so there only the machine code can tell. */
+    const bool loopless =
+        !ground->lto &&
+        (ground->cplusplus ? features->known[GROUP_ELF] && features->of[ELF_BACKWARD_BRANCHES] == 0
+                           : features->known[GROUP_SOURCE] && !features_show_loop(features));
+    for (struct move *move = moves.items; loopless && move < moves.items + moves.count; move++)
+        if (string_matches(spelling_of(&function_knob_table, move), about_loops))
+            *move = (struct move){move->kind, move->knob, move->value, .spread = least_spread / 4};
     relate(&function_knob_table, &moves);
     return moves;
 }
@@ -130,10 +191,10 @@ static const struct {
     const char *options;
     double gain, spread, growth;
 } inlining[] = {
-    {"*-auto=5 *-single=20 *unit-growth=10", -0.005, 0.01, -0.03},
-    {"*-auto=30", 0.006, 0.02, 0.06},
-    {"*-auto=80", 0.01, 0.025, 0.15},
-    {"*-auto=200", 0.008, 0.025, 0.25},
+    {"*-auto=5 *-single=20 *unit-growth=10 *-threshold=75", -0.005, 0.01, -0.03},
+    {"*-auto=30 *-threshold=500", 0.006, 0.02, 0.06},
+    {"*-auto=80 *-threshold=1000", 0.01, 0.025, 0.15},
+    {"*-auto=200 *-threshold=2500", 0.008, 0.025, 0.25},
     {"*-single=*", 0.003, 0.015, 0.03},
     {"*unit-growth=150 *hint-percent=* *min-speedup=*", 0.002, 0.01, 0.03},
     {"*early-inlining*", 0.002, 0.015, 0.05},
@@ -149,7 +210,8 @@ struct moves moves_for_file(const struct ground *ground)
         for (size_t i = 0; !reserved.of[knob] && i < file_knobs[knob].departures; i++) {
             const char *const option = file_knobs[knob].choices[i];
             /* A profile counts the code as it is after early inlining, and turns cloning on. */
-            if (ground->profiled && string_matches(option, "*early-inlining* -fipa-cp-clone"))
+            if (!file_knob_is_for(knob, ground->family) ||
+                (ground->profiled && string_matches(option, "*early-inlining* -fipa-cp-clone")))
                 continue;
             size_t row = 0;
             while (!string_matches(option, inlining[row].options))

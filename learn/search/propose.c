@@ -17,7 +17,7 @@ static struct decision propose_random(struct site *site)
     const double rate = fmin(0.25, random_moves / (double)site->moves.count);
     for (size_t i = 0; i < site->moves.count; i++)
         if (chance_uniform(&site->chance) < rate)
-            decision.of[site->moves.items[i].knob] = site->moves.items[i].value;
+            move_make(&site->moves.items[i], &decision, &site->chance);
     return decision;
 }
 
@@ -37,18 +37,24 @@ static struct decision propose_neighbour(struct site *site)
     for (size_t left = 1 + chance_below(&site->chance, 5); left > 0; left--) {
         const struct move *const move =
             &site->moves.items[chance_below(&site->chance, site->moves.count)];
-        decision.of[move->knob] = move_is_in(move, &decision) ? 0 : move->value;
+        if (move_is_in(move, &decision))
+            move_undo(move, &decision);
+        else
+            move_make(move, &decision, &site->chance);
     }
     return decision;
 }
 
-/* What the decision's present choice for a knob is worth. */
+/* What the choice is worth that a move would displace. */
 static double worth_now(const struct site *site, const double *worths,
-                        const struct decision *decision, size_t knob)
+                        const struct decision *decision, const struct move *move)
 {
-    for (size_t i = 0; decision->of[knob] && i < site->moves.count; i++)
-        if (site->moves.items[i].knob == knob && move_is_in(&site->moves.items[i], decision))
+    for (size_t i = 0; move->kind == MOVE_KNOB && decision->of[move->knob] && i < site->moves.count;
+         i++) {
+        const struct move *const other = &site->moves.items[i];
+        if (other->kind == MOVE_KNOB && other->knob == move->knob && move_is_in(other, decision))
             return worths[i];
+    }
     return 0;
 }
 
@@ -56,17 +62,19 @@ static const struct move *missing_for(const struct site *site, const struct move
                                       const struct decision *decision)
 {
     const struct move *const needed = move->needs < 0 ? NULL : &site->moves.items[move->needs];
-    return needed && !decision->of[needed->knob] ? needed : NULL;
+    return needed && !move_is_settled(needed, decision) ? needed : NULL;
 }
 
 /* Makes the one move that gains most by `worths`, if any gains. */
-static bool improve(const struct site *site, const double *worths, struct decision *decision)
+static bool improve(struct site *site, const double *worths, struct decision *decision)
 {
     const struct move *best = NULL;
     double most = 0;
     for (size_t i = 0; i < site->moves.count; i++) {
         const struct move *const move = &site->moves.items[i];
-        const double gain = worths[i] - worth_now(site, worths, decision, move->knob) +
+        if (isinf(worths[i]))
+            continue;
+        const double gain = worths[i] - worth_now(site, worths, decision, move) +
                             (missing_for(site, move, decision) ? worths[move->needs] : 0);
         if (gain > most && !move_is_in(move, decision)) {
             most = gain;
@@ -77,8 +85,8 @@ static bool improve(const struct site *site, const double *worths, struct decisi
         return false;
     const struct move *const needed = missing_for(site, best, decision);
     if (needed)
-        decision->of[needed->knob] = needed->value;
-    decision->of[best->knob] = best->value;
+        move_make(needed, decision, &site->chance);
+    move_make(best, decision, &site->chance);
     return true;
 }
 
@@ -90,8 +98,32 @@ static struct decision propose_leap(struct site *site, enum theme theme)
         const struct move *const move = &site->moves.items[i];
         const bool harmful = site->hunches[i].gain < -sqrt(site->hunches[i].variance);
         if (move->themes & 1U << theme && !harmful && chance_uniform(&site->chance) < 0.85)
-            decision.of[move->knob] = move->value;
+            move_make(move, &decision, &site->chance);
     }
+    return decision;
+}
+
+/* One pass rarely promises as much as one flag, so orders get turns of their own. Now and then a
+ * long one stands in for the stock sequence. */
+static struct decision propose_order(struct site *site)
+{
+    const uint64_t mark = arena_mark();
+    double *const worths = surrogate_draw(site, 1);
+    struct decision decision = site->bodies[site->best].decision;
+    const bool replaces = chance_uniform(&site->chance) < 0.25;
+    for (size_t i = 0; i < site->moves.count; i++) {
+        const struct move *const move = &site->moves.items[i];
+        if (move->kind == MOVE_REPLACE && replaces)
+            move_make(move, &decision, &site->chance);
+        if (move->kind == MOVE_KNOB || move->kind == MOVE_REPLACE ||
+            (move->kind == MOVE_AFTER && replaces))
+            worths[i] = -INFINITY;
+    }
+    size_t left = replaces ? 3 * MOST_CHANGES : MOST_CHANGES;
+    while (left > 0 && improve(site, worths, &decision))
+        left--;
+    order_stir(&decision.order, &site->chance);
+    arena_release(mark);
     return decision;
 }
 
@@ -105,7 +137,7 @@ static struct decision propose_bayes(struct site *site, bool first)
     for (size_t i = 0; i < site->moves.count; i++)
         if (move_is_in(&site->moves.items[i], &decision) &&
             (worths[i] < 0 || site->hunches[i].activity < 0.05))
-            decision.of[site->moves.items[i].knob] = 0;
+            move_undo(&site->moves.items[i], &decision);
     const size_t most = site->moves.count < 40 ? MOST_CHANGES / 2 : MOST_CHANGES;
     size_t left = FEWEST_CHANGES + chance_below(&site->chance, most - FEWEST_CHANGES + 1);
     while (left > 0 && improve(site, worths, &decision))
@@ -122,6 +154,8 @@ static struct decision propose_by_turn(struct site *site)
     struct decision decision = site->bodies[site->best].decision;
     if (turn % (turn <= 2 * THEME_COUNT ? 2 : 8) == 0)
         return propose_leap(site, (enum theme)((turn / 2 - 1) % THEME_COUNT));
+    if (turn % 8 == 5 && site->moves.items[site->moves.count - 1].kind != MOVE_KNOB)
+        return propose_order(site);
     if (turn % 4 == 3 && decision_length(&decision) > MOST_CHANGES &&
         site_propose_pruned(site, &decision))
         return decision;
@@ -145,20 +179,20 @@ struct decision site_propose(struct site *site, double progress)
     return decision;
 }
 
-/* The knob in `decision` that has least to show for itself, or KNOB_COUNT. */
+/* The move in `decision` that has least to show for itself, or SIZE_MAX. */
 static size_t weakest(const struct site *site, const struct decision *decision)
 {
-    size_t knob = KNOB_COUNT;
+    size_t found = SIZE_MAX;
     double least = INFINITY;
     for (size_t i = 0; i < site->moves.count; i++) {
-        const struct move *const move = &site->moves.items[i];
-        const double merit = site->hunches[i].gain + sqrt(site->hunches[i].variance) / 2;
-        if (move_is_in(move, decision) && !site->needed[move->knob] && merit < least) {
+        const struct hunch *const hunch = &site->hunches[i];
+        const double merit = hunch->gain + sqrt(hunch->variance) / 2;
+        if (move_is_in(&site->moves.items[i], decision) && !hunch->needed && merit < least) {
             least = merit;
-            knob = move->knob;
+            found = i;
         }
     }
-    return knob;
+    return found;
 }
 
 /* Drops half of the moves at once, and fewer whenever that has been tried to no avail. */
@@ -169,15 +203,15 @@ bool site_propose_pruned(struct site *site, struct decision *decision)
         surrogate_review(site);
     if (site->cut == 0)
         site->cut = (decision_length(best) + 1) / 2;
-    for (size_t first; (first = weakest(site, best)) < KNOB_COUNT;) {
+    for (size_t first; (first = weakest(site, best)) != SIZE_MAX;) {
         *decision = *best;
-        for (size_t left = site->cut, knob;
-             left > 0 && (knob = weakest(site, decision)) < KNOB_COUNT; left--)
-            decision->of[knob] = 0;
+        for (size_t left = site->cut, move;
+             left > 0 && (move = weakest(site, decision)) != SIZE_MAX; left--)
+            move_undo(&site->moves.items[move], decision);
         if (!site_has_tried(site, decision))
             return true;
         if (site->cut <= 1)
-            site->needed[first] = true;
+            site->hunches[first].needed = true;
         else
             site->cut /= 2;
     }

@@ -32,7 +32,7 @@ static void note_idle_moves(struct site *site, const struct decision *a, const s
 {
     for (size_t i = 0; i < site->moves.count; i++) {
         const struct move *const move = &site->moves.items[i];
-        const bool both_set = a->of[move->knob] && b->of[move->knob];
+        const bool both_set = move_is_settled(move, a) && move_is_settled(move, b);
         if (move_is_in(move, a) != move_is_in(move, b) && !both_set)
             site->hunches[i].activity = fmax(site->hunches[i].activity * 0.02, 0.001);
     }
@@ -82,12 +82,12 @@ void site_review(struct site *site)
     }
     const size_t best = site_best_but(site, SIZE_MAX);
     /* In other code, a move that did nothing may find something to do. */
-    for (size_t i = 0; best != site->best && i < site->moves.count; i++)
+    for (size_t i = 0; best != site->best && i < site->moves.count; i++) {
         site->hunches[i].activity = fmin(1, site->hunches[i].activity * 1.5);
-    if (best != site->best) {
-        site->cut = 0;
-        memset(site->needed, 0, sizeof site->needed);
+        site->hunches[i].needed = false;
     }
+    if (best != site->best)
+        site->cut = 0;
     site->best = best;
 }
 

@@ -27,6 +27,7 @@ struct hunch {
     double gain, variance; /* the posterior */
     double breadth;        /* its prior's variance, over the one that it began with */
     double activity;       /* falls from 1 as it proves not to change the code */
+    bool needed;           /* pruning has found that the best decision is worse without it */
 };
 
 struct site {
@@ -45,7 +46,6 @@ struct site {
     double scale;          /* how strongly this code responds to moves, as a factor of variance */
     size_t walker;         /* the body that annealing stands on */
     size_t cut;            /* how many moves pruning tries to drop at once */
-    bool needed[KNOB_COUNT];
 };
 
 void site_start(struct site *site, uint64_t code, uint64_t size);

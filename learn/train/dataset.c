@@ -45,14 +45,16 @@ static bool is_complete(const struct record *record)
             return false;
     if (string_equal(record->kind, RECORD_TRIAL))
         return record->program && record->profile;
-    return record->program && record->compiler && record->samples > 0;
+    return record->program && record->compiler &&
+           (string_equal(record->kind, RECORD_SWEEP) ? record->candidates != NULL
+                                                     : record->samples > 0);
 }
 
 static void add_record(const struct record *record, const char *bytes, size_t length, void *context)
 {
     (void)bytes, (void)length;
     struct dataset *const dataset = context;
-    if (!string_equal(record->kind, RECORD_PROFILE) && !string_equal(record->kind, RECORD_TRIAL))
+    if (!string_matches(record->kind, RECORD_PROFILE " " RECORD_TRIAL " " RECORD_SWEEP))
         return;
     if (is_complete(record))
         *ARENA_PUSH(dataset->records, dataset->count) = *record;
@@ -99,7 +101,7 @@ struct strings dataset_programs(const struct dataset *dataset)
     struct strings programs = {0};
     for (size_t i = 0; i < dataset->count; i++) {
         const struct record *const record = &dataset->records[i];
-        if (string_equal(record->kind, RECORD_PROFILE) &&
+        if (!string_equal(record->kind, RECORD_TRIAL) &&
             !strings_contain(&programs, record->program))
             strings_add(&programs, record->program);
     }

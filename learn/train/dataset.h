@@ -1,4 +1,5 @@
-/* The measurements that learners read: profiles and trials, each once, wherever they came from. */
+/* The measurements that learners read: profiles, trials and sweeps, each once, wherever they came
+ * from. */
 #ifndef MLCC_LEARN_TRAIN_DATASET_H
 #define MLCC_LEARN_TRAIN_DATASET_H
 
@@ -20,7 +21,7 @@ void dataset_add_store(struct dataset *dataset, const char *feedback_directory);
 
 const struct record *dataset_find(const struct dataset *dataset, const char *kind, const char *id);
 
-/* The names of the programs that have a profile, sorted. */
+/* The names of the programs that have a profile or a sweep, sorted. */
 struct strings dataset_programs(const struct dataset *dataset);
 
 /* A copy without the given programs' records. */

@@ -2,6 +2,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "learn/train/scaling.h"
 #include "predict/neighbours.h"
 
 #include <math.h>
@@ -13,26 +14,6 @@ static const struct policy policy = {
     .gain_per_growth = 0.08F,
     .price = 0.0015F,
 };
-
-/* A point's bytes then span about four standard deviations either way. */
-static const double steps_per_deviation = 32;
-
-static void fit_space(const struct subjects *subjects, struct space *space)
-{
-    for (enum feature feature = 0; feature < FEATURE_COUNT; feature++) {
-        double sum = 0;
-        double squares = 0;
-        for (size_t i = 0; i < subjects->count; i++) {
-            const double reading = space_reading(&subjects->items[i].function->features, feature);
-            sum += reading;
-            squares += reading * reading;
-        }
-        const double mean = sum / (double)subjects->count;
-        const double variance = squares / (double)subjects->count - mean * mean;
-        space->centre[feature] = (float)mean;
-        space->scale[feature] = variance > 1e-9 ? (float)(steps_per_deviation / sqrt(variance)) : 0;
-    }
-}
 
 /* Only functions that could be asked about make useful neighbours. */
 static struct subjects candidates_among(const struct subjects *subjects)
@@ -61,9 +42,11 @@ static void take_effects(const struct subject *subject, struct measured_example 
 bool model_train(const struct subjects *subjects, struct model *model)
 {
     const struct subjects candidates = candidates_among(subjects);
-    *model = (struct model){.objective = "speed", .policy = policy};
-    if (candidates.count > 0)
-        fit_space(&candidates, &model->space);
+    const struct features **const features =
+        arena_alloc(candidates.count, sizeof(const struct features *));
+    for (size_t i = 0; i < candidates.count; i++)
+        features[i] = &candidates.items[i].function->features;
+    *model = (struct model){.policy = policy, .space = space_fit(features, candidates.count)};
     for (size_t i = 0; i < candidates.count; i++) {
         const struct subject *const subject = &candidates.items[i];
         *ARENA_PUSH(model->examples, model->example_count) = (struct example){

@@ -1,4 +1,4 @@
-/* Builds the nearest-neighbour model. The same subjects always give the same bytes. */
+/* Builds the nearest-neighbour model for speed. The same subjects always give the same bytes. */
 #ifndef MLCC_LEARN_TRAIN_TRAIN_H
 #define MLCC_LEARN_TRAIN_TRAIN_H
 

@@ -94,7 +94,7 @@ static bool read_functions(struct lab *lab, const struct journal *journal)
         method->sampling = SAMPLING_NONE;
     method->by_function = !stripped && (lab->for_size || method->sampling != SAMPLING_NONE);
     return lab->program.function_count > 0 ||
-           error_set("what the workload runs has no C function that was compiled through mlcc; "
+           error_set("what the workload runs has no function that was compiled through mlcc; "
                      "build with MLCC_LOG=FILE to see why");
 }
 
@@ -142,6 +142,7 @@ bool baseline_establish(struct lab *lab)
     if (!calibrate(&lab->workloads, !lab->for_size, lab->used) ||
         !settle(lab, started, build_seconds) || !read_functions(lab, &journal))
         return false;
+    lab->builder.family = lab->program.family;
     lab->builder.threaded = lab->workloads.threaded;
     lab->result->builds++;
     lab_add_plain(lab);

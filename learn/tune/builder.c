@@ -3,6 +3,7 @@
 #include "base/arena.h"
 #include "base/child.h"
 #include "base/clock.h"
+#include "base/command.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -74,9 +75,13 @@ static struct strings environment_of(const struct builder *builder, enum build_k
     strings_add(&environment, string_format("MLCC_DIR=%s/store", folder));
     strings_add(&environment, string_format(TUNING_VARIABLE "=%s", folder));
     strings_add(&environment, string_format(TUNING_ROOT_VARIABLE "=%s", builder->root));
-    if (kind == BUILD_TRAINING)
-        strings_add(&environment, builder->threaded ? TUNING_TRAIN_VARIABLE "=atomic"
-                                                    : TUNING_TRAIN_VARIABLE "=single");
+    if (kind != BUILD_TRAINING)
+        return environment;
+    strings_add(&environment, builder->threaded ? TUNING_TRAIN_VARIABLE "=atomic"
+                                                : TUNING_TRAIN_VARIABLE "=single");
+    strings_add(&environment, builder->family == FAMILY_GCC ? TUNING_RUNTIME_VARIABLE "=-lgcov"
+                                                            : TUNING_RUNTIME_VARIABLE
+                                  "=-fcreate-profile");
     return environment;
 }
 
@@ -124,9 +129,10 @@ static struct nudges outdate_everything(const struct builder *builder)
     struct nudges nudges = {0};
     const struct walk walk = walk_tree(builder->session, builder->session->top);
     for (size_t i = 0; i < walk.count; i++) {
-        const char *const suffix = path_suffix(walk.items[i].path);
-        if (S_ISREG(walk.items[i].status.st_mode) && string_matches(suffix, ".c .o .lo"))
-            nudge(&nudges, walk.items[i].path, !string_equal(suffix, ".c"));
+        const char *const path = walk.items[i].path;
+        const bool object = string_matches(path_suffix(path), ".o .lo");
+        if (S_ISREG(walk.items[i].status.st_mode) && (object || path_is_source(path)))
+            nudge(&nudges, path, object);
     }
     return nudges;
 }

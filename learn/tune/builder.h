@@ -2,6 +2,7 @@
 #ifndef MLCC_LEARN_TUNE_BUILDER_H
 #define MLCC_LEARN_TUNE_BUILDER_H
 
+#include "base/family.h"
 #include "cache/record.h"
 #include "learn/tune/session.h"
 #include "learn/tune/tune.h"
@@ -31,7 +32,8 @@ struct builder {
     const struct tune_request *request;
     const struct session *session;
     const char *root; /* where the plan will be */
-    bool threaded;    /* the workload is */
+    enum family family;
+    bool threaded; /* the workload is */
     double time_limit;
     enum outdating outdating;
     void (*tick)(void *context);

@@ -29,8 +29,7 @@ static const struct decision *keep(const struct decision *decision)
 const struct decision *decision_overlay(const struct decision *under, const struct decision *over)
 {
     struct decision both = under ? *under : (struct decision){0};
-    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
-        both.of[knob] = over->of[knob] ? over->of[knob] : both.of[knob];
+    decision_merge(&both, over);
     return keep(&both);
 }
 
@@ -53,14 +52,15 @@ bool candidate_has(const struct program *program, const struct candidate *candid
 static void add_function(const struct program *program, const struct program_function *function,
                          const struct decision *decision, struct plan *plan)
 {
-    for (const struct place *place = function->places;
-         place < function->places + function->place_count; place++)
+    /* The linker may keep any unit's copy of a shared function. */
+    const size_t count = function->shared ? 1 : function->place_count;
+    for (const struct place *place = function->places; place < function->places + count; place++)
         if (place->has_code || !function->places[0].has_code)
-            *ARENA_PUSH(plan->entries, plan->count) =
-                (struct plan_entry){.unit = program->units[place->unit].name,
-                                    .function = function->name,
-                                    .decision = *decision,
-                                    .tuned_for = place->hash};
+            *ARENA_PUSH(plan->entries, plan->count) = (struct plan_entry){
+                .unit = function->shared ? "*" : program->units[place->unit].name,
+                .function = function->name,
+                .decision = *decision,
+                .tuned_for = place->hash};
 }
 
 struct plan candidate_plan(const struct program *program, const struct candidate *candidate)
@@ -85,13 +85,27 @@ struct plan candidate_plan(const struct program *program, const struct candidate
     return plan;
 }
 
+/* A function from a system header may be emitted by any unit, once inlining changes. */
+static bool concerns(const struct program *program, const struct plan_entry *entry, size_t unit)
+{
+    if (!string_equal(entry->unit, "*"))
+        return string_equal(entry->unit, program->units[unit].name);
+    const size_t index = entry->tuned_for ? program_find(program, entry->function) : SIZE_MAX;
+    if (index == SIZE_MAX)
+        return true;
+    const struct program_function *const function = &program->functions[index];
+    bool defined = !function->features.known[GROUP_SOURCE] && program->units[unit].cplusplus;
+    for (size_t i = 0; i < function->place_count; i++)
+        defined |= function->places[i].unit == unit;
+    return defined;
+}
+
 struct hash *plan_demands(const struct program *program, const struct plan *plan)
 {
     struct hash *const demands = arena_alloc(program->unit_count, sizeof *demands);
     for (const struct plan_entry *it = plan->entries; it < plan->entries + plan->count; it++) {
-        const bool everywhere = string_equal(it->unit, "*");
         for (size_t i = 0; !decision_is_empty(&it->decision) && i < program->unit_count; i++) {
-            if (everywhere || string_equal(it->unit, program->units[i].name)) {
+            if (concerns(program, it, i)) {
                 hash_add_string(&demands[i], it->function);
                 hash_add_bytes(&demands[i], &it->decision, sizeof it->decision);
             }

@@ -4,6 +4,7 @@
 #include "base/command.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/identity.h"
 #include "base/path.h"
 #include "learn/tune/walk.h"
 
@@ -24,10 +25,10 @@ static bool explain_nothing_compiled(const struct journal *journal, const char *
         {REASON_BAD_SETTINGS, "see 'mlcc doctor'"},
         {REASON_DISABLED, "remove that setting"},
         {REASON_UNOPTIMISED, "add -O2 to CFLAGS, or use CMake's Release build type"},
-        {REASON_COMPILER, "build with GCC"},
+        {REASON_COMPILER, "build with GCC or Clang"},
         {REASON_INSTRUMENTED, "tune a release build"},
         {REASON_EXCLUDED, "exclude less"},
-        {REASON_LANGUAGE, "mlcc tunes C only"},
+        {REASON_LANGUAGE, "mlcc tunes C and C++ only"},
         {REASON_FREESTANDING, "mlcc leaves such code alone"},
         {REASON_UNKNOWN_OPTIONS, "build with MLCC_LOG=FILE to see which"},
         {REASON_ANALYSIS_FAILED, "build with MLCC_LOG=FILE to see why"},
@@ -43,9 +44,10 @@ static bool explain_nothing_compiled(const struct journal *journal, const char *
             if (string_equal(journal->records[j].outcome, reason_name(cures[i].reason)))
                 return error_set("mlcc could optimise none of the build's compiles (%s): %s",
                                  reason_summary(cures[i].reason), cures[i].cure);
-    return error_set("the build '%s' compiled no C source through mlcc; give --clean CMD, or build "
-                     "with MLCC_LOG=FILE to see its calls",
-                     command);
+    return error_set(
+        "the build '%s' compiled no C or C++ source through mlcc; give --clean CMD, or build "
+        "with MLCC_LOG=FILE to see its calls",
+        command);
 }
 
 /* A plan is found by walking up from a source, so it must be above most of them. */
@@ -99,6 +101,7 @@ static void read_call(struct program *program, const struct record *call)
         strings_add(&unit->step.outputs, call->object);
     if (!strings_contain(&program->configurations, call->options))
         strings_add(&program->configurations, call->options);
+    program->driver = call->compiler;
     struct command command;
     unit->options = strings_split(call->options, " ");
     command_read(&unit->options, false, &command);
@@ -149,6 +152,7 @@ bool program_read_units(const struct builder *builder, const struct journal *jou
                              it->compiler);
         /* A cross build also compiles tools for this machine, and does so first. */
         program->compiler = it->compiler;
+        program->family = family_of_compiler(it->compiler);
         program->objective = it->objective;
         strings_add(&sources, it->source);
     }
@@ -219,17 +223,17 @@ static void add_definition(struct program *program, const struct definition *def
     const struct function_record *const record = definition->function;
     if (program->function_count == 0 ||
         !string_equal(program->functions[program->function_count - 1].name, record->name))
-        *ARENA_PUSH(program->functions, program->function_count) =
-            (struct program_function){.name = record->name, .features = record->features};
+        *ARENA_PUSH(program->functions, program->function_count) = (struct program_function){
+            .name = record->name, .features = record->features, .shared = record->shared};
     struct program_function *const function = &program->functions[program->function_count - 1];
     for (size_t i = 0; i < function->place_count; i++)
         if (function->places[i].unit == definition->unit)
             return;
     *ARENA_PUSH(function->places, function->place_count) =
         (struct place){definition->unit, record->hash, record->size > 0};
-    function->fixed |=
-        plan_find(&program->pins, program->units[definition->unit].name, record->name) ||
-        (record->held && function->place_count == 1);
+    function->fixed |= plan_find_function(&program->pins, program->units[definition->unit].name,
+                                          record->name, record->shared, false) ||
+                       (record->held && function->place_count == 1);
     hash_add_string(&program->sources, record->hash);
 }
 
@@ -259,6 +263,7 @@ void program_read_functions(const struct journal *journal, const struct object *
             !(stripped || unit->lto || unit->profiled || is_linked(it, &all)))
             continue;
         unit->live = true;
+        unit->cplusplus = string_equal(it->language, "c++");
         for (size_t i = 0; i < it->count; i++)
             *ARENA_PUSH(definitions, count) =
                 (struct definition){&it->functions[i], (size_t)(unit - program->units)};

@@ -11,6 +11,7 @@ struct program_unit {
     const char *name;       /* as in the plan */
     struct strings options; /* the user's */
     const char *level;
+    bool cplusplus;
     bool lto, profiled; /* by the user's own options */
     bool live;          /* its code is in what the workloads run */
     bool pinned;        /* the user's plan has a line for it as a whole */
@@ -29,12 +30,15 @@ struct program_function {
     struct place *places; /* those with code first */
     size_t place_count;
     struct features features;
-    bool fixed; /* by a pin, or because no decision is safe for it */
+    bool shared; /* as in its records */
+    bool fixed;  /* by a pin, or because no decision is safe for it */
 };
 
 struct program {
     const char *root, *plan_path;
     const char *compiler, *objective;
+    const char *driver; /* the compiler's path */
+    enum family family;
     struct strings configurations;
     struct plan pins; /* the lines of the project's plan that are to stay */
     struct program_unit *units;

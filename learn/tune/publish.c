@@ -11,18 +11,26 @@
 #include <unistd.h>
 
 /* Many projects ignore these files everywhere, and a clone would then lack the profile. */
-static const char ignore_file[] = ".gitignore", ignore_rule[] = "!*" PROFILE_SUFFIX "\n";
+static const char ignore_file[] = ".gitignore",
+                  ignore_rule[] = "!*" PROFILE_GCC_SUFFIX "\n!*" PROFILE_SHARED_SUFFIX "\n";
 
-static struct strings profiles_of(const struct lab *lab, const struct plan *plan)
+/* The files in a folder that a plan's lines need. */
+static struct strings profiles_of(const char *folder, const struct plan *plan)
 {
     struct strings names = {0};
     struct strings wanted = {0};
-    directory_list(training_folder(lab), &names);
-    for (const struct plan_entry *it = plan->entries; it < plan->entries + plan->count; it++)
+    directory_list(folder, &names);
+    for (const struct plan_entry *it = plan->entries; it < plan->entries + plan->count; it++) {
         for (size_t i = 0; !*it->function && it->decision.of[FILE_KNOB_PROFILE] && i < names.count;
-             i++)
-            if (profile_is_of(names.items[i], it->unit))
-                strings_add(&wanted, names.items[i]);
+             i++) {
+            if (!profile_is_of(names.items[i], it->unit))
+                continue;
+            const char *const shared = profile_shared_name(path_join(folder, names.items[i]));
+            if (shared && !strings_contain(&wanted, shared))
+                strings_add(&wanted, shared);
+            strings_add(&wanted, names.items[i]);
+        }
+    }
     return wanted;
 }
 
@@ -45,14 +53,14 @@ static void remove_other_profiles(const char *folder, const struct strings *want
                                   const struct plan *pins)
 {
     struct strings names = {0};
+    const struct strings pinned = profiles_of(folder, pins);
     size_t kept = 0;
     directory_list(folder, &names);
     for (size_t i = 0; i < names.count; i++) {
-        bool keep =
-            strings_contain(wanted, names.items[i]) || !string_ends(names.items[i], PROFILE_SUFFIX);
-        for (const struct plan_entry *it = pins->entries; it < pins->entries + pins->count; it++)
-            keep |= !*it->function && it->decision.of[FILE_KNOB_PROFILE] &&
-                    profile_is_of(names.items[i], it->unit);
+        const bool keep =
+            strings_contain(wanted, names.items[i]) || strings_contain(&pinned, names.items[i]) ||
+            !string_matches(names.items[i], "*" PROFILE_GCC_SUFFIX " *" PROFILE_CLANG_SUFFIX
+                                            " *" PROFILE_SHARED_SUFFIX);
         if (!keep)
             unlink(path_join(folder, names.items[i]));
         kept += keep && !string_equal(names.items[i], ignore_file);
@@ -78,7 +86,7 @@ bool publish(struct lab *lab, const struct build *best)
     const struct program *const program = &lab->program;
     const char *const folder = profile_folder(program->plan_path);
     struct plan plan = candidate_plan(program, &best->candidate);
-    const struct strings profiles = profiles_of(lab, &plan);
+    const struct strings profiles = profiles_of(training_folder(lab), &plan);
     if (!products_outdate_on_return(&lab->session) ||
         !add_profiles(training_folder(lab), folder, &profiles) ||
         !plan_save(&plan, program->plan_path))

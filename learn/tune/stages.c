@@ -158,7 +158,7 @@ static void try_cold(struct lab *lab, struct lane *lane)
     const double cold_share = 0.0001;
     const struct build *const best = lane->best;
     stage_enter(lab, lab->for_size ? "small code" : "cold code");
-    const struct decision *const small = decision_with(NULL, KNOB_SMALL, 1);
+    const struct decision *const small = decision_with(NULL, KNOB_SMALL, lab->for_size ? 2 : 1);
     struct candidate candidate = candidate_copy(&lab->program, &best->candidate);
     for (size_t i = 0; i < lab->program.function_count; i++) {
         const bool present = best->sizes[i] > 0 || !lab->workloads.method.by_function;

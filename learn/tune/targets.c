@@ -43,7 +43,9 @@ static struct ground ground_of(const struct lab *lab, const struct build *refere
     const struct program_unit *const unit = &lab->program.units[index];
     const struct decision *const file = reference->candidate.files[index];
     return (struct ground){
+        .family = lab->program.family,
         .level = unit->level,
+        .cplusplus = unit->cplusplus,
         .profiled = unit->profiled || (file && file->of[FILE_KNOB_PROFILE]),
         .lto = unit->lto || (file && file->of[FILE_KNOB_LTO]),
         .for_size = lab->for_size,

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "learn/tune/counts.h"
 #include "predict/profile.h"
 
 #include <string.h>
@@ -11,25 +12,6 @@
 const char *training_folder(const struct lab *lab)
 {
     return profile_folder(session_path(&lab->session, PLAN_FILE));
-}
-
-/* After GCC's magic number and version comes the time of the compile, which it never reads back. */
-static bool clear_time_stamps(const char *folder)
-{
-    enum { STAMP_AT = 8, STAMP_BYTES = 4 };
-    struct strings names = {0};
-    bool done = true;
-    directory_list(folder, &names);
-    for (size_t i = 0; done && i < names.count; i++) {
-        const char *const path = path_join(folder, names.items[i]);
-        struct text contents = {0};
-        done = file_read(path, &contents);
-        if (done && contents.length >= STAMP_AT + STAMP_BYTES) {
-            memset(contents.data + STAMP_AT, 0, STAMP_BYTES);
-            done = file_publish(path, contents.data, contents.length);
-        }
-    }
-    return done;
 }
 
 static struct hash hash_folder(const char *folder)
@@ -49,14 +31,18 @@ static struct hash hash_folder(const char *folder)
 /* `failure` gets why it came to nothing. False if the tune cannot go on. */
 static bool train(struct lab *lab, const struct candidate *candidate, const char **failure)
 {
+    if (!directory_remove(training_folder(lab)))
+        return false;
     const enum build_outcome outcome = lab_build_in_tree(lab, candidate, BUILD_TRAINING);
     if (outcome == BUILD_FAILED && strstr(error_last(), "__gcov"))
         *failure = "the build links without mlcc; make mlcc its compiler, or with CMake's launcher "
                    "also set CMAKE_C_LINKER_LAUNCHER";
+    else if (outcome == BUILD_FAILED && strstr(error_last(), "libclang_rt.profile"))
+        *failure = "Clang's profile library is missing; install its libclang-rt-dev package";
     else if (outcome == BUILD_FAILED)
         *failure = string_format("the build that counts failed: %s", error_last());
     /* The build may have run tools of its own, which do not count. */
-    if (outcome == BUILD_IMPOSSIBLE || !directory_remove(training_folder(lab)) ||
+    if (outcome == BUILD_IMPOSSIBLE || !counts_clear(&lab->program, training_folder(lab)) ||
         !products_take_snapshot(&lab->products, session_path(&lab->session, "builds/training")))
         return false;
     for (size_t i = 0; !**failure && i < lab->request->runs.count; i++) {
@@ -67,9 +53,9 @@ static bool train(struct lab *lab, const struct candidate *candidate, const char
             *failure =
                 string_format("the workload failed on the build that counts: %s", run.failure);
     }
-    if (session_is_short_of_room(&lab->session, ""))
-        return error_set("the disk is full");
-    return clear_time_stamps(training_folder(lab));
+    if (!counts_finish(&lab->program, training_folder(lab)) && !**failure)
+        *failure = string_copy(error_last());
+    return !session_is_short_of_room(&lab->session, "") || error_set("the disk is full");
 }
 
 /* A rerun may find that another tune has since replaced the profiles. */

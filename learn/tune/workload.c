@@ -77,6 +77,7 @@ static struct child child_on(const struct stand *stand, const char *command, dou
     child.time_limit = seconds;
     strings_add(&child.environment, stand->workloads->session->marker);
     strings_add(&child.environment, "GCOV_PREFIX");
+    strings_add(&child.environment, "LLVM_PROFILE_FILE");
     view_attach(&stand->view, &child);
     return child;
 }

@@ -1,3 +1,4 @@
 # For a package with no usable build files of its own: links PROGRAM from SOURCES.
-$(PROGRAM): $(SOURCES:.c=.o)
-	$(CC) $(CFLAGS) -o $@ $^ -lm
+LINKER = $(CC)
+$(PROGRAM): $(addsuffix .o,$(basename $(SOURCES)))
+	$(LINKER) $(CFLAGS) -o $@ $^ -lm $(LDLIBS)

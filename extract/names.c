@@ -1,0 +1,108 @@
+#include "extract/names.h"
+
+#include <ctype.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define HAVE_DECL_BASENAME 1
+#include <libiberty/demangle.h>
+
+/* Nested templates can double in length with every few bytes of their symbol. */
+enum { LONGEST_NAME = 4000 };
+
+struct demangling {
+    char text[LONGEST_NAME];
+    size_t length;
+};
+
+static void add_piece(const char *piece, size_t length, void *context)
+{
+    struct demangling *const name = context;
+    if (name->length + length <= LONGEST_NAME)
+        memcpy(name->text + name->length, piece, length);
+    name->length += length;
+}
+
+char *name_of_symbol(const char *symbol)
+{
+    char *const origin = strndup(symbol, strcspn(symbol, "."));
+    struct demangling name;
+    name.length = 0;
+    if (!origin || strncmp(origin, "_Z", 2) != 0 ||
+        !cplus_demangle_v3_callback(origin, DMGL_PARAMS | DMGL_ANSI | DMGL_RET_DROP, add_piece,
+                                    &name) ||
+        name.length > LONGEST_NAME)
+        return origin;
+    free(origin);
+    return strndup(name.text, name.length);
+}
+
+static bool starts(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* `at` is on a bracket. Within parentheses, '<' and '>' may be operators. */
+static const char *skip_brackets(const char *at)
+{
+    size_t angles = 0;
+    size_t others = 0;
+    do {
+        if (strchr("([{", *at))
+            others++;
+        else if (strchr(")]}", *at) && others > 0)
+            others--;
+        else if (*at == '<' && others == 0)
+            angles++;
+        else if (*at == '>' && others == 0 && angles > 0)
+            angles--;
+    } while (*++at && angles + others > 0);
+    return at;
+}
+
+/* `at` follows the word. The type of a conversion is left out: the source may call it otherwise. */
+static const char *copy_operator(const char *at, char **to)
+{
+    static const char *const spellings[] = {
+        "()", "[]", "<=>", "->*", "->", "<<=", ">>=", "<<", ">>", "++", "--", "&&", "||"};
+    size_t length = 0;
+    for (size_t i = 0; length == 0 && i < sizeof spellings / sizeof *spellings; i++)
+        length = starts(at, spellings[i]) ? strlen(spellings[i]) : 0;
+    if (length == 0 && *at && strchr("+-*/%^&|~!=<>,", *at))
+        length = 1 + (at[1] == '=');
+    *to = mempcpy(*to, at, length);
+    for (at += length; *at && *at != '(';)
+        at = *at == '<' ? skip_brackets(at) : at + 1;
+    return at;
+}
+
+const char *name_stem(const char *name, char *stem)
+{
+    static const char anonymous[] = "(anonymous namespace)::";
+    static const char keyword[] = "operator";
+    const char *at = name;
+    char *to = stem;
+    while (*at && (*at != '(' || starts(at, anonymous)) && !starts(at, "::{") &&
+           !starts(at, "::$_")) {
+        const char *const after = starts(at, keyword) ? at + strlen(keyword) : NULL;
+        if (*at == '(')
+            at += strlen(anonymous);
+        else if (strchr("<[", *at))
+            at = skip_brackets(at);
+        else if (after && (at == name || at[-1] == ':') && !isalnum((unsigned char)*after) &&
+                 *after != '_') {
+            to = stpcpy(to, keyword);
+            at = copy_operator(after, &to);
+        } else
+            *to++ = *at++;
+    }
+    *to = '\0';
+    return at;
+}
+
+const char *stem_shortened(const char *stem)
+{
+    const char *const first = strstr(stem, "::");
+    return first && strstr(first + 2, "::") ? first + 2 : NULL;
+}

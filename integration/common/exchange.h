@@ -1,0 +1,38 @@
+/* The plugins' end of predict/protocol.h. Running out of memory ends the compiler, after which the
+ * wrapper compiles plainly. */
+#ifndef MLCC_INTEGRATION_COMMON_EXCHANGE_H
+#define MLCC_INTEGRATION_COMMON_EXCHANGE_H
+
+#include "extract/schema.h"
+#include "predict/choices.h"
+#include "predict/protocol.h"
+
+struct job {
+    bool observes, lto;
+    /* For the selected unit. Each may be NULL. */
+    const char *file_options, *profile, *profile_unit;
+};
+
+extern struct job job;
+
+/* Loads the job. Fails if there is none, or if `tag` is given and the job has another. */
+bool job_open(const char *tag);
+/* Picks the decisions for the source being compiled, and starts its report. May be repeated. */
+void job_select_unit(const char *source);
+/* The options decided for a function or the one that it is a clone of, or NULL. */
+const char *job_options_for(const char *symbol);
+
+/* Returns whether the options are marked as PROTOCOL_LINKED. */
+bool job_read_options(const char *options, enum family family, struct decision *decision);
+
+/* A runaway compile then fails, and the plain one takes over, before the machine starts to swap. */
+void job_limit_memory(void);
+
+/* `identifier` is the symbol, unless an asm label has renamed a C function. All after `symbol` may
+ * be NULL. */
+void report_function(const char *identifier, const char *symbol, const struct decision *applied,
+                     const char *note, const struct features *values);
+void report_defined(const char *symbol);
+bool report_send(void);
+
+#endif

@@ -1,0 +1,140 @@
+// mlcc's LLVM pass plugin. When inlining is over and vectorising is about to begin, it reads each
+// function's features or gives it the settings and the order that the wrapper decided on.
+#include "integration/llvm/diagnostics.h"
+#include "integration/llvm/ir_features.h"
+#include "integration/llvm/order.h"
+#include "integration/llvm/safety.h"
+#include "integration/llvm/settings.h"
+#include "integration/llvm/skips.h"
+
+namespace
+{
+
+llvm::PassBuilder *pass_builder;
+
+std::string &real_source_name()
+{
+    static std::string name;
+    return name;
+}
+
+void start_module(llvm::Module &module, llvm::ModuleAnalysisManager &)
+{
+    real_source_name() = module.getSourceFileName();
+    job_select_unit(real_source_name().c_str());
+    // A profile knows a static function by its file's name, which must not depend on the checkout.
+    if (job.profile_unit)
+        module.setSourceFileName(job.profile_unit);
+    for (const llvm::Function &function : module)
+        if (!function.isDeclarationForLinker())
+            report_defined(function.getName().str().c_str());
+    safety_note_module(module);
+    diagnostics_watch(module.getContext());
+}
+
+void settle(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, subject &state)
+{
+    state.settled = true;
+    if (job.observes)
+        ir_features_read(function, &state.values);
+    order steps = state.wanted.order;
+    subject_judge(function, state);
+    if (decision_is_empty(&state.wanted))
+        return;
+    settings_apply(function, analyses.getResult<llvm::LoopAnalysis>(function), state);
+    if (!job.lto)
+        skips_prepare_backend(function, state);
+    order_prepare(*pass_builder, steps);
+    state.applied.order = steps;
+    order_run(steps, 0, order_stock_at(&steps), function, analyses);
+}
+
+void before_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analyses)
+{
+    subject &state = subject_of(function);
+    if (!state.settled)
+        settle(function, analyses, state);
+    state.replacing = order_replaces(&state.applied.order);
+}
+
+void after_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analyses)
+{
+    subject &state = subject_of(function);
+    // With ThinLTO the stock sequence runs at the link, out of the plugin's reach. Only attributes
+    // and the hints that forbid something last until then.
+    if (!state.settled) {
+        for (const size_t knob :
+             {KNOB_VECTOR_WIDTH, KNOB_INTERLEAVE, KNOB_UNROLL_COUNT, KNOB_DISTRIBUTE})
+            state.wanted.of[knob] = 0;
+        state.wanted.of[KNOB_UNROLL] =
+            state.wanted.of[KNOB_UNROLL] == 1 ? 0 : state.wanted.of[KNOB_UNROLL];
+        decision_keep_pruning(&state.wanted);
+        settle(function, analyses, state);
+    }
+    const order &steps = state.applied.order;
+    state.replacing = false;
+    order_run(steps, order_stock_at(&steps) + 1, steps.length, function, analyses);
+    if (!state.note && !decision_is_empty(&state.applied))
+        settings_withdraw_demands(function);
+    const std::string symbol = function.getName().ltrim('\1').str();
+    report_function(symbol.c_str(), symbol.c_str(), &state.applied, state.note, &state.values);
+}
+
+void finish_module(llvm::Module &module, llvm::ModuleAnalysisManager &)
+{
+    module.setSourceFileName(real_source_name());
+    if (!report_send())
+        module.getContext().emitError("mlcc: cannot write the report");
+}
+
+// The passes of an order keep the analyses up to date themselves, and no setting touches any.
+template <typename Unit> struct step : llvm::PassInfoMixin<step<Unit>> {
+    using action = void (*)(Unit &, llvm::AnalysisManager<Unit> &);
+
+    explicit step(action to_do) : act(to_do)
+    {
+    }
+
+    llvm::PreservedAnalyses run(Unit &unit, llvm::AnalysisManager<Unit> &analyses)
+    {
+        act(unit, analyses);
+        return llvm::PreservedAnalyses::all();
+    }
+
+    static bool isRequired()
+    {
+        return true;
+    }
+
+    action act;
+};
+
+void register_passes(llvm::PassBuilder &builder)
+{
+    // A command replayed from a compilation database comes without a job, and compiles plainly.
+    if (!job_open(nullptr))
+        return;
+    if (!job.observes)
+        job_limit_memory();
+    pass_builder = &builder;
+    builder.registerPipelineStartEPCallback([](llvm::ModulePassManager &manager, auto...) {
+        manager.addPass(step<llvm::Module>(start_module));
+    });
+    builder.registerVectorizerStartEPCallback([](llvm::FunctionPassManager &manager, auto...) {
+        manager.addPass(step<llvm::Function>(before_stock));
+    });
+    builder.registerOptimizerLastEPCallback([](llvm::ModulePassManager &manager, auto...) {
+        manager.addPass(llvm::createModuleToFunctionPassAdaptor(step<llvm::Function>(after_stock)));
+        manager.addPass(step<llvm::Module>(finish_module));
+    });
+    if (!job.observes)
+        builder.getPassInstrumentationCallbacks()->registerShouldRunOptionalPassCallback(
+            skips_allow);
+}
+
+} // namespace
+
+extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo()
+{
+    return {LLVM_PLUGIN_API_VERSION, "mlcc", "1", register_passes};
+}

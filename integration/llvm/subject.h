@@ -1,0 +1,24 @@
+// What the plugin knows about each function of the module, and what it has done to it.
+#ifndef MLCC_INTEGRATION_LLVM_SUBJECT_H
+#define MLCC_INTEGRATION_LLVM_SUBJECT_H
+
+#include "integration/llvm/llvm.h"
+
+struct subject {
+    decision wanted;  // less what has been found unsafe for it
+    decision applied; // so far
+    bool linked;      // as by PROTOCOL_LINKED
+    const char *note; // the objection to it, or null
+    features values;
+    bool settled;   // inlining is over, and it has its settings
+    bool replacing; // its order stands in for the stock passes that are now due
+};
+
+// The first call for a function judges it as it is then, which may be before inlining.
+subject &subject_of(const llvm::Function &function);
+// Null if it has not been seen.
+subject *subject_named(llvm::StringRef name);
+// Takes out of the decision what is unsafe for the function as it is now.
+void subject_judge(const llvm::Function &function, subject &state);
+
+#endif

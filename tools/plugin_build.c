@@ -1,0 +1,92 @@
+#include "tools/plugin_build.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/layout.h"
+#include "base/path.h"
+#include "predict/plugin.h"
+#include "predict/protocol.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *plugin_headers_package(const struct identity *identity, enum family family)
+{
+    const int major = (int)strcspn(identity->version, ".");
+    if (family == FAMILY_CLANG)
+        return string_format("LLVM's headers (llvm-%.*s-dev)", major, identity->version);
+    return string_format("GCC's plugin headers (gcc-%.*s-plugin-dev, or the one for %s)", major,
+                         identity->version, identity->target);
+}
+
+static const char *find_headers(const struct compiler *compiler, enum family family)
+{
+    if (family == FAMILY_GCC) {
+        const char *const folder =
+            path_join(compiler_ask(compiler, "-print-file-name=plugin"), "include");
+        return file_is_regular(path_join(folder, "gcc-plugin.h")) ? folder : NULL;
+    }
+    const char *const config = compiler_ask(compiler, "-print-prog-name=llvm-config");
+    const char *const folder =
+        compiler_ask(&(const struct compiler){.path = config, .name = config}, "--includedir");
+    return file_is_regular(path_join(folder, "llvm/Passes/PassPlugin.h")) ? folder : NULL;
+}
+
+/* All sources go into one unit, because reading the compiler's headers takes most of the time. */
+static bool compile(enum family family, const char *headers, const char *output)
+{
+    const char *const root = layout_path(LAYOUT_PLUGIN_SOURCES);
+    const char *const folder =
+        path_join(root, family == FAMILY_GCC ? "integration/gcc" : "integration/llvm");
+    struct compiler host;
+    struct strings names = {0};
+    if (!directory_list(folder, &names) || !compiler_find("c++", &host))
+        return false;
+    struct child child = compiler_private_run(&host);
+    const struct strings options = strings_split(
+        string_format(
+            "-std=gnu++17 -O1 -w -fPIC -shared -fno-rtti -fno-exceptions -Wl,--as-needed %s",
+            family == FAMILY_GCC ? "-static-libstdc++ -static-libgcc" : ""),
+        " ");
+    strings_extend(&child.arguments, &options);
+    for (size_t i = 0; i < names.count; i++)
+        if (string_ends(names.items[i], ".cc"))
+            strings_add(&child.arguments, string_format("-include%s/%s", folder, names.items[i]));
+    const char *const rest[] = {
+        "-I",
+        root,
+        "-isystem",
+        headers,
+        "-o",
+        output,
+        "-Xlinker",
+        string_format("--version-script=%s/integration/common/exports.map", root),
+        layout_path(LAYOUT_PLUGIN_SUPPORT),
+        "-xc++",
+        "/dev/null",
+        NULL};
+    for (size_t i = 0; rest[i]; i++)
+        strings_add(&child.arguments, rest[i]);
+    return child_run(&child) || error_set("the plugin does not compile: %s", error_last());
+}
+
+bool plugin_build(const struct settings *settings, const struct compiler *compiler,
+                  const struct identity *identity, enum family family)
+{
+    const char *const path = plugin_built_path(settings, identity);
+    if (!path)
+        return error_set("there is no home folder to keep a plugin in; set MLCC_DIR");
+    const char *const headers = find_headers(compiler, family);
+    if (!headers)
+        return error_set("%s has no plugin headers", identity_name(identity));
+    /* GCC names a plugin after its file, so only the folder can differ. */
+    const char *const folder = string_format("%s/new-%d", path_directory(path), (int)getpid());
+    const char *const fresh = path_join(folder, PROTOCOL_PLUGIN_FILE);
+    const bool done = directory_make(folder) && compile(family, headers, fresh) &&
+                      plugin_check(compiler, family, fresh) &&
+                      (rename(fresh, path) == 0 || error_from_errno("write", path));
+    const char *const why = string_copy(error_last());
+    directory_remove(folder);
+    return done || error_set("%s", why);
+}
