@@ -1,43 +1,13 @@
 # shellcheck shell=sh
-# CPU time of a whole build against plain -O2. The plain build and the three through mlcc run at
-# once on one core, each in a tree of its own, so that all meet the same noise.
+# CPU time of a whole build against plain -O2.
 . "$(dirname "$0")/lib.sh"
+. "$(dirname "$0")/sides.sh"
 
-core=$(taskset -cp $$ | sed 's/.*[^0-9]//')
-
-# as_side SIDE COMMAND...
-as_side() (
-    tree=$work/$program/$1
-    export CC=mlcc CFLAGS=-O2 MLCC_DIR="$tree.store" MLCC_EFFORT=standard
+choose_side() {
     case $1 in
-    plain) CC=gcc ;;
-    quick) MLCC_EFFORT=quick ;;
+    plain) export CC=gcc ;;
+    quick) export MLCC_EFFORT=quick ;;
     esac
-    shift
-    "$@"
-)
-
-configure() {
-    rm -rf "$tree.store" "$tree.configured"
-    quietly corpus setup "$program" "$BENCH_WORK" "$tree"
-    cp -a "$tree" "$tree.configured"
-}
-
-timed_build() {
-    /usr/bin/time -f '%U %S' -o "$tree.time" taskset -c "$core" \
-        sh "$prefix/share/mlcc/corpus/corpus.sh" build "$program" "$tree" >"$tree.output" 2>&1 ||
-        die "the build failed; see $tree.output"
-}
-
-# Back to the configured tree, with an empty cache unless this is the warm side.
-reset() {
-    rm -rf "$tree"
-    cp -a "$tree.configured" "$tree"
-    [ "${tree##*/}" = warm ] || rm -rf "$tree.store"
-}
-
-seconds() {
-    awk '{ print $1 + $2 }' "$work/$program/$1.time"
 }
 
 measure() {
@@ -47,15 +17,9 @@ measure() {
     first=$(objects_checksum "$work/$program/warm")
     : >"$work/$program/ratios"
     for _ in 1 2 3; do
-        jobs=
-        for side in plain warm quick cold; do as_side $side reset; done
-        for side in plain warm quick cold; do
-            as_side $side timed_build &
-            jobs="$jobs $!"
-        done
-        for job in $jobs; do wait "$job"; done
+        race plain warm quick cold
         for side in warm quick cold; do
-            echo "$side $(ratio "$(seconds $side)" "$(seconds plain)")"
+            echo "$side $(cost $side)"
         done >>"$work/$program/ratios"
     done
     [ "$(objects_checksum "$work/$program/warm")" = "$first" ] || die "$program: warm objects differ"

@@ -1,7 +1,8 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2034
 # Shared by the benchmarks, which `run` starts.
 set -eu
 benchmark=$(basename "$0" .sh)
+benchmarks=$(cd "$(dirname "$0")" && pwd)
 prefix=$BENCH_WORK/mlcc
 work=$BENCH_WORK/$benchmark
 rows=$BENCH_WORK/rows/$benchmark

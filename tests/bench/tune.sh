@@ -11,13 +11,7 @@ rivals() (
     prepare "$1"
     variant "$1" o2 gcc -O2
     variant "$1" o3 gcc -O3
-    counts=$work/$1/counts
-    # Some makefiles link without CFLAGS, so the options go with the compiler.
-    variant "$1" pg "gcc -flto=auto -fprofile-generate=$counts" -O2
-    rm -rf "$counts" # those of configure's tests
-    sh -c "$(workload "$1" "$(executable "$1" pg)")" >/dev/null
-    [ -n "$(find "$counts" -name '*.gcda')" ] || die "$1 wrote no profile"
-    variant "$1" pg "gcc -flto=auto -fprofile-use=$counts" -O2
+    profiled "$1" pg 'gcc -flto=auto'
     o3=$(speed_and_size "$1" o3)
     pgo=$(speed_and_size "$1" pg)
     other=$(timed "$1" pg other-run)

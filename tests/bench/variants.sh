@@ -5,8 +5,12 @@
 prepare() {
     mkdir -p "$work/$1"
     export MLCC_MODEL="$work/$1/model"
-    quietly mlcc-retrain --data "$prefix/share/mlcc/corpus/measurements" --exclude "$1" \
-        --output "$MLCC_MODEL"
+    measurements=$prefix/share/mlcc/corpus/measurements
+    if [ -f "$measurements/$1.feedback" ]; then
+        quietly mlcc-retrain --data "$measurements" --exclude "$1" --output "$MLCC_MODEL"
+    else
+        export MLCC_MODEL=bundled MLCC_RECIPES="$benchmarks/recipes"
+    fi
     quietly corpus input "$1" "$BENCH_WORK"
     quietly corpus other-input "$1" "$BENCH_WORK"
 }
@@ -17,7 +21,8 @@ executable() {
 
 # set_up PROGRAM CC CFLAGS: a fresh copy in $tree, which is the same path for every build.
 set_up() {
-    export CC="$2" CFLAGS="$3"
+    CXX=$(echo "$2" | sed 's/^mlcc/mlc++/; s/^gcc/g++/; s/^clang/clang++/')
+    export CC="$2" CFLAGS="$3" CXX CXXFLAGS="$3"
     tree=$work/$1/tree
     quietly corpus setup "$1" "$BENCH_WORK" "$tree"
 }
@@ -33,6 +38,20 @@ build_as() {
 variant() {
     set_up "$1" "$3" "$4"
     build_as "$1" "$2"
+}
+
+# profiled PROGRAM NAME CC: the compiler's own profile-guided build. Some makefiles link without
+# CFLAGS, so the options go with the compiler.
+profiled() {
+    counts=$work/$1/counts
+    variant "$1" "$2" "$3 -fprofile-generate=$counts" -O2
+    rm -rf "$counts" # those of configure's tests
+    sh -c "$(workload "$1" "$(executable "$1" "$2")")" >/dev/null
+    [ -n "$(find "$counts" -type f)" ] || die "$1 wrote no profile"
+    case $3 in
+    clang*) "$($3 -print-prog-name=llvm-profdata)" merge -o "$counts/default.profdata" "$counts"/*.profraw ;;
+    esac
+    variant "$1" "$2" "$3 -fprofile-use=$counts" -O2
 }
 
 # workload PROGRAM EXECUTABLE [VERB]

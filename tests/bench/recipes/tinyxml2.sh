@@ -1,0 +1,32 @@
+# shellcheck shell=sh disable=SC2034,SC2154
+# XML parsed and printed again, in C++: virtual calls and small inline functions.
+package=tinyxml2
+executable=reprint
+configure() {
+    cat >driver.cpp <<'END'
+#include "tinyxml2.h"
+int main(int, char **words)
+{
+    for (int round = 0; round < 6; round++) {
+        tinyxml2::XMLDocument document;
+        tinyxml2::XMLPrinter printer;
+        if (document.LoadFile(words[1]) != tinyxml2::XML_SUCCESS)
+            return 1;
+        document.Print(&printer);
+        if (round == 0)
+            fputs(printer.CStr(), stdout);
+    }
+}
+END
+}
+build() {
+    make -f "$here/inputs/simple.mk" PROGRAM=reprint LINKER="$CXX" CPPFLAGS=-DNDEBUG \
+        SOURCES='driver.cpp tinyxml2.cpp'
+}
+input() {
+    generate yaml 40000 | awk 'BEGIN { print "<all><item>" }
+        $1 == "-" { print "</item><item id=\"" $3 "\">"; next }
+        { sub(":", "", $1); print "<" $1 " words=\"" NF "\">" $2 " &amp; " $NF "</" $1 ">" }
+        END { print "</item></all>" }' >records
+}
+workload() { exec "$1" records; }
