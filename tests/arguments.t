@@ -132,7 +132,8 @@
     cp loops.c loops.cpp
     chmod +x loops.c loops.cpp
     same ./loops.c -O2 -c
-    passes language ./loops.cpp -O2 -c
+    same ./loops.cpp -O2 -c
+    is "$(count compiles)" 2
 )
 (
     claim 'a missing compiler is named'

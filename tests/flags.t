@@ -28,9 +28,7 @@
     mlcc explain --json all.c | jq -r '.functions[].flags[]' | diff choices -
 )
 (
-    claim '-Os means size, for which the speed model is not asked'
-    passes objective -Os -c loops.c
-    MLCC_OBJECTIVE=size passes objective -O2 -c loops.c
+    claim '-Os means size, and a plan comes before the model there too'
     plan 'loops.c:sum = -fno-ivopts -fno-tree-ter'
     printf '#ifndef __OPTIMIZE_SIZE__\n#error\n#endif\n' >>loops.c
     mlcc -Os -c loops.c

@@ -115,12 +115,7 @@ END
 )
 (
     claim 'a call in dead code to a function that exists nowhere still links'
-    cat >dead.c <<'END'
-void nowhere(void);
-static unsigned inlined_late(const int *v) { unsigned t = 0; for (int i = 0; i < 99; i++) t += v[i + 1] / (v[i + 2] | 1) * v[i + 3]; return t % 10 + 20; }
-__attribute__((noipa)) int f(int *v) { unsigned x = inlined_late(v); if (x == 45) nowhere(); return x - 20; }
-int main(void) { static int v[200]; return f(v); }
-END
+    write_dead_call
     weaker='-fno-tree-bit-ccp -fno-tree-pre -fno-tree-fre -fno-tree-vrp -fno-tree-dominator-opts -fno-thread-jumps'
     cc -O2 dead.c
     # shellcheck disable=SC2086 # several options

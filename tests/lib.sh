@@ -40,6 +40,8 @@ claim() {
     mkdir "$HOME" "$TMPDIR"
     cp -R "$tests/fixtures" "$top/work"
     cd "$top/work" || exit
+    # shellcheck disable=SC2034 # where `same` compiles, for `explained`
+    ran=$top/run
     set -e
 }
 
@@ -109,6 +111,14 @@ flags_of() {
     explained "$1" "$2" '.flags | join(" ")'
 }
 
+passes_of() {
+    explained "$1" "$2" '.passes | join(",")'
+}
+
+text_size() {
+    size -A "$1" | awk '$1 ~ /^\.text/ { total += $2 } END { print total }'
+}
+
 # code_of OBJECT FUNCTION: its instructions, without addresses or padding.
 code_of() {
     objdump -d --no-show-raw-insn --no-addresses --disassemble="$2" "$1" |
@@ -130,9 +140,15 @@ run_side() {
     mv "$top/run" "$side"
 }
 
+# use COMPILER: `same` then compares with that one, and a bare mlcc wraps it.
+use() {
+    command -v "$1" >/dev/null || skip "there is no $1"
+    export MLCC_COMPILER="$1"
+}
+
 # The same arguments give the same status, output and file names with cc and with mlcc.
 same() {
-    run_side plain cc "$@"
+    run_side plain "${MLCC_COMPILER:-cc}" "$@"
     run_side wrapped mlcc "$@"
     for part in status out err files; do
         diff "$top/plain.$part" "$top/wrapped.$part" || fail "another $part for: $*"
@@ -196,4 +212,14 @@ await() {
         sleep 0.05
     done
     fail "$1 never appeared"
+}
+
+# dead.c: only passes that come after inlining remove its call to a function that exists nowhere.
+write_dead_call() {
+    cat >dead.c <<'END'
+void nowhere(void);
+static unsigned inlined_late(const int *v) { unsigned t = 0; for (int i = 0; i < 99; i++) t += v[i + 1] / (v[i + 2] | 1) * v[i + 3]; return t % 10 + 20; }
+__attribute__((noipa)) int f(int *v) { unsigned x = inlined_late(v); if (x == 45) nowhere(); return x - 20; }
+int main(void) { static int v[200]; return f(v); }
+END
 }

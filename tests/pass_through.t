@@ -41,11 +41,9 @@
     unroll_all
     cc -S loops.c
     cp loops.s loops.S
-    cp loops.c loops.cc
     passes language -O2 -c loops.s
     passes language -O2 -c loops.S
-    passes language -O2 -c loops.cc
-    passes language -O2 -c -x c++ loops.c
+    passes language -O2 -c -x c++-header loops.h
     passes language -O2 -c -x assembler loops.s
     cp loops.c loops.txt
     same -O2 -c -x c loops.txt -x none main.c

@@ -8,7 +8,8 @@ trained() {
     project
     mkdir "$top/trial"
     printf '%s\n' 'options = -O2' '*:* = none' "main.c = $1" "kernel.c = $1" "rare.c = $1" >"$top/trial/mlcc.plan"
-    MLCC_TRIAL=$top/trial MLCC_TRIAL_ROOT=$PWD MLCC_TRIAL_TRAIN=single MLCC_DIR=$top/trial make CC=mlcc
+    MLCC_TRIAL=$top/trial MLCC_TRIAL_ROOT=$PWD MLCC_TRIAL_TRAIN=single MLCC_TRIAL_RUNTIME=-lgcov \
+        MLCC_DIR=$top/trial make CC=mlcc
     ./app
     make clean
     cp -R "$top"/trial/mlcc.p* .

@@ -92,13 +92,35 @@ static bool moves_cover_all_but_the_users(void)
 {
     const struct site site = start(STRATEGY_BAYES, 0, "-fno-tracer");
     struct decision covered = {0};
-    for (size_t i = 0; i < site.moves.count; i++)
-        covered.of[site.moves.items[i].knob]++;
+    size_t passes[PASS_COUNT] = {0};
+    for (const struct move *it = site.moves.items; it < site.moves.items + site.moves.count; it++) {
+        if (it->kind == MOVE_KNOB)
+            covered.of[it->knob]++;
+        passes[it->value] += it->kind == MOVE_BEFORE || it->kind == MOVE_AFTER;
+    }
     bool sound = true;
     for (size_t knob = 0; knob < KNOB_ALIGN_FUNCTION; knob++)
         sound &= covered.of[knob] ==
                  (string_equal(knobs[knob].choices[0], "-ftracer") ? 0 : knobs[knob].departures);
+    for (size_t pass = PASS_STOCK + 1; pass < PASS_COUNT; pass++)
+        sound &= passes[pass] == (pass_table[pass].in[FAMILY_GCC] ? 2 : 0);
     return sound;
+}
+
+/* Here only one pass helps, and only after the stock sequence. */
+static bool finds_a_pass(uint64_t seed)
+{
+    const struct move wanted = {.kind = MOVE_AFTER, .value = (uint8_t)pass_find("pre", 3)};
+    struct site site = start(STRATEGY_BAYES, seed, "");
+    for (int i = 0; i < 200; i++) {
+        struct decision decision = site_propose(&site, 0);
+        const bool helps = move_is_in(&wanted, &decision);
+        site_observe(&site, site_add(&site, &decision, helps, 100), 0.1 * helps, 1e-4);
+        site_review(&site);
+    }
+    for (struct decision decision; site_propose_pruned(&site, &decision); site_review(&site))
+        site_add(&site, &decision, move_is_in(&wanted, &decision), 100);
+    return string_equal(decision_to_string(&site.bodies[site.best].decision), "--passes=stock,pre");
 }
 
 /* With unit priors, rows a = 1 and a + b = 3 of unit variance give a = b = 1, and var(a) = 2/5. */
@@ -142,6 +164,8 @@ int main(void)
     check("pruning leaves only moves that help", pruning_leaves_what_matters());
     check("the moves are the whole allow-list, less what the user set",
           moves_cover_all_but_the_users());
+    check("the search finds the one pass that helps, and its place",
+          finds_a_pass(1) && finds_a_pass(2));
     check("the regression agrees with algebra", regression_matches_algebra());
     check("a 95% interval misses one time in twenty", intervals_cover_the_truth());
     return finish();

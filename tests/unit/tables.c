@@ -19,8 +19,8 @@ static bool each_choice_reads_back(void)
 {
     bool sound = true;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
-        sound &= knob == KNOB_SMALL ||
-                 (knobs[knob].departures > 0 && knobs[knob].choices[knobs[knob].departures - 1]);
+        sound &=
+            knobs[knob].choices[knobs[knob].departures ? knobs[knob].departures - 1 : 0] != NULL;
         for (size_t i = 0; i < KNOB_MOST_CHOICES && knobs[knob].choices[i]; i++) {
             struct decision decision;
             sound &= decision_parse(knobs[knob].choices[i], &decision) &&
@@ -34,7 +34,7 @@ static bool each_choice_reads_back(void)
 static bool no_choice_changes_meaning(void)
 {
     static const char forbidden[] =
-        "-m* *math* *fp-* *float* *strict* *wrapv* *trapv* *stack* *protect* *frame-pointer* "
+        "-m* *math* *fp-* *float* *strict-* *wrapv* *trapv* *stack* *protect* *frame-pointer* "
         "*null* "
         "*data-races* *short-* *pack* *unwind* *exceptions* *interposition* *patterns* *inlin* "
         "*jump-tables* *sibling* *builtin* *plt*";
@@ -43,6 +43,22 @@ static bool no_choice_changes_meaning(void)
         for (size_t i = 0; i < KNOB_MOST_CHOICES && knobs[knob].choices[i]; i++)
             sound &= !string_matches(knobs[knob].choices[i], forbidden);
     return sound;
+}
+
+static bool each_pass_reads_back(void)
+{
+    size_t kinds[FAMILY_COUNT] = {0};
+    bool sound = true;
+    for (size_t pass = PASS_STOCK + 1; pass < PASS_COUNT; pass++) {
+        const char *const name = pass_table[pass].name;
+        const char *const text = string_format(ORDER_OPTION "%s,stock,%s", name, name);
+        struct decision decision;
+        sound &= decision_parse(text, &decision) && decision.order.steps[2] == pass &&
+                 string_equal(decision_to_string(&decision), text);
+        for (enum family family = 0; family < FAMILY_COUNT; family++)
+            kinds[family] += pass_table[pass].in[family] != NULL;
+    }
+    return sound && kinds[FAMILY_GCC] >= 20 && kinds[FAMILY_CLANG] >= 20;
 }
 
 static bool all_have_names(void)
@@ -63,6 +79,7 @@ int main(void)
                                        option_find("-fno-builtin-abs")->role == ROLE_CODE);
     check("every choice belongs to one knob and reads back", each_choice_reads_back());
     check("no choice is of a kind that changes a program's meaning", no_choice_changes_meaning());
+    check("each compiler has 20 passes or more, and all read back", each_pass_reads_back());
     check("every feature and reason has a name", all_have_names());
     return finish();
 }

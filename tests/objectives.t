@@ -1,0 +1,90 @@
+#!/bin/sh
+# The size and compile-time objectives.
+# shellcheck disable=SC2154
+. "$(dirname "$0")/lib.sh"
+
+# Real code, with functions of many kinds.
+copy_sample() {
+    cp "$tests/../base/text.c" "$tests/../learn/search/regression.c" .
+    export CPATH="$tests/.." C_INCLUDE_PATH=.
+}
+
+for pair in gcc:-Os clang-14:-Oz clang-19:-Oz; do
+    compiler=${pair%:*} level=${pair#*:}
+    (
+        claim "$compiler $level: thorough makes the code smaller and no function larger, and pays once"
+        use "$compiler"
+        copy_sample
+        script counted "echo >>'$top/calls'; exec $compiler \"\$@\""
+        export MLCC_COMPILER=counted MLCC_EFFORT=thorough
+        same "$level" -D_GNU_SOURCE -Wall -Werror -MD -c text.c
+        identical text.d
+        [ "$(text_size "$top/wrapped/text.o")" -lt "$(text_size "$top/plain/text.o")" ] || fail 'it is no smaller'
+        for side in plain wrapped; do nm -P -t d "$top/$side/text.o" >$side; done
+        is "$(join plain wrapped | awk '$2 ~ /[tT]/ && $7 > $4')" ''
+        mlcc "$level" -D_GNU_SOURCE -c text.c -o cold.o
+        : >"$top/calls"
+        mlcc "$level" -D_GNU_SOURCE -c text.c -o warm.o
+        cmp cold.o warm.o
+        is "$(wc -l <"$top/calls")" 1
+        # The preprocessor, the plain compile to compare with, and the real one.
+        echo '/* a comment */' >>text.c
+        : >"$top/calls"
+        mlcc "$level" -D_GNU_SOURCE -c text.c -o warm.o
+        cmp cold.o warm.o
+        is "$(wc -l <"$top/calls")" 3
+    )
+    (
+        claim "$compiler $level: standard is never larger, and both efforts give a working program"
+        use "$compiler"
+        copy_sample
+        same "$level" -c regression.c
+        [ "$(text_size "$top/wrapped/regression.o")" -le "$(text_size "$top/plain/regression.o")" ] || fail 'it grew'
+        is "$(mlcc explain --json "$ran/regression.c" | jq -r .objective)" size
+        for effort in quick standard thorough; do
+            MLCC_EFFORT=$effort mlcc "$level" loops.c main.c -o app
+            is "$(./app)" 2998000
+        done
+    )
+    (
+        claim "$compiler: freestanding code is changed only on request, and needs no new symbol"
+        use "$compiler"
+        cat >bare.c <<'END'
+struct block { long words[9]; };
+void *memset(void *to, int byte, unsigned long count) { for (char *p = to; count--;) *p++ = byte; return to; }
+void *memcpy(void *to, const void *from, unsigned long count) { for (unsigned long i = 0; i < count; i++) ((char *)to)[i] = ((const char *)from)[i]; return to; }
+int clear(struct block *blocks, int count) { int i = 0; for (; i < count; i++) for (int j = 0; j < 9; j++) blocks[i].words[j] = 0; return i ? -1 : 1; }
+END
+        export MLCC_EFFORT=thorough
+        passes freestanding "$level" -ffreestanding -c bare.c
+        MLCC_OBJECTIVE=size same -O2 -ffreestanding -c bare.c
+        [ "$(text_size "$top/wrapped/bare.o")" -lt "$(text_size "$top/plain/bare.o")" ] || fail 'it is no smaller'
+        objdump -dr "$top/wrapped/bare.o" >code
+        not grep 'call\|R_.*mem' code
+    )
+    (
+        claim "$compiler: for compile time, passes are left out function by function"
+        use "$compiler"
+        export MLCC_OBJECTIVE=compile-time
+        same -O2 -Wall -Werror loops.c main.c -o app
+        is "$("$top/wrapped/app")" 2998000
+        mlcc -O2 -c loops.c
+        is "$(explained loops.c twice '.flags | length > 4 and all(startswith("-fno-"))')" true
+        [ "$(flags_of loops.c sum)" != "$(flags_of loops.c twice)" ] || fail 'a kernel is treated as cold'
+    )
+done
+(
+    claim 'a decision that would need a symbol that the plain object does not is withdrawn'
+    write_dead_call
+    plan 'dead.c:f = --passes=sink -fno-tree-vrp'
+    MLCC_OBJECTIVE=compile-time same -O2 -c dead.c
+    is "$(nm -u "$top/wrapped/dead.o")" "$(nm -u "$top/plain/dead.o")"
+    is "$(explained "$ran/dead.c" f .reason)" 'its decision made the code use another symbol'
+)
+(
+    claim 'thorough for speed withdraws or keeps each prediction by a trial compile'
+    MLCC_EFFORT=thorough same -O2 loops.c main.c -o app
+    is "$("$top/wrapped/app")" 2998000
+    changed app scale
+)
+finish

@@ -1,0 +1,85 @@
+#!/bin/sh
+# `mlcc tune` with Clang, and on C++.
+# shellcheck disable=SC2154
+. "$(dirname "$0")/lib.sh"
+. "$tests/tuning.sh"
+
+# Clang vectorises the project by itself, but not under -O1 or with a stride that it cannot see.
+(
+    claim 'with Clang, a tune makes a profile, and its plan gives the same program in a clone'
+    use clang-14
+    project
+    sed -i 's/-O2/-O1/' Makefile
+    budget=30 tune --lto
+    won
+    is "$(reported '.stages[] | select(.name == "pgo" or .name == "lto") | .speedup > 0' | xargs)" 'true true'
+    has mlcc.plan 'compiler = clang-14'
+    cloned 'make CC=mlcc' app
+)
+for clang in clang-14 clang-19; do
+    (
+        claim "a plan's profile and LTO hold for $clang at any path, and an edit drops only one file's"
+        use $clang
+        project
+        mkdir "$top/trial"
+        printf '%s\n' 'options = -O2' '*:* = none' '* = -fprofile-use -flto' >"$top/trial/mlcc.plan"
+        MLCC_TRIAL=$top/trial MLCC_TRIAL_ROOT=$PWD MLCC_TRIAL_TRAIN=single \
+            MLCC_TRIAL_RUNTIME=-fcreate-profile MLCC_DIR=$top/trial make CC=mlcc
+        ./app >expected
+        make clean
+        cp -R "$top"/trial/mlcc.p* .
+        "$($clang -print-prog-name=llvm-profdata)" merge -o mlcc.profile/all.profdata mlcc.profile/raw
+        rm -r mlcc.profile/raw
+        for unit in mlcc.profile/*.uses; do echo all.profdata >"$unit"; done
+        make CC=mlcc 2>errors
+        is "$(cat errors)$(./app)" "$(cat expected)"
+        is "$(count profiles_used)" 3
+        $clang -S -emit-llvm -x ir kernel.o -o kernel.ll
+        is "$(grep -c '^define.*@weigh(.*!prof' kernel.ll)" 1
+        cloned 'make CC=mlcc' app
+        sed -i 's/sum \* 3/sum * 5/' kernel.c
+        make CC=mlcc
+        is "$(count profiles_stale)" 1
+    )
+done
+(
+    claim 'an inline C++ function is tuned once for all units, under its own name'
+    project
+    rm kernel.c
+    sed -i 's/^\(void blend\|unsigned total\).*//' app.h
+    cat >>app.h <<'END'
+template <typename T> __attribute__((noinline)) void blend(T *to, const T *from, int count)
+{
+    for (int i = 0; i < count; i++)
+        to[i] = (to[i] ^ 0x5A) + from[i];
+}
+unsigned total(const unsigned char *bytes, int count);
+END
+    cat >kernel.cc <<'END'
+#include "app.h"
+unsigned total(const unsigned char *bytes, int count)
+{
+    static unsigned char sums[4096];
+    blend(sums, bytes, count);
+    return sums[count / 2];
+}
+END
+    for name in main rare; do mv $name.c $name.cc; done
+    # shellcheck disable=SC2016 # for make
+    sed -i 's/CFLAGS/CXXFLAGS/; s/$(CC)/$(CXX)/' Makefile
+    budget=20 tune --no-pgo
+    won
+    name='blend<unsigned char>(unsigned char*, unsigned char const*, int)'
+    is "$(reported '.functions[0].name')" "$name"
+    is "$(grep -cF "$name" mlcc.plan)" 1
+    has mlcc.plan "*:$name = "
+    for unit in main kernel; do is "$(explained $unit.cc "$name" .origin)" plan; done
+    cloned 'make CXX=mlc++' app
+    mlcc run -- ./app 2>profile
+    has profile 'blend<unsigned char>'
+    sed -i 's/0x5A/0x5B/' app.h
+    make CXX=mlc++
+    mlcc doctor >advice
+    has advice "changed since they were tuned: *:$name"
+)
+finish
