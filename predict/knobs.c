@@ -218,6 +218,9 @@ const struct knob knobs[] = {
     SKIPS("instcombine", true),
     SKIPS("simplifycfg", true),
 
+    /* On x86, a local takes a byte less to address from the frame pointer. None is ever taken away. */
+    [KNOB_FRAME_POINTER] = TRIES("", "-fno-omit-frame-pointer"),
+
     [KNOB_ALIGN_FUNCTION] = {{"-falign-functions=32", "-falign-functions=64"}, 2, false, ""},
 
     /* Prefer small code from here on. Only a measured profile can say where that is wise. */
@@ -255,7 +258,7 @@ const struct knob_table file_knob_table = {file_knobs, FILE_KNOB_COUNT};
 
 bool knob_is_for(size_t knob, enum family family)
 {
-    return knob == KNOB_UNROLL || knob >= KNOB_ALIGN_FUNCTION ||
+    return knob == KNOB_UNROLL || knob >= KNOB_FRAME_POINTER ||
            (knob >= KNOB_CLANG) == (family == FAMILY_CLANG);
 }
 

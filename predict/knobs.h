@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { KNOB_COUNT = 136, FILE_KNOB_COUNT = 14, KNOB_MOST_CHOICES = 4 };
+enum { KNOB_COUNT = 137, FILE_KNOB_COUNT = 14, KNOB_MOST_CHOICES = 4 };
 
 struct knob {
     /* Spelt as on the compiler's command line, where it has such an option. Unused ones are NULL.
@@ -46,7 +46,8 @@ enum {
     KNOB_DISTRIBUTE,
     KNOB_CLANG_BACKEND = KNOB_CLANG + 10,
     KNOB_CLANG_FRUGAL = KNOB_CLANG_BACKEND + 15,
-    KNOB_ALIGN_FUNCTION = KNOB_COUNT - 2,
+    KNOB_FRAME_POINTER = KNOB_COUNT - 3,
+    KNOB_ALIGN_FUNCTION,
     KNOB_SMALL,
 };
 enum {

@@ -10,6 +10,7 @@
 #include "learn/measure/hotspots.h"
 #include "learn/measure/pair.h"
 #include "learn/measure/sampler.h"
+#include "predict/decision.h"
 #include "tools/subcommands.h"
 
 #include <stdio.h>
@@ -85,14 +86,15 @@ static void print_json(const struct observed *run)
     json_t *const functions = json_array();
     for (const struct hotspot *it = run->hotspots.items;
          it < run->hotspots.items + run->hotspots.count; it++) {
-        const struct strings flags =
-            strings_split(it->function.flags ? it->function.flags : "", " ");
+        struct strings flags;
+        struct strings passes;
+        decision_part(it->function.flags, &flags, &passes);
         json_array_append_new(
             functions,
-            json_pack("{so so so sI sf so so}", "name", json_text(it->function.name), "binary",
+            json_pack("{so so so sI sf so so so}", "name", json_text(it->function.name), "binary",
                       json_text(it->file), "file", json_text(it->function.unit), "samples",
                       (json_int_t)it->function.samples, "share", share_of(run, it), "origin",
-                      json_text(it->function.origin), "flags", json_texts(&flags)));
+                      json_text(it->function.origin), "flags", json_texts(&flags), "passes", json_texts(&passes)));
     }
     const struct child *const child = &run->side.child;
     json_print_to(stderr,

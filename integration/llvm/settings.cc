@@ -161,6 +161,10 @@ void settings_apply(llvm::Function &function, const llvm::LoopInfo &loops, subje
             function.addFnAttr(llvm::Attribute::MinSize);
         state.applied.of[KNOB_SMALL] = size;
     }
+    if (wanted.of[KNOB_FRAME_POINTER]) {
+        function.addFnAttr("frame-pointer", "all");
+        state.applied.of[KNOB_FRAME_POINTER] = wanted.of[KNOB_FRAME_POINTER];
+    }
     if (wanted.of[KNOB_ALIGN_FUNCTION]) {
         const llvm::Align alignment(count_in(wanted, KNOB_ALIGN_FUNCTION));
         function.setAlignment(std::max(alignment, function.getAlign().valueOrOne()));

@@ -26,7 +26,7 @@ static const char *const candidates[FAMILY_COUNT] = {
         "-fno-cse-follow-jumps --param=max-combine-insns=2 -fno-rerun-cse-after-loop "
         "-fno-tree-forwprop --param=max-hoist-depth=2 -flive-range-shrinkage "
         "-fno-if-conversion2 -fno-tree-slsr --param=max-grow-copy-bb-insns=2 -fno-ssa-phiopt "
-        "-fno-tree-vrp --passes=stock,sink ",
+        "-fno-tree-vrp --passes=stock,sink -fno-omit-frame-pointer",
     [FAMILY_CLANG] =
         "-fno-loop-reduce -fno-indvars -fno-simplifycfg -fno-jump-threading --passes=stock,sink "
         "-fno-instcombine -fno-machine-cse -fno-early-machine-licm -fno-machine-sink -fno-licm "
@@ -34,7 +34,7 @@ static const char *const candidates[FAMILY_COUNT] = {
         "-fno-block-placement -fno-early-cse --passes=stock,loop-rotate -fno-reassociate "
         "--passes=stock,gvn-hoist -fno-gvn -fno-machine-scheduler --passes=stock,gvn-sink "
         "-fno-correlated-propagation --passes=sink,stock --passes=gvn-hoist,stock "
-        "--passes=gvn-sink,stock --passes=stock,merge-common ",
+        "--passes=gvn-sink,stock --passes=stock,merge-common -fno-omit-frame-pointer",
 };
 
 static uint64_t lot_of(const struct record *unit)

@@ -45,6 +45,9 @@ static bool observe(const struct function_record *plain, const struct function_r
     if (tried->size == 0 || plain->size == 0 ||
         !decision_parse(tried->flags ? tried->flags : "", &observation->decision))
         return false;
+    /* The model knows nothing of orders, and would credit their effects to the flags. */
+    if (observation->decision.order.length > 0)
+        return false;
     /* The same instructions run at the same speed, whatever the samples say. */
     if (plain->code && string_equal(plain->code, tried->code))
         return true;

@@ -34,7 +34,7 @@ static bool each_choice_reads_back(void)
 static bool no_choice_changes_meaning(void)
 {
     static const char forbidden[] =
-        "-m* *math* *fp-* *float* *strict-* *wrapv* *trapv* *stack* *protect* *frame-pointer* "
+        "-m* *math* *fp-* *float* *strict-* *wrapv* *trapv* *stack* *protect* -fomit-* "
         "*null* "
         "*data-races* *short-* *pack* *unwind* *exceptions* *interposition* *patterns* *inlin* "
         "*jump-tables* *sibling* *builtin* *plt*";
