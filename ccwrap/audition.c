@@ -105,9 +105,7 @@ void audition_for_speed(struct call *call, struct unit *unit, const struct model
     const char **const flags = arena_alloc(unit->record.count, sizeof *flags);
     bool any = false;
     for (size_t i = 0; i < unit->record.count; i++) {
-        /* A shared function's copies may differ, and their treatment must not. */
-        const struct function_record *const function = &unit->record.functions[i];
-        flags[i] = open[i] && !function->shared ? function->flags : NULL;
+        flags[i] = open[i] ? unit->record.functions[i].flags : NULL;
         any |= flags[i] != NULL;
     }
     const uint64_t *const sizes = any ? try_out(call, unit, flags, false) : NULL;

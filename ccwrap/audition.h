@@ -11,8 +11,8 @@
 void audition_for_size(struct call *call, struct unit *unit, const struct model *model,
                        const bool *open);
 
-/* Withdraws those of the open functions' decisions that change nothing, or that turn out to cost
- * more bytes than their predicted gain is worth. */
+/* Withdraws those of the open functions' decisions that cost more bytes than their gain is worth.
+ */
 void audition_for_speed(struct call *call, struct unit *unit, const struct model *model,
                         const bool *open);
 

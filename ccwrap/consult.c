@@ -50,9 +50,12 @@ static const char *obstacle(const struct call *call, const struct unit *unit, si
     return NULL;
 }
 
+/* `on_trial` says whether the decision stands only if a trial compile shows that it is cheap. */
 static struct prediction predict(const struct call *call, const struct unit *unit,
-                                 const struct model *model, const struct function_record *function)
+                                 const struct model *model, const struct function_record *function,
+                                 bool *on_trial)
 {
+    *on_trial = false;
     const struct features features = function_record_portable_features(function);
     const enum family family = call->toolchain.family;
     if (unit->objective == OBJECTIVE_SIZE)
@@ -60,9 +63,11 @@ static struct prediction predict(const struct call *call, const struct unit *uni
     if (unit->objective == OBJECTIVE_COMPILE_TIME)
         return thrift_predict(model, family, &features);
     const struct reserved_knobs settled = knobs_raised_by_level(call->command.level);
-    const bool tried_later = unit->effort == EFFORT_THOROUGH && !function->shared;
-    return tried_later ? model_predict_at_any_price(model, &features, &settled)
-                       : model_predict(model, &features, &settled);
+    const struct prediction prediction = model_predict(model, &features, &settled);
+    /* A shared function's copies may differ, and their treatment must not. */
+    *on_trial = unit->effort == EFFORT_THOROUGH && !function->shared &&
+                decision_is_empty(&prediction.decision);
+    return *on_trial ? model_predict_at_any_price(model, &features, &settled) : prediction;
 }
 
 static void take_prediction(const struct prediction *prediction, struct function_record *function)
@@ -96,7 +101,7 @@ static enum reason predict_missing(struct call *call, struct unit *unit)
         function->note = obstacle(call, unit, i, &model);
         open[i] = !function->note;
         if (open[i] && !by_bytes) {
-            const struct prediction prediction = predict(call, unit, &model, function);
+            const struct prediction prediction = predict(call, unit, &model, function, &open[i]);
             take_prediction(&prediction, function);
         }
     }

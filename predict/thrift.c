@@ -16,7 +16,8 @@ static const char *const costly[FAMILY_COUNT] = {
                      "-fno-early-machine-licm -fno-machine-sink -fno-machine-combiner",
 };
 
-/* Below this share of its program's time, a function is taken to be cold. */
+/* Below this share of its program's time, a function is taken to be cold, unless it is worth
+ * speeding up. */
 static const double hot_share = 0.004;
 /* The share of a hot function's time that leaving one pass out may be expected to cost. */
 static const double most_loss = 0.001;
@@ -30,7 +31,8 @@ struct prediction thrift_predict(const struct model *model, enum family family,
         return prediction;
     prediction.share = model_share(model, features);
     prediction.note = "similar functions were cold, so the costly passes are left out";
-    if (prediction.share < hot_share)
+    const struct prediction for_speed = model_predict(model, features, NULL);
+    if (prediction.share < hot_share && decision_is_empty(&for_speed.decision))
         return prediction;
 
     /* Only a pass whose absence has been measured can be predicted to gain nothing. */

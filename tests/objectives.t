@@ -6,7 +6,7 @@
 # Real code, with functions of many kinds.
 copy_sample() {
     cp "$tests/../base/text.c" "$tests/../learn/search/regression.c" .
-    export CPATH="$tests/.." C_INCLUDE_PATH=.
+    export CPATH="$tests/.."
 }
 
 for pair in gcc:-Os clang-14:-Oz clang-19:-Oz; do
@@ -75,16 +75,29 @@ END
 done
 (
     claim 'a decision that would need a symbol that the plain object does not is withdrawn'
-    write_dead_call
-    plan 'dead.c:f = --passes=sink -fno-tree-vrp'
-    MLCC_OBJECTIVE=compile-time same -O2 -c dead.c
+    printf '%s\n' 'void nowhere(void);' 'int f(int n) {' '#ifdef NEEDY' 'nowhere();' '#endif' 'return n; }' >dead.c
+    # shellcheck disable=SC2016 # for the script
+    on_attempt 'if grep -q "^function.f" "/dev/fd/$MLCC_JOB_FD"; then set -- -DNEEDY "$@"; fi'
+    use flaky
+    plan 'dead.c:f = -fno-tree-vrp' 'loops.c:sum = -fno-ivopts'
+    MLCC_OBJECTIVE=size same -O2 -c dead.c loops.c
+    changed loops.o sum
+    MLCC_OBJECTIVE=size MLCC_RECACHE=1 same -O2 -c dead.c
     is "$(nm -u "$top/wrapped/dead.o")" "$(nm -u "$top/plain/dead.o")"
     is "$(explained "$ran/dead.c" f .reason)" 'its decision made the code use another symbol'
 )
 (
-    claim 'thorough for speed withdraws or keeps each prediction by a trial compile'
-    MLCC_EFFORT=thorough same -O2 loops.c main.c -o app
-    is "$("$top/wrapped/app")" 2998000
-    changed app scale
+    claim 'for speed, thorough keeps what standard decides, and tries what that refuses for its bytes'
+    cp "$tests"/../examples/demo/*.[ch] "$tests/../learn/search/regression.c" .
+    export CPATH="$tests/.."
+    for effort in standard thorough; do
+        for source in signal.c picture.c regression.c; do
+            MLCC_EFFORT=$effort mlcc -O2 -D_GNU_SOURCE -c $source
+            mlcc explain --json $source | jq -r '.functions[] | "\(.name) \(.flags) \(.reason)"'
+        done | sort >$effort
+    done
+    is "$(comm -23 standard thorough | grep -c -e '"-')" 0
+    has standard '] the likely gain is not worth the bytes'
+    not grep -F '] the likely gain' thorough
 )
 finish

@@ -74,7 +74,7 @@ measure() (
     export MLCC_COMPILER="$1" MLCC_LOG="$work/log"
     family=gcc checks=-fchecking=2 emulator='' names='gsm yaml tinyxml2 lua zlib stb'
     case $1 in
-    newer-gcc) MLCC_COMPILER=$(newer_gcc) ;;
+    newer-gcc) MLCC_COMPILER=$(newer_gcc) checks="$checks -std=gnu17" ;;
     clang*) family=clang checks='' ;;
     aarch64*) emulator='qemu-aarch64 -L /usr/aarch64-linux-gnu' names='gsm yaml lua zlib stb' ;;
     esac

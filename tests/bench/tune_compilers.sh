@@ -11,7 +11,7 @@ measure() (
     variant "$1" o2 "$2" -O2
     profiled "$1" pg "$2"
     export MLCC_COMPILER="$2"
-    tuned "$1" tu --budget "${TUNE_BUDGET:-300}s"
+    tuned "$1" tu --budget "${TUNE_BUDGET:-180}s"
     pgo=$(speed_and_size "$1" pg)
     tune=$(speed_and_size "$1" tu)
     cp "$(executable "$1" pg)" "$(executable "$1" o2)"
