@@ -14,7 +14,8 @@
 #define SCALAR(name) LLVM(name, name, "")
 
 /* GCC's loop passes crash outside their pipeline, so only flags steer them. Its passes look at
- * their own flags before they run, which lets the user's -fno-X win. */
+ * their own flags before they run, which lets the user's -fno-X win. LLVM's gvn-sink gives other
+ * code from run to run. */
 const struct pass pass_table[] = {
     [PASS_STOCK] = BOTH("stock", "", ""),
     BOTH("dce", "dce", "dce"),
@@ -55,7 +56,6 @@ const struct pass pass_table[] = {
     LLVM("early-cse", "early-cse<memssa>", ""),
     SCALAR("gvn"),
     SCALAR("gvn-hoist"),
-    SCALAR("gvn-sink"),
     LLVM("indvars", "loop(indvars)", ""),
     SCALAR("instcombine"),
     SCALAR("instsimplify"),

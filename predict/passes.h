@@ -13,7 +13,7 @@
 #define ORDER_OPTION "--passes="
 
 /* PASS_STOCK stands for the compiler's own sequence, which an order without it replaces. */
-enum { PASS_STOCK, PASS_COUNT = 60, ORDER_LONGEST = 47 };
+enum { PASS_STOCK, PASS_COUNT = 59, ORDER_LONGEST = 47 };
 
 struct pass {
     const char *name;

@@ -32,9 +32,9 @@ static const char *const candidates[FAMILY_COUNT] = {
         "-fno-instcombine -fno-machine-cse -fno-early-machine-licm -fno-machine-sink -fno-licm "
         "--passes=stock,loop-reduce --passes=stock,indvars --passes=stock,loop-deletion "
         "-fno-block-placement -fno-early-cse --passes=stock,loop-rotate -fno-reassociate "
-        "--passes=stock,gvn-hoist -fno-gvn -fno-machine-scheduler --passes=stock,gvn-sink "
+        "--passes=stock,gvn-hoist -fno-gvn -fno-machine-scheduler "
         "-fno-correlated-propagation --passes=sink,stock --passes=gvn-hoist,stock "
-        "--passes=gvn-sink,stock --passes=stock,merge-common -fno-omit-frame-pointer",
+        "--passes=stock,merge-common -fno-omit-frame-pointer",
 };
 
 static uint64_t lot_of(const struct record *unit)

@@ -50,7 +50,7 @@ functions() {
 }
 
 # For each level, a plain build and one with random decisions. Under -Os each object is compared with
-# the plain one, which lets more orders replace the stock sequence.
+# the plain one, which lets more orders replace the stock sequence, and the build is repeated.
 try_program() {
     unset MLCC_RECIPES
     prepare "$program"
@@ -63,10 +63,15 @@ try_program() {
         mlcc stats --zero >/dev/null
         export MLCC_PLAN="$work/random.plan"
         variant "$program" random mlcc "$level $checks"
-        export MLCC_PLAN=none
         [ "$(printed "$(executable "$program" random)")" = "$expected" ] || wrong=$((wrong + 1))
         applied=$((applied + $(mlcc stats --json | jq .functions_changed)))
         fallbacks=$((fallbacks + $(mlcc stats --json | jq .fallbacks)))
+        if [ $level = -Os ]; then
+            variant "$program" again mlcc "$level $checks"
+            cmp -s "$(executable "$program" random)" "$(executable "$program" again)" ||
+                die "$program comes out differently from the same plan"
+        fi
+        export MLCC_PLAN=none
     done
 }
 

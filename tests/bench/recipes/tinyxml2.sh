@@ -7,7 +7,7 @@ configure() {
 #include "tinyxml2.h"
 int main(int, char **words)
 {
-    for (int round = 0; round < 6; round++) {
+    for (int round = 0; round < 60; round++) {
         tinyxml2::XMLDocument document;
         tinyxml2::XMLPrinter printer;
         if (document.LoadFile(words[1]) != tinyxml2::XML_SUCCESS)
@@ -24,7 +24,7 @@ build() {
         SOURCES='driver.cpp tinyxml2.cpp'
 }
 input() {
-    generate yaml 40000 | awk 'BEGIN { print "<all><item>" }
+    generate yaml 2000 | awk 'BEGIN { print "<all><item>" }
         $1 == "-" { print "</item><item id=\"" $3 "\">"; next }
         { sub(":", "", $1); print "<" $1 " words=\"" NF "\">" $2 " &amp; " $NF "</" $1 ">" }
         END { print "</item></all>" }' >records
