@@ -218,7 +218,8 @@ const struct knob knobs[] = {
     SKIPS("instcombine", true),
     SKIPS("simplifycfg", true),
 
-    /* On x86, a local takes a byte less to address from the frame pointer. None is ever taken away. */
+    /* On x86, a local takes a byte less to address from the frame pointer. None is ever taken away.
+     */
     [KNOB_FRAME_POINTER] = TRIES("", "-fno-omit-frame-pointer"),
 
     [KNOB_ALIGN_FUNCTION] = {{"-falign-functions=32", "-falign-functions=64"}, 2, false, ""},

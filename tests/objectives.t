@@ -94,10 +94,10 @@ done
         for source in signal.c picture.c regression.c; do
             MLCC_EFFORT=$effort mlcc -O2 -D_GNU_SOURCE -c $source
             mlcc explain --json $source | jq -r '.functions[] | "\(.name) \(.flags) \(.reason)"'
-        done | sort >$effort
+        done | sort >"$effort.txt"
     done
-    is "$(comm -23 standard thorough | grep -c -e '"-')" 0
-    has standard '] the likely gain is not worth the bytes'
-    not grep -F '] the likely gain' thorough
+    is "$(comm -23 standard.txt thorough.txt | grep -c -e '"-')" 0
+    has standard.txt '] the likely gain is not worth the bytes'
+    not grep -F '] the likely gain' thorough.txt
 )
 finish

@@ -94,7 +94,8 @@ static void print_json(const struct observed *run)
             json_pack("{so so so sI sf so so so}", "name", json_text(it->function.name), "binary",
                       json_text(it->file), "file", json_text(it->function.unit), "samples",
                       (json_int_t)it->function.samples, "share", share_of(run, it), "origin",
-                      json_text(it->function.origin), "flags", json_texts(&flags), "passes", json_texts(&passes)));
+                      json_text(it->function.origin), "flags", json_texts(&flags), "passes",
+                      json_texts(&passes)));
     }
     const struct child *const child = &run->side.child;
     json_print_to(stderr,
