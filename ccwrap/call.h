@@ -32,12 +32,12 @@ struct unit {
     const char *source; /* as on the command line */
     const char *path;   /* absolute */
     const char *name;   /* from the project's root */
-    bool cplusplus;
     struct project project;
     enum reason skipped; /* why this one is left alone, while others may not be */
     enum objective objective;
     enum effort effort;
     bool reproducible; /* decisions may not depend on what was compiled before */
+    bool cplusplus;
     const char *model; /* its path, or NULL */
     struct hash model_id;
     struct text plan; /* the plan file's contents */
@@ -48,25 +48,25 @@ struct unit {
     /* What to do, from the cache or from analysis. */
     bool recalled;
     bool failed;                /* its decisions were tried, and did not work */
-    struct text job;            /* lines for the plugin, or else the whole file's options */
     bool tuned;                 /* it is under a tuned plan, or has a line of its own in one */
     bool profiled, lto;         /* by the plan */
     bool lost_profile;          /* the plan asks for a profile, and has none that fits */
-    const char *shared_profile; /* the path of the one that Clang is to read, or NULL */
     bool vetted;                /* its object is compared with the plain one; see vet.h */
     bool silent;                /* the plain compile is known to print nothing */
+    const char *shared_profile; /* the path of the one that Clang is to read, or NULL */
     size_t changed;             /* functions that got their decision */
     uint64_t plain_us;          /* CPU time of the probe, or 0 */
+    struct text job;            /* lines for the plugin, or else the whole file's options */
 
     /* Only after analysis. The record's functions parallel the code's. */
     struct source_unit code;
     struct record record;
     struct text file_job; /* the lines of the job that are about the whole file */
     const char *others;   /* the options for C++ functions that it does not name, or NULL */
+    struct object plain;  /* the probe's */
     bool mended;          /* vetting has withdrawn some decisions */
     bool probed;
-    struct object plain; /* the probe's */
-    bool probe_spoke;    /* it printed a diagnostic */
+    bool probe_spoke; /* it printed a diagnostic */
 };
 
 struct call {

@@ -127,13 +127,14 @@ struct definition function_lambda(const struct definition *definition, const str
     struct definition inner = {0};
     size_t offset = 0;
     for (size_t i = definition->body; i < definition->count && offset < lambda->end; i++) {
-        if (!inner.tokens && offset >= lambda->start)
-            inner.tokens = &definition->tokens[i];
-        inner.count += inner.tokens != NULL;
-        inner.body += inner.tokens && offset < lambda->body;
+        if (offset >= lambda->start) {
+            if (inner.count++ == 0)
+                inner.tokens = &definition->tokens[i];
+            inner.body += offset < lambda->body;
+        }
         offset += definition->tokens[i].length + 1;
     }
-    const size_t captures_end = inner.tokens ? definition_closing(&inner, 0) : 0;
+    const size_t captures_end = inner.count > 0 ? definition_closing(&inner, 0) : 0;
     inner.name = captures_end < inner.body ? captures_end : 0;
     return inner;
 }
