@@ -59,11 +59,10 @@ static void take_result(struct contestant *contestant, struct function_record *f
         function->flags = flags;
         function->origin = ORIGIN_MODEL;
     }
-    function->note =
-        function->flags
-            ? string_format("the smallest of %u candidates: %ju bytes less than plain",
-                            contestant->tried, (uintmax_t)(function->size - contestant->smallest))
-            : string_format("none of %u candidates is smaller", contestant->tried);
+    function->note = function->flags
+                         ? string_format("the smallest of %u candidates; plain has %ju bytes",
+                                         contestant->tried, (uintmax_t)function->size)
+                         : string_format("none of %u candidates is smaller", contestant->tried);
 }
 
 void audition_for_size(struct call *call, struct unit *unit, const struct model *model,
