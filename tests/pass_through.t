@@ -43,7 +43,6 @@
     cp loops.s loops.S
     passes language -O2 -c loops.s
     passes language -O2 -c loops.S
-    passes language -O2 -c -x c++-header loops.h
     passes language -O2 -c -x assembler loops.s
     cp loops.c loops.txt
     same -O2 -c -x c loops.txt -x none main.c

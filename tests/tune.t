@@ -38,7 +38,7 @@
     is "$(reported '[.stages[].size_ratio | values] | .[-1] < .[-2]') $(reported '.stages[-1].name')" \
         'true cold code'
     bundled=$(MLCC_DIR=$top/empty mlcc-retrain --json --output "$top/model" | jq .records)
-    [ "$(mlcc-retrain --json --output "$top/model" | jq .records)" -gt "$bundled" ] ||
+    [ "$(mlcc-retrain --json | jq .records)" -gt "$bundled" ] ||
         fail 'training does not see the trials'
 
     # An edit costs only the function that it changes.
@@ -71,7 +71,7 @@
     is "$(reported '[.objective, .plan != null, .size_ratio < 0.95] | tojson')" '["size",true,true]'
     is "$(size -A app | awk '$1 == ".text" { print $2 }')" \
         "$(size -A "$top/plain/app" | awk -v by="$(reported .size_ratio)" '$1 == ".text" { printf "%.0f", $2 * by }')"
-    flags_of rare.c describe | grep -q -e -Os
+    flags_of rare.c describe | grep -q -e -Oz
     cloned 'CC=mlcc make' app
 )
 (
