@@ -51,7 +51,7 @@ for fault in 'kill -SEGV $$:failed' 'sleep 600:timed_out' 'echo wrong:wrong_outp
     (
         claim "a candidate that does '${fault%:*}' is recorded and never chosen"
         project
-        tune --run "cmp -s app '$top/plain/app' || ${fault%:*}; ./app"
+        tune --no-pgo --run "cmp -s app '$top/plain/app' || ${fault%:*}; ./app"
         is "$(reported '[.plan, .failures > 0, .speedup] | tojson')" '[null,true,1]'
         [ "$(recorded kind=trial "outcome=${fault#*:}")" -ge 1 ] || fail 'it is not in the feedback'
         tree_is_plain
