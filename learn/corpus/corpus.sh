@@ -6,6 +6,7 @@
 #   corpus.sh setup      NAME WORK TREE   the same, configured for $CC and $CFLAGS
 #   corpus.sh build      NAME TREE        with $CC and $CFLAGS
 #   corpus.sh executable NAME             its path within TREE
+#   corpus.sh shares     NAME             the library whose code it has in common with others, if any
 #   corpus.sh input      NAME WORK        writes the workload's input under WORK
 #   corpus.sh run        NAME WORK FILE   runs the workload with the executable FILE
 #
@@ -50,7 +51,7 @@ upstream_tarball() (
     if [ ! -d "$1" ]; then
         index_sources
         rm -rf partial && mkdir partial
-        (cd partial && private_apt source --download-only "$1")
+        (cd partial && private_apt source --download-only --tar-only "$1")
         mv partial "$1"
     fi >&2
     for file in "$PWD/$1"/*.orig.tar.*; do
@@ -72,6 +73,18 @@ configure_cmake() {
     cmake -G Ninja -B build -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="$CFLAGS -DNDEBUG" "$@"
 }
 
+# For recipes of libraries: copies in our own program that uses it, as driver.c.
+add_driver() {
+    cp "$here/drivers/$name.c" driver.c
+    cp "$here/drivers/input.h" .
+}
+
+# For recipes: builds the executable from the given sources, with $CPPFLAGS, $LINKER and $LDLIBS.
+link() {
+    make -f "$here/inputs/simple.mk" PROGRAM="$executable" SOURCES="$*" CFLAGS="$CFLAGS" \
+        CPPFLAGS="${CPPFLAGS:-}" LINKER="${LINKER:-$CC}" LDLIBS="${LDLIBS:-}"
+}
+
 # A recipe may replace these.
 unpack() {
     tarball=$(upstream_tarball "$package")
@@ -89,7 +102,7 @@ if [ "$verb" = list ]; then
 fi
 [ $# -ge 2 ] || die "usage: see the top of $0"
 [ -f "$recipes/$2.sh" ] || die "there is no recipe '$2' in $recipes"
-package='' executable='' seed=0
+name=$2 package='' executable='' shares='' seed=0
 # shellcheck source=/dev/null
 . "$recipes/$2.sh"
 
@@ -108,6 +121,9 @@ build)
     ;;
 executable)
     echo "$executable"
+    ;;
+shares)
+    echo "$shares"
     ;;
 input)
     work=$3

@@ -102,12 +102,112 @@ static void cnf(long variables)
     }
 }
 
+/* A square PGM: rings and a little noise. */
+static void grey(long side)
+{
+    printf("P5\n%ld %ld\n255\n", side, side);
+    for (long i = 0; i < side * side; i++)
+        putchar((int)((i % side * (i % side) + i / side * (i / side)) / 2900 + below(3)) % 256);
+}
+
+static void json(long records)
+{
+    for (long i = 0; i < records; i++) {
+        printf("%c{\"id\": %ld, \"name\": \"%s\", ", i ? ',' : '[', i, word());
+        printf("\"tags\": [\"%s\", ", word());
+        printf("\"%s\\n\\u00e9\", true, null],\n", word());
+        printf("  \"note\": {\"text\": \"the %s of it\", \"ok\": false}}\n", word());
+    }
+    puts("]");
+}
+
+static void xml(long records)
+{
+    puts("<all>");
+    for (long i = 0; i < records; i++) {
+        printf("<item id=\"%ld\"><name>%s</name>\n", i, word());
+        printf("<tags count=\"%u\">", below(1000));
+        printf("%s &amp; ", word());
+        printf("%s</tags>\n<place x=\"%ld\"/>", word(), i % 97);
+        printf("<note kind=\"plain\">the %s of it</note></item>\n", word());
+    }
+    puts("</all>");
+}
+
+/* In this machine's own format, between -1 and 1. */
+static void floats(long count)
+{
+    for (long i = 0; i < count; i++)
+        fwrite(&(const float){(float)below(2001) / 1000 - 1}, sizeof(float), 1, stdout);
+}
+
+/* In a cube, as qhull reads them. */
+static void points(long count)
+{
+    printf("3\n%ld\n", count);
+    for (long i = 0; i < 3 * count; i++)
+        printf("%u%c", below(1000000), i % 3 == 2 ? '\n' : ' ');
+}
+
+/* The genome's bases in reads of `length`, of which `errors` in a hundred are wrong. */
+static void sequences(long bases, long length, uint32_t errors)
+{
+    for (long i = 0; i < bases; i++) {
+        if (i % length == 0)
+            printf("%s>at%ld\n", i ? "\n" : "", i);
+        const uint32_t base = below(4);
+        putchar("ACGT"[(base + (below(100) < errors)) % 4]);
+    }
+    putchar('\n');
+}
+
+static void genome(long bases)
+{
+    sequences(bases, bases, 0);
+}
+
+static void reads(long bases)
+{
+    sequences(bases, 3000, 5);
+}
+
+static void put_bits(uint32_t value, int count)
+{
+    static uint32_t pending = 1;
+    while (count-- > 0) {
+        pending = pending << 1 | (value >> count & 1);
+        if (pending > 0xFF) {
+            putchar((int)(pending & 0xFF));
+            pending = 1;
+        }
+    }
+}
+
+/* MPEG-1 layer III frames of 417 bytes, in stereo at 128 kbit/s, whose spectra are random bits. */
+static void mp3(long frames)
+{
+    for (long frame = 0; frame < frames; frame++) {
+        put_bits(0xFFFB9000, 32);
+        put_bits(0, 20); /* no bit reservoir, and no shared scale factors */
+        for (int granule = 0; granule < 4; granule++) {
+            put_bits(760, 12);          /* bits of spectrum */
+            put_bits(70, 9);            /* pairs of large values */
+            put_bits(165 + below(8), 8); /* gain */
+            put_bits(5 << 1, 5);        /* the scale factors' width, and long blocks */
+            put_bits(10 << 10 | 7 << 5 | 5, 15); /* Huffman tables */
+            put_bits(7 << 6 | 3 << 3, 10);       /* their regions */
+        }
+        for (int byte = 0; byte < 417 - 36; byte++)
+            put_bits(below(256), 8);
+    }
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*write)(long);
-    } kinds[] = {{"text", text}, {"audio", audio}, {"image", image}, {"yaml", yaml}, {"cnf", cnf}};
+    } kinds[] = {{"text", text}, {"audio", audio}, {"image", image}, {"yaml", yaml}, {"cnf", cnf}, {"grey", grey}, {"json", json}, {"xml", xml}, {"floats", floats}, {"points", points}, {"genome", genome}, {"reads", reads}, {"mp3", mp3}};
     for (size_t i = 0; argc == 4 && i < sizeof kinds / sizeof *kinds; i++) {
         if (strcmp(argv[1], kinds[i].name) == 0) {
             state += strtoull(argv[3], NULL, 10);
@@ -115,6 +215,6 @@ int main(int argc, char **argv)
             return fflush(stdout) != 0 || ferror(stdout);
         }
     }
-    fputs("usage: generate text|audio|image|yaml|cnf AMOUNT SEED\n", stderr);
+    fputs("usage: generate KIND AMOUNT SEED\n", stderr);
     return 2;
 }

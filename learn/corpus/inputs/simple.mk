@@ -1,4 +1,3 @@
 # For a package with no usable build files of its own: links PROGRAM from SOURCES.
-LINKER = $(CC)
 $(PROGRAM): $(addsuffix .o,$(basename $(SOURCES)))
 	$(LINKER) $(CFLAGS) -o $@ $^ -lm $(LDLIBS)

@@ -2,7 +2,7 @@
 # JPEG and PNG, written and read back: one large unit of pixel loops.
 package=libstb
 executable=driver
-configure() { cp "$here/inputs/stb_driver.c" driver.c; }
-build() { make -f "$here/inputs/simple.mk" PROGRAM=driver SOURCES=driver.c; }
+configure() { add_driver; }
+build() { link driver.c; }
 workload() { exec "$1"; }
 other_workload() { exec "$1" chequered; }

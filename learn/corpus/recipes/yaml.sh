@@ -3,10 +3,8 @@
 package=libyaml
 executable=reformatter
 build() {
-    make -f "$here/inputs/simple.mk" PROGRAM=reformatter \
-        SOURCES="tests/example-reformatter.c $(echo src/*.c)" \
-        CPPFLAGS="-Iinclude -DYAML_VERSION_MAJOR=0 -DYAML_VERSION_MINOR=2 -DYAML_VERSION_PATCH=5 \
-            -DYAML_VERSION_STRING='\"0.2.5\"'"
+    CPPFLAGS="-Iinclude -DYAML_VERSION_MAJOR=0 -DYAML_VERSION_MINOR=2 -DYAML_VERSION_PATCH=5 \
+        -DYAML_VERSION_STRING='\"0.2.5\"'" link tests/example-reformatter.c src/*.c
 }
 input() { generate yaml 50000 >records; }
 workload() { exec "$1" <records; }

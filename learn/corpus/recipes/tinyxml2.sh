@@ -19,14 +19,6 @@ int main(int, char **words)
 }
 END
 }
-build() {
-    make -f "$here/inputs/simple.mk" PROGRAM=reprint LINKER="$CXX" CPPFLAGS=-DNDEBUG \
-        SOURCES='driver.cpp tinyxml2.cpp'
-}
-input() {
-    generate yaml 2000 | awk 'BEGIN { print "<all><item>" }
-        $1 == "-" { print "</item><item id=\"" $3 "\">"; next }
-        { sub(":", "", $1); print "<" $1 " words=\"" NF "\">" $2 " &amp; " $NF "</" $1 ">" }
-        END { print "</item></all>" }' >records
-}
+build() { CPPFLAGS=-DNDEBUG LINKER=$CXX link driver.cpp tinyxml2.cpp; }
+input() { generate xml 2000 >records; }
 workload() { exec "$1" records; }
