@@ -15,6 +15,9 @@
 #include "gimple-iterator.h"
 #include "gimple-walk.h"
 #include "cgraph.h"
+#include "cfgloop.h"
+#include "sreal.h"
+#include "builtins.h"
 #include "calls.h"
 #include "opts.h"
 #include "toplev.h"
@@ -33,6 +36,7 @@ extern "C" {
 #include "integration/common/blocks.h"
 #include "integration/common/exchange.h"
 #include "integration/common/hazards.h"
+#include "integration/common/work.h"
 }
 
 #endif

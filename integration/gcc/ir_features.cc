@@ -1,5 +1,7 @@
 #include "integration/gcc/ir_features.h"
 
+#include "integration/gcc/ir_work.h"
+
 namespace
 {
 
@@ -93,8 +95,7 @@ void count_call(uint32_t *count, const gcall *call)
 // Returns whether the statement is an instruction.
 bool count_statement(counter *state, gimple *statement)
 {
-    if (is_gimple_debug(statement) || gimple_clobber_p(statement) ||
-        gimple_code(statement) == GIMPLE_LABEL || gimple_code(statement) == GIMPLE_PREDICT)
+    if (!statement_is_instruction(statement))
         return false;
     const gcall *const call = dyn_cast<gcall *>(statement);
     if (call)
@@ -154,4 +155,5 @@ void ir_features_read(function *body, features *values)
         block_count(&shape, &total, values);
     }
     blocks_finish(&total, values);
+    ir_work_read(body, values);
 }

@@ -1,5 +1,7 @@
 #include "integration/llvm/ir_features.h"
 
+#include "integration/llvm/ir_work.h"
+
 namespace
 {
 
@@ -69,14 +71,13 @@ void count_call(uint32_t *count, const llvm::CallBase &call)
     count[IR_CALLS_RETURNING_INTEGER] += call.getType()->isIntegerTy();
 }
 
-// Returns whether it counts as an instruction. GIMPLE has none for a plain goto or a stack slot.
+// Returns whether it counts as an instruction.
 bool count_instruction(counter &state, const llvm::Instruction &instruction)
 {
     const auto *const branch = llvm::dyn_cast<llvm::BranchInst>(&instruction);
     const auto *const call = llvm::dyn_cast<llvm::CallBase>(&instruction);
     const auto *const intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
-    if ((branch && branch->isUnconditional()) || llvm::isa<llvm::AllocaInst>(instruction) ||
-        (intrinsic && intrinsic->isAssumeLikeIntrinsic()))
+    if (!counts_as_instruction(instruction))
         return false;
     // Intrinsics such as fmuladd and smax are operations.
     if (call && (!intrinsic || llvm::isa<llvm::MemIntrinsic>(intrinsic)))
@@ -108,7 +109,7 @@ void count_edges(uint32_t *count, const llvm::BasicBlock &block)
 
 } // namespace
 
-void ir_features_read(const llvm::Function &function, features *values)
+void ir_features_read(llvm::Function &function, features *values)
 {
     counter state = {values->of, {}};
     block_shape total = {};
@@ -122,10 +123,11 @@ void ir_features_read(const llvm::Function &function, features *values)
             const bool phi = llvm::isa<llvm::PHINode>(instruction);
             shape.phis += phi;
             shape.phi_arguments += phi ? instruction.getNumOperands() : 0;
-            shape.instructions += !phi && count_instruction(state, instruction);
+            shape.instructions += count_instruction(state, instruction);
         }
         count_edges(values->of, block);
         block_count(&shape, &total, values);
     }
     blocks_finish(&total, values);
+    ir_work_read(function, values);
 }

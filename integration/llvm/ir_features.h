@@ -5,6 +5,6 @@
 
 // Adds a function's IR features to `values`, each counted as near as can be to how it is in GCC.
 // Debug intrinsics do not count, so -g makes no difference.
-void ir_features_read(const llvm::Function &function, features *values);
+void ir_features_read(llvm::Function &function, features *values);
 
 #endif
