@@ -4,6 +4,7 @@
 #define MLCC_BASE_LAYOUT_H
 
 #define LAYOUT_WRAPPER "bin/mlcc"
+#define LAYOUT_CXX_WRAPPER "bin/mlc++"
 #define LAYOUT_TOOL "libexec/mlcc/mlcc-tool"
 #define LAYOUT_PLUGINS "lib/mlcc"
 #define LAYOUT_PLUGIN_SUPPORT "lib/mlcc/support.o"

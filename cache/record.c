@@ -37,7 +37,7 @@ static const struct field record_fields[] = {
     FIELD(record, cpu_us),      FIELD(record, base_cpu_us), FIELD(record, size),
     FIELD(record, base_size),   FIELD(record, samples),     FIELD(record, flags),
     FIELD(record, wall_us),     FIELD(record, stale),       FIELD(record, candidates),
-    {NULL, 0, false},
+    FIELD(record, shares),      {NULL, 0, false},
 };
 
 static const struct field function_fields[] = {
@@ -196,6 +196,14 @@ struct hash record_key(const struct record *record)
     hash_add_string(&key, record->kind);
     hash_add_string(&key, record->id);
     return key;
+}
+
+const struct function_record *record_function(const struct record *record, const char *name)
+{
+    for (size_t i = 0; i < record->count; i++)
+        if (string_equal(record->functions[i].name, name))
+            return &record->functions[i];
+    return NULL;
 }
 
 void record_scan(const struct text *contents, const char *name, record_visitor *visit,

@@ -17,6 +17,9 @@ enum { RECORD_VERSION = 1 };
 #define RECORD_SWEEP "sweep"     /* the sizes of a program's functions under a list of candidates */
 #define RECORD_CALL "call"       /* what a call of the wrapper wrote; only in a tune's journal */
 
+/* In a trial of inlining settings, the name of the entry that adds up all of a file's functions. */
+#define RECORD_WHOLE_FILE "*"
+
 #define RECORD_CANDIDATE_SEPARATOR ";"
 
 #define NOTE_PLAN_IGNORED "the plan is ignored: "
@@ -53,6 +56,7 @@ struct record {
     const char *kind;
     const char *id; /* a later record of the same kind and id replaces this one */
     const char *program;
+    const char *shares;  /* names the library code that the program has in common with others */
     const char *profile; /* for a trial, the id of its program's profile */
     const char *unit;
     const char *source, *source_hash;
@@ -81,6 +85,8 @@ void record_write(const struct record *record, struct text *out);
 /* Reads exactly one record into fresh memory. */
 bool record_parse(const char *bytes, size_t length, struct record *record);
 struct hash record_key(const struct record *record);
+/* The first of its functions with this name, or NULL. */
+const struct function_record *record_function(const struct record *record, const char *name);
 
 /* Calls `visit` with each intact record among many, and with the bytes that it came from. Adds a
  * message that starts with `name` to `problems` for each of the others. */

@@ -280,6 +280,18 @@ bool knob_is_frugal(size_t knob)
            (knob >= KNOB_CLANG_FRUGAL && knob < KNOB_ALIGN_FUNCTION);
 }
 
+size_t knob_learnt_choices(size_t knob, enum family family)
+{
+    if (family == FAMILY_GCC)
+        return knobs[knob].departures;
+    if (!knob_is_for(knob, family) || knob >= KNOB_CLANG_FRUGAL)
+        return 0;
+    size_t count = 0;
+    while (count < KNOB_MOST_CHOICES && knobs[knob].choices[count])
+        count++;
+    return count;
+}
+
 bool knob_find(const struct knob_table *table, const char *option, size_t length, size_t *knob,
                size_t *choice)
 {

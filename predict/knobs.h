@@ -15,8 +15,7 @@ struct knob {
     /* Spelt as on the compiler's command line, where it has such an option. Unused ones are NULL.
      */
     const char *choices[KNOB_MOST_CHOICES];
-    /* How many of the first choices differ from what GCC's -O2 does, and may be faster. The speed
-     * model learns about these. */
+    /* How many of the first choices differ from what GCC's -O2 does, and may be faster. */
     unsigned char departures;
     /* Whether its first choice can leave dead code in place, and with it a call to a function that
      * is defined nowhere. */
@@ -67,6 +66,8 @@ extern const struct knob_table function_knob_table, file_knob_table;
 bool knob_is_for(size_t knob, enum family family);
 bool file_knob_is_for(size_t knob, enum family family);
 bool knob_is_frugal(size_t knob);
+/* How many of a knob's first choices the model for speed learns about. */
+size_t knob_learnt_choices(size_t knob, enum family family);
 /* Whether the compiler has an option that does to a whole file what the knob does to a function. */
 bool knob_has_option(size_t knob);
 

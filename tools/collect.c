@@ -89,8 +89,6 @@ static const char *choose_compiler(const struct cli *cli, struct collection *col
     identity_probe(&compiler, &identity);
     if (!identity_family(&identity, &collection->family))
         cli_fail(EXIT_FAILURE, "'%s' is neither GCC nor Clang", printable(compiler.path));
-    if (!for_size && collection->family != FAMILY_GCC)
-        cli_fail(EXIT_USAGE, "speed is measured only with GCC; give --objective size");
     return for_size ? identity_name(&identity) : NULL;
 }
 

@@ -7,6 +7,7 @@
 #include "base/signals.h"
 #include "learn/corpus/workspace.h"
 #include "learn/measure/pair.h"
+#include "learn/search/menu.h"
 #include "learn/search/random.h"
 
 #include <stdlib.h>
@@ -16,14 +17,16 @@
 static const double hot_share = 0.008;
 static const double workload_limit_seconds = 120;
 
-enum { WIDE_ROUNDS = 40 };
+/* With every function at the start of a cache line, one that grows does not disturb the others. */
+static const char options[] = "-O2 -falign-functions=64";
 
 struct session {
     const struct collection *collection;
     struct workspace workspace;
     struct build plain;
     struct record profile;
-    struct hash output; /* what the workload must print */
+    struct strings for_functions, for_files; /* the menus */
+    struct hash output;                      /* what the workload must print */
 };
 
 /* For each of the build's symbols, the record's function that it belongs to, or NULL. */
@@ -82,14 +85,15 @@ static struct hash output_of(const struct child *child)
 }
 
 /* Runs `build` against the plain one, and fills in the record's times, samples and outcome. */
-static bool measure(const struct session *session, const struct build *build, struct record *record)
+static bool measure(const struct session *session, const struct build *build, uint64_t pairs,
+                    struct record *record)
 {
     record->outcome = "ok";
-    for (uint64_t pair = 0; pair < session->collection->pairs; pair++) {
+    for (uint64_t pair = 0; pair < pairs; pair++) {
         struct side sides[2] = {{.child = workspace_workload(&session->workspace, &session->plain)},
                                 {.child = workspace_workload(&session->workspace, build)}};
         sides[0].child.time_limit = sides[1].child.time_limit = workload_limit_seconds;
-        if (!pair_run(sides, (pair + record->round) % 2, SAMPLING_PERF))
+        if (!pair_run(sides, (pair + record->round) % 2, SAMPLING_PERF_FINE))
             return false;
         if (!child_succeeded(&sides[0].child))
             return error_set("the workload fails with the plain build: %s", error_last());
@@ -129,6 +133,7 @@ static void describe_program(struct session *session)
                 *ARENA_PUSH(all.functions, all.count) = (struct function_record){
                     .unit = unit->unit,
                     .name = unit->functions[j].name,
+                    .shared = unit->functions[j].shared,
                     .features = unit->functions[j].features,
                 };
     }
@@ -141,15 +146,16 @@ static void describe_program(struct session *session)
         .kind = RECORD_PROFILE,
         .program = session->workspace.program,
         .compiler = session->plain.units[0].compiler,
-        .options = "-O2",
+        .shares = session->workspace.shares,
+        .options = options,
         .cpu = host_cpu(),
         .mode = "plain",
         .objective = "speed",
         .size = all.size,
     };
     struct hash id = {0};
-    hash_add_string(&id,
-                    string_format("%s %s %s", profile->program, profile->compiler, profile->cpu));
+    hash_add_string(&id, string_format("%s %s %s %s", profile->program, profile->compiler, options,
+                                       profile->cpu));
     for (size_t i = 0; i < all.count; i++) {
         if (all.functions[i].size > 0) {
             *ARENA_PUSH(profile->functions, profile->count) = all.functions[i];
@@ -174,11 +180,41 @@ static bool find_profile(struct session *session)
         session->profile = *known;
         return true;
     }
-    if (!measure(session, &session->plain, &session->profile))
+    if (!measure(session, &session->plain, session->collection->pairs, &session->profile))
         return false;
     if (!string_equal(session->profile.outcome, "ok"))
         return error_set("the workload's output varies from run to run");
     return session->collection->keep(&session->profile, session->collection->context);
+}
+
+static bool is_hot(const struct session *session, const struct function_record *function)
+{
+    return (double)function->samples > hot_share * (double)session->profile.samples;
+}
+
+/* Every function gets the whole menu, each in an order of its own, and then random draws. Where
+ * there is no loop few choices do anything, so the draws are wider. */
+static struct decision choose_decision(const struct session *session,
+                                       const struct function_record *function, uint64_t round)
+{
+    const struct strings *const menu = &session->for_functions;
+    struct hash seed = {round > menu->count ? round : 0, 0};
+    hash_add_string(&seed, function->unit);
+    hash_add_string(&seed, function->name);
+    if (round > menu->count)
+        return decision_draw(seed, session->collection->family,
+                             round % 4 == 0 || function->features.of[ELF_BACKWARD_BRANCHES] == 0);
+    struct decision decision;
+    decision_parse(menu->items[(seed.low % menu->count + round) % menu->count], &decision);
+    return decision;
+}
+
+static void add_to_trial(struct record *trial, const struct function_record *function)
+{
+    struct function_record *const added = ARENA_PUSH(trial->functions, trial->count);
+    added->unit = function->unit;
+    added->name = function->name;
+    added->features.of[SOURCE_IS_STATIC] = function->features.of[SOURCE_IS_STATIC];
 }
 
 /* Gives the trial a record for each hot function, and the plan a decision. */
@@ -186,27 +222,67 @@ static void draw_round(const struct session *session, struct record *trial, stru
 {
     for (size_t i = 0; i < session->profile.count; i++) {
         const struct function_record *const function = &session->profile.functions[i];
-        if ((double)function->samples <= hot_share * (double)session->profile.samples)
+        if (!is_hot(session, function))
             continue;
-        struct hash seed = {trial->round, 0};
-        hash_add_string(&seed, function->unit);
-        hash_add_string(&seed, function->name);
         *ARENA_PUSH(plan->entries, plan->count) =
             (struct plan_entry){.unit = function->unit,
                                 .function = function->name,
-                                .decision = decision_draw(seed, trial->round <= WIDE_ROUNDS)};
-        struct function_record *const hot = ARENA_PUSH(trial->functions, trial->count);
-        hot->unit = function->unit;
-        hot->name = function->name;
-        hot->features.of[SOURCE_IS_STATIC] = function->features.of[SOURCE_IS_STATIC];
+                                .decision = choose_decision(session, function, trial->round)};
+        add_to_trial(trial, function);
     }
 }
 
-static bool outdate_hot_units(const struct session *session, const struct record *trial)
+/* Gives each file with a hot function the inlining settings, and the trial all of its functions. */
+static void draw_files(const struct session *session, const char *settings, struct record *trial,
+                       struct plan *plan)
 {
-    for (size_t i = 0; i < trial->count; i++)
-        if (!workspace_outdate(&session->workspace, trial->functions[i].unit))
-            return false;
+    const struct record *const profile = &session->profile;
+    struct strings units = {0};
+    for (size_t i = 0; i < profile->count; i++) {
+        const char *const unit = profile->functions[i].unit;
+        if (!is_hot(session, &profile->functions[i]) || strings_contain(&units, unit))
+            continue;
+        strings_add(&units, unit);
+        struct plan_entry *const entry = ARENA_PUSH(plan->entries, plan->count);
+        *entry = (struct plan_entry){.unit = unit, .function = PLAN_WHOLE_FILE};
+        decision_read(&file_knob_table, settings, &entry->decision);
+    }
+    for (size_t i = 0; i < profile->count; i++)
+        if (strings_contain(&units, profile->functions[i].unit))
+            add_to_trial(trial, &profile->functions[i]);
+}
+
+/* Inlining moves time and bytes between a file's functions, so only their sums mean anything. */
+static void add_up_files(const char *settings, struct record *trial)
+{
+    struct function_record *files = NULL;
+    size_t count = 0;
+    for (const struct function_record *it = trial->functions; it < trial->functions + trial->count;
+         it++) {
+        if (count == 0 || !string_equal(files[count - 1].unit, it->unit))
+            *ARENA_PUSH(files, count) = (struct function_record){
+                .unit = it->unit, .name = RECORD_WHOLE_FILE, .flags = settings};
+        files[count - 1].size += it->size;
+        files[count - 1].samples += it->samples;
+        files[count - 1].base_samples += it->base_samples;
+    }
+    trial->functions = files;
+    trial->count = count;
+}
+
+/* Any unit that has a copy of a shared function may supply the one that is linked. */
+static bool outdate_hot_units(const struct session *session)
+{
+    for (size_t i = 0; i < session->profile.count; i++) {
+        const struct function_record *const hot = &session->profile.functions[i];
+        for (size_t j = 0; is_hot(session, hot) && j < session->plain.unit_count; j++) {
+            const struct record *const unit = &session->plain.units[j];
+            if ((string_equal(unit->unit, hot->unit) ||
+                 (hot->shared && record_function(unit, hot->name))) &&
+                !workspace_outdate(&session->workspace, unit->unit))
+                return false;
+        }
+    }
     return true;
 }
 
@@ -223,9 +299,8 @@ static bool take_applied_flags(const struct build *build, struct record *trial)
             return error_set("the build did not compile '%s' again", hot->unit);
         if (!string_equal(unit->method, "plugin"))
             return error_set("measuring needs the plugin; see 'mlcc doctor'");
-        for (size_t j = 0; j < unit->count; j++)
-            if (string_equal(unit->functions[j].name, hot->name))
-                hot->flags = unit->functions[j].flags;
+        const struct function_record *const built = record_function(unit, hot->name);
+        hot->flags = built ? built->flags : NULL;
     }
     return true;
 }
@@ -249,23 +324,39 @@ static bool run_round(const struct session *session, uint64_t round)
     if (dataset_find(collection->earlier, RECORD_TRIAL, trial.id))
         return true;
     struct plan plan = {0};
-    draw_round(session, &trial, &plan);
+    /* The rounds for the files' menu follow those for the functions'. */
+    const uint64_t beyond = round - 1 - session->for_functions.count;
+    const char *const settings =
+        beyond < session->for_files.count ? session->for_files.items[beyond] : NULL;
+    if (settings)
+        draw_files(session, settings, &trial, &plan);
+    else
+        draw_round(session, &trial, &plan);
     if (trial.count == 0)
         return error_set("the workload spends no time in the program's own functions");
     struct build build;
-    if (!outdate_hot_units(session, &trial) ||
+    if (!outdate_hot_units(session) ||
         !workspace_build(&session->workspace, &plan, false, "trial", &build) ||
         !take_applied_flags(&build, &trial))
         return false;
     describe_code(&build, &trial);
-    return measure(session, &build, &trial) && collection->keep(&trial, collection->context);
+    /* What inlining changes is small, and is measured only once. */
+    if (!measure(session, &build, collection->pairs * (settings ? 2 : 1), &trial))
+        return false;
+    if (settings)
+        add_up_files(settings, &trial);
+    return collection->keep(&trial, collection->context);
 }
 
 bool collect_program(const struct collection *collection, const char *program)
 {
     struct session session = {
         .collection = collection,
-        .workspace = {program, collection->work, .compiler = collection->compiler, .level = "-O2"}};
+        .workspace = {program, collection->work, .compiler = collection->compiler,
+                      .level = options},
+        .for_functions = menu_for_functions(collection->family),
+        .for_files = menu_for_files(collection->family),
+    };
     /* The two builds' folders have names of one length, so that their stacks are laid out alike. */
     bool done =
         workspace_open(&session.workspace) &&

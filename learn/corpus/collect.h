@@ -1,5 +1,6 @@
-/* Measures decisions on a corpus program. Each round is one build with a different random decision
- * on every hot function, run in pairs with the plain build and sampled function by function. */
+/* Measures decisions on a corpus program. Each round is one build with a different decision on
+ * every hot function, or other inlining settings for their files, run in pairs with the plain build
+ * and sampled function by function. */
 #ifndef MLCC_LEARN_CORPUS_COLLECT_H
 #define MLCC_LEARN_CORPUS_COLLECT_H
 

@@ -109,6 +109,7 @@ bool sweep_program(const struct collection *collection, const char *compiler, co
                 outdate_sample(&workspace, &build);
     workspace.sweep = sweep.candidates;
     done = done && workspace_build(&workspace, &(struct plan){0}, true, "plain", &build);
+    sweep.shares = workspace.shares;
     if (done)
         gather(&build, &sweep);
     return (done && collection->keep(&sweep, collection->context)) ||

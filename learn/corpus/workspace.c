@@ -49,7 +49,9 @@ static void set_environment(const struct workspace *workspace, struct child *chi
                                  "MLCC_RECACHE=1 MLCC_TIMEOUT=",
                                  " ");
     strings_add(environment, string_format("CC=%s", layout_path(LAYOUT_WRAPPER)));
+    strings_add(environment, string_format("CXX=%s", layout_path(LAYOUT_CXX_WRAPPER)));
     strings_add(environment, string_format("CFLAGS=%s", workspace->level));
+    strings_add(environment, string_format("CXXFLAGS=%s", workspace->level));
     strings_add(environment, string_format("MLCC_COMPILER=%s", workspace->compiler));
     if (workspace->sweep)
         strings_add(environment, string_format(TUNING_SWEEP_VARIABLE "=%s", workspace->sweep));
@@ -77,13 +79,16 @@ bool workspace_open(struct workspace *workspace)
         path_join(work, string_format("programs/%s", program));
     workspace->tree = path_join(home, "tree");
     struct child executable = script("executable", program, NULL, NULL);
+    struct child shares = script("shares", program, NULL, NULL);
     struct child setup = script("setup", program, work, workspace->tree);
     struct child input = script("input", program, work, NULL);
     set_environment(workspace, &setup, false);
     strings_add(&setup.environment, "MLCC_DISABLE=1");
-    if (!run_script(&executable) || !directory_make(home) || !claim(home) || !run_script(&setup) ||
-        !run_script(&input))
+    if (!run_script(&executable) || !run_script(&shares) || !directory_make(home) || !claim(home) ||
+        !run_script(&setup) || !run_script(&input))
         return false;
+    const char *const library = string_trim(text_string(&shares.output[0]));
+    workspace->shares = *library ? library : NULL;
     workspace->executable =
         path_join(workspace->tree, string_trim(text_string(&executable.output[0])));
     return true;

@@ -18,6 +18,7 @@ struct workspace {
     const char *home; /* this program's */
     const char *tree;
     const char *executable;
+    const char *shares; /* as in a record */
 };
 
 /* A linked program, copied out of the tree, with the records of the compiles that were run for it.

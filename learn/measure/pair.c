@@ -43,8 +43,8 @@ static bool run_together(struct side *const *sides, size_t count, enum sampling 
         if (!done)
             break;
         done = count == 1 || pin(child);
-        if (done && sampling == SAMPLING_PERF) {
-            samplers[started] = sampler_open(child->pid);
+        if (done && sampling >= SAMPLING_PERF) {
+            samplers[started] = sampler_open(child->pid, sampling == SAMPLING_PERF_FINE);
             done = samplers[started] != NULL;
         }
         started++;

@@ -12,8 +12,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* About 8 kHz, and no divisor of a scheduler tick. */
-enum { PERIOD_NS = 123000, BUFFER_BYTES = 256 << 10 };
+/* About 8 and 19 kHz, and no divisors of a scheduler tick. */
+enum { PERIOD_NS = 123000, FINE_PERIOD_NS = 53000, BUFFER_BYTES = 256 << 10 };
 
 /* The kernel follows a process's children only with a buffer for each core. */
 struct ring {
@@ -55,13 +55,13 @@ union event {
     } fork;
 };
 
-static bool open_ring(struct sampler *sampler, pid_t pid, int cpu)
+static bool open_ring(struct sampler *sampler, pid_t pid, int cpu, bool fine)
 {
     struct perf_event_attr request = {
         .size = sizeof request,
         .type = PERF_TYPE_SOFTWARE,
         .config = PERF_COUNT_SW_CPU_CLOCK,
-        .sample_period = PERIOD_NS,
+        .sample_period = fine ? FINE_PERIOD_NS : PERIOD_NS,
         .sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID,
         .disabled = 1,
         .enable_on_exec = 1,
@@ -87,7 +87,7 @@ static bool open_ring(struct sampler *sampler, pid_t pid, int cpu)
     return false;
 }
 
-struct sampler *sampler_open(pid_t pid)
+struct sampler *sampler_open(pid_t pid, bool fine)
 {
     struct sampler *const sampler = arena_alloc(1, sizeof *sampler);
     sampler->page_size = (size_t)sysconf(_SC_PAGESIZE);
@@ -95,7 +95,7 @@ struct sampler *sampler_open(pid_t pid)
     bool done = sched_getaffinity(pid, sizeof allowed, &allowed) == 0 ||
                 error_from_errno("read", "the cores allowed");
     for (int cpu = 0; done && cpu < CPU_SETSIZE; cpu++)
-        done = !CPU_ISSET((size_t)cpu, &allowed) || open_ring(sampler, pid, cpu);
+        done = !CPU_ISSET((size_t)cpu, &allowed) || open_ring(sampler, pid, cpu, fine);
     if (!done)
         sampler_close(sampler);
     return done ? sampler : NULL;
@@ -103,7 +103,7 @@ struct sampler *sampler_open(pid_t pid)
 
 bool sampler_is_allowed(void)
 {
-    struct sampler *const sampler = sampler_open(0);
+    struct sampler *const sampler = sampler_open(0, false);
     if (sampler)
         sampler_close(sampler);
     return sampler != NULL;

@@ -13,8 +13,8 @@ struct sampler;
 /* Whether the kernel lets this process sample. */
 bool sampler_is_allowed(void);
 /* Samples on the cores that `pid` may use, from its next exec. NULL if the kernel refuses. */
-struct sampler *sampler_open(pid_t pid);
-/* Empties the kernel's buffers, which hold about a second. */
+struct sampler *sampler_open(pid_t pid, bool fine);
+/* Empties the kernel's buffers, which hold half a second or more. */
 void sampler_drain(struct sampler *sampler);
 struct samples sampler_close(struct sampler *sampler);
 

@@ -13,6 +13,6 @@ struct sample sample_locate(const struct mapping *mappings, size_t count, uint32
 
 const char *sampling_name(enum sampling sampling)
 {
-    static const char *const names[] = {"none", "timer", "perf_event_open"};
+    static const char *const names[] = {"none", "timer", "perf_event_open", "perf_event_open"};
     return names[sampling];
 }

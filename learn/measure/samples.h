@@ -5,7 +5,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum sampling { SAMPLING_NONE, SAMPLING_TIMER, SAMPLING_PERF };
+enum sampling {
+    SAMPLING_NONE,
+    SAMPLING_TIMER,
+    SAMPLING_PERF,
+    SAMPLING_PERF_FINE, /* slows the program, so only for where no figure is reported */
+};
 
 struct sample {
     const char *file; /* the program or library, or NULL if unknown */

@@ -5,9 +5,9 @@
 #include "base/hash.h"
 #include "predict/decision.h"
 
-/* Draws each knob of the allow-list independently. A wide draw has about a dozen choices, and finds
+/* Draws each of a compiler's knobs independently. A wide draw has about a dozen choices, and finds
  * the rare ones that matter. A narrow one has about five, whose effects are easier to tell apart.
  */
-struct decision decision_draw(struct hash seed, bool wide);
+struct decision decision_draw(struct hash seed, enum family family, bool wide);
 
 #endif

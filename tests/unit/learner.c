@@ -32,7 +32,7 @@ static struct record make_trial(const struct record *profile, uint64_t round)
     for (size_t i = 0; i < HOT; i++) {
         struct hash seed = {round, i};
         hash_add_string(&seed, profile->id);
-        const struct decision decision = decision_draw(seed, round < ROUNDS / 2);
+        const struct decision decision = decision_draw(seed, FAMILY_GCC, round < ROUNDS / 2);
         struct function_record function = profile->functions[i];
         function.flags = decision_to_string(&decision);
         const bool helped = strstr(function.flags, i % 2 ? "-funroll-loops" : "-ftracer");

@@ -1,6 +1,6 @@
 /* Writes a square PPM as PNG with each filter, and reads it back into several pixel formats. */
-#include "input.h"
 #include "png.h"
+#include "input.h"
 
 #include <string.h>
 

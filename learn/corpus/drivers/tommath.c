@@ -1,6 +1,6 @@
 /* Modular powers, products, quotients and common divisors of random numbers. */
-#include "input.h"
 #include "tommath.h"
+#include "input.h"
 
 static mp_err randomise(mp_int *number, size_t words)
 {

@@ -190,10 +190,10 @@ static void mp3(long frames)
         put_bits(0xFFFB9000, 32);
         put_bits(0, 20); /* no bit reservoir, and no shared scale factors */
         for (int granule = 0; granule < 4; granule++) {
-            put_bits(760, 12);          /* bits of spectrum */
-            put_bits(70, 9);            /* pairs of large values */
-            put_bits(165 + below(8), 8); /* gain */
-            put_bits(5 << 1, 5);        /* the scale factors' width, and long blocks */
+            put_bits(760, 12);                   /* bits of spectrum */
+            put_bits(70, 9);                     /* pairs of large values */
+            put_bits(165 + below(8), 8);         /* gain */
+            put_bits(5 << 1, 5);                 /* the scale factors' width, and long blocks */
             put_bits(10 << 10 | 7 << 5 | 5, 15); /* Huffman tables */
             put_bits(7 << 6 | 3 << 3, 10);       /* their regions */
         }
@@ -207,7 +207,10 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*write)(long);
-    } kinds[] = {{"text", text}, {"audio", audio}, {"image", image}, {"yaml", yaml}, {"cnf", cnf}, {"grey", grey}, {"json", json}, {"xml", xml}, {"floats", floats}, {"points", points}, {"genome", genome}, {"reads", reads}, {"mp3", mp3}};
+    } kinds[] = {{"text", text},     {"audio", audio},   {"image", image},   {"yaml", yaml},
+                 {"cnf", cnf},       {"grey", grey},     {"json", json},     {"xml", xml},
+                 {"floats", floats}, {"points", points}, {"genome", genome}, {"reads", reads},
+                 {"mp3", mp3}};
     for (size_t i = 0; argc == 4 && i < sizeof kinds / sizeof *kinds; i++) {
         if (strcmp(argv[1], kinds[i].name) == 0) {
             state += strtoull(argv[3], NULL, 10);
