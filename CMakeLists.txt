@@ -53,13 +53,15 @@ mlcc_library(extract FOLDERS extract
 mlcc_library(predict FOLDERS predict USES base extract)
 mlcc_library(cache FOLDERS cache USES base extract dependency::lmdb)
 mlcc_library(ccwrap FOLDERS ccwrap USES extract predict cache)
-mlcc_library(learn FOLDERS learn/measure learn/search learn/train learn/corpus learn/tune
-  USES extract predict cache m)
+mlcc_library(learn FOLDERS learn/measure learn/search learn/feedback learn/train learn/corpus
+  learn/tune learn/nightly USES extract predict cache m dependency::z dependency::xgboost)
 mlcc_library(tools FOLDERS tools USES learn dependency::jansson)
 
 mlcc_program(mlcc bin ccwrap/main.c ccwrap)
 mlcc_program(mlcc-tool libexec/mlcc tools/main.c tools)
 mlcc_program(mlcc-retrain bin tools/retrain_main.c tools)
+# Only the trainer loads XGBoost.
+target_link_options(mlcc-tool PRIVATE LINKER:--as-needed)
 # Relocating Capstone's tables would cost every call of a position-independent wrapper a millisecond.
 target_link_options(mlcc PRIVATE -no-pie LINKER:--as-needed)
 target_link_libraries(mlcc PRIVATE m)
@@ -70,6 +72,13 @@ install(FILES ${PROJECT_BINARY_DIR}/bin/mlc++ DESTINATION bin)
 
 mlcc_data(predict/bundled.model share/mlcc/bundled.model)
 mlcc_data(integration/cmake/toolchain.cmake share/mlcc/toolchain.cmake)
+mlcc_data(integration/nightly/crontab share/mlcc/nightly/crontab)
+mlcc_data(integration/nightly/github-actions.yml share/mlcc/nightly/github-actions.yml)
+mlcc_data(integration/systemd/mlcc-retrain.timer share/systemd/user/mlcc-retrain.timer)
+# The service needs the program's absolute path, which is known only on installing.
+install(CODE "set(MLCC_RETRAIN \"\\\"\${CMAKE_INSTALL_PREFIX}/bin/mlcc-retrain\\\"\")
+  configure_file(\"${PROJECT_SOURCE_DIR}/integration/systemd/mlcc-retrain.service.in\"
+    \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/share/systemd/user/mlcc-retrain.service\" @ONLY)")
 file(GLOB_RECURSE corpus CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/learn learn/corpus/*)
 list(FILTER corpus EXCLUDE REGEX "^corpus/[^/]*\\.[ch]$")
 foreach(file IN LISTS corpus)

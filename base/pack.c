@@ -73,3 +73,25 @@ size_t unpack_count(struct unpacker *in, size_t least_size)
     in->failed |= count > in->left / least_size;
     return in->failed ? 0 : count;
 }
+
+float unpack_finite(struct unpacker *in)
+{
+    const float value = unpack_float(in);
+    in->failed |= !(value >= -1e9F && value <= 1e9F);
+    return in->failed ? 0 : value;
+}
+
+void pack_strings(struct text *out, const struct strings *list)
+{
+    pack_number(out, list->count, 4);
+    for (size_t i = 0; i < list->count; i++)
+        pack_string(out, list->items[i]);
+}
+
+struct strings unpack_strings(struct unpacker *in)
+{
+    struct strings list = {0};
+    for (size_t left = unpack_count(in, 1); left > 0; left--)
+        strings_add(&list, unpack_string(in));
+    return list;
+}

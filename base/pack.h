@@ -10,6 +10,7 @@ void pack_number(struct text *out, uint64_t number, size_t width);
 void pack_float(struct text *out, float value);
 void pack_hash(struct text *out, struct hash hash);
 void pack_string(struct text *out, const char *string);
+void pack_strings(struct text *out, const struct strings *list);
 
 /* Reading past the end sets `failed` and yields zeros and empty strings, so check once, last. */
 struct unpacker {
@@ -23,6 +24,10 @@ const void *unpack_bytes(struct unpacker *in, size_t length);
 const char *unpack_string(struct unpacker *in);
 uint64_t unpack_number(struct unpacker *in, size_t width);
 float unpack_float(struct unpacker *in);
+/* The same, failing on what is not a number or is beyond a thousand million. */
+float unpack_finite(struct unpacker *in);
+/* A 4-byte count, and that many strings. */
+struct strings unpack_strings(struct unpacker *in);
 struct hash unpack_hash(struct unpacker *in);
 /* A 4-byte count of items that each take at least `least_size` of the bytes left. */
 size_t unpack_count(struct unpacker *in, size_t least_size);

@@ -82,3 +82,9 @@ char *path_find_upward(const char *directory, const char *name)
         directory = parent;
     }
 }
+
+bool path_is_within(const char *path, const char *directory)
+{
+    const char *const rest = string_after(path, directory);
+    return rest && (!*rest || *rest == '/' || string_equal(directory, "/"));
+}

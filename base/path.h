@@ -2,6 +2,8 @@
 #ifndef MLCC_BASE_PATH_H
 #define MLCC_BASE_PATH_H
 
+#include <stdbool.h>
+
 /* `name` itself if it is absolute, else `directory`/`name`. */
 char *path_join(const char *directory, const char *name);
 const char *path_base(const char *path);
@@ -15,6 +17,8 @@ char *path_resolve(const char *path);
 char *path_absolute(const char *path);
 /* Both arguments are absolute and hold no "." or "..". The result may start with "../". */
 char *path_relative(const char *path, const char *directory);
+/* Whether `path` is `directory` or lies below it. Both are as for path_relative(). */
+bool path_is_within(const char *path, const char *directory);
 
 /* `name` in the absolute `directory` or its nearest ancestor that has one, or NULL. */
 char *path_find_upward(const char *directory, const char *name);

@@ -184,12 +184,17 @@ void strings_extend(struct strings *list, const struct strings *more)
         strings_add(list, more->items[i]);
 }
 
+size_t strings_index(const struct strings *list, const char *string)
+{
+    size_t index = 0;
+    while (index < list->count && !string_equal(list->items[index], string))
+        index++;
+    return index;
+}
+
 bool strings_contain(const struct strings *list, const char *string)
 {
-    for (size_t i = 0; i < list->count; i++)
-        if (string_equal(list->items[i], string))
-            return true;
-    return false;
+    return strings_index(list, string) < list->count;
 }
 
 static int compare_strings(const void *a, const void *b)

@@ -48,6 +48,8 @@ struct strings {
 void strings_add(struct strings *list, const char *string);
 void strings_extend(struct strings *list, const struct strings *more);
 bool strings_contain(const struct strings *list, const char *string);
+/* Where the string first is, or the count if it is not there. */
+size_t strings_index(const struct strings *list, const char *string);
 void strings_sort(struct strings *list);
 /* The non-empty pieces of `string` between any of `separators`. */
 struct strings strings_split(const char *string, const char *separators);

@@ -108,6 +108,16 @@ bool feedback_add(const char *directory, const struct text *records)
     return error_from_errno("write", path);
 }
 
+bool feedback_add_durably(const char *directory, const struct text *records)
+{
+    if (!feedback_add(directory, records))
+        return false;
+    struct store store = feedback_store(directory, true);
+    fold(&store);
+    store_close(&store);
+    return true;
+}
+
 struct reading {
     const char *directory;
     record_visitor *visit;

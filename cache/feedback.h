@@ -12,6 +12,8 @@ const char *feedback_directory(const struct settings *settings);
 
 /* `records` is what record_write() made, once or several times. */
 bool feedback_add(const char *directory, const struct text *records);
+/* The same for a caller that can wait until they are synced. */
+bool feedback_add_durably(const char *directory, const struct text *records);
 
 /* Visits every record, a replaced one before its replacement. What cannot be read is described in
  * `problems` and the rest is still visited. */

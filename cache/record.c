@@ -37,7 +37,7 @@ static const struct field record_fields[] = {
     FIELD(record, cpu_us),      FIELD(record, base_cpu_us), FIELD(record, size),
     FIELD(record, base_size),   FIELD(record, samples),     FIELD(record, flags),
     FIELD(record, wall_us),     FIELD(record, stale),       FIELD(record, candidates),
-    FIELD(record, shares),      {NULL, 0, false},
+    FIELD(record, shares), FIELD(record, origin), FIELD(record, previous), FIELD(record, time), FIELD(record, records),      {NULL, 0, false},
 };
 
 static const struct field function_fields[] = {
@@ -50,7 +50,7 @@ static const struct field function_fields[] = {
     FIELD(function_record, size),         FIELD(function_record, samples),
     FIELD(function_record, base_samples), FIELD(function_record, stale),
     FIELD(function_record, shared),       FIELD(function_record, tuned),
-    FIELD(function_record, sizes),        {NULL, 0, false},
+    FIELD(function_record, sizes), FIELD(function_record, learnt), FIELD(function_record, confidence), FIELD(function_record, grounds), FIELD(function_record, neighbours), FIELD(function_record, file_flags),       {NULL, 0, false},
 };
 
 static void write_name(struct text *out, const char *name)
@@ -172,8 +172,8 @@ bool record_parse(const char *bytes, size_t length, struct record *record)
     if (length <= strlen(opening) + LAST_LINE_LENGTH)
         return error_set("cut short");
     const size_t body = length - LAST_LINE_LENGTH - 1;
-    if (!string_equal(copy + body,
-                      string_format("%s%s\n", closing, hash_to_string(hash_bytes(copy, body)))))
+    record->checksum = hash_bytes(copy, body);
+    if (!string_equal(copy + body, string_format("%s%s\n", closing, hash_to_string(record->checksum))))
         return error_set(string_after(copy + body, closing) ? "its checksum is wrong"
                                                             : "cut short");
     copy[body] = '\0';
@@ -196,6 +196,20 @@ struct hash record_key(const struct record *record)
     hash_add_string(&key, record->kind);
     hash_add_string(&key, record->id);
     return key;
+}
+
+const char *record_level(const struct record *record)
+{
+    const struct strings options = strings_split(record->options ? record->options : "", " ");
+    for (size_t i = options.count; i-- > 0;)
+        if (string_after(options.items[i], "-O"))
+            return options.items[i] + 2;
+    return "";
+}
+
+bool record_is_plain(const struct record *record)
+{
+    return record->mode && string_matches(record->mode, "plain inlining");
 }
 
 const struct function_record *record_function(const struct record *record, const char *name)

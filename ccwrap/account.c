@@ -16,22 +16,6 @@
 #include <time.h>
 #include <unistd.h>
 
-static void withdraw(struct function_record *function, const char *origin, const char *note)
-{
-    if (function->flags)
-        *function = (struct function_record){
-            .name = function->name,
-            .hash = function->hash,
-            .origin = origin,
-            .note = note,
-            .line = function->line,
-            .shared = function->shared,
-            .cached = function->cached,
-            .size = function->size,
-            .features = function->features,
-        };
-}
-
 static struct plugin_report part_about(const struct call *call, const struct unit *unit,
                                        const struct plugin_report *whole)
 {
@@ -63,13 +47,13 @@ static void take_report(struct unit *unit, const struct plugin_report *report)
         if (best[i] && *best[i]->applied && !function->flags)
             function->origin = ORIGIN_PLAN; /* by the line for all others */
         if (!best[i])
-            withdraw(function, ORIGIN_NONE, NOTE_NO_CODE);
+            function_withdraw(function, ORIGIN_NONE, NOTE_NO_CODE);
         else if (*best[i]->applied)
             function->flags = best[i]->applied;
         else if (string_after(best[i]->note, PROTOCOL_USER_NOTE))
-            withdraw(function, ORIGIN_USER, best[i]->note);
+            function_withdraw(function, ORIGIN_USER, best[i]->note);
         else
-            withdraw(function, ORIGIN_NONE,
+            function_withdraw(function, ORIGIN_NONE,
                      *best[i]->note ? best[i]->note
                                     : "the options are unsafe for it, already set, or idle");
     }
@@ -111,9 +95,9 @@ static void describe_build(const struct call *call, struct unit *unit,
     record->base_cpu_us = unit->plain_us;
     if (unit->failed) {
         record->note = call->detail;
-        record->flags = NULL;
+        record->flags = record->origin = NULL;
         for (size_t i = 0; i < record->count; i++)
-            withdraw(&record->functions[i], ORIGIN_NONE,
+            function_withdraw(&record->functions[i], ORIGIN_NONE,
                      "the compile with decisions did not stand");
     } else if (outcome->report.units > 0) {
         const struct plugin_report report = part_about(call, unit, &outcome->report);

@@ -4,11 +4,13 @@
 #include "ccwrap/private.h"
 #include "ccwrap/roster.h"
 #include "ccwrap/vet.h"
-#include "predict/neighbours.h"
+#include "ccwrap/sighting.h"
 #include "predict/smallest.h"
 
 /* With the probe and the last compile, this keeps a cold build under ten times the plain one. */
 enum { ROUNDS = 7 };
+/* The candidates for speed differ less in what they gain than in what they turn out to cost. */
+enum { SPEED_ROUNDS = 3 };
 
 /* What the user's own options leave of a decision, or NULL. */
 static const char *permitted(const struct call *call, const char *flags)
@@ -41,6 +43,14 @@ static const uint64_t *try_out(struct call *call, const struct unit *unit, const
         kept[i] = sizes[i] > 0 ? sizes[i] : UINT64_MAX;
     arena_release(mark);
     return done ? kept : NULL;
+}
+
+static bool has_any(const char *const *flags, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (flags[i])
+            return true;
+    return false;
 }
 
 struct contestant {
@@ -82,14 +92,12 @@ void audition_for_size(struct call *call, struct unit *unit, const struct model 
         functions[i].note = "similar functions got no smaller";
     }
     for (int round = 0; round < ROUNDS; round++) {
-        bool any = false;
         for (size_t i = 0; i < count; i++) {
             struct decision next;
             flags[i] = open[i] && size_search_next(all[i].search, &next) ? decision_to_string(&next)
                                                                          : NULL;
-            any |= flags[i] != NULL;
         }
-        if (!any)
+        if (!has_any(flags, count))
             break;
         const uint64_t *const sizes = try_out(call, unit, flags, true);
         for (size_t i = 0; i < count; i++)
@@ -98,27 +106,83 @@ void audition_for_size(struct call *call, struct unit *unit, const struct model 
     }
 }
 
+struct aspirant {
+    struct sighting sighting;
+    struct outlook outlook;
+    bool tried[MOST_CANDIDATES];
+    size_t trying, best; /* the outlook's count for none */
+    double worth;        /* of the best, at its true size */
+};
+
+/* The most promising of the untried candidates, should it add only a part of the bytes foreseen. */
+static const char *next_for_speed(struct aspirant *aspirant)
+{
+    const double hope = 0.4;
+    const struct outlook *const outlook = &aspirant->outlook;
+    double most = aspirant->worth;
+    aspirant->trying = outlook->count;
+    for (size_t i = 0; i < outlook->count; i++) {
+        const double worth = outlook_worth(outlook, i, hope * outlook->growths[i],
+                                           aspirant->sighting.predictor->price);
+        if (!aspirant->tried[i] && worth > most) {
+            most = worth;
+            aspirant->trying = i;
+        }
+    }
+    if (aspirant->trying == outlook->count)
+        return NULL;
+    aspirant->tried[aspirant->trying] = true;
+    return decision_to_string(&outlook->decisions[aspirant->trying]);
+}
+
+/* A candidate that leaves the size as it was has almost surely found nothing to do. */
+static void judge_for_speed(struct aspirant *aspirant, uint64_t plain, uint64_t size)
+{
+    const double worth =
+        outlook_worth(&aspirant->outlook, aspirant->trying, (double)size / (double)plain - 1,
+                      aspirant->sighting.predictor->price);
+    if (size != plain && size != UINT64_MAX && worth > aspirant->worth) {
+        aspirant->worth = worth;
+        aspirant->best = aspirant->trying;
+    }
+}
+
+static void conclude_for_speed(const struct call *call, const struct aspirant *aspirant,
+                               struct function_record *function)
+{
+    struct prediction prediction =
+        speed_conclude(&aspirant->sighting, &aspirant->outlook, aspirant->best, &call->raised);
+    for (size_t i = 0; aspirant->best == aspirant->outlook.count && i < aspirant->best; i++)
+        if (aspirant->tried[i])
+            prediction.note = "trial compiles changed nothing, or too much for the likely gain";
+    function_take_prediction(function, &prediction);
+}
+
 void audition_for_speed(struct call *call, struct unit *unit, const struct model *model,
                         const bool *open)
 {
-    const char **const flags = arena_alloc(unit->record.count, sizeof *flags);
-    bool any = false;
-    for (size_t i = 0; i < unit->record.count; i++) {
-        flags[i] = open[i] ? unit->record.functions[i].flags : NULL;
-        any |= flags[i] != NULL;
-    }
-    const uint64_t *const sizes = any ? try_out(call, unit, flags, false) : NULL;
-    for (size_t i = 0; any && i < unit->record.count; i++) {
-        struct function_record *const function = &unit->record.functions[i];
-        const double saved = (double)function->gain * (double)function->share * 1e-12;
-        if (!flags[i] || (sizes && model_pays_for(model, saved, (double)function->size,
-                                                  (double)sizes[i] - (double)function->size)))
+    const size_t count = unit->record.count;
+    struct function_record *const functions = unit->record.functions;
+    struct aspirant *const all = arena_alloc(count, sizeof *all);
+    const char **const flags = arena_alloc(count, sizeof *flags);
+    for (size_t i = 0; i < count; i++) {
+        if (!open[i])
             continue;
-        function->flags = NULL;
-        function->origin = ORIGIN_NONE;
-        function->gain = 0;
-        function->note = "a trial compile showed that the likely gain is not worth the bytes";
+        all[i].sighting = sight_function(call, model, &functions[i]);
+        all[i].outlook = speed_outlook(&all[i].sighting, &call->raised);
+        all[i].best = all[i].outlook.count;
     }
+    for (int round = 0; round < SPEED_ROUNDS; round++) {
+        for (size_t i = 0; i < count; i++)
+            flags[i] = next_for_speed(&all[i]);
+        const uint64_t *const sizes = has_any(flags, count) ? try_out(call, unit, flags, false) : NULL;
+        for (size_t i = 0; sizes && i < count; i++)
+            if (flags[i])
+                judge_for_speed(&all[i], functions[i].size, sizes[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (open[i])
+            conclude_for_speed(call, &all[i], &functions[i]);
 }
 
 bool audition_sweep(struct call *call, struct unit *unit, const char *candidates)

@@ -11,8 +11,7 @@
 void audition_for_size(struct call *call, struct unit *unit, const struct model *model,
                        const bool *open);
 
-/* Withdraws those of the open functions' decisions that cost more bytes than their gain is worth.
- */
+/* Each gets the one of the model's best few candidates that is worth most at its true size. */
 void audition_for_speed(struct call *call, struct unit *unit, const struct model *model,
                         const bool *open);
 

@@ -61,6 +61,7 @@ struct unit {
     /* Only after analysis. The record's functions parallel the code's. */
     struct source_unit code;
     struct record record;
+    struct function_record inlining; /* the model's decision for the file; see inlining.h */
     struct text file_job; /* the lines of the job that are about the whole file */
     const char *others;   /* the options for C++ functions that it does not name, or NULL */
     struct object plain;  /* the probe's */
@@ -76,6 +77,7 @@ struct call {
     struct settings settings;
     struct command command;
     struct reserved_knobs reserved; /* by the command; only once a unit needs deciding */
+    struct reserved_knobs raised; /* by its level; likewise */
     struct toolchain toolchain;
     struct store cache;
     struct unit *units; /* one for each of the command's sources */

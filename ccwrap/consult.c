@@ -7,16 +7,12 @@
 #include "ccwrap/audition.h"
 #include "ccwrap/memory.h"
 #include "ccwrap/roster.h"
-#include "predict/neighbours.h"
+#include "ccwrap/inlining.h"
+#include "ccwrap/sighting.h"
 #include "predict/smallest.h"
 #include "predict/thrift.h"
 
 #include <stdlib.h>
-
-static uint64_t millionths(double fraction)
-{
-    return fraction > 0 ? (uint64_t)(fraction * 1e6) : 0;
-}
 
 /* Returns how many functions the cache does not know. */
 static size_t recall_functions(struct call *call, struct unit *unit)
@@ -43,45 +39,72 @@ static const char *obstacle(const struct call *call, const struct unit *unit, si
                                                     : "it is not defined in the project's source";
     if (!unit->model)
         return "no model is in use";
-    if (unit->objective == OBJECTIVE_SIZE
-            ? model->sizes[family].count == 0
-            : unit->objective == OBJECTIVE_SPEED && family != FAMILY_GCC)
+    if (unit->objective == OBJECTIVE_SIZE ? model->sizes[family].count == 0
+                                          : !model->speeds[family].compiler)
         return "the model has no measurements for this compiler and objective";
     return NULL;
 }
 
-/* `on_trial` says whether the decision stands only if a trial compile shows that it is cheap. */
+/* Gives a function the decision that it won in a tune, if the model has learnt one. */
+static bool take_lesson(const struct call *call, const struct unit *unit, const struct model *model,
+                        struct function_record *function)
+{
+    const uint64_t key = lesson_key_for(lesson_key(function->name, function->hash),
+                                        call->toolchain.name, objective_names[unit->objective],
+                                        call->command.level);
+    struct lesson lesson;
+    struct prediction prediction = {.confidence = 1};
+    if (!call->toolchain.plugin || !lessons_find(&model->lessons, key, &lesson) ||
+        !decision_parse(lesson.flags, &prediction.decision))
+        return false;
+    prediction.share = lesson.share;
+    prediction.note = lesson.note;
+    function_take_prediction(function, &prediction);
+    function->file_flags = *lesson.file_flags ? lesson.file_flags : NULL;
+    function->learnt = 1;
+    return true;
+}
+
 static struct prediction predict(const struct call *call, const struct unit *unit,
-                                 const struct model *model, const struct function_record *function,
-                                 bool *on_trial)
+                                 const struct model *model, const struct function_record *function)
 {
-    *on_trial = false;
-    const struct features features = function_record_portable_features(function);
     const enum family family = call->toolchain.family;
-    if (unit->objective == OBJECTIVE_SIZE)
+    if (unit->objective == OBJECTIVE_SIZE) {
+        const struct features features = function_record_portable_features(function);
         return size_predict(&model->sizes[family], &features);
-    if (unit->objective == OBJECTIVE_COMPILE_TIME)
-        return thrift_predict(model, family, &features);
-    const struct reserved_knobs settled = knobs_raised_by_level(call->command.level);
-    const struct prediction prediction = model_predict(model, &features, &settled);
-    /* A shared function's copies may differ, and their treatment must not. */
-    *on_trial = unit->effort == EFFORT_THOROUGH && !function->shared &&
-                decision_is_empty(&prediction.decision);
-    return *on_trial ? model_predict_at_any_price(model, &features, &settled) : prediction;
-}
-
-static void take_prediction(const struct prediction *prediction, struct function_record *function)
-{
-    function->note = prediction->note;
-    function->share = millionths(prediction->share);
-    if (!decision_is_empty(&prediction->decision)) {
-        function->origin = ORIGIN_MODEL;
-        function->flags = decision_to_string(&prediction->decision);
-        function->gain = millionths(prediction->gain);
     }
+    const struct sighting sighting = sight_function(call, model, function);
+    return unit->objective == OBJECTIVE_COMPILE_TIME ? thrift_predict(&sighting, family)
+                                                     : speed_predict(&sighting, &call->raised);
 }
 
-static enum reason predict_missing(struct call *call, struct unit *unit)
+static void predict_functions(struct call *call, struct unit *unit, const struct model *model)
+{
+    const bool auditions = unit->effort == EFFORT_THOROUGH && unit->objective != OBJECTIVE_COMPILE_TIME;
+    bool *const open = arena_alloc(unit->code.count, sizeof *open);
+    for (size_t i = 0; i < unit->code.count; i++) {
+        struct function_record *const function = &unit->record.functions[i];
+        if (function->cached || function->held || take_lesson(call, unit, model, function))
+            continue;
+        function->note = obstacle(call, unit, i, model);
+        /* A shared function's copies may differ, and their treatment for speed must not. */
+        open[i] = !function->note && auditions &&
+                  !(function->shared && unit->objective == OBJECTIVE_SPEED);
+        if (!function->note && !open[i]) {
+            const struct prediction prediction = predict(call, unit, model, function);
+            function_take_prediction(function, &prediction);
+        }
+    }
+    if (auditions && unit->objective == OBJECTIVE_SIZE)
+        audition_for_size(call, unit, model, open);
+    else if (auditions)
+        audition_for_speed(call, unit, model, open);
+    for (size_t i = 0; i < unit->code.count; i++)
+        if (!unit->record.functions[i].cached)
+            function_remember(call, unit, i);
+}
+
+static enum reason predict_missing(struct call *call, struct unit *unit, bool inlining)
 {
     struct model model = {0};
     struct hash id;
@@ -91,28 +114,21 @@ static enum reason predict_missing(struct call *call, struct unit *unit)
         error_set("the model '%s' was replaced during the compile", unit->model);
         return call_explain(call, REASON_BAD_MODEL);
     }
-    const bool thorough = unit->effort == EFFORT_THOROUGH;
-    const bool by_bytes = thorough && unit->objective == OBJECTIVE_SIZE;
-    bool *const open = arena_alloc(unit->code.count, sizeof *open);
-    for (size_t i = 0; i < unit->code.count; i++) {
-        struct function_record *const function = &unit->record.functions[i];
-        if (function->cached || function->held)
-            continue;
-        function->note = obstacle(call, unit, i, &model);
-        open[i] = !function->note;
-        if (open[i] && !by_bytes) {
-            const struct prediction prediction = predict(call, unit, &model, function, &open[i]);
-            take_prediction(&prediction, function);
-        }
+    predict_functions(call, unit, &model);
+    if (inlining) {
+        inlining_predict(call, unit, &model);
+        inlining_remember(call, unit);
     }
-    if (by_bytes)
-        audition_for_size(call, unit, &model, open);
-    else if (thorough && unit->objective == OBJECTIVE_SPEED)
-        audition_for_speed(call, unit, &model, open);
-    for (size_t i = 0; i < unit->code.count; i++)
-        if (!unit->record.functions[i].cached)
-            function_remember(call, unit, i);
     return REASON_NONE;
+}
+
+/* A decision from a tune may turn off the passes that remove dead code, as that tune's did. */
+static void ask_for_vetting(struct unit *unit)
+{
+    bool needed = unit->inlining.flags;
+    for (size_t i = 0; i < unit->record.count; i++)
+        needed |= unit->record.functions[i].learnt && unit->record.functions[i].flags;
+    unit->vetted |= needed && unit->effort != EFFORT_QUICK && !unit->profiled && !unit->lto;
 }
 
 enum reason consult_model(struct call *call, struct unit *unit, const struct plan *plan)
@@ -123,7 +139,10 @@ enum reason consult_model(struct call *call, struct unit *unit, const struct pla
     if (!named_by_probe)
         roster_guess(unit, plan);
     size_t missing = named_by_probe ? 1 : recall_functions(call, unit);
-    if (may_probe && (missing > 0 || unit->vetted || !call->toolchain.plugin)) {
+    const bool inlining =
+        unit->code.count > 0 && inlining_is_open(call, unit, plan) && !inlining_recall(call, unit);
+    ask_for_vetting(unit);
+    if (may_probe && (missing > 0 || inlining || unit->vetted || !call->toolchain.plugin)) {
         struct plugin_report report;
         const enum reason reason = unit_probe(call, unit, &report);
         if (reason != REASON_NONE)
@@ -135,5 +154,8 @@ enum reason consult_model(struct call *call, struct unit *unit, const struct pla
     const char *const sweep = getenv(TUNING_SWEEP_VARIABLE);
     if (sweep && unit->probed && call->toolchain.plugin && !audition_sweep(call, unit, sweep))
         return call_explain(call, REASON_ANALYSIS_FAILED);
-    return missing > 0 ? predict_missing(call, unit) : REASON_NONE;
+    const enum reason reason =
+        missing > 0 || inlining ? predict_missing(call, unit, inlining) : REASON_NONE;
+    ask_for_vetting(unit);
+    return reason;
 }

@@ -2,6 +2,7 @@
 
 #include "ccwrap/analyse.h"
 #include "ccwrap/consult.h"
+#include "ccwrap/inlining.h"
 #include "ccwrap/job.h"
 #include "ccwrap/planned.h"
 #include "ccwrap/private.h"
@@ -14,7 +15,8 @@ static void set_aside(struct function_record *function, const char *origin, cons
 {
     function->origin = origin;
     function->note = note;
-    function->gain = 0;
+    function->gain = function->confidence = 0;
+    function->grounds = function->neighbours = NULL;
 }
 
 /* Turns what the model or the cache said about a function into what will be asked for. */
@@ -30,7 +32,7 @@ static void settle(const struct call *call, const struct unit *unit, size_t inde
     if (call->toolchain.family == FAMILY_CLANG && source->own_options) {
         set_aside(function, ORIGIN_USER, PROTOCOL_USER_NOTE " its options with an attribute");
     } else if (function->held) {
-        function->gain = 0;
+        set_aside(function, function->origin, function->note);
     } else if (pin && plan_entry_is_stale(pin, function->hash)) {
         set_aside(function, ORIGIN_NONE,
                   "its line in the plan is stale: it has changed since it was tuned");
@@ -85,6 +87,7 @@ enum reason unit_decide(struct call *call, struct unit *unit)
     if (reason != REASON_NONE)
         return reason;
     call->reserved = knobs_reserved_by(&call->command.options);
+    call->raised = knobs_raised_by_level(call->toolchain.family == FAMILY_GCC ? call->command.level : "2");
     /* A tuned plan that speaks for every function leaves nothing to predict. */
     const bool all_planned = unit->tuned && call->toolchain.plugin && !call->command.freestanding &&
                              plan_find(&plan, unit->name, "*");
@@ -98,6 +101,7 @@ enum reason unit_decide(struct call *call, struct unit *unit)
 
     for (size_t i = 0; i < unit->record.count; i++)
         settle(call, unit, i, &plan);
+    inlining_settle(call, unit);
     unit->others = options_for_others(call, unit, &plan);
     if (!call->toolchain.plugin)
         unit_decide_whole_file(call, unit);

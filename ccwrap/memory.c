@@ -97,13 +97,11 @@ void unit_forget(struct call *call, const struct unit *unit)
     store_put(&call->cache, cache_key(TABLE_UNIT, unit->key), (struct text){0});
 }
 
-static struct hash function_key(const struct call *call, const struct unit *unit, size_t index)
+static struct hash decision_key(const struct call *call, const struct unit *unit, struct hash key, const char *name)
 {
-    const struct source_function *const function = &unit->code.functions[index];
-    struct hash key = function->hash;
     hash_add_string(&key, MLCC_VERSION);
     hash_add_string(&key, unit->name);
-    hash_add_string(&key, function->name);
+    hash_add_string(&key, name);
     hash_add(&key, unit->options_hash);
     hash_add(&key, call->toolchain.stamp);
     hash_add(&key, unit->model_id);
@@ -112,22 +110,48 @@ static struct hash function_key(const struct call *call, const struct unit *unit
     return cache_key(TABLE_FUNCTION, key);
 }
 
-bool function_recall(struct call *call, struct unit *unit, size_t index)
+static bool recall(struct call *call, const struct unit *unit, struct hash key,
+                   struct function_record *decided)
 {
     struct text value = {0};
     struct function_record stored;
-    if (unit->reproducible || !store_get(&call->cache, function_key(call, unit, index), &value) ||
+    if (unit->reproducible || !store_get(&call->cache, key, &value) ||
         !function_record_parse(value.data, &stored))
         return false;
-    stored.line = unit->code.functions[index].line;
     stored.cached = 1;
-    unit->record.functions[index] = stored;
+    *decided = stored;
+    return true;
+}
+
+static void remember(struct call *call, struct hash key, const struct function_record *decided)
+{
+    struct text value = {0};
+    function_record_write(decided, &value);
+    store_put(&call->cache, key, value);
+}
+
+bool function_recall(struct call *call, struct unit *unit, size_t index)
+{
+    const struct source_function *const source = &unit->code.functions[index];
+    struct function_record *const function = &unit->record.functions[index];
+    if (!recall(call, unit, decision_key(call, unit, source->hash, source->name), function))
+        return false;
+    function->line = source->line;
     return true;
 }
 
 void function_remember(struct call *call, const struct unit *unit, size_t index)
 {
-    struct text value = {0};
-    function_record_write(&unit->record.functions[index], &value);
-    store_put(&call->cache, function_key(call, unit, index), value);
+    const struct source_function *const source = &unit->code.functions[index];
+    remember(call, decision_key(call, unit, source->hash, source->name), &unit->record.functions[index]);
+}
+
+bool inlining_recall(struct call *call, struct unit *unit)
+{
+    return recall(call, unit, decision_key(call, unit, unit->code.tokens, RECORD_WHOLE_FILE), &unit->inlining);
+}
+
+void inlining_remember(struct call *call, const struct unit *unit)
+{
+    remember(call, decision_key(call, unit, unit->code.tokens, RECORD_WHOLE_FILE), &unit->inlining);
 }

@@ -15,4 +15,8 @@ void unit_forget(struct call *call, const struct unit *unit);
 bool function_recall(struct call *call, struct unit *unit, size_t index);
 void function_remember(struct call *call, const struct unit *unit, size_t index);
 
+/* The model's decision for the file holds while all of its functions are unchanged. */
+bool inlining_recall(struct call *call, struct unit *unit);
+void inlining_remember(struct call *call, const struct unit *unit);
+
 #endif

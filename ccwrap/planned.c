@@ -122,6 +122,7 @@ void planned_decide_file(struct call *call, struct unit *unit, const struct plan
     unit->profiled = decision.of[FILE_KNOB_PROFILE];
     unit->lto = decision.of[FILE_KNOB_LTO];
     unit->record.flags = decision_spell(&file_knob_table, &decision);
+    unit->record.origin = ORIGIN_PLAN;
     plugin_job_file(&unit->file_job, unit->record.flags);
 }
 

@@ -95,3 +95,32 @@ void roster_settle(struct unit *unit, const struct plugin_report *report,
             strings_add(&names, it->name);
     replace_list(unit, &names);
 }
+
+void function_withdraw(struct function_record *function, const char *origin, const char *note)
+{
+    if (!function->flags)
+        return;
+    function->flags = function->grounds = function->neighbours = NULL;
+    function->origin = origin;
+    function->note = note;
+    function->gain = function->confidence = 0;
+}
+
+static uint64_t millionths(double fraction)
+{
+    return fraction > 0 ? (uint64_t)(fraction * 1e6) : 0;
+}
+
+void function_take_prediction(struct function_record *function, const struct prediction *prediction)
+{
+    function->note = prediction->note;
+    function->share = millionths(prediction->share);
+    if (decision_is_empty(&prediction->decision))
+        return;
+    function->origin = ORIGIN_MODEL;
+    function->flags = decision_to_string(&prediction->decision);
+    function->gain = millionths(prediction->gain);
+    function->confidence = millionths(prediction->confidence);
+    function->grounds = prediction->grounds;
+    function->neighbours = prediction->neighbours;
+}

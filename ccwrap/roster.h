@@ -5,6 +5,7 @@
 
 #include "ccwrap/call.h"
 #include "predict/plugin.h"
+#include "predict/prediction.h"
 
 /* Gives a record to each function that the source has named. */
 void roster_start(struct unit *unit);
@@ -19,5 +20,10 @@ void roster_guess(struct unit *unit, const struct plan *plan);
  * record of its stem, if that has one. */
 void roster_settle(struct unit *unit, const struct plugin_report *report,
                    const struct strings *more);
+
+/* Takes back a function's decision, if it has one, and all that was predicted of it. */
+void function_withdraw(struct function_record *function, const char *origin, const char *note);
+/* The other way about. */
+void function_take_prediction(struct function_record *function, const struct prediction *prediction);
 
 #endif

@@ -62,16 +62,6 @@ uint64_t *vet_sizes(const struct call *call, const struct unit *unit, const stru
     return sizes;
 }
 
-static void withdraw(struct function_record *function, const char *note)
-{
-    if (!function->flags)
-        return;
-    function->flags = NULL;
-    function->origin = ORIGIN_NONE;
-    function->note = note;
-    function->gain = 0;
-}
-
 bool vet_object(const struct call *call, struct unit *unit, const struct object *object)
 {
     static const char larger[] = "its decision made the code larger";
@@ -80,7 +70,7 @@ bool vet_object(const struct call *call, struct unit *unit, const struct object 
     const uint64_t *const sizes = object ? vet_sizes(call, unit, object) : NULL;
     strings_sort(&unit->plain.undefined);
     bool needs_more = !object || !all_among(&object->undefined, &unit->plain.undefined);
-    bool pinned = unit->record.flags != NULL;
+    bool pinned = string_equal(unit->record.origin, ORIGIN_PLAN);
     for (size_t i = 0; object && i < unit->record.count; i++) {
         needs_more |= sizes[i] == UINT64_MAX && call->command.freestanding;
         pinned |= functions[i].flags && string_equal(functions[i].origin, ORIGIN_PLAN);
@@ -94,15 +84,15 @@ bool vet_object(const struct call *call, struct unit *unit, const struct object 
     for (size_t i = 0; object && !unit->mended && i < unit->record.count; i++) {
         if (functions[i].flags &&
             (sizes[i] == UINT64_MAX || (grew && sizes[i] > functions[i].size))) {
-            withdraw(&functions[i], sizes[i] == UINT64_MAX ? needy : larger);
+            function_withdraw(&functions[i], ORIGIN_NONE, sizes[i] == UINT64_MAX ? needy : larger);
             mended = true;
         }
     }
     if (!mended || !call->toolchain.plugin) {
         for (size_t i = 0; i < unit->record.count; i++)
-            withdraw(&functions[i], needs_more ? needy : "the decisions made the file larger");
+            function_withdraw(&functions[i], ORIGIN_NONE, needs_more ? needy : "the decisions made the file larger");
         unit->file_job = (struct text){0};
-        unit->record.flags = NULL;
+        unit->record.flags = unit->record.origin = NULL;
     }
     unit->mended = true;
     job_write(call, unit);

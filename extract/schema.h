@@ -195,4 +195,11 @@ struct feature_group_info {
 extern const struct feature_info feature_table[FEATURE_COUNT];
 extern const struct feature_group_info feature_groups[GROUP_COUNT];
 
+static inline enum feature_group feature_group_of(enum feature feature)
+{
+    if (feature < ELF_SIZE)
+        return GROUP_SOURCE;
+    return feature < IR_BLOCKS ? GROUP_ELF : GROUP_IR;
+}
+
 #endif

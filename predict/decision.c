@@ -207,3 +207,8 @@ bool decision_yield(struct decision *decision, const struct reserved_knobs *rese
     }
     return dropped;
 }
+
+void decision_keep_inlining(struct decision *decision)
+{
+    decision->of[FILE_KNOB_PROFILE] = decision->of[FILE_KNOB_LTO] = 0;
+}

@@ -34,6 +34,8 @@ size_t decision_distance(const struct decision *a, const struct decision *b);
 const char *level_adds(const char *level);
 /* Their knobs. Gains are measured from -O2, so for these the model has nothing to add. */
 struct reserved_knobs knobs_raised_by_level(const char *level);
+/* Drops from a file's decision the profile and LTO. */
+void decision_keep_inlining(struct decision *decision);
 /* Drops the choices for reserved knobs. Returns whether there were any. */
 bool decision_yield(struct decision *decision, const struct reserved_knobs *reserved);
 

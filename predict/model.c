@@ -15,7 +15,12 @@
 static const char magic[] = "mlcc model\n";
 
 /* The magic, the version, the body's length and the body's hash. */
-enum { HEADER_SIZE = sizeof magic + 4 + 8 + 16, MOST_NEIGHBOURS = 1000 };
+enum { HEADER_SIZE = sizeof magic + 4 + 8 + 16 };
+
+/* The body is a list of named sections. Any may be missing, and an unknown one is skipped. */
+static const char *const speed_names[FAMILY_COUNT] = {"gcc speed", "clang speed"};
+static const char *const size_names[FAMILY_COUNT] = {"gcc size", "clang size"};
+static const char lessons_name[] = "lessons", provenance_name[] = "provenance";
 
 const char *model_promoted_path(const struct settings *settings)
 {
@@ -33,7 +38,9 @@ const char *model_path(const struct project *project)
     if (setting && !string_equal(setting, "bundled"))
         return setting;
     const char *const promoted = setting || pinned ? NULL : model_promoted_path(settings);
-    return promoted && access(promoted, F_OK) == 0 ? promoted : layout_path(LAYOUT_MODEL);
+    /* The link is followed once, so a promotion in the middle of a compile changes nothing. */
+    const char *const file = promoted && access(promoted, F_OK) == 0 ? path_resolve(promoted) : NULL;
+    return file ? file : layout_path(LAYOUT_MODEL);
 }
 
 static bool read_header(struct unpacker *in, const char *path, uint64_t file_size, struct hash *id)
@@ -64,71 +71,71 @@ bool model_identify(const char *path, struct hash *id)
                        (uint64_t)status.st_size, id);
 }
 
-static void encode_effects(const struct model *model, struct text *out)
+static void sizes_pack(struct text *out, const struct size_model *sizes)
 {
-    size_t options = 0;
-    struct text body = {0};
-    for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
-        for (size_t choice = 0; choice < knobs[knob].departures; choice++, options++) {
-            pack_string(&body, knobs[knob].choices[choice]);
-            for (size_t i = 0; i < model->measured_count; i++) {
-                const struct effect *const effect = &model->measured[i].effects[knob][choice];
-                pack_float(&body, effect->good);
-                pack_float(&body, effect->gain);
-                pack_float(&body, effect->growth);
-            }
-        }
-    }
-    pack_number(out, options, 4);
-    text_append(out, body.data, body.length);
-}
-
-static void encode_space(const struct space *space, struct text *out)
-{
-    for (enum feature_group group = 0; group < GROUP_COUNT; group++) {
-        pack_number(out, feature_groups[group].end - feature_groups[group].first, 4);
-        for (enum feature i = feature_groups[group].first; i < feature_groups[group].end; i++) {
-            pack_float(out, space->centre[i]);
-            pack_float(out, space->scale[i]);
-        }
-    }
-}
-
-static void encode_sizes(const struct size_model *sizes, struct text *out)
-{
-    pack_number(out, sizes->candidates.count, 4);
-    for (size_t i = 0; i < sizes->candidates.count; i++)
-        pack_string(out, sizes->candidates.items[i]);
-    encode_space(&sizes->space, out);
+    pack_strings(out, &sizes->candidates);
+    space_pack(out, &sizes->space);
     pack_number(out, sizes->count, 4);
     text_append(out, sizes->points, sizes->count * sizeof *sizes->points);
     text_append(out, sizes->growths, sizes->count * sizes->candidates.count);
 }
 
+static void sizes_unpack(struct unpacker *in, struct size_model *sizes)
+{
+    sizes->candidates = unpack_strings(in);
+    const struct space_layout layout = space_unpack(in, &sizes->space);
+    sizes->count = unpack_count(in, 1 + sizes->candidates.count);
+    sizes->points = points_unpack(in, &layout, sizes->count);
+    sizes->growths = unpack_bytes(in, sizes->count * sizes->candidates.count);
+}
+
+static void provenance_pack(struct text *out, const struct provenance *provenance)
+{
+    pack_hash(out, provenance->bundled);
+    pack_number(out, provenance->seed, 8);
+    pack_number(out, provenance->count, 4);
+    for (size_t i = 0; i < provenance->count; i++)
+        pack_number(out, provenance->records[i], 8);
+}
+
+static void provenance_unpack(struct unpacker *in, struct provenance *provenance)
+{
+    provenance->bundled = unpack_hash(in);
+    provenance->seed = unpack_number(in, 8);
+    provenance->count = unpack_count(in, 8);
+    provenance->records = arena_alloc(provenance->count, sizeof *provenance->records);
+    for (size_t i = 0; i < provenance->count; i++)
+        provenance->records[i] = unpack_number(in, 8);
+}
+
+/* Empties `section` for the next. */
+static void add_section(struct text *body, const char *name, struct text *section)
+{
+    if (section->length == 0)
+        return;
+    pack_string(body, name);
+    pack_number(body, section->length, 4);
+    text_append(body, section->data, section->length);
+    section->length = 0;
+}
+
 struct text model_encode(const struct model *model)
 {
     struct text body = {0};
-    pack_string(&body, model->compiler);
-    pack_float(&body, model->policy.neighbours);
-    pack_float(&body, model->policy.share_neighbours);
-    pack_float(&body, model->policy.least_gain);
-    pack_float(&body, model->policy.gain_per_growth);
-    pack_float(&body, model->policy.price);
-    encode_space(&model->space, &body);
-    pack_number(&body, model->example_count, 4);
-    for (size_t i = 0; i < model->example_count; i++) {
-        text_append(&body, model->examples[i].point.at, FEATURE_COUNT);
-        pack_float(&body, model->examples[i].share);
+    struct text section = {0};
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        if (model->speeds[family].compiler)
+            speed_model_pack(&section, &model->speeds[family]);
+        add_section(&body, speed_names[family], &section);
+        if (model->sizes[family].count > 0)
+            sizes_pack(&section, &model->sizes[family]);
+        add_section(&body, size_names[family], &section);
     }
-    pack_number(&body, model->measured_count, 4);
-    for (size_t i = 0; i < model->measured_count; i++) {
-        pack_string(&body, model->measured[i].name);
-        pack_number(&body, model->measured[i].example, 4);
-        pack_float(&body, model->measured[i].stake);
-    }
-    encode_effects(model, &body);
-    for (enum family family = 0; family < FAMILY_COUNT; family++)
-        encode_sizes(&model->sizes[family], &body);
+    if (model->lessons.count > 0)
+        lessons_pack(&section, &model->lessons);
+    add_section(&body, lessons_name, &section);
+    provenance_pack(&section, &model->provenance);
+    add_section(&body, provenance_name, &section);
 
     struct text file = {0};
     text_append(&file, magic, sizeof magic);
@@ -139,118 +146,45 @@ struct text model_encode(const struct model *model)
     return file;
 }
 
-static float read_within(struct unpacker *in, float low, float high)
+struct hash model_id(const struct text *file)
 {
-    const float value = unpack_float(in);
-    in->failed |= !(value >= low && value <= high);
-    return in->failed ? low : value;
+    return hash_bytes(file->data + HEADER_SIZE, file->length - HEADER_SIZE);
 }
 
-static float read_finite(struct unpacker *in)
+static void read_section(const char *name, struct unpacker *in, struct model *model)
 {
-    return read_within(in, -1e9F, 1e9F);
-}
-
-/* An older model may know fewer features. The others keep a scale of 0, and so count for nothing.
- */
-static void decode_space(struct unpacker *in, struct space *space, size_t known[GROUP_COUNT])
-{
-    for (enum feature_group group = 0; group < GROUP_COUNT; group++) {
-        const size_t first = feature_groups[group].first;
-        known[group] = unpack_count(in, 8);
-        in->failed |= known[group] > feature_groups[group].end - first;
-        for (size_t i = 0; i < known[group] && !in->failed; i++) {
-            space->centre[first + i] = read_finite(in);
-            space->scale[first + i] = read_finite(in);
-        }
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        if (string_equal(name, speed_names[family]))
+            speed_model_unpack(in, &model->speeds[family]);
+        else if (string_equal(name, size_names[family]))
+            sizes_unpack(in, &model->sizes[family]);
     }
+    if (string_equal(name, lessons_name))
+        lessons_unpack(in, &model->lessons);
+    else if (string_equal(name, provenance_name))
+        provenance_unpack(in, &model->provenance);
 }
 
-static void decode_point(struct unpacker *in, const size_t known[GROUP_COUNT], struct point *point)
+bool model_decode(const struct text *file, const char *path, struct model *model, struct hash *id)
 {
-    for (enum feature_group group = 0; group < GROUP_COUNT && !in->failed; group++) {
-        const void *const at = unpack_bytes(in, known[group]);
-        if (at)
-            memcpy(&point->at[feature_groups[group].first], at, known[group]);
+    *model = (struct model){0};
+    struct unpacker in = {file->data, file->length, false};
+    if (!read_header(&in, path, file->length, id))
+        return false;
+    in.failed = !hash_equal(*id, hash_bytes(in.at, in.left));
+    while (!in.failed && in.left > 0) {
+        const char *const name = unpack_string(&in);
+        const size_t length = unpack_count(&in, 1);
+        struct unpacker section = {unpack_bytes(&in, length), length, false};
+        if (!in.failed)
+            read_section(name, &section, model);
+        in.failed |= section.failed;
     }
-}
-
-static void decode_examples(struct unpacker *in, struct model *model)
-{
-    size_t known[GROUP_COUNT];
-    decode_space(in, &model->space, known);
-    model->example_count = unpack_count(in, 4);
-    model->examples = arena_alloc(model->example_count, sizeof *model->examples);
-    for (size_t i = 0; i < model->example_count; i++) {
-        decode_point(in, known, &model->examples[i].point);
-        model->examples[i].share = read_within(in, 0, 1);
-    }
-}
-
-static void decode_sizes(struct unpacker *in, struct size_model *sizes)
-{
-    size_t known[GROUP_COUNT];
-    for (size_t left = unpack_count(in, 1); left > 0; left--)
-        strings_add(&sizes->candidates, unpack_string(in));
-    decode_space(in, &sizes->space, known);
-    sizes->count = unpack_count(in, 1 + sizes->candidates.count);
-    struct point *const points = arena_alloc(sizes->count, sizeof *points);
-    for (size_t i = 0; i < sizes->count; i++)
-        decode_point(in, known, &points[i]);
-    sizes->points = points;
-    sizes->growths = unpack_bytes(in, sizes->count * sizes->candidates.count);
-}
-
-/* Options are stored by their spelling. One that has left the allow-list is read and dropped. */
-static void decode_measured(struct unpacker *in, struct model *model)
-{
-    model->measured_count = unpack_count(in, 5);
-    in->failed |= model->measured_count > model->example_count;
-    if (in->failed)
-        return;
-    model->measured = arena_alloc(model->measured_count, sizeof *model->measured);
-    for (size_t i = 0; i < model->measured_count; i++) {
-        model->measured[i].name = unpack_string(in);
-        model->measured[i].example = (size_t)unpack_number(in, 4);
-        model->measured[i].stake = read_within(in, 0, 10);
-        in->failed |= model->measured[i].example >= model->example_count;
-    }
-    for (size_t options = unpack_count(in, 1); options > 0 && !in->failed; options--) {
-        const char *const spelling = unpack_string(in);
-        size_t knob;
-        size_t choice;
-        const bool allowed =
-            knob_find(&function_knob_table, spelling, strlen(spelling), &knob, &choice);
-        for (size_t i = 0; i < model->measured_count; i++) {
-            struct effect effect;
-            effect.good = read_finite(in);
-            effect.gain = read_within(in, -10, 10);
-            effect.growth = read_within(in, -10, 10);
-            if (allowed)
-                model->measured[i].effects[knob][choice] = effect;
-        }
-    }
+    return !in.failed || error_set("the model '%s' is damaged", path);
 }
 
 bool model_load(const char *path, struct model *model, struct hash *id)
 {
-    *model = (struct model){0};
     struct text file = {0};
-    if (!file_read(path, &file))
-        return false;
-    struct unpacker in = {file.data, file.length, false};
-    if (!read_header(&in, path, file.length, id))
-        return false;
-    in.failed = !hash_equal(*id, hash_bytes(in.at, in.left));
-    model->compiler = unpack_string(&in);
-    model->policy.neighbours = read_within(&in, 1, MOST_NEIGHBOURS);
-    model->policy.share_neighbours = read_within(&in, 1, MOST_NEIGHBOURS);
-    model->policy.least_gain = read_finite(&in);
-    model->policy.gain_per_growth = read_finite(&in);
-    model->policy.price = read_finite(&in);
-    decode_examples(&in, model);
-    decode_measured(&in, model);
-    for (enum family family = 0; family < FAMILY_COUNT; family++)
-        decode_sizes(&in, &model->sizes[family]);
-    return (!in.failed && in.left == 0) || error_set("the model '%s' is damaged", path);
+    return file_read(path, &file) && model_decode(&file, path, model, id);
 }

@@ -1,164 +1,176 @@
 /* After Fursin et al., Milepost GCC (2011), section 5.1. Each training function has a distribution
  * over its good solutions in which the knobs are independent. A new function takes the mixture of
- * its nearest neighbours' distributions, and the decision is the mode of that. Here the mode must
- * also pay for its bytes, which depends on how hot functions like this one turned out to be. */
+ * its nearest neighbours' distributions, and the decision is the mode of that. */
 #include "predict/neighbours.h"
 
 #include "base/arena.h"
 #include "predict/nearest.h"
 
-/* On the training programs, a token of source becomes about this much code at -O2. */
-static const double bytes_per_token = 1.7;
+#include <string.h>
 
-/* The weights fall with distance and add up to 1. A function's own twin outweighs all the rest. */
-static double *weigh(const struct nearest *nearest)
+/* An effect is three signed 16-bit numbers of this unit. */
+static const float step = 1.0F / 8192;
+enum { EFFECT_BYTES = 6 };
+
+/* One function that runs five times as fast should not speak for all of its neighbours. */
+static const float most_gain = 0.4F;
+/* What a choice of the mode must gain, and beyond that for each unit of growth. */
+static const float least_gain = 0.008F, gain_per_growth = 0.03F;
+/* A smaller gain or loss is no difference. */
+static const double noticeable = 0.005;
+
+static void pack_steps(struct text *out, float value)
 {
-    double *const weights = arena_alloc(nearest->count, sizeof *weights);
+    const float steps = value / step + (value < 0 ? -0.5F : 0.5F);
+    const float most = steps < INT16_MAX ? steps : INT16_MAX;
+    pack_number(out, (uint16_t)(int16_t)(most > INT16_MIN ? most : INT16_MIN), 2);
+}
+
+static float read_steps(const uint8_t *bytes)
+{
+    return step * (float)(int16_t)(bytes[0] | bytes[1] << 8);
+}
+
+/* An option that has left the allow-list has no column. */
+static void find_columns(struct neighbourhood *all)
+{
+    for (size_t i = 0; i < all->options.count && i < UINT16_MAX; i++) {
+        const char *const spelling = all->options.items[i];
+        size_t knob;
+        size_t choice;
+        if (knob_find(&function_knob_table, spelling, strlen(spelling), &knob, &choice))
+            all->columns[knob][choice] = (uint16_t)(i + 1);
+    }
+}
+
+/* In a function that nothing helps, the good solutions are only the lucky ones. So its
+ * distribution counts by what it had at stake. */
+static void pack_effects(struct text *out, enum family family, const effect_table *effects)
+{
+    float stake = 0;
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+        for (size_t choice = 0; choice < KNOB_MOST_CHOICES; choice++)
+            stake = (*effects)[knob][choice].gain > stake ? (*effects)[knob][choice].gain : stake;
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
+        for (size_t choice = 0; choice < knob_learnt_choices(knob, family); choice++) {
+            const struct effect *const effect = &(*effects)[knob][choice];
+            pack_steps(out, effect->good * (stake < most_gain ? stake / most_gain : 1));
+            pack_steps(out, effect->gain < most_gain ? effect->gain : most_gain);
+            pack_steps(out, effect->growth);
+        }
+    }
+}
+
+struct neighbourhood neighbourhood_make(enum family family, struct strings names,
+                                        const struct point *points,
+                                        const effect_table *const *effects)
+{
+    struct neighbourhood all = {.names = names, .points = points};
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+        for (size_t choice = 0; choice < knob_learnt_choices(knob, family); choice++)
+            strings_add(&all.options, knobs[knob].choices[choice]);
+    find_columns(&all);
+    struct text packed = {0};
+    for (size_t i = 0; i < names.count; i++)
+        pack_effects(&packed, family, effects[i]);
+    all.effects = (const uint8_t *)packed.data;
+    return all;
+}
+
+struct effect neighbour_effect(const struct neighbourhood *all, size_t index, size_t knob,
+                               size_t choice)
+{
+    const size_t column = all->columns[knob][choice];
+    if (column == 0)
+        return (struct effect){0};
+    const uint8_t *const at = all->effects + (index * all->options.count + column - 1) * EFFECT_BYTES;
+    return (struct effect){read_steps(at), read_steps(at + 2), read_steps(at + 4)};
+}
+
+struct vicinity vicinity_of(const struct neighbourhood *all, const struct point *point,
+                            const bool known[GROUP_COUNT])
+{
+    struct neighbour found[NEIGHBOURS];
+    struct nearest nearest = {found, 0, NEIGHBOURS};
+    for (size_t i = 0; i < all->names.count; i++)
+        nearest_offer(&nearest, i, space_distance(point, &all->points[i], known));
+    struct vicinity near = {.count = nearest.count};
     double total = 0;
-    for (size_t i = 0; i < nearest->count; i++)
-        total += weights[i] = 1 / (1.0 + nearest->items[i].distance);
-    for (size_t i = 0; i < nearest->count; i++)
-        weights[i] /= total;
-    return weights;
+    for (size_t i = 0; i < near.count; i++) {
+        near.indexes[i] = found[i].index;
+        total += near.weights[i] = 1 / (1.0 + found[i].distance);
+    }
+    for (size_t i = 0; i < near.count; i++)
+        near.weights[i] /= total;
+    return near;
 }
 
-static double predict_share(const struct model *model, const struct point *point, const bool *known)
-{
-    struct nearest nearest = nearest_of((size_t)model->policy.share_neighbours);
-    for (size_t i = 0; i < model->example_count; i++)
-        nearest_offer(&nearest, i, space_distance(point, &model->examples[i].point, known));
-    const double *const weights = weigh(&nearest);
-    double share = 0;
-    for (size_t i = 0; i < nearest.count; i++)
-        share += weights[i] * model->examples[nearest.items[i].index].share;
-    return share;
-}
-
-/* In a function that nothing helps, the good solutions are only the lucky ones. So a neighbour's
- * distribution also counts by what it had at stake. */
-static struct effect mix(const struct model *model, const struct nearest *nearest,
-                         const double *weights, size_t knob, size_t choice)
+struct effect vicinity_effect(const struct neighbourhood *all, const struct vicinity *near,
+                              size_t knob, size_t choice)
 {
     struct effect mixed = {0};
-    for (size_t i = 0; i < nearest->count; i++) {
-        const struct measured_example *const neighbour = &model->measured[nearest->items[i].index];
-        const struct effect *const effect = &neighbour->effects[knob][choice];
-        mixed.good += (float)weights[i] * neighbour->stake * effect->good;
-        mixed.gain += (float)weights[i] * effect->gain;
-        mixed.growth += (float)weights[i] * effect->growth;
+    for (size_t i = 0; all->columns[knob][choice] && i < near->count; i++) {
+        const struct effect effect = neighbour_effect(all, near->indexes[i], knob, choice);
+        mixed.good += (float)near->weights[i] * effect.good;
+        mixed.gain += (float)near->weights[i] * effect.gain;
+        mixed.growth += (float)near->weights[i] * effect.growth;
     }
     return mixed;
 }
 
-/* Fills in the decision and its gain. Returns the log of the growth in code. */
-static double take_mode(const struct model *model, const struct nearest *nearest,
-                        const struct reserved_knobs *settled, struct prediction *prediction)
+struct effect vicinity_mode(const struct neighbourhood *all, const struct vicinity *near,
+                            const struct reserved_knobs *settled, struct decision *decision)
 {
-    const struct policy *const policy = &model->policy;
-    const double *const weights = weigh(nearest);
-    double total_growth = 0;
+    struct effect sum = {0};
+    *decision = (struct decision){0};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
-        if (settled && settled->of[knob])
-            continue;
         struct effect best = {0};
-        for (size_t choice = 0; choice < knobs[knob].departures; choice++) {
-            const struct effect mixed = mix(model, nearest, weights, knob, choice);
+        for (size_t choice = 0; !(settled && settled->of[knob]) && choice < KNOB_MOST_CHOICES;
+             choice++) {
+            const struct effect mixed = vicinity_effect(all, near, knob, choice);
             const float growth = mixed.growth > 0 ? mixed.growth : 0;
-            if (mixed.good > best.good &&
-                mixed.gain > policy->least_gain + policy->gain_per_growth * growth) {
+            if (mixed.good > best.good && mixed.gain > least_gain + gain_per_growth * growth) {
                 best = mixed;
-                prediction->decision.of[knob] = (uint8_t)(choice + 1);
+                decision->of[knob] = (uint8_t)(choice + 1);
             }
         }
-        prediction->gain += best.gain;
-        total_growth += best.growth;
+        sum.gain += best.gain;
+        sum.growth += best.growth;
     }
-    return total_growth;
+    return sum;
 }
 
-static struct nearest nearest_measured(const struct model *model, const struct point *point,
-                                       const bool *known)
+double vicinity_confidence(const struct neighbourhood *all, const struct vicinity *near,
+                           const struct decision *decision)
 {
-    struct nearest nearest = nearest_of((size_t)model->policy.neighbours);
-    for (size_t i = 0; i < model->measured_count; i++)
-        nearest_offer(
-            &nearest, i,
-            space_distance(point, &model->examples[model->measured[i].example].point, known));
-    return nearest;
-}
-
-void model_expect(const struct model *model, const struct features *features,
-                  struct effect effects[KNOB_COUNT][KNOB_MOST_CHOICES])
-{
-    const struct point point = space_place(&model->space, features);
-    const struct nearest nearest = nearest_measured(model, &point, features->known);
-    const double *const weights = weigh(&nearest);
+    double gains[NEIGHBOURS] = {0};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
-        for (size_t choice = 0; choice < knobs[knob].departures; choice++)
-            effects[knob][choice] = mix(model, &nearest, weights, knob, choice);
-}
-
-bool features_show_loop(const struct features *features)
-{
-    if (features->known[GROUP_ELF] && features->of[ELF_BACKWARD_BRANCHES] == 0)
-        return false;
-    return features->of[SOURCE_LOOPS] + features->of[SOURCE_CALLEE_LOOPS] > 0;
-}
-
-double model_share(const struct model *model, const struct features *features)
-{
-    const uint64_t mark = arena_mark();
-    const struct point point = space_place(&model->space, features);
-    const double share = predict_share(model, &point, features->known);
-    arena_release(mark);
-    return share;
-}
-
-bool model_pays_for(const struct model *model, double saved, double bytes, double added)
-{
-    /* Even a decision that adds no code costs a second compile of the function. */
-    return saved >= model->policy.price / 1024 * (added > 0.1 * bytes ? added : 0.1 * bytes);
-}
-
-static struct prediction predict(const struct model *model, const struct features *features,
-                                 const struct reserved_knobs *settled, bool priced)
-{
-    struct prediction prediction = {.note = "it has no loop"};
-    if (!features_show_loop(features))
-        return prediction;
-
-    const uint64_t mark = arena_mark();
-    const struct point point = space_place(&model->space, features);
-    const struct nearest nearest = nearest_measured(model, &point, features->known);
-    const double growth = take_mode(model, &nearest, settled, &prediction);
-    const size_t closest = nearest.items[0].index;
-    if (!decision_is_empty(&prediction.decision))
-        prediction.share = predict_share(model, &point, features->known);
-    arena_release(mark);
-
-    const double bytes = features->known[GROUP_ELF] ? features->of[ELF_SIZE]
-                                                    : bytes_per_token * features->of[SOURCE_TOKENS];
-    if (decision_is_empty(&prediction.decision)) {
-        prediction.note = "similar functions gained nothing";
-    } else if (priced &&
-               !model_pays_for(model, prediction.gain * prediction.share, bytes, bytes * growth)) {
-        prediction.decision = (struct decision){0};
-        prediction.note = "the likely gain is not worth the bytes";
-    } else {
-        prediction.note = string_format("it is most like %s", model->measured[closest].name);
+        for (size_t i = 0; decision->of[knob] && i < near->count; i++)
+            gains[i] += neighbour_effect(all, near->indexes[i], knob, decision->of[knob] - 1U).gain;
+    /* It starts from one neighbour's worth each way. */
+    double helped = 1.0 / NEIGHBOURS;
+    double hurt = helped;
+    for (size_t i = 0; i < near->count; i++) {
+        helped += gains[i] > noticeable ? near->weights[i] : 0;
+        hurt += gains[i] < -noticeable ? near->weights[i] : 0;
     }
-    return prediction;
+    return helped / (helped + hurt);
 }
 
-struct prediction model_predict(const struct model *model, const struct features *features,
-                                const struct reserved_knobs *settled)
+void neighbourhood_pack(struct text *out, const struct neighbourhood *all)
 {
-    return predict(model, features, settled, true);
+    pack_strings(out, &all->options);
+    pack_strings(out, &all->names);
+    text_append(out, all->points, all->names.count * sizeof *all->points);
+    text_append(out, all->effects, all->names.count * all->options.count * EFFECT_BYTES);
 }
 
-struct prediction model_predict_at_any_price(const struct model *model,
-                                             const struct features *features,
-                                             const struct reserved_knobs *settled)
+void neighbourhood_unpack(struct unpacker *in, const struct space_layout *layout,
+                          struct neighbourhood *all)
 {
-    return predict(model, features, settled, false);
+    all->options = unpack_strings(in);
+    all->names = unpack_strings(in);
+    all->points = points_unpack(in, layout, all->names.count);
+    all->effects = unpack_bytes(in, all->names.count * all->options.count * EFFECT_BYTES);
+    find_columns(all);
 }

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { NEIGHBOURS = 200, MOST_CHANGES = 12 };
+enum { WITNESSES = 200, MOST_CHANGES = 12 };
 
 /* In steps of SIZE_STEP: what a candidate must save when no compile checks it, what it must promise
  * when one does, and by how much a neighbour may be wrong and still keep half of its weight. */
@@ -24,7 +24,7 @@ struct witness {
 
 struct size_search {
     const struct size_model *model;
-    struct witness witnesses[NEIGHBOURS];
+    struct witness witnesses[WITNESSES];
     size_t count;
     bool *best, *trying; /* for each candidate */
     double best_ratio;
@@ -51,7 +51,7 @@ struct size_search *size_search_start(const struct size_model *model,
 
     const uint64_t mark = arena_mark();
     const struct point point = space_place(&model->space, features);
-    struct nearest nearest = nearest_of(NEIGHBOURS);
+    struct nearest nearest = nearest_of(WITNESSES);
     for (size_t i = 0; i < model->count; i++)
         nearest_offer(&nearest, i, space_distance(&point, &model->points[i], features->known));
     for (search->count = 0; search->count < nearest.count; search->count++)
@@ -89,17 +89,23 @@ static struct decision decision_of(const struct size_model *model, const bool *c
     return all;
 }
 
-struct prediction size_predict(const struct size_model *model, const struct features *features)
+const bool *size_choose(const struct size_model *model, const struct features *features, double *saved)
 {
-    struct prediction prediction = {0};
-    const uint64_t mark = arena_mark();
     const double *const growths = size_expect(model, features);
     bool *const chosen = arena_alloc(model->candidates.count, sizeof *chosen);
     for (size_t i = 0; i < model->candidates.count; i++) {
         chosen[i] = growths[i] < -least_saving * SIZE_STEP;
-        prediction.gain -= chosen[i] ? growths[i] : 0;
+        if (saved && chosen[i])
+            *saved -= growths[i];
     }
-    prediction.decision = decision_of(model, chosen);
+    return chosen;
+}
+
+struct prediction size_predict(const struct size_model *model, const struct features *features)
+{
+    struct prediction prediction = {0};
+    const uint64_t mark = arena_mark();
+    prediction.decision = decision_of(model, size_choose(model, features, &prediction.gain));
     arena_release(mark);
     prediction.note =
         prediction.gain > 0 ? "similar functions got smaller" : "similar functions got no smaller";

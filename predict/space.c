@@ -1,6 +1,9 @@
 #include "predict/space.h"
 
+#include "base/arena.h"
+
 #include <math.h>
+#include <string.h>
 
 double portable_log(double x)
 {
@@ -14,20 +17,27 @@ double portable_log(double x)
     return 2 * z * sum + exponent * M_LN2;
 }
 
-static enum feature_group group_of(enum feature feature)
+double portable_exp(double x)
 {
-    enum feature_group group = 0;
-    while (feature >= feature_groups[group].end)
-        group++;
-    return group;
+    const double most = 200;
+    x = x > most ? most : x;
+    x = x < -most ? -most : x;
+    const int exponent = (int)(x / M_LN2);
+    const double rest = x - exponent * M_LN2;
+    double sum = 1;
+    for (int n = 13; n > 0; n--)
+        sum = 1 + sum * rest * (1.0 / n);
+    return ldexp(sum, exponent);
 }
 
 float space_reading(const struct features *features, enum feature feature)
 {
     const double value = features->of[feature];
+    if (value == 0)
+        return 0;
     switch (feature_table[feature].scale) {
     case SCALE_RELATIVE:
-        return (float)sqrt(value / (1.0 + features->of[feature_groups[group_of(feature)].extent]));
+        return (float)sqrt(value / (1.0 + features->of[feature_groups[feature_group_of(feature)].extent]));
     case SCALE_HUNDREDTHS:
         return (float)portable_log(1 + value / 100);
     case SCALE_ABSOLUTE:
@@ -63,4 +73,60 @@ uint32_t space_distance(const struct point *a, const struct point *b, const bool
     return (known[GROUP_SOURCE] ? squares(a, b, SOURCE_TOKENS, ELF_SIZE) : 0) +
            (known[GROUP_ELF] ? squares(a, b, ELF_SIZE, IR_BLOCKS) : 0) +
            (known[GROUP_IR] ? squares(a, b, IR_BLOCKS, FEATURE_COUNT) : 0);
+}
+
+void space_pack(struct text *out, const struct space *space)
+{
+    for (enum feature_group group = 0; group < GROUP_COUNT; group++) {
+        pack_number(out, feature_groups[group].end - feature_groups[group].first, 4);
+        for (enum feature i = feature_groups[group].first; i < feature_groups[group].end; i++) {
+            pack_float(out, space->centre[i]);
+            pack_float(out, space->scale[i]);
+        }
+    }
+}
+
+struct space_layout space_unpack(struct unpacker *in, struct space *space)
+{
+    struct space_layout layout = {0};
+    for (enum feature_group group = 0; group < GROUP_COUNT; group++) {
+        const size_t first = feature_groups[group].first;
+        const size_t known = unpack_count(in, 8);
+        in->failed |= known > feature_groups[group].end - first;
+        layout.width += layout.known[group] = in->failed ? 0 : known;
+        for (size_t i = 0; i < layout.known[group]; i++) {
+            space->centre[first + i] = unpack_finite(in);
+            space->scale[first + i] = unpack_finite(in);
+        }
+    }
+    in->failed |= layout.width == 0;
+    return layout;
+}
+
+const struct point *points_unpack(struct unpacker *in, const struct space_layout *layout,
+                                  size_t count)
+{
+    const char *bytes = unpack_bytes(in, count * layout->width);
+    if (!bytes || layout->width == FEATURE_COUNT)
+        return (const struct point *)bytes;
+    struct point *const points = arena_alloc(count, sizeof *points);
+    for (size_t i = 0; i < count; i++) {
+        for (enum feature_group group = 0; group < GROUP_COUNT; group++) {
+            memcpy(&points[i].at[feature_groups[group].first], bytes, layout->known[group]);
+            bytes += layout->known[group];
+        }
+    }
+    return points;
+}
+
+enum feature feature_unpack(struct unpacker *in, const struct space_layout *layout)
+{
+    size_t position = (size_t)unpack_number(in, 2);
+    for (enum feature_group group = 0; group < GROUP_COUNT; group++) {
+        if (position < layout->known[group])
+            return (enum feature)(feature_groups[group].first + position);
+        position -= layout->known[group];
+    }
+    in->failed = true;
+    return 0;
 }

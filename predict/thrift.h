@@ -2,10 +2,9 @@
 #ifndef MLCC_PREDICT_THRIFT_H
 #define MLCC_PREDICT_THRIFT_H
 
-#include "predict/neighbours.h"
+#include "predict/speed.h"
 
 /* The decision only turns passes off, and has no gain. */
-struct prediction thrift_predict(const struct model *model, enum family family,
-                                 const struct features *features);
+struct prediction thrift_predict(const struct sighting *function, enum family family);
 
 #endif

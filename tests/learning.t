@@ -15,7 +15,7 @@ END
     cat >"$MLCC_RECIPES/spin.sh" <<END
 executable=spin
 unpack() { cp '$PWD'/loops.[ch] '$PWD/spin.c' .; }
-build() { make -f "\$here/inputs/simple.mk" PROGRAM=spin SOURCES='spin.c loops.c'; }
+build() { link spin.c loops.c; }
 workload() { "\$1"; $1; }
 END
     mlcc-retrain collect --rounds 1 --pairs 1 --data "$top/trial" 2>"$top/err" || true
@@ -29,7 +29,7 @@ END
     mlcc-retrain --data "$tests/../learn/corpus/measurements" --output model 2>err
     not test -s err
     cmp model "$tests/../predict/bundled.model"
-    test "$(cat "$tests"/../learn/corpus/measurements/* | grep -c kind=profile)" -ge 9
+    test "$(wc -c "$tests"/../learn/corpus/measurements/* | awk 'END { print $1 }')" -lt 20000000
 )
 (
     claim 'the bundled model changes a hot kind of loop, and the program computes the same'
@@ -52,28 +52,37 @@ END
     not grep -e -fvect-cost-model report3
 )
 (
-    claim 'a program can be left out of training'
-    mlcc-retrain --exclude gsm --output model
-    has "$build/share/mlcc/bundled.model" gsm:
-    not grep -a gsm: model
-    is "$(status_of mlcc-retrain --exclude nothing --output model)" 2
+    claim 'a program can be left out of training, with those that share its code'
+    mkdir data
+    made_up true first:library second:library third >data/all.feedback
+    mlcc-retrain --data data --exclude first --output model
+    has model third:
+    not grep -a -e first: -e second: model
+    is "$(status_of mlcc-retrain --data data --exclude nothing --output model)" 2
     mkdir empty
     is "$(status_of mlcc-retrain --data empty --output model)" 1
     has "$top/err" 'enough trials'
 )
 (
-    claim 'collect measures each function, resumes, and retrain then uses what it found'
+    claim 'collect measures each function, resumes, and what it found can be trained on'
     recipe true
-    is "$(mlcc-retrain --json | jq -c '[.promoted, .reason]')" '[false,"there are no new measurements"]'
     is "$(mlcc-retrain collect --rounds 2 --pairs 1 --json | jq .records)" 3
     grep 'name=sum.*flags=-.*size=[1-9].*samples=[1-9].*base_samples=[1-9]' "$MLCC_DIR/feedback/inbox"
     is "$(mlcc-retrain collect --rounds 10 --pairs 1 --json | jq .records)" 8
-    mkdir none
-    is "$(mlcc-retrain --data none --json | jq -c '[.promoted, .records]')" '[true,11]'
-    has "$MLCC_DIR/models/current.model" spin:sum
-    mlcc doctor >report
-    has report current.model
-    is "$(mlcc-retrain --data none --json | jq .promoted)" false
+    mkdir data
+    mlcc export data/all.feedback.gz
+    is "$(mlcc-retrain --data data --output model --json | jq .records)" 11
+    has model spin:sum
+)
+(
+    claim 'collect measures with Clang too, and inlining settings by the file'
+    recipe true
+    mlcc-retrain collect --compiler clang-14 --rounds 14 --pairs 1 --data data
+    grep 'name=sum.*flags=-fno-vectorize.*samples=[1-9]' data/spin.feedback
+    grep 'unit=loops.c.name=\*.flags=-finline-threshold=500.*samples=[1-9]' data/spin.feedback
+    mlcc-retrain --data data --output model
+    MLCC_MODEL=$PWD/model mlcc doctor >report
+    has report 'timed with clang-14'
 )
 (
     claim 'collect goes on after the bundled rounds instead of repeating them'
@@ -105,10 +114,9 @@ END
 )
 (
     claim 'a damaged record is named, and the rest is trained on'
-    cp -R "$tests/../learn/corpus/measurements" data
-    all=$(mlcc-retrain --data data --output model --json | jq .records)
-    sed -i 's/round=3\t/round=4\t/' data/gsm.feedback
-    is "$(mlcc-retrain --data data --output model --json 2>err | jq .records)" $((all - 1))
-    has err 'gsm.feedback: record 4: its checksum is wrong'
+    mkdir data
+    made_up true a b | sed 's/id=a-2\t/id=a-3\t/' >data/all.feedback
+    is "$(mlcc-retrain --data data --output model --json 2>err | jq .records)" 87
+    has err 'all.feedback: record 4: its checksum is wrong'
 )
 finish

@@ -223,3 +223,19 @@ __attribute__((noipa)) int f(int *v) { unsigned x = inlined_late(v); if (x == 45
 int main(void) { static int v[200]; return f(v); }
 END
 }
+
+# made_up TWIST PROGRAM...: measurements whose right answers are known; see feedback.c.
+made_up() {
+    "$build/helpers/feedback" "$@"
+}
+
+# Stands a few made-up programs in for the bundled ones, which take much longer to train on.
+small_start() {
+    mkdir "$top/base"
+    made_up "${1:-true}" a b c d e f >"$top/base/all.feedback"
+    mlcc-retrain --data "$top/base" --output "$top/start.model"
+}
+
+retrain() {
+    mlcc-retrain --data "$top/base" --start "$top/start.model" --json "$@"
+}

@@ -105,7 +105,8 @@
     }
     bundled=$(model_used)
     mkdir "$MLCC_DIR/models"
-    mlcc-retrain --exclude gsm --output "$MLCC_DIR/models/current.model"
+    small_start
+    cp "$top/start.model" "$MLCC_DIR/models/current.model"
     not test "$(model_used)" = "$bundled"
     is "$(SOURCE_DATE_EPOCH=1 model_used)" "$bundled"
     is "$(MLCC_MODEL=bundled model_used)" "$bundled"

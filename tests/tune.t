@@ -37,9 +37,10 @@
     done
     is "$(reported '[.stages[].size_ratio | values] | .[-1] < .[-2]') $(reported '.stages[-1].name')" \
         'true cold code'
-    bundled=$(MLCC_DIR=$top/empty mlcc-retrain --json --output "$top/model" | jq .records)
-    [ "$(mlcc-retrain --json | jq .records)" -gt "$bundled" ] ||
-        fail 'training does not see the trials'
+    mkdir "$top/data"
+    mlcc export "$top/data/all.feedback"
+    mlcc-retrain --data "$top/data" --output "$top/model"
+    has "$top/model" :blend
 
     # An edit costs only the function that it changes.
     before=$(code_of kernel.o total)

@@ -104,7 +104,8 @@ int cli_run(const char *program, const struct subcommand *subcommand, int argc, 
     struct cli cli = {.subcommand = subcommand};
     program_name = program;
     parse(&cli, argc, argv);
-    signals_take();
+    if (!subcommand->stops_at_once)
+        signals_take();
     struct settings general;
     settings_load(&general);
     const char *const current = path_resolve(".");

@@ -21,6 +21,7 @@ struct subcommand {
     const char *operands; /* for the help */
     size_t least_operands, most_operands;
     bool takes_command; /* options end at its first operand */
+    bool stops_at_once; /* on a signal: it starts no process, and leaves nothing half done */
     const char *summary;
     struct cli_option options[MOST_OPTIONS];
     int (*run)(const struct cli *cli);

@@ -10,6 +10,7 @@
 #include "cache/feedback.h"
 #include "learn/corpus/sweep.h"
 #include "learn/corpus/workspace.h"
+#include "learn/nightly/replay.h"
 #include "tools/subcommands.h"
 
 #include <math.h>
@@ -19,10 +20,15 @@
 struct sink {
     const char *folder; /* of feedback files, or NULL for the store */
     const char *store;
-    uint64_t records, rejected;
+    uint64_t records, rejected, failures, projects;
 };
 
-static bool keep(const struct record *record, void *context)
+/* A tune of a project gets no more than this, and by default as long as one by hand. */
+static const double longest_replay = 1800, usual_replay = 300;
+/* After the projects, less time than this is not worth a download and a build. */
+static const double least_for_corpus = 120;
+
+static bool keep_quietly(const struct record *record, void *context)
 {
     struct sink *const sink = context;
     struct text text = {0};
@@ -33,6 +39,14 @@ static bool keep(const struct record *record, void *context)
             : !feedback_add(sink->store, &text))
         return false;
     sink->records++;
+    sink->rejected += record->outcome && !string_equal(record->outcome, "ok");
+    return true;
+}
+
+static bool keep(const struct record *record, void *context)
+{
+    if (!keep_quietly(record, context))
+        return false;
     if (string_equal(record->kind, RECORD_PROFILE)) {
         fprintf(stderr, "%-10s profiled %zu functions\n", record->program, record->count);
     } else if (string_equal(record->kind, RECORD_SWEEP)) {
@@ -43,7 +57,6 @@ static bool keep(const struct record *record, void *context)
                 (double)record->base_cpu_us / (double)record->cpu_us,
                 (double)record->size / (double)record->base_size);
     } else {
-        sink->rejected++;
         fprintf(stderr, "%-10s round %3ju: %s; recorded, and never trained on\n", record->program,
                 (uintmax_t)record->round, record->outcome);
     }
@@ -59,7 +72,14 @@ static struct strings choose_programs(const struct cli *cli)
         if (!strings_contain(&all, cli->operands.items[i]))
             cli_fail(EXIT_USAGE, "there is no corpus program '%s'; there are: %s",
                      printable(cli->operands.items[i]), strings_join(&all, ", "));
-    return cli->operands.count > 0 ? cli->operands : all;
+    if (cli->operands.count > 0)
+        return cli->operands;
+    /* A budget reaches only some of them, so each day starts with another. */
+    struct strings turned = {0};
+    const size_t day = cli_value(cli, "budget") ? (size_t)(clock_read(CLOCK_REALTIME) / 86400) : 0;
+    for (size_t i = 0; i < all.count; i++)
+        strings_add(&turned, all.items[(i + day) % all.count]);
+    return turned;
 }
 
 static const char *work_folder(const struct cli *cli)
@@ -92,10 +112,65 @@ static const char *choose_compiler(const struct cli *cli, struct collection *col
     return for_size ? identity_name(&identity) : NULL;
 }
 
+/* A tree that holds the cache folder cannot be copied into it. */
+static const char *place_for_copy(const char *work, const struct registration *project)
+{
+    const char *const temporary = path_resolve(getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
+    char *const made = temporary ? path_join(temporary, "mlcc-XXXXXX") : NULL;
+    return path_is_within(work, project->tree) && made && mkdtemp(made) ? made : work;
+}
+
+/* Each gets an equal part of the time that is left. */
+static void replay_projects(const struct cli *cli, const struct collection *collection, double deadline, struct sink *sink)
+{
+    struct registration *all;
+    struct strings problems = {0};
+    const size_t listed = registry_list(cli_settings(cli), &all, &problems);
+    size_t count = 0;
+    for (size_t i = 0; i < listed; i++) {
+        const char *const obstacle = replay_obstacle(&all[i]);
+        if (obstacle)
+            strings_add(&problems, string_format("%s: %s", all[i].program, obstacle));
+        else
+            all[count++] = all[i];
+    }
+    for (size_t i = 0; i < problems.count; i++)
+        cli_warn("left out: %s", printable(problems.items[i]));
+    for (size_t i = 0; i < count && clock_seconds() < deadline && !signals_interrupted(); i++) {
+        const double now = clock_seconds();
+        const double seconds = isinf(deadline) ? usual_replay : fmin(longest_replay, (deadline - now) / (double)(count - i));
+        const struct replay replay = {cli_settings(cli), place_for_copy(collection->work, &all[i]), collection->earlier, now + seconds, keep_quietly, sink};
+        fprintf(stderr, "%-10s tuning a copy of %s for %.0f s\n", printable(all[i].program), printable(all[i].tree), seconds);
+        sink->projects++;
+        if (!replay_project(&replay, &all[i])) {
+            cli_warn("%s: %s", printable(all[i].program), printable(error_last()));
+            sink->failures++;
+        }
+        if (replay.work != collection->work)
+            directory_remove(replay.work);
+    }
+}
+
+/* Likewise. `sized_by` is as from choose_compiler(). */
+static void measure_corpus(const struct strings *programs, struct collection *collection, const char *sized_by, double deadline, struct sink *sink)
+{
+    for (size_t i = 0; i < programs->count && clock_seconds() < deadline && !signals_interrupted(); i++) {
+        const double now = clock_seconds();
+        collection->deadline = now + fmax((deadline - now) / (double)(programs->count - i), fmin(deadline - now, least_for_corpus));
+        const uint64_t mark = arena_mark();
+        if (sized_by ? !sweep_program(collection, sized_by, programs->items[i])
+                     : !collect_program(collection, programs->items[i])) {
+            cli_warn("%s", error_last());
+            sink->failures++;
+        }
+        arena_release(mark);
+    }
+}
+
 static int run(const struct cli *cli)
 {
     const struct strings programs = choose_programs(cli);
-    struct sink sink = {cli_value(cli, "data"), feedback_directory(cli_settings(cli)), 0, 0};
+    struct sink sink = {.folder = cli_value(cli, "data"), .store = feedback_directory(cli_settings(cli))};
     struct dataset earlier = {0};
     struct dataset shipped = {0};
     const double budget = cli_seconds(cli, "budget", INFINITY);
@@ -119,27 +194,18 @@ static int run(const struct cli *cli)
     for (size_t i = 0; i < earlier.problems.count; i++)
         cli_warn("left out: %s", printable(earlier.problems.items[i]));
 
-    uint64_t failures = 0;
-    for (size_t i = 0; i < programs.count && clock_seconds() < deadline && !signals_interrupted();
-         i++) {
-        /* Each program gets an equal part of the time that is left. */
-        const double now = clock_seconds();
-        collection.deadline = now + (deadline - now) / (double)(programs.count - i);
-        const uint64_t mark = arena_mark();
-        if (sized_by ? !sweep_program(&collection, sized_by, programs.items[i])
-                     : !collect_program(&collection, programs.items[i])) {
-            cli_warn("%s", error_last());
-            failures++;
-        }
-        arena_release(mark);
-    }
+    const bool corpus_only = cli->operands.count > 0 || sink.folder || cli_value(cli, "objective") || cli_value(cli, "compiler");
+    if (!corpus_only)
+        replay_projects(cli, &collection, deadline, &sink);
+    if (!cli_value(cli, "no-corpus") && (sink.projects == 0 || deadline - clock_seconds() >= least_for_corpus))
+        measure_corpus(&programs, &collection, sized_by, deadline, &sink);
     if (cli_value(cli, "json"))
-        json_print(json_pack("{sIsIsI}", "records", (json_int_t)sink.records, "rejected",
-                             (json_int_t)sink.rejected, "failures", (json_int_t)failures));
+        json_print(json_pack("{sIsIsIsI}", "records", (json_int_t)sink.records, "rejected",
+                             (json_int_t)sink.rejected, "failures", (json_int_t)sink.failures, "projects", (json_int_t)sink.projects));
     else
         printf("%ju new records in %s\n", (uintmax_t)sink.records,
                printable(sink.folder ? sink.folder : sink.store));
-    return failures > 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+    return sink.failures > 0 ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 const struct subcommand collect_subcommand = {
@@ -147,12 +213,13 @@ const struct subcommand collect_subcommand = {
     .operands = "[PROGRAM...]",
     .most_operands = SIZE_MAX,
     .summary =
-        "Measures random decisions on the corpus programs. A rerun goes on where it stopped.",
+        "Measures more decisions: on copies of the projects that you tuned, then on the corpus.",
     .options = {{"objective", "NAME", "speed, or size, which compiles candidates and runs nothing"},
                 {"compiler", "PROGRAM", "measure with this one (gcc)"},
                 {"rounds", "N", "trial builds for each program, with your earlier ones (100)"},
                 {"pairs", "N", "paired runs of each trial build (3)"},
                 {"budget", "TIME", "start no round after this long, such as 30m"},
+                {"no-corpus", NULL, "measure only your projects, and download nothing"},
                 {"data", "FOLDER", "write PROGRAM.feedback files here instead of to the store"},
                 {"work", "FOLDER", "download and build here instead of in the cache folder"},
                 CLI_JSON_OPTION},

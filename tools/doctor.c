@@ -33,12 +33,26 @@ static void check_settings(struct examination *exam)
         report(exam, "settings", FINE, "no mistakes", NULL);
 }
 
+static const char *describe_model(const char *path, const struct model *model, struct hash id)
+{
+    struct text text = {0};
+    text_format(&text, "%s (%.12s)", path, hash_to_string(id));
+    for (const struct speed_model *it = model->speeds; it < model->speeds + FAMILY_COUNT; it++)
+        if (it->compiler)
+            text_format(&text, "; %s, from %zu functions timed with %s", it->learner,
+                        it->timed.names.count, it->compiler);
+    if (model->lessons.count > 0)
+        text_format(&text, "; knows %zu of your functions", model->lessons.count);
+    return text.data;
+}
+
 static void check_model(struct examination *exam)
 {
     const char *const path = model_path(exam->project);
     const char *cure = "Install mlcc again.";
-    if (string_equal(path, model_promoted_path(exam->settings)))
-        cure = "Delete it to go back to the bundled model; mlcc-retrain can train another.";
+    if (!settings_get(&exam->project->settings, SETTING_MODEL) &&
+        !string_equal(path, layout_path(LAYOUT_MODEL)))
+        cure = "Run 'mlcc-retrain rollback' to go back to the model before.";
     else if (!string_equal(path, layout_path(LAYOUT_MODEL)))
         cure = "Correct or remove the 'model' setting.";
     struct model model;
@@ -48,11 +62,7 @@ static void check_model(struct examination *exam)
     else if (!model_load(path, &model, &id))
         report(exam, "model", PROBLEM, error_last(), cure);
     else
-        report(exam, "model", FINE,
-               string_format("%s (%.12s): %zu functions, %zu of them measured, with %s", path,
-                             hash_to_string(id), model.example_count, model.measured_count,
-                             model.compiler),
-               NULL);
+        report(exam, "model", FINE, describe_model(path, &model, id), NULL);
 }
 
 static void count_value(const char *bytes, size_t length, void *count)

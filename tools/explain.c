@@ -51,17 +51,23 @@ static json_t *features_json(const struct features *features)
     return groups;
 }
 
+static json_t *words_json(const char *words)
+{
+    const struct strings list = strings_split(words ? words : "", " ");
+    return json_texts(&list);
+}
+
 static json_t *function_json(const struct function_record *function)
 {
     struct strings flags;
     struct strings passes;
     decision_part(function->flags, &flags, &passes);
-    return json_pack("{so sI so so so so so sb sb sf sI so}", "name", json_text(function->name),
+    return json_pack("{so sI so so so so so sb sb sf sf sf so so sb sI so}", "name", json_text(function->name),
                      "line", (json_int_t)function->line, "hash", json_text(function->hash), "flags",
                      json_texts(&flags), "passes", json_texts(&passes), "origin",
                      json_text(function->origin), "reason", json_text(function->note), "cached",
                      function->cached != 0, "stale", function->stale != 0, "predicted_gain",
-                     (double)function->gain * 1e-6, "size", (json_int_t)function->size, "features",
+                     (double)function->gain * 1e-6, "predicted_share", (double)function->share * 1e-6, "confidence", (double)function->confidence * 1e-6, "grounds", words_json(function->grounds), "neighbours", words_json(function->neighbours), "learnt", function->learnt != 0, "size", (json_int_t)function->size, "features",
                      features_json(&function->features));
 }
 
@@ -70,8 +76,7 @@ static void print_json(const struct record *record)
     json_t *const functions = json_array();
     for (size_t i = 0; i < record->count; i++)
         json_array_append_new(functions, function_json(&record->functions[i]));
-    const struct strings flags = strings_split(record->flags ? record->flags : "", " ");
-    json_print(json_pack("{so so so so so so so so so so so so so so sb so}", "language",
+    json_print(json_pack("{so so so so so so so so so so so so so so so sb so}", "language",
                          json_text(record->language), "source", json_text(record->source), "object",
                          json_text(record->object), "compiler", json_text(record->compiler),
                          "options", json_text(record->options), "objective",
@@ -79,8 +84,27 @@ static void print_json(const struct record *record)
                          "method", json_text(record->method), "model", json_text(record->model),
                          "outcome", json_text(record->outcome), "note", json_text(record->note),
                          "stale", json_text(staleness(record)), "mode", json_text(record->mode),
-                         "flags", json_texts(&flags), "stale_profile", record->stale != 0,
+                         "flags", words_json(record->flags), "origin", json_text(record->origin), "stale_profile", record->stale != 0,
                          "functions", functions));
+}
+
+static const char *feature_text(const struct features *features, enum feature feature)
+{
+    const double unit = feature_table[feature].scale == SCALE_HUNDREDTHS ? 100 : 1;
+    return string_format("%s=%.10g", feature_table[feature].name, features->of[feature] / unit);
+}
+
+static void print_grounds(const struct function_record *function)
+{
+    const struct strings names = strings_split(function->grounds ? function->grounds : "", " ");
+    for (size_t i = 0; i < names.count; i++)
+        for (enum feature feature = 0; feature < FEATURE_COUNT; feature++)
+            if (string_equal(feature_table[feature].name, names.items[i]))
+                printf("%s%s", i > 0 ? " " : "      because of: ", feature_text(&function->features, feature));
+    if (names.count > 0)
+        putchar('\n');
+    if (function->neighbours)
+        printf("      most like: %s\n", printable(function->neighbours));
 }
 
 static void print_features(const struct features *features)
@@ -91,9 +115,7 @@ static void print_features(const struct features *features)
         printf("      %s:", feature_groups[group].name);
         for (enum feature i = feature_groups[group].first; i < feature_groups[group].end; i++)
             if (features->of[i] > 0)
-                printf(" %s=%.10g", feature_table[i].name,
-                       features->of[i] /
-                           (feature_table[i].scale == SCALE_HUNDREDTHS ? 100.0 : 1.0));
+                printf(" %s", feature_text(features, i));
         putchar('\n');
     }
 }
@@ -109,9 +131,12 @@ static void print_function(const struct function_record *function, int width)
            printable(function->origin), printable(function->note));
     if (function->gain > 0)
         printf("; predicted gain %.0f%%", (double)function->gain * 1e-4);
+    if (function->gain > 0 && function->confidence > 0)
+        printf(", confidence %.0f%%", (double)function->confidence * 1e-4);
     putchar('\n');
     if (function->flags)
         printf("      %s\n", printable(function->flags));
+    print_grounds(function);
 }
 
 static void print_text(const struct record *record, bool with_features)
@@ -127,7 +152,7 @@ static void print_text(const struct record *record, bool with_features)
     printf("  %s %s; objective %s, effort %s\n", printable(record->compiler),
            printable(record->options), printable(record->objective), printable(record->effort));
     if (record->flags)
-        printf("  From the plan, for the whole file: %s\n", printable(record->flags));
+        printf("  From the %s, for the whole file: %s\n", printable(record->origin), printable(record->flags));
     if (string_equal(record->method, "file"))
         puts("  Decided for the whole file, for want of a plugin; see 'mlcc doctor'.");
     if (string_equal(record->method, "link") && family_of_compiler(record->compiler) == FAMILY_GCC)

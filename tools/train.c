@@ -1,17 +1,15 @@
-#include "learn/train/train.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/host.h"
 #include "base/layout.h"
-#include "base/path.h"
 #include "cache/feedback.h"
-#include "learn/train/sizes.h"
+#include "learn/nightly/retrain.h"
+#include "tools/history.h"
 #include "tools/subcommands.h"
+#include "tools/training.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-
-/* The estimates are noisy, so a candidate is only declined for being clearly worse. */
-static const double tolerated_loss = 0.002;
 
 struct verdict {
     bool promoted;
@@ -20,107 +18,43 @@ struct verdict {
     size_t records;
 };
 
-static struct dataset read_folders(const struct cli *cli)
-{
-    struct strings folders = *cli_values(cli, "data");
-    if (folders.count == 0)
-        strings_add(&folders, layout_path(LAYOUT_MEASUREMENTS));
-    struct dataset dataset = {0};
-    for (size_t i = 0; i < folders.count; i++)
-        if (!dataset_add_folder(&dataset, folders.items[i]))
-            cli_fail(EXIT_FAILURE, "%s", error_last());
-    return dataset;
-}
-
-/* Reports what could not be read, and leaves out the programs that the user excluded. */
-static struct dataset usable_part(const struct cli *cli, const struct dataset *dataset)
-{
-    for (size_t i = 0; i < dataset->problems.count; i++)
-        cli_warn("left out: %s", printable(dataset->problems.items[i]));
-    const struct strings *const excluded = cli_values(cli, "exclude");
-    const struct strings programs = dataset_programs(dataset);
-    for (size_t i = 0; i < excluded->count; i++)
-        if (!strings_contain(&programs, excluded->items[i]))
-            cli_fail(EXIT_USAGE, "there are no measurements of '%s'; there are of: %s",
-                     printable(excluded->items[i]), printable(strings_join(&programs, ", ")));
-    return dataset_without(dataset, excluded);
-}
-
-static struct text train(const struct dataset *dataset, const struct subjects *subjects)
-{
-    struct model model;
-    if (!model_train(subjects, &model))
-        cli_fail(EXIT_FAILURE, "%s", error_last());
-    for (enum family family = 0; family < FAMILY_COUNT; family++)
-        model.sizes[family] = sizes_train(dataset, family);
-    return model_encode(&model);
-}
-
-static void write_model(const char *path, const struct text *model)
-{
-    if (!file_publish(path, model->data, model->length))
-        cli_fail(EXIT_FAILURE, "%s", error_last());
-}
-
 static struct verdict train_to_file(const struct cli *cli, const char *path)
 {
-    const struct dataset all = read_folders(cli);
-    const struct dataset dataset = usable_part(cli, &all);
-    const struct subjects subjects = subjects_gather(&dataset);
-    const struct text model = train(&dataset, &subjects);
-    write_model(path, &model);
+    const struct learner *const learner = training_learner(cli);
+    const struct recipe recipe = {learner ? learner : learners, cli_count(cli, "seed", 0, 0)};
+    const struct dataset all = training_read_base(cli);
+    const struct dataset dataset = training_usable(cli, &all);
+    struct model model;
+    if (!model_train(&dataset, &recipe, &model))
+        cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
+    const struct text bytes = model_encode(&model);
+    if (!file_publish(path, bytes.data, bytes.length))
+        cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
     return (struct verdict){false, "the model went to a file of its own", path, dataset.count};
-}
-
-/* What the local measurements add, on average, for a program that neither model has seen. */
-static double held_out_change(const struct dataset *before, const struct dataset *after,
-                              const struct subjects *judged)
-{
-    const struct strings programs = dataset_programs(after);
-    double change = 0;
-    for (size_t i = 0; i < programs.count; i++)
-        change += held_out_gain(after, judged, programs.items[i]) -
-                  held_out_gain(before, judged, programs.items[i]);
-    return change / (double)programs.count;
-}
-
-static bool file_holds(const char *path, const struct text *contents)
-{
-    struct hash found;
-    return file_hash(path, &found) &&
-           hash_equal(found, hash_bytes(contents->data, contents->length));
 }
 
 static struct verdict train_and_promote(const struct cli *cli)
 {
-    const struct settings *const settings = cli_settings(cli);
-    struct dataset all = read_folders(cli);
-    const struct dataset shipped = dataset_without(&all, cli_values(cli, "exclude"));
-    dataset_add_store(&all, feedback_directory(settings));
-    const struct dataset dataset = usable_part(cli, &all);
-    struct verdict verdict = {false, "there are no new measurements", NULL, dataset.count};
-    if (dataset.count == shipped.count)
-        return verdict;
-
-    const struct subjects subjects = subjects_gather(&dataset);
-    const struct text model = train(&dataset, &subjects);
-    const char *const path = model_promoted_path(settings);
-    if (file_holds(layout_path(LAYOUT_MODEL), &model) || file_holds(path, &model)) {
-        verdict.reason = "the new measurements change nothing in the model";
-        return verdict;
-    }
-    const double change = held_out_change(&shipped, &dataset, &subjects);
-    verdict.promoted = change >= -tolerated_loss;
-    verdict.reason = string_format("on programs left out of training, the local measurements "
-                                   "change the estimated gain by %+.2f%%",
-                                   100 * change);
-    if (verdict.promoted) {
-        if (!directory_make(path_directory(path)))
-            cli_fail(EXIT_FAILURE, "%s", error_last());
-        write_model(path, &model);
-        verdict.path = path;
-    }
-    return verdict;
+    const uint64_t seed = cli_count(cli, "seed", 0, 0);
+    const struct learner *const learner = training_learner(cli);
+    struct history history = history_open(cli, true);
+    struct dataset all = training_read_base(cli);
+    const struct dataset base = dataset_without(&all, cli_values(cli, "exclude"));
+    dataset_add_store(&all, feedback_directory(cli_settings(cli)));
+    const struct dataset dataset = training_usable(cli, &all);
+    const char *const start = cli_value(cli, "start");
+    struct retraining retraining = {
+        .base = &base,
+        .all = &dataset,
+        .bundled = start ? start : layout_path(LAYOUT_MODEL),
+        .cpu = host_cpu(),
+        .learner = learner,
+        .seed = cli_value(cli, "seed") ? &seed : NULL,
+    };
+    if (!retrain(&retraining, &history))
+        cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
+    return (struct verdict){retraining.promoted, retraining.reason,
+                            retraining.promoted ? history.link : NULL, dataset.count};
 }
 
 static int run(const struct cli *cli)
@@ -142,11 +76,11 @@ static int run(const struct cli *cli)
 
 const struct subcommand train_subcommand = {
     .name = "train",
-    .summary = "Trains on the bundled and the local measurements, and promotes the model unless it "
-               "is worse.",
-    .options = {{"output", "FILE", "only write the model here, and use no local measurements"},
-                {"data", "FOLDER", "read these .feedback files instead of the bundled ones"},
-                {"exclude", "PROGRAM", "leave a program out; may be repeated"},
-                CLI_JSON_OPTION},
+    .stops_at_once = true,
+    .summary = "Trains on the bundled and the local measurements, and promotes the model if it is better.",
+    .options = {{"learner", "NAME", "boosted, tree, probabilistic, lasso, clusters or hotness"},
+                {"output", "FILE", "only write the model here, and use no local measurements"},
+                {"start", "FILE", "the model that --data or --exclude trains, in place of the bundled one"},
+                TRAINING_SEED_OPTION, TRAINING_DATA_OPTIONS, CLI_JSON_OPTION},
     .run = run,
 };

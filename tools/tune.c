@@ -1,5 +1,7 @@
 #include "base/arena.h"
 #include "base/error.h"
+#include "base/path.h"
+#include "learn/nightly/registry.h"
 #include "tools/progress.h"
 #include "tools/subcommands.h"
 #include "tools/tune_report.h"
@@ -54,6 +56,20 @@ static void require(const struct cli *cli, const char *option, const char *examp
                  option, example);
 }
 
+/* So that `mlcc-retrain collect` can measure more. */
+static void register_project(const struct cli *cli, const struct tune_result *result)
+{
+    static const char *const kept[] = {"build", "run", "clean", "check", "check-run", "output", "objective", "max-growth"};
+    struct registration project = {.program = result->program, .directory = path_resolve(".")};
+    for (size_t i = 0; i < COUNT_OF(kept); i++) {
+        const struct strings *const values = cli_values(cli, kept[i]);
+        for (size_t j = 0; j < values->count; j++)
+            strings_add(&project.arguments, string_format("--%s=%s", kept[i], values->items[j]));
+    }
+    if (project.directory && !registry_add(cli_settings(cli), &project, result->root, &result->files))
+        cli_warn("the project is not registered for nightly measuring: %s", printable(error_last()));
+}
+
 static int run(const struct cli *cli)
 {
     require(cli, "build", "make");
@@ -86,6 +102,7 @@ static int run(const struct cli *cli)
     progress_clear();
     if (!done)
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
+    register_project(cli, &result);
     for (size_t i = 0; i < result.warnings.count; i++)
         cli_warn("%s", printable(result.warnings.items[i]));
     if (cli_value(cli, "json"))

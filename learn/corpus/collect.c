@@ -24,6 +24,7 @@ struct session {
     const struct collection *collection;
     struct workspace workspace;
     struct build plain;
+    struct record all; /* every function of every unit, with code or not */
     struct record profile;
     struct strings for_functions, for_files; /* the menus */
     struct hash output;                      /* what the workload must print */
@@ -39,7 +40,8 @@ static struct function_record **owners_of(const struct build *build, const struc
         for (size_t j = 0; j < record->count; j++) {
             struct function_record *const function = &record->functions[j];
             if (symbol_is_function(symbol, function->unit, function->name) &&
-                (symbol->file || !function->features.of[SOURCE_IS_STATIC]))
+                (symbol->file || !function->features.of[SOURCE_IS_STATIC]) &&
+                (!owners[i] || function->features.known[GROUP_ELF]))
                 owners[i] = function;
         }
     }
@@ -129,7 +131,6 @@ static void describe_program(struct session *session)
     for (size_t i = 0; i < session->plain.unit_count; i++) {
         const struct record *const unit = &session->plain.units[i];
         for (size_t j = 0; j < unit->count; j++)
-            if (unit->functions[j].size > 0)
                 *ARENA_PUSH(all.functions, all.count) = (struct function_record){
                     .unit = unit->unit,
                     .name = unit->functions[j].name,
@@ -140,6 +141,8 @@ static void describe_program(struct session *session)
     if (all.count > 0)
         qsort(all.functions, all.count, sizeof *all.functions, compare_functions);
     describe_code(&session->plain, &all);
+
+    session->all = all;
 
     struct record *const profile = &session->profile;
     *profile = (struct record){
@@ -214,7 +217,7 @@ static void add_to_trial(struct record *trial, const struct function_record *fun
     struct function_record *const added = ARENA_PUSH(trial->functions, trial->count);
     added->unit = function->unit;
     added->name = function->name;
-    added->features.of[SOURCE_IS_STATIC] = function->features.of[SOURCE_IS_STATIC];
+    added->features = function->features;
 }
 
 /* Gives the trial a record for each hot function, and the plan a decision. */
@@ -247,9 +250,11 @@ static void draw_files(const struct session *session, const char *settings, stru
         *entry = (struct plan_entry){.unit = unit, .function = PLAN_WHOLE_FILE};
         decision_read(&file_knob_table, settings, &entry->decision);
     }
-    for (size_t i = 0; i < profile->count; i++)
-        if (strings_contain(&units, profile->functions[i].unit))
-            add_to_trial(trial, &profile->functions[i]);
+    /* One that the plain build inlines everywhere may now have code of its own. */
+    for (const struct function_record *it = session->all.functions;
+         it < session->all.functions + session->all.count; it++)
+        if (strings_contain(&units, it->unit))
+            add_to_trial(trial, it);
 }
 
 /* Inlining moves time and bytes between a file's functions, so only their sums mean anything. */
@@ -345,6 +350,8 @@ static bool run_round(const struct session *session, uint64_t round)
         return false;
     if (settings)
         add_up_files(settings, &trial);
+    for (size_t i = 0; i < trial.count; i++)
+        trial.functions[i].features = (struct features){0}; /* the profile has them */
     return collection->keep(&trial, collection->context);
 }
 

@@ -5,7 +5,7 @@
 #define MLCC_LEARN_CORPUS_COLLECT_H
 
 #include "base/family.h"
-#include "learn/train/dataset.h"
+#include "learn/feedback/dataset.h"
 
 struct collection {
     const char *work; /* absolute; for downloads and builds */

@@ -2,12 +2,13 @@
 
 #include "base/arena.h"
 #include "predict/smallest.h"
+#include "predict/speed.h"
 
 #include <math.h>
 
 /* Even a choice that never mattered in training may matter this much. */
 static const double least_spread = 0.012;
-/* No model is trained on these: Clang's knobs, one more pass, and doing without the stock ones. */
+/* The model knows little of Clang's knobs, and nothing of one more pass or of doing without the stock ones. */
 static const double clang_spread = 0.025, pass_spread = 0.006, replacing_spread = 0.03;
 
 static const char added_by_profile[] =
@@ -80,38 +81,38 @@ static void relate(const struct knob_table *table, struct moves *moves)
 }
 
 /* How much a choice mattered, for better or worse, over all the training functions. */
-static double spread_in_training(const struct model *model, size_t knob, size_t choice)
+static double spread_in_training(const struct neighbourhood *timed, size_t knob, size_t choice)
 {
     double squares = 0;
-    for (size_t i = 0; i < model->measured_count; i++) {
-        const double gain = model->measured[i].effects[knob][choice].gain;
-        squares += gain * gain / (double)model->measured_count;
+    for (size_t i = 0; i < timed->names.count; i++) {
+        const double gain = neighbour_effect(timed, i, knob, choice).gain;
+        squares += gain * gain / (double)timed->names.count;
     }
-    return sqrt(squares);
+    return timed->names.count > 0 ? sqrt(squares) : least_spread;
 }
 
-static void expect(const struct ground *ground, const struct model *model,
-                   const struct effect *like, bool raised, struct move *move)
+static void expect(enum family family, const struct neighbourhood *timed,
+                   const struct vicinity *near, bool raised, struct move *move)
 {
-    if (ground->family != FAMILY_GCC) {
-        move->spread = clang_spread;
-        return;
-    }
     /* Training measured departures from -O2. Undoing one is taken to matter as much. */
-    const bool undoes = move->value > knobs[move->knob].departures;
+    const bool undoes = move->value > knob_learnt_choices(move->knob, family);
     const size_t choice = undoes ? 0 : move->value - 1U;
-    const double known = model ? spread_in_training(model, move->knob, choice) : least_spread;
-    move->growth = undoes ? -like[choice].growth : like[choice].growth;
-    move->gain = raised ? 0 : like[choice].gain;
-    move->spread = hypot(least_spread, 1.5 * known);
+    const struct effect like = vicinity_effect(timed, near, move->knob, choice);
+    move->growth = undoes ? -like.growth : like.growth;
+    move->gain = raised || undoes ? 0 : like.gain;
+    move->spread = hypot(family == FAMILY_GCC ? least_spread : clang_spread,
+                         1.5 * spread_in_training(timed, move->knob, choice));
 }
 
 static void add_knobs(const struct ground *ground, const struct model *model,
                       const struct features *features, struct moves *moves)
 {
-    struct effect like[KNOB_COUNT][KNOB_MOST_CHOICES] = {0};
-    if (model && features->known[GROUP_SOURCE])
-        model_expect(model, features, like);
+    static const struct speed_model none;
+    const struct speed_model *const speed = model ? &model->speeds[ground->family] : &none;
+    const struct point point = space_place(&speed->space, features);
+    const struct vicinity near = features->known[GROUP_SOURCE]
+                                     ? vicinity_of(&speed->timed, &point, features->known)
+                                     : (struct vicinity){0};
     const bool gcc = ground->family == FAMILY_GCC;
     struct decision raised = {0};
     if (gcc)
@@ -132,7 +133,7 @@ static void add_knobs(const struct ground *ground, const struct model *model,
                 continue;
             struct move *const move = ARENA_PUSH(moves->items, moves->count);
             *move = (struct move){.knob = (uint8_t)knob, .value = (uint8_t)(i + 1)};
-            expect(ground, model, like[knob], raised.of[knob], move);
+            expect(ground->family, &speed->timed, &near, raised.of[knob], move);
         }
     }
 }
@@ -186,7 +187,7 @@ struct moves moves_for_function(const struct ground *ground, const struct model 
     return moves;
 }
 
-/* No model is trained on inlining. More of it tends to help speed, and to cost bytes. */
+/* The model does not know the inlining settings one by one. More of each tends to help speed, and to cost bytes. */
 static const struct {
     const char *options;
     double gain, spread, growth;

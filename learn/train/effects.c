@@ -8,6 +8,7 @@
 
 #include "base/arena.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -28,9 +29,33 @@ enum { POOLINGS = 4, REFITS = 5, SWEEPS = 12 };
 
 typedef double by_choice[KNOB_COUNT][KNOB_MOST_CHOICES];
 
-static bool has(const struct observation *observation, size_t knob, size_t choice)
+/* One choice, and the trials that made it. */
+struct column {
+    size_t knob, choice;
+    size_t *trials;
+    size_t count;
+};
+
+struct design {
+    const struct trials *trials;
+    struct column *columns; /* only those that some trial made */
+    size_t count;
+};
+
+static struct design design_of(const struct trials *trials, enum family family)
 {
-    return observation->decision.of[knob] == choice + 1;
+    struct design design = {.trials = trials};
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
+        for (size_t choice = 0; choice < knob_learnt_choices(knob, family); choice++) {
+            struct column column = {.knob = knob, .choice = choice};
+            for (size_t i = 0; i < trials->count; i++)
+                if (trials->items[i].decision.of[knob] == choice + 1)
+                    *ARENA_PUSH(column.trials, column.count) = i;
+            if (column.count > 0)
+                *ARENA_PUSH(design.columns, design.count) = column;
+        }
+    }
+    return design;
 }
 
 static int descending(const void *left, const void *right)
@@ -52,62 +77,53 @@ static double good_threshold(const struct observation *observations, size_t coun
 
 /* Choices are drawn at different rates. Comparing the rate of good trials with and without a choice
  * gives the probability that uniform sampling would have found. */
-static void fit_distribution(const struct observation *observations, size_t count,
-                             struct effect effects[KNOB_COUNT][KNOB_MOST_CHOICES])
+static void fit_distribution(const struct design *design)
 {
-    const double threshold = good_threshold(observations, count);
-    for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
-        for (size_t choice = 0; choice < knobs[knob].departures; choice++) {
-            double trials[2] = {0, 0};
-            double good[2] = {0, 0};
-            for (size_t i = 0; i < count; i++) {
-                const bool with = has(&observations[i], knob, choice);
-                trials[with]++;
-                good[with] += observations[i].gain >= threshold && observations[i].gain > 0;
-            }
-            const double prior = prior_trials * (good[0] + good[1]) / (double)count;
-            const double without = (good[0] + prior) / (trials[0] + prior_trials);
-            const double with = (good[1] + prior) / (trials[1] + prior_trials);
-            if (trials[1] > 0 && prior > 0)
-                effects[knob][choice].good = (float)(with / (with + without) - 0.5);
-        }
+    const struct observation *const observations = design->trials->items;
+    const double count = (double)design->trials->count;
+    const double threshold = fmax(good_threshold(observations, design->trials->count), DBL_MIN);
+    double all_good = 0;
+    for (size_t i = 0; i < design->trials->count; i++)
+        all_good += observations[i].gain >= threshold;
+    const double prior = prior_trials * all_good / count;
+    for (const struct column *it = design->columns; prior > 0 && it < design->columns + design->count; it++) {
+        double good = 0;
+        for (size_t i = 0; i < it->count; i++)
+            good += observations[it->trials[i]].gain >= threshold;
+        const double without = (all_good - good + prior) / (count - (double)it->count + prior_trials);
+        const double with = (good + prior) / ((double)it->count + prior_trials);
+        (*design->trials->effects)[it->knob][it->choice].good = (float)(with / (with + without) - 0.5);
     }
 }
 
 /* One step of coordinate descent: returns the choice's new effect, and updates the residuals. */
-static double refit_choice(const struct trials *trials, size_t knob, size_t choice, double effect,
-                           double prior_variance, const double *weights, double *residuals)
+static double refit_choice(const struct column *column, double effect, double prior_variance,
+                           const double *weights, double *residuals)
 {
     double precision = 1 / prior_variance;
     double pull = -effect * precision;
-    for (size_t i = 0; i < trials->count; i++) {
-        if (has(&trials->items[i], knob, choice)) {
-            precision += weights[i];
-            pull += weights[i] * residuals[i];
-        }
+    for (const size_t *it = column->trials; it < column->trials + column->count; it++) {
+        precision += weights[*it];
+        pull += weights[*it] * residuals[*it];
     }
     const double step = pull / precision;
-    for (size_t i = 0; i < trials->count; i++)
-        if (has(&trials->items[i], knob, choice))
-            residuals[i] -= step;
+    for (const size_t *it = column->trials; it < column->trials + column->count; it++)
+        residuals[*it] -= step;
     return effect + step;
 }
 
 /* `residuals` starts as the values to explain, and `fitted` as zeros. */
-static void regress(const struct trials *trials, double *residuals, const double *weights,
+static void regress(const struct design *design, double *residuals, const double *weights,
                     by_choice pooled_variances, by_choice fitted)
 {
     by_choice variances;
     for (int sweep = 0; sweep < REFITS * SWEEPS; sweep++) {
-        for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
-            for (size_t choice = 0; choice < knobs[knob].departures; choice++) {
-                double *const effect = &fitted[knob][choice];
-                if (sweep % SWEEPS == 0)
-                    variances[knob][choice] =
-                        pooled_variances[knob][choice] + *effect * *effect / 2;
-                *effect = refit_choice(trials, knob, choice, *effect, variances[knob][choice],
-                                       weights, residuals);
-            }
+        for (const struct column *it = design->columns; it < design->columns + design->count; it++) {
+            double *const effect = &fitted[it->knob][it->choice];
+            double *const variance = &variances[it->knob][it->choice];
+            if (sweep % SWEEPS == 0)
+                *variance = pooled_variances[it->knob][it->choice] + *effect * *effect / 2;
+            *effect = refit_choice(it, *effect, *variance, weights, residuals);
         }
     }
 }
@@ -123,8 +139,9 @@ static double variance_of_gains(const struct trials *trials)
     return (squares - sum * sum / (double)trials->count) / (double)trials->count;
 }
 
-static void fit_function(const struct trials *trials, bool growth, by_choice pooled_variances)
+static void fit_function(const struct design *design, bool growth, by_choice pooled_variances)
 {
+    const struct trials *const trials = design->trials;
     const uint64_t mark = arena_mark();
     double *const values = arena_alloc(trials->count, sizeof *values);
     double *const weights = arena_alloc(trials->count, sizeof *weights);
@@ -137,10 +154,10 @@ static void fit_function(const struct trials *trials, bool growth, by_choice poo
             1 / (growth ? growth_residue * growth_residue : observation->variance + residue);
     }
     by_choice fitted = {{0}};
-    regress(trials, values, weights, pooled_variances, fitted);
+    regress(design, values, weights, pooled_variances, fitted);
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         for (size_t choice = 0; choice < KNOB_MOST_CHOICES; choice++) {
-            struct effect *const effect = &trials->effects[knob][choice];
+            struct effect *const effect = &(*trials->effects)[knob][choice];
             *(growth ? &effect->growth : &effect->gain) = (float)fitted[knob][choice];
         }
     }
@@ -161,25 +178,29 @@ static void pool(const struct trials *functions, size_t count, by_choice varianc
         for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
             for (size_t choice = 0; choice < KNOB_MOST_CHOICES; choice++) {
                 const double size =
-                    fmin(fabs((double)functions[i].effects[knob][choice].gain), most_pooled);
+                    fmin(fabs((double)(*functions[i].effects)[knob][choice].gain), most_pooled);
                 variances[knob][choice] += size * size / (double)count;
             }
         }
     }
 }
 
-void effects_fit(const struct trials *functions, size_t count)
+void effects_fit(const struct trials *functions, size_t count, enum family family)
 {
+    const uint64_t mark = arena_mark();
+    struct design *const designs = arena_alloc(count, sizeof *designs);
     by_choice variances;
     fill(variances, growth_prior);
     for (size_t i = 0; i < count; i++) {
-        fit_distribution(functions[i].items, functions[i].count, functions[i].effects);
-        fit_function(&functions[i], true, variances);
+        designs[i] = design_of(&functions[i], family);
+        fit_distribution(&designs[i]);
+        fit_function(&designs[i], true, variances);
     }
     fill(variances, first_prior);
     for (int pooling = 0; pooling < POOLINGS; pooling++) {
         for (size_t i = 0; i < count; i++)
-            fit_function(&functions[i], false, variances);
+            fit_function(&designs[i], false, variances);
         pool(functions, count, variances);
     }
+    arena_release(mark);
 }

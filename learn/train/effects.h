@@ -2,8 +2,7 @@
 #ifndef MLCC_LEARN_TRAIN_EFFECTS_H
 #define MLCC_LEARN_TRAIN_EFFECTS_H
 
-#include "predict/decision.h"
-#include "predict/model.h"
+#include "predict/neighbours.h"
 
 struct observation {
     struct decision decision;
@@ -15,11 +14,11 @@ struct observation {
 struct trials {
     struct observation *items;
     size_t count;
-    struct effect (*effects)[KNOB_MOST_CHOICES]; /* by knob: where the results go */
+    effect_table *effects; /* where the results go */
 };
 
 /* Fits all functions together, since each also learns from the others which choices tend to matter.
  */
-void effects_fit(const struct trials *functions, size_t count);
+void effects_fit(const struct trials *functions, size_t count, enum family family);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/arena.h"
 #include "base/identity.h"
 #include "learn/train/scaling.h"
+#include "predict/smallest.h"
 
 #include <math.h>
 
@@ -10,14 +11,6 @@ static bool is_sweep_by(const struct record *record, enum family family)
 {
     return string_equal(record->kind, RECORD_SWEEP) &&
            family_of_compiler(record->compiler) == family;
-}
-
-static size_t index_among(const struct strings *names, const char *name)
-{
-    size_t index = 0;
-    while (index < names->count && !string_equal(names->items[index], name))
-        index++;
-    return index;
 }
 
 /* A candidate that the sweep did not try is taken to change nothing. */
@@ -32,7 +25,7 @@ static bool read_growths(const struct size_model *model, const struct strings *t
         if (!string_to_number(sizes.items[i], &size))
             return false;
         const double steps = ((double)size / (double)function->size - 1) / SIZE_STEP;
-        growths[index_among(&model->candidates, tried->items[i])] =
+        growths[strings_index(&model->candidates, tried->items[i])] =
             (int8_t)(size == 0 ? INT8_MAX : fmax(-INT8_MAX, fmin(INT8_MAX, round(steps))));
     }
     return true;
@@ -70,4 +63,25 @@ struct size_model sizes_train(const struct dataset *dataset, enum family family)
     model.points = points;
     model.growths = growths;
     return model;
+}
+
+double sizes_saved(const struct size_model *model, const struct record *sweep)
+{
+    const struct strings tried = strings_split(sweep->candidates, RECORD_CANDIDATE_SEPARATOR);
+    const struct size_model own = {.candidates = tried};
+    int8_t *const growths = arena_alloc(tried.count, sizeof *growths);
+    double bytes = 1;
+    double saved = 0;
+    for (const struct function_record *it = sweep->functions; it < sweep->functions + sweep->count; it++) {
+        const uint64_t mark = arena_mark();
+        const bool *const chosen = read_growths(&own, &tried, it, growths) ? size_choose(model, &it->features, NULL) : NULL;
+        for (size_t i = 0; chosen && i < model->candidates.count; i++) {
+            const size_t index = strings_index(&tried, model->candidates.items[i]);
+            if (chosen[i] && index < tried.count)
+                saved -= growths[index] * SIZE_STEP * (double)it->size;
+        }
+        bytes += (double)it->size;
+        arena_release(mark);
+    }
+    return saved / bytes;
 }

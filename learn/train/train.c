@@ -2,87 +2,105 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "learn/train/scaling.h"
-#include "predict/neighbours.h"
+#include "learn/train/forecast.h"
+#include "learn/train/groundwork.h"
+#include "learn/train/lessons.h"
+#include "learn/train/sizes.h"
 
 #include <math.h>
 
-static const struct policy policy = {
-    .neighbours = 12,
-    .share_neighbours = 40,
-    .least_gain = 0.012F,
-    .gain_per_growth = 0.08F,
-    .price = 0.0015F,
-};
+/* Every learner may grow the training programs by this much on average. That sets its price, unless
+ * it finds too little worth even the least. */
+static const double growth_allowed = 0.12;
+static const double least_price = 0.02, most_price = 4;
 
-/* Only functions that could be asked about make useful neighbours. */
-static struct subjects candidates_among(const struct subjects *subjects)
+enum { HALVINGS = 10 };
+
+struct school school_without(const struct school *school, const struct strings *groups)
 {
-    struct subjects candidates = {0};
-    for (size_t i = 0; i < subjects->count; i++)
-        if (features_show_loop(&subjects->items[i].function->features))
-            *ARENA_PUSH(candidates.items, candidates.count) = subjects->items[i];
-    return candidates;
+    return (struct school){cohort_without(&school->own, groups), cohort_without(&school->other, groups)};
 }
 
-/* One function that runs five times as fast should not speak for all of its neighbours. */
-static void take_effects(const struct subject *subject, struct measured_example *measured)
+void speed_begin(const struct cohort *cohort, struct speed_model *model)
 {
-    const float most_gain = 0.4F;
-    for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
-        for (size_t choice = 0; choice < KNOB_MOST_CHOICES; choice++) {
-            struct effect *const effect = &measured->effects[knob][choice];
-            *effect = subject->effects[knob][choice];
-            effect->gain = fminf(effect->gain, most_gain);
-            measured->stake = fmaxf(measured->stake, effect->gain);
+    *model = (struct speed_model){.space = cohort_space(cohort), .functions = cohort->functions, .files = cohort->files};
+    struct strings names = {0};
+    struct point *const points = arena_alloc(cohort->timed, sizeof *points);
+    const effect_table **const effects = arena_alloc(cohort->timed, sizeof(const effect_table *));
+    for (const struct member *member = cohort->members; member < cohort->members + cohort->count; member++) {
+        for (const struct subject *it = member->subjects; it < member->subjects + member->count; it++) {
+            if (!it->response || !features_show_loop(&it->function->features))
+                continue;
+            points[names.count] = space_place(&model->space, &it->function->features);
+            effects[names.count] = (const effect_table *)it->response->trials.effects;
+            struct text name = {0};
+            text_add_escaped(&name, string_format("%s:%.60s", member->name, it->function->name), " ");
+            strings_add(&names, name.data);
         }
     }
+    model->timed = neighbourhood_make(cohort->family, names, points, effects);
+    model->compiler = names.count > 0 ? cohort->compiler : NULL;
 }
 
-bool model_train(const struct subjects *subjects, struct model *model)
+bool speed_prepare(const struct school *school, enum sight sight, uint64_t seed, struct speed_model *model)
 {
-    const struct subjects candidates = candidates_among(subjects);
-    const struct features **const features =
-        arena_alloc(candidates.count, sizeof(const struct features *));
-    for (size_t i = 0; i < candidates.count; i++)
-        features[i] = &candidates.items[i].function->features;
-    *model = (struct model){.policy = policy, .space = space_fit(features, candidates.count)};
-    for (size_t i = 0; i < candidates.count; i++) {
-        const struct subject *const subject = &candidates.items[i];
-        *ARENA_PUSH(model->examples, model->example_count) = (struct example){
-            space_place(&model->space, &subject->function->features), (float)subject->share};
-        if (!subject->effects)
-            continue;
-        struct measured_example *const measured =
-            ARENA_PUSH(model->measured, model->measured_count);
-        measured->name = string_format("%s:%s", subject->profile->program, subject->function->name);
-        measured->example = i;
-        take_effects(subject, measured);
-        model->compiler = subject->profile->compiler;
-    }
-    return model->measured_count > 0 ||
-           error_set("no function with a loop has had enough trials; run 'mlcc-retrain collect'");
+    const struct course course = course_make(&school->own, &model->space, sight, seed);
+    return groundwork_lay(&course, &school->other, &model->predictors[sight]);
 }
 
-double held_out_gain(const struct dataset *training, const struct subjects *judged,
-                     const char *program)
+static float find_price(const struct cohort *cohort, const struct speed_model *model, enum sight sight)
 {
     const uint64_t mark = arena_mark();
-    const struct dataset rest = dataset_without(training, &(const struct strings){&program, 1});
-    const struct subjects others = subjects_gather(&rest);
-    struct model model;
-    double gain = 0;
-    const bool trained = model_train(&others, &model);
-    for (size_t i = 0; trained && i < judged->count; i++) {
-        const struct subject *const subject = &judged->items[i];
-        if (!subject->effects || !string_equal(subject->profile->program, program))
-            continue;
-        const struct decision decision =
-            model_predict(&model, &subject->function->features, NULL).decision;
-        for (size_t knob = 0; knob < KNOB_COUNT; knob++)
-            if (decision.of[knob])
-                gain += subject->share * subject->effects[knob][decision.of[knob] - 1].gain;
+    struct forecast *const forecasts = arena_alloc(cohort->count, sizeof *forecasts);
+    for (size_t i = 0; i < cohort->count; i++)
+        forecasts[i] = forecast_make(model, sight, &cohort->members[i]);
+    double low = least_price;
+    double high = most_price;
+    for (int halving = 0; halving < HALVINGS; halving++) {
+        const double price = sqrt(low * high);
+        double growth = 0;
+        for (size_t i = 0; i < cohort->count; i++)
+            growth += portable_log(1 + forecast_at_price(&forecasts[i], price).growth);
+        *(growth / (double)cohort->count > portable_log(1 + TUNE("BUDGET",growth_allowed)) ? &low : &high) = price;
     }
     arena_release(mark);
-    return gain;
+    return (float)high;
+}
+
+bool speed_teach(const struct cohort *cohort, enum sight sight, const struct recipe *recipe, struct speed_model *model)
+{
+    struct predictor *const predictor = &model->predictors[sight];
+    const struct course course = course_make(cohort, &model->space, sight, recipe->seed);
+    model->learner = recipe->learner->name;
+    model->by_neighbours = !recipe->learner->teach;
+    predictor->gain = (struct estimator){0};
+    if (recipe->learner->teach && !recipe->learner->teach(&course, &predictor->gain))
+        return false;
+    predictor->price = find_price(cohort, model, sight);
+    return true;
+}
+
+bool speed_train(const struct school *school, const struct recipe *recipe, struct speed_model *model)
+{
+    speed_begin(&school->own, model);
+    for (enum sight sight = 0; model->compiler && sight < SIGHT_COUNT; sight++)
+        if (!speed_prepare(school, sight, recipe->seed, model) || !speed_teach(&school->own, sight, recipe, model))
+            return false;
+    return true;
+}
+
+bool model_train(const struct dataset *dataset, const struct recipe *recipe, struct model *model)
+{
+    *model = (struct model){.lessons = lessons_gather(dataset), .provenance.seed = recipe->seed};
+    const struct cohort cohorts[FAMILY_COUNT] = {cohort_gather(dataset, FAMILY_GCC, NULL),
+                                                 cohort_gather(dataset, FAMILY_CLANG, NULL)};
+    bool any = model->lessons.count > 0;
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        const struct school school = {cohorts[family], cohorts[FAMILY_COUNT - 1 - family]};
+        if (!speed_train(&school, recipe, &model->speeds[family]))
+            return false;
+        model->sizes[family] = sizes_train(dataset, family);
+        any |= model->speeds[family].compiler || model->sizes[family].count > 0;
+    }
+    return any || error_set("no function with a loop has had enough trials; run 'mlcc-retrain collect'");
 }

@@ -6,7 +6,9 @@
 #include "base/path.h"
 #include "cache/feedback.h"
 
+#include <math.h>
 #include <string.h>
+#include <time.h>
 
 static const char *mode_of(const struct program *program, const struct candidate *candidate)
 {
@@ -24,12 +26,18 @@ static const char *mode_of(const struct program *program, const struct candidate
     return *mode ? mode + 1 : "plain";
 }
 
+const char *findings_name(const struct program *program)
+{
+    struct hash place = {0};
+    hash_add_string(&place, program->root);
+    return string_format("%s-%.6s", path_base(program->root), hash_to_string(place));
+}
+
 static struct record profile_of(const struct lab *lab, const struct build *build)
 {
     const struct program *const program = &lab->program;
     struct hash id = {0};
     hash_add_string(&id, program->root);
-    const char *const name = string_format("%s-%.6s", path_base(program->root), hash_to_string(id));
     hash_add_string(&id, host_cpu());
     hash_add_string(&id, strings_join(&lab->request->runs, "\n"));
     hash_add_number(&id, lab->for_size);
@@ -37,7 +45,7 @@ static struct record profile_of(const struct lab *lab, const struct build *build
     return (struct record){
         .kind = RECORD_PROFILE,
         .id = hash_to_string(id),
-        .program = name,
+        .program = findings_name(program),
         .compiler = program->compiler,
         .options = program->configurations.items[0],
         .cpu = host_cpu(),
@@ -134,4 +142,64 @@ void findings_add_trial(const struct lab *lab, const struct duel *duel)
     }
     store(lab, &record);
     arena_release(mark);
+}
+
+static const char *inlining_of(const struct decision *file)
+{
+    struct decision inlining = file ? *file : (struct decision){0};
+    decision_keep_inlining(&inlining);
+    return decision_is_empty(&inlining) ? NULL : decision_spell(&file_knob_table, &inlining);
+}
+
+/* One from a system header has no hash to know it by, and another project may use it otherwise. */
+static void add_winner(const struct lab *lab, const struct build *best, size_t index,
+                       const char *level, struct record *record)
+{
+    const struct program_function *const function = &lab->program.functions[index];
+    const struct decision *const decision = best->candidate.functions[index];
+    const struct build *const plain = lab->builds[0];
+    if (function->fixed || !function->features.known[GROUP_SOURCE])
+        return;
+    for (const struct place *it = function->places; it < function->places + function->place_count; it++)
+        if (string_equal(lab->program.units[it->unit].level, level))
+            *ARENA_PUSH(record->functions, record->count) = (struct function_record){
+                .unit = lab->program.units[it->unit].name,
+                .name = function->name,
+                .hash = it->hash,
+                .flags = decision ? decision_to_string(decision) : NULL,
+                .file_flags = inlining_of(best->candidate.files[it->unit]),
+                .share = (uint64_t)(1e6 * plain->samples[index] / fmax(1, plain->sample_total)),
+            };
+}
+
+static void add_tuned_at(const struct lab *lab, const struct build *best, const char *level)
+{
+    const struct program *const program = &lab->program;
+    const uint64_t second = 1000000;
+    struct record record = profile_of(lab, best);
+    struct hash id = program->sources;
+    hash_add_string(&id, string_format("%s %s %s %d", record.compiler, record.objective, level, record_is_plain(&record)));
+    record.kind = RECORD_TUNED;
+    record.id = hash_to_string(id);
+    record.options = string_format("-O%s", level);
+    record.outcome = "ok";
+    record.time = (uint64_t)time(NULL);
+    record.samples = 0;
+    record.cpu_us = second;
+    record.base_cpu_us = (uint64_t)(lab->result->interval.speedup * (double)second);
+    record.base_size = lab->builds[0]->size;
+    for (size_t i = 0; i < program->function_count; i++)
+        add_winner(lab, best, i, level, &record);
+    store(lab, &record);
+}
+
+void findings_add_tuned(const struct lab *lab, const struct build *best)
+{
+    struct strings levels = {0};
+    for (const struct program_unit *it = lab->program.units; it < lab->program.units + lab->program.unit_count; it++) {
+        if (it->live && !strings_contain(&levels, it->level)) {
+            strings_add(&levels, it->level);
+            add_tuned_at(lab, best, it->level);
+        }
+    }
 }

@@ -8,5 +8,10 @@
 void findings_add_profile(const struct lab *lab, const struct build *build);
 /* A duel so far, with the functions whose decisions differ between its sides. */
 void findings_add_trial(const struct lab *lab, const struct duel *duel);
+/* The decisions of the build that has won the verdict. */
+void findings_add_tuned(const struct lab *lab, const struct build *best);
+
+/* What the program is called in records. */
+const char *findings_name(const struct program *program);
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/signals.h"
 #include "learn/tune/baseline.h"
+#include "learn/tune/findings.h"
 #include "learn/tune/guardian.h"
 #include "learn/tune/publish.h"
 #include "learn/tune/stages.h"
@@ -60,12 +61,23 @@ static void report_functions(const struct lab *lab, const struct lane *lane)
     }
 }
 
+static void report_files(const struct lab *lab)
+{
+    struct tune_result *const result = lab->result;
+    result->program = findings_name(&lab->program);
+    result->root = lab->program.root;
+    strings_extend(&result->files, &lab->products.paths);
+    for (size_t i = 0; i < lab->program.unit_count; i++)
+        strings_add(&result->files, lab->program.units[i].step.source);
+}
+
 static bool conduct(struct lab *lab)
 {
     struct tune_result *const result = lab->result;
     stage_enter(lab, "baseline");
     if (!baseline_establish(lab) || !check_budget(lab))
         return false;
+    report_files(lab);
     result->method = lab->workloads.method;
     result->objective = lab->for_size ? "size" : "speed";
     for (size_t i = 0; i < lab->workloads.count; i++)
@@ -91,6 +103,7 @@ static bool conduct(struct lab *lab)
     lab->progress.stage = "last build";
     result->plan = lab->program.plan_path;
     report_functions(lab, &lane);
+    findings_add_tuned(lab, lane.best);
     return publish(lab, lane.best);
 }
 

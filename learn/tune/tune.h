@@ -70,6 +70,8 @@ struct tune_result {
     const char *plan;   /* its path, or NULL if none was written */
     const char *reason; /* why not */
     const char *objective;
+    const char *program, *root; /* its name in records, and the folder of its plan */
+    struct strings files; /* its sources and products */
     struct interval interval; /* the verdict on the best candidate; 1 if there was none */
     struct interval alone;    /* the same without pairing; all zeros if not measured */
     double size_ratio;

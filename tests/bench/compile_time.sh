@@ -1,8 +1,10 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2034
 # The compile-time objective against plain -O2, with a model that has not seen the program.
 . "$(dirname "$0")/lib.sh"
 . "$(dirname "$0")/variants.sh"
 . "$(dirname "$0")/sides.sh"
+
+folds=8
 
 choose_side() {
     export MLCC_OBJECTIVE=compile-time

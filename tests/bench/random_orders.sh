@@ -52,7 +52,6 @@ functions() {
 # For each level, a plain build and one with random decisions. Under -Os each object is compared with
 # the plain one, which lets more orders replace the stock sequence, and the build is repeated.
 try_program() {
-    unset MLCC_RECIPES
     prepare "$program"
     export MLCC_MODEL=none
     for level in -O2 -Os; do

@@ -21,7 +21,7 @@ rivals() (
 # tuning PROGRAM NAME OPTIONS...: speed, size, speed on the second input, the claim, whether it held,
 # seconds taken and builds.
 tuning() (
-    export MLCC_MODEL="$work/$1/model"
+    prepare "$1"
     tuned "$@" --budget "${budget}s"
     fresh=$(timed "$1" "$2")
     other=$(timed "$1" "$2" other-run)

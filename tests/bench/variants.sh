@@ -1,16 +1,24 @@
 # shellcheck shell=sh disable=SC2154
 # Builds of a corpus program, and their speed against its build `o2`. Follows lib.sh.
 
+# The programs that are left out together with this one: with $folds, each that many places from it.
+left_out_with() {
+    corpus list | awk -v name="$1" -v folds="${folds:-1000}" '
+        { names[NR] = $0; if ($0 == name) own = NR }
+        END { for (i = 1; i <= NR; i++) if (i % folds == own % folds) print names[i] }' |
+        while read -r other; do
+            [ ! -f "$prefix/share/mlcc/corpus/measurements/$other.feedback.gz" ] || echo "--exclude=$other"
+        done
+}
+
 # prepare PROGRAM: its inputs, and a model that was trained without it.
 prepare() {
-    mkdir -p "$work/$1"
-    export MLCC_MODEL="$work/$1/model"
-    measurements=$prefix/share/mlcc/corpus/measurements
-    if [ -f "$measurements/$1.feedback" ]; then
-        quietly mlcc-retrain --data "$measurements" --exclude "$1" --output "$MLCC_MODEL"
-    else
-        export MLCC_MODEL=bundled MLCC_RECIPES="$benchmarks/recipes"
-    fi
+    mkdir -p "$work/$1" "$BENCH_WORK/models"
+    excluded=$(left_out_with "$1")
+    MLCC_MODEL=$BENCH_WORK/models/$(echo "$excluded" | cksum | cut -d ' ' -f 1)
+    export MLCC_MODEL
+    # shellcheck disable=SC2086 # a list of options
+    [ -f "$MLCC_MODEL" ] || quietly mlcc-retrain $excluded --output "$MLCC_MODEL"
     quietly corpus input "$1" "$BENCH_WORK"
     quietly corpus other-input "$1" "$BENCH_WORK"
 }
@@ -99,7 +107,7 @@ any_copy() {
 
 # timed PROGRAM NAME [VERB]: prints the build's speed-up, and the ends of its interval.
 timed() {
-    mlcc compare --json --blocks 6 "$(any_copy "$1" o2 "${3:-run}")" \
+    mlcc compare --json --blocks "${blocks:-6}" "$(any_copy "$1" o2 "${3:-run}")" \
         "$(any_copy "$1" "$2" "${3:-run}")" >"$work/$1/$2.json"
     [ "$(jq .same_output "$work/$1/$2.json")" = true ] || die "$1 prints something else as $2"
     jq -r '"\(.speedup) \(.low) \(.high)"' "$work/$1/$2.json"

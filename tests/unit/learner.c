@@ -1,114 +1,166 @@
-/* The learner, on made-up measurements whose right answer is known: unrolling speeds up functions
- * with a multiplication by 20%, the tracer those without, and nothing else matters. */
-#include "base/arena.h"
-#include "base/file.h"
-#include "learn/search/random.h"
+/* Each learner, on the made-up measurements of synthetic.h. */
+#include "learn/train/clusters.h"
+#include "learn/train/lasso.h"
 #include "learn/train/train.h"
-#include "predict/neighbours.h"
+#include "predict/thrift.h"
+#include "tests/unit/synthetic.h"
 #include "tests/unit/tap.h"
 
 #include <math.h>
-#include <string.h>
+#include <stdlib.h>
 
-enum { PROGRAMS = 6, ROUNDS = 80, HOT = 8, COLD = 30 };
+enum { PROGRAMS = 12 };
 
-static struct features function_like(uint32_t multiplications, uint32_t strings, uint32_t tokens)
+static void add_record(const struct record *record, const char *bytes, size_t length, void *context)
 {
-    struct features features = {.known[GROUP_SOURCE] = true};
-    features.of[SOURCE_TOKENS] = tokens;
-    features.of[SOURCE_LOOPS] = 1;
-    features.of[SOURCE_MULTIPLICATIONS] = multiplications;
-    features.of[SOURCE_STRING_LITERALS] = strings;
-    return features;
-}
-
-static struct record make_trial(const struct record *profile, uint64_t round)
-{
-    struct record trial = {.kind = RECORD_TRIAL,
-                           .program = profile->program,
-                           .profile = profile->id,
-                           .id = string_format("%s-%ju", profile->id, (uintmax_t)round),
-                           .outcome = "ok"};
-    for (size_t i = 0; i < HOT; i++) {
-        struct hash seed = {round, i};
-        hash_add_string(&seed, profile->id);
-        const struct decision decision = decision_draw(seed, FAMILY_GCC, round < ROUNDS / 2);
-        struct function_record function = profile->functions[i];
-        function.flags = decision_to_string(&decision);
-        const bool helped = strstr(function.flags, i % 2 ? "-funroll-loops" : "-ftracer");
-        function.base_samples = 6000;
-        function.samples = (helped ? 5000 : 6000) + seed.low % 201 - 100;
-        *ARENA_PUSH(trial.functions, trial.count) = function;
-    }
-    return trial;
+    (void)bytes, (void)length;
+    struct dataset *const dataset = context;
+    *ARENA_PUSH(dataset->records, dataset->count) = *record;
 }
 
 static struct dataset make_dataset(void)
 {
+    struct text records = {0};
+    for (int i = 0; i < PROGRAMS; i++)
+        write_program(string_format("p%d", i), NULL, TWIST_NONE, &records);
     struct dataset dataset = {0};
-    for (uint32_t program = 0; program < PROGRAMS; program++) {
-        const char *const name = string_format("p%u", program);
-        struct record profile = {.kind = RECORD_PROFILE,
-                                 .id = name,
-                                 .program = name,
-                                 .compiler = "gcc-1",
-                                 .mode = "plain",
-                                 .objective = "speed",
-                                 .samples = 1000};
-        for (uint32_t i = 0; i < HOT + COLD; i++)
-            *ARENA_PUSH(profile.functions, profile.count) = (struct function_record){
-                .unit = "a.c",
-                .name = string_format("f%u", i),
-                .size = 200,
-                .samples = i < HOT ? 1000 / HOT : 0,
-                .features = function_like(i % 2 * 5, i < HOT ? 0 : 9, 100 + 7 * program + i % HOT),
-            };
-        *ARENA_PUSH(dataset.records, dataset.count) = profile;
-        for (uint64_t round = 0; round < ROUNDS; round++)
-            *ARENA_PUSH(dataset.records, dataset.count) = make_trial(&profile, round);
-    }
+    record_scan(&records, "", add_record, &dataset, &dataset.problems);
+    dataset_add_store(&dataset, NULL);
     return dataset;
 }
 
-static const char *decide(const struct model *model, struct features features)
+static struct sighting sight(const struct model *model, enum kind kind, bool hot, bool probed)
 {
-    const struct prediction prediction = model_predict(model, &features, NULL);
-    return decision_to_string(&prediction.decision);
+    struct features features = function_like(kind, hot, 3);
+    features.known[GROUP_ELF] = features.known[GROUP_IR] = probed;
+    return speed_sight(&model->speeds[FAMILY_GCC], &features, 0);
 }
 
-static bool survives_its_file(const struct model *model)
+static struct prediction predict(const struct model *model, enum kind kind, bool hot, bool probed)
 {
-    const struct text encoded = model_encode(model);
-    const int fd = file_anonymous();
-    struct model loaded;
+    const struct sighting function = sight(model, kind, hot, probed);
+    return speed_predict(&function, NULL);
+}
+
+static bool is_helped(const struct model *model, enum kind kind, bool probed)
+{
+    const struct prediction prediction = predict(model, kind, true, probed);
+    return helps(decision_to_string(&prediction.decision), kind);
+}
+
+static bool is_left(const struct model *model, enum kind kind, bool hot)
+{
+    const struct prediction prediction = predict(model, kind, hot, true);
+    return decision_is_empty(&prediction.decision);
+}
+
+/* It comes back from its file, which is what the wrapper has. */
+static struct model trained(const struct dataset *dataset, const struct learner *learner, uint64_t seed, struct hash *id)
+{
+    struct model model;
+    struct text file = {0};
+    if (model_train(dataset, &(const struct recipe){learner, seed}, &model))
+        file = model_encode(&model);
+    if (!model_decode(&file, "", &model, id))
+        exit(1);
+    return model;
+}
+
+static void check_learner(const struct dataset *dataset, const struct learner *learner)
+{
     struct hash id;
-    if (!file_write_descriptor(fd, encoded.data, encoded.length) ||
-        !model_load(string_format("/proc/self/fd/%d", fd), &loaded, &id))
-        return false;
-    const struct text again = model_encode(&loaded);
-    return again.length == encoded.length && memcmp(again.data, encoded.data, again.length) == 0;
+    const struct model model = trained(dataset, learner, 0, &id);
+    const char *const name = learner->name;
+    check(string_format("%s gives each kind of hot function what helps it", name),
+          is_helped(&model, KIND_MULTIPLYING, true) && is_helped(&model, KIND_SHIFTING, true));
+    check(string_format("%s does so from the source alone", name),
+          is_helped(&model, KIND_MULTIPLYING, false) && is_helped(&model, KIND_SHIFTING, false));
+    check(string_format("%s leaves the same function alone if it looks cold", name), is_left(&model, KIND_MULTIPLYING, false));
+    if (!string_equal(name, "hotness")) {
+        check(string_format("%s leaves alone a hot function that nothing helps", name), is_left(&model, KIND_INERT, true));
+        check(string_format("%s predicts about the true gain", name),
+              fabs(predict(&model, KIND_MULTIPLYING, true, true).gain - 0.2) < 0.06);
+    }
+    const struct text again = model_encode(&model);
+    check(string_format("%s reads back from its file", name), hash_equal(model_id(&again), id));
+}
+
+static bool inlines(const struct model *model, enum kind kind)
+{
+    const struct sighting function = sight(model, kind, true, true);
+    struct outlook file = {0};
+    speed_outlook_add_to_file(&function, &file);
+    return outlook_best(&file, function.predictor->price) < file.count;
+}
+
+static bool is_stinted(const struct model *model, bool hot)
+{
+    const struct sighting function = sight(model, KIND_INERT, hot, true);
+    const struct prediction prediction = thrift_predict(&function, FAMILY_GCC);
+    return !decision_is_empty(&prediction.decision);
+}
+
+static void check_groundwork(const struct dataset *dataset)
+{
+    struct hash ids[3];
+    const struct model model = trained(dataset, learners, 0, &ids[0]);
+    trained(dataset, learners, 0, &ids[1]);
+    trained(dataset, learners, 1, &ids[2]);
+    check("one seed gives one model, and another seed another", hash_equal(ids[0], ids[1]) && !hash_equal(ids[0], ids[2]));
+    check("a third of the code with all of the time has a heat of about 3, and the rest little",
+          fabs(sight(&model, KIND_INERT, true, true).heat - 3) < 0.4 && sight(&model, KIND_INERT, false, true).heat < 0.2);
+    check("only the cold functions do without the costly passes", is_stinted(&model, false) && !is_stinted(&model, true));
+    check("only the file with local calls gets more inlining", inlines(&model, KIND_CALLING) && !inlines(&model, KIND_INERT));
+    const struct features cold = function_like(KIND_MULTIPLYING, false, 3);
+    const struct sighting seen = speed_sight(&model.speeds[FAMILY_GCC], &cold, 0.5);
+    check("a function that looks cold but was seen to be hot gets its decision", speed_predict(&seen, NULL).gain > 0);
+    const struct prediction prediction = predict(&model, KIND_SHIFTING, true, true);
+    check("a decision comes with the features behind it, its neighbours and their agreement",
+          strstr(prediction.grounds, "shifts") && strstr(prediction.neighbours, ":f") && prediction.confidence > 0.9);
+}
+
+static void check_lasso(const struct course *course)
+{
+    const struct ranking ranking = lasso_rank(course);
+    size_t kept = 0;
+    size_t pruned = 0;
+    bool right = true;
+    for (const struct ranked_feature *it = ranking.items; it < ranking.items + ranking.count; it++) {
+        const bool twin = it->feature == SOURCE_MULTIPLICATIONS || it->feature == SOURCE_ASSIGNMENTS;
+        right &= twin || it->feature == SOURCE_SHIFTS;
+        kept += it->stands_for_it == it->feature;
+        pruned += twin && it->stands_for_it != it->feature;
+    }
+    check("the lasso ranks the features that matter, and not the noise", right && kept == 2);
+    check("of two that say the same, it prunes one", pruned == 1);
+}
+
+static void check_clusters(const struct course *course)
+{
+    const uint8_t *const clusters = clusters_find(course);
+    bool pure = true;
+    for (size_t i = 0; i < course->count * course->count; i++) {
+        const uint32_t *const a = course->examples[i / course->count].subject->function->features.of;
+        const uint32_t *const b = course->examples[i % course->count].subject->function->features.of;
+        if (clusters[i / course->count] == clusters[i % course->count])
+            pure &= a[SOURCE_SHIFTS] == b[SOURCE_SHIFTS] && a[SOURCE_MULTIPLICATIONS] == b[SOURCE_MULTIPLICATIONS];
+    }
+    check("no cluster mixes functions that respond differently", pure && course->count == (size_t)PROGRAMS * HOT);
 }
 
 int main(void)
 {
     const struct dataset dataset = make_dataset();
-    const struct subjects subjects = subjects_gather(&dataset);
-    struct model model;
-    if (!model_train(&subjects, &model))
-        return 1;
-    const struct features multiplying = function_like(5, 0, 120);
-    check("one kind of function gets its flag and no other",
-          string_equal(decide(&model, multiplying), "-funroll-loops"));
-    check("the other kind gets its own",
-          string_equal(decide(&model, function_like(0, 0, 120)), "-ftracer"));
-    check("a function like the cold ones is not worth changing",
-          string_equal(decide(&model, function_like(5, 9, 120)), ""));
-    check("the predicted gain is near the true one",
-          fabs(model_predict(&model, &multiplying, NULL).gain - log(1.2)) < 0.04);
-    check("so is the gain on a program left out",
-          fabs(held_out_gain(&dataset, &subjects, "p0") - log(1.2)) < 0.04);
-    check("a model reads back from its file", survives_its_file(&model));
-    check("the portable logarithm is the logarithm",
-          fabs(portable_log(0.3) - log(0.3)) < 1e-9 && fabs(portable_log(5e6) - log(5e6)) < 1e-9);
+    for (size_t i = 0; i < LEARNER_COUNT; i++)
+        check_learner(&dataset, &learners[i]);
+    check_groundwork(&dataset);
+    const struct cohort cohort = cohort_gather(&dataset, FAMILY_GCC, NULL);
+    const struct space space = cohort_space(&cohort);
+    const struct course course = course_make(&cohort, &space, SIGHT_ALL, 0);
+    check_lasso(&course);
+    check_clusters(&course);
+    check("the portable logarithm and exponential are those of the C library",
+          fabs(portable_log(0.3) - log(0.3)) < 1e-9 && fabs(portable_log(5e6) - log(5e6)) < 1e-9 &&
+              fabs(portable_exp(-2.5) - exp(-2.5)) < 1e-9 && fabs(portable_exp(9) - exp(9)) < 1e-6);
     return finish();
 }

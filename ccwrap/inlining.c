@@ -1,0 +1,87 @@
+#include "ccwrap/inlining.h"
+
+#include "ccwrap/analyse.h"
+#include "ccwrap/sighting.h"
+#include "predict/plugin.h"
+
+bool inlining_is_open(const struct call *call, const struct unit *unit, const struct plan *plan)
+{
+    for (size_t i = 0; i < call->command.options.count; i++)
+        if (string_matches(call->command.options.items[i], "-f*inlin* *=*inlin* -f*ipa-*"))
+            return false;
+    /* With Clang, one setting would reach every source of the call. */
+    return unit->model && call->toolchain.plugin && unit->effort != EFFORT_QUICK &&
+           unit->objective != OBJECTIVE_COMPILE_TIME && !call->command.freestanding &&
+           (call->unit_count == 1 || call->toolchain.family == FAMILY_GCC) &&
+           !plan_find_file(plan, unit->name) && !plan_find(plan, unit->name, "*");
+}
+
+/* The hottest of the file's own functions that was tuned speaks for it, or NULL. */
+static const struct function_record *find_tuned(const struct unit *unit)
+{
+    const struct function_record *hottest = NULL;
+    for (size_t i = 0; i < unit->record.count; i++) {
+        const struct function_record *const function = &unit->record.functions[i];
+        if (function->learnt && !unit->code.functions[i].in_header &&
+            (!hottest || function->share > hottest->share))
+            hottest = function;
+    }
+    return hottest;
+}
+
+static void predict(const struct call *call, const struct model *model, struct unit *unit)
+{
+    const struct speed_model *const speed = &model->speeds[call->toolchain.family];
+    if (!speed->compiler || unit->objective != OBJECTIVE_SPEED ||
+        !string_equal(call->command.level, "2"))
+        return;
+    struct outlook file = {0};
+    for (const struct function_record *it = unit->record.functions;
+         it < unit->record.functions + unit->record.count; it++) {
+        if (it->features.known[GROUP_SOURCE] && it->features.known[GROUP_ELF] &&
+            it->features.known[GROUP_IR]) {
+            /* Unlike a function's decision, this one may rest on the copy that this file has. */
+            struct function_record copy = *it;
+            copy.shared = 0;
+            const struct sighting function = sight_function(call, model, &copy);
+            speed_outlook_add_to_file(&function, &file);
+        }
+    }
+    const size_t best = outlook_best(&file, speed->predictors[SIGHT_ALL].price);
+    if (best < file.count)
+        unit->inlining.flags = decision_spell(&file_knob_table, &file.decisions[best]);
+}
+
+void inlining_predict(struct call *call, struct unit *unit, const struct model *model)
+{
+    unit->inlining = (struct function_record){.name = RECORD_WHOLE_FILE};
+    const struct function_record *const tuned = find_tuned(unit);
+    bool held = unit->code.delicate;
+    for (size_t i = 0; i < unit->record.count; i++)
+        held |= unit->record.functions[i].held;
+    if (tuned)
+        unit->inlining.flags = tuned->file_flags;
+    else if (!held)
+        predict(call, model, unit);
+    /* Inlining lets more operations be fused or regrouped. */
+    if (unit->inlining.flags && unit->code.floating && call_has_loose_float(call))
+        unit->inlining.flags = NULL;
+}
+
+void inlining_settle(const struct call *call, struct unit *unit)
+{
+    struct decision decision;
+    if (!unit->inlining.flags || !decision_read(&file_knob_table, unit->inlining.flags, &decision))
+        return;
+    for (size_t i = 0; i < unit->record.count; i++)
+        if (string_matches(unit->record.functions[i].origin, ORIGIN_PLAN " " ORIGIN_USER))
+            return;
+    decision_keep_inlining(&decision);
+    for (size_t knob = 0; knob < FILE_KNOB_COUNT; knob++)
+        decision.of[knob] = file_knob_is_for(knob, call->toolchain.family) ? decision.of[knob] : 0;
+    if (decision_is_empty(&decision))
+        return;
+    unit->record.flags = decision_spell(&file_knob_table, &decision);
+    unit->record.origin = ORIGIN_MODEL;
+    plugin_job_file(&unit->file_job, unit->record.flags);
+}

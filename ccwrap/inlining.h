@@ -1,0 +1,18 @@
+/* The model's inlining settings for a file. They can change which symbols the file needs, so they
+ * are taken only where its object is vetted. */
+#ifndef MLCC_CCWRAP_INLINING_H
+#define MLCC_CCWRAP_INLINING_H
+
+#include "ccwrap/call.h"
+#include "predict/model.h"
+
+/* Whether the command, the settings and the plan leave the file's inlining to the model. */
+bool inlining_is_open(const struct call *call, const struct unit *unit, const struct plan *plan);
+
+/* Sets `unit->inlining`, once the unit is probed and its functions are decided. */
+void inlining_predict(struct call *call, struct unit *unit, const struct model *model);
+
+/* Adds that decision to the unit's job, unless one of its functions is to stay as the user has it. */
+void inlining_settle(const struct call *call, struct unit *unit);
+
+#endif

@@ -1,0 +1,128 @@
+/* Made-up measurements whose right answers are known.
+ *
+ * - Unrolling saves a function with multiplications a fifth of its time, and adds 30% to its bytes.
+ * - Vectorising does the same for one with shifts. No other choice does anything.
+ * - Only functions without string literals are hot.
+ * - Assignments always go with multiplications, and casts with nothing.
+ * - More inlining saves a tenth of the time of calls.c, whose functions make local calls. */
+#ifndef MLCC_TESTS_UNIT_SYNTHETIC_H
+#define MLCC_TESTS_UNIT_SYNTHETIC_H
+
+#include "base/arena.h"
+#include "cache/record.h"
+#include "learn/search/menu.h"
+#include "learn/search/random.h"
+
+#include <string.h>
+
+enum kind { KIND_MULTIPLYING, KIND_SHIFTING, KIND_INERT, KIND_CALLING, KIND_COUNT };
+enum { HOT = 12, FUNCTIONS = 36, ROUNDS = 40, BYTES = 200, SAMPLES = 6000 };
+
+/* How a program departs from those rules. */
+enum twist { TWIST_NONE, TWIST_NO_SHIFTS, TWIST_CONTRARY /* what helps elsewhere hurts */ };
+
+static inline struct features function_like(enum kind kind, bool hot, uint32_t noise)
+{
+    struct features features = {.known = {true, true, true}};
+    features.of[SOURCE_TOKENS] = 120;
+    features.of[ELF_SIZE] = BYTES;
+    features.of[SOURCE_LOOPS] = features.of[ELF_BACKWARD_BRANCHES] = features.of[IR_LOOPS] = 1;
+    features.of[SOURCE_MULTIPLICATIONS] = kind == KIND_MULTIPLYING ? 9 : 0;
+    features.of[SOURCE_ASSIGNMENTS] = kind == KIND_MULTIPLYING ? 20 + noise % 2 : 2;
+    features.of[SOURCE_SHIFTS] = kind == KIND_SHIFTING ? 9 : 0;
+    features.of[IR_LOCAL_CALLS_MADE] = kind == KIND_CALLING ? 900 : 0;
+    features.of[SOURCE_STRING_LITERALS] = hot ? 0 : 9;
+    features.of[SOURCE_CASTS] = noise % 7;
+    return features;
+}
+
+static inline enum kind kind_at(size_t index, enum twist twist)
+{
+    const enum kind kind = (enum kind)(index % KIND_COUNT);
+    return twist == TWIST_NO_SHIFTS && kind == KIND_SHIFTING ? KIND_INERT : kind;
+}
+
+static inline bool helps(const char *flags, enum kind kind)
+{
+    return kind <= KIND_SHIFTING && strstr(flags, kind == KIND_MULTIPLYING ? "-funroll-loops" : "-fvect-cost-model");
+}
+
+static inline struct record trial_of(const struct record *profile, size_t round)
+{
+    return (struct record){.kind = RECORD_TRIAL,
+                           .id = string_format("%s-%zu", profile->id, round),
+                           .program = profile->program,
+                           .profile = profile->id,
+                           .outcome = "ok",
+                           .samples = 2 * profile->samples};
+}
+
+static inline void write_trial(const struct record *profile, size_t round, enum twist twist, struct text *out)
+{
+    const struct strings menu = menu_for_functions(FAMILY_GCC);
+    const uint64_t changed = twist == TWIST_CONTRARY ? SAMPLES * 6 / 5 : SAMPLES * 4 / 5;
+    struct record trial = trial_of(profile, round);
+    for (size_t i = 0; i < HOT; i++) {
+        struct hash seed = {round, i};
+        hash_add_string(&seed, profile->id);
+        const struct decision drawn = decision_draw(seed, FAMILY_GCC, false);
+        const char *const flags = round < menu.count ? menu.items[round] : decision_to_string(&drawn);
+        *ARENA_PUSH(trial.functions, trial.count) = (struct function_record){
+            .unit = profile->functions[i].unit,
+            .name = profile->functions[i].name,
+            .flags = flags,
+            .size = strstr(flags, "-funroll-loops") || strstr(flags, "-fvect-cost-model") ? BYTES * 13 / 10 : BYTES,
+            .base_samples = SAMPLES,
+            .samples = (helps(flags, kind_at(i, twist)) ? changed : SAMPLES) + seed.low % 101 - 50,
+        };
+    }
+    record_write(&trial, out);
+}
+
+static inline void write_inlining(const struct record *profile, size_t round, const char *flags, struct text *out)
+{
+    struct function_record files[] = {
+        {.unit = "calls.c", .size = BYTES * FUNCTIONS / 4 * 11 / 10, .samples = SAMPLES * 9 / 10},
+        {.unit = "loops.c", .size = BYTES * FUNCTIONS * 3 / 4 * 11 / 10, .samples = SAMPLES},
+    };
+    struct record trial = trial_of(profile, round);
+    for (trial.functions = files; trial.count < COUNT_OF(files); trial.count++) {
+        files[trial.count].name = RECORD_WHOLE_FILE;
+        files[trial.count].flags = flags;
+        files[trial.count].base_samples = SAMPLES;
+    }
+    record_write(&trial, out);
+}
+
+/* `shares` may be NULL. */
+static inline void write_program(const char *name, const char *shares, enum twist twist, struct text *out)
+{
+    struct record profile = {.kind = RECORD_PROFILE,
+                             .id = name,
+                             .program = name,
+                             .shares = shares,
+                             .compiler = "gcc-1",
+                             .options = "-O2",
+                             .mode = "plain",
+                             .objective = "speed",
+                             .samples = (uint64_t)SAMPLES * HOT};
+    for (size_t i = 0; i < FUNCTIONS; i++) {
+        struct hash noise = {i, 0};
+        hash_add_string(&noise, name);
+        *ARENA_PUSH(profile.functions, profile.count) = (struct function_record){
+            .unit = kind_at(i, twist) == KIND_CALLING ? "calls.c" : "loops.c",
+            .name = string_format("f%zu", i),
+            .size = BYTES,
+            .samples = i < HOT ? SAMPLES : 0,
+            .features = function_like(kind_at(i, twist), i < HOT, (uint32_t)noise.low),
+        };
+    }
+    record_write(&profile, out);
+    for (size_t round = 0; round < ROUNDS; round++)
+        write_trial(&profile, round, twist, out);
+    const struct strings files = menu_for_files(FAMILY_GCC);
+    for (size_t i = 0; i < files.count; i++)
+        write_inlining(&profile, ROUNDS + i, files.items[i], out);
+}
+
+#endif
