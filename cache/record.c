@@ -37,20 +37,36 @@ static const struct field record_fields[] = {
     FIELD(record, cpu_us),      FIELD(record, base_cpu_us), FIELD(record, size),
     FIELD(record, base_size),   FIELD(record, samples),     FIELD(record, flags),
     FIELD(record, wall_us),     FIELD(record, stale),       FIELD(record, candidates),
-    FIELD(record, shares), FIELD(record, origin), FIELD(record, previous), FIELD(record, time), FIELD(record, records),      {NULL, 0, false},
+    FIELD(record, shares),      FIELD(record, origin),      FIELD(record, previous),
+    FIELD(record, time),        FIELD(record, records),     {NULL, 0, false},
 };
 
 static const struct field function_fields[] = {
-    FIELD(function_record, unit),         FIELD(function_record, name),
-    FIELD(function_record, hash),         FIELD(function_record, origin),
-    FIELD(function_record, flags),        FIELD(function_record, note),
-    FIELD(function_record, code),         FIELD(function_record, line),
-    FIELD(function_record, cached),       FIELD(function_record, held),
-    FIELD(function_record, gain),         FIELD(function_record, share),
-    FIELD(function_record, size),         FIELD(function_record, samples),
-    FIELD(function_record, base_samples), FIELD(function_record, stale),
-    FIELD(function_record, shared),       FIELD(function_record, tuned),
-    FIELD(function_record, sizes), FIELD(function_record, learnt), FIELD(function_record, confidence), FIELD(function_record, grounds), FIELD(function_record, neighbours), FIELD(function_record, file_flags),       {NULL, 0, false},
+    FIELD(function_record, unit),
+    FIELD(function_record, name),
+    FIELD(function_record, hash),
+    FIELD(function_record, origin),
+    FIELD(function_record, flags),
+    FIELD(function_record, note),
+    FIELD(function_record, code),
+    FIELD(function_record, line),
+    FIELD(function_record, cached),
+    FIELD(function_record, held),
+    FIELD(function_record, gain),
+    FIELD(function_record, share),
+    FIELD(function_record, size),
+    FIELD(function_record, samples),
+    FIELD(function_record, base_samples),
+    FIELD(function_record, stale),
+    FIELD(function_record, shared),
+    FIELD(function_record, tuned),
+    FIELD(function_record, sizes),
+    FIELD(function_record, learnt),
+    FIELD(function_record, confidence),
+    FIELD(function_record, grounds),
+    FIELD(function_record, neighbours),
+    FIELD(function_record, file_flags),
+    {NULL, 0, false},
 };
 
 static void write_name(struct text *out, const char *name)
@@ -173,7 +189,8 @@ bool record_parse(const char *bytes, size_t length, struct record *record)
         return error_set("cut short");
     const size_t body = length - LAST_LINE_LENGTH - 1;
     record->checksum = hash_bytes(copy, body);
-    if (!string_equal(copy + body, string_format("%s%s\n", closing, hash_to_string(record->checksum))))
+    if (!string_equal(copy + body,
+                      string_format("%s%s\n", closing, hash_to_string(record->checksum))))
         return error_set(string_after(copy + body, closing) ? "its checksum is wrong"
                                                             : "cut short");
     copy[body] = '\0';

@@ -15,9 +15,9 @@ enum { RECORD_VERSION = 1 };
 #define RECORD_TRIAL "trial"     /* a build with decisions, timed against that one */
 #define RECORD_RUN "run"         /* one run of a workload, as the user built it */
 #define RECORD_SWEEP "sweep"     /* the sizes of a program's functions under a list of candidates */
-#define RECORD_TUNED "tuned" /* the decisions that won a tune's verdict */
-#define RECORD_BUNDLE "bundle" /* opens an exported file, and says how many records follow */
-#define RECORD_EVENT "event" /* only in the history of models */
+#define RECORD_TUNED "tuned"     /* the decisions that won a tune's verdict */
+#define RECORD_BUNDLE "bundle"   /* opens an exported file, and says how many records follow */
+#define RECORD_EVENT "event"     /* only in the history of models */
 #define RECORD_CALL "call"       /* what a call of the wrapper wrote; only in a tune's journal */
 
 /* In a trial of inlining settings, the name of the entry that adds up all of a file's functions. */
@@ -40,19 +40,19 @@ struct function_record {
     const char *flags; /* as applied, separated by spaces; an order of passes is one of them */
     const char *note;  /* why, for a person */
     const char *grounds, *neighbours; /* as in a prediction */
-    const char *file_flags; /* what the tune that it was learnt from gave its file */
-    const char *code;  /* hash of its machine code */
+    const char *file_flags;           /* what the tune that it was learnt from gave its file */
+    const char *code;                 /* hash of its machine code */
     const char *sizes; /* in a sweep, for each candidate, separated by commas; 0 if unusable */
     uint64_t line;
     uint64_t shared;       /* 1 if any unit may emit it, and the linker keeps one copy */
     uint64_t tuned;        /* 1 if its decision is from a tuned line of the plan */
-    uint64_t learnt; /* 1 if the model has its decision from a tune of this very function */
+    uint64_t learnt;       /* 1 if the model has its decision from a tune of this very function */
     uint64_t cached;       /* 1 if the decision came from the function cache */
     uint64_t held;         /* 1 if the probe found that it must stay as it is */
     uint64_t stale;        /* 1 if it has changed since its line in the plan was tuned */
     uint64_t gain;         /* predicted for this function, in millionths of its time */
     uint64_t share;        /* predicted, in millionths of the program's time */
-    uint64_t confidence; /* in millionths, that the decision helps rather than hurts */
+    uint64_t confidence;   /* in millionths, that the decision helps rather than hurts */
     uint64_t size;         /* bytes of code as built, clones included */
     uint64_t samples;      /* of the profiler, as built */
     uint64_t base_samples; /* in the plain build that ran beside it */
@@ -75,15 +75,15 @@ struct record {
     const char *method;     /* "plugin", "link" or "file" */
     const char *flags;      /* for the unit as a whole */
     const char *candidates; /* of a sweep */
-    const char *origin; /* of those flags */
+    const char *origin;     /* of those flags */
     const char *model;
     const char *previous; /* in an event, the model that was in force before */
-    const char *note;    /* about the whole unit, for a person */
-    const char *outcome; /* "ok", or what went wrong */
-    uint64_t stale;      /* 1 if the plan has no profile that fits the unit */
+    const char *note;     /* about the whole unit, for a person */
+    const char *outcome;  /* "ok", or what went wrong */
+    uint64_t stale;       /* 1 if the plan has no profile that fits the unit */
     uint64_t round;
-    uint64_t time; /* in seconds since 1970 */
-    uint64_t records; /* in a bundle or an event */
+    uint64_t time;                /* in seconds since 1970 */
+    uint64_t records;             /* in a bundle or an event */
     uint64_t cpu_us, base_cpu_us; /* of the compile or the runs; "base" is the plain one's */
     uint64_t wall_us;
     uint64_t size, base_size; /* bytes of code */

@@ -54,8 +54,9 @@ static void take_report(struct unit *unit, const struct plugin_report *report)
             function_withdraw(function, ORIGIN_USER, best[i]->note);
         else
             function_withdraw(function, ORIGIN_NONE,
-                     *best[i]->note ? best[i]->note
-                                    : "the options are unsafe for it, already set, or idle");
+                              *best[i]->note
+                                  ? best[i]->note
+                                  : "the options are unsafe for it, already set, or idle");
     }
 }
 
@@ -98,7 +99,7 @@ static void describe_build(const struct call *call, struct unit *unit,
         record->flags = record->origin = NULL;
         for (size_t i = 0; i < record->count; i++)
             function_withdraw(&record->functions[i], ORIGIN_NONE,
-                     "the compile with decisions did not stand");
+                              "the compile with decisions did not stand");
     } else if (outcome->report.units > 0) {
         const struct plugin_report report = part_about(call, unit, &outcome->report);
         take_report(unit, &report);

@@ -3,8 +3,8 @@
 #include "base/arena.h"
 #include "ccwrap/private.h"
 #include "ccwrap/roster.h"
-#include "ccwrap/vet.h"
 #include "ccwrap/sighting.h"
+#include "ccwrap/vet.h"
 #include "predict/smallest.h"
 
 /* With the probe and the last compile, this keeps a cold build under ten times the plain one. */
@@ -175,7 +175,8 @@ void audition_for_speed(struct call *call, struct unit *unit, const struct model
     for (int round = 0; round < SPEED_ROUNDS; round++) {
         for (size_t i = 0; i < count; i++)
             flags[i] = next_for_speed(&all[i]);
-        const uint64_t *const sizes = has_any(flags, count) ? try_out(call, unit, flags, false) : NULL;
+        const uint64_t *const sizes =
+            has_any(flags, count) ? try_out(call, unit, flags, false) : NULL;
         for (size_t i = 0; sizes && i < count; i++)
             if (flags[i])
                 judge_for_speed(&all[i], functions[i].size, sizes[i]);

@@ -62,10 +62,10 @@ struct unit {
     struct source_unit code;
     struct record record;
     struct function_record inlining; /* the model's decision for the file; see inlining.h */
-    struct text file_job; /* the lines of the job that are about the whole file */
-    const char *others;   /* the options for C++ functions that it does not name, or NULL */
-    struct object plain;  /* the probe's */
-    bool mended;          /* vetting has withdrawn some decisions */
+    struct text file_job;            /* the lines of the job that are about the whole file */
+    const char *others;  /* the options for C++ functions that it does not name, or NULL */
+    struct object plain; /* the probe's */
+    bool mended;         /* vetting has withdrawn some decisions */
     bool probed;
     bool probe_spoke; /* it printed a diagnostic */
 };
@@ -77,7 +77,7 @@ struct call {
     struct settings settings;
     struct command command;
     struct reserved_knobs reserved; /* by the command; only once a unit needs deciding */
-    struct reserved_knobs raised; /* by its level; likewise */
+    struct reserved_knobs raised;   /* by its level; likewise */
     struct toolchain toolchain;
     struct store cache;
     struct unit *units; /* one for each of the command's sources */

@@ -5,9 +5,9 @@
 #include "base/tuning.h"
 #include "ccwrap/analyse.h"
 #include "ccwrap/audition.h"
+#include "ccwrap/inlining.h"
 #include "ccwrap/memory.h"
 #include "ccwrap/roster.h"
-#include "ccwrap/inlining.h"
 #include "ccwrap/sighting.h"
 #include "predict/smallest.h"
 #include "predict/thrift.h"
@@ -49,9 +49,9 @@ static const char *obstacle(const struct call *call, const struct unit *unit, si
 static bool take_lesson(const struct call *call, const struct unit *unit, const struct model *model,
                         struct function_record *function)
 {
-    const uint64_t key = lesson_key_for(lesson_key(function->name, function->hash),
-                                        call->toolchain.name, objective_names[unit->objective],
-                                        call->command.level);
+    const uint64_t key =
+        lesson_key_for(lesson_key(function->name, function->hash), call->toolchain.name,
+                       objective_names[unit->objective], call->command.level);
     struct lesson lesson;
     struct prediction prediction = {.confidence = 1};
     if (!call->toolchain.plugin || !lessons_find(&model->lessons, key, &lesson) ||
@@ -80,7 +80,8 @@ static struct prediction predict(const struct call *call, const struct unit *uni
 
 static void predict_functions(struct call *call, struct unit *unit, const struct model *model)
 {
-    const bool auditions = unit->effort == EFFORT_THOROUGH && unit->objective != OBJECTIVE_COMPILE_TIME;
+    const bool auditions =
+        unit->effort == EFFORT_THOROUGH && unit->objective != OBJECTIVE_COMPILE_TIME;
     bool *const open = arena_alloc(unit->code.count, sizeof *open);
     for (size_t i = 0; i < unit->code.count; i++) {
         struct function_record *const function = &unit->record.functions[i];

@@ -87,7 +87,8 @@ enum reason unit_decide(struct call *call, struct unit *unit)
     if (reason != REASON_NONE)
         return reason;
     call->reserved = knobs_reserved_by(&call->command.options);
-    call->raised = knobs_raised_by_level(call->toolchain.family == FAMILY_GCC ? call->command.level : "2");
+    call->raised =
+        knobs_raised_by_level(call->toolchain.family == FAMILY_GCC ? call->command.level : "2");
     /* A tuned plan that speaks for every function leaves nothing to predict. */
     const bool all_planned = unit->tuned && call->toolchain.plugin && !call->command.freestanding &&
                              plan_find(&plan, unit->name, "*");

@@ -12,7 +12,8 @@ bool inlining_is_open(const struct call *call, const struct unit *unit, const st
 /* Sets `unit->inlining`, once the unit is probed and its functions are decided. */
 void inlining_predict(struct call *call, struct unit *unit, const struct model *model);
 
-/* Adds that decision to the unit's job, unless one of its functions is to stay as the user has it. */
+/* Adds that decision to the unit's job, unless one of its functions is to stay as the user has it.
+ */
 void inlining_settle(const struct call *call, struct unit *unit);
 
 #endif

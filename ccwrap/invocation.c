@@ -9,7 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char subcommands[] = "clean compare config doctor explain export help import run stats tune version";
+static const char subcommands[] =
+    "clean compare config doctor explain export help import run stats tune version";
 
 static bool is_own_name(const char *name)
 {

@@ -97,7 +97,8 @@ void unit_forget(struct call *call, const struct unit *unit)
     store_put(&call->cache, cache_key(TABLE_UNIT, unit->key), (struct text){0});
 }
 
-static struct hash decision_key(const struct call *call, const struct unit *unit, struct hash key, const char *name)
+static struct hash decision_key(const struct call *call, const struct unit *unit, struct hash key,
+                                const char *name)
 {
     hash_add_string(&key, MLCC_VERSION);
     hash_add_string(&key, unit->name);
@@ -143,12 +144,14 @@ bool function_recall(struct call *call, struct unit *unit, size_t index)
 void function_remember(struct call *call, const struct unit *unit, size_t index)
 {
     const struct source_function *const source = &unit->code.functions[index];
-    remember(call, decision_key(call, unit, source->hash, source->name), &unit->record.functions[index]);
+    remember(call, decision_key(call, unit, source->hash, source->name),
+             &unit->record.functions[index]);
 }
 
 bool inlining_recall(struct call *call, struct unit *unit)
 {
-    return recall(call, unit, decision_key(call, unit, unit->code.tokens, RECORD_WHOLE_FILE), &unit->inlining);
+    return recall(call, unit, decision_key(call, unit, unit->code.tokens, RECORD_WHOLE_FILE),
+                  &unit->inlining);
 }
 
 void inlining_remember(struct call *call, const struct unit *unit)

@@ -24,6 +24,7 @@ void roster_settle(struct unit *unit, const struct plugin_report *report,
 /* Takes back a function's decision, if it has one, and all that was predicted of it. */
 void function_withdraw(struct function_record *function, const char *origin, const char *note);
 /* The other way about. */
-void function_take_prediction(struct function_record *function, const struct prediction *prediction);
+void function_take_prediction(struct function_record *function,
+                              const struct prediction *prediction);
 
 #endif

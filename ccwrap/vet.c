@@ -90,7 +90,8 @@ bool vet_object(const struct call *call, struct unit *unit, const struct object 
     }
     if (!mended || !call->toolchain.plugin) {
         for (size_t i = 0; i < unit->record.count; i++)
-            function_withdraw(&functions[i], ORIGIN_NONE, needs_more ? needy : "the decisions made the file larger");
+            function_withdraw(&functions[i], ORIGIN_NONE,
+                              needs_more ? needy : "the decisions made the file larger");
         unit->file_job = (struct text){0};
         unit->record.flags = unit->record.origin = NULL;
     }

@@ -61,9 +61,9 @@ static int compare_key(const void *key, const void *packed)
 
 bool lessons_find(const struct lessons *lessons, uint64_t key, struct lesson *found)
 {
-    const char *const packed =
-        lessons->count > 0 ? bsearch(&key, lessons->packed, lessons->count, LESSON_BYTES, compare_key)
-                           : NULL;
+    const char *const packed = lessons->count > 0 ? bsearch(&key, lessons->packed, lessons->count,
+                                                            LESSON_BYTES, compare_key)
+                                                  : NULL;
     if (!packed)
         return false;
     struct unpacker in = {packed, LESSON_BYTES, false};

@@ -39,7 +39,8 @@ const char *model_path(const struct project *project)
         return setting;
     const char *const promoted = setting || pinned ? NULL : model_promoted_path(settings);
     /* The link is followed once, so a promotion in the middle of a compile changes nothing. */
-    const char *const file = promoted && access(promoted, F_OK) == 0 ? path_resolve(promoted) : NULL;
+    const char *const file =
+        promoted && access(promoted, F_OK) == 0 ? path_resolve(promoted) : NULL;
     return file ? file : layout_path(LAYOUT_MODEL);
 }
 

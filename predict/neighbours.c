@@ -83,7 +83,8 @@ struct effect neighbour_effect(const struct neighbourhood *all, size_t index, si
     const size_t column = all->columns[knob][choice];
     if (column == 0)
         return (struct effect){0};
-    const uint8_t *const at = all->effects + (index * all->options.count + column - 1) * EFFECT_BYTES;
+    const uint8_t *const at =
+        all->effects + (index * all->options.count + column - 1) * EFFECT_BYTES;
     return (struct effect){read_steps(at), read_steps(at + 2), read_steps(at + 4)};
 }
 

@@ -89,7 +89,8 @@ static struct decision decision_of(const struct size_model *model, const bool *c
     return all;
 }
 
-const bool *size_choose(const struct size_model *model, const struct features *features, double *saved)
+const bool *size_choose(const struct size_model *model, const struct features *features,
+                        double *saved)
 {
     const double *const growths = size_expect(model, features);
     bool *const chosen = arena_alloc(model->candidates.count, sizeof *chosen);

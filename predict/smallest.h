@@ -8,8 +8,10 @@
 
 /* The decision to take unseen. Its gain is a share of the function's bytes. */
 struct prediction size_predict(const struct size_model *model, const struct features *features);
-/* For each candidate, whether that prediction has it. Adds what they should save to `saved`, if given. */
-const bool *size_choose(const struct size_model *model, const struct features *features, double *saved);
+/* For each candidate, whether that prediction has it. Adds what they should save to `saved`, if
+ * given. */
+const bool *size_choose(const struct size_model *model, const struct features *features,
+                        double *saved);
 
 /* For each candidate, the share by which it should grow the function. */
 double *size_expect(const struct size_model *model, const struct features *features);

@@ -37,7 +37,8 @@ float space_reading(const struct features *features, enum feature feature)
         return 0;
     switch (feature_table[feature].scale) {
     case SCALE_RELATIVE:
-        return (float)sqrt(value / (1.0 + features->of[feature_groups[feature_group_of(feature)].extent]));
+        return (float)sqrt(value /
+                           (1.0 + features->of[feature_groups[feature_group_of(feature)].extent]));
     case SCALE_HUNDREDTHS:
         return (float)portable_log(1 + value / 100);
     case SCALE_ABSOLUTE:

@@ -1,16 +1,15 @@
 #include "predict/speed.h"
 
 #include "base/arena.h"
-#include <stdlib.h>
 
 /* On the training programs, a token of source becomes about this much code at -O2. */
 static const double bytes_per_token = 1.7;
 /* One compile cannot know the size of its program, so shares are those of a typical one. */
 static const double program_bytes = 100000;
 /* Even a decision that adds no code costs a second compile; this is that cost as a growth. */
-static const double bother = 0.04;
+static const double bother = 0.03;
 /* A smaller gain is lost in the luck of code placement. */
-static const double least_gain = 0.008;
+static const double least_gain = 0.005;
 
 enum { GROUNDS_SHOWN = 3 };
 
@@ -110,15 +109,15 @@ void speed_outlook_add_to_file(const struct sighting *function, struct outlook *
     file->heat = all_time / file->bytes;
     for (size_t i = 0; i < file->count; i++) {
         file->gains[i] += (gains[i] - file->gains[i]) * (float)(time / all_time);
-        file->growths[i] += (growths[i] - file->growths[i]) * (float)(function->bytes / file->bytes);
+        file->growths[i] +=
+            (growths[i] - file->growths[i]) * (float)(function->bytes / file->bytes);
     }
 }
 
 double outlook_worth(const struct outlook *outlook, size_t candidate, double growth, double price)
 {
-    static double b=-1,l; if(b<0){b=getenv("BO")?atof(getenv("BO")):bother;l=getenv("LG")?atof(getenv("LG")):least_gain;}
-    return outlook->heat * (outlook->gains[candidate] - l) -
-           price * (b + (growth > 0 ? growth : 0));
+    return outlook->heat * (outlook->gains[candidate] - least_gain) -
+           price * (bother + (growth > 0 ? growth : 0));
 }
 
 size_t outlook_best(const struct outlook *outlook, double price)
@@ -141,7 +140,8 @@ static const char *grounds_for(const struct sighting *function, const struct out
 {
     const struct estimator *const estimator = &function->predictor->gain;
     float credit[FEATURE_COUNT] = {0};
-    const size_t class = estimator->class_count > 0 ? estimator_classify(estimator, &function->point) : candidate;
+    const size_t class =
+        estimator->class_count > 0 ? estimator_classify(estimator, &function->point) : candidate;
     forest_trace(&estimator->forest, &function->point, class, credit);
     for (const struct term *it = estimator->terms; it < estimator->terms + estimator->term_count;
          it++)

@@ -29,10 +29,12 @@ void estimator_apply(const struct estimator *estimator, const struct point *poin
                      float gains[MOST_CANDIDATES])
 {
     if (estimator->class_count > 0)
-        memcpy(gains, estimator->table + estimator_classify(estimator, point) * count, count * sizeof *gains);
+        memcpy(gains, estimator->table + estimator_classify(estimator, point) * count,
+               count * sizeof *gains);
     else
         forest_score(&estimator->forest, point, count, gains);
-    for (const struct term *it = estimator->terms; it < estimator->terms + estimator->term_count; it++)
+    for (const struct term *it = estimator->terms; it < estimator->terms + estimator->term_count;
+         it++)
         gains[it->candidate] += it->weight * (float)point->at[it->feature];
 }
 
@@ -80,7 +82,8 @@ void speed_model_pack(struct text *out, const struct speed_model *model)
     pack_strings(out, &model->functions.spellings);
     pack_strings(out, &model->files.spellings);
     neighbourhood_pack(out, &model->timed);
-    for (const struct predictor *it = model->predictors; it < model->predictors + SIGHT_COUNT; it++) {
+    for (const struct predictor *it = model->predictors; it < model->predictors + SIGHT_COUNT;
+         it++) {
         forest_pack(out, &it->heat);
         estimator_pack(out, &it->gain, model->functions.spellings.count);
         forest_pack(out, &it->growth);

@@ -33,7 +33,7 @@ struct estimator {
 struct predictor {
     struct forest heat; /* its logarithm */
     struct estimator gain;
-    struct forest growth; /* as a share of the function's bytes */
+    struct forest growth;                 /* as a share of the function's bytes */
     struct forest file_gain, file_growth; /* the same for its part in its file's inlining */
     float price; /* the share of a program's time that doubling its code must save */
     float cold;  /* the heat below which the costly passes are not worth their compile time */

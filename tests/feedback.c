@@ -1,7 +1,8 @@
 /* Writes feedback for the tests.
  *
- *   feedback true|no-shifts|contrary PROGRAM[:SHARES]...   made-up measurements; see unit/synthetic.h
- *   feedback seal                                         stdin as one record, with its checksum */
+ *   feedback true|no-shifts|contrary PROGRAM[:SHARES]...   made-up measurements; see
+ * unit/synthetic.h feedback seal                                         stdin as one record, with
+ * its checksum */
 #include "tests/unit/synthetic.h"
 
 #include <stdio.h>
@@ -22,7 +23,8 @@ int main(int argc, char **argv)
         seal(&out);
     for (int i = 2; i < argc; i++) {
         const struct strings names = strings_split(argv[i], ":");
-        write_program(names.items[0], names.items[1], (enum twist)strings_index(&twists, argv[1]), &out);
+        write_program(names.items[0], names.items[1], (enum twist)strings_index(&twists, argv[1]),
+                      &out);
     }
     return fputs(text_string(&out), stdout) == EOF;
 }

@@ -40,7 +40,7 @@ promote_another() {
     mlcc -O2 -c loops.c
     is "$(mlcc explain --json loops.c | jq -r .model)" "$(current)"
     is "$(retrain | jq -c '[.promoted, .reason]')" '[false,"there is no new feedback"]'
-    is "$(mlcc-retrain models --json | jq -c '[.models[] | .learner, .current]')" '["boosted",true]'
+    is "$(mlcc-retrain models --json | jq -c '[.models[] | .learner, .current]')" '["lasso",true]'
 )
 (
     claim 'feedback that misleads is declined with the reason, and not judged again'
@@ -143,7 +143,7 @@ promote_another() {
     jq -e '.baselines | .O2 == 1 and .O3 < .oracle and .oracle > 1.13 and .oracle < 1.16' report
     jq -e '.learners.boosted > 1.13 and .source_only.boosted > 1.1 and .source_only.boosted < 1.12' report
     is "$(status_of mlcc-retrain evaluate --data data --learner bosted)" 2
-    has "$top/err" 'there are: boosted'
+    has "$top/err" 'there are: lasso'
     is "$(status_of mlcc-retrain evaluate --data data --compiler clang)" 1
 )
 (

@@ -121,7 +121,8 @@ static const char *place_for_copy(const char *work, const struct registration *p
 }
 
 /* Each gets an equal part of the time that is left. */
-static void replay_projects(const struct cli *cli, const struct collection *collection, double deadline, struct sink *sink)
+static void replay_projects(const struct cli *cli, const struct collection *collection,
+                            double deadline, struct sink *sink)
 {
     struct registration *all;
     struct strings problems = {0};
@@ -138,9 +139,15 @@ static void replay_projects(const struct cli *cli, const struct collection *coll
         cli_warn("left out: %s", printable(problems.items[i]));
     for (size_t i = 0; i < count && clock_seconds() < deadline && !signals_interrupted(); i++) {
         const double now = clock_seconds();
-        const double seconds = isinf(deadline) ? usual_replay : fmin(longest_replay, (deadline - now) / (double)(count - i));
-        const struct replay replay = {cli_settings(cli), place_for_copy(collection->work, &all[i]), collection->earlier, now + seconds, keep_quietly, sink};
-        fprintf(stderr, "%-10s tuning a copy of %s for %.0f s\n", printable(all[i].program), printable(all[i].tree), seconds);
+        const double seconds = isinf(deadline)
+                                   ? usual_replay
+                                   : fmin(longest_replay, (deadline - now) / (double)(count - i));
+        const struct replay replay = {
+            cli_settings(cli),   place_for_copy(collection->work, &all[i]),
+            collection->earlier, now + seconds,
+            keep_quietly,        sink};
+        fprintf(stderr, "%-10s tuning a copy of %s for %.0f s\n", printable(all[i].program),
+                printable(all[i].tree), seconds);
         sink->projects++;
         if (!replay_project(&replay, &all[i])) {
             cli_warn("%s: %s", printable(all[i].program), printable(error_last()));
@@ -152,11 +159,14 @@ static void replay_projects(const struct cli *cli, const struct collection *coll
 }
 
 /* Likewise. `sized_by` is as from choose_compiler(). */
-static void measure_corpus(const struct strings *programs, struct collection *collection, const char *sized_by, double deadline, struct sink *sink)
+static void measure_corpus(const struct strings *programs, struct collection *collection,
+                           const char *sized_by, double deadline, struct sink *sink)
 {
-    for (size_t i = 0; i < programs->count && clock_seconds() < deadline && !signals_interrupted(); i++) {
+    for (size_t i = 0; i < programs->count && clock_seconds() < deadline && !signals_interrupted();
+         i++) {
         const double now = clock_seconds();
-        collection->deadline = now + fmax((deadline - now) / (double)(programs->count - i), fmin(deadline - now, least_for_corpus));
+        collection->deadline = now + fmax((deadline - now) / (double)(programs->count - i),
+                                          fmin(deadline - now, least_for_corpus));
         const uint64_t mark = arena_mark();
         if (sized_by ? !sweep_program(collection, sized_by, programs->items[i])
                      : !collect_program(collection, programs->items[i])) {
@@ -170,7 +180,8 @@ static void measure_corpus(const struct strings *programs, struct collection *co
 static int run(const struct cli *cli)
 {
     const struct strings programs = choose_programs(cli);
-    struct sink sink = {.folder = cli_value(cli, "data"), .store = feedback_directory(cli_settings(cli))};
+    struct sink sink = {.folder = cli_value(cli, "data"),
+                        .store = feedback_directory(cli_settings(cli))};
     struct dataset earlier = {0};
     struct dataset shipped = {0};
     const double budget = cli_seconds(cli, "budget", INFINITY);
@@ -194,14 +205,17 @@ static int run(const struct cli *cli)
     for (size_t i = 0; i < earlier.problems.count; i++)
         cli_warn("left out: %s", printable(earlier.problems.items[i]));
 
-    const bool corpus_only = cli->operands.count > 0 || sink.folder || cli_value(cli, "objective") || cli_value(cli, "compiler");
+    const bool corpus_only = cli->operands.count > 0 || sink.folder ||
+                             cli_value(cli, "objective") || cli_value(cli, "compiler");
     if (!corpus_only)
         replay_projects(cli, &collection, deadline, &sink);
-    if (!cli_value(cli, "no-corpus") && (sink.projects == 0 || deadline - clock_seconds() >= least_for_corpus))
+    if (!cli_value(cli, "no-corpus") &&
+        (sink.projects == 0 || deadline - clock_seconds() >= least_for_corpus))
         measure_corpus(&programs, &collection, sized_by, deadline, &sink);
     if (cli_value(cli, "json"))
         json_print(json_pack("{sIsIsIsI}", "records", (json_int_t)sink.records, "rejected",
-                             (json_int_t)sink.rejected, "failures", (json_int_t)sink.failures, "projects", (json_int_t)sink.projects));
+                             (json_int_t)sink.rejected, "failures", (json_int_t)sink.failures,
+                             "projects", (json_int_t)sink.projects));
     else
         printf("%ju new records in %s\n", (uintmax_t)sink.records,
                printable(sink.folder ? sink.folder : sink.store));

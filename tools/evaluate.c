@@ -20,7 +20,8 @@ static struct summary summarise(const struct evaluation *evaluation, const struc
     const ptrdiff_t offset = (const char *)first - (const char *)evaluation->programs;
     struct summary summary = {0, 0, INFINITY};
     for (size_t i = 0; i < evaluation->count; i++) {
-        const struct impact *const impact = (const struct impact *)((const char *)&evaluation->programs[i] + offset);
+        const struct impact *const impact =
+            (const struct impact *)((const char *)&evaluation->programs[i] + offset);
         summary.speedup += log(impact_speedup(*impact)) / (double)evaluation->count;
         summary.size += log1p(impact->growth) / (double)evaluation->count;
         summary.worst = fmin(summary.worst, impact_speedup(*impact));
@@ -28,7 +29,8 @@ static struct summary summarise(const struct evaluation *evaluation, const struc
     return (struct summary){exp(summary.speedup), exp(summary.size), summary.worst};
 }
 
-static struct summary of_learner(const struct evaluation *evaluation, enum sight sight, size_t learner)
+static struct summary of_learner(const struct evaluation *evaluation, enum sight sight,
+                                 size_t learner)
 {
     return summarise(evaluation, &evaluation->programs->learners[sight][learner]);
 }
@@ -48,7 +50,8 @@ static const char *winner(const struct evaluation *evaluation)
 {
     size_t best = evaluation->only ? (size_t)(evaluation->only - learners) : 0;
     for (size_t i = 0; !evaluation->only && i < LEARNER_COUNT; i++)
-        if (of_learner(evaluation, SIGHT_ALL, i).speedup > of_learner(evaluation, SIGHT_ALL, best).speedup)
+        if (of_learner(evaluation, SIGHT_ALL, i).speedup >
+            of_learner(evaluation, SIGHT_ALL, best).speedup)
             best = i;
     return learners[best].name;
 }
@@ -71,23 +74,27 @@ static size_t count_well_tried(const struct cohort *cohort)
     return count;
 }
 
-static json_t *program_json(const struct cohort *cohort, const struct evaluation *evaluation, const struct judged *program)
+static json_t *program_json(const struct cohort *cohort, const struct evaluation *evaluation,
+                            const struct judged *program)
 {
     json_t *const speedups = json_object();
     json_t *const sizes = json_object();
     for (size_t i = 0; i < BASELINE_COUNT + LEARNER_COUNT; i++) {
         const bool baseline = i < BASELINE_COUNT;
-        if (baseline ? !is_measured(cohort, (enum baseline)i) : !is_judged(evaluation, i - BASELINE_COUNT))
+        if (baseline ? !is_measured(cohort, (enum baseline)i)
+                     : !is_judged(evaluation, i - BASELINE_COUNT))
             continue;
         const char *const name = baseline ? baseline_names[i] : learners[i - BASELINE_COUNT].name;
-        const struct impact impact = baseline ? program->baselines[i] : program->learners[SIGHT_ALL][i - BASELINE_COUNT];
+        const struct impact impact =
+            baseline ? program->baselines[i] : program->learners[SIGHT_ALL][i - BASELINE_COUNT];
         json_object_set_new(speedups, name, json_real(impact_speedup(impact)));
         json_object_set_new(sizes, name, json_real(1 + impact.growth));
     }
     const struct member *const member = program->member;
-    return json_pack("{so so sI sI sI so so}", "name", json_text(member->name), "group", json_text(member->group),
-                     "fold", (json_int_t)program->fold, "functions", (json_int_t)member->count, "timed",
-                     (json_int_t)count_timed(member, 0), "speedups", speedups, "sizes", sizes);
+    return json_pack("{so so sI sI sI so so}", "name", json_text(member->name), "group",
+                     json_text(member->group), "fold", (json_int_t)program->fold, "functions",
+                     (json_int_t)member->count, "timed", (json_int_t)count_timed(member, 0),
+                     "speedups", speedups, "sizes", sizes);
 }
 
 static void print_json(const struct cohort *cohort, const struct evaluation *evaluation)
@@ -109,14 +116,17 @@ static void print_json(const struct cohort *cohort, const struct evaluation *eva
         if (!is_judged(evaluation, i))
             continue;
         for (enum sight sight = 0; sight < SIGHT_COUNT; sight++)
-            json_object_set_new(sights[sight], learners[i].name, json_real(of_learner(evaluation, sight, i).speedup));
-        json_object_set_new(sizes, learners[i].name, json_real(of_learner(evaluation, SIGHT_ALL, i).size));
+            json_object_set_new(sights[sight], learners[i].name,
+                                json_real(of_learner(evaluation, sight, i).speedup));
+        json_object_set_new(sizes, learners[i].name,
+                            json_real(of_learner(evaluation, SIGHT_ALL, i).size));
     }
-    json_print(json_pack("{so sI sI sI so so so so ss ss so}", "compiler", json_text(cohort->compiler), "folds",
-                         (json_int_t)evaluation->folds, "timed", (json_int_t)cohort->timed, "timed_40_times",
-                         (json_int_t)count_well_tried(cohort), "learners", sights[SIGHT_ALL], "source_only",
-                         sights[SIGHT_SOURCE], "baselines", baselines, "sizes", sizes, "winner", winner(evaluation),
-                         "default", learners[0].name, "programs", programs));
+    json_print(json_pack(
+        "{so sI sI sI so so so so ss ss so}", "compiler", json_text(cohort->compiler), "folds",
+        (json_int_t)evaluation->folds, "timed", (json_int_t)cohort->timed, "timed_40_times",
+        (json_int_t)count_well_tried(cohort), "learners", sights[SIGHT_ALL], "source_only",
+        sights[SIGHT_SOURCE], "baselines", baselines, "sizes", sizes, "winner", winner(evaluation),
+        "default", learners[0].name, "programs", programs));
 }
 
 static void print_summary(struct summary summary)
@@ -126,7 +136,8 @@ static void print_summary(struct summary summary)
 
 static void print_text(const struct cohort *cohort, const struct evaluation *evaluation)
 {
-    printf("%zu programs with %s, in %ju folds. %zu functions were timed, %zu of them %d times or more.\n\n",
+    printf("%zu programs with %s, in %ju folds. %zu functions were timed, %zu of them %d times or "
+           "more.\n\n",
            cohort->count, printable(cohort->compiler), (uintmax_t)evaluation->folds, cohort->timed,
            count_well_tried(cohort), WELL_TRIED);
     printf("%-14s   %-20s   %s\n%-14s", "", "source, ELF and IR", "source only", "against -O2");
@@ -179,6 +190,9 @@ const struct subcommand evaluate_subcommand = {
     .summary = "Judges every learner on programs that it did not train on, beside the baselines.",
     .options = {{"folds", "N", "leave out the programs in this many parts (5)"},
                 {"learner", "NAME", "judge only this one"},
-                TRAINING_COMPILER_OPTION, TRAINING_SEED_OPTION, TRAINING_DATA_OPTIONS, CLI_JSON_OPTION},
+                TRAINING_COMPILER_OPTION,
+                TRAINING_SEED_OPTION,
+                TRAINING_DATA_OPTIONS,
+                CLI_JSON_OPTION},
     .run = run,
 };

@@ -24,7 +24,8 @@ static int run_export(const struct cli *cli)
     struct exchange result;
     if (!feedback_export(feedback_directory(cli_settings(cli)), path, &result))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
-    report(cli, &result, string_format("Wrote %zu records to %s.", result.records, printable(path)));
+    report(cli, &result,
+           string_format("Wrote %zu records to %s.", result.records, printable(path)));
     return EXIT_SUCCESS;
 }
 
@@ -33,7 +34,9 @@ static int run_import(const struct cli *cli)
     struct exchange result;
     if (!feedback_import(feedback_directory(cli_settings(cli)), &cli->operands, &result))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
-    report(cli, &result, string_format("Added %zu records; %zu were known, and %zu refused.", result.records, result.known, result.problems.count));
+    report(cli, &result,
+           string_format("Added %zu records; %zu were known, and %zu refused.", result.records,
+                         result.known, result.problems.count));
     return result.problems.count > 0 ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 

@@ -62,13 +62,16 @@ static json_t *function_json(const struct function_record *function)
     struct strings flags;
     struct strings passes;
     decision_part(function->flags, &flags, &passes);
-    return json_pack("{so sI so so so so so sb sb sf sf sf so so sb sI so}", "name", json_text(function->name),
-                     "line", (json_int_t)function->line, "hash", json_text(function->hash), "flags",
-                     json_texts(&flags), "passes", json_texts(&passes), "origin",
-                     json_text(function->origin), "reason", json_text(function->note), "cached",
-                     function->cached != 0, "stale", function->stale != 0, "predicted_gain",
-                     (double)function->gain * 1e-6, "predicted_share", (double)function->share * 1e-6, "confidence", (double)function->confidence * 1e-6, "grounds", words_json(function->grounds), "neighbours", words_json(function->neighbours), "learnt", function->learnt != 0, "size", (json_int_t)function->size, "features",
-                     features_json(&function->features));
+    return json_pack(
+        "{so sI so so so so so sb sb sf sf sf so so sb sI so}", "name", json_text(function->name),
+        "line", (json_int_t)function->line, "hash", json_text(function->hash), "flags",
+        json_texts(&flags), "passes", json_texts(&passes), "origin", json_text(function->origin),
+        "reason", json_text(function->note), "cached", function->cached != 0, "stale",
+        function->stale != 0, "predicted_gain", (double)function->gain * 1e-6, "predicted_share",
+        (double)function->share * 1e-6, "confidence", (double)function->confidence * 1e-6,
+        "grounds", words_json(function->grounds), "neighbours", words_json(function->neighbours),
+        "learnt", function->learnt != 0, "size", (json_int_t)function->size, "features",
+        features_json(&function->features));
 }
 
 static void print_json(const struct record *record)
@@ -84,8 +87,8 @@ static void print_json(const struct record *record)
                          "method", json_text(record->method), "model", json_text(record->model),
                          "outcome", json_text(record->outcome), "note", json_text(record->note),
                          "stale", json_text(staleness(record)), "mode", json_text(record->mode),
-                         "flags", words_json(record->flags), "origin", json_text(record->origin), "stale_profile", record->stale != 0,
-                         "functions", functions));
+                         "flags", words_json(record->flags), "origin", json_text(record->origin),
+                         "stale_profile", record->stale != 0, "functions", functions));
 }
 
 static const char *feature_text(const struct features *features, enum feature feature)
@@ -100,7 +103,8 @@ static void print_grounds(const struct function_record *function)
     for (size_t i = 0; i < names.count; i++)
         for (enum feature feature = 0; feature < FEATURE_COUNT; feature++)
             if (string_equal(feature_table[feature].name, names.items[i]))
-                printf("%s%s", i > 0 ? " " : "      because of: ", feature_text(&function->features, feature));
+                printf("%s%s", i > 0 ? " " : "      because of: ",
+                       feature_text(&function->features, feature));
     if (names.count > 0)
         putchar('\n');
     if (function->neighbours)
@@ -152,7 +156,8 @@ static void print_text(const struct record *record, bool with_features)
     printf("  %s %s; objective %s, effort %s\n", printable(record->compiler),
            printable(record->options), printable(record->objective), printable(record->effort));
     if (record->flags)
-        printf("  From the %s, for the whole file: %s\n", printable(record->origin), printable(record->flags));
+        printf("  From the %s, for the whole file: %s\n", printable(record->origin),
+               printable(record->flags));
     if (string_equal(record->method, "file"))
         puts("  Decided for the whole file, for want of a plugin; see 'mlcc doctor'.");
     if (string_equal(record->method, "link") && family_of_compiler(record->compiler) == FAMILY_GCC)

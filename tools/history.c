@@ -17,7 +17,8 @@ static void say_waiting(void)
 struct history history_open(const struct cli *cli, bool locked)
 {
     struct history history;
-    if (locked ? !history_lock(cli_settings(cli), say_waiting, &history) : !history_read(cli_settings(cli), &history))
+    if (locked ? !history_lock(cli_settings(cli), say_waiting, &history)
+               : !history_read(cli_settings(cli), &history))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
     for (size_t i = 0; i < history.problems.count; i++)
         cli_warn("left out: %s", printable(history.problems.items[i]));
@@ -39,16 +40,21 @@ static void print_json(const struct history *history)
     json_t *const models = json_array();
     json_t *const events = json_array();
     for (const struct record *it = history->events; it < history->events + history->count; it++) {
-        json_array_append_new(events, json_pack("{ss so so so so}", "time", date_of(it), "outcome", json_text(it->outcome),
-                                                "model", json_text(it->model), "previous", json_text(it->previous), "reason", json_text(it->note)));
+        json_array_append_new(
+            events, json_pack("{ss so so so so}", "time", date_of(it), "outcome",
+                              json_text(it->outcome), "model", json_text(it->model), "previous",
+                              json_text(it->previous), "reason", json_text(it->note)));
         const char *const path = history_file(history, it->model);
         if (string_equal(it->outcome, EVENT_PROMOTED))
-            json_array_append_new(models, json_pack("{so ss so sI sb so}", "id", json_text(it->model), "time", date_of(it),
-                                                    "learner", json_text(it->method), "records", (json_int_t)it->records,
-                                                    "current", string_equal(it->model, history->current),
-                                                    "path", json_text(file_is_regular(path) ? path : NULL)));
+            json_array_append_new(models,
+                                  json_pack("{so ss so sI sb so}", "id", json_text(it->model),
+                                            "time", date_of(it), "learner", json_text(it->method),
+                                            "records", (json_int_t)it->records, "current",
+                                            string_equal(it->model, history->current), "path",
+                                            json_text(file_is_regular(path) ? path : NULL)));
     }
-    json_print(json_pack("{so so so}", "current", json_text(history->current), "models", models, "events", events));
+    json_print(json_pack("{so so so}", "current", json_text(history->current), "models", models,
+                         "events", events));
 }
 
 static int run_models(const struct cli *cli)
@@ -59,7 +65,8 @@ static int run_models(const struct cli *cli)
         return EXIT_SUCCESS;
     }
     for (const struct record *it = history.events; it < history.events + history.count; it++)
-        printf("%s  %-11s  %-12.12s  %s\n", date_of(it), printable(it->outcome), it->model, it->note ? printable(it->note) : "");
+        printf("%s  %-11s  %-12.12s  %s\n", date_of(it), printable(it->outcome), it->model,
+               it->note ? printable(it->note) : "");
     printf("In force: %.12s\n", history.current);
     return EXIT_SUCCESS;
 }

@@ -9,12 +9,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static struct course course_for(const struct cli *cli, const struct cohort *cohort, struct space *space)
+static struct course course_for(const struct cli *cli, const struct cohort *cohort,
+                                struct space *space)
 {
     *space = cohort_space(cohort);
-    const struct course course = course_make(cohort, space, cli_value(cli, "source-only") ? SIGHT_SOURCE : SIGHT_ALL, 0);
+    const struct course course =
+        course_make(cohort, space, cli_value(cli, "source-only") ? SIGHT_SOURCE : SIGHT_ALL, 0);
     if (course.count == 0)
-        cli_fail(EXIT_FAILURE, "no function with a loop has had enough trials; run 'mlcc-retrain collect'");
+        cli_fail(EXIT_FAILURE,
+                 "no function with a loop has had enough trials; run 'mlcc-retrain collect'");
     return course;
 }
 
@@ -63,7 +66,9 @@ static int run_tree(const struct cli *cli)
     struct estimator tree = {0};
     if (!learner_find("tree")->teach(&course, &tree))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
-    printf("The share of its own time that a decision saves a function, from %zu timed ones with loops:\n\n", course.count);
+    printf("The share of its own time that a decision saves a function, from %zu timed ones with "
+           "loops:\n\n",
+           course.count);
     struct branch *const waiting = arena_alloc(tree.forest.node_count, sizeof *waiting);
     for (size_t count = 1; count > 0;) {
         const struct branch at = waiting[--count];
@@ -74,7 +79,9 @@ static int run_tree(const struct cli *cli)
             printf("%*s%+.1f%%\n", 4 * at.depth, "", 100 * node->value);
             continue;
         }
-        printf("%*sif %s\n", 4 * at.depth, "", node->candidates ? decision_test(&school.own.functions, node->candidates) : feature_test(&space, node));
+        printf("%*sif %s\n", 4 * at.depth, "",
+               node->candidates ? decision_test(&school.own.functions, node->candidates)
+                                : feature_test(&space, node));
         waiting[count++] = (struct branch){node->low, at.depth + 1, true};
         waiting[count++] = (struct branch){node->low + 1, at.depth + 1, false};
     }
@@ -95,11 +102,15 @@ static int run_features(const struct cli *cli)
         const struct ranked_feature *const it = &ranking.items[i];
         const char *const name = feature_table[it->feature].name;
         const char *const group = feature_groups[feature_group_of(it->feature)].name;
-        const char *const twin = it->stands_for_it == it->feature ? NULL : feature_table[it->stands_for_it].name;
-        json_array_append_new(list, json_pack("{ss ss sf sf sb so}", "name", name, "group", group, "penalty", it->penalty,
-                                              "correlation", it->correlation, "kept", !twin, "pruned_for", json_text(twin)));
+        const char *const twin =
+            it->stands_for_it == it->feature ? NULL : feature_table[it->stands_for_it].name;
+        json_array_append_new(list,
+                              json_pack("{ss ss sf sf sb so}", "name", name, "group", group,
+                                        "penalty", it->penalty, "correlation", it->correlation,
+                                        "kept", !twin, "pruned_for", json_text(twin)));
         if (!as_json)
-            printf("%4zu  %-6s  %-32s %7.2f %+11.2f%s%s\n", i + 1, group, name, it->penalty, it->correlation, twin ? "  pruned for " : "", twin ? twin : "");
+            printf("%4zu  %-6s  %-32s %7.2f %+11.2f%s%s\n", i + 1, group, name, it->penalty,
+                   it->correlation, twin ? "  pruned for " : "", twin ? twin : "");
     }
     if (as_json)
         json_print(json_pack("{so}", "features", list));
@@ -108,7 +119,10 @@ static int run_features(const struct cli *cli)
     return EXIT_SUCCESS;
 }
 
-#define SOURCE_ONLY_OPTION {"source-only", NULL, "use only the features that a quick compile has"}
+#define SOURCE_ONLY_OPTION                                                                         \
+    {                                                                                              \
+        "source-only", NULL, "use only the features that a quick compile has"                      \
+    }
 
 const struct subcommand tree_subcommand = {
     .name = "tree",
@@ -122,6 +136,7 @@ const struct subcommand features_subcommand = {
     .name = "features",
     .stops_at_once = true,
     .summary = "Ranks the features by the lasso, and prunes those that repeat a higher one.",
-    .options = {SOURCE_ONLY_OPTION, TRAINING_COMPILER_OPTION, TRAINING_DATA_OPTIONS, CLI_JSON_OPTION},
+    .options = {SOURCE_ONLY_OPTION, TRAINING_COMPILER_OPTION, TRAINING_DATA_OPTIONS,
+                CLI_JSON_OPTION},
     .run = run_features,
 };

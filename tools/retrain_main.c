@@ -4,8 +4,9 @@
 #include <stdio.h>
 
 static const char program[] = "mlcc-retrain";
-static const struct subcommand *const subcommands[] = {&train_subcommand, &collect_subcommand, &evaluate_subcommand, &tree_subcommand, &features_subcommand, &models_subcommand, &rollback_subcommand,
-                                                       NULL};
+static const struct subcommand *const subcommands[] = {
+    &train_subcommand,    &collect_subcommand, &evaluate_subcommand, &tree_subcommand,
+    &features_subcommand, &models_subcommand,  &rollback_subcommand, NULL};
 
 int main(int argc, char **argv)
 {

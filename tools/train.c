@@ -77,10 +77,14 @@ static int run(const struct cli *cli)
 const struct subcommand train_subcommand = {
     .name = "train",
     .stops_at_once = true,
-    .summary = "Trains on the bundled and the local measurements, and promotes the model if it is better.",
-    .options = {{"learner", "NAME", "boosted, tree, probabilistic, lasso, clusters or hotness"},
+    .summary =
+        "Trains on the bundled and the local measurements, and promotes the model if it is better.",
+    .options = {{"learner", "NAME", "lasso, boosted, tree, probabilistic, clusters or hotness"},
                 {"output", "FILE", "only write the model here, and use no local measurements"},
-                {"start", "FILE", "the model that --data or --exclude trains, in place of the bundled one"},
-                TRAINING_SEED_OPTION, TRAINING_DATA_OPTIONS, CLI_JSON_OPTION},
+                {"start", "FILE",
+                 "the model that --data or --exclude trains, in place of the bundled one"},
+                TRAINING_SEED_OPTION,
+                TRAINING_DATA_OPTIONS,
+                CLI_JSON_OPTION},
     .run = run,
 };

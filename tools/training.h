@@ -5,11 +5,19 @@
 #include "learn/train/train.h"
 #include "tools/cli.h"
 
-#define TRAINING_DATA_OPTIONS \
-    {"data", "FOLDER", "read these .feedback files instead of the bundled ones"}, \
-    {"exclude", "PROGRAM", "leave out a program and those that share its code; may be repeated"}
-#define TRAINING_SEED_OPTION {"seed", "N", "for the learners' random choices (0)"}
-#define TRAINING_COMPILER_OPTION {"compiler", "FAMILY", "gcc or clang (gcc)"}
+#define TRAINING_DATA_OPTIONS                                                                      \
+    {"data", "FOLDER", "read these .feedback files instead of the bundled ones"},                  \
+    {                                                                                              \
+        "exclude", "PROGRAM", "leave out a program and those that share its code; may be repeated" \
+    }
+#define TRAINING_SEED_OPTION                                                                       \
+    {                                                                                              \
+        "seed", "N", "for the learners' random choices (0)"                                        \
+    }
+#define TRAINING_COMPILER_OPTION                                                                   \
+    {                                                                                              \
+        "compiler", "FAMILY", "gcc or clang (gcc)"                                                 \
+    }
 
 /* The bundled measurements, or those of --data. */
 struct dataset training_read_base(const struct cli *cli);

@@ -59,15 +59,18 @@ static void require(const struct cli *cli, const char *option, const char *examp
 /* So that `mlcc-retrain collect` can measure more. */
 static void register_project(const struct cli *cli, const struct tune_result *result)
 {
-    static const char *const kept[] = {"build", "run", "clean", "check", "check-run", "output", "objective", "max-growth"};
+    static const char *const kept[] = {"build",     "run",    "clean",     "check",
+                                       "check-run", "output", "objective", "max-growth"};
     struct registration project = {.program = result->program, .directory = path_resolve(".")};
     for (size_t i = 0; i < COUNT_OF(kept); i++) {
         const struct strings *const values = cli_values(cli, kept[i]);
         for (size_t j = 0; j < values->count; j++)
             strings_add(&project.arguments, string_format("--%s=%s", kept[i], values->items[j]));
     }
-    if (project.directory && !registry_add(cli_settings(cli), &project, result->root, &result->files))
-        cli_warn("the project is not registered for nightly measuring: %s", printable(error_last()));
+    if (project.directory &&
+        !registry_add(cli_settings(cli), &project, result->root, &result->files))
+        cli_warn("the project is not registered for nightly measuring: %s",
+                 printable(error_last()));
 }
 
 static int run(const struct cli *cli)

@@ -131,12 +131,12 @@ static void describe_program(struct session *session)
     for (size_t i = 0; i < session->plain.unit_count; i++) {
         const struct record *const unit = &session->plain.units[i];
         for (size_t j = 0; j < unit->count; j++)
-                *ARENA_PUSH(all.functions, all.count) = (struct function_record){
-                    .unit = unit->unit,
-                    .name = unit->functions[j].name,
-                    .shared = unit->functions[j].shared,
-                    .features = unit->functions[j].features,
-                };
+            *ARENA_PUSH(all.functions, all.count) = (struct function_record){
+                .unit = unit->unit,
+                .name = unit->functions[j].name,
+                .shared = unit->functions[j].shared,
+                .features = unit->functions[j].features,
+            };
     }
     if (all.count > 0)
         qsort(all.functions, all.count, sizeof *all.functions, compare_functions);

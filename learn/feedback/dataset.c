@@ -2,8 +2,8 @@
 
 #include "base/arena.h"
 #include "base/file.h"
-#include "base/path.h"
 #include "base/identity.h"
+#include "base/path.h"
 #include "cache/feedback.h"
 #include "learn/feedback/archive.h"
 #include "learn/feedback/sanity.h"

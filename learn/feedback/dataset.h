@@ -1,5 +1,5 @@
-/* The measurements that learners read: profiles, trials, sweeps, runs and tuned decisions, each once, wherever they came
- * from. */
+/* The measurements that learners read: profiles, trials, sweeps, runs and tuned decisions, each
+ * once, wherever they came from. */
 #ifndef MLCC_LEARN_FEEDBACK_DATASET_H
 #define MLCC_LEARN_FEEDBACK_DATASET_H
 
@@ -16,7 +16,8 @@ struct dataset {
     struct strings problems; /* about what had to be left out */
 };
 
-/* Adds every feedback file in a folder, compressed or not. Fails only if the folder cannot be listed. */
+/* Adds every feedback file in a folder, compressed or not. Fails only if the folder cannot be
+ * listed. */
 bool dataset_add_folder(struct dataset *dataset, const char *folder);
 void dataset_add_store(struct dataset *dataset, const char *feedback_directory);
 

@@ -52,8 +52,12 @@ static void add_entry(const struct record *record, const char *bytes, size_t len
     }
     pile->seen++;
     if (record_is_sane(record, pile->where, pile->problems))
-        *ARENA_PUSH(pile->entries, pile->count) = (struct entry){
-            record_key(record), {record->time, record->cpu_us, record->checksum.low}, bytes, length, pile->stored};
+        *ARENA_PUSH(pile->entries, pile->count) =
+            (struct entry){record_key(record),
+                           {record->time, record->cpu_us, record->checksum.low},
+                           bytes,
+                           length,
+                           pile->stored};
 }
 
 static void sort_pile(struct pile *pile)
@@ -82,10 +86,11 @@ bool feedback_export(const char *directory, const char *path, struct exchange *r
         }
     }
     struct text bundle = {0};
-    record_write(&(const struct record){.kind = RECORD_BUNDLE,
-                                        .id = hash_to_string(hash_bytes(records.data, records.length)),
-                                        .records = result->records},
-                 &bundle);
+    record_write(
+        &(const struct record){.kind = RECORD_BUNDLE,
+                               .id = hash_to_string(hash_bytes(records.data, records.length)),
+                               .records = result->records},
+        &bundle);
     text_append(&bundle, records.data, records.length);
     return archive_write(path, &bundle);
 }
@@ -100,8 +105,9 @@ static void add_file(const char *path, struct pile *pile)
     if (pile->problems->count > earlier)
         return;
     if (pile->seen < pile->promised)
-        strings_add(pile->problems, string_format("%s: it is cut short, after %ju of %ju records", path,
-                                                  (uintmax_t)pile->seen, (uintmax_t)pile->promised));
+        strings_add(pile->problems,
+                    string_format("%s: it is cut short, after %ju of %ju records", path,
+                                  (uintmax_t)pile->seen, (uintmax_t)pile->promised));
     else if (pile->count == count && file_size(path) == 0)
         strings_add(pile->problems, string_format("%s: it is empty", path));
 }

@@ -1,12 +1,13 @@
-/* Moves feedback between stores, as bundles: files of records, the first of which counts the rest. */
+/* Moves feedback between stores, as bundles: files of records, the first of which counts the rest.
+ */
 #ifndef MLCC_LEARN_FEEDBACK_EXCHANGE_H
 #define MLCC_LEARN_FEEDBACK_EXCHANGE_H
 
 #include "base/text.h"
 
 struct exchange {
-    size_t records; /* written, or newly kept */
-    size_t known;   /* that the store had already */
+    size_t records;          /* written, or newly kept */
+    size_t known;            /* that the store had already */
     struct strings problems; /* one for each record or file that was refused */
 };
 

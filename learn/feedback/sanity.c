@@ -11,7 +11,8 @@ enum { MOST_FACTOR = 1000 };
 
 static bool has_its_fields(const struct record *record)
 {
-    const bool by_program = string_matches(record->kind, RECORD_PROFILE " " RECORD_TRIAL " " RECORD_SWEEP " " RECORD_TUNED);
+    const bool by_program = string_matches(record->kind, RECORD_PROFILE
+                                           " " RECORD_TRIAL " " RECORD_SWEEP " " RECORD_TUNED);
     for (size_t i = 0; by_program && i < record->count; i++)
         if (!record->functions[i].unit)
             return false;
@@ -27,7 +28,7 @@ static bool has_its_fields(const struct record *record)
 static bool is_known_kind(const char *kind)
 {
     return string_matches(kind, RECORD_BUILD " " RECORD_REBUILD " " RECORD_PROFILE " " RECORD_TRIAL
-                                " " RECORD_RUN " " RECORD_SWEEP " " RECORD_TUNED);
+                                             " " RECORD_RUN " " RECORD_SWEEP " " RECORD_TUNED);
 }
 
 static bool check_totals(const struct record *record)

@@ -12,26 +12,29 @@ static const double price = 0.1;
 
 /* Adds to the scores of the judges that are left out. */
 static bool add_scores(const struct contender *contender, const struct cohort *judges,
-                      const struct strings *left_out, double sign, double *scores)
+                       const struct strings *left_out, double sign, double *scores)
 {
     const uint64_t mark = arena_mark();
     const struct school training = school_without(&contender->school, left_out);
     struct speed_model model;
     speed_begin(&training.own, &model);
-    const bool done = !model.compiler || (speed_prepare(&training, SIGHT_ALL, contender->recipe.seed, &model) &&
-                                          speed_teach(&training.own, SIGHT_ALL, &contender->recipe, &model));
+    const bool done =
+        !model.compiler || (speed_prepare(&training, SIGHT_ALL, contender->recipe.seed, &model) &&
+                            speed_teach(&training.own, SIGHT_ALL, &contender->recipe, &model));
     for (size_t i = 0; done && model.compiler && i < judges->count; i++) {
         if (!strings_contain(left_out, judges->members[i].group))
             continue;
         const struct forecast forecast = forecast_make(&model, SIGHT_ALL, &judges->members[i]);
-        const struct impact impact = forecast_at_price(&forecast, model.predictors[SIGHT_ALL].price);
+        const struct impact impact =
+            forecast_at_price(&forecast, model.predictors[SIGHT_ALL].price);
         scores[i] += sign * (impact.saved - price * portable_log(1 + impact.growth));
     }
     arena_release(mark);
     return done;
 }
 
-bool contest_for_speed(const struct contender *holder, const struct contender *rival, struct lead *lead)
+bool contest_for_speed(const struct contender *holder, const struct contender *rival,
+                       struct lead *lead)
 {
     const struct cohort *const judges = &rival->school.own;
     double *const scores = arena_alloc(judges->count, sizeof *scores);
@@ -64,7 +67,8 @@ static double saved_without(const struct dataset *dataset, const struct strings 
     return saved;
 }
 
-double contest_for_size(const struct dataset *holder, const struct dataset *rival, enum family family)
+double contest_for_size(const struct dataset *holder, const struct dataset *rival,
+                        enum family family)
 {
     const struct strings programs = dataset_programs(rival);
     double lead = 0;
@@ -72,7 +76,8 @@ double contest_for_size(const struct dataset *holder, const struct dataset *riva
         struct strings left_out = {0};
         for (size_t i = fold; i < programs.count; i += FOLDS)
             strings_add(&left_out, programs.items[i]);
-        lead += saved_without(rival, &left_out, rival, family) - saved_without(holder, &left_out, rival, family);
+        lead += saved_without(rival, &left_out, rival, family) -
+                saved_without(holder, &left_out, rival, family);
     }
     return lead;
 }

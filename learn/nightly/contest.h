@@ -11,15 +11,18 @@ struct contender {
     struct recipe recipe;
 };
 
-/* How much more of its time the rival saves a program on average, less the price of any more bytes. */
+/* How much more of its time the rival saves a program on average, less the price of any more bytes.
+ */
 struct lead {
     double overall; /* on the rival's programs */
     double known;   /* on those of them that the holder has too: new ones must not outvote them */
 };
 
-bool contest_for_speed(const struct contender *holder, const struct contender *rival, struct lead *lead);
+bool contest_for_speed(const struct contender *holder, const struct contender *rival,
+                       struct lead *lead);
 
 /* How much more of their bytes. Both are one compiler's sweeps. */
-double contest_for_size(const struct dataset *holder, const struct dataset *rival, enum family family);
+double contest_for_size(const struct dataset *holder, const struct dataset *rival,
+                        enum family family);
 
 #endif

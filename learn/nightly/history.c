@@ -20,7 +20,8 @@ static const char history_name[] = "history", model_suffix[] = ".model";
 
 static bool is_model_name(const char *name)
 {
-    return string_equal(name, HISTORY_BUNDLED) || (name && *name && !name[strspn(name, "0123456789abcdef")]);
+    return string_equal(name, HISTORY_BUNDLED) ||
+           (name && *name && !name[strspn(name, "0123456789abcdef")]);
 }
 
 static void add_event(const struct record *record, const char *bytes, size_t length, void *context)
@@ -50,8 +51,10 @@ bool history_read(const struct settings *settings, struct history *history)
     if (file_read(path, &contents))
         record_scan(&contents, path, add_event, history, &history->problems);
     /* An event is written before it takes effect, and the process may have been killed between. */
-    const struct record *const last = history->count > 0 ? &history->events[history->count - 1] : NULL;
-    if (last && !string_equal(last->model, history->current) && string_equal(last->previous, history->current))
+    const struct record *const last =
+        history->count > 0 ? &history->events[history->count - 1] : NULL;
+    if (last && !string_equal(last->model, history->current) &&
+        string_equal(last->previous, history->current))
         history->count--;
     return true;
 }
@@ -80,10 +83,12 @@ const char *history_file(const struct history *history, const char *model)
 static bool put_in_force(const struct history *history, const char *model)
 {
     if (string_equal(model, HISTORY_BUNDLED))
-        return unlink(history->link) == 0 || errno == ENOENT || error_from_errno("remove", history->link);
+        return unlink(history->link) == 0 || errno == ENOENT ||
+               error_from_errno("remove", history->link);
     const char *const next = string_format("%s.next", history->link);
     unlink(next);
-    return (symlink(path_base(history_file(history, model)), next) == 0 && rename(next, history->link) == 0) ||
+    return (symlink(path_base(history_file(history, model)), next) == 0 &&
+            rename(next, history->link) == 0) ||
            error_from_errno("replace", history->link);
 }
 
@@ -99,7 +104,8 @@ static void remove_old_models(const struct history *history)
     struct strings names = {0};
     directory_list(history->folder, &names);
     for (size_t i = 0; i < names.count; i++)
-        if (strspn(names.items[i], "0123456789abcdef") == 32 && string_after(names.items[i] + 32, model_suffix) &&
+        if (strspn(names.items[i], "0123456789abcdef") == 32 &&
+            string_after(names.items[i] + 32, model_suffix) &&
             !strings_contain(&kept, names.items[i]))
             unlink(path_join(history->folder, names.items[i]));
 }
@@ -111,7 +117,8 @@ bool history_commit(struct history *history, struct record event, const struct t
     event.previous = history->current;
     *ARENA_PUSH(history->events, history->count) = event;
     struct text contents = {0};
-    for (size_t i = history->count > EVENTS_KEPT ? history->count - EVENTS_KEPT : 0; i < history->count; i++)
+    for (size_t i = history->count > EVENTS_KEPT ? history->count - EVENTS_KEPT : 0;
+         i < history->count; i++)
         record_write(&history->events[i], &contents);
     const bool changes = !string_equal(event.outcome, EVENT_DECLINED);
     if ((bytes && !file_publish(history_file(history, event.model), bytes->data, bytes->length)) ||
@@ -128,7 +135,8 @@ static bool is_usable(const struct history *history, const char *name)
 {
     struct model model;
     struct hash id;
-    return string_equal(name, HISTORY_BUNDLED) || (is_model_name(name) && model_load(history_file(history, name), &model, &id));
+    return string_equal(name, HISTORY_BUNDLED) ||
+           (is_model_name(name) && model_load(history_file(history, name), &model, &id));
 }
 
 /* Passes over any that is gone or damaged. */
@@ -174,5 +182,8 @@ bool history_roll_back(struct history *history, const char *name)
     const char *const model = name ? model_named(history, name) : model_before(history);
     /* The digest stays, so that the next night does not promote the same model again. */
     const char *const digest = history->count > 0 ? history->events[history->count - 1].id : "none";
-    return model && history_commit(history, (struct record){.id = digest, .outcome = EVENT_ROLLED_BACK, .model = model}, NULL);
+    return model &&
+           history_commit(
+               history, (struct record){.id = digest, .outcome = EVENT_ROLLED_BACK, .model = model},
+               NULL);
 }

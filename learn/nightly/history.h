@@ -12,10 +12,11 @@
 #define HISTORY_BUNDLED "bundled"
 
 /* An event is a record. Its `model` is in force after it and its `previous` before; both are a
- * model's id or HISTORY_BUNDLED. Its id is a digest of all that the last retraining had to go by. */
+ * model's id or HISTORY_BUNDLED. Its id is a digest of all that the last retraining had to go by.
+ */
 struct history {
     const char *link, *folder;
-    const char *current; /* as those, or "damaged" */
+    const char *current;   /* as those, or "damaged" */
     struct record *events; /* the oldest first */
     size_t count;
     struct strings problems;

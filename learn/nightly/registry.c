@@ -51,9 +51,11 @@ bool registry_add(const struct settings *settings, struct registration *project,
     const struct strings names = strings_split(kept_variables, " ");
     for (size_t i = 0; i < names.count; i++)
         if (getenv(names.items[i]))
-            add_line(&out, "variable", string_format("%s=%s", names.items[i], getenv(names.items[i])));
+            add_line(&out, "variable",
+                     string_format("%s=%s", names.items[i], getenv(names.items[i])));
     const char *const folder = registry_folder(settings);
-    const char *const name = hash_to_string(hash_bytes(project->directory, strlen(project->directory)));
+    const char *const name =
+        hash_to_string(hash_bytes(project->directory, strlen(project->directory)));
     return folder && directory_make(folder) &&
            file_publish(string_format("%s/%.16s.project", folder, name), out.data, out.length);
 }
@@ -93,7 +95,8 @@ static bool read_project(const char *path, struct registration *project)
            error_set("'%s' is damaged; delete it, or tune the project again", path);
 }
 
-size_t registry_list(const struct settings *settings, struct registration **projects, struct strings *problems)
+size_t registry_list(const struct settings *settings, struct registration **projects,
+                     struct strings *problems)
 {
     const char *const folder = registry_folder(settings);
     struct strings names = {0};

@@ -1,5 +1,5 @@
-/* The projects that have been tuned here, with all it takes to tune each again. This holds commands,
- * so it is no part of the feedback, and is never exported or imported. */
+/* The projects that have been tuned here, with all it takes to tune each again. This holds
+ * commands, so it is no part of the feedback, and is never exported or imported. */
 #ifndef MLCC_LEARN_NIGHTLY_REGISTRY_H
 #define MLCC_LEARN_NIGHTLY_REGISTRY_H
 
@@ -22,6 +22,7 @@ bool registry_add(const struct settings *settings, struct registration *project,
                   const struct strings *files);
 
 /* Returns how many there are. One that cannot be read is among the `problems`. */
-size_t registry_list(const struct settings *settings, struct registration **projects, struct strings *problems);
+size_t registry_list(const struct settings *settings, struct registration **projects,
+                     struct strings *problems);
 
 #endif

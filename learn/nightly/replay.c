@@ -36,7 +36,8 @@ const char *replay_obstacle(const struct registration *project)
     if (access(project->directory, X_OK) != 0)
         return string_format("'%s' is gone", project->directory);
     if (project->outside)
-        return string_format("'%s' is outside '%s'; tune from a folder that holds both", project->outside, project->tree);
+        return string_format("'%s' is outside '%s'; tune from a folder that holds both",
+                             project->outside, project->tree);
     struct child size = shell_with("du -sk \"$1\"", project->tree, "");
     child_run(&size);
     return strtoull(text_string(&size.output[0]), NULL, 10) >> 20 >= MOST_GIB
@@ -53,12 +54,16 @@ static bool names_its_place(const struct registration *project, const char *copy
            strstr(strings_join(&project->variables, " "), project->tree) || child_run(&search);
 }
 
-static struct child tune_command(const struct replay *replay, const struct registration *project, const char *store)
+static struct child tune_command(const struct replay *replay, const struct registration *project,
+                                 const char *store)
 {
-    struct child child = {.path = layout_path(LAYOUT_TOOL), .streams = STREAMS_CAPTURED, .unhurried = true};
+    struct child child = {
+        .path = layout_path(LAYOUT_TOOL), .streams = STREAMS_CAPTURED, .unhurried = true};
     /* Only trials without a profile teach the model, and a new seed tries other decisions. */
-    child.arguments = strings_split(string_format("mlcc tune --no-pgo --seed %jd --budget %.0fs", (intmax_t)time(NULL),
-                                                  fmax(1, replay->deadline - clock_seconds())), " ");
+    child.arguments = strings_split(string_format("mlcc tune --no-pgo --seed %jd --budget %.0fs",
+                                                  (intmax_t)time(NULL),
+                                                  fmax(1, replay->deadline - clock_seconds())),
+                                    " ");
     strings_extend(&child.arguments, &project->arguments);
     strings_extend(&child.environment, &project->variables);
     strings_add(&child.environment, "MLCC_PLAN");
@@ -66,14 +71,16 @@ static struct child tune_command(const struct replay *replay, const struct regis
     return child;
 }
 
-static bool tune_copy(const struct replay *replay, const struct registration *project, const char *home)
+static bool tune_copy(const struct replay *replay, const struct registration *project,
+                      const char *home)
 {
     const char *const copy = path_join(home, "tree");
     const char *const store = path_join(home, "store");
     struct child copying = shell_with("cp -a --reflink=auto \"$1/.\" \"$2\"", project->tree, copy);
     if (!directory_make(store) || !child_run(&copying))
         return error_set("it cannot be copied: %s", error_last());
-    const char *const plugins = path_resolve(path_join(settings_state_directory(replay->settings), "plugins"));
+    const char *const plugins =
+        path_resolve(path_join(settings_state_directory(replay->settings), "plugins"));
     if (plugins && symlink(plugins, path_join(store, "plugins")) != 0)
         return error_from_errno("link", plugins);
 
@@ -82,7 +89,9 @@ static bool tune_copy(const struct replay *replay, const struct registration *pr
     if (view_is_allowed(home))
         view_bind(&view, copy, project->tree);
     else if (names_its_place(project, copy))
-        return error_set("its files or commands name '%s', and this machine refuses the namespace that would put a copy there", project->tree);
+        return error_set("its files or commands name '%s', and this machine refuses the namespace "
+                         "that would put a copy there",
+                         project->tree);
     else
         view.directory = path_join(copy, path_relative(project->directory, project->tree));
     strings_add(&tune.environment, string_format("PWD=%s", view.directory));
@@ -99,16 +108,20 @@ struct harvest {
 /* By the objective that both were tuned for. */
 static bool is_better(const struct record *tuned, const struct record *other)
 {
-    return string_equal(tuned->objective, "size") ? tuned->size < other->size
-                                                  : (double)tuned->base_cpu_us * (double)other->cpu_us > (double)other->base_cpu_us * (double)tuned->cpu_us;
+    return string_equal(tuned->objective, "size")
+               ? tuned->size < other->size
+               : (double)tuned->base_cpu_us * (double)other->cpu_us >
+                     (double)other->base_cpu_us * (double)tuned->cpu_us;
 }
 
 static void reap(const struct record *found, const char *bytes, size_t length, void *context)
 {
     (void)bytes, (void)length;
     struct harvest *const harvest = context;
-    const struct record *const known = dataset_find(harvest->replay->earlier, found->kind, found->id);
-    if (harvest->failed || !string_matches(found->kind, RECORD_PROFILE " " RECORD_TRIAL " " RECORD_TUNED) ||
+    const struct record *const known =
+        dataset_find(harvest->replay->earlier, found->kind, found->id);
+    if (harvest->failed ||
+        !string_matches(found->kind, RECORD_PROFILE " " RECORD_TRIAL " " RECORD_TUNED) ||
         (known && !(string_equal(found->kind, RECORD_TUNED) && is_better(found, known))))
         return;
     struct record record = *found;
@@ -133,7 +146,8 @@ bool replay_project(const struct replay *replay, const struct registration *proj
     if (!directory_make(home))
         return false;
     const int lock = open(path_join(home, "lock"), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    bool done = (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) == 0) || error_set("another collection is using '%s'", home);
+    bool done = (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) == 0) ||
+                error_set("another collection is using '%s'", home);
     if (done) {
         done = clear(home) && tune_copy(replay, project, home);
         const char *const cause = string_copy(error_last());

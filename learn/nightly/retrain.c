@@ -35,20 +35,25 @@ static bool is_local(const struct retraining *request, const struct record *reco
     return !shipped || !hash_equal(shipped->checksum, record->checksum);
 }
 
-static struct dataset find_trained(const struct retraining *request, const struct provenance *provenance)
+static struct dataset find_trained(const struct retraining *request,
+                                   const struct provenance *provenance)
 {
     struct dataset trained = {0};
-    for (const struct record *it = request->all->records; it < request->all->records + request->all->count; it++) {
-        const bool used = provenance->count > 0 && bsearch(&it->checksum.low, provenance->records, provenance->count,
-                                                           sizeof *provenance->records, compare_numbers);
-        const struct record *const record = used ? it : dataset_find(request->base, it->kind, it->id);
+    for (const struct record *it = request->all->records;
+         it < request->all->records + request->all->count; it++) {
+        const bool used = provenance->count > 0 &&
+                          bsearch(&it->checksum.low, provenance->records, provenance->count,
+                                  sizeof *provenance->records, compare_numbers);
+        const struct record *const record =
+            used ? it : dataset_find(request->base, it->kind, it->id);
         if (record)
             *ARENA_PUSH(trained.records, trained.count) = *record;
     }
     return trained;
 }
 
-/* After an upgrade, or if the promoted model is damaged, the bundled one is what there is to beat. */
+/* After an upgrade, or if the promoted model is damaged, the bundled one is what there is to beat.
+ */
 static bool begin(struct night *night, const struct history *history)
 {
     struct hash bundled;
@@ -57,9 +62,11 @@ static bool begin(struct night *night, const struct history *history)
     if (!model_load(night->request->bundled, &night->model, &bundled))
         return false;
     if (!string_equal(history->current, HISTORY_BUNDLED)) {
-        night->changed = !model_load(history->link, &promoted, &id) || !hash_equal(promoted.provenance.bundled, bundled);
+        night->changed = !model_load(history->link, &promoted, &id) ||
+                         !hash_equal(promoted.provenance.bundled, bundled);
         if (night->changed)
-            strings_add(&night->reasons, "the model in force was damaged, or made from another bundled one");
+            strings_add(&night->reasons,
+                        "the model in force was damaged, or made from another bundled one");
         else
             night->model = promoted;
     }
@@ -83,15 +90,18 @@ static bool judge(struct night *night, enum family family, const char *what, str
         lead.overall > 0 && !wins
             ? string_format("worse on those that the current one knows (%+.2f%%)", 100 * lead.known)
             : string_format("%s (%+.2f%%)", wins ? "better" : "no better", 100 * lead.overall);
-    strings_add(&night->reasons, string_format("on programs that neither trained on, the new model for %s with %s is %s",
-                                               what, family_names[family], verdict));
+    strings_add(
+        &night->reasons,
+        string_format("on programs that neither trained on, the new model for %s with %s is %s",
+                      what, family_names[family], verdict));
     night->changed |= wins;
     return wins;
 }
 
 static struct school school_of(const struct dataset *dataset, enum family family, const char *cpu)
 {
-    return (struct school){cohort_gather(dataset, family, cpu), cohort_gather(dataset, FAMILY_COUNT - 1 - family, cpu)};
+    return (struct school){cohort_gather(dataset, family, cpu),
+                           cohort_gather(dataset, FAMILY_COUNT - 1 - family, cpu)};
 }
 
 static bool consider_speed(struct night *night, enum family family)
@@ -99,9 +109,11 @@ static bool consider_speed(struct night *night, enum family family)
     const struct retraining *const request = night->request;
     struct speed_model *const speed = &night->model.speeds[family];
     const struct learner *const in_force = speed->compiler ? learner_find(speed->learner) : NULL;
-    struct contender holder = {.recipe = {in_force ? in_force : learners, night->model.provenance.seed}};
-    struct contender rival = {.recipe = {request->learner ? request->learner : holder.recipe.learner,
-                                         request->seed ? *request->seed : holder.recipe.seed}};
+    struct contender holder = {
+        .recipe = {in_force ? in_force : learners, night->model.provenance.seed}};
+    struct contender rival = {
+        .recipe = {request->learner ? request->learner : holder.recipe.learner,
+                   request->seed ? *request->seed : holder.recipe.seed}};
     const struct dataset before = dataset_part(&night->trained, family, false);
     const struct dataset after = dataset_part(request->all, family, false);
     bool wins = false;
@@ -124,7 +136,8 @@ static void consider_size(struct night *night, enum family family)
     const struct dataset before = dataset_part(&night->trained, family, true);
     const struct dataset after = dataset_part(night->request->all, family, true);
     const bool wins = !hash_equal(dataset_digest(&before), dataset_digest(&after)) &&
-                      judge(night, family, "size", (struct lead){.overall = contest_for_size(&before, &after, family)});
+                      judge(night, family, "size",
+                            (struct lead){.overall = contest_for_size(&before, &after, family)});
     note_records(night, wins ? &after : &before);
     if (wins)
         night->model.sizes[family] = sizes_train(&after, family);
@@ -137,11 +150,13 @@ static void consider_lessons(struct night *night)
     struct text packed[2] = {0};
     lessons_pack(&packed[0], &night->model.lessons);
     lessons_pack(&packed[1], &lessons);
-    if (lessons.count == 0 || (packed[0].length == packed[1].length && memcmp(packed[0].data, packed[1].data, packed[0].length) == 0))
+    if (lessons.count == 0 || (packed[0].length == packed[1].length &&
+                               memcmp(packed[0].data, packed[1].data, packed[0].length) == 0))
         return;
     night->model.lessons = lessons;
     night->changed = true;
-    strings_add(&night->reasons, string_format("it knows %zu of your functions from tunes and runs", lessons.count));
+    strings_add(&night->reasons,
+                string_format("it knows %zu of your functions from tunes and runs", lessons.count));
 }
 
 static const char *digest_of(const struct night *night)

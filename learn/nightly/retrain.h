@@ -6,10 +6,10 @@
 #include "learn/train/train.h"
 
 struct retraining {
-    const struct dataset *base; /* what the bundled model is trained on */
-    const struct dataset *all;  /* that and the local feedback */
-    const char *bundled;        /* that model's path */
-    const char *cpu;            /* this machine's kind */
+    const struct dataset *base;    /* what the bundled model is trained on */
+    const struct dataset *all;     /* that and the local feedback */
+    const char *bundled;           /* that model's path */
+    const char *cpu;               /* this machine's kind */
     const struct learner *learner; /* NULL keeps that of the model in force */
     const uint64_t *seed;          /* likewise */
 

@@ -8,7 +8,8 @@
 
 /* Even a choice that never mattered in training may matter this much. */
 static const double least_spread = 0.012;
-/* The model knows little of Clang's knobs, and nothing of one more pass or of doing without the stock ones. */
+/* The model knows little of Clang's knobs, and nothing of one more pass or of doing without the
+ * stock ones. */
 static const double clang_spread = 0.025, pass_spread = 0.006, replacing_spread = 0.03;
 
 static const char added_by_profile[] =
@@ -187,7 +188,8 @@ struct moves moves_for_function(const struct ground *ground, const struct model 
     return moves;
 }
 
-/* The model does not know the inlining settings one by one. More of each tends to help speed, and to cost bytes. */
+/* The model does not know the inlining settings one by one. More of each tends to help speed, and
+ * to cost bytes. */
 static const struct {
     const char *options;
     double gain, spread, growth;

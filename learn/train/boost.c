@@ -81,19 +81,22 @@ static bool configure(BoosterHandle booster, const struct growing *growing, uint
     return true;
 }
 
-static void find_gradients(const struct rows *rows, bool counts, const float *scores,
-                           float *slopes, float *curvatures)
+static void find_gradients(const struct rows *rows, bool counts, const float *scores, float *slopes,
+                           float *curvatures)
 {
     for (size_t first = 0, end = 0; first < rows->count; first = end) {
         double predicted = 0;
         do
-            predicted += rows->items[end].exposure * (counts ? portable_exp(scores[end]) : scores[end]);
+            predicted +=
+                rows->items[end].exposure * (counts ? portable_exp(scores[end]) : scores[end]);
         while (++end < rows->count && rows->items[end].joins);
         for (size_t i = first; i < end; i++) {
             const struct row *const row = &rows->items[i];
-            slopes[i] = (float)(row->weight * (predicted - row->target) * (counts ? 1 : row->exposure));
+            slopes[i] =
+                (float)(row->weight * (predicted - row->target) * (counts ? 1 : row->exposure));
             /* For counts, Newton's own step overshoots where far too few are predicted. */
-            curvatures[i] = (float)(row->weight * (counts ? (predicted + row->target) / 2 : row->exposure));
+            curvatures[i] =
+                (float)(row->weight * (counts ? (predicted + row->target) / 2 : row->exposure));
         }
     }
 }
@@ -112,7 +115,8 @@ static bool boost(BoosterHandle booster, DMatrixHandle matrix, const struct rows
         done = succeeded(XGBoosterPredict(booster, matrix, raw_margin, 0, 0, &count, &scores));
         if (done)
             find_gradients(rows, growing->counts, scores, slopes, curvatures);
-        done = done && succeeded(XGBoosterBoostOneIter(booster, matrix, slopes, curvatures, rows->count));
+        done = done &&
+               succeeded(XGBoosterBoostOneIter(booster, matrix, slopes, curvatures, rows->count));
     }
     arena_release(mark);
     return done;
@@ -148,7 +152,8 @@ static bool import_node(const char *line, const struct rows *rows, size_t featur
     return true;
 }
 
-static bool import_tree(const char *dump, const struct rows *rows, size_t features, struct forest *forest)
+static bool import_tree(const char *dump, const struct rows *rows, size_t features,
+                        struct forest *forest)
 {
     const struct strings lines = strings_split(dump, "\n\t");
     const size_t root = forest->node_count;
@@ -168,8 +173,9 @@ static bool import_tree(const char *dump, const struct rows *rows, size_t featur
     for (size_t i = count; i-- > 0;) {
         const size_t low = nodes[i].low - root;
         if (nodes[i].low)
-            nodes[i].value = (float)((covers[low] * nodes[low].value + covers[low + 1] * nodes[low + 1].value) /
-                                     (covers[low] + covers[low + 1]));
+            nodes[i].value =
+                (float)((covers[low] * nodes[low].value + covers[low + 1] * nodes[low + 1].value) /
+                        (covers[low] + covers[low + 1]));
     }
     return true;
 }

@@ -4,12 +4,10 @@
 
 #include "predict/speed_model.h"
 
-#include <stdlib.h>
-#define TUNE(n, d) (getenv(n) ? (__typeof__(d))atof(getenv(n)) : (d))
 struct row {
     struct point point;
     uint8_t candidate;
-    bool joins; /* it adds to the row before, and the two have the same target and weight */
+    bool joins;      /* it adds to the row before, and the two have the same target and weight */
     double exposure; /* what its score is multiplied by; those of joined rows add up to 1 */
     double target, weight;
 };
@@ -25,7 +23,7 @@ struct rows {
 struct growing {
     int trees, depth;
     double rate;
-    double least_weight; /* in a leaf */
+    double least_weight;  /* in a leaf */
     double feature_share; /* that each split may choose from */
     bool counts; /* the targets are Poisson counts, and the scores the logs of their rates */
 };

@@ -28,7 +28,8 @@ static double *responses_of(const struct course *course)
 }
 
 /* The distance to the nearest of the first `count` centres. */
-static double assign(const double *response, size_t width, centre_list centres, size_t count, uint8_t *cluster)
+static double assign(const double *response, size_t width, centre_list centres, size_t count,
+                     uint8_t *cluster)
 {
     double least = INFINITY;
     for (size_t i = 0; i < count; i++) {
@@ -49,7 +50,8 @@ static void start(const struct course *course, const double *responses, uint64_t
         double total = 0;
         for (size_t i = 0; i < course->count; i++) {
             const double *const response = responses + i * course->width;
-            const double chance = count ? assign(response, course->width, centres, count, &clusters[i]) : 1;
+            const double chance =
+                count ? assign(response, course->width, centres, count, &clusters[i]) : 1;
             struct hash draw = {course->seed, attempt};
             hash_add_number(&draw, i * CLUSTER_COUNT + count);
             total += chance;
@@ -60,7 +62,8 @@ static void start(const struct course *course, const double *responses, uint64_t
 }
 
 /* Moves each centre to the mean of its examples. Returns how far they were from the old ones. */
-static double step(const struct course *course, const double *responses, centre_list centres, uint8_t *clusters)
+static double step(const struct course *course, const double *responses, centre_list centres,
+                   uint8_t *clusters)
 {
     centre_list sums = {{0}};
     double weights[CLUSTER_COUNT] = {0};
@@ -100,9 +103,11 @@ const uint8_t *clusters_find(const struct course *course)
 
 /* Its score for a cluster is how likely a function is to be in it. Each cluster counts alike, or
  * the large one of functions that respond to nothing would take them all. */
-static bool teach_classifier(const struct course *course, const uint8_t *clusters, struct forest *forest)
+static bool teach_classifier(const struct course *course, const uint8_t *clusters,
+                             struct forest *forest)
 {
-    const struct growing growing = {.trees = 40, .depth = 4, .rate = 0.15, .least_weight = 2, .feature_share = 0.5};
+    const struct growing growing = {
+        .trees = 40, .depth = 4, .rate = 0.15, .least_weight = 2, .feature_share = 0.5};
     double sizes[CLUSTER_COUNT] = {0};
     for (size_t i = 0; i < course->count; i++)
         sizes[clusters[i]]++;
@@ -115,7 +120,8 @@ static bool teach_classifier(const struct course *course, const uint8_t *cluster
                 .candidate = (uint8_t)cluster,
                 .exposure = 1,
                 .target = clusters[i] == cluster,
-                .weight = course->examples[i].weight * sqrt((double)course->count / sizes[clusters[i]]) / CLUSTER_COUNT,
+                .weight = course->examples[i].weight *
+                          sqrt((double)course->count / sizes[clusters[i]]) / CLUSTER_COUNT,
             };
     }
     return forest_grow(&rows, course->sight, &growing, course->seed, forest);
@@ -132,6 +138,7 @@ bool clusters_teach(const struct course *course, struct estimator *estimator)
     for (size_t i = 0; i < course->count; i++)
         among[estimator_classify(estimator, &course->examples[i].point) * course->count + i] = true;
     for (size_t cluster = 0; cluster < CLUSTER_COUNT; cluster++)
-        course_means(course, among + cluster * course->count, estimator->table + cluster * course->width);
+        course_means(course, among + cluster * course->count,
+                     estimator->table + cluster * course->width);
     return true;
 }

@@ -29,7 +29,8 @@ static int by_place(const void *left, const void *right)
     return order ? order : strcmp(a->name, b->name);
 }
 
-static struct subject *find_subject(const struct member *member, const struct function_record *function)
+static struct subject *find_subject(const struct member *member,
+                                    const struct function_record *function)
 {
     return bsearch(&(const struct subject){.function = function}, member->subjects, member->count,
                    sizeof *member->subjects, by_place);
@@ -38,7 +39,8 @@ static struct subject *find_subject(const struct member *member, const struct fu
 static void add_subjects(const struct record *profile, struct member *member)
 {
     double bytes = 0;
-    for (const struct function_record *it = profile->functions; it < profile->functions + profile->count; it++) {
+    for (const struct function_record *it = profile->functions;
+         it < profile->functions + profile->count; it++) {
         bytes += (double)it->size;
         if (it->features.known[GROUP_SOURCE] && it->size > 0)
             *ARENA_PUSH(member->subjects, member->count) = (struct subject){
@@ -64,7 +66,8 @@ static bool observe(const struct function_record *plain, const struct function_r
 {
     /* With nothing applied, as when the plugin objects, there is nothing to learn. The model knows
      * nothing of orders, and would credit their effects to the flags. */
-    if (!tried->flags || tried->size == 0 || !decision_parse(tried->flags, &observation->decision) ||
+    if (!tried->flags || tried->size == 0 ||
+        !decision_parse(tried->flags, &observation->decision) ||
         observation->decision.order.length > 0 || observation->decision.of[KNOB_SMALL])
         return false;
     /* The same instructions run at the same speed, whatever the samples say. */
@@ -108,14 +111,16 @@ static void observe_series(const struct cohort *cohort, const struct series *ser
     const struct record *const profile = series->profile;
     const struct function_record **const plain =
         arena_alloc(member->count, sizeof(const struct function_record *));
-    for (const struct function_record *it = profile->functions; it < profile->functions + profile->count; it++) {
+    for (const struct function_record *it = profile->functions;
+         it < profile->functions + profile->count; it++) {
         const struct subject *const subject = find_subject(member, it);
         if (subject && subject->function->size == it->size)
             plain[subject - member->subjects] = it;
     }
     for (size_t i = 0; i < series->count; i++) {
         const struct record *const trial = series->trials[i];
-        for (const struct function_record *it = trial->functions; it < trial->functions + trial->count; it++) {
+        for (const struct function_record *it = trial->functions;
+             it < trial->functions + trial->count; it++) {
             const struct subject *const subject = find_subject(member, it);
             const size_t index = subject ? (size_t)(subject - member->subjects) : 0;
             struct observation observation = {0};
@@ -149,7 +154,8 @@ static size_t list_series(const struct dataset *part, struct series **list)
         } else if (*list && string_equal(it->outcome, "ok")) {
             struct series *const series =
                 *list + (dataset_find(part, RECORD_PROFILE, it->profile) - part->records);
-            series->trials = arena_extend(series->trials, series->count, sizeof(const struct record *));
+            series->trials =
+                arena_extend(series->trials, series->count, sizeof(const struct record *));
             series->trials[series->count++] = it;
         }
     }
@@ -158,10 +164,12 @@ static size_t list_series(const struct dataset *part, struct series **list)
     return count;
 }
 
-static void add_member(const struct series *series, size_t count, const char *cpu, struct cohort *cohort)
+static void add_member(const struct series *series, size_t count, const char *cpu,
+                       struct cohort *cohort)
 {
     const struct record *const lead = series->profile;
-    struct member member = {.name = lead->program, .group = lead->shares ? lead->shares : lead->program};
+    struct member member = {.name = lead->program,
+                            .group = lead->shares ? lead->shares : lead->program};
     add_subjects(lead, &member);
     if (member.count == 0)
         return;
@@ -211,7 +219,8 @@ struct cohort cohort_gather(const struct dataset *dataset, enum family family, c
     struct series *series = NULL;
     const size_t count = list_series(&part, &series);
     for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && string_equal(series[end].profile->program, series[first].profile->program))
+        while (end < count &&
+               string_equal(series[end].profile->program, series[first].profile->program))
             end++;
         add_member(&series[first], end - first, cpu, &cohort);
     }

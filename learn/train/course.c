@@ -33,8 +33,10 @@ struct course course_make(const struct cohort *cohort, const struct space *space
                           uint64_t seed)
 {
     struct course course = {cohort, space, sight, seed, .width = cohort->functions.spellings.count};
-    for (const struct member *member = cohort->members; member < cohort->members + cohort->count; member++) {
-        for (const struct subject *it = member->subjects; it < member->subjects + member->count; it++) {
+    for (const struct member *member = cohort->members; member < cohort->members + cohort->count;
+         member++) {
+        for (const struct subject *it = member->subjects; it < member->subjects + member->count;
+             it++) {
             if (!it->response || !features_show_loop(&it->function->features))
                 continue;
             struct example *const example = ARENA_PUSH(course.examples, course.count);
@@ -60,7 +62,8 @@ struct rows course_rows(const struct course *course, bool growth)
                 .candidate = (uint8_t)i,
                 .exposure = 1,
                 .target = growth ? fmin(response->menu[i].growth, most_growth) : it->saved[i],
-                .weight = (growth ? 1 : it->weight) * response->certainty[i] / (double)course->width,
+                .weight =
+                    (growth ? 1 : it->weight) * response->certainty[i] / (double)course->width,
             };
     }
     return rows;

@@ -86,13 +86,16 @@ static void fit_distribution(const struct design *design)
     for (size_t i = 0; i < design->trials->count; i++)
         all_good += observations[i].gain >= threshold;
     const double prior = prior_trials * all_good / count;
-    for (const struct column *it = design->columns; prior > 0 && it < design->columns + design->count; it++) {
+    for (const struct column *it = design->columns;
+         prior > 0 && it < design->columns + design->count; it++) {
         double good = 0;
         for (size_t i = 0; i < it->count; i++)
             good += observations[it->trials[i]].gain >= threshold;
-        const double without = (all_good - good + prior) / (count - (double)it->count + prior_trials);
+        const double without =
+            (all_good - good + prior) / (count - (double)it->count + prior_trials);
         const double with = (good + prior) / ((double)it->count + prior_trials);
-        (*design->trials->effects)[it->knob][it->choice].good = (float)(with / (with + without) - 0.5);
+        (*design->trials->effects)[it->knob][it->choice].good =
+            (float)(with / (with + without) - 0.5);
     }
 }
 
@@ -118,7 +121,8 @@ static void regress(const struct design *design, double *residuals, const double
 {
     by_choice variances;
     for (int sweep = 0; sweep < REFITS * SWEEPS; sweep++) {
-        for (const struct column *it = design->columns; it < design->columns + design->count; it++) {
+        for (const struct column *it = design->columns; it < design->columns + design->count;
+             it++) {
             double *const effect = &fitted[it->knob][it->choice];
             double *const variance = &variances[it->knob][it->choice];
             if (sweep % SWEEPS == 0)

@@ -17,7 +17,7 @@ struct judged {
 
 struct evaluation {
     uint64_t folds, seed;
-    const struct learner *only; /* or NULL for all */
+    const struct learner *only;              /* or NULL for all */
     void (*show)(size_t fold, size_t folds); /* as each starts; may be NULL */
 
     struct judged *programs; /* as the cohort's members */

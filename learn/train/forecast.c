@@ -2,7 +2,8 @@
 
 #include "base/arena.h"
 
-struct forecast forecast_make(const struct speed_model *model, enum sight sight, const struct member *member)
+struct forecast forecast_make(const struct speed_model *model, enum sight sight,
+                              const struct member *member)
 {
     const struct forecast forecast = {
         .member = member,
@@ -31,7 +32,8 @@ static void add(struct impact *total, struct impact part, double share, double b
     total->growth += bulk * part.growth;
 }
 
-static void add_function(const struct forecast *forecast, size_t index, size_t candidate, struct impact *total)
+static void add_function(const struct forecast *forecast, size_t index, size_t candidate,
+                         struct impact *total)
 {
     const struct subject *const subject = &forecast->member->subjects[index];
     const struct outlook *const outlook = &forecast->functions[index];
@@ -39,17 +41,23 @@ static void add_function(const struct forecast *forecast, size_t index, size_t c
         return;
     struct impact impact = {0, outlook->growths[candidate] > 0 ? outlook->growths[candidate] : 0};
     if (subject->response)
-        impact = forecast->from_menu ? subject->response->menu[candidate]
-                                     : response_to(subject->response, &outlook->decisions[candidate]);
+        impact = forecast->from_menu
+                     ? subject->response->menu[candidate]
+                     : response_to(subject->response, &outlook->decisions[candidate]);
     add(total, impact, subject->share, subject->bulk);
 }
 
-static void add_file(const struct forecast *forecast, size_t index, size_t candidate, struct impact *total)
+static void add_file(const struct forecast *forecast, size_t index, size_t candidate,
+                     struct impact *total)
 {
     const struct subject_file *const file = &forecast->member->files[index];
     const struct outlook *const outlook = &forecast->files[index];
     if (candidate < outlook->count)
-        add(total, file->samples[candidate] > 0 ? file->impacts[candidate] : (struct impact){0, outlook->growths[candidate] > 0 ? outlook->growths[candidate] : 0},
+        add(total,
+            file->samples[candidate] > 0
+                ? file->impacts[candidate]
+                : (struct impact){0, outlook->growths[candidate] > 0 ? outlook->growths[candidate]
+                                                                     : 0},
             file->share, file->bulk);
 }
 
@@ -63,7 +71,8 @@ struct impact forecast_at_price(const struct forecast *forecast, double price)
     return total;
 }
 
-struct impact forecast_of_all(const struct forecast *forecast, size_t for_functions, size_t for_files)
+struct impact forecast_of_all(const struct forecast *forecast, size_t for_functions,
+                              size_t for_files)
 {
     struct impact total = {0};
     for (size_t i = 0; i < forecast->member->count; i++)
@@ -86,8 +95,10 @@ struct impact forecast_of_oracle(const struct cohort *cohort, const struct membe
     struct impact total = {0};
     for (const struct subject *it = member->subjects; it < member->subjects + member->count; it++)
         if (it->response)
-            add(&total, best_of(it->response->menu, cohort->functions.spellings.count), it->share, it->bulk);
-    for (const struct subject_file *it = member->files; it < member->files + member->file_count; it++)
+            add(&total, best_of(it->response->menu, cohort->functions.spellings.count), it->share,
+                it->bulk);
+    for (const struct subject_file *it = member->files; it < member->files + member->file_count;
+         it++)
         add(&total, best_of(it->impacts, cohort->files.spellings.count), it->share, it->bulk);
     return total;
 }

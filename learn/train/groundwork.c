@@ -11,19 +11,21 @@ static const double most_share = 0.15;
 static const double cold_bulk = 0.55;
 
 /* The targets of a program add up to 1, and so do its exposures. */
-static void add_heat_rows(const struct course *course, const struct member *member, struct rows *rows)
+static void add_heat_rows(const struct course *course, const struct member *member,
+                          struct rows *rows)
 {
     double time = 0;
     double bulk = 0;
     for (const struct subject *it = member->subjects; it < member->subjects + member->count; it++) {
-        time += pow(fmin(it->share, TUNE("HC", most_share)), TUNE("HP", 1.0));
+        time += fmin(it->share, most_share);
         bulk += it->bulk;
     }
-    for (const struct subject *it = member->subjects; time > 0 && it < member->subjects + member->count; it++)
+    for (const struct subject *it = member->subjects;
+         time > 0 && it < member->subjects + member->count; it++)
         *ARENA_PUSH(rows->items, rows->count) = (struct row){
             .point = space_place(course->space, &it->function->features),
             .exposure = it->bulk / bulk,
-            .target = pow(fmin(it->share, TUNE("HC", most_share)), TUNE("HP", 1.0)) / time,
+            .target = fmin(it->share, most_share) / time,
             .weight = 1,
         };
 }
@@ -50,9 +52,15 @@ static float find_cold(const struct forest *heat, struct rows *rows)
     return 0;
 }
 
-static bool learn_heat(const struct course *course, const struct cohort *other, struct predictor *predictor)
+static bool learn_heat(const struct course *course, const struct cohort *other,
+                       struct predictor *predictor)
 {
-    const struct growing growing = {.trees = TUNE("HT",60), .depth = TUNE("HD",4), .rate = TUNE("HR",0.12), .least_weight = TUNE("HW",0.5), .feature_share = TUNE("HF",0.3), .counts = true};
+    const struct growing growing = {.trees = 30,
+                                    .depth = 4,
+                                    .rate = 0.12,
+                                    .least_weight = 0.5,
+                                    .feature_share = 0.3,
+                                    .counts = true};
     struct rows rows = {0};
     for (size_t i = 0; i < course->cohort->count; i++)
         add_heat_rows(course, &course->cohort->members[i], &rows);
@@ -66,7 +74,8 @@ static bool learn_heat(const struct course *course, const struct cohort *other, 
 }
 
 /* Only a file's sums are measured, so its functions' rows are joined. */
-static void add_file_rows(const struct course *course, const struct subject_file *file, size_t candidate, bool growth, struct rows *rows)
+static void add_file_rows(const struct course *course, const struct subject_file *file,
+                          size_t candidate, bool growth, struct rows *rows)
 {
     const struct impact *const impact = &file->impacts[candidate];
     bool joins = false;
@@ -87,25 +96,34 @@ static void add_file_rows(const struct course *course, const struct subject_file
 
 static bool learn_inlining(const struct course *course, bool growth, struct forest *forest)
 {
-    const struct growing growing = {.trees = growth ? 40 : TUNE("FT",30), .depth = 3, .rate = growth ? 0.3 : TUNE("FR",0.1), .least_weight = growth ? 1 : TUNE("FW",3.0), .feature_share = 0.3};
+    const struct growing growing = {.trees = growth ? 40 : 30,
+                                    .depth = 3,
+                                    .rate = growth ? 0.3 : 0.1,
+                                    .least_weight = growth ? 1 : 3.0,
+                                    .feature_share = 0.3};
     const struct cohort *const cohort = course->cohort;
     struct rows rows = {0};
     rows_ask_of_menu(&rows, &cohort->files);
-    for (const struct member *member = cohort->members; member < cohort->members + cohort->count; member++)
-        for (const struct subject_file *it = member->files; it < member->files + member->file_count; it++)
+    for (const struct member *member = cohort->members; member < cohort->members + cohort->count;
+         member++)
+        for (const struct subject_file *it = member->files; it < member->files + member->file_count;
+             it++)
             for (size_t i = 0; i < cohort->files.spellings.count; i++)
                 if (it->samples[i] > 0)
                     add_file_rows(course, it, i, growth, &rows);
     return forest_grow(&rows, course->sight, &growing, course->seed, forest);
 }
 
-bool groundwork_lay(const struct course *course, const struct cohort *other, struct predictor *predictor)
+bool groundwork_lay(const struct course *course, const struct cohort *other,
+                    struct predictor *predictor)
 {
-    const struct growing growing = {.trees = 30, .depth = 4, .rate = 0.2, .least_weight = 4, .feature_share = 0.5};
+    const struct growing growing = {
+        .trees = 30, .depth = 4, .rate = 0.2, .least_weight = 4, .feature_share = 0.5};
     const struct rows rows = course_rows(course, true);
     /* Inlining is changed only after a probe. */
     return learn_heat(course, other, predictor) &&
            forest_grow(&rows, course->sight, &growing, course->seed, &predictor->growth) &&
-           (course->sight == SIGHT_SOURCE || TUNE("NOFILE",0) || (learn_inlining(course, false, &predictor->file_gain) &&
-                                              learn_inlining(course, true, &predictor->file_growth)));
+           (course->sight == SIGHT_SOURCE ||
+            (learn_inlining(course, false, &predictor->file_gain) &&
+             learn_inlining(course, true, &predictor->file_growth)));
 }

@@ -7,6 +7,7 @@
 
 /* Where the time goes depends little on the compiler, so the programs that only the `other` cohort
  * has are used too. */
-bool groundwork_lay(const struct course *course, const struct cohort *other, struct predictor *predictor);
+bool groundwork_lay(const struct course *course, const struct cohort *other,
+                    struct predictor *predictor);
 
 #endif

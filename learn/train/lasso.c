@@ -46,7 +46,8 @@ static void make_column(const struct course *course, size_t feature, struct regr
 
 static struct regression regression_of(const struct course *course)
 {
-    struct regression regression = {.rows = course->count, .features = sight_end(course->sight), .width = course->width};
+    struct regression regression = {
+        .rows = course->count, .features = sight_end(course->sight), .width = course->width};
     regression.columns = arena_alloc(regression.features * course->count, sizeof(double));
     regression.residuals = arena_alloc(course->count * course->width, sizeof(double));
     regression.weights = arena_alloc(regression.features * course->width, sizeof(double));
@@ -56,7 +57,8 @@ static struct regression regression_of(const struct course *course)
     for (size_t i = 0; i < course->count; i++)
         for (size_t j = 0; j < course->width; j++)
             regression.residuals[i * course->width + j] =
-                sqrt(course->examples[i].weight) * (course->examples[i].saved[j] - regression.means[j]);
+                sqrt(course->examples[i].weight) *
+                (course->examples[i].saved[j] - regression.means[j]);
     return regression;
 }
 
@@ -76,7 +78,8 @@ static double refit(const struct regression *regression, size_t feature, double 
     const double strength = sqrt(squares);
     bool moved = false;
     for (size_t j = 0; j < width; j++) {
-        steps[j] = (strength > penalty ? (weights[j] + steps[j]) * (1 - penalty / strength) : 0) - weights[j];
+        steps[j] = (strength > penalty ? (weights[j] + steps[j]) * (1 - penalty / strength) : 0) -
+                   weights[j];
         weights[j] += steps[j];
         moved |= steps[j] != 0;
     }
@@ -105,24 +108,29 @@ static double correlation(const struct regression *regression, size_t feature, c
     return product / sqrt(squares);
 }
 
-static void add_ranked(const struct regression *regression, struct ranked_feature entry, struct ranking *ranking)
+static void add_ranked(const struct regression *regression, struct ranked_feature entry,
+                       struct ranking *ranking)
 {
     entry.stands_for_it = entry.feature;
     for (size_t i = ranking->count; i-- > 0;) {
         const struct ranked_feature *const higher = &ranking->items[i];
         if (higher->stands_for_it == higher->feature &&
-            fabs(correlation(regression, entry.feature, regression->columns + higher->feature * regression->rows)) > same_correlation)
+            fabs(correlation(regression, entry.feature,
+                             regression->columns + higher->feature * regression->rows)) >
+                same_correlation)
             entry.stands_for_it = higher->feature;
     }
     *ARENA_PUSH(ranking->items, ranking->count) = entry;
 }
 
 /* The strongest of the features that survive the penalty and are not ranked yet, or the count. */
-static size_t next_entrant(const double *strengths, const bool *ranked, size_t count, double penalty)
+static size_t next_entrant(const double *strengths, const bool *ranked, size_t count,
+                           double penalty)
 {
     size_t best = count;
     for (size_t i = 0; i < count; i++)
-        if (!ranked[i] && strengths[i] >= penalty && (best == count || strengths[i] > strengths[best]))
+        if (!ranked[i] && strengths[i] >= penalty &&
+            (best == count || strengths[i] > strengths[best]))
             best = i;
     return best;
 }
@@ -140,11 +148,17 @@ struct ranking lasso_rank(const struct course *course)
     double share = 1;
     while (strongest > 0 && (share *= easing) > least_penalty) {
         for (size_t step = 0; step < SWEEPS * regression.features; step++)
-            strengths[step % regression.features] = refit(&regression, step % regression.features, share * strongest);
+            strengths[step % regression.features] =
+                refit(&regression, step % regression.features, share * strongest);
         /* One that a twin has just crowded out is at the very edge, and is ranked too. */
-        for (size_t i; (i = next_entrant(strengths, ranked, regression.features, 0.999 * share * strongest)) < regression.features;) {
+        for (size_t i; (i = next_entrant(strengths, ranked, regression.features,
+                                         0.999 * share * strongest)) < regression.features;) {
             ranked[i] = true;
-            add_ranked(&regression, (struct ranked_feature){.feature = (enum feature)i, .penalty = share, .correlation = correlation(&regression, i, overall)}, &ranking);
+            add_ranked(&regression,
+                       (struct ranked_feature){.feature = (enum feature)i,
+                                               .penalty = share,
+                                               .correlation = correlation(&regression, i, overall)},
+                       &ranking);
         }
     }
     return ranking;
@@ -168,7 +182,8 @@ bool lasso_teach(const struct course *course, struct estimator *estimator)
     for (size_t j = 0; j < course->width; j++) {
         estimator->table[j] = regression.means[j];
         for (size_t i = 0; i < count; i++) {
-            const double weight = regression.weights[kept[i] * course->width + j] / regression.lengths[kept[i]];
+            const double weight =
+                regression.weights[kept[i] * course->width + j] / regression.lengths[kept[i]];
             estimator->table[j] -= (float)(weight * regression.centres[kept[i]]);
             *ARENA_PUSH(estimator->terms, estimator->term_count) =
                 (struct term){(uint16_t)kept[i], (uint16_t)j, (float)weight};

@@ -14,7 +14,8 @@ struct ranked_feature {
 };
 
 struct ranking {
-    struct ranked_feature *items; /* the most important first; those that never count are left out */
+    struct ranked_feature
+        *items; /* the most important first; those that never count are left out */
     size_t count;
 };
 

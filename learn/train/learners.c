@@ -18,7 +18,7 @@ static bool teach_trees(const struct course *course, const struct growing *growi
 static bool teach_ensemble(const struct course *course, struct estimator *estimator)
 {
     const struct growing growing = {
-        .trees = TUNE("GT",60), .depth = TUNE("GD",4), .rate = TUNE("GR",0.06), .least_weight = TUNE("GW",4), .feature_share = TUNE("GF",0.3)};
+        .trees = 100, .depth = 4, .rate = 0.06, .least_weight = 4, .feature_share = 0.3};
     return teach_trees(course, &growing, estimator);
 }
 
@@ -38,10 +38,10 @@ static bool teach_means(const struct course *course, struct estimator *estimator
 }
 
 const struct learner learners[LEARNER_COUNT] = {
+    {"lasso", "linear in the features that the lasso keeps", lasso_teach},
     {"boosted", "an ensemble of trees over features and decision", teach_ensemble},
     {"tree", "one such tree", teach_tree},
     {"probabilistic", "the mode of the nearest functions' good decisions", NULL},
-    {"lasso", "linear in the features that the lasso keeps", lasso_teach},
     {"clusters", "a specialist for each cluster of responses", clusters_teach},
     {"hotness", "what is best on average, where a function looks hot", teach_means},
 };

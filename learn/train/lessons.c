@@ -43,17 +43,22 @@ static void add_tuned(const struct record *tuned, struct claims *claims)
 {
     const char *const note = note_for(tuned);
     const char *const level = record_level(tuned);
-    for (const struct function_record *it = tuned->functions; it < tuned->functions + tuned->count; it++)
+    for (const struct function_record *it = tuned->functions; it < tuned->functions + tuned->count;
+         it++)
         *ARENA_PUSH(claims->items, claims->count) = (struct claim){
-            {lesson_key_for(lesson_key(it->name, it->hash), tuned->compiler, tuned->objective, level),
+            {lesson_key_for(lesson_key(it->name, it->hash), tuned->compiler, tuned->objective,
+                            level),
              (float)it->share * 1e-6F, it->flags, it->file_flags, note},
-            {record_is_plain(tuned), (double)tuned->time, (double)(tuned->checksum.low >> 32) - (double)(it - tuned->functions) / (double)tuned->count},
+            {record_is_plain(tuned), (double)tuned->time,
+             (double)(tuned->checksum.low >> 32) -
+                 (double)(it - tuned->functions) / (double)tuned->count},
         };
 }
 
 static void add_run(const struct record *run, struct claims *claims)
 {
-    for (const struct function_record *it = run->functions; it < run->functions + run->count; it++) {
+    for (const struct function_record *it = run->functions; it < run->functions + run->count;
+         it++) {
         const double share = (double)it->samples / (double)run->samples;
         if (it->hash && share >= hot_share)
             *ARENA_PUSH(claims->items, claims->count) = (struct claim){
@@ -67,7 +72,8 @@ struct lessons lessons_gather(const struct dataset *dataset)
     for (const struct record *it = dataset->records; it < dataset->records + dataset->count; it++) {
         if (string_equal(it->kind, RECORD_TUNED))
             add_tuned(it, &claims);
-        else if (string_equal(it->kind, RECORD_RUN) && string_equal(it->outcome, "ok") && it->samples >= LEAST_SAMPLES)
+        else if (string_equal(it->kind, RECORD_RUN) && string_equal(it->outcome, "ok") &&
+                 it->samples >= LEAST_SAMPLES)
             add_run(it, &claims);
     }
     if (claims.count > 0)

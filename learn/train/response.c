@@ -60,7 +60,8 @@ static double value_at(const struct response *response, bool growth, size_t inde
 {
     if (index == 0)
         return 0;
-    return growth ? response->trials.items[index - 1].growth : response->trials.items[index - 1].gain;
+    return growth ? response->trials.items[index - 1].growth
+                  : response->trials.items[index - 1].gain;
 }
 
 /* Leaves the Cholesky factor of the covariances in `factor`. */
@@ -78,9 +79,11 @@ static void fit_surface(struct response *response, bool growth, double *factor)
     for (size_t i = 0; i < size; i++) {
         double *const row = factor + i * size;
         for (size_t j = 0; j < i; j++)
-            row[j] = covariance(response, growth, decision_at(response, i), decision_at(response, j));
+            row[j] =
+                covariance(response, growth, decision_at(response, i), decision_at(response, j));
         const double sampling = i == 0 || growth ? 0 : response->trials.items[i - 1].variance;
-        const double noise = sampling > 0 ? sampling + placement * placement : surface->variance / 100;
+        const double noise =
+            sampling > 0 ? sampling + placement * placement : surface->variance / 100;
         row[i] = sqrt(surface->variance + noise - solve_forward(factor, size, i, row));
     }
     solve_forward(factor, size, size, surface->weights);
@@ -104,8 +107,10 @@ void response_fit(struct response *response, const struct menu *menu)
     for (size_t i = 0; i < menu->spellings.count; i++) {
         response->menu[i] = response_to(response, &menu->decisions[i]);
         for (size_t j = 0; j < size; j++)
-            likeness[j] = covariance(response, false, &menu->decisions[i], decision_at(response, j));
-        response->certainty[i] = solve_forward(factor, size, size, likeness) / response->gain.variance;
+            likeness[j] =
+                covariance(response, false, &menu->decisions[i], decision_at(response, j));
+        response->certainty[i] =
+            solve_forward(factor, size, size, likeness) / response->gain.variance;
     }
     arena_release(mark);
 }

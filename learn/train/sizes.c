@@ -72,9 +72,12 @@ double sizes_saved(const struct size_model *model, const struct record *sweep)
     int8_t *const growths = arena_alloc(tried.count, sizeof *growths);
     double bytes = 1;
     double saved = 0;
-    for (const struct function_record *it = sweep->functions; it < sweep->functions + sweep->count; it++) {
+    for (const struct function_record *it = sweep->functions; it < sweep->functions + sweep->count;
+         it++) {
         const uint64_t mark = arena_mark();
-        const bool *const chosen = read_growths(&own, &tried, it, growths) ? size_choose(model, &it->features, NULL) : NULL;
+        const bool *const chosen = read_growths(&own, &tried, it, growths)
+                                       ? size_choose(model, &it->features, NULL)
+                                       : NULL;
         for (size_t i = 0; chosen && i < model->candidates.count; i++) {
             const size_t index = strings_index(&tried, model->candidates.items[i]);
             if (chosen[i] && index < tried.count)

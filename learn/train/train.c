@@ -18,23 +18,28 @@ enum { HALVINGS = 10 };
 
 struct school school_without(const struct school *school, const struct strings *groups)
 {
-    return (struct school){cohort_without(&school->own, groups), cohort_without(&school->other, groups)};
+    return (struct school){cohort_without(&school->own, groups),
+                           cohort_without(&school->other, groups)};
 }
 
 void speed_begin(const struct cohort *cohort, struct speed_model *model)
 {
-    *model = (struct speed_model){.space = cohort_space(cohort), .functions = cohort->functions, .files = cohort->files};
+    *model = (struct speed_model){
+        .space = cohort_space(cohort), .functions = cohort->functions, .files = cohort->files};
     struct strings names = {0};
     struct point *const points = arena_alloc(cohort->timed, sizeof *points);
     const effect_table **const effects = arena_alloc(cohort->timed, sizeof(const effect_table *));
-    for (const struct member *member = cohort->members; member < cohort->members + cohort->count; member++) {
-        for (const struct subject *it = member->subjects; it < member->subjects + member->count; it++) {
+    for (const struct member *member = cohort->members; member < cohort->members + cohort->count;
+         member++) {
+        for (const struct subject *it = member->subjects; it < member->subjects + member->count;
+             it++) {
             if (!it->response || !features_show_loop(&it->function->features))
                 continue;
             points[names.count] = space_place(&model->space, &it->function->features);
             effects[names.count] = (const effect_table *)it->response->trials.effects;
             struct text name = {0};
-            text_add_escaped(&name, string_format("%s:%.60s", member->name, it->function->name), " ");
+            text_add_escaped(&name, string_format("%s:%.60s", member->name, it->function->name),
+                             " ");
             strings_add(&names, name.data);
         }
     }
@@ -42,13 +47,15 @@ void speed_begin(const struct cohort *cohort, struct speed_model *model)
     model->compiler = names.count > 0 ? cohort->compiler : NULL;
 }
 
-bool speed_prepare(const struct school *school, enum sight sight, uint64_t seed, struct speed_model *model)
+bool speed_prepare(const struct school *school, enum sight sight, uint64_t seed,
+                   struct speed_model *model)
 {
     const struct course course = course_make(&school->own, &model->space, sight, seed);
     return groundwork_lay(&course, &school->other, &model->predictors[sight]);
 }
 
-static float find_price(const struct cohort *cohort, const struct speed_model *model, enum sight sight)
+static float find_price(const struct cohort *cohort, const struct speed_model *model,
+                        enum sight sight)
 {
     const uint64_t mark = arena_mark();
     struct forecast *const forecasts = arena_alloc(cohort->count, sizeof *forecasts);
@@ -61,13 +68,14 @@ static float find_price(const struct cohort *cohort, const struct speed_model *m
         double growth = 0;
         for (size_t i = 0; i < cohort->count; i++)
             growth += portable_log(1 + forecast_at_price(&forecasts[i], price).growth);
-        *(growth / (double)cohort->count > portable_log(1 + TUNE("BUDGET",growth_allowed)) ? &low : &high) = price;
+        *(growth / (double)cohort->count > portable_log(1 + growth_allowed) ? &low : &high) = price;
     }
     arena_release(mark);
     return (float)high;
 }
 
-bool speed_teach(const struct cohort *cohort, enum sight sight, const struct recipe *recipe, struct speed_model *model)
+bool speed_teach(const struct cohort *cohort, enum sight sight, const struct recipe *recipe,
+                 struct speed_model *model)
 {
     struct predictor *const predictor = &model->predictors[sight];
     const struct course course = course_make(cohort, &model->space, sight, recipe->seed);
@@ -80,11 +88,13 @@ bool speed_teach(const struct cohort *cohort, enum sight sight, const struct rec
     return true;
 }
 
-bool speed_train(const struct school *school, const struct recipe *recipe, struct speed_model *model)
+bool speed_train(const struct school *school, const struct recipe *recipe,
+                 struct speed_model *model)
 {
     speed_begin(&school->own, model);
     for (enum sight sight = 0; model->compiler && sight < SIGHT_COUNT; sight++)
-        if (!speed_prepare(school, sight, recipe->seed, model) || !speed_teach(&school->own, sight, recipe, model))
+        if (!speed_prepare(school, sight, recipe->seed, model) ||
+            !speed_teach(&school->own, sight, recipe, model))
             return false;
     return true;
 }
@@ -102,5 +112,6 @@ bool model_train(const struct dataset *dataset, const struct recipe *recipe, str
         model->sizes[family] = sizes_train(dataset, family);
         any |= model->speeds[family].compiler || model->sizes[family].count > 0;
     }
-    return any || error_set("no function with a loop has had enough trials; run 'mlcc-retrain collect'");
+    return any ||
+           error_set("no function with a loop has had enough trials; run 'mlcc-retrain collect'");
 }

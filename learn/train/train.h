@@ -20,11 +20,14 @@ struct school school_without(const struct school *school, const struct strings *
 /* The steps of training for speed, for a caller that tries several learners or only one sight. The
  * first leaves the model without a compiler if no function with a loop has had enough trials. */
 void speed_begin(const struct cohort *cohort, struct speed_model *model);
-bool speed_prepare(const struct school *school, enum sight sight, uint64_t seed, struct speed_model *model);
-bool speed_teach(const struct cohort *cohort, enum sight sight, const struct recipe *recipe, struct speed_model *model);
+bool speed_prepare(const struct school *school, enum sight sight, uint64_t seed,
+                   struct speed_model *model);
+bool speed_teach(const struct cohort *cohort, enum sight sight, const struct recipe *recipe,
+                 struct speed_model *model);
 
 /* All three, for each sight. */
-bool speed_train(const struct school *school, const struct recipe *recipe, struct speed_model *model);
+bool speed_train(const struct school *school, const struct recipe *recipe,
+                 struct speed_model *model);
 
 /* Every part of a model. Fails if there is nothing to learn from. */
 bool model_train(const struct dataset *dataset, const struct recipe *recipe, struct model *model);

@@ -160,7 +160,8 @@ static void add_winner(const struct lab *lab, const struct build *best, size_t i
     const struct build *const plain = lab->builds[0];
     if (function->fixed || !function->features.known[GROUP_SOURCE])
         return;
-    for (const struct place *it = function->places; it < function->places + function->place_count; it++)
+    for (const struct place *it = function->places; it < function->places + function->place_count;
+         it++)
         if (string_equal(lab->program.units[it->unit].level, level))
             *ARENA_PUSH(record->functions, record->count) = (struct function_record){
                 .unit = lab->program.units[it->unit].name,
@@ -178,7 +179,8 @@ static void add_tuned_at(const struct lab *lab, const struct build *best, const 
     const uint64_t second = 1000000;
     struct record record = profile_of(lab, best);
     struct hash id = program->sources;
-    hash_add_string(&id, string_format("%s %s %s %d", record.compiler, record.objective, level, record_is_plain(&record)));
+    hash_add_string(&id, string_format("%s %s %s %d", record.compiler, record.objective, level,
+                                       record_is_plain(&record)));
     record.kind = RECORD_TUNED;
     record.id = hash_to_string(id);
     record.options = string_format("-O%s", level);
@@ -196,7 +198,8 @@ static void add_tuned_at(const struct lab *lab, const struct build *best, const 
 void findings_add_tuned(const struct lab *lab, const struct build *best)
 {
     struct strings levels = {0};
-    for (const struct program_unit *it = lab->program.units; it < lab->program.units + lab->program.unit_count; it++) {
+    for (const struct program_unit *it = lab->program.units;
+         it < lab->program.units + lab->program.unit_count; it++) {
         if (it->live && !strings_contain(&levels, it->level)) {
             strings_add(&levels, it->level);
             add_tuned_at(lab, best, it->level);

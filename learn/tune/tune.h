@@ -71,9 +71,9 @@ struct tune_result {
     const char *reason; /* why not */
     const char *objective;
     const char *program, *root; /* its name in records, and the folder of its plan */
-    struct strings files; /* its sources and products */
-    struct interval interval; /* the verdict on the best candidate; 1 if there was none */
-    struct interval alone;    /* the same without pairing; all zeros if not measured */
+    struct strings files;       /* its sources and products */
+    struct interval interval;   /* the verdict on the best candidate; 1 if there was none */
+    struct interval alone;      /* the same without pairing; all zeros if not measured */
     double size_ratio;
     size_t builds, pairs, verdict_pairs, failures;
     double seconds;

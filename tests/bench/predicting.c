@@ -25,7 +25,8 @@ static void choose(const struct dataset *dataset, bool looping, struct features 
             const struct features *const features = &it->functions[i].features;
             if (!features->known[GROUP_SOURCE] || (looping && !features_show_loop(features)))
                 continue;
-            const size_t place = seen < FUNCTIONS ? seen : hash_bytes(&seen, sizeof seen).low % seen;
+            const size_t place =
+                seen < FUNCTIONS ? seen : hash_bytes(&seen, sizeof seen).low % seen;
             seen++;
             if (place < FUNCTIONS)
                 chosen[place] = *features;
@@ -53,7 +54,8 @@ static double time_once(const char *path, const struct features *functions)
 
 static int ascending(const void *left, const void *right)
 {
-    return (*(const double *)left > *(const double *)right) - (*(const double *)left < *(const double *)right);
+    return (*(const double *)left > *(const double *)right) -
+           (*(const double *)left < *(const double *)right);
 }
 
 int main(int argc, char **argv)
@@ -61,7 +63,8 @@ int main(int argc, char **argv)
     static struct features functions[2][FUNCTIONS];
     const uint64_t mark = arena_mark();
     struct dataset dataset = {0};
-    double *const times = mmap(NULL, RUNS * sizeof *times, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    double *const times =
+        mmap(NULL, RUNS * sizeof *times, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (argc != 3 || times == MAP_FAILED || !dataset_add_folder(&dataset, argv[2]))
         return 2;
     choose(&dataset, false, functions[0]);

@@ -55,7 +55,8 @@ static bool is_left(const struct model *model, enum kind kind, bool hot)
 }
 
 /* It comes back from its file, which is what the wrapper has. */
-static struct model trained(const struct dataset *dataset, const struct learner *learner, uint64_t seed, struct hash *id)
+static struct model trained(const struct dataset *dataset, const struct learner *learner,
+                            uint64_t seed, struct hash *id)
 {
     struct model model;
     struct text file = {0};
@@ -75,9 +76,11 @@ static void check_learner(const struct dataset *dataset, const struct learner *l
           is_helped(&model, KIND_MULTIPLYING, true) && is_helped(&model, KIND_SHIFTING, true));
     check(string_format("%s does so from the source alone", name),
           is_helped(&model, KIND_MULTIPLYING, false) && is_helped(&model, KIND_SHIFTING, false));
-    check(string_format("%s leaves the same function alone if it looks cold", name), is_left(&model, KIND_MULTIPLYING, false));
+    check(string_format("%s leaves the same function alone if it looks cold", name),
+          is_left(&model, KIND_MULTIPLYING, false));
     if (!string_equal(name, "hotness")) {
-        check(string_format("%s leaves alone a hot function that nothing helps", name), is_left(&model, KIND_INERT, true));
+        check(string_format("%s leaves alone a hot function that nothing helps", name),
+              is_left(&model, KIND_INERT, true));
         check(string_format("%s predicts about the true gain", name),
               fabs(predict(&model, KIND_MULTIPLYING, true, true).gain - 0.2) < 0.06);
     }
@@ -106,17 +109,23 @@ static void check_groundwork(const struct dataset *dataset)
     const struct model model = trained(dataset, learners, 0, &ids[0]);
     trained(dataset, learners, 0, &ids[1]);
     trained(dataset, learners, 1, &ids[2]);
-    check("one seed gives one model, and another seed another", hash_equal(ids[0], ids[1]) && !hash_equal(ids[0], ids[2]));
+    check("one seed gives one model, and another seed another",
+          hash_equal(ids[0], ids[1]) && !hash_equal(ids[0], ids[2]));
     check("a third of the code with all of the time has a heat of about 3, and the rest little",
-          fabs(sight(&model, KIND_INERT, true, true).heat - 3) < 0.4 && sight(&model, KIND_INERT, false, true).heat < 0.2);
-    check("only the cold functions do without the costly passes", is_stinted(&model, false) && !is_stinted(&model, true));
-    check("only the file with local calls gets more inlining", inlines(&model, KIND_CALLING) && !inlines(&model, KIND_INERT));
+          fabs(sight(&model, KIND_INERT, true, true).heat - 3) < 0.4 &&
+              sight(&model, KIND_INERT, false, true).heat < 0.2);
+    check("only the cold functions do without the costly passes",
+          is_stinted(&model, false) && !is_stinted(&model, true));
+    check("only the file with local calls gets more inlining",
+          inlines(&model, KIND_CALLING) && !inlines(&model, KIND_INERT));
     const struct features cold = function_like(KIND_MULTIPLYING, false, 3);
     const struct sighting seen = speed_sight(&model.speeds[FAMILY_GCC], &cold, 0.5);
-    check("a function that looks cold but was seen to be hot gets its decision", speed_predict(&seen, NULL).gain > 0);
+    check("a function that looks cold but was seen to be hot gets its decision",
+          speed_predict(&seen, NULL).gain > 0);
     const struct prediction prediction = predict(&model, KIND_SHIFTING, true, true);
     check("a decision comes with the features behind it, its neighbours and their agreement",
-          strstr(prediction.grounds, "shifts") && strstr(prediction.neighbours, ":f") && prediction.confidence > 0.9);
+          strstr(prediction.grounds, "shifts") && strstr(prediction.neighbours, ":f") &&
+              prediction.confidence > 0.9);
 }
 
 static void check_lasso(const struct course *course)
@@ -125,8 +134,10 @@ static void check_lasso(const struct course *course)
     size_t kept = 0;
     size_t pruned = 0;
     bool right = true;
-    for (const struct ranked_feature *it = ranking.items; it < ranking.items + ranking.count; it++) {
-        const bool twin = it->feature == SOURCE_MULTIPLICATIONS || it->feature == SOURCE_ASSIGNMENTS;
+    for (const struct ranked_feature *it = ranking.items; it < ranking.items + ranking.count;
+         it++) {
+        const bool twin =
+            it->feature == SOURCE_MULTIPLICATIONS || it->feature == SOURCE_ASSIGNMENTS;
         right &= twin || it->feature == SOURCE_SHIFTS;
         kept += it->stands_for_it == it->feature;
         pruned += twin && it->stands_for_it != it->feature;
@@ -140,12 +151,16 @@ static void check_clusters(const struct course *course)
     const uint8_t *const clusters = clusters_find(course);
     bool pure = true;
     for (size_t i = 0; i < course->count * course->count; i++) {
-        const uint32_t *const a = course->examples[i / course->count].subject->function->features.of;
-        const uint32_t *const b = course->examples[i % course->count].subject->function->features.of;
+        const uint32_t *const a =
+            course->examples[i / course->count].subject->function->features.of;
+        const uint32_t *const b =
+            course->examples[i % course->count].subject->function->features.of;
         if (clusters[i / course->count] == clusters[i % course->count])
-            pure &= a[SOURCE_SHIFTS] == b[SOURCE_SHIFTS] && a[SOURCE_MULTIPLICATIONS] == b[SOURCE_MULTIPLICATIONS];
+            pure &= a[SOURCE_SHIFTS] == b[SOURCE_SHIFTS] &&
+                    a[SOURCE_MULTIPLICATIONS] == b[SOURCE_MULTIPLICATIONS];
     }
-    check("no cluster mixes functions that respond differently", pure && course->count == (size_t)PROGRAMS * HOT);
+    check("no cluster mixes functions that respond differently",
+          pure && course->count == (size_t)PROGRAMS * HOT);
 }
 
 int main(void)

@@ -44,7 +44,8 @@ static inline enum kind kind_at(size_t index, enum twist twist)
 
 static inline bool helps(const char *flags, enum kind kind)
 {
-    return kind <= KIND_SHIFTING && strstr(flags, kind == KIND_MULTIPLYING ? "-funroll-loops" : "-fvect-cost-model");
+    return kind <= KIND_SHIFTING &&
+           strstr(flags, kind == KIND_MULTIPLYING ? "-funroll-loops" : "-fvect-cost-model");
 }
 
 static inline struct record trial_of(const struct record *profile, size_t round)
@@ -57,7 +58,8 @@ static inline struct record trial_of(const struct record *profile, size_t round)
                            .samples = 2 * profile->samples};
 }
 
-static inline void write_trial(const struct record *profile, size_t round, enum twist twist, struct text *out)
+static inline void write_trial(const struct record *profile, size_t round, enum twist twist,
+                               struct text *out)
 {
     const struct strings menu = menu_for_functions(FAMILY_GCC);
     const uint64_t changed = twist == TWIST_CONTRARY ? SAMPLES * 6 / 5 : SAMPLES * 4 / 5;
@@ -66,12 +68,15 @@ static inline void write_trial(const struct record *profile, size_t round, enum 
         struct hash seed = {round, i};
         hash_add_string(&seed, profile->id);
         const struct decision drawn = decision_draw(seed, FAMILY_GCC, false);
-        const char *const flags = round < menu.count ? menu.items[round] : decision_to_string(&drawn);
+        const char *const flags =
+            round < menu.count ? menu.items[round] : decision_to_string(&drawn);
         *ARENA_PUSH(trial.functions, trial.count) = (struct function_record){
             .unit = profile->functions[i].unit,
             .name = profile->functions[i].name,
             .flags = flags,
-            .size = strstr(flags, "-funroll-loops") || strstr(flags, "-fvect-cost-model") ? BYTES * 13 / 10 : BYTES,
+            .size = strstr(flags, "-funroll-loops") || strstr(flags, "-fvect-cost-model")
+                        ? BYTES * 13 / 10
+                        : BYTES,
             .base_samples = SAMPLES,
             .samples = (helps(flags, kind_at(i, twist)) ? changed : SAMPLES) + seed.low % 101 - 50,
         };
@@ -79,7 +84,8 @@ static inline void write_trial(const struct record *profile, size_t round, enum 
     record_write(&trial, out);
 }
 
-static inline void write_inlining(const struct record *profile, size_t round, const char *flags, struct text *out)
+static inline void write_inlining(const struct record *profile, size_t round, const char *flags,
+                                  struct text *out)
 {
     struct function_record files[] = {
         {.unit = "calls.c", .size = BYTES * FUNCTIONS / 4 * 11 / 10, .samples = SAMPLES * 9 / 10},
@@ -95,7 +101,8 @@ static inline void write_inlining(const struct record *profile, size_t round, co
 }
 
 /* `shares` may be NULL. */
-static inline void write_program(const char *name, const char *shares, enum twist twist, struct text *out)
+static inline void write_program(const char *name, const char *shares, enum twist twist,
+                                 struct text *out)
 {
     struct record profile = {.kind = RECORD_PROFILE,
                              .id = name,
