@@ -128,6 +128,6 @@ configure() {
     not grep "$build" report
     mlc++ --version
     mlcc-retrain >report
-    has report 'no new measurements'
+    has report 'no new feedback'
 )
 finish

@@ -68,9 +68,14 @@ END
         export MLCC_OBJECTIVE=compile-time
         same -O2 -Wall -Werror loops.c main.c -o app
         is "$("$top/wrapped/app")" 2998000
+        cat >>loops.c <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+void give_up(const char *why) { fprintf(stderr, "failed: %s\n", why); puts("try --help"); exit(1); }
+END
         mlcc -O2 -c loops.c
-        is "$(explained loops.c twice '.flags | length > 4 and all(startswith("-fno-"))')" true
-        [ "$(flags_of loops.c sum)" != "$(flags_of loops.c twice)" ] || fail 'a kernel is treated as cold'
+        is "$(explained loops.c give_up '.flags | length > 4 and all(startswith("-fno-"))')" true
+        is "$(explained loops.c sum '.flags | length')" 0
     )
 done
 (
@@ -87,17 +92,21 @@ done
     is "$(explained "$ran/dead.c" f .reason)" 'its decision made the code use another symbol'
 )
 (
-    claim 'for speed, thorough keeps what standard decides, and tries what that refuses for its bytes'
-    cp "$tests"/../examples/demo/*.[ch] "$tests/../learn/search/regression.c" .
-    export CPATH="$tests/.."
-    for effort in standard thorough; do
-        for source in signal.c picture.c regression.c; do
-            MLCC_EFFORT=$effort mlcc -O2 -D_GNU_SOURCE -c $source
-            mlcc explain --json $source | jq -r '.functions[] | "\(.name) \(.flags) \(.reason)"'
-        done | sort >"$effort.txt"
+    claim 'for speed, thorough keeps only decisions that its trial compiles show to do something'
+    cp "$tests"/../examples/demo/*.[ch] .
+    for source in signal picture; do
+        cc -O2 -c $source.c -o plain.o
+        nm -S plain.o | awk 'NF == 4 { print $4, $2 }' >plain.sizes
+        for effort in standard thorough; do
+            MLCC_EFFORT=$effort mlcc -O2 -c $source.c
+            mlcc explain --json $source.c | jq -r '.functions[] | select(.flags != []) | .name' >decided
+            cat decided >>"$effort.decided"
+            nm -S $source.o | awk 'NF == 4 { print $4, $2 }' | grep -wFf decided |
+                grep -xFf plain.sizes >>"$effort.idle" || true
+        done
     done
-    is "$(comm -23 standard.txt thorough.txt | grep -c -e '"-')" 0
-    has standard.txt '] the likely gain is not worth the bytes'
-    not grep -F '] the likely gain' thorough.txt
+    test -s standard.idle
+    test -s thorough.decided
+    not test -s thorough.idle
 )
 finish

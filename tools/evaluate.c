@@ -126,7 +126,7 @@ static void print_json(const struct cohort *cohort, const struct evaluation *eva
         (json_int_t)evaluation->folds, "timed", (json_int_t)cohort->timed, "timed_40_times",
         (json_int_t)count_well_tried(cohort), "learners", sights[SIGHT_ALL], "source_only",
         sights[SIGHT_SOURCE], "baselines", baselines, "sizes", sizes, "winner", winner(evaluation),
-        "default", learners[0].name, "programs", programs));
+        "default", learner_default(cohort->family)->name, "programs", programs));
 }
 
 static void print_summary(struct summary summary)
@@ -157,7 +157,8 @@ static void print_text(const struct cohort *cohort, const struct evaluation *eva
         }
     }
     if (!evaluation->only)
-        printf("\n\n%s wins, and %s is the default.", winner(evaluation), learners[0].name);
+        printf("\n\n%s wins, and %s is the default.", winner(evaluation),
+               learner_default(cohort->family)->name);
     puts("\nThese are estimates from each program's trials; nothing was built.");
 }
 

@@ -20,8 +20,7 @@ struct verdict {
 
 static struct verdict train_to_file(const struct cli *cli, const char *path)
 {
-    const struct learner *const learner = training_learner(cli);
-    const struct recipe recipe = {learner ? learner : learners, cli_count(cli, "seed", 0, 0)};
+    const struct recipe recipe = {training_learner(cli), cli_count(cli, "seed", 0, 0)};
     const struct dataset all = training_read_base(cli);
     const struct dataset dataset = training_usable(cli, &all);
     struct model model;

@@ -8,7 +8,7 @@
 enum { FOLDS = 4 };
 
 /* The share of a program's time that doubling its code must save: about the bundled model's. */
-static const double price = 0.1;
+static const double price = 0.06;
 
 /* Adds to the scores of the judges that are left out. */
 static bool add_scores(const struct contender *contender, const struct cohort *judges,

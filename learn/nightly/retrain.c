@@ -110,7 +110,7 @@ static bool consider_speed(struct night *night, enum family family)
     struct speed_model *const speed = &night->model.speeds[family];
     const struct learner *const in_force = speed->compiler ? learner_find(speed->learner) : NULL;
     struct contender holder = {
-        .recipe = {in_force ? in_force : learners, night->model.provenance.seed}};
+        .recipe = {in_force ? in_force : learner_default(family), night->model.provenance.seed}};
     struct contender rival = {
         .recipe = {request->learner ? request->learner : holder.recipe.learner,
                    request->seed ? *request->seed : holder.recipe.seed}};

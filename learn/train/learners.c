@@ -57,3 +57,8 @@ const struct learner *learner_find(const char *name)
     error_set("there is no learner '%s'; there are: %s", name, strings_join(&names, ", "));
     return NULL;
 }
+
+const struct learner *learner_default(enum family family)
+{
+    return learner_find(family == FAMILY_GCC ? "lasso" : "probabilistic");
+}

@@ -13,8 +13,10 @@ struct learner {
 
 enum { LEARNER_COUNT = 6 };
 
-/* The first is the default: the one that wins in `mlcc-retrain evaluate` on the bundled data. */
 extern const struct learner learners[LEARNER_COUNT];
+
+/* The one that wins in `mlcc-retrain evaluate` on the bundled data. */
+const struct learner *learner_default(enum family family);
 
 /* NULL, with the names in the last error, if there is none of this name. */
 const struct learner *learner_find(const char *name);

@@ -12,7 +12,7 @@
 /* Every learner may grow the training programs by this much on average. That sets its price, unless
  * it finds too little worth even the least. */
 static const double growth_allowed = 0.12;
-static const double least_price = 0.02, most_price = 4;
+static const double least_price = 0.05, most_price = 4;
 
 enum { HALVINGS = 10 };
 
@@ -79,10 +79,12 @@ bool speed_teach(const struct cohort *cohort, enum sight sight, const struct rec
 {
     struct predictor *const predictor = &model->predictors[sight];
     const struct course course = course_make(cohort, &model->space, sight, recipe->seed);
-    model->learner = recipe->learner->name;
-    model->by_neighbours = !recipe->learner->teach;
+    const struct learner *const learner =
+        recipe->learner ? recipe->learner : learner_default(cohort->family);
+    model->learner = learner->name;
+    model->by_neighbours = !learner->teach;
     predictor->gain = (struct estimator){0};
-    if (recipe->learner->teach && !recipe->learner->teach(&course, &predictor->gain))
+    if (learner->teach && !learner->teach(&course, &predictor->gain))
         return false;
     predictor->price = find_price(cohort, model, sight);
     return true;

@@ -6,7 +6,7 @@
 #include "predict/model.h"
 
 struct recipe {
-    const struct learner *learner;
+    const struct learner *learner; /* NULL for each compiler's default */
     uint64_t seed;
 };
 

@@ -88,12 +88,14 @@ static void check_learner(const struct dataset *dataset, const struct learner *l
     check(string_format("%s reads back from its file", name), hash_equal(model_id(&again), id));
 }
 
-static bool inlines(const struct model *model, enum kind kind)
+/* What more inlining is predicted to save a file of such functions, or 0 if it is not taken. */
+static double inlining_gain(const struct model *model, enum kind kind)
 {
     const struct sighting function = sight(model, kind, true, true);
     struct outlook file = {0};
     speed_outlook_add_to_file(&function, &file);
-    return outlook_best(&file, function.predictor->price) < file.count;
+    const size_t best = outlook_best(&file, function.predictor->price);
+    return best < file.count ? file.gains[best] : 0;
 }
 
 static bool is_stinted(const struct model *model, bool hot)
@@ -111,13 +113,13 @@ static void check_groundwork(const struct dataset *dataset)
     trained(dataset, learners, 1, &ids[2]);
     check("one seed gives one model, and another seed another",
           hash_equal(ids[0], ids[1]) && !hash_equal(ids[0], ids[2]));
-    check("a third of the code with all of the time has a heat of about 3, and the rest little",
-          fabs(sight(&model, KIND_INERT, true, true).heat - 3) < 0.4 &&
-              sight(&model, KIND_INERT, false, true).heat < 0.2);
+    check("half of the code with all of the time has a heat of about 2, and the rest little",
+          fabs(sight(&model, KIND_INERT, true, true).heat - 2) < 0.3 &&
+              sight(&model, KIND_INERT, false, true).heat < 0.3);
     check("only the cold functions do without the costly passes",
           is_stinted(&model, false) && !is_stinted(&model, true));
-    check("only the file with local calls gets more inlining",
-          inlines(&model, KIND_CALLING) && !inlines(&model, KIND_INERT));
+    check("the gain from more inlining is put down to the functions that make local calls",
+          inlining_gain(&model, KIND_CALLING) > 0.07 && inlining_gain(&model, KIND_INERT) < 0.03);
     const struct features cold = function_like(KIND_MULTIPLYING, false, 3);
     const struct sighting seen = speed_sight(&model.speeds[FAMILY_GCC], &cold, 0.5);
     check("a function that looks cold but was seen to be hot gets its decision",

@@ -1,6 +1,6 @@
 /* Made-up measurements whose right answers are known.
  *
- * - Unrolling saves a function with multiplications a fifth of its time, and adds 30% to its bytes.
+ * - Unrolling saves a function with multiplications a fifth of its time, and adds 37% to its bytes.
  * - Vectorising does the same for one with shifts. No other choice does anything.
  * - Only functions without string literals are hot.
  * - Assignments always go with multiplications, and casts with nothing.
@@ -16,7 +16,7 @@
 #include <string.h>
 
 enum kind { KIND_MULTIPLYING, KIND_SHIFTING, KIND_INERT, KIND_CALLING, KIND_COUNT };
-enum { HOT = 12, FUNCTIONS = 36, ROUNDS = 40, BYTES = 200, SAMPLES = 6000 };
+enum { HOT = 12, FUNCTIONS = 24, ROUNDS = 40, BYTES = 200, SAMPLES = 6000 };
 
 /* How a program departs from those rules. */
 enum twist { TWIST_NONE, TWIST_NO_SHIFTS, TWIST_CONTRARY /* what helps elsewhere hurts */ };
@@ -75,7 +75,7 @@ static inline void write_trial(const struct record *profile, size_t round, enum 
             .name = profile->functions[i].name,
             .flags = flags,
             .size = strstr(flags, "-funroll-loops") || strstr(flags, "-fvect-cost-model")
-                        ? BYTES * 13 / 10
+                        ? BYTES * 137 / 100
                         : BYTES,
             .base_samples = SAMPLES,
             .samples = (helps(flags, kind_at(i, twist)) ? changed : SAMPLES) + seed.low % 101 - 50,
