@@ -135,11 +135,14 @@ static const char *next_for_speed(struct aspirant *aspirant)
     return decision_to_string(&outlook->decisions[aspirant->trying]);
 }
 
-/* A candidate that leaves the size as it was has almost surely found nothing to do. */
+/* A candidate that leaves the size as it was has almost surely found nothing to do. One that adds
+ * more than was foreseen has found more to do, and is not held to account for that. */
 static void judge_for_speed(struct aspirant *aspirant, uint64_t plain, uint64_t size)
 {
+    const double growth = (double)size / (double)plain - 1;
+    const double foreseen = aspirant->outlook.growths[aspirant->trying];
     const double worth =
-        outlook_worth(&aspirant->outlook, aspirant->trying, (double)size / (double)plain - 1,
+        outlook_worth(&aspirant->outlook, aspirant->trying, growth < foreseen ? growth : foreseen,
                       aspirant->sighting.predictor->price);
     if (size != plain && size != UINT64_MAX && worth > aspirant->worth) {
         aspirant->worth = worth;

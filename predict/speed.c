@@ -7,9 +7,9 @@ static const double bytes_per_token = 1.7;
 /* One compile cannot know the size of its program, so shares are those of a typical one. */
 static const double program_bytes = 100000;
 /* Even a decision that adds no code costs a second compile; this is that cost as a growth. */
-static const double bother = 0.03;
+static const double bother = 0.05;
 /* A smaller gain is lost in the luck of code placement. */
-static const double least_gain = 0.005;
+static const double least_gain = 0.008;
 
 enum { GROUNDS_SHOWN = 3 };
 
@@ -32,6 +32,8 @@ struct sighting speed_sight(const struct speed_model *model, const struct featur
         .point = space_place(&model->space, features),
         .known = {true, all, all},
         .has_loop = features_show_loop(features),
+        .is_kernel =
+            all ? features->of[IR_WORK_IN_KERNELS] >= 80 : features->of[SOURCE_SIMPLE_LOOPS] > 0,
         .bytes = 1 + (features->known[GROUP_ELF] ? features->of[ELF_SIZE]
                                                  : bytes_per_token * features->of[SOURCE_TOKENS]),
     };

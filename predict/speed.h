@@ -13,6 +13,7 @@ struct sighting {
     struct point point;
     bool known[GROUP_COUNT];
     bool has_loop;
+    bool is_kernel; /* most of its work is in loops without calls */
     double bytes, heat;
 };
 

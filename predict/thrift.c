@@ -18,7 +18,8 @@ struct prediction thrift_predict(const struct sighting *function, enum family fa
 {
     struct prediction prediction = {.share = sighting_share(function),
                                     .note = "it may be hot, so it gets every pass"};
-    if (function->heat < function->predictor->cold) {
+    /* A kernel that is wrongly taken for cold loses far more than other code. */
+    if (function->heat < function->predictor->cold && !function->is_kernel) {
         prediction.note = "similar functions were cold, so the costly passes are left out";
         decision_parse(costly[family], &prediction.decision);
     }

@@ -8,7 +8,7 @@
 /* Which one function takes most of the time is the workload's choice more than the code's. */
 static const double most_share = 0.15;
 /* The share of a program's code that the compile-time objective should take for cold. */
-static const double cold_bulk = 0.55;
+static const double cold_bulk = 0.6;
 
 /* The targets of a program add up to 1, and so do its exposures. */
 static void add_heat_rows(const struct course *course, const struct member *member,
