@@ -14,10 +14,18 @@ static const char *const costly[FAMILY_COUNT] = {
                      "-fno-early-machine-licm -fno-machine-sink -fno-machine-combiner",
 };
 
+/* Those of them that do least for speed, which hot code can spare too. */
+static const char *const idle[FAMILY_COUNT] = {
+    [FAMILY_GCC] = "-fno-rerun-cse-after-loop -fno-cse-follow-jumps -fno-dse -fno-cprop-registers "
+                   "-fno-schedule-insns2",
+    [FAMILY_CLANG] = "",
+};
+
 struct prediction thrift_predict(const struct sighting *function, enum family family)
 {
     struct prediction prediction = {.share = sighting_share(function),
-                                    .note = "it may be hot, so it gets every pass"};
+                                    .note = "it may be hot, so it keeps the passes that matter"};
+    decision_parse(idle[family], &prediction.decision);
     /* A kernel that is wrongly taken for cold loses far more than other code. */
     if (function->heat < function->predictor->cold && !function->is_kernel) {
         prediction.note = "similar functions were cold, so the costly passes are left out";

@@ -74,8 +74,8 @@ END
 void give_up(const char *why) { fprintf(stderr, "failed: %s\n", why); puts("try --help"); exit(1); }
 END
         mlcc -O2 -c loops.c
-        is "$(explained loops.c give_up '.flags | length > 4 and all(startswith("-fno-"))')" true
-        is "$(explained loops.c sum '.flags | length')" 0
+        is "$(explained loops.c give_up '.flags | length > 10 and all(startswith("-fno-"))')" true
+        is "$(explained loops.c sum '.flags | any(test("vectorize"))')" false
     )
 done
 (
