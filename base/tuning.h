@@ -19,6 +19,9 @@
 /* For `mlcc-retrain collect`: candidates to record every function's size under. */
 #define TUNING_SWEEP_VARIABLE "MLCC_TRIAL_SWEEP"
 
+/* For `mlcc-retrain evolve`: if set, records have the trails of the functions' orders. */
+#define TUNING_TRACE_VARIABLE "MLCC_TRIAL_TRACE"
+
 /* A folder, for the last build: the real plan is in force, but calls are still noted there. */
 #define TUNING_WATCH_VARIABLE "MLCC_TRIAL_WATCH"
 

@@ -66,6 +66,8 @@ static const struct field function_fields[] = {
     FIELD(function_record, grounds),
     FIELD(function_record, neighbours),
     FIELD(function_record, file_flags),
+    FIELD(function_record, evolved),
+    FIELD(function_record, trail),
     {NULL, 0, false},
 };
 

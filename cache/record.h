@@ -16,6 +16,7 @@ enum { RECORD_VERSION = 1 };
 #define RECORD_RUN "run"         /* one run of a workload, as the user built it */
 #define RECORD_SWEEP "sweep"     /* the sizes of a program's functions under a list of candidates */
 #define RECORD_TUNED "tuned"     /* the decisions that won a tune's verdict */
+#define RECORD_POLICY "policy"   /* evolved networks, and what they did for other programs */
 #define RECORD_BUNDLE "bundle"   /* opens an exported file, and says how many records follow */
 #define RECORD_EVENT "event"     /* only in the history of models */
 #define RECORD_CALL "call"       /* what a call of the wrapper wrote; only in a tune's journal */
@@ -43,7 +44,9 @@ struct function_record {
     const char *file_flags;           /* what the tune that it was learnt from gave its file */
     const char *code;                 /* hash of its machine code */
     const char *sizes; /* in a sweep, for each candidate, separated by commas; 0 if unusable */
+    const char *trail; /* as in predict/protocol.h; only while networks evolve */
     uint64_t line;
+    uint64_t evolved;      /* 1 if a network chose its order */
     uint64_t shared;       /* 1 if any unit may emit it, and the linker keeps one copy */
     uint64_t tuned;        /* 1 if its decision is from a tuned line of the plan */
     uint64_t learnt;       /* 1 if the model has its decision from a tune of this very function */
@@ -74,7 +77,7 @@ struct record {
     const char *objective, *effort;
     const char *method;     /* "plugin", "link" or "file" */
     const char *flags;      /* for the unit as a whole */
-    const char *candidates; /* of a sweep */
+    const char *candidates; /* of a sweep; in a policy, the programs that it evolved on */
     const char *origin;     /* of those flags */
     const char *model;
     const char *previous; /* in an event, the model that was in force before */

@@ -8,6 +8,7 @@
 #include "cache/feedback.h"
 #include "ccwrap/analyse.h"
 #include "ccwrap/memory.h"
+#include "ccwrap/networks.h"
 #include "ccwrap/roster.h"
 #include "extract/object.h"
 #include "predict/protocol.h"
@@ -26,37 +27,64 @@ static struct plugin_report part_about(const struct call *call, const struct uni
     return part;
 }
 
+/* What the plugin said of a function and its clones. */
+struct findings {
+    const struct plugin_entry *entry; /* one with a decision, if any has */
+    size_t clones;
+    bool differ;
+};
+
+static void take_findings(struct function_record *function, const struct findings *findings)
+{
+    const struct plugin_entry *const entry = findings->entry;
+    if (!entry) {
+        function_withdraw(function, ORIGIN_NONE, NOTE_NO_CODE);
+        return;
+    }
+    if (*entry->applied && !function->flags)
+        function->origin = ORIGIN_PLAN; /* by the line for all others */
+    if (findings->clones == 1 && *entry->trail)
+        function->trail = entry->trail;
+    if (*entry->applied)
+        function->flags = entry->applied;
+    else if (string_after(entry->note, PROTOCOL_USER_NOTE))
+        function_withdraw(function, ORIGIN_USER, entry->note);
+    else if (*entry->note)
+        function_withdraw(function, ORIGIN_NONE, entry->note);
+    else
+        function_withdraw(function, ORIGIN_NONE,
+                          function->evolved
+                              ? "the network chose the stock order"
+                              : "the options are unsafe for it, already set, or idle");
+}
+
 /* Replaces the decisions that were asked for by what the plugin says that it applied. */
-static void take_report(struct unit *unit, const struct plugin_report *report)
+static void take_report(struct call *call, struct unit *unit, const struct plugin_report *report)
 {
     if (!unit->probed)
         roster_settle(unit, report, &(const struct strings){0});
-    const struct plugin_entry **const best =
-        arena_alloc(unit->record.count, sizeof(const struct plugin_entry *));
-    for (size_t i = 0; i < report->count; i++) {
-        const struct plugin_entry *const entry = &report->entries[i];
-        const struct function_record *const function = unit_function(unit, entry->name);
-        if (!function || !entry->compiled)
+    struct findings *const all = arena_alloc(unit->record.count, sizeof *all);
+    for (const struct plugin_entry *it = report->entries; it < report->entries + report->count;
+         it++) {
+        const struct function_record *const function = unit_function(unit, it->name);
+        if (!function || !it->compiled)
             continue;
-        const size_t index = (size_t)(function - unit->record.functions);
-        if (!best[index] || *entry->applied)
-            best[index] = entry;
+        struct findings *const findings = &all[function - unit->record.functions];
+        findings->differ |=
+            findings->clones++ > 0 && !string_equal(findings->entry->applied, it->applied);
+        if (!findings->entry || *it->applied)
+            findings->entry = it;
     }
     for (size_t i = 0; i < unit->record.count; i++) {
         struct function_record *const function = &unit->record.functions[i];
-        if (best[i] && *best[i]->applied && !function->flags)
-            function->origin = ORIGIN_PLAN; /* by the line for all others */
-        if (!best[i])
-            function_withdraw(function, ORIGIN_NONE, NOTE_NO_CODE);
-        else if (*best[i]->applied)
-            function->flags = best[i]->applied;
-        else if (string_after(best[i]->note, PROTOCOL_USER_NOTE))
-            function_withdraw(function, ORIGIN_USER, best[i]->note);
-        else
-            function_withdraw(function, ORIGIN_NONE,
-                              *best[i]->note
-                                  ? best[i]->note
-                                  : "the options are unsafe for it, already set, or idle");
+        const bool by_model = string_equal(function->origin, ORIGIN_MODEL);
+        const bool chosen = networks_choose_order(function->flags) && all[i].entry &&
+                            !*all[i].entry->note && !networks_choose_order(all[i].entry->applied);
+        function->evolved |= chosen;
+        take_findings(function, &all[i]);
+        /* Until the function changes, its order is run again without the network. */
+        if (chosen && by_model && !all[i].differ)
+            function_remember(call, unit, i);
     }
 }
 
@@ -77,8 +105,7 @@ static void take_sizes(struct unit *unit, const char *path)
     }
 }
 
-static void describe_build(const struct call *call, struct unit *unit,
-                           const struct outcome *outcome)
+static void describe_build(struct call *call, struct unit *unit, const struct outcome *outcome)
 {
     static const char *const modes[2][2] = {{"plain", "lto"}, {"pgo", "pgo+lto"}};
     const bool lto = call->command.lto || unit->lto;
@@ -102,7 +129,7 @@ static void describe_build(const struct call *call, struct unit *unit,
                               "the compile with decisions did not stand");
     } else if (outcome->report.units > 0) {
         const struct plugin_report report = part_about(call, unit, &outcome->report);
-        take_report(unit, &report);
+        take_report(call, unit, &report);
     }
     for (size_t i = 0; i < record->count; i++)
         unit->changed += record->functions[i].flags != NULL;

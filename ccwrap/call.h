@@ -43,6 +43,7 @@ struct unit {
     struct text plan; /* the plan file's contents */
     struct hash source_hash;
     struct hash options_hash;
+    struct hash networks_hash; /* of the settings that turn them on */
     struct hash key;
 
     /* What to do, from the cache or from analysis. */

@@ -46,7 +46,9 @@ bool compile_plain(struct call *call, struct outcome *outcome)
 
 static bool add_plugin(const struct call *call, struct child *child)
 {
-    struct plugin_job job = {.family = call->toolchain.family, .lto = call->command.lto};
+    struct plugin_job job = {.family = call->toolchain.family,
+                             .lto = call->command.lto,
+                             .trace = getenv(TUNING_TRACE_VARIABLE) != NULL};
     for (size_t i = 0; i < call->unit_count; i++) {
         plugin_job_add_unit(&job, call->units[i].source, &call->units[i].job);
         job.lto |= call->units[i].lto;

@@ -7,6 +7,7 @@
 #include "ccwrap/audition.h"
 #include "ccwrap/inlining.h"
 #include "ccwrap/memory.h"
+#include "ccwrap/networks.h"
 #include "ccwrap/roster.h"
 #include "ccwrap/sighting.h"
 #include "predict/smallest.h"
@@ -26,23 +27,23 @@ static size_t recall_functions(struct call *call, struct unit *unit)
 }
 
 /* Why the model is not asked about a function, or NULL. */
-static const char *obstacle(const struct call *call, const struct unit *unit, size_t index,
-                            const struct model *model)
+static const char *obstacle(const struct unit *unit, size_t index)
 {
     const struct source_function *const source = &unit->code.functions[index];
-    const enum family family = call->toolchain.family;
     if (unit->probed && unit->record.functions[index].size == 0)
         return NOTE_NO_CODE;
     /* Bytes are checked in the object, so the source need not be understood. */
     if (!(unit->objective == OBJECTIVE_SIZE && unit->probed) && !source->parsed)
         return source->features.known[GROUP_SOURCE] ? "its source could not be parsed"
                                                     : "it is not defined in the project's source";
-    if (!unit->model)
-        return "no model is in use";
-    if (unit->objective == OBJECTIVE_SIZE ? model->sizes[family].count == 0
-                                          : !model->speeds[family].compiler)
-        return "the model has no measurements for this compiler and objective";
-    return NULL;
+    return unit->model ? NULL : "no model is in use";
+}
+
+static const char *gap_in(const struct model *model, enum family family, enum objective objective)
+{
+    const bool known = objective == OBJECTIVE_SIZE ? model->sizes[family].count > 0
+                                                   : model->speeds[family].compiler != NULL;
+    return known ? NULL : "the model has no measurements for this compiler and objective";
 }
 
 /* Gives a function the decision that it won in a tune, if the model has learnt one. */
@@ -83,11 +84,15 @@ static void predict_functions(struct call *call, struct unit *unit, const struct
     const bool auditions =
         unit->effort == EFFORT_THOROUGH && unit->objective != OBJECTIVE_COMPILE_TIME;
     bool *const open = arena_alloc(unit->code.count, sizeof *open);
+    bool *const asked = arena_alloc(unit->code.count, sizeof *asked);
     for (size_t i = 0; i < unit->code.count; i++) {
         struct function_record *const function = &unit->record.functions[i];
         if (function->cached || function->held || take_lesson(call, unit, model, function))
             continue;
-        function->note = obstacle(call, unit, i, model);
+        function->note = obstacle(unit, i);
+        asked[i] = !function->note;
+        if (asked[i])
+            function->note = gap_in(model, call->toolchain.family, unit->objective);
         /* A shared function's copies may differ, and their treatment for speed must not. */
         open[i] = !function->note && auditions &&
                   !(function->shared && unit->objective == OBJECTIVE_SPEED);
@@ -100,9 +105,12 @@ static void predict_functions(struct call *call, struct unit *unit, const struct
         audition_for_size(call, unit, model, open);
     else if (auditions)
         audition_for_speed(call, unit, model, open);
-    for (size_t i = 0; i < unit->code.count; i++)
+    for (size_t i = 0; i < unit->code.count; i++) {
+        if (asked[i])
+            networks_add(call, unit, model, &unit->record.functions[i]);
         if (!unit->record.functions[i].cached)
             function_remember(call, unit, i);
+    }
 }
 
 static enum reason predict_missing(struct call *call, struct unit *unit, bool inlining)

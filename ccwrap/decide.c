@@ -15,7 +15,7 @@ static void set_aside(struct function_record *function, const char *origin, cons
 {
     function->origin = origin;
     function->note = note;
-    function->gain = function->confidence = 0;
+    function->gain = function->confidence = function->evolved = 0;
     function->grounds = function->neighbours = NULL;
 }
 

@@ -106,6 +106,7 @@ static struct hash decision_key(const struct call *call, const struct unit *unit
     hash_add(&key, unit->options_hash);
     hash_add(&key, call->toolchain.stamp);
     hash_add(&key, unit->model_id);
+    hash_add(&key, unit->networks_hash);
     hash_add_number(&key, unit->objective);
     hash_add_number(&key, unit->effort);
     return cache_key(TABLE_FUNCTION, key);

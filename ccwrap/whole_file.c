@@ -28,16 +28,17 @@ static const char *objection(struct call *call, const struct unit *unit)
     return NULL;
 }
 
-/* Only the plugin can see which functions count on dead code being removed, or run an order. */
+/* Only the plugin can see which functions count on dead code being removed, or run an order or
+ * a network. */
 static const char *as_options(const char *flags)
 {
     struct decision decision;
     decision_parse(flags, &decision);
     decision_keep_pruning(&decision);
-    decision.order = (struct order){0};
+    struct decision options = {0};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
-        decision.of[knob] = knob_has_option(knob) ? decision.of[knob] : 0;
-    return decision_is_empty(&decision) ? NULL : decision_to_string(&decision);
+        options.of[knob] = knob_has_option(knob) ? decision.of[knob] : 0;
+    return decision_is_empty(&options) ? NULL : decision_to_string(&options);
 }
 
 void unit_decide_whole_file(struct call *call, struct unit *unit)

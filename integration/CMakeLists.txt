@@ -2,8 +2,9 @@
 # file. The sources are installed too, for `mlcc doctor --build-plugin`.
 
 # The C parts, as one object: every plugin then names functions with the wrapper's own demangler.
-set(shared_sources extract/names predict/choices predict/knobs predict/passes
-  integration/common/blocks integration/common/exchange integration/common/work)
+set(shared_sources extract/names predict/choices predict/knobs predict/network predict/passes
+  predict/policy predict/stepper integration/common/blocks integration/common/exchange
+  integration/common/pilot integration/common/work)
 list(TRANSFORM shared_sources PREPEND ${PROJECT_SOURCE_DIR}/)
 list(TRANSFORM shared_sources APPEND .c)
 add_library(plugin_parts OBJECT ${shared_sources})
@@ -21,7 +22,7 @@ install(FILES ${support} DESTINATION lib/mlcc)
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   common/*.h common/*.map gcc/*.cc gcc/*.h llvm/*.cc llvm/*.h)
 foreach(file IN LISTS sources ITEMS base/family.h extract/schema.h predict/choices.h predict/knobs.h
-    predict/passes.h predict/protocol.h)
+    predict/network.h predict/passes.h predict/policy.h predict/protocol.h predict/stepper.h)
   mlcc_data(${PROJECT_SOURCE_DIR}/${file} share/mlcc/plugin/${file})
 endforeach()
 

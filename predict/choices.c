@@ -27,6 +27,24 @@ static enum choices_error read_order(const char **names, struct order *order)
     return CHOICES_SOUND;
 }
 
+static bool take(const char **text, const char *prefix)
+{
+    const bool found = strncmp(*text, prefix, strlen(prefix)) == 0;
+    *text += found ? strlen(prefix) : 0;
+    return found;
+}
+
+static enum choices_error read_long_option(const char **options, struct decision *decision)
+{
+    for (enum policy policy = 0; policy < POLICY_COUNT; policy++)
+        if (take(options, policy_table[policy].option))
+            return network_read(policy_table[policy].name_of, options, &decision->networks[policy])
+                       ? CHOICES_SOUND
+                       : CHOICES_BAD_LINK;
+    return take(options, ORDER_OPTION) ? read_order(options, &decision->order)
+                                       : CHOICES_UNKNOWN_OPTION;
+}
+
 enum choices_error choices_read(const struct knob_table *table, const char **options,
                                 struct decision *decision)
 {
@@ -40,11 +58,9 @@ enum choices_error choices_read(const struct knob_table *table, const char **opt
             *options += length;
             continue;
         }
-        if (table != &function_knob_table ||
-            strncmp(*options, ORDER_OPTION, strlen(ORDER_OPTION)) != 0)
-            return CHOICES_UNKNOWN_OPTION;
-        *options += strlen(ORDER_OPTION);
-        const enum choices_error error = read_order(options, &decision->order);
+        const enum choices_error error = table == &function_knob_table
+                                             ? read_long_option(options, decision)
+                                             : CHOICES_UNKNOWN_OPTION;
         if (error != CHOICES_SOUND)
             return error;
     }
@@ -63,12 +79,23 @@ void choices_spell(const struct knob_table *table, const struct decision *decisi
         end = stpcpy(stpcpy(end, end > text ? " " : ""), ORDER_OPTION);
     for (size_t i = 0; i < decision->order.length; i++)
         end = stpcpy(stpcpy(end, i > 0 ? "," : ""), pass_table[decision->order.steps[i]].name);
+    for (enum policy policy = 0; policy < POLICY_COUNT; policy++) {
+        if (decision->networks[policy].count == 0)
+            continue;
+        end = stpcpy(stpcpy(end, end > text ? " " : ""), policy_table[policy].option);
+        end = network_spell(policy_table[policy].name_of, &decision->networks[policy], end);
+    }
 }
 
 bool decision_is_empty(const struct decision *decision)
 {
     static const struct decision empty;
     return memcmp(decision, &empty, sizeof empty) == 0;
+}
+
+bool decision_has_network(const struct decision *decision)
+{
+    return decision->networks[POLICY_ORDER].count + decision->networks[POLICY_SCHEDULE].count > 0;
 }
 
 void decision_keep_for(struct decision *decision, enum family family)
@@ -80,6 +107,14 @@ void decision_keep_for(struct decision *decision, enum family family)
     for (size_t i = 0; i < decision->order.length; i++)
         if (!pass_table[decision->order.steps[i]].in[family])
             decision->order = (struct order){0};
+    struct network *const network = &decision->networks[POLICY_ORDER];
+    for (size_t i = 0; i < network->count; i++) {
+        const size_t pass = (size_t)network->links[i].to - FIRST_OUTPUT;
+        if (pass < PASS_COUNT && !pass_table[pass].in[family])
+            *network = (struct network){0};
+    }
+    if (family != FAMILY_GCC)
+        decision->networks[POLICY_SCHEDULE] = (struct network){0};
 }
 
 void decision_keep_pruning(struct decision *decision)

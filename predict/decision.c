@@ -1,6 +1,7 @@
 #include "predict/decision.h"
 
 #include "base/error.h"
+#include "predict/stepper.h"
 
 #include <string.h>
 
@@ -9,7 +10,7 @@ static bool refuse(const struct knob_table *table, const char *option)
     const bool for_file = table == &file_knob_table;
     size_t knob;
     size_t choice;
-    if (string_after(option, ORDER_OPTION) ||
+    if (string_matches(option, ORDER_OPTION "* --*-network=*") ||
         knob_find(for_file ? &function_knob_table : &file_knob_table, option, strlen(option), &knob,
                   &choice))
         return error_set("'%s' is on the allow-list only for a line that starts with '%s ='",
@@ -45,13 +46,17 @@ bool decision_read(const struct knob_table *table, const char *options, struct d
         return error_set("'stock' may come only once in an order");
     case CHOICES_TOO_MANY_PASSES:
         return error_set("an order may have at most %d passes", ORDER_LONGEST);
+    case CHOICES_BAD_LINK:
+        return error_set(
+            "'%.*s' is no link of such a network, or is out of its place; see 'mlcc help networks'",
+            (int)strcspn(options, ", \t"), options);
     case CHOICES_SOUND:
         break;
     }
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
         struct decision kept = *decision;
         decision_keep_for(&kept, family);
-        if (kept.order.length == decision->order.length)
+        if (decision_passes(&kept) == decision_passes(decision))
             return true;
     }
     return error_set("the order mixes GCC's passes with Clang's; see 'mlcc help passes'");
@@ -78,6 +83,9 @@ void decision_merge(struct decision *decision, const struct decision *over)
 {
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
         decision->of[knob] = over->of[knob] ? over->of[knob] : decision->of[knob];
+    for (enum policy policy = 0; policy < POLICY_COUNT; policy++)
+        if (over->networks[policy].count > 0)
+            decision->networks[policy] = over->networks[policy];
     struct order *const order = &decision->order;
     if (order->length == 0 || order_replaces(&over->order)) {
         *order = over->order;
@@ -126,6 +134,8 @@ size_t decision_distance(const struct decision *a, const struct decision *b)
     size_t distance = order_distance(&a->order, &b->order);
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
         distance += a->of[knob] != b->of[knob];
+    for (enum policy policy = 0; policy < POLICY_COUNT; policy++)
+        distance += memcmp(&a->networks[policy], &b->networks[policy], sizeof(struct network)) != 0;
     return distance;
 }
 
@@ -202,6 +212,14 @@ bool decision_yield(struct decision *decision, const struct reserved_knobs *rese
     for (size_t i = decision->order.length; i-- > 0;) {
         if (i < decision->order.length && reserved->passes[decision->order.steps[i]]) {
             order_remove(&decision->order, i);
+            dropped = true;
+        }
+    }
+    struct network *const network = &decision->networks[POLICY_ORDER];
+    for (size_t i = network->count; i-- > 0;) {
+        const size_t pass = (size_t)network->links[i].to - FIRST_OUTPUT;
+        if (pass < PASS_COUNT && reserved->passes[pass]) {
+            network_remove(network, i);
             dropped = true;
         }
     }

@@ -27,7 +27,8 @@ void decision_merge(struct decision *decision, const struct decision *over);
 /* A decision's text, parted into its flags and the names of its passes. `options` may be NULL. */
 void decision_part(const char *options, struct strings *flags, struct strings *passes);
 
-/* How many choices it makes, and by how many two decisions differ. A step of an order is one. */
+/* How many choices it makes, and by how many two decisions differ. A step of an order is one,
+ * and so is a network. */
 size_t decision_length(const struct decision *decision);
 size_t decision_distance(const struct decision *a, const struct decision *b);
 /* The allow-listed options that a level adds to -O2's. `level` is what follows the "-O". */

@@ -20,7 +20,8 @@ enum { HEADER_SIZE = sizeof magic + 4 + 8 + 16 };
 /* The body is a list of named sections. Any may be missing, and an unknown one is skipped. */
 static const char *const speed_names[FAMILY_COUNT] = {"gcc speed", "clang speed"};
 static const char *const size_names[FAMILY_COUNT] = {"gcc size", "clang size"};
-static const char lessons_name[] = "lessons", provenance_name[] = "provenance";
+static const char networks_name[] = "networks", lessons_name[] = "lessons",
+                  provenance_name[] = "provenance";
 
 const char *model_promoted_path(const struct settings *settings)
 {
@@ -132,6 +133,8 @@ struct text model_encode(const struct model *model)
             sizes_pack(&section, &model->sizes[family]);
         add_section(&body, size_names[family], &section);
     }
+    repertoire_pack(&section, &model->repertoire);
+    add_section(&body, networks_name, &section);
     if (model->lessons.count > 0)
         lessons_pack(&section, &model->lessons);
     add_section(&body, lessons_name, &section);
@@ -160,7 +163,9 @@ static void read_section(const char *name, struct unpacker *in, struct model *mo
         else if (string_equal(name, size_names[family]))
             sizes_unpack(in, &model->sizes[family]);
     }
-    if (string_equal(name, lessons_name))
+    if (string_equal(name, networks_name))
+        repertoire_unpack(in, &model->repertoire);
+    else if (string_equal(name, lessons_name))
         lessons_unpack(in, &model->lessons);
     else if (string_equal(name, provenance_name))
         provenance_unpack(in, &model->provenance);

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/project.h"
 #include "predict/lessons.h"
+#include "predict/repertoire.h"
 #include "predict/speed_model.h"
 
 enum { MODEL_VERSION = 1 };
@@ -32,6 +33,7 @@ struct provenance {
 struct model {
     struct speed_model speeds[FAMILY_COUNT];
     struct size_model sizes[FAMILY_COUNT];
+    struct repertoire repertoire;
     struct lessons lessons;
     struct provenance provenance;
 };

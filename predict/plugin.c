@@ -84,8 +84,8 @@ bool plugin_attach(struct child *child, const char *path, const struct plugin_jo
     hash_add_string(&hash, MLCC_VERSION);
     const char *const tag = hash_to_string(hash);
     struct text text = {0};
-    text_format(&text, "job\t%s\n%s%s", tag, job->observe ? "observe\n" : "",
-                job->lto ? "lto\n" : "");
+    text_format(&text, "job\t%s\n%s%s%s", tag, job->observe ? "observe\n" : "",
+                job->lto ? "lto\n" : "", job->trace ? "trace\n" : "");
     text_append(&text, job->body.data, job->body.length);
     const int job_fd = child->shared[JOB_SLOT] = file_anonymous();
     const int report_fd = child->shared[REPORT_SLOT] = file_anonymous();
@@ -138,6 +138,7 @@ struct plugin_report plugin_detach(struct child *child)
             entry->applied = next_field(&line);
             entry->note = next_field(&line);
             entry->features = next_field(&line);
+            entry->trail = next_field(&line);
         }
     }
     return report;

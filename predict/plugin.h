@@ -16,7 +16,7 @@ bool plugin_check(const struct compiler *compiler, enum family family, const cha
 
 struct plugin_job {
     enum family family;
-    bool observe, lto;
+    bool observe, lto, trace;
     struct text body;
     struct hash tag;
 };
@@ -32,7 +32,7 @@ void plugin_job_add_unit(struct plugin_job *job, const char *source, const struc
 bool plugin_attach(struct child *child, const char *path, const struct plugin_job *job);
 
 struct plugin_entry {
-    const char *unit, *name, *symbol, *applied, *note, *features; /* any may be "" */
+    const char *unit, *name, *symbol, *applied, *note, *features, *trail; /* any may be "" */
     bool compiled; /* else it was only defined, and has a name alone */
 };
 

@@ -8,6 +8,7 @@
  *   job      TAG
  *   observe                                  asks for IR features
  *   lto                                      the code is generated later, at the link
+ *   trace                                    asks for trails
  *   unit     SOURCE                          as on the command line; % and controls as %XX
  *   file     OPTIONS                         options separated by spaces
  *   profile  PATH  HASH  UNIT                the profile to read or write, and the unit's name in
@@ -18,8 +19,12 @@
  * for each function that there was before inlining:
  *
  *   unit     SOURCE
- *   function NAME  SYMBOL  APPLIED  NOTE  FEATURES       features separated by commas
+ *   function NAME  SYMBOL  APPLIED  NOTE  FEATURES  TRAIL       features separated by commas
  *   defined  NAME
+ *
+ * APPLIED has the order that a network chose in that network's place. A trail is 1 if the function
+ * cannot do without the stock sequence, or else 0; then for the code before each step and after the
+ * last, a semicolon and its fingerprint, with the network's inputs after commas if that is new.
  */
 #ifndef MLCC_PREDICT_PROTOCOL_H
 #define MLCC_PREDICT_PROTOCOL_H

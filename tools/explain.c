@@ -62,16 +62,17 @@ static json_t *function_json(const struct function_record *function)
     struct strings flags;
     struct strings passes;
     decision_part(function->flags, &flags, &passes);
-    return json_pack(
-        "{so sI so so so so so sb sb sf sf sf so so sb sI so}", "name", json_text(function->name),
-        "line", (json_int_t)function->line, "hash", json_text(function->hash), "flags",
-        json_texts(&flags), "passes", json_texts(&passes), "origin", json_text(function->origin),
-        "reason", json_text(function->note), "cached", function->cached != 0, "stale",
-        function->stale != 0, "predicted_gain", (double)function->gain * 1e-6, "predicted_share",
-        (double)function->share * 1e-6, "confidence", (double)function->confidence * 1e-6,
-        "grounds", words_json(function->grounds), "neighbours", words_json(function->neighbours),
-        "learnt", function->learnt != 0, "size", (json_int_t)function->size, "features",
-        features_json(&function->features));
+    return json_pack("{so sI so so so so so sb sb sf sf sf so so sb sb sI so}", "name",
+                     json_text(function->name), "line", (json_int_t)function->line, "hash",
+                     json_text(function->hash), "flags", json_texts(&flags), "passes",
+                     json_texts(&passes), "origin", json_text(function->origin), "reason",
+                     json_text(function->note), "cached", function->cached != 0, "stale",
+                     function->stale != 0, "predicted_gain", (double)function->gain * 1e-6,
+                     "predicted_share", (double)function->share * 1e-6, "confidence",
+                     (double)function->confidence * 1e-6, "grounds", words_json(function->grounds),
+                     "neighbours", words_json(function->neighbours), "learnt",
+                     function->learnt != 0, "evolved", function->evolved != 0, "size",
+                     (json_int_t)function->size, "features", features_json(&function->features));
 }
 
 static void print_json(const struct record *record)
@@ -139,7 +140,8 @@ static void print_function(const struct function_record *function, int width)
         printf(", confidence %.0f%%", (double)function->confidence * 1e-4);
     putchar('\n');
     if (function->flags)
-        printf("      %s\n", printable(function->flags));
+        printf("      %s%s\n", printable(function->flags),
+               function->evolved ? "  (a network chose the order)" : "");
     print_grounds(function);
 }
 

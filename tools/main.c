@@ -20,7 +20,7 @@ static int run_version(const struct cli *cli)
 
 static const struct subcommand help_subcommand = {
     .name = "help",
-    .operands = "[SUBCOMMAND | settings | flags | clang-flags | file-flags | passes]",
+    .operands = "[SUBCOMMAND | settings | flags | clang-flags | file-flags | passes | networks]",
     .most_operands = 1,
     .summary = "Shows this help, a subcommand's, the settings or the allow-list.",
     .run = run_help,
@@ -92,6 +92,22 @@ static void print_passes(void)
                pass_table[pass].in[FAMILY_CLANG] ? " clang" : "");
 }
 
+static void print_networks(void)
+{
+    printf("A network is up to %d links like INPUT>OUTPUT:WEIGHT, with commas between them. A "
+           "weight is in\n"
+           "sixteenths, from -127 to 127. h1 to h%d are hidden nodes; the links into one come "
+           "first.\n",
+           MOST_LINKS, NODE_COUNT - FIRST_HIDDEN);
+    for (const struct policy_info *it = policy_table; it < policy_table + POLICY_COUNT; it++) {
+        printf("\n%s\n  inputs:", it->option);
+        for (size_t node = 0; node < FIRST_HIDDEN; node++)
+            if (it->name_of(node))
+                printf("%s %s", node == FIRST_OUTPUT ? "\n  outputs:" : "", it->name_of(node));
+        putchar('\n');
+    }
+}
+
 static int run_help(const struct cli *cli)
 {
     const char *const topic = cli->operands.count > 0 ? cli->operands.items[0] : NULL;
@@ -107,6 +123,8 @@ static int run_help(const struct cli *cli)
         print_file_flags();
     else if (string_equal(topic, "passes"))
         print_passes();
+    else if (string_equal(topic, "networks"))
+        print_networks();
     else
         cli_print_help(program, cli_find(program, subcommands, topic));
     return EXIT_SUCCESS;

@@ -61,6 +61,7 @@ bool job_open(const char *tag)
         return false;
     job.observes = take(&rest, "observe\n");
     job.lto = take(&rest, "lto\n");
+    job.traces = take(&rest, "trace\n");
     return true;
 }
 
@@ -183,7 +184,7 @@ void job_limit_memory(void)
 }
 
 void report_function(const char *identifier, const char *symbol, const struct decision *applied,
-                     const char *note, const struct features *values)
+                     const char *note, const struct features *values, const char *trail)
 {
     if (!report)
         return;
@@ -194,7 +195,7 @@ void report_function(const char *identifier, const char *symbol, const struct de
     free(name);
     for (int i = IR_BLOCKS; values && values->known[GROUP_IR] && i < FEATURE_COUNT; i++)
         fprintf(report, "%s%u", i == IR_BLOCKS ? "" : ",", values->of[i]);
-    fputc('\n', report);
+    fprintf(report, "\t%s\n", trail ? trail : "");
 }
 
 void report_defined(const char *symbol)

@@ -8,7 +8,7 @@
 #include "predict/protocol.h"
 
 struct job {
-    bool observes, lto;
+    bool observes, lto, traces;
     /* For the selected unit. Each may be NULL. */
     const char *file_options, *profile, *profile_unit;
 };
@@ -31,7 +31,7 @@ void job_limit_memory(void);
 /* `identifier` is the symbol, unless an asm label has renamed a C function. All after `symbol` may
  * be NULL. */
 void report_function(const char *identifier, const char *symbol, const struct decision *applied,
-                     const char *note, const struct features *values);
+                     const char *note, const struct features *values, const char *trail);
 void report_defined(const char *symbol);
 bool report_send(void);
 

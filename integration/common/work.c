@@ -1,7 +1,7 @@
 #include "integration/common/work.h"
 
-void work_add_block(struct work *total, const struct region *block, double frequency,
-                    uint32_t depth, struct region *loop)
+void work_add_block(struct work *total, const struct tally *block, double frequency, uint32_t depth,
+                    struct tally *loop)
 {
     double *const of = total->of;
     of[IR_WORK] += frequency * block->instructions;
@@ -22,7 +22,7 @@ void work_add_block(struct work *total, const struct region *block, double frequ
     loop->short_exits += block->short_exits;
 }
 
-void work_add_loop(struct work *total, const struct region *loop)
+void work_add_loop(struct work *total, const struct tally *loop)
 {
     double *const of = total->of;
     of[IR_LOOPS]++;

@@ -34,7 +34,7 @@ static bool is_counter(const class loop *inner, tree value)
     return false;
 }
 
-static void count_exit(const class loop *inner, const gcond *test, region *block)
+static void count_exit(const class loop *inner, const gcond *test, tally *block)
 {
     tree left = gimple_cond_lhs(test);
     tree right = gimple_cond_rhs(test);
@@ -44,7 +44,7 @@ static void count_exit(const class loop *inner, const gcond *test, region *block
                          wi::leu_p(inner->nb_iterations_upper_bound, int{WORK_SHORT_BOUND});
 }
 
-static void count_statement(gimple *statement, region *block)
+static void count_statement(gimple *statement, tally *block)
 {
     if (is_gimple_call(statement) && !gimple_call_internal_p(statement)) {
         tree callee = gimple_call_fndecl(statement);
@@ -61,9 +61,9 @@ static void count_statement(gimple *statement, region *block)
     block->instructions++;
 }
 
-static region read_block(basic_block block, const class loop *inner)
+static tally read_block(basic_block block, const class loop *inner)
 {
-    region counts = {};
+    tally counts = {};
     counts.branches = EDGE_COUNT(block->succs) > 1;
     for (unsigned i = 0; inner && i < EDGE_COUNT(block->succs); i++)
         counts.exits += EDGE_SUCC(block, i)->dest->loop_father != inner;
@@ -93,7 +93,7 @@ bool statement_is_instruction(const gimple *statement)
 void ir_work_read(function *body, features *values)
 {
     work total = {};
-    auto_vec<region> loops;
+    auto_vec<tally> loops;
     loops.safe_grow_cleared(number_of_loops(body));
     const profile_count entry = ENTRY_BLOCK_PTR_FOR_FN(body)->count;
     basic_block block;
@@ -101,7 +101,7 @@ void ir_work_read(function *body, features *values)
         const class loop *const father = loops.is_empty() ? nullptr : block->loop_father;
         const unsigned depth = father ? loop_depth(father) : 0;
         const class loop *const inner = depth > 0 && !father->inner ? father : nullptr;
-        const region counts = read_block(block, inner);
+        const tally counts = read_block(block, inner);
         work_add_block(&total, &counts, block->count.to_sreal_scale(entry).to_double(), depth,
                        inner ? &loops[inner->num] : nullptr);
     }

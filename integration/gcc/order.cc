@@ -1,13 +1,21 @@
 #include "integration/gcc/order.h"
 
+#include "integration/gcc/fingerprint.h"
+#include "integration/gcc/ir_features.h"
+
 namespace
 {
 
 const char first_anchor[] = "retslot";
 const char last_anchor[] = "fix_loops";
 
-order steps_now;
+pilot pilot_now;
 bool stepping;
+
+const senses gimple_senses = {
+    [](void *body) { return fingerprint_of(static_cast<function *>(body)); },
+    [](void *body, features *values) { ir_features_read(static_cast<function *>(body), values); },
+};
 
 // The first instance of each kind after the first anchor, and all of those in the stock sequence.
 // Its other passes lower code or warn, and always run.
@@ -27,36 +35,25 @@ const pass_data steps_data = {
 class steps_pass : public gimple_opt_pass
 {
   public:
-    explicit steps_pass(bool after_stock) : gimple_opt_pass(steps_data, g), after(after_stock)
+    steps_pass() : gimple_opt_pass(steps_data, g)
     {
     }
 
-    bool gate(function *) override
-    {
-        return first() < end();
-    }
-
-    unsigned execute(function *) override
+    unsigned execute(function *body) override
     {
         stepping = true;
-        for (size_t i = first(); i < end(); i++)
-            run_with_subpasses(instances[steps_now.steps[i]]);
+        for (size_t pass; (pass = pilot_next(&pilot_now, &gimple_senses, body)) != PASS_STOP &&
+                          pass != PASS_STOCK;)
+            run_with_subpasses(instances[pass]);
         stepping = false;
         current_pass = this;
         return 0;
     }
 
-  private:
-    size_t first() const
+    bool gate(function *) override
     {
-        return after ? order_stock_at(&steps_now) + 1 : 0;
+        return !pilot_now.stopped;
     }
-    size_t end() const
-    {
-        return after ? steps_now.length : order_stock_at(&steps_now);
-    }
-
-    bool after;
 };
 
 steps_pass *before_stock, *after_stock;
@@ -94,7 +91,8 @@ void find_earlier_instances(opt_pass *list)
 
 void override_gate(void *runs, void *)
 {
-    if (steps_now.length > 0 && !stepping && order_replaces(&steps_now) &&
+    const stepper &steps = pilot_now.stepper;
+    if (steps.taken.length > 0 && !steps.after_stock && !stepping &&
         replaceable->contains(current_pass))
         *static_cast<bool *>(runs) = false;
 }
@@ -103,8 +101,8 @@ void override_gate(void *runs, void *)
 
 void order_register(const char *plugin_name)
 {
-    before_stock = new steps_pass(false);
-    after_stock = new steps_pass(true);
+    before_stock = new steps_pass;
+    after_stock = new steps_pass;
     register_pass_info places[] = {{before_stock, first_anchor, 1, PASS_POS_INSERT_AFTER},
                                    {after_stock, last_anchor, 1, PASS_POS_INSERT_BEFORE}};
     for (register_pass_info &place : places)
@@ -112,14 +110,24 @@ void order_register(const char *plugin_name)
     register_callback(plugin_name, PLUGIN_OVERRIDE_GATE, override_gate, nullptr);
 }
 
-void order_begin(order *wanted)
+void order_begin(const decision &wanted, bool needs_stock)
 {
-    if (wanted->length > 0 && !replaceable) {
+    const bool any = wanted.order.length > 0 || wanted.networks[POLICY_ORDER].count > 0;
+    if (any && !replaceable) {
         find_instances();
         find_earlier_instances(g->get_passes()->all_passes);
     }
-    for (size_t i = wanted->length; i-- > 0;)
-        if (i < wanted->length && wanted->steps[i] != PASS_STOCK && !instances[wanted->steps[i]])
-            order_remove(wanted, i);
-    steps_now = *wanted;
+    uint64_t available = 0;
+    for (size_t pass = 0; pass < PASS_COUNT; pass++)
+        available |= uint64_t{instances[pass] != nullptr} << pass;
+    free(pilot_now.trail);
+    pilot_start(&pilot_now, &wanted, needs_stock, available);
+    pilot_now.stopped = !any;
+}
+
+const char *order_end(decision *applied)
+{
+    applied->order = stepper_order(&pilot_now.stepper);
+    applied->networks[POLICY_ORDER] = {};
+    return pilot_now.trail;
 }

@@ -8,8 +8,9 @@
 // Adds the passes that run orders.
 void order_register(const char *plugin_name);
 
-// Sets the order for the function whose passes are about to run. Takes out the passes that this
-// version of GCC lacks.
-void order_begin(order *wanted);
+// For the function whose passes are about to run.
+void order_begin(const decision &wanted, bool needs_stock);
+// Puts what ran in the place of the order and the network that were wanted. Returns the trail.
+const char *order_end(decision *applied);
 
 #endif

@@ -6,6 +6,7 @@
 #include "integration/gcc/order.h"
 #include "integration/gcc/profile.h"
 #include "integration/gcc/safety.h"
+#include "integration/gcc/schedule.h"
 
 #include "plugin-version.h"
 
@@ -18,6 +19,7 @@ static const char carried_attribute[] = "mlcc decision";
 // The function whose passes are running.
 static struct {
     decision applied;
+    bool needs_stock;
     const char *note;
     features values;
     int earlier_diagnostics;
@@ -50,10 +52,11 @@ static const char *decided_for(tree function)
     return identifier ? job_options_for(identifier) : nullptr;
 }
 
-static void report(tree function, const decision *applied, const char *note, const features *values)
+static void report(tree function, const decision *applied, const char *note, const features *values,
+                   const char *trail)
 {
     if (const char *const identifier = identifier_of(function))
-        report_function(identifier, symbol_of(function), applied, note, values);
+        report_function(identifier, symbol_of(function), applied, note, values, trail);
 }
 
 static void start_pass(void *pass, void *)
@@ -82,7 +85,7 @@ static void carry_to_link(tree function, const char *options)
                   DECL_ATTRIBUTES(function));
     decision carried;
     job_read_options(options, FAMILY_GCC, &carried);
-    report(function, &carried, nullptr, nullptr);
+    report(function, &carried, nullptr, nullptr, nullptr);
 }
 
 static void before_inlining(void *, void *)
@@ -114,6 +117,7 @@ static void decide()
     const bool linked = job_read_options(options, FAMILY_GCC, &current.applied);
     if (verdict.needs_pruning || (verdict.calls_outside && !linked))
         decision_keep_pruning(&current.applied);
+    current.needs_stock = verdict.needs_pruning || verdict.calls_outside;
     options_apply(&current.applied);
 }
 
@@ -123,18 +127,20 @@ static void start_function(void *, void *)
     current.earlier_diagnostics = diagnostics_so_far();
     if (!seen_error() && cfun->cfg && (cfun->curr_properties & PROP_ssa))
         decide();
-    order_begin(&current.applied.order);
+    order_begin(current.applied, current.needs_stock);
+    schedule_begin(&current.applied.networks[POLICY_SCHEDULE]);
 }
 
 static void end_function(void *, void *)
 {
+    const char *const trail = order_end(&current.applied);
     if (diagnostics_so_far() > current.earlier_diagnostics) {
         // Failing keeps the result out of any compiler cache, and brings on the plain compile.
         if (!decision_is_empty(&current.applied))
             error("mlcc: the options for %qD drew a diagnostic", current_function_decl);
         current.note = HAZARD_WARNING;
     }
-    report(current_function_decl, &current.applied, current.note, &current.values);
+    report(current_function_decl, &current.applied, current.note, &current.values, trail);
 }
 
 static void finish(void *, void *)

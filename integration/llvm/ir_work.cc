@@ -21,7 +21,7 @@ static bool is_counter(const llvm::Loop &inner, const llvm::Value *value)
            });
 }
 
-static void count_exit(const llvm::Loop &inner, const llvm::Instruction &last, region &block)
+static void count_exit(const llvm::Loop &inner, const llvm::Instruction &last, tally &block)
 {
     const auto *const branch = llvm::dyn_cast<llvm::BranchInst>(&last);
     const auto *const test = branch && branch->isConditional()
@@ -38,7 +38,7 @@ static void count_exit(const llvm::Loop &inner, const llvm::Instruction &last, r
     }
 }
 
-static void count_work(const llvm::Instruction &instruction, region &block)
+static void count_work(const llvm::Instruction &instruction, tally &block)
 {
     const auto *const call = llvm::dyn_cast<llvm::CallBase>(&instruction);
     const auto *const store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
@@ -56,9 +56,9 @@ static void count_work(const llvm::Instruction &instruction, region &block)
     block.instructions++;
 }
 
-static region read_block(const llvm::BasicBlock &block, const llvm::Loop *inner)
+static tally read_block(const llvm::BasicBlock &block, const llvm::Loop *inner)
 {
-    region counts = {};
+    tally counts = {};
     counts.branches = llvm::succ_size(&block) > 1;
     for (const llvm::BasicBlock *const next : llvm::successors(&block))
         counts.exits += inner && !inner->contains(next);
@@ -89,11 +89,11 @@ void ir_work_read(llvm::Function &function, features *values)
         return static_cast<double>(frequencies.getBlockFreq(&block).getFrequency());
     };
     work total = {};
-    llvm::DenseMap<const llvm::Loop *, region> regions;
+    llvm::DenseMap<const llvm::Loop *, tally> regions;
     for (const llvm::BasicBlock &block : function) {
         const llvm::Loop *const loop = loops.getLoopFor(&block);
         const llvm::Loop *const inner = loop && loop->isInnermost() ? loop : nullptr;
-        const region counts = read_block(block, inner);
+        const tally counts = read_block(block, inner);
         work_add_block(&total, &counts,
                        frequency_of(block) / frequency_of(function.getEntryBlock()),
                        loops.getLoopDepth(&block), inner ? &regions[inner] : nullptr);

@@ -25,6 +25,7 @@ extern "C" {
 #include "integration/common/blocks.h"
 #include "integration/common/exchange.h"
 #include "integration/common/hazards.h"
+#include "integration/common/pilot.h"
 #include "integration/common/work.h"
 }
 

@@ -1,5 +1,8 @@
 #include "integration/llvm/order.h"
 
+#include "integration/llvm/fingerprint.h"
+#include "integration/llvm/ir_features.h"
+
 static llvm::FunctionPassManager *pipelines[PASS_COUNT];
 static bool running;
 
@@ -16,22 +19,32 @@ static bool make_pipeline(llvm::PassBuilder &builder, size_t pass)
     return true;
 }
 
-void order_prepare(llvm::PassBuilder &builder, order &wanted)
+void order_prepare(llvm::PassBuilder &builder, subject &state)
 {
-    for (size_t i = wanted.length; i-- > 0;)
-        if (i < wanted.length && wanted.steps[i] != PASS_STOCK && !pipelines[wanted.steps[i]] &&
-            !make_pipeline(builder, wanted.steps[i]))
-            order_remove(&wanted, i);
+    const uint64_t wanted = decision_passes(&state.wanted);
+    uint64_t available = 0;
+    for (size_t pass = 0; pass < PASS_COUNT; pass++)
+        if (wanted >> pass & 1 && (pipelines[pass] || make_pipeline(builder, pass)))
+            available |= uint64_t{1} << pass;
+    pilot_start(&state.steps, &state.wanted, state.needs_stock || state.stock_is_sure, available);
 }
 
-void order_run(const order &steps, size_t first, size_t end, llvm::Function &function,
-               llvm::FunctionAnalysisManager &analyses)
+void order_run(subject &state, llvm::Function &function, llvm::FunctionAnalysisManager &analyses)
 {
+    static const senses ir_senses = {
+        [](void *code) { return fingerprint_of(*static_cast<llvm::Function *>(code)); },
+        [](void *code, features *values) {
+            ir_features_read(*static_cast<llvm::Function *>(code), values);
+        },
+    };
     running = true;
-    for (size_t i = first; i < end; i++) {
-        pipelines[steps.steps[i]]->run(function, analyses);
+    for (size_t pass; (pass = pilot_next(&state.steps, &ir_senses, &function)) != PASS_STOP;) {
+        state.applied.order = stepper_order(&state.steps.stepper);
+        if (pass == PASS_STOCK)
+            break;
+        const bool untouched = pipelines[pass]->run(function, analyses).areAllPreserved();
         // A released Clang checks nothing itself. The wrapper goes on to the plain compile.
-        if (llvm::verifyFunction(function))
+        if (!untouched && llvm::verifyFunction(function))
             llvm::report_fatal_error("mlcc: a pass left broken code", false);
     }
     running = false;

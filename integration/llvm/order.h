@@ -3,13 +3,12 @@
 #ifndef MLCC_INTEGRATION_LLVM_ORDER_H
 #define MLCC_INTEGRATION_LLVM_ORDER_H
 
-#include "integration/llvm/llvm.h"
+#include "integration/llvm/subject.h"
 
-// Takes out the passes that this version of LLVM lacks.
-void order_prepare(llvm::PassBuilder &builder, order &wanted);
-// Runs the steps from `first` up to `end` of a prepared order.
-void order_run(const order &steps, size_t first, size_t end, llvm::Function &function,
-               llvm::FunctionAnalysisManager &analyses);
+// Starts the function's pilot, without the passes that this version of LLVM lacks.
+void order_prepare(llvm::PassBuilder &builder, subject &state);
+// Runs passes until the stock sequence is due, or the order ends.
+void order_run(subject &state, llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
 bool order_is_running();
 
 #endif

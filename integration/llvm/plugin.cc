@@ -37,16 +37,17 @@ void settle(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, s
     state.settled = true;
     if (job.observes)
         ir_features_read(function, &state.values);
-    order steps = state.wanted.order;
+    const order steps = state.wanted.order;
     subject_judge(function, state);
+    state.steps.stopped = true;
     if (decision_is_empty(&state.wanted))
         return;
     settings_apply(function, analyses.getResult<llvm::LoopAnalysis>(function), state);
     if (!job.lto)
         skips_prepare_backend(function, state);
-    order_prepare(*pass_builder, steps);
-    state.applied.order = steps;
-    order_run(steps, 0, order_stock_at(&steps), function, analyses);
+    state.wanted.order = steps;
+    order_prepare(*pass_builder, state);
+    order_run(state, function, analyses);
 }
 
 void before_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analyses)
@@ -69,15 +70,16 @@ void after_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analys
         state.wanted.of[KNOB_UNROLL] =
             state.wanted.of[KNOB_UNROLL] == 1 ? 0 : state.wanted.of[KNOB_UNROLL];
         decision_keep_pruning(&state.wanted);
+        state.stock_is_sure = true;
         settle(function, analyses, state);
     }
-    const order &steps = state.applied.order;
     state.replacing = false;
-    order_run(steps, order_stock_at(&steps) + 1, steps.length, function, analyses);
+    order_run(state, function, analyses);
     if (!state.note && !decision_is_empty(&state.applied))
         settings_withdraw_demands(function);
     const std::string symbol = function.getName().ltrim('\1').str();
-    report_function(symbol.c_str(), symbol.c_str(), &state.applied, state.note, &state.values);
+    report_function(symbol.c_str(), symbol.c_str(), &state.applied, state.note, &state.values,
+                    state.steps.trail);
 }
 
 void finish_module(llvm::Module &module, llvm::ModuleAnalysisManager &)

@@ -19,6 +19,7 @@ void subject_judge(const llvm::Function &function, subject &state)
 {
     const safety verdict = safety_judge(function);
     state.note = verdict.objection;
+    state.needs_stock = verdict.needs_pruning || verdict.calls_outside;
     if (verdict.objection)
         state.wanted = {};
     else if (verdict.needs_pruning || (verdict.calls_outside && !state.linked))

@@ -10,8 +10,11 @@ struct subject {
     bool linked;      // as by PROTOCOL_LINKED
     const char *note; // the objection to it, or null
     features values;
-    bool settled;   // inlining is over, and it has its settings
-    bool replacing; // its order stands in for the stock passes that are now due
+    pilot steps;
+    bool needs_stock;   // to remove its dead code
+    bool stock_is_sure; // it cannot be left out
+    bool settled;       // inlining is over, and it has its settings
+    bool replacing;     // its order stands in for the stock passes that are now due
 };
 
 // The first call for a function judges it as it is then, which may be before inlining.

@@ -68,7 +68,8 @@ static bool observe(const struct function_record *plain, const struct function_r
      * nothing of orders, and would credit their effects to the flags. */
     if (!tried->flags || tried->size == 0 ||
         !decision_parse(tried->flags, &observation->decision) ||
-        observation->decision.order.length > 0 || observation->decision.of[KNOB_SMALL])
+        observation->decision.order.length > 0 || decision_has_network(&observation->decision) ||
+        observation->decision.of[KNOB_SMALL])
         return false;
     /* The same instructions run at the same speed, whatever the samples say. */
     if (plain->code && string_equal(plain->code, tried->code))

@@ -1,0 +1,41 @@
+#include "ccwrap/networks.h"
+
+#include <string.h>
+
+static enum use use_for(const struct unit *unit, enum policy policy, const struct troupe *troupe)
+{
+    const enum use use = use_find(settings_get(
+        &unit->project.settings, policy == POLICY_ORDER ? SETTING_ORDER : SETTING_SCHEDULE));
+    if (use < USE_COUNT)
+        return use;
+    /* What trial compiles have chosen is not to be changed unseen. */
+    return unit->effort == EFFORT_THOROUGH ? USE_STOCK : troupe->usual;
+}
+
+void networks_add(const struct call *call, const struct unit *unit, const struct model *model,
+                  struct function_record *function)
+{
+    if (!call->toolchain.plugin || unit->objective == OBJECTIVE_COMPILE_TIME)
+        return;
+    for (enum policy policy = 0; policy < POLICY_COUNT; policy++) {
+        const struct troupe *const troupe =
+            &model->repertoire
+                 .of[call->toolchain.family][unit->objective == OBJECTIVE_SIZE][policy];
+        const struct network *const network =
+            troupe_cast(troupe, use_for(unit, policy, troupe), &function->features);
+        struct decision decision;
+        if (!network || !decision_parse(function->flags ? function->flags : "", &decision))
+            continue;
+        if (policy == POLICY_ORDER)
+            decision.order = (struct order){0};
+        decision.networks[policy] = *network;
+        function->note = function->flags ? function->note : "it follows an evolved network";
+        function->flags = decision_to_string(&decision);
+        function->origin = ORIGIN_MODEL;
+    }
+}
+
+bool networks_choose_order(const char *flags)
+{
+    return flags && strstr(flags, policy_table[POLICY_ORDER].option);
+}
