@@ -54,7 +54,8 @@ mlcc_library(predict FOLDERS predict USES base extract)
 mlcc_library(cache FOLDERS cache USES base extract dependency::lmdb)
 mlcc_library(ccwrap FOLDERS ccwrap USES extract predict cache)
 mlcc_library(learn FOLDERS learn/measure learn/search learn/feedback learn/train learn/corpus
-  learn/tune learn/nightly USES extract predict cache m dependency::z dependency::xgboost)
+  learn/tune learn/nightly learn/neat learn/evolve
+  USES extract predict cache m dependency::z dependency::xgboost)
 mlcc_library(tools FOLDERS tools USES learn dependency::jansson)
 
 mlcc_program(mlcc bin ccwrap/main.c ccwrap)

@@ -9,9 +9,12 @@ foreach(source IN LISTS sources)
 endforeach()
 
 add_executable(deny deny.c)
-add_executable(feedback feedback.c)
-target_link_libraries(feedback PRIVATE learn)
-set_target_properties(deny feedback PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/helpers)
+foreach(name feedback policy_record)
+  add_executable(${name} ${name}.c)
+  target_link_libraries(${name} PRIVATE learn)
+endforeach()
+set_target_properties(deny feedback policy_record
+  PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/helpers)
 
 add_executable(latency bench/latency.c)
 target_link_libraries(latency PRIVATE base)

@@ -106,6 +106,17 @@ for strategy in random anneal; do
     )
 done
 (
+    claim 'the neat strategy tries networks for orders, and then for schedules'
+    project
+    tune --no-pgo --strategy neat
+    is "$(reported .strategy)" neat
+    mlcc export "$top/all.gz"
+    gzip -dc "$top/all.gz" >"$top/all"
+    has "$top/all" --order-network=
+    has "$top/all" --schedule-network=
+    is "$(./app)" "$("$top/plain/app")"
+)
+(
     claim 'several workloads are timed, and a check run is reported apart'
     project
     budget=15 tune --run ./app --run './app 9000' --check-run './app 7000'

@@ -3,14 +3,13 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/file.h"
-#include "base/identity.h"
 #include "base/layout.h"
 #include "base/path.h"
 #include "base/signals.h"
 #include "cache/feedback.h"
 #include "learn/corpus/sweep.h"
-#include "learn/corpus/workspace.h"
 #include "learn/nightly/replay.h"
+#include "tools/measuring.h"
 #include "tools/subcommands.h"
 
 #include <math.h>
@@ -31,12 +30,7 @@ static const double least_for_corpus = 120;
 static bool keep_quietly(const struct record *record, void *context)
 {
     struct sink *const sink = context;
-    struct text text = {0};
-    record_write(record, &text);
-    if (sink->folder
-            ? !file_append(string_format("%s/%s" DATASET_SUFFIX, sink->folder, record->program),
-                           text.data, text.length)
-            : !feedback_add(sink->store, &text))
+    if (!measuring_keep(sink->folder, record->program, sink->store, record))
         return false;
     sink->records++;
     sink->rejected += record->outcome && !string_equal(record->outcome, "ok");
@@ -65,13 +59,7 @@ static bool keep(const struct record *record, void *context)
 
 static struct strings choose_programs(const struct cli *cli)
 {
-    struct strings all;
-    if (!corpus_list(&all))
-        cli_fail(EXIT_FAILURE, "%s", error_last());
-    for (size_t i = 0; i < cli->operands.count; i++)
-        if (!strings_contain(&all, cli->operands.items[i]))
-            cli_fail(EXIT_USAGE, "there is no corpus program '%s'; there are: %s",
-                     printable(cli->operands.items[i]), strings_join(&all, ", "));
+    const struct strings all = measuring_corpus(&cli->operands);
     if (cli->operands.count > 0)
         return cli->operands;
     /* A budget reaches only some of them, so each day starts with another. */
@@ -80,36 +68,6 @@ static struct strings choose_programs(const struct cli *cli)
     for (size_t i = 0; i < all.count; i++)
         strings_add(&turned, all.items[(i + day) % all.count]);
     return turned;
-}
-
-static const char *work_folder(const struct cli *cli)
-{
-    const char *const cache = settings_cache_directory(cli_settings(cli));
-    const char *work = cli_value(cli, "work");
-    if (!work && !cache)
-        cli_fail(EXIT_FAILURE, "there is no home folder to build in; give --work");
-    work = work ? work : path_join(cache, "corpus");
-    if (!directory_make(work))
-        cli_fail(EXIT_FAILURE, "%s", error_last());
-    return path_resolve(work);
-}
-
-/* Returns the compiler's name for a collection for size, and NULL for one for speed. */
-static const char *choose_compiler(const struct cli *cli, struct collection *collection)
-{
-    const char *const objective = cli_value(cli, "objective");
-    const bool for_size = string_equal(objective, "size");
-    if (objective && !for_size && !string_equal(objective, "speed"))
-        cli_fail(EXIT_USAGE, "--objective is 'speed' or 'size', not '%s'", printable(objective));
-    collection->compiler = cli_value(cli, "compiler") ? cli_value(cli, "compiler") : "gcc";
-    struct compiler compiler;
-    struct identity identity;
-    if (!compiler_find(collection->compiler, &compiler))
-        cli_fail(EXIT_FAILURE, "%s", error_last());
-    identity_probe(&compiler, &identity);
-    if (!identity_family(&identity, &collection->family))
-        cli_fail(EXIT_FAILURE, "'%s' is neither GCC nor Clang", printable(compiler.path));
-    return for_size ? identity_name(&identity) : NULL;
 }
 
 /* A tree that holds the cache folder cannot be copied into it. */
@@ -158,7 +116,7 @@ static void replay_projects(const struct cli *cli, const struct collection *coll
     }
 }
 
-/* Likewise. `sized_by` is as from choose_compiler(). */
+/* Likewise. `sized_by` is the compiler's name for size, and NULL for speed. */
 static void measure_corpus(const struct strings *programs, struct collection *collection,
                            const char *sized_by, double deadline, struct sink *sink)
 {
@@ -186,16 +144,20 @@ static int run(const struct cli *cli)
     struct dataset shipped = {0};
     const double budget = cli_seconds(cli, "budget", INFINITY);
     const double deadline = clock_seconds() + budget;
+    const bool for_size = measuring_is_for_size(cli);
+    const struct measuring_compiler compiler = measuring_compiler(cli);
     struct collection collection = {
+        .compiler = compiler.program,
+        .family = compiler.family,
         .earlier = &earlier,
         .shipped = &shipped,
         .rounds = cli_count(cli, "rounds", 1, 100),
         .pairs = cli_count(cli, "pairs", 1, 3),
-        .work = work_folder(cli),
+        .work = measuring_folder(cli),
         .keep = keep,
         .context = &sink,
     };
-    const char *const sized_by = choose_compiler(cli, &collection);
+    const char *const sized_by = for_size ? compiler.name : NULL;
     /* The store is trained on together with the bundled rounds, so repeating those adds nothing. */
     if (sink.folder ? !directory_make(sink.folder) || !dataset_add_folder(&earlier, sink.folder)
                     : !dataset_add_folder(&shipped, layout_path(LAYOUT_MEASUREMENTS)))

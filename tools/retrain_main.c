@@ -5,8 +5,9 @@
 
 static const char program[] = "mlcc-retrain";
 static const struct subcommand *const subcommands[] = {
-    &train_subcommand,    &collect_subcommand, &evaluate_subcommand, &tree_subcommand,
-    &features_subcommand, &models_subcommand,  &rollback_subcommand, NULL};
+    &train_subcommand,    &collect_subcommand,  &evolve_subcommand,
+    &evaluate_subcommand, &tree_subcommand,     &features_subcommand,
+    &models_subcommand,   &rollback_subcommand, NULL};
 
 int main(int argc, char **argv)
 {

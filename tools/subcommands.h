@@ -9,7 +9,7 @@ extern const struct subcommand clean_subcommand, compare_subcommand, config_subc
     stats_subcommand, tune_subcommand;
 
 /* mlcc-retrain's. */
-extern const struct subcommand collect_subcommand, evaluate_subcommand, features_subcommand,
-    models_subcommand, rollback_subcommand, train_subcommand, tree_subcommand;
+extern const struct subcommand collect_subcommand, evolve_subcommand, evaluate_subcommand,
+    features_subcommand, models_subcommand, rollback_subcommand, train_subcommand, tree_subcommand;
 
 #endif

@@ -10,8 +10,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const char *const strategies[] = {
-    [STRATEGY_BAYES] = "bayes", [STRATEGY_RANDOM] = "random", [STRATEGY_ANNEAL] = "anneal"};
+static const char *const strategies[] = {[STRATEGY_BAYES] = "bayes",
+                                         [STRATEGY_RANDOM] = "random",
+                                         [STRATEGY_ANNEAL] = "anneal",
+                                         [STRATEGY_NEAT] = "neat"};
 
 static enum strategy read_strategy(const struct cli *cli)
 {
@@ -23,7 +25,8 @@ static enum strategy read_strategy(const struct cli *cli)
     for (enum strategy i = 0; i < COUNT_OF(strategies); i++)
         if (string_equal(name, strategies[i]))
             return i;
-    cli_fail(EXIT_USAGE, "--strategy takes bayes, random or anneal, not '%s'", printable(name));
+    cli_fail(EXIT_USAGE, "--strategy takes bayes, random, anneal or neat, not '%s'",
+             printable(name));
 }
 
 static double read_most_size(const struct cli *cli)
@@ -130,7 +133,7 @@ const struct subcommand tune_subcommand = {
                 {"check-run", "CMD", "a workload that only validates; may be repeated"},
                 {"output", "FILE", "a file that a workload writes, to compare; may be repeated"},
                 {"check", "CMD", "judges a run in place of comparing; reads its output on stdin"},
-                {"strategy", "NAME", "bayes, random or anneal (bayes)"},
+                {"strategy", "NAME", "bayes, random, anneal or neat (bayes)"},
                 {"seed", "N", "for the search's random choices (0)"},
                 CLI_JSON_OPTION},
     .run = run,

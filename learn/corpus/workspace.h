@@ -14,6 +14,7 @@ struct workspace {
     const char *work; /* absolute, and shared by all programs */
     const char *compiler, *level;
     const char *sweep; /* as for TUNING_SWEEP_VARIABLE, or NULL */
+    bool traces;       /* likewise for TUNING_TRACE_VARIABLE */
 
     const char *home; /* this program's */
     const char *tree;

@@ -99,6 +99,17 @@ struct strings dataset_programs(const struct dataset *dataset)
     return programs;
 }
 
+static bool draws_on(const struct record *record, const struct strings *programs)
+{
+    if (!string_equal(record->kind, RECORD_POLICY))
+        return strings_contain(programs, record->program);
+    const struct strings sources = strings_split(record->candidates, RECORD_CANDIDATE_SEPARATOR);
+    for (size_t i = 0; i < sources.count; i++)
+        if (strings_contain(programs, sources.items[i]))
+            return true;
+    return false;
+}
+
 struct dataset dataset_without(const struct dataset *dataset, const struct strings *programs)
 {
     const struct record *const end = dataset->records + dataset->count;
@@ -113,7 +124,7 @@ struct dataset dataset_without(const struct dataset *dataset, const struct strin
             strings_add(&dropped, it->program);
     struct dataset rest = {0};
     for (const struct record *it = dataset->records; it < end; it++)
-        if (!strings_contain(&dropped, it->program))
+        if (!draws_on(it, &dropped))
             *ARENA_PUSH(rest.records, rest.count) = *it;
     return rest;
 }

@@ -18,6 +18,8 @@ static bool has_its_fields(const struct record *record)
             return false;
     if (string_equal(record->kind, RECORD_TRIAL))
         return record->program && record->profile;
+    if (string_equal(record->kind, RECORD_POLICY))
+        return record->compiler && record->objective && record->mode && record->candidates;
     if (by_program && (!record->program || !record->compiler))
         return false;
     if (string_equal(record->kind, RECORD_TUNED))
@@ -28,7 +30,8 @@ static bool has_its_fields(const struct record *record)
 static bool is_known_kind(const char *kind)
 {
     return string_matches(kind, RECORD_BUILD " " RECORD_REBUILD " " RECORD_PROFILE " " RECORD_TRIAL
-                                             " " RECORD_RUN " " RECORD_SWEEP " " RECORD_TUNED);
+                                             " " RECORD_RUN " " RECORD_POLICY " " RECORD_SWEEP
+                                             " " RECORD_TUNED);
 }
 
 static bool check_totals(const struct record *record)

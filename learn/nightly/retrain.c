@@ -3,6 +3,7 @@
 #include "base/arena.h"
 #include "learn/nightly/contest.h"
 #include "learn/train/lessons.h"
+#include "learn/train/policies.h"
 #include "learn/train/sizes.h"
 
 #include <stdlib.h>
@@ -143,6 +144,12 @@ static void consider_size(struct night *night, enum family family)
         night->model.sizes[family] = sizes_train(&after, family);
 }
 
+static bool are_equal(const struct text pair[2])
+{
+    return pair[0].length == pair[1].length &&
+           (pair[0].length == 0 || memcmp(pair[0].data, pair[1].data, pair[0].length) == 0);
+}
+
 /* These need no contest: each decision won its tune's verdict, on runs that did not choose it. */
 static void consider_lessons(struct night *night)
 {
@@ -150,13 +157,26 @@ static void consider_lessons(struct night *night)
     struct text packed[2] = {0};
     lessons_pack(&packed[0], &night->model.lessons);
     lessons_pack(&packed[1], &lessons);
-    if (lessons.count == 0 || (packed[0].length == packed[1].length &&
-                               memcmp(packed[0].data, packed[1].data, packed[0].length) == 0))
+    if (lessons.count == 0 || are_equal(packed))
         return;
     night->model.lessons = lessons;
     night->changed = true;
     strings_add(&night->reasons,
                 string_format("it knows %zu of your functions from tunes and runs", lessons.count));
+}
+
+/* Nor do these: they have beaten the model's own on programs that they did not evolve on. */
+static void consider_networks(struct night *night)
+{
+    const struct repertoire repertoire = policies_gather(night->request->all);
+    struct text packed[2] = {0};
+    repertoire_pack(&packed[0], &night->model.repertoire);
+    repertoire_pack(&packed[1], &repertoire);
+    if (packed[1].length == 0 || are_equal(packed))
+        return;
+    night->model.repertoire = repertoire;
+    night->changed = true;
+    strings_add(&night->reasons, "it has newly evolved networks");
 }
 
 static const char *digest_of(const struct night *night)
@@ -186,6 +206,7 @@ bool retrain(struct retraining *retraining, struct history *history)
     if (!has_news(&night, history))
         return true;
     consider_lessons(&night);
+    consider_networks(&night);
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
         if (!consider_speed(&night, family))
             return false;

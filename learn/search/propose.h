@@ -5,7 +5,7 @@
 #include "learn/search/site.h"
 
 /* A decision that has not been tried, if the site's strategy can find one. `progress` runs from 0
- * to 1 over the search. */
+ * to 1 over the search. For STRATEGY_NEAT, nursery.h proposes instead. */
 struct decision site_propose(struct site *site, double progress);
 
 /* The best decision without the moves that seem to matter least. False once each of its moves has

@@ -6,7 +6,7 @@
 
 #include "learn/search/moves.h"
 
-enum strategy { STRATEGY_BAYES, STRATEGY_RANDOM, STRATEGY_ANNEAL };
+enum strategy { STRATEGY_BAYES, STRATEGY_RANDOM, STRATEGY_ANNEAL, STRATEGY_NEAT };
 
 /* Distinct machine code. Many decisions may lead to the same, and share its measurements. */
 struct body {

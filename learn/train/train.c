@@ -5,6 +5,7 @@
 #include "learn/train/forecast.h"
 #include "learn/train/groundwork.h"
 #include "learn/train/lessons.h"
+#include "learn/train/policies.h"
 #include "learn/train/sizes.h"
 
 #include <math.h>
@@ -103,10 +104,14 @@ bool speed_train(const struct school *school, const struct recipe *recipe,
 
 bool model_train(const struct dataset *dataset, const struct recipe *recipe, struct model *model)
 {
-    *model = (struct model){.lessons = lessons_gather(dataset), .provenance.seed = recipe->seed};
+    *model = (struct model){.repertoire = policies_gather(dataset),
+                            .lessons = lessons_gather(dataset),
+                            .provenance.seed = recipe->seed};
     const struct cohort cohorts[FAMILY_COUNT] = {cohort_gather(dataset, FAMILY_GCC, NULL),
                                                  cohort_gather(dataset, FAMILY_CLANG, NULL)};
-    bool any = model->lessons.count > 0;
+    struct text networks = {0};
+    repertoire_pack(&networks, &model->repertoire);
+    bool any = model->lessons.count > 0 || networks.length > 0;
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
         const struct school school = {cohorts[family], cohorts[FAMILY_COUNT - 1 - family]};
         if (!speed_train(&school, recipe, &model->speeds[family]))

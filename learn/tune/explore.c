@@ -36,6 +36,7 @@ struct exploration *explore_start(struct lab *lab, struct build *reference, enum
         .trial_cost = lab->whole_cost / 2,
     };
     search->latest = arena_alloc(search->targets.count, sizeof *search->latest);
+    search->nursery = targets_nursery(lab, &search->targets);
     findings_add_profile(lab, reference);
     return search;
 }
@@ -245,10 +246,14 @@ void explore_search(struct exploration *search, double seconds)
     set_prices(search);
     while (search->barren < patience && has_time(search, until, 1)) {
         const double before = memo->spent;
+        const double progress = 1 - (until - before) / seconds;
+        if (search->nursery)
+            nursery_review(search->nursery, progress);
         for (size_t i = 0; i < search->targets.count; i++) {
             struct target *const target = &search->targets.items[i];
             if (is_due(search, target, search->trial_count + search->barren))
-                search->latest[i] = site_propose(&target->site, 1 - (until - before) / seconds);
+                search->latest[i] = search->nursery ? nursery_propose(search->nursery, i)
+                                                    : site_propose(&target->site, progress);
             else if (search->targets.whole)
                 search->latest[i] = (struct decision){0};
         }

@@ -20,6 +20,7 @@ struct exploration {
     /* Private. */
     double standing, standing_variance;
     struct decision *latest; /* for each target, the decision that it was last built with */
+    struct nursery *nursery; /* NULL unless networks are evolved */
     double credit;           /* seconds earned for running trials again */
     size_t barren;           /* trials in a row that made no new code */
 };

@@ -141,7 +141,10 @@ static void start_site(const struct lab *lab, const struct build *reference,
         site->moves = moves_for_function(
             &ground, lab->model,
             targets->whole ? &unknown : &lab->program.functions[target->slots.items[0]].features);
-    site->strategy = lab->request->strategy;
+    /* No network has a say in inlining. */
+    const bool evolves = lab->request->strategy == STRATEGY_NEAT;
+    site->strategy =
+        evolves && targets->scope == SCOPE_INLINING ? STRATEGY_BAYES : lab->request->strategy;
     site->chance = (struct hash){lab->request->seed, 2 * target->slots.items[0] + targets->scope};
     site_start(site, target_code(target, reference), target_size(target, reference));
 }
@@ -163,4 +166,28 @@ struct targets targets_choose(const struct lab *lab, const struct build *referen
     for (size_t i = 0; i < targets.count; i++)
         start_site(lab, reference, &targets, &targets.items[i]);
     return targets;
+}
+
+struct nursery *targets_nursery(const struct lab *lab, const struct targets *targets)
+{
+    if (targets->count == 0 || targets->items->site.strategy != STRATEGY_NEAT)
+        return NULL;
+    const struct settings *const settings = &lab->request->project->settings;
+    const enum family family = lab->program.family;
+    struct nursery *const nursery = arena_alloc(1, sizeof *nursery);
+    *nursery = (struct nursery){
+        .family = family,
+        .wanted = {[POLICY_ORDER] = !settings_is(settings, SETTING_ORDER, "stock"),
+                   [POLICY_SCHEDULE] = !settings_is(settings, SETTING_SCHEDULE, "stock") &&
+                                       family == FAMILY_GCC && !lab->for_size},
+        .seed = lab->request->seed,
+        .sites = arena_alloc(targets->count, sizeof(struct site *)),
+        .count = targets->count,
+    };
+    for (enum policy policy = 0; lab->model && policy < POLICY_COUNT; policy++)
+        nursery->ancestors[policy] =
+            &lab->model->repertoire.of[family][lab->for_size][policy].networks[ROLE_GENERAL];
+    for (size_t i = 0; i < targets->count; i++)
+        nursery->sites[i] = &targets->items[i].site;
+    return nursery;
 }

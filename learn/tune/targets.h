@@ -2,6 +2,7 @@
 #ifndef MLCC_LEARN_TUNE_TARGETS_H
 #define MLCC_LEARN_TUNE_TARGETS_H
 
+#include "learn/search/nursery.h"
 #include "learn/tune/lab.h"
 
 enum scope { SCOPE_INLINING, SCOPE_FUNCTIONS };
@@ -29,6 +30,9 @@ struct targets {
 
 struct targets targets_choose(const struct lab *lab, const struct build *reference,
                               enum scope scope);
+
+/* For their sites; NULL unless those evolve networks. */
+struct nursery *targets_nursery(const struct lab *lab, const struct targets *targets);
 
 /* Of a build: the hash and the size of a target's code. */
 uint64_t target_code(const struct target *target, const struct build *build);

@@ -1,0 +1,232 @@
+/* NEAT on problems whose answers are known, and the rules by which a network picks passes. */
+#include "base/arena.h"
+#include "learn/neat/population.h"
+#include "learn/search/chance.h"
+#include "predict/decision.h"
+#include "predict/stepper.h"
+#include "tests/unit/tap.h"
+
+#include <string.h>
+
+enum { SEEDS = 5, NOISY_INPUTS = 12, CASES = 200 };
+
+static double answer(const struct network *network, const struct signals *inputs)
+{
+    int32_t sums[NODE_COUNT];
+    network_run(network, inputs, sums);
+    return (double)sums[FIRST_OUTPUT] / SIGNAL_ONE;
+}
+
+static double xor_fitness(const struct network *network)
+{
+    double error = 0;
+    for (int i = 0; i < 4; i++) {
+        const struct signals inputs = {
+            {SIGNAL_ONE, (int16_t)(i % 2 * SIGNAL_ONE), (int16_t)(i / 2 * SIGNAL_ONE)}};
+        error += pow(fmin(1, fmax(0, answer(network, &inputs))) - (i == 1 || i == 2), 2);
+    }
+    return -error;
+}
+
+/* The answer is the third input less half of the seventh. The others are noise. */
+static double noisy_fitness(const struct network *network)
+{
+    struct hash chance = {7, 7};
+    double error = 0;
+    for (int i = 0; i < CASES; i++) {
+        struct signals inputs = {{SIGNAL_ONE}};
+        for (int j = 1; j < NOISY_INPUTS; j++)
+            inputs.of[j] = (int16_t)((chance_uniform(&chance) * 2 - 1) * SIGNAL_ONE);
+        error +=
+            pow(answer(network, &inputs) - (inputs.of[3] - inputs.of[7] / 2.0) / SIGNAL_ONE, 2);
+    }
+    return -error / CASES - 0.001 * network->count;
+}
+
+static const struct organism *evolve(struct population *population,
+                                     double (*fitness)(const struct network *),
+                                     uint64_t generations, double enough)
+{
+    for (;; population_advance(population)) {
+        for (size_t i = 0; i < population->size; i++)
+            population->organisms[i].fitness = fitness(&population->organisms[i].network);
+        if (population->generation == generations || population_best(population)->fitness > enough)
+            return population_best(population);
+    }
+}
+
+static struct population found(size_t inputs, bool sparse, uint64_t seed)
+{
+    return population_found(&(const struct founding){.size = sparse ? 60 : 150,
+                                                     .inputs = inputs,
+                                                     .outputs = 1,
+                                                     .sparse = sparse,
+                                                     .seed = {seed, 0}});
+}
+
+static uint64_t sources_of(const struct network *network)
+{
+    uint64_t sources = 0;
+    for (size_t i = 0; i < network->count; i++)
+        sources |= UINT64_C(1) << (network->links[i].from < FIRST_OUTPUT ? network->links[i].from
+                                                                         : FIRST_OUTPUT);
+    return sources;
+}
+
+static void check_problems(void)
+{
+    bool solved = true;
+    bool selected = true;
+    bool sparse = true;
+    size_t most_species = 0;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        struct population population = found(3, false, seed);
+        solved &= population.lineage.hidden_count == 0;
+        const struct organism *best = evolve(&population, xor_fitness, 400, -0.05);
+        solved &= best->fitness > -0.05 && sources_of(&best->network) >> FIRST_OUTPUT;
+        most_species =
+            population.species_count > most_species ? population.species_count : most_species;
+
+        population = found(NOISY_INPUTS, true, seed);
+        for (size_t i = 0; i < population.size; i++)
+            sparse &= population.organisms[i].genome.count == 2;
+        best = evolve(&population, noisy_fitness, 60, 0);
+        selected &=
+            (sources_of(&best->network) & UINT32_MAX) == (1 << 3 | 1 << 7) && best->fitness > -0.01;
+    }
+    check("it solves XOR from every seed, by growing a hidden node", solved);
+    check("on the way it parts into species", most_species > 3);
+    check("FS-NEAT starts with two links, and ends with the two inputs that are not noise",
+          sparse && selected);
+}
+
+static void check_resuming(void)
+{
+    struct population whole = found(3, false, 9);
+    struct population other = found(3, false, 10);
+    struct population resumed = {0};
+    struct text saved = {0};
+    evolve(&whole, xor_fitness, 6, 1);
+    population_pack(&saved, &whole);
+    struct unpacker in = {saved.data, saved.length, false};
+    population_unpack(&in, &resumed);
+    evolve(&whole, xor_fitness, 20, 1);
+    evolve(&resumed, xor_fitness, 20, 1);
+    evolve(&other, xor_fitness, 20, 1);
+    size_t same = 0;
+    size_t alike = 0;
+    for (size_t i = 0; i < whole.size; i++) {
+        same += memcmp(&whole.organisms[i].network, &resumed.organisms[i].network,
+                       sizeof(struct network)) == 0;
+        alike += memcmp(&whole.organisms[i].network, &other.organisms[i].network,
+                        sizeof(struct network)) == 0;
+    }
+    check("a saved population goes on as the original does, and another seed's does not",
+          !in.failed && same == whole.size && alike == 0);
+    in = (struct unpacker){saved.data, saved.length - 1, false};
+    population_unpack(&in, &resumed);
+    check("one that is cut short is refused", in.failed);
+}
+
+static void check_genes(void)
+{
+    struct lineage lineage = {.inputs = 3, .outputs = 1};
+    struct genome a = {0};
+    struct genome b = {0};
+    genome_link(&a, &lineage, 1, FIRST_OUTPUT, 1);
+    genome_link(&b, &lineage, 1, FIRST_OUTPUT, 3);
+    genome_add_node(&a, &lineage);
+    genome_add_node(&b, &lineage);
+    check("the same split in two genomes gets the same innovation numbers",
+          a.count == 3 && lineage.innovation_count == 3 && genome_distance(&a, &b) < 1);
+    genome_link(&b, &lineage, 2, FIRST_OUTPUT, 1);
+    bool right = true;
+    size_t from_b = 0;
+    for (int i = 0; i < 40; i++) {
+        const struct genome child = genome_cross(&a, &b, &lineage.chance);
+        right &= child.count == 3 && genome_cross(&b, &a, &lineage.chance).count == 4;
+        from_b += child.genes[2].weight == 3;
+    }
+    check("a child has the fitter parent's structure, and either one's weights",
+          right && from_b > 10 && from_b < 30);
+    check("no link may close a cycle", !genome_link(&a, &lineage, FIRST_HIDDEN, FIRST_HIDDEN, 1));
+}
+
+/* The order for a function that every pass changes, or that none does. Only the third step gives it
+ * a loop. */
+static const char *order_by(const char *options, bool changing, bool needs_stock)
+{
+    struct decision decision;
+    if (!decision_parse(options, &decision))
+        return "refused";
+    struct stepper stepper = stepper_start(&decision, needs_stock, UINT64_MAX);
+    struct stage stage = {.fingerprint = 1};
+    while (stepper_next(&stepper, &decision, &stage) != PASS_STOP) {
+        struct features features = {0};
+        features.of[IR_LOOPS] = stepper.taken.length == 3 ? 3 : 0;
+        order_describe(&features, &stage.inputs);
+        stage.fingerprint += changing;
+    }
+    return decision_to_string(&(const struct decision){.order = stepper_order(&stepper)});
+}
+
+static void check_steps(void)
+{
+    check("after five repeats of a pass, the second best is taken",
+          string_equal(order_by("--order-network=after_stock>dce:16", true, true),
+                       "--passes=stock,dce,dce,dce,dce,dce"));
+    const char *const endless = order_by("--order-network=bias>dce:32,bias>ccp:16", true, true);
+    check("a network that never stops is cut off, and still gets the stock sequence",
+          string_after(endless, "--passes=dce,dce,dce,dce,dce,ccp,dce,") &&
+              string_ends(endless, ",stock") &&
+              strings_split(endless, ",").count == MOST_EVOLVED_STEPS);
+    check(
+        "a pass that changed nothing is not asked again",
+        string_equal(order_by("--order-network=after_stock>dce:32,after_stock>ccp:16", false, true),
+                     "--passes=stock,dce,ccp"));
+    check("the features are read again after each pass",
+          string_after(order_by("--order-network=after_stock>dce:16,loops>lim:32", true, true),
+                       "--passes=stock,dce,dce,lim,dce"));
+    static const char hasty[] = "--order-network=bias>dce:16,steps>stop:127";
+    check("it may do without the stock sequence only where that is safe",
+          string_equal(order_by(hasty, true, false), "--passes=dce") &&
+              strstr(order_by(hasty, false, true), "stock"));
+    check("a network with no opinion leaves the stock order",
+          !*order_by("--order-network=loops>dce:16", true, false));
+    check("it goes on where a fixed order ends",
+          string_equal(order_by("--passes=stock,pre --order-network=bias>dce:16", false, true),
+                       "--passes=stock,pre,dce"));
+}
+
+static void check_text(void)
+{
+    static const char text[] =
+        "--order-network=loops>h1:20,h1>lim:-3 --schedule-network=load>priority:127";
+    struct decision decision;
+    check("networks read back as they are written",
+          decision_parse(text, &decision) && string_equal(decision_to_string(&decision), text));
+    const struct strings bad =
+        strings_split("loops>lim loops>lim: loops>lim:128 loops>lim:1x lim>dce:1 loops>size:1 "
+                      "h1>dce:1,bias>h1:1 h1>h1:1 bias>h33:1 bias>h0:1 bias>priority:1 "
+                      "bias>lim:1,bias>licm:1 bias>dce:1, >:1",
+                      " ");
+    bool refused = true;
+    for (size_t i = 0; i < bad.count; i++)
+        refused &= !decision_parse(string_format("--order-network=%s", bad.items[i]), &decision);
+    struct text longest = {0};
+    text_add(&longest, "--order-network=bias>dce:1");
+    for (int i = 0; i < MOST_LINKS; i++)
+        text_add(&longest, ",bias>dce:1");
+    check("malformed, cyclic, mixed and overlong ones are refused",
+          refused && !decision_parse(longest.data, &decision));
+}
+
+int main(void)
+{
+    check_problems();
+    check_resuming();
+    check_genes();
+    check_steps();
+    check_text();
+    return finish();
+}
