@@ -71,6 +71,8 @@ static inline uint32_t squares(const struct point *a, const struct point *b, int
 
 uint32_t space_distance(const struct point *a, const struct point *b, const bool known[GROUP_COUNT])
 {
+    if (known[GROUP_SOURCE] && known[GROUP_ELF] && known[GROUP_IR])
+        return squares(a, b, 0, FEATURE_COUNT);
     return (known[GROUP_SOURCE] ? squares(a, b, SOURCE_TOKENS, ELF_SIZE) : 0) +
            (known[GROUP_ELF] ? squares(a, b, ELF_SIZE, IR_BLOCKS) : 0) +
            (known[GROUP_IR] ? squares(a, b, IR_BLOCKS, FEATURE_COUNT) : 0);

@@ -35,7 +35,7 @@ choose_side() {
 
 # The mean number of passes besides the stock ones, over the functions that have code.
 length() {
-    find "$tree" -name '*.o' -exec mlcc explain --json {} \; 2>/dev/null |
+    find "$tree" -name '*.c' -exec mlcc explain --json {} \; 2>/dev/null |
         jq -s '[.[].functions[] | select(.size > 0) | .passes - ["stock"] | length] | add / length * 100 | round / 100'
 }
 

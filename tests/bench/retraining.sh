@@ -17,7 +17,7 @@ copies() {
 
 cost() {
     quietly /usr/bin/time -o "$work/cost" -f '%U %S %M' mlcc-retrain "$@"
-    awk '{ printf "%.0f %.0f", $1 + $2, $3 / 1024 }' "$work/cost"
+    awk '{ printf "%.1f %.0f", $1 + $2, $3 / 1024 }' "$work/cost"
 }
 
 # training COPIES
