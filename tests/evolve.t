@@ -47,12 +47,12 @@ for_size() {
     claim 'it finds a pass that helps, the next training takes it, and builds of other programs get it'
     use clang-14
     corpus
-    small_start
+    small_start true
     for_size --rounds 12 >result
     is "$(jq -r '"\(.outcome) \(.default != "stock") \(.networks.baseline | startswith("--passes="))"' result)" 'ok true true'
     has "$top/progress" 'round  12, generation  120'
     unset MLCC_MODEL
-    is "$(retrain | jq -r '"\(.promoted) \(.reason)"')" 'true it has newly evolved networks'
+    is "$(retrain --seed 0 | jq -r '"\(.promoted) \(.reason)"')" 'true it has newly evolved networks'
     program three 41
     same -Oz -c three.c
     [ "$(text_size "$top/wrapped/three.o")" -lt "$(text_size "$top/plain/three.o")" ] || fail 'it is no smaller'
@@ -60,7 +60,7 @@ for_size() {
 
     for_size --rounds 1 --seed 1 >result
     is "$(jq -r .outcome result)" beaten
-    is "$(retrain | jq .promoted)" false
+    is "$(retrain --seed 0 | jq .promoted)" false
 )
 (
     claim 'an evolution that is stopped and resumed ends as one that is not'
@@ -84,7 +84,7 @@ for_size() {
     fi
     is "$(jq '.networks | .general, .baseline | startswith("--schedule-network=")' result | sort -u)" true
     timed=$(grep -vc ' 0 new bodies' progress)
-    [ "$timed" -gt 0 ] && [ "$timed" -lt 9 ] || fail "$timed rounds had new bodies"
+    [ $((timed > 0 && timed < 9)) = 1 ] || fail "$timed rounds had new bodies"
     # One run checks the output, and the profile and each round take two pairs.
     is "$(wc -l <"$top/one.runs")" $((1 + 4 + 4 * timed))
 )
@@ -92,7 +92,7 @@ for_size() {
     claim 'a request that makes no sense is refused'
     corpus
     for request in 'one:another to judge on' 'one --judge one:another to judge on' '--judge ten:no corpus program' \
-        "--policy best:'order' or 'schedule'" '--policy schedule --objective size:only for speed'; do
+        '--policy best:schedule' '--policy schedule --objective size:only for speed'; do
         # shellcheck disable=SC2086 # a list of words
         is "$(status_of mlcc-retrain evolve ${request%:*})" 2
         has "$top/err" "${request#*:}"

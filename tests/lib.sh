@@ -229,10 +229,10 @@ made_up() {
     "$build/helpers/feedback" "$@"
 }
 
-# Stands a few made-up programs in for the bundled ones, which take much longer to train on.
+# small_start TWIST: stands a few made-up programs in for the bundled ones, which take much longer to train on.
 small_start() {
     mkdir "$top/base"
-    made_up "${1:-true}" a b c d e f >"$top/base/all.feedback"
+    made_up "$1" a b c d e f >"$top/base/all.feedback"
     mlcc-retrain --data "$top/base" --output "$top/start.model"
 }
 

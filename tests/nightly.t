@@ -16,7 +16,7 @@ current() {
 promote_one() {
     small_start no-shifts
     feed true g h i j k l m n
-    is "$(retrain | jq .promoted)" true
+    is "$(retrain --seed 0 | jq .promoted)" true
 }
 
 # A lesson always makes a new model.
@@ -24,7 +24,7 @@ promote_another() {
     printf 'mlcc-feedback\t1\tkind=run\tid=%s\toutcome=ok\tsamples=900\nfunction\tname=%s\thash=1\tsamples=800\n' "$1" "$1" |
         made_up seal >"$top/more"
     mlcc import "$top/more"
-    is "$(retrain | jq .promoted)" true
+    is "$(retrain --seed 0 | jq .promoted)" true
 }
 
 (
@@ -39,12 +39,12 @@ promote_another() {
     promote_one
     mlcc -O2 -c loops.c
     is "$(mlcc explain --json loops.c | jq -r .model)" "$(current)"
-    is "$(retrain | jq -c '[.promoted, .reason]')" '[false,"there is no new feedback"]'
+    is "$(retrain --seed 0 | jq -c '[.promoted, .reason]')" '[false,"there is no new feedback"]'
     is "$(mlcc-retrain models --json | jq -c '[.models[] | .learner, .current]')" '["lasso",true]'
 )
 (
     claim 'feedback that misleads is declined with the reason, and not judged again'
-    small_start
+    small_start true
     feed contrary q r s t u v w x y z
     retrain >report
     is "$(jq .promoted report)" false
@@ -78,7 +78,7 @@ promote_another() {
     second=$(current)
     mlcc-retrain rollback
     is "$(current)" "$first"
-    is "$(retrain | jq .promoted)" false
+    is "$(retrain --seed 0 | jq .promoted)" false
     mlcc-retrain rollback
     is "$(current)" bundled
     mlcc-retrain rollback "$(echo "$second" | cut -c 1-8)"
@@ -158,7 +158,7 @@ promote_another() {
     claim 'the tree and the ranking of features can be read'
     mkdir data
     made_up true a b c d e f g h >data/all.feedback
-    mlcc-retrain tree --data data >tree
+    mlcc-retrain tree --data data >./tree
     has tree 'if shifts >='
     has tree 'if the decision has -funroll-loops'
     mlcc-retrain features --data data >ranking

@@ -105,7 +105,7 @@
     }
     bundled=$(model_used)
     mkdir "$MLCC_DIR/models"
-    small_start
+    small_start true
     cp "$top/start.model" "$MLCC_DIR/models/current.model"
     not test "$(model_used)" = "$bundled"
     is "$(SOURCE_DATE_EPOCH=1 model_used)" "$bundled"

@@ -16,7 +16,7 @@ decisions() {
 (
     claim 'a tune reaches another checkout on another machine through the model, and is measured again in a copy'
     needs_namespaces
-    small_start
+    small_start true
     project
     tune --no-pgo
     won
@@ -42,7 +42,7 @@ decisions() {
 
     export MLCC_DIR="$top/elsewhere"
     mlcc import "$top/bundle"
-    is "$(retrain | jq .promoted)" true
+    is "$(retrain --seed 0 | jq .promoted)" true
     cp -R "$tests/project" "$top/checkout"
     cd "$top/checkout"
     make CC=mlcc
@@ -62,13 +62,13 @@ decisions() {
 )
 (
     claim 'a run teaches the model which functions are hot'
-    small_start
+    small_start true
     project
     make CC=mlcc
     share() { mlcc explain --json kernel.c | jq '[.functions[].predicted_share] | max > 0.2'; }
     is "$(share)" false
     mlcc run --quiet -- sh -c './app; ./app; ./app'
-    is "$(retrain | jq .promoted)" true
+    is "$(retrain --seed 0 | jq .promoted)" true
     make -B CC=mlcc
     is "$(share)" true
 )

@@ -34,7 +34,7 @@ static void read_pattern(const rtx_insn *instruction, int *facts)
         const machine_mode mode = GET_MODE(SET_DEST(part));
         facts[SCHEDULE_LOAD] |= has_memory(SET_SRC(part));
         facts[SCHEDULE_STORE] |= MEM_P(SET_DEST(part));
-        facts[SCHEDULE_FLOAT] |= FLOAT_MODE_P(mode) || VECTOR_MODE_P(mode);
+        facts[SCHEDULE_FLOAT] |= SCALAR_FLOAT_MODE_P(mode) || VECTOR_MODE_P(mode);
         facts[SCHEDULE_PRESSURE] += REG_P(SET_DEST(part)) && GET_MODE_CLASS(mode) != MODE_CC &&
                                     !reg_overlap_mentioned_p(SET_DEST(part), SET_SRC(part));
     }

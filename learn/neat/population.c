@@ -51,7 +51,9 @@ static void link_all(struct genome *genome, struct lineage *lineage)
 struct population population_found(const struct founding *founding)
 {
     struct population population = {
-        .lineage = {founding->inputs, founding->outputs, founding->seed},
+        .lineage = {.inputs = founding->inputs,
+                    .outputs = founding->outputs,
+                    .chance = founding->seed},
         .organisms = arena_alloc(founding->size, sizeof(struct organism)),
         .species = arena_alloc(founding->size, sizeof(struct species)),
         .size = founding->size,

@@ -3,5 +3,5 @@
 package=qhull
 executable=qhull
 build() { CPPFLAGS=-Isrc link src/qhull/unix_r.c src/libqhull_r/*.c; }
-input() { generate points 7000 >points; }
+input() { generate 'points' 7000 >./points; }
 workload() { "$1" d Qt i <points && "$1" FA n <points; }

@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 # A stream editor: regular expressions by automaton and by backtracking.
-package=sed
+package='sed'
 executable=sed/sed
 shares=gnulib
 configure() { ./configure --disable-nls --disable-acl --without-selinux --with-included-regex; }
