@@ -7,6 +7,7 @@
 #include "tests/unit/tap.h"
 
 #include <math.h>
+#include <string.h>
 #include <stdlib.h>
 
 enum { PROGRAMS = 12 };
@@ -102,7 +103,7 @@ static bool is_stinted(const struct model *model, bool hot)
 {
     const struct sighting function = sight(model, KIND_INERT, hot, true);
     const struct prediction prediction = thrift_predict(&function, FAMILY_GCC);
-    return !decision_is_empty(&prediction.decision);
+    return strstr(decision_to_string(&prediction.decision), "-fno-tree-pre") != NULL;
 }
 
 static void check_groundwork(const struct dataset *dataset)
