@@ -4,6 +4,7 @@ project(mlcc VERSION 0.1.0 LANGUAGES C)
 option(MLCC_WERROR "Treat compiler warnings as errors" OFF)
 option(MLCC_PLUGIN "Build the plugins for the compilers whose headers are installed" ON)
 option(MLCC_TESTS "Build the programs that the tests and benchmarks use" ON)
+option(MLCC_SANITIZE "Build the programs with ASan and UBSan, and the fuzzers; needs Clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
@@ -47,6 +48,12 @@ function(mlcc_data source destination)
 endfunction()
 
 mlcc_library(base FOLDERS base USES dependency::xxhash)
+if(MLCC_SANITIZE)
+  # Through base they reach every program, and nothing that a compiler or a workload loads.
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_compile_options(base PUBLIC ${sanitizers} -O1 -gline-tables-only)
+  target_link_options(base PUBLIC ${sanitizers})
+endif()
 mlcc_library(extract FOLDERS extract
   USES base grammar::c grammar::cpp dependency::tree-sitter dependency::capstone dependency::elf
     dependency::iberty)

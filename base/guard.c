@@ -3,9 +3,14 @@
 #include "base/arena.h"
 #include "base/signals.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <setjmp.h>
 #include <stdbool.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 
 /* SIGALRM is left to whoever started this process with an alarm pending. */
 #define DEADLINE_SIGNAL SIGVTALRM
@@ -72,6 +77,43 @@ enum guard_outcome guard_run(void (*work)(void *), void *context, unsigned milli
     if (milliseconds > 0)
         set_deadline(0);
     innermost = outer;
+    return outcome;
+}
+
+/* Shared with the process that runs it. */
+struct errand {
+    int (*work)(void *);
+    void *context;
+    int result;
+    enum guard_outcome outcome;
+};
+
+static void run_errand(void *context)
+{
+    struct errand *const errand = context;
+    errand->result = errand->work(errand->context);
+}
+
+enum guard_outcome guard_run_apart(int (*work)(void *), void *context, unsigned milliseconds,
+                                   int *result)
+{
+    struct errand *const errand =
+        mmap(NULL, sizeof *errand, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (errand == MAP_FAILED)
+        return GUARD_ABANDONED;
+    *errand = (struct errand){.work = work, .context = context, .outcome = GUARD_ABANDONED};
+    const pid_t child = fork();
+    if (child == 0) {
+        have_timer = false; /* timers are not inherited */
+        dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
+        errand->outcome = guard_run(run_errand, errand, milliseconds);
+        _exit(0);
+    }
+    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    const enum guard_outcome outcome = errand->outcome;
+    *result = errand->result;
+    munmap(errand, sizeof *errand);
     return outcome;
 }
 

@@ -13,4 +13,9 @@ enum guard_outcome guard_run(void (*work)(void *), void *context, unsigned milli
 /* Leaves the innermost guard_run(). Returns only if there is none. */
 void guard_abandon(void);
 
+/* The same in a child process, for work that may spoil the heap or leave a lock held. Nothing but
+ * `result` comes back, and its stderr goes nowhere. With no child, it counts as abandoned. */
+enum guard_outcome guard_run_apart(int (*work)(void *), void *context, unsigned milliseconds,
+                                   int *result);
+
 #endif

@@ -24,7 +24,7 @@ static const struct {
     [REASON_NESTED] = {"nested", false, "called from within mlcc"},
     [REASON_COMPILER] = {"compiler", false, "not GCC or Clang, or not for ELF"},
     [REASON_NEEDS_PLUGIN] = {"needs_plugin", false, "only the plugin could apply the decisions"},
-    [REASON_TOO_LARGE] = {"too_large", false, "the source is over the size limit"},
+    [REASON_TOO_LARGE] = {"too_large", false, "over the limit on size, nesting or functions"},
     [REASON_COMPILE_ERROR] = {"compile_error", false, "the plain compiler fails too"},
     [REASON_BAD_SETTINGS] = {"bad_settings", true, "a mistake in the settings"},
     [REASON_BAD_MODEL] = {"bad_model", true, "the model cannot be read"},

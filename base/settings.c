@@ -5,12 +5,12 @@
 #include "base/keyvalue.h"
 #include "base/path.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-enum kind { KIND_TEXT, KIND_PATH, KIND_SWITCH, KIND_CHOICE, KIND_NUMBER };
+enum kind { KIND_TEXT, KIND_PATH, KIND_SWITCH, KIND_CHOICE, KIND_NUMBER, KIND_SIZE };
 
 static const struct rule {
     const char *name;
@@ -20,6 +20,8 @@ static const struct rule {
     const char *words; /* a choice's values, or the words that a path setting takes as they are */
     const char *summary;
 } rules[SETTING_COUNT] = {
+    [SETTING_CACHE_SIZE] = {"cache_size", KIND_SIZE, true, "2G", "",
+                            "the most room that the decision cache may take"},
     [SETTING_COMPILER] = {"compiler", KIND_TEXT, true, "", "", "the compiler behind a bare mlcc"},
     [SETTING_DIR] = {"dir", KIND_PATH, true, "", "", "one folder for the cache and the feedback"},
     [SETTING_DISABLE] = {"disable", KIND_SWITCH, false, "false", "", "pass every call through"},
@@ -52,14 +54,6 @@ const char *setting_summary(enum setting setting)
     return rules[setting].summary;
 }
 
-static char *with_case(const char *string, int (*convert)(int))
-{
-    char *const copy = string_copy(string);
-    for (char *at = copy; *at; at++)
-        *at = (char)convert((unsigned char)*at);
-    return copy;
-}
-
 static const char *absolute_variable(const char *name)
 {
     const char *const value = getenv(name);
@@ -77,10 +71,22 @@ static const char *expand_path(const char *value, const char *file)
     return file ? path_join(path_directory(file), value) : path_absolute(value);
 }
 
+/* Reads "500M", "2 GB" or "1GiB", all in powers of 1024. Returns 0 for anything else. */
+static uint64_t bytes_of(const char *value)
+{
+    static const char units[] = "mgt";
+    char *const copy = string_lower(value);
+    const size_t digits = strspn(copy, "0123456789");
+    const char *const unit = string_trim(copy + digits);
+    if (digits == 0 || digits > 6 || !string_matches(unit, "[mgt] [mgt]b [mgt]ib"))
+        return 0;
+    return strtoull(copy, NULL, 10) << (20 + 10 * (strchr(units, *unit) - units));
+}
+
 /* Returns the value in its one spelling, or NULL with the last error saying what was expected. */
 static const char *canonical(const struct rule *rule, const char *value, const char *file)
 {
-    const char *const lower = with_case(value, tolower);
+    const char *const lower = string_lower(value);
     uint64_t number;
     if (!*value)
         return rule->preset;
@@ -106,8 +112,23 @@ static const char *canonical(const struct rule *rule, const char *value, const c
             return value;
         error_set("a whole number above 0");
         break;
+    case KIND_SIZE:
+        if (bytes_of(value) > 0 && bytes_of(value) <= UINT64_C(1) << 40)
+            return value;
+        error_set("a size from 1M to 1T, such as 500M or 2G");
+        break;
     }
     return NULL;
+}
+
+/* `mlcc tune` writes the plan. Links are followed, since a clone can hold those too. */
+static bool is_plan_outside(const char *plan, const char *file)
+{
+    if (plan[0] != '/')
+        return false;
+    const char *const folder = path_resolve(path_directory(plan));
+    const char *const tree = path_resolve(path_directory(file));
+    return !folder || !tree || !path_is_within(folder, tree) || !string_ends(plan, ".plan");
 }
 
 static void assign(struct settings *settings, enum setting setting, const char *value,
@@ -117,13 +138,19 @@ static void assign(struct settings *settings, enum setting setting, const char *
     if (layer == LAYER_PROJECT && rule->trusted_only) {
         strings_add(&settings->problems,
                     string_format("%s: a project's file may not set '%s'; set MLCC_%s instead",
-                                  origin, rule->name, with_case(rule->name, toupper)));
+                                  origin, rule->name, string_upper(rule->name)));
         return;
     }
     const char *const accepted = canonical(rule, value, file);
     if (!accepted) {
         strings_add(&settings->problems, string_format("%s: '%s' is no value for '%s'; expected %s",
                                                        origin, value, rule->name, error_last()));
+    } else if (layer == LAYER_PROJECT && setting == SETTING_PLAN &&
+               is_plan_outside(accepted, file)) {
+        strings_add(&settings->problems,
+                    string_format("%s: a project's plan must be a .plan file in a folder of the "
+                                  "project, not '%s'; set MLCC_PLAN instead",
+                                  origin, value));
     } else if (layer >= settings->of[setting].layer) {
         settings->of[setting].value = accepted;
         settings->of[setting].origin = origin;
@@ -140,7 +167,9 @@ static void read_entry(struct settings *settings, const struct keyvalue *entry,
                     string_format("%s: expected 'key = value', not '%s'", origin, entry->key));
         return;
     }
-    const char *const key = with_case(entry->key, tolower);
+    char *const key = string_lower(entry->key);
+    for (char *dash = key; (dash = strchr(dash, '-'));)
+        *dash = '_';
     struct strings names = {0};
     for (enum setting setting = 0; setting < SETTING_COUNT; setting++) {
         if (string_equal(key, rules[setting].name)) {
@@ -179,14 +208,37 @@ static const char *xdg_directory(const char *variable, const char *under_home)
     return home ? path_join(path_join(home, under_home), "mlcc") : NULL;
 }
 
+static const char *variable_of(enum setting setting)
+{
+    return string_upper(string_format("mlcc_%s", rules[setting].name));
+}
+
+struct strings settings_misspelt_variables(void)
+{
+    struct strings names = {0};
+    struct strings messages = {0};
+    for (enum setting setting = 0; setting < SETTING_COUNT; setting++)
+        strings_add(&names, rules[setting].name);
+    for (char **entry = environ; *entry; entry++) {
+        const char *const given = string_slice(*entry, strcspn(*entry, "="));
+        const char *const name = string_after(string_lower(given), "mlcc_");
+        const char *const nearest = name ? strings_nearest(&names, name) : NULL;
+        const char *const meant =
+            nearest ? variable_of((enum setting)strings_index(&names, nearest)) : given;
+        if (!string_equal(given, meant))
+            strings_add(&messages,
+                        string_format("unknown variable '%s'; did you mean '%s'?", given, meant));
+    }
+    return messages;
+}
+
 void settings_load(struct settings *settings)
 {
     *settings = (struct settings){0};
     for (enum setting setting = 0; setting < SETTING_COUNT; setting++) {
         settings->of[setting].value = rules[setting].preset;
         settings->of[setting].origin = "default";
-        const char *const variable =
-            with_case(string_format("mlcc_%s", rules[setting].name), toupper);
+        const char *const variable = variable_of(setting);
         const char *const value = getenv(variable);
         if (value)
             assign(settings, setting, value, LAYER_ENVIRONMENT, variable, NULL);
@@ -216,6 +268,11 @@ const char *settings_get(const struct settings *settings, enum setting setting)
 bool settings_is(const struct settings *settings, enum setting setting, const char *value)
 {
     return string_equal(settings->of[setting].value, value);
+}
+
+uint64_t settings_bytes(const struct settings *settings, enum setting setting)
+{
+    return bytes_of(settings->of[setting].value);
 }
 
 const char *settings_cache_directory(const struct settings *settings)

@@ -8,6 +8,7 @@
 #define SETTINGS_FILE "mlcc.conf"
 
 enum setting {
+    SETTING_CACHE_SIZE,
     SETTING_COMPILER,
     SETTING_DIR,
     SETTING_DISABLE,
@@ -47,6 +48,12 @@ const char *setting_summary(enum setting setting);
 /* The value, or NULL if it is unset. */
 const char *settings_get(const struct settings *settings, enum setting setting);
 bool settings_is(const struct settings *settings, enum setting setting, const char *value);
+/* The value of a setting that is a size. */
+uint64_t settings_bytes(const struct settings *settings, enum setting setting);
+
+/* A message for each variable that is nearly a setting's. Other programs may own such a name, so
+ * these are not problems. */
+struct strings settings_misspelt_variables(void);
 
 /* Where disposable and lasting data go. NULL if there is no home to put them in. */
 const char *settings_cache_directory(const struct settings *settings);

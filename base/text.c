@@ -103,6 +103,24 @@ char *string_format(const char *format, ...)
     return text_string(&text);
 }
 
+static char *with_case(const char *string, int (*convert)(int))
+{
+    char *const copy = string_copy(string);
+    for (char *at = copy; *at; at++)
+        *at = (char)convert((unsigned char)*at);
+    return copy;
+}
+
+char *string_lower(const char *string)
+{
+    return with_case(string, tolower);
+}
+
+char *string_upper(const char *string)
+{
+    return with_case(string, toupper);
+}
+
 bool string_equal(const char *a, const char *b)
 {
     return a && b ? strcmp(a, b) == 0 : a == b;

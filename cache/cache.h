@@ -1,5 +1,9 @@
-/* The decision cache. All of it can be worked out again, so a damaged or full one is set aside
- * and each format has its own folder. */
+/* The decision cache. All of it can be worked out again, so a damaged one is set aside and each
+ * format has its own folder.
+ *
+ * It has two generations, each of at most half its size. When the recent one is full it becomes the
+ * older one, and what was there is dropped. An entry found in the older one is copied to the recent
+ * one. So what is in use stays, and a hit needs no write to say so. */
 #ifndef MLCC_CACHE_CACHE_H
 #define MLCC_CACHE_CACHE_H
 
@@ -17,17 +21,33 @@ enum cache_table {
     TABLE_LATEST,   /* from a source's or object's path to the key of its latest compile */
 };
 
-struct store cache_store(const struct settings *settings);
+struct cache {
+    struct store recent, older;
+    bool renewed; /* an entry has come from the older generation */
+};
+
+/* Nothing is opened until it is used. `patient` is as for a store. */
+struct cache cache_of(const struct settings *settings, bool patient);
 struct hash cache_key(enum cache_table table, struct hash subject);
 
-/* Commits what is pending and closes the store, setting it aside if it proved damaged. */
-void cache_flush(struct store *cache);
+/* As for a store. */
+bool cache_get(struct cache *cache, struct hash key, struct text *out);
+void cache_put(struct cache *cache, struct hash key, struct text value);
+void cache_close(struct cache *cache);
+
+/* Commits what is pending, evicting to make room, and closes. A damaged cache is set aside. Returns
+ * whether the cache could be used. */
+bool cache_flush(struct cache *cache);
 /* Where the last damaged cache is kept for inspection, or NULL if there is no cache folder. */
-const char *cache_set_aside_path(const struct store *cache);
+const char *cache_set_aside_path(const struct cache *cache);
+
+/* Reads every entry, and counts them and the bytes of the files. */
+bool cache_survey(struct cache *cache, size_t *entries, uint64_t *bytes);
+bool cache_clear(const struct cache *cache);
 
 /* Makes `unit` the latest compile of an absolute path. Writes only if that is news. */
-void cache_note_latest(struct store *cache, const char *path, struct hash unit);
+void cache_note_latest(struct cache *cache, const char *path, struct hash unit);
 /* The build record of the latest compile that read or wrote an absolute path. */
-bool cache_find_latest(struct store *cache, const char *path, struct record *record);
+bool cache_find_latest(struct cache *cache, const char *path, struct record *record);
 
 #endif

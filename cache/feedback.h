@@ -1,6 +1,6 @@
 /* The feedback store. Unlike the cache it cannot be worked out again, so it is synced and never
  * thrown away. Writers append to an inbox file, which takes no lock that they could wait for;
- * the inbox is folded into LMDB when it has grown and before anything is read. */
+ * the inbox is folded into the vault when it has grown and before anything is read. */
 #ifndef MLCC_CACHE_FEEDBACK_H
 #define MLCC_CACHE_FEEDBACK_H
 
@@ -15,9 +15,12 @@ bool feedback_add(const char *directory, const struct text *records);
 /* The same for a caller that can wait until they are synced. */
 bool feedback_add_durably(const char *directory, const struct text *records);
 
-/* Visits every record, a replaced one before its replacement. What cannot be read is described in
- * `problems` and the rest is still visited. */
+/* Visits every record, a replaced one before its replacement. A damaged file is first set aside
+ * and salvaged. If that may have lost a record, `problems` says so. */
 void feedback_each(const char *directory, record_visitor *visit, void *context,
                    struct strings *problems);
+
+/* The paths of the damaged files that have been salvaged. They are never deleted. */
+struct strings feedback_set_aside(const char *directory);
 
 #endif

@@ -239,25 +239,44 @@ const struct function_record *record_function(const struct record *record, const
     return NULL;
 }
 
+/* Where the next opening is after the first byte, or `left`. */
+static size_t next_opening(const char *bytes, size_t left)
+{
+    const char *next = bytes;
+    do
+        next = memmem(next + 1, left - (size_t)(next + 1 - bytes), opening, strlen(opening));
+    while (next && !isdigit((unsigned char)next[strlen(opening)]));
+    return next ? (size_t)(next - bytes) : left;
+}
+
+/* A record that was cut short runs straight into the next one's opening. One that is whole ends
+ * with its last line, whatever follows. */
+static size_t piece_length(const char *bytes, size_t left)
+{
+    const size_t length = next_opening(bytes, left);
+    const char *const last =
+        string_after(bytes, opening) ? memmem(bytes, length, closing, strlen(closing)) : NULL;
+    const size_t whole = last ? (size_t)(last - bytes) + 1 + LAST_LINE_LENGTH : length;
+    return whole < length ? whole : length;
+}
+
 void record_scan(const struct text *contents, const char *name, record_visitor *visit,
                  void *context, struct strings *problems)
 {
+    enum { MOST_NAMED = 1000 };
     size_t number = 0;
+    size_t refused = 0;
     for (size_t start = 0; start < contents->length;) {
-        /* A record that was cut short runs straight into the next one's opening. */
         const char *const bytes = contents->data + start;
-        const size_t left = contents->length - start;
-        const char *next = bytes;
-        do
-            next = memmem(next + 1, left - (size_t)(next + 1 - bytes), opening, strlen(opening));
-        while (next && !isdigit((unsigned char)next[strlen(opening)]));
-        const size_t length = next ? (size_t)(next - bytes) : left;
+        const size_t length = piece_length(bytes, contents->length - start);
         struct record record;
         number++;
         if (record_parse(bytes, length, &record))
             visit(&record, bytes, length, context);
-        else
+        else if (++refused <= MOST_NAMED)
             strings_add(problems, string_format("%s: record %zu: %s", name, number, error_last()));
         start += length;
     }
+    if (refused > MOST_NAMED)
+        strings_add(problems, string_format("%s: and %zu more", name, refused - MOST_NAMED));
 }

@@ -1,6 +1,7 @@
 /* LMDB's write lock has no timeout, so writers first take an flock() "gate" that they can give up
  * on. Readers take no lock. Every call into LMDB runs under a guard, because a damaged file makes
- * it fault or abort. Each value starts with its own hash. */
+ * it fault or abort. A write runs in a child process, because LMDB trusts the sizes in a page that
+ * it copies to the heap. Each value starts with its own hash. */
 #include "cache/store.h"
 
 #include "base/arena.h"
@@ -9,11 +10,14 @@
 #include "base/guard.h"
 #include "base/path.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <lmdb.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/statfs.h>
 #include <unistd.h>
 
@@ -37,6 +41,7 @@ struct operation {
     void *context;
 };
 
+static const char gate_name[] = "gate";
 static const char version_name[] = "version";
 static const MDB_val version_key = {sizeof version_name - 1, (void *)version_name};
 
@@ -46,13 +51,33 @@ static void fail_quietly(MDB_env *environment, const char *message)
     abort(); /* before LMDB prints into the build */
 }
 
+static rlim_t address_limit(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_AS, &limit) == 0 ? limit.rlim_cur : RLIM_INFINITY;
+}
+
+const char *store_data_path(const struct store *store)
+{
+    return path_join(store->directory, STORE_DATA_FILE);
+}
+
+/* Under `ulimit -v`, only what there is and some room to grow. */
+static size_t map_size(const struct store *store)
+{
+    const rlim_t limit = address_limit();
+    const uint64_t modest =
+        limit == RLIM_INFINITY ? UINT64_MAX : file_size(store_data_path(store)) + limit / 8;
+    return (size_t)(modest < store->size_limit ? modest : store->size_limit) & ~(size_t)0xffff;
+}
+
 static int open_environment(struct store *store)
 {
     int code = mdb_env_create(&store->environment);
     if (code != 0)
         return code;
     mdb_env_set_assert(store->environment, fail_quietly);
-    mdb_env_set_mapsize(store->environment, store->size_limit);
+    mdb_env_set_mapsize(store->environment, map_size(store));
     mdb_env_set_maxreaders(store->environment, MOST_READERS);
     code = mdb_env_open(store->environment, store->directory,
                         MDB_NOTLS | (store->disposable ? MDB_NOSYNC : 0), 0600);
@@ -73,15 +98,19 @@ static int check_version(const struct store *store, MDB_txn *transaction, MDB_db
         return writes ? mdb_put(transaction, table, &key, &value, 0) : 0;
     if (code != 0)
         return code;
-    return value.mv_size == strlen(ours) && memcmp(value.mv_data, ours, value.mv_size) == 0
-               ? 0
-               : WRONG_FORMAT;
+    uint64_t found;
+    if (value.mv_size > 9 || !string_to_number(string_slice(value.mv_data, value.mv_size), &found))
+        return MDB_CORRUPTED;
+    return found == store->version ? 0 : WRONG_FORMAT;
 }
 
 static int transact(struct operation *operation)
 {
     MDB_env *const environment = operation->store->environment;
     const unsigned flags = operation->writes ? 0 : MDB_RDONLY;
+    /* The slot of a reader that was killed would keep every later page from being used again. */
+    if (operation->writes)
+        mdb_reader_check(environment, NULL);
     MDB_txn *transaction;
     int code = mdb_txn_begin(environment, NULL, flags, &transaction);
     if (code == MDB_READERS_FULL && mdb_reader_check(environment, NULL) == 0)
@@ -100,12 +129,17 @@ static int transact(struct operation *operation)
     return code;
 }
 
+static int open_and_transact(void *context)
+{
+    struct operation *const operation = context;
+    const int code = operation->store->environment ? 0 : open_environment(operation->store);
+    return code == 0 ? transact(operation) : code;
+}
+
 static void run_unguarded(void *context)
 {
     struct operation *const operation = context;
-    operation->code = operation->store->environment ? 0 : open_environment(operation->store);
-    if (operation->code == 0)
-        operation->code = transact(operation);
+    operation->code = open_and_transact(operation);
 }
 
 static bool give_up(struct store *store, enum store_health health, const char *cause)
@@ -128,11 +162,25 @@ static bool is_ready(struct store *store)
     return false;
 }
 
+/* LMDB's own codes are negative. The system's come from a header that asks for an absurd map. */
+static bool means_damage(const struct store *store, int code)
+{
+    if (code < 0)
+        return code != MDB_READERS_FULL && code != MDB_MAP_RESIZED;
+    return (code == EINVAL || (code == ENOMEM && address_limit() == RLIM_INFINITY)) &&
+           file_size(store_data_path(store)) > 0;
+}
+
 static bool run(struct operation *operation)
 {
     struct store *const store = operation->store;
+    const unsigned deadline = store->patient ? 0 : DEADLINE_MS;
+    if (operation->writes)
+        store_close(store); /* an open database does not survive a fork */
     const enum guard_outcome outcome =
-        guard_run(run_unguarded, operation, store->patient ? 0 : DEADLINE_MS);
+        operation->writes
+            ? guard_run_apart(open_and_transact, operation, deadline, &operation->code)
+            : guard_run(run_unguarded, operation, deadline);
     if (outcome != GUARD_FINISHED) {
         store->environment = NULL; /* in an unknown state, so left for process exit to clear up */
         return outcome == GUARD_CRASHED ? give_up(store, STORE_DAMAGED, "the database is damaged")
@@ -145,19 +193,12 @@ static bool run(struct operation *operation)
         return false;
     case WRONG_FORMAT:
         return give_up(store, STORE_NEWER, "it is in the format of another version of mlcc");
-    case MDB_INVALID:
-    case MDB_CORRUPTED:
-    case MDB_PAGE_NOTFOUND:
-    case MDB_VERSION_MISMATCH:
-    case MDB_INCOMPATIBLE:
-    case MDB_CURSOR_FULL:
-    case MDB_PAGE_FULL:
-    case MDB_PANIC:
-        return give_up(store, STORE_DAMAGED, "the database is damaged");
     case MDB_MAP_FULL:
-        return give_up(store, store->disposable ? STORE_DAMAGED : STORE_UNAVAILABLE, "it is full");
+        return give_up(store, STORE_FULL, "it is full");
     default:
-        return give_up(store, STORE_UNAVAILABLE, mdb_strerror(operation->code));
+        return means_damage(store, operation->code)
+                   ? give_up(store, STORE_DAMAGED, "the database is damaged")
+                   : give_up(store, STORE_UNAVAILABLE, mdb_strerror(operation->code));
     }
 }
 
@@ -245,7 +286,7 @@ static int put_pending(struct operation *operation, MDB_txn *transaction, MDB_db
 
 static int take_gate(const struct store *store)
 {
-    const char *const path = path_join(store->directory, "gate");
+    const char *const path = path_join(store->directory, gate_name);
     const int gate = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (gate < 0) {
         error_from_errno("open", path);
@@ -269,16 +310,31 @@ bool store_commit(struct store *store)
     const int gate = is_ready(store) ? take_gate(store) : -1;
     const bool done =
         gate >= 0 && run(&(struct operation){.store = store, .work = put_pending, .writes = true});
-    /* After an abandoned write LMDB's lock is still ours, so the gate must stay shut until exit. */
-    if (gate >= 0 && store->environment)
+    if (gate >= 0)
         close(gate);
     store->pending_count = 0;
     return done;
 }
 
+static void close_environment(void *environment)
+{
+    mdb_env_close(environment);
+}
+
 void store_close(struct store *store)
 {
     if (store->environment)
-        mdb_env_close(store->environment);
+        guard_run(close_environment, store->environment, 0); /* it writes to the mapped lock file */
     store->environment = NULL;
+}
+
+bool store_move_data(struct store *store, const char *path)
+{
+    store_close(store);
+    if (rename(store_data_path(store), path) != 0 && errno != ENOENT)
+        return error_from_errno("set aside", store_data_path(store));
+    /* This process may still hold it, from the call that met the damage. */
+    unlink(path_join(store->directory, "lock.mdb"));
+    store->health = STORE_USABLE;
+    return true;
 }

@@ -6,9 +6,14 @@
 #include "base/hash.h"
 #include "base/text.h"
 
+/* Ends a store's name. LMDB's files and locks differ with the size of a pointer. */
+#define STORE_NAME_SUFFIX (sizeof(void *) == 8 ? "" : "-32bit")
+#define STORE_DATA_FILE "data.mdb"
+
 enum store_health {
     STORE_USABLE,
     STORE_UNAVAILABLE, /* no folder, no room, or another process is in the way */
+    STORE_FULL,        /* a commit would take it past its limit */
     STORE_DAMAGED,
     STORE_NEWER, /* written in a format that this version does not know */
 };
@@ -23,7 +28,7 @@ struct store {
     const char *directory; /* NULL leaves the store unavailable */
     unsigned version;
     size_t size_limit;
-    bool disposable; /* not synced, and counts as damaged when full */
+    bool disposable; /* not synced */
     bool patient;    /* outside a build: waits for other writers and may take long */
 
     enum store_health health; /* once it is not usable, it stays so */
@@ -45,5 +50,15 @@ bool store_commit(struct store *store);
 bool store_each(struct store *store, void (*visit)(const char *, size_t, void *), void *context);
 
 void store_close(struct store *store);
+
+static inline bool store_is_spoilt(const struct store *store)
+{
+    return store->health == STORE_DAMAGED || store->health == STORE_NEWER;
+}
+
+const char *store_data_path(const struct store *store);
+/* Moves the data file to `path`, so that the store is empty and usable again. The caller keeps
+ * other writers out. */
+bool store_move_data(struct store *store, const char *path);
 
 #endif

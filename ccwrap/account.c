@@ -225,8 +225,7 @@ static void write_log(const struct call *call, const char *path, enum reason rea
 
 void account_call(struct call *call, enum reason reason)
 {
-    cache_flush(&call->cache);
-    call->counts.of[COUNTER_STORE_ERRORS] += call->cache.health != STORE_USABLE;
+    call->counts.of[COUNTER_STORE_ERRORS] += !cache_flush(&call->cache);
     call->counts.reasons[reason] += reason != REASON_NONE;
     counters_add(&call->settings, &call->counts);
     const char *const log = settings_get(&call->settings, SETTING_LOG);

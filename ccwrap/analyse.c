@@ -2,6 +2,7 @@
 
 #include "ccwrap/private.h"
 #include "ccwrap/roster.h"
+#include "extract/limits.h"
 #include "predict/protocol.h"
 
 #include <stdlib.h>
@@ -24,6 +25,8 @@ enum reason unit_read_source(struct call *call, struct unit *unit)
         private_add_arguments(&child, call, "-E -w", unit->source, unit->cplusplus);
         done = call_run(call, &child);
     }
+    if (done && !limits_allow(&child.output[0], unit->cplusplus))
+        return call_explain(call, REASON_TOO_LARGE);
     if (!done || !source_read(&child.output[0], unit->cplusplus, &unit->code))
         return call_explain(call, REASON_ANALYSIS_FAILED);
 

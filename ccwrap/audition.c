@@ -27,7 +27,7 @@ static const uint64_t *try_out(struct call *call, const struct unit *unit, const
                                bool linked)
 {
     uint64_t *const kept = arena_alloc(unit->record.count, sizeof *kept);
-    store_close(&call->cache);
+    cache_close(&call->cache);
     const uint64_t mark = arena_mark();
     struct text job = {0};
     for (size_t i = 0; i < unit->record.count; i++) {

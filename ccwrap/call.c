@@ -30,7 +30,7 @@ struct child call_begin_command(const struct call *call, bool with_launcher)
 
 bool call_run(struct call *call, struct child *child)
 {
-    store_close(&call->cache);
+    cache_close(&call->cache);
     return child_run(child);
 }
 

@@ -80,7 +80,7 @@ struct call {
     struct reserved_knobs reserved; /* by the command; only once a unit needs deciding */
     struct reserved_knobs raised;   /* by its level; likewise */
     struct toolchain toolchain;
-    struct store cache;
+    struct cache cache;
     struct unit *units; /* one for each of the command's sources */
     size_t unit_count;
     bool planned_link; /* it links objects that a plan made for LTO */

@@ -37,7 +37,7 @@ static struct outcome outcome_of(const struct child *child)
 bool compile_plain(struct call *call, struct outcome *outcome)
 {
     struct child child = plain_command(call);
-    store_close(&call->cache);
+    cache_close(&call->cache);
     if (!child_start(&child) || !child_wait(&child))
         return false;
     *outcome = outcome_of(&child);

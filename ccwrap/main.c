@@ -64,7 +64,7 @@ static enum reason optimise(struct call *call, struct outcome *outcome)
     enum reason reason = consider(call);
     if (reason != REASON_NONE)
         return reason;
-    call->cache = cache_store(&call->settings);
+    call->cache = cache_of(&call->settings, false);
     reason = toolchain_find(call);
     if (reason != REASON_NONE)
         return reason;
@@ -132,7 +132,7 @@ int main(int argc, char **argv)
     journal_adjust_link(call);
     if (guard_run(optimise_guarded, &run, 0) != GUARD_FINISHED) {
         run.reason = REASON_INTERNAL_ERROR;
-        call->cache = (struct store){0};
+        call->cache = (struct cache){0};
     }
     stop_if_interrupted(call);
 

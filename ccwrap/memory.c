@@ -21,7 +21,7 @@ bool unit_recall(struct call *call, struct unit *unit)
 {
     struct text value = {0};
     if (settings_is(&unit->project.settings, SETTING_RECACHE, "true") ||
-        !store_get(&call->cache, cache_key(TABLE_UNIT, unit->key), &value))
+        !cache_get(&call->cache, cache_key(TABLE_UNIT, unit->key), &value))
         return false;
     struct unpacker in = {value.data, value.length, false};
     if (!hash_equal(unpack_hash(&in), unit->source_hash))
@@ -49,6 +49,8 @@ bool unit_recall(struct call *call, struct unit *unit)
     unit->changed = changed;
     unit->plain_us = plain_us;
     text_add(&unit->job, job);
+    if (call->cache.renewed) /* what `mlcc explain` shows must last as long as the unit does */
+        cache_get(&call->cache, cache_key(TABLE_BUILD, unit->key), &(struct text){0});
     return true;
 }
 
@@ -71,7 +73,7 @@ static bool pack_header(const struct call *call, const char *path, struct text *
 
 void unit_remember(struct call *call, const struct unit *unit, struct text build_record)
 {
-    store_put(&call->cache, cache_key(TABLE_BUILD, unit->key), build_record);
+    cache_put(&call->cache, cache_key(TABLE_BUILD, unit->key), build_record);
     struct text value = {0};
     bool steady = file_change_time(unit->source) <= call->started;
     pack_hash(&value, unit->source_hash);
@@ -87,14 +89,14 @@ void unit_remember(struct call *call, const struct unit *unit, struct text build
                             unit->lost_profile, unit->vetted,   unit->silent};
     text_append(&value, planned, sizeof planned);
     if (steady)
-        store_put(&call->cache, cache_key(TABLE_UNIT, unit->key), value);
+        cache_put(&call->cache, cache_key(TABLE_UNIT, unit->key), value);
     else
         unit_forget(call, unit);
 }
 
 void unit_forget(struct call *call, const struct unit *unit)
 {
-    store_put(&call->cache, cache_key(TABLE_UNIT, unit->key), (struct text){0});
+    cache_put(&call->cache, cache_key(TABLE_UNIT, unit->key), (struct text){0});
 }
 
 static struct hash decision_key(const struct call *call, const struct unit *unit, struct hash key,
@@ -117,7 +119,7 @@ static bool recall(struct call *call, const struct unit *unit, struct hash key,
 {
     struct text value = {0};
     struct function_record stored;
-    if (unit->reproducible || !store_get(&call->cache, key, &value) ||
+    if (unit->reproducible || !cache_get(&call->cache, key, &value) ||
         !function_record_parse(value.data, &stored))
         return false;
     stored.cached = 1;
@@ -129,7 +131,7 @@ static void remember(struct call *call, struct hash key, const struct function_r
 {
     struct text value = {0};
     function_record_write(decided, &value);
-    store_put(&call->cache, key, value);
+    cache_put(&call->cache, key, value);
 }
 
 bool function_recall(struct call *call, struct unit *unit, size_t index)

@@ -199,8 +199,8 @@ static void add_profile_options(const struct unit *unit, struct strings *options
 static const char *inline_threshold(const struct call *call)
 {
     static const char option[] = "-finline-threshold=";
-    const char *const found =
-        call->units[0].job.data ? strstr(call->units[0].job.data, option) : NULL;
+    const char *const options = plugin_job_file_options(&call->units[0].job);
+    const char *const found = strstr(options, option);
     return found ? string_format("-inline-threshold=%lu", strtoul(found + strlen(option), NULL, 10))
                  : NULL;
 }

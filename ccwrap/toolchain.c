@@ -24,7 +24,7 @@ static struct hash stamp_of(const struct call *call, const struct identity *iden
 static bool recall(struct call *call, struct hash key, struct answer *answer)
 {
     struct text value = {0};
-    if (!store_get(&call->cache, key, &value))
+    if (!cache_get(&call->cache, key, &value))
         return false;
     struct unpacker in = {value.data, value.length, false};
     answer->identity.family = unpack_string(&in);
@@ -38,7 +38,7 @@ static bool recall(struct call *call, struct hash key, struct answer *answer)
 
 static void ask(struct call *call, struct hash key, struct answer *answer)
 {
-    store_close(&call->cache);
+    cache_close(&call->cache);
     const bool identified = identity_probe(&call->compiler, &answer->identity);
     const char *const plugin = plugin_path(&call->settings, &answer->identity);
     const bool has_plugin = plugin && file_is_regular(plugin);
@@ -56,7 +56,18 @@ static void ask(struct call *call, struct hash key, struct answer *answer)
     pack_string(&value, answer->identity.backend);
     pack_number(&value, answer->plugin_works, 1);
     pack_hash(&value, call->toolchain.stamp);
-    store_put(&call->cache, key, value);
+    cache_put(&call->cache, key, value);
+}
+
+/* Clang writes its whole command into the object, and so would write the plugin's path. */
+static bool records_command(const struct strings *options, char group)
+{
+    bool records = false;
+    for (size_t i = 0; i < options->count; i++)
+        if (options->items[i][1] == group &&
+            string_matches(options->items[i], "-?*record-gcc-switches -?*record-command-line"))
+            records = !string_after(options->items[i] + 2, "no-");
+    return records;
 }
 
 enum reason toolchain_find(struct call *call)
@@ -75,6 +86,9 @@ enum reason toolchain_find(struct call *call)
         return REASON_COMPILER;
     if (call->toolchain.family == FAMILY_CLANG && getenv("CCC_OVERRIDE_OPTIONS"))
         return REASON_UNKNOWN_OPTIONS;
+    if (call->toolchain.family == FAMILY_CLANG && (records_command(&call->command.options, 'f') ||
+                                                   records_command(&call->command.options, 'g')))
+        return REASON_REPORTING;
     if (string_after(answer.identity.target, "bpf"))
         return REASON_FREESTANDING;
     call->toolchain.name = identity_name(&answer.identity);

@@ -4,19 +4,20 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "extract/limits.h"
 #include "predict/model.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SOURCE_BYTES = 128 << 20, DISABLE_COMMENT_WITHIN = 4096 };
+enum { DISABLE_COMMENT_WITHIN = 4096 };
 
 /* Hashes the source, and looks near its top for a request to be left alone. */
-static enum reason read_source(struct unit *unit)
+static enum reason read_source(struct call *call, struct unit *unit)
 {
     static const char request[] = "mlcc:disable";
-    if (file_size(unit->source) > MOST_SOURCE_BYTES)
-        return REASON_TOO_LARGE;
+    if (!limits_allow_size(file_size(unit->source)))
+        return call_explain(call, REASON_TOO_LARGE);
     const uint64_t mark = arena_mark();
     struct text contents = {0};
     enum reason reason = REASON_BAD_ARGUMENTS;
@@ -85,7 +86,7 @@ static enum reason prepare(struct call *call, struct unit *unit)
         return REASON_DISABLED;
     if (project_excludes(&unit->project, unit->path))
         return REASON_EXCLUDED;
-    const enum reason reason = read_source(unit);
+    const enum reason reason = read_source(call, unit);
     return reason != REASON_NONE ? reason : choose_deciders(call, unit);
 }
 

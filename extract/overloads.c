@@ -24,11 +24,17 @@ static const char *last_part(const char *stem)
     return colon ? colon + 1 : stem;
 }
 
+static int compare_names(const char *a, const char *b, bool with_scopes)
+{
+    const int order = strcmp(last_part(a), last_part(b));
+    return order || !with_scopes ? order : strcmp(a, b);
+}
+
 static int compare_definitions(const void *left, const void *right)
 {
     const struct source_function *const a = left;
     const struct source_function *const b = right;
-    const int order = strcmp(last_part(a->name), last_part(b->name));
+    const int order = compare_names(a->name, b->name, true);
     return order ? order : (a->position > b->position) - (a->position < b->position);
 }
 
@@ -39,15 +45,15 @@ void overloads_sort(struct source_unit *unit)
               compare_definitions);
 }
 
-/* Returns how many definitions from `*first` on end in this name. */
-static size_t namesakes(const struct source_unit *unit, const char *name,
+/* Returns how many definitions from `*first` on have this name, in this scope or in any. */
+static size_t namesakes(const struct source_unit *unit, const char *name, bool with_scopes,
                         struct source_function **first)
 {
     size_t ends[2] = {0, 0};
     for (int side = 0; side < 2; side++) {
         for (size_t high = unit->definition_count; ends[side] < high;) {
             const size_t middle = ends[side] + (high - ends[side]) / 2;
-            if (strcmp(last_part(unit->definitions[middle].name), name) < side)
+            if (compare_names(unit->definitions[middle].name, name, with_scopes) < side)
                 ends[side] = middle + 1;
             else
                 high = middle;
@@ -64,8 +70,11 @@ struct source_function *overloads_find_callee(const struct source_unit *unit,
     enum { MOST_LOOKED_AT = 64 };
     struct source_function *first;
     struct source_function *found = NULL;
-    const size_t count = namesakes(unit, name, &first);
     const size_t scope = (size_t)(last_part(caller->name) - caller->name);
+    const char *const beside = string_format("%.*s%s", (int)scope, caller->name, name);
+    size_t count = namesakes(unit, beside, true, &first);
+    if (count == 0 || (count == 1 && first == caller))
+        count = namesakes(unit, name, false, &first);
     for (size_t i = 0; i < count && i < MOST_LOOKED_AT; i++) {
         if (&first[i] == caller || first[i].is_lambda)
             continue;
@@ -169,13 +178,29 @@ static bool is_preferred(const struct wanted *wanted, const struct source_functi
                : definition->features.of[SOURCE_TOKENS] > so_far->features.of[SOURCE_TOKENS];
 }
 
+/* The definitions that may be the one. A `using` lets a definition leave out outer scopes. Each is
+ * compared with every symbol of its name, so a name with too many is given up. */
+static size_t candidates_for(const struct source_unit *unit, const struct wanted *wanted,
+                             struct source_function **first)
+{
+    enum { MOST_OVERLOADS = 300 };
+    size_t count = 0;
+    for (const char *name = wanted->stem; name && count == 0;) {
+        count = namesakes(unit, name, true, first);
+        const char *const rest = strstr(name, "::");
+        name = rest ? rest + 2 : NULL;
+    }
+    if (count == 0 && wanted->bare)
+        count = namesakes(unit, wanted->stem, false, first);
+    return count <= MOST_OVERLOADS ? count : 0;
+}
+
 struct source_function overloads_describe(const struct source_unit *unit, const char *name)
 {
     const uint64_t mark = arena_mark();
     struct wanted wanted;
     struct source_function *first = NULL;
-    const size_t count =
-        take_apart(name, &wanted) ? namesakes(unit, last_part(wanted.stem), &first) : 0;
+    const size_t count = take_apart(name, &wanted) ? candidates_for(unit, &wanted, &first) : 0;
     const struct source_function *best = NULL;
     struct hash hash = {0};
     int most = NO_MATCH;

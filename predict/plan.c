@@ -89,6 +89,9 @@ static bool read_entry(const struct keyvalue *line, struct plan *plan)
     entry->comment = line->comment;
     if (colon && (!*entry->unit || !*entry->function))
         return error_set("expected a file before the ':' and a function after it");
+    /* The name goes to the plugin in a line with tabs between its fields. */
+    if (strpbrk(entry->function, "\t\n\r"))
+        return error_set("a function's name cannot hold a tab or a line break");
     return read_flags(line->value, entry);
 }
 
@@ -110,6 +113,11 @@ static bool read_line(const struct keyvalue *line, struct plan *plan)
         return (string_to_number(line->value, &version) && version == PLAN_VERSION) ||
                error_set("this mlcc reads plans of version %d, not '%s'", PLAN_VERSION,
                          line->value);
+    const struct strings keys = strings_split("compiler options version", " ");
+    const char *const nearest =
+        line->value ? strings_nearest(&keys, string_lower(line->key)) : NULL;
+    if (nearest)
+        return error_set("unknown key '%s'; did you mean '%s'?", line->key, nearest);
     return error_set("expected 'FILE:FUNCTION = FLAGS', 'FILE = FLAGS', 'compiler = NAME', "
                      "'options = OPTIONS' or 'version = %d', not '%s'",
                      PLAN_VERSION, line->key);
@@ -151,7 +159,7 @@ static void write_entry(const struct plan_entry *entry, struct text *text)
         text_add(text, ":");
         /* Only in an operator's name is an '=' not taken for the end of the key. */
         const char *const equals = strrchr(entry->function, '=');
-        const bool plain = !strstr(entry->function, " #") &&
+        const bool plain = !strstr(entry->function, " #") && !strchr(entry->function, '%') &&
                            (!equals || (strstr(entry->function, "operator") &&
                                         equals < entry->function + strcspn(entry->function, "(<")));
         text_add_escaped(text, entry->function, plain ? "\"" : "\"=#");

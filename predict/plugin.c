@@ -54,6 +54,17 @@ void plugin_job_file(struct text *lines, const char *options)
     text_format(lines, "file\t%s\n", options);
 }
 
+const char *plugin_job_file_options(const struct text *lines)
+{
+    for (const char *line = lines->data; line; line = strchr(line, '\n')) {
+        line += *line == '\n';
+        const char *const options = string_after(line, "file\t");
+        if (options)
+            return string_slice(options, strcspn(options, "\n"));
+    }
+    return "";
+}
+
 void plugin_job_profile(struct text *lines, const char *path, struct hash contents,
                         const char *unit)
 {
@@ -111,19 +122,11 @@ static char *next_field(char **line)
     return *line ? strsep(line, "\t") : string_copy("");
 }
 
-struct plugin_report plugin_detach(struct child *child)
+struct plugin_report plugin_report_parse(char *text)
 {
-    struct text text = {0};
-    if (child->shared[REPORT_SLOT] > 0)
-        file_read_descriptor(child->shared[REPORT_SLOT], &text);
-    for (int slot = JOB_SLOT; slot <= REPORT_SLOT; slot++) {
-        if (child->shared[slot] > 0)
-            close(child->shared[slot]);
-        child->shared[slot] = 0;
-    }
     struct plugin_report report = {0};
     const char *unit = "";
-    for (char *rest = text.data; rest;) {
+    for (char *rest = text; rest;) {
         char *line = strsep(&rest, "\n");
         const char *const kind = next_field(&line);
         if (string_equal(kind, "unit")) {
@@ -142,4 +145,17 @@ struct plugin_report plugin_detach(struct child *child)
         }
     }
     return report;
+}
+
+struct plugin_report plugin_detach(struct child *child)
+{
+    struct text text = {0};
+    if (child->shared[REPORT_SLOT] > 0)
+        file_read_descriptor(child->shared[REPORT_SLOT], &text);
+    for (int slot = JOB_SLOT; slot <= REPORT_SLOT; slot++) {
+        if (child->shared[slot] > 0)
+            close(child->shared[slot]);
+        child->shared[slot] = 0;
+    }
+    return plugin_report_parse(text_string(&text));
 }

@@ -27,6 +27,8 @@ void plugin_job_profile(struct text *lines, const char *path, struct hash conten
                         const char *unit);
 void plugin_job_line(struct text *lines, const char *function, const char *options, bool linked);
 void plugin_job_add_unit(struct plugin_job *job, const char *source, const struct text *lines);
+/* What plugin_job_file() was given for these lines, or "". */
+const char *plugin_job_file_options(const struct text *lines);
 
 /* Appends the plugin's options to the child's arguments, and hands it the job. */
 bool plugin_attach(struct child *child, const char *path, const struct plugin_job *job);
@@ -42,6 +44,8 @@ struct plugin_report {
     size_t units; /* 0 if the plugin never ran, as when a compiler cache answered */
 };
 
+/* Works in place. */
+struct plugin_report plugin_report_parse(char *text);
 /* Call once the child has been waited for, or has failed to start. */
 struct plugin_report plugin_detach(struct child *child);
 

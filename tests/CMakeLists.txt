@@ -8,21 +8,43 @@ foreach(source IN LISTS sources)
     OUTPUT_NAME ${name}.t RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/unit)
 endforeach()
 
+# Each file in fuzz/ is a libFuzzer target. Any build compiles them, so that they are linted.
+file(GLOB sources CONFIGURE_DEPENDS fuzz/*.c)
+if(MLCC_SANITIZE)
+  # The parsers again, with the coverage counters that would slow the other programs down.
+  file(GLOB parsers CONFIGURE_DEPENDS ../base/*.c ../predict/*.c)
+  add_library(parsers OBJECT ${parsers} ../cache/record.c ../learn/feedback/archive.c
+    ../learn/feedback/sanity.c)
+  target_link_libraries(parsers PUBLIC learn)
+  target_compile_options(parsers PUBLIC -fsanitize=fuzzer-no-link)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    add_executable(fuzz_${name} ${source})
+    target_link_libraries(fuzz_${name} PRIVATE parsers)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer LINKER:--as-needed)
+    set_target_properties(fuzz_${name} PROPERTIES
+      OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
+  endforeach()
+else()
+  add_library(fuzz_targets OBJECT ${sources})
+  target_link_libraries(fuzz_targets PRIVATE learn)
+endif()
+
 add_executable(deny deny.c)
-foreach(name feedback policy_record)
+foreach(name feedback killer policy_record)
   add_executable(${name} ${name}.c)
   target_link_libraries(${name} PRIVATE learn)
 endforeach()
-set_target_properties(deny feedback policy_record
+set_target_properties(deny feedback killer policy_record
   PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/helpers)
 
 add_executable(latency bench/latency.c)
 target_link_libraries(latency PRIVATE base)
 add_executable(stand-in bench/stand_in.c)
 set_target_properties(stand-in PROPERTIES OUTPUT_NAME gcc)
-foreach(name predicting rename)
+foreach(name fill_cache own_cost predicting rename)
   add_executable(${name} bench/${name}.c)
   target_link_libraries(${name} PRIVATE learn)
 endforeach()
-set_target_properties(latency stand-in predicting rename
+set_target_properties(latency stand-in fill_cache own_cost predicting rename
   PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)

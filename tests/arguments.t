@@ -1,6 +1,7 @@
 #!/bin/sh
 # Reading the command line.
 . "$(dirname "$0")/lib.sh"
+with_each_compiler
 
 (
     claim 'one call can compile several sources, or compile and link'
@@ -110,9 +111,10 @@
     same -O2 -c loops.c -x
 )
 (
+    only gcc
     claim 'the compiler can be named, set, linked to or left out, but is never read from CC'
     unroll_all
-    script spy "echo called >'$top/called'; exec gcc \"\$@\""
+    script spy "echo called >'$top/called'; exec $REAL_CC \"\$@\""
     CC=spy mlcc -O2 -c loops.c -o bare.o
     not test -e "$top/called"
     mlcc gcc -O2 -c loops.c -o named.o
@@ -148,5 +150,41 @@
     is "$(flags_of loops.c sum)" "$unroll"
     timeout 60 mlcc --version
     MLCC_PREFIX=mlcc timeout 60 mlcc gcc -O2 -c main.c
+)
+(
+    only clang
+    claim "Clang's options with a value hide neither a source nor a level"
+    unroll_all
+    same -O2 -target "$(cc -dumpmachine)" -c loops.c
+    changed loops.o sum
+    passes unknown_options -O2 -Xclang -O0 -c loops.c
+    same -O2 -Werror -c -- loops.c
+    all_identical
+)
+(
+    claim "a command that all but fills the kernel's limit still compiles"
+    unroll_all
+    cc -O2 -c loops.c -o want.o
+    # The environment counts too, and a quarter of the stack is all that both may take.
+    # shellcheck disable=SC2016 # for the inner shell
+    fits() { prlimit --stack=1048576 sh -c 'A=$(printf "%0${1}d" 0); B=$A; export A B; shift; exec "$@"' - "$@"; }
+    low=100000 high=131072
+    while [ $((high - low)) -gt 16 ]; do
+        middle=$(((low + high) / 2))
+        if fits $middle cc -O2 -c loops.c 2>/dev/null; then low=$middle; else high=$middle; fi
+    done
+    rm -f loops.o
+    is "$(status_of fits $((low - 32)) mlcc -O2 -c loops.c)" 0
+    not test -s "$top/err"
+    test -s loops.o
+    # Clang needs less room than GCC's driver, and leaves enough for the plugin.
+    ! is_gcc || cmp want.o loops.o
+    ! is_gcc || is "$(count fallbacks)" 1
+)
+(
+    claim 'a response file with a byte-order mark is left to the compiler'
+    unroll_all
+    printf '\357\273\277-O0\n' >marked
+    passes bad_arguments -O2 -c loops.c @marked
 )
 finish

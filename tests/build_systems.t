@@ -1,6 +1,7 @@
 #!/bin/sh
 # mlcc under make, CMake, ccache and bear, and as installed.
 . "$(dirname "$0")/lib.sh"
+with_each_compiler
 
 cmake_project() {
     cat >CMakeLists.txt <<'END'
@@ -44,6 +45,7 @@ configure() {
     not grep 'CMAKE_C_COMPILER:.*mlcc' out/CMakeCache.txt
 )
 (
+    only gcc
     claim 'it chains to another toolchain file, in front of that one'"'"'s launcher, with LTO'
     cmake_project
     printf 'set(CMAKE_C_COMPILER gcc)\nset(CMAKE_C_FLAGS_INIT -DCHAINED)\nset(CMAKE_C_COMPILER_LAUNCHER ccache)\n' >own.cmake
@@ -107,6 +109,7 @@ configure() {
     not grep -e fplugin compile_commands.json
 )
 (
+    only gcc
     claim 'one source built twice gets separate decisions and feedback'
     unroll_all
     mlcc -O2 -c loops.c -o static.o
@@ -117,7 +120,9 @@ configure() {
     is "$(count function_hits)" 0
 )
 (
+    only gcc
     claim 'an installation works after it is moved'
+    needs_plain_build
     cmake --install "$build" --prefix "$top/installed"
     mv "$top/installed" "$top/moved here"
     PATH="$top/moved here/bin:$PATH"
@@ -129,5 +134,22 @@ configure() {
     mlc++ --version
     mlcc-retrain >report
     has report 'no new feedback'
+)
+(
+    only gcc
+    claim 'libtool configured with mlcc finds what the plain compiler does, and builds both kinds of object'
+    plan "loops.c:sum = $unroll"
+    printf '%s\n' 'AC_INIT([app], [1])' 'AM_INIT_AUTOMAKE([foreign])' AC_PROG_CC LT_INIT 'AC_CHECK_FUNCS([memmem nowhere])' \
+        'AC_CONFIG_HEADERS([config.h])' 'AC_CONFIG_FILES([Makefile])' AC_OUTPUT >configure.ac
+    printf '%s\n' 'lib_LTLIBRARIES = libloops.la' 'libloops_la_SOURCES = loops.c' >Makefile.am
+    autoreconf -i
+    CC=cc ./configure | sed 's/\bcc\b/mlcc/g' >"$top/want"
+    mv config.h "$top/config.h"
+    CC=mlcc ./configure | diff "$top/want" -
+    cmp config.h "$top/config.h"
+    not test -e "$MLCC_DIR/feedback"
+    make
+    is "$(flags_of loops.o sum) $(flags_of .libs/loops.o sum)" "$unroll $unroll"
+    is "$(count compiles) $(count fallbacks)" '2 0'
 )
 finish

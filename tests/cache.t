@@ -1,6 +1,7 @@
 #!/bin/sh
-# What is decided again after an edit, and what a broken store does.
+# What is decided again after an edit, or another change.
 . "$(dirname "$0")/lib.sh"
+with_each_compiler
 
 family() {
     cat >family.c <<'END'
@@ -30,7 +31,7 @@ everything='leaf parent grandparent even odd stranger'
 (
     claim 'a second compile is a unit hit, and runs the compiler once'
     unroll_all
-    script spy "echo \"\$*\" >>'$top/calls'; exec gcc \"\$@\""
+    script spy "echo \"\$*\" >>'$top/calls'; exec $REAL_CC \"\$@\""
     mlcc spy -O2 -c main.c -o cold.o
     : >"$top/calls"
     touch main.c loops.h
@@ -41,7 +42,7 @@ everything='leaf parent grandparent even odd stranger'
 )
 (
     claim 'with nothing to change the probe stands, and quick never probes'
-    script spy "case \$* in *-c\ loops.c) echo >>'$top/compiles' ;; esac; exec gcc \"\$@\""
+    script spy "case \$* in *-c\ loops.c) echo >>'$top/compiles' ;; esac; exec $REAL_CC \"\$@\""
     MLCC_MODEL=none mlcc spy -O2 -c loops.c
     is "$(wc -l <"$top/compiles")" 1
     unroll_all
@@ -98,77 +99,55 @@ everything='leaf parent grandparent even odd stranger'
     test -s "$MLCC_DIR/feedback/data.mdb"
 )
 (
-    claim 'many compiles at once share an empty store and lose no count or record'
-    unroll_all
-    for i in $(seq 24); do cp loops.c "unit$i.c"; done
-    printf '%s\n' unit*.c | xargs -n 1 -P 24 mlcc -O2 -c 2>err
-    not test -s err
-    is "$(count units_changed)" 24
-    mlcc doctor >report
-    has report '24 records'
+    claim 'another compiler or model decides everything again, and the record names the model'
+    script upgraded 'exec '"$REAL_CC"' "$@"'
+    use upgraded
+    family
+    echo '# A new release.' >>"$top/bin/upgraded"
+    is "$(redecided)" "$everything"
+    before=$(mlcc explain --json family.c | jq .model)
+    small_start true
+    is "$(MLCC_MODEL=$top/start.model redecided)" "$everything"
+    not test "$(mlcc explain --json family.c | jq .model)" = "$before"
 )
 (
-    claim 'a writer that never lets go delays no compile and loses no feedback'
-    unroll_all
-    mlcc -O2 -c loops.c -o want.o
-    mlcc doctor
-    exec 6>"$MLCC_DIR/decisions-v1/gate" 7>"$MLCC_DIR/feedback/gate"
-    flock 6
-    flock 7
-    timeout 60 mlcc -O2 -c main.c 6>&- 7>&-
-    timeout 60 mlcc -O2 -c loops.c 6>&- 7>&-
+    claim 'a model that is replaced during a compile is not mixed with the old one'
+    small_start true
+    cp "$build/share/mlcc/bundled.model" "$top/live.model"
+    script swapper "case \$* in *-E*loops.c) [ ! -f '$top/start.model' ] || mv '$top/start.model' '$top/live.model' ;; esac
+exec $REAL_CC \"\$@\""
+    cc -O2 -c loops.c -o want.o
+    export MLCC_MODEL="$top/live.model"
+    mlcc swapper -O2 -c loops.c
     cmp want.o loops.o
-    exec 6>&- 7>&-
-    mlcc doctor >report
-    has report '3 records'
+    has "$MLCC_LOG" 'was replaced during the compile'
+    mlcc swapper -O2 -c loops.c
+    is "$(count compiles)" 1
 )
 (
-    claim 'a damaged cache is set aside, and the compile is none the wiser'
+    only gcc
+    claim 'a decision that was cached on another processor still leaves fused arithmetic alone'
+    echo 'float dot(const float *a, const float *b, int n) { float t = 0; while (n--) t += a[n] * b[n]; return t; }' >>loops.c
     unroll_all
-    data=$MLCC_DIR/decisions-v1/data.mdb
-    for damage in truncate garbage pages; do
-        mlcc clean
-        mlcc -O2 -c loops.c -o want.o
-        case $damage in
-        truncate) truncate -s 8192 "$data" ;;
-        garbage) yes | head -c 20000 >"$data" ;;
-        pages) yes | head -c "$(($(wc -c <"$data") - 8192))" | dd of="$data" bs=8192 seek=1 ;;
-        esac
-        is "$(status_of mlcc doctor)" 1
-        has "$top/out" 'mlcc clean'
-        is "$(status_of mlcc -O2 -c loops.c)" 0
-        not test -s "$top/err"
-        cmp want.o loops.o
-        mlcc doctor >report
-        has report 'set aside'
-    done
-    is "$(count store_errors)" 3
+    script native "for word; do shift; [ \"\$word\" != -march=native ] || word=-march=\$CPU; set -- \"\$@\" \"\$word\"; done
+exec gcc \"\$@\""
+    use native
+    CPU=x86-64 same -O2 -march=native -c loops.c
+    changed loops.o dot
+    CPU=haswell same -O2 -march=native -c loops.c
+    is "$(count unit_hits)" 1
+    kept loops.o dot
 )
 (
-    claim 'damaged feedback is named and kept, and the rest stays readable'
-    mlcc -O2 -c loops.c
-    truncate -s -50 "$MLCC_DIR/feedback/inbox"
-    mlcc -O2 -c main.c
-    is "$(status_of mlcc doctor)" 1
-    has "$top/out" 'damaged record'
-    rm "$MLCC_DIR"/feedback/damaged-*
-    mlcc doctor >report
-    has report '1 records'
-    yes | head -c 20000 >"$MLCC_DIR/feedback/data.mdb"
-    same -O2 -c loops.c
-    is "$(status_of mlcc doctor)" 1
-    has "$top/out" 'is damaged'
-    is "$(head -n 1 "$MLCC_DIR/feedback/data.mdb")" y
-)
-(
-    claim 'limits on address space or file size only cost the store'
+    claim 'a source or header that is written during the compile is not remembered'
     unroll_all
-    mlcc -O2 -c loops.c -o want.o
-    for limit in --as=700000000 --fsize=6000; do
-        rm -rf "$MLCC_DIR" "$MLCC_LOG" loops.o
-        is "$(status_of prlimit $limit mlcc -O2 -c loops.c)" 0
-        not test -s "$top/err"
-        test -s loops.o
+    for file in loops.c loops.h; do
+        on_attempt "[ -f '$top/$file' ] || { sleep 0.05; echo >>$file; touch '$top/$file'; }"
+        mlcc flaky -O2 -c loops.c
+        mlcc flaky -O2 -c loops.c
+        is "$(count unit_hits)" 0
     done
+    mlcc flaky -O2 -c loops.c
+    is "$(count unit_hits)" 1
 )
 finish

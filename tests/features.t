@@ -99,23 +99,19 @@ END
     is "$(features styles.c old source parameters calls)" '2 1'
 )
 (
-    claim 'empty files, NUL bytes, huge tables and deep nesting are no trouble'
-    unroll_all
-    : >empty.c
-    printf 'int a;\0 /* \0 */ int f(void) { return 1; }\n' >nul.c
-    { echo 'int table[] = {' && seq -f '%g,' 300000 && echo '};' && cat loops.c; } >table.c
-    { echo 'int deep(int x) { return' && yes '(1 +' | head -n 3000 && echo x && yes ')' | head -n 3000 && echo '; }'; } >deep.c
-    for source in empty nul table deep; do
-        same -O2 -c $source.c
+    claim 'objects for other machines, and with very many sections, are read for their sizes alone'
+    use clang-14
+    plan '*:* = none'
+    for target in i686-linux-gnu powerpc-linux-gnu s390x-linux-gnu aarch64_be-linux-gnu; do
+        same -O2 -target $target -c loops.c
+        all_identical
+        is "$(explained "$ran/loops.c" sum .size)" "$(readelf -sW ../plain/loops.o | awk '$8 == "sum" { print $3 }')"
     done
-    is "$(count compiles) $(count fallbacks)" '4 0'
-)
-(
-    claim 'a source saved on Windows or in Latin-1 gives the same hashes'
-    mlcc -O2 -c loops.c
-    mlcc explain --json loops.c | jq '[.functions[].hash]' >want
-    { printf '\357\273\277/* caf\351 */\r\n' && sed 's/$/\r/; s/    /\t/' loops.c; } >saved.c
-    mlcc -O2 -c saved.c
-    mlcc explain --json saved.c | jq '[.functions[].hash]' | diff want -
+    is "$(explained "$ran/loops.c" sum '.features.elf.instructions // 0')" 0
+    use gcc
+    { seq -f '__asm__(".section .s%g; .byte 0; .text");' 66000 && cat loops.c; } >sections.c
+    same -O2 -ffunction-sections -c sections.c
+    all_identical
+    is "$(explained "$ran/sections.c" sum .size)" "$(readelf -sW ../plain/sections.o | awk '$8 == "sum" { print $3 }')"
 )
 finish

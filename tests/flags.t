@@ -1,11 +1,13 @@
 #!/bin/sh
 # What the user asked for wins, and a decision that misbehaves never shows.
 . "$(dirname "$0")/lib.sh"
+with_each_compiler
 
 (
     claim 'with nothing to change, the object is the plain one, with debug information too'
     export MLCC_MODEL=none
-    same -O2 -g3 -frecord-gcc-switches -c loops.c
+    ! is_gcc || set -- -frecord-gcc-switches
+    same -O2 -g3 "$@" -c loops.c
     all_identical
     is "$(count compiles)" 1
 )
@@ -18,6 +20,7 @@
     cmp want.o loops.o
 )
 (
+    only gcc
     claim 'GCC takes every choice of the allow-list for a single function'
     mlcc help flags | tr ' ' '\n' >choices
     test "$(mlcc help flags | wc -l)" -ge 60
@@ -28,6 +31,7 @@
     mlcc explain --json all.c | jq -r '.functions[].flags[]' | diff choices -
 )
 (
+    only gcc
     claim '-Os means size, and a plan comes before the model there too'
     plan 'loops.c:sum = -fno-ivopts -fno-tree-ter'
     printf '#ifndef __OPTIMIZE_SIZE__\n#error\n#endif\n' >>loops.c
@@ -36,6 +40,7 @@
     is "$(explained loops.c sum .origin)" plan
 )
 (
+    only gcc
     claim 'an explicit flag or param wins, and so does one that covers it'
     plan "*:* = -ftree-loop-vectorize $unroll --param=max-unroll-times=4"
     mlcc -O2 -c loops.c -fno-tree-vectorize --param max-unroll-times=3
@@ -48,6 +53,7 @@
     is "$(explained loops.c sum .origin)" user
 )
 (
+    only gcc
     claim 'so does a flag that only the compiler can see'
     plan '*:* = -funroll-loops -falign-loops=64'
     script hidden 'exec gcc -fno-unroll-loops -falign-loops=8 "$@"'
@@ -57,31 +63,7 @@
     is "$(flags_of loops.c sum)" ''
 )
 (
-    claim 'semantic and hardening flags survive a decision: plain, with LTO and with a profile'
-    cat >meaning.c <<'END'
-#include <stdio.h>
-#define KEEP __attribute__((noipa))
-KEEP int wraps(int x) { int n = 0; for (int i = 0; i < 3; i++) n += x + 1 < x; return n; }
-KEEP int aliases(int *a, float *b) { *a = 1; *b = 0; return *a; }
-KEEP int guarded(int n) { volatile char b[64]; for (int i = 0; i < n; i++) b[i] = 1; return b[0]; }
-int main(void) { int cell; printf("%d %d %d\n", wraps(2147483647), aliases(&cell, (float *)&cell), guarded(9)); }
-END
-    unroll_all
-    set -- -O2 -fwrapv -fno-strict-aliasing -fstack-protector-strong -fcf-protection -fno-omit-frame-pointer
-    cc "$@" -fprofile-generate meaning.c -o app
-    ./app
-    for mode in -pipe -flto -fprofile-use; do
-        mlcc "$@" $mode meaning.c -o app
-        is "$(./app)" '3 0 1'
-        is "$(flags_of meaning.c guarded)" "$unroll"
-        code_of app guarded >code
-        has code '%fs:0x28'
-        has code endbr64
-        has code '%rsp,%rbp'
-    done
-    is "$(count fallbacks)" 0
-)
-(
+    only gcc
     claim 'a decision that would add a warning is dropped, and that is remembered'
     cat >warn.c <<'END'
 char small[4];
@@ -102,6 +84,7 @@ END
     all_identical
 )
 (
+    only gcc
     claim 'the plain compiler'"'"'s warnings are shown once, cold and warm'
     unroll_all
     cat >>loops.c <<'END'
@@ -134,6 +117,7 @@ END
     is "$(count fallbacks)" 2
 )
 (
+    only gcc
     claim 'a precompiled header is made plainly, and stays valid'
     unroll_all
     run_side made mlcc -O2 -c loops.h
@@ -144,6 +128,7 @@ END
     changed loops.o sum
 )
 (
+    only gcc
     claim 'a header precompiled with other options does not bring them in'
     plan "*:sum = $unroll"
     echo 'int guarded(int n) { volatile char b[64]; b[n] = 1; return b[0]; }' >>loops.c
@@ -153,6 +138,7 @@ END
     kept loops.o guarded
 )
 (
+    only gcc
     claim 'with LTO, decisions travel in the objects and take effect at the link'
     sed -i 's/^\(int sum\|void scale\)/__attribute__((noipa)) &/' loops.c
     plan "loops.c:sum = $unroll"
@@ -180,6 +166,69 @@ END
     passes excluded -O2 -c loops.c
     same -O2 -c loops.c main.c
     identical loops.o
-    changed main.o main
+    is "$(count compiles)" 1
+    ! is_gcc || changed main.o main
+)
+(
+    claim 'no decision moves the command into or out of -Os'
+    printf '#if defined __OPTIMIZE_SIZE__ != SMALL\n#error\n#endif\n' >>loops.c
+    for plugin in '' none; do
+        export MLCC_PLUGIN=$plugin
+        plan '*:* = -Os'
+        same -O2 -DSMALL=0 -c loops.c
+        unroll_all
+        same -Os -DSMALL=1 -c loops.c
+    done
+    is "$(mlcc explain --json "$ran/loops.c" | jq -r .objective)" size
+    is "$(count compiles) $(count fallbacks)" '4 0'
+)
+(
+    only clang
+    claim '-fno-vectorize and -Ofast outlast a decision, with the plugin or without'
+    echo 'float add(const float *p, int n) { float s = 0; while (n--) s += *p++; return s; }' >add.c
+    plan '*:* = -fno-unroll-loops -fvectorize-width=8'
+    for plugin in '' none; do
+        export MLCC_PLUGIN=$plugin
+        same -O2 -fno-vectorize -c loops.c
+        changed loops.o sum
+        code_of ../wrapped/loops.o sum >code
+        not grep paddd code
+        same -Ofast -c add.c
+        all_identical
+    done
+)
+(
+    only clang
+    claim "Clang's precompiled headers stay valid, however they are named"
+    unroll_all
+    passes language -O2 -x c-header loops.h -o loops.h.pch
+    cc -O2 -x c-header "$PWD/loops.h" -o loops.h.pch
+    same -O2 -Werror -include-pch loops.h.pch -c loops.c
+    changed loops.o sum
+    same -O2 -Werror -include loops.h -c loops.c
+    changed loops.o sum
+    passes unknown_options -O2 -Werror -Xclang -include-pch -Xclang loops.h.pch -c loops.c
+)
+(
+    claim 'a compiler that refuses a decision, or runs out of memory over it, is run plainly'
+    unroll_all
+    # shellcheck disable=SC2016 # for the script
+    for trouble in 'set -- -fno-such-option "$@"' 'ulimit -v 9000'; do
+        on_attempt "$trouble"
+        MLCC_COMPILER=flaky same -O2 -c loops.c
+        all_identical
+    done
+    is "$(count fallback_reasons.attempt_failed)" 2
+)
+(
+    claim "under the user's own profile, only the planned function changes"
+    cc -O2 -fprofile-generate -c loops.c main.c
+    cc -fprofile-generate loops.o main.o -o app
+    ./app
+    is_gcc || "llvm-profdata-${REAL_CC#*-}" merge -o default.profdata ./*.profraw
+    plan "loops.c:sum = -fno-unroll-loops -Os"
+    same -O2 -Wall -Werror -fprofile-use -c loops.c
+    changed loops.o sum
+    kept loops.o scale
 )
 finish

@@ -1,10 +1,12 @@
 #!/bin/sh
 # Decisions for single functions, and the functions that must not get any.
 . "$(dirname "$0")/lib.sh"
+with_each_compiler
 
 loop='int t = 0; for (int i = 0; i < n; i++) t += v[i] * i;'
 
 (
+    only gcc
     claim 'functions of one file get different decisions, and the others keep their code'
     plan 'loops.c:sum = -funroll-loops' 'loops.c:scale = -fvect-cost-model=dynamic'
     same -O2 -c loops.c
@@ -20,12 +22,13 @@ loop='int t = 0; for (int i = 0; i < n; i++) t += v[i] * i;'
     claim 'a hand-written memset never calls itself'
     echo 'void *memset(void *to, int c, unsigned long n) { char *p = to; while (n--) *p++ = c; return to; }' >set.c
     plan "*:* = $unroll -ftree-loop-distribution"
-    for option in -ffreestanding -fno-builtin -fno-tree-loop-distribute-patterns; do
+    is_gcc && last=-fno-tree-loop-distribute-patterns || last=-fno-builtin-memset
+    for option in -ffreestanding -fno-builtin $last; do
         mlcc -O2 $option -c set.c
         objdump -r set.o >relocations
         not grep memset relocations
     done
-    is "$(explained set.c memset .origin)" plan
+    ! is_gcc || is "$(explained set.c memset .origin)" plan
 )
 (
     claim 'a helper is still inlined, whatever its own decision'
@@ -38,6 +41,7 @@ int hot(const int *v, int n) { int t = 0; for (int i = 0; i < n; i++) t += helpe
     is "$(explained inline.c helper '[.origin, .features.elf] | @json')" '["none",{}]'
 )
 (
+    only gcc
     claim 'at -O1, a decision does not bring strict aliasing with it'
     echo 'int f(int *a, float *b, int n) { int t = 0; while (n--) { *a = 1; *b = 0; t += *a; } return t; }
 int main(int argc, char **argv) { int cell; int (*volatile g)() = f; return g(&cell, &cell, argc); }' >alias.c
@@ -52,7 +56,8 @@ int main(int argc, char **argv) { int cell; int (*volatile g)() = f; return g(&c
     unroll_all
     same -O2 -c loops.c
     changed loops.o dot
-    for option in -Ofast -ffast-math -mfma -mfpmath=387; do
+    is_gcc && options='-mfma -mfpmath=387' || options=-ffp-contract=fast
+    for option in -Ofast -ffast-math $options; do
         same -O2 $option -c loops.c
         kept loops.o dot
         changed loops.o sum
@@ -63,12 +68,20 @@ int main(int argc, char **argv) { int cell; int (*volatile g)() = f; return g(&c
 (
     claim 'debug information names no path of mlcc'"'"'s'
     unroll_all
-    same -O2 -g -frecord-gcc-switches -c loops.c
+    if is_gcc; then
+        set -- -frecord-gcc-switches
+    else
+        passes reporting -O2 -g -frecord-gcc-switches -c loops.c
+        passes reporting -O2 -g -grecord-command-line -c loops.c
+        set -- -grecord-gcc-switches -gno-record-gcc-switches
+    fi
+    same -O2 -g "$@" -c loops.c
     changed loops.o sum
     is "$(strings ../wrapped/loops.o | grep 'GNU C')" "$(strings ../plain/loops.o | grep 'GNU C')"
     not grep -a -e "$build" -e "$MLCC_DIR" -e plugin ../wrapped/loops.o
 )
 (
+    only gcc
     claim 'functions with options of their own are left alone'
     cat >>loops.c <<END
 __attribute__((optimize("O1"))) int marked(const int *v, int n) { $loop return t; }
@@ -170,6 +183,7 @@ END
     has ../wrapped/self.o view/self.c
 )
 (
+    only gcc
     claim 'clones, assembler names and nested functions find their origin'
     cat >names.c <<END
 static __attribute__((noinline)) int cloned(const int *v, int n, int unused) { $loop return t; }
@@ -211,5 +225,28 @@ END
     echo 'void barrier(void) { __asm__ volatile(""); }' >>loops.c
     same -O2 -c loops.c
     all_identical
+)
+(
+    claim 'a C99 inline function with no external definition is still inlined'
+    echo 'inline int only_here(const int *v) { int t = 0; for (int i = 0; i < 4; i++) t += v[i]; return t; }
+int main(int argc, char **argv) { int v[4] = {argc, -1}; (void)argv; return only_here(v); }' >inline.c
+    not cc -O0 inline.c
+    plan '*:* = -Oz -fno-unroll-loops'
+    for plugin in '' none; do
+        MLCC_PLUGIN=$plugin same -O2 inline.c -o app
+        ../wrapped/app
+    done
+    MLCC_MODEL=bundled MLCC_PLAN=none MLCC_OBJECTIVE=compile-time same -O2 inline.c -o app
+    is "$(count compiles) $(count fallbacks)" '3 0'
+)
+(
+    claim 'a function that the grammar cannot read keeps its code, and nothing is said'
+    cat >>loops.c <<'END'
+int odd(int *v, int n) <% int t = 0; for (int i = 0; i < n; i++) <% t += v<:i:>; %> return t; %>
+int old(v, n) int *v; { int t = ({ __label__ out; out: 0; }); while (n--) t += v[n]; return t; }
+END
+    same -O2 -Wall -w -c loops.c
+    kept loops.o odd
+    is "$(count compiles) $(count fallbacks)" '1 0'
 )
 finish

@@ -27,14 +27,47 @@ unset CC CXX CFLAGS CPPFLAGS LDFLAGS MAKEFLAGS MAKELEVEL SOURCE_DATE_EPOCH
 export PATH="$build/bin:$PATH" LC_ALL=C MLCC_SYSTEM_CONF="$scratch/none"
 : >"$scratch/claims"
 
+# The compiler behind `cc`, for scripts that stand in for it.
+export REAL_CC="${TEST_COMPILER:-gcc}"
 # Visibly changes any of the fixtures' loops.
 unroll='-fvect-cost-model=dynamic -funroll-loops'
+if [ "$REAL_CC" != gcc ]; then
+    unroll='-fno-unroll-loops -fno-vectorize'
+    mkdir "$scratch/compilers"
+    ln -s "$(command -v "$REAL_CC")" "$scratch/compilers/cc"
+    ln -s "$(command -v "$REAL_CC")" "$scratch/compilers/c++"
+    PATH=$scratch/compilers:$PATH
+fi
+
+# Runs the rest of the file with GCC as `cc`, and again with Clang.
+with_each_compiler() {
+    [ -z "${TEST_COMPILER:-}" ] || return 0
+    for TEST_COMPILER in gcc clang-14; do
+        if command -v $TEST_COMPILER >/dev/null; then
+            MLCC_BUILD=$build TEST_COMPILER=$TEST_COMPILER "$0" || echo 'Bail out! The file did not finish.'
+        else
+            printf '%s\n' "ok # SKIP there is no $TEST_COMPILER" 1..1
+        fi
+    done | awk -F '[.][.]' '/^1[.][.]/ { planned += $2; next } 1; END { print "1.." planned }'
+    exit
+}
+
+is_gcc() {
+    [ "$REAL_CC" = gcc ]
+}
+
+# only FAMILY, before a claim: it is about that compiler alone.
+only() {
+    [ "${REAL_CC%-*}" = "$1" ] || exit 0
+}
 
 claim() {
     echo "$1" >>"$scratch/claims"
     top=$(mktemp -d "$scratch/XXXXXX")
     exec 8>&1 >"$top/trace" 2>&1 </dev/null
-    claimed=$1
+    claimed=${TEST_COMPILER:+$TEST_COMPILER: }$1
+    # The wrapper is silent about a crash, so a sanitizer's report goes to a file.
+    export ASAN_OPTIONS="log_path=$top/sanitizer:detect_leaks=0" UBSAN_OPTIONS="log_path=$top/sanitizer"
     trap 'verdict $?' EXIT
     export HOME="$top/home" MLCC_DIR="$top/store" MLCC_LOG="$top/log" TMPDIR="$top/tmp"
     mkdir "$HOME" "$TMPDIR"
@@ -46,11 +79,13 @@ claim() {
 }
 
 verdict() {
-    if [ "$1" -eq 0 ]; then
+    set +e
+    reports=$(cat "$top"/sanitizer.* 2>/dev/null)
+    if [ "$1" -eq 0 ] && [ -z "$reports" ]; then
         echo "ok - $claimed" >&8
     else
         echo "not ok - $claimed" >&8
-        tail -n 12 "$top/trace" "$top/log" 2>&1 | cut -c 1-600 | sed 's/^/# /' >&8
+        { echo "$reports" | head -n 20 && tail -n 12 "$top/trace" "$top/log" 2>&1; } | cut -c 1-600 | sed 's/^/# /' >&8
     fi
 }
 
@@ -62,6 +97,15 @@ finish() {
 skip() {
     claimed="$claimed # SKIP $*"
     exit 0
+}
+
+# Ends a test that a sanitizer's libraries and address space would spoil.
+needs_plain_build() {
+    [ ! -d "$build/fuzz" ] || skip 'this build has sanitizers'
+}
+
+needs_namespaces() {
+    unshare -Urm true || skip 'user namespaces are refused'
 }
 
 fail() {
@@ -202,7 +246,7 @@ on_attempt() {
     script flaky "if [ -n \"\$MLCC_JOB_FD\" ] && grep -q '^function' \"/dev/fd/\$MLCC_JOB_FD\"; then
 $1
 fi
-exec gcc \"\$@\""
+exec $REAL_CC \"\$@\""
 }
 
 # Waits for a file that another process is about to write.

@@ -95,12 +95,18 @@ done
     claim "each of the scheduler's inputs has an effect, and the program stays right"
     cp "$tests"/../examples/demo/*.[ch] .
     cat signal.c words.c >both.c
-    cc -O2 -c both.c -o plain.o
-    for input in $(mlcc help networks | sed -n '/^--schedule/{n;s/.*bias//p;}'); do
-        # Through a hidden node, since one that is the same for a whole block would shift it all alike.
-        plan "*:* = --schedule-network=$input>h1:127,path>h1:-16,h1>priority:127"
-        mlcc -O2 -c both.c
-        not cmp -s both.o plain.o
+    code_with() {
+        plan "*:* = --schedule-network=$1"
+        MLCC_EFFORT=quick mlcc -O2 -c both.c
+        cksum <both.o
+    }
+    # Through a hidden node, since an input that is the same for a whole block would shift it all alike.
+    others='bias>h1:16,path>h1:-16,h1>priority:127'
+    without=$(code_with "$others")
+    not test "$(code_with "${others%%,*},${others##*,}")" = "$without"
+    for input in $(mlcc help networks | sed -n '/^--schedule/{n;s/.*bias path//p;}'); do
+        [ "$(code_with "$input>h1:-64,$others")" != "$without" ] ||
+            [ "$(code_with "$input>h1:64,$others")" != "$without" ] || fail "$input has no effect"
     done
     plan '*:* = --schedule-network=path>priority:-48,store>priority:100'
     for options in -O2 '-O2 -fschedule-insns' '-O2 -fselective-scheduling2' '-O2 -flto'; do

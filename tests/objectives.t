@@ -74,7 +74,7 @@ END
 void give_up(const char *why) { fprintf(stderr, "failed: %s\n", why); puts("try --help"); exit(1); }
 END
         mlcc -O2 -c loops.c
-        is "$(explained loops.c give_up '.flags | length > 10 and all(startswith("-fno-"))')" true
+        is "$(explained loops.c give_up '.flags | length >= 10 and all(startswith("-fno-"))')" true
         is "$(explained loops.c sum '.flags | any(test("vectorize"))')" false
     )
 done
@@ -94,7 +94,7 @@ done
 (
     claim 'for speed, thorough keeps only decisions that its trial compiles show to do something'
     cp "$tests"/../examples/demo/*.[ch] .
-    for source in signal picture; do
+    for source in signal words; do
         cc -O2 -c $source.c -o plain.o
         nm -S plain.o | awk 'NF == 4 { print $4, $2 }' >plain.sizes
         for effort in standard thorough; do

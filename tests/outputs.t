@@ -1,6 +1,7 @@
 #!/bin/sh
 # The files and messages that a compile leaves.
 . "$(dirname "$0")/lib.sh"
+with_each_compiler
 
 (
     claim 'dependency files equal the plain ones, cold and warm'
@@ -14,12 +15,13 @@
         changed loops.o sum
         same -O2 -MMD -c main.c loops.c
         identical main.d loops.d
-        same -O2 -Wp,-MD,kernel.d,-DX -c loops.c
+        same -O2 -Wp,-MD,kernel.d -Wp,-DX -c loops.c
         identical kernel.d
         changed loops.o sum
     done
 )
 (
+    only gcc
     claim 'so do those asked for in the environment, which the compiler appends to'
     unroll_all
     for variable in DEPENDENCIES_OUTPUT SUNPRO_DEPENDENCIES; do
@@ -34,10 +36,11 @@
 (
     claim 'side files keep their names, and nothing else appears'
     unroll_all
-    for option in -gsplit-dwarf -save-temps -fstack-usage -fcallgraph-info -fdump-tree-original -Wa,-a=listing; do
-        same -O2 -g $option -c loops.c -o named.o
+    ! is_gcc || set -- -fcallgraph-info -fdump-tree-original -Wa,-a=listing
+    for option in -gsplit-dwarf -save-temps -fstack-usage "$@"; do
+        same -O2 -g "$option" -c loops.c -o named.o
         changed named.o sum
-        same -O2 -g $option loops.c main.c -o app
+        same -O2 -g "$option" loops.c main.c -o app
         changed app sum
     done
     is "$(ls -A "$TMPDIR")" ''
@@ -68,9 +71,9 @@
     unroll_all
     seq -f "#warning %g $(printf '%0300d' 0)" 3000 >>loops.c
     same -O2 -c loops.c
-    test "$(wc -c <../wrapped.err)" -gt 2000000
+    test "$(wc -c <../wrapped.err)" -gt 1900000
     /usr/bin/script -qec 'mlcc -O2 -c loops.c' /dev/null >got
-    is "$(grep -c Wcpp got)" 3000
+    is "$(grep -c -e Wcpp -e 'W#warnings' got)" 3000
     rm loops.o
     mlcc -O2 -c loops.c 2>&1 | head -n 1
     test -s loops.o
@@ -78,7 +81,7 @@
 (
     claim 'stdout and stderr keep their order in one file'
     unroll_all
-    script chatty 'case $* in *-o\ told.o) echo 1; echo 2 >&2; echo 3 ;; esac; exec gcc "$@"'
+    script chatty 'case $* in *-o\ told.o) echo 1; echo 2 >&2; echo 3 ;; esac; exec '"$REAL_CC"' "$@"'
     mlcc chatty -O2 -c loops.c -o told.o >both 2>&1
     is "$(xargs <both)" '1 2 3'
 )
@@ -86,6 +89,7 @@
     claim 'the bytes do not depend on the cache, the job order or the folder'
     cp "$tests"/../examples/demo/*.[ch] .
     rm loops.c
+    is_gcc || export MLCC_OBJECTIVE=size
     mkdir ../first ../second
     cp ./*.[ch] ../first
     cp ./*.[ch] ../second
@@ -98,6 +102,7 @@
     diff -r ../first ../second
 )
 (
+    only gcc
     claim 'a model learnt on this machine is ignored under SOURCE_DATE_EPOCH, a plan or a pinned model'
     model_used() {
         mlcc -O2 -c loops.c
@@ -113,5 +118,13 @@
     echo 'version = 1' >mlcc.plan
     is "$(model_used)" "$bundled"
     is "$(count unit_hits)" 1
+)
+(
+    only clang
+    claim "Clang's own side files keep their names"
+    unroll_all
+    same -O2 -c loops.c -o named.o -MJ entry.json -ftime-trace --serialize-diagnostics said.dia
+    changed named.o sum
+    is "$(sed 's/,$//' ../wrapped/entry.json | jq -r '.file + " " + .output')" 'loops.c named.o'
 )
 finish

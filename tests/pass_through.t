@@ -1,6 +1,7 @@
 #!/bin/sh
 # Calls that are not an optimised compile of C become the real compiler.
 . "$(dirname "$0")/lib.sh"
+with_each_compiler
 
 (
     claim 'questions go to the compiler'
@@ -128,6 +129,8 @@
     passes unoptimised -O2 -c loops.c -O0
     passes unoptimised -Wl,-O1 loops.c main.c
     same -O0 -O -c loops.c
+    is "$(count compiles)" 1
+    same -O0 -O2 -c loops.c
     changed loops.o sum
 )
 (
@@ -156,6 +159,7 @@
     not test -e "$MLCC_DIR/feedback"
 )
 (
+    only gcc
     claim 'a compiler that is not GCC is asked once, then passed through'
     unroll_all
     script other "echo \"\$*\" >>'$top/calls'; exec gcc -D__clang__=1 \"\$@\""
@@ -167,6 +171,7 @@
     is "$(status_of mlcc mute -O2 -c loops.c)" 3
 )
 (
+    only gcc
     claim 'passing through replaces the process, and keeps its environment'
     mkdir binary
     cp "$(command -v dash)" binary/gcc
@@ -175,5 +180,41 @@
     binary/gcc -c "$show" >want 7<loops.c
     mlcc binary/gcc -c "$show" >got 7<loops.c
     diff want got
+)
+(
+    claim 'Objective-C, Fortran and assembly get no option of ours, which -Werror would refuse'
+    unroll_all
+    cc -S loops.c
+    cp loops.c loops.m
+    printf '      END\n' >empty.f
+    for source in loops.s loops.m empty.f; do
+        passes language -O2 -Werror -c $source
+    done
+)
+(
+    only clang
+    claim "so are Clang's other modes, its configuration files and overrides, and BPF"
+    unroll_all
+    passes no_object -O2 -c -emit-llvm loops.c
+    passes no_object -O2 --analyze loops.c
+    echo -O0 >hidden.cfg
+    passes unknown_options -O2 --config ./hidden.cfg -c loops.c
+    passes compiler -O2 -target bpf -c loops.c
+    export CCC_OVERRIDE_OPTIONS='#+-O1'
+    passes unknown_options -O2 -c loops.c
+)
+(
+    only clang
+    claim "a user's own option for LLVM is never repeated"
+    plan 'loops.c = -finline-threshold=500' '*:* = -funroll-count=4'
+    passes unknown_options -O2 -c loops.c -mllvm -unroll-threshold=50 -mllvm -inline-threshold=9
+)
+(
+    claim "the kernel's probes of options get plain answers and leave no feedback"
+    unroll_all
+    for option in -fno-common -fno-such-option; do
+        passes special_file -O2 -Werror $option -c -x c /dev/null -o probe.o
+    done
+    not test -e "$MLCC_DIR/feedback"
 )
 finish

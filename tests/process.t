@@ -1,14 +1,15 @@
 #!/bin/sh
 # Signals, descriptors and hostile surroundings.
 . "$(dirname "$0")/lib.sh"
+with_each_compiler
 
 (
     claim 'the compiler'"'"'s status or fatal signal is mlcc'"'"'s'
     unroll_all
-    script exits 'case $* in *loops.c*) exit 42 ;; esac; exec gcc "$@"'
+    script exits 'case $* in *loops.c*) exit 42 ;; esac; exec '"$REAL_CC"' "$@"'
     is "$(status_of mlcc exits -O2 -c loops.c)" 42
     # shellcheck disable=SC2016 # for the script
-    script dies 'case $* in *loops.c*) kill -USR1 $$ ;; esac; exec gcc "$@"'
+    script dies 'case $* in *loops.c*) kill -USR1 $$ ;; esac; exec '"$REAL_CC"' "$@"'
     # shellcheck disable=SC2016 # for Perl
     is "$(perl -e 'system @ARGV; print $? & 127' mlcc dies -O2 -c loops.c)" 10
 )
@@ -48,7 +49,7 @@ open my \$in, '<', '/proc/self/status';
 open my \$out, '>>', '$top/seen';
 print \$out join(' ', map { split } grep(/^(SigBlk|Umask)/, <\$in>)), " \$SIG{PIPE} \$SIG{HUP}\n";
 close \$out;
-exec 'gcc', @ARGV;
+exec '$REAL_CC', @ARGV;
 END
     chmod +x "$top/bin/observer"
     # shellcheck disable=SC2016 # for Perl
@@ -65,9 +66,10 @@ END
     is "$(count units_changed)" 2
 )
 (
+    only gcc
     claim 'the jobserver reaches the compiler, and the store does not'
     unroll_all
-    script observer "ls -l /proc/\$\$/fd >>'$top/descriptors'; exec gcc \"\$@\""
+    script observer "ls -l /proc/\$\$/fd >>'$top/descriptors'; exec $REAL_CC \"\$@\""
     printf 'app:\n\t+mlcc observer -O2 -flto=jobserver -flto-partition=max loops.c main.c -o app\n' >Makefile
     make -s -j2 2>err
     not test -s err
@@ -90,6 +92,7 @@ END
 (
     claim 'no home, no PATH or nowhere to write changes nothing, silently'
     unroll_all
+    is_gcc || use "$(command -v cc)"
     mlcc -O2 -c loops.c -o want.o
     unset MLCC_DIR MLCC_LOG
     for setting in '-u HOME' HOME=/proc/none 'HOME=/dev/null MLCC_LOG=/proc/none' TMPDIR=/proc/none '-u PATH'; do
@@ -104,6 +107,7 @@ END
     cmp want.o loops.o
 )
 (
+    only gcc
     claim 'by default the cache and the feedback go to their XDG folders'
     unset MLCC_DIR
     mlcc -O2 -c loops.c
@@ -114,7 +118,9 @@ END
     test -d "$top/s/mlcc/feedback"
 )
 (
+    only gcc
     claim 'the wrapper needs no library but the C one, and no locale'
+    needs_plain_build
     is "$(objdump -p "$build/bin/mlcc" | awk '$1 == "NEEDED" { print $2 }')" libc.so.6
     nm -D "$build/bin/mlcc" >imports
     not grep setlocale imports
@@ -137,5 +143,29 @@ END
         has "$top/out" "remove the 'model' setting"
     done
     is "$(count fallback_reasons.bad_model)" 5
+)
+(
+    claim 'a jobserver FIFO is handed on, and nothing outlives the call'
+    unroll_all
+    mkfifo tokens
+    script observer "echo \"\$MAKEFLAGS\" >>'$top/seen'; exec $REAL_CC \"\$@\""
+    export MAKEFLAGS="-j2 --jobserver-auth=fifo:$PWD/tokens"
+    # The pipe closes only when no process holds it.
+    LEFT_BEHIND=$top mlcc observer -O2 -c loops.c 2>&1 | timeout 60 cat
+    is "$(sort -u "$top/seen")" "$MAKEFLAGS"
+    not grep -lsa "LEFT_BEHIND=$top" /proc/[0-9]*/environ
+    is "$(count units_changed)" 1
+)
+(
+    only gcc
+    claim "a build's own libraries and a locale with a decimal comma change no decision"
+    cp "$tests"/../examples/demo/*.[ch] .
+    mlcc -O2 -c signal.c -o want.o
+    mkdir libraries locales
+    for name in elf.so.1 lmdb.so.0 xxhash.so.0 tree-sitter.so.0 capstone.so.4; do echo junk >libraries/lib$name; done
+    localedef -i de_DE -f UTF-8 locales/de_DE.UTF-8 || skip 'there are no locale sources'
+    LOCPATH=$PWD/locales LC_ALL=de_DE.UTF-8 LD_LIBRARY_PATH=$PWD/libraries MLCC_RECACHE=1 mlcc -O2 -c signal.c
+    cmp want.o signal.o
+    is "$(count units_changed)" 2
 )
 finish

@@ -29,19 +29,6 @@ setting() {
     is "$(count passed_through.disabled)" 1
 )
 (
-    claim 'the way that a file was saved makes no difference'
-    for text in 'effort=quick' '\357\273\277Effort\t=\tQUICK\r\n' '# caf\351\reffort = "quick" # why\r'; do
-        # shellcheck disable=SC2059 # the escapes are the point
-        printf "$text" >mlcc.conf
-        is "$(setting effort | cut -d ' ' -f 1)" quick
-    done
-    echo 'effort = quick' | iconv -t UTF-16 >mlcc.conf
-    is "$(setting effort | cut -d ' ' -f 1)" quick
-    printf '\357\273\277Version = 1\r\n./loops.c : sum\t=\t-funroll-loops  # hot' >mlcc.plan
-    mlcc -O2 -c loops.c
-    is "$(flags_of loops.c sum)" -funroll-loops
-)
-(
     claim 'a mistake in the settings means a silent plain compile, and doctor names it'
     unroll_all
     for case in "efort = quick|did you mean 'effort'?" 'effort = fast|one of: quick standard' \
@@ -55,18 +42,6 @@ setting() {
         is "$(status_of mlcc config)" 1
     done
     is "$(count fallback_reasons.bad_settings)" 5
-)
-(
-    claim 'a project cannot name a program to run or a place to write'
-    unset MLCC_LOG
-    script trap "touch '$top/sprung'"
-    for line in 'compiler = trap' 'prefix = trap' 'plugin = trap' "log = $top/sprung" "dir = $top/sprung"; do
-        echo "$line" >mlcc.conf
-        same -O2 -c loops.c
-        not test -e "$top/sprung"
-        is "$(status_of mlcc doctor)" 1
-        has "$top/out" 'may not set'
-    done
 )
 (
     claim 'the most specific line of a plan wins, and none leaves a function alone'

@@ -72,10 +72,6 @@ recorded() {
 }
 
 # Ends a test that needs what this machine refuses.
-needs_namespaces() {
-    unshare -Urm true || skip 'user namespaces are refused'
-}
-
 needs_perf() {
     mlcc run --json true 2>&1 | grep -q perf_event_open || skip 'perf_event_open is refused'
 }

@@ -1,5 +1,4 @@
 #include "base/error.h"
-#include "base/file.h"
 #include "cache/cache.h"
 #include "tools/subcommands.h"
 
@@ -8,9 +7,8 @@
 
 static int run(const struct cli *cli)
 {
-    const struct store cache = cache_store(cli_settings(cli));
-    if (cache.directory &&
-        (!directory_remove(cache.directory) || !directory_remove(cache_set_aside_path(&cache))))
+    const struct cache cache = cache_of(cli_settings(cli), true);
+    if (!cache_clear(&cache))
         cli_fail(EXIT_FAILURE, "%s", error_last());
     puts("The decision cache is empty. Feedback and models were kept.");
     return EXIT_SUCCESS;

@@ -15,10 +15,12 @@ static const char *program_name = "mlcc";
 
 __attribute__((format(printf, 1, 0))) static void complain(const char *format, va_list arguments)
 {
+    char *message;
+    if (vasprintf(&message, format, arguments) < 0)
+        return;
     fflush(stdout);
-    fprintf(stderr, "%s: ", program_name);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    fprintf(stderr, "%s: %s\n", program_name, printable_lines(message));
+    free(message);
 }
 
 void cli_warn(const char *format, ...)
@@ -162,50 +164,4 @@ const struct settings *cli_settings(const struct cli *cli)
     if (settings->problems.count > 0)
         cli_fail(EXIT_FAILURE, "%s", printable(settings->problems.items[0]));
     return settings;
-}
-
-const char *printable(const char *string)
-{
-    char *const copy = string_copy(string ? string : "");
-    for (char *at = copy; *at; at++)
-        if (iscntrl((unsigned char)*at))
-            *at = *at == '\n' ? ' ' : '?';
-    return copy;
-}
-
-json_t *json_text(const char *string)
-{
-    if (!string)
-        return json_null();
-    json_t *const valid = json_string(string);
-    if (valid)
-        return valid;
-    struct text ascii = {0};
-    for (; *string; string++) {
-        if (isascii(*string))
-            text_append(&ascii, string, 1);
-        else
-            text_add(&ascii, "\xEF\xBF\xBD");
-    }
-    return json_string(text_string(&ascii));
-}
-
-json_t *json_texts(const struct strings *list)
-{
-    json_t *const array = json_array();
-    for (size_t i = 0; i < list->count; i++)
-        json_array_append_new(array, json_text(list->items[i]));
-    return array;
-}
-
-void json_print_to(FILE *stream, json_t *value)
-{
-    json_dumpf(value, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
-    fputc('\n', stream);
-    json_decref(value);
-}
-
-void json_print(json_t *value)
-{
-    json_print_to(stdout, value);
 }

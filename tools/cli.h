@@ -3,8 +3,7 @@
 #define MLCC_TOOLS_CLI_H
 
 #include "base/project.h"
-
-#include <jansson.h>
+#include "tools/output.h"
 
 enum { EXIT_USAGE = 2, MOST_OPTIONS = 16 };
 
@@ -58,14 +57,5 @@ const struct settings *cli_settings(const struct cli *cli);
 
 void cli_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 _Noreturn void cli_fail(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
-
-/* Text from outside, with control characters made harmless for a terminal. */
-const char *printable(const char *string);
-/* A JSON string, with any bytes that are not UTF-8 replaced; JSON's null for NULL. */
-json_t *json_text(const char *string);
-json_t *json_texts(const struct strings *list);
-/* Prints the value and releases it. */
-void json_print(json_t *value);
-void json_print_to(FILE *stream, json_t *value);
 
 #endif

@@ -20,9 +20,12 @@ static int run(const struct cli *cli)
         print_json(settings);
     } else {
         for (enum setting i = 0; i < SETTING_COUNT; i++)
-            printf("%-9s = %-20s # %s\n", setting_name(i), printable(settings->of[i].value),
+            printf("%-10s = %-20s # %s\n", setting_name(i), printable(settings->of[i].value),
                    printable(settings->of[i].origin));
     }
+    const struct strings misspelt = settings_misspelt_variables();
+    for (size_t i = 0; i < misspelt.count; i++)
+        cli_warn("%s", misspelt.items[i]);
     for (size_t i = 0; i < settings->problems.count; i++)
         cli_warn("%s", printable(settings->problems.items[i]));
     return settings->problems.count > 0 ? EXIT_FAILURE : EXIT_SUCCESS;

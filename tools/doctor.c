@@ -25,11 +25,14 @@ static void check_settings(struct examination *exam)
     for (size_t i = 0; i < problems->count; i++)
         report(exam, "settings", PROBLEM, problems->items[i],
                "Correct or remove it. Until then, every compile is a plain one.");
+    const struct strings misspelt = settings_misspelt_variables();
+    for (size_t i = 0; i < misspelt.count; i++)
+        report(exam, "settings", WARNING, misspelt.items[i], "Correct it; it has no effect.");
     if (settings_is(exam->settings, SETTING_DISABLE, "true"))
         report(exam, "settings", WARNING,
                string_format("mlcc is disabled by %s", exam->settings->of[SETTING_DISABLE].origin),
                "Remove that setting to have mlcc optimise again.");
-    else if (problems->count == 0)
+    else if (problems->count + misspelt.count == 0)
         report(exam, "settings", FINE, "no mistakes", NULL);
 }
 
@@ -65,16 +68,10 @@ static void check_model(struct examination *exam)
         report(exam, "model", FINE, describe_model(path, &model, id), NULL);
 }
 
-static void count_value(const char *bytes, size_t length, void *count)
-{
-    (void)bytes, (void)length;
-    ++*(size_t *)count;
-}
-
 static void count_record(const struct record *record, const char *bytes, size_t length, void *count)
 {
-    (void)record;
-    count_value(bytes, length, count);
+    (void)record, (void)bytes, (void)length;
+    ++*(size_t *)count;
 }
 
 static const char writable_cure[] =
@@ -82,24 +79,27 @@ static const char writable_cure[] =
 
 static void check_cache(struct examination *exam)
 {
-    struct store cache = cache_store(exam->settings);
-    cache.patient = true;
-    size_t entries = 0;
-    store_put(&cache, (struct hash){0}, (struct text){0});
-    const bool works = store_each(&cache, count_value, &entries) && store_commit(&cache);
-    store_close(&cache);
+    struct cache cache = cache_of(exam->settings, true);
+    size_t entries;
+    uint64_t bytes = 0;
+    bool works = cache_survey(&cache, &entries, &bytes);
+    const bool spoilt = store_is_spoilt(&cache.recent) || store_is_spoilt(&cache.older);
+    cache_put(&cache, (struct hash){0}, (struct text){0});
+    works = works && cache_flush(&cache);
+    cache_close(&cache);
     const char *const aside = cache_set_aside_path(&cache);
     if (!works)
         report(exam, "cache", PROBLEM, error_last(),
-               cache.health == STORE_DAMAGED || cache.health == STORE_NEWER
-                   ? "Run 'mlcc clean'. Nothing is lost but time."
-                   : writable_cure);
+               spoilt ? "Run 'mlcc clean'. Nothing is lost but time." : writable_cure);
     else if (access(aside, F_OK) == 0)
         report(exam, "cache", WARNING,
-               string_format("a damaged or full cache was set aside as '%s'", aside),
+               string_format("a damaged cache was set aside as '%s'", aside),
                "Run 'mlcc clean' to remove it.");
     else
-        report(exam, "cache", FINE, string_format("%s: %zu entries", cache.directory, entries),
+        report(exam, "cache", FINE,
+               string_format("%s: %zu entries, %.1fM of %s", cache.recent.directory, entries,
+                             (double)bytes / (1 << 20),
+                             settings_get(exam->settings, SETTING_CACHE_SIZE)),
                NULL);
 }
 
@@ -115,7 +115,12 @@ static void check_feedback(struct examination *exam)
     feedback_each(directory, count_record, &records, &problems);
     for (size_t i = 0; i < problems.count; i++)
         report(exam, "feedback", PROBLEM, problems.items[i],
-               "Move the damaged file (data.mdb, if none is named) out of that folder.");
+               "Every record that can be read is still used. Run 'mlcc doctor' again to check.");
+    const struct strings aside = feedback_set_aside(directory);
+    for (size_t i = 0; i < aside.count; i++)
+        report(exam, "feedback", WARNING,
+               string_format("'%s' was damaged, and is set aside", aside.items[i]),
+               "Its intact records are back in the store, so you may delete it.");
     if (problems.count == 0)
         report(exam, "feedback", FINE, string_format("%s: %zu records", directory, records), NULL);
 }

@@ -45,7 +45,7 @@ static void judge_function(const struct plan_entry *entry, const struct record *
 
 /* `entries` are all of one file's. */
 static void judge_file(const char *source, const struct plan_entry *entries, size_t count,
-                       struct store *cache, struct staleness *found)
+                       struct cache *cache, struct staleness *found)
 {
     struct hash contents;
     struct record build;
@@ -78,8 +78,7 @@ static struct staleness judge_plan(const struct examination *exam, const struct 
     struct staleness found = {0};
     struct strings profiles = {0};
     directory_list(profile_folder(exam->project->plan), &profiles);
-    struct store cache = cache_store(exam->settings);
-    cache.patient = true;
+    struct cache cache = cache_of(exam->settings, true);
     for (size_t first = 0, end = 0; first < plan->count; first = end) {
         const struct plan_entry *const entry = &plan->entries[first];
         while (end < plan->count && string_equal(plan->entries[end].unit, entry->unit))
@@ -91,7 +90,7 @@ static struct staleness judge_plan(const struct examination *exam, const struct 
             note(&found.missing_profiles, entry->unit);
         judge_file(path_join(exam->project->root, entry->unit), entry, end - first, &cache, &found);
     }
-    store_close(&cache);
+    cache_close(&cache);
     return found;
 }
 

@@ -193,12 +193,11 @@ static int run(const struct cli *cli)
 {
     const char *const name = cli->operands.items[0];
     warn_of_bad_plan(path_absolute(name));
-    struct store cache = cache_store(&cli->project.settings);
-    cache.patient = true;
+    struct cache cache = cache_of(&cli->project.settings, true);
     struct record record;
     const bool found = cache_find_latest(&cache, path_absolute(name), &record);
-    store_close(&cache);
-    if (cache.health != STORE_USABLE)
+    cache_close(&cache);
+    if (cache.recent.health != STORE_USABLE)
         cli_fail(EXIT_FAILURE, "%s; see 'mlcc doctor'", error_last());
     if (!found && !file_is_regular(name))
         cli_fail(EXIT_FAILURE, "there is no file '%s'", printable(name));

@@ -67,9 +67,9 @@ static int run(const struct cli *cli)
     else if (output)
         printf("Wrote %s from %zu records.\n", printable(output), verdict.records);
     else if (verdict.promoted)
-        printf("Promoted %s: %s.\n", printable(verdict.path), verdict.reason);
+        printf("Promoted %s: %s.\n", printable(verdict.path), printable(verdict.reason));
     else
-        printf("Kept the current model: %s.\n", verdict.reason);
+        printf("Kept the current model: %s.\n", printable(verdict.reason));
     return EXIT_SUCCESS;
 }
 

@@ -146,7 +146,7 @@ void hotspots_find_builds(struct hotspots *hotspots, const struct settings *sett
 {
     struct gathering gathering = {.hotspots = hotspots};
     feedback_each(feedback_directory(settings), gather, &gathering, &(struct strings){0});
-    struct store cache = cache_store(settings);
+    struct cache cache = cache_of(settings, false);
     for (struct record *build = gathering.builds; build < gathering.builds + gathering.count;
          build++) {
         /* A later compile may have taken older decisions from the cache. */
@@ -156,5 +156,5 @@ void hotspots_find_builds(struct hotspots *hotspots, const struct settings *sett
         for (size_t i = is_intact(build) ? 0 : hotspots->count; i < hotspots->count; i++)
             offer(&hotspots->items[i], build);
     }
-    store_close(&cache);
+    cache_close(&cache);
 }

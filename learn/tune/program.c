@@ -7,9 +7,11 @@
 #include "base/identity.h"
 #include "base/path.h"
 #include "learn/tune/walk.h"
+#include "predict/profile.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static bool is_compile(const struct record *record)
 {
@@ -118,6 +120,12 @@ static bool is_for_another_build(const struct program *program, const struct pla
 static bool read_old_plan(struct program *program)
 {
     struct plan plan = {0};
+    /* A clone can hold a link that leads anywhere, and a tune writes and deletes in this folder. */
+    const char *const profiles = profile_folder(program->plan_path);
+    struct stat status;
+    if (lstat(profiles, &status) == 0 && S_ISLNK(status.st_mode))
+        return error_set("'%s' is a symbolic link, which a tune does not write through; remove it",
+                         profiles);
     if (file_is_regular(program->plan_path) && !plan_load(program->plan_path, &plan))
         return false;
     const bool same_compiler = string_equal(plan.compiler, program->compiler);

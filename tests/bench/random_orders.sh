@@ -4,6 +4,7 @@
 # plugin for gets one from `mlcc doctor`. NEWER_GCC names one; else micromamba fetches conda-forge's.
 . "$(dirname "$0")/lib.sh"
 . "$(dirname "$0")/variants.sh"
+. "$(dirname "$0")/../random.sh"
 
 least=2000
 
@@ -12,27 +13,6 @@ newer_gcc() {
     [ -x "$found" ] ||
         quietly micromamba create -y -p "$BENCH_WORK/conda" -c conda-forge gcc_linux-64 gxx_linux-64
     echo "$found"
-}
-
-# draw SEED FAMILY: a line of a plan for each function on stdin.
-draw() {
-    topic=flags
-    [ "$2" = gcc ] || topic=clang-flags
-    { mlcc help $topic | sed 's/^/knob /' && mlcc help passes | grep " $2" | sed 's/^/pass /' && sed 's/^/name /'; } |
-        awk -v seed="$1" 'function below(n) { return int(rand() * n) }
-            BEGIN { srand(seed) }
-            $1 == "knob" { knobs[knob_count++] = substr($0, 6) }
-            $1 == "pass" && $2 != "stock" { passes[pass_count++] = $2 }
-            $1 == "name" {
-                line = "*:" substr($0, 6) " ="
-                for (i = 0; i < knob_count; i++)
-                    if (below(knob_count) < 8) line = line " " choices[1 + below(split(knobs[i], choices))]
-                steps = 1 + below(40)
-                stock = below(2 * steps)
-                for (i = 0; i < steps; i++)
-                    line = line (i ? "," : " --passes=") (i == stock ? "stock," : "") passes[below(pass_count)]
-                print line
-            }'
 }
 
 printed() {

@@ -1,0 +1,49 @@
+# shellcheck shell=sh
+# Csmith's random programs, plain against random decisions and orders of passes. A program that comes
+# out differently is kept with its plan, under BENCH_WORK.
+. "$(dirname "$0")/lib.sh"
+. "$(dirname "$0")/../random.sh"
+
+batch=100
+
+# measure COMPILER FIRST_SEED: goes on until a batch of programs has been compared.
+measure() (
+    export MLCC_DIR="$work/$1-$2/store" MLCC_LOG="$work/$1-$2.log"
+    rm -rf "$work/$1-$2"
+    mkdir "$work/$1-$2"
+    cd "$work/$1-$2"
+    seed=$2 compared=0 changed=0 endless=0 wrong=0
+    while [ $compared -lt $batch ]; do
+        seed=$((seed + 1))
+        outcome=$(differ $seed "$1" 2>>errors)
+        case $outcome in
+        endless)
+            endless=$((endless + 1))
+            continue
+            ;;
+        different)
+            wrong=$((wrong + 1))
+            mkdir -p "$work/wrong/$1-$seed"
+            cp random.c mlcc.plan "$work/wrong/$1-$seed"
+            ;;
+        esac
+        compared=$((compared + 1))
+        cmp -s plain decided || changed=$((changed + 1))
+    done
+    echo "$compared $endless $changed $(mlcc stats --json | jq -r '"\(.functions_changed) \(.fallbacks)"') $wrong"
+)
+
+for compiler in ${BENCH_COMPILERS:-gcc clang-14 clang-19}; do
+    case $compiler in
+    gcc) batches=$(seq 1 10) ;;
+    clang-14) batches=$(seq 11 15) ;;
+    *) batches=$(seq 16 20) ;;
+    esac
+    for number in ${BENCH_BATCHES:-$batches}; do
+        row "$compiler-$number" measure "$compiler" "${number}000"
+    done >"$work/batches.$$"
+    awk -v compiler="$compiler" '{ for (i = 2; i <= NF; i++) sum[i] += $i }
+        END { printf "%s", compiler; for (i = 2; i <= NF; i++) printf " %d", sum[i]; print "" }' "$work/batches.$$"
+done >"$work/table.$$"
+table Compiler 'programs compared' 'left out as endless' 'with other code' 'decisions applied' fall-backs \
+    'wrong output' <"$work/table.$$"

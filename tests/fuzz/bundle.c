@@ -1,0 +1,33 @@
+/* A feedback bundle: as a file, compressed or not, and as the body of a record with a right
+ * checksum. */
+#include "learn/feedback/archive.h"
+#include "learn/feedback/sanity.h"
+#include "tests/fuzz/fuzz.h"
+
+static void visit(const struct record *record, const char *bytes, size_t length, void *problems)
+{
+    (void)bytes, (void)length;
+    if (!record_is_sane(record, "bundle", problems))
+        return;
+    record_level(record);
+    struct text first = {0};
+    struct text second = {0};
+    struct record again;
+    record_write(record, &first);
+    REQUIRE(record_parse(first.data, first.length, &again));
+    REQUIRE(hash_equal(record_key(&again), record_key(record)));
+    record_write(&again, &second);
+    REQUIRE(string_equal(first.data, second.data));
+}
+
+static void fuzz(struct text *input)
+{
+    struct strings problems = {0};
+    archive_scan(as_file(input), visit, &problems, &problems);
+    const char *const end = strstr(input->data, "\nend\t");
+    const size_t body = end ? (size_t)(end - input->data) : input->length;
+    struct text sealed = {0};
+    text_append(&sealed, input->data, body);
+    text_format(&sealed, "\nend\t%s\n", hash_to_string(hash_bytes(input->data, body)));
+    record_scan(&sealed, "bundle", visit, &problems, &problems);
+}

@@ -1,0 +1,58 @@
+/* What the libFuzzer targets share. Each defines fuzz(), and states with REQUIRE what must hold of
+ * anything that its parser accepts. */
+#ifndef MLCC_TESTS_FUZZ_FUZZ_H
+#define MLCC_TESTS_FUZZ_FUZZ_H
+
+#include "base/arena.h"
+#include "base/file.h"
+#include "predict/decision.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define REQUIRE(condition) require(condition, #condition)
+
+static inline void require(bool holds, const char *condition)
+{
+    if (holds)
+        return;
+    fprintf(stderr, "does not hold: %s\n", condition);
+    abort();
+}
+
+/* A path to read the input from, until the next call. */
+static inline const char *as_file(const struct text *input)
+{
+    static int fd = -1;
+    if (fd >= 0)
+        close(fd);
+    fd = file_anonymous();
+    REQUIRE(file_write_descriptor(fd, input->data, input->length));
+    return string_format("/proc/self/fd/%d", fd);
+}
+
+/* Only what is on the allow-list can be read back. */
+static inline void require_allowed(const struct knob_table *table, const struct decision *decision)
+{
+    const char *const spelling = decision_spell(table, decision);
+    const char *rest = spelling;
+    struct decision again;
+    REQUIRE(choices_read(table, &rest, &again) == CHOICES_SOUND);
+    REQUIRE(string_equal(decision_spell(table, &again), spelling));
+}
+
+static void fuzz(struct text *input);
+
+/* NOLINTNEXTLINE(misc-definitions-in-headers): each target is one file */
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
+{
+    const uint64_t mark = arena_mark();
+    struct text input = {.data = string_slice((const char *)bytes, length), .length = length};
+    fuzz(&input);
+    arena_release(mark);
+    return 0;
+}
+
+#endif

@@ -1,0 +1,29 @@
+/* mlcc.plan. What is read must also survive being written, as a tune does to pins. */
+#include "predict/plan.h"
+#include "base/error.h"
+#include "tests/fuzz/fuzz.h"
+
+static void fuzz(struct text *input)
+{
+    struct plan plan;
+    if (!plan_parse(input, "plan", &plan)) {
+        REQUIRE(string_after(error_last(), "plan:") != NULL);
+        return;
+    }
+    for (const struct plan_entry *it = plan.entries; plan.count && it < plan.entries + plan.count;
+         it++) {
+        REQUIRE(!strpbrk(it->function, "\t\n"));
+        require_allowed(*it->function ? &function_knob_table : &file_knob_table, &it->decision);
+        plan_find_function(&plan, it->unit, it->function, true, true);
+        plan_find_file(&plan, it->unit);
+    }
+    const struct text written = plan_format(&plan);
+    struct plan again;
+    REQUIRE(plan_parse(&written, "plan", &again));
+    REQUIRE(again.count == plan.count);
+    for (size_t i = 0; i < plan.count; i++) {
+        REQUIRE(string_equal(again.entries[i].unit, plan.entries[i].unit));
+        REQUIRE(string_equal(again.entries[i].function, plan.entries[i].function));
+        REQUIRE(decision_distance(&again.entries[i].decision, &plan.entries[i].decision) == 0);
+    }
+}

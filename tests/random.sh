@@ -1,0 +1,51 @@
+# shellcheck shell=sh
+# Random decisions, and random programs to try them on. Shared by the tests and the benchmarks.
+
+# draw SEED FAMILY: a line of a plan for each function on stdin, with about eight flags and up to 40 passes.
+draw() {
+    topic=flags
+    [ "$2" = gcc ] || topic=clang-flags
+    { mlcc help $topic | sed 's/^/knob /' && mlcc help passes | grep " $2" | sed 's/^/pass /' && sed 's/^/name /'; } |
+        awk -v seed="$1" -v family="$2" 'function below(n) { return int(rand() * n) }
+            BEGIN { srand(seed) }
+            $1 == "knob" { knobs[knob_count++] = substr($0, 6) }
+            $1 == "pass" && $2 != "stock" { passes[pass_count++] = $2 }
+            $1 == "name" {
+                line = "*:" substr($0, 6) " ="
+                for (i = 0; i < knob_count; i++)
+                    if (below(knob_count) < 8) line = line " " choices[1 + below(split(knobs[i], choices))]
+                steps = 1 + below(40)
+                stock = below(2 * steps)
+                for (i = 0; i < steps; i++)
+                    line = line (i ? "," : " --passes=") (i == stock ? "stock," : "") passes[below(pass_count)]
+                if (family == "gcc" && !below(3))
+                    line = line sprintf(" --schedule-network=path>priority:%d,load>priority:%d,store>priority:%d",
+                        below(250) - 125, below(250) - 125, below(250) - 125)
+                print line
+            }'
+}
+
+# differ SEED COMPILER: builds Csmith's program in the current folder, plainly and with random decisions.
+# Prints "same", "different", or "endless" if the plain build does not finish and so can judge nothing.
+differ() {
+    level=$(echo -O2 -Os -O2 -O3 -O1 | cut -d ' ' -f $(($1 % 5 + 1)))
+    # Otherwise most of a program ends up in main().
+    [ $(($1 / 5 % 3)) -eq 0 ] || level="$level -fno-inline"
+    csmith --seed "$1" --max-funcs 8 --no-argc --concise >random.c
+    # shellcheck disable=SC2086 # one or two words
+    set -- "$1" "$2" -w $level -I/usr/include/csmith random.c
+    differ_seed=$1
+    shift
+    "$@" -o plain
+    prlimit --cpu=1 ./plain >plain.out 2>&1 || {
+        echo endless
+        return
+    }
+    { echo main && grep -o 'func_[0-9]*' random.c | sort -u; } | draw "$differ_seed" "${1%%-*}" >mlcc.plan
+    MLCC_PLAN=$PWD/mlcc.plan MLCC_MODEL=none MLCC_EFFORT=quick mlcc "$@" -o decided
+    if prlimit --cpu=60 ./decided >decided.out 2>&1 && cmp -s plain.out decided.out; then
+        echo same
+    else
+        echo different
+    fi
+}
