@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.21)
-project(mlcc VERSION 0.1.0 LANGUAGES C)
+project(mlcc VERSION 0.1.0 LANGUAGES C
+  DESCRIPTION "compiler wrapper that picks optimisations for each function")
 
+option(MLCC_LEAN "Build for GCC only, and without mlcc-retrain, XGBoost and the tests" OFF)
 option(MLCC_WERROR "Treat compiler warnings as errors" OFF)
 option(MLCC_PLUGIN "Build the plugins for the compilers whose headers are installed" ON)
 option(MLCC_TESTS "Build the programs that the tests and benchmarks use" ON)
@@ -17,6 +19,7 @@ include(cmake/dependencies.cmake)
 include(cmake/grammar.cmake)
 
 include_directories(${PROJECT_SOURCE_DIR})
+add_compile_options(-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
 add_compile_options(-Wall -Wextra $<$<BOOL:${MLCC_WERROR}>:-Werror>)
 # Fused multiply-adds would make a model's bytes, and so its decisions, depend on the machine.
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wshadow;-Wconversion;-ffp-contract=off;-fno-math-errno>")
@@ -50,7 +53,9 @@ endfunction()
 mlcc_library(base FOLDERS base USES dependency::xxhash)
 if(MLCC_SANITIZE)
   # Through base they reach every program, and nothing that a compiler or a workload loads.
-  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  # An empty array is a null pointer here, and pointer-overflow objects to adding 0 to one.
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize=pointer-overflow
+    -fno-sanitize-recover=all)
   target_compile_options(base PUBLIC ${sanitizers} -O1 -gline-tables-only)
   target_link_options(base PUBLIC ${sanitizers})
 endif()
@@ -60,16 +65,12 @@ mlcc_library(extract FOLDERS extract
 mlcc_library(predict FOLDERS predict USES base extract)
 mlcc_library(cache FOLDERS cache USES base extract dependency::lmdb)
 mlcc_library(ccwrap FOLDERS ccwrap USES extract predict cache)
-mlcc_library(learn FOLDERS learn/measure learn/search learn/feedback learn/train learn/corpus
-  learn/tune learn/nightly learn/neat learn/evolve
-  USES extract predict cache m dependency::z dependency::xgboost)
-mlcc_library(tools FOLDERS tools USES learn dependency::jansson)
+mlcc_library(learn FOLDERS learn/measure learn/search learn/neat learn/feedback learn/tune
+  learn/nightly USES extract predict cache m dependency::z)
+mlcc_library(tools FOLDERS tools tools/report USES learn dependency::jansson)
 
 mlcc_program(mlcc bin ccwrap/main.c ccwrap)
 mlcc_program(mlcc-tool libexec/mlcc tools/main.c tools)
-mlcc_program(mlcc-retrain bin tools/retrain_main.c tools)
-# Only the trainer loads XGBoost.
-target_link_options(mlcc-tool PRIVATE LINKER:--as-needed)
 # Relocating Capstone's tables would cost every call of a position-independent wrapper a millisecond.
 target_link_options(mlcc PRIVATE -no-pie LINKER:--as-needed)
 target_link_libraries(mlcc PRIVATE m)
@@ -79,26 +80,13 @@ file(CREATE_LINK mlcc ${PROJECT_BINARY_DIR}/bin/mlc++ SYMBOLIC)
 install(FILES ${PROJECT_BINARY_DIR}/bin/mlc++ DESTINATION bin)
 
 mlcc_data(predict/bundled.model share/mlcc/bundled.model)
-mlcc_data(integration/cmake/toolchain.cmake share/mlcc/toolchain.cmake)
-mlcc_data(integration/nightly/crontab share/mlcc/nightly/crontab)
-mlcc_data(integration/nightly/github-actions.yml share/mlcc/nightly/github-actions.yml)
-mlcc_data(integration/systemd/mlcc-retrain.timer share/systemd/user/mlcc-retrain.timer)
-# The service needs the program's absolute path, which is known only on installing.
-install(CODE "set(MLCC_RETRAIN \"\\\"\${CMAKE_INSTALL_PREFIX}/bin/mlcc-retrain\\\"\")
-  configure_file(\"${PROJECT_SOURCE_DIR}/integration/systemd/mlcc-retrain.service.in\"
-    \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/share/systemd/user/mlcc-retrain.service\" @ONLY)")
-file(GLOB_RECURSE corpus CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/learn learn/corpus/*)
-list(FILTER corpus EXCLUDE REGEX "^corpus/[^/]*\\.[ch]$")
-foreach(file IN LISTS corpus)
-  mlcc_data(learn/${file} share/mlcc/${file})
-endforeach()
 
-add_library(timer MODULE integration/timer/timer.c)
-set_target_properties(timer PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/mlcc)
-target_link_libraries(timer PRIVATE rt)
-install(TARGETS timer DESTINATION lib/mlcc)
-
+if(NOT MLCC_LEAN)
+  include(cmake/trainer.cmake)
+endif()
 add_subdirectory(integration)
-if(MLCC_TESTS)
+include(cmake/manual.cmake)
+include(cmake/package.cmake)
+if(MLCC_TESTS AND NOT MLCC_LEAN)
   add_subdirectory(tests)
 endif()

@@ -22,7 +22,23 @@ bool compiler_name_is_known(const char *name)
 
 bool compiler_name_is_launcher(const char *name)
 {
-    return string_matches(path_base(name), "ccache sccache distcc icecc");
+    return string_matches(path_base(name), "ccache sccache") || compiler_name_is_distributor(name);
+}
+
+bool compiler_name_is_distributor(const char *name)
+{
+    return string_matches(path_base(name), "distcc icecc");
+}
+
+bool launcher_distributes(const struct strings *launcher)
+{
+    const char *const behind = getenv("CCACHE_PREFIX");
+    struct strings words = strings_split(behind && launcher->count > 0 ? behind : "", " ");
+    strings_extend(&words, launcher);
+    for (size_t i = 0; i < words.count; i++)
+        if (compiler_name_is_distributor(words.items[i]))
+            return true;
+    return false;
 }
 
 bool compiler_name_is_wrapper(const char *name)
@@ -120,6 +136,7 @@ static bool search(const char *name, struct compiler *compiler)
             .path = path,
             .name = first ? name : path,
             .cplusplus = strstr(path_base(name), "++") != NULL,
+            .distributes = compiler_name_is_distributor(resolved),
             .marker = is_plain_compiler(resolved)
                           ? NULL
                           : string_format(COMPILER_LOOP_MARKER "=%s%s", tried, identity),

@@ -11,6 +11,7 @@ struct compiler {
     const char *path;
     const char *name; /* its argv[0], from which GCC locates its own parts */
     bool cplusplus;   /* a driver that compiles .c files as C++ */
+    bool distributes; /* it is distcc or its like, under a compiler's name */
     /* For a script or another wrapper, the "MARKER=..." to put in its environment; else NULL. */
     const char *marker;
 };
@@ -26,6 +27,10 @@ bool compiler_find(const char *name, struct compiler *compiler);
 bool compiler_name_is_known(const char *name);
 /* Whether it is that of a compiler cache or distributor. */
 bool compiler_name_is_launcher(const char *name);
+/* Whether it is that of a program that sends compiles to other machines. */
+bool compiler_name_is_distributor(const char *name);
+/* Whether such a program is in the launcher, or behind it by CCACHE_PREFIX. */
+bool launcher_distributes(const struct strings *launcher);
 /* Whether it is mlcc's own, in any installation. */
 bool compiler_name_is_wrapper(const char *name);
 /* Where a command names its compiler: 1 if a launcher comes first, else 0. */

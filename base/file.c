@@ -73,6 +73,9 @@ bool file_write_descriptor(int fd, const void *bytes, size_t length)
 
 bool file_publish(const char *path, const void *bytes, size_t length)
 {
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
+        return error_set("cannot write '%s': it is not a regular file", path);
     char *const temporary = string_format("%s.XXXXXX", path);
     const int fd = mkostemp(temporary, O_CLOEXEC);
     if (fd < 0)

@@ -109,9 +109,12 @@ enum guard_outcome guard_run_apart(int (*work)(void *), void *context, unsigned 
         errand->outcome = guard_run(run_errand, errand, milliseconds);
         _exit(0);
     }
-    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
+    int status = 0;
+    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;
-    const enum guard_outcome outcome = errand->outcome;
+    /* A sanitizer exits where the work would have crashed. */
+    const enum guard_outcome outcome =
+        WIFEXITED(status) && WEXITSTATUS(status) != 0 ? GUARD_CRASHED : errand->outcome;
     *result = errand->result;
     munmap(errand, sizeof *errand);
     return outcome;

@@ -78,8 +78,8 @@ static char *cut_key(char *line)
     static const char keyword[] = "operator";
     for (char *at = line; *at; at++) {
         if (string_after(at, keyword)) {
-            at += strlen(keyword);
-            at += strspn(at, "+-*/%^&|!<>=") - 1;
+            at += strlen(keyword) - 1;
+            at += strspn(at + 1, "+-*/%^&|!<>=");
         } else if (*at == '=') {
             *at = '\0';
             return at + 1;

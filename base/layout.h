@@ -5,6 +5,7 @@
 
 #define LAYOUT_WRAPPER "bin/mlcc"
 #define LAYOUT_CXX_WRAPPER "bin/mlc++"
+#define LAYOUT_RETRAIN "bin/mlcc-retrain"
 #define LAYOUT_TOOL "libexec/mlcc/mlcc-tool"
 #define LAYOUT_PLUGINS "lib/mlcc"
 #define LAYOUT_PLUGIN_SUPPORT "lib/mlcc/support.o"

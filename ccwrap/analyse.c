@@ -112,7 +112,9 @@ static bool run_probe(struct call *call, struct unit *unit, struct child *child)
 
 enum reason unit_probe(struct call *call, struct unit *unit, struct plugin_report *report)
 {
-    struct child child = compiler_private_run(&call->compiler);
+    struct child child = call->toolchain.remote && can_probe_in_place(call)
+                             ? call_begin_command(call, true)
+                             : compiler_private_run(&call->compiler);
     const struct plugin_job job = {.family = call->toolchain.family, .observe = true};
     const bool done =
         (!call->toolchain.plugin || plugin_attach(&child, call->toolchain.plugin, &job)) &&

@@ -18,6 +18,7 @@ struct toolchain {
     enum family family;
     const char *name;   /* as from identity_name() */
     const char *plugin; /* NULL means one decision for the whole file, on the command line */
+    bool remote;        /* compiles may run on other machines */
     struct hash stamp;  /* changes with the compiler or the plugin */
 };
 

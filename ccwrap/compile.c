@@ -176,7 +176,8 @@ enum reason compile_decided(struct call *call, struct outcome *outcome)
         }
     }
     /* A launcher must see the compile, or a compiler cache would miss it next time. */
-    if (call->probe_wrote_outputs && !overwritten && call->launcher.count == 0) {
+    if (call->probe_wrote_outputs && !overwritten &&
+        (call->launcher.count == 0 || call->toolchain.remote)) {
         child_replay(&call->probe);
         *outcome = outcome_of(&call->probe);
         return REASON_NONE;

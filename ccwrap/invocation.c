@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/layout.h"
 #include "base/path.h"
+#include "base/tuning.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +11,7 @@
 #include <unistd.h>
 
 static const char subcommands[] =
-    "clean compare config doctor explain export help import run stats tune version";
+    "clean compare config doctor explain export help import report run stamp stats tune version";
 
 static bool is_own_name(const char *name)
 {
@@ -97,5 +98,9 @@ bool invocation_read(struct call *call, int argc, char **argv)
         call->launcher = strings_split(prefix, " \t");
     if (call->launcher.count > 0 && program_candidates(call->launcher.items[0]).count == 0)
         call->launcher.count = 0; /* the build can do without; `mlcc doctor` reports it */
+    /* A tune needs the plugin, and so compiles here. */
+    if (launcher_distributes(&call->launcher) &&
+        (getenv(TUNING_VARIABLE) || getenv(TUNING_WATCH_VARIABLE)))
+        call->launcher.count = 0;
     return compiler_find(name, &call->compiler);
 }

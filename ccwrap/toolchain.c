@@ -92,8 +92,10 @@ enum reason toolchain_find(struct call *call)
     if (string_after(answer.identity.target, "bpf"))
         return REASON_FREESTANDING;
     call->toolchain.name = identity_name(&answer.identity);
-    if (answer.plugin_works)
+    /* Another machine has neither the plugin nor its job, and distccd refuses -fplugin. */
+    call->toolchain.remote = call->compiler.distributes || launcher_distributes(&call->launcher);
+    if (answer.plugin_works && !call->toolchain.remote)
         call->toolchain.plugin = plugin_path(&call->settings, &answer.identity);
-    hash_add_number(&call->toolchain.stamp, answer.plugin_works);
+    hash_add_number(&call->toolchain.stamp, call->toolchain.plugin != NULL);
     return REASON_NONE;
 }

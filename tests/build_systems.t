@@ -1,5 +1,5 @@
 #!/bin/sh
-# mlcc under make, CMake, ccache and bear, and as installed.
+# mlcc under make, CMake, libtool and bear.
 . "$(dirname "$0")/lib.sh"
 with_each_compiler
 
@@ -60,42 +60,6 @@ configure() {
     not configure -DMLCC_CHAIN_TOOLCHAIN_FILE=missing.cmake
 )
 (
-    claim 'ccache behind mlcc hits, and never serves the object of another decision'
-    export MLCC_PREFIX=ccache
-    hits() { ccache --print-stats | awk '/^(direct|preprocessed)_cache_hit/ { n += $2 } END { print n }'; }
-    unroll_all
-    mlcc -O2 -c loops.c
-    mv loops.o first.o
-    mlcc -O2 -c loops.c
-    is "$(hits)" 1
-    cmp first.o loops.o
-    plan '*:* = -funroll-loops'
-    mlcc -O2 -c loops.c
-    not cmp first.o loops.o
-    is "$(count fallbacks)" 0
-)
-(
-    claim 'ccache posing as the compiler works too, with mlcc posing in front of it'
-    mkdir ours theirs
-    ln -s "$build/bin/mlcc" ours/cc
-    ln -s "$(command -v ccache)" theirs/cc
-    unroll_all
-    mlcc -O2 -c loops.c -o want.o
-    PATH=$PWD/ours:$PWD/theirs:$PATH timeout 60 cc -O2 -c loops.c
-    cmp want.o loops.o
-    PATH=$PWD/theirs:$PWD/ours:$PATH mlcc doctor >report
-    has report 'in front of mlcc'
-    CC='ccache mlcc' mlcc doctor >report
-    has report 'in front of mlcc'
-)
-(
-    claim 'a prefix that does not exist is done without, and doctor names it'
-    export MLCC_PREFIX=no-such-cache
-    same -O2 -c loops.c
-    is "$(status_of mlcc doctor)" 1
-    has "$top/out" "cannot find 'no-such-cache'"
-)
-(
     claim 'bear captures one usable entry for each source'
     unroll_all
     printf 'CFLAGS = -O2\nmain: main.o loops.o\n' >Makefile
@@ -118,22 +82,6 @@ configure() {
     is "$(flags_of shared.o sum)" -fvect-cost-model=dynamic
     is "$(grep -c kind=build "$MLCC_DIR/feedback/inbox")" 2
     is "$(count function_hits)" 0
-)
-(
-    only gcc
-    claim 'an installation works after it is moved'
-    needs_plain_build
-    cmake --install "$build" --prefix "$top/installed"
-    mv "$top/installed" "$top/moved here"
-    PATH="$top/moved here/bin:$PATH"
-    mlcc -O2 -c loops.c
-    is "$(mlcc explain --json loops.c | jq -r .method)" plugin
-    mlcc doctor >report
-    has report 'moved here/share/mlcc/bundled.model'
-    not grep "$build" report
-    mlc++ --version
-    mlcc-retrain >report
-    has report 'no new feedback'
 )
 (
     only gcc

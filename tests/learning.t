@@ -86,6 +86,7 @@ END
 )
 (
     claim 'collect goes on after the bundled rounds instead of repeating them'
+    needs_plain_build
     recipe true
     cmake --install "$build" --prefix "$top/installed"
     PATH=$top/installed/bin:$PATH

@@ -23,7 +23,7 @@ trap 'chmod -R u+rwx "$scratch"; rm -rf "$scratch"' EXIT
 for variable in $(env | sed -n 's/^\(MLCC_[A-Z_]*\|XDG_[A-Z_]*\|CCACHE_[A-Z_]*\)=.*/\1/p'); do
     unset "$variable"
 done
-unset CC CXX CFLAGS CPPFLAGS LDFLAGS MAKEFLAGS MAKELEVEL SOURCE_DATE_EPOCH
+unset CMAKE_PREFIX_PATH CC CXX CFLAGS CPPFLAGS LDFLAGS MAKEFLAGS MAKELEVEL SOURCE_DATE_EPOCH
 export PATH="$build/bin:$PATH" LC_ALL=C MLCC_SYSTEM_CONF="$scratch/none"
 : >"$scratch/claims"
 
@@ -43,6 +43,7 @@ fi
 with_each_compiler() {
     [ -z "${TEST_COMPILER:-}" ] || return 0
     for TEST_COMPILER in gcc clang-14; do
+        [ $TEST_COMPILER = gcc ] || build=${TEST_CLANG_BUILD:-$build}
         if command -v $TEST_COMPILER >/dev/null; then
             MLCC_BUILD=$build TEST_COMPILER=$TEST_COMPILER "$0" || echo 'Bail out! The file did not finish.'
         else
@@ -99,9 +100,23 @@ skip() {
     exit 0
 }
 
-# Ends a test that a sanitizer's libraries and address space would spoil.
+# For a test that a sanitizer's libraries and address space would spoil, or that installs.
 needs_plain_build() {
+    build=${build%/sanitized}
+    PATH=$build/bin:$PATH
     [ ! -d "$build/fuzz" ] || skip 'this build has sanitizers'
+}
+
+# For a long test of a variation on what others cover, which CI has no time for.
+slow() {
+    [ -n "${TEST_ALL:-}" ] || skip 'it is slow; see tests/run --all'
+}
+
+# needs PROGRAM...
+needs() {
+    for program; do
+        PATH=$PATH:/usr/sbin command -v "$program" >/dev/null || skip "there is no $program"
+    done
 }
 
 needs_namespaces() {
@@ -186,7 +201,7 @@ run_side() {
 
 # use COMPILER: `same` then compares with that one, and a bare mlcc wraps it.
 use() {
-    command -v "$1" >/dev/null || skip "there is no $1"
+    needs "$1"
     export MLCC_COMPILER="$1"
 }
 

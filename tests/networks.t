@@ -94,10 +94,12 @@ done
 (
     claim "each of the scheduler's inputs has an effect, and the program stays right"
     cp "$tests"/../examples/demo/*.[ch] .
-    cat signal.c words.c >both.c
+    cat signal.c words.c picture.c >both.c
+    echo 'long mix(long *restrict to, const long *from, long a, long b)
+        { to[0] = a; to[5] = b; to[9] = from[1] * a; return (a * b + from[2]) * (a ^ b) * from[3]; }' >>both.c
     code_with() {
         plan "*:* = --schedule-network=$1"
-        MLCC_EFFORT=quick mlcc -O2 -c both.c
+        MLCC_EFFORT=quick mlcc -O2 -fschedule-insns -c both.c
         cksum <both.o
     }
     # Through a hidden node, since an input that is the same for a whole block would shift it all alike.

@@ -14,7 +14,7 @@
     done <names
     is "$(mlcc version)" "mlcc $(mlcc version --json | jq -r .version)"
     mlcc-retrain --help >out
-    has out 'mlcc-retrain collect'
+    has out '  collect '
     is "$(status_of mlcc-retrain nonsense)" 2
 )
 (

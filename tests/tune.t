@@ -91,6 +91,7 @@
 )
 (
     claim 'a cap on growth holds'
+    slow
     project
     tune --max-growth 5%
     size -A app "$top/plain/app" | awk '$1 == ".text" { n[++i] = $2 } END { exit n[1] > 1.05 * n[2] }'
@@ -118,6 +119,7 @@ done
 )
 (
     claim 'several workloads are timed, and a check run is reported apart'
+    slow
     project
     budget=15 tune --run ./app --run './app 9000' --check-run './app 7000'
     won
@@ -126,6 +128,7 @@ done
 )
 (
     claim 'a terminal shows progress, then the tables and the verdict'
+    slow
     project
     command script -qec 'mlcc tune --build make --run ./app --budget 10s' /dev/null >"$top/out" ||
         fail "$(cat "$top/out")"

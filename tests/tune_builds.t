@@ -22,6 +22,7 @@ END
 )
 (
     claim 'one command that compiles and links everything'
+    slow
     project
     tune --build 'cc -O2 -pthread main.c kernel.c rare.c -o app'
     won
@@ -29,6 +30,7 @@ END
 )
 (
     claim 'a build that moves its objects, and so needs its sources touched'
+    slow
     project
     # shellcheck disable=SC2016 # make expands these
     printf '%%.o: %%.c\n\t%s\n' '$(CC) $(CFLAGS) -c $< -o $@.new && mv $@.new $@' >>Makefile
@@ -39,6 +41,7 @@ END
 )
 (
     claim 'a build that cannot tell what is out of date needs --clean'
+    slow
     project
     build='[ -f done ] || { cc -O2 -pthread *.c -o app && touch done; }'
     refused 'give --clean CMD' --build "$build" --run ./app
@@ -71,6 +74,7 @@ END
 )
 (
     claim 'autotools and libtool, with a shared and a static library, configured for gcc'
+    slow
     project
     rm Makefile
     printf '%s\n' 'AC_INIT([app], [1])' 'AM_INIT_AUTOMAKE([foreign])' AC_PROG_CC LT_INIT \

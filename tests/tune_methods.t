@@ -9,6 +9,7 @@ method() {
 
 (
     claim 'an unprivileged user gets paired runs in namespaces, sampled by perf_event_open'
+    needs_plain_build
     project
     if [ "$(id -u)" -eq 0 ]; then
         cmake --install "$build" --prefix "$top/prefix"
@@ -41,6 +42,7 @@ method() {
 )
 (
     claim 'where both are refused and the program is static, the search is by file'
+    slow
     project
     launcher="$build/helpers/deny unshare $build/helpers/deny perf_event_open" budget=20 \
         tune --no-pgo --build 'make LDFLAGS=-static'
@@ -49,6 +51,7 @@ method() {
 )
 (
     claim 'a threaded workload is timed by wall clock'
+    slow
     needs_perf
     project
     budget=15 tune --run './app 12000 2'
@@ -57,6 +60,7 @@ method() {
 )
 (
     claim 'a workload that writes files is still paired, each side with files of its own'
+    slow
     needs_namespaces
     project
     tune --run "mkdir scratch && ./app >scratch/x && mv scratch/x result && rmdir scratch && cp result '$top/far'" \
@@ -66,6 +70,7 @@ method() {
 )
 (
     claim 'a workload that cannot run twice at once alternates'
+    slow
     needs_namespaces
     project
     tune --run "flock -n '$top/lock' ./app"
@@ -84,6 +89,7 @@ done
 unset launcher
 (
     claim 'a check judges output that varies'
+    slow
     project
     tune --run 'date +%N; ./app' --check "grep -qx $("$top/plain/app")"
     won

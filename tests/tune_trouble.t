@@ -66,6 +66,7 @@ done
 )
 (
     claim 'a stage whose build fails is dropped, and the others go on'
+    slow
     project
     script fragile 'case " $* " in *" -flto=auto "*) exit 1 ;; esac; exec gcc "$@"'
     CC=fragile budget=15 tune --lto
@@ -107,6 +108,7 @@ done
 )
 (
     claim 'a full disk stops a tune cleanly, and a rerun with room resumes'
+    slow
     needs_namespaces
     project
     mkdir "$top/disk"

@@ -63,7 +63,7 @@ cloned() {
 
 # How many feedback records there are with all of these fields, such as kind=trial.
 recorded() {
-    cat "$MLCC_DIR"/feedback/* | grep -ao 'mlcc-feedback.*' | while read -r line; do
+    find "$MLCC_DIR/feedback" -maxdepth 1 -type f -exec cat {} + | grep -ao 'mlcc-feedback.*' | while read -r line; do
         for field; do
             case "$line	" in *"	$field	"*) ;; *) continue 2 ;; esac
         done

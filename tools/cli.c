@@ -49,10 +49,16 @@ void cli_print_help(const char *program, const struct subcommand *subcommand)
            subcommand->operands ? subcommand->operands : "", subcommand->summary);
     for (size_t i = 0; i < MOST_OPTIONS && subcommand->options[i].name; i++) {
         const struct cli_option *const option = &subcommand->options[i];
-        printf("%s  --%-18s %s\n", i == 0 ? "\n" : "",
+        printf("%s  --%-17s  %s\n", i == 0 ? "\n" : "",
                string_format("%s %s", option->name, option->value ? option->value : ""),
                option->summary);
     }
+}
+
+void cli_print_list(const struct subcommand *const *list)
+{
+    for (; *list; list++)
+        printf("  %-9s %s\n", (*list)->name, (*list)->summary);
 }
 
 const struct subcommand *cli_find(const char *program, const struct subcommand *const *list,
@@ -80,8 +86,11 @@ static void parse(struct cli *cli, int argc, char **argv)
             subcommand->options[i].name,
             subcommand->options[i].value ? required_argument : no_argument, NULL, FIRST_OPTION + i};
     opterr = 0;
-    for (int found; (found = getopt_long(argc, argv, subcommand->takes_command ? "+:h" : ":h",
-                                         table, NULL)) != -1;) {
+    const char letters[] = {'+', ':', 'h', subcommand->short_for_first, ':', '\0'};
+    for (int found; (found = getopt_long(argc, argv, letters + !subcommand->takes_command, table,
+                                         NULL)) != -1;) {
+        if (found == subcommand->short_for_first)
+            found = FIRST_OPTION;
         if (found == 'h') {
             cli_print_help(program_name, subcommand);
             exit(0);

@@ -23,6 +23,7 @@ struct subcommand {
     bool stops_at_once; /* on a signal: it starts no process, and leaves nothing half done */
     const char *summary;
     struct cli_option options[MOST_OPTIONS];
+    char short_for_first; /* a letter that stands for the first option, which has a value; or 0 */
     int (*run)(const struct cli *cli);
 };
 
@@ -41,7 +42,9 @@ struct cli {
 /* Parses the arguments after the subcommand's name, and runs it. `program` starts its messages. */
 int cli_run(const char *program, const struct subcommand *subcommand, int argc, char **argv);
 void cli_print_help(const char *program, const struct subcommand *subcommand);
-/* `list` ends with NULL. Fails with a message if there is no such subcommand. */
+/* `list` ends with NULL. The completions and the man pages read what these two print. */
+void cli_print_list(const struct subcommand *const *list);
+/* Fails with a message if there is no such subcommand. */
 const struct subcommand *cli_find(const char *program, const struct subcommand *const *list,
                                   const char *name);
 

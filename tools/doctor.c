@@ -158,6 +158,10 @@ static void check_launchers(struct examination *exam)
         report(exam, "prefix", PROBLEM,
                string_format("cannot find '%s', so it is not used", prefix.items[0]),
                "Install it, or remove the 'prefix' setting.");
+    else if (launcher_distributes(&prefix))
+        report(exam, "prefix", WARNING,
+               "compiles go to other machines, so mlcc decides per file, not per function",
+               "Make the builds that you ship without distcc or icecc.");
     const char *const cause = cache_in_front();
     if (cause)
         report(exam, "prefix", WARNING,

@@ -33,19 +33,12 @@ static const struct subcommand version_subcommand = {
     .run = run_version,
 };
 
-static const struct subcommand *const subcommands[] = {&tune_subcommand,
-                                                       &run_subcommand,
-                                                       &explain_subcommand,
-                                                       &stats_subcommand,
-                                                       &compare_subcommand,
-                                                       &export_subcommand,
-                                                       &import_subcommand,
-                                                       &doctor_subcommand,
-                                                       &config_subcommand,
-                                                       &clean_subcommand,
-                                                       &help_subcommand,
-                                                       &version_subcommand,
-                                                       NULL};
+static const struct subcommand *const subcommands[] = {
+    &tune_subcommand,    &run_subcommand,     &report_subcommand,
+    &explain_subcommand, &stats_subcommand,   &compare_subcommand,
+    &stamp_subcommand,   &export_subcommand,  &import_subcommand,
+    &doctor_subcommand,  &config_subcommand,  &clean_subcommand,
+    &help_subcommand,    &version_subcommand, NULL};
 
 static void print_overview(void)
 {
@@ -53,8 +46,7 @@ static void print_overview(void)
          "\n"
          "usage: mlcc [COMPILER] ARGUMENTS...    as in: CC=mlcc make\n"
          "       mlcc SUBCOMMAND [--help]\n");
-    for (size_t i = 0; subcommands[i]; i++)
-        printf("  %-9s %s\n", subcommands[i]->name, subcommands[i]->summary);
+    cli_print_list(subcommands);
     puts("\nmlcc-retrain measures programs and trains the model.");
 }
 

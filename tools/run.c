@@ -12,6 +12,7 @@
 #include "learn/measure/sampler.h"
 #include "predict/decision.h"
 #include "tools/subcommands.h"
+#include "tools/summary.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -81,7 +82,7 @@ static void print_text(const struct observed *run)
     }
 }
 
-static void print_json(const struct observed *run)
+static json_t *to_json(const struct observed *run)
 {
     json_t *const functions = json_array();
     for (const struct hotspot *it = run->hotspots.items;
@@ -98,10 +99,9 @@ static void print_json(const struct observed *run)
                       json_texts(&passes)));
     }
     const struct child *const child = &run->side.child;
-    json_print_to(stderr,
-                  json_pack("{sf sf sI ss so}", "seconds", child->wall_seconds, "cpu_seconds",
-                            child->cpu_seconds, "samples", (json_int_t)run->side.samples.count,
-                            "sampler", sampling_name(run->sampling), "functions", functions));
+    return json_pack("{sf sf sI ss so}", "seconds", child->wall_seconds, "cpu_seconds",
+                     child->cpu_seconds, "samples", (json_int_t)run->side.samples.count, "sampler",
+                     sampling_name(run->sampling), "functions", functions);
 }
 
 static int run_workload(const struct cli *cli)
@@ -119,10 +119,13 @@ static int run_workload(const struct cli *cli)
         cli_fail(126, "%s", printable(error_last()));
     run.hotspots = hotspots_of(&run.side.samples);
     hotspots_find_builds(&run.hotspots, &cli->project.settings);
-    if (!record(&run, &cli->project.settings))
+    json_t *const summary = to_json(&run);
+    if (!record(&run, &cli->project.settings) ||
+        (run.hotspots.count > 0 &&
+         !summary_save(&cli->project.settings, "run", cli->project.root, summary)))
         cli_warn("the run is not recorded: %s", printable(error_last()));
     if (cli_value(cli, "json"))
-        print_json(&run);
+        json_print_to(stderr, summary);
     else if (!cli_value(cli, "quiet"))
         print_text(&run);
     child_exit_like(run.side.child.status);

@@ -4,6 +4,7 @@
 #include "learn/nightly/registry.h"
 #include "tools/progress.h"
 #include "tools/subcommands.h"
+#include "tools/summary.h"
 #include "tools/tune_report.h"
 
 #include <ctype.h>
@@ -111,8 +112,11 @@ static int run(const struct cli *cli)
     register_project(cli, &result);
     for (size_t i = 0; i < result.warnings.count; i++)
         cli_warn("%s", printable(result.warnings.items[i]));
+    json_t *const summary = tune_to_json(&result, strategies[request.strategy]);
+    if (!summary_save(settings, "tune", result.root, summary))
+        cli_warn("the tune is not kept for 'mlcc report': %s", printable(error_last()));
     if (cli_value(cli, "json"))
-        tune_print_json(&result, strategies[request.strategy]);
+        json_print(summary);
     else
         tune_print_text(&result);
     return EXIT_SUCCESS;

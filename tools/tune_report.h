@@ -1,10 +1,11 @@
-/* How a tune ended, on stdout. */
+/* A tune's result, for a person and for a program. */
 #ifndef MLCC_TOOLS_TUNE_REPORT_H
 #define MLCC_TOOLS_TUNE_REPORT_H
 
 #include "learn/tune/tune.h"
+#include "tools/output.h"
 
 void tune_print_text(const struct tune_result *result);
-void tune_print_json(const struct tune_result *result, const char *strategy);
+json_t *tune_to_json(const struct tune_result *result, const char *strategy);
 
 #endif

@@ -71,6 +71,12 @@ bool dataset_add_folder(struct dataset *dataset, const char *folder)
     return true;
 }
 
+void dataset_add_file(struct dataset *dataset, const char *path)
+{
+    archive_scan(path, add_record, &(struct reading){dataset, path}, &dataset->problems);
+    sort_records(dataset);
+}
+
 void dataset_add_store(struct dataset *dataset, const char *feedback_directory)
 {
     feedback_each(feedback_directory, add_record, &(struct reading){dataset, feedback_directory},

@@ -19,6 +19,7 @@ struct dataset {
 /* Adds every feedback file in a folder, compressed or not. Fails only if the folder cannot be
  * listed. */
 bool dataset_add_folder(struct dataset *dataset, const char *folder);
+void dataset_add_file(struct dataset *dataset, const char *path);
 void dataset_add_store(struct dataset *dataset, const char *feedback_directory);
 
 const struct record *dataset_find(const struct dataset *dataset, const char *kind, const char *id);

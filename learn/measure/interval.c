@@ -30,6 +30,12 @@ static double student_t(size_t freedom)
     return freedom - 1 < COUNT_OF(table) ? table[freedom - 1] : 1.96 + 2.4 / ((double)freedom - 1);
 }
 
+struct interval interval_estimated(double gain, double variance, size_t count)
+{
+    const double margin = student_t(count - 1) * sqrt(variance);
+    return (struct interval){exp(gain), exp(gain - margin), exp(gain + margin)};
+}
+
 struct interval interval_of_blocks(const double *log_ratios, size_t blocks, size_t pairs_per_block)
 {
     const double count = (double)blocks;
@@ -42,6 +48,5 @@ struct interval interval_of_blocks(const double *log_ratios, size_t blocks, size
     }
     const double mean = sum / count;
     const double variance = fmax(0, (squares - count * mean * mean) / (count - 1));
-    const double margin = student_t(blocks - 1) * sqrt(variance / count);
-    return (struct interval){exp(mean), exp(mean - margin), exp(mean + margin)};
+    return interval_estimated(mean, variance / count, blocks);
 }

@@ -19,6 +19,9 @@ struct interval interval_of_blocks(const double *log_ratios, size_t blocks, size
 /* For the log of a speed-up whose variance is taken as known. */
 struct interval interval_around(double gain, double variance);
 
+/* The same where the variance was estimated from `count` values, at least two. */
+struct interval interval_estimated(double gain, double variance, size_t count);
+
 /* The mean, without the two extremes if there are at least four values. */
 double trimmed_mean(const double *values, size_t count);
 

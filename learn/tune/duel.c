@@ -12,6 +12,7 @@ struct duel duel_start(const struct lab *lab, struct build *reference, struct bu
         .sides = {reference, challenger},
         .workload_count = lab->request->runs.count,
         .sampled = true,
+        .moments = arena_alloc(lab->program.function_count, sizeof(struct moments)),
         .outcome = challenger->failure ? "failed" : "ok",
     };
     for (size_t side = 0; side < 2; side++) {
@@ -163,8 +164,11 @@ bool duel_run_pair(struct lab *lab, struct duel *duel)
         for (size_t i = 0; i < functions; i++) {
             duel->sum.samples[side][i] += last->samples[side][i];
             duel->sides[side]->samples[i] += last->samples[side][i];
+            duel->moments[i].squares[side] += (float)pow(last->samples[side][i], 2);
         }
     }
+    for (size_t i = 0; i < functions; i++)
+        duel->moments[i].products += (float)(last->samples[0][i] * last->samples[1][i]);
     *ARENA_PUSH(duel->ratios, duel->count) = log(last->seconds[0] / last->seconds[1]);
     if (duel->count > 1 && duel->sampled)
         learn_noise(lab, duel);
@@ -188,4 +192,22 @@ double duel_variance(const struct lab *lab, const struct duel *duel)
     for (size_t i = 0; i < duel->count; i++)
         squares += (duel->ratios[i] - gain) * (duel->ratios[i] - gain);
     return squares / (double)(duel->count + 2) / fmax(1, (double)duel->count);
+}
+
+/* The variance of a ratio of sums comes from the pairs' spread, and is at least that of counting.
+ */
+struct interval duel_function_interval(const struct duel *duel, size_t function)
+{
+    if (duel->count < 2)
+        return (struct interval){0};
+    const struct moments *const sums = &duel->moments[function];
+    const double before = duel->sum.samples[0][function] + 1;
+    const double after = duel->sum.samples[1][function] + 1;
+    const double spread = sums->squares[0] / (before * before) +
+                          sums->squares[1] / (after * after) -
+                          2 * sums->products / (before * after);
+    const double pairs = (double)duel->count;
+    return interval_estimated(log(before / after),
+                              fmax(spread * pairs / (pairs - 1), 1 / before + 1 / after),
+                              duel->count);
 }

@@ -11,6 +11,11 @@ struct tally {
     double *samples[2]; /* for each function */
 };
 
+/* Sums over the pairs, of a function's samples on the two sides. */
+struct moments {
+    float squares[2], products;
+};
+
 struct duel {
     struct build *sides[2]; /* the reference, and the challenger */
     /* The caller may set these after duel_start(). */
@@ -22,7 +27,8 @@ struct duel {
     double *parts;  /* the same for each workload of each pair */
     size_t count, part_count;
     struct tally sum, last;
-    const char *outcome; /* as in a trial's record */
+    struct moments *moments; /* for each function */
+    const char *outcome;     /* as in a trial's record */
 };
 
 struct duel duel_start(const struct lab *lab, struct build *reference, struct build *challenger);
@@ -34,5 +40,8 @@ bool duel_run_pair(struct lab *lab, struct duel *duel);
 /* The log of the challenger's speed-up so far, and the variance of that. */
 double duel_gain(const struct duel *duel);
 double duel_variance(const struct lab *lab, const struct duel *duel);
+
+/* One function's speed-up, by its samples. All zeros with fewer than two pairs. */
+struct interval duel_function_interval(const struct duel *duel, size_t function);
 
 #endif

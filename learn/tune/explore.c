@@ -3,6 +3,7 @@
 #include "base/arena.h"
 #include "learn/search/chance.h"
 #include "learn/search/propose.h"
+#include "learn/tune/chronicle.h"
 #include "learn/tune/findings.h"
 
 const double price_of_growth = 0.03;
@@ -142,6 +143,9 @@ static void run_trial(struct exploration *search, struct trial *trial)
         site_review(site);
     }
     set_prices(search);
+    if (sound && trial->duel.count <= 1)
+        chronicle_add_candidate(search->lab, trial->duel.sides[1],
+                                search->standing + duel_gain(&trial->duel), false);
     /* Each trial is a whole program, so one that has been run enough may be the best so far. */
     if (sound && trial->duel.count > 1)
         lab_offer_best(search->lab, search->standing + duel_gain(&trial->duel),

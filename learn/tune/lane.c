@@ -1,6 +1,7 @@
 #include "learn/tune/lane.h"
 
 #include "base/arena.h"
+#include "learn/tune/chronicle.h"
 #include "learn/tune/findings.h"
 
 #include <math.h>
@@ -143,6 +144,8 @@ bool lane_challenge(struct lab *lab, struct lane *lane, const struct candidate *
     findings_add_trial(lab, duel);
     const double gain = lane->gain + duel_gain(duel);
     const double variance = lane->variance + (duel->count > 0 ? duel_variance(lab, duel) : 0);
+    if (!loss || (duel->count > 0 && !challenger->failure))
+        chronicle_add_candidate(lab, challenger, gain, !loss);
     struct tune_stage *const stage = find_stage(lab, lab->progress.stage);
     if (loss && stage->status == STAGE_KEPT)
         return false;

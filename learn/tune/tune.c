@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/signals.h"
 #include "learn/tune/baseline.h"
+#include "learn/tune/chronicle.h"
 #include "learn/tune/findings.h"
 #include "learn/tune/guardian.h"
 #include "learn/tune/publish.h"
@@ -36,31 +37,6 @@ static bool check_budget(struct lab *lab)
     return true;
 }
 
-static void report_functions(const struct lab *lab, const struct lane *lane)
-{
-    const struct exploration *const exploration = lane->functions;
-    const struct tally *const fresh = &lane->by_function.sum;
-    struct tune_result *const result = lab->result;
-    for (size_t i = 0; exploration && i < exploration->targets.count; i++) {
-        const struct target *const target = &exploration->targets.items[i];
-        const struct decision *const decision =
-            lane->best->candidate.functions[target->slots.items[0]];
-        const bool whole = exploration->targets.whole;
-        struct tune_function *const row = ARENA_PUSH(result->functions, result->function_count);
-        *row = (struct tune_function){
-            .unit = lab->program.units[target->unit].name,
-            .name = whole ? "*" : lab->program.functions[target->slots.items[0]].name,
-            .flags = decision ? decision_to_string(decision) : "",
-            .share = whole ? 0 : target->site.share,
-            .size_before = whole ? 0 : target_size(target, exploration->reference),
-            .size_after = whole ? 0 : target_size(target, lane->best),
-        };
-        if (!whole && !lab->for_size && lane->by_function.count > 0)
-            row->speedup = (target_sum(target, fresh->samples[0]) + 1) /
-                           (target_sum(target, fresh->samples[1]) + 1);
-    }
-}
-
 static void report_files(const struct lab *lab)
 {
     struct tune_result *const result = lab->result;
@@ -87,6 +63,7 @@ static bool conduct(struct lab *lab)
 
     const struct lane lane = stages_run(lab);
     stage_leave(lab);
+    chronicle_add_hotspots(lab);
     lab->progress.stage = "verdict";
     result->reason = verdict_reach(lab, lane.best);
     if (lab_has_stopped(lab))
@@ -102,7 +79,7 @@ static bool conduct(struct lab *lab)
     }
     lab->progress.stage = "last build";
     result->plan = lab->program.plan_path;
-    report_functions(lab, &lane);
+    chronicle_add_functions(lab, &lane);
     findings_add_tuned(lab, lane.best);
     return publish(lab, lane.best);
 }

@@ -31,6 +31,12 @@ struct tune_request {
 
 enum stage_status { STAGE_SKIPPED, STAGE_DROPPED, STAGE_KEPT };
 
+static inline const char *stage_status_name(enum stage_status status)
+{
+    static const char *const names[] = {"skipped", "dropped", "kept"};
+    return names[status];
+}
+
 /* Figures are against the plain build, and come from the runs that chose: they guide, but only the
  * verdict is a claim. */
 struct tune_stage {
@@ -46,9 +52,23 @@ struct tune_stage {
 /* Against the same function before the search by function. */
 struct tune_function {
     const char *unit, *name, *flags;
-    double share;   /* of the time, or of the bytes for the size objective */
-    double speedup; /* 0 if unknown */
+    double share;             /* of the time, or of the bytes for the size objective */
+    struct interval interval; /* all zeros if unknown */
     uint64_t size_before, size_after;
+};
+
+/* A build that ran, against the plain one. Like a stage's, its figures only guide. */
+struct tune_candidate {
+    const char *stage;
+    double seconds; /* into the tune */
+    double speedup, size_ratio;
+    bool won; /* its contest */
+};
+
+/* One of the functions that the plain build spends most time in. */
+struct tune_hotspot {
+    const char *unit, *name;
+    double share;
 };
 
 struct tune_workload {
@@ -82,7 +102,9 @@ struct tune_result {
     struct tune_stage *stages;
     struct tune_function *functions;
     struct tune_workload *workloads;
-    size_t stage_count, function_count, workload_count;
+    struct tune_candidate *candidates; /* in the order of their time */
+    struct tune_hotspot *hotspots;     /* the hottest first */
+    size_t stage_count, function_count, workload_count, candidate_count, hotspot_count;
     struct strings warnings;
 };
 

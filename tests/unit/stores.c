@@ -103,7 +103,9 @@ static pid_t start_child(void)
 static pid_t start_writer(unsigned round)
 {
     const pid_t child = start_child();
-    for (unsigned i = round; child == 0; i++) {
+    if (child > 0)
+        return child;
+    for (unsigned i = round;; i++) {
         const uint64_t mark = arena_mark();
         if (!use_cache(ledger->next))
             _exit(1);
@@ -112,7 +114,6 @@ static pid_t start_writer(unsigned round)
             count_lost();
         arena_release(mark);
     }
-    return child;
 }
 
 static bool kill_writer(pid_t writer)

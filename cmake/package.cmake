@@ -1,0 +1,25 @@
+# `cpack` makes a Debian package.
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The mlcc authors" CACHE STRING "The package's maintainer")
+set(CPACK_PACKAGE_DESCRIPTION
+"A drop-in wrapper for GCC and Clang. It chooses flags and a pass order for
+each function of a C or C++ program, from a trained model or by tuning on
+your own workload, with the compiler and the build files unchanged.")
+set(CPACK_STRIP_FILES ON)
+# With DESTDIR, the systemd service names /usr and not the folder that the package is made in.
+set(CPACK_SET_DESTDIR ON)
+set(CPACK_INSTALL_PREFIX /usr)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
+  GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc | c-compiler")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "make, libc6-dev | libc-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "g++, ccache")
+if(NOT MLCC_LEAN)
+  string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS ", clang, llvm, cmake, ninja-build, slurm-client")
+endif()
+include(CPack)

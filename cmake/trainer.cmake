@@ -1,0 +1,23 @@
+# mlcc-retrain, with the corpus and the nightly job: all that a lean build leaves out.
+
+mlcc_dependency(xgboost xgboost/c_api.h libxgboost-dev)
+mlcc_library(trainer FOLDERS learn/train learn/corpus learn/evolve learn/retrain
+  USES learn dependency::xgboost)
+mlcc_library(trainer_tools FOLDERS tools/retrain USES trainer tools)
+mlcc_program(mlcc-retrain bin tools/retrain/main.c trainer_tools)
+
+file(GLOB_RECURSE corpus CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/learn learn/corpus/*)
+list(FILTER corpus EXCLUDE REGEX "^corpus/[^/]*\\.[ch]$")
+foreach(file IN LISTS corpus)
+  mlcc_data(learn/${file} share/mlcc/${file})
+endforeach()
+
+mlcc_data(integration/nightly/crontab share/mlcc/nightly/crontab)
+mlcc_data(integration/nightly/github-actions.yml share/mlcc/nightly/github-actions.yml)
+mlcc_data(integration/systemd/mlcc-retrain.timer share/systemd/user/mlcc-retrain.timer)
+# The service needs the program's absolute path, which is known only on installing.
+install(CODE "set(MLCC_RETRAIN \"\\\"\${CMAKE_INSTALL_PREFIX}/bin/mlcc-retrain\\\"\")
+  set(service \"\${CMAKE_INSTALL_PREFIX}/share/systemd/user/mlcc-retrain.service\")
+  configure_file(\"${PROJECT_SOURCE_DIR}/integration/systemd/mlcc-retrain.service.in\"
+    \"\$ENV{DESTDIR}\${service}\" @ONLY NO_SOURCE_PERMISSIONS)
+  list(APPEND CMAKE_INSTALL_MANIFEST_FILES \"\${service}\")")

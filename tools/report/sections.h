@@ -1,0 +1,21 @@
+/* The report's sections. One with nothing to show says how to get it, or is left out. */
+#ifndef MLCC_TOOLS_REPORT_SECTIONS_H
+#define MLCC_TOOLS_REPORT_SECTIONS_H
+
+#include "tools/summary.h"
+
+/* functions.c */
+void report_time(struct text *page, struct summary tune, struct summary run);
+void report_functions(struct text *page, struct summary tune, struct summary run);
+
+/* search.c */
+void report_verdict(struct text *page, struct summary tune);
+void report_stages(struct text *page, struct summary tune);
+void report_progress(struct text *page, struct summary tune);
+void report_frontier(struct text *page, struct summary tune);
+
+/* model.c */
+void report_features(struct text *page, const struct project *project, struct strings *problems);
+void report_history(struct text *page, const struct project *project, struct strings *problems);
+
+#endif

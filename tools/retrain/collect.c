@@ -1,0 +1,251 @@
+#include "learn/corpus/collect.h"
+#include "base/arena.h"
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/layout.h"
+#include "base/path.h"
+#include "base/signals.h"
+#include "cache/feedback.h"
+#include "learn/corpus/shards.h"
+#include "learn/corpus/sweep.h"
+#include "learn/retrain/replay.h"
+#include "tools/retrain/cluster.h"
+#include "tools/retrain/measuring.h"
+#include "tools/retrain/subcommands.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct sink {
+    const char *folder; /* of feedback files, or NULL for the store */
+    const char *store;
+    uint64_t records, rejected, failures, projects;
+};
+
+/* A tune of a project gets no more than this, and by default as long as one by hand. */
+static const double longest_replay = 1800, usual_replay = 300;
+/* After the projects, less time than this is not worth a download and a build. */
+static const double least_for_corpus = 120;
+
+static bool keep_quietly(const struct record *record, void *context)
+{
+    struct sink *const sink = context;
+    if (!measuring_keep(sink->folder, record->program, sink->store, record))
+        return false;
+    sink->records++;
+    sink->rejected += record->outcome && !string_equal(record->outcome, "ok");
+    return true;
+}
+
+static bool keep(const struct record *record, void *context)
+{
+    if (!keep_quietly(record, context))
+        return false;
+    if (string_equal(record->kind, RECORD_PROFILE)) {
+        fprintf(stderr, "%-10s profiled %zu functions\n", record->program, record->count);
+    } else if (string_equal(record->kind, RECORD_SWEEP)) {
+        fprintf(stderr, "%-10s sized %zu functions\n", record->program, record->count);
+    } else if (string_equal(record->outcome, "ok")) {
+        fprintf(stderr, "%-10s round %3ju: %zu functions tried, speed %.3f, size %.3f\n",
+                record->program, (uintmax_t)record->round, record->count,
+                (double)record->base_cpu_us / (double)record->cpu_us,
+                (double)record->size / (double)record->base_size);
+    } else {
+        fprintf(stderr, "%-10s round %3ju: %s; recorded, and never trained on\n", record->program,
+                (uintmax_t)record->round, record->outcome);
+    }
+    return true;
+}
+
+static struct strings choose_programs(const struct cli *cli)
+{
+    const struct strings all = measuring_corpus(&cli->operands);
+    if (cli->operands.count > 0)
+        return cli->operands;
+    /* A budget reaches only some of them, so each day starts with another. */
+    struct strings turned = {0};
+    const size_t day = cli_value(cli, "budget") ? (size_t)(clock_read(CLOCK_REALTIME) / 86400) : 0;
+    for (size_t i = 0; i < all.count; i++)
+        strings_add(&turned, all.items[(i + day) % all.count]);
+    return turned;
+}
+
+static struct strings own_shard(const struct cli *cli, const struct strings *programs)
+{
+    const char *const value = cli_value(cli, "shard");
+    if (!value)
+        return *programs;
+    char *total = string_copy(value);
+    const char *const first = strsep(&total, "/");
+    uint64_t shard = 0;
+    uint64_t count = 0;
+    if (!total || !string_to_number(first, &shard) || !string_to_number(total, &count) ||
+        shard < 1 || shard > count)
+        cli_fail(EXIT_USAGE, "--shard takes I/N, with I from 1 to N, not '%s'", printable(value));
+    return shard_programs(programs, (size_t)shard, (size_t)count);
+}
+
+static void check_combination(const struct cli *cli)
+{
+    static const char *const not_with_slurm[] = {"shard", "data", "known", "no-corpus"};
+    for (size_t i = 0; cli_value(cli, "slurm") && i < COUNT_OF(not_with_slurm); i++)
+        if (cli_value(cli, not_with_slurm[i]))
+            cli_fail(EXIT_USAGE, "--slurm does not go with --%s", not_with_slurm[i]);
+    if (!cli_value(cli, "slurm") && (cli_value(cli, "sbatch") || cli_value(cli, "retries")))
+        cli_fail(EXIT_USAGE, "--sbatch and --retries need --slurm N");
+}
+
+/* The store is trained on together with the bundled rounds, so repeating those adds nothing. */
+static void read_earlier(const struct cli *cli, const struct sink *sink, struct dataset *earlier,
+                         struct dataset *shipped)
+{
+    const char *const known = cli_value(cli, "known");
+    if ((sink->folder &&
+         (!directory_make(sink->folder) || !dataset_add_folder(earlier, sink->folder))) ||
+        ((!sink->folder || known) &&
+         !dataset_add_folder(shipped, layout_path(LAYOUT_MEASUREMENTS))))
+        cli_fail(EXIT_FAILURE, "%s", error_last());
+    if (known)
+        dataset_add_file(earlier, known);
+    if (!sink->folder)
+        dataset_add_store(earlier, sink->store);
+    for (size_t i = 0; i < earlier->problems.count; i++)
+        cli_warn("left out: %s", printable(earlier->problems.items[i]));
+}
+
+/* A tree that holds the cache folder cannot be copied into it. */
+static const char *place_for_copy(const char *work, const struct registration *project)
+{
+    const char *const temporary = path_resolve(getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
+    char *const made = temporary ? path_join(temporary, "mlcc-XXXXXX") : NULL;
+    return path_is_within(work, project->tree) && made && mkdtemp(made) ? made : work;
+}
+
+/* Each gets an equal part of the time that is left. */
+static void replay_projects(const struct cli *cli, const struct collection *collection,
+                            double deadline, struct sink *sink)
+{
+    struct registration *all;
+    struct strings problems = {0};
+    const size_t listed = registry_list(cli_settings(cli), &all, &problems);
+    size_t count = 0;
+    for (size_t i = 0; i < listed; i++) {
+        const char *const obstacle = replay_obstacle(&all[i]);
+        if (obstacle)
+            strings_add(&problems, string_format("%s: %s", all[i].program, obstacle));
+        else
+            all[count++] = all[i];
+    }
+    for (size_t i = 0; i < problems.count; i++)
+        cli_warn("left out: %s", printable(problems.items[i]));
+    for (size_t i = 0; i < count && clock_seconds() < deadline && !signals_interrupted(); i++) {
+        const double now = clock_seconds();
+        const double seconds = isinf(deadline)
+                                   ? usual_replay
+                                   : fmin(longest_replay, (deadline - now) / (double)(count - i));
+        const struct replay replay = {
+            cli_settings(cli),   place_for_copy(collection->work, &all[i]),
+            collection->earlier, now + seconds,
+            keep_quietly,        sink};
+        fprintf(stderr, "%-10s tuning a copy of %s for %.0f s\n", printable(all[i].program),
+                printable(all[i].tree), seconds);
+        sink->projects++;
+        if (!replay_project(&replay, &all[i])) {
+            cli_warn("%s: %s", printable(all[i].program), printable(error_last()));
+            sink->failures++;
+        }
+        if (replay.work != collection->work)
+            directory_remove(replay.work);
+    }
+}
+
+/* Likewise. `sized_by` is the compiler's name for size, and NULL for speed. */
+static void measure_corpus(const struct strings *programs, struct collection *collection,
+                           const char *sized_by, double deadline, struct sink *sink)
+{
+    for (size_t i = 0; i < programs->count && clock_seconds() < deadline && !signals_interrupted();
+         i++) {
+        const double now = clock_seconds();
+        collection->deadline = now + fmax((deadline - now) / (double)(programs->count - i),
+                                          fmin(deadline - now, least_for_corpus));
+        const uint64_t mark = arena_mark();
+        if (sized_by ? !sweep_program(collection, sized_by, programs->items[i])
+                     : !collect_program(collection, programs->items[i])) {
+            cli_warn("%s", error_last());
+            sink->failures++;
+        }
+        arena_release(mark);
+    }
+}
+
+static int run(const struct cli *cli)
+{
+    check_combination(cli);
+    const struct strings chosen = choose_programs(cli);
+    const struct strings programs = own_shard(cli, &chosen);
+    struct sink sink = {.folder = cli_value(cli, "data"),
+                        .store = feedback_directory(cli_settings(cli))};
+    struct dataset earlier = {0};
+    struct dataset shipped = {0};
+    const double budget = cli_seconds(cli, "budget", INFINITY);
+    const double deadline = clock_seconds() + budget;
+    const bool for_size = measuring_is_for_size(cli);
+    const struct measuring_compiler compiler = measuring_compiler(cli);
+    struct collection collection = {
+        .compiler = compiler.program,
+        .family = compiler.family,
+        .earlier = &earlier,
+        .shipped = &shipped,
+        .rounds = cli_count(cli, "rounds", 1, 100),
+        .pairs = cli_count(cli, "pairs", 1, 3),
+        .work = measuring_folder(cli),
+        .keep = keep,
+        .context = &sink,
+    };
+    const char *const sized_by = for_size ? compiler.name : NULL;
+    if (cli_value(cli, "slurm"))
+        return cluster_collect(cli, &programs);
+    read_earlier(cli, &sink, &earlier, &shipped);
+
+    const bool corpus_only = cli->operands.count > 0 || sink.folder || cli_value(cli, "shard") ||
+                             cli_value(cli, "objective") || cli_value(cli, "compiler");
+    if (!corpus_only)
+        replay_projects(cli, &collection, deadline, &sink);
+    if (!cli_value(cli, "no-corpus") &&
+        (sink.projects == 0 || deadline - clock_seconds() >= least_for_corpus))
+        measure_corpus(&programs, &collection, sized_by, deadline, &sink);
+    if (cli_value(cli, "json"))
+        json_print(json_pack("{sIsIsIsI}", "records", (json_int_t)sink.records, "rejected",
+                             (json_int_t)sink.rejected, "failures", (json_int_t)sink.failures,
+                             "projects", (json_int_t)sink.projects));
+    else
+        printf("%ju new records in %s\n", (uintmax_t)sink.records,
+               printable(sink.folder ? sink.folder : sink.store));
+    return sink.failures > 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+const struct subcommand collect_subcommand = {
+    .name = "collect",
+    .operands = "[PROGRAM...]",
+    .most_operands = SIZE_MAX,
+    .summary =
+        "Measures more decisions: on copies of the projects that you tuned, then on the corpus.",
+    .options = {{"objective", "NAME", "speed, or size, which compiles candidates and runs nothing"},
+                {"compiler", "PROGRAM", "measure with this one (gcc)"},
+                {"rounds", "N", "trial builds for each program, with your earlier ones (100)"},
+                {"pairs", "N", "paired runs of each trial build (3)"},
+                {"budget", "TIME", "start no round after this long, such as 30m"},
+                {"no-corpus", NULL, "measure only your projects, and download nothing"},
+                {"data", "FOLDER", "write PROGRAM.feedback files here instead of to the store"},
+                {"work", "FOLDER", "download and build here instead of in the cache folder"},
+                {"slurm", "N", "measure the corpus in N shards, as a Slurm job array"},
+                {"sbatch", "OPTION", "give sbatch this option; may be repeated"},
+                {"retries", "N", "how often to submit a failed shard again (2)"},
+                {"shard", "I/N", "measure only this part of the corpus"},
+                {"known", "FILE", "skip the rounds in this export, and the bundled ones"},
+                CLI_JSON_OPTION},
+    .run = run,
+};

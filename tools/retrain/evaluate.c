@@ -1,0 +1,199 @@
+#include "learn/train/evaluate.h"
+#include "base/error.h"
+#include "tools/retrain/subcommands.h"
+#include "tools/retrain/training.h"
+
+#include <math.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+struct summary {
+    double speedup, size; /* geometric means */
+    double worst;         /* speed-up */
+};
+
+/* `first` is one of the first program's impacts, and stands for the same of every program. */
+static struct summary summarise(const struct evaluation *evaluation, const struct impact *first)
+{
+    const ptrdiff_t offset = (const char *)first - (const char *)evaluation->programs;
+    struct summary summary = {0, 0, INFINITY};
+    for (size_t i = 0; i < evaluation->count; i++) {
+        const struct impact *const impact =
+            (const struct impact *)((const char *)&evaluation->programs[i] + offset);
+        summary.speedup += log(impact_speedup(*impact)) / (double)evaluation->count;
+        summary.size += log1p(impact->growth) / (double)evaluation->count;
+        summary.worst = fmin(summary.worst, impact_speedup(*impact));
+    }
+    return (struct summary){exp(summary.speedup), exp(summary.size), summary.worst};
+}
+
+static struct summary of_learner(const struct evaluation *evaluation, enum sight sight,
+                                 size_t learner)
+{
+    return summarise(evaluation, &evaluation->programs->learners[sight][learner]);
+}
+
+static bool is_judged(const struct evaluation *evaluation, size_t learner)
+{
+    return !evaluation->only || evaluation->only == &learners[learner];
+}
+
+/* Clang's -O3 changes passes that no decision can stand for. */
+static bool is_measured(const struct cohort *cohort, enum baseline baseline)
+{
+    return baseline != BASELINE_O3 || cohort->family == FAMILY_GCC;
+}
+
+static const char *winner(const struct evaluation *evaluation)
+{
+    size_t best = evaluation->only ? (size_t)(evaluation->only - learners) : 0;
+    for (size_t i = 0; !evaluation->only && i < LEARNER_COUNT; i++)
+        if (of_learner(evaluation, SIGHT_ALL, i).speedup >
+            of_learner(evaluation, SIGHT_ALL, best).speedup)
+            best = i;
+    return learners[best].name;
+}
+
+static size_t count_timed(const struct member *member, size_t least_trials)
+{
+    size_t count = 0;
+    for (const struct subject *it = member->subjects; it < member->subjects + member->count; it++)
+        count += it->response && it->response->trials.count >= least_trials;
+    return count;
+}
+
+enum { WELL_TRIED = 40 };
+
+static size_t count_well_tried(const struct cohort *cohort)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < cohort->count; i++)
+        count += count_timed(&cohort->members[i], WELL_TRIED);
+    return count;
+}
+
+static json_t *program_json(const struct cohort *cohort, const struct evaluation *evaluation,
+                            const struct judged *program)
+{
+    json_t *const speedups = json_object();
+    json_t *const sizes = json_object();
+    for (size_t i = 0; i < BASELINE_COUNT + LEARNER_COUNT; i++) {
+        const bool baseline = i < BASELINE_COUNT;
+        if (baseline ? !is_measured(cohort, (enum baseline)i)
+                     : !is_judged(evaluation, i - BASELINE_COUNT))
+            continue;
+        const char *const name = baseline ? baseline_names[i] : learners[i - BASELINE_COUNT].name;
+        const struct impact impact =
+            baseline ? program->baselines[i] : program->learners[SIGHT_ALL][i - BASELINE_COUNT];
+        json_object_set_new(speedups, name, json_real(impact_speedup(impact)));
+        json_object_set_new(sizes, name, json_real(1 + impact.growth));
+    }
+    const struct member *const member = program->member;
+    return json_pack("{so so sI sI sI so so}", "name", json_text(member->name), "group",
+                     json_text(member->group), "fold", (json_int_t)program->fold, "functions",
+                     (json_int_t)member->count, "timed", (json_int_t)count_timed(member, 0),
+                     "speedups", speedups, "sizes", sizes);
+}
+
+static void print_json(const struct cohort *cohort, const struct evaluation *evaluation)
+{
+    json_t *const programs = json_array();
+    for (size_t i = 0; i < evaluation->count; i++)
+        json_array_append_new(programs, program_json(cohort, evaluation, &evaluation->programs[i]));
+    json_t *const baselines = json_object();
+    json_t *const sizes = json_object();
+    json_t *const sights[SIGHT_COUNT] = {json_object(), json_object()};
+    for (enum baseline i = 0; i < BASELINE_COUNT; i++) {
+        const struct summary summary = summarise(evaluation, &evaluation->programs->baselines[i]);
+        if (is_measured(cohort, i)) {
+            json_object_set_new(baselines, baseline_names[i], json_real(summary.speedup));
+            json_object_set_new(sizes, baseline_names[i], json_real(summary.size));
+        }
+    }
+    for (size_t i = 0; i < LEARNER_COUNT; i++) {
+        if (!is_judged(evaluation, i))
+            continue;
+        for (enum sight sight = 0; sight < SIGHT_COUNT; sight++)
+            json_object_set_new(sights[sight], learners[i].name,
+                                json_real(of_learner(evaluation, sight, i).speedup));
+        json_object_set_new(sizes, learners[i].name,
+                            json_real(of_learner(evaluation, SIGHT_ALL, i).size));
+    }
+    json_print(json_pack(
+        "{so sI sI sI so so so so ss ss so}", "compiler", json_text(cohort->compiler), "folds",
+        (json_int_t)evaluation->folds, "timed", (json_int_t)cohort->timed, "timed_40_times",
+        (json_int_t)count_well_tried(cohort), "learners", sights[SIGHT_ALL], "source_only",
+        sights[SIGHT_SOURCE], "baselines", baselines, "sizes", sizes, "winner", winner(evaluation),
+        "default", learner_default(cohort->family)->name, "programs", programs));
+}
+
+static void print_summary(struct summary summary)
+{
+    printf("   %6.3f %6.3f %6.3f", summary.speedup, summary.size, summary.worst);
+}
+
+static void print_text(const struct cohort *cohort, const struct evaluation *evaluation)
+{
+    printf("%zu programs with %s, in %ju folds. %zu functions were timed, %zu of them %d times or "
+           "more.\n\n",
+           cohort->count, printable(cohort->compiler), (uintmax_t)evaluation->folds, cohort->timed,
+           count_well_tried(cohort), WELL_TRIED);
+    printf("%-14s   %-20s   %s\n%-14s", "", "source, ELF and IR", "source only", "against -O2");
+    for (enum sight sight = 0; sight < SIGHT_COUNT; sight++)
+        printf("   %6s %6s %6s", "speed", "size", "worst");
+    for (size_t i = 0; i < LEARNER_COUNT; i++) {
+        if (is_judged(evaluation, i)) {
+            printf("\n%-14s", learners[i].name);
+            print_summary(of_learner(evaluation, SIGHT_ALL, i));
+            print_summary(of_learner(evaluation, SIGHT_SOURCE, i));
+        }
+    }
+    for (enum baseline i = 0; i < BASELINE_COUNT; i++) {
+        if (is_measured(cohort, i)) {
+            printf("\n%-14s", baseline_names[i]);
+            print_summary(summarise(evaluation, &evaluation->programs->baselines[i]));
+        }
+    }
+    if (!evaluation->only)
+        printf("\n\n%s wins, and %s is the default.", winner(evaluation),
+               learner_default(cohort->family)->name);
+    puts("\nThese are estimates from each program's trials; nothing was built.");
+}
+
+static void show_fold(size_t fold, size_t folds)
+{
+    fprintf(stderr, "fold %zu of %zu\r", fold + 1, folds);
+}
+
+static int run(const struct cli *cli)
+{
+    struct evaluation evaluation = {
+        .folds = cli_count(cli, "folds", 2, 5),
+        .seed = cli_count(cli, "seed", 0, 0),
+        .only = training_learner(cli),
+        .show = isatty(STDERR_FILENO) ? show_fold : NULL,
+    };
+    const struct school school = training_school(cli);
+    if (!evaluate(&school, &evaluation))
+        cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
+    if (cli_value(cli, "json"))
+        print_json(&school.own, &evaluation);
+    else
+        print_text(&school.own, &evaluation);
+    return EXIT_SUCCESS;
+}
+
+const struct subcommand evaluate_subcommand = {
+    .name = "evaluate",
+    .stops_at_once = true,
+    .summary = "Judges every learner on programs that it did not train on, beside the baselines.",
+    .options = {{"folds", "N", "leave out the programs in this many parts (5)"},
+                {"learner", "NAME", "judge only this one"},
+                TRAINING_COMPILER_OPTION,
+                TRAINING_SEED_OPTION,
+                TRAINING_DATA_OPTIONS,
+                CLI_JSON_OPTION},
+    .run = run,
+};

@@ -1,0 +1,135 @@
+#include "learn/evolve/evolve.h"
+#include "base/arena.h"
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/signals.h"
+#include "cache/feedback.h"
+#include "predict/model.h"
+#include "tools/retrain/measuring.h"
+#include "tools/retrain/subcommands.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Unless they are named, every so many of the programs is a judge. */
+enum { JUDGE_EVERY = 4 };
+
+static void show(const struct evolution_progress *progress)
+{
+    fprintf(stderr,
+            "round %3ju, generation %4ju: %4zu new bodies of %zu functions; the best save "
+            "%.2f%% (general), %.2f%% (classes), %.2f%% (baseline)\n",
+            (uintmax_t)progress->round, (uintmax_t)progress->generation, progress->bodies,
+            progress->functions, 100 * progress->general, 100 * progress->classes,
+            100 * progress->baseline);
+}
+
+static void choose_programs(const struct cli *cli, struct evolution *evolution)
+{
+    const struct strings *const judges = cli_values(cli, "judge");
+    measuring_corpus(judges);
+    struct strings all = measuring_corpus(&cli->operands);
+    all = cli->operands.count > 0 ? cli->operands : all;
+    strings_sort(&all);
+    for (size_t i = 0; i < judges->count; i++)
+        if (!strings_contain(&evolution->judges, judges->items[i]))
+            strings_add(&evolution->judges, judges->items[i]);
+    for (size_t i = 0; i < all.count; i++) {
+        const bool judges_now = judges->count == 0 && i % JUDGE_EVERY == 1;
+        if (!strings_contain(&evolution->judges, all.items[i]) &&
+            !strings_contain(&evolution->programs, all.items[i]))
+            strings_add(judges_now ? &evolution->judges : &evolution->programs, all.items[i]);
+    }
+    if (evolution->programs.count == 0 || evolution->judges.count == 0)
+        cli_fail(EXIT_USAGE, "there must be a program to evolve on, and another to judge on");
+}
+
+static enum policy choose_policy(const struct cli *cli, const struct evolution *evolution)
+{
+    const char *const name = cli_value(cli, "policy");
+    if (name && !string_matches(name, "order schedule"))
+        cli_fail(EXIT_USAGE, "--policy is 'order' or 'schedule', not '%s'", printable(name));
+    if (!string_equal(name, "schedule"))
+        return POLICY_ORDER;
+    if (evolution->family != FAMILY_GCC || evolution->for_size)
+        cli_fail(EXIT_USAGE, "the scheduler's networks are only for speed, and only for GCC");
+    return POLICY_SCHEDULE;
+}
+
+static void report(const struct cli *cli, const struct record *result)
+{
+    if (cli_value(cli, "json")) {
+        json_t *const networks = json_object();
+        for (size_t i = 0; i < result->count; i++)
+            json_object_set_new(networks, result->functions[i].name,
+                                json_text(result->functions[i].flags));
+        json_print(json_pack("{ss ss ss sI so}", "outcome", result->outcome, "default",
+                             result->method, "reason", result->note, "rounds",
+                             (json_int_t)result->round, "networks", networks));
+        return;
+    }
+    for (size_t i = 0; i < result->count; i++)
+        printf("%-9s %s\n", result->functions[i].name, result->functions[i].flags);
+    printf("\nJudged %s.\n", printable(result->note));
+    if (string_equal(result->outcome, "ok"))
+        printf("The next training takes them, and '%s = auto' then means '%s'.\n", result->mode,
+               result->method);
+    else
+        printf("They are not taken: %s.\n", string_equal(result->outcome, "beaten")
+                                                ? "they are no better"
+                                                : "a program printed something else");
+}
+
+static int run(const struct cli *cli)
+{
+    const struct measuring_compiler compiler = measuring_compiler(cli);
+    struct evolution evolution = {
+        .compiler = compiler.program,
+        .family = compiler.family,
+        .for_size = measuring_is_for_size(cli),
+        .seed = cli_count(cli, "seed", 0, 0),
+        .rounds = cli_count(cli, "rounds", 1, 100),
+        .deadline = clock_seconds() + cli_seconds(cli, "budget", INFINITY),
+        .show = show,
+    };
+    evolution.policy = choose_policy(cli, &evolution);
+    choose_programs(cli, &evolution);
+    evolution.work = measuring_folder(cli);
+
+    const char *const folder = cli_value(cli, "data");
+    const char *const path = model_path(&cli->project);
+    struct model model = {0};
+    struct hash id;
+    if ((folder && !directory_make(folder)) || (path && !model_load(path, &model, &id)))
+        cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
+    evolution.incumbent =
+        &model.repertoire.of[evolution.family][evolution.for_size][evolution.policy];
+    struct record result;
+    if (!evolve(&evolution, &result))
+        cli_fail(EXIT_FAILURE, "%s",
+                 signals_interrupted() ? "interrupted; the same command resumes" : error_last());
+    if (!measuring_keep(folder, "networks", feedback_directory(cli_settings(cli)), &result))
+        cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
+    report(cli, &result);
+    return EXIT_SUCCESS;
+}
+
+const struct subcommand evolve_subcommand = {
+    .name = "evolve",
+    .operands = "[PROGRAM...]",
+    .most_operands = SIZE_MAX,
+    .summary = "Evolves the networks that run inside the compiler, on the corpus.",
+    .options = {{"policy", "NAME", "order, to pick passes, or schedule (order)"},
+                {"objective", "NAME", "speed or size (speed)"},
+                {"compiler", "PROGRAM", "evolve for this one (gcc)"},
+                {"judge", "PROGRAM", "judge on this one, and do not evolve on it (every fourth)"},
+                {"rounds", "N", "builds of each program, with those of earlier runs (100)"},
+                {"budget", "TIME", "go on to the judges after this long, such as 6h"},
+                {"seed", "N", "for the random choices (0)"},
+                {"data", "FOLDER", "write networks.feedback here instead of to the store"},
+                {"work", "FOLDER", "download and build here instead of in the cache folder"},
+                CLI_JSON_OPTION},
+    .run = run,
+};

@@ -1,0 +1,103 @@
+/* mlcc-retrain models, and rollback. */
+#include "tools/retrain/history.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "tools/retrain/subcommands.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+static void say_waiting(void)
+{
+    cli_warn("waiting for the lock: another mlcc-retrain is running");
+}
+
+struct history history_open(const struct cli *cli, bool locked)
+{
+    struct history history;
+    if (locked ? !history_lock(cli_settings(cli), say_waiting, &history)
+               : !history_read(cli_settings(cli), &history))
+        cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
+    for (size_t i = 0; i < history.problems.count; i++)
+        cli_warn("left out: %s", printable(history.problems.items[i]));
+    return history;
+}
+
+static const char *date_of(const struct record *event)
+{
+    char text[32] = "";
+    const time_t when = (time_t)event->time;
+    struct tm parts;
+    if (gmtime_r(&when, &parts))
+        strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    return string_copy(text);
+}
+
+static void print_json(const struct history *history)
+{
+    json_t *const models = json_array();
+    json_t *const events = json_array();
+    for (const struct record *it = history->events; it < history->events + history->count; it++) {
+        json_array_append_new(
+            events, json_pack("{ss so so so so}", "time", date_of(it), "outcome",
+                              json_text(it->outcome), "model", json_text(it->model), "previous",
+                              json_text(it->previous), "reason", json_text(it->note)));
+        const char *const path = history_file(history, it->model);
+        if (string_equal(it->outcome, EVENT_PROMOTED))
+            json_array_append_new(models,
+                                  json_pack("{so ss so sI sb so}", "id", json_text(it->model),
+                                            "time", date_of(it), "learner", json_text(it->method),
+                                            "records", (json_int_t)it->records, "current",
+                                            string_equal(it->model, history->current), "path",
+                                            json_text(file_is_regular(path) ? path : NULL)));
+    }
+    json_print(json_pack("{so so so}", "current", json_text(history->current), "models", models,
+                         "events", events));
+}
+
+static int run_models(const struct cli *cli)
+{
+    const struct history history = history_open(cli, false);
+    if (cli_value(cli, "json")) {
+        print_json(&history);
+        return EXIT_SUCCESS;
+    }
+    for (const struct record *it = history.events; it < history.events + history.count; it++)
+        printf("%s  %-11s  %-12.12s  %s\n", date_of(it), printable(it->outcome), it->model,
+               it->note ? printable(it->note) : "");
+    printf("In force: %.12s\n", history.current);
+    return EXIT_SUCCESS;
+}
+
+static int run_rollback(const struct cli *cli)
+{
+    struct history history = history_open(cli, true);
+    const char *const previous = history.current;
+    if (!history_roll_back(&history, cli->operands.count > 0 ? cli->operands.items[0] : NULL))
+        cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
+    if (cli_value(cli, "json"))
+        json_print(json_pack("{ss ss}", "current", history.current, "previous", previous));
+    else
+        printf("In force: %.12s, in place of %.12s.\n", history.current, previous);
+    return EXIT_SUCCESS;
+}
+
+const struct subcommand models_subcommand = {
+    .name = "models",
+    .stops_at_once = true,
+    .summary = "Shows what each retraining did, and which model is in force.",
+    .options = {CLI_JSON_OPTION},
+    .run = run_models,
+};
+
+const struct subcommand rollback_subcommand = {
+    .name = "rollback",
+    .operands = "[MODEL | bundled]",
+    .most_operands = 1,
+    .stops_at_once = true,
+    .summary = "Goes back to the model before the one in force, or to the one named.",
+    .options = {CLI_JSON_OPTION},
+    .run = run_rollback,
+};

@@ -1,0 +1,31 @@
+/* mlcc-retrain: measuring, and training the model. */
+#include "tools/retrain/subcommands.h"
+
+#include <stdio.h>
+
+static const char program[] = "mlcc-retrain";
+static const struct subcommand *const subcommands[] = {
+    &train_subcommand,    &collect_subcommand,  &evolve_subcommand,
+    &evaluate_subcommand, &tree_subcommand,     &features_subcommand,
+    &models_subcommand,   &rollback_subcommand, NULL};
+
+int main(int argc, char **argv)
+{
+    if (argc == 2 && string_equal(argv[1], "--version")) {
+        printf("%s %s\n", program, MLCC_VERSION);
+        return 0;
+    }
+    if (argc == 2 && string_matches(argv[1], "help --help -h")) {
+        puts("mlcc-retrain measures programs, and improves mlcc's model. With no subcommand, it "
+             "trains.\n\nusage: mlcc-retrain [SUBCOMMAND] [--help]\n");
+        cli_print_list(subcommands);
+        return 0;
+    }
+    if (argc == 3 && string_equal(argv[1], "help")) {
+        cli_print_help(program, cli_find(program, subcommands, argv[2]));
+        return 0;
+    }
+    if (argc < 2 || argv[1][0] == '-')
+        return cli_run(program, &train_subcommand, argc, argv);
+    return cli_run(program, cli_find(program, subcommands, argv[1]), argc - 1, argv + 1);
+}

@@ -1,0 +1,67 @@
+#include "tools/retrain/measuring.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "cache/feedback.h"
+#include "learn/corpus/workspace.h"
+#include "learn/feedback/dataset.h"
+
+#include <stdlib.h>
+
+struct strings measuring_corpus(const struct strings *names)
+{
+    struct strings all;
+    if (!corpus_list(&all))
+        cli_fail(EXIT_FAILURE, "%s", error_last());
+    for (size_t i = 0; i < names->count; i++)
+        if (!strings_contain(&all, names->items[i]))
+            cli_fail(EXIT_USAGE, "there is no corpus program '%s'; there are: %s",
+                     printable(names->items[i]), strings_join(&all, ", "));
+    return all;
+}
+
+const char *measuring_folder(const struct cli *cli)
+{
+    const char *const cache = settings_cache_directory(cli_settings(cli));
+    const char *work = cli_value(cli, "work");
+    if (!work && !cache)
+        cli_fail(EXIT_FAILURE, "there is no home folder to build in; give --work");
+    work = work ? work : path_join(cache, "corpus");
+    if (!directory_make(work))
+        cli_fail(EXIT_FAILURE, "%s", error_last());
+    return path_resolve(work);
+}
+
+bool measuring_is_for_size(const struct cli *cli)
+{
+    const char *const objective = cli_value(cli, "objective");
+    if (objective && !string_matches(objective, "speed size"))
+        cli_fail(EXIT_USAGE, "--objective is 'speed' or 'size', not '%s'", printable(objective));
+    return string_equal(objective, "size");
+}
+
+struct measuring_compiler measuring_compiler(const struct cli *cli)
+{
+    struct measuring_compiler chosen = {
+        .program = cli_value(cli, "compiler") ? cli_value(cli, "compiler") : "gcc"};
+    struct compiler compiler;
+    struct identity identity;
+    if (!compiler_find(chosen.program, &compiler))
+        cli_fail(EXIT_FAILURE, "%s", error_last());
+    identity_probe(&compiler, &identity);
+    if (!identity_family(&identity, &chosen.family))
+        cli_fail(EXIT_FAILURE, "'%s' is neither GCC nor Clang", printable(compiler.path));
+    chosen.name = identity_name(&identity);
+    return chosen;
+}
+
+bool measuring_keep(const char *folder, const char *name, const char *store,
+                    const struct record *record)
+{
+    struct text text = {0};
+    record_write(record, &text);
+    return folder ? file_append(string_format("%s/%s" DATASET_SUFFIX, folder, name), text.data,
+                                text.length)
+                  : feedback_add(store, &text);
+}

@@ -1,0 +1,89 @@
+#include "base/error.h"
+#include "base/file.h"
+#include "base/host.h"
+#include "base/layout.h"
+#include "cache/feedback.h"
+#include "learn/retrain/retrain.h"
+#include "tools/retrain/history.h"
+#include "tools/retrain/subcommands.h"
+#include "tools/retrain/training.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+struct verdict {
+    bool promoted;
+    const char *reason;
+    const char *path; /* of the model written, or NULL */
+    size_t records;
+};
+
+static struct verdict train_to_file(const struct cli *cli, const char *path)
+{
+    const struct recipe recipe = {training_learner(cli), cli_count(cli, "seed", 0, 0)};
+    const struct dataset all = training_read_base(cli);
+    const struct dataset dataset = training_usable(cli, &all);
+    struct model model;
+    if (!model_train(&dataset, &recipe, &model))
+        cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
+    const struct text bytes = model_encode(&model);
+    if (!file_publish(path, bytes.data, bytes.length))
+        cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
+    return (struct verdict){false, "the model went to a file of its own", path, dataset.count};
+}
+
+static struct verdict train_and_promote(const struct cli *cli)
+{
+    const uint64_t seed = cli_count(cli, "seed", 0, 0);
+    const struct learner *const learner = training_learner(cli);
+    struct history history = history_open(cli, true);
+    struct dataset all = training_read_base(cli);
+    const struct dataset base = dataset_without(&all, cli_values(cli, "exclude"));
+    dataset_add_store(&all, feedback_directory(cli_settings(cli)));
+    const struct dataset dataset = training_usable(cli, &all);
+    const char *const start = cli_value(cli, "start");
+    struct retraining retraining = {
+        .base = &base,
+        .all = &dataset,
+        .bundled = start ? start : layout_path(LAYOUT_MODEL),
+        .cpu = host_cpu(),
+        .learner = learner,
+        .seed = cli_value(cli, "seed") ? &seed : NULL,
+    };
+    if (!retrain(&retraining, &history))
+        cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
+    return (struct verdict){retraining.promoted, retraining.reason,
+                            retraining.promoted ? history.link : NULL, dataset.count};
+}
+
+static int run(const struct cli *cli)
+{
+    const char *const output = cli_value(cli, "output");
+    const struct verdict verdict = output ? train_to_file(cli, output) : train_and_promote(cli);
+    if (cli_value(cli, "json"))
+        json_print(json_pack("{sbsosIso}", "promoted", verdict.promoted, "reason",
+                             json_text(verdict.reason), "records", (json_int_t)verdict.records,
+                             "model", json_text(verdict.path)));
+    else if (output)
+        printf("Wrote %s from %zu records.\n", printable(output), verdict.records);
+    else if (verdict.promoted)
+        printf("Promoted %s: %s.\n", printable(verdict.path), printable(verdict.reason));
+    else
+        printf("Kept the current model: %s.\n", printable(verdict.reason));
+    return EXIT_SUCCESS;
+}
+
+const struct subcommand train_subcommand = {
+    .name = "train",
+    .stops_at_once = true,
+    .summary =
+        "Trains on the bundled and the local measurements, and promotes the model if it is better.",
+    .options = {{"learner", "NAME", "lasso, boosted, tree, probabilistic, clusters or hotness"},
+                {"output", "FILE", "only write the model here, and use no local measurements"},
+                {"start", "FILE",
+                 "the model that --data or --exclude trains, in place of the bundled one"},
+                TRAINING_SEED_OPTION,
+                TRAINING_DATA_OPTIONS,
+                CLI_JSON_OPTION},
+    .run = run,
+};

@@ -1,0 +1,32 @@
+/* The options that mlcc-retrain's subcommands share. Each fails with a message on a bad value. */
+#ifndef MLCC_TOOLS_RETRAIN_TRAINING_H
+#define MLCC_TOOLS_RETRAIN_TRAINING_H
+
+#include "learn/train/train.h"
+#include "tools/cli.h"
+
+#define TRAINING_DATA_OPTIONS                                                                      \
+    {"data", "FOLDER", "read these .feedback files instead of the bundled ones"},                  \
+    {                                                                                              \
+        "exclude", "PROGRAM", "leave out a program and those that share its code; may be repeated" \
+    }
+#define TRAINING_SEED_OPTION                                                                       \
+    {                                                                                              \
+        "seed", "N", "for the learners' random choices (0)"                                        \
+    }
+#define TRAINING_COMPILER_OPTION                                                                   \
+    {                                                                                              \
+        "compiler", "FAMILY", "gcc or clang (gcc)"                                                 \
+    }
+
+/* The bundled measurements, or those of --data. */
+struct dataset training_read_base(const struct cli *cli);
+/* Warns of what could not be read, and leaves out the programs that the user excluded. */
+struct dataset training_usable(const struct cli *cli, const struct dataset *dataset);
+/* Those two, with the local feedback unless there is --data, for the family of --compiler. */
+struct school training_school(const struct cli *cli);
+
+/* That of --learner, or NULL. */
+const struct learner *training_learner(const struct cli *cli);
+
+#endif
