@@ -96,10 +96,12 @@ done
     cp "$tests"/../examples/demo/*.[ch] .
     cat signal.c words.c picture.c >both.c
     echo 'long mix(long *restrict to, const long *from, long a, long b)
-        { to[0] = a; to[5] = b; to[9] = from[1] * a; return (a * b + from[2]) * (a ^ b) * from[3]; }' >>both.c
+        { to[0] = a; to[5] = b; to[9] = from[1] * a; return (a * b + from[2]) * (a ^ b) * from[3]; }
+        double blend(long *n, double a, double b) { n[0] = n[1] * n[2] + n[3]; return a * b + a; }' >>both.c
     code_with() {
         plan "*:* = --schedule-network=$1"
-        MLCC_EFFORT=quick mlcc -O2 -fschedule-insns -c both.c
+        # The scheduler is freer before registers are allocated, and where branches are not fused.
+        MLCC_EFFORT=quick mlcc -O2 -fschedule-insns -mtune=k8 -c both.c
         cksum <both.o
     }
     # Through a hidden node, since an input that is the same for a whole block would shift it all alike.

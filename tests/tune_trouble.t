@@ -42,7 +42,7 @@ at_fourth_build() {
     refused "no workload writes '$PWD/other'" --build make --run ./app --output other
     refused 'the check failed' --build make --run ./app --check false
     refused 'too short to time' --build make --run './app 1'
-    refused 'the budget is too small' --build make --run 'sleep 0.9; ./app' --budget 1s
+    refused 'the budget is too small' --build make --run 'sleep 0.9; ./app' --budget 2s
     tree_is_plain
     needs_perf
     refused 'spends no time in a program or library that the build made' --build make --run "'$top/plain/app'"

@@ -207,7 +207,8 @@ struct interval duel_function_interval(const struct duel *duel, size_t function)
                           sums->squares[1] / (after * after) -
                           2 * sums->products / (before * after);
     const double pairs = (double)duel->count;
-    return interval_estimated(log(before / after),
-                              fmax(spread * pairs / (pairs - 1), 1 / before + 1 / after),
-                              duel->count);
+    const struct interval seen =
+        interval_estimated(log(before / after), fmax(0, spread) * pairs / (pairs - 1), duel->count);
+    const struct interval counted = interval_around(log(before / after), 1 / before + 1 / after);
+    return seen.low < counted.low ? seen : counted;
 }

@@ -23,6 +23,7 @@ static const char style[] =
     ".unbroken,.number{white-space:nowrap}"
     ".number{text-align:right;font-variant-numeric:tabular-nums}"
     "code{font:12px ui-monospace,monospace;overflow-wrap:anywhere}td code{display:inline-block}"
+    "#functions td:first-child{min-width:17em}#functions code{margin-right:.4em}"
     ".plot{display:block;width:100%;max-width:640px}svg text{fill:var(--faint);font-size:11px}"
     "svg .label{fill:var(--ink)}.grid{stroke:var(--rule)}.level{stroke:var(--faint);"
     "stroke-dasharray:3 3}.path{fill:none;stroke:var(--main);stroke-width:2}"
