@@ -62,7 +62,8 @@ endif()
 mlcc_library(extract FOLDERS extract
   USES base grammar::c grammar::cpp dependency::tree-sitter dependency::capstone dependency::elf
     dependency::iberty)
-mlcc_library(predict FOLDERS predict USES base extract)
+# Only an unoptimised build needs libm. With libc in front, it is not loaded for what both have.
+mlcc_library(predict FOLDERS predict USES base extract c m)
 mlcc_library(cache FOLDERS cache USES base extract dependency::lmdb)
 mlcc_library(ccwrap FOLDERS ccwrap USES extract predict cache)
 mlcc_library(learn FOLDERS learn/measure learn/search learn/neat learn/feedback learn/tune
@@ -73,7 +74,6 @@ mlcc_program(mlcc bin ccwrap/main.c ccwrap)
 mlcc_program(mlcc-tool libexec/mlcc tools/main.c tools)
 # Relocating Capstone's tables would cost every call of a position-independent wrapper a millisecond.
 target_link_options(mlcc PRIVATE -no-pie LINKER:--as-needed)
-target_link_libraries(mlcc PRIVATE m)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 file(CREATE_LINK mlcc ${PROJECT_BINARY_DIR}/bin/mlc++ SYMBOLIC)

@@ -20,14 +20,14 @@ bool compiler_name_is_known(const char *name)
     return string_matches(last ? last + 1 : stem, "cc gcc c++ g++ clang clang++ c89 c99");
 }
 
-bool compiler_name_is_launcher(const char *name)
-{
-    return string_matches(path_base(name), "ccache sccache") || compiler_name_is_distributor(name);
-}
-
-bool compiler_name_is_distributor(const char *name)
+static bool is_distributor(const char *name)
 {
     return string_matches(path_base(name), "distcc icecc");
+}
+
+bool compiler_name_is_launcher(const char *name)
+{
+    return string_matches(path_base(name), "ccache sccache") || is_distributor(name);
 }
 
 bool launcher_distributes(const struct strings *launcher)
@@ -36,7 +36,7 @@ bool launcher_distributes(const struct strings *launcher)
     struct strings words = strings_split(behind && launcher->count > 0 ? behind : "", " ");
     strings_extend(&words, launcher);
     for (size_t i = 0; i < words.count; i++)
-        if (compiler_name_is_distributor(words.items[i]))
+        if (is_distributor(words.items[i]))
             return true;
     return false;
 }
@@ -136,7 +136,7 @@ static bool search(const char *name, struct compiler *compiler)
             .path = path,
             .name = first ? name : path,
             .cplusplus = strstr(path_base(name), "++") != NULL,
-            .distributes = compiler_name_is_distributor(resolved),
+            .distributes = is_distributor(resolved),
             .marker = is_plain_compiler(resolved)
                           ? NULL
                           : string_format(COMPILER_LOOP_MARKER "=%s%s", tried, identity),

@@ -27,9 +27,7 @@ bool compiler_find(const char *name, struct compiler *compiler);
 bool compiler_name_is_known(const char *name);
 /* Whether it is that of a compiler cache or distributor. */
 bool compiler_name_is_launcher(const char *name);
-/* Whether it is that of a program that sends compiles to other machines. */
-bool compiler_name_is_distributor(const char *name);
-/* Whether such a program is in the launcher, or behind it by CCACHE_PREFIX. */
+/* Whether the launcher sends compiles to other machines, itself or by CCACHE_PREFIX. */
 bool launcher_distributes(const struct strings *launcher);
 /* Whether it is mlcc's own, in any installation. */
 bool compiler_name_is_wrapper(const char *name);

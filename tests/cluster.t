@@ -4,26 +4,13 @@
 
 # recipe NAME COMMAND: a corpus program whose build first runs the command.
 recipe() {
-    export MLCC_RECIPES="$top/recipes"
-    mkdir -p "$MLCC_RECIPES"
-    cat >spin.c <<'END'
-#include "loops.h"
-#include <stdio.h>
-static int values[1000] = {1, 2, 3};
-int main(void) { unsigned t = 0; for (int i = 0; i < 60000; i++) t += sum(values, 1000); printf("%u\n", t); }
-END
-    cat >"$MLCC_RECIPES/$1.sh" <<END
-executable=spin
-unpack() { cp '$PWD'/loops.[ch] '$PWD/spin.c' .; }
-build() { echo $1 >>'$top/builds'; ${2:-:}; link spin.c loops.c; }
-workload() { "\$1"; }
-END
+    spin_recipe "$1" "build() { echo $1 >>'$top/builds'; ${2:-:}; link spin.c loops.c; }"
 }
 
 needs_perf_and_slurm() {
     needs slurmctld munged ip
     needs_namespaces
-    mlcc run --json true 2>&1 | grep -q perf_event_open || skip 'perf_event_open is refused'
+    needs_perf
 }
 
 # Runs the script on stdin with a cluster.

@@ -24,7 +24,7 @@ loop='int t = 0; for (int i = 0; i < n; i++) t += v[i] * i;'
     plan "*:* = $unroll -ftree-loop-distribution"
     is_gcc && last=-fno-tree-loop-distribute-patterns || last=-fno-builtin-memset
     for option in -ffreestanding -fno-builtin $last; do
-        mlcc -O2 $option -c set.c
+        mlcc -O2 "$option" -c set.c
         objdump -r set.o >relocations
         not grep memset relocations
     done
@@ -58,10 +58,10 @@ int main(int argc, char **argv) { int cell; int (*volatile g)() = f; return g(&c
     changed loops.o dot
     is_gcc && options='-mfma -mfpmath=387' || options=-ffp-contract=fast
     for option in -Ofast -ffast-math $options; do
-        same -O2 $option -c loops.c
+        same -O2 "$option" -c loops.c
         kept loops.o dot
         changed loops.o sum
-        MLCC_PLUGIN=none same -O2 $option -c loops.c
+        MLCC_PLUGIN=none same -O2 "$option" -c loops.c
         all_identical
     done
 )

@@ -18,9 +18,16 @@ serve() {
     use "$remote/$REAL_CC"
     TMPDIR=$remote distccd --daemon --no-detach --listen 127.0.0.1 --allow 127.0.0.1 --port "$port" --jobs 2 \
         --enable-tcp-insecure --lifetime 300 --log-level info --log-file "$remote/log" --pid-file "$remote/pid" 8>&- &
-    trap 'status=$?; kill $!; rm -rf "$remote"; verdict $status' EXIT
+    server=$!
+    trap 'stop_serving $?' EXIT
     await "$remote/pid"
     export DISTCC_HOSTS="127.0.0.1:$port" DISTCC_FALLBACK=0 DISTCC_DIR="$top/home"
+}
+
+stop_serving() {
+    kill "$server" || true
+    rm -rf "$remote"
+    verdict "$1"
 }
 
 # The server writes its line after it has answered.

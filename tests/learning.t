@@ -4,20 +4,7 @@
 
 # A corpus of one program, whose workload runs the given command after the program itself.
 recipe() {
-    export MLCC_RECIPES="$top/recipes"
-    mkdir -p "$MLCC_RECIPES"
-    cat >spin.c <<'END'
-#include "loops.h"
-#include <stdio.h>
-static int values[1000] = {1, 2, 3};
-int main(void) { unsigned t = 0; for (int i = 0; i < 60000; i++) t += sum(values, 1000); printf("%u\n", t); }
-END
-    cat >"$MLCC_RECIPES/spin.sh" <<END
-executable=spin
-unpack() { cp '$PWD'/loops.[ch] '$PWD/spin.c' .; }
-build() { link spin.c loops.c; }
-workload() { "\$1"; $1; }
-END
+    spin_recipe spin "workload() { \"\$1\"; $1; }"
     mlcc-retrain collect --rounds 1 --pairs 1 --data "$top/trial" 2>"$top/err" || true
     if grep 'cannot profile.*\(Permission denied\|not permitted\)' "$top/err"; then
         skip 'perf_event_open is refused here'

@@ -119,6 +119,10 @@ needs() {
     done
 }
 
+needs_perf() {
+    mlcc run --json true 2>&1 | grep -q perf_event_open || skip 'perf_event_open is refused'
+}
+
 needs_namespaces() {
     unshare -Urm true || skip 'user namespaces are refused'
 }
@@ -297,4 +301,23 @@ small_start() {
 
 retrain() {
     mlcc-retrain --data "$top/base" --start "$top/start.model" --json "$@"
+}
+
+# spin_recipe NAME LINE: a small corpus program, with a line of its recipe replaced.
+spin_recipe() {
+    export MLCC_RECIPES="$top/recipes"
+    mkdir -p "$MLCC_RECIPES"
+    cat >spin.c <<'END'
+#include "loops.h"
+#include <stdio.h>
+static int values[1000] = {1, 2, 3};
+int main(void) { unsigned t = 0; for (int i = 0; i < 60000; i++) t += sum(values, 1000); printf("%u\n", t); }
+END
+    cat >"$MLCC_RECIPES/$1.sh" <<END
+executable=spin
+unpack() { cp '$PWD'/loops.[ch] '$PWD/spin.c' .; }
+build() { link spin.c loops.c; }
+workload() { "\$1"; }
+$2
+END
 }

@@ -93,8 +93,7 @@ done
 )
 (
     claim "each of the scheduler's inputs has an effect, and the program stays right"
-    cp "$tests"/../examples/demo/*.[ch] .
-    cat signal.c words.c picture.c >both.c
+    (cd "$tests/../examples/demo" && cat demo.h signal.c words.c picture.c) | grep -v '"demo.h"' >both.c
     echo 'long mix(long *restrict to, const long *from, long a, long b)
         { to[0] = a; to[5] = b; to[9] = from[1] * a; return (a * b + from[2]) * (a ^ b) * from[3]; }
         double blend(long *n, double a, double b) { n[0] = n[1] * n[2] + n[3]; return a * b + a; }' >>both.c

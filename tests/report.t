@@ -60,7 +60,7 @@ shows() {
     won
     is "$(reported '.functions[0] | 1 < .low and .low < .speedup and .speedup < .high')" true
     small_start none
-    retrain
+    retrain --seed 1
     mlcc report -o page.html
     render page.html
     shows verdict "$(reported '.low, .high' | xargs printf '%.3f to %.3f')"

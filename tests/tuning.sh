@@ -70,8 +70,3 @@ recorded() {
         echo "$line" | cut -f 4
     done | sort -u | wc -l
 }
-
-# Ends a test that needs what this machine refuses.
-needs_perf() {
-    mlcc run --json true 2>&1 | grep -q perf_event_open || skip 'perf_event_open is refused'
-}

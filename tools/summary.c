@@ -32,10 +32,9 @@ bool summary_save(const struct settings *settings, const char *kind, const char 
         json_pack("{si sI ss sO}", "version", SUMMARY_VERSION, "time", (json_int_t)time(NULL),
                   "directory", name_for(path_resolve(".")), "result", result);
     char *const text = json_dumps(whole, JSON_ENSURE_ASCII);
-    const bool saved = (text || error_set("it cannot be written as JSON")) &&
-                       directory_make(folder) &&
-                       file_publish(string_format("%s/%s-%s.json", folder, kind, name_for(root)),
-                                    text, strlen(text));
+    const char *const path = string_format("%s/%s-%s.json", folder, kind, name_for(root));
+    const bool saved = text ? directory_make(folder) && file_publish(path, text, strlen(text))
+                            : error_set("it cannot be written as JSON");
     free(text);
     json_decref(whole);
     return saved;

@@ -7,8 +7,8 @@
 #include "tests/unit/tap.h"
 
 #include <math.h>
-#include <string.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { PROGRAMS = 12 };
 
