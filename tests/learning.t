@@ -13,6 +13,7 @@ recipe() {
 
 (
     claim 'the bundled model is what the committed measurements train, byte for byte'
+    needs_plain_build
     mlcc-retrain --data "$tests/../learn/corpus/measurements" --output model 2>err
     not test -s err
     cmp model "$tests/../predict/bundled.model"

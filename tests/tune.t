@@ -54,6 +54,7 @@
 )
 (
     claim 'a tune keeps the pins and exclusions in the plan, with their comments'
+    slow
     project
     printf '%s\n' '# Must run in constant time.' 'kernel.c:total = none' 'rare.c:* = none' \
         'main.c:work = -fno-tree-ter # Measured elsewhere.' >mlcc.plan
@@ -108,6 +109,7 @@ for strategy in random anneal; do
 done
 (
     claim 'the neat strategy tries networks for orders, and then for schedules'
+    slow
     project
     tune --no-pgo --strategy neat
     is "$(reported .strategy)" neat

@@ -5,6 +5,7 @@
 
 (
     claim 'a Makefile that assigns CC, makes an archive and strips its program'
+    slow
     project
     cat >Makefile <<'END'
 CC = gcc

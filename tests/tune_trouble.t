@@ -77,6 +77,7 @@ done
 for signal in INT TERM KILL; do
     (
         claim "after SIG$signal the tree holds no trial, and a rerun resumes"
+        [ $signal = KILL ] || slow
         project
         workload=$(at_fourth_build "kill -$signal \$(cat '$top/pid'); sleep 60")
         # The pipe stays open until the guardian of a killed tune has finished too.

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "cache/cache.h"
+#include "cache/feedback.h"
 #include "predict/plan.h"
 #include "predict/profile.h"
 #include "tools/examination.h"
@@ -65,12 +66,35 @@ static void judge_file(const char *source, const struct plan_entry *entries, siz
     }
     if (build.stale && !strings_contain(&found->missing_profiles, entries->unit))
         note(&found->profiles, entries->unit);
-    for (size_t i = 0; i < build.count; i++)
-        if (build.functions[i].shared && build.functions[i].stale)
-            note(&found->functions, string_format("*:%s", build.functions[i].name));
     for (size_t i = 0; i < count; i++)
         if (*entries[i].function && !string_equal(entries[i].function, "*"))
             judge_function(&entries[i], &build, found);
+}
+
+static void note_source(const struct record *record, const char *bytes, size_t length,
+                        void *sources)
+{
+    (void)bytes, (void)length;
+    if (record->source && string_equal(record->language, "c++"))
+        strings_add(sources, record->source);
+}
+
+/* A shared function's line names no file, so any of the project's C++ sources may have it. */
+static void judge_shared(const struct examination *exam, struct cache *cache,
+                         struct staleness *found)
+{
+    struct strings sources = {0};
+    feedback_each(feedback_directory(exam->settings), note_source, &sources, &(struct strings){0});
+    for (size_t i = 0; i < sources.count; i++) {
+        struct record build;
+        if (!path_is_within(sources.items[i], exam->project->root) ||
+            !file_is_regular(sources.items[i]) ||
+            !cache_find_latest(cache, sources.items[i], &build))
+            continue;
+        for (size_t j = 0; j < build.count; j++)
+            if (build.functions[j].shared && build.functions[j].stale)
+                note(&found->functions, string_format("*:%s", build.functions[j].name));
+    }
 }
 
 static struct staleness judge_plan(const struct examination *exam, const struct plan *plan)
@@ -90,6 +114,7 @@ static struct staleness judge_plan(const struct examination *exam, const struct 
             note(&found.missing_profiles, entry->unit);
         judge_file(path_join(exam->project->root, entry->unit), entry, end - first, &cache, &found);
     }
+    judge_shared(exam, &cache, &found);
     cache_close(&cache);
     return found;
 }

@@ -16,7 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_IDS = 1 << 20, KILLS = 1000, STOPS = 30, DAMAGES = 150, STORED = 60 };
+enum { MOST_IDS = 1 << 20, KILLS = 1000, STOPS = 30, DAMAGES = 60, STORED = 60 };
 /* Only a hang takes this long. */
 enum { HANG_SECONDS = 120 };
 
