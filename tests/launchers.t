@@ -16,8 +16,9 @@ serve() {
     chmod 777 "$remote"
     ln -s "$(command -v "$REAL_CC")" "$remote/$REAL_CC"
     use "$remote/$REAL_CC"
-    TMPDIR=$remote distccd --daemon --no-detach --listen 127.0.0.1 --allow 127.0.0.1 --port "$port" --jobs 2 \
-        --enable-tcp-insecure --lifetime 300 --log-level info --log-file "$remote/log" --pid-file "$remote/pid" 8>&- &
+    echo "$remote/$REAL_CC" >"$remote/allowed"
+    DISTCC_CMDLIST=$remote/allowed TMPDIR=$remote distccd --daemon --no-detach --listen 127.0.0.1 --allow 127.0.0.1 --port "$port" --jobs 2 \
+        --lifetime 300 --log-level info --log-file "$remote/log" --pid-file "$remote/pid" 8>&- &
     server=$!
     trap 'stop_serving $?' EXIT
     await "$remote/pid"

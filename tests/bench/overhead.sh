@@ -17,7 +17,7 @@ unit_hit() (
     rm -rf "$MLCC_DIR"
     quietly corpus unpack lua "$BENCH_WORK" "$work/lua"
     cd "$work/lua/src"
-    echo 'lvm.c:luaV_concat = -funroll-loops' >mlcc.plan
+    echo 'lvm.c:* = -funroll-loops' >mlcc.plan
     unset MLCC_PLAN
     sleep 3 # a file younger than that is hashed on every hit
     mlcc "$stand_in" -O2 -c lvm.c
