@@ -18,6 +18,7 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/statfs.h>
 #include <unistd.h>
 
@@ -71,6 +72,17 @@ static size_t map_size(const struct store *store)
     return (size_t)(modest < store->size_limit ? modest : store->size_limit) & ~(size_t)0xffff;
 }
 
+/* LMDB believes the header's count of pages, and would find the store full for ever. A sound count
+ * can include a few that were freed before they were written. */
+static bool counts_absent_pages(MDB_env *environment, int fd)
+{
+    MDB_envinfo header;
+    MDB_stat pages;
+    struct stat file;
+    return mdb_env_info(environment, &header) == 0 && mdb_env_stat(environment, &pages) == 0 &&
+           fstat(fd, &file) == 0 && header.me_last_pgno / 2 > (size_t)file.st_size / pages.ms_psize;
+}
+
 static int open_environment(struct store *store)
 {
     int code = mdb_env_create(&store->environment);
@@ -82,9 +94,10 @@ static int open_environment(struct store *store)
     code = mdb_env_open(store->environment, store->directory,
                         MDB_NOTLS | (store->disposable ? MDB_NOSYNC : 0), 0600);
     int fd;
-    if (code == 0 && mdb_env_get_fd(store->environment, &fd) == 0)
-        fcntl(fd, F_SETFD, FD_CLOEXEC);
-    return code;
+    if (code != 0 || mdb_env_get_fd(store->environment, &fd) != 0)
+        return code;
+    fcntl(fd, F_SETFD, FD_CLOEXEC);
+    return counts_absent_pages(store->environment, fd) ? MDB_CORRUPTED : 0;
 }
 
 static int check_version(const struct store *store, MDB_txn *transaction, MDB_dbi table,

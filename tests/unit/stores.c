@@ -312,6 +312,36 @@ static void check_damaged_cache(void)
     check("and comes to work again by itself", recovered == DAMAGES);
 }
 
+/* Sets one byte of the count of pages, in both of LMDB's headers. */
+static void inflate_page_count(const char *path, size_t byte)
+{
+    enum { COUNT_OFFSET = 136 };
+    const int fd = open(path, O_WRONLY | O_CLOEXEC);
+    for (off_t page = 0; page < 2; page++)
+        if (pwrite(fd, "\xff", 1, page * getpagesize() + COUNT_OFFSET + (off_t)byte) != 1)
+            exit(1);
+    close(fd);
+}
+
+static void check_page_counts(void)
+{
+    bool caches = true;
+    bool feedback = true;
+    for (size_t byte = 0; byte < sizeof(size_t); byte++) {
+        const char *const folder = fill_feedback(string_format("pages-%zu", byte));
+        inflate_page_count(path_join(folder, "data.mdb"), byte);
+        feedback &= apart(is_mended) && feedback_set_aside(folder).count == 1;
+        cache_is_right();
+        const struct cache cache = cache_of(&settings, false);
+        inflate_page_count(store_data_path(&cache.recent), byte);
+        apart(cache_works);
+        caches &= apart(cache_works) &&
+                  file_is_regular(path_join(cache_set_aside_path(&cache), "data.mdb"));
+    }
+    check("a cache whose header counts too many pages starts afresh", caches);
+    check("and such feedback is mended", feedback);
+}
+
 int main(void)
 {
     /* In memory where that can be, since the feedback is synced thousands of times. */
@@ -329,6 +359,7 @@ int main(void)
     check_damaged_feedback();
     check_salvage();
     check_damaged_cache();
+    check_page_counts();
     directory_remove(top);
     return finish();
 }
