@@ -80,6 +80,7 @@ END
     sed -i 's/0x5A/0x5B/' app.h
     make CXX=mlc++
     mlcc doctor >advice
-    has advice "changed since they were tuned: *:$name"
+    grep 'changed since they were tuned' advice >stale
+    has stale "*:$name"
 )
 finish
