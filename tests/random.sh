@@ -26,7 +26,7 @@ draw() {
 }
 
 # differ SEED COMPILER: builds Csmith's program in the current folder, plainly and with random decisions.
-# Prints "same", "different", or "endless" if the plain build does not finish and so can judge nothing.
+# Prints "same", "different", or "endless" if the program does not finish and so can judge nothing.
 differ() {
     level=$(echo -O2 -Os -O2 -O3 -O1 | cut -d ' ' -f $(($1 % 5 + 1)))
     # Otherwise most of a program ends up in main().
@@ -43,9 +43,11 @@ differ() {
     }
     { echo main && grep -o 'func_[0-9]*' random.c | sort -u; } | draw "$differ_seed" "${1%%-*}" >mlcc.plan
     MLCC_PLAN=$PWD/mlcc.plan MLCC_MODEL=none MLCC_EFFORT=quick mlcc "$@" -o decided
-    if prlimit --cpu=60 ./decided >decided.out 2>&1 && cmp -s plain.out decided.out; then
+    if prlimit --cpu=20 ./decided >decided.out 2>&1 && cmp -s plain.out decided.out; then
         echo same
     else
-        echo different
+        # C11 lets a compiler drop an endless loop that does nothing, and Clang's plain build may have.
+        "$@" -O0 -o literal
+        if prlimit --cpu=20 ./literal >literal.out 2>&1; then echo different; else echo endless; fi
     fi
 }
