@@ -4,14 +4,16 @@
 . "$(dirname "$0")/lib.sh"
 . "$tests/tuning.sh"
 
-# Clang vectorises the project by itself, but not under -O1 or with a stride that it cannot see.
+# Clang vectorises the project by itself, but not around a call to another file. LTO then wins by far.
 (
     claim 'with Clang, a tune makes a profile, and its plan gives the same program in a clone'
     use clang-14
     project
-    sed -i 's/-O2/-O1/' Makefile
+    sed -n '/^static unsigned char mix/,/^}/{s/^static //;p;}' kernel.c >>rare.c
+    sed -i '/^static unsigned char mix/,/^}/{/^static/!d;s/^static \(.*\)/\1;/;}' kernel.c
     budget=30 tune --lto
     won
+    is "$(stage lto)" kept
     is "$(reported '.stages[] | select(.name == "pgo" or .name == "lto") | .speedup > 0' | xargs)" 'true true'
     has mlcc.plan 'compiler = clang-14'
     cloned 'make CC=mlcc' app
