@@ -87,15 +87,8 @@ END
     claim 'the local cluster runs the jobs of a user who is not root'
     needs slurmctld munged ip
     cp "$tests/../integration/slurm/local-cluster" .
-    user=$(id -u)
-    if [ "$user" -eq 0 ]; then
-        user=65534
-        chmod o+x "$scratch"
-        chown -R $user:$user "$top"
-        set -- setpriv --reuid=$user --regid=$user --clear-groups
-    fi
-    "$@" unshare -Urm true || skip 'user namespaces are refused'
-    "$@" ./local-cluster timeout 120 sbatch --wait --output=ran --wrap 'id -u'
-    is "$(cat ran)" "$user"
+    needs_namespaces_without_root
+    ${launcher:-} ./local-cluster timeout 120 sbatch --wait --output=ran --wrap 'id -u'
+    is "$(cat ran)" "$(${launcher:-} id -u)"
 )
 finish

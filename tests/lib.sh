@@ -127,6 +127,16 @@ needs_namespaces() {
     unshare -Urm true || skip 'user namespaces are refused'
 }
 
+# The same for a user who is not root, who is given $top. $launcher runs a command as that user.
+needs_namespaces_without_root() {
+    if [ "$(id -u)" -eq 0 ]; then
+        chmod a+x "$scratch"
+        chown -R 65534:65534 "$top"
+        launcher='setpriv --reuid=65534 --regid=65534 --clear-groups'
+    fi
+    ${launcher:-} unshare -Urm true || skip 'user namespaces are refused'
+}
+
 fail() {
     echo "failed: $*" >&2
     exit 1

@@ -14,11 +14,8 @@ method() {
     if [ "$(id -u)" -eq 0 ]; then
         cmake --install "$build" --prefix "$top/prefix"
         PATH=$top/prefix/bin:$PATH
-        chmod a+x "$scratch"
-        chown -R 65534:65534 "$top"
-        launcher='setpriv --reuid=65534 --regid=65534 --clear-groups'
     fi
-    ${launcher:-} unshare -Urm true || skip 'user namespaces are refused'
+    needs_namespaces_without_root
     ${launcher:-} mlcc run --json true 2>&1 | grep -q perf_event_open || skip 'perf is refused'
     tune
     won
