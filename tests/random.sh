@@ -48,6 +48,11 @@ differ() {
     else
         # C11 lets a compiler drop an endless loop that does nothing, and Clang's plain build may have.
         "$@" -O0 -o literal
-        if prlimit --cpu=20 ./literal >literal.out 2>&1; then echo different; else echo endless; fi
+        # Only the limit's SIGKILL shows such a loop.
+        if prlimit --cpu=20 ./literal >literal.out 2>&1 || [ $? -ne 137 ]; then
+            echo different
+        else
+            echo endless
+        fi
     fi
 }
