@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "base/reaper.h"
 #include "base/signals.h"
 #include "base/terminal.h"
 
@@ -22,6 +23,12 @@
 
 /* How long a child may take to clean up after being told to stop. */
 static const double grace_seconds = 2;
+
+/* Sent through a pipe: by a child whose exec has failed, and by a reaper whose child has ended. */
+struct child_report {
+    int exec_errno; /* 0 from a reaper */
+    struct reaped reaped;
+};
 
 static void close_descriptor(int *fd)
 {
@@ -57,7 +64,7 @@ static void close_descriptors(struct child *child)
     close_descriptor(&child->capture[1]);
     close_descriptor(&child->terminal);
     close_descriptor(&child->gate);
-    close_descriptor(&child->exec_error);
+    close_descriptor(&child->reports);
 }
 
 struct child child_shell(const char *command)
@@ -83,7 +90,7 @@ void child_exec(const struct child *child)
     execvp(child->path, (char *const *)child->arguments.items);
 }
 
-static _Noreturn void become_child(struct child *child, int gate, int exec_error)
+static _Noreturn void become_child(struct child *child, int gate, int reports)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (child->streams == STREAMS_CAPTURED)
@@ -98,17 +105,19 @@ static _Noreturn void become_child(struct child *child, int gate, int exec_error
     char go;
     if (gate >= 0 && TEMP_FAILURE_RETRY(read(gate, &go, 1)) != 1)
         _exit(127);
-    if (!child->prepare || child->prepare(child->context))
+    struct child_report report = {0};
+    const enum reaper_role role = child->contained ? reaper_fork(&report.reaped) : REAPER_CHILD;
+    if (role == REAPER_CHILD && (!child->prepare || child->prepare(child->context)))
         child_exec(child);
-    const int cause = errno;
-    file_write_descriptor(exec_error, &cause, sizeof cause);
+    report.exec_errno = role == REAPER_FINISHED ? 0 : errno;
+    file_write_descriptor(reports, &report, sizeof report);
     _exit(127);
 }
 
 bool child_start(struct child *child)
 {
     int gate[2] = {-1, -1};
-    int exec_error[2] = {-1, -1};
+    int reports[2] = {-1, -1};
     child->pid = -1;
     child->capture[0] = child->capture[1] = child->terminal = -1;
     child->output[0] = child->output[1] = (struct text){0};
@@ -122,18 +131,18 @@ bool child_start(struct child *child)
         errno = EINTR;
     else if ((child->streams == STREAMS_INHERITED || open_captures(child)) &&
              (!child->held || pipe2(gate, O_CLOEXEC) == 0) &&
-             pipe2(exec_error, O_CLOEXEC | O_NONBLOCK) == 0)
+             pipe2(reports, O_CLOEXEC | O_NONBLOCK) == 0)
         child->pid = fork();
     if (child->pid == 0)
-        become_child(child, gate[0], exec_error[1]);
+        become_child(child, gate[0], reports[1]);
     if (child->pid < 0)
         error_from_errno("start", child->path);
     sigprocmask(SIG_SETMASK, &mask, NULL);
 
     close_descriptor(&gate[0]);
-    close_descriptor(&exec_error[1]);
+    close_descriptor(&reports[1]);
     child->gate = gate[1];
-    child->exec_error = exec_error[0];
+    child->reports = reports[0];
     if (child->pid < 0)
         close_descriptors(child);
     return child->pid > 0;
@@ -146,9 +155,10 @@ void child_release(struct child *child)
     close_descriptor(&child->gate);
 }
 
-static double seconds_of(struct timeval time)
+static double cpu_seconds_of(const struct rusage *usage)
 {
-    return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
+    return (double)(usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) +
+           (double)(usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) * 1e-6;
 }
 
 static void wait_for_exit(struct child *child, void (*tick)(void *), void *context)
@@ -170,7 +180,10 @@ static void wait_for_exit(struct child *child, void (*tick)(void *), void *conte
             descendants_signal(child->pid, late ? SIGTERM : signals_interrupted());
             kill_at = now + grace_seconds;
         } else if (kill_at > 0 && now > kill_at && !child->unhurried) {
-            descendants_signal(child->pid, SIGKILL);
+            if (child->contained)
+                descendants_signal_below(child->pid, SIGKILL);
+            else
+                descendants_signal(child->pid, SIGKILL);
         }
         struct pollfd terminal = {.fd = child->terminal, .events = POLLIN};
         const struct timespec pause = {0, tick ? 20000000 : 250000000};
@@ -181,7 +194,24 @@ static void wait_for_exit(struct child *child, void (*tick)(void *), void *conte
     }
     sigprocmask(SIG_SETMASK, &mask, NULL);
     child->wall_seconds = clock_seconds() - child->wall_seconds;
-    child->cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
+    child->cpu_seconds = cpu_seconds_of(&usage);
+}
+
+/* Returns the errno of a failed exec, or 0. A reaper's figures replace those of the wait for it,
+ * which include its own work. */
+static int read_reports(struct child *child)
+{
+    int cause = 0;
+    for (struct child_report report; read(child->reports, &report, sizeof report) == sizeof report;) {
+        if (report.exec_errno != 0) {
+            cause = report.exec_errno;
+        } else {
+            child->status = report.reaped.status;
+            child->cpu_seconds = cpu_seconds_of(&report.reaped.usage);
+            child->wall_seconds = report.reaped.wall_seconds;
+        }
+    }
+    return cause;
 }
 
 bool child_wait_ticking(struct child *child, void (*tick)(void *), void *context)
@@ -194,11 +224,10 @@ bool child_wait_ticking(struct child *child, void (*tick)(void *), void *context
     for (size_t i = 0; i < COUNT_OF(child->capture); i++)
         if (child->capture[i] >= 0)
             file_read_descriptor(child->capture[i], &child->output[i]);
-    int cause = 0;
-    const bool started = read(child->exec_error, &cause, sizeof cause) <= 0;
+    const int cause = read_reports(child);
     close_descriptors(child);
     errno = cause;
-    return started || error_from_errno("run", child->path);
+    return cause == 0 || error_from_errno("run", child->path);
 }
 
 bool child_wait(struct child *child)

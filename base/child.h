@@ -26,6 +26,9 @@ struct child {
     double time_limit; /* seconds; 0 for none */
     bool held;         /* do not exec until child_release() */
     bool unhurried;    /* once told to stop, it may take as long as it likes */
+    /* When it ends, or this process dies, every process that it started is killed too. `pid` is
+     * then that of its reaper, from which it inherits its cores and its sampling. */
+    bool contained;
     /* If set, the child calls this just before its exec. It sets errno if it fails. */
     bool (*prepare)(const void *context);
     const void *context;
@@ -40,7 +43,7 @@ struct child {
     struct text output[2]; /* stdout and stderr */
 
     /* Private. */
-    int capture[2], terminal, gate, exec_error;
+    int capture[2], terminal, gate, reports;
 };
 
 /* A shell command whose output is captured, ready to start. */

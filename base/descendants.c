@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -25,7 +26,7 @@ static pid_t parent_of(const char *pid)
     return end && strlen(end) > 4 ? (pid_t)strtol(end + 4, NULL, 10) : 0;
 }
 
-void descendants_signal(pid_t root, int number)
+static void signal_tree(pid_t root, bool with_root, int number)
 {
     const uint64_t mark = arena_mark();
     struct strings names = {0};
@@ -40,10 +41,59 @@ void descendants_signal(pid_t root, int number)
     size_t count = 0;
     found[count++] = root;
     for (size_t next = 0; next < count; next++) {
-        kill(found[next], number);
+        if (next > 0 || with_root)
+            kill(found[next], number);
         for (size_t i = 0; i < names.count && count <= names.count; i++)
             if (all[i].parent == found[next])
                 found[count++] = all[i].pid;
     }
     arena_release(mark);
+}
+
+void descendants_signal(pid_t root, int number)
+{
+    signal_tree(root, true, number);
+}
+
+void descendants_signal_below(pid_t root, int number)
+{
+    signal_tree(root, false, number);
+}
+
+static bool carries(const char *pid, const char *marker)
+{
+    FILE *const environment = fopen(string_format("/proc/%s/environ", pid), "re");
+    if (!environment)
+        return false;
+    char *entry = NULL;
+    size_t room = 0;
+    bool found = false;
+    while (!found && getdelim(&entry, &room, '\0', environment) > 0)
+        found = string_equal(entry, marker);
+    free(entry);
+    fclose(environment);
+    return found;
+}
+
+/* Returns whether any was found. */
+static bool kill_marked(const char *marker)
+{
+    const uint64_t mark = arena_mark();
+    struct strings names = {0};
+    bool any = false;
+    directory_list("/proc", &names);
+    for (size_t i = 0; i < names.count; i++) {
+        uint64_t pid;
+        if (string_to_number(names.items[i], &pid) && (pid_t)pid != getpid() &&
+            carries(names.items[i], marker))
+            any |= kill((pid_t)pid, SIGKILL) == 0;
+    }
+    arena_release(mark);
+    return any;
+}
+
+void processes_kill_marked(const char *marker)
+{
+    for (int tries = 0; tries < 200 && kill_marked(marker); tries++)
+        usleep(5000);
 }

@@ -7,4 +7,11 @@
  * and a separate process group would hide the compiler from the terminal's job control. */
 void descendants_signal(pid_t root, int number);
 
+/* Like descendants_signal(), but spares `root` itself. */
+void descendants_signal_below(pid_t root, int number);
+
+/* Kills every process that has `marker`, which is "NAME=VALUE", in its environment, and waits up to
+ * a second for them to go. This finds descendants whose parent and reaper have both died. */
+void processes_kill_marked(const char *marker);
+
 #endif

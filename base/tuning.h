@@ -7,6 +7,13 @@
 #define TUNING_VARIABLE "MLCC_TRIAL"
 #define TUNING_JOURNAL "journal"
 
+/* If this file exists in that folder, each call appends the files that it read: the time at which
+ * it started, in microseconds as 8 bytes, and a list of absolute paths, as in base/pack.h. */
+#define TUNING_INPUTS "inputs"
+
+/* The tune's folder, in the environment of every build and workload that it starts. */
+#define TUNING_OWNER_VARIABLE "MLCC_TRIAL_OWNER"
+
 /* The folder that the project's plan will be in. */
 #define TUNING_ROOT_VARIABLE "MLCC_TRIAL_ROOT"
 

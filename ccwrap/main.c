@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/guard.h"
 #include "base/signals.h"
+#include "base/undo.h"
 #include "ccwrap/account.h"
 #include "ccwrap/compile.h"
 #include "ccwrap/decide.h"
@@ -13,6 +14,7 @@
 #include "ccwrap/memory.h"
 #include "ccwrap/planned.h"
 #include "ccwrap/toolchain.h"
+#include "ccwrap/trial_inputs.h"
 #include "ccwrap/unit.h"
 
 #include <fcntl.h>
@@ -83,6 +85,11 @@ static enum reason optimise(struct call *call, struct outcome *outcome)
     return reason != REASON_NONE ? reason : compile_decided(call, outcome);
 }
 
+static void repair_guarded(void *context)
+{
+    undo_repair_abandoned(context);
+}
+
 static void optimise_guarded(void *context)
 {
     struct run *const run = context;
@@ -99,6 +106,7 @@ static void account_guarded(void *context)
         run->reason = REASON_COMPILE_ERROR;
     account_call(&run->call, run->reason);
     journal_call(&run->call, run->reason);
+    trial_inputs_note(&run->call, run->reason);
 }
 
 /* An interrupted call is neither retried nor recorded. The probe's object would look up to date. */
@@ -129,6 +137,7 @@ int main(int argc, char **argv)
         return 127;
     }
 
+    guard_run(repair_guarded, &call->settings, 0);
     journal_adjust_link(call);
     if (guard_run(optimise_guarded, &run, 0) != GUARD_FINISHED) {
         run.reason = REASON_INTERNAL_ERROR;

@@ -46,7 +46,7 @@ END
     project
     build='[ -f done ] || { cc -O2 -pthread *.c -o app && touch done; }'
     refused 'give --clean CMD' --build "$build" --run ./app
-    is "$(./app)" "$("$top/plain/app")"
+    [ ! -e app ] || cmp app "$top/plain/app"
     tune --build "$build" --clean 'rm -f done'
     won
 )

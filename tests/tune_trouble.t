@@ -79,8 +79,9 @@ for signal in INT TERM KILL; do
         claim "after SIG$signal the tree holds no trial, and a rerun resumes"
         [ $signal = KILL ] || slow
         project
+        make
         workload=$(at_fourth_build "kill -$signal \$(cat '$top/pid'); sleep 60")
-        # The pipe stays open until the guardian of a killed tune has finished too.
+        # The pipe stays open until the watchdog of a killed tune has finished too.
         perl -e '$SIG{INT} = "DEFAULT"; open my $f, ">", shift; print $f $$; close $f; exec @ARGV' \
             "$top/pid" mlcc tune --build make --run "$workload" --budget 15s 2>&1 | cat >"$top/err"
         [ -d "$top/once" ] || fail "it was not interrupted: $(cat "$top/err")"
@@ -97,6 +98,7 @@ done
 (
     claim 'a kill in the middle of a build ends its compilers, and a second tune is refused meanwhile'
     project
+    make
     on_attempt "echo \$\$ >'$top/compiler'; sleep 60"
     CC=flaky mlcc tune --build 'make -j 2' --run ./app --no-pgo --budget 20s &
     tuner=$!

@@ -1,4 +1,5 @@
 /* mlcc-tool: the subcommands of `mlcc`, kept out of the wrapper so that it starts fast. */
+#include "base/undo.h"
 #include "predict/choices.h"
 #include "tools/subcommands.h"
 
@@ -124,6 +125,9 @@ static int run_help(const struct cli *cli)
 
 int main(int argc, char **argv)
 {
+    struct settings settings;
+    settings_load(&settings);
+    undo_repair_abandoned(&settings);
     if (argc < 2)
         return cli_run(program, &help_subcommand, argc, argv);
     return cli_run(program, cli_find(program, subcommands, argv[1]), argc - 1, argv + 1);

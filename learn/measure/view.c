@@ -28,13 +28,18 @@ static bool enter_user_namespace(void)
            write_setting("/proc/self/uid_map", user) && write_setting("/proc/self/gid_map", group);
 }
 
+bool view_enter_namespace(void)
+{
+    return (unshare(CLONE_NEWNS) == 0 || enter_user_namespace()) &&
+           mount("none", "/", NULL, MS_REC | MS_SLAVE, NULL) == 0;
+}
+
 static bool enter(const void *context)
 {
     const struct view *const view = context;
     bool done = view->input <= 0 || dup2(view->input, STDIN_FILENO) >= 0;
     if (done && view->from.count > 0)
-        done = (unshare(CLONE_NEWNS) == 0 || enter_user_namespace()) &&
-               mount("none", "/", NULL, MS_REC | MS_SLAVE, NULL) == 0;
+        done = view_enter_namespace();
     for (size_t i = 0; done && i < view->from.count; i++)
         done = mount(view->from.items[i], view->to.items[i], NULL, MS_BIND | MS_REC, NULL) == 0;
     return done && chdir(view->directory) == 0;

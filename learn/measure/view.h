@@ -16,5 +16,8 @@ void view_bind(struct view *view, const char *from, const char *to);
 void view_attach(const struct view *view, struct child *child);
 /* Whether this process may make such namespaces. `folder` is any that exists. */
 bool view_is_allowed(const char *folder);
+/* Moves this process for good into a mount namespace of its own, and without privilege into a user
+ * namespace too. Nothing that it mounts is then seen outside. Sets errno on failure. */
+bool view_enter_namespace(void);
 
 #endif

@@ -4,7 +4,10 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/file_time.h"
 #include "learn/tune/calibrate.h"
+#include "learn/tune/extent.h"
+#include "learn/tune/plan_edits.h"
 
 /* Until pairs of this workload have shown their own. */
 static const double paired_noise = 0.01, alternating_noise = 0.04;
@@ -32,6 +35,7 @@ static const char *memo_path(const struct lab *lab)
     add_strings(&key, &request->outputs);
     add_strings(&key, &lab->products.paths);
     hash_add(&key, lab->program.sources);
+    hash_add(&key, inputs_hash(&lab->inputs));
     for (size_t i = 0; i < lab->products.linked; i++) {
         struct object object = {0};
         object_read_path(lab->products.paths.items[i], false, &object);
@@ -107,40 +111,93 @@ static bool load_model(struct lab *lab)
            error_set("%s; see 'mlcc doctor'", error_last());
 }
 
-static bool build_plain(struct lab *lab, struct journal *journal)
+static bool add_folders(struct workspace *workspace, const struct strings *folders)
 {
-    struct strings made;
+    for (size_t i = 0; i < folders->count; i++)
+        if (!workspace_add(workspace, folders->items[i]))
+            return false;
+    return true;
+}
+
+/* Only a build shows where it writes. If that is outside the workspace, the workspace grows and the
+ * build is repeated, since nothing there had been made out of date. */
+static bool build_in_workspace(struct lab *lab, double *seconds)
+{
+    enum { MOST_ROUNDS = 4 };
+    struct strings folders = extent_of_command(lab->request->build);
+    strings_add(&folders, lab->session.top);
+    strings_sort(&folders);
+    for (int round = 0; folders.count > 0 && round < MOST_ROUNDS; round++) {
+        if (!add_folders(&lab->workspace, &folders))
+            return false;
+        if (!builder_run_plain(&lab->builder, &lab->journal, seconds)) {
+            lab->workspace.unusable = true;
+            return error_set("the plain build fails, so mend that first: %s", error_last());
+        }
+        folders = extent_of_outputs(&lab->workspace, &lab->journal);
+    }
+    return true;
+}
+
+/* Takes in the sources of a build that runs in a folder of its own. Tunes that would write the same
+ * plan exclude each other even if they build in different folders. */
+static bool add_project(struct lab *lab)
+{
+    const char *const root = lab->program.root;
+    const struct strings folders = extent_of_sources(&lab->workspace, &lab->journal, root);
+    if (!add_folders(&lab->workspace, &folders))
+        return false;
+    return workspace_covers(&lab->workspace, root) || folder_is_shared(root) ||
+           tree_lock_add(&lab->session.tree_lock, root);
+}
+
+/* The plan is hashed before it is read again, so that no edit can fall between the two unseen. */
+static bool read_project(struct lab *lab)
+{
+    if (!program_read_units(&lab->builder, &lab->journal, &lab->program) || !add_project(lab))
+        return false;
+    lab->plan_hash = plan_file_hash(lab->program.plan_path);
+    lab->builder.has_plan = file_is_regular(lab->program.plan_path);
+    return program_read_units(&lab->builder, &lab->journal, &lab->program);
+}
+
+static bool build_plain(struct lab *lab, double *seconds)
+{
+    const struct timespec started = file_time_now();
     lab->builder = (struct builder){.request = lab->request,
                                     .session = &lab->session,
+                                    .workspace = &lab->workspace,
+                                    .has_plan = lab->request->project->plan != NULL,
                                     .tick = lab_show_progress,
                                     .context = lab};
-    if (!builder_run_plain(&lab->builder, journal, &made))
-        return error_set("the plain build fails, so mend that first: %s", error_last());
-    if (!program_read_units(&lab->builder, journal, &lab->program) ||
-        !products_keep(&lab->session, &made, &lab->products))
+    if (!build_in_workspace(lab, seconds) || !read_project(lab))
         return false;
+    const struct strings made = builder_files_made(&lab->builder, &lab->journal, started);
+    if (!products_keep(&lab->workspace, &made, &lab->products))
+        return false;
+    lab->inputs = inputs_collect(&lab->workspace, &lab->products.paths, started);
     lab->builder.root = lab->program.root;
     if (lab->products.linked == 0)
         return error_set("the build '%s' links no program or shared library; it must also link "
                          "what the workload runs",
                          lab->request->build);
-    return !file_is_regular(lab->program.plan_path) || products_outdate_on_return(&lab->session);
+    return !lab->builder.has_plan || products_outdate_on_undo(&lab->products, &lab->workspace);
 }
 
 bool baseline_establish(struct lab *lab)
 {
     const double started = lab->memo.since = clock_seconds();
-    struct journal journal;
-    if (!load_model(lab) || !build_plain(lab, &journal))
+    double build_seconds = 0;
+    if (!load_model(lab) || !build_plain(lab, &build_seconds))
         return false;
-    const double build_seconds = clock_seconds() - started;
     lab->for_size = string_equal(
         lab->request->objective ? lab->request->objective : lab->program.objective, "size");
     lab->used = arena_alloc(lab->products.linked, sizeof *lab->used);
     lab->workloads = (struct workloads){
         .request = lab->request, .session = &lab->session, .products = &lab->products};
-    if (!calibrate(&lab->workloads, !lab->for_size, lab->used) ||
-        !settle(lab, started, build_seconds) || !read_functions(lab, &journal))
+    const bool calibrated = calibrate(&lab->workloads, !lab->for_size, lab->used);
+    lab->workspace.unusable = lab->workloads.first_run_failed;
+    if (!calibrated || !settle(lab, started, build_seconds) || !read_functions(lab, &lab->journal))
         return false;
     lab->builder.family = lab->program.family;
     lab->builder.threaded = lab->workloads.threaded;

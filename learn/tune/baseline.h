@@ -4,7 +4,7 @@
 
 #include "learn/tune/lab.h"
 
-/* Fills in a lab whose request, result and session are set. */
+/* Fills in a lab whose request, result and session are set, and whose workspace is open and empty. */
 bool baseline_establish(struct lab *lab);
 
 #endif

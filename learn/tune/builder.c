@@ -6,67 +6,26 @@
 #include "base/command.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/file_time.h"
 #include "base/path.h"
 #include "base/signals.h"
 #include "base/tuning.h"
+#include "learn/tune/inputs.h"
 #include "learn/tune/products.h"
+#include "learn/tune/timestamps.h"
 #include "learn/tune/walk.h"
 
-#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
-
-/* Files whose times were changed to force a compile, to be changed back. */
-struct nudge {
-    const char *path;
-    struct timespec before, after;
-};
-
-struct nudges {
-    struct nudge *items;
-    size_t count;
-};
-
-static struct timespec time_of(const char *path)
-{
-    struct stat status = {0};
-    stat(path, &status);
-    return status.st_mtim;
-}
-
-static void set_time(const char *path, struct timespec time)
-{
-    utimensat(AT_FDCWD, path, (const struct timespec[]){{0, UTIME_OMIT}, time}, 0);
-}
-
-static void nudge(struct nudges *nudges, const char *path, bool older)
-{
-    struct nudge *const it = ARENA_PUSH(nudges->items, nudges->count);
-    *it = (struct nudge){.path = path, .before = time_of(path)};
-    clock_gettime(CLOCK_REALTIME, &it->after);
-    if (older)
-        file_age(path);
-    else
-        set_time(path, it->after);
-    it->after = time_of(path);
-}
-
-static void undo_nudges(const struct nudges *nudges)
-{
-    for (size_t i = 0; i < nudges->count; i++) {
-        const struct nudge *const it = &nudges->items[i];
-        const struct timespec now = time_of(it->path);
-        if (now.tv_sec == it->after.tv_sec && now.tv_nsec == it->after.tv_nsec)
-            set_time(it->path, it->before);
-    }
-}
 
 static struct strings environment_of(const struct builder *builder, enum build_kind kind)
 {
     const char *const folder = builder->session->folder;
     struct strings environment = strings_split("MLCC_RECACHE=1 MLCC_PREFIX=", " ");
     strings_extend(&environment, &builder->session->environment);
-    if (kind == BUILD_FINAL) {
+    if (kind == BUILD_ORDINARY && !builder->has_plan)
+        strings_add(&environment, "MLCC_DISABLE=1");
+    if (kind == BUILD_FINAL || kind == BUILD_ORDINARY) {
         strings_add(&environment, string_format(TUNING_WATCH_VARIABLE "=%s", folder));
         return environment;
     }
@@ -90,6 +49,7 @@ static bool run_command(const struct builder *builder, enum build_kind kind, con
     struct child child = child_shell(command);
     child.environment = environment_of(builder, kind);
     child.time_limit = builder->time_limit;
+    child.contained = true;
     if (!child_start(&child) || !child_wait_ticking(&child, builder->tick, builder->context))
         return false;
     /* Ninja prints the compiler's errors on stdout. */
@@ -123,58 +83,146 @@ static bool run_build(const struct builder *builder, enum build_kind kind, bool 
     return true;
 }
 
-/* Only one of the two may be in the tree: the sources, or the objects of an earlier build. */
-static struct nudges outdate_everything(const struct builder *builder)
+/* Runs the build with some files made to look newer, and others older, for as long as it lasts. */
+static bool run_with_times(const struct builder *builder, enum build_kind kind,
+                           const struct strings *newer, const struct strings *older,
+                           struct journal *journal)
 {
-    struct nudges nudges = {0};
-    const struct walk walk = walk_tree(builder->session, builder->session->top);
-    for (size_t i = 0; i < walk.count; i++) {
-        const char *const path = walk.items[i].path;
-        const bool object = string_matches(path_suffix(path), ".o .lo");
-        if (S_ISREG(walk.items[i].status.st_mode) && (object || path_is_source(path)))
-            nudge(&nudges, path, object);
+    struct undo_entries changes;
+    *journal = (struct journal){0};
+    if (!timestamps_change(builder->workspace, newer, older, &changes))
+        return false;
+    const bool done = run_build(builder, kind, false, journal);
+    undo_apply(&changes);
+    return done;
+}
+
+bool builder_update(const struct builder *builder)
+{
+    struct journal journal;
+    return run_build(builder, BUILD_ORDINARY, false, &journal);
+}
+
+const char *journal_output(const struct record *call)
+{
+    return call->object && file_is_regular(call->object) &&
+                   !string_equal(call->outcome, reason_name(REASON_CONFIGURE))
+               ? path_resolve(call->object)
+               : NULL;
+}
+
+static bool is_object(const struct walked *file)
+{
+    return S_ISREG(file->status.st_mode) && string_matches(path_suffix(file->path), ".o .lo");
+}
+
+static bool was_ever_built(const struct workspace *workspace)
+{
+    const struct walk walk = workspace_walk(workspace);
+    for (const struct walked *it = walk.items; it < walk.items + walk.count; it++)
+        if (is_object(it) ||
+            (S_ISREG(it->status.st_mode) && (it->status.st_mode & S_IXUSR) &&
+             file_is_product(it->path)))
+            return true;
+    return false;
+}
+
+/* In a project with a plan, an object that the plain build replaces must not pass for up to date. */
+static bool log_planned_objects(const struct builder *builder, const struct strings *objects)
+{
+    struct undo_entries entries = {0};
+    for (size_t i = 0; builder->has_plan && i < objects->count; i++)
+        if (!workspace_protects(builder->workspace, objects->items[i]))
+            undo_add(&entries, (struct undo_entry){.action = UNDO_OUTDATE,
+                                                   .path = objects->items[i],
+                                                   .after = file_time_now()});
+    return undo_write(builder->session->undo_log, &entries);
+}
+
+/* With `outdate`, every source is made to look new and every object old: the workspace may hold
+ * only one of the two. */
+static bool run_plain(const struct builder *builder, bool outdate, struct journal *journal,
+                      double *seconds)
+{
+    const struct walk walk = outdate ? workspace_walk(builder->workspace) : (struct walk){0};
+    struct strings sources = {0};
+    struct strings objects = {0};
+    for (const struct walked *it = walk.items; it < walk.items + walk.count; it++) {
+        if (is_object(it))
+            strings_add(&objects, it->path);
+        else if (S_ISREG(it->status.st_mode) && path_is_source(it->path))
+            strings_add(&sources, it->path);
     }
-    return nudges;
+    const double started = clock_seconds();
+    const bool done = file_publish(session_path(builder->session, PLAN_FILE), "", 0) &&
+                      inputs_request(builder->session) && log_planned_objects(builder, &objects) &&
+                      (builder->request->clean
+                           ? run_build(builder, BUILD_TRIAL, true, journal)
+                           : run_with_times(builder, BUILD_TRIAL, &sources, &objects, journal));
+    *seconds = clock_seconds() - started;
+    return done;
+}
+
+/* Whether a build that began with no product in the workspace must have compiled everything. */
+static bool builds_only_inside(const struct workspace *workspace, const struct journal *journal)
+{
+    size_t inside = 0;
+    for (size_t i = 0; i < journal->count; i++) {
+        const char *const output = journal_output(&journal->records[i]);
+        if (output && !workspace_covers(workspace, output))
+            return false;
+        inside += output != NULL;
+    }
+    return inside > 0;
+}
+
+bool builder_run_plain(struct builder *builder, struct journal *journal, double *seconds)
+{
+    builder->root = "/";
+    /* The user's own objects are first built with the plan, so that the undo log can name them. */
+    const bool planned = builder->has_plan && !builder->workspace->private;
+    if (!planned && builder->request->clean)
+        return run_plain(builder, false, journal, seconds);
+    if (planned || was_ever_built(builder->workspace)) {
+        /* A generated source that is out of date would stay so once it was made to look new. */
+        return builder_update(builder) && run_plain(builder, true, journal, seconds);
+    }
+    return run_plain(builder, false, journal, seconds) &&
+           (builds_only_inside(builder->workspace, journal) ||
+            run_plain(builder, true, journal, seconds));
+}
+
+static void add_written(const struct walk *walk, const char *patterns, struct timespec since,
+                        struct strings *made)
+{
+    for (const struct walked *it = walk->items; it < walk->items + walk->count; it++)
+        if (S_ISREG(it->status.st_mode) && time_compare(it->status.st_mtim, since) >= 0 &&
+            string_matches(it->path, patterns))
+            strings_add(made, it->path);
 }
 
 /* Archives and copies never pass through mlcc, so they are looked for near what did. */
-static struct strings files_made(const struct session *session, const struct journal *journal,
-                                 double since)
+struct strings builder_files_made(const struct builder *builder, const struct journal *journal,
+                                  struct timespec since)
 {
     struct strings made = {0};
-    struct strings folders = {0};
-    strings_add(&folders, session->top);
+    struct strings elsewhere = {0};
     for (size_t i = 0; i < journal->count; i++) {
-        const char *const output = journal->records[i].object;
-        if (!output || !file_is_regular(output) ||
-            string_equal(journal->records[i].outcome, "configure"))
+        const char *const output = journal_output(&journal->records[i]);
+        if (!output)
             continue;
-        strings_add(&made, path_resolve(output));
-        if (!path_below(output, session->top) && !strings_contain(&folders, path_directory(output)))
-            strings_add(&folders, path_directory(output));
+        strings_add(&made, output);
+        if (!workspace_covers(builder->workspace, output) &&
+            !strings_contain(&elsewhere, path_directory(output)))
+            strings_add(&elsewhere, path_directory(output));
     }
-    for (size_t i = 0; i < folders.count; i++) {
-        const struct walk walk = walk_tree(session, folders.items[i]);
-        for (const struct walked *file = walk.items; file < walk.items + walk.count; file++)
-            if (S_ISREG(file->status.st_mode) && clock_to_seconds(file->status.st_mtim) >= since &&
-                (i == 0 || string_ends(file->path, ".a")))
-                strings_add(&made, file->path);
+    const struct walk inside = workspace_walk(builder->workspace);
+    add_written(&inside, "*", since, &made);
+    for (size_t i = 0; i < elsewhere.count; i++) {
+        const struct walk near = walk_folder(elsewhere.items[i], NULL, "*");
+        add_written(&near, "*.a", since, &made);
     }
     return made;
-}
-
-bool builder_run_plain(struct builder *builder, struct journal *journal, struct strings *made)
-{
-    const bool clean = builder->request->clean != NULL;
-    const double started = clock_read(CLOCK_REALTIME_COARSE);
-    const struct nudges nudges = clean ? (struct nudges){0} : outdate_everything(builder);
-    builder->root = "/";
-    const bool done = file_publish(session_path(builder->session, PLAN_FILE), "", 0) &&
-                      run_build(builder, BUILD_TRIAL, clean, journal);
-    undo_nudges(&nudges);
-    if (done)
-        *made = files_made(builder->session, journal, started);
-    return done;
 }
 
 /* To make, libtool's object is the .lo file beside it or above its .libs folder. */
@@ -218,23 +266,30 @@ static enum build_outcome blame(const struct builder *builder)
     return BUILD_IMPOSSIBLE;
 }
 
+static bool run_outdated(const struct builder *builder, enum build_kind kind,
+                         const struct build_step *steps, size_t count, struct journal *journal)
+{
+    const bool touching = builder->outdating == OUTDATE_BY_TOUCHING;
+    /* The last build is the first in the real tree, whose generated sources may be out of date. */
+    if (touching && kind == BUILD_FINAL && !run_build(builder, kind, false, journal))
+        return false;
+    struct strings sources = {0};
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < steps[i].outputs.count; j++)
+            remove_output(steps[i].outputs.items[j]);
+        strings_add(&sources, steps[i].source);
+    }
+    return touching ? run_with_times(builder, kind, &sources, &(struct strings){0}, journal)
+                    : run_build(builder, kind, builder->outdating == OUTDATE_BY_CLEANING, journal);
+}
+
 enum build_outcome builder_run(struct builder *builder, enum build_kind kind,
                                const struct build_step *steps, size_t count)
 {
     const enum outdating last = builder->request->clean ? OUTDATE_BY_CLEANING : OUTDATE_BY_TOUCHING;
     for (;; builder->outdating++) {
-        struct nudges nudges = {0};
-        for (size_t i = 0; i < count; i++) {
-            for (size_t j = 0; j < steps[i].outputs.count; j++)
-                remove_output(steps[i].outputs.items[j]);
-            if (builder->outdating == OUTDATE_BY_TOUCHING)
-                nudge(&nudges, steps[i].source, false);
-        }
         struct journal journal;
-        const bool done =
-            run_build(builder, kind, builder->outdating == OUTDATE_BY_CLEANING, &journal);
-        undo_nudges(&nudges);
-        if (!done || fell_back(&journal))
+        if (!run_outdated(builder, kind, steps, count, &journal) || fell_back(&journal))
             return blame(builder);
         size_t compiled = 0;
         while (compiled < count && was_compiled(&journal, steps[compiled].source))

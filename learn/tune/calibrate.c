@@ -35,6 +35,7 @@ static bool first_run(struct workloads *workloads, size_t index)
     struct run run;
     if (!workload_run(workloads, index, NULL, SAMPLING_NONE, &run))
         return false;
+    workloads->first_run_failed = run.failure && !run.wrong && !run.side.child.timed_out;
     if (run.failure)
         return complain_of(workload, &run, false);
     workload->printed = run.printed;
@@ -122,6 +123,9 @@ static bool try_timer(struct workloads *workloads, bool *used)
 
 static bool make_own_trees(struct workloads *workloads, const struct walk *tree)
 {
+    enum { MOST_FILES = 50000, MOST_BYTES = 1 << 30 };
+    if (!tree->complete || tree->count > MOST_FILES || tree->bytes > MOST_BYTES)
+        return error_set("the tree is too large to copy");
     const char *const top = workloads->session->top;
     bool done = true;
     for (size_t side = 0; side < 2; side++) {

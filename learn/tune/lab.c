@@ -5,8 +5,10 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/signals.h"
+#include "base/undo.h"
 
 #include <math.h>
+#include <unistd.h>
 
 enum { FEWEST_SNAPSHOTS = 8, MOST_SNAPSHOTS = 200, SNAPSHOT_BYTES = 1 << 30 };
 
@@ -30,6 +32,7 @@ double lab_time_left(const struct lab *lab)
 void lab_show_progress(void *context)
 {
     struct lab *const lab = context;
+    undo_mark_alive(lab->session.undo_log);
     lab->progress.seconds_left =
         fmax(0, lab->budget - lab->memo.spent - (clock_seconds() - lab->memo.since));
     lab->progress.builds = lab->result->builds;
@@ -41,6 +44,27 @@ void lab_offer_best(struct lab *lab, double gain, double variance)
     const struct interval offered = interval_around(gain, variance);
     if (offered.low > lab->progress.best.low && gain > 0)
         lab->progress.best = offered;
+}
+
+/* A trial counts only if it was built from the same files as the plain build. */
+static enum build_outcome build_trial(struct lab *lab, enum build_kind kind,
+                                      const struct build_step *steps, size_t count)
+{
+    enum { MOST_REPEATS = 3 };
+    for (int repeats = 0;; repeats++) {
+        if (!products_swap_back(&lab->products) || !products_check_derived(&lab->products))
+            return BUILD_IMPOSSIBLE;
+        const enum build_outcome outcome = builder_run(&lab->builder, kind, steps, count);
+        products_note_derived(&lab->products);
+        const char *const cause = string_copy(error_last());
+        const enum inputs_state state = inputs_check(&lab->inputs, outcome == BUILD_DONE);
+        if (state == INPUTS_CHANGED)
+            return BUILD_IMPOSSIBLE;
+        error_set("%s", cause);
+        if (state == INPUTS_SAME || outcome == BUILD_IMPOSSIBLE || repeats == MOST_REPEATS)
+            return outcome;
+        sleep(1); /* so that a file which holds the time of the build changes again */
+    }
 }
 
 enum build_outcome lab_build_in_tree(struct lab *lab, const struct candidate *candidate,
@@ -56,15 +80,18 @@ enum build_outcome lab_build_in_tree(struct lab *lab, const struct candidate *ca
         const bool profiled = candidate->files[i] && candidate->files[i]->of[FILE_KNOB_PROFILE];
         if (profiled)
             hash_add(&demands[i], kind == BUILD_TRAINING ? (struct hash){0} : lab->profile);
-        /* The last build also puts each live unit on record, for `mlcc explain`. */
-        if (!hash_equal(demands[i], lab->demands[i]) ||
-            (kind == BUILD_FINAL && program->units[i].live))
+        /* The last build also puts each live unit on record, for `mlcc explain`, and replaces
+         * whatever an earlier plan had built. */
+        if (kind == BUILD_FINAL ? program->units[i].live || lab->builder.has_plan ||
+                                      !hash_equal(demands[i], (struct hash){0})
+                                : !hash_equal(demands[i], lab->demands[i]))
             *ARENA_PUSH(steps, count) = program->units[i].step;
     }
-    if (!products_swap_back(&lab->products) ||
-        !file_publish(session_path(&lab->session, PLAN_FILE), text.data, text.length))
+    if (kind == BUILD_FINAL)
+        return builder_run(&lab->builder, kind, steps, count);
+    if (!file_publish(session_path(&lab->session, PLAN_FILE), text.data, text.length))
         return BUILD_IMPOSSIBLE;
-    const enum build_outcome outcome = builder_run(&lab->builder, kind, steps, count);
+    const enum build_outcome outcome = build_trial(lab, kind, steps, count);
     for (size_t i = 0; i < program->unit_count; i++)
         if (!hash_equal(demands[i], lab->demands[i]))
             lab->demands[i] = outcome == BUILD_DONE ? demands[i] : (struct hash){1, 0};

@@ -4,6 +4,7 @@
 #define MLCC_LEARN_TUNE_LAB_H
 
 #include "learn/tune/candidate.h"
+#include "learn/tune/inputs.h"
 #include "learn/tune/memo.h"
 #include "learn/tune/workload.h"
 
@@ -27,7 +28,11 @@ struct lab {
     const struct tune_request *request;
     struct tune_result *result;
     struct session session;
+    struct workspace workspace;
     struct builder builder;
+    struct journal journal; /* of the plain build */
+    struct inputs inputs;
+    struct hash plan_hash; /* of the project's plan when it was last read; zero if there was none */
     struct products products;
     struct program program;
     struct workloads workloads;
@@ -68,7 +73,7 @@ void lab_add_plain(struct lab *lab);
 struct build *lab_build(struct lab *lab, const struct candidate *candidate);
 /* Makes sure that the build's snapshot exists. */
 bool lab_fetch(struct lab *lab, struct build *build);
-/* Builds a candidate in the tree, with no snapshot. */
+/* Builds a candidate in the workspace, with no snapshot. BUILD_FINAL is for a closed workspace. */
 enum build_outcome lab_build_in_tree(struct lab *lab, const struct candidate *candidate,
                                      enum build_kind kind);
 

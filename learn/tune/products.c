@@ -1,9 +1,11 @@
 #include "learn/tune/products.h"
 
+#include "base/arena.h"
 #include "base/error.h"
 #include "base/file.h"
-#include "base/pack.h"
+#include "base/file_time.h"
 #include "base/path.h"
+#include "base/undo.h"
 
 #include <elf.h>
 #include <fcntl.h>
@@ -12,24 +14,31 @@
 #include <time.h>
 #include <unistd.h>
 
-/* The list exists exactly while the tree may hold trials. */
-static const char kept_folder[] = "plain", list_file[] = "plain/list",
-                  outdate_file[] = "plain/outdate";
-
-enum kind { KIND_OTHER, KIND_INPUT, KIND_LINKED };
+enum kind { KIND_TEXT, KIND_DATA, KIND_OBJECT, KIND_ARCHIVE, KIND_LINKED };
 
 static enum kind kind_of(const char *path)
 {
-    Elf32_Ehdr head = {0};
+    union {
+        Elf32_Ehdr elf;
+        char bytes[8192];
+    } head;
     const int fd = file_open_regular(path);
     if (fd < 0)
-        return KIND_OTHER;
-    const bool whole = read(fd, &head, sizeof head) == sizeof head;
+        return KIND_TEXT;
+    const ssize_t length = read(fd, &head, sizeof head);
     close(fd);
-    if (whole && memcmp(&head, ELFMAG, SELFMAG) == 0)
-        return head.e_type == ET_EXEC || head.e_type == ET_DYN ? KIND_LINKED : KIND_INPUT;
-    return memcmp(&head, "!<arch>\n", 8) == 0 || memcmp(&head, "!<thin>\n", 8) == 0 ? KIND_INPUT
-                                                                                    : KIND_OTHER;
+    if (length >= (ssize_t)sizeof head.elf && memcmp(&head, ELFMAG, SELFMAG) == 0)
+        return head.elf.e_type == ET_EXEC || head.elf.e_type == ET_DYN ? KIND_LINKED : KIND_OBJECT;
+    if (length >= 4 && memcmp(&head, "BC\xC0\xDE", 4) == 0)
+        return KIND_OBJECT; /* LLVM bitcode */
+    if (length >= 8 && (memcmp(&head, "!<arch>\n", 8) == 0 || memcmp(&head, "!<thin>\n", 8) == 0))
+        return KIND_ARCHIVE;
+    return length > 0 && memchr(&head, 0, (size_t)length) ? KIND_DATA : KIND_TEXT;
+}
+
+bool file_is_product(const char *path)
+{
+    return kind_of(path) >= KIND_OBJECT;
 }
 
 const char *snapshot_file(const char *snapshot, size_t index)
@@ -37,82 +46,113 @@ const char *snapshot_file(const char *snapshot, size_t index)
     return string_format("%s/%zu", snapshot, index);
 }
 
-bool products_keep(const struct session *session, const struct strings *paths,
-                   struct products *products)
+/* Nothing says who wrote a file, and the user may have saved one during the build. So a file counts
+ * as derived only if it is binary, not hidden, and no older than the first program. Any other file
+ * that a trial writes is left to the next build; see UNDO_CHECK_FOLDER. */
+static void find_derived(const struct workspace *workspace, const struct strings *data,
+                         struct products *products)
 {
-    const char *const folder = session_path(session, kept_folder);
-    *products = (struct products){.plain = folder, .built = folder};
-    struct strings sorted = {0};
-    struct strings inputs = {0};
-    strings_extend(&sorted, paths);
-    strings_sort(&sorted);
-    for (size_t i = 0; i < sorted.count; i++) {
-        const bool repeated = i > 0 && string_equal(sorted.items[i - 1], sorted.items[i]);
-        const enum kind kind = repeated ? KIND_OTHER : kind_of(sorted.items[i]);
-        if (kind != KIND_OTHER)
-            strings_add(kind == KIND_LINKED ? &products->paths : &inputs, sorted.items[i]);
+    struct timespec first = {0};
+    for (size_t i = 0; i < products->linked; i++) {
+        const struct timespec time = file_time(products->paths.items[i]);
+        first = i == 0 || time_compare(time, first) < 0 ? time : first;
     }
-    products->linked = products->paths.count;
+    for (size_t i = 0; i < data->count; i++)
+        if (path_base(data->items[i])[0] != '.' && !workspace_protects(workspace, data->items[i]) &&
+            time_compare(file_time(data->items[i]), first) >= 0)
+            strings_add(&products->derived, data->items[i]);
+    products->derived_stamps = arena_alloc(products->derived.count, sizeof(struct hash));
+    products_note_derived(products);
+}
+
+static void sort_out(const struct workspace *workspace, const struct strings *made,
+                     struct products *products)
+{
+    struct strings sorted = {0};
+    struct strings of_kind[KIND_LINKED + 1] = {0};
+    strings_extend(&sorted, made);
+    strings_sort(&sorted);
+    for (size_t i = 0; i < sorted.count; i++)
+        if (i == 0 || !string_equal(sorted.items[i - 1], sorted.items[i]))
+            strings_add(&of_kind[kind_of(sorted.items[i])], sorted.items[i]);
+    products->linked = of_kind[KIND_LINKED].count;
+    for (enum kind kind = KIND_LINKED; kind >= KIND_OBJECT; kind--)
+        strings_extend(&products->paths, &of_kind[kind]);
     for (size_t i = 0; i < products->linked; i++)
         products->linked_bytes += file_size(products->paths.items[i]);
-    strings_extend(&products->paths, &inputs);
+    find_derived(workspace, &of_kind[KIND_DATA], products);
+}
 
-    struct text list = {0};
-    bool done = directory_remove(folder) && directory_make(folder);
-    for (size_t i = 0; done && i < products->paths.count; i++) {
-        pack_string(&list, products->paths.items[i]);
-        done = file_copy(products->paths.items[i], snapshot_file(folder, i));
+/* The programs and libraries are copied in any case, as the plain build's snapshot. */
+static bool save_files(const struct workspace *workspace, const struct products *products,
+                       struct undo_entries *entries)
+{
+    const struct strings *const paths = &products->paths;
+    for (size_t i = 0; i < paths->count + products->derived.count; i++) {
+        const bool derived = i >= paths->count;
+        struct undo_entry entry = {
+            .action = UNDO_RESTORE_DERIVED,
+            .path = derived ? products->derived.items[i - paths->count] : paths->items[i],
+            .other = snapshot_file(products->plain, i)};
+        if (!derived)
+            entry.action = kind_of(entry.path) == KIND_OBJECT ? UNDO_RESTORE_OBJECT
+                                                              : UNDO_RESTORE_LINKED;
+        const bool exposed = !workspace_protects(workspace, entry.path);
+        if ((exposed || i < products->linked) && !file_copy(entry.path, entry.other))
+            return false;
+        if (exposed)
+            undo_add(entries, entry);
     }
-    return done && file_publish(session_path(session, list_file), list.data, list.length);
+    return true;
 }
 
-bool products_outdate_on_return(const struct session *session)
+bool products_keep(const struct workspace *workspace, const struct strings *made,
+                   struct products *products)
 {
-    return file_append(session_path(session, outdate_file), "", 0);
+    const struct session *const session = workspace->session;
+    const char *const folder = session_path(session, "plain");
+    *products = (struct products){.session = session, .plain = folder, .built = folder};
+    sort_out(workspace, made, products);
+    struct undo_entries entries = {0};
+    undo_add(&entries, (struct undo_entry){.action = UNDO_REMOVE_LAST, .path = folder});
+    if (!undo_write(session->undo_log, &entries) || !directory_remove(folder) ||
+        !directory_make(folder))
+        return false;
+    entries = (struct undo_entries){0};
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    for (size_t i = 0; !workspace->private && i < workspace->count; i++)
+        undo_add(&entries, (struct undo_entry){.action = UNDO_CHECK_FOLDER,
+                                               .path = workspace->folders[i].path,
+                                               .other = session->state,
+                                               .after = now});
+    return save_files(workspace, products, &entries) && undo_write(session->undo_log, &entries);
 }
 
-void file_age(const char *path)
+bool products_outdate_on_undo(const struct products *products, const struct workspace *workspace)
 {
-    /* Ninja takes a time of 0 to mean that there is no such file, and 1 to stand for 0. */
-    utimensat(AT_FDCWD, path, (const struct timespec[]){{0, UTIME_OMIT}, {2, 0}}, 0);
+    struct undo_entries entries = {0};
+    for (size_t i = 0; i < products->paths.count; i++)
+        if (!workspace_protects(workspace, products->paths.items[i]))
+            undo_add(&entries,
+                     (struct undo_entry){.action = UNDO_OUTDATE, .path = products->paths.items[i]});
+    return undo_write(products->session->undo_log, &entries);
 }
 
-static bool is_copy_of(const char *path, const char *original)
+void products_note_derived(struct products *products)
 {
-    struct stat a;
-    struct stat b;
-    return stat(path, &a) == 0 && stat(original, &b) == 0 && a.st_size == b.st_size &&
-           a.st_mtim.tv_sec == b.st_mtim.tv_sec && a.st_mtim.tv_nsec == b.st_mtim.tv_nsec;
+    for (size_t i = 0; i < products->derived.count; i++)
+        products->derived_stamps[i] = file_stamp(products->derived.items[i]);
 }
 
-void products_return(const struct session *session)
+bool products_check_derived(struct products *products)
 {
-    struct text list = {0};
-    if (!file_read(session_path(session, list_file), &list))
-        return;
-    struct strings paths = {0};
-    for (struct unpacker in = {list.data, list.length, false}; in.left > 0 && !in.failed;)
-        strings_add(&paths, unpack_string(&in));
-    const char *const folder = session_path(session, kept_folder);
-    const bool outdate = file_is_regular(session_path(session, outdate_file));
-    /* All trials go first: that needs no room on the disk, and makes some. */
-    for (size_t i = 0; i < paths.count; i++)
-        if (!is_copy_of(paths.items[i], snapshot_file(folder, i)))
-            unlink(paths.items[i]);
-    directory_remove(session_path(session, "builds"));
-    for (size_t i = 0; i < paths.count; i++) {
-        if (!file_is_regular(paths.items[i]))
-            file_copy(snapshot_file(folder, i), paths.items[i]);
-        if (outdate)
-            file_age(paths.items[i]);
-    }
-    products_release(session);
-}
-
-void products_release(const struct session *session)
-{
-    unlink(session_path(session, list_file));
-    directory_remove(session_path(session, kept_folder));
+    struct undo_entries entries = {0};
+    for (size_t i = 0; i < products->derived.count; i++)
+        if (!hash_equal(products->derived_stamps[i], file_stamp(products->derived.items[i])))
+            undo_add(&entries,
+                     (struct undo_entry){.action = UNDO_KEEP, .path = products->derived.items[i]});
+    return entries.count == 0 || undo_write(products->session->undo_log, &entries);
 }
 
 bool products_take_snapshot(struct products *products, const char *snapshot)
@@ -136,14 +176,13 @@ static bool copy_as_new(const char *from, const char *to, struct timespec now)
             error_from_errno("touch", to));
 }
 
-const char *products_lend(struct products *products, const struct session *session,
-                          const char *snapshot)
+const char *products_lend(struct products *products, const char *snapshot)
 {
     /* A new file tends to get the memory of the last one removed. With an odd number kept, both
      * sides of a pair get each one's in turn. */
     enum { KEPT_COPIES = 11 };
     const char *const copy =
-        session_path(session, string_format("builds/copy%zu", products->loans++ % KEPT_COPIES));
+        session_path(products->session, string_format("builds/copy%zu", products->loans++ % KEPT_COPIES));
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     bool done = directory_make(copy);
@@ -156,6 +195,7 @@ bool products_swap_in(struct products *products, const char *snapshot)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
+    undo_mark_alive(products->session->undo_log);
     bool done = products->swapped = true;
     for (size_t i = 0; done && i < products->linked; i++)
         done = copy_as_new(snapshot_file(snapshot, i), products->paths.items[i], now);

@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "base/undo.h"
+#include "learn/tune/plan_edits.h"
 #include "learn/tune/training.h"
 #include "predict/profile.h"
 
@@ -81,25 +83,98 @@ static bool tree_matches(const struct lab *lab, const struct build *best)
     return size == best->size;
 }
 
-bool publish(struct lab *lab, const struct build *best)
+/* "'a.c'", or "'a.c' and 2 other files". */
+static const char *name_files(const struct strings *paths)
+{
+    if (paths->count == 1)
+        return string_format("'%s'", paths->items[0]);
+    return string_format("'%s' and %zu other file%s", paths->items[0], paths->count - 1,
+                         paths->count > 2 ? "s" : "");
+}
+
+/* Says where the tree is not what was measured. */
+static void report_changed_inputs(const struct lab *lab)
+{
+    struct tune_result *const result = lab->result;
+    const struct strings rewritten = inputs_rewritten(&lab->inputs);
+    if (rewritten.count > 0)
+        strings_add(&result->warnings,
+                    string_format("every build rewrites %s; the tune takes that to have no effect "
+                                  "on speed",
+                                  name_files(&rewritten)));
+    result->changed = inputs_differing(&lab->inputs);
+    if (result->changed.count > 0)
+        strings_add(&result->warnings,
+                    string_format("%s changed during the tune. The figures are for the sources as "
+                                  "they were when it began; tune again to measure the present ones",
+                                  name_files(&result->changed)));
+}
+
+static bool return_to_real_tree(struct lab *lab)
+{
+    const bool checked = products_check_derived(&lab->products);
+    lab->products.derived.count = 0;
+    return workspace_close(&lab->workspace) && checked;
+}
+
+static bool write_plan(struct lab *lab, const struct build *best)
 {
     const struct program *const program = &lab->program;
     const char *const folder = profile_folder(program->plan_path);
     struct plan plan = candidate_plan(program, &best->candidate);
     const struct strings profiles = profiles_of(training_folder(lab), &plan);
-    if (!products_outdate_on_return(&lab->session) ||
+    if (!hash_equal(plan_file_hash(program->plan_path), lab->plan_hash))
+        return error_set("'%s' was edited after the last measurement, and is left as it is",
+                         program->plan_path);
+    if (!products_outdate_on_undo(&lab->products, &lab->workspace) ||
         !add_profiles(training_folder(lab), folder, &profiles) ||
         !plan_save(&plan, program->plan_path))
         return false;
     remove_other_profiles(folder, &profiles, &program->pins);
+    return true;
+}
+
+/* After an edit, the build may rightly leave out a source that the tune knows. */
+static bool build_with_plan(struct lab *lab, const struct build *best)
+{
+    if (lab_build_in_tree(lab, &best->candidate, BUILD_FINAL) == BUILD_DONE)
+        return true;
+    const char *const cause = string_copy(error_last());
+    const struct strings changed = inputs_differing(&lab->inputs);
+    if (changed.count == 0)
+        return error_set("%s", cause);
+    lab->builder.has_plan = true;
+    return builder_update(&lab->builder) ||
+           error_set("%s changed during the tune, and now %s", name_files(&changed), error_last());
+}
+
+bool publish(struct lab *lab, const struct build *best)
+{
+    if (!return_to_real_tree(lab) || !write_plan(lab, best))
+        return false;
     lab->result->builds++;
-    if (lab_build_in_tree(lab, &best->candidate, BUILD_FINAL) != BUILD_DONE)
+    if (!build_with_plan(lab, best))
         return error_set("'%s' is written, but the tree could not be built with it: %s",
-                         program->plan_path, error_last());
-    if (!tree_matches(lab, best))
+                         lab->program.plan_path, error_last());
+    undo_discard(lab->session.undo_log);
+    report_changed_inputs(lab);
+    if (lab->result->changed.count == 0 && !tree_matches(lab, best))
         strings_add(&lab->result->warnings,
                     "the last build's code differs from the code that was measured; look for "
                     "another plan further down the tree, or a build step that is not reproducible");
-    products_release(&lab->session);
+    return true;
+}
+
+bool publish_nothing(struct lab *lab)
+{
+    if (!return_to_real_tree(lab))
+        return false;
+    lab->builder.has_plan = file_is_regular(lab->program.plan_path);
+    if (lab->builder.has_plan)
+        strings_add(&lab->result->warnings,
+                    string_format("'%s' is left as it was", lab->program.plan_path));
+    if (!builder_update(&lab->builder))
+        return error_set("nothing won, and the tree could not be built again: %s", error_last());
+    report_changed_inputs(lab);
     return true;
 }

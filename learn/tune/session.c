@@ -6,6 +6,8 @@
 #include "base/file.h"
 #include "base/layout.h"
 #include "base/path.h"
+#include "base/tuning.h"
+#include "base/undo.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,10 +25,10 @@ static const char *folder_for(const char *state, const char *kind, const char *s
     return string_format("%s/%s/%.16s", state, kind, hash_to_string(hash));
 }
 
-/* The guardian of a tune that was just killed keeps the lock until it has tidied up. */
+/* A call of mlcc that looks for abandoned undo logs holds the lock for a moment. */
 static bool lock(const struct session *session)
 {
-    const char *const path = session_path(session, "lock");
+    const char *const path = session_path(session, UNDO_LOCK_FILE);
     const int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (fd < 0)
         return error_from_errno("create", path);
@@ -87,9 +89,10 @@ bool session_open(const struct settings *settings, struct session *session)
         return error_set("there is no home folder to keep measurements in; set MLCC_DIR");
     if (!directory_make(state))
         return error_set("%s; set MLCC_DIR to a folder that can be written", error_last());
-    state = path_resolve(state);
-    session->folder = folder_for(state, "tunes", session->top);
-    session->marker = string_format("MLCC_TRIAL_OWNER=%s", session->folder);
+    state = session->state = path_resolve(state);
+    session->folder = folder_for(state, UNDO_TUNES_FOLDER, session->top);
+    session->undo_log = folder_for(state, UNDO_LOGS_FOLDER, session->top);
+    session->marker = string_format(TUNING_OWNER_VARIABLE "=%s", session->folder);
     const char *const inherited = getenv("PATH");
     const char *const search_path = inherited ? inherited : "/usr/local/bin:/usr/bin:/bin";
     const char *const links = folder_for(
@@ -100,7 +103,13 @@ bool session_open(const struct settings *settings, struct session *session)
         compiler_variable("CC", "mlcc"), compiler_variable("CXX", "mlc++"), "CCACHE_DISABLE=1"};
     for (size_t i = 0; i < COUNT_OF(variables); i++)
         strings_add(&session->environment, variables[i]);
-    return directory_make(session->folder) && lock(session) && link_compilers(links, search_path);
+    if (!tree_lock_add(&session->tree_lock, session->top))
+        return false;
+    undo_repair_abandoned(settings);
+    if (!directory_make(session->folder) || !lock(session))
+        return false;
+    undo_replay(session->undo_log);
+    return link_compilers(links, search_path);
 }
 
 const char *session_path(const struct session *session, const char *name)
@@ -113,7 +122,7 @@ void session_clear(const struct session *session)
     struct strings names = {0};
     directory_list(session->folder, &names);
     for (size_t i = 0; i < names.count; i++)
-        if (!string_equal(names.items[i], "lock"))
+        if (!string_equal(names.items[i], UNDO_LOCK_FILE))
             directory_remove(session_path(session, names.items[i]));
 }
 

@@ -3,15 +3,20 @@
 #define MLCC_LEARN_TUNE_SESSION_H
 
 #include "base/settings.h"
+#include "learn/tune/tree_lock.h"
 
 struct session {
     const char *top;    /* the current folder, where all commands run */
+    const char *state;  /* the state folder */
     const char *folder; /* one for each `top`, in the state folder */
+    const char *undo_log;
+    struct tree_lock tree_lock;
     const char *marker; /* "NAME=VALUE", in the environment of every process that the tune starts */
     struct strings environment; /* for builds */
 };
 
-/* Takes the folder's lock, which lasts as long as this process and its guardian. */
+/* Locks the current folder and the session's, for as long as this process and its forks live, and
+ * replays the undo log that an earlier tune may have left. */
 bool session_open(const struct settings *settings, struct session *session);
 /* A file or folder in the session's folder. */
 const char *session_path(const struct session *session, const char *name);

@@ -3,15 +3,17 @@
 #include "base/arena.h"
 #include "base/clock.h"
 #include "base/error.h"
-#include "base/file.h"
 #include "base/signals.h"
 #include "learn/tune/baseline.h"
 #include "learn/tune/chronicle.h"
 #include "learn/tune/findings.h"
-#include "learn/tune/guardian.h"
+#include "learn/tune/plan_edits.h"
 #include "learn/tune/publish.h"
 #include "learn/tune/stages.h"
 #include "learn/tune/verdict.h"
+#include "learn/tune/watchdog.h"
+#include "learn/tune/worker.h"
+#include "learn/measure/view.h"
 
 #include <math.h>
 
@@ -47,6 +49,38 @@ static void report_files(const struct lab *lab)
         strings_add(&result->files, lab->program.units[i].step.source);
 }
 
+/* The verdict must be on the plan that is written, so an edit to the plan that changes the code
+ * calls for another. Returns why nothing wins, or NULL. */
+static const char *judge(struct lab *lab, struct lane *lane)
+{
+    enum { MOST_VERDICTS = 3 };
+    const struct build *judged = NULL;
+    for (int verdicts = 0; !lab_has_stopped(lab); verdicts++) {
+        const struct hash searched = lane->best->code;
+        lane->best = plan_edits_follow(lab, lane->best);
+        if (!hash_equal(lane->best->code, searched))
+            strings_add(&lab->result->warnings,
+                        string_format("'%s' was edited during the tune. Its lines are kept, and the "
+                                      "verdict is on a build with them; the tables are not",
+                                      lab->program.plan_path));
+        if (judged && hash_equal(judged->code, lane->best->code))
+            break;
+        if (verdicts == MOST_VERDICTS) {
+            error_set("'%s' keeps changing, and is left as it is", lab->program.plan_path);
+            lab_stop(lab);
+            break;
+        }
+        judged = lane->best;
+        lab->result->interval = (struct interval){1, 1, 1};
+        lab->result->size_ratio = 1;
+        lab->result->verdict_pairs = 0;
+        const char *const reason = verdict_reach(lab, lane->best);
+        if (reason)
+            return reason;
+    }
+    return NULL;
+}
+
 static bool conduct(struct lab *lab)
 {
     struct tune_result *const result = lab->result;
@@ -61,56 +95,78 @@ static bool conduct(struct lab *lab)
             (struct tune_workload){.command = lab->workloads.items[i].command,
                                    .only_checked = i >= lab->request->runs.count};
 
-    const struct lane lane = stages_run(lab);
+    struct lane lane = stages_run(lab);
     stage_leave(lab);
     chronicle_add_hotspots(lab);
     lab->progress.stage = "verdict";
-    result->reason = verdict_reach(lab, lane.best);
+    result->reason = judge(lab, &lane);
     if (lab_has_stopped(lab))
         return error_set("%s", lab->error.data);
-    if (result->reason) {
-        if (file_is_regular(lab->program.plan_path))
-            strings_add(
-                &result->warnings,
-                string_format(
-                    "'%s' is left as it was, and the next build compiles everything with it again",
-                    lab->program.plan_path));
-        return true;
-    }
     lab->progress.stage = "last build";
+    if (result->reason)
+        return publish_nothing(lab);
     result->plan = lab->program.plan_path;
     chronicle_add_functions(lab, &lane);
     findings_add_tuned(lab, lane.best);
     return publish(lab, lane.best);
 }
 
-bool tune(const struct tune_request *request, struct tune_result *result)
+/* One try at the whole tune, which leaves no trial behind. */
+static bool tune_in_workspace(struct lab *lab, bool private)
 {
-    *result = (struct tune_result){.interval = {1, 1, 1}, .size_ratio = 1};
-    struct lab lab = {.request = request, .result = result, .budget = request->budget};
-    struct guardian guardian;
-    text_reserve(&lab.error, 1); /* so that it outlasts every arena mark */
-    if (!session_open(&request->project->settings, &lab.session))
-        return false;
-    /* The machine may have gone down with an earlier tune and its guardian. */
-    guardian_tidy(&lab.session);
-    if (!guardian_start(&lab.session, &guardian))
-        return false;
-
-    const bool done = conduct(&lab);
+    struct tune_result *const result = lab->result;
+    result->private_workspace = private;
+    const bool done = workspace_open(&lab->session, private, &lab->workspace) && conduct(lab);
     const char *const cause = string_copy(signals_interrupted() ? "interrupted" : error_last());
+    products_check_derived(&lab->products);
+    workspace_close(&lab->workspace);
     if (done)
-        products_return(&lab.session);
-    else
-        guardian_tidy(&lab.session);
-    const bool resumable = !done && result->pairs > 0;
-    if (done)
-        session_clear(&lab.session);
-    guardian_dismiss(&guardian);
-    result->seconds = lab.memo.spent + clock_seconds() - lab.memo.since;
-    result->resumed = lab.memo.recalled > 0 ? lab.memo.recalled - 1 : 0;
+        session_clear(&lab->session);
+    result->seconds = lab->memo.spent + clock_seconds() - lab->memo.since;
+    result->resumed = lab->memo.recalled > 0 ? lab->memo.recalled - 1 : 0;
+    const bool resumable = result->pairs > 0 && !lab->inputs.changed;
     return done ||
            error_set("%s%s", cause,
                      resumable ? ". The tree holds no trial, and the same command resumes from here"
                                : "");
+}
+
+/* A process cannot leave a user namespace. So the private workspace is tried in a child, and this
+ * process is still free to work in place if the build or a workload does not work there. */
+static bool tune_privately_or_in_place(struct lab *lab, const struct watchdog *watchdog)
+{
+    struct worker worker;
+    if (!view_is_allowed(lab->session.folder))
+        return tune_in_workspace(lab, false);
+    if (!worker_start(&worker))
+        return false;
+    if (worker.pid == 0) {
+        const bool done = tune_in_workspace(lab, true);
+        if (!done && lab->workspace.unusable && !signals_interrupted())
+            worker_give_up(&worker, error_last());
+        return done;
+    }
+    int status;
+    const char *const why = worker_wait(&worker, &status);
+    if (!why) {
+        watchdog_stop(watchdog);
+        child_exit_like(status);
+    }
+    strings_add(&lab->result->warnings,
+                string_format("the tune worked in the tree itself, as a private copy could not be used: %s", why));
+    return tune_in_workspace(lab, false);
+}
+
+bool tune(const struct tune_request *request, struct tune_result *result)
+{
+    *result = (struct tune_result){.interval = {1, 1, 1}, .size_ratio = 1};
+    struct lab lab = {.request = request, .result = result, .budget = request->budget};
+    struct watchdog watchdog;
+    text_reserve(&lab.error, 1); /* so that it outlasts every arena mark */
+    if (!session_open(&request->project->settings, &lab.session) ||
+        !watchdog_start(&lab.session, &watchdog))
+        return false;
+    const bool done = tune_privately_or_in_place(&lab, &watchdog);
+    watchdog_stop(&watchdog);
+    return done;
 }

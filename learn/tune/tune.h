@@ -106,9 +106,12 @@ struct tune_result {
     struct tune_hotspot *hotspots;     /* the hottest first */
     size_t stage_count, function_count, workload_count, candidate_count, hotspot_count;
     struct strings warnings;
+    bool private_workspace; /* else the tune worked in the user's tree */
+    struct strings changed; /* inputs of the build that are no longer as they were measured */
 };
 
-/* Fails with the cause and the cure in the last error. Either way, the tree holds no trial. */
+/* Fails with the cause and the cure in the last error. Either way, the tree holds no trial.
+ * May return in a child process, whose exit status the calling process then takes as its own. */
 bool tune(const struct tune_request *request, struct tune_result *result);
 
 #endif

@@ -65,7 +65,7 @@ static bool put_in_place(struct stand *stand, const char *snapshot, size_t side)
     if (!workloads->method.namespaces)
         return products_swap_in(workloads->products, snapshot);
     if ((double)workloads->products->linked_bytes < copied_per_second * stand->workload->seconds)
-        snapshot = products_lend(workloads->products, workloads->session, snapshot);
+        snapshot = products_lend(workloads->products, snapshot);
     if (snapshot)
         bind_snapshot(stand, snapshot, side, workloads->own_trees);
     return snapshot != NULL;
@@ -75,6 +75,7 @@ static struct child child_on(const struct stand *stand, const char *command, dou
 {
     struct child child = child_shell(command);
     child.time_limit = seconds;
+    child.contained = true;
     strings_add(&child.environment, stand->workloads->session->marker);
     strings_add(&child.environment, "GCOV_PREFIX");
     strings_add(&child.environment, "LLVM_PROFILE_FILE");

@@ -1,0 +1,11 @@
+/* Tells a tune which files its plain build reads, so that it can notice when one of them changes. */
+#ifndef MLCC_CCWRAP_TRIAL_INPUTS_H
+#define MLCC_CCWRAP_TRIAL_INPUTS_H
+
+#include "ccwrap/call.h"
+
+/* Appends the call's compiler, sources, headers and libraries to the file that base/tuning.h
+ * describes. Does nothing unless a tune has asked for them. `reason` is the call's outcome. */
+void trial_inputs_note(const struct call *call, enum reason reason);
+
+#endif
