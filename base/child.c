@@ -202,7 +202,8 @@ static void wait_for_exit(struct child *child, void (*tick)(void *), void *conte
 static int read_reports(struct child *child)
 {
     int cause = 0;
-    for (struct child_report report; read(child->reports, &report, sizeof report) == sizeof report;) {
+    for (struct child_report report;
+         read(child->reports, &report, sizeof report) == sizeof report;) {
         if (report.exec_errno != 0) {
             cause = report.exec_errno;
         } else {

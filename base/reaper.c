@@ -63,7 +63,8 @@ enum reaper_role reaper_fork(struct reaped *reaped)
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         return REAPER_CHILD;
     }
-    /* The child stays under the terminal's job control. The reaper must survive a kill of the job. */
+    /* The child stays under the terminal's job control. The reaper must survive a kill of the job.
+     */
     setpgid(0, 0);
     wait_for_child(child, reaped);
     reaped->wall_seconds = clock_seconds() - started;

@@ -11,6 +11,9 @@
  * it started, in microseconds as 8 bytes, and a list of absolute paths, as in base/pack.h. */
 #define TUNING_INPUTS "inputs"
 
+/* A link creates this file in that folder when it leaves out the user's option to strip. */
+#define TUNING_UNSTRIPPED "unstripped"
+
 /* The tune's folder, in the environment of every build and workload that it starts. */
 #define TUNING_OWNER_VARIABLE "MLCC_TRIAL_OWNER"
 

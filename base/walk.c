@@ -70,7 +70,8 @@ static bool copy_entry(const struct walked *entry, const char *to)
 
 static const char *path_of_copy(const struct walk *walk, size_t index, const char *to)
 {
-    return index == 0 ? to : path_join(to, path_below(walk->items[index].path, walk->items[0].path));
+    return index == 0 ? to
+                      : path_join(to, path_below(walk->items[index].path, walk->items[0].path));
 }
 
 bool walk_copy(const struct walk *walk, const char *to)

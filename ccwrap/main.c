@@ -138,7 +138,10 @@ int main(int argc, char **argv)
     }
 
     guard_run(repair_guarded, &call->settings, 0);
+    const size_t given = call->arguments.count;
     journal_adjust_link(call);
+    if (call->arguments.count < given)
+        trial_note_unstripped();
     if (guard_run(optimise_guarded, &run, 0) != GUARD_FINISHED) {
         run.reason = REASON_INTERNAL_ERROR;
         call->cache = (struct cache){0};

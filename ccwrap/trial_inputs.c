@@ -57,3 +57,10 @@ void trial_inputs_note(const struct call *call, enum reason reason)
     pack_strings(&out, &files);
     file_append(list, out.data, out.length);
 }
+
+void trial_note_unstripped(void)
+{
+    const char *const folder = getenv(TUNING_VARIABLE);
+    if (folder)
+        file_append(path_join(folder, TUNING_UNSTRIPPED), "", 0);
+}

@@ -1,4 +1,5 @@
-/* Tells a tune which files its plain build reads, so that it can notice when one of them changes. */
+/* Tells a tune which files its plain build reads, so that it can notice when one of them changes.
+ */
 #ifndef MLCC_CCWRAP_TRIAL_INPUTS_H
 #define MLCC_CCWRAP_TRIAL_INPUTS_H
 
@@ -7,5 +8,7 @@
 /* Appends the call's compiler, sources, headers and libraries to the file that base/tuning.h
  * describes. Does nothing unless a tune has asked for them. `reason` is the call's outcome. */
 void trial_inputs_note(const struct call *call, enum reason reason);
+/* Tells the tune that this link is made without the user's option to strip. */
+void trial_note_unstripped(void);
 
 #endif

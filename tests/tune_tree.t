@@ -14,10 +14,11 @@ in_mode() {
     cp "$top/plain/app" .
 }
 
-# A short tune for size, whose win depends on no timing.
+# A short tune for size, whose win depends on no timing. Its budget is raised to that of a few
+# builds, and a pause in each build makes that ample on a busy machine at no cost in CPU time.
 quick_tune() {
     case " $* " in *' --run '*) ;; *) set -- --run './app 1' "$@" ;; esac
-    budget=1 tune --objective size --no-pgo "$@"
+    budget=1 tune --objective size --no-pgo --build "${make:-make} && sleep 0.3" "$@"
 }
 
 # pause_at CONDITION ARGUMENTS...: starts such a tune in the background, and returns once it waits
@@ -28,7 +29,7 @@ pause_at() {
     shift
     case " $* " in *' --run '*) ;; *) set -- --run './app 1' "$@" ;; esac
     $launcher mlcc tune --json --objective size --no-pgo --budget 1s \
-        --build "${make:-make} && sh '$top/pause'" "$@" >"$top/report" 2>"$top/said" &
+        --build "${make:-make} && sleep 0.3 && sh '$top/pause'" "$@" >"$top/report" 2>"$top/said" &
     tuner=$!
     await "$top/paused"
 }
@@ -55,6 +56,7 @@ kill_tune() {
 # Prints a process's number and those of all below it.
 family_of() {
     echo "$1"
+    # shellcheck disable=SC2013 # a list of words
     for child in $(cat "/proc/$1"/task/*/children); do
         family_of "$child"
     done
@@ -93,7 +95,7 @@ for mode in private 'in place'; do
         in_mode "$mode" 'a stale generated source is made before the plain build, and no process of a build or run is left'
         stale_main
         escape="setsid env -i sh -c 'echo \$\$ >>$top/pids; exec sleep 300' >/dev/null 2>&1 &"
-        quick_tune --build "$escape make" --run "$escape ./app 1 | grep NEW"
+        make="$escape make" quick_tune --run "$escape ./app 1 | grep NEW"
         is "$(reported '[.workspace, .plan != null, .changed] | tojson')" "[\"$mode\",true,[]]"
         ./app 1 | grep NEW
         make -q
@@ -190,6 +192,25 @@ done
     [ "$(recorded kind=trial)" -ge 1 ] || fail 'the trials are not in the feedback'
 )
 (
+    in_mode private 'an unprivileged user gets a copy too, which a kill removes'
+    needs_plain_build
+    if [ "$(id -u)" -eq 0 ]; then
+        cmake --install "$build" --prefix "$top/prefix"
+        PATH=$top/prefix/bin:$PATH
+    fi
+    export MLCC_DIR="$PWD/state"
+    mkdir locked
+    echo data >locked/file
+    chmod a-w locked
+    needs_namespaces_without_root
+    before=$(listing)
+    pause_at_first_trial
+    is "$(listing)" "$before"
+    kill_tune
+    not is_running "$(cat "$top/paused")"
+    is "$(listing) $(find state -name workspace -o -name undo)" "$before "
+)
+(
     in_mode private 'a source that is renamed meanwhile does not fail the last build'
     pause_at_first_trial
     mv rare.c seldom.c
@@ -219,7 +240,7 @@ done
 (
     in_mode private 'a header that every build rewrites is no reason to stop'
     echo '#include "stamp.h"' >>rare.c
-    quick_tune --build 'date "+/* %N */" >stamp.h && make' 2>"$top/said"
+    make='date "+/* %N */" >stamp.h && make' quick_tune 2>"$top/said"
     is "$(reported '[.plan != null, .changed] | tojson')" '[true,[]]'
     has "$top/said" "every build rewrites '$PWD/stamp.h'"
 )
@@ -235,6 +256,23 @@ for edited in kernel.c Makefile; do
         [ $edited = Makefile ] || not make -q kernel.o
     )
 done
+(
+    in_mode 'in place' 'a source that joins the build stops the tune'
+    # shellcheck disable=SC2016 # make expands these
+    echo 'app: $(patsubst %.c,%.o,$(wildcard *.c))' >>Makefile
+    pause_at "[ -e '$top/built' ] || ! touch '$top/built'"
+    echo 'int added(void) { return 1; }' >added.c
+    resume 1
+    has "$top/said" "'$PWD/added.c'"
+)
+(
+    in_mode 'in place' 'a program that the tune linked with its symbols is stripped by the next build'
+    echo 'LDFLAGS = -s' >>Makefile
+    pause_at_first_trial
+    kill_tune
+    make
+    not sh -c 'nm app | grep main'
+)
 for call in 'mlcc stats' 'mlcc -c -o /dev/null rare.c'; do
     (
         in_mode 'in place' "after a crash, '$call' repairs the tree"

@@ -5,9 +5,12 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/file_time.h"
+#include "base/tuning.h"
 #include "learn/tune/calibrate.h"
 #include "learn/tune/extent.h"
 #include "learn/tune/plan_edits.h"
+
+#include <unistd.h>
 
 /* Until pairs of this workload have shown their own. */
 static const double paired_noise = 0.01, alternating_noise = 0.04;
@@ -181,7 +184,12 @@ static bool build_plain(struct lab *lab, double *seconds)
         return error_set("the build '%s' links no program or shared library; it must also link "
                          "what the workload runs",
                          lab->request->build);
-    return !lab->builder.has_plan || products_outdate_on_undo(&lab->products, &lab->workspace);
+    /* Where the plain build is not what the user's own build makes, it must not pass for that. */
+    const bool unstripped = unlink(session_path(&lab->session, TUNING_UNSTRIPPED)) == 0;
+    return products_outdate_on_undo(&lab->products, &lab->workspace,
+                                    lab->builder.has_plan ? lab->products.paths.count
+                                    : unstripped          ? lab->products.linked
+                                                          : 0);
 }
 
 bool baseline_establish(struct lab *lab)

@@ -4,7 +4,8 @@
 
 #include "learn/tune/lab.h"
 
-/* Fills in a lab whose request, result and session are set, and whose workspace is open and empty. */
+/* Fills in a lab whose request, result and session are set, and whose workspace is open and empty.
+ */
 bool baseline_establish(struct lab *lab);
 
 #endif

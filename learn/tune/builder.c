@@ -120,14 +120,14 @@ static bool was_ever_built(const struct workspace *workspace)
 {
     const struct walk walk = workspace_walk(workspace);
     for (const struct walked *it = walk.items; it < walk.items + walk.count; it++)
-        if (is_object(it) ||
-            (S_ISREG(it->status.st_mode) && (it->status.st_mode & S_IXUSR) &&
-             file_is_product(it->path)))
+        if (is_object(it) || (S_ISREG(it->status.st_mode) && (it->status.st_mode & S_IXUSR) &&
+                              file_is_product(it->path)))
             return true;
     return false;
 }
 
-/* In a project with a plan, an object that the plain build replaces must not pass for up to date. */
+/* In a project with a plan, an object that the plain build replaces must not pass for up to date.
+ */
 static bool log_planned_objects(const struct builder *builder, const struct strings *objects)
 {
     struct undo_entries entries = {0};
@@ -179,6 +179,7 @@ static bool builds_only_inside(const struct workspace *workspace, const struct j
 bool builder_run_plain(struct builder *builder, struct journal *journal, double *seconds)
 {
     builder->root = "/";
+    builder->plain = journal;
     /* The user's own objects are first built with the plan, so that the undo log can name them. */
     const bool planned = builder->has_plan && !builder->workspace->private;
     if (!planned && builder->request->clean)
@@ -246,6 +247,18 @@ static bool was_compiled(const struct journal *journal, const char *source)
     return false;
 }
 
+static bool compiled_new_source(const struct builder *builder, const struct journal *journal)
+{
+    for (const struct record *it = journal->records; it < journal->records + journal->count; it++)
+        if (string_equal(it->kind, RECORD_CALL) && it->source && journal_output(it) &&
+            file_is_regular(it->source) && !was_compiled(builder->plain, it->source))
+            return !error_set("the build now compiles '%s', which the plain build did not, so the "
+                              "two cannot be compared. Tune again, and leave the build's files "
+                              "alone meanwhile",
+                              it->source);
+    return false;
+}
+
 static bool fell_back(const struct journal *journal)
 {
     for (const struct record *it = journal->records; it < journal->records + journal->count; it++)
@@ -291,6 +304,9 @@ enum build_outcome builder_run(struct builder *builder, enum build_kind kind,
         struct journal journal;
         if (!run_outdated(builder, kind, steps, count, &journal) || fell_back(&journal))
             return blame(builder);
+        builder->found_new_source = kind != BUILD_FINAL && compiled_new_source(builder, &journal);
+        if (builder->found_new_source)
+            return BUILD_IMPOSSIBLE;
         size_t compiled = 0;
         while (compiled < count && was_compiled(&journal, steps[compiled].source))
             compiled++;

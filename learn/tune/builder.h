@@ -42,6 +42,8 @@ struct builder {
     bool threaded; /* the workload is */
     double time_limit;
     enum outdating outdating;
+    const struct journal *plain; /* that of the plain build */
+    bool found_new_source;       /* a trial has compiled one that the plain build did not */
     void (*tick)(void *context);
     void *context;
 };

@@ -24,7 +24,8 @@ static bool fetch_real_plan(struct lab *lab, bool *changed)
         return false;
     if (!*changed || !workspace_protects(&lab->workspace, path_directory(path)))
         return true;
-    return exists ? file_publish(path, real.data, real.length) : directory_remove(path);
+    /* The copy may be a link that leads out of the workspace. */
+    return directory_remove(path) && (!exists || file_publish(path, real.data, real.length));
 }
 
 static bool is_pinned(const struct program *program, const struct program_function *function)

@@ -90,13 +90,13 @@ static bool save_files(const struct workspace *workspace, const struct products 
     const struct strings *const paths = &products->paths;
     for (size_t i = 0; i < paths->count + products->derived.count; i++) {
         const bool derived = i >= paths->count;
-        struct undo_entry entry = {
-            .action = UNDO_RESTORE_DERIVED,
-            .path = derived ? products->derived.items[i - paths->count] : paths->items[i],
-            .other = snapshot_file(products->plain, i)};
+        struct undo_entry entry = {.action = UNDO_RESTORE_DERIVED,
+                                   .path = derived ? products->derived.items[i - paths->count]
+                                                   : paths->items[i],
+                                   .other = snapshot_file(products->plain, i)};
         if (!derived)
-            entry.action = kind_of(entry.path) == KIND_OBJECT ? UNDO_RESTORE_OBJECT
-                                                              : UNDO_RESTORE_LINKED;
+            entry.action =
+                kind_of(entry.path) == KIND_OBJECT ? UNDO_RESTORE_OBJECT : UNDO_RESTORE_LINKED;
         const bool exposed = !workspace_protects(workspace, entry.path);
         if ((exposed || i < products->linked) && !file_copy(entry.path, entry.other))
             return false;
@@ -129,10 +129,11 @@ bool products_keep(const struct workspace *workspace, const struct strings *made
     return save_files(workspace, products, &entries) && undo_write(session->undo_log, &entries);
 }
 
-bool products_outdate_on_undo(const struct products *products, const struct workspace *workspace)
+bool products_outdate_on_undo(const struct products *products, const struct workspace *workspace,
+                              size_t count)
 {
     struct undo_entries entries = {0};
-    for (size_t i = 0; i < products->paths.count; i++)
+    for (size_t i = 0; i < count; i++)
         if (!workspace_protects(workspace, products->paths.items[i]))
             undo_add(&entries,
                      (struct undo_entry){.action = UNDO_OUTDATE, .path = products->paths.items[i]});
@@ -181,8 +182,8 @@ const char *products_lend(struct products *products, const char *snapshot)
     /* A new file tends to get the memory of the last one removed. With an odd number kept, both
      * sides of a pair get each one's in turn. */
     enum { KEPT_COPIES = 11 };
-    const char *const copy =
-        session_path(products->session, string_format("builds/copy%zu", products->loans++ % KEPT_COPIES));
+    const char *const copy = session_path(
+        products->session, string_format("builds/copy%zu", products->loans++ % KEPT_COPIES));
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     bool done = directory_make(copy);

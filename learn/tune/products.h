@@ -17,7 +17,7 @@ struct products {
     const char *built; /* that of the last build */
     bool swapped;      /* another is in the tree */
 
-    struct strings derived;     /* saved files that the build made from the programs */
+    struct strings derived;      /* saved files that the build made from the programs */
     struct hash *derived_stamps; /* theirs after the last build */
 };
 
@@ -27,9 +27,10 @@ bool file_is_product(const char *path);
 /* Sorts out `made`, the files that the plain build wrote, and saves what must be put back. */
 bool products_keep(const struct workspace *workspace, const struct strings *made,
                    struct products *products);
-/* Logs that the user's own products are to look out of date if the log is replayed, because they
- * were not built with the project's plan. */
-bool products_outdate_on_undo(const struct products *products, const struct workspace *workspace);
+/* Logs that the first `count` of the products are to look out of date if the log is replayed,
+ * unless the workspace protects them. */
+bool products_outdate_on_undo(const struct products *products, const struct workspace *workspace,
+                              size_t count);
 
 /* Call after each build, and before the next one or the end. A derived file that changes between
  * the two is someone else's, and is then no longer put back. */

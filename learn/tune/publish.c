@@ -126,7 +126,7 @@ static bool write_plan(struct lab *lab, const struct build *best)
     if (!hash_equal(plan_file_hash(program->plan_path), lab->plan_hash))
         return error_set("'%s' was edited after the last measurement, and is left as it is",
                          program->plan_path);
-    if (!products_outdate_on_undo(&lab->products, &lab->workspace) ||
+    if (!products_outdate_on_undo(&lab->products, &lab->workspace, lab->products.paths.count) ||
         !add_profiles(training_folder(lab), folder, &profiles) ||
         !plan_save(&plan, program->plan_path))
         return false;

@@ -38,7 +38,8 @@ static bool another_holds(int fd, off_t byte)
     return fcntl(fd, F_OFD_GETLK, &query) == 0 && query.l_type != F_UNLCK;
 }
 
-/* Sets or clears the marks for `folder`. Returns a folder where another tune's conflict, or NULL. */
+/* Sets or clears the marks for `folder`. Returns a folder where another tune's conflict, or NULL.
+ */
 static const char *mark(struct tree_lock *lock, const char *folder, short type)
 {
     const int own = descriptor_of(lock, folder);

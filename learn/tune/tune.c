@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/signals.h"
+#include "learn/measure/view.h"
 #include "learn/tune/baseline.h"
 #include "learn/tune/chronicle.h"
 #include "learn/tune/findings.h"
@@ -13,7 +14,6 @@
 #include "learn/tune/verdict.h"
 #include "learn/tune/watchdog.h"
 #include "learn/tune/worker.h"
-#include "learn/measure/view.h"
 
 #include <math.h>
 
@@ -59,10 +59,11 @@ static const char *judge(struct lab *lab, struct lane *lane)
         const struct hash searched = lane->best->code;
         lane->best = plan_edits_follow(lab, lane->best);
         if (!hash_equal(lane->best->code, searched))
-            strings_add(&lab->result->warnings,
-                        string_format("'%s' was edited during the tune. Its lines are kept, and the "
-                                      "verdict is on a build with them; the tables are not",
-                                      lab->program.plan_path));
+            strings_add(
+                &lab->result->warnings,
+                string_format("'%s' was edited during the tune. Its lines are kept, and the "
+                              "verdict is on a build with them; the tables are not",
+                              lab->program.plan_path));
         if (judged && hash_equal(judged->code, lane->best->code))
             break;
         if (verdicts == MOST_VERDICTS) {
@@ -124,7 +125,8 @@ static bool tune_in_workspace(struct lab *lab, bool private)
         session_clear(&lab->session);
     result->seconds = lab->memo.spent + clock_seconds() - lab->memo.since;
     result->resumed = lab->memo.recalled > 0 ? lab->memo.recalled - 1 : 0;
-    const bool resumable = result->pairs > 0 && !lab->inputs.changed;
+    const bool resumable =
+        result->pairs > 0 && !lab->inputs.changed && !lab->builder.found_new_source;
     return done ||
            error_set("%s%s", cause,
                      resumable ? ". The tree holds no trial, and the same command resumes from here"
@@ -152,8 +154,10 @@ static bool tune_privately_or_in_place(struct lab *lab, const struct watchdog *w
         watchdog_stop(watchdog);
         child_exit_like(status);
     }
-    strings_add(&lab->result->warnings,
-                string_format("the tune worked in the tree itself, as a private copy could not be used: %s", why));
+    strings_add(
+        &lab->result->warnings,
+        string_format("the tune worked in the tree itself, as a private copy could not be used: %s",
+                      why));
     return tune_in_workspace(lab, false);
 }
 

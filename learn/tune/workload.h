@@ -23,7 +23,7 @@ struct workloads {
     struct tune_method method;
     bool threaded;
     bool first_run_failed; /* by its exit status, on the plain build */
-    bool own_trees; /* each side of a pair writes in a copy of the tree */
+    bool own_trees;        /* each side of a pair writes in a copy of the tree */
 };
 
 struct run {
