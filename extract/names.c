@@ -1,6 +1,7 @@
 #include "extract/names.h"
 
 #include <ctype.h>
+#include <setjmp.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,31 +9,41 @@
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/demangle.h>
 
-/* Nested templates can double in length with every few bytes of their symbol. */
+/* A symbol refers back to the types that it has already named, so the demangled form of nested
+ * templates can double in length with every few bytes. A longer name than this stays mangled. */
 enum { LONGEST_NAME = 4000 };
 
 struct demangling {
     char text[LONGEST_NAME];
     size_t length;
+    jmp_buf too_long;
 };
 
+/* The demangler has no way to be told to stop. Its callback interface allocates only on the stack,
+ * so jumping out of it leaks nothing. */
 static void add_piece(const char *piece, size_t length, void *context)
 {
     struct demangling *const name = context;
-    if (name->length + length <= LONGEST_NAME)
-        memcpy(name->text + name->length, piece, length);
+    if (name->length + length > LONGEST_NAME)
+        longjmp(name->too_long, 1);
+    memcpy(name->text + name->length, piece, length);
     name->length += length;
+}
+
+static bool demangle(const char *symbol, struct demangling *name)
+{
+    name->length = 0;
+    if (setjmp(name->too_long))
+        return false;
+    return cplus_demangle_v3_callback(symbol, DMGL_PARAMS | DMGL_ANSI | DMGL_RET_DROP, add_piece,
+                                      name);
 }
 
 char *name_of_symbol(const char *symbol)
 {
     char *const origin = strndup(symbol, strcspn(symbol, "."));
     struct demangling name;
-    name.length = 0;
-    if (!origin || strncmp(origin, "_Z", 2) != 0 ||
-        !cplus_demangle_v3_callback(origin, DMGL_PARAMS | DMGL_ANSI | DMGL_RET_DROP, add_piece,
-                                    &name) ||
-        name.length > LONGEST_NAME)
+    if (!origin || strncmp(origin, "_Z", 2) != 0 || !demangle(origin, &name))
         return origin;
     free(origin);
     return strndup(name.text, name.length);

@@ -56,4 +56,16 @@ nested() {
     is "$(count passed_through.too_large)" 2
     is "$(grep -c 'over 128 MiB' "$MLCC_LOG")" 2
 )
+(
+    claim 'a type whose name doubles with each level of nesting takes no longer than its symbol'
+    unroll_all
+    {
+        echo 'template <class A, class B> struct Pair; typedef char Level0;'
+        seq 60 | awk '{ printf "typedef Pair<Level%d, Level%d> Level%d;\n", $1 - 1, $1 - 1, $1 }'
+        echo 'int total(Level60 *, const int *v, int n) { int t = 0; while (n-- > 0) t += *v++; return t; }'
+    } >nested.cc
+    # Spelling that name out would take centuries, so this limit is no race.
+    timeout 600 mlc++ -O2 -c nested.cc
+    is "$(count functions_changed)" 1
+)
 finish

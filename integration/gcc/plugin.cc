@@ -137,7 +137,7 @@ static void end_function(void *, void *)
     if (diagnostics_so_far() > current.earlier_diagnostics) {
         // Failing keeps the result out of any compiler cache, and brings on the plain compile.
         if (!decision_is_empty(&current.applied))
-            error("mlcc: the options for %qD drew a diagnostic", current_function_decl);
+            error("mlcc: the options for %qs drew a diagnostic", symbol_of(current_function_decl));
         current.note = HAZARD_WARNING;
     }
     report(current_function_decl, &current.applied, current.note, &current.values, trail);
