@@ -127,4 +127,13 @@ with_each_compiler
     changed named.o sum
     is "$(sed 's/,$//' ../wrapped/entry.json | jq -r '.file + " " + .output')" 'loops.c named.o'
 )
+(
+    only clang
+    claim 'the value of an option that takes a separate one is not taken for an input'
+    unroll_all
+    mkdir fragments
+    mlcc -O2 -gen-cdb-fragment-path fragments -mthread-model posix -fdebug-compilation-dir . -c loops.c
+    is "$(count compiles) $(count fallbacks) $(count units_changed)" '1 0 1'
+    is "$(cat fragments/* | grep -c '"file": "loops.c"')" "$(find fragments -type f | wc -l)"
+)
 finish
