@@ -164,6 +164,8 @@ struct reserved_knobs knobs_reserved_in(const struct knob_table *table,
         const char *const name = bare_name(user_options->items[i]);
         if (name)
             strings_add(&given, name);
+        if (name && !string_after(user_options->items[i] + 2, "no-"))
+            strings_add(&given, string_format("+%s", name));
     }
     struct reserved_knobs reserved = {0};
     for (size_t knob = 0; given.count > 0 && knob < table->count; knob++) {

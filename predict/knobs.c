@@ -35,6 +35,13 @@
 
 #define VECTORIZE "tree-vectorize tree-loop-vectorize"
 #define UNROLL "unroll-loops unroll-all-loops"
+/* Options that do nothing in a function that is optimised for size, or has no loop passes. */
+#define ALIGNMENT "+align-functions +align-loops +align-jumps +align-labels"
+#define LOOP_GROWTH                                                                                \
+    "+unroll-loops +unroll-all-loops +peel-loops +unswitch-loops +split-loops "                    \
+    "+loop-unroll-and-jam "                                                                        \
+    "+loop-interchange +prefetch-loop-arrays +predictive-commoning +tree-loop-distribution "       \
+    "+version-loops-for-strides +tree-vectorize +tree-loop-vectorize +vectorize +openmp-simd"
 
 const struct knob knobs[] = {
     /* Vectorising. */
@@ -87,7 +94,7 @@ const struct knob knobs[] = {
     PRUNES("tree-scev-cprop"),
 
     /* Scalar optimisations on GIMPLE. */
-    PRUNES("tree-pre"),
+    {{"-fno-tree-pre", "-ftree-pre"}, 1, true, "+tree-partial-pre"},
     OFF("tree-partial-pre", "tree-pre"),
     PRUNES("code-hoisting"),
     PRUNES("tree-fre"),
@@ -120,7 +127,7 @@ const struct knob knobs[] = {
     /* Branches and block layout. */
     OFF("split-paths", ""),
     OFF("tracer", ""),
-    ON("if-conversion", ""),
+    ON("if-conversion", "+if-conversion2"),
     ON("if-conversion2", "if-conversion"),
     {{PARAM("max-rtl-if-conversion-unpredictable-cost", 0),
       PARAM("max-rtl-if-conversion-unpredictable-cost", 100)},
@@ -136,7 +143,7 @@ const struct knob knobs[] = {
     VALUES("max-goto-duplication-insns", 4, 40),
 
     /* Optimisations on RTL. */
-    ON("gcse", ""),
+    ON("gcse", "+gcse-after-reload +gcse-las +gcse-sm +gcse-lm"),
     OFF("gcse-after-reload", "gcse"),
     OFF("gcse-las", "gcse"),
     OFF("gcse-sm", "gcse"),
@@ -161,7 +168,10 @@ const struct knob knobs[] = {
     {{"-falign-loops=32", "-falign-loops=64", "-falign-loops=1"}, 3, false, ""},
     {{"-falign-jumps=1", "-falign-jumps=32"}, 2, false, ""},
 
-    [KNOB_GCC_FRUGAL] = SKIPS("tree-loop-optimize", true),
+    [KNOB_GCC_FRUGAL] = {{"-fno-tree-loop-optimize"},
+                         0,
+                         true,
+                         LOOP_GROWTH " +ivopts +tree-parallelize-loops"},
     SKIPS("tree-pta", true),
     SKIPS("expensive-optimizations", true),
     SKIPS("cse-follow-jumps", false),
@@ -179,7 +189,8 @@ const struct knob knobs[] = {
     /* Clang's loops. The first two are options of its own; the others have only pragmas there. */
     [KNOB_VECTORIZE] = TRIES("tree-vectorize", "-fno-vectorize"),
     [KNOB_SLP] = TRIES("tree-slp-vectorize", "-fno-slp-vectorize"),
-    [KNOB_VECTOR_WIDTH] = COUNTS("vectorize-width", 2, 4, 8, 16, "vectorize tree-vectorize"),
+    [KNOB_VECTOR_WIDTH] =
+        COUNTS("vectorize-width", 2, 4, 8, 16, "vectorize tree-vectorize prefer-vector-width"),
     [KNOB_INTERLEAVE] =
         COUNTS("interleave-count", 1, 2, 4, 8, "vectorize tree-vectorize unroll-loops"),
     [KNOB_UNROLL_COUNT] = COUNTS("unroll-count", 2, 3, 4, 8, "unroll-loops"),
@@ -220,12 +231,18 @@ const struct knob knobs[] = {
 
     /* On x86, a local takes a byte less to address from the frame pointer. None is ever taken away.
      */
-    [KNOB_FRAME_POINTER] = TRIES("", "-fno-omit-frame-pointer"),
+    [KNOB_FRAME_POINTER] = TRIES("+omit-leaf-frame-pointer", "-fno-omit-frame-pointer"),
 
     [KNOB_ALIGN_FUNCTION] = {{"-falign-functions=32", "-falign-functions=64"}, 2, false, ""},
 
     /* Prefer small code from here on. Only a measured profile can say where that is wise. */
-    [KNOB_SMALL] = {{"-Os", "-Oz"}, 0, false, ""},
+    [KNOB_SMALL] = {{"-Os", "-Oz"},
+                    0,
+                    false,
+                    ALIGNMENT
+                    " " LOOP_GROWTH
+                    " +tracer +optimize-strlen +schedule-insns +reorder-blocks "
+                    "+reorder-blocks-and-partition +reorder-blocks-algorithm +split-paths"},
 };
 
 #define FOUR_VALUES(name, a, b, c, d, parents)                                                     \
@@ -307,7 +324,7 @@ bool knob_find(const struct knob_table *table, const char *option, size_t length
 
 const char *knob_option_name(const char *option, size_t *length)
 {
-    static const char *const prefixes[] = {"--param=", "-fno-", "-f"};
+    static const char *const prefixes[] = {"--param=", "-fno-", "-f", "-mno-", "-m"};
     for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++) {
         const size_t skipped = strlen(prefixes[i]);
         if (strncmp(option, prefixes[i], skipped) == 0) {

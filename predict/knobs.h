@@ -21,7 +21,8 @@ struct knob {
      * is defined nowhere. */
     bool keeps_dead_code;
     /* Space-separated names of other options that also speak for this one when the user gives them,
-     * as "tree-vectorize" does for -ftree-loop-vectorize. */
+     * as "tree-vectorize" does for -ftree-loop-vectorize. A name that starts with '+' counts only
+     * when the user turns that option on: this knob would make it do nothing. */
     const char *overruled_by;
 };
 
@@ -75,8 +76,8 @@ bool knob_has_option(size_t knob);
 bool knob_find(const struct knob_table *table, const char *option, size_t length, size_t *knob,
                size_t *choice);
 
-/* Where the bare name starts in "-fNAME", "-fno-NAME", "-fNAME=V" or "--param=NAME=V", and its
- * length. NULL for any other option. */
+/* Where the bare name starts in "-fNAME", "-fno-NAME", "-fNAME=V", the same with -m, or
+ * "--param=NAME=V", and its length. NULL for any other option. */
 const char *knob_option_name(const char *option, size_t *length);
 
 #endif

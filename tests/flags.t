@@ -231,4 +231,14 @@ END
     changed loops.o sum
     kept loops.o scale
 )
+(
+    claim 'a decision for size does not undo the alignment or the unrolling that the user asked for'
+    plan '*:* = -Os'
+    for option in -falign-functions=64 -falign-loops=32 -funroll-loops -ftree-vectorize; do
+        same -O2 $option -c loops.c
+        all_identical
+    done
+    same -O3 -fno-unroll-loops -c loops.c
+    changed loops.o sum
+)
 finish
