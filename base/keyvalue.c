@@ -21,8 +21,7 @@ static bool from_utf16(const struct text *contents, struct text *out)
     return done;
 }
 
-/* Returns the contents as UTF-8 with '\n' line ends and ordinary spaces. */
-static char *normalise(const struct text *contents)
+char *keyvalue_normalise(const struct text *contents)
 {
     struct text decoded = {0};
     const bool wide = contents->length >= 2 && (string_after(contents->data, "\xFF\xFE") ||
@@ -50,17 +49,18 @@ static char *normalise(const struct text *contents)
 }
 
 /* A '#' starts a comment at the start of a line or after a space, outside double quotes. */
-static void cut_comment(char *line, struct text *comments)
+static const char *cut_comment(char *line)
 {
     bool quoted = false;
     for (char *at = line; *at; at++) {
         quoted ^= *at == '"';
         if (*at == '#' && !quoted && (at == line || isspace((unsigned char)at[-1]))) {
-            text_format(comments, "%s\n", at);
+            const char *const comment = string_copy(at);
             *at = '\0';
-            return;
+            return comment;
         }
     }
+    return NULL;
 }
 
 static char *unquote(char *value)
@@ -72,14 +72,31 @@ static char *unquote(char *value)
     return value + 1;
 }
 
+/* The length of the C++ operator's name that starts at `at`, such as "operator<<=", or 0. An '='
+ * belongs to the name only if another '=' follows to end the key. */
+static size_t operator_length(const char *line, const char *at)
+{
+    const char *const symbol = string_after(at, "operator");
+    if (!symbol || at == line || !strchr(": \t", at[-1]))
+        return 0;
+    static const char *const with_equals[] = {"<=>", "<<=", ">>=", "+=", "-=", "*=", "/=", "%=",
+                                              "^=",  "&=",  "|=",  "!=", "<=", ">=", "==", "="};
+    for (size_t i = 0; i < COUNT_OF(with_equals); i++) {
+        const char *const rest = string_after(symbol, with_equals[i]);
+        /* An '=' inside the first option, as in "operator=-fx=1", does not count. */
+        if (rest && strchr(rest, '=') && rest[strspn(rest, " \t")] != '-')
+            return (size_t)(rest - at);
+    }
+    return 0;
+}
+
 /* Ends the key, and returns the value or NULL. A key may name a C++ function such as operator==. */
 static char *cut_key(char *line)
 {
-    static const char keyword[] = "operator";
     for (char *at = line; *at; at++) {
-        if (string_after(at, keyword)) {
-            at += strlen(keyword) - 1;
-            at += strspn(at + 1, "+-*/%^&|!<>=");
+        const size_t skipped = operator_length(line, at);
+        if (skipped > 0) {
+            at += skipped - 1;
         } else if (*at == '=') {
             *at = '\0';
             return at + 1;
@@ -92,18 +109,16 @@ size_t keyvalue_parse(const struct text *contents, struct keyvalue **entries)
 {
     struct keyvalue *list = NULL;
     size_t count = 0;
-    struct text comments = {0};
-    char *rest = normalise(contents);
+    char *rest = keyvalue_normalise(contents);
     for (unsigned number = 1; rest; number++) {
         char *const line = strsep(&rest, "\n");
-        cut_comment(line, &comments);
+        const char *const comment = cut_comment(line);
         char *const value = cut_key(line);
         char *const key = string_trim(line);
         if (!*key && !value)
             continue;
-        *ARENA_PUSH(list, count) = (struct keyvalue){
-            key, value ? unquote(string_trim(value)) : NULL, number, comments.data};
-        comments = (struct text){0};
+        *ARENA_PUSH(list, count) =
+            (struct keyvalue){key, value ? unquote(string_trim(value)) : NULL, number, comment};
     }
     *entries = list;
     return count;

@@ -9,8 +9,12 @@ struct keyvalue {
     char *key;
     char *value; /* NULL if the line has no '=' */
     unsigned line;
-    const char *comment; /* those on its line and since the entry before, a line each; or NULL */
+    const char *comment; /* the one that ends its line, from the '#' on; or NULL */
 };
+
+/* A copy of `contents` in UTF-8, with '\n' line ends and no byte-order mark or non-breaking space.
+ * Its lines are the ones that `struct keyvalue` counts. */
+char *keyvalue_normalise(const struct text *contents);
 
 /* Returns the number of entries, which point into a copy of `contents`. */
 size_t keyvalue_parse(const struct text *contents, struct keyvalue **entries);

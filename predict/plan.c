@@ -36,7 +36,7 @@ static const char *seal_of(const struct plan_entry *entry)
     return string_slice(hash_to_string(hash), SEAL_DIGITS);
 }
 
-static int compare_entries(const void *left, const void *right)
+int plan_entry_compare(const void *left, const void *right)
 {
     const struct plan_entry *const a = left;
     const struct plan_entry *const b = right;
@@ -49,7 +49,7 @@ static int compare_entries(const void *left, const void *right)
 static void sort_entries(struct plan *plan)
 {
     if (plan->count > 1)
-        qsort(plan->entries, plan->count, sizeof *plan->entries, compare_entries);
+        qsort(plan->entries, plan->count, sizeof *plan->entries, plan_entry_compare);
 }
 
 static bool read_flags(char *value, struct plan_entry *entry)
@@ -86,7 +86,6 @@ static bool read_entry(const struct keyvalue *line, struct plan *plan)
     if (string_after(entry->unit, "./"))
         entry->unit += 2;
     entry->function = colon ? read_function(string_trim(colon + 1)) : PLAN_WHOLE_FILE;
-    entry->comment = line->comment;
     if (colon && (!*entry->unit || !*entry->function))
         return error_set("expected a file before the ':' and a function after it");
     /* The name goes to the plugin in a line with tabs between its fields. */
@@ -134,7 +133,7 @@ bool plan_parse(const struct text *contents, const char *path, struct plan *plan
     sort_entries(plan);
     for (size_t i = 1; i < plan->count; i++) {
         const struct plan_entry *const entry = &plan->entries[i];
-        if (compare_entries(entry - 1, entry) == 0 &&
+        if (plan_entry_compare(entry - 1, entry) == 0 &&
             memcmp(&entry[-1].decision, &entry->decision, sizeof entry->decision) != 0)
             return error_set("%s: two lines disagree about %s%s%s", path, entry->unit,
                              *entry->function ? ":" : "", entry->function);
@@ -148,10 +147,8 @@ bool plan_load(const char *path, struct plan *plan)
     return file_read(path, &contents) && plan_parse(&contents, path, plan);
 }
 
-static void write_entry(const struct plan_entry *entry, struct text *text)
+void plan_entry_format(const struct plan_entry *entry, struct text *text)
 {
-    if (entry->comment)
-        text_add(text, entry->comment);
     if (!*entry->function && !strpbrk(entry->unit, "./*"))
         text_add(text, "./");
     text_add_escaped(text, entry->unit, special_in_file);
@@ -167,7 +164,6 @@ static void write_entry(const struct plan_entry *entry, struct text *text)
     text_format(text, " = %s", flags_of(entry));
     if (entry->tuned_for)
         text_format(text, " @%.*s%s", HASH_DIGITS, entry->tuned_for, seal_of(entry));
-    text_add(text, "\n");
 }
 
 struct text plan_format(struct plan *plan)
@@ -186,8 +182,10 @@ struct text plan_format(struct plan *plan)
         text_add(&text, "\n");
     }
     sort_entries(plan);
-    for (size_t i = 0; i < plan->count; i++)
-        write_entry(&plan->entries[i], &text);
+    for (size_t i = 0; i < plan->count; i++) {
+        plan_entry_format(&plan->entries[i], &text);
+        text_add(&text, "\n");
+    }
     return text;
 }
 
@@ -202,7 +200,7 @@ static const struct plan_entry *find_first(const struct plan *plan, const struct
 {
     const struct plan_entry *found = NULL;
     for (size_t i = 0; plan->count > 0 && !found && i < count; i++)
-        found = bsearch(&keys[i], plan->entries, plan->count, sizeof *keys, compare_entries);
+        found = bsearch(&keys[i], plan->entries, plan->count, sizeof *keys, plan_entry_compare);
     return found;
 }
 

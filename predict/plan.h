@@ -17,7 +17,6 @@ struct plan_entry {
     /* NULL for a pin. For a tuned entry, the hash of the function as it was measured; only the
      * first digits are stored, and none for a file. */
     const char *tuned_for;
-    const char *comment; /* the lines that go before it, or NULL */
 };
 
 struct plan {
@@ -30,7 +29,12 @@ struct plan {
 /* `path` only names the file in errors, which also give the line. */
 bool plan_parse(const struct text *contents, const char *path, struct plan *plan);
 bool plan_load(const char *path, struct plan *plan);
-/* Both sort the entries. */
+/* Appends the entry's line to `text`, without a line end. */
+void plan_entry_format(const struct plan_entry *entry, struct text *text);
+/* Orders two `struct plan_entry` as a sorted plan has them, for qsort() and bsearch(). */
+int plan_entry_compare(const void *left, const void *right);
+
+/* Both sort the entries. plan_save() replaces the file; for a user's, see predict/plan_update.h. */
 struct text plan_format(struct plan *plan);
 bool plan_save(struct plan *plan, const char *path);
 

@@ -1,7 +1,9 @@
 /* Tuned plans as people edit them, and the memo that a tune resumes from. */
+#include "base/arena.h"
 #include "base/file.h"
 #include "learn/tune/memo.h"
 #include "predict/plan.h"
+#include "predict/plan_update.h"
 #include "tests/unit/tap.h"
 
 #include <stdlib.h>
@@ -44,6 +46,80 @@ static const char *decided(struct plan plan, const char *function_hash)
         return "nothing";
     return plan_entry_is_stale(entry, function_hash) ? "stale"
                                                      : decision_to_string(&entry->decision);
+}
+
+/* Whether merging a plan with one tuned line, for b.c:f, into `old` gives `expected`. */
+static bool merges(const char *old, const char *expected)
+{
+    struct plan_entry entries[] = {{.unit = "b.c", .function = "f", .tuned_for = hash},
+                                   {.unit = "removed.c", .function = "meanwhile"}};
+    decision_parse("-fweb", &entries[0].decision);
+    struct text line = {0};
+    plan_entry_format(&entries[0], &line);
+    struct plan plan = {.compiler = "new", .entries = entries, .count = COUNT_OF(entries)};
+    struct text text = {0};
+    text_add(&text, old);
+    const char *const mark = strstr(expected, "TUNED");
+    return string_equal(plan_merge(&text, &plan).data,
+                        string_format("%.*s%s%s", (int)(mark - expected), expected, line.data,
+                                      mark + strlen("TUNED")));
+}
+
+/* A tuned line for a function f in the file. */
+static const char *tuned_line(const char *file)
+{
+    struct plan_entry entry = {.unit = file, .function = "f", .tuned_for = hash};
+    decision_parse("-ftracer", &entry.decision);
+    struct text line = {0};
+    plan_entry_format(&entry, &line);
+    return line.data;
+}
+
+static void check_merging(void)
+{
+    check("a tune keeps the user's comments, pins, spacing and mistakes where they are",
+          merges("# licence\nVersion=1\n\nz.c:g=none  # why\n# a.c:f = -fweb\noops\n# the end",
+                 "# licence\nVersion=1\ncompiler = new\n\nz.c:g=none  # why\n# a.c:f = -fweb\n"
+                 "oops\n# the end\n*:* = none\nTUNED\n"));
+    check("it replaces its own lines in place, and keeps their comments",
+          merges(string_format("version = 1\ncompiler = old # ours\n*:* = -Os\n%s # gone\n"
+                               "# hot\n%s # very\nz.c:g = none\n",
+                               tuned_line("a.c"), tuned_line("b.c")),
+                 "version = 1\ncompiler = new\n# ours\n*:* = -Os\n# gone\n# hot\nTUNED # very\n"
+                 "z.c:g = none\n"));
+    check("a new line does not part a comment from the line below it",
+          merges(string_format("version = 1\n*:* = none\n# about c\n%s\n", tuned_line("c.c")),
+                 "version = 1\ncompiler = new\n*:* = none\nTUNED\n# about c\n"));
+    check("Windows line ends stay",
+          merges("*:* = none\r\n", "*:* = none\r\nversion = 1\r\ncompiler = new\r\nTUNED\r\n"));
+}
+
+/* Whether the one line gives exactly these flags to the function. */
+static bool reads_as(const char *line, const char *function, const char *flags)
+{
+    struct text text = {0};
+    struct plan plan;
+    text_add(&text, line);
+    return plan_parse(&text, "plan", &plan) && plan.count == 1 &&
+           string_equal(plan.entries->function, function) &&
+           string_equal(decision_to_string(&plan.entries->decision), flags);
+}
+
+static void check_operator_names(void)
+{
+    check("a C name or a path may end in 'operator'",
+          reads_as("q.c:parse_operator=-fweb", "parse_operator", "-fweb") &&
+              reads_as("q.c:operator=-fweb", "operator", "-fweb") &&
+              reads_as("q.c:operator=none", "operator", "") &&
+              reads_as("q.c:operator= -falign-loops=32", "operator", "-falign-loops=32") &&
+              reads_as("operator/*:f=-fweb", "f", "-fweb"));
+    check("a C++ operator needs no space before the '='",
+          reads_as("q.cc:A::operator+=-fweb", "A::operator+", "-fweb") &&
+              reads_as("q.cc:A::operator+==-fweb", "A::operator+=", "-fweb") &&
+              reads_as("q.cc:operator===none", "operator==", "") &&
+              reads_as("q.cc:A::operator= = -fweb", "A::operator=", "-fweb") &&
+              reads_as("q.cc:A::operator<=>(A)=-falign-loops=32", "A::operator<=>(A)",
+                       "-falign-loops=32"));
 }
 
 static bool memo_survives_a_torn_end(void)
@@ -96,6 +172,8 @@ int main(void)
     plan = edited("version", "odd%3A%20%231.c:* = none\nversion");
     check("unless all its functions are excluded",
           decision_is_empty(&plan_find_file(&plan, "odd: #1.c")->decision));
+    check_merging();
+    check_operator_names();
     check("a memo gives each answer once, in order, and survives a torn end",
           memo_survives_a_torn_end());
     return finish();
