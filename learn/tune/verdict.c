@@ -1,13 +1,16 @@
 #include "learn/tune/verdict.h"
 
 #include "base/arena.h"
+#include "learn/tune/check_run.h"
 #include "learn/tune/findings.h"
 
 #include <math.h>
 
 static const double usual_share = 0.09, most_share = 0.2; /* of the budget */
-/* A build that is surely this much slower on a check run, or alone, is refused. */
-static const double least_on_checks = 0.98;
+/* A build whose speed-up when it runs alone is surely below this is refused. */
+static const double least_alone = 0.98;
+/* A close check run may go on for this share of the budget, even past the budget's end. */
+static const double longest_check_run = 0.1;
 
 enum { FEWEST_PAIRS = 6, USUAL_PAIRS = 16, MOST_PAIRS = 400, MOST_BLOCKS = 12, SIDE_PAIRS = 4 };
 
@@ -26,10 +29,10 @@ static size_t side_pairs(const struct lab *lab)
 /* Of the runs alone and the check runs. */
 static double side_cost(const struct lab *lab)
 {
-    double seconds = lab->workloads.method.paired ? lab->pair_cost : 0;
+    double seconds = lab->workloads.method.paired ? (double)side_pairs(lab) * lab->pair_cost : 0;
     for (size_t i = lab->request->runs.count; i < lab->workloads.count; i++)
-        seconds += 2 * lab->workloads.items[i].seconds;
-    return (double)side_pairs(lab) * seconds;
+        seconds += 2 * CHECK_RUN_FEWEST_PAIRS * 2 * lab->workloads.items[i].seconds;
+    return seconds;
 }
 
 double verdict_cost(const struct lab *lab)
@@ -52,6 +55,33 @@ static bool run_until(struct lab *lab, struct duel *duel, size_t count)
     return true;
 }
 
+/* Times the build on one check run. Returns why it is refused, or NULL. */
+static const char *time_check_run(struct lab *lab, struct build *best, size_t workload)
+{
+    const double until = lab->memo.spent + longest_check_run * lab->budget;
+    const char *const command = lab->workloads.items[workload].command;
+    struct duel duel = fresh_duel(lab, best);
+    duel.first_workload = workload;
+    duel.workload_count = 1;
+    for (size_t pairs = CHECK_RUN_FEWEST_PAIRS;; pairs *= 2) {
+        if (!run_until(lab, &duel, pairs))
+            return best->failure;
+        const struct interval interval = interval_of_blocks(duel.ratios, pairs, 1);
+        lab->result->workloads[workload].interval = interval;
+        const enum check_run_result result = check_run_judge(duel.ratios, pairs);
+        if (lab->for_size || result == CHECK_RUN_PASSES)
+            return NULL;
+        if (result == CHECK_RUN_SLOWER)
+            return string_format("the best candidate is slower on the check run '%s'", command);
+        if (pairs == CHECK_RUN_MOST_PAIRS ||
+            (pairs >= (size_t)4 * CHECK_RUN_FEWEST_PAIRS && lab->memo.spent > until))
+            return string_format(
+                "the best candidate may be slower on the check run '%s': %zu pairs "
+                "put its speed-up between %.3f and %.3f",
+                command, pairs, interval.low, interval.high);
+    }
+}
+
 /* The check runs, and the build alone as users will run it. Returns an objection, or NULL. */
 static const char *check_on_the_side(struct lab *lab, struct build *best)
 {
@@ -59,22 +89,15 @@ static const char *check_on_the_side(struct lab *lab, struct build *best)
     const size_t pairs = side_pairs(lab);
     const char *objection = NULL;
     for (size_t i = lab->request->runs.count; i < lab->workloads.count; i++) {
-        struct duel duel = fresh_duel(lab, best);
-        duel.first_workload = i;
-        duel.workload_count = 1;
-        if (!run_until(lab, &duel, pairs))
-            return best->failure;
-        result->workloads[i].interval = interval_of_blocks(duel.ratios, pairs, 1);
-        if (!lab->for_size && result->workloads[i].interval.high < least_on_checks)
-            objection = string_format("the best candidate is slower on the check run '%s'",
-                                      lab->workloads.items[i].command);
+        const char *const refusal = time_check_run(lab, best, i);
+        objection = refusal ? refusal : objection;
     }
     struct duel alone = fresh_duel(lab, best);
     alone.alone = true;
     if (!lab->workloads.method.paired || !run_until(lab, &alone, pairs))
         return objection;
     result->alone = interval_of_blocks(alone.ratios, pairs, 1);
-    return !lab->for_size && result->alone.high < least_on_checks
+    return !lab->for_size && result->alone.high < least_alone
                ? "the best candidate is slower when it runs alone"
                : objection;
 }
