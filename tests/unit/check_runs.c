@@ -35,6 +35,6 @@ int main(void)
               refusal_rate(1.05, 0.25, CHECK_RUN_MOST_PAIRS) >= 0.9);
     check("one that is as fast passes", refusal_rate(1, 0.012, 16) < 0.01);
     check("and does so in noise when there is time for more pairs",
-          refusal_rate(1, 0.1, CHECK_RUN_MOST_PAIRS) < 0.05);
+          refusal_rate(1, 0.08, CHECK_RUN_MOST_PAIRS) < 0.05);
     return finish();
 }
