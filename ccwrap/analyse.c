@@ -19,8 +19,10 @@ enum reason unit_read_source(struct call *call, struct unit *unit)
                       "-D__TIMESTAMP__=\"\"",
                       call->toolchain.family == FAMILY_GCC ? "-ftrack-macro-expansion=0" : "");
     private_add_arguments(&child, call, mode, unit->source, unit->cplusplus);
+    const bool failed_before = call->run_failed;
     bool done = call_run(call, &child);
     if (!done) {
+        call->run_failed = failed_before;
         child = compiler_private_run(&call->compiler); /* an #if may have tested __LINE__ */
         private_add_arguments(&child, call, "-E -w", unit->source, unit->cplusplus);
         done = call_run(call, &child);
@@ -115,7 +117,8 @@ enum reason unit_probe(struct call *call, struct unit *unit, struct plugin_repor
     struct child child = call->toolchain.remote && can_probe_in_place(call)
                              ? call_begin_command(call, true)
                              : compiler_private_run(&call->compiler);
-    const struct plugin_job job = {.family = call->toolchain.family, .observe = true};
+    struct plugin_job job = {.family = call->toolchain.family, .observe = true};
+    plugin_job_add_unit(&job, unit->source, &unit->exclusions);
     const bool done =
         (!call->toolchain.plugin || plugin_attach(&child, call->toolchain.plugin, &job)) &&
         run_probe(call, unit, &child);

@@ -30,6 +30,7 @@ static const uint64_t *try_out(struct call *call, const struct unit *unit, const
     cache_close(&call->cache);
     const uint64_t mark = arena_mark();
     struct text job = {0};
+    text_append(&job, unit->exclusions.data, unit->exclusions.length);
     for (size_t i = 0; i < unit->record.count; i++) {
         const char *const options = permitted(call, flags[i]);
         if (options)

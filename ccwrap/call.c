@@ -31,7 +31,9 @@ struct child call_begin_command(const struct call *call, bool with_launcher)
 bool call_run(struct call *call, struct child *child)
 {
     cache_close(&call->cache);
-    return child_run(child);
+    const bool done = child_run(child);
+    call->run_failed |= !done;
+    return done;
 }
 
 /* Generous, because a limit that a loaded machine can reach would make builds differ. */

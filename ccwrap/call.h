@@ -54,7 +54,7 @@ struct unit {
     bool profiled, lto;         /* by the plan */
     bool lost_profile;          /* the plan asks for a profile, and has none that fits */
     bool vetted;                /* its object is compared with the plain one; see vet.h */
-    bool silent;                /* the plain compile is known to print nothing */
+    bool silent;                /* the probe has just shown that the plain compile prints nothing */
     const char *shared_profile; /* the path of the one that Clang is to read, or NULL */
     size_t changed;             /* functions that got their decision */
     uint64_t plain_us;          /* CPU time of the probe, or 0 */
@@ -64,6 +64,8 @@ struct unit {
     struct source_unit code;
     struct record record;
     struct function_record inlining; /* the model's decision for the file; see inlining.h */
+    struct text exclusions;          /* the lines of the job that name excluded code */
+    struct strings dependencies;     /* files beside its headers that its decisions rest on */
     struct text file_job;            /* the lines of the job that are about the whole file */
     const char *others;  /* the options for C++ functions that it does not name, or NULL */
     struct object plain; /* the probe's */
@@ -90,6 +92,10 @@ struct call {
     /* The probe, if it was the user's own command and so has written the user's outputs. */
     struct child probe;
     bool probe_wrote_outputs;
+
+    /* A run of the compiler failed for a cause that may not last, such as a time limit or a full
+     * disk. What follows from that is not cached, or a build would depend on its history. */
+    bool run_failed;
 
     struct counters counts;
     const char *detail; /* about a reason, for the log */

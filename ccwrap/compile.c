@@ -3,8 +3,10 @@
 #include "base/error.h"
 #include "base/signals.h"
 #include "base/tuning.h"
+#include "ccwrap/exclusions.h"
 #include "ccwrap/planned.h"
 #include "ccwrap/vet.h"
+#include "predict/protocol.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -100,9 +102,15 @@ static enum reason run_decided(struct call *call, bool silent, struct child *chi
     const bool ours_last = call->toolchain.family == FAMILY_CLANG;
     strings_extend(&child->arguments, ours_last ? &call->arguments : &whole_file);
     strings_extend(&child->arguments, ours_last ? &whole_file : &call->arguments);
+    const bool failed_before = call->run_failed;
+    call->run_failed |= !done;
     done = done && call_run(call, child) && speaks_like_plain(call, child);
     *outcome = outcome_of(child);
     outcome->report = plugin_detach(child);
+    /* When it is the plugin that fails a compile, it will do so every time. */
+    if (outcome->report.excluded_code ||
+        strstr(text_string(&child->output[1]), PROTOCOL_DIAGNOSTIC_ERROR))
+        call->run_failed = failed_before;
     return done ? REASON_NONE : call_explain(call, REASON_ATTEMPT_FAILED);
 }
 
@@ -122,7 +130,7 @@ static enum reason attempt(struct call *call, struct child *shown, struct outcom
         call->toolchain.plugin &&
         (getenv(TUNING_VARIABLE) || (call->unit_count == 1 && call->units[0].silent));
     const enum reason reason = run_decided(call, silent, shown, outcome);
-    if (silent || shown->timed_out ||
+    if (silent || shown->timed_out || outcome->report.excluded_code ||
         !is_worth_a_silent_compile(call, reason != REASON_NONE, shown->output[1].length > 0))
         return reason;
     /* The plain compile does the talking, and a silent one makes the code. */
@@ -167,6 +175,8 @@ enum reason compile_decided(struct call *call, struct outcome *outcome)
     for (; has_work_for_plugin(call); overwritten = true) {
         struct child shown;
         const enum reason reason = attempt(call, &shown, outcome);
+        if (outcome->report.excluded_code && exclusions_withdraw_file_decisions(call))
+            continue;
         if (reason != REASON_NONE)
             return reason;
         if (object_stands(call)) {

@@ -2,6 +2,7 @@
 
 #include "ccwrap/analyse.h"
 #include "ccwrap/consult.h"
+#include "ccwrap/exclusions.h"
 #include "ccwrap/inlining.h"
 #include "ccwrap/job.h"
 #include "ccwrap/planned.h"
@@ -31,7 +32,8 @@ static void settle(const struct call *call, const struct unit *unit, size_t inde
     /* Clang's IR does not show which of a function's options came from an attribute. */
     if (call->toolchain.family == FAMILY_CLANG && source->own_options) {
         set_aside(function, ORIGIN_USER, PROTOCOL_USER_NOTE " its options with an attribute");
-    } else if (function->held) {
+    } else if (function->held &&
+               !(pin && decision_is_empty(&pin->decision) && !plan_entry_is_catch_all(pin))) {
         set_aside(function, function->origin, function->note);
     } else if (pin && plan_entry_is_stale(pin, function->hash)) {
         set_aside(function, ORIGIN_NONE,
@@ -92,7 +94,9 @@ enum reason unit_decide(struct call *call, struct unit *unit)
     /* A tuned plan that speaks for every function leaves nothing to predict. */
     const bool all_planned = unit->tuned && call->toolchain.plugin && !call->command.freestanding &&
                              plan_find(&plan, unit->name, "*");
-    planned_decide_file(call, unit, &plan);
+    exclusions_find(call, unit, &plan);
+    if (!exclusions_may_arrive_by_lto(call, unit, &plan))
+        planned_decide_file(call, unit, &plan);
     unit->vetted = !all_planned && !unit->profiled && !unit->lto &&
                    unit->objective != OBJECTIVE_SPEED && unit->effort != EFFORT_QUICK;
     if (all_planned)

@@ -10,6 +10,9 @@ void job_write(const struct call *call, struct unit *unit)
         any = functions[i].flags;
     unit->job = (struct text){0};
     text_append(&unit->job, unit->file_job.data, unit->file_job.length);
+    /* Under LTO, excluded code must be marked for the link even if nothing changes here. */
+    if (call->toolchain.plugin && (any || unit->job.length > 0 || call->command.lto))
+        text_append(&unit->job, unit->exclusions.data, unit->exclusions.length);
     if (!any)
         return;
     if (!call->toolchain.plugin) {

@@ -9,6 +9,7 @@
 #include "ccwrap/account.h"
 #include "ccwrap/compile.h"
 #include "ccwrap/decide.h"
+#include "ccwrap/exclusions.h"
 #include "ccwrap/invocation.h"
 #include "ccwrap/journal.h"
 #include "ccwrap/memory.h"
@@ -64,12 +65,16 @@ static enum reason consider(struct call *call)
 static enum reason optimise(struct call *call, struct outcome *outcome)
 {
     enum reason reason = consider(call);
-    if (reason != REASON_NONE)
+    const bool excluded = reason == REASON_EXCLUDED;
+    if (reason != REASON_NONE && !(excluded && call->command.lto))
         return reason;
     call->cache = cache_of(&call->settings, false);
     reason = toolchain_find(call);
     if (reason != REASON_NONE)
         return reason;
+    if (!exclusions_mark_for_lto(call) && excluded)
+        return REASON_EXCLUDED;
+    call->counts.reasons[REASON_EXCLUDED] += excluded;
     if (call->toolchain.family == FAMILY_CLANG && call->unit_count == 0)
         return REASON_LINK; /* its plugin has done all that it can at the compiles */
     if (!call->toolchain.plugin && (call->command.lto || call->command.uses_profile))

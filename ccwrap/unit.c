@@ -4,32 +4,18 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "ccwrap/exclusions.h"
 #include "extract/limits.h"
 #include "predict/model.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { DISABLE_COMMENT_WITHIN = 4096 };
-
-/* Hashes the source, and looks near its top for a request to be left alone. */
-static enum reason read_source(struct call *call, struct unit *unit)
+static enum reason hash_source(struct call *call, struct unit *unit)
 {
-    static const char request[] = "mlcc:disable";
     if (!limits_allow_size(file_size(unit->source)))
         return call_explain(call, REASON_TOO_LARGE);
-    const uint64_t mark = arena_mark();
-    struct text contents = {0};
-    enum reason reason = REASON_BAD_ARGUMENTS;
-    if (file_read(unit->source, &contents)) {
-        const size_t top =
-            contents.length < DISABLE_COMMENT_WITHIN ? contents.length : DISABLE_COMMENT_WITHIN;
-        reason =
-            memmem(contents.data, top, request, strlen(request)) ? REASON_EXCLUDED : REASON_NONE;
-        unit->source_hash = hash_bytes(contents.data, contents.length);
-    }
-    arena_release(mark);
-    return reason;
+    return file_hash(unit->source, &unit->source_hash) ? REASON_NONE : REASON_BAD_ARGUMENTS;
 }
 
 /* The settings have checked that the value is among the names. */
@@ -84,9 +70,9 @@ static enum reason prepare(struct call *call, struct unit *unit)
     }
     if (settings_is(settings, SETTING_DISABLE, "true"))
         return REASON_DISABLED;
-    if (project_excludes(&unit->project, unit->path))
+    if (exclusions_cover_source(&unit->project, unit->path))
         return REASON_EXCLUDED;
-    const enum reason reason = read_source(call, unit);
+    const enum reason reason = hash_source(call, unit);
     return reason != REASON_NONE ? reason : choose_deciders(call, unit);
 }
 
@@ -149,6 +135,7 @@ void unit_make_key(const struct call *call, struct unit *unit)
     hash_add_number(&key, unit->objective);
     hash_add_number(&key, unit->effort);
     hash_add_number(&key, unit->reproducible);
+    hash_add_string(&key, settings_get(&unit->project.settings, SETTING_EXCLUDE));
     /* A failure is remembered for the whole call, so it must not spread to other kinds of call. */
     hash_add_number(&key, call->command.links);
     for (size_t i = 0; i < call->unit_count; i++) {

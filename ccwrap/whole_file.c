@@ -21,6 +21,8 @@ static const char *objection(struct call *call, const struct unit *unit)
     for (size_t i = 0; i < unit->record.count; i++)
         if (is_pinned(&unit->record.functions[i]) && !unit->record.functions[i].flags)
             return "the plan leaves a function of this file alone";
+    if (unit->exclusions.length > 0)
+        return "the file may hold excluded code";
     if (unit->probe_spoke && !call->probe_wrote_outputs)
         return "the compiler warns about this file";
     if (unit->code.floating && call_has_loose_float(call))

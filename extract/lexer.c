@@ -3,6 +3,8 @@
  * recognised only where it is entered, and lasts until the include stack unwinds. */
 #include "extract/lexer.h"
 
+#include "base/arena.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -79,6 +81,21 @@ static char *unquote_name(const char *open, const char *after)
     return name;
 }
 
+/* Notes the name in a marker that neither enters nor leaves a file, if it is not that file's. */
+static void note_alias(struct lexer *lexer, const char *open, const char *after)
+{
+    const char *const own = lexer->open_files.items[lexer->depth];
+    const size_t length = (size_t)(after - open) - 2;
+    if (open[1] == '<' || (strncmp(open + 1, own, length) == 0 && !own[length]))
+        return;
+    const struct file_alias alias = {unquote_name(open, after), lexer->depth > 0 ? own : NULL};
+    for (size_t i = lexer->alias_count; i-- > 0;)
+        if (lexer->aliases[i].file == alias.file &&
+            string_equal(lexer->aliases[i].name, alias.name))
+            return;
+    *ARENA_PUSH(lexer->aliases, lexer->alias_count) = alias;
+}
+
 static void read_directive(struct lexer *lexer)
 {
     const char *const end = line_end(lexer);
@@ -97,16 +114,23 @@ static void read_directive(struct lexer *lexer)
         return;
     const char *const flags = skip_quoted(open, end);
     const size_t length = (size_t)(end - flags);
+    if (lexer->open_files.count == 0)
+        strings_add(&lexer->open_files, unquote_name(open, flags));
     if (memchr(flags, '1', length)) {
-        lexer->depth++;
+        const char *const name = unquote_name(open, flags);
+        if (++lexer->depth == lexer->open_files.count)
+            strings_add(&lexer->open_files, name);
+        lexer->open_files.items[lexer->depth] = name;
         if (!lexer->system_depth && memchr(flags, '3', length))
             lexer->system_depth = lexer->depth;
         if (open[1] != '<')
-            strings_add(&lexer->headers, unquote_name(open, flags));
+            strings_add(&lexer->headers, name);
     } else if (memchr(flags, '2', length) && lexer->depth > 0) {
         if (lexer->system_depth == lexer->depth)
             lexer->system_depth = 0;
         lexer->depth--;
+    } else if (flags - open > 2) {
+        note_alias(lexer, open, flags);
     }
 }
 

@@ -13,15 +13,24 @@ struct token {
     enum token_kind kind;
 };
 
+/* A name that a #line directive gives to text in another file, as in a generated parser. */
+struct file_alias {
+    const char *name;
+    const char *file; /* the header that holds the text, or NULL for the source itself */
+};
+
 struct lexer {
     const char *at, *end;
     uint32_t line;
     bool line_start;
-    size_t depth;           /* of #include */
-    size_t system_depth;    /* where the outermost open system header was entered, or 0 */
-    bool pragma_seen;       /* one that sets optimisation or target options */
-    bool floating_seen;     /* a floating type or constant */
-    struct strings headers; /* every included file, system headers too; may repeat */
+    size_t depth;               /* of #include */
+    size_t system_depth;        /* where the outermost open system header was entered, or 0 */
+    bool pragma_seen;           /* one that sets optimisation or target options */
+    bool floating_seen;         /* a floating type or constant */
+    struct strings headers;     /* every included file, system headers too; may repeat */
+    struct strings open_files;  /* the source and the headers being read, by depth of #include */
+    struct file_alias *aliases; /* without repeats */
+    size_t alias_count;
 };
 
 /* text[length] must be NUL. */

@@ -117,3 +117,15 @@ const char *stem_shortened(const char *stem)
     const char *const first = strstr(stem, "::");
     return first && strstr(first + 2, "::") ? first + 2 : NULL;
 }
+
+bool name_matches(const char *name, const char *pattern)
+{
+    char *const stem = strdup(name);
+    if (stem)
+        name_stem(name, stem);
+    bool same = strcmp(name, pattern) == 0;
+    for (const char *key = stem; !same && key; key = stem_shortened(key))
+        same = strcmp(key, pattern) == 0;
+    free(stem);
+    return same;
+}

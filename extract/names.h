@@ -4,6 +4,8 @@
 #ifndef MLCC_EXTRACT_NAMES_H
 #define MLCC_EXTRACT_NAMES_H
 
+#include <stdbool.h>
+
 #include <stddef.h>
 
 /* The name of the function that a symbol is, or is a clone of, as f.isra.0 is of f. The caller
@@ -19,5 +21,9 @@ const char *name_stem(const char *name, char *stem);
 /* A stem without its outermost scope, as a definition after `using namespace` may spell it. NULL if
  * that would leave no scope at all. */
 const char *stem_shortened(const char *stem);
+
+/* Whether `pattern` is the function's `name`, its stem, or that stem shortened any number of times.
+ * False if memory runs out. */
+bool name_matches(const char *name, const char *pattern);
 
 #endif

@@ -127,6 +127,8 @@ bool source_read(const struct text *text, bool cplusplus, struct source_unit *un
     unit->delicate |= lexer.pragma_seen;
     unit->floating = lexer.floating_seen;
     unit->headers = without_repeats(&lexer.headers);
+    unit->aliases = lexer.aliases;
+    unit->alias_count = lexer.alias_count;
     return true;
 }
 

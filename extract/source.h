@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "extract/lexer.h"
 #include "extract/schema.h"
 
 struct source_call {
@@ -41,8 +42,10 @@ struct source_unit {
     size_t definition_count;
     struct hash tokens;     /* of all its functions, in order */
     struct strings headers; /* sorted, without repeats */
-    bool delicate;          /* some function is, or a pragma sets options */
-    bool floating;          /* it mentions floating point anywhere */
+    const struct file_alias *aliases;
+    size_t alias_count;
+    bool delicate; /* some function is, or a pragma sets options */
+    bool floating; /* it mentions floating point anywhere */
 };
 
 /* `text` is the output of `cc -E`. Functions in system headers are left out. */

@@ -4,7 +4,7 @@
 # The C parts, as one object: every plugin then names functions with the wrapper's own demangler.
 set(shared_sources extract/names predict/choices predict/knobs predict/network predict/passes
   predict/policy predict/stepper integration/common/blocks integration/common/exchange
-  integration/common/pilot integration/common/work)
+  integration/common/exclusions integration/common/pilot integration/common/work)
 list(TRANSFORM shared_sources PREPEND ${PROJECT_SOURCE_DIR}/)
 list(TRANSFORM shared_sources APPEND .c)
 add_library(plugin_parts OBJECT ${shared_sources})

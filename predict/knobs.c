@@ -240,8 +240,7 @@ const struct knob knobs[] = {
                     0,
                     false,
                     ALIGNMENT
-                    " " LOOP_GROWTH
-                    " +tracer +optimize-strlen +schedule-insns +reorder-blocks "
+                    " " LOOP_GROWTH " +tracer +optimize-strlen +schedule-insns +reorder-blocks "
                     "+reorder-blocks-and-partition +reorder-blocks-algorithm +split-paths"},
 };
 

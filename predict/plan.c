@@ -245,16 +245,6 @@ const struct plan_entry *plan_find(const struct plan *plan, const char *unit, co
     return plan_find_function(plan, unit, function, false, false);
 }
 
-bool plan_entry_names(const struct plan_entry *entry, const char *function)
-{
-    char *const stem = string_copy(function);
-    name_stem(function, stem);
-    bool same = string_equal(entry->function, function);
-    for (const char *key = stem; !same && key; key = stem_shortened(key))
-        same = string_equal(entry->function, key);
-    return same;
-}
-
 const struct plan_entry *plan_find_file(const struct plan *plan, const char *unit)
 {
     const struct plan_entry keys[] = {

@@ -44,8 +44,7 @@ const struct plan_entry *plan_find(const struct plan *plan, const char *unit, co
  * all of them, and "FILE:*" can only exclude it if it comes from a header. */
 const struct plan_entry *plan_find_function(const struct plan *plan, const char *unit,
                                             const char *function, bool shared, bool in_header);
-/* Whether the entry's function is this one, or its stem. */
-bool plan_entry_names(const struct plan_entry *entry, const char *function);
+
 /* The entry that decides for a file, or NULL. */
 const struct plan_entry *plan_find_file(const struct plan *plan, const char *unit);
 /* Whether it is the line that ends the model's say: "*:* = none". */

@@ -80,6 +80,13 @@ void plugin_job_line(struct text *lines, const char *function, const char *optio
     text_format(lines, "function\t%s\t%s%s\n", function, linked ? PROTOCOL_LINKED : "", options);
 }
 
+void plugin_job_exclude(struct text *lines, const char *kind, const char *value)
+{
+    text_format(lines, "exclude\t%s\t", kind);
+    text_add_escaped(lines, value, "");
+    text_add(lines, "\n");
+}
+
 void plugin_job_add_unit(struct plugin_job *job, const char *source, const struct text *lines)
 {
     text_add(&job->body, "unit\t");
@@ -87,6 +94,7 @@ void plugin_job_add_unit(struct plugin_job *job, const char *source, const struc
     text_add(&job->body, "\n");
     text_append(&job->body, lines->data, lines->length);
     hash_add_bytes(&job->tag, lines->data, lines->length);
+    job->excludes_files |= lines->data && strstr(lines->data, "exclude\t" PROTOCOL_EXCLUDE_FILE);
 }
 
 bool plugin_attach(struct child *child, const char *path, const struct plugin_job *job)
@@ -113,6 +121,10 @@ bool plugin_attach(struct child *child, const char *path, const struct plugin_jo
         string_format("%s%s", clang ? PROTOCOL_CLANG_TAG_OPTION : PROTOCOL_GCC_TAG_OPTION, tag));
     if (clang) /* a crash of ours leaves no files behind */
         strings_add(&child->arguments, "-fno-crash-diagnostics");
+    /* Asking for the remarks of any pass, even one that does not exist, makes Clang keep source
+     * locations in its IR without writing debug information. */
+    if (clang && job->excludes_files)
+        strings_add(&child->arguments, "-Rpass=mlcc-locations");
     return file_write_descriptor(job_fd, text.data, text.length) ||
            error_from_errno("write", "the plugin's job");
 }
@@ -132,6 +144,8 @@ struct plugin_report plugin_report_parse(char *text)
         if (string_equal(kind, "unit")) {
             unit = string_unescape(next_field(&line));
             report.units++;
+        } else if (string_equal(kind, "excluded")) {
+            report.excluded_code = true;
         } else if (string_equal(kind, "function") || string_equal(kind, "defined")) {
             struct plugin_entry *const entry = ARENA_PUSH(report.entries, report.count);
             entry->compiled = string_equal(kind, "function");

@@ -17,6 +17,7 @@ bool plugin_check(const struct compiler *compiler, enum family family, const cha
 struct plugin_job {
     enum family family;
     bool observe, lto, trace;
+    bool excludes_files; /* so the plugin needs to know where code comes from */
     struct text body;
     struct hash tag;
 };
@@ -26,6 +27,7 @@ void plugin_job_file(struct text *lines, const char *options);
 void plugin_job_profile(struct text *lines, const char *path, struct hash contents,
                         const char *unit);
 void plugin_job_line(struct text *lines, const char *function, const char *options, bool linked);
+void plugin_job_exclude(struct text *lines, const char *kind, const char *value);
 void plugin_job_add_unit(struct plugin_job *job, const char *source, const struct text *lines);
 /* What plugin_job_file() was given for these lines, or "". */
 const char *plugin_job_file_options(const struct text *lines);
@@ -41,7 +43,8 @@ struct plugin_entry {
 struct plugin_report {
     struct plugin_entry *entries;
     size_t count;
-    size_t units; /* 0 if the plugin never ran, as when a compiler cache answered */
+    bool excluded_code; /* it failed because a decision for the file would change such code */
+    size_t units;       /* 0 if the plugin never ran, as when a compiler cache answered */
 };
 
 /* Works in place. */

@@ -14,6 +14,7 @@
  *   profile  PATH  HASH  UNIT                the profile to read or write, and the unit's name in
  *                                            it; both as for SOURCE
  *   function NAME  OPTIONS                   NAME as in extract/names.h; or a stem, or *
+ *   exclude  KIND  VALUE                     code that must keep the user's options; see below
  *
  * The report has a block for each source, with a line for each function or clone compiled, and one
  * for each function that there was before inlining:
@@ -21,6 +22,7 @@
  *   unit     SOURCE
  *   function NAME  SYMBOL  APPLIED  NOTE  FEATURES  TRAIL       features separated by commas
  *   defined  NAME
+ *   excluded                                 the compile failed because of excluded code
  *
  * APPLIED has the order that a network chose in that network's place. A trail is 1 if the function
  * cannot do without the stock sequence, or else 0; then for the code before each step and after the
@@ -42,5 +44,23 @@
 
 /* A note that starts so says that the user's own attribute or pragma is why nothing is applied. */
 #define PROTOCOL_USER_NOTE "the source sets"
+
+/* Part of the error with which a plugin fails a compile because a decision drew a diagnostic. */
+#define PROTOCOL_DIAGNOSTIC_ERROR "drew a diagnostic"
+
+/* The kinds of `exclude` line. A function is left alone if it is excluded, or if excluded code
+ * could be inlined into it. A `file` line reaches every function, so the plugin fails a compile
+ * that has one as well as excluded code, and the wrapper tries again without it. */
+#define PROTOCOL_EXCLUDE_ALL "all"
+/* VALUE is a base name, since a prefix map may respell a file's folder. */
+#define PROTOCOL_EXCLUDE_FILE "file"
+/* VALUE is the path of another file with such a base name, which is not excluded. */
+#define PROTOCOL_EXCLUDE_BUT "but"
+/* VALUE is a name or a stem. */
+#define PROTOCOL_EXCLUDE_FUNCTION "function"
+/* The same, where the user has pinned the `file` line too, and so wants it to apply. */
+#define PROTOCOL_EXCLUDE_FLAGS "flags"
+/* Any function that is defined in another file may be excluded, and be inlined by LTO. */
+#define PROTOCOL_EXCLUDE_EXTERNAL "external"
 
 #endif

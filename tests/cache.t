@@ -150,4 +150,63 @@ exec gcc \"\$@\""
     mlcc flaky -O2 -c loops.c
     is "$(count unit_hits)" 1
 )
+(
+    claim 'a new header that hides an old one is noticed, wherever it is searched first'
+    unroll_all
+    mkdir -p first/sub second/sub
+    echo '#define LIMIT 3' >second/sub/limit.h
+    sed -i '1i #include "sub/limit.h"' loops.c
+    for place in first/sub sub; do
+        mlcc -O2 -Ifirst -isystem second -c loops.c
+        : >first/unrelated.h
+        mlcc stats --zero
+        mlcc -O2 -Ifirst -isystem second -c loops.c
+        is "$(count unit_hits)" 1
+        mkdir -p $place
+        echo '#define LIMIT 4' >$place/limit.h
+        mlcc -O2 -Ifirst -isystem second -c loops.c
+        is "$(count unit_hits)" 1
+    done
+)
+(
+    claim 'a hit gives the errors that the plain compiler gives, even for a change that it cannot see'
+    plan '*:* = -Oz'
+    printf '#if __has_include("later.h")\n#warning it has come\n#endif\n' >>loops.c
+    mlcc -Os -Werror -c loops.c
+    mlcc -Os -Werror -c loops.c
+    is "$(count unit_hits) $(count units_changed)" '1 2'
+    : >later.h
+    not cc -Os -Werror -c loops.c
+    not mlcc -Os -Werror -c loops.c
+)
+(
+    claim 'a failure whose cause may pass is not remembered'
+    unroll_all
+    mlcc -O2 -c loops.c -o expected.o
+    # shellcheck disable=SC2016 # for the script
+    for trouble in 'kill -KILL $$' 'echo no space left >&2; exit 1' 'exec sleep 600'; do
+        rm -rf "$MLCC_DIR"
+        on_attempt "if [ -e broken ]; then $trouble; fi"
+        : >broken
+        MLCC_TIMEOUT=1 mlcc flaky -O2 -c loops.c
+        is "$(count fallback_reasons.attempt_failed)" 1
+        rm broken
+        mlcc flaky -O2 -c loops.c
+        cmp loops.o expected.o
+    done
+)
+(
+    claim 'nor is what trial compiles chose while they were failing'
+    export MLCC_EFFORT=thorough
+    cp "$tests/project/app.h" "$tests/project/main.c" .
+    cat main.c "$tests/project/rare.c" >>loops.c
+    MLCC_DIR=$top/other mlcc -Os -c loops.c -o expected.o
+    on_attempt '[ ! -e broken ] || exit 1'
+    : >broken
+    mlcc flaky -Os -c loops.c
+    not cmp loops.o expected.o
+    rm broken
+    mlcc flaky -Os -c loops.c
+    cmp loops.o expected.o
+)
 finish

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "cache/cache.h"
 #include "cache/feedback.h"
+#include "extract/names.h"
 #include "predict/plan.h"
 #include "predict/profile.h"
 #include "tools/examination.h"
@@ -35,7 +36,7 @@ static void judge_function(const struct plan_entry *entry, const struct record *
 {
     const char *const name = string_format("%s:%s", entry->unit, entry->function);
     for (size_t i = 0; i < build->count; i++) {
-        if (!plan_entry_names(entry, build->functions[i].name))
+        if (!name_matches(build->functions[i].name, entry->function))
             continue;
         if (plan_entry_is_stale(entry, build->functions[i].hash))
             note(&found->functions, name);

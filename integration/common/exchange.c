@@ -1,6 +1,7 @@
 #include "integration/common/exchange.h"
 
 #include "extract/names.h"
+#include "integration/common/exclusions.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -93,6 +94,9 @@ static void read_unit_line(const char *kind, char *subject, char *rest)
         job.profile = unescape(subject);
         strsep(&rest, "\t");
         job.profile_unit = rest ? unescape(rest) : NULL;
+    } else if (strcmp(kind, "exclude") == 0 && rest) {
+        if (!exclusions_add(subject, unescape(rest)))
+            _exit(EXIT_FAILURE);
     } else if (rest) {
         entries[entry_count++] = (struct entry){subject, rest};
     }
@@ -124,6 +128,7 @@ void job_select_unit(const char *source)
     free(selected);
     entries = needed(realloc(entries, lines * sizeof *entries));
     entry_count = 0;
+    exclusions_clear();
     job.file_options = job.profile = job.profile_unit = NULL;
     bool inside = false;
     for (char *rest = selected = needed(strdup(body)); rest;) {
@@ -205,6 +210,12 @@ void report_defined(const char *symbol)
     char *const name = needed(name_of_symbol(symbol));
     fprintf(report, "defined\t%s\n", name);
     free(name);
+}
+
+void report_excluded_code(void)
+{
+    if (report)
+        fputs("excluded\n", report);
 }
 
 bool report_send(void)

@@ -33,6 +33,8 @@ void job_limit_memory(void);
 void report_function(const char *identifier, const char *symbol, const struct decision *applied,
                      const char *note, const struct features *values, const char *trail);
 void report_defined(const char *symbol);
+/* Says that the compile fails because its `file` line would change excluded code. */
+void report_excluded_code(void);
 bool report_send(void);
 
 #endif

@@ -35,6 +35,7 @@
 extern "C" {
 #include "integration/common/blocks.h"
 #include "integration/common/exchange.h"
+#include "integration/common/exclusions.h"
 #include "integration/common/hazards.h"
 #include "integration/common/pilot.h"
 #include "integration/common/work.h"

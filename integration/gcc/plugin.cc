@@ -2,11 +2,13 @@
 // the function's features or gives it the options and the order that the wrapper decided on.
 // Functions are independent from that point, so one decision cannot disturb another, nor a profile.
 #include "integration/gcc/apply.h"
+#include "integration/gcc/exclusions.h"
 #include "integration/gcc/ir_features.h"
 #include "integration/gcc/order.h"
 #include "integration/gcc/profile.h"
 #include "integration/gcc/safety.h"
 #include "integration/gcc/schedule.h"
+#include "integration/gcc/symbols.h"
 
 #include "plugin-version.h"
 
@@ -28,22 +30,6 @@ static struct {
 static int diagnostics_so_far()
 {
     return warningcount + werrorcount + errorcount + sorrycount;
-}
-
-static const char *symbol_of(tree function)
-{
-    return targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(function)));
-}
-
-// What the wrapper knows a function by, or null for a nested C function, which may share its name
-// with another.
-static const char *identifier_of(tree function)
-{
-    const char *const symbol = symbol_of(function);
-    if (startswith(symbol, "_Z") || !DECL_NAME(function))
-        return symbol;
-    return decl_function_context(DECL_ORIGIN(function)) ? nullptr
-                                                        : IDENTIFIER_POINTER(DECL_NAME(function));
 }
 
 static const char *decided_for(tree function)
@@ -90,6 +76,7 @@ static void carry_to_link(tree function, const char *options)
 
 static void before_inlining(void *, void *)
 {
+    exclusions_mark();
     cgraph_node *node;
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
         report_defined(symbol_of(node->decl));
@@ -137,7 +124,8 @@ static void end_function(void *, void *)
     if (diagnostics_so_far() > current.earlier_diagnostics) {
         // Failing keeps the result out of any compiler cache, and brings on the plain compile.
         if (!decision_is_empty(&current.applied))
-            error("mlcc: the options for %qs drew a diagnostic", symbol_of(current_function_decl));
+            error("mlcc: the options for %qs " PROTOCOL_DIAGNOSTIC_ERROR,
+                  symbol_of(current_function_decl));
         current.note = HAZARD_WARNING;
     }
     report(current_function_decl, &current.applied, current.note, &current.values, trail);

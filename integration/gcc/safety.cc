@@ -1,5 +1,7 @@
 #include "integration/gcc/safety.h"
 
+#include "integration/gcc/exclusions.h"
+
 static hashval_t command_line_options;
 
 static hashval_t default_options()
@@ -14,6 +16,8 @@ void safety_note_command_line()
 
 static const char *objection_to_declaration(function *body)
 {
+    if (const char *const reason = exclusions_reason(body->decl))
+        return reason;
     static const char *const attributes[] = {
         "optimize", "optnone", "target", "target_clones", "naked", "always_inline", "interrupt"};
     for (const char *const name : attributes)

@@ -25,7 +25,8 @@ class watcher : public llvm::DiagnosticHandler
             return true;
         const auto *const frame = llvm::dyn_cast<llvm::DiagnosticInfoStackSize>(&info);
         if (frame && has_decision(frame->getFunction()))
-            frame->getFunction().getContext().emitError("mlcc: a decision drew a diagnostic");
+            frame->getFunction().getContext().emitError(
+                "mlcc: a decision " PROTOCOL_DIAGNOSTIC_ERROR);
         return clangs->handleDiagnostics(info);
     }
 

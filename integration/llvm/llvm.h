@@ -4,11 +4,14 @@
 
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Analysis/BlockFrequencyInfo.h>
 #include <llvm/Analysis/BranchProbabilityInfo.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Config/llvm-config.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Dominators.h>
@@ -24,6 +27,7 @@
 extern "C" {
 #include "integration/common/blocks.h"
 #include "integration/common/exchange.h"
+#include "integration/common/exclusions.h"
 #include "integration/common/hazards.h"
 #include "integration/common/pilot.h"
 #include "integration/common/work.h"

@@ -1,6 +1,7 @@
 // mlcc's LLVM pass plugin. When inlining is over and vectorising is about to begin, it reads each
 // function's features or gives it the settings and the order that the wrapper decided on.
 #include "integration/llvm/diagnostics.h"
+#include "integration/llvm/exclusions.h"
 #include "integration/llvm/ir_features.h"
 #include "integration/llvm/order.h"
 #include "integration/llvm/safety.h"
@@ -28,6 +29,7 @@ void start_module(llvm::Module &module, llvm::ModuleAnalysisManager &)
     for (const llvm::Function &function : module)
         if (!function.isDeclarationForLinker())
             report_defined(function.getName().str().c_str());
+    exclusions_mark(module);
     safety_note_module(module);
     diagnostics_watch(module.getContext());
 }

@@ -1,5 +1,6 @@
 #include "integration/llvm/safety.h"
 
+#include "integration/llvm/exclusions.h"
 #include "integration/llvm/settings.h"
 
 // Inlining may yet bring an object's size to any of the module's functions.
@@ -70,7 +71,7 @@ static void judge_call(const llvm::CallBase &call, safety &verdict)
 
 safety safety_judge(const llvm::Function &function)
 {
-    safety verdict = {nullptr, module_is_fortified, false};
+    safety verdict = {exclusions_reason(function), module_is_fortified, false};
     if (function.hasOptNone() || function.hasFnAttribute(llvm::Attribute::Naked) ||
         function.hasFnAttribute(llvm::Attribute::AlwaysInline) ||
         function.hasFnAttribute("interrupt"))

@@ -1,5 +1,6 @@
 #include "integration/llvm/skips.h"
 
+#include "integration/llvm/exclusions.h"
 #include "integration/llvm/order.h"
 
 namespace
@@ -107,7 +108,8 @@ bool skips_allow(llvm::StringRef pass, const llvm::Any &unit)
         return true;
     subject &state = subject_of(*function);
     const size_t knob = knob_against(pass);
-    if (knob == KNOB_COUNT || !state.wanted.of[knob])
+    if (knob == KNOB_COUNT || !state.wanted.of[knob] ||
+        (!state.settled && exclusions_could_inline(*function)))
         return !state.replacing;
     state.applied.of[knob] = state.wanted.of[knob];
     return false;

@@ -15,7 +15,6 @@ enum check_run_result check_run_judge(const double *log_speedups, size_t count)
     if (interval.high < tolerated_speedup)
         return CHECK_RUN_SLOWER;
     const double least = interval.speedup * pow(interval.low / interval.speedup, widening);
-    return interval.speedup >= tolerated_speedup && least > refused_speedup
-               ? CHECK_RUN_PASSES
-               : CHECK_RUN_UNDECIDED;
+    return interval.speedup >= tolerated_speedup && least > refused_speedup ? CHECK_RUN_PASSES
+                                                                            : CHECK_RUN_UNDECIDED;
 }

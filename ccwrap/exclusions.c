@@ -1,0 +1,234 @@
+#include "ccwrap/exclusions.h"
+
+#include "base/arena.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "ccwrap/job.h"
+#include "extract/names.h"
+#include "predict/plugin.h"
+#include "predict/protocol.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum { DISABLE_COMMENT_WITHIN = 4096 };
+
+/* The project that a folder of included files belongs to, which need not be the unit's: a unity
+ * build's source is in the build folder, and a subproject has settings of its own. */
+struct folder {
+    const char *path;
+    struct project project;
+    struct plan plan;
+};
+
+struct finder {
+    const struct call *call;
+    struct unit *unit;
+    const struct plan *plan; /* the unit's */
+    struct folder *folders;
+    size_t folder_count;
+    struct strings excluded, allowed; /* files, as the compiler spells them */
+    struct strings dependencies;
+};
+
+static bool has_disable_comment(const char *path)
+{
+    static const char request[] = "mlcc:disable";
+    char top[DISABLE_COMMENT_WITHIN];
+    const int fd = file_open_regular(path);
+    if (fd < 0)
+        return false;
+    const ssize_t length = read(fd, top, sizeof top);
+    close(fd);
+    return length > 0 && memmem(top, (size_t)length, request, strlen(request));
+}
+
+/* Notes every place where a settings file or a plan would count for the folder. Those that are also
+ * above the unit's source matter only if they exist: its key covers the nearest one. */
+static void depend_on_projects(struct finder *finder, const char *folder)
+{
+    for (; !string_equal(folder, "/"); folder = path_directory(folder)) {
+        const char *const names[] = {SETTINGS_FILE, PLAN_FILE};
+        for (size_t i = 0; i < COUNT_OF(names); i++) {
+            const char *const path = path_join(folder, names[i]);
+            const bool unlikely = path_is_within(finder->unit->path, folder) ||
+                                  string_matches(folder, "/usr /usr/include* /usr/lib*");
+            if (!strings_contain(&finder->dependencies, path) &&
+                (!unlikely || file_is_regular(path)))
+                strings_add(&finder->dependencies, path);
+        }
+    }
+}
+
+static const struct folder *folder_of(struct finder *finder, const char *file)
+{
+    const char *const path = path_directory(file);
+    for (size_t i = finder->folder_count; i-- > 0;)
+        if (string_equal(finder->folders[i].path, path))
+            return &finder->folders[i];
+    struct folder *const folder = ARENA_PUSH(finder->folders, finder->folder_count);
+    folder->path = path;
+    project_find(path, &finder->call->settings, &folder->project);
+    depend_on_projects(finder, path);
+    const char *const plan = folder->project.plan;
+    if (plan && string_equal(plan, finder->unit->project.plan))
+        folder->plan = *finder->plan;
+    else if (plan && !plan_load(plan, &folder->plan))
+        folder->plan = (struct plan){0};
+    return folder;
+}
+
+static bool is_exclusion(const struct plan_entry *entry)
+{
+    return !entry->tuned_for && *entry->function && decision_is_empty(&entry->decision) &&
+           !plan_entry_is_catch_all(entry);
+}
+
+/* The most specific pin wins, so a line is no exclusion of code that another gives flags to. */
+static bool is_overruled(const struct plan *plan, const struct plan_entry *entry, const char *file)
+{
+    for (const struct plan_entry *it = plan->entries; it < plan->entries + plan->count; it++)
+        if (!it->tuned_for && *it->function && !decision_is_empty(&it->decision) &&
+            !string_equal(it->function, "*") &&
+            (string_equal(it->unit, file) || string_equal(it->unit, entry->unit)) &&
+            (string_equal(entry->function, "*") || name_matches(it->function, entry->function)))
+            return true;
+    return false;
+}
+
+/* Adds the functions that the plan's lines for `file` exclude, and returns whether one of them
+ * excludes all of its functions. `file` is the unit's own name if `own`. */
+static bool read_pins(const struct finder *finder, const struct plan *plan, const char *file,
+                      bool own)
+{
+    const struct plan_entry *const whole = plan_find_file(finder->plan, finder->unit->name);
+    const char *const kind =
+        whole && !whole->tuned_for ? PROTOCOL_EXCLUDE_FLAGS : PROTOCOL_EXCLUDE_FUNCTION;
+    bool all = false;
+    for (const struct plan_entry *it = plan->entries; it < plan->entries + plan->count; it++) {
+        if (!is_exclusion(it) ||
+            !(string_equal(it->unit, file) || (own && string_equal(it->unit, "*"))) ||
+            (own && is_overruled(plan, it, file)))
+            continue;
+        if (string_equal(it->function, "*"))
+            all = true;
+        else
+            plugin_job_exclude(&finder->unit->exclusions, kind, it->function);
+    }
+    return all;
+}
+
+static bool project_rules_out(struct finder *finder, const char *path)
+{
+    const struct folder *const folder = folder_of(finder, path);
+    const struct project *const project = &folder->project;
+    return read_pins(finder, &folder->plan, path_relative(path, project->root), false) ||
+           project_excludes(&finder->unit->project, path) || project_excludes(project, path) ||
+           settings_is(&project->settings, SETTING_DISABLE, "true");
+}
+
+/* A symbolic link is excluded if the file that it leads to is. */
+static bool is_excluded(struct finder *finder, const char *spelling)
+{
+    const char *const path = path_absolute(spelling);
+    const char *const target = path_resolve(path);
+    return project_rules_out(finder, path) || has_disable_comment(path) ||
+           (target && !string_equal(target, path) && project_rules_out(finder, target));
+}
+
+static void sort_files(struct finder *finder)
+{
+    const struct source_unit *const code = &finder->unit->code;
+    strings_add(&finder->allowed, finder->unit->source);
+    for (size_t i = 0; i < code->headers.count; i++) {
+        const char *const header = code->headers.items[i];
+        strings_add(is_excluded(finder, header) ? &finder->excluded : &finder->allowed, header);
+    }
+    for (const struct file_alias *it = code->aliases; it < code->aliases + code->alias_count;
+         it++) {
+        if (string_ends(it->name, "/")) /* the current folder, which GCC names for debuggers */
+            continue;
+        if ((it->file && strings_contain(&finder->excluded, it->file)) ||
+            is_excluded(finder, it->name))
+            strings_add(&finder->excluded, it->name);
+        if (file_is_regular(it->name))
+            strings_add(&finder->dependencies, it->name);
+    }
+}
+
+bool exclusions_cover_source(const struct project *project, const char *path)
+{
+    const char *const target =
+        settings_get(&project->settings, SETTING_EXCLUDE) ? path_resolve(path) : NULL;
+    return project_excludes(project, path) || (target && project_excludes(project, target)) ||
+           has_disable_comment(path);
+}
+
+void exclusions_find(const struct call *call, struct unit *unit, const struct plan *plan)
+{
+    struct finder finder = {.call = call, .unit = unit, .plan = plan};
+    struct text *const lines = &unit->exclusions;
+    sort_files(&finder);
+    strings_extend(&unit->dependencies, &finder.dependencies);
+    struct strings names = {0};
+    for (size_t i = 0; i < finder.excluded.count; i++) {
+        strings_add(&names, path_base(finder.excluded.items[i]));
+        plugin_job_exclude(lines, PROTOCOL_EXCLUDE_FILE, names.items[i]);
+    }
+    for (size_t i = 0; i < finder.allowed.count; i++) {
+        const char *const file = finder.allowed.items[i];
+        if (strings_contain(&names, path_base(file)) && !strings_contain(&finder.excluded, file))
+            plugin_job_exclude(lines, PROTOCOL_EXCLUDE_BUT, file);
+    }
+    const bool gcc = call->toolchain.family == FAMILY_GCC;
+    if (read_pins(&finder, plan, unit->name, true) && call->command.lto && gcc)
+        plugin_job_exclude(lines, PROTOCOL_EXCLUDE_ALL, "");
+    /* Clang's decisions take effect before the link, which its plugin does not see. */
+    if (!gcc && exclusions_may_arrive_by_lto(call, unit, plan))
+        plugin_job_exclude(lines, PROTOCOL_EXCLUDE_EXTERNAL, "");
+}
+
+bool exclusions_may_arrive_by_lto(const struct call *call, const struct unit *unit,
+                                  const struct plan *plan)
+{
+    bool any =
+        unit->exclusions.length > 0 || settings_get(&unit->project.settings, SETTING_EXCLUDE);
+    for (size_t i = 0; i < plan->count; i++)
+        any |= is_exclusion(&plan->entries[i]);
+    for (size_t i = 0; i < call->unit_count; i++)
+        any |= call->units[i].skipped == REASON_EXCLUDED;
+    return any && call->command.lto;
+}
+
+bool exclusions_mark_for_lto(struct call *call)
+{
+    bool any = false;
+    for (size_t i = 0; i < call->unit_count; i++) {
+        if (call->units[i].skipped == REASON_EXCLUDED && call->command.lto &&
+            call->toolchain.plugin && call->toolchain.family == FAMILY_GCC) {
+            plugin_job_exclude(&call->units[i].job, PROTOCOL_EXCLUDE_ALL, "");
+            any = true;
+        }
+    }
+    return any;
+}
+
+bool exclusions_withdraw_file_decisions(struct call *call)
+{
+    bool any = false;
+    for (size_t i = 0; i < call->unit_count; i++) {
+        if (call->units[i].recalled)
+            return false;
+        any |= call->units[i].file_job.length > 0;
+    }
+    for (struct unit *it = call->units; it < call->units + call->unit_count; it++) {
+        if (it->file_job.length == 0)
+            continue;
+        it->file_job = (struct text){0};
+        it->profiled = it->lto = false;
+        it->shared_profile = it->record.flags = it->record.origin = NULL;
+        it->record.note = "a profile, LTO or other inlining would change excluded code in it";
+        job_write(call, it);
+    }
+    return any;
+}

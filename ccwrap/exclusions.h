@@ -1,0 +1,31 @@
+/* Code that the user wants left alone, such as constant-time cryptography. An exclusion belongs to
+ * the file that defines the code, so it holds in every unit that includes that file. The wrapper
+ * finds the excluded files and names, and the plugin finds their code. */
+#ifndef MLCC_CCWRAP_EXCLUSIONS_H
+#define MLCC_CCWRAP_EXCLUSIONS_H
+
+#include "ccwrap/call.h"
+
+/* Whether the source at an absolute path is excluded by its project's `exclude` setting or by a
+ * comment at its top. */
+bool exclusions_cover_source(const struct project *project, const char *path);
+
+/* Sets `unit->exclusions` from the files that the unit includes and from the plans. Needs the
+ * unit's source to be read. The settings and plans that it looks at become dependencies of the
+ * unit. */
+void exclusions_find(const struct call *call, struct unit *unit, const struct plan *plan);
+
+/* Whether the user's own LTO could inline another file's excluded code into this unit. A decision
+ * for the whole file would then change that code, and no plugin would see it. */
+bool exclusions_may_arrive_by_lto(const struct call *call, const struct unit *unit,
+                                  const struct plan *plan);
+
+/* Under GCC's LTO, gives each excluded source of the call a job that only marks its functions, so
+ * that the link can see where they are inlined. Returns whether there is such a source. */
+bool exclusions_mark_for_lto(struct call *call);
+
+/* For when the plugin has found excluded code: takes back the decisions for whole files, and writes
+ * the jobs anew. False if a unit came from the cache, or none has such a decision. */
+bool exclusions_withdraw_file_decisions(struct call *call);
+
+#endif
