@@ -2,17 +2,14 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/response.h"
 #include "base/tuning.h"
+#include "ccwrap/link_command.h"
 #include "extract/lto.h"
 #include "predict/plugin.h"
 #include "predict/profile.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* An LTO object is reproducible only with a seed, and records it. So the seed also marks it. */
-#define SEED_OPTION "-frandom-seed=mlcc-"
 
 /* Whoever asks that code be left alone means it for every configuration. */
 static void keep_only_exclusions(struct plan *plan)
@@ -94,6 +91,25 @@ static bool has_excluded_source(const struct call *call, const struct plan *plan
     return false;
 }
 
+static const char *reason_against_lto(const struct call *call)
+{
+    struct link_command command;
+    link_command_read(&call->arguments, &command);
+    if (link_command_has(&command, "-fno-lto"))
+        return "it is left out of LTO: the command line turns that off";
+    if (link_command_has(&command, "-gsplit-dwarf*"))
+        return "it is left out of LTO, which would not use its split debug information";
+    /* With LTO, code is generated and assembled under the options of the link. */
+    for (size_t i = 0; i < command.count; i++) {
+        const char *const word = command.words[i].text;
+        if (string_matches(word,
+                           "-Wa,* -Xassembler -mllvm -ffixed-* -fcall-saved-* -fcall-used-*") &&
+            !string_equal(word, "-Wa,--noexecstack"))
+            return string_format("it is left out of LTO, which could lose its option %s", word);
+    }
+    return NULL;
+}
+
 void planned_decide_file(struct call *call, struct unit *unit, const struct plan *plan)
 {
     const struct plan_entry *const entry = plan_find_file(plan, unit->name);
@@ -114,6 +130,11 @@ void planned_decide_file(struct call *call, struct unit *unit, const struct plan
         unit->record.note = "the same call compiles an excluded file, so it has no profile or LTO";
         decision.of[FILE_KNOB_PROFILE] = decision.of[FILE_KNOB_LTO] = 0;
     }
+    const char *const against_lto = decision.of[FILE_KNOB_LTO] ? reason_against_lto(call) : NULL;
+    if (against_lto) {
+        unit->record.note = against_lto;
+        decision.of[FILE_KNOB_LTO] = 0;
+    }
     if (decision.of[FILE_KNOB_PROFILE] && !choose_profile(call, unit))
         decision.of[FILE_KNOB_PROFILE] = 0;
     if (decision_is_empty(&decision))
@@ -126,51 +147,17 @@ void planned_decide_file(struct call *call, struct unit *unit, const struct plan
     plugin_job_file(&unit->file_job, unit->record.flags);
 }
 
-/* The objects and archives that a link may read. */
-static struct strings link_inputs(const struct strings *words)
-{
-    struct strings inputs = {0};
-    struct strings folders = {0};
-    struct strings libraries = {0};
-    for (size_t i = 0; i < words->count; i++) {
-        const char *const word = words->items[i];
-        if (word[0] == '-' && (word[1] == 'L' || word[1] == 'l') &&
-            (word[2] || i + 1 < words->count))
-            strings_add(word[1] == 'L' ? &folders : &libraries,
-                        word[2] ? word + 2 : words->items[++i]);
-        else if (string_equal(word, "-o"))
-            i++;
-        else if (word[0] != '-')
-            strings_add(&inputs, word);
-    }
-    for (size_t i = 0; i < libraries.count; i++) {
-        const char *const name = libraries.items[i];
-        for (size_t j = 0; j < folders.count; j++)
-            strings_add(&inputs,
-                        path_join(folders.items[j],
-                                  *name == ':' ? name + 1 : string_format("lib%s.a", name)));
-    }
-    return inputs;
-}
-
 enum reason planned_consider_link(struct call *call, enum reason reason)
 {
-    struct strings words = {0};
-    response_expand(&call->arguments, &words);
-    const struct strings inputs = link_inputs(&words);
-    enum lto_kind kind = LTO_NONE;
-    for (size_t i = 0; i < inputs.count && kind == LTO_NONE; i++)
-        kind = lto_kind_of(inputs.items[i], SEED_OPTION);
-    /* lld reads bitcode unasked, and GCC its own objects. */
-    for (size_t i = 0; kind == LTO_LLVM && i < words.count; i++)
-        kind = string_matches(words.items[i], "-fuse-ld=*lld* --ld-path=*lld*") ? LTO_NONE : kind;
-    if (kind == LTO_NONE || (kind == LTO_GCC && reason != REASON_LINK))
+    struct link_command command;
+    /* lld reads bitcode unasked. */
+    if (!link_command_read(&call->arguments, &command) ||
+        link_command_has(&command, "-fuse-ld=*lld* --ld-path=*lld*") ||
+        !link_command_any_object(&command, lto_is_llvm_object))
         return reason;
     struct strings arguments = strings_split("-flto=auto", " ");
     strings_extend(&arguments, &call->arguments);
-    call->planned_link = kind == LTO_GCC;
-    if (kind == LTO_LLVM)
-        call->arguments = arguments; /* not even the plain link could do without */
+    call->arguments = arguments;
     return command_read(&arguments, call->compiler.cplusplus, &call->command);
 }
 
@@ -208,11 +195,8 @@ static const char *inline_threshold(const struct call *call)
 struct strings planned_options(const struct call *call)
 {
     const struct unit *profiled = NULL;
-    const struct unit *lto = NULL;
-    for (size_t i = 0; i < call->unit_count; i++) {
+    for (size_t i = 0; i < call->unit_count; i++)
         profiled = !profiled && call->units[i].profiled ? &call->units[i] : profiled;
-        lto = !lto && call->units[i].lto ? &call->units[i] : lto;
-    }
     struct strings options = {0};
     if (profiled)
         add_profile_options(profiled, &options);
@@ -221,15 +205,5 @@ struct strings planned_options(const struct call *call)
         strings_add(&options, "-mllvm");
         strings_add(&options, threshold);
     }
-    if (lto || call->planned_link)
-        strings_add(&options, "-flto=auto");
-    if (lto && call->toolchain.family == FAMILY_GCC) {
-        struct hash seed = {0};
-        hash_add_string(&seed, lto->name);
-        strings_add(&options, string_format(SEED_OPTION "%.16s", hash_to_string(seed)));
-    }
-    /* The plain link compiles nothing, so it could not have warned. */
-    if (call->planned_link)
-        strings_add(&options, "-w");
     return options;
 }

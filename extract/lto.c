@@ -1,53 +1,94 @@
 #include "extract/lto.h"
 
-#include "base/file.h"
+#include "base/pack.h"
 
-#include <gelf.h>
-#include <string.h>
+#include <fcntl.h>
 #include <unistd.h>
 
-static bool object_has(Elf *elf, const char *option)
+/* Give the section another name if its layout changes. */
+static char section_name[] = ".mlcc.lto";
+
+static bool append_data(Elf_Scn *section, void *bytes, size_t length)
 {
-    size_t names;
-    if (elf_kind(elf) != ELF_K_ELF || elf_getshdrstrndx(elf, &names) != 0)
+    Elf_Data *const data = elf_newdata(section);
+    if (data)
+        *data = (Elf_Data){.d_buf = bytes,
+                           .d_type = ELF_T_BYTE,
+                           .d_version = EV_CURRENT,
+                           .d_size = length,
+                           .d_align = 1};
+    return data != NULL;
+}
+
+static bool add_section(Elf *elf, const struct text *contents)
+{
+    size_t index;
+    GElf_Shdr names_header;
+    if (elf_getshdrstrndx(elf, &index) != 0)
         return false;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-        GElf_Shdr header;
-        if (!gelf_getshdr(section, &header) || !(header.sh_flags & SHF_EXCLUDE) ||
-            !string_equal(elf_strptr(elf, names, header.sh_name), ".gnu.lto_.opts"))
-            continue;
-        const Elf_Data *const data = elf_rawdata(section, NULL);
-        return data && data->d_buf && memmem(data->d_buf, data->d_size, option, strlen(option));
-    }
-    return false;
+    Elf_Scn *const names = elf_getscn(elf, index);
+    if (!gelf_getshdr(names, &names_header) || !elf_getdata(names, NULL) ||
+        !append_data(names, section_name, sizeof section_name))
+        return false;
+    Elf_Scn *const section = elf_newscn(elf);
+    GElf_Shdr header = {.sh_name = (GElf_Word)names_header.sh_size,
+                        .sh_type = SHT_PROGBITS,
+                        .sh_flags = SHF_EXCLUDE,
+                        .sh_addralign = 1};
+    /* Every section may move, so all of them are read before any is written. */
+    for (Elf_Scn *it = NULL; (it = elf_nextscn(elf, it)) && it != section;)
+        elf_getdata(it, NULL);
+    elf_flagelf(elf, ELF_C_SET, ELF_F_DIRTY | ELF_F_PERMISSIVE);
+    return section && append_data(section, contents->data, contents->length) &&
+           gelf_update_shdr(section, &header) && elf_update(elf, ELF_C_WRITE) >= 0;
 }
 
-static enum lto_kind kind_of(Elf *elf, const char *option)
+bool lto_embed(const char *path, const struct embedded_ir *ir)
 {
-    static const char bitcode[] = "BC\xC0\xDE";
-    size_t length = 0;
-    const char *const bytes = elf_kind(elf) == ELF_K_NONE ? elf_rawfile(elf, &length) : NULL;
-    if (bytes && length >= strlen(bitcode) && memcmp(bytes, bitcode, strlen(bitcode)) == 0)
-        return LTO_LLVM;
-    return object_has(elf, option) ? LTO_GCC : LTO_NONE;
-}
+    struct text contents = {0};
+    pack_string(&contents, ir->compiler);
+    pack_string(&contents, ir->unit);
+    pack_number(&contents, ir->interposable, 1);
+    pack_hash(&contents, ir->digest);
+    pack_number(&contents, ir->contents.length, 8);
+    text_append(&contents, ir->contents.data, ir->contents.length);
 
-enum lto_kind lto_kind_of(const char *path, const char *option)
-{
-    const int fd = file_open_regular(path);
+    const int fd = open(path, O_RDWR | O_CLOEXEC);
     if (fd < 0)
-        return LTO_NONE;
+        return false;
     elf_version(EV_CURRENT);
-    Elf *const file = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-    enum lto_kind found = kind_of(file, option);
-    for (Elf_Cmd next = ELF_C_READ_MMAP;
-         !found && elf_kind(file) == ELF_K_AR && next != ELF_C_NULL;) {
-        Elf *const member = elf_begin(fd, next, file);
-        found = kind_of(member, option);
-        next = elf_next(member);
-        elf_end(member);
-    }
-    elf_end(file);
-    close(fd);
-    return found;
+    Elf *const elf = elf_begin(fd, ELF_C_RDWR, NULL);
+    const bool done = elf && add_section(elf, &contents);
+    elf_end(elf);
+    return close(fd) == 0 && done;
+}
+
+bool lto_find_embedded(struct bytes object, struct embedded_ir *ir)
+{
+    const struct bytes section = elf_section_bytes(object, section_name);
+    if (!section.data)
+        return false;
+    struct unpacker in = {section.data, section.length, false};
+    ir->compiler = unpack_string(&in);
+    ir->unit = unpack_string(&in);
+    ir->interposable = unpack_number(&in, 1);
+    ir->digest = unpack_hash(&in);
+    ir->contents.length = (size_t)unpack_number(&in, 8);
+    ir->contents.data = (char *)unpack_bytes(&in, ir->contents.length);
+    return !in.failed;
+}
+
+bool lto_is_llvm_object(struct bytes object)
+{
+    return bytes_start_with(object, "BC\xC0\xDE");
+}
+
+bool lto_is_gcc_object(struct bytes object)
+{
+    return elf_section_bytes(object, ".gnu.lto_").data != NULL;
+}
+
+bool lto_has_top_level_asm(struct bytes object)
+{
+    return elf_section_bytes(object, ".gnu.lto_.asm").data != NULL;
 }

@@ -1,11 +1,31 @@
-/* Looking into link-time optimisation objects. */
+/* Objects for link-time optimisation (LTO).
+ *
+ * The compilers' own LTO objects hold intermediate representation (IR) that every later tool must
+ * understand, and GCC optimises even its fat ones at any link, asked or not. So mlcc writes an
+ * ordinary object, and embeds the compiler's LTO object in a section that linkers discard. */
 #ifndef MLCC_EXTRACT_LTO_H
 #define MLCC_EXTRACT_LTO_H
 
-enum lto_kind { LTO_NONE, LTO_GCC, LTO_LLVM };
+#include "base/hash.h"
+#include "extract/elf_file.h"
 
-/* The kind of such an object, or of the first in an archive. One of GCC's counts only if `option`
- * is among those that it was compiled with; Clang records none. */
-enum lto_kind lto_kind_of(const char *path, const char *option);
+struct embedded_ir {
+    const char *compiler; /* the one that can read it, as from identity_name() */
+    const char *unit;     /* the source's name in the plan */
+    bool interposable;    /* its compiler assumes that exported functions may be replaced */
+    struct hash digest;   /* of the object that it was made for; see extract/linkage.h */
+    struct bytes contents;
+};
+
+/* Adds the section to the object at `path`, in place. After a failure the file may be damaged. */
+bool lto_embed(const char *path, const struct embedded_ir *ir);
+/* Reads that section, if the object has one. The results point into `object`. */
+bool lto_find_embedded(struct bytes object, struct embedded_ir *ir);
+
+/* About the compilers' own LTO objects. */
+bool lto_is_llvm_object(struct bytes object);
+bool lto_is_gcc_object(struct bytes object);
+/* Whether one of GCC's has an asm statement outside a function. */
+bool lto_has_top_level_asm(struct bytes object);
 
 #endif

@@ -117,7 +117,7 @@ done
     same -O2 -c kernel.c rare.c
     all_identical
     mlcc -O2 -c kernel.c main.c
-    grep -q gnu.lto kernel.o
+    readelf -S kernel.o | grep -q mlcc.lto
 )
 (
     claim "a file's inlining settings act as on the command line, and the user's own win"

@@ -36,7 +36,9 @@ for clang in clang-14 clang-19; do
         make CC=mlcc 2>errors
         is "$(cat errors)$(./app)" "$(cat expected)"
         is "$(count profiles_used)" 3
-        $clang -S -emit-llvm -x ir kernel.o -o kernel.ll
+        objcopy --dump-section .mlcc.lto=section kernel.o copy.o
+        bitcode=$(grep -abo "$(printf 'BC\300\336')" section | sed 's/:.*//; q')
+        tail -c +$((bitcode + 1)) section | $clang -S -emit-llvm -x ir - -o kernel.ll
         is "$(grep -c '^define.*@weigh(.*!prof' kernel.ll)" 1
         cloned 'make CC=mlcc' app
         sed -i 's/sum \* 3/sum * 5/' kernel.c

@@ -1,6 +1,7 @@
 #include "learn/tune/stages.h"
 
 #include "base/error.h"
+#include "cache/lto_log.h"
 #include "learn/tune/training.h"
 #include "learn/tune/verdict.h"
 
@@ -49,6 +50,20 @@ static bool try_profile(struct lab *lab, struct lane *lane)
     return !obstacle && lane_challenge(lab, lane, &candidate, MUST_WIN, &(struct duel){0});
 }
 
+/* Each link has compared itself with the plain one, and left out the files that LTO would change.
+ */
+static void report_files_without_lto(struct lab *lab, const struct candidate *candidate)
+{
+    /* A tune that has resumed may know the build's figures without having made it. */
+    struct build *const build = lab_build(lab, candidate);
+    if (build->failure || !lab_fetch(lab, build))
+        return;
+    const struct strings sentences = lto_log_read(lab->session.folder);
+    for (size_t i = 0; i < sentences.count; i++)
+        if (!strings_contain(&lab->result->warnings, sentences.items[i]))
+            strings_add(&lab->result->warnings, sentences.items[i]);
+}
+
 static void try_lto(struct lab *lab, struct lane *lane)
 {
     const struct program *const program = &lab->program;
@@ -57,12 +72,14 @@ static void try_lto(struct lab *lab, struct lane *lane)
     for (size_t i = 0; i < program->unit_count; i++)
         if (program->units[i].live && !program->units[i].pinned && !program->units[i].lto)
             candidate.files[i] = decision_with(candidate.files[i], FILE_KNOB_LTO, 1);
-    if (!lab->request->lto)
+    if (!lab->request->lto) {
         stage_note(lab, "only --lto allows it");
-    else if (!candidate_has(program, &candidate, FILE_KNOB_LTO))
+    } else if (!candidate_has(program, &candidate, FILE_KNOB_LTO)) {
         stage_note(lab, "the build decides that itself");
-    else if (can_afford(lab, 1.2 * lane->whole_cost))
+    } else if (can_afford(lab, 2 * lane->whole_cost)) {
         lane_challenge(lab, lane, &candidate, MUST_WIN, &(struct duel){0});
+        report_files_without_lto(lab, &candidate);
+    }
     follow(lab, lane);
 }
 

@@ -1,0 +1,19 @@
+/* The log in which the links of a tune's builds name the files that they left out of LTO. It is in
+ * the folder that TUNING_VARIABLE names. */
+#ifndef MLCC_CACHE_LTO_LOG_H
+#define MLCC_CACHE_LTO_LOG_H
+
+#include "base/text.h"
+
+struct lto_omission {
+    const char *unit;   /* as in the plan */
+    const char *output; /* the base name of what was linked */
+    const char *reason;
+};
+
+void lto_log_add(const char *folder, const struct lto_omission *omission);
+
+/* One sentence for each distinct omission so far, sorted, in the arena. */
+struct strings lto_log_read(const char *folder);
+
+#endif
