@@ -86,8 +86,7 @@ struct call {
     struct cache cache;
     struct unit *units; /* one for each of the command's sources */
     size_t unit_count;
-    bool planned_link; /* it links objects that a plan made for LTO */
-    double started;    /* seconds since 1970 */
+    double started; /* seconds since 1970 */
 
     /* The probe, if it was the user's own command and so has written the user's outputs. */
     struct child probe;

@@ -51,10 +51,8 @@ static bool add_plugin(const struct call *call, struct child *child)
     struct plugin_job job = {.family = call->toolchain.family,
                              .lto = call->command.lto,
                              .trace = getenv(TUNING_TRACE_VARIABLE) != NULL};
-    for (size_t i = 0; i < call->unit_count; i++) {
+    for (size_t i = 0; i < call->unit_count; i++)
         plugin_job_add_unit(&job, call->units[i].source, &call->units[i].job);
-        job.lto |= call->units[i].lto;
-    }
     return plugin_attach(child, call->toolchain.plugin, &job);
 }
 

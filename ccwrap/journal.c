@@ -2,10 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/signals.h"
 #include "base/tuning.h"
-#include "ccwrap/compile.h"
-#include "ccwrap/lto.h"
 
 #include <stdlib.h>
 
@@ -31,7 +28,7 @@ void journal_adjust_link(struct call *call)
     call->arguments = arguments;
 }
 
-static void note_call(const struct call *call, enum reason reason)
+void journal_call(const struct call *call, enum reason reason)
 {
     const char *const folder =
         getenv(getenv(TUNING_VARIABLE) ? TUNING_VARIABLE : TUNING_WATCH_VARIABLE);
@@ -62,23 +59,4 @@ static void note_call(const struct call *call, enum reason reason)
         if (call->units[i].record.kind)
             record_write(&call->units[i].record, &text);
     file_append(path_join(folder, TUNING_JOURNAL), text.data, text.length);
-}
-
-void journal_call(struct call *call, enum reason reason)
-{
-    struct outcome link = {0};
-    const bool linked =
-        reason == REASON_LINK && lto_link_is_due(call) && compile_plain(call, &link);
-    if (reason == REASON_NONE || (linked && link.status == 0)) {
-        call->counts = (struct counters){0};
-        lto_finish(call);
-        cache_flush(&call->cache);
-        if (call->counts.of[COUNTER_LTO_LINKS] + call->counts.reasons[REASON_ATTEMPT_FAILED] > 0)
-            counters_add(&call->settings, &call->counts);
-        if (signals_interrupted())
-            signals_die(signals_interrupted());
-    }
-    note_call(call, reason);
-    if (linked)
-        child_exit_like(link.status);
 }

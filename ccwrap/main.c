@@ -12,6 +12,7 @@
 #include "ccwrap/exclusions.h"
 #include "ccwrap/invocation.h"
 #include "ccwrap/journal.h"
+#include "ccwrap/lto.h"
 #include "ccwrap/memory.h"
 #include "ccwrap/planned.h"
 #include "ccwrap/toolchain.h"
@@ -90,6 +91,17 @@ static enum reason optimise(struct call *call, struct outcome *outcome)
     return reason != REASON_NONE ? reason : compile_decided(call, outcome);
 }
 
+/* A link that mlcc would otherwise pass through may have objects that a plan made for LTO. */
+static void add_lto_guarded(void *context)
+{
+    struct run *const run = context;
+    if (run->reason == REASON_LINK && lto_link_is_due(&run->call) &&
+        compile_plain(&run->call, &run->outcome))
+        run->reason = REASON_NONE;
+    if (run->reason == REASON_NONE && run->outcome.status == 0)
+        lto_finish(&run->call);
+}
+
 static void repair_guarded(void *context)
 {
     undo_repair_abandoned(context);
@@ -151,6 +163,8 @@ int main(int argc, char **argv)
         run.reason = REASON_INTERNAL_ERROR;
         call->cache = (struct cache){0};
     }
+    if (guard_run(add_lto_guarded, &run, 0) != GUARD_FINISHED)
+        call->cache = (struct cache){0};
     stop_if_interrupted(call);
 
     /* When the compiler has failed for us, only the plain compile can tell whose fault that is. */

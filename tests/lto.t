@@ -78,6 +78,7 @@ left_out() {
     mlcc explain "$1" >"$top/out"
     has "$top/out" 'left it out of LTO'
     has "$top/out" "$2"
+    [ "$2" = 'its object was changed' ] || not grep 'has been rebuilt' "$top/out"
 }
 
 write_wrapper() {
