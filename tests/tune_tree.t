@@ -231,6 +231,31 @@ done
     tree_is_plain
 )
 (
+    in_mode private 'a command that enters a folder and comes back does not take in the folder above'
+    mkdir "$top/projects" "$top/projects/other"
+    mv "$top/project" "$top/projects"
+    cd "$top/projects/project"
+    make='mkdir -p out && cd out && cd .. && make' pause_at_first_trial
+    (cd ../other && refused 'never called mlcc' --build true --run true)
+    kill -TERM $tuner
+    resume 143
+)
+(
+    in_mode private 'a tree that is too large to copy is tuned in place'
+    truncate -s 5G sparse
+    quick_tune 2>"$top/said"
+    is "$(reported '[.workspace, .plan != null] | tojson')" '["in place",true]'
+    has "$top/said" 'too large to copy'
+)
+(
+    in_mode private 'after a kill in the last build, the next build follows the plan'
+    # This pauses before the last build has compiled anything.
+    make='[ -e mlcc.plan ] || make' pause_at '[ -e mlcc.plan ]'
+    kill_tune
+    make CC=mlcc
+    [ "$(text_size app)" -lt "$(text_size "$top/plain/app")" ] || fail 'the program is the plain one'
+)
+(
     in_mode private 'a workload that fails in the copy is tuned in place'
     # A hard link cannot cross from one mount to another.
     quick_tune --run "ln -f app '$top/linked' && ./app 1" 2>"$top/said"

@@ -127,7 +127,7 @@ static bool add_folders(struct workspace *workspace, const struct strings *folde
 static bool build_in_workspace(struct lab *lab, double *seconds)
 {
     enum { MOST_ROUNDS = 4 };
-    struct strings folders = extent_of_command(lab->request->build);
+    struct strings folders = extent_of_command(lab->request->build, lab->session.top);
     strings_add(&folders, lab->session.top);
     strings_sort(&folders);
     for (int round = 0; folders.count > 0 && round < MOST_ROUNDS; round++) {

@@ -19,16 +19,36 @@ static void add_folder(struct strings *folders, const char *folder)
         strings_add(folders, folder);
 }
 
-struct strings extent_of_command(const char *command)
+/* Where `cd PATH` leads. The folders on the way may not exist until the command makes them. */
+static const char *follow(const char *current, const char *path)
+{
+    const struct strings steps = strings_split(path, "/");
+    const char *folder = path[0] == '/' ? "/" : current;
+    for (size_t i = 0; i < steps.count; i++) {
+        if (string_equal(steps.items[i], ".."))
+            folder = path_directory(folder);
+        else if (!string_equal(steps.items[i], "."))
+            folder = path_join(folder, steps.items[i]);
+    }
+    return folder;
+}
+
+struct strings extent_of_command(const char *command, const char *top)
 {
     const struct strings words = strings_split(command, " \t\n;&|()'\"=");
     struct strings folders = {0};
+    const char *current = top;
     for (size_t i = 0; i < words.count; i++) {
-        const char *const joined = string_after(words.items[i], "-C");
-        if (joined && *joined)
-            add_folder(&folders, path_resolve(joined));
-        else if (i > 0 && string_matches(words.items[i - 1], "cd -C --directory --build"))
-            add_folder(&folders, path_resolve(words.items[i]));
+        const char *const before = i > 0 ? words.items[i - 1] : "";
+        const char *const path = string_matches(before, "cd -C --directory --build")
+                                     ? words.items[i]
+                                     : string_after(words.items[i], "-C");
+        if (!path || !*path)
+            continue;
+        const char *const folder = follow(current, path);
+        add_folder(&folders, path_resolve(folder));
+        if (string_equal(before, "cd"))
+            current = folder;
     }
     return folders;
 }

@@ -5,8 +5,9 @@
 
 #include "learn/tune/builder.h"
 
-/* Before any build: the folders that the shell command changes to, as in `make -C ..`. */
-struct strings extent_of_command(const char *command);
+/* Before any build: the folders that a shell command which starts in `top` changes to, as in
+ * `make -C ..`. */
+struct strings extent_of_command(const char *command, const char *top);
 /* After a build: folders that hold its outputs and are not yet in the workspace. */
 struct strings extent_of_outputs(const struct workspace *workspace, const struct journal *journal);
 /* Likewise for its sources: `root`, which is the plan's folder, if it is needed; else nothing. */
