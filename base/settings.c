@@ -28,6 +28,8 @@ static const struct rule {
     [SETTING_EFFORT] = {"effort", KIND_CHOICE, false, "standard", "quick standard thorough",
                         "how many compiles to spend on learning about the code"},
     [SETTING_EXCLUDE] = {"exclude", KIND_TEXT, false, "", "", "patterns of sources to leave alone"},
+    [SETTING_FLOATING_POINT] = {"floating_point", KIND_CHOICE, false, "exact", "exact relaxed",
+                                "whether floating-point results may differ from the plain build's"},
     [SETTING_LOG] = {"log", KIND_PATH, true, "", "", "a file that gets a line for each call"},
     [SETTING_MODEL] = {"model", KIND_PATH, false, "", "bundled none", "the model to predict with"},
     [SETTING_OBJECTIVE] = {"objective", KIND_CHOICE, false, "auto", "auto speed size compile-time",

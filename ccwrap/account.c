@@ -45,17 +45,21 @@ static void take_findings(struct function_record *function, const struct finding
         function->origin = ORIGIN_PLAN; /* by the line for all others */
     if (findings->clones == 1 && *entry->trail)
         function->trail = entry->trail;
-    if (*entry->applied)
+    if (*entry->applied) {
         function->flags = entry->applied;
-    else if (string_after(entry->note, PROTOCOL_USER_NOTE))
+        if (*entry->note)
+            function->note =
+                string_format("part of its decision is withheld, because %s", entry->note);
+    } else if (string_after(entry->note, PROTOCOL_USER_NOTE)) {
         function_withdraw(function, ORIGIN_USER, entry->note);
-    else if (*entry->note)
+    } else if (*entry->note) {
         function_withdraw(function, ORIGIN_NONE, entry->note);
-    else
+    } else {
         function_withdraw(function, ORIGIN_NONE,
                           function->evolved
                               ? "the network chose the stock order"
                               : "the options are unsafe for it, already set, or idle");
+    }
 }
 
 /* Replaces the decisions that were asked for by what the plugin says that it applied. */

@@ -1,12 +1,12 @@
 #include "ccwrap/analyse.h"
 
+#include "ccwrap/floating_point.h"
 #include "ccwrap/private.h"
 #include "ccwrap/roster.h"
 #include "extract/limits.h"
 #include "predict/protocol.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum reason unit_read_source(struct call *call, struct unit *unit)
 {
@@ -117,7 +117,9 @@ enum reason unit_probe(struct call *call, struct unit *unit, struct plugin_repor
     struct child child = call->toolchain.remote && can_probe_in_place(call)
                              ? call_begin_command(call, true)
                              : compiler_private_run(&call->compiler);
-    struct plugin_job job = {.family = call->toolchain.family, .observe = true};
+    struct plugin_job job = {.family = call->toolchain.family,
+                             .observe = true,
+                             .relaxed = floating_point_is_relaxed(call)};
     plugin_job_add_unit(&job, unit->source, &unit->exclusions);
     const bool done =
         (!call->toolchain.plugin || plugin_attach(&child, call->toolchain.plugin, &job)) &&
@@ -128,6 +130,7 @@ enum reason unit_probe(struct call *call, struct unit *unit, struct plugin_repor
     if (call->probe_wrote_outputs)
         call->probe = child;
     unit->probed = true;
+    unit->rounding = report->rounding;
     unit->probe_spoke = child.output[0].length + child.output[1].length > 0;
     unit->plain_us = (uint64_t)(child.cpu_seconds * 1e6);
     struct strings emitted = {0};
@@ -142,19 +145,4 @@ void unit_take_probe(struct unit *unit, const struct plugin_report *report)
     clear_probe_features(unit);
     take_report(unit, report);
     take_object(unit, &unit->plain, report);
-}
-
-bool call_has_loose_float(struct call *call)
-{
-    struct child child = compiler_private_run(&call->compiler);
-    for (size_t i = 0; call->toolchain.family == FAMILY_CLANG && i < call->command.options.count;
-         i++)
-        if (string_matches(call->command.options.items[i], "-Ofast -f*math* -ffp-* -fapprox-func"))
-            return true;
-    private_add_arguments(&child, call, "-E -dM -w", "/dev/null", false);
-    if (!call_run(call, &child))
-        return true;
-    const char *const macros = text_string(&child.output[0]);
-    return strstr(macros, "#define __GCC_IEC_559 0") || strstr(macros, "#define __FP_FAST_FMA") ||
-           !strstr(macros, "#define __FLT_EVAL_METHOD__ 0");
 }

@@ -16,7 +16,4 @@ enum reason unit_probe(struct call *call, struct unit *unit, struct plugin_repor
 /* Adds the probe's ELF and IR features and its objections to the unit's records. */
 void unit_take_probe(struct unit *unit, const struct plugin_report *report);
 
-/* Whether the command lets the compiler round floating-point results in more than one way. */
-bool call_has_loose_float(struct call *call);
-
 #endif

@@ -12,6 +12,7 @@
 #include "extract/source.h"
 #include "predict/decision.h"
 #include "predict/plan.h"
+#include "predict/plugin.h"
 
 /* The compiler and the way that decisions reach it. */
 struct toolchain {
@@ -44,7 +45,7 @@ struct unit {
     struct text plan; /* the plan file's contents */
     struct hash source_hash;
     struct hash options_hash;
-    struct hash networks_hash; /* of the settings that turn them on */
+    struct hash networks_hash; /* of the settings that turn them on, and of floating_point */
     struct hash key;
 
     /* What to do, from the cache or from analysis. */
@@ -70,6 +71,7 @@ struct unit {
     const char *others;  /* the options for C++ functions that it does not name, or NULL */
     struct object plain; /* the probe's */
     bool mended;         /* vetting has withdrawn some decisions */
+    struct rounding_report rounding; /* see floating_point.h */
     bool probed;
     bool probe_spoke; /* it printed a diagnostic */
 };

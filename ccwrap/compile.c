@@ -4,6 +4,7 @@
 #include "base/signals.h"
 #include "base/tuning.h"
 #include "ccwrap/exclusions.h"
+#include "ccwrap/floating_point.h"
 #include "ccwrap/planned.h"
 #include "ccwrap/vet.h"
 #include "predict/protocol.h"
@@ -50,6 +51,7 @@ static bool add_plugin(const struct call *call, struct child *child)
 {
     struct plugin_job job = {.family = call->toolchain.family,
                              .lto = call->command.lto,
+                             .relaxed = floating_point_is_relaxed(call),
                              .trace = getenv(TUNING_TRACE_VARIABLE) != NULL};
     for (size_t i = 0; i < call->unit_count; i++)
         plugin_job_add_unit(&job, call->units[i].source, &call->units[i].job);

@@ -1,6 +1,6 @@
 #include "ccwrap/inlining.h"
 
-#include "ccwrap/analyse.h"
+#include "ccwrap/floating_point.h"
 #include "ccwrap/sighting.h"
 #include "predict/plugin.h"
 
@@ -63,14 +63,18 @@ void inlining_predict(struct call *call, struct unit *unit, const struct model *
         unit->inlining.flags = tuned->file_flags;
     else if (!held)
         predict(call, model, unit);
-    /* Inlining lets more operations be fused or regrouped. */
-    if (unit->inlining.flags && unit->code.floating && call_has_loose_float(call))
+    if (unit->inlining.flags)
+        unit->inlining.note = floating_point_file_hazard(call, unit, false);
+    if (unit->inlining.note)
         unit->inlining.flags = NULL;
 }
 
 void inlining_settle(const struct call *call, struct unit *unit)
 {
     struct decision decision;
+    if (unit->inlining.note && !unit->record.note)
+        unit->record.note =
+            string_format("the file keeps its inlining settings, because %s", unit->inlining.note);
     if (!unit->inlining.flags || !decision_read(&file_knob_table, unit->inlining.flags, &decision))
         return;
     for (size_t i = 0; i < unit->record.count; i++)

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/tuning.h"
+#include "ccwrap/floating_point.h"
 #include "ccwrap/link_command.h"
 #include "extract/lto.h"
 #include "predict/plugin.h"
@@ -135,6 +136,7 @@ void planned_decide_file(struct call *call, struct unit *unit, const struct plan
         unit->record.note = against_lto;
         decision.of[FILE_KNOB_LTO] = 0;
     }
+    floating_point_restrict_file(call, unit, &decision);
     if (decision.of[FILE_KNOB_PROFILE] && !choose_profile(call, unit))
         decision.of[FILE_KNOB_PROFILE] = 0;
     if (decision_is_empty(&decision))

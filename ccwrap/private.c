@@ -1,6 +1,7 @@
 #include "ccwrap/private.h"
 
 #include "base/file.h"
+#include "ccwrap/floating_point.h"
 
 #include <unistd.h>
 
@@ -33,7 +34,8 @@ bool private_try(struct call *call, const struct unit *unit, const struct text *
 {
     struct child child = compiler_private_run(&call->compiler);
     child.time_limit = call_time_limit(call);
-    struct plugin_job whole = {.family = call->toolchain.family};
+    struct plugin_job whole = {.family = call->toolchain.family,
+                               .relaxed = floating_point_is_relaxed(call)};
     plugin_job_add_unit(&whole, unit->source, job);
     const char *const plugin = call->toolchain.plugin;
     const bool done =

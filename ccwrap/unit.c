@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "ccwrap/exclusions.h"
+#include "ccwrap/floating_point.h"
 #include "extract/limits.h"
 #include "predict/model.h"
 
@@ -120,6 +121,7 @@ void unit_make_key(const struct call *call, struct unit *unit)
     hash_add_number(&unit->options_hash, unit->cplusplus);
     hash_add_string(&unit->networks_hash, settings_get(&unit->project.settings, SETTING_ORDER));
     hash_add_string(&unit->networks_hash, settings_get(&unit->project.settings, SETTING_SCHEDULE));
+    hash_add_number(&unit->networks_hash, floating_point_is_relaxed(call));
     if (unit->effort == EFFORT_THOROUGH && !call->toolchain.plugin)
         unit->effort = EFFORT_STANDARD; /* candidates are tried function by function */
 

@@ -1,6 +1,6 @@
 #include "ccwrap/whole_file.h"
 
-#include "ccwrap/analyse.h"
+#include "ccwrap/floating_point.h"
 
 static bool is_pinned(const struct function_record *function)
 {
@@ -14,7 +14,7 @@ static bool outranks(const struct function_record *a, const struct function_reco
     return a->gain * a->share > b->gain * b->share;
 }
 
-static const char *objection(struct call *call, const struct unit *unit)
+static const char *objection(struct call *call, struct unit *unit)
 {
     if (unit->code.delicate)
         return "the file has assembly, setjmp or options of its own";
@@ -25,9 +25,7 @@ static const char *objection(struct call *call, const struct unit *unit)
         return "the file may hold excluded code";
     if (unit->probe_spoke && !call->probe_wrote_outputs)
         return "the compiler warns about this file";
-    if (unit->code.floating && call_has_loose_float(call))
-        return "the file's floating-point results could change";
-    return NULL;
+    return floating_point_file_hazard(call, unit, false);
 }
 
 /* Only the plugin can see which functions count on dead code being removed, or run an order or

@@ -22,7 +22,8 @@ install(FILES ${support} DESTINATION lib/mlcc)
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   common/*.h common/*.map gcc/*.cc gcc/*.h llvm/*.cc llvm/*.h)
 foreach(file IN LISTS sources ITEMS base/family.h extract/schema.h predict/choices.h predict/knobs.h
-    predict/network.h predict/passes.h predict/policy.h predict/protocol.h predict/stepper.h)
+    predict/network.h predict/passes.h predict/policy.h predict/protocol.h predict/rounding.h
+    predict/stepper.h)
   mlcc_data(${PROJECT_SOURCE_DIR}/${file} share/mlcc/plugin/${file})
 endforeach()
 

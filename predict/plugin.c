@@ -101,10 +101,12 @@ bool plugin_attach(struct child *child, const char *path, const struct plugin_jo
 {
     struct hash hash = job->tag;
     hash_add_string(&hash, MLCC_VERSION);
+    hash_add_number(&hash, job->relaxed);
     const char *const tag = hash_to_string(hash);
     struct text text = {0};
-    text_format(&text, "job\t%s\n%s%s%s", tag, job->observe ? "observe\n" : "",
-                job->lto ? "lto\n" : "", job->trace ? "trace\n" : "");
+    text_format(&text, "job\t%s\n%s%s%s%s%s", tag, job->observe ? "observe\n" : "",
+                job->lto ? "lto\n" : "", job->trace ? "trace\n" : "",
+                job->relaxed ? "relaxed\n" : "", job->survey ? "survey\n" : "");
     text_append(&text, job->body.data, job->body.length);
     const int job_fd = child->shared[JOB_SLOT] = file_anonymous();
     const int report_fd = child->shared[REPORT_SLOT] = file_anonymous();
@@ -146,6 +148,11 @@ struct plugin_report plugin_report_parse(char *text)
             report.units++;
         } else if (string_equal(kind, "excluded")) {
             report.excluded_code = true;
+        } else if (string_equal(kind, "rounding")) {
+            const char *const within_unit = next_field(&line);
+            const char *const with_lto = next_field(&line);
+            report.rounding = (struct rounding_report){true, *within_unit ? within_unit : NULL,
+                                                       *with_lto ? with_lto : NULL};
         } else if (string_equal(kind, "function") || string_equal(kind, "defined")) {
             struct plugin_entry *const entry = ARENA_PUSH(report.entries, report.count);
             entry->compiled = string_equal(kind, "function");

@@ -16,7 +16,7 @@ bool plugin_check(const struct compiler *compiler, enum family family, const cha
 
 struct plugin_job {
     enum family family;
-    bool observe, lto, trace;
+    bool observe, lto, trace, relaxed, survey;
     bool excludes_files; /* so the plugin needs to know where code comes from */
     struct text body;
     struct hash tag;
@@ -40,7 +40,15 @@ struct plugin_entry {
     bool compiled; /* else it was only defined, and has a name alone */
 };
 
+/* Why a change to a whole file could alter its floating-point results. A reason is NULL if none
+ * can. */
+struct rounding_report {
+    bool known;
+    const char *within_unit, *with_lto;
+};
+
 struct plugin_report {
+    struct rounding_report rounding;
     struct plugin_entry *entries;
     size_t count;
     bool excluded_code; /* it failed because a decision for the file would change such code */

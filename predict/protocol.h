@@ -9,6 +9,8 @@
  *   observe                                  asks for IR features
  *   lto                                      the code is generated later, at the link
  *   trace                                    asks for trails
+ *   relaxed                                  floating-point results may vary
+ *   survey                                   asks for the rounding line alone, and for no code
  *   unit     SOURCE                          as on the command line; % and controls as %XX
  *   file     OPTIONS                         options separated by spaces
  *   profile  PATH  HASH  UNIT                the profile to read or write, and the unit's name in
@@ -23,6 +25,8 @@
  *   function NAME  SYMBOL  APPLIED  NOTE  FEATURES  TRAIL       features separated by commas
  *   defined  NAME
  *   excluded                                 the compile failed because of excluded code
+ *   rounding WITHIN_UNIT  WITH_LTO           why a change to the whole file could alter its
+ *                                            floating-point results; for observe and survey
  *
  * APPLIED has the order that a network chose in that network's place. A trail is 1 if the function
  * cannot do without the stock sequence, or else 0; then for the code before each step and after the

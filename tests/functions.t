@@ -51,19 +51,17 @@ int main(int argc, char **argv) { int cell; int (*volatile g)() = f; return g(&c
     is "$(explained alias.c f .origin)" plan
 )
 (
-    claim 'where the compiler may round in several ways, floating-point code is left alone'
+    only gcc
+    claim 'with the excess precision of the x87, floating-point code is left alone'
     echo "float dot(const float *a, const float *b, int n) { float t = 0; while (n--) t += a[n] * b[n]; return t; }" >>loops.c
     unroll_all
     same -O2 -c loops.c
     changed loops.o dot
-    is_gcc && options='-mfma -mfpmath=387' || options=-ffp-contract=fast
-    for option in -Ofast -ffast-math $options; do
-        same -O2 "$option" -c loops.c
-        kept loops.o dot
-        changed loops.o sum
-        MLCC_PLUGIN=none same -O2 "$option" -c loops.c
-        all_identical
-    done
+    same -O2 -mfpmath=387 -c loops.c
+    kept loops.o dot
+    changed loops.o sum
+    MLCC_PLUGIN=none same -O2 -mfpmath=387 -c loops.c
+    all_identical
 )
 (
     claim 'debug information names no path of mlcc'"'"'s'

@@ -325,4 +325,20 @@ done
     cmp rare.o "$top/plain/rare.o"
     cmp kernel.o "$top/plain/kernel.o"
 )
+(
+    in_mode private 'a plan that is a link is written through, and keeps its comments and its mode'
+    mkdir plans
+    printf '%s\n' '# Reviewed.' 'rare.c:* = none # constant time' >plans/release.plan
+    chmod 640 plans/release.plan
+    ln -s plans/release.plan mlcc.plan
+    quick_tune
+    test -L mlcc.plan
+    is "$(stat -c %a plans/release.plan)" 640
+    has plans/release.plan '# Reviewed.'
+    has plans/release.plan 'rare.c:* = none # constant time'
+    has plans/release.plan ' @'
+    mv plans/release.plan "$top/elsewhere.plan"
+    ln -sf "$top/elsewhere.plan" mlcc.plan
+    refused link --build make --run './app 1'
+)
 finish

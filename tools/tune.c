@@ -113,10 +113,6 @@ static int run(const struct cli *cli)
     for (size_t i = 0; i < result.warnings.count; i++)
         cli_warn("%s", printable(result.warnings.items[i]));
     json_t *const summary = tune_to_json(&result, strategies[request.strategy]);
-    json_object_update_new(summary, json_pack("{ss so so}", "workspace",
-                                              result.private_workspace ? "private" : "in place",
-                                              "changed", json_texts(&result.changed), "warnings",
-                                              json_texts(&result.warnings)));
     if (!summary_save(settings, "tune", result.root, summary))
         cli_warn("the tune is not kept for 'mlcc report': %s", printable(error_last()));
     if (cli_value(cli, "json"))

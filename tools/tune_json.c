@@ -92,6 +92,9 @@ json_t *tune_to_json(const struct tune_result *result, const char *strategy)
                   method->namespaces ? "namespace" : "swap", "sampler",
                   sampling_name(method->sampling), "search",
                   method->by_function ? "function" : "file", "reason", json_text(method->why)));
+    json_object_set_new(all, "workspace",
+                        json_string(result->private_workspace ? "private" : "in place"));
+    json_object_set_new(all, "changed", json_texts(&result->changed));
     json_object_set_new(all, "warnings", json_texts(&result->warnings));
     add_tables(all, result);
     add_chronicle(all, result);

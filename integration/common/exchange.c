@@ -63,6 +63,8 @@ bool job_open(const char *tag)
     job.observes = take(&rest, "observe\n");
     job.lto = take(&rest, "lto\n");
     job.traces = take(&rest, "trace\n");
+    job.relaxed = take(&rest, "relaxed\n");
+    job.surveys = take(&rest, "survey\n");
     return true;
 }
 
@@ -216,6 +218,15 @@ void report_excluded_code(void)
 {
     if (report)
         fputs("excluded\n", report);
+}
+
+void report_rounding(const char *within_unit, const char *with_lto)
+{
+    if (report)
+        fprintf(report, "rounding\t%s\t%s\n", within_unit ? within_unit : "",
+                with_lto ? with_lto : "");
+    if (job.surveys)
+        _exit(report_send() ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 bool report_send(void)

@@ -8,7 +8,7 @@
 #include "predict/protocol.h"
 
 struct job {
-    bool observes, lto, traces;
+    bool observes, lto, traces, relaxed, surveys;
     /* For the selected unit. Each may be NULL. */
     const char *file_options, *profile, *profile_unit;
 };
@@ -35,6 +35,9 @@ void report_function(const char *identifier, const char *symbol, const struct de
 void report_defined(const char *symbol);
 /* Says that the compile fails because its `file` line would change excluded code. */
 void report_excluded_code(void);
+/* Gives the reasons, each of which may be NULL, why a change to the whole unit could alter its
+ * floating-point results. If the job asked for nothing else, this ends the compiler. */
+void report_rounding(const char *within_unit, const char *with_lto);
 bool report_send(void);
 
 #endif

@@ -14,7 +14,6 @@
 #define HAZARD_JUMPS "it uses setjmp, vfork or a non-local jump"
 #define HAZARD_STACKS "it switches stacks"
 #define HAZARD_ASSEMBLY "it has inline assembly"
-#define HAZARD_FLOAT "its floating-point results could change"
 #define HAZARD_TAIL_CALL "it may rely on a tail call"
 #define HAZARD_WARNING "the compiler warns about it"
 

@@ -30,6 +30,8 @@
 #include "attribs.h"
 #include "coverage.h"
 #include "langhooks.h"
+#include "alias.h"
+#include "ssa.h"
 // clang-format on
 
 extern "C" {
@@ -39,6 +41,7 @@ extern "C" {
 #include "integration/common/hazards.h"
 #include "integration/common/pilot.h"
 #include "integration/common/work.h"
+#include "predict/rounding.h"
 }
 
 #endif

@@ -3,6 +3,7 @@
 // Functions are independent from that point, so one decision cannot disturb another, nor a profile.
 #include "integration/gcc/apply.h"
 #include "integration/gcc/exclusions.h"
+#include "integration/gcc/floating_point.h"
 #include "integration/gcc/ir_features.h"
 #include "integration/gcc/order.h"
 #include "integration/gcc/profile.h"
@@ -69,6 +70,7 @@ static void carry_to_link(tree function, const char *options)
     DECL_ATTRIBUTES(function) =
         tree_cons(get_identifier(carried_attribute), build_tree_list(NULL_TREE, text),
                   DECL_ATTRIBUTES(function));
+    floating_point_carry_to_link(function);
     decision carried;
     job_read_options(options, FAMILY_GCC, &carried);
     report(function, &carried, nullptr, nullptr, nullptr);
@@ -105,7 +107,7 @@ static void decide()
     if (verdict.needs_pruning || (verdict.calls_outside && !linked))
         decision_keep_pruning(&current.applied);
     current.needs_stock = verdict.needs_pruning || verdict.calls_outside;
-    options_apply(&current.applied);
+    current.note = floating_point_apply(&current.applied);
 }
 
 static void start_function(void *, void *)
@@ -157,6 +159,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     if (job.file_options && !at_link)
         options_apply_to_file(job.file_options);
     order_register(plugin->base_name);
+    floating_point_register(plugin->base_name);
     register_callback(plugin->base_name, PLUGIN_START_UNIT, start_unit, plugin->base_name);
     if (!at_link)
         register_callback(plugin->base_name, PLUGIN_ALL_IPA_PASSES_START, before_inlining, nullptr);

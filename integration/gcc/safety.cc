@@ -1,6 +1,7 @@
 #include "integration/gcc/safety.h"
 
 #include "integration/gcc/exclusions.h"
+#include "integration/gcc/floating_point.h"
 
 static hashval_t command_line_options;
 
@@ -32,23 +33,6 @@ static const char *objection_to_declaration(function *body)
     if (default_options() != command_line_options)
         return "a precompiled header was built with other options";
     return nullptr;
-}
-
-// Under these settings the compiler may round differently from one optimisation to the next.
-static bool float_results_vary()
-{
-    const flt_eval_method precision = targetm.c.excess_precision(EXCESS_PRECISION_TYPE_IMPLICIT);
-    return flag_unsafe_math_optimizations || flag_associative_math || flag_reciprocal_math ||
-           (precision != FLT_EVAL_METHOD_PROMOTE_TO_FLOAT &&
-            precision != FLT_EVAL_METHOD_PROMOTE_TO_FLOAT16) ||
-           (flag_fp_contract_mode == FP_CONTRACT_FAST &&
-            direct_internal_fn_supported_p(IFN_FMA, float_type_node, OPTIMIZE_FOR_BOTH));
-}
-
-static bool computes_float(const gimple *statement)
-{
-    tree result = gimple_get_lhs(statement);
-    return result && FLOAT_TYPE_P(TREE_TYPE(result)) && !gimple_assign_single_p(statement);
 }
 
 static bool is_quiet(const gimple *statement)
@@ -102,7 +86,8 @@ static void judge_call(function *body, gimple_stmt_iterator at, const gcall *cal
 safety safety_judge(function *body)
 {
     safety verdict = {objection_to_declaration(body), false, false};
-    const bool loose_float = float_results_vary();
+    if (!verdict.objection)
+        verdict.objection = floating_point_objection();
     basic_block block;
     FOR_EACH_BB_FN (block, body) {
         for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
@@ -111,8 +96,6 @@ safety safety_judge(function *body)
                 return verdict;
             if (gimple_code(statement) == GIMPLE_ASM)
                 verdict.objection = HAZARD_ASSEMBLY;
-            else if (loose_float && computes_float(statement))
-                verdict.objection = HAZARD_FLOAT;
             else if (const gcall *const call = dyn_cast<gcall *>(statement))
                 judge_call(body, at, call, &verdict);
         }

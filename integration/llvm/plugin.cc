@@ -2,6 +2,7 @@
 // function's features or gives it the settings and the order that the wrapper decided on.
 #include "integration/llvm/diagnostics.h"
 #include "integration/llvm/exclusions.h"
+#include "integration/llvm/floating_point.h"
 #include "integration/llvm/ir_features.h"
 #include "integration/llvm/order.h"
 #include "integration/llvm/safety.h"
@@ -19,7 +20,7 @@ std::string &real_source_name()
     return name;
 }
 
-void start_module(llvm::Module &module, llvm::ModuleAnalysisManager &)
+void start_module(llvm::Module &module, llvm::ModuleAnalysisManager &analyses)
 {
     real_source_name() = module.getSourceFileName();
     job_select_unit(real_source_name().c_str());
@@ -31,6 +32,7 @@ void start_module(llvm::Module &module, llvm::ModuleAnalysisManager &)
             report_defined(function.getName().str().c_str());
     exclusions_mark(module);
     safety_note_module(module);
+    floating_point_note_module(module, analyses);
     diagnostics_watch(module.getContext());
 }
 
@@ -39,6 +41,8 @@ void settle(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, s
     state.settled = true;
     if (job.observes)
         ir_features_read(function, &state.values);
+    if (const char *const reason = floating_point_restrict(function, &state.wanted))
+        state.restriction = reason;
     const order steps = state.wanted.order;
     subject_judge(function, state);
     state.steps.stopped = true;
@@ -80,8 +84,8 @@ void after_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analys
     if (!state.note && !decision_is_empty(&state.applied))
         settings_withdraw_demands(function);
     const std::string symbol = function.getName().ltrim('\1').str();
-    report_function(symbol.c_str(), symbol.c_str(), &state.applied, state.note, &state.values,
-                    state.steps.trail);
+    report_function(symbol.c_str(), symbol.c_str(), &state.applied,
+                    state.note ? state.note : state.restriction, &state.values, state.steps.trail);
 }
 
 void finish_module(llvm::Module &module, llvm::ModuleAnalysisManager &)
@@ -124,6 +128,10 @@ void register_passes(llvm::PassBuilder &builder)
     builder.registerPipelineStartEPCallback([](llvm::ModulePassManager &manager, auto...) {
         manager.addPass(step<llvm::Module>(start_module));
     });
+    builder.registerPipelineEarlySimplificationEPCallback(
+        [](llvm::ModulePassManager &manager, auto...) {
+            manager.addPass(step<llvm::Module>(floating_point_survey));
+        });
     builder.registerVectorizerStartEPCallback([](llvm::FunctionPassManager &manager, auto...) {
         manager.addPass(step<llvm::Function>(before_stock));
     });

@@ -1,6 +1,7 @@
 #include "integration/llvm/safety.h"
 
 #include "integration/llvm/exclusions.h"
+#include "integration/llvm/floating_point.h"
 #include "integration/llvm/settings.h"
 
 // Inlining may yet bring an object's size to any of the module's functions.
@@ -11,22 +12,6 @@ void safety_note_module(const llvm::Module &module)
     module_is_fortified = llvm::any_of(module, [](const llvm::Function &function) {
         return function.getIntrinsicID() == llvm::Intrinsic::objectsize;
     });
-}
-
-// Clang fuses multiplies and adds in its front end, the same for any passes. Only these flags let
-// passes round in another way.
-static bool rounds_loosely(const llvm::Instruction &instruction)
-{
-    return llvm::isa<llvm::FPMathOperator>(instruction) &&
-           (instruction.hasAllowReassoc() || instruction.hasAllowContract() ||
-            instruction.hasAllowReciprocal() || instruction.hasApproxFunc());
-}
-
-// The x87 keeps more digits in a register than on the stack.
-static bool computes_on_x87(const llvm::Function &function)
-{
-    const llvm::StringRef target = function.getFnAttribute("target-features").getValueAsString();
-    return target.contains("+x87") && !target.contains("+sse2");
 }
 
 // Whether nothing but stores of the result and empty blocks lies between a call and the return.
@@ -76,13 +61,12 @@ safety safety_judge(const llvm::Function &function)
         function.hasFnAttribute(llvm::Attribute::AlwaysInline) ||
         function.hasFnAttribute("interrupt"))
         verdict.objection = HAZARD_OWN_OPTIONS;
-    const bool x87 = computes_on_x87(function);
+    else
+        verdict.objection = floating_point_objection(function);
     for (const llvm::Instruction &instruction : llvm::instructions(function)) {
         if (verdict.objection)
             break;
-        if (rounds_loosely(instruction) || (x87 && instruction.getType()->isFPOrFPVectorTy()))
-            verdict.objection = HAZARD_FLOAT;
-        else if (loop_makes_demands(instruction))
+        if (loop_makes_demands(instruction))
             verdict.objection = HAZARD_OWN_OPTIONS;
         else if (const auto *const call = llvm::dyn_cast<llvm::CallBase>(&instruction))
             judge_call(*call, verdict);

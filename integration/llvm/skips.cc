@@ -1,6 +1,7 @@
 #include "integration/llvm/skips.h"
 
 #include "integration/llvm/exclusions.h"
+#include "integration/llvm/floating_point.h"
 #include "integration/llvm/order.h"
 
 namespace
@@ -111,6 +112,10 @@ bool skips_allow(llvm::StringRef pass, const llvm::Any &unit)
     if (knob == KNOB_COUNT || !state.wanted.of[knob] ||
         (!state.settled && exclusions_could_inline(*function)))
         return !state.replacing;
+    if (!state.settled && floating_point_early_hazard()) {
+        state.restriction = floating_point_early_hazard();
+        return true;
+    }
     state.applied.of[knob] = state.wanted.of[knob];
     return false;
 }

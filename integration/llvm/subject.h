@@ -5,10 +5,11 @@
 #include "integration/llvm/llvm.h"
 
 struct subject {
-    decision wanted;  // less what has been found unsafe for it
-    decision applied; // so far
-    bool linked;      // as by PROTOCOL_LINKED
-    const char *note; // the objection to it, or null
+    decision wanted;         // less what has been found unsafe for it
+    decision applied;        // so far
+    bool linked;             // as by PROTOCOL_LINKED
+    const char *note;        // the objection to it, or null
+    const char *restriction; // why it gets only part of its decision, or null
     features values;
     pilot steps;
     bool needs_stock;   // to remove its dead code

@@ -9,6 +9,7 @@
 #include "learn/tune/calibrate.h"
 #include "learn/tune/extent.h"
 #include "learn/tune/plan_edits.h"
+#include "predict/plan_update.h"
 
 #include <unistd.h>
 
@@ -157,7 +158,8 @@ static bool add_project(struct lab *lab)
 /* The plan is hashed before it is read again, so that no edit can fall between the two unseen. */
 static bool read_project(struct lab *lab)
 {
-    if (!program_read_units(&lab->builder, &lab->journal, &lab->program) || !add_project(lab))
+    if (!program_read_units(&lab->builder, &lab->journal, &lab->program) ||
+        !plan_can_update(lab->program.plan_path) || !add_project(lab))
         return false;
     lab->plan_hash = plan_file_hash(lab->program.plan_path);
     lab->builder.has_plan = file_is_regular(lab->program.plan_path);

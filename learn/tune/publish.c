@@ -6,6 +6,7 @@
 #include "base/undo.h"
 #include "learn/tune/plan_edits.h"
 #include "learn/tune/training.h"
+#include "predict/plan_update.h"
 #include "predict/profile.h"
 
 #include <errno.h>
@@ -128,7 +129,7 @@ static bool write_plan(struct lab *lab, const struct build *best)
                          program->plan_path);
     if (!products_outdate_on_undo(&lab->products, &lab->workspace, lab->products.paths.count) ||
         !add_profiles(training_folder(lab), folder, &profiles) ||
-        !plan_save(&plan, program->plan_path))
+        !plan_update(program->plan_path, &plan))
         return false;
     remove_other_profiles(folder, &profiles, &program->pins);
     return true;
