@@ -71,7 +71,7 @@ bool file_write_descriptor(int fd, const void *bytes, size_t length)
     return true;
 }
 
-bool file_publish(const char *path, const void *bytes, size_t length)
+bool file_publish_with(const char *path, bool (*fill)(int, void *), void *context)
 {
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
@@ -82,14 +82,30 @@ bool file_publish(const char *path, const void *bytes, size_t length)
         return error_from_errno("write", path);
     const mode_t mask = umask(0);
     umask(mask);
-    const bool done = file_write_descriptor(fd, bytes, length) && fchmod(fd, 0666 & ~mask) == 0 &&
-                      fsync(fd) == 0 && rename(temporary, path) == 0;
+    const bool done = fill(fd, context) && fchmod(fd, 0666 & ~mask) == 0 && fsync(fd) == 0 &&
+                      rename(temporary, path) == 0;
     if (!done) {
         error_from_errno("write", path);
         unlink(temporary);
     }
     close(fd);
     return done;
+}
+
+struct contents {
+    const void *bytes;
+    size_t length;
+};
+
+static bool write_contents(int fd, void *context)
+{
+    const struct contents *const contents = context;
+    return file_write_descriptor(fd, contents->bytes, contents->length);
+}
+
+bool file_publish(const char *path, const void *bytes, size_t length)
+{
+    return file_publish_with(path, write_contents, &(struct contents){bytes, length});
 }
 
 bool file_append(const char *path, const void *bytes, size_t length)
@@ -211,6 +227,17 @@ bool directory_list(const char *path, struct strings *names)
     closedir(directory);
     strings_sort(names);
     return true;
+}
+
+struct strings directory_paths_starting(const char *path, const char *prefix)
+{
+    struct strings names = {0};
+    struct strings wanted = {0};
+    directory_list(path, &names);
+    for (size_t i = 0; i < names.count; i++)
+        if (string_after(names.items[i], prefix))
+            strings_add(&wanted, path_join(path, names.items[i]));
+    return wanted;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)

@@ -15,6 +15,8 @@ bool file_write_descriptor(int fd, const void *bytes, size_t length);
 
 /* Replaces `path` atomically and durably: readers see the old contents or the new. */
 bool file_publish(const char *path, const void *bytes, size_t length);
+/* The same for contents that `fill` writes to a descriptor. If that fails, it leaves errno set. */
+bool file_publish_with(const char *path, bool (*fill)(int fd, void *context), void *context);
 /* Appends with a single write, so that concurrent appends do not interleave. */
 bool file_append(const char *path, const void *bytes, size_t length);
 
@@ -40,6 +42,8 @@ bool file_hash(const char *path, struct hash *hash);
 bool directory_make(const char *path);
 /* The names in a directory, sorted. */
 bool directory_list(const char *path, struct strings *names);
+/* The paths of those whose names start with `prefix`, sorted. None if it cannot be listed. */
+struct strings directory_paths_starting(const char *path, const char *prefix);
 /* Removes a file or a whole directory. One that does not exist counts as removed. */
 bool directory_remove(const char *path);
 

@@ -1,43 +1,25 @@
-/* A writer holds a shared flock() on the inbox while it appends. To fold, the inbox is renamed to
- * a numbered batch, and a batch is read only under the exclusive lock and deleted only once the
- * vault has synced it. Each step can be repeated, so a kill at any point loses and doubles nothing.
- * Folding and mending take an flock() on the folder. */
+/* A writer holds a shared flock() on the inbox while it appends. Folding the inbox into the vault,
+ * reading the vault and mending it take an flock() on the folder. */
 #include "cache/feedback.h"
 
 #include "base/arena.h"
-#include "base/clock.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "cache/vault.h"
+#include "cache/batches.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { FOLD_AT_BYTES = 2 << 20, APPEND_TRIES = 16, PATIENT_WAIT_MS = 10000, WAIT_STEP_MS = 10 };
 
-static const char inbox_name[] = "inbox";
-static const char batch_prefix[] = "batch-";
-
 const char *feedback_directory(const struct settings *settings)
 {
     const char *const parent = settings_state_directory(settings);
     return parent ? path_join(parent, string_format("feedback%s", STORE_NAME_SUFFIX)) : NULL;
-}
-
-static struct strings names_with(const char *directory, const char *prefix)
-{
-    struct strings names = {0};
-    struct strings wanted = {0};
-    directory_list(directory, &names);
-    for (size_t i = 0; i < names.count; i++)
-        if (string_after(names.items[i], prefix))
-            strings_add(&wanted, path_join(directory, names.items[i]));
-    return wanted;
 }
 
 /* Returns the descriptor that holds the lock, or -1. */
@@ -54,51 +36,6 @@ static int lock_folder(const char *directory, bool patient)
     return fd;
 }
 
-/* Returns false if the vault takes nothing. */
-static bool fold_batch(struct vault *vault, const char *path, struct strings *problems)
-{
-    const int fd = file_open_regular(path);
-    struct text contents = {0};
-    struct strings faults = {0};
-    bool works = true;
-    if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0 && file_read_descriptor(fd, &contents)) {
-        const char *const aside =
-            string_format("%s/" VAULT_DAMAGED_PREFIX "%s", vault->directory, path_base(path));
-        works = vault_add(vault, &contents, path, &faults);
-        if (works && faults.count == 0)
-            unlink(path);
-        else if (works && rename(path, aside) == 0)
-            strings_add(problems,
-                        string_format("'%s' has a damaged record; the others were kept", aside));
-    }
-    if (fd >= 0)
-        close(fd);
-    return works;
-}
-
-static void fold(struct vault *vault, bool patient, struct strings *problems)
-{
-    rename(path_join(vault->directory, inbox_name),
-           string_format("%s/%s%020.6f-%d", vault->directory, batch_prefix,
-                         clock_read(CLOCK_REALTIME), (int)getpid()));
-    const struct strings batches = names_with(vault->directory, batch_prefix);
-    /* A compile takes on no more than its share, which still works off a backlog. */
-    for (size_t i = 0; i < batches.count && (patient || i < 2); i++)
-        if (!fold_batch(vault, batches.items[i], problems))
-            break;
-}
-
-/* Without the folder's lock, the vault is only read. */
-static struct holdings read_vault(struct vault *vault, bool locked, struct strings *problems)
-{
-    struct holdings holdings;
-    if (!vault_read(vault, &holdings, problems) && locked && vault_mend(vault, &holdings)) {
-        fold(vault, true, problems);
-        vault_read(vault, &holdings, problems);
-    }
-    return holdings;
-}
-
 /* Whether the descriptor, now locked, is still the inbox and not yet a batch. */
 static bool hold_inbox(int fd, const char *path, struct stat *status)
 {
@@ -113,7 +50,7 @@ static bool append(const char *directory, const struct text *records, bool durab
         return error_set("there is no home folder to keep feedback in");
     if (!directory_make(directory))
         return false;
-    const char *const path = path_join(directory, inbox_name);
+    const char *const path = path_join(directory, INBOX_NAME);
     for (int tries = 0; tries < APPEND_TRIES; tries++) {
         const int fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0600);
         if (fd < 0)
@@ -140,8 +77,10 @@ static bool add(const char *directory, const struct text *records, bool durable)
         return false;
     const int lock = durable || size > FOLD_AT_BYTES ? lock_folder(directory, durable) : -1;
     if (lock >= 0) {
+        const uint64_t mark = arena_mark();
         struct vault vault = vault_at(directory, durable);
-        fold(&vault, durable, &(struct strings){0});
+        batches_fold(&vault, &(struct strings){0});
+        arena_release(mark);
         close(lock);
     }
     return true;
@@ -157,35 +96,135 @@ bool feedback_add_durably(const char *directory, const struct text *records)
     return add(directory, records, true);
 }
 
+/* One reading of the store. */
+struct reading {
+    struct vault vault;
+    int lock;      /* on the folder, or -1 if another process would not let go of it */
+    bool writable; /* whether the vault may be mended and indexed */
+    record_reader *reader;
+    void *context;
+    struct strings *problems;
+};
+
+/* Returns false if there is no store. */
+static bool start_reading(const char *directory, struct reading *reading)
+{
+    if (!directory || access(directory, F_OK) != 0)
+        return false;
+    reading->lock = lock_folder(directory, true);
+    reading->vault = vault_at(directory, true);
+    reading->writable = reading->lock >= 0 && !reading->vault.on_network;
+    if (reading->lock >= 0)
+        batches_fold(&reading->vault, reading->problems);
+    return true;
+}
+
+static void read_file(const struct reading *reading, const char *path, struct strings *problems)
+{
+    const int fd = file_open_regular(path);
+    if (fd < 0)
+        return;
+    if (!record_stream_file(fd, path, reading->reader, reading->context, problems)) {
+        error_from_errno("read", path);
+        strings_add(problems, string_copy(error_last()));
+    }
+    close(fd);
+}
+
+/* Whatever could not be folded is still feedback. */
+static void finish_reading(const struct reading *reading)
+{
+    const struct strings batches = batches_list(reading->vault.directory);
+    for (size_t i = 0; i < batches.count; i++)
+        read_file(reading, batches.items[i], reading->problems);
+    /* The inbox may end in a record that a compile is still writing. */
+    read_file(reading, path_join(reading->vault.directory, INBOX_NAME), &(struct strings){0});
+    if (reading->lock >= 0)
+        close(reading->lock);
+}
+
+static bool deliver(const char *bytes, size_t length, void *context)
+{
+    const struct reading *const reading = context;
+    return record_deliver(bytes, length, reading->reader, reading->context);
+}
+
+/* Verifies the vault, and mends it if it can. Returns NULL if it is then sound. Otherwise returns
+ * the records that could be salvaged, for the caller to free. */
+static struct record_set *mend_or_salvage(struct reading *reading)
+{
+    struct vault *const vault = &reading->vault;
+    /* Folding what was waiting can show damage to the other copy. */
+    for (size_t mendings = 0; !vault_verify(vault); mendings++) {
+        struct record_set *const salvaged = record_set_new();
+        vault_salvage(vault, salvaged, reading->problems);
+        if (!reading->writable || mendings == VAULT_COPIES || !vault_mend(vault, salvaged))
+            return salvaged;
+        record_set_free(salvaged);
+        batches_fold(vault, reading->problems);
+    }
+    if (reading->writable && !vault_is_indexed(vault)) {
+        vault_index(vault);
+        vault_trim(vault);
+    }
+    return NULL;
+}
+
+/* Reads the salvaged records and frees them, or reads the vault if `salvaged` is NULL. */
+static void read_all(struct reading *reading, struct record_set *salvaged)
+{
+    const bool whole = salvaged ? record_set_each(salvaged, deliver, reading)
+                                : vault_stream(&reading->vault, reading->reader, reading->context);
+    if (!whole)
+        strings_add(reading->problems, string_copy(error_last()));
+    if (salvaged)
+        record_set_free(salvaged);
+}
+
+void feedback_stream(const char *directory, record_reader *reader, void *context,
+                     struct strings *problems)
+{
+    struct reading reading = {.reader = reader, .context = context, .problems = problems};
+    if (!start_reading(directory, &reading))
+        return;
+    read_all(&reading, mend_or_salvage(&reading));
+    finish_reading(&reading);
+}
+
+void feedback_find_builds(const char *directory, const struct strings *names, record_reader *reader,
+                          void *context)
+{
+    struct strings problems = {0};
+    struct reading reading = {.reader = reader, .context = context, .problems = &problems};
+    if (!start_reading(directory, &reading))
+        return;
+    const bool found = reading.writable && vault_is_indexed(&reading.vault) &&
+                       vault_find_builds(&reading.vault, names, reader, context);
+    if (!found)
+        read_all(&reading, mend_or_salvage(&reading));
+    finish_reading(&reading);
+}
+
+struct visit {
+    record_visitor *visit;
+    void *context;
+};
+
+static bool visit_and_keep(const struct record *record, const char *bytes, size_t length,
+                           void *context)
+{
+    const struct visit *const visit = context;
+    visit->visit(record, bytes, length, visit->context);
+    return true;
+}
+
 void feedback_each(const char *directory, record_visitor *visit, void *context,
                    struct strings *problems)
 {
-    if (!directory || access(directory, F_OK) != 0)
-        return;
-    const int lock = lock_folder(directory, true);
-    struct vault vault = vault_at(directory, true);
-    if (lock >= 0)
-        fold(&vault, true, problems);
-    const struct holdings holdings = read_vault(&vault, lock >= 0, problems);
-
-    /* Whatever could not be folded is still feedback. */
-    struct strings paths = names_with(directory, batch_prefix);
-    strings_add(&paths, path_join(directory, inbox_name));
-    struct text *const loose = arena_alloc(paths.count, sizeof *loose);
-    for (size_t i = 0; i < paths.count; i++)
-        file_read(paths.items[i], &loose[i]);
-    if (lock >= 0)
-        close(lock);
-
-    for (size_t i = 0; i < holdings.count; i++)
-        record_scan(&holdings.records[i], directory, visit, context, problems);
-    /* The inbox may end in a record that a compile is still writing. */
-    for (size_t i = 0; i < paths.count; i++)
-        record_scan(&loose[i], paths.items[i], visit, context,
-                    i + 1 < paths.count ? problems : &(struct strings){0});
+    feedback_stream(directory, visit_and_keep, &(struct visit){visit, context}, problems);
 }
 
 struct strings feedback_set_aside(const char *directory)
 {
-    return names_with(directory, VAULT_DAMAGED_PREFIX);
+    return directory_paths_starting(directory, VAULT_DAMAGED_PREFIX);
 }

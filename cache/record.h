@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "extract/schema.h"
 
+#include <sys/types.h>
+
 enum { RECORD_VERSION = 1 };
 
 #define RECORD_BUILD "build"     /* a unit was analysed and compiled */
@@ -100,6 +102,8 @@ void record_write(const struct record *record, struct text *out);
 /* Reads exactly one record into fresh memory. */
 bool record_parse(const char *bytes, size_t length, struct record *record);
 struct hash record_key(const struct record *record);
+/* Whether it is a build or a rebuild. Every other record in the store is a measurement. */
+bool record_is_of_compile(const struct record *record);
 /* What follows the "-O" of the last such among its options, or "". */
 const char *record_level(const struct record *record);
 /* Whether its mode has neither a profile nor LTO. */
@@ -113,6 +117,27 @@ typedef void record_visitor(const struct record *record, const char *bytes, size
                             void *context);
 void record_scan(const struct text *contents, const char *name, record_visitor *visit,
                  void *context, struct strings *problems);
+
+/* Takes one record of a stream. The bytes last only for the call. The record, and whatever the call
+ * allocates, is freed afterwards unless it returns true, so that a stream takes little memory. */
+typedef bool record_reader(const struct record *record, const char *bytes, size_t length,
+                           void *context);
+/* Parses one record, and hands it to `reader` on those terms. Returns false if it is not intact. */
+bool record_deliver(const char *bytes, size_t length, record_reader *reader, void *context);
+
+/* Where a stream's bytes come from. `read` returns how many it gave, and 0 or less at the end. */
+struct record_source {
+    const char *name;
+    ssize_t (*read)(void *handle, void *bytes, size_t most);
+    void *handle;
+};
+
+/* As record_scan(), but holds only a small part of the contents at a time. */
+void record_stream(struct record_source source, record_reader *reader, void *context,
+                   struct strings *problems);
+/* The same for the rest of an open file. Returns false, with errno set, if reading it failed. */
+bool record_stream_file(int fd, const char *name, record_reader *reader, void *context,
+                        struct strings *problems);
 
 /* One function alone, as a line. Parsing works in place. */
 void function_record_write(const struct function_record *function, struct text *out);

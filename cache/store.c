@@ -1,12 +1,16 @@
 /* LMDB's write lock has no timeout, so writers first take an flock() "gate" that they can give up
  * on. Readers take no lock. Every call into LMDB runs under a guard, because a damaged file makes
  * it fault or abort. A write runs in a child process, because LMDB trusts the sizes in a page that
- * it copies to the heap. Each value starts with its own hash. */
+ * it copies to the heap. Each value starts with its own hash.
+ *
+ * The pages of the mapped file that have been read count as this process's memory. So a long read
+ * is done in parts, and the file is closed in between. */
 #include "cache/store.h"
 
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/filesystem.h"
 #include "base/guard.h"
 #include "base/path.h"
 
@@ -19,7 +23,6 @@
 #include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/statfs.h>
 #include <unistd.h>
 
 enum {
@@ -27,7 +30,9 @@ enum {
     GATE_WAIT_MS = 40,
     PATIENT_GATE_WAIT_MS = 10000,
     MOST_READERS = 510,
-    NFS_MAGIC = 0x6969,
+    FAULT_AROUND_BYTES = 64 << 10, /* Linux maps this much around each page that is touched */
+    MOST_MAPPED_BYTES = 8 << 20,
+    WRITES_PER_TRANSACTION = 200,
     WRONG_FORMAT = -1, /* beside LMDB's own codes */
 };
 
@@ -38,8 +43,10 @@ struct operation {
     int code;
     struct hash key;
     struct text *out;
+    struct store_position *position;
     void (*visit)(const char *, size_t, void *);
     void *context;
+    size_t first_write, end_write; /* among the pending ones */
 };
 
 static const char gate_name[] = "gate";
@@ -91,8 +98,9 @@ static int open_environment(struct store *store)
     mdb_env_set_assert(store->environment, fail_quietly);
     mdb_env_set_mapsize(store->environment, map_size(store));
     mdb_env_set_maxreaders(store->environment, MOST_READERS);
-    code = mdb_env_open(store->environment, store->directory,
-                        MDB_NOTLS | (store->disposable ? MDB_NOSYNC : 0), 0600);
+    const unsigned flags = MDB_NOTLS | (store->disposable ? MDB_NOSYNC : 0) |
+                           (store->read_only ? MDB_RDONLY | MDB_NOLOCK : 0);
+    code = mdb_env_open(store->environment, store->directory, flags, 0600);
     int fd;
     if (code != 0 || mdb_env_get_fd(store->environment, &fd) != 0)
         return code;
@@ -163,14 +171,16 @@ static bool give_up(struct store *store, enum store_health health, const char *c
 
 static bool is_ready(struct store *store)
 {
-    struct statfs filesystem;
-    if (store->health != STORE_USABLE || store->environment)
+    if (store->health != STORE_USABLE || store->environment || store->read_only)
         return store->health == STORE_USABLE;
-    if (!store->directory)
+    if (!store->directory) {
         error_set("there is no home folder to keep data in");
-    else if (directory_make(store->directory))
-        return statfs(store->directory, &filesystem) != 0 || filesystem.f_type != NFS_MAGIC ||
-               give_up(store, STORE_UNAVAILABLE, "LMDB's locks do not work over NFS");
+    } else if (directory_make(store->directory)) {
+        const char *const network = filesystem_network_name(store->directory);
+        return !network ||
+               give_up(store, STORE_UNAVAILABLE,
+                       string_format("it is on %s, where LMDB's locks may not work", network));
+    }
     store->health = STORE_UNAVAILABLE;
     return false;
 }
@@ -231,70 +241,186 @@ static int get_one(struct operation *operation, MDB_txn *transaction, MDB_dbi ta
     MDB_val key = {sizeof operation->key, &operation->key};
     MDB_val value;
     const int code = mdb_get(transaction, table, &key, &value);
+    operation->store->mapped_bytes += FAULT_AROUND_BYTES;
     if (code != 0)
         return code;
     if (!unwrap(&value))
         return MDB_NOTFOUND;
+    operation->store->mapped_bytes += value.mv_size;
     text_append(operation->out, value.mv_data, value.mv_size);
     return 0;
 }
 
 bool store_get(struct store *store, struct hash key, struct text *out)
 {
+    if (store->patient && store->mapped_bytes > MOST_MAPPED_BYTES)
+        store_close(store);
     return is_ready(store) &&
            run(&(struct operation){.store = store, .work = get_one, .key = key, .out = out});
 }
 
-static int visit_all(struct operation *operation, MDB_txn *transaction, MDB_dbi table)
+int store_compare_keys(struct hash a, struct hash b)
 {
+    return memcmp(&a, &b, sizeof a);
+}
+
+/* Moves LMDB's cursor to the first entry that has not been read. */
+static int seek(MDB_cursor *cursor, struct store_position *position, MDB_val *key, MDB_val *value)
+{
+    if (!position->started)
+        return mdb_cursor_get(cursor, key, value, MDB_FIRST);
+    *key = (MDB_val){sizeof position->last_key, &position->last_key};
+    const int code = mdb_cursor_get(cursor, key, value, MDB_SET_RANGE);
+    const bool seen = code == 0 && key->mv_size == sizeof position->last_key &&
+                      memcmp(key->mv_data, &position->last_key, key->mv_size) == 0;
+    return seen ? mdb_cursor_get(cursor, key, value, MDB_NEXT) : code;
+}
+
+/* Refuses a key that is out of order, since a damaged file could otherwise be read for ever. */
+static bool advance(struct store_position *position, MDB_val key)
+{
+    struct hash next;
+    if (key.mv_size != sizeof next)
+        return false;
+    memcpy(&next, key.mv_data, sizeof next);
+    if (position->started && store_compare_keys(next, position->last_key) <= 0)
+        return false;
+    position->last_key = next;
+    position->started = true;
+    return true;
+}
+
+static int visit_part(struct operation *operation, MDB_txn *transaction, MDB_dbi table)
+{
+    struct store *const store = operation->store;
+    struct store_position *const position = operation->position;
     MDB_cursor *cursor;
     int code = mdb_cursor_open(transaction, table, &cursor);
     if (code != 0)
         return code;
-    bool intact = true;
     MDB_val key;
     MDB_val value;
-    while ((code = mdb_cursor_get(cursor, &key, &value, MDB_NEXT)) == 0) {
+    uintptr_t last_window = 0;
+    for (code = seek(cursor, position, &key, &value);
+         code == 0 && store->mapped_bytes <= MOST_MAPPED_BYTES;
+         code = mdb_cursor_get(cursor, &key, &value, MDB_NEXT)) {
+        const uintptr_t window = (uintptr_t)value.mv_data / FAULT_AROUND_BYTES;
         if (key.mv_size == version_key.mv_size)
             continue;
+        store->mapped_bytes += value.mv_size + (window == last_window ? 0 : FAULT_AROUND_BYTES);
+        last_window = window;
+        if (!advance(position, key)) {
+            code = MDB_CORRUPTED;
+            break;
+        }
         if (unwrap(&value))
             operation->visit(value.mv_data, value.mv_size, operation->context);
         else
-            intact = false;
+            position->met_damage = true;
     }
     mdb_cursor_close(cursor);
-    if (code != MDB_NOTFOUND)
+    position->finished = code == MDB_NOTFOUND;
+    if (!position->finished)
         return code;
-    return intact ? 0 : MDB_CORRUPTED;
+    return position->met_damage ? MDB_CORRUPTED : 0;
+}
+
+/* Visits the next few megabytes. Trouble ends the reading, and shows in the store's health. */
+static void read_part(struct store *store, struct store_position *position,
+                      void (*visit)(const char *, size_t, void *), void *context)
+{
+    const bool absent = store->read_only && !file_is_regular(store_data_path(store));
+    store_close(store);
+    if (absent || !is_ready(store) ||
+        !run(&(struct operation){.store = store,
+                                 .work = visit_part,
+                                 .position = position,
+                                 .visit = visit,
+                                 .context = context}))
+        position->finished = true;
+    store_close(store);
 }
 
 bool store_each(struct store *store, void (*visit)(const char *, size_t, void *), void *context)
 {
-    return is_ready(store) &&
-           run(&(struct operation){
-               .store = store, .work = visit_all, .visit = visit, .context = context});
+    for (struct store_position position = {0}; !position.finished;)
+        read_part(store, &position, visit, context);
+    return store->health == STORE_USABLE;
+}
+
+/* Comes before each value in a cursor's buffer. */
+struct buffered_entry {
+    struct hash key;
+    size_t length;
+};
+
+static void buffer_entry(const char *bytes, size_t length, void *context)
+{
+    struct store_cursor *const cursor = context;
+    const struct buffered_entry entry = {cursor->position.last_key, length};
+    text_reserve(&cursor->buffer, sizeof entry + length);
+    text_append(&cursor->buffer, &entry, sizeof entry);
+    text_append(&cursor->buffer, bytes, length);
+}
+
+struct store_cursor store_cursor(struct store *store)
+{
+    struct store_cursor cursor = {.store = store};
+    text_reserve(&cursor.buffer,
+                 1); /* now, so that the caller may release the arena at each step */
+    return cursor;
+}
+
+bool store_next(struct store_cursor *cursor)
+{
+    while (cursor->offset == cursor->buffer.length) {
+        if (cursor->position.finished)
+            return false;
+        cursor->offset = cursor->buffer.length = 0;
+        read_part(cursor->store, &cursor->position, buffer_entry, cursor);
+    }
+    struct buffered_entry entry;
+    memcpy(&entry, cursor->buffer.data + cursor->offset, sizeof entry);
+    cursor->key = entry.key;
+    cursor->bytes = cursor->buffer.data + cursor->offset + sizeof entry;
+    cursor->length = entry.length;
+    cursor->offset += sizeof entry + entry.length;
+    return true;
 }
 
 void store_put(struct store *store, struct hash key, struct text value)
 {
-    *ARENA_PUSH(store->pending, store->pending_count) = (struct store_write){key, value};
+    *ARENA_PUSH(store->pending, store->pending_count) = (struct store_write){key, value, false};
 }
 
-static int put_pending(struct operation *operation, MDB_txn *transaction, MDB_dbi table)
+void store_remove(struct store *store, struct hash key)
 {
-    const struct store *const store = operation->store;
-    for (size_t i = 0; i < store->pending_count; i++) {
-        struct store_write *const write = &store->pending[i];
-        const struct hash checksum = hash_bytes(write->value.data, write->value.length);
-        MDB_val key = {sizeof write->key, &write->key};
-        MDB_val value = {sizeof checksum + write->value.length, NULL};
-        const int code = mdb_put(transaction, table, &key, &value, MDB_RESERVE);
-        if (code != 0)
-            return code;
-        memcpy(mempcpy(value.mv_data, &checksum, sizeof checksum), text_string(&write->value),
-               write->value.length);
+    *ARENA_PUSH(store->pending, store->pending_count) =
+        (struct store_write){.key = key, .removes = true};
+}
+
+static int write_one(MDB_txn *transaction, MDB_dbi table, struct store_write *write)
+{
+    MDB_val key = {sizeof write->key, &write->key};
+    if (write->removes) {
+        const int code = mdb_del(transaction, table, &key, NULL);
+        return code == MDB_NOTFOUND ? 0 : code;
     }
-    return 0;
+    const struct hash checksum = hash_bytes(write->value.data, write->value.length);
+    MDB_val value = {sizeof checksum + write->value.length, NULL};
+    const int code = mdb_put(transaction, table, &key, &value, MDB_RESERVE);
+    if (code == 0)
+        memcpy(mempcpy(value.mv_data, &checksum, sizeof checksum),
+               write->value.data ? write->value.data : "", write->value.length);
+    return code;
+}
+
+static int write_pending(struct operation *operation, MDB_txn *transaction, MDB_dbi table)
+{
+    int code = 0;
+    for (size_t i = operation->first_write; code == 0 && i < operation->end_write; i++)
+        code = write_one(transaction, table, &operation->store->pending[i]);
+    return code;
 }
 
 static int take_gate(const struct store *store)
@@ -321,8 +447,15 @@ bool store_commit(struct store *store)
     if (store->pending_count == 0)
         return true;
     const int gate = is_ready(store) ? take_gate(store) : -1;
-    const bool done =
-        gate >= 0 && run(&(struct operation){.store = store, .work = put_pending, .writes = true});
+    const size_t count = store->pending_count;
+    const size_t step = store->patient ? WRITES_PER_TRANSACTION : count;
+    bool done = gate >= 0;
+    for (size_t first = 0; done && first < count; first += step)
+        done = run(&(struct operation){.store = store,
+                                       .work = write_pending,
+                                       .writes = true,
+                                       .first_write = first,
+                                       .end_write = first + step < count ? first + step : count});
     if (gate >= 0)
         close(gate);
     store->pending_count = 0;
@@ -339,6 +472,7 @@ void store_close(struct store *store)
     if (store->environment)
         guard_run(close_environment, store->environment, 0); /* it writes to the mapped lock file */
     store->environment = NULL;
+    store->mapped_bytes = 0;
 }
 
 bool store_move_data(struct store *store, const char *path)

@@ -21,6 +21,7 @@ enum store_health {
 struct store_write {
     struct hash key;
     struct text value;
+    bool removes;
 };
 
 struct store {
@@ -30,6 +31,7 @@ struct store {
     size_t size_limit;
     bool disposable; /* not synced */
     bool patient;    /* outside a build: waits for other writers and may take long */
+    bool read_only;  /* takes no lock, so it is only for a database that nobody writes */
 
     enum store_health health; /* once it is not usable, it stays so */
 
@@ -37,17 +39,53 @@ struct store {
     struct MDB_env *environment;
     struct store_write *pending;
     size_t pending_count;
+    size_t mapped_bytes; /* about how much of the file has been read into memory since it opened */
 };
 
 /* Appends the value to `out`. A value that fails its checksum counts as missing. */
 bool store_get(struct store *store, struct hash key, struct text *out);
 
-/* Keeps the value, without copying it, until store_commit() writes all at once or drops them. */
+/* Keeps the value, without copying it, until store_commit() writes all or drops them. A patient
+ * store writes a few hundred in each transaction, in order; any other writes all at once. */
 void store_put(struct store *store, struct hash key, struct text value);
+void store_remove(struct store *store, struct hash key);
 bool store_commit(struct store *store);
 
 /* Calls `visit` with every intact value, in the order of their keys. Fails if any was not. */
 bool store_each(struct store *store, void (*visit)(const char *, size_t, void *), void *context);
+
+/* Reads a store in the order of its keys, a few megabytes at a time. The store may be used, and
+ * even written, between two steps. */
+struct store_cursor {
+    /* The current entry. Its bytes last until the next step. */
+    struct hash key;
+    const char *bytes;
+    size_t length;
+
+    /* Private. */
+    struct store *store;
+    struct store_position {
+        struct hash last_key;
+        bool started, finished, met_damage;
+    } position;
+    struct text buffer;
+    size_t offset;
+};
+
+struct store_cursor store_cursor(struct store *store);
+/* Steps to the next intact entry, and returns false if there is none. The store's health then says
+ * whether all of it could be read. */
+bool store_next(struct store_cursor *cursor);
+/* Less than, equal to or greater than 0, by the order in which a cursor meets the two keys. */
+int store_compare_keys(struct hash a, struct hash b);
+
+/* Forgets the queued writes and their list, before the part of the arena that holds it is released.
+ */
+static inline void store_release_writes(struct store *store)
+{
+    store->pending = NULL;
+    store->pending_count = 0;
+}
 
 void store_close(struct store *store);
 

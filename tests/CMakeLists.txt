@@ -42,9 +42,9 @@ add_executable(latency bench/latency.c)
 target_link_libraries(latency PRIVATE base)
 add_executable(stand-in bench/stand_in.c)
 set_target_properties(stand-in PROPERTIES OUTPUT_NAME gcc)
-foreach(name fill_cache own_cost predicting rename)
+foreach(name fill_cache fill_feedback own_cost predicting rename)
   add_executable(${name} bench/${name}.c)
   target_link_libraries(${name} PRIVATE trainer)
 endforeach()
-set_target_properties(latency stand-in fill_cache own_cost predicting rename
+set_target_properties(latency stand-in fill_cache fill_feedback own_cost predicting rename
   PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)

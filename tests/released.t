@@ -75,6 +75,7 @@ holds_every_record() {
     is "$(checked feedback)" ok
     mlcc -O2 -c rare.c
     is "$(mlcc export --json more | jq .records)" 179
+    is "$(find "$MLCC_DIR/feedback" -name 'batch-*' -o -name 'damaged-*')" ''
 )
 (
     claim 'so has its spare copy alone'

@@ -26,6 +26,14 @@ unit() {
     mlcc -O2 -c "unit$1.c"
 }
 
+# pretend_filesystem NUMBER: with LD_PRELOAD=$pretence, statfs() gives that type for every path.
+pretend_filesystem() {
+    pretence=$PWD/statfs.so
+    printf '%s\n' '#include <sys/statfs.h>' \
+        "int statfs(const char *path, struct statfs *it) { it->f_type = $1; return !path; }" |
+        cc -shared -fPIC -x c - -o "$pretence"
+}
+
 cache_bytes() {
     du -bcs "$MLCC_DIR"/decisions-* | awk 'END { print $1 }'
 }
@@ -170,14 +178,33 @@ cache_bytes() {
     done
 )
 (
-    claim 'LMDB is not opened on NFS'
+    claim 'LMDB is not opened on a network file system, and doctor names it'
     start
-    printf '%s\n' '#include <sys/statfs.h>' \
-        'int statfs(const char *path, struct statfs *it) { it->f_type = 0x6969; return !path; }' |
-        cc -shared -fPIC -x c - -o nfs.so
-    unharmed env LD_PRELOAD="$PWD/nfs.so"
-    is "$(LD_PRELOAD=$PWD/nfs.so mlcc export --json exported | jq .records)" 1
-    is "$(find "$MLCC_DIR" -name '*.mdb')" ''
+    for case in NFS:0x6969 SMB:0x517B SMB:0xFE534D42 CIFS:0xFF534D42 9p:0x01021997 AFS:0x6B414653 \
+        CephFS:0x00C36400 Lustre:0x0BD00BD0 GPFS:0x47504653 FUSE:0x65735546; do
+        rm -rf "$MLCC_DIR"
+        pretend_filesystem "${case#*:}"
+        unharmed env LD_PRELOAD="$pretence"
+        is "$(LD_PRELOAD=$pretence mlcc export --json exported | jq .records)" 1
+        LD_PRELOAD=$pretence mlcc doctor >report || true
+        grep -i "feedback is on ${case%:*}" report
+        has report 'on a local disk'
+        is "$(find "$MLCC_DIR" -name '*.mdb')" ''
+    done
+    pretend_filesystem 0xEF53 # ext4
+    unharmed env LD_PRELOAD="$pretence"
+    test -s "$MLCC_DIR/decisions-v1/data.mdb"
+)
+(
+    claim 'a feedback database that is already on one is read, and never written'
+    start
+    unharmed
+    is "$(records)" 1
+    cksum "$MLCC_DIR"/feedback/*.mdb >before
+    pretend_filesystem 0xFE534D42
+    LD_PRELOAD=$pretence mlcc -O2 -c main.c
+    is "$(LD_PRELOAD=$pretence mlcc export --json exported | jq .records)" 2
+    cksum "$MLCC_DIR"/feedback/*.mdb | cmp before -
 )
 (
     claim "root leaves nothing in another user's home"

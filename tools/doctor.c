@@ -3,6 +3,7 @@
 #include "base/compiler.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/filesystem.h"
 #include "base/layout.h"
 #include "base/path.h"
 #include "cache/cache.h"
@@ -68,14 +69,27 @@ static void check_model(struct examination *exam)
         report(exam, "model", FINE, describe_model(path, &model, id), NULL);
 }
 
-static void count_record(const struct record *record, const char *bytes, size_t length, void *count)
+static bool count_record(const struct record *record, const char *bytes, size_t length, void *count)
 {
     (void)record, (void)bytes, (void)length;
     ++*(size_t *)count;
+    return false;
 }
 
 static const char writable_cure[] =
     "Make that folder writable, or set MLCC_DIR to a local one that is.";
+
+static const char local_disk_cure[] =
+    "Set MLCC_DIR to a folder on a local disk. To take the feedback along, run 'mlcc export FILE' "
+    "before that and 'mlcc import FILE' after it.";
+
+static const char *cure_for_cache(const struct cache *cache, bool spoilt)
+{
+    const char *const directory = cache->recent.directory;
+    if (directory && filesystem_network_name(directory))
+        return local_disk_cure;
+    return spoilt ? "Run 'mlcc clean'. Nothing is lost but time." : writable_cure;
+}
 
 static void check_cache(struct examination *exam)
 {
@@ -89,8 +103,7 @@ static void check_cache(struct examination *exam)
     cache_close(&cache);
     const char *const aside = cache_set_aside_path(&cache);
     if (!works)
-        report(exam, "cache", PROBLEM, error_last(),
-               spoilt ? "Run 'mlcc clean'. Nothing is lost but time." : writable_cure);
+        report(exam, "cache", PROBLEM, error_last(), cure_for_cache(&cache, spoilt));
     else if (access(aside, F_OK) == 0)
         report(exam, "cache", WARNING,
                string_format("a damaged cache was set aside as '%s'", aside),
@@ -112,7 +125,7 @@ static void check_feedback(struct examination *exam)
     }
     struct strings problems = {0};
     size_t records = 0;
-    feedback_each(directory, count_record, &records, &problems);
+    feedback_stream(directory, count_record, &records, &problems);
     for (size_t i = 0; i < problems.count; i++)
         report(exam, "feedback", PROBLEM, problems.items[i],
                "Every record that can be read is still used. Run 'mlcc doctor' again to check.");
@@ -121,7 +134,13 @@ static void check_feedback(struct examination *exam)
         report(exam, "feedback", WARNING,
                string_format("'%s' was damaged, and is set aside", aside.items[i]),
                "Its intact records are back in the store, so you may delete it.");
-    if (problems.count == 0)
+    const char *const network = filesystem_network_name(directory);
+    if (network)
+        report(exam, "feedback", WARNING,
+               string_format("%s is on %s, so its %zu records have no index and no spare copy",
+                             directory, network, records),
+               local_disk_cure);
+    else if (problems.count == 0)
         report(exam, "feedback", FINE, string_format("%s: %zu records", directory, records), NULL);
 }
 

@@ -72,25 +72,34 @@ static void judge_file(const char *source, const struct plan_entry *entries, siz
             judge_function(&entries[i], &build, found);
 }
 
-static void note_source(const struct record *record, const char *bytes, size_t length,
-                        void *sources)
+struct project_sources {
+    const char *root;
+    struct strings paths;
+};
+
+static bool note_source(const struct record *record, const char *bytes, size_t length,
+                        void *context)
 {
     (void)bytes, (void)length;
-    if (record->source && string_equal(record->language, "c++"))
-        strings_add(sources, record->source);
+    struct project_sources *const sources = context;
+    if (!record->source || !string_equal(record->language, "c++") ||
+        !path_is_within(record->source, sources->root) || !file_is_regular(record->source) ||
+        strings_contain(&sources->paths, record->source))
+        return false;
+    strings_add(&sources->paths, string_copy(record->source));
+    return true;
 }
 
 /* A shared function's line names no file, so any of the project's C++ sources may have it. */
 static void judge_shared(const struct examination *exam, struct cache *cache,
                          struct staleness *found)
 {
-    struct strings sources = {0};
-    feedback_each(feedback_directory(exam->settings), note_source, &sources, &(struct strings){0});
-    for (size_t i = 0; i < sources.count; i++) {
+    struct project_sources sources = {.root = exam->project->root};
+    feedback_stream(feedback_directory(exam->settings), note_source, &sources,
+                    &(struct strings){0});
+    for (size_t i = 0; i < sources.paths.count; i++) {
         struct record build;
-        if (!path_is_within(sources.items[i], exam->project->root) ||
-            !file_is_regular(sources.items[i]) ||
-            !cache_find_latest(cache, sources.items[i], &build))
+        if (!cache_find_latest(cache, sources.paths.items[i], &build))
             continue;
         for (size_t j = 0; j < build.count; j++)
             if (build.functions[j].shared && build.functions[j].stale)

@@ -3,52 +3,71 @@
 #include "base/error.h"
 #include "base/file.h"
 
+#include <errno.h>
 #include <unistd.h>
 #include <zlib.h>
 
-enum { CHUNK_BYTES = 1 << 16, MOST_BYTES = 1 << 30 };
+static ssize_t read_archive(void *file, void *bytes, size_t most)
+{
+    return gzread(file, bytes, (unsigned)most);
+}
 
 /* What comes before a fault is still read. zlib passes a file that is not compressed through. */
-static bool read_all(const char *path, struct text *contents)
+void archive_stream(const char *path, record_reader *reader, void *context,
+                    struct strings *problems)
 {
     const int fd = file_open_regular(path);
     gzFile file = fd < 0 ? NULL : gzdopen(fd, "rb");
-    if (!file)
-        return false;
-    int got = 1;
-    while (got > 0 && contents->length < MOST_BYTES) {
-        char chunk[CHUNK_BYTES];
-        got = gzread(file, chunk, sizeof chunk);
-        text_append(contents, chunk, got > 0 ? (size_t)got : 0);
-    }
-    if (gzclose(file) != Z_OK || got < 0)
-        return error_set("%s: it is cut short or damaged", path);
-    return got == 0 || error_set("%s: only its first GiB is read", path);
-}
-
-void archive_scan(const char *path, record_visitor *visit, void *context, struct strings *problems)
-{
-    struct text contents = {0};
-    if (!read_all(path, &contents))
+    if (!file) {
         strings_add(problems, string_copy(error_last()));
-    record_scan(&contents, path, visit, context, problems);
+        return;
+    }
+    record_stream((struct record_source){path, read_archive, file}, reader, context, problems);
+    int code;
+    gzerror(file, &code);
+    if (gzclose(file) != Z_OK || code != Z_OK)
+        strings_add(problems, string_format("%s: it is cut short or damaged", path));
 }
 
-static bool compress_text(const struct text *plain, struct text *packed)
+struct archive {
+    const struct text *header;
+    const struct record_set *records;
+    const char *mode; /* for gzdopen() */
+    gzFile file;
+    bool write_failed;
+    const char *records_error; /* why the records could not be read, or NULL */
+};
+
+static bool write_bytes(const char *bytes, size_t length, void *context)
 {
-    const int fd = file_anonymous();
-    gzFile file = fd < 0 ? NULL : gzdopen(dup(fd), "wb");
-    const bool written = file && gzfwrite(plain->data, 1, plain->length, file) == plain->length;
-    const bool done = file && gzclose(file) == Z_OK && written && file_read_descriptor(fd, packed);
-    if (fd >= 0)
-        close(fd);
-    return done || error_set("the records could not be compressed");
+    struct archive *const archive = context;
+    archive->write_failed = gzfwrite(bytes, 1, length, archive->file) != length;
+    return !archive->write_failed;
 }
 
-bool archive_write(const char *path, const struct text *records)
+static bool write_archive(int fd, void *context)
 {
-    struct text packed = {0};
-    if (!string_ends(path, ".gz"))
-        return file_publish(path, records->data, records->length);
-    return compress_text(records, &packed) && file_publish(path, packed.data, packed.length);
+    struct archive *const archive = context;
+    archive->file = gzdopen(dup(fd), archive->mode);
+    if (!archive->file)
+        return false;
+    const bool written = write_bytes(archive->header->data, archive->header->length, archive) &&
+                         record_set_each(archive->records, write_bytes, archive);
+    if (written)
+        return gzclose(archive->file) == Z_OK;
+    const int cause = errno;
+    if (!archive->write_failed)
+        archive->records_error = string_copy(error_last());
+    gzclose(archive->file);
+    errno = cause;
+    return false;
+}
+
+bool archive_write(const char *path, const struct text *header, const struct record_set *records)
+{
+    /* With "T", zlib writes the bytes as they are. */
+    struct archive archive = {
+        .header = header, .records = records, .mode = string_ends(path, ".gz") ? "wb" : "wbT"};
+    return file_publish_with(path, write_archive, &archive) ||
+           (archive.records_error && error_set("%s", archive.records_error));
 }

@@ -2,13 +2,15 @@
 #ifndef MLCC_LEARN_FEEDBACK_ARCHIVE_H
 #define MLCC_LEARN_FEEDBACK_ARCHIVE_H
 
-#include "cache/record.h"
+#include "cache/record_set.h"
 
-/* As record_scan(), for a file. A file that is cut short or cannot be read is
- * one of the `problems`. */
-void archive_scan(const char *path, record_visitor *visit, void *context, struct strings *problems);
+/* As record_stream(), for a file. A file that is cut short or cannot be read is one of the
+ * `problems`. */
+void archive_stream(const char *path, record_reader *reader, void *context,
+                    struct strings *problems);
 
-/* Replaces the file atomically, and compresses it if its name ends with ".gz". */
-bool archive_write(const char *path, const struct text *records);
+/* Replaces the file atomically with `header` and then the records, and compresses it if its name
+ * ends with ".gz". */
+bool archive_write(const char *path, const struct text *header, const struct record_set *records);
 
 #endif

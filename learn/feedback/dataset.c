@@ -47,14 +47,16 @@ struct reading {
     const char *where;
 };
 
-static void add_record(const struct record *record, const char *bytes, size_t length, void *context)
+static bool add_record(const struct record *record, const char *bytes, size_t length, void *context)
 {
     (void)bytes, (void)length;
     const struct reading *const reading = context;
     struct dataset *const dataset = reading->dataset;
-    if (!string_matches(record->kind, RECORD_BUILD " " RECORD_REBUILD " " RECORD_BUNDLE) &&
-        record_is_sane(record, reading->where, &dataset->problems))
+    if (record_is_of_compile(record) || string_equal(record->kind, RECORD_BUNDLE))
+        return false;
+    if (record_is_sane(record, reading->where, &dataset->problems))
         *ARENA_PUSH(dataset->records, dataset->count) = *record;
+    return true;
 }
 
 bool dataset_add_folder(struct dataset *dataset, const char *folder)
@@ -65,7 +67,7 @@ bool dataset_add_folder(struct dataset *dataset, const char *folder)
     for (size_t i = 0; i < names.count; i++) {
         const char *const path = path_join(folder, names.items[i]);
         if (string_ends(path, DATASET_SUFFIX) || string_ends(path, DATASET_SUFFIX ".gz"))
-            archive_scan(path, add_record, &(struct reading){dataset, path}, &dataset->problems);
+            archive_stream(path, add_record, &(struct reading){dataset, path}, &dataset->problems);
     }
     sort_records(dataset);
     return true;
@@ -73,14 +75,14 @@ bool dataset_add_folder(struct dataset *dataset, const char *folder)
 
 void dataset_add_file(struct dataset *dataset, const char *path)
 {
-    archive_scan(path, add_record, &(struct reading){dataset, path}, &dataset->problems);
+    archive_stream(path, add_record, &(struct reading){dataset, path}, &dataset->problems);
     sort_records(dataset);
 }
 
 void dataset_add_store(struct dataset *dataset, const char *feedback_directory)
 {
-    feedback_each(feedback_directory, add_record, &(struct reading){dataset, feedback_directory},
-                  &dataset->problems);
+    feedback_stream(feedback_directory, add_record, &(struct reading){dataset, feedback_directory},
+                    &dataset->problems);
     sort_records(dataset);
 }
 

@@ -6,130 +6,109 @@
 #include "learn/feedback/archive.h"
 #include "learn/feedback/sanity.h"
 
-#include <stdlib.h>
-#include <string.h>
+enum { IMPORT_STEP_BYTES = 4 << 20 };
 
-struct entry {
-    struct hash key;
-    uint64_t rank[3]; /* of two with one key, the higher stays */
-    const char *bytes;
-    size_t length;
-    bool stored;
-};
-
-struct pile {
-    struct entry *entries;
-    size_t count;
+/* The sane records of a store or of some files. Of two with one key, the later one is kept, or else
+ * the longer measurement. */
+struct collection {
+    struct record_set *records;
+    size_t accepted;
     const char *where;
-    bool stored;
     uint64_t promised, seen; /* records, by the file's bundles and in it */
     struct strings *problems;
 };
 
-static int compare_numbers(uint64_t a, uint64_t b)
+static bool collect(const struct record *record, const char *bytes, size_t length, void *context)
 {
-    return (a > b) - (a < b);
-}
-
-static int by_key_then_rank(const void *left, const void *right)
-{
-    const struct entry *const a = left;
-    const struct entry *const b = right;
-    int order = compare_numbers(a->key.high, b->key.high);
-    order = order ? order : compare_numbers(a->key.low, b->key.low);
-    for (size_t i = 0; !order && i < COUNT_OF(a->rank); i++)
-        order = compare_numbers(b->rank[i], a->rank[i]);
-    return order ? order : b->stored - a->stored;
-}
-
-/* The later record wins, or else the longer measurement. */
-static void add_entry(const struct record *record, const char *bytes, size_t length, void *context)
-{
-    struct pile *const pile = context;
+    struct collection *const collection = context;
     if (string_equal(record->kind, RECORD_BUNDLE)) {
-        pile->promised += record->records;
-        return;
+        collection->promised += record->records;
+        return false;
     }
-    pile->seen++;
-    if (record_is_sane(record, pile->where, pile->problems))
-        *ARENA_PUSH(pile->entries, pile->count) =
-            (struct entry){record_key(record),
-                           {record->time, record->cpu_us, record->checksum.low},
-                           bytes,
-                           length,
-                           pile->stored};
-}
-
-static void sort_pile(struct pile *pile)
-{
-    if (pile->count > 0)
-        qsort(pile->entries, pile->count, sizeof *pile->entries, by_key_then_rank);
-}
-
-static bool wins(const struct pile *pile, size_t index)
-{
-    return index == 0 || !hash_equal(pile->entries[index - 1].key, pile->entries[index].key);
+    collection->seen++;
+    if (!record_is_sane(record, collection->where, collection->problems))
+        return true; /* to keep the message */
+    collection->accepted++;
+    record_set_add(collection->records, record, bytes, length, record->cpu_us);
+    return false;
 }
 
 bool feedback_export(const char *directory, const char *path, struct exchange *result)
 {
     *result = (struct exchange){0};
-    struct pile pile = {.where = directory, .problems = &result->problems};
-    feedback_each(directory, add_entry, &pile, &result->problems);
-    sort_pile(&pile);
-    struct text records = {0};
-    text_reserve(&records, 1);
-    for (size_t i = 0; i < pile.count; i++) {
-        if (wins(&pile, i)) {
-            text_append(&records, pile.entries[i].bytes, pile.entries[i].length);
-            result->records++;
-        }
-    }
-    struct text bundle = {0};
-    record_write(
-        &(const struct record){.kind = RECORD_BUNDLE,
-                               .id = hash_to_string(hash_bytes(records.data, records.length)),
-                               .records = result->records},
-        &bundle);
-    text_append(&bundle, records.data, records.length);
-    return archive_write(path, &bundle);
+    struct collection all = {
+        .records = record_set_new(), .where = directory, .problems = &result->problems};
+    feedback_stream(directory, collect, &all, &result->problems);
+    result->records = record_set_count(all.records);
+    struct text header = {0};
+    record_write(&(const struct record){.kind = RECORD_BUNDLE,
+                                        .id = hash_to_string(record_set_digest(all.records)),
+                                        .records = result->records},
+                 &header);
+    const bool written = archive_write(path, &header, all.records);
+    record_set_free(all.records);
+    return written;
 }
 
-static void add_file(const char *path, struct pile *pile)
+static void collect_file(const char *path, struct collection *collection)
 {
-    const size_t earlier = pile->problems->count;
-    const size_t count = pile->count;
-    pile->where = path;
-    pile->promised = pile->seen = 0;
-    archive_scan(path, add_entry, pile, pile->problems);
-    if (pile->problems->count > earlier)
+    const size_t earlier = collection->problems->count;
+    collection->where = path;
+    collection->promised = collection->seen = 0;
+    archive_stream(path, collect, collection, collection->problems);
+    if (collection->problems->count > earlier)
         return;
-    if (pile->seen < pile->promised)
-        strings_add(pile->problems,
+    if (collection->seen < collection->promised)
+        strings_add(collection->problems,
                     string_format("%s: it is cut short, after %ju of %ju records", path,
-                                  (uintmax_t)pile->seen, (uintmax_t)pile->promised));
-    else if (pile->count == count && file_size(path) == 0)
-        strings_add(pile->problems, string_format("%s: it is empty", path));
+                                  (uintmax_t)collection->seen, (uintmax_t)collection->promised));
+    else if (file_size(path) == 0)
+        strings_add(collection->problems, string_format("%s: it is empty", path));
+}
+
+static bool subtract_stored(const struct record *record, const char *bytes, size_t length,
+                            void *fresh)
+{
+    (void)bytes, (void)length;
+    if (record_is_sane(record, "", &(struct strings){0}))
+        record_set_subtract(fresh, record, record->cpu_us);
+    return false;
+}
+
+struct import {
+    const char *directory;
+    struct text queued;
+};
+
+static bool store_queued(struct import *import)
+{
+    const bool stored =
+        import->queued.length == 0 || feedback_add_durably(import->directory, &import->queued);
+    import->queued.length = 0;
+    return stored;
+}
+
+static bool queue_record(const char *bytes, size_t length, void *context)
+{
+    struct import *const import = context;
+    text_append(&import->queued, bytes, length);
+    return import->queued.length < IMPORT_STEP_BYTES || store_queued(import);
 }
 
 bool feedback_import(const char *directory, const struct strings *paths, struct exchange *result)
 {
     *result = (struct exchange){0};
-    struct strings own_problems = {0};
-    struct pile pile = {.where = directory, .stored = true, .problems = &own_problems};
-    feedback_each(directory, add_entry, &pile, &own_problems);
-    pile.stored = false;
-    pile.problems = &result->problems;
+    struct collection fresh = {.records = record_set_new(), .problems = &result->problems};
     for (size_t i = 0; i < paths->count; i++)
-        add_file(paths->items[i], &pile);
-    sort_pile(&pile);
-    struct text fresh = {0};
-    for (size_t i = 0; i < pile.count; i++) {
-        if (pile.entries[i].stored)
-            continue;
-        if (wins(&pile, i))
-            text_append(&fresh, pile.entries[i].bytes, pile.entries[i].length);
-        ++*(wins(&pile, i) ? &result->records : &result->known);
-    }
-    return fresh.length == 0 || feedback_add_durably(directory, &fresh);
+        collect_file(paths->items[i], &fresh);
+    const uint64_t mark = arena_mark();
+    feedback_stream(directory, subtract_stored, fresh.records, &(struct strings){0});
+    arena_release(mark);
+    result->records = record_set_count(fresh.records);
+    result->known = fresh.accepted - result->records;
+    struct import import = {.directory = directory};
+    const bool stored =
+        record_set_each(fresh.records, queue_record, &import) && store_queued(&import);
+    record_set_free(fresh.records);
+    return stored;
 }

@@ -15,7 +15,7 @@ struct exchange {
 bool feedback_export(const char *directory, const char *path, struct exchange *result);
 
 /* Adds what is new in the files. Of two records with one id, the same one is kept whichever came
- * first. Fails only if the store cannot be written. */
+ * first. Fails only if the store, or a temporary file, cannot be written. */
 bool feedback_import(const char *directory, const struct strings *paths, struct exchange *result);
 
 #endif

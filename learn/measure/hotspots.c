@@ -101,17 +101,72 @@ static bool is_intact(const struct record *build)
            string_equal(hash_to_string(now), build->object_hash);
 }
 
-static void offer(struct hotspot *hotspot, const struct record *build)
+/* Whether the build could have made the hotspot's code. */
+static bool fits(const struct hotspot *hotspot, const struct record *build)
 {
     const struct function_record *const function = function_in(build, hotspot);
-    if (!function || (hotspot->build &&
-                      closeness(build, hotspot->file) < closeness(hotspot->build, hotspot->file)))
-        return;
+    if (!function)
+        return false;
     /* Only an object that holds machine code has sizes. Otherwise the binary must not be older. */
-    const bool sized = build->object && !string_equal(build->method, "link");
-    if (sized ? function->size != hotspot->function.size
-              : build->object && file_change_time(build->object) > file_change_time(hotspot->file))
+    if (build->object && !string_equal(build->method, "link"))
+        return function->size == hotspot->function.size;
+    return !build->object || file_change_time(build->object) <= file_change_time(hotspot->file);
+}
+
+/* The closest build that fits a hotspot so far. It is kept as text in a buffer that the next one
+ * reuses, because any number of builds may fit. */
+struct best_build {
+    struct text record;
+    size_t closeness;
+};
+
+struct search {
+    const struct hotspots *hotspots;
+    struct best_build *best; /* one for each hotspot */
+    struct cache cache;
+};
+
+static void offer(struct search *search, const struct record *build)
+{
+    bool checked = false;
+    for (size_t i = 0; i < search->hotspots->count; i++) {
+        const struct hotspot *const hotspot = &search->hotspots->items[i];
+        struct best_build *const best = &search->best[i];
+        if (!fits(hotspot, build) || closeness(build, hotspot->file) < best->closeness)
+            continue;
+        if (!checked && !is_intact(build))
+            return;
+        checked = true;
+        best->closeness = closeness(build, hotspot->file);
+        best->record.length = 0;
+        record_write(build, &best->record);
+    }
+}
+
+static bool consider(const struct record *record, const char *bytes, size_t length, void *context)
+{
+    (void)bytes, (void)length;
+    struct search *const search = context;
+    bool wanted = false;
+    for (size_t i = 0;
+         string_equal(record->kind, RECORD_BUILD) && !wanted && i < search->hotspots->count; i++)
+        wanted = function_in(record, &search->hotspots->items[i]) != NULL;
+    if (!wanted)
+        return false;
+    /* A later compile may have taken older decisions from the cache. */
+    struct record latest;
+    const char *const path = record->object ? record->object : record->source;
+    offer(search, cache_find_latest(&search->cache, path, &latest) ? &latest : record);
+    store_release_writes(&search->cache.recent); /* a hit in the older generation queues one */
+    return false;
+}
+
+static void attribute(struct hotspot *hotspot, const struct text *text)
+{
+    struct record *const build = arena_alloc(1, sizeof *build);
+    if (!record_parse(text->data, text->length, build))
         return;
+    const struct function_record *const function = function_in(build, hotspot);
     const struct function_record seen = hotspot->function;
     hotspot->build = build;
     hotspot->function = (struct function_record){.unit = build->unit,
@@ -124,37 +179,20 @@ static void offer(struct hotspot *hotspot, const struct record *build)
                                                  .features = function->features};
 }
 
-struct gathering {
-    const struct hotspots *hotspots;
-    struct record *builds;
-    size_t count;
-};
-
-static void gather(const struct record *record, const char *bytes, size_t length, void *context)
-{
-    (void)bytes, (void)length;
-    struct gathering *const gathering = context;
-    bool wanted = false;
-    for (size_t i = 0;
-         string_equal(record->kind, RECORD_BUILD) && !wanted && i < gathering->hotspots->count; i++)
-        wanted = function_in(record, &gathering->hotspots->items[i]) != NULL;
-    if (wanted)
-        *ARENA_PUSH(gathering->builds, gathering->count) = *record;
-}
-
 void hotspots_find_builds(struct hotspots *hotspots, const struct settings *settings)
 {
-    struct gathering gathering = {.hotspots = hotspots};
-    feedback_each(feedback_directory(settings), gather, &gathering, &(struct strings){0});
-    struct cache cache = cache_of(settings, false);
-    for (struct record *build = gathering.builds; build < gathering.builds + gathering.count;
-         build++) {
-        /* A later compile may have taken older decisions from the cache. */
-        struct record latest;
-        if (cache_find_latest(&cache, build->object ? build->object : build->source, &latest))
-            *build = latest;
-        for (size_t i = is_intact(build) ? 0 : hotspots->count; i < hotspots->count; i++)
-            offer(&hotspots->items[i], build);
+    struct search search = {.hotspots = hotspots,
+                            .best = arena_alloc(hotspots->count, sizeof *search.best),
+                            .cache = cache_of(settings, true)};
+    struct strings names = {0};
+    for (size_t i = 0; i < hotspots->count; i++) {
+        text_reserve(&search.best[i].record, 1); /* now, so that it outlives each record */
+        if (hotspots->items[i].function.name)
+            strings_add(&names, hotspots->items[i].function.name);
     }
-    cache_close(&cache);
+    if (names.count > 0)
+        feedback_find_builds(feedback_directory(settings), &names, consider, &search);
+    cache_close(&search.cache);
+    for (size_t i = 0; i < hotspots->count; i++)
+        attribute(&hotspots->items[i], &search.best[i].record);
 }

@@ -20,10 +20,17 @@ static void visit(const struct record *record, const char *bytes, size_t length,
     REQUIRE(string_equal(first.data, second.data));
 }
 
+static bool visit_and_keep(const struct record *record, const char *bytes, size_t length,
+                           void *problems)
+{
+    visit(record, bytes, length, problems);
+    return true;
+}
+
 static void fuzz(struct text *input)
 {
     struct strings problems = {0};
-    archive_scan(as_file(input), visit, &problems, &problems);
+    archive_stream(as_file(input), visit_and_keep, &problems, &problems);
     const char *const end = strstr(input->data, "\nend\t");
     const size_t body = end ? (size_t)(end - input->data) : input->length;
     struct text sealed = {0};

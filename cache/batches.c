@@ -1,0 +1,103 @@
+/* A batch is read only under its exclusive flock(), and deleted only once its records are synced
+ * elsewhere. Each step can be repeated, so a kill at any point loses and doubles nothing. */
+#include "cache/batches.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/path.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+/* A compile takes on no more than this many, which still works off a backlog. */
+enum { BATCHES_PER_COMPILE = 2 };
+
+static const char batch_prefix[] = "batch-";
+/* Ends the name of a batch whose build records have been dropped. */
+static const char trimmed_suffix[] = "-measurements";
+
+struct strings batches_list(const char *directory)
+{
+    return directory_paths_starting(directory, batch_prefix);
+}
+
+/* Puts the records of an open batch somewhere durable, and names the damaged ones in `faults`. */
+typedef bool batch_saver(struct vault *vault, int fd, const char *path, struct strings *faults);
+
+/* Saves a batch and deletes it, unless a writer still has it. Returns false if saving failed. */
+static bool consume(struct vault *vault, const char *path, batch_saver *save,
+                    struct strings *problems)
+{
+    /* NFS gives an exclusive lock only on a file that is open for writing. */
+    const int fd = file_is_regular(path) ? open(path, O_RDWR | O_CLOEXEC) : -1;
+    struct strings faults = {0};
+    bool works = true;
+    if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0) {
+        const char *const aside =
+            string_format("%s/" VAULT_DAMAGED_PREFIX "%s", vault->directory, path_base(path));
+        works = save(vault, fd, path, &faults);
+        if (works && faults.count == 0)
+            unlink(path);
+        else if (works && rename(path, aside) == 0)
+            strings_add(problems,
+                        string_format("'%s' has a damaged record; the others were kept", aside));
+    }
+    if (fd >= 0)
+        close(fd);
+    return works;
+}
+
+static bool keep_measurement(const struct record *record, const char *bytes, size_t length,
+                             void *kept)
+{
+    if (!record_is_of_compile(record))
+        text_append(kept, bytes, length);
+    return !record_is_of_compile(record);
+}
+
+static bool save_measurements(struct vault *vault, int fd, const char *path, struct strings *faults)
+{
+    (void)vault;
+    struct text kept = {0};
+    return record_stream_file(fd, path, keep_measurement, &kept, faults) &&
+           (kept.length == 0 ||
+            file_publish(string_format("%s%s", path, trimmed_suffix), kept.data, kept.length));
+}
+
+/* Drops the build records of the oldest batches, until the untouched ones are within the limit. */
+static void trim(struct vault *vault, const struct strings *batches, size_t most,
+                 struct strings *problems)
+{
+    struct strings untouched = {0};
+    uint64_t total = 0;
+    for (size_t i = 0; i < batches->count; i++) {
+        if (!string_ends(batches->items[i], trimmed_suffix)) {
+            strings_add(&untouched, batches->items[i]);
+            total += file_size(batches->items[i]);
+        }
+    }
+    for (size_t i = 0; i + 1 < untouched.count && i < most && total > vault->build_limit; i++) {
+        total -= file_size(untouched.items[i]);
+        consume(vault, untouched.items[i], save_measurements, problems);
+    }
+}
+
+void batches_fold(struct vault *vault, struct strings *problems)
+{
+    rename(path_join(vault->directory, INBOX_NAME),
+           string_format("%s/%s%020.6f-%d", vault->directory, batch_prefix,
+                         clock_read(CLOCK_REALTIME), (int)getpid()));
+    const struct strings batches = batches_list(vault->directory);
+    const size_t most = vault->patient ? SIZE_MAX : BATCHES_PER_COMPILE;
+    if (vault->on_network) {
+        trim(vault, &batches, most, problems);
+        return;
+    }
+    bool works = true;
+    for (size_t i = 0; works && i < batches.count && i < most; i++)
+        works = consume(vault, batches.items[i], vault_add, problems);
+    if (works && batches.count > 0)
+        vault_trim(vault);
+}
