@@ -110,10 +110,12 @@ bool cache_flush(struct cache *cache)
         done = store_commit(recent);
         store_close(recent);
     }
-    if (store_is_spoilt(recent))
+    if (store_is_spoilt(recent)) {
         retire(cache, cache_set_aside_path(cache));
-    else if (store_is_spoilt(&cache->older))
+        recent->health = STORE_UNAVAILABLE; /* a second flush would delete what was set aside */
+    } else if (store_is_spoilt(&cache->older)) {
         directory_remove(cache->older.directory);
+    }
     return done && recent->health == STORE_USABLE;
 }
 
