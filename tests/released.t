@@ -116,7 +116,8 @@ holds_every_record() {
     claim 'the report shows the summaries of a tune and a run'
     unpack
     # A summary is named after the project's place, so these take the names that a run gets here.
-    MLCC_DIR=$top/other mlcc run --quiet -- true
+    make -s
+    MLCC_DIR=$top/other mlcc run --quiet -- ./app 24000
     for name in "$top"/other/summaries/run-*; do
         for kind in tune run; do
             mv "$MLCC_DIR/summaries/$kind"-* "$MLCC_DIR/summaries/$kind-${name##*-}"
