@@ -56,9 +56,9 @@ float_build() {
         objects="$objects $source.o"
     done
     # Clang is slow to start, so it links only what needs it.
-    echo "$*" | cat - mlcc.plan 2>/dev/null | grep -q -e -flto || set -- gcc ${MLCC_TRIAL_TRAIN:+-fprofile-generate}
+    echo "$*" | cat - mlcc.plan 2>/dev/null | grep -q -e -flto || set -- gcc
     # shellcheck disable=SC2086 # one or two objects
-    "$@" $objects driver.o -lm -o "$program"
+    "$@" $objects driver.o -lm ${MLCC_TRIAL_TRAIN:+-fprofile-generate} -o "$program"
 }
 
 # float_differ SEED COMPILER: builds a program in the current folder as `plain` and as `decided`, and
