@@ -50,7 +50,7 @@ function(mlcc_data source destination)
   install(FILES ${PROJECT_BINARY_DIR}/${destination} DESTINATION ${folder})
 endfunction()
 
-mlcc_library(base FOLDERS base USES dependency::xxhash)
+mlcc_library(base FOLDERS base base/compiler USES dependency::xxhash)
 if(MLCC_SANITIZE)
   # Through base they reach every program, and nothing that a compiler or a workload loads.
   # An empty array is a null pointer here, and pointer-overflow objects to adding 0 to one.
@@ -63,12 +63,16 @@ mlcc_library(extract FOLDERS extract
   USES base grammar::c grammar::cpp dependency::tree-sitter dependency::capstone dependency::elf
     dependency::iberty)
 # Only an unoptimised build needs libm. With libc in front, it is not loaded for what both have.
-mlcc_library(predict FOLDERS predict USES base extract c m)
+mlcc_library(predict FOLDERS predict/decision predict/model USES base extract c m)
 mlcc_library(cache FOLDERS cache USES base extract dependency::lmdb)
-mlcc_library(ccwrap FOLDERS ccwrap USES extract predict cache)
-mlcc_library(learn FOLDERS learn/measure learn/search learn/neat learn/feedback learn/tune
-  learn/nightly USES extract predict cache m dependency::z)
-mlcc_library(tools FOLDERS tools tools/report USES learn dependency::jansson)
+mlcc_library(ccwrap FOLDERS ccwrap ccwrap/lto USES extract predict cache)
+mlcc_library(bundles FOLDERS cache/bundles USES cache predict dependency::z)
+mlcc_library(measure FOLDERS measure USES extract predict cache m)
+# These two parts of train/ need no XGBoost, and the subcommands use them in a lean build too.
+mlcc_library(neat FOLDERS train/neat USES predict m)
+mlcc_library(registry FOLDERS train/registry USES predict cache)
+mlcc_library(tune FOLDERS tune tune/search USES measure neat)
+mlcc_library(tools FOLDERS tools tools/report USES tune bundles registry dependency::jansson)
 
 mlcc_program(mlcc bin ccwrap/main.c ccwrap)
 mlcc_program(mlcc-tool libexec/mlcc tools/main.c tools)
@@ -79,7 +83,7 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 file(CREATE_LINK mlcc ${PROJECT_BINARY_DIR}/bin/mlc++ SYMBOLIC)
 install(FILES ${PROJECT_BINARY_DIR}/bin/mlc++ DESTINATION bin)
 
-mlcc_data(predict/bundled.model share/mlcc/bundled.model)
+mlcc_data(predict/model/bundled.model share/mlcc/bundled.model)
 
 if(NOT MLCC_LEAN)
   include(cmake/trainer.cmake)

@@ -1,7 +1,7 @@
 #include "base/project.h"
 
 #include "base/path.h"
-#include "base/tuning.h"
+#include "base/trial_protocol.h"
 
 #include <stdlib.h>
 

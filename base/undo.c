@@ -7,7 +7,7 @@
 #include "base/file_time.h"
 #include "base/pack.h"
 #include "base/path.h"
-#include "base/tuning.h"
+#include "base/trial_protocol.h"
 #include "base/walk.h"
 
 #include <errno.h>

@@ -3,7 +3,7 @@
 #ifndef MLCC_CACHE_BATCHES_H
 #define MLCC_CACHE_BATCHES_H
 
-#include "cache/vault.h"
+#include "cache/feedback_db.h"
 
 #define INBOX_NAME "inbox"
 

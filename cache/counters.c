@@ -1,7 +1,7 @@
 #include "cache/counters.h"
 
+#include "base/crash_guard.h"
 #include "base/file.h"
-#include "base/guard.h"
 #include "base/path.h"
 
 #include <errno.h>

@@ -46,7 +46,7 @@ struct function_record {
     const char *file_flags;           /* what the tune that it was learnt from gave its file */
     const char *code;                 /* hash of its machine code */
     const char *sizes; /* in a sweep, for each candidate, separated by commas; 0 if unusable */
-    const char *trail; /* as in predict/protocol.h; only while networks evolve */
+    const char *trail; /* as in predict/decision/plugin_protocol.h; only while networks evolve */
     uint64_t line;
     uint64_t evolved;      /* 1 if a network chose its order */
     uint64_t shared;       /* 1 if any unit may emit it, and the linker keeps one copy */

@@ -8,10 +8,10 @@
 #include "cache/store.h"
 
 #include "base/arena.h"
+#include "base/crash_guard.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/filesystem.h"
-#include "base/guard.h"
 #include "base/path.h"
 
 #include <errno.h>

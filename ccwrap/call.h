@@ -3,16 +3,16 @@
 #define MLCC_CCWRAP_CALL_H
 
 #include "base/child.h"
-#include "base/command.h"
-#include "base/compiler.h"
+#include "base/compiler/command.h"
+#include "base/compiler/compiler.h"
 #include "base/project.h"
 #include "cache/cache.h"
 #include "cache/counters.h"
 #include "extract/object.h"
 #include "extract/source.h"
-#include "predict/decision.h"
-#include "predict/plan.h"
-#include "predict/plugin.h"
+#include "predict/decision/decision.h"
+#include "predict/decision/plan.h"
+#include "predict/decision/plugin_job.h"
 
 /* The compiler and the way that decisions reach it. */
 struct toolchain {

@@ -2,12 +2,12 @@
 
 #include "base/error.h"
 #include "base/signals.h"
-#include "base/tuning.h"
+#include "base/trial_protocol.h"
 #include "ccwrap/exclusions.h"
+#include "ccwrap/file_decision.h"
 #include "ccwrap/floating_point.h"
-#include "ccwrap/planned.h"
-#include "ccwrap/vet.h"
-#include "predict/protocol.h"
+#include "ccwrap/verify_object.h"
+#include "predict/decision/plugin_protocol.h"
 
 #include <errno.h>
 #include <stdio.h>

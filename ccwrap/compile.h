@@ -3,7 +3,7 @@
 #define MLCC_CCWRAP_COMPILE_H
 
 #include "ccwrap/call.h"
-#include "predict/plugin.h"
+#include "predict/decision/plugin_job.h"
 
 struct outcome {
     int status; /* as from wait() */

@@ -1,16 +1,16 @@
 #include "ccwrap/decide.h"
 
-#include "ccwrap/analyse.h"
-#include "ccwrap/consult.h"
 #include "ccwrap/exclusions.h"
+#include "ccwrap/file_decision.h"
+#include "ccwrap/function_table.h"
 #include "ccwrap/inlining.h"
 #include "ccwrap/job.h"
-#include "ccwrap/planned.h"
-#include "ccwrap/private.h"
-#include "ccwrap/roster.h"
-#include "ccwrap/vet.h"
-#include "ccwrap/whole_file.h"
-#include "predict/protocol.h"
+#include "ccwrap/predict_unit.h"
+#include "ccwrap/probe.h"
+#include "ccwrap/scratch_compile.h"
+#include "ccwrap/verify_object.h"
+#include "ccwrap/without_plugin.h"
+#include "predict/decision/plugin_protocol.h"
 
 static void set_aside(struct function_record *function, const char *origin, const char *note)
 {

@@ -5,8 +5,8 @@
 #include "base/path.h"
 #include "ccwrap/job.h"
 #include "extract/names.h"
-#include "predict/plugin.h"
-#include "predict/protocol.h"
+#include "predict/decision/plugin_job.h"
+#include "predict/decision/plugin_protocol.h"
 
 #include <string.h>
 #include <unistd.h>

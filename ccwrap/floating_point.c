@@ -1,7 +1,7 @@
 #include "ccwrap/floating_point.h"
 
-#include "ccwrap/private.h"
-#include "predict/rounding.h"
+#include "ccwrap/scratch_compile.h"
+#include "predict/decision/rounding.h"
 
 #include <ctype.h>
 

@@ -1,8 +1,8 @@
 #include "ccwrap/inlining.h"
 
 #include "ccwrap/floating_point.h"
-#include "ccwrap/sighting.h"
-#include "predict/plugin.h"
+#include "ccwrap/model_input.h"
+#include "predict/decision/plugin_job.h"
 
 bool inlining_is_open(const struct call *call, const struct unit *unit, const struct plan *plan)
 {

@@ -4,7 +4,7 @@
 #define MLCC_CCWRAP_INLINING_H
 
 #include "ccwrap/call.h"
-#include "predict/model.h"
+#include "predict/model/model.h"
 
 /* Whether the command, the settings and the plan leave the file's inlining to the model. */
 bool inlining_is_open(const struct call *call, const struct unit *unit, const struct plan *plan);

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/layout.h"
 #include "base/path.h"
-#include "base/tuning.h"
+#include "base/trial_protocol.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "ccwrap/job.h"
 
-#include "predict/plugin.h"
+#include "predict/decision/plugin_job.h"
 
 void job_write(const struct call *call, struct unit *unit)
 {

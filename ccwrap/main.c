@@ -1,23 +1,23 @@
 /* mlcc, the compiler wrapper. Every step returns a reason if it cannot go on, and every reason
  * leads to the same place: the user's command, untouched. */
 #include "base/clock.h"
+#include "base/crash_guard.h"
 #include "base/error.h"
 #include "base/file.h"
-#include "base/guard.h"
 #include "base/signals.h"
 #include "base/undo.h"
-#include "ccwrap/account.h"
 #include "ccwrap/compile.h"
 #include "ccwrap/decide.h"
 #include "ccwrap/exclusions.h"
+#include "ccwrap/file_decision.h"
 #include "ccwrap/invocation.h"
-#include "ccwrap/journal.h"
-#include "ccwrap/lto.h"
-#include "ccwrap/memory.h"
-#include "ccwrap/planned.h"
+#include "ccwrap/lto/lto.h"
+#include "ccwrap/record_result.h"
 #include "ccwrap/toolchain.h"
 #include "ccwrap/trial_inputs.h"
+#include "ccwrap/trial_log.h"
 #include "ccwrap/unit.h"
+#include "ccwrap/unit_cache.h"
 
 #include <fcntl.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #define MLCC_CCWRAP_NETWORKS_H
 
 #include "ccwrap/call.h"
-#include "predict/model.h"
+#include "predict/model/model.h"
 
 /* Adds to a function's decision the networks that the settings turn on. */
 void networks_add(const struct call *call, const struct unit *unit, const struct model *model,

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/pack.h"
 #include "base/signals.h"
-#include "predict/plugin.h"
+#include "predict/decision/plugin_job.h"
 
 #include <stdlib.h>
 

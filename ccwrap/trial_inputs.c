@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/pack.h"
 #include "base/path.h"
-#include "base/tuning.h"
+#include "base/trial_protocol.h"
 
 #include <stdlib.h>
 

@@ -5,8 +5,9 @@
 
 #include "ccwrap/call.h"
 
-/* Appends the call's compiler, sources, headers and libraries to the file that base/tuning.h
- * describes. Does nothing unless a tune has asked for them. `reason` is the call's outcome. */
+/* Appends the call's compiler, sources, headers and libraries to the file that
+ * base/trial_protocol.h describes. Does nothing unless a tune has asked for them. `reason` is the
+ * call's outcome. */
 void trial_inputs_note(const struct call *call, enum reason reason);
 /* Tells the tune that this link is made without the user's option to strip. */
 void trial_note_unstripped(void);

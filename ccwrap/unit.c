@@ -7,7 +7,7 @@
 #include "ccwrap/exclusions.h"
 #include "ccwrap/floating_point.h"
 #include "extract/limits.h"
-#include "predict/model.h"
+#include "predict/model/model.h"
 
 #include <stdlib.h>
 #include <string.h>

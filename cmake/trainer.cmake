@@ -1,15 +1,15 @@
 # mlcc-retrain, with the corpus and the nightly job: all that a lean build leaves out.
 
 mlcc_dependency(xgboost xgboost/c_api.h libxgboost-dev)
-mlcc_library(trainer FOLDERS learn/train learn/corpus learn/evolve learn/retrain
-  USES learn dependency::xgboost)
+mlcc_library(trainer FOLDERS train train/learners train/corpus train/evolve train/nightly
+  USES tune bundles registry dependency::xgboost)
 mlcc_library(trainer_tools FOLDERS tools/retrain USES trainer tools)
 mlcc_program(mlcc-retrain bin tools/retrain/main.c trainer_tools)
 
-file(GLOB_RECURSE corpus CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/learn learn/corpus/*)
+file(GLOB_RECURSE corpus CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/train train/corpus/*)
 list(FILTER corpus EXCLUDE REGEX "^corpus/[^/]*\\.[ch]$")
 foreach(file IN LISTS corpus)
-  mlcc_data(learn/${file} share/mlcc/${file})
+  mlcc_data(train/${file} share/mlcc/${file})
 endforeach()
 
 mlcc_data(integration/nightly/crontab share/mlcc/nightly/crontab)

@@ -146,7 +146,8 @@ enum feature {
     IR_LOCAL_POINTERS,
     IR_GLOBAL_POINTERS,
     IR_UNCONDITIONAL_BRANCHES,
-    /* From the compiler's guess at how often each block runs; see integration/common/work.h. */
+    /* From the compiler's guess at how often each block runs; see
+       integration/plugins/common/work.h. */
     IR_LOOPS,
     IR_LOOP_DEPTH,
     IR_WORK,

@@ -11,4 +11,4 @@ mlcc_data(${CMAKE_CURRENT_BINARY_DIR}/mlcc-config-version.cmake
 mlcc_data(cmake/mlcc-config.cmake share/cmake/mlcc/mlcc-config.cmake)
 mlcc_data(cmake/toolchain.cmake share/mlcc/toolchain.cmake)
 
-include(plugins.cmake)
+add_subdirectory(plugins)

@@ -12,9 +12,9 @@ endforeach()
 file(GLOB sources CONFIGURE_DEPENDS fuzz/*.c)
 if(MLCC_SANITIZE)
   # The parsers again, with the coverage counters that would slow the other programs down.
-  file(GLOB parsers CONFIGURE_DEPENDS ../base/*.c ../predict/*.c)
-  add_library(parsers OBJECT ${parsers} ../cache/record.c ../learn/feedback/archive.c
-    ../learn/feedback/sanity.c)
+  file(GLOB parsers CONFIGURE_DEPENDS ../base/*.c ../base/compiler/*.c ../predict/*/*.c)
+  add_library(parsers OBJECT ${parsers} ../cache/record.c ../cache/bundles/record_file.c
+    ../cache/bundles/validate.c)
   target_link_libraries(parsers PUBLIC trainer)
   target_compile_options(parsers PUBLIC -fsanitize=fuzzer-no-link)
   foreach(source IN LISTS sources)

@@ -1,8 +1,8 @@
 /* killer KILLS MICROSECONDS COMMAND...
  * Runs COMMAND with the round's number in $ROUND until it has been killed KILLS times, each at a
  * random moment within MICROSECONDS. Prints the rounds that finished first. Fails if one failed. */
+#include "base/rng.h"
 #include "base/text.h"
-#include "learn/search/chance.h"
 
 #include <signal.h>
 #include <stdio.h>

@@ -14,10 +14,10 @@ recipe() {
 (
     claim 'the bundled model is what the committed measurements train, byte for byte'
     needs_plain_build
-    mlcc-retrain --data "$tests/../learn/corpus/measurements" --output model 2>err
+    mlcc-retrain --data "$tests/../train/corpus/measurements" --output model 2>err
     not test -s err
-    cmp model "$tests/../predict/bundled.model"
-    test "$(wc -c "$tests"/../learn/corpus/measurements/* | awk 'END { print $1 }')" -lt 20000000
+    cmp model "$tests/../predict/model/bundled.model"
+    test "$(wc -c "$tests"/../train/corpus/measurements/* | awk 'END { print $1 }')" -lt 20000000
 )
 (
     claim 'the bundled model changes a hot kind of loop, and the program computes the same'

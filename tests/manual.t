@@ -87,11 +87,11 @@ END
 )
 (
     claim 'the check of the layers finds an include that goes the wrong way'
-    mkdir base cache ccwrap extract integration learn predict tools
+    mkdir base cache ccwrap extract integration measure predict tools train tune
     echo '#include "base/text.h"' >cache/sound.c
     "$tests/layers"
-    echo '#include "learn/tune/tune.h"' >ccwrap/wrong.c
+    echo '#include "tune/tune.h"' >ccwrap/wrong.c
     is "$(status_of "$tests/layers")" 1
-    is "$(cat "$top/out")" 'ccwrap/wrong.c:1: may not include learn/tune/tune.h'
+    is "$(cat "$top/out")" 'ccwrap/wrong.c:1: may not include tune/tune.h'
 )
 finish

@@ -5,7 +5,7 @@
 
 # Real code, with functions of many kinds.
 copy_sample() {
-    cp "$tests/../base/text.c" "$tests/../learn/search/regression.c" .
+    cp "$tests/../base/text.c" "$tests/../tune/search/regression.c" .
     export CPATH="$tests/.."
 }
 

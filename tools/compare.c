@@ -1,4 +1,4 @@
-#include "learn/measure/compare.h"
+#include "measure/compare.h"
 #include "base/error.h"
 #include "tools/subcommands.h"
 

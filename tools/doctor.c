@@ -1,6 +1,6 @@
 /* The wrapper is silent about its own trouble. This is where it is named, each time with a cure. */
 #include "base/arena.h"
-#include "base/compiler.h"
+#include "base/compiler/compiler.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/filesystem.h"
@@ -9,8 +9,8 @@
 #include "cache/cache.h"
 #include "cache/counters.h"
 #include "cache/feedback.h"
-#include "predict/model.h"
-#include "tools/examination.h"
+#include "predict/model/model.h"
+#include "tools/doctor_checks.h"
 #include "tools/subcommands.h"
 
 #include <stdio.h>

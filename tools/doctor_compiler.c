@@ -1,8 +1,8 @@
 /* Whether mlcc knows the compiler, and has a plugin that fits it. */
 #include "base/error.h"
 #include "base/file.h"
-#include "predict/plugin.h"
-#include "tools/examination.h"
+#include "predict/decision/plugin_job.h"
+#include "tools/doctor_checks.h"
 #include "tools/plugin_build.h"
 
 static void check_plugin(struct examination *exam, const struct compiler *compiler,

@@ -6,9 +6,9 @@
 #include "cache/cache.h"
 #include "cache/feedback.h"
 #include "extract/names.h"
-#include "predict/plan.h"
-#include "predict/profile.h"
-#include "tools/examination.h"
+#include "predict/decision/pgo_profile.h"
+#include "predict/decision/plan.h"
+#include "tools/doctor_checks.h"
 
 enum { MOST_NAMED = 8 };
 

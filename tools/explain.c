@@ -1,9 +1,9 @@
+#include "base/compiler/identity.h"
 #include "base/error.h"
 #include "base/file.h"
-#include "base/identity.h"
 #include "base/path.h"
 #include "cache/cache.h"
-#include "predict/plan.h"
+#include "predict/decision/plan.h"
 #include "tools/subcommands.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* mlcc-tool: the subcommands of `mlcc`, kept out of the wrapper so that it starts fast. */
 #include "base/undo.h"
-#include "predict/choices.h"
+#include "predict/decision/choices.h"
 #include "tools/subcommands.h"
 
 #include <stdio.h>

@@ -4,8 +4,8 @@
 #include "base/file.h"
 #include "base/layout.h"
 #include "base/path.h"
-#include "predict/plugin.h"
-#include "predict/protocol.h"
+#include "predict/decision/plugin_job.h"
+#include "predict/decision/plugin_protocol.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -37,8 +37,8 @@ static const char *find_headers(const struct compiler *compiler, enum family fam
 static bool compile(enum family family, const char *headers, const char *output)
 {
     const char *const root = layout_path(LAYOUT_PLUGIN_SOURCES);
-    const char *const folder =
-        path_join(root, family == FAMILY_GCC ? "integration/gcc" : "integration/llvm");
+    const char *const folder = path_join(root, family == FAMILY_GCC ? "integration/plugins/gcc"
+                                                                    : "integration/plugins/llvm");
     struct compiler host;
     struct strings names = {0};
     if (!directory_list(folder, &names) || !compiler_find("c++", &host))
@@ -61,7 +61,7 @@ static bool compile(enum family family, const char *headers, const char *output)
         "-o",
         output,
         "-Xlinker",
-        string_format("--version-script=%s/integration/common/exports.map", root),
+        string_format("--version-script=%s/integration/plugins/common/exports.map", root),
         layout_path(LAYOUT_PLUGIN_SUPPORT),
         "-xc++",
         "/dev/null",

@@ -3,7 +3,7 @@
 #ifndef MLCC_TOOLS_PLUGIN_BUILD_H
 #define MLCC_TOOLS_PLUGIN_BUILD_H
 
-#include "base/identity.h"
+#include "base/compiler/identity.h"
 #include "base/settings.h"
 
 /* Puts it at plugin_built_path(), and only once it has been seen to work. */

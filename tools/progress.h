@@ -3,7 +3,7 @@
 #ifndef MLCC_TOOLS_PROGRESS_H
 #define MLCC_TOOLS_PROGRESS_H
 
-#include "learn/tune/tune.h"
+#include "tune/tune.h"
 
 void progress_show(const struct tune_progress *progress);
 void progress_clear(void);

@@ -4,9 +4,9 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "base/tuning.h"
-#include "predict/model.h"
-#include "predict/profile.h"
+#include "base/trial_protocol.h"
+#include "predict/decision/pgo_profile.h"
+#include "predict/model/model.h"
 #include "tools/subcommands.h"
 
 #include <stdlib.h>

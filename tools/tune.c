@@ -1,11 +1,11 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/path.h"
-#include "learn/nightly/registry.h"
 #include "tools/progress.h"
 #include "tools/subcommands.h"
 #include "tools/summary.h"
 #include "tools/tune_report.h"
+#include "train/registry/tuned_projects.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "tools/tune_report.h"
 
-#include "predict/decision.h"
+#include "predict/decision/decision.h"
 
 static json_t *json_figure(double value)
 {

@@ -2,8 +2,8 @@
 #ifndef MLCC_TOOLS_TUNE_REPORT_H
 #define MLCC_TOOLS_TUNE_REPORT_H
 
-#include "learn/tune/tune.h"
 #include "tools/output.h"
+#include "tune/tune.h"
 
 void tune_print_text(const struct tune_result *result);
 json_t *tune_to_json(const struct tune_result *result, const char *strategy);

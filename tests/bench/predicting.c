@@ -3,9 +3,9 @@
  * for only such as have loops. */
 #include "base/arena.h"
 #include "base/clock.h"
-#include "learn/feedback/dataset.h"
-#include "predict/model.h"
-#include "predict/speed.h"
+#include "predict/model/model.h"
+#include "predict/model/speed.h"
+#include "train/dataset.h"
 
 #include <malloc.h>
 #include <stdio.h>

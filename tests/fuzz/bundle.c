@@ -1,7 +1,7 @@
 /* A feedback bundle: as a file, compressed or not, and as the body of a record with a right
  * checksum. */
-#include "learn/feedback/archive.h"
-#include "learn/feedback/sanity.h"
+#include "cache/bundles/record_file.h"
+#include "cache/bundles/validate.h"
 #include "tests/fuzz/fuzz.h"
 
 static void visit(const struct record *record, const char *bytes, size_t length, void *problems)

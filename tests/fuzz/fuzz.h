@@ -5,7 +5,7 @@
 
 #include "base/arena.h"
 #include "base/file.h"
-#include "predict/decision.h"
+#include "predict/decision/decision.h"
 
 #include <stdio.h>
 #include <stdlib.h>

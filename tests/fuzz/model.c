@@ -1,7 +1,7 @@
 /* A model. Its checksum is put right first, as anyone could, and it is then asked for decisions. */
 #include "base/pack.h"
-#include "predict/smallest.h"
-#include "predict/thrift.h"
+#include "predict/model/compile_time.h"
+#include "predict/model/size.h"
 #include "tests/fuzz/fuzz.h"
 
 /* Where the body's length and hash are, and where the body starts. */

@@ -1,5 +1,5 @@
 /* mlcc.plan. What is read must also survive being written, as a tune does to pins. */
-#include "predict/plan.h"
+#include "predict/decision/plan.h"
 #include "base/error.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,5 +1,5 @@
 /* A response file, beside libiberty's reader, which is GCC's. */
-#include "base/response.h"
+#include "base/compiler/response_file.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <libiberty/libiberty.h>

@@ -1,7 +1,7 @@
 /* How often a check run refuses a build, on simulated pairs with seeded noise. */
-#include "learn/search/chance.h"
-#include "learn/tune/check_run.h"
+#include "base/rng.h"
 #include "tests/unit/tap.h"
+#include "tune/check_run.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
 /* Each learner, on the made-up measurements of synthetic.h. */
-#include "learn/train/clusters.h"
-#include "learn/train/lasso.h"
-#include "learn/train/train.h"
-#include "predict/thrift.h"
+#include "predict/model/compile_time.h"
 #include "tests/unit/synthetic.h"
 #include "tests/unit/tap.h"
+#include "train/learners/clusters.h"
+#include "train/learners/lasso.h"
+#include "train/learners/train.h"
 
 #include <math.h>
 #include <stdlib.h>

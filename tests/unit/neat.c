@@ -1,10 +1,10 @@
 /* NEAT on problems whose answers are known, and the rules by which a network picks passes. */
 #include "base/arena.h"
-#include "learn/neat/population.h"
-#include "learn/search/chance.h"
-#include "predict/decision.h"
-#include "predict/stepper.h"
+#include "base/rng.h"
+#include "predict/decision/decision.h"
+#include "predict/decision/pass_sequencer.h"
 #include "tests/unit/tap.h"
+#include "train/neat/population.h"
 
 #include <string.h>
 

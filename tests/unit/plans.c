@@ -1,10 +1,10 @@
 /* Tuned plans as people edit them, and the memo that a tune resumes from. */
 #include "base/arena.h"
 #include "base/file.h"
-#include "learn/tune/memo.h"
-#include "predict/plan.h"
-#include "predict/plan_update.h"
+#include "predict/decision/plan.h"
+#include "predict/decision/plan_update.h"
 #include "tests/unit/tap.h"
+#include "tune/checkpoint.h"
 
 #include <stdlib.h>
 #include <string.h>

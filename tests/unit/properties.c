@@ -1,16 +1,16 @@
 /* Each parser is given seeded random input whose meaning is known, because it was made from it. */
 #include "base/arena.h"
-#include "base/command.h"
+#include "base/compiler/command.h"
+#include "base/compiler/response_file.h"
 #include "base/file.h"
-#include "base/response.h"
+#include "base/rng.h"
 #include "base/settings.h"
 #include "cache/record.h"
-#include "learn/search/chance.h"
-#include "learn/search/random.h"
-#include "predict/model.h"
-#include "predict/plan.h"
-#include "predict/plugin.h"
+#include "predict/decision/plan.h"
+#include "predict/decision/plugin_job.h"
+#include "predict/model/model.h"
 #include "tests/unit/tap.h"
+#include "train/corpus/random_choices.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,10 +1,10 @@
 /* The search, on made-up sites whose right answer is known. */
 #include "base/arena.h"
-#include "learn/measure/interval.h"
-#include "learn/search/chance.h"
-#include "learn/search/propose.h"
-#include "learn/search/regression.h"
+#include "base/rng.h"
+#include "measure/interval.h"
 #include "tests/unit/tap.h"
+#include "tune/search/propose.h"
+#include "tune/search/regression.h"
 
 /* Of the moves, three help, every fifth hurts, and the rest leave the code as it is. */
 static double effect_of(size_t move)

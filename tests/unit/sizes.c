@@ -1,7 +1,7 @@
 /* The size model, on made-up sweeps whose right answer is known. */
-#include "learn/train/sizes.h"
+#include "train/learners/sizes.h"
 #include "base/arena.h"
-#include "predict/smallest.h"
+#include "predict/model/size.h"
 #include "tests/unit/tap.h"
 
 /* Short functions shrink without PRE, and long ones grow. Of all functions, half shrink without

@@ -2,10 +2,10 @@
 #include "base/arena.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "base/rng.h"
 #include "base/signals.h"
 #include "cache/cache.h"
 #include "cache/feedback.h"
-#include "learn/search/chance.h"
 #include "tests/unit/tap.h"
 
 #include <fcntl.h>

@@ -10,8 +10,8 @@
 
 #include "base/arena.h"
 #include "cache/record.h"
-#include "learn/search/menu.h"
-#include "learn/search/random.h"
+#include "train/candidate_sets.h"
+#include "train/corpus/random_choices.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The tables that drive mlcc are sound. */
-#include "base/options.h"
+#include "base/compiler/driver_options.h"
 #include "extract/schema.h"
-#include "predict/decision.h"
+#include "predict/decision/decision.h"
 #include "tests/unit/tap.h"
 
 static bool each_rule_finds_itself(void)

@@ -1,12 +1,12 @@
 /* What the model in force goes by, and how it came to be in force. */
-#include "predict/model.h"
+#include "predict/model/model.h"
 #include "base/arena.h"
+#include "base/compiler/identity.h"
 #include "base/error.h"
-#include "base/identity.h"
-#include "learn/nightly/history.h"
 #include "tools/report/page.h"
 #include "tools/report/plot.h"
 #include "tools/report/sections.h"
+#include "train/registry/model_registry.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define MLCC_TOOLS_REPORT_PLOT_H
 
 #include "base/text.h"
-#include "learn/measure/interval.h"
+#include "measure/interval.h"
 
 struct bar {
     const char *label;

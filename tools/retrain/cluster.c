@@ -5,11 +5,11 @@
 #include "base/file.h"
 #include "base/layout.h"
 #include "base/path.h"
+#include "cache/bundles/bundle.h"
 #include "cache/feedback.h"
-#include "learn/corpus/shards.h"
-#include "learn/feedback/dataset.h"
-#include "learn/feedback/exchange.h"
 #include "tools/retrain/measuring.h"
+#include "train/corpus/shards.h"
+#include "train/dataset.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "learn/corpus/collect.h"
+#include "train/corpus/collect.h"
 #include "base/arena.h"
 #include "base/clock.h"
 #include "base/error.h"
@@ -7,12 +7,12 @@
 #include "base/path.h"
 #include "base/signals.h"
 #include "cache/feedback.h"
-#include "learn/corpus/shards.h"
-#include "learn/corpus/sweep.h"
-#include "learn/retrain/replay.h"
 #include "tools/retrain/cluster.h"
 #include "tools/retrain/measuring.h"
 #include "tools/retrain/subcommands.h"
+#include "train/corpus/shards.h"
+#include "train/corpus/sweep.h"
+#include "train/nightly/retune.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "learn/train/evaluate.h"
+#include "train/learners/evaluate.h"
 #include "base/error.h"
 #include "tools/retrain/subcommands.h"
 #include "tools/retrain/training.h"

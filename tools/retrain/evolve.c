@@ -1,11 +1,11 @@
-#include "learn/evolve/evolve.h"
+#include "train/evolve/evolve.h"
 #include "base/arena.h"
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/signals.h"
 #include "cache/feedback.h"
-#include "predict/model.h"
+#include "predict/model/model.h"
 #include "tools/retrain/measuring.h"
 #include "tools/retrain/subcommands.h"
 

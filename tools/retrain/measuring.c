@@ -4,8 +4,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "cache/feedback.h"
-#include "learn/corpus/workspace.h"
-#include "learn/feedback/dataset.h"
+#include "train/corpus/workspace.h"
+#include "train/dataset.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #ifndef MLCC_TOOLS_RETRAIN_MEASURING_H
 #define MLCC_TOOLS_RETRAIN_MEASURING_H
 
-#include "base/identity.h"
+#include "base/compiler/identity.h"
 #include "cache/record.h"
 #include "tools/cli.h"
 

@@ -3,10 +3,10 @@
 #include "base/host.h"
 #include "base/layout.h"
 #include "cache/feedback.h"
-#include "learn/retrain/retrain.h"
 #include "tools/retrain/history.h"
 #include "tools/retrain/subcommands.h"
 #include "tools/retrain/training.h"
+#include "train/nightly/retrain.h"
 
 #include <stdio.h>
 #include <stdlib.h>

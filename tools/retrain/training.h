@@ -2,8 +2,8 @@
 #ifndef MLCC_TOOLS_RETRAIN_TRAINING_H
 #define MLCC_TOOLS_RETRAIN_TRAINING_H
 
-#include "learn/train/train.h"
 #include "tools/cli.h"
+#include "train/learners/train.h"
 
 #define TRAINING_DATA_OPTIONS                                                                      \
     {"data", "FOLDER", "read these .feedback files instead of the bundled ones"},                  \

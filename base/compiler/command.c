@@ -1,0 +1,258 @@
+#include "base/compiler/command.h"
+
+#include "base/arena.h"
+#include "base/compiler/driver_options.h"
+#include "base/compiler/response_file.h"
+#include "base/file.h"
+#include "base/path.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+static const char cplusplus_suffixes[] = ".cc .cp .cxx .cpp .CPP .c++ .C";
+
+/* Every other suffix that a compiler takes for a source. It links any unknown one. */
+static const char other_languages[] =
+    ".i .ii .h .hh .H .hp .hxx .hpp .HPP .h++ .tcc .cppm .ccm .cxxm .c++m .ixx .pcm .m .mi .mm .M "
+    ".mii .[fF] .for .FOR .ftn .FTN .fpp .FPP .[fF]9[05] .[fF]0[38] .go .d .di .dd .ad[sb] .mod "
+    ".rs .cu .hip .cl .ll .bc";
+
+/* What autoconf, CMake and Meson compile to learn about the compiler. */
+static const char feature_tests[] =
+    "conftest.[cC]* */conftest.[cC]* *CMakeC*CompilerId.c* *CMakeC*CompilerABI.c* "
+    "*/CMakeFiles/CMakeTmp/* */CMakeFiles/CMakeScratch/* CMakeFiles/cmTC_* cmTC_* "
+    "*/meson-private/* *sanitycheckc.c *sanitycheckcpp.cc";
+
+/* Targets whose objects are not ELF, or not for a processor. */
+static const char foreign_targets[] =
+    "bpf* wasm* nvptx* amdgcn* spir* *apple* *darwin* *windows* *mingw* *cygwin* *aix*";
+
+struct reader {
+    struct command *command;
+    bool cplusplus;
+    const char *language; /* from the latest -x, or NULL */
+    bool compile_only;
+    struct strings files; /* named as outputs, or with -include */
+    enum reason reason;   /* the one that comes first in the enum wins */
+};
+
+static void decline(struct reader *reader, enum reason reason)
+{
+    if (reader->reason == REASON_NONE || reason < reader->reason)
+        reader->reason = reason;
+}
+
+static void read_input(struct reader *reader, const char *path)
+{
+    const char *const suffix = path_suffix(path);
+    const char *const language = reader->language;
+    const bool c = language ? string_equal(language, "c") : string_equal(suffix, ".c");
+    const bool cplusplus =
+        language ? string_equal(language, "c++")
+                 : !string_equal(suffix, ".o") && string_matches(suffix, cplusplus_suffixes);
+    if (c || cplusplus) {
+        struct command *const command = reader->command;
+        size_t count = command->sources.count;
+        *ARENA_PUSH(command->cplusplus, count) = cplusplus || (!language && reader->cplusplus);
+        strings_add(&command->sources, path);
+    } else if (string_equal(path, "-")) {
+        decline(reader, REASON_SPECIAL_FILE);
+    } else if (language ? !string_after(language, "assembler")
+                        : !string_equal(suffix, ".o") && string_matches(suffix, other_languages)) {
+        decline(reader, REASON_LANGUAGE);
+    } else {
+        reader->command->other_inputs++;
+    }
+}
+
+/* -Wp,A,B goes straight to the preprocessor, whose -MD and -MMD take a file name. */
+static void read_preprocessor_list(struct reader *reader, const char *list)
+{
+    const struct strings words = strings_split(list, ",");
+    for (size_t i = 0; i < words.count; i++) {
+        const char *const word = words.items[i];
+        const bool last = i + 1 == words.count;
+        if (string_matches(word, "-MD -MMD -MF") && !last)
+            strings_add(&reader->files, words.items[++i]);
+        else if (string_matches(word, "-MT -MQ") && !last)
+            i++;
+        else if (string_matches(word, "-[DUI]?*") && !string_after(word, "-D__KERNEL__"))
+            strings_add(&reader->command->options, string_format("-Wp,%s", word));
+        else if (!string_equal(word, "-MP"))
+            decline(reader, REASON_UNKNOWN_OPTIONS);
+    }
+}
+
+static void keep_option(struct reader *reader, const char *word, const char *separate_value)
+{
+    strings_add(&reader->command->options, word);
+    if (separate_value)
+        strings_add(&reader->command->options, separate_value);
+}
+
+/* `value` is joined to `word` unless `separate`. */
+static void read_option(struct reader *reader, const struct option_rule *rule, const char *word,
+                        const char *value, bool separate)
+{
+    struct command *const command = reader->command;
+    switch (rule->role) {
+    case ROLE_CODE:
+        if (string_after(value, "__KERNEL__") && string_matches(rule->name, "-D --define-macro"))
+            decline(reader, REASON_FREESTANDING);
+        keep_option(reader, word, separate ? value : NULL);
+        break;
+    case ROLE_TARGET:
+        if (string_matches(value, foreign_targets))
+            decline(reader, REASON_COMPILER);
+        keep_option(reader, word, separate ? value : NULL);
+        break;
+    case ROLE_FREESTANDING:
+        command->freestanding = true;
+        keep_option(reader, word, NULL);
+        break;
+    case ROLE_INCLUDED_FILE:
+        strings_add(&reader->files, value);
+        keep_option(reader, word, separate ? value : NULL);
+        break;
+    case ROLE_PASS_THROUGH:
+        decline(reader, rule->reason);
+        break;
+    case ROLE_COMPILE_ONLY:
+        reader->compile_only = true;
+        break;
+    case ROLE_OUTPUT:
+        command->output = value;
+        strings_add(&reader->files, value);
+        break;
+    case ROLE_DEPENDENCY_FILE:
+        strings_add(&reader->files, value);
+        break;
+    case ROLE_LANGUAGE:
+        reader->language = string_equal(value, "none") ? NULL : value;
+        break;
+    case ROLE_LEVEL:
+        command->level = *value ? value : "1";
+        keep_option(reader, word, NULL);
+        break;
+    case ROLE_PARAM:
+        keep_option(reader, string_format("--param=%s", value), NULL);
+        break;
+    case ROLE_PREPROCESSOR_LIST:
+        read_preprocessor_list(reader, value);
+        break;
+    case ROLE_ASSEMBLER_LIST:
+        if (!strstr(word, ",-a") && !strstr(word, "-MD"))
+            keep_option(reader, word, NULL);
+        break;
+    case ROLE_LTO:
+    case ROLE_NO_LTO:
+        command->lto = rule->role == ROLE_LTO;
+        keep_option(reader, word, NULL);
+        break;
+    case ROLE_PROFILE_USE:
+        command->uses_profile = true;
+        keep_option(reader, word, NULL);
+        break;
+    case ROLE_SIDE_EFFECT:
+    case ROLE_LINK:
+        break;
+    }
+}
+
+static void read_words(struct reader *reader, const struct strings *words)
+{
+    for (size_t i = 0; i < words->count; i++) {
+        const char *const word = words->items[i];
+        if (word[0] != '-' || !word[1]) {
+            read_input(reader, word);
+            continue;
+        }
+        const struct option_rule *const rule = option_find(word);
+        const char *value = word + strlen(rule->name);
+        const bool separate = !*value && rule->value != VALUE_NONE && rule->value != VALUE_JOINED;
+        if (separate && ++i == words->count) {
+            decline(reader, REASON_BAD_ARGUMENTS);
+            return;
+        }
+        if (separate)
+            value = words->items[i];
+        else if (rule->value == VALUE_LONG)
+            value++;
+        read_option(reader, rule, word, value, separate);
+    }
+}
+
+/* Such a name may lead to a regular file, but to another one in each process. It can be anywhere in
+ * a word, as in -Wl,--version-script=/dev/stdin. */
+static bool names_descriptor(const char *word)
+{
+    return strstr(word, "/dev/std") || strstr(word, "/dev/fd/") || strstr(word, "/proc/self/");
+}
+
+/* mlcc may run the compiler more than once, and a pipe can be read only once. */
+static bool is_special(const char *path)
+{
+    struct stat status;
+    return string_equal(path, "-") || names_descriptor(path) ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+}
+
+static enum reason check_files(const struct reader *reader)
+{
+    for (size_t i = 0; i < reader->files.count; i++)
+        if (is_special(reader->files.items[i]))
+            return REASON_SPECIAL_FILE;
+    const struct strings *const sources = &reader->command->sources;
+    for (size_t i = 0; i < sources->count; i++) {
+        if (is_special(sources->items[i]))
+            return REASON_SPECIAL_FILE;
+        if (!file_is_regular(sources->items[i]))
+            return REASON_BAD_ARGUMENTS;
+        if (string_matches(sources->items[i], feature_tests))
+            return REASON_CONFIGURE;
+    }
+    const char *const output = reader->command->output;
+    return output && string_matches(output, feature_tests) ? REASON_CONFIGURE : REASON_NONE;
+}
+
+enum reason command_read(const struct strings *arguments, bool cplusplus, struct command *command)
+{
+    *command = (struct command){.level = "0"};
+    struct reader reader = {.command = command, .cplusplus = cplusplus};
+    struct strings words = {0};
+    if (!response_expand(arguments, &words))
+        return REASON_BAD_ARGUMENTS;
+    read_words(&reader, &words);
+    for (size_t i = 0; i < words.count; i++)
+        if (names_descriptor(words.items[i]))
+            strings_add(&reader.files, words.items[i]);
+    command->links = !reader.compile_only;
+
+    if (command->sources.count == 0 && command->other_inputs == 0 &&
+        (reader.reason == REASON_NONE || reader.reason == REASON_REPORTING))
+        return REASON_QUERY;
+    if (command->sources.count == 0 && command->other_inputs > 0) {
+        if (!command->links)
+            decline(&reader, REASON_LANGUAGE);
+        else if (!command->lto)
+            decline(&reader, REASON_LINK);
+    } else if (string_matches(command->level, "0 00 g")) {
+        decline(&reader, REASON_UNOPTIMISED);
+    }
+    return reader.reason != REASON_NONE ? reader.reason : check_files(&reader);
+}
+
+const char *command_object(const struct command *command, const char *source)
+{
+    if (command->links)
+        return NULL;
+    if (command->output)
+        return command->output;
+    const char *const name = path_base(source);
+    return string_format("%.*s.o", (int)(strlen(name) - strlen(path_suffix(name))), name);
+}
+
+bool path_is_source(const char *path)
+{
+    return string_ends(path, ".c") || string_matches(path_suffix(path), cplusplus_suffixes);
+}

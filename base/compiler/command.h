@@ -1,0 +1,33 @@
+/* A compiler command, read for what it asks. The original arguments are never changed. */
+#ifndef MLCC_BASE_COMPILER_COMMAND_H
+#define MLCC_BASE_COMPILER_COMMAND_H
+
+#include "base/reason.h"
+#include "base/text.h"
+
+struct command {
+    struct strings sources; /* C and C++ sources, as written */
+    bool *cplusplus;        /* for each of them */
+    /* What may affect their code, in order: no input, output, link option or side file.
+     * Response files are expanded, and a param is always one "--param=NAME=VALUE". */
+    struct strings options;
+    const char *output;  /* the value of -o, or NULL */
+    const char *level;   /* what follows the last -O ("1" for a bare one), or "0" */
+    size_t other_inputs; /* objects, libraries and assembly */
+    bool links;
+    bool lto;
+    bool uses_profile;
+    bool freestanding; /* it may have no C library, or be one */
+};
+
+/* Reads the arguments that follow the compiler's name. `cplusplus` is for drivers that compile .c
+ * files as C++. Returns REASON_NONE for an optimised compile of C or C++, or a link with LTO. */
+enum reason command_read(const struct strings *arguments, bool cplusplus, struct command *command);
+
+/* The object that the command writes for `source`, or NULL if it links. */
+const char *command_object(const struct command *command, const char *source);
+
+/* Whether a file has the suffix of a C or C++ source. */
+bool path_is_source(const char *path);
+
+#endif

@@ -1,0 +1,73 @@
+#include "base/compiler/response_file.h"
+
+#include "base/error.h"
+#include "base/file.h"
+
+#include <ctype.h>
+#include <string.h>
+
+/* GCC gives up after as many. It also bounds the depth. */
+enum { MOST_FILES = 2000, MOST_BYTES = 64 << 20 };
+
+/* Splits in place. A backslash escapes the next character, even inside either kind of quote. */
+static struct strings split_words(char *from)
+{
+    struct strings words = {0};
+    for (;;) {
+        while (isspace((unsigned char)*from))
+            from++;
+        if (!*from)
+            return words;
+        char *to = from;
+        strings_add(&words, to);
+        for (char quote = 0; *from && (quote || !isspace((unsigned char)*from)); from++) {
+            if (*from == '\\') {
+                if (from[1])
+                    *to++ = *++from;
+            } else if (*from == quote) {
+                quote = 0;
+            } else if (!quote && (*from == '\'' || *from == '"')) {
+                quote = *from;
+            } else {
+                *to++ = *from;
+            }
+        }
+        if (*from)
+            from++;
+        *to = '\0';
+    }
+}
+
+static void push_reversed(struct strings *stack, const struct strings *words)
+{
+    for (size_t i = words->count; i > 0; i--)
+        strings_add(stack, words->items[i - 1]);
+}
+
+bool response_expand(const struct strings *arguments, struct strings *out)
+{
+    struct strings pending = {0};
+    push_reversed(&pending, arguments);
+    size_t bytes = 0;
+    for (unsigned files = 0; pending.count > 0;) {
+        const char *const word = pending.items[--pending.count];
+        if (word[0] != '@') {
+            strings_add(out, word);
+            continue;
+        }
+        struct text contents = {0};
+        bytes += file_size(word + 1);
+        if (++files > MOST_FILES || bytes > MOST_BYTES)
+            return error_set("'%s' nests without end, or is too long", word);
+        if (!file_read(word + 1, &contents))
+            return false;
+        /* Clang takes these for UTF-8 and UTF-16, and GCC for part of the first word. */
+        if (string_matches(string_slice(text_string(&contents), contents.length < 2 ? 0 : 2),
+                           "\xEF\xBB \xFF\xFE \xFE\xFF") ||
+            strlen(contents.data) != contents.length)
+            return error_set("'%s' has a byte-order mark or a NUL", word);
+        const struct strings words = split_words(text_string(&contents));
+        push_reversed(&pending, &words);
+    }
+    return true;
+}

@@ -1,0 +1,127 @@
+#include "base/crash_guard.h"
+
+#include "base/arena.h"
+#include "base/signals.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <setjmp.h>
+#include <stdbool.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+/* SIGALRM is left to whoever started this process with an alarm pending. */
+#define DEADLINE_SIGNAL SIGVTALRM
+
+static sigjmp_buf *volatile innermost;
+static timer_t timer;
+static bool have_timer;
+
+static void leave(int number)
+{
+    if (innermost)
+        siglongjmp(*innermost, number == DEADLINE_SIGNAL ? GUARD_TIMED_OUT : GUARD_CRASHED);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void install_handlers(void)
+{
+    static const int numbers[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, DEADLINE_SIGNAL};
+    static char stack[1 << 16];
+    static bool installed;
+    if (installed)
+        return;
+    installed = true;
+    sigaltstack(&(const stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        signals_handle(numbers[i], leave);
+}
+
+static void set_deadline(unsigned milliseconds)
+{
+    if (!have_timer) {
+        struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = DEADLINE_SIGNAL};
+        have_timer = timer_create(CLOCK_MONOTONIC, &event, &timer) == 0;
+    }
+    const struct itimerspec when = {
+        .it_value = {milliseconds / 1000, (long)(milliseconds % 1000) * 1000000}};
+    if (have_timer)
+        timer_settime(timer, 0, &when, NULL);
+}
+
+enum guard_outcome guard_run(void (*work)(void *), void *context, unsigned milliseconds)
+{
+    sigjmp_buf *const outer = innermost;
+    sigjmp_buf here;
+    volatile enum guard_outcome outcome = GUARD_FINISHED;
+    install_handlers();
+    switch (sigsetjmp(here, 1)) {
+    case 0:
+        innermost = &here;
+        if (milliseconds > 0)
+            set_deadline(milliseconds);
+        work(context);
+        break;
+    case GUARD_TIMED_OUT:
+        outcome = GUARD_TIMED_OUT;
+        break;
+    case GUARD_ABANDONED:
+        outcome = GUARD_ABANDONED;
+        break;
+    default:
+        outcome = GUARD_CRASHED;
+    }
+    if (milliseconds > 0)
+        set_deadline(0);
+    innermost = outer;
+    return outcome;
+}
+
+/* Shared with the process that runs it. */
+struct errand {
+    int (*work)(void *);
+    void *context;
+    int result;
+    enum guard_outcome outcome;
+};
+
+static void run_errand(void *context)
+{
+    struct errand *const errand = context;
+    errand->result = errand->work(errand->context);
+}
+
+enum guard_outcome guard_run_apart(int (*work)(void *), void *context, unsigned milliseconds,
+                                   int *result)
+{
+    struct errand *const errand =
+        mmap(NULL, sizeof *errand, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (errand == MAP_FAILED)
+        return GUARD_ABANDONED;
+    *errand = (struct errand){.work = work, .context = context, .outcome = GUARD_ABANDONED};
+    const pid_t child = fork();
+    if (child == 0) {
+        have_timer = false; /* timers are not inherited */
+        dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
+        errand->outcome = guard_run(run_errand, errand, milliseconds);
+        _exit(0);
+    }
+    int status = 0;
+    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    /* A sanitizer exits where the work would have crashed. */
+    const enum guard_outcome outcome =
+        WIFEXITED(status) && WEXITSTATUS(status) != 0 ? GUARD_CRASHED : errand->outcome;
+    *result = errand->result;
+    munmap(errand, sizeof *errand);
+    return outcome;
+}
+
+void guard_abandon(void)
+{
+    if (innermost)
+        siglongjmp(*innermost, GUARD_ABANDONED);
+}

@@ -1,7 +1,0 @@
-#ifndef MLCC_BASE_FAMILY_H
-#define MLCC_BASE_FAMILY_H
-
-/* The kinds of compiler that mlcc can steer. */
-enum family { FAMILY_GCC, FAMILY_CLANG, FAMILY_COUNT };
-
-#endif

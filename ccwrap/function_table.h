@@ -1,0 +1,30 @@
+/* The functions of a unit, each with its record. In C the source names them all. In C++ templates,
+ * overloads and lambdas leave that to the compiler, so the list grows as it speaks. */
+#ifndef MLCC_CCWRAP_FUNCTION_TABLE_H
+#define MLCC_CCWRAP_FUNCTION_TABLE_H
+
+#include "ccwrap/call.h"
+#include "predict/decision/plugin_job.h"
+#include "predict/model/prediction.h"
+
+/* Gives a record to each function that the source has named. */
+void roster_start(struct unit *unit);
+
+/* The record of the unit's function called `name`, or NULL. */
+struct function_record *unit_function(const struct unit *unit, const char *name);
+
+/* These do nothing in C. Before a compile with no probe, a stem stands for all functions that have
+ * it, unless the plan names one in full. */
+void roster_guess(struct unit *unit, const struct plan *plan);
+/* Makes the list that of the functions in a report, and of `more`. One that is new starts with the
+ * record of its stem, if that has one. */
+void roster_settle(struct unit *unit, const struct plugin_report *report,
+                   const struct strings *more);
+
+/* Takes back a function's decision, if it has one, and all that was predicted of it. */
+void function_withdraw(struct function_record *function, const char *origin, const char *note);
+/* The other way about. */
+void function_take_prediction(struct function_record *function,
+                              const struct prediction *prediction);
+
+#endif

@@ -1,0 +1,14 @@
+/* The link with LTO, which follows the user's own link and replaces its output. */
+#ifndef MLCC_CCWRAP_LTO_LINK_H
+#define MLCC_CCWRAP_LTO_LINK_H
+
+#include "ccwrap/call.h"
+#include "ccwrap/lto/link_inputs.h"
+
+/* Links `command` into `output`, which is in the scratch `folder`, with LTO for as many files as
+ * pass the checks in lto_checks.h. Returns whether any do; if not, `output` is not to be used.
+ * `inputs` gets the files, and the reasons for leaving some out. */
+bool lto_link(struct call *call, const struct link_command *command, const char *folder,
+              const char *output, struct link_inputs *inputs);
+
+#endif

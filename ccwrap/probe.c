@@ -1,0 +1,148 @@
+#include "ccwrap/probe.h"
+
+#include "ccwrap/floating_point.h"
+#include "ccwrap/function_table.h"
+#include "ccwrap/scratch_compile.h"
+#include "extract/limits.h"
+#include "predict/decision/plugin_protocol.h"
+
+#include <stdlib.h>
+
+enum reason unit_read_source(struct call *call, struct unit *unit)
+{
+    struct child child = compiler_private_run(&call->compiler);
+    /* A function must keep its hash on another line, at another path and on another day. Tracking
+     * macros only serves diagnostics, and takes time. */
+    const char *const mode =
+        string_format("-E -w %s -D__LINE__=1 -D__FILE__=\"\" -D__BASE_FILE__=\"\" -D__DATE__=\"\" "
+                      "-D__TIME__=\"\" "
+                      "-D__TIMESTAMP__=\"\"",
+                      call->toolchain.family == FAMILY_GCC ? "-ftrack-macro-expansion=0" : "");
+    private_add_arguments(&child, call, mode, unit->source, unit->cplusplus);
+    const bool failed_before = call->run_failed;
+    bool done = call_run(call, &child);
+    if (!done) {
+        call->run_failed = failed_before;
+        child = compiler_private_run(&call->compiler); /* an #if may have tested __LINE__ */
+        private_add_arguments(&child, call, "-E -w", unit->source, unit->cplusplus);
+        done = call_run(call, &child);
+    }
+    if (done && !limits_allow(&child.output[0], unit->cplusplus))
+        return call_explain(call, REASON_TOO_LARGE);
+    if (!done || !source_read(&child.output[0], unit->cplusplus, &unit->code))
+        return call_explain(call, REASON_ANALYSIS_FAILED);
+
+    if (strings_contain(&unit->code.headers, "/dev/stdin"))
+        return REASON_SPECIAL_FILE;
+    roster_start(unit);
+    return REASON_NONE;
+}
+
+/* The IR features are those of the function's largest clone. */
+static void take_report(struct unit *unit, const struct plugin_report *report)
+{
+    for (size_t i = 0; i < report->count; i++) {
+        const struct plugin_entry *const entry = &report->entries[i];
+        struct function_record *const function = unit_function(unit, entry->name);
+        if (!function || !entry->compiled)
+            continue;
+        struct features clone = function->features;
+        if (features_parse(entry->features, GROUP_IR, &clone) &&
+            clone.of[IR_INSTRUCTIONS] >= function->features.of[IR_INSTRUCTIONS])
+            function->features = clone;
+        if (*entry->note) {
+            function->held = 1;
+            function->note = entry->note;
+            function->origin =
+                string_after(entry->note, PROTOCOL_USER_NOTE) ? ORIGIN_USER : ORIGIN_NONE;
+        }
+    }
+}
+
+/* An asm label gives a function a symbol that only the plugin's report can trace back. */
+static struct function_record *function_of(const struct unit *unit,
+                                           const struct object_symbol *symbol,
+                                           const struct plugin_report *report)
+{
+    struct function_record *const function = unit_function(unit, symbol->origin);
+    for (size_t i = 0; !function && i < report->count; i++)
+        if (string_equal(report->entries[i].symbol, symbol->origin))
+            return unit_function(unit, report->entries[i].name);
+    return function;
+}
+
+static void take_object(struct unit *unit, const struct object *object,
+                        const struct plugin_report *report)
+{
+    for (size_t i = 0; i < object->count; i++) {
+        struct function_record *const function = function_of(unit, &object->symbols[i], report);
+        unit->record.base_size += object->symbols[i].size;
+        if (function) {
+            object_add_features(&function->features, &object->symbols[i]);
+            function->size += object->symbols[i].size;
+        }
+    }
+}
+
+/* A recalled function brings the features of an earlier probe. */
+static void clear_probe_features(struct unit *unit)
+{
+    for (size_t i = 0; i < unit->record.count; i++) {
+        unit->record.functions[i].features = unit->code.functions[i].features;
+        unit->record.functions[i].size = 0;
+        unit->record.functions[i].held = 0;
+    }
+}
+
+/* The compiler appends to the files that these variables name, so it may see them only once. */
+static bool can_probe_in_place(const struct call *call)
+{
+    return call->unit_count == 1 && !call->command.links && call->command.other_inputs == 0 &&
+           !getenv("DEPENDENCIES_OUTPUT") && !getenv("SUNPRO_DEPENDENCIES");
+}
+
+static bool run_probe(struct call *call, struct unit *unit, struct child *child)
+{
+    if (!can_probe_in_place(call))
+        return private_compile(call, unit, "", true, child, &unit->plain);
+    strings_extend(&child->arguments, &call->arguments);
+    child->streams = STREAMS_DEFERRED;
+    call->probe_wrote_outputs = true;
+    return call_run(call, child) &&
+           object_read_path(command_object(&call->command, unit->source), true, &unit->plain);
+}
+
+enum reason unit_probe(struct call *call, struct unit *unit, struct plugin_report *report)
+{
+    struct child child = call->toolchain.remote && can_probe_in_place(call)
+                             ? call_begin_command(call, true)
+                             : compiler_private_run(&call->compiler);
+    struct plugin_job job = {.family = call->toolchain.family,
+                             .observe = true,
+                             .relaxed = floating_point_is_relaxed(call)};
+    plugin_job_add_unit(&job, unit->source, &unit->exclusions);
+    const bool done =
+        (!call->toolchain.plugin || plugin_attach(&child, call->toolchain.plugin, &job)) &&
+        run_probe(call, unit, &child);
+    *report = plugin_detach(&child);
+    if (!done)
+        return call_explain(call, REASON_ANALYSIS_FAILED);
+    if (call->probe_wrote_outputs)
+        call->probe = child;
+    unit->probed = true;
+    unit->rounding = report->rounding;
+    unit->probe_spoke = child.output[0].length + child.output[1].length > 0;
+    unit->plain_us = (uint64_t)(child.cpu_seconds * 1e6);
+    struct strings emitted = {0};
+    for (size_t i = 0; !call->toolchain.plugin && i < unit->plain.count; i++)
+        strings_add(&emitted, unit->plain.symbols[i].origin);
+    roster_settle(unit, report, &emitted);
+    return REASON_NONE;
+}
+
+void unit_take_probe(struct unit *unit, const struct plugin_report *report)
+{
+    clear_probe_features(unit);
+    take_report(unit, report);
+    take_object(unit, &unit->plain, report);
+}

@@ -1,0 +1,14 @@
+/* What a call leaves behind: cache entries, feedback, counters and a line in the log.
+ * Nothing here can fail the compile. */
+#ifndef MLCC_CCWRAP_RECORD_RESULT_H
+#define MLCC_CCWRAP_RECORD_RESULT_H
+
+#include "ccwrap/compile.h"
+
+/* After a successful compile: with the decisions, or without them for REASON_ATTEMPT_FAILED. */
+void account_units(struct call *call, const struct outcome *outcome, enum reason reason);
+
+/* Once for every call. Closes the cache. */
+void account_call(struct call *call, enum reason reason);
+
+#endif

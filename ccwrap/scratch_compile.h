@@ -1,0 +1,22 @@
+/* Compiles for mlcc's own use, which write none of the user's files. */
+#ifndef MLCC_CCWRAP_SCRATCH_COMPILE_H
+#define MLCC_CCWRAP_SCRATCH_COMPILE_H
+
+#include "ccwrap/call.h"
+#include "extract/object.h"
+#include "predict/decision/plugin_job.h"
+
+/* Adds the user's options that affect code, then the words of `mode`, then one source. */
+void private_add_arguments(struct child *child, const struct call *call, const char *mode,
+                           const char *source, bool cplusplus);
+
+/* Finishes the child's command, runs it and reads the object. */
+bool private_compile(struct call *call, const struct unit *unit, const char *mode, bool disassemble,
+                     struct child *child, struct object *object);
+
+/* Compiles the unit with a job of the same form as its own, silently and without debug information.
+ */
+bool private_try(struct call *call, const struct unit *unit, const struct text *job,
+                 struct object *object, struct plugin_report *report);
+
+#endif

@@ -1,0 +1,21 @@
+/* `effort = thorough`: compiles candidates, and picks for each function from the objects. Functions
+ * are independent, so one compile tries a different candidate on each. */
+#ifndef MLCC_CCWRAP_TRIAL_COMPILE_H
+#define MLCC_CCWRAP_TRIAL_COMPILE_H
+
+#include "ccwrap/call.h"
+#include "predict/model/model.h"
+
+/* `open` has a flag for each function: whether it is still to be decided. Each gets the smallest of
+ * the candidates that the model suggests in turn, or stays as it is. */
+void audition_for_size(struct call *call, struct unit *unit, const struct model *model,
+                       const bool *open);
+
+/* Each gets the one of the model's best few candidates that is worth most at its true size. */
+void audition_for_speed(struct call *call, struct unit *unit, const struct model *model,
+                        const bool *open);
+
+/* For a collection: notes the size of every function under each candidate of a list. */
+bool audition_sweep(struct call *call, struct unit *unit, const char *candidates);
+
+#endif

@@ -1,0 +1,62 @@
+#include "ccwrap/trial_log.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/trial_protocol.h"
+
+#include <stdlib.h>
+
+void journal_adjust_link(struct call *call)
+{
+    if (!getenv(TUNING_VARIABLE) || getenv(COMPILER_LOOP_MARKER))
+        return;
+    struct command command;
+    const enum reason reason = command_read(&call->arguments, call->compiler.cplusplus, &command);
+    if (!command.links || reason == REASON_QUERY || reason == REASON_PREPROCESS ||
+        reason == REASON_NO_OBJECT || reason == REASON_CONFIGURE)
+        return;
+    struct strings arguments = {0};
+    for (size_t i = 0; i < call->arguments.count; i++) {
+        const char *const word = call->arguments.items[i];
+        const bool forwarded = i > 0 && string_after(call->arguments.items[i - 1], "-X");
+        if (forwarded || !string_matches(word, "-s -Wl,-s -Wl,--strip-all"))
+            strings_add(&arguments, word);
+    }
+    const char *const runtime = getenv(TUNING_RUNTIME_VARIABLE);
+    if (runtime && !strings_contain(&arguments, "-r"))
+        strings_add(&arguments, runtime);
+    call->arguments = arguments;
+}
+
+void journal_call(const struct call *call, enum reason reason)
+{
+    const char *const folder =
+        getenv(getenv(TUNING_VARIABLE) ? TUNING_VARIABLE : TUNING_WATCH_VARIABLE);
+    if (!folder || reason == REASON_NESTED)
+        return;
+    const struct command *const command = &call->command;
+    struct text text = {0};
+    for (size_t i = 0; i == 0 || i < command->sources.count; i++) {
+        const char *const source = i < command->sources.count ? command->sources.items[i] : NULL;
+        const char *output = source ? command_object(command, source) : command->output;
+        if (!output && command->links && (source || command->other_inputs > 0))
+            output = command->output ? command->output : "a.out";
+        record_write(
+            &(const struct record){
+                .kind = RECORD_CALL,
+                .id = "",
+                .source = source ? path_absolute(source) : NULL,
+                .object = output ? path_absolute(output) : NULL,
+                .compiler = call->compiler.path,
+                .options = plan_configuration(&command->options),
+                .method = command->links ? "link" : NULL,
+                .outcome = reason_name(reason),
+                .note = call->detail,
+            },
+            &text);
+    }
+    for (size_t i = 0; i < call->unit_count; i++)
+        if (call->units[i].record.kind)
+            record_write(&call->units[i].record, &text);
+    file_append(path_join(folder, TUNING_JOURNAL), text.data, text.length);
+}

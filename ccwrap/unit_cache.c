@@ -1,0 +1,197 @@
+/* A unit's entry lists every header with its stamp and the hash of its contents, so that a hit
+ * needs no preprocessor: an equal stamp settles it, and otherwise the contents do. */
+#include "ccwrap/unit_cache.h"
+
+#include "base/file.h"
+#include "base/pack.h"
+#include "ccwrap/include_folders.h"
+
+/* A file younger than this could change again without its stamp changing. */
+static const double settled_seconds = 2;
+
+/* Changes with the layout of the entry. */
+static const struct hash layout = {2, 0};
+
+static struct hash entry_key(const struct unit *unit)
+{
+    struct hash key = unit->key;
+    hash_add(&key, layout);
+    return cache_key(TABLE_UNIT, key);
+}
+
+static bool file_is_unchanged(struct unpacker *in, struct strings *paths)
+{
+    const char *const path = unpack_string(in);
+    strings_add(paths, path);
+    const struct hash stamp = unpack_hash(in);
+    const struct hash contents = unpack_hash(in);
+    struct hash now = file_stamp(path);
+    return hash_equal(stamp, now) || (file_hash(path, &now) && hash_equal(contents, now));
+}
+
+/* Adds the files' paths to `paths`. */
+static bool files_are_unchanged(struct unpacker *in, struct strings *paths)
+{
+    for (size_t left = unpack_count(in, 1); left > 0; left--)
+        if (!file_is_unchanged(in, paths))
+            return false;
+    return true;
+}
+
+bool unit_recall(struct call *call, struct unit *unit)
+{
+    struct text value = {0};
+    if (settings_is(&unit->project.settings, SETTING_RECACHE, "true") ||
+        !cache_get(&call->cache, entry_key(unit), &value))
+        return false;
+    struct unpacker in = {value.data, value.length, false};
+    struct strings headers = {0};
+    if (!hash_equal(unpack_hash(&in), unit->source_hash) || !files_are_unchanged(&in, &headers) ||
+        !include_folders_are_unchanged(&in, &headers) ||
+        !files_are_unchanged(&in, &(struct strings){0}))
+        return false;
+    const bool failed = unpack_number(&in, 1);
+    const size_t changed = (size_t)unpack_number(&in, 4);
+    const uint64_t plain_us = unpack_number(&in, 8);
+    const char *const job = unpack_string(&in);
+    const char *const shared_profile = unpack_string(&in);
+    const bool *const planned = unpack_bytes(&in, sizeof(bool[5]));
+    if (in.failed)
+        return false;
+    unit->tuned = planned[0];
+    unit->profiled = planned[1];
+    unit->lto = planned[2];
+    unit->lost_profile = planned[3];
+    unit->vetted = planned[4];
+
+    unit->shared_profile = *shared_profile ? shared_profile : NULL;
+    unit->recalled = true;
+    unit->failed = failed;
+    unit->changed = changed;
+    unit->plain_us = plain_us;
+    text_add(&unit->job, job);
+    if (call->cache.renewed) /* what `mlcc explain` shows must last as long as the unit does */
+        cache_get(&call->cache, cache_key(TABLE_BUILD, unit->key), &(struct text){0});
+    return true;
+}
+
+/* Fails if the header has changed since the call began, and so may not be the one that was read. */
+static bool pack_header(const struct call *call, const char *path, struct text *out)
+{
+    static const struct hash untrusted = {1, 0};
+    const struct hash stamp = file_stamp(path);
+    const double changed = file_change_time(path);
+    const bool settled = changed < call->started - settled_seconds;
+    /* System headers are many, and are replaced only by upgrades: their stamps are enough. */
+    struct hash contents = {0};
+    if (!settled || !string_after(path, "/usr/"))
+        file_hash(path, &contents);
+    pack_string(out, path);
+    pack_hash(out, settled ? stamp : untrusted);
+    pack_hash(out, contents);
+    return changed <= call->started;
+}
+
+static bool pack_files(const struct call *call, const struct strings *paths, struct text *out)
+{
+    bool steady = true;
+    pack_number(out, paths->count, 4);
+    for (size_t i = 0; i < paths->count; i++)
+        steady &= pack_header(call, paths->items[i], out);
+    return steady;
+}
+
+void unit_remember(struct call *call, const struct unit *unit, struct text build_record)
+{
+    cache_put(&call->cache, cache_key(TABLE_BUILD, unit->key), build_record);
+    struct text value = {0};
+    bool steady = file_change_time(unit->source) <= call->started;
+    pack_hash(&value, unit->source_hash);
+    steady &= pack_files(call, &unit->code.headers, &value);
+    include_folders_pack(&call->command.options, unit->source, &unit->code.headers,
+                         call->started - settled_seconds, &value);
+    steady &= pack_files(call, &unit->dependencies, &value);
+    pack_number(&value, unit->failed, 1);
+    pack_number(&value, unit->changed, 4);
+    pack_number(&value, unit->plain_us, 8);
+    pack_string(&value, unit->job.data ? unit->job.data : "");
+    pack_string(&value, unit->shared_profile ? unit->shared_profile : "");
+    const bool planned[] = {unit->tuned, unit->profiled, unit->lto, unit->lost_profile,
+                            unit->vetted};
+    text_append(&value, planned, sizeof planned);
+    if (steady && !call->run_failed)
+        cache_put(&call->cache, entry_key(unit), value);
+    else
+        unit_forget(call, unit);
+}
+
+void unit_forget(struct call *call, const struct unit *unit)
+{
+    cache_put(&call->cache, entry_key(unit), (struct text){0});
+}
+
+static struct hash decision_key(const struct call *call, const struct unit *unit, struct hash key,
+                                const char *name)
+{
+    hash_add_string(&key, MLCC_VERSION);
+    hash_add_string(&key, unit->name);
+    hash_add_string(&key, name);
+    hash_add(&key, unit->options_hash);
+    hash_add(&key, call->toolchain.stamp);
+    hash_add(&key, unit->model_id);
+    hash_add(&key, unit->networks_hash);
+    hash_add_bytes(&key, unit->exclusions.data, unit->exclusions.length);
+    hash_add_number(&key, unit->objective);
+    hash_add_number(&key, unit->effort);
+    return cache_key(TABLE_FUNCTION, key);
+}
+
+static bool recall(struct call *call, const struct unit *unit, struct hash key,
+                   struct function_record *decided)
+{
+    struct text value = {0};
+    struct function_record stored;
+    if (unit->reproducible || !cache_get(&call->cache, key, &value) ||
+        !function_record_parse(value.data, &stored))
+        return false;
+    stored.cached = 1;
+    *decided = stored;
+    return true;
+}
+
+static void remember(struct call *call, struct hash key, const struct function_record *decided)
+{
+    if (call->run_failed)
+        return;
+    struct text value = {0};
+    function_record_write(decided, &value);
+    cache_put(&call->cache, key, value);
+}
+
+bool function_recall(struct call *call, struct unit *unit, size_t index)
+{
+    const struct source_function *const source = &unit->code.functions[index];
+    struct function_record *const function = &unit->record.functions[index];
+    if (!recall(call, unit, decision_key(call, unit, source->hash, source->name), function))
+        return false;
+    function->line = source->line;
+    return true;
+}
+
+void function_remember(struct call *call, const struct unit *unit, size_t index)
+{
+    const struct source_function *const source = &unit->code.functions[index];
+    remember(call, decision_key(call, unit, source->hash, source->name),
+             &unit->record.functions[index]);
+}
+
+bool inlining_recall(struct call *call, struct unit *unit)
+{
+    return recall(call, unit, decision_key(call, unit, unit->code.tokens, RECORD_WHOLE_FILE),
+                  &unit->inlining);
+}
+
+void inlining_remember(struct call *call, const struct unit *unit)
+{
+    remember(call, decision_key(call, unit, unit->code.tokens, RECORD_WHOLE_FILE), &unit->inlining);
+}

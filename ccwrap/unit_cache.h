@@ -1,0 +1,22 @@
+/* What the wrapper keeps in the cache about units and functions. */
+#ifndef MLCC_CCWRAP_UNIT_CACHE_H
+#define MLCC_CCWRAP_UNIT_CACHE_H
+
+#include "ccwrap/call.h"
+
+/* Fills in what to do with the unit, if it was analysed before and no file of it has changed. */
+bool unit_recall(struct call *call, struct unit *unit);
+/* Stores an analysed unit, and its build record for `mlcc explain`. */
+void unit_remember(struct call *call, const struct unit *unit, struct text build_record);
+/* For a recalled unit whose decisions have stopped working: the next compile analyses it anew. */
+void unit_forget(struct call *call, const struct unit *unit);
+
+/* Replaces the function's record by the one stored with the model's decision, if there is one. */
+bool function_recall(struct call *call, struct unit *unit, size_t index);
+void function_remember(struct call *call, const struct unit *unit, size_t index);
+
+/* The model's decision for the file holds while all of its functions are unchanged. */
+bool inlining_recall(struct call *call, struct unit *unit);
+void inlining_remember(struct call *call, const struct unit *unit);
+
+#endif

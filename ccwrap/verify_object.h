@@ -1,0 +1,17 @@
+/* Compares what decisions make of a unit with the probe's object. That lets them turn off passes
+ * that remove dead code, and keeps two promises: no new symbol is needed, and small means no
+ * larger. */
+#ifndef MLCC_CCWRAP_VERIFY_OBJECT_H
+#define MLCC_CCWRAP_VERIFY_OBJECT_H
+
+#include "ccwrap/call.h"
+
+/* For each of the unit's functions, its bytes in `object`, or UINT64_MAX if it uses a symbol there
+ * that it must not. */
+uint64_t *vet_sizes(const struct call *call, const struct unit *unit, const struct object *object);
+
+/* Whether an object made with the unit's job may stand. If not, withdraws some decisions, or all on
+ * a second call, and writes the job anew. `object` is NULL if it could not be read. */
+bool vet_object(const struct call *call, struct unit *unit, const struct object *object);
+
+#endif

@@ -1,9 +1,0 @@
-#ifndef MLCC_INTEGRATION_GCC_FINGERPRINT_H
-#define MLCC_INTEGRATION_GCC_FINGERPRINT_H
-
-#include "integration/gcc/gcc.h"
-
-// A hash of the function's statements and edges, which -g does not change.
-uint64_t fingerprint_of(function *body);
-
-#endif

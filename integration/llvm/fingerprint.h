@@ -1,9 +1,0 @@
-#ifndef MLCC_INTEGRATION_LLVM_FINGERPRINT_H
-#define MLCC_INTEGRATION_LLVM_FINGERPRINT_H
-
-#include "integration/llvm/llvm.h"
-
-// A hash of the function's instructions and edges, which -g does not change.
-uint64_t fingerprint_of(const llvm::Function &function);
-
-#endif

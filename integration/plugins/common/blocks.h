@@ -1,0 +1,18 @@
+/* The IR features that come from the shape of basic blocks, which both compilers count alike. */
+#ifndef MLCC_INTEGRATION_PLUGINS_COMMON_BLOCKS_H
+#define MLCC_INTEGRATION_PLUGINS_COMMON_BLOCKS_H
+
+#include "extract/schema.h"
+
+struct block_shape {
+    uint32_t predecessors, successors;
+    uint32_t instructions; /* without phis */
+    uint32_t phis, phi_arguments;
+};
+
+/* Adds a block to a function's features, and to `total`, which starts as zeros. */
+void block_count(const struct block_shape *block, struct block_shape *total,
+                 struct features *values);
+void blocks_finish(const struct block_shape *total, struct features *values);
+
+#endif

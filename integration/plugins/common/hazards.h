@@ -1,0 +1,36 @@
+/* Why a plugin leaves a function as the user built it, in the words that `mlcc explain` shows. */
+#ifndef MLCC_INTEGRATION_PLUGINS_COMMON_HAZARDS_H
+#define MLCC_INTEGRATION_PLUGINS_COMMON_HAZARDS_H
+
+#include "predict/decision/plugin_protocol.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+#define HAZARD_OWN_OPTIONS PROTOCOL_USER_NOTE " its options with an attribute or a pragma"
+#define HAZARD_EXCLUDED "it is excluded"
+#define HAZARD_INLINES_EXCLUDED "excluded code could be inlined into it"
+#define HAZARD_UNOPTIMISED "it is not optimised"
+#define HAZARD_JUMPS "it uses setjmp, vfork or a non-local jump"
+#define HAZARD_STACKS "it switches stacks"
+#define HAZARD_ASSEMBLY "it has inline assembly"
+#define HAZARD_TAIL_CALL "it may rely on a tail call"
+#define HAZARD_WARNING "the compiler warns about it"
+
+struct safety {
+    const char *objection; /* why nothing may change, or NULL */
+    /* It may count on a call becoming a jump, or on an object's size becoming known to a fortified
+     * function, so no optimisation that removes code may be turned off. */
+    bool needs_pruning;
+    /* It calls a function that may be defined nowhere, so the same holds unless a link has shown
+     * otherwise. */
+    bool calls_outside;
+};
+
+static inline bool callee_switches_stacks(const char *name)
+{
+    return strcmp(name, "getcontext") == 0 || strcmp(name, "setcontext") == 0 ||
+           strcmp(name, "swapcontext") == 0 || strcmp(name, "makecontext") == 0;
+}
+
+#endif

@@ -1,0 +1,237 @@
+#include "integration/plugins/common/job.h"
+
+#include "extract/names.h"
+#include "integration/plugins/common/exclusions.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct entry {
+    const char *name, *options;
+};
+
+struct job job;
+
+static char *body;     /* the job, after its first line */
+static char *selected; /* a copy of it, cut into fields */
+static struct entry *entries;
+static size_t entry_count;
+
+static FILE *report;
+static char *report_text;
+static size_t report_length;
+
+static void *needed(void *memory)
+{
+    if (!memory)
+        _exit(EXIT_FAILURE);
+    return memory;
+}
+
+static int descriptor_from(const char *variable)
+{
+    const char *const value = getenv(variable);
+    return value ? (int)strtol(value, NULL, 10) : -1;
+}
+
+/* Steps over `prefix` if the text starts with it. */
+static bool take(const char **text, const char *prefix)
+{
+    const bool found = strncmp(*text, prefix, strlen(prefix)) == 0;
+    *text += found ? strlen(prefix) : 0;
+    return found;
+}
+
+bool job_open(const char *tag)
+{
+    const int fd = descriptor_from(PROTOCOL_JOB_VARIABLE);
+    struct stat status;
+    if (fstat(fd, &status) != 0)
+        return false;
+    body = needed(calloc((size_t)status.st_size + 1, 1));
+    if (pread(fd, body, (size_t)status.st_size, 0) != status.st_size)
+        return false;
+    const char *head = strsep(&body, "\n");
+    const char *rest = body;
+    if (!rest || !take(&head, "job\t") || (tag && strcmp(head, tag) != 0))
+        return false;
+    job.observes = take(&rest, "observe\n");
+    job.lto = take(&rest, "lto\n");
+    job.traces = take(&rest, "trace\n");
+    job.relaxed = take(&rest, "relaxed\n");
+    job.surveys = take(&rest, "survey\n");
+    return true;
+}
+
+static char *unescape(char *string)
+{
+    char *to = string;
+    for (const char *from = string; *from; from++) {
+        *to = *from;
+        if (*from == '%' && from[1] && from[2]) {
+            *to = (char)strtol((const char[]){from[1], from[2], '\0'}, NULL, 16);
+            from += 2;
+        }
+        to++;
+    }
+    *to = '\0';
+    return string;
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+    return strcmp(((const struct entry *)left)->name, ((const struct entry *)right)->name);
+}
+
+static void read_unit_line(const char *kind, char *subject, char *rest)
+{
+    if (strcmp(kind, "file") == 0) {
+        job.file_options = subject;
+    } else if (strcmp(kind, "profile") == 0 && rest) {
+        job.profile = unescape(subject);
+        strsep(&rest, "\t");
+        job.profile_unit = rest ? unescape(rest) : NULL;
+    } else if (strcmp(kind, "exclude") == 0 && rest) {
+        if (!exclusions_add(subject, unescape(rest)))
+            _exit(EXIT_FAILURE);
+    } else if (rest) {
+        entries[entry_count++] = (struct entry){subject, rest};
+    }
+}
+
+static void start_report(const char *source)
+{
+    if (report)
+        fclose(report);
+    free(report_text);
+    report = needed(open_memstream(&report_text, &report_length));
+    fputs("unit\t", report);
+    for (; *source; source++)
+        fprintf(report, *source == '%' || iscntrl((unsigned char)*source) ? "%%%02X" : "%c",
+                (unsigned char)*source);
+    fputc('\n', report);
+}
+
+void job_select_unit(const char *source)
+{
+    if (!body)
+        return;
+    /* A compiler cache may respell the path, so a job's only unit is taken whatever its name. */
+    const char *const first = strstr(body, "unit\t");
+    const bool only_one = first && !strstr(first, "\nunit\t");
+    size_t lines = 1;
+    for (const char *at = body; (at = strchr(at, '\n')); at++)
+        lines++;
+    free(selected);
+    entries = needed(realloc(entries, lines * sizeof *entries));
+    entry_count = 0;
+    exclusions_clear();
+    job.file_options = job.profile = job.profile_unit = NULL;
+    bool inside = false;
+    for (char *rest = selected = needed(strdup(body)); rest;) {
+        char *line = strsep(&rest, "\n");
+        const char *const kind = strsep(&line, "\t");
+        char *const subject = strsep(&line, "\t");
+        if (subject && strcmp(kind, "unit") == 0)
+            inside = only_one || strcmp(unescape(subject), source) == 0;
+        else if (subject && inside)
+            read_unit_line(kind, subject, line);
+    }
+    qsort(entries, entry_count, sizeof *entries, compare_entries);
+    start_report(source);
+}
+
+static const char *options_named(const char *name)
+{
+    const struct entry *const found = bsearch(&(struct entry){name, NULL}, entries, entry_count,
+                                              sizeof *entries, compare_entries);
+    return found ? found->options : NULL;
+}
+
+const char *job_options_for(const char *symbol)
+{
+    if (entry_count == 0)
+        return NULL;
+    char *const name = needed(name_of_symbol(symbol));
+    char *const stem = needed(strdup(name));
+    name_stem(name, stem);
+    const char *options = options_named(name);
+    for (const char *key = stem; !options && key; key = stem_shortened(key))
+        options = options_named(key);
+    free(name);
+    free(stem);
+    options = options ? options : options_named("*");
+    return options && *options ? options : NULL;
+}
+
+bool job_read_options(const char *options, enum family family, struct decision *decision)
+{
+    const bool linked = take(&options, PROTOCOL_LINKED);
+    if (choices_read(&function_knob_table, &options, decision) != CHOICES_SOUND)
+        *decision = (struct decision){0};
+    decision_keep_for(decision, family);
+    return linked;
+}
+
+void job_limit_memory(void)
+{
+    const rlim_t least = 4ULL << 30;
+    const rlim_t half = (rlim_t)sysconf(_SC_PHYS_PAGES) * (rlim_t)sysconf(_SC_PAGESIZE) / 2;
+    const rlim_t most = half > least ? half : least;
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_DATA, &limit) == 0 && limit.rlim_cur > most) {
+        limit.rlim_cur = most;
+        setrlimit(RLIMIT_DATA, &limit);
+    }
+}
+
+void report_function(const char *identifier, const char *symbol, const struct decision *applied,
+                     const char *note, const struct features *values, const char *trail)
+{
+    if (!report)
+        return;
+    char options[CHOICES_LONGEST];
+    choices_spell(&function_knob_table, applied ? applied : &(const struct decision){0}, options);
+    char *const name = needed(name_of_symbol(identifier));
+    fprintf(report, "function\t%s\t%s\t%s\t%s\t", name, symbol, options, note ? note : "");
+    free(name);
+    for (int i = IR_BLOCKS; values && values->known[GROUP_IR] && i < FEATURE_COUNT; i++)
+        fprintf(report, "%s%u", i == IR_BLOCKS ? "" : ",", values->of[i]);
+    fprintf(report, "\t%s\n", trail ? trail : "");
+}
+
+void report_defined(const char *symbol)
+{
+    if (!report)
+        return;
+    char *const name = needed(name_of_symbol(symbol));
+    fprintf(report, "defined\t%s\n", name);
+    free(name);
+}
+
+void report_excluded_code(void)
+{
+    if (report)
+        fputs("excluded\n", report);
+}
+
+void report_rounding(const char *within_unit, const char *with_lto)
+{
+    if (report)
+        fprintf(report, "rounding\t%s\t%s\n", within_unit ? within_unit : "",
+                with_lto ? with_lto : "");
+    if (job.surveys)
+        _exit(report_send() ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+bool report_send(void)
+{
+    return !report ||
+           (fflush(report) == 0 && write(descriptor_from(PROTOCOL_REPORT_VARIABLE), report_text,
+                                         report_length) == (ssize_t)report_length);
+}

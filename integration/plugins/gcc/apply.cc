@@ -1,0 +1,114 @@
+// A function's options are always a copy of its own with single fields changed. Building them anew
+// from a level loses -fwrapv and hardening under LTO, and can make a memset call itself.
+#include "integration/plugins/gcc/apply.h"
+
+static const unsigned option_languages = CL_COMMON | CL_TARGET | CL_PARAMS;
+
+static bool set_by_user(size_t option, gcc_options *explicitly_set)
+{
+    const void *const field = option_flag_var(static_cast<int>(option), explicitly_set);
+    if (!field)
+        return false;
+    if (cl_options[option].var_type == CLVC_STRING)
+        return *static_cast<const char *const *>(field) != nullptr;
+    return *static_cast<const int *>(field) != 0;
+}
+
+// Fails for an option that this version of GCC lacks, or cannot set for a single function.
+static bool set_one(const char *spelling, gcc_options *explicitly_set)
+{
+    const char *arguments[] = {"mlcc", spelling};
+    cl_decoded_option *decoded;
+    unsigned count;
+    decode_cmdline_options_to_array_default_mask(2, arguments, &decoded, &count);
+    const size_t option = count == 2 ? decoded[1].opt_index : cl_options_count;
+    const bool usable = option < cl_options_count && !decoded[1].errors &&
+                        (cl_options[option].flags & CL_OPTIMIZATION) &&
+                        !set_by_user(option, explicitly_set);
+    if (usable) {
+        cl_option_handlers handlers;
+        set_default_handlers(&handlers, nullptr);
+        read_cmdline_option(&global_options, &global_options_set, &decoded[1], UNKNOWN_LOCATION,
+                            option_languages, &handlers, global_dc);
+    }
+    free(decoded);
+    return usable;
+}
+
+// The passes ask whether to prefer size as they go. These are the few flags that -Os also changes.
+static bool set_small(int level, gcc_options *explicitly_set)
+{
+    if (optimize_size >= level)
+        return false;
+    optimize_size = level;
+    if (!OPTION_SET_P(flag_reorder_blocks_algorithm))
+        set_one("-freorder-blocks-algorithm=simple", explicitly_set);
+    SET_OPTION_IF_UNSET(&global_options, &global_options_set, param_min_crossjump_insns, 1);
+    return true;
+}
+
+// What GCC derives from these flags on a command line, so that a decision means the same in both.
+static void set_implied(const gcc_options *before)
+{
+    if (flag_unroll_all_loops && !OPTION_SET_P(flag_unroll_loops))
+        flag_unroll_loops = 1;
+    if (flag_unroll_loops && !before->x_flag_unroll_loops) {
+        SET_OPTION_IF_UNSET(&global_options, &global_options_set, flag_web, 1);
+        SET_OPTION_IF_UNSET(&global_options, &global_options_set, flag_rename_registers, 1);
+    }
+    if (flag_unroll_loops || flag_peel_loops)
+        SET_OPTION_IF_UNSET(&global_options, &global_options_set, flag_cunroll_grow_size, 1);
+}
+
+void options_apply(decision *wanted)
+{
+    const gcc_options saved = global_options;
+    const gcc_options saved_set = global_options_set;
+    cl_optimization_restore(&global_options, &global_options_set, opts_for_fn(cfun->decl));
+    gcc_options explicitly_set = global_options_set;
+
+    bool any = false;
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
+        const uint8_t value = wanted->of[knob];
+        if (value &&
+            (knob == KNOB_SMALL ? set_small(value, &explicitly_set)
+                                : set_one(knobs[knob].choices[value - 1], &explicitly_set)))
+            any = true;
+        else
+            wanted->of[knob] = 0;
+    }
+
+    tree node = NULL_TREE;
+    if (any) {
+        set_implied(&saved);
+        targetm.override_options_after_change();
+        node = build_optimization_node(&global_options, &global_options_set);
+    }
+    global_options = saved;
+    global_options_set = saved_set;
+    if (node) {
+        DECL_FUNCTION_SPECIFIC_OPTIMIZATION(cfun->decl) = node;
+        set_cfun(cfun, true);
+    }
+}
+
+void options_apply_to_file(const char *options)
+{
+    gcc_options explicitly_set = global_options_set;
+    decision wanted;
+    if (choices_read(&file_knob_table, &options, &wanted) != CHOICES_SOUND)
+        return;
+    for (size_t knob = FILE_KNOB_FIRST_INLINING; knob < FILE_KNOB_CLANG; knob++)
+        if (wanted.of[knob])
+            set_one(file_knobs[knob].choices[wanted.of[knob] - 1], &explicitly_set);
+}
+
+void options_hide_plugin()
+{
+    for (unsigned i = 0; i < save_decoded_options_count; i++) {
+        cl_decoded_option *const option = &save_decoded_options[i];
+        if (option->opt_index == OPT_fplugin_ || option->opt_index == OPT_fplugin_arg_ ||
+            option->opt_index == OPT_iplugindir_)
+            option->opt_index = OPT_SPECIAL_ignore;
+    }
+}

@@ -1,0 +1,17 @@
+#ifndef MLCC_INTEGRATION_PLUGINS_GCC_APPLY_H
+#define MLCC_INTEGRATION_PLUGINS_GCC_APPLY_H
+
+#include "integration/plugins/gcc/gcc.h"
+
+// Gives the current function its own options plus the decision's. Takes out of the decision those
+// that the user has set, or that this version of GCC lacks.
+void options_apply(decision *wanted);
+
+// Sets those of a file's inlining options that are on the allow-list and that the user has not set.
+// Call before the compiler has settled its options.
+void options_apply_to_file(const char *options);
+
+// Keeps the plugin's own arguments out of debug information and recorded command lines.
+void options_hide_plugin();
+
+#endif

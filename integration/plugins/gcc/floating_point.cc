@@ -1,0 +1,354 @@
+#include "integration/plugins/gcc/floating_point.h"
+
+#include "integration/plugins/gcc/apply.h"
+#include "integration/plugins/gcc/constants.h"
+
+namespace
+{
+
+// The space keeps source code from spelling it.
+const char relaxed_attribute[] = "mlcc relaxed";
+
+// The knobs that act on RTL, by the names of their options.
+const char rtl_knobs[] =
+    "unroll-loops unroll-all-loops max-unroll-times max-unrolled-insns max-average-unrolled-insns "
+    "split-ivs-in-unroller variable-expansion-in-unroller move-loop-invariants tree-ter "
+    "tree-coalesce-vars if-conversion if-conversion2 max-rtl-if-conversion-unpredictable-cost "
+    "crossjumping reorder-blocks-algorithm max-grow-copy-bb-insns max-goto-duplication-insns gcse "
+    "gcse-after-reload gcse-las gcse-sm forward-propagate cprop-registers peephole2 shrink-wrap "
+    "web "
+    "rename-registers live-range-shrinkage ira-loop-pressure ira-region ira-algorithm caller-saves "
+    "schedule-insns sched-pressure schedule-insns2 align-loops align-jumps align-functions "
+    "cse-follow-jumps rerun-cse-after-loop dse ira-hoist-pressure max-hoist-depth "
+    "gcse-cost-distance-ratio gcse-unrestricted-cost max-cse-path-length max-combine-insns "
+    "omit-frame-pointer ";
+
+// What some function bodies do in floating point.
+struct operations {
+    const char *objection = nullptr; // to any change
+    const char *hazard = nullptr;    // to a change on GIMPLE, whatever the operands are
+    auto_vec<gimple *> foldable;     // hazards if their operands become constants
+    bool computes = false, sets_mode = false, sine = false, cosine = false;
+    // These are counted only where the processor has fused multiply-add.
+    bool multiplies = false, adds = false, subtracts = false, contracts = false;
+    bool irregular = false; // some product fails is_elementwise_product()
+};
+
+decision *postponed;
+
+bool is_relaxed()
+{
+    return in_lto_p ? lookup_attribute(relaxed_attribute, DECL_ATTRIBUTES(cfun->decl)) != NULL_TREE
+                    : job.relaxed;
+}
+
+// The type of one part of a complex number or a vector.
+tree scalar_type(tree type)
+{
+    return SCALAR_FLOAT_TYPE_P(type) ? type : TREE_TYPE(type);
+}
+
+math_kind kind_of(const gimple *statement)
+{
+    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+    if (!callee || !DECL_NAME(callee))
+        return MATH_OTHER;
+    const math_kind kind = math_kind_of(IDENTIFIER_POINTER(DECL_NAME(callee)));
+    return kind == MATH_ENVIRONMENT || fndecl_built_in_p(callee) ? kind : MATH_OTHER;
+}
+
+// Whether an expression is computed from a variable that `loop` steps.
+bool varies_in(const class loop *loop, tree expression, int depth = 8)
+{
+    if (!expression || depth == 0)
+        return false;
+    if (TREE_CODE(expression) != SSA_NAME) {
+        for (int i = 0; EXPR_P(expression) && i < TREE_OPERAND_LENGTH(expression); i++)
+            if (varies_in(loop, TREE_OPERAND(expression, i), depth))
+                return true;
+        return false;
+    }
+    const gimple *const definition = SSA_NAME_DEF_STMT(expression);
+    if (gimple_code(definition) == GIMPLE_PHI)
+        return gimple_bb(definition) == loop->header;
+    for (unsigned i = 1; is_gimple_assign(definition) && i < gimple_num_ops(definition); i++)
+        if (varies_in(loop, gimple_op(definition, i), depth - 1))
+            return true;
+    return false;
+}
+
+// Whether the value is loaded in `block`, from another address in each iteration.
+bool is_element(basic_block block, tree value)
+{
+    const gimple *const load = TREE_CODE(value) == SSA_NAME ? SSA_NAME_DEF_STMT(value) : nullptr;
+    return load && gimple_bb(load) == block && gimple_assign_load_p(load) &&
+           varies_in(block->loop_father, gimple_assign_rhs1(load));
+}
+
+// Whether the product is that of `y[i] + a * x[i]` in a loop with no branch. It has one addition to
+// be fused with, and that has no other product, so scalar code and vector code fuse it alike.
+bool is_elementwise_product(const gassign *product)
+{
+    basic_block block = gimple_bb(product);
+    tree result = gimple_assign_lhs(product);
+    use_operand_p use;
+    gimple *sum;
+    if (!block->loop_father || block->loop_father->inner || block->loop_father->num_nodes > 2 ||
+        TREE_CODE(result) != SSA_NAME || !single_imm_use(result, &use, &sum) ||
+        gimple_bb(sum) != block || !is_gimple_assign(sum) ||
+        gimple_assign_rhs_code(sum) != PLUS_EXPR)
+        return false;
+    tree addend = gimple_op(sum, gimple_assign_rhs1(sum) == result ? 2 : 1);
+    return (is_element(block, gimple_assign_rhs1(product)) ||
+            is_element(block, gimple_assign_rhs2(product))) &&
+           (TREE_CODE(addend) != SSA_NAME || SSA_NAME_IS_DEFAULT_DEF(addend) ||
+            is_element(block, addend));
+}
+
+void read_arithmetic(gassign *assignment, operations *found)
+{
+    const tree_code code = gimple_assign_rhs_code(assignment);
+    tree type = TREE_TYPE(gimple_assign_lhs(assignment));
+    const bool product = code == MULT_EXPR || code == RDIV_EXPR;
+    const bool complex_product = product && TREE_CODE(type) == COMPLEX_TYPE;
+    // GCC folds these with a single rounding, and runs them as several operations.
+    if (complex_product || (gimple_num_ops(assignment) == 3 && MODE_COMPOSITE_P(TYPE_MODE(type))))
+        found->foldable.safe_push(assignment);
+
+    if (!direct_internal_fn_supported_p(IFN_FMA, scalar_type(type), OPTIMIZE_FOR_BOTH))
+        return;
+    found->contracts |= flag_fp_contract_mode == FP_CONTRACT_FAST;
+    found->multiplies |= code == MULT_EXPR || complex_product;
+    found->adds |= code == PLUS_EXPR || complex_product;
+    found->subtracts |= code == MINUS_EXPR || code == NEGATE_EXPR || complex_product;
+    found->irregular |=
+        complex_product || (code == MULT_EXPR && !is_elementwise_product(assignment));
+}
+
+bool is_nonzero_literal(tree value)
+{
+    return TREE_CODE(value) == REAL_CST && !real_zerop(value);
+}
+
+void read_call(gcall *call, operations *found)
+{
+    const math_kind kind = kind_of(call);
+    tree callee = gimple_call_fndecl(call);
+    found->sine |= kind == MATH_SIN || kind == MATH_SINCOS;
+    found->cosine |= kind == MATH_COS || kind == MATH_SINCOS;
+    // With -frounding-math any call may set the mode, yet GCC moves arithmetic across calls.
+    found->sets_mode |=
+        kind == MATH_ENVIRONMENT || (flag_rounding_math && !gimple_call_internal_p(call) &&
+                                     !(callee && fndecl_built_in_p(callee)));
+    // pow(x, 2) becomes a product.
+    if (kind == MATH_POW &&
+        direct_internal_fn_supported_p(IFN_FMA, double_type_node, OPTIMIZE_FOR_BOTH))
+        found->multiplies = found->irregular = true;
+    if (kind == MATH_POWI)
+        found->hazard = ROUNDING_POWER;
+    else if (kind == MATH_MIN_MAX && gimple_call_num_args(call) == 2)
+        found->hazard = is_nonzero_literal(gimple_call_arg(call, 0)) ||
+                                is_nonzero_literal(gimple_call_arg(call, 1))
+                            ? found->hazard
+                            : ROUNDING_MIN_MAX;
+    else if (kind != MATH_OTHER && kind != MATH_ENVIRONMENT)
+        found->foldable.safe_push(call);
+    if (callee && FLOAT_TYPE_P(gimple_call_return_type(call)) &&
+        lookup_attribute("omp declare simd", DECL_ATTRIBUTES(callee)))
+        found->hazard = ROUNDING_SIMD;
+}
+
+// Adds the operations of the current function.
+void read_function(operations *found)
+{
+    bool computes = false;
+    for_each_statement(cfun, [&](gimple *statement) {
+        tree result = gimple_get_lhs(statement);
+        const bool makes_float = result && FLOAT_TYPE_P(TREE_TYPE(result)) &&
+                                 gimple_code(statement) != GIMPLE_PHI &&
+                                 !gimple_assign_single_p(statement);
+        computes |= makes_float;
+        if (gcall *const call = dyn_cast<gcall *>(statement))
+            read_call(call, found);
+        else if (makes_float)
+            read_arithmetic(as_a<gassign *>(statement), found);
+        if (makes_float && TYPE_PRECISION(scalar_type(TREE_TYPE(result))) < 32)
+            found->hazard = ROUNDING_PRECISION;
+    });
+    found->computes |= computes;
+    if (!computes)
+        return;
+    const flt_eval_method precision = targetm.c.excess_precision(EXCESS_PRECISION_TYPE_IMPLICIT);
+    if (precision != FLT_EVAL_METHOD_PROMOTE_TO_FLOAT &&
+        precision != FLT_EVAL_METHOD_PROMOTE_TO_FLOAT16)
+        found->objection = ROUNDING_PRECISION;
+    if (flag_unsafe_math_optimizations || flag_associative_math || flag_reciprocal_math ||
+        flag_finite_math_only || !flag_signed_zeros)
+        found->objection = ROUNDING_FAST_MATH;
+    if (cfun->has_simduid_loops)
+        found->hazard = ROUNDING_SIMD;
+}
+
+// Why the statement's result could change if its operands became constants, or null.
+const char *folding_hazard(const gimple *statement, possible_constants *constants)
+{
+    if (is_gimple_assign(statement))
+        return constants->contains(gimple_assign_rhs1(statement)) &&
+                       constants->contains(gimple_assign_rhs2(statement))
+                   ? ROUNDING_FOLDED
+                   : nullptr;
+    bool all_constant = true;
+    for (unsigned i = 0; i < gimple_call_num_args(statement); i++) {
+        tree argument = gimple_call_arg(statement, i);
+        const bool constant = constants->contains(argument);
+        if (constant && kind_of(statement) == MATH_POW && !CONSTANT_CLASS_P(argument))
+            return ROUNDING_POWER;
+        all_constant &= constant;
+    }
+    return all_constant ? ROUNDING_LIBM : nullptr;
+}
+
+const char *objection_in(const operations &found, inlining_reach reach)
+{
+    return found.sets_mode && (found.computes || reach == REACH_PROGRAM) ? ROUNDING_MODE
+                                                                         : found.objection;
+}
+
+// Why the GIMPLE passes must run as in the plain build, apart from fusing; or null.
+const char *hazard_in(const operations &found, const vec<function *> &bodies, inlining_reach reach)
+{
+    if (found.hazard)
+        return found.hazard;
+    if (found.sine && found.cosine)
+        return ROUNDING_SINCOS;
+    if (found.foldable.is_empty())
+        return nullptr;
+    possible_constants constants(bodies, reach);
+    for (const gimple *const statement : found.foldable)
+        if (const char *const reason = folding_hazard(statement, &constants))
+            return reason;
+    return nullptr;
+}
+
+// Even with -ffp-contract=off, the vectoriser fuses products that are added in one lane and
+// subtracted in the next.
+bool may_fuse(const operations &found, inlining_reach reach)
+{
+    if (reach == REACH_PROGRAM)
+        return found.multiplies || (found.contracts && (found.adds || found.subtracts));
+    return found.multiplies &&
+           (found.contracts ? found.adds || found.subtracts : found.adds && found.subtracts);
+}
+
+const char *unit_hazard(const operations &found, const vec<function *> &bodies,
+                        inlining_reach reach)
+{
+    if (const char *const objection = objection_in(found, reach))
+        return objection;
+    return may_fuse(found, reach) ? ROUNDING_FUSED : hazard_in(found, bodies, reach);
+}
+
+// Every function is in SSA form, and none has been inlined.
+void survey_unit()
+{
+    auto_vec<function *> bodies;
+    operations found;
+    cgraph_node *node;
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
+        bodies.safe_push(node->get_fun());
+        push_cfun(bodies.last());
+        read_function(&found);
+        pop_cfun();
+    }
+    report_rounding(unit_hazard(found, bodies, REACH_UNIT),
+                    unit_hazard(found, bodies, REACH_PROGRAM));
+}
+
+bool acts_on_rtl(size_t knob)
+{
+    size_t length;
+    const char *const name = knob_option_name(knobs[knob].choices[0], &length);
+    return name && rounding_list_has(rtl_knobs, name, length);
+}
+
+// The unlimited cost model is left out: it vectorises single operations of straight-line code.
+bool only_vectorises_loops(size_t knob, uint8_t choice)
+{
+    const char *const option = knobs[knob].choices[choice - 1];
+    return strcmp(option, "-fvect-cost-model=dynamic") == 0 ||
+           strcmp(option, "-fvect-cost-model=cheap") == 0;
+}
+
+void apply_postponed()
+{
+    decision late = {};
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+        late.of[knob] = acts_on_rtl(knob) ? postponed->of[knob] : 0;
+    options_apply(&late);
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+        postponed->of[knob] = acts_on_rtl(knob) ? late.of[knob] : postponed->of[knob];
+    postponed = nullptr;
+}
+
+void before_pass(void *data, void *)
+{
+    const char *const name = static_cast<const opt_pass *>(data)->name;
+    if (postponed && name && strcmp(name, "expand") == 0)
+        apply_postponed();
+    else if ((job.observes || job.surveys) && name && strcmp(name, "opt_local_passes") == 0)
+        survey_unit();
+}
+
+} // namespace
+
+void floating_point_register(const char *plugin_name)
+{
+    register_callback(plugin_name, PLUGIN_PASS_EXECUTION, before_pass, nullptr);
+}
+
+void floating_point_carry_to_link(tree function)
+{
+    if (job.relaxed)
+        DECL_ATTRIBUTES(function) =
+            tree_cons(get_identifier(relaxed_attribute), NULL_TREE, DECL_ATTRIBUTES(function));
+}
+
+const char *floating_point_objection()
+{
+    operations found;
+    if (!is_relaxed())
+        read_function(&found);
+    return objection_in(found, REACH_FUNCTION);
+}
+
+const char *floating_point_apply(decision *wanted)
+{
+    operations found;
+    if (!is_relaxed())
+        read_function(&found);
+    auto_vec<function *> bodies;
+    bodies.safe_push(cfun);
+    const char *const hazard = hazard_in(found, bodies, REACH_FUNCTION);
+    if (!hazard && !may_fuse(found, REACH_FUNCTION)) {
+        options_apply(wanted);
+        return nullptr;
+    }
+    const decision asked = *wanted;
+    decision early = {};
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
+        if (!wanted->of[knob] || acts_on_rtl(knob))
+            continue;
+        if (!hazard && !found.irregular && only_vectorises_loops(knob, wanted->of[knob]))
+            early.of[knob] = wanted->of[knob];
+        wanted->of[knob] = 0;
+    }
+    options_apply(&early);
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+        wanted->of[knob] |= early.of[knob];
+    wanted->order = {};
+    wanted->networks[POLICY_ORDER] = {};
+    postponed = wanted;
+    if (memcmp(&asked, wanted, sizeof asked) == 0)
+        return nullptr;
+    return hazard ? hazard : ROUNDING_FUSED;
+}

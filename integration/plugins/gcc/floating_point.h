@@ -1,0 +1,23 @@
+// Keeps floating-point results the same as in the plain build. GCC folds, fuses and vectorises on
+// GIMPLE, so a function whose results depend on that goes through the GIMPLE passes with the user's
+// options, and gets its decision when it is expanded to RTL. See docs/floating-point.md.
+#ifndef MLCC_INTEGRATION_PLUGINS_GCC_FLOATING_POINT_H
+#define MLCC_INTEGRATION_PLUGINS_GCC_FLOATING_POINT_H
+
+#include "integration/plugins/gcc/gcc.h"
+
+// Adds the callbacks that report on the whole unit and that apply postponed options.
+void floating_point_register(const char *plugin_name);
+
+// Records in a function that is compiled for LTO whether its results may vary.
+void floating_point_carry_to_link(tree function);
+
+// Why not even the RTL passes may change for the current function, or null.
+const char *floating_point_objection();
+
+// Does what options_apply() does, with the part of the decision that keeps the current function's
+// results. Takes the rest out of `wanted`, and returns the reason for that, or null. `wanted` must
+// last until the function is compiled.
+const char *floating_point_apply(decision *wanted);
+
+#endif

@@ -1,0 +1,10 @@
+#ifndef MLCC_INTEGRATION_PLUGINS_GCC_IR_FEATURES_H
+#define MLCC_INTEGRATION_PLUGINS_GCC_IR_FEATURES_H
+
+#include "integration/plugins/gcc/gcc.h"
+
+// Adds the IR features of a function in SSA form to `values`, changing nothing in the function.
+// Debug statements do not count, so -g makes no difference.
+void ir_features_read(function *body, features *values);
+
+#endif

@@ -1,0 +1,170 @@
+// mlcc's GCC plugin. When inlining is over and a function's own passes are about to run, it reads
+// the function's features or gives it the options and the order that the wrapper decided on.
+// Functions are independent from that point, so one decision cannot disturb another, nor a profile.
+#include "integration/plugins/gcc/apply.h"
+#include "integration/plugins/gcc/exclusions.h"
+#include "integration/plugins/gcc/floating_point.h"
+#include "integration/plugins/gcc/ir_features.h"
+#include "integration/plugins/gcc/order.h"
+#include "integration/plugins/gcc/profile.h"
+#include "integration/plugins/gcc/safety.h"
+#include "integration/plugins/gcc/schedule.h"
+#include "integration/plugins/gcc/symbols.h"
+
+#include "plugin-version.h"
+
+int plugin_is_GPL_compatible;
+
+// With LTO the passes run at link time, so a decision travels inside the object as an attribute.
+// The space keeps source code from spelling it.
+static const char carried_attribute[] = "mlcc decision";
+
+// The function whose passes are running.
+static struct {
+    decision applied;
+    bool needs_stock;
+    const char *note;
+    features values;
+    int earlier_diagnostics;
+} current;
+
+static int diagnostics_so_far()
+{
+    return warningcount + werrorcount + errorcount + sorrycount;
+}
+
+static const char *decided_for(tree function)
+{
+    const char *const identifier = identifier_of(function);
+    return identifier ? job_options_for(identifier) : nullptr;
+}
+
+static void report(tree function, const decision *applied, const char *note, const features *values,
+                   const char *trail)
+{
+    if (const char *const identifier = identifier_of(function))
+        report_function(identifier, symbol_of(function), applied, note, values, trail);
+}
+
+static void start_pass(void *pass, void *)
+{
+    profile_before_pass(static_cast<const opt_pass *>(pass));
+}
+
+static void start_unit(void *, void *plugin_name)
+{
+    safety_note_command_line();
+    // With -save-temps, the source's own name is known only now.
+    job_select_unit(main_input_filename);
+    if (job.profile && !in_lto_p) {
+        profile_redirect(job.profile);
+        register_callback(static_cast<const char *>(plugin_name), PLUGIN_PASS_EXECUTION, start_pass,
+                          nullptr);
+    }
+}
+
+static void carry_to_link(tree function, const char *options)
+{
+    tree text = build_string(strlen(options) + 1, options);
+    TREE_TYPE(text) = build_array_type_nelts(char_type_node, strlen(options) + 1);
+    DECL_ATTRIBUTES(function) =
+        tree_cons(get_identifier(carried_attribute), build_tree_list(NULL_TREE, text),
+                  DECL_ATTRIBUTES(function));
+    floating_point_carry_to_link(function);
+    decision carried;
+    job_read_options(options, FAMILY_GCC, &carried);
+    report(function, &carried, nullptr, nullptr, nullptr);
+}
+
+static void before_inlining(void *, void *)
+{
+    exclusions_mark();
+    cgraph_node *node;
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
+        report_defined(symbol_of(node->decl));
+        const char *const options = flag_generate_lto ? decided_for(node->decl) : nullptr;
+        if (options)
+            carry_to_link(node->decl, options);
+    }
+}
+
+static const char *options_for(tree function)
+{
+    tree carried = lookup_attribute(carried_attribute, DECL_ATTRIBUTES(function));
+    return carried ? TREE_STRING_POINTER(TREE_VALUE(TREE_VALUE(carried))) : decided_for(function);
+}
+
+static void decide()
+{
+    if (job.observes)
+        ir_features_read(cfun, &current.values);
+    const char *const options = options_for(cfun->decl);
+    const safety verdict = safety_judge(cfun);
+    current.note = verdict.objection;
+    if (!options || verdict.objection)
+        return;
+    const bool linked = job_read_options(options, FAMILY_GCC, &current.applied);
+    if (verdict.needs_pruning || (verdict.calls_outside && !linked))
+        decision_keep_pruning(&current.applied);
+    current.needs_stock = verdict.needs_pruning || verdict.calls_outside;
+    current.note = floating_point_apply(&current.applied);
+}
+
+static void start_function(void *, void *)
+{
+    current = {};
+    current.earlier_diagnostics = diagnostics_so_far();
+    if (!seen_error() && cfun->cfg && (cfun->curr_properties & PROP_ssa))
+        decide();
+    order_begin(current.applied, current.needs_stock);
+    schedule_begin(&current.applied.networks[POLICY_SCHEDULE]);
+}
+
+static void end_function(void *, void *)
+{
+    const char *const trail = order_end(&current.applied);
+    if (diagnostics_so_far() > current.earlier_diagnostics) {
+        // Failing keeps the result out of any compiler cache, and brings on the plain compile.
+        if (!decision_is_empty(&current.applied))
+            error("mlcc: the options for %qs " PROTOCOL_DIAGNOSTIC_ERROR,
+                  symbol_of(current_function_decl));
+        current.note = HAZARD_WARNING;
+    }
+    report(current_function_decl, &current.applied, current.note, &current.values, trail);
+}
+
+static void finish(void *, void *)
+{
+    if (!report_send())
+        error("mlcc: cannot write the report: %m");
+}
+
+int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
+{
+    // GCC's own check also compares the configure line, which differs between builds of one
+    // version.
+    if (strcmp(version->basever, gcc_version.basever) != 0 ||
+        strcmp(version->datestamp, gcc_version.datestamp) != 0)
+        return 1;
+    options_hide_plugin();
+    // A command replayed from a compilation database comes without a job, and compiles plainly.
+    if (!getenv(PROTOCOL_JOB_VARIABLE))
+        return 0;
+    if (plugin->argc != 1 || !plugin->argv[0].value || !job_open(plugin->argv[0].value))
+        return 1;
+    if (!job.observes)
+        job_limit_memory();
+    job_select_unit(main_input_filename ? main_input_filename : "");
+    const bool at_link = strcmp(lang_hooks.name, "GNU GIMPLE") == 0;
+    if (job.file_options && !at_link)
+        options_apply_to_file(job.file_options);
+    order_register(plugin->base_name);
+    floating_point_register(plugin->base_name);
+    register_callback(plugin->base_name, PLUGIN_START_UNIT, start_unit, plugin->base_name);
+    if (!at_link)
+        register_callback(plugin->base_name, PLUGIN_ALL_IPA_PASSES_START, before_inlining, nullptr);
+    register_callback(plugin->base_name, PLUGIN_ALL_PASSES_START, start_function, nullptr);
+    register_callback(plugin->base_name, PLUGIN_ALL_PASSES_END, end_function, nullptr);
+    register_callback(plugin->base_name, PLUGIN_FINISH, finish, nullptr);
+    return 0;
+}

@@ -1,0 +1,104 @@
+#include "integration/plugins/gcc/safety.h"
+
+#include "integration/plugins/gcc/exclusions.h"
+#include "integration/plugins/gcc/floating_point.h"
+
+static hashval_t command_line_options;
+
+static hashval_t default_options()
+{
+    return cl_optimization_hash(TREE_OPTIMIZATION(optimization_default_node));
+}
+
+void safety_note_command_line()
+{
+    command_line_options = default_options();
+}
+
+static const char *objection_to_declaration(function *body)
+{
+    if (const char *const reason = exclusions_reason(body->decl))
+        return reason;
+    static const char *const attributes[] = {
+        "optimize", "optnone", "target", "target_clones", "naked", "always_inline", "interrupt"};
+    for (const char *const name : attributes)
+        if (lookup_attribute(name, DECL_ATTRIBUTES(body->decl)))
+            return HAZARD_OWN_OPTIONS;
+    if (!opt_for_fn(body->decl, optimize) || opt_for_fn(body->decl, optimize_debug))
+        return HAZARD_UNOPTIMISED;
+    if (body->calls_setjmp || body->has_nonlocal_label || body->calls_eh_return)
+        return HAZARD_JUMPS;
+    // A precompiled header brings the default options of its own compile. GCC would switch to those
+    // for every function after the first one that we change.
+    if (default_options() != command_line_options)
+        return "a precompiled header was built with other options";
+    return nullptr;
+}
+
+static bool is_quiet(const gimple *statement)
+{
+    return is_gimple_debug(statement) || gimple_clobber_p(statement) ||
+           gimple_code(statement) == GIMPLE_LABEL || gimple_code(statement) == GIMPLE_PREDICT ||
+           (gimple_assign_single_p(statement) && !gimple_vuse(statement));
+}
+
+// Whether nothing but copies and empty blocks lies between a call and the return.
+static bool is_in_tail_position(gimple_stmt_iterator at)
+{
+    enum { MOST_BLOCKS = 8 };
+    basic_block block = gsi_bb(at);
+    gsi_next(&at);
+    for (int hops = 0; hops < MOST_BLOCKS; hops++) {
+        for (; !gsi_end_p(at); gsi_next(&at))
+            if (!is_quiet(gsi_stmt(at)))
+                return gimple_code(gsi_stmt(at)) == GIMPLE_RETURN;
+        if (!single_succ_p(block))
+            break;
+        block = single_succ(block);
+        at = gsi_start_bb(block);
+    }
+    return false;
+}
+
+static void judge_call(function *body, gimple_stmt_iterator at, const gcall *call, safety *verdict)
+{
+    if (gimple_call_internal_p(call))
+        return;
+    tree callee = gimple_call_fndecl(call);
+    if (gimple_call_builtin_p(call, BUILT_IN_OBJECT_SIZE) ||
+        gimple_call_builtin_p(call, BUILT_IN_DYNAMIC_OBJECT_SIZE))
+        verdict->needs_pruning = true;
+    if (callee && fndecl_built_in_p(callee))
+        return;
+    if (callee && DECL_NAME(callee) &&
+        callee_switches_stacks(IDENTIFIER_POINTER(DECL_NAME(callee))))
+        verdict->objection = HAZARD_STACKS;
+    if (callee && DECL_EXTERNAL(callee) && !DECL_IN_SYSTEM_HEADER(callee))
+        verdict->calls_outside = true;
+    if (!is_in_tail_position(at))
+        return;
+    verdict->needs_pruning = true;
+    // Threaded interpreters and state machines end in a call to another function like themselves.
+    if (callee != body->decl && types_compatible_p(gimple_call_fntype(call), TREE_TYPE(body->decl)))
+        verdict->objection = HAZARD_TAIL_CALL;
+}
+
+safety safety_judge(function *body)
+{
+    safety verdict = {objection_to_declaration(body), false, false};
+    if (!verdict.objection)
+        verdict.objection = floating_point_objection();
+    basic_block block;
+    FOR_EACH_BB_FN (block, body) {
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+            gimple *const statement = gsi_stmt(at);
+            if (verdict.objection)
+                return verdict;
+            if (gimple_code(statement) == GIMPLE_ASM)
+                verdict.objection = HAZARD_ASSEMBLY;
+            else if (const gcall *const call = dyn_cast<gcall *>(statement))
+                judge_call(body, at, call, &verdict);
+        }
+    }
+    return verdict;
+}

@@ -1,0 +1,11 @@
+// Lets a network set the priorities by which the scheduler picks among the instructions that are
+// ready. The scheduler keeps every dependence itself, so any network gives a legal schedule.
+#ifndef MLCC_INTEGRATION_PLUGINS_GCC_SCHEDULE_H
+#define MLCC_INTEGRATION_PLUGINS_GCC_SCHEDULE_H
+
+#include "integration/plugins/gcc/gcc.h"
+
+// For the function whose passes are about to run. Empties the network if no scheduler will ask it.
+void schedule_begin(network *wanted);
+
+#endif

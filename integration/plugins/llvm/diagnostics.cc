@@ -1,0 +1,59 @@
+#include "integration/plugins/llvm/diagnostics.h"
+
+#include "integration/plugins/llvm/function_state.h"
+
+namespace
+{
+
+bool has_decision(const llvm::Function &function)
+{
+    const subject *const state = subject_named(function.getName());
+    return state && !decision_is_empty(&state->applied);
+}
+
+class watcher : public llvm::DiagnosticHandler
+{
+  public:
+    explicit watcher(std::unique_ptr<llvm::DiagnosticHandler> earlier) : clangs(std::move(earlier))
+    {
+    }
+
+    bool handleDiagnostics(const llvm::DiagnosticInfo &info) override
+    {
+        const auto *const remark = llvm::dyn_cast<llvm::DiagnosticInfoOptimizationBase>(&info);
+        if (remark && has_decision(remark->getFunction()))
+            return true;
+        const auto *const frame = llvm::dyn_cast<llvm::DiagnosticInfoStackSize>(&info);
+        if (frame && has_decision(frame->getFunction()))
+            frame->getFunction().getContext().emitError(
+                "mlcc: a decision " PROTOCOL_DIAGNOSTIC_ERROR);
+        return clangs->handleDiagnostics(info);
+    }
+
+    bool isAnalysisRemarkEnabled(llvm::StringRef pass) const override
+    {
+        return clangs->isAnalysisRemarkEnabled(pass);
+    }
+    bool isMissedOptRemarkEnabled(llvm::StringRef pass) const override
+    {
+        return clangs->isMissedOptRemarkEnabled(pass);
+    }
+    bool isPassedOptRemarkEnabled(llvm::StringRef pass) const override
+    {
+        return clangs->isPassedOptRemarkEnabled(pass);
+    }
+    bool isAnyRemarkEnabled() const override
+    {
+        return clangs->isAnyRemarkEnabled();
+    }
+
+  private:
+    std::unique_ptr<llvm::DiagnosticHandler> clangs;
+};
+
+} // namespace
+
+void diagnostics_watch(llvm::LLVMContext &context)
+{
+    context.setDiagnosticHandler(std::make_unique<watcher>(context.getDiagnosticHandler()));
+}

@@ -1,0 +1,28 @@
+// What the plugin knows about each function of the module, and what it has done to it.
+#ifndef MLCC_INTEGRATION_PLUGINS_LLVM_FUNCTION_STATE_H
+#define MLCC_INTEGRATION_PLUGINS_LLVM_FUNCTION_STATE_H
+
+#include "integration/plugins/llvm/llvm.h"
+
+struct subject {
+    decision wanted;         // less what has been found unsafe for it
+    decision applied;        // so far
+    bool linked;             // as by PROTOCOL_LINKED
+    const char *note;        // the objection to it, or null
+    const char *restriction; // why it gets only part of its decision, or null
+    features values;
+    pilot steps;
+    bool needs_stock;   // to remove its dead code
+    bool stock_is_sure; // it cannot be left out
+    bool settled;       // inlining is over, and it has its settings
+    bool replacing;     // its order stands in for the stock passes that are now due
+};
+
+// The first call for a function judges it as it is then, which may be before inlining.
+subject &subject_of(const llvm::Function &function);
+// Null if it has not been seen.
+subject *subject_named(llvm::StringRef name);
+// Takes out of the decision what is unsafe for the function as it is now.
+void subject_judge(const llvm::Function &function, subject &state);
+
+#endif

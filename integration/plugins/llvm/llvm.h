@@ -1,0 +1,45 @@
+// LLVM's headers, and mlcc's C headers.
+#ifndef MLCC_INTEGRATION_PLUGINS_LLVM_LLVM_H
+#define MLCC_INTEGRATION_PLUGINS_LLVM_LLVM_H
+
+#include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Analysis/BlockFrequencyInfo.h>
+#include <llvm/Analysis/BranchProbabilityInfo.h>
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Config/llvm-config.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/DiagnosticHandler.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/OptBisect.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Pass.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Passes/PassPlugin.h>
+
+extern "C" {
+#include "integration/plugins/common/blocks.h"
+#include "integration/plugins/common/exclusions.h"
+#include "integration/plugins/common/hazards.h"
+#include "integration/plugins/common/job.h"
+#include "integration/plugins/common/pass_driver.h"
+#include "integration/plugins/common/work.h"
+#include "predict/decision/rounding.h"
+}
+
+// StringRef's own has changed its name.
+inline bool starts_with(llvm::StringRef text, llvm::StringRef prefix)
+{
+    return text.take_front(prefix.size()) == prefix;
+}
+
+#endif

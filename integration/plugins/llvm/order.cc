@@ -1,0 +1,56 @@
+#include "integration/plugins/llvm/order.h"
+
+#include "integration/plugins/llvm/fingerprint.h"
+#include "integration/plugins/llvm/ir_features.h"
+
+static llvm::FunctionPassManager *pipelines[PASS_COUNT];
+static bool running;
+
+static bool make_pipeline(llvm::PassBuilder &builder, size_t pass)
+{
+    llvm::StringRef text = pass_table[pass].in[FAMILY_CLANG];
+    // Asked for by name, a later version takes it for an error if one round is not enough.
+    if (LLVM_VERSION_MAJOR >= 18 && text == "instcombine")
+        text = "instcombine<no-verify-fixpoint>";
+    auto pipeline = std::make_unique<llvm::FunctionPassManager>();
+    if (llvm::errorToBool(builder.parsePassPipeline(*pipeline, text)))
+        return false;
+    pipelines[pass] = pipeline.release();
+    return true;
+}
+
+void order_prepare(llvm::PassBuilder &builder, subject &state)
+{
+    const uint64_t wanted = decision_passes(&state.wanted);
+    uint64_t available = 0;
+    for (size_t pass = 0; pass < PASS_COUNT; pass++)
+        if (wanted >> pass & 1 && (pipelines[pass] || make_pipeline(builder, pass)))
+            available |= uint64_t{1} << pass;
+    pilot_start(&state.steps, &state.wanted, state.needs_stock || state.stock_is_sure, available);
+}
+
+void order_run(subject &state, llvm::Function &function, llvm::FunctionAnalysisManager &analyses)
+{
+    static const senses ir_senses = {
+        [](void *code) { return fingerprint_of(*static_cast<llvm::Function *>(code)); },
+        [](void *code, features *values) {
+            ir_features_read(*static_cast<llvm::Function *>(code), values);
+        },
+    };
+    running = true;
+    for (size_t pass; (pass = pilot_next(&state.steps, &ir_senses, &function)) != PASS_STOP;) {
+        state.applied.order = stepper_order(&state.steps.stepper);
+        if (pass == PASS_STOCK)
+            break;
+        const bool untouched = pipelines[pass]->run(function, analyses).areAllPreserved();
+        // A released Clang checks nothing itself. The wrapper goes on to the plain compile.
+        if (!untouched && llvm::verifyFunction(function))
+            llvm::report_fatal_error("mlcc: a pass left broken code", false);
+    }
+    running = false;
+}
+
+bool order_is_running()
+{
+    return running;
+}

@@ -1,0 +1,152 @@
+// mlcc's LLVM pass plugin. When inlining is over and vectorising is about to begin, it reads each
+// function's features or gives it the settings and the order that the wrapper decided on.
+#include "integration/plugins/llvm/diagnostics.h"
+#include "integration/plugins/llvm/exclusions.h"
+#include "integration/plugins/llvm/floating_point.h"
+#include "integration/plugins/llvm/ir_features.h"
+#include "integration/plugins/llvm/order.h"
+#include "integration/plugins/llvm/safety.h"
+#include "integration/plugins/llvm/settings.h"
+#include "integration/plugins/llvm/skips.h"
+
+namespace
+{
+
+llvm::PassBuilder *pass_builder;
+
+std::string &real_source_name()
+{
+    static std::string name;
+    return name;
+}
+
+void start_module(llvm::Module &module, llvm::ModuleAnalysisManager &analyses)
+{
+    real_source_name() = module.getSourceFileName();
+    job_select_unit(real_source_name().c_str());
+    // A profile knows a static function by its file's name, which must not depend on the checkout.
+    if (job.profile_unit)
+        module.setSourceFileName(job.profile_unit);
+    for (const llvm::Function &function : module)
+        if (!function.isDeclarationForLinker())
+            report_defined(function.getName().str().c_str());
+    exclusions_mark(module);
+    safety_note_module(module);
+    floating_point_note_module(module, analyses);
+    diagnostics_watch(module.getContext());
+}
+
+void settle(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, subject &state)
+{
+    state.settled = true;
+    if (job.observes)
+        ir_features_read(function, &state.values);
+    if (const char *const reason = floating_point_restrict(function, &state.wanted))
+        state.restriction = reason;
+    const order steps = state.wanted.order;
+    subject_judge(function, state);
+    state.steps.stopped = true;
+    if (decision_is_empty(&state.wanted))
+        return;
+    settings_apply(function, analyses.getResult<llvm::LoopAnalysis>(function), state);
+    if (!job.lto)
+        skips_prepare_backend(function, state);
+    state.wanted.order = steps;
+    order_prepare(*pass_builder, state);
+    order_run(state, function, analyses);
+}
+
+void before_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analyses)
+{
+    subject &state = subject_of(function);
+    if (!state.settled)
+        settle(function, analyses, state);
+    state.replacing = order_replaces(&state.applied.order);
+}
+
+void after_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analyses)
+{
+    subject &state = subject_of(function);
+    // With ThinLTO the stock sequence runs at the link, out of the plugin's reach. Only attributes
+    // and the hints that forbid something last until then.
+    if (!state.settled) {
+        for (const size_t knob :
+             {KNOB_VECTOR_WIDTH, KNOB_INTERLEAVE, KNOB_UNROLL_COUNT, KNOB_DISTRIBUTE})
+            state.wanted.of[knob] = 0;
+        state.wanted.of[KNOB_UNROLL] =
+            state.wanted.of[KNOB_UNROLL] == 1 ? 0 : state.wanted.of[KNOB_UNROLL];
+        decision_keep_pruning(&state.wanted);
+        state.stock_is_sure = true;
+        settle(function, analyses, state);
+    }
+    state.replacing = false;
+    order_run(state, function, analyses);
+    if (!state.note && !decision_is_empty(&state.applied))
+        settings_withdraw_demands(function);
+    const std::string symbol = function.getName().ltrim('\1').str();
+    report_function(symbol.c_str(), symbol.c_str(), &state.applied,
+                    state.note ? state.note : state.restriction, &state.values, state.steps.trail);
+}
+
+void finish_module(llvm::Module &module, llvm::ModuleAnalysisManager &)
+{
+    module.setSourceFileName(real_source_name());
+    if (!report_send())
+        module.getContext().emitError("mlcc: cannot write the report");
+}
+
+// The passes of an order keep the analyses up to date themselves, and no setting touches any.
+template <typename Unit> struct step : llvm::PassInfoMixin<step<Unit>> {
+    using action = void (*)(Unit &, llvm::AnalysisManager<Unit> &);
+
+    explicit step(action to_do) : act(to_do)
+    {
+    }
+
+    llvm::PreservedAnalyses run(Unit &unit, llvm::AnalysisManager<Unit> &analyses)
+    {
+        act(unit, analyses);
+        return llvm::PreservedAnalyses::all();
+    }
+
+    static bool isRequired()
+    {
+        return true;
+    }
+
+    action act;
+};
+
+void register_passes(llvm::PassBuilder &builder)
+{
+    // A command replayed from a compilation database comes without a job, and compiles plainly.
+    if (!job_open(nullptr))
+        return;
+    if (!job.observes)
+        job_limit_memory();
+    pass_builder = &builder;
+    builder.registerPipelineStartEPCallback([](llvm::ModulePassManager &manager, auto...) {
+        manager.addPass(step<llvm::Module>(start_module));
+    });
+    builder.registerPipelineEarlySimplificationEPCallback(
+        [](llvm::ModulePassManager &manager, auto...) {
+            manager.addPass(step<llvm::Module>(floating_point_survey));
+        });
+    builder.registerVectorizerStartEPCallback([](llvm::FunctionPassManager &manager, auto...) {
+        manager.addPass(step<llvm::Function>(before_stock));
+    });
+    builder.registerOptimizerLastEPCallback([](llvm::ModulePassManager &manager, auto...) {
+        manager.addPass(llvm::createModuleToFunctionPassAdaptor(step<llvm::Function>(after_stock)));
+        manager.addPass(step<llvm::Module>(finish_module));
+    });
+    if (!job.observes)
+        builder.getPassInstrumentationCallbacks()->registerShouldRunOptionalPassCallback(
+            skips_allow);
+}
+
+} // namespace
+
+extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo()
+{
+    return {LLVM_PLUGIN_API_VERSION, "mlcc", "1", register_passes};
+}

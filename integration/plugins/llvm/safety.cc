@@ -1,0 +1,75 @@
+#include "integration/plugins/llvm/safety.h"
+
+#include "integration/plugins/llvm/exclusions.h"
+#include "integration/plugins/llvm/floating_point.h"
+#include "integration/plugins/llvm/settings.h"
+
+// Inlining may yet bring an object's size to any of the module's functions.
+static bool module_is_fortified;
+
+void safety_note_module(const llvm::Module &module)
+{
+    module_is_fortified = llvm::any_of(module, [](const llvm::Function &function) {
+        return function.getIntrinsicID() == llvm::Intrinsic::objectsize;
+    });
+}
+
+// Whether nothing but stores of the result and empty blocks lies between a call and the return.
+static bool is_in_tail_position(const llvm::CallBase &call)
+{
+    enum { MOST_STEPS = 32 };
+    const llvm::Instruction *next = call.getNextNonDebugInstruction();
+    for (int steps = 0; next && steps < MOST_STEPS; steps++) {
+        const auto *const jump = llvm::dyn_cast<llvm::BranchInst>(next);
+        const llvm::Value *const address = llvm::getLoadStorePointerOperand(next);
+        if (jump && jump->isUnconditional())
+            next = jump->getSuccessor(0)->getFirstNonPHIOrDbg();
+        else if (llvm::isa<llvm::CastInst>(next) || next->isLifetimeStartOrEnd() ||
+                 llvm::isa_and_nonnull<llvm::AllocaInst>(address))
+            next = next->getNextNonDebugInstruction();
+        else
+            return llvm::isa<llvm::ReturnInst>(next);
+    }
+    return false;
+}
+
+static void judge_call(const llvm::CallBase &call, safety &verdict)
+{
+    const llvm::Function *const caller = call.getFunction();
+    const llvm::Function *const callee = call.getCalledFunction();
+    if (call.isInlineAsm())
+        verdict.objection = HAZARD_ASSEMBLY;
+    else if (call.hasFnAttr(llvm::Attribute::ReturnsTwice))
+        verdict.objection = HAZARD_JUMPS;
+    else if (callee && callee_switches_stacks(callee->getName().str().c_str()))
+        verdict.objection = HAZARD_STACKS;
+    if (verdict.objection || (callee && callee->isIntrinsic()))
+        return;
+    verdict.calls_outside |= callee && callee->isDeclarationForLinker();
+    if (!is_in_tail_position(call))
+        return;
+    verdict.needs_pruning = true;
+    // Threaded interpreters and state machines end in a call to another function like themselves.
+    if (callee != caller && call.getFunctionType() == caller->getFunctionType())
+        verdict.objection = HAZARD_TAIL_CALL;
+}
+
+safety safety_judge(const llvm::Function &function)
+{
+    safety verdict = {exclusions_reason(function), module_is_fortified, false};
+    if (function.hasOptNone() || function.hasFnAttribute(llvm::Attribute::Naked) ||
+        function.hasFnAttribute(llvm::Attribute::AlwaysInline) ||
+        function.hasFnAttribute("interrupt"))
+        verdict.objection = HAZARD_OWN_OPTIONS;
+    else
+        verdict.objection = floating_point_objection(function);
+    for (const llvm::Instruction &instruction : llvm::instructions(function)) {
+        if (verdict.objection)
+            break;
+        if (loop_makes_demands(instruction))
+            verdict.objection = HAZARD_OWN_OPTIONS;
+        else if (const auto *const call = llvm::dyn_cast<llvm::CallBase>(&instruction))
+            judge_call(*call, verdict);
+    }
+    return verdict;
+}

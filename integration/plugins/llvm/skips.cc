@@ -1,0 +1,131 @@
+#include "integration/plugins/llvm/skips.h"
+
+#include "integration/plugins/llvm/exclusions.h"
+#include "integration/plugins/llvm/floating_point.h"
+#include "integration/plugins/llvm/order.h"
+
+namespace
+{
+
+// A pass on the IR goes by its class, and one of the back end by its description.
+const char *const skipped_passes[][2] = {
+    {"-fno-slp-vectorize", "SLPVectorizerPass"},
+    {"-fno-licm", "LICMPass"},
+    {"-fno-vector-combine", "VectorCombinePass"},
+    {"-fno-loop-sink", "LoopSinkPass"},
+    {"-fno-gvn", "GVNPass"},
+    {"-fno-jump-threading", "JumpThreadingPass"},
+    {"-fno-correlated-propagation", "CorrelatedValuePropagationPass"},
+    {"-fno-reassociate", "ReassociatePass"},
+    {"-fno-indvars", "IndVarSimplifyPass"},
+    {"-fno-loop-unswitch", "SimpleLoopUnswitchPass"},
+    {"-fno-early-cse", "EarlyCSEPass"},
+    {"-fno-instcombine", "InstCombinePass"},
+    {"-fno-simplifycfg", "SimplifyCFGPass"},
+    {"-fno-loop-reduce", "Loop Strength Reduction"},
+    {"-fno-constant-hoisting", "Constant Hoisting"},
+    {"-fno-early-tail-duplication", "Early Tail Duplication"},
+    {"-fno-tail-duplication", "Tail Duplication"},
+    {"-fno-cmov-conversion", "X86 cmov Conversion"},
+    {"-fno-early-machine-licm", "Early Machine Loop Invariant Code Motion"},
+    {"-fno-machine-licm", "Machine Loop Invariant Code Motion"},
+    {"-fno-machine-cse", "Machine Common Subexpression Elimination"},
+    {"-fno-machine-sink", "Machine code sinking"},
+    {"-fno-machine-scheduler", "Machine Instruction Scheduler"},
+    {"-fno-machine-combiner", "Machine InstCombiner"},
+    {"-fno-branch-folding", "Control Flow Optimizer"},
+    {"-fno-block-placement", "Branch Probability Basic Block Placement"},
+    {"-fno-fixup-setcc", "X86 Fixup SetCC"},
+    {"-fno-fixup-byte-word", "X86 Byte/Word Instruction Fixup"},
+};
+
+// The knob that skips a pass, or KNOB_COUNT.
+size_t knob_against(llvm::StringRef pass)
+{
+    static const llvm::StringMap<size_t> by_pass = [] {
+        llvm::StringMap<size_t> found;
+        size_t knob;
+        size_t choice;
+        for (const auto &row : skipped_passes)
+            if (knob_find(&function_knob_table, row[0], strlen(row[0]), &knob, &choice))
+                found[row[1]] = knob;
+        return found;
+    }();
+    const auto found = by_pass.find(pass);
+    return found == by_pass.end() ? +KNOB_COUNT : found->second;
+}
+
+template <typename Unit> const Unit *unit_as(const llvm::Any &unit)
+{
+#if LLVM_VERSION_MAJOR >= 16
+    const Unit *const *const found = llvm::any_cast<const Unit *>(&unit);
+    return found ? *found : nullptr;
+#else
+    return llvm::any_isa<const Unit *>(unit) ? llvm::any_cast<const Unit *>(unit) : nullptr;
+#endif
+}
+
+class backend_gate : public llvm::OptPassGate
+{
+  public:
+    bool isEnabled() const override
+    {
+        return true;
+    }
+
+#if LLVM_VERSION_MAJOR >= 16
+    bool shouldRunPass(llvm::StringRef pass, llvm::StringRef unit) override
+    {
+        return allows(pass, unit);
+    }
+#else
+    bool shouldRunPass(const llvm::Pass *pass, llvm::StringRef unit) override
+    {
+        return allows(pass->getPassName(), unit);
+    }
+#endif
+
+  private:
+    // A loop is not named, but a pass on its function always comes before.
+    bool allows(llvm::StringRef pass, llvm::StringRef unit)
+    {
+        if (unit.consume_front("function ("))
+            current = subject_named(unit.drop_back());
+        const size_t knob = current ? knob_against(pass) : +KNOB_COUNT;
+        return knob == KNOB_COUNT || !current->applied.of[knob];
+    }
+
+    const subject *current = nullptr;
+};
+
+} // namespace
+
+bool skips_allow(llvm::StringRef pass, const llvm::Any &unit)
+{
+    const llvm::Loop *const loop = unit_as<llvm::Loop>(unit);
+    const llvm::Function *const function =
+        loop ? loop->getHeader()->getParent() : unit_as<llvm::Function>(unit);
+    if (!function || order_is_running())
+        return true;
+    subject &state = subject_of(*function);
+    const size_t knob = knob_against(pass);
+    if (knob == KNOB_COUNT || !state.wanted.of[knob] ||
+        (!state.settled && exclusions_could_inline(*function)))
+        return !state.replacing;
+    if (!state.settled && floating_point_early_hazard()) {
+        state.restriction = floating_point_early_hazard();
+        return true;
+    }
+    state.applied.of[knob] = state.wanted.of[knob];
+    return false;
+}
+
+void skips_prepare_backend(llvm::Function &function, subject &state)
+{
+    static backend_gate gate;
+    for (size_t knob = KNOB_CLANG_BACKEND; knob < KNOB_CLANG_FRUGAL; knob++) {
+        state.applied.of[knob] = state.wanted.of[knob];
+        if (state.wanted.of[knob])
+            function.getContext().setOptPassGate(gate);
+    }
+}

@@ -1,0 +1,42 @@
+/* Takes a function through its passes, one at a time: first those of its order, then those that its
+ * network picks from the code as it is by then. After Kulkarni and Cavazos, Mitigating the Compiler
+ * Optimization Phase-Ordering Problem using Machine Learning (2012). Needs only libc: the plugins
+ * use it, and evolution follows the same steps without them. */
+#ifndef MLCC_PREDICT_DECISION_PASS_SEQUENCER_H
+#define MLCC_PREDICT_DECISION_PASS_SEQUENCER_H
+
+#include "predict/decision/choices.h"
+
+enum { MOST_REPEATS = 5, MOST_EVOLVED_STEPS = 24 };
+
+/* A function's code between two passes. */
+struct stage {
+    uint64_t fingerprint;
+    struct signals inputs; /* as from order_describe() */
+};
+
+struct stepper {
+    struct order taken;
+    bool after_stock;
+
+    /* Private. */
+    bool needs_stock;
+    uint8_t repeats, changes;
+    uint64_t open, idle; /* a bit for each pass */
+    uint64_t fingerprint;
+};
+
+/* `available` has a bit for each pass that the compiler can run. */
+struct stepper stepper_start(const struct decision *decision, bool needs_stock, uint64_t available);
+
+/* The pass to run now, or PASS_STOP. `now` may be NULL if the decision has no network. */
+size_t stepper_next(struct stepper *stepper, const struct decision *decision,
+                    const struct stage *now);
+
+/* What has been taken, as an order that does the same again. */
+struct order stepper_order(const struct stepper *stepper);
+
+/* A bit for each pass that the decision could run. */
+uint64_t decision_passes(const struct decision *decision);
+
+#endif

@@ -1,0 +1,284 @@
+#include "predict/decision/plan.h"
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/keyvalue.h"
+#include "extract/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* A stamp is the start of the function's hash, then a seal: the start of the decision's hash.
+ * Editing a tuned line's flags breaks the seal, and so makes the line a pin. */
+enum { HASH_DIGITS = 8, SEAL_DIGITS = 4 };
+
+static const char special_in_file[] = " =#\":";
+
+static const struct knob_table *table_of(const struct plan_entry *entry)
+{
+    return *entry->function ? &function_knob_table : &file_knob_table;
+}
+
+static const char *flags_of(const struct plan_entry *entry)
+{
+    return decision_is_empty(&entry->decision) ? "none"
+                                               : decision_spell(table_of(entry), &entry->decision);
+}
+
+static const char *seal_of(const struct plan_entry *entry)
+{
+    struct strings flags = strings_split(flags_of(entry), " ");
+    strings_sort(&flags);
+    struct hash hash = {0};
+    hash_add_string(&hash, strings_join(&flags, " "));
+    return string_slice(hash_to_string(hash), SEAL_DIGITS);
+}
+
+int plan_entry_compare(const void *left, const void *right)
+{
+    const struct plan_entry *const a = left;
+    const struct plan_entry *const b = right;
+    int order = strcmp(a->unit, b->unit);
+    if (order == 0)
+        order = strcmp(a->function, b->function);
+    return order ? order : !!a->tuned_for - !!b->tuned_for;
+}
+
+static void sort_entries(struct plan *plan)
+{
+    if (plan->count > 1)
+        qsort(plan->entries, plan->count, sizeof *plan->entries, plan_entry_compare);
+}
+
+static bool read_flags(char *value, struct plan_entry *entry)
+{
+    const char *const flags = string_trim(strsep(&value, "@"));
+    if (strcasecmp(flags, "none") != 0 && !decision_read(table_of(entry), flags, &entry->decision))
+        return false;
+    if (!value)
+        return true;
+    const size_t digits = strspn(value, "0123456789abcdef");
+    if (value[digits])
+        return error_set("'@%s' is not a stamp; flags go before the '@'", value);
+    const size_t hash_digits = *entry->function ? HASH_DIGITS : 0;
+    if (digits == hash_digits + SEAL_DIGITS && string_equal(value + hash_digits, seal_of(entry)))
+        entry->tuned_for = string_slice(value, hash_digits);
+    return true;
+}
+
+static const char *read_function(char *written)
+{
+    char *const demangled = string_after(written, "_Z") ? name_of_symbol(written) : NULL;
+    const char *const name = demangled ? string_copy(demangled) : string_unescape(written);
+    free(demangled);
+    return name;
+}
+
+static bool read_entry(const struct keyvalue *line, struct plan *plan)
+{
+    struct plan_entry *const entry = ARENA_PUSH(plan->entries, plan->count);
+    char *const colon = strchr(line->key, ':');
+    if (colon)
+        *colon = '\0';
+    entry->unit = string_unescape(string_trim(line->key));
+    if (string_after(entry->unit, "./"))
+        entry->unit += 2;
+    entry->function = colon ? read_function(string_trim(colon + 1)) : PLAN_WHOLE_FILE;
+    if (colon && (!*entry->unit || !*entry->function))
+        return error_set("expected a file before the ':' and a function after it");
+    /* The name goes to the plugin in a line with tabs between its fields. */
+    if (strpbrk(entry->function, "\t\n\r"))
+        return error_set("a function's name cannot hold a tab or a line break");
+    return read_flags(line->value, entry);
+}
+
+static bool read_line(const struct keyvalue *line, struct plan *plan)
+{
+    uint64_t version;
+    if (line->value && strpbrk(line->key, ":./*"))
+        return read_entry(line, plan);
+    if (line->value && strcasecmp(line->key, "compiler") == 0) {
+        plan->compiler = line->value;
+        return true;
+    }
+    if (line->value && strcasecmp(line->key, "options") == 0) {
+        const struct strings words = strings_split(line->value, " \t");
+        strings_add(&plan->configurations, string_unescape(strings_join(&words, " ")));
+        return true;
+    }
+    if (line->value && strcasecmp(line->key, "version") == 0)
+        return (string_to_number(line->value, &version) && version == PLAN_VERSION) ||
+               error_set("this mlcc reads plans of version %d, not '%s'", PLAN_VERSION,
+                         line->value);
+    const struct strings keys = strings_split("compiler options version", " ");
+    const char *const nearest =
+        line->value ? strings_nearest(&keys, string_lower(line->key)) : NULL;
+    if (nearest)
+        return error_set("unknown key '%s'; did you mean '%s'?", line->key, nearest);
+    return error_set("expected 'FILE:FUNCTION = FLAGS', 'FILE = FLAGS', 'compiler = NAME', "
+                     "'options = OPTIONS' or 'version = %d', not '%s'",
+                     PLAN_VERSION, line->key);
+}
+
+bool plan_parse(const struct text *contents, const char *path, struct plan *plan)
+{
+    *plan = (struct plan){0};
+    struct keyvalue *lines;
+    const size_t count = keyvalue_parse(contents, &lines);
+    for (size_t i = 0; i < count; i++)
+        if (!read_line(&lines[i], plan))
+            return error_set("%s:%u: %s", path, lines[i].line, error_last());
+    sort_entries(plan);
+    for (size_t i = 1; i < plan->count; i++) {
+        const struct plan_entry *const entry = &plan->entries[i];
+        if (plan_entry_compare(entry - 1, entry) == 0 &&
+            memcmp(&entry[-1].decision, &entry->decision, sizeof entry->decision) != 0)
+            return error_set("%s: two lines disagree about %s%s%s", path, entry->unit,
+                             *entry->function ? ":" : "", entry->function);
+    }
+    return true;
+}
+
+bool plan_load(const char *path, struct plan *plan)
+{
+    struct text contents = {0};
+    return file_read(path, &contents) && plan_parse(&contents, path, plan);
+}
+
+void plan_entry_format(const struct plan_entry *entry, struct text *text)
+{
+    if (!*entry->function && !strpbrk(entry->unit, "./*"))
+        text_add(text, "./");
+    text_add_escaped(text, entry->unit, special_in_file);
+    if (*entry->function) {
+        text_add(text, ":");
+        /* Only in an operator's name is an '=' not taken for the end of the key. */
+        const char *const equals = strrchr(entry->function, '=');
+        const bool plain = !strstr(entry->function, " #") && !strchr(entry->function, '%') &&
+                           (!equals || (strstr(entry->function, "operator") &&
+                                        equals < entry->function + strcspn(entry->function, "(<")));
+        text_add_escaped(text, entry->function, plain ? "\"" : "\"=#");
+    }
+    text_format(text, " = %s", flags_of(entry));
+    if (entry->tuned_for)
+        text_format(text, " @%.*s%s", HASH_DIGITS, entry->tuned_for, seal_of(entry));
+}
+
+struct text plan_format(struct plan *plan)
+{
+    struct text text = {0};
+    if (plan->configurations.count > 0)
+        text_add(&text, "# Written by 'mlcc tune'. To pin a line, change its flags or remove its "
+                        "@stamp.\n# 'none' leaves code alone; 'mlcc help flags' lists the rest.\n");
+    text_format(&text, "version = %d\n", PLAN_VERSION);
+    if (plan->compiler)
+        text_format(&text, "compiler = %s\n", plan->compiler);
+    strings_sort(&plan->configurations);
+    for (size_t i = 0; i < plan->configurations.count; i++) {
+        text_add(&text, "options = ");
+        text_add_escaped(&text, plan->configurations.items[i], "#\"");
+        text_add(&text, "\n");
+    }
+    sort_entries(plan);
+    for (size_t i = 0; i < plan->count; i++) {
+        plan_entry_format(&plan->entries[i], &text);
+        text_add(&text, "\n");
+    }
+    return text;
+}
+
+bool plan_save(struct plan *plan, const char *path)
+{
+    const struct text text = plan_format(plan);
+    return file_publish(path, text.data, text.length);
+}
+
+static const struct plan_entry *find_first(const struct plan *plan, const struct plan_entry *keys,
+                                           size_t count)
+{
+    const struct plan_entry *found = NULL;
+    for (size_t i = 0; plan->count > 0 && !found && i < count; i++)
+        found = bsearch(&keys[i], plan->entries, plan->count, sizeof *keys, plan_entry_compare);
+    return found;
+}
+
+static const struct plan_entry *find_pin(const struct plan *plan, const char *unit, const char *key,
+                                         bool shared)
+{
+    for (const struct plan_entry *it = plan->entries; shared && it < plan->entries + plan->count;
+         it++)
+        if (!it->tuned_for && *it->function == *key && string_equal(it->function, key))
+            return it;
+    const struct plan_entry keys[] = {{.unit = unit, .function = key},
+                                      {.unit = "*", .function = key}};
+    return find_first(plan, keys, COUNT_OF(keys));
+}
+
+const struct plan_entry *plan_find_function(const struct plan *plan, const char *unit,
+                                            const char *function, bool shared, bool in_header)
+{
+    if (plan->count == 0)
+        return NULL;
+    const bool named = !string_equal(function, "*");
+    const struct plan_entry *found = named ? find_pin(plan, unit, function, shared) : NULL;
+    char *const stem = string_copy(function);
+    name_stem(function, stem);
+    for (const char *key = stem; named && !found && key; key = stem_shortened(key))
+        found = find_pin(plan, unit, key, shared);
+    if (found)
+        return found;
+    found = find_first(plan, &(const struct plan_entry){.unit = unit, .function = "*"}, 1);
+    if (found && (!shared || !in_header || decision_is_empty(&found->decision)))
+        return found;
+    const struct plan_entry keys[] = {
+        {.unit = unit, .function = function, .tuned_for = ""},
+        {.unit = "*", .function = function, .tuned_for = ""},
+        {.unit = "*", .function = "*"},
+    };
+    return find_first(plan, keys, COUNT_OF(keys));
+}
+
+const struct plan_entry *plan_find(const struct plan *plan, const char *unit, const char *function)
+{
+    return plan_find_function(plan, unit, function, false, false);
+}
+
+const struct plan_entry *plan_find_file(const struct plan *plan, const char *unit)
+{
+    const struct plan_entry keys[] = {
+        {.unit = unit, .function = PLAN_WHOLE_FILE},
+        {.unit = "*", .function = PLAN_WHOLE_FILE},
+        {.unit = unit, .function = PLAN_WHOLE_FILE, .tuned_for = ""},
+    };
+    const struct plan_entry *const found = find_first(plan, keys, COUNT_OF(keys));
+    /* Whoever excludes all of a file's functions does not want it tuned as a whole either. */
+    const struct plan_entry *const all =
+        find_first(plan, &(const struct plan_entry){.unit = unit, .function = "*"}, 1);
+    return all && decision_is_empty(&all->decision) && (!found || found->tuned_for) ? all : found;
+}
+
+bool plan_entry_is_catch_all(const struct plan_entry *entry)
+{
+    return string_equal(entry->unit, "*") && string_equal(entry->function, "*") &&
+           decision_is_empty(&entry->decision);
+}
+
+bool plan_entry_is_stale(const struct plan_entry *entry, const char *hash)
+{
+    return entry->tuned_for && !string_after(hash, entry->tuned_for);
+}
+
+const char *plan_configuration(const struct strings *options)
+{
+    struct strings kept = {0};
+    for (size_t i = 0; i < options->count; i++) {
+        const char *const option = options->items[i];
+        if (string_matches(option, "-O* --optimize* -f* -m* --param=*") &&
+            !string_matches(option, "*/* *-prefix-map=* -frandom-seed*") &&
+            !strings_contain(&kept, option))
+            strings_add(&kept, option);
+    }
+    return strings_join(&kept, " ");
+}

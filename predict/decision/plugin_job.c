@@ -1,0 +1,182 @@
+#include "predict/decision/plugin_job.h"
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/layout.h"
+#include "predict/decision/plugin_protocol.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { JOB_SLOT, REPORT_SLOT };
+
+const char *plugin_built_path(const struct settings *settings, const struct identity *identity)
+{
+    const char *const state = settings_state_directory(settings);
+    return state ? string_format("%s/plugins/" MLCC_VERSION "/%s/" PROTOCOL_PLUGIN_FILE, state,
+                                 identity_name(identity))
+                 : NULL;
+}
+
+const char *plugin_path(const struct settings *settings, const struct identity *identity)
+{
+    const char *const setting = settings_get(settings, SETTING_PLUGIN);
+    if (setting)
+        return string_equal(setting, "none") ? NULL : setting;
+    const char *const built = plugin_built_path(settings, identity);
+    if (built && file_is_regular(built))
+        return built;
+    return layout_path(
+        string_format(LAYOUT_PLUGINS "/%s/" PROTOCOL_PLUGIN_FILE, identity_name(identity)));
+}
+
+bool plugin_check(const struct compiler *compiler, enum family family, const char *path)
+{
+    if (!file_is_regular(path))
+        return error_set("there is no plugin at '%s'", path);
+    struct child child = compiler_private_run(compiler);
+    child.time_limit = 60;
+    const bool attached =
+        plugin_attach(&child, path, &(const struct plugin_job){.family = family, .observe = true});
+    const struct strings rest = strings_split("-w -O2 -S -x c /dev/null -o -", " ");
+    strings_extend(&child.arguments, &rest);
+    const bool ran = attached && child_run(&child);
+    const struct plugin_report report = plugin_detach(&child);
+    if (!ran)
+        return error_set("the plugin '%s' does not load: %s", path, error_last());
+    return report.units > 0 || error_set("the plugin '%s' loads but does not answer", path);
+}
+
+void plugin_job_file(struct text *lines, const char *options)
+{
+    text_format(lines, "file\t%s\n", options);
+}
+
+const char *plugin_job_file_options(const struct text *lines)
+{
+    for (const char *line = lines->data; line; line = strchr(line, '\n')) {
+        line += *line == '\n';
+        const char *const options = string_after(line, "file\t");
+        if (options)
+            return string_slice(options, strcspn(options, "\n"));
+    }
+    return "";
+}
+
+void plugin_job_profile(struct text *lines, const char *path, struct hash contents,
+                        const char *unit)
+{
+    text_add(lines, "profile\t");
+    text_add_escaped(lines, path, "");
+    text_format(lines, "\t%s\t", hash_to_string(contents));
+    text_add_escaped(lines, unit, "");
+    text_add(lines, "\n");
+}
+
+void plugin_job_line(struct text *lines, const char *function, const char *options, bool linked)
+{
+    text_format(lines, "function\t%s\t%s%s\n", function, linked ? PROTOCOL_LINKED : "", options);
+}
+
+void plugin_job_exclude(struct text *lines, const char *kind, const char *value)
+{
+    text_format(lines, "exclude\t%s\t", kind);
+    text_add_escaped(lines, value, "");
+    text_add(lines, "\n");
+}
+
+void plugin_job_add_unit(struct plugin_job *job, const char *source, const struct text *lines)
+{
+    text_add(&job->body, "unit\t");
+    text_add_escaped(&job->body, source, "");
+    text_add(&job->body, "\n");
+    text_append(&job->body, lines->data, lines->length);
+    hash_add_bytes(&job->tag, lines->data, lines->length);
+    job->excludes_files |= lines->data && strstr(lines->data, "exclude\t" PROTOCOL_EXCLUDE_FILE);
+}
+
+bool plugin_attach(struct child *child, const char *path, const struct plugin_job *job)
+{
+    struct hash hash = job->tag;
+    hash_add_string(&hash, MLCC_VERSION);
+    hash_add_number(&hash, job->relaxed);
+    const char *const tag = hash_to_string(hash);
+    struct text text = {0};
+    text_format(&text, "job\t%s\n%s%s%s%s%s", tag, job->observe ? "observe\n" : "",
+                job->lto ? "lto\n" : "", job->trace ? "trace\n" : "",
+                job->relaxed ? "relaxed\n" : "", job->survey ? "survey\n" : "");
+    text_append(&text, job->body.data, job->body.length);
+    const int job_fd = child->shared[JOB_SLOT] = file_anonymous();
+    const int report_fd = child->shared[REPORT_SLOT] = file_anonymous();
+    if (job_fd < 0 || report_fd < 0)
+        return false;
+    /* Several compilers may report at once. */
+    fcntl(report_fd, F_SETFL, O_APPEND);
+    strings_add(&child->environment, string_format(PROTOCOL_JOB_VARIABLE "=%d", job_fd));
+    strings_add(&child->environment, string_format(PROTOCOL_REPORT_VARIABLE "=%d", report_fd));
+    const bool clang = job->family == FAMILY_CLANG;
+    strings_add(&child->arguments, string_format("-f%splugin=%s", clang ? "pass-" : "", path));
+    strings_add(
+        &child->arguments,
+        string_format("%s%s", clang ? PROTOCOL_CLANG_TAG_OPTION : PROTOCOL_GCC_TAG_OPTION, tag));
+    if (clang) /* a crash of ours leaves no files behind */
+        strings_add(&child->arguments, "-fno-crash-diagnostics");
+    /* Asking for the remarks of any pass, even one that does not exist, makes Clang keep source
+     * locations in its IR without writing debug information. */
+    if (clang && job->excludes_files)
+        strings_add(&child->arguments, "-Rpass=mlcc-locations");
+    return file_write_descriptor(job_fd, text.data, text.length) ||
+           error_from_errno("write", "the plugin's job");
+}
+
+static char *next_field(char **line)
+{
+    return *line ? strsep(line, "\t") : string_copy("");
+}
+
+struct plugin_report plugin_report_parse(char *text)
+{
+    struct plugin_report report = {0};
+    const char *unit = "";
+    for (char *rest = text; rest;) {
+        char *line = strsep(&rest, "\n");
+        const char *const kind = next_field(&line);
+        if (string_equal(kind, "unit")) {
+            unit = string_unescape(next_field(&line));
+            report.units++;
+        } else if (string_equal(kind, "excluded")) {
+            report.excluded_code = true;
+        } else if (string_equal(kind, "rounding")) {
+            const char *const within_unit = next_field(&line);
+            const char *const with_lto = next_field(&line);
+            report.rounding = (struct rounding_report){true, *within_unit ? within_unit : NULL,
+                                                       *with_lto ? with_lto : NULL};
+        } else if (string_equal(kind, "function") || string_equal(kind, "defined")) {
+            struct plugin_entry *const entry = ARENA_PUSH(report.entries, report.count);
+            entry->compiled = string_equal(kind, "function");
+            entry->unit = unit;
+            entry->name = next_field(&line);
+            entry->symbol = next_field(&line);
+            entry->applied = next_field(&line);
+            entry->note = next_field(&line);
+            entry->features = next_field(&line);
+            entry->trail = next_field(&line);
+        }
+    }
+    return report;
+}
+
+struct plugin_report plugin_detach(struct child *child)
+{
+    struct text text = {0};
+    if (child->shared[REPORT_SLOT] > 0)
+        file_read_descriptor(child->shared[REPORT_SLOT], &text);
+    for (int slot = JOB_SLOT; slot <= REPORT_SLOT; slot++) {
+        if (child->shared[slot] > 0)
+            close(child->shared[slot]);
+        child->shared[slot] = 0;
+    }
+    return plugin_report_parse(text_string(&text));
+}

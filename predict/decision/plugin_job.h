@@ -1,0 +1,63 @@
+/* The wrapper's end of predict/decision/plugin_protocol.h. */
+#ifndef MLCC_PREDICT_DECISION_PLUGIN_JOB_H
+#define MLCC_PREDICT_DECISION_PLUGIN_JOB_H
+
+#include "base/compiler/identity.h"
+#include "base/hash.h"
+#include "base/settings.h"
+
+/* The plugin for this compiler: one that `mlcc doctor` has built, else where an installed one would
+ * be. NULL if the settings turn it off. */
+const char *plugin_path(const struct settings *settings, const struct identity *identity);
+/* Where `mlcc doctor` puts the one that it builds, or NULL if there is no home. */
+const char *plugin_built_path(const struct settings *settings, const struct identity *identity);
+/* Whether the plugin loads into the compiler and answers. If not, the last error says why. */
+bool plugin_check(const struct compiler *compiler, enum family family, const char *path);
+
+struct plugin_job {
+    enum family family;
+    bool observe, lto, trace, relaxed, survey;
+    bool excludes_files; /* so the plugin needs to know where code comes from */
+    struct text body;
+    struct hash tag;
+};
+
+/* Lines of decisions for plugin_job_add_unit(). */
+void plugin_job_file(struct text *lines, const char *options);
+void plugin_job_profile(struct text *lines, const char *path, struct hash contents,
+                        const char *unit);
+void plugin_job_line(struct text *lines, const char *function, const char *options, bool linked);
+void plugin_job_exclude(struct text *lines, const char *kind, const char *value);
+void plugin_job_add_unit(struct plugin_job *job, const char *source, const struct text *lines);
+/* What plugin_job_file() was given for these lines, or "". */
+const char *plugin_job_file_options(const struct text *lines);
+
+/* Appends the plugin's options to the child's arguments, and hands it the job. */
+bool plugin_attach(struct child *child, const char *path, const struct plugin_job *job);
+
+struct plugin_entry {
+    const char *unit, *name, *symbol, *applied, *note, *features, *trail; /* any may be "" */
+    bool compiled; /* else it was only defined, and has a name alone */
+};
+
+/* Why a change to a whole file could alter its floating-point results. A reason is NULL if none
+ * can. */
+struct rounding_report {
+    bool known;
+    const char *within_unit, *with_lto;
+};
+
+struct plugin_report {
+    struct rounding_report rounding;
+    struct plugin_entry *entries;
+    size_t count;
+    bool excluded_code; /* it failed because a decision for the file would change such code */
+    size_t units;       /* 0 if the plugin never ran, as when a compiler cache answered */
+};
+
+/* Works in place. */
+struct plugin_report plugin_report_parse(char *text);
+/* Call once the child has been waited for, or has failed to start. */
+struct plugin_report plugin_detach(struct child *child);
+
+#endif

@@ -1,0 +1,70 @@
+/* How the wrapper and the plugins talk. Both come from one version of mlcc, so nothing here is
+ * stored.
+ *
+ * The job and the report are unnamed files, handed down as descriptors whose numbers are in the
+ * environment. The command line carries only a tag, the hash of the decisions, so that a compiler
+ * cache keys on them and on nothing temporary. Lines have fields separated by tabs:
+ *
+ *   job      TAG
+ *   observe                                  asks for IR features
+ *   lto                                      the code is generated later, at the link
+ *   trace                                    asks for trails
+ *   relaxed                                  floating-point results may vary
+ *   survey                                   asks for the rounding line alone, and for no code
+ *   unit     SOURCE                          as on the command line; % and controls as %XX
+ *   file     OPTIONS                         options separated by spaces
+ *   profile  PATH  HASH  UNIT                the profile to read or write, and the unit's name in
+ *                                            it; both as for SOURCE
+ *   function NAME  OPTIONS                   NAME as in extract/names.h; or a stem, or *
+ *   exclude  KIND  VALUE                     code that must keep the user's options; see below
+ *
+ * The report has a block for each source, with a line for each function or clone compiled, and one
+ * for each function that there was before inlining:
+ *
+ *   unit     SOURCE
+ *   function NAME  SYMBOL  APPLIED  NOTE  FEATURES  TRAIL       features separated by commas
+ *   defined  NAME
+ *   excluded                                 the compile failed because of excluded code
+ *   rounding WITHIN_UNIT  WITH_LTO           why a change to the whole file could alter its
+ *                                            floating-point results; for observe and survey
+ *
+ * APPLIED has the order that a network chose in that network's place. A trail is 1 if the function
+ * cannot do without the stock sequence, or else 0; then for the code before each step and after the
+ * last, a semicolon and its fingerprint, with the network's inputs after commas if that is new.
+ */
+#ifndef MLCC_PREDICT_DECISION_PLUGIN_PROTOCOL_H
+#define MLCC_PREDICT_DECISION_PLUGIN_PROTOCOL_H
+
+#define PROTOCOL_JOB_VARIABLE "MLCC_JOB_FD"
+#define PROTOCOL_REPORT_VARIABLE "MLCC_REPORT_FD"
+#define PROTOCOL_PLUGIN_FILE "mlcc.so"
+#define PROTOCOL_GCC_TAG_OPTION "-fplugin-arg-mlcc-job="
+/* A pass plugin takes no argument. Clang accepts this one and ignores it. */
+#define PROTOCOL_CLANG_TAG_OPTION "-frandom-seed=mlcc-"
+
+/* Starts the options of a function that is known to need no other symbols with them, as it is now:
+ * a tune has linked it, or its object is compared with the plain one. */
+#define PROTOCOL_LINKED "linked "
+
+/* A note that starts so says that the user's own attribute or pragma is why nothing is applied. */
+#define PROTOCOL_USER_NOTE "the source sets"
+
+/* Part of the error with which a plugin fails a compile because a decision drew a diagnostic. */
+#define PROTOCOL_DIAGNOSTIC_ERROR "drew a diagnostic"
+
+/* The kinds of `exclude` line. A function is left alone if it is excluded, or if excluded code
+ * could be inlined into it. A `file` line reaches every function, so the plugin fails a compile
+ * that has one as well as excluded code, and the wrapper tries again without it. */
+#define PROTOCOL_EXCLUDE_ALL "all"
+/* VALUE is a base name, since a prefix map may respell a file's folder. */
+#define PROTOCOL_EXCLUDE_FILE "file"
+/* VALUE is the path of another file with such a base name, which is not excluded. */
+#define PROTOCOL_EXCLUDE_BUT "but"
+/* VALUE is a name or a stem. */
+#define PROTOCOL_EXCLUDE_FUNCTION "function"
+/* The same, where the user has pinned the `file` line too, and so wants it to apply. */
+#define PROTOCOL_EXCLUDE_FLAGS "flags"
+/* Any function that is defined in another file may be excluded, and be inlined by LTO. */
+#define PROTOCOL_EXCLUDE_EXTERNAL "external"
+
+#endif

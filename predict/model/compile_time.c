@@ -1,0 +1,35 @@
+#include "predict/model/compile_time.h"
+
+/* The passes that take most time, and that code can do without. */
+static const char *const costly[FAMILY_COUNT] = {
+    [FAMILY_GCC] =
+        "-fno-tree-loop-vectorize -fno-tree-slp-vectorize -fno-tree-pre "
+        "-fno-code-hoisting -fno-tree-vrp -fno-tree-dominator-opts -fno-thread-jumps "
+        "-fno-tree-loop-optimize -fno-tree-pta -fno-expensive-optimizations -fno-gcse "
+        "-fno-rerun-cse-after-loop -fno-cse-follow-jumps -fno-dse -fno-forward-propagate "
+        "-fno-cprop-registers -fno-schedule-insns2",
+    [FAMILY_CLANG] = "-fno-vectorize -fno-slp-vectorize -fno-unroll-loops -fno-vector-combine "
+                     "-fno-gvn -fno-jump-threading -fno-correlated-propagation -fno-indvars "
+                     "-fno-loop-unswitch -fno-loop-reduce -fno-machine-scheduler "
+                     "-fno-early-machine-licm -fno-machine-sink -fno-machine-combiner",
+};
+
+/* Those of them that do least for speed, which hot code can spare too. */
+static const char *const idle[FAMILY_COUNT] = {
+    [FAMILY_GCC] = "-fno-rerun-cse-after-loop -fno-cse-follow-jumps -fno-dse -fno-cprop-registers "
+                   "-fno-schedule-insns2",
+    [FAMILY_CLANG] = "",
+};
+
+struct prediction thrift_predict(const struct sighting *function, enum family family)
+{
+    struct prediction prediction = {.share = sighting_share(function),
+                                    .note = "it may be hot, so it keeps the passes that matter"};
+    decision_parse(idle[family], &prediction.decision);
+    /* A kernel that is wrongly taken for cold loses far more than other code. */
+    if (function->heat < function->predictor->cold && !function->is_kernel) {
+        prediction.note = "similar functions were cold, so the costly passes are left out";
+        decision_parse(costly[family], &prediction.decision);
+    }
+    return prediction;
+}

@@ -1,0 +1,177 @@
+/* After Fursin et al., Milepost GCC (2011), section 5.1. Each training function has a distribution
+ * over its good solutions in which the knobs are independent. A new function takes the mixture of
+ * its nearest neighbours' distributions, and the decision is the mode of that. */
+#include "predict/model/knn.h"
+
+#include "base/arena.h"
+#include "predict/model/nearest.h"
+
+#include <string.h>
+
+/* An effect is three signed 16-bit numbers of this unit. */
+static const float step = 1.0F / 8192;
+enum { EFFECT_BYTES = 6 };
+
+/* One function that runs five times as fast should not speak for all of its neighbours. */
+static const float most_gain = 0.4F;
+/* What a choice of the mode must gain, and beyond that for each unit of growth. */
+static const float least_gain = 0.008F, gain_per_growth = 0.03F;
+/* A smaller gain or loss is no difference. */
+static const double noticeable = 0.005;
+
+static void pack_steps(struct text *out, float value)
+{
+    const float steps = value / step + (value < 0 ? -0.5F : 0.5F);
+    const float most = steps < INT16_MAX ? steps : INT16_MAX;
+    pack_number(out, (uint16_t)(int16_t)(most > INT16_MIN ? most : INT16_MIN), 2);
+}
+
+static float read_steps(const uint8_t *bytes)
+{
+    return step * (float)(int16_t)(bytes[0] | bytes[1] << 8);
+}
+
+/* An option that has left the allow-list has no column. */
+static void find_columns(struct neighbourhood *all)
+{
+    for (size_t i = 0; i < all->options.count && i < UINT16_MAX; i++) {
+        const char *const spelling = all->options.items[i];
+        size_t knob;
+        size_t choice;
+        if (knob_find(&function_knob_table, spelling, strlen(spelling), &knob, &choice))
+            all->columns[knob][choice] = (uint16_t)(i + 1);
+    }
+}
+
+/* In a function that nothing helps, the good solutions are only the lucky ones. So its
+ * distribution counts by what it had at stake. */
+static void pack_effects(struct text *out, enum family family, const effect_table *effects)
+{
+    float stake = 0;
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+        for (size_t choice = 0; choice < KNOB_MOST_CHOICES; choice++)
+            stake = (*effects)[knob][choice].gain > stake ? (*effects)[knob][choice].gain : stake;
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
+        for (size_t choice = 0; choice < knob_learnt_choices(knob, family); choice++) {
+            const struct effect *const effect = &(*effects)[knob][choice];
+            pack_steps(out, effect->good * (stake < most_gain ? stake / most_gain : 1));
+            pack_steps(out, effect->gain < most_gain ? effect->gain : most_gain);
+            pack_steps(out, effect->growth);
+        }
+    }
+}
+
+struct neighbourhood neighbourhood_make(enum family family, struct strings names,
+                                        const struct point *points,
+                                        const effect_table *const *effects)
+{
+    struct neighbourhood all = {.names = names, .points = points};
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+        for (size_t choice = 0; choice < knob_learnt_choices(knob, family); choice++)
+            strings_add(&all.options, knobs[knob].choices[choice]);
+    find_columns(&all);
+    struct text packed = {0};
+    for (size_t i = 0; i < names.count; i++)
+        pack_effects(&packed, family, effects[i]);
+    all.effects = (const uint8_t *)packed.data;
+    return all;
+}
+
+struct effect neighbour_effect(const struct neighbourhood *all, size_t index, size_t knob,
+                               size_t choice)
+{
+    const size_t column = all->columns[knob][choice];
+    if (column == 0)
+        return (struct effect){0};
+    const uint8_t *const at =
+        all->effects + (index * all->options.count + column - 1) * EFFECT_BYTES;
+    return (struct effect){read_steps(at), read_steps(at + 2), read_steps(at + 4)};
+}
+
+struct vicinity vicinity_of(const struct neighbourhood *all, const struct point *point,
+                            const bool known[GROUP_COUNT])
+{
+    struct neighbour found[NEIGHBOURS];
+    struct nearest nearest = {found, 0, NEIGHBOURS};
+    for (size_t i = 0; i < all->names.count; i++)
+        nearest_offer(&nearest, i, space_distance(point, &all->points[i], known));
+    struct vicinity near = {.count = nearest.count};
+    double total = 0;
+    for (size_t i = 0; i < near.count; i++) {
+        near.indexes[i] = found[i].index;
+        total += near.weights[i] = 1 / (1.0 + found[i].distance);
+    }
+    for (size_t i = 0; i < near.count; i++)
+        near.weights[i] /= total;
+    return near;
+}
+
+struct effect vicinity_effect(const struct neighbourhood *all, const struct vicinity *near,
+                              size_t knob, size_t choice)
+{
+    struct effect mixed = {0};
+    for (size_t i = 0; all->columns[knob][choice] && i < near->count; i++) {
+        const struct effect effect = neighbour_effect(all, near->indexes[i], knob, choice);
+        mixed.good += (float)near->weights[i] * effect.good;
+        mixed.gain += (float)near->weights[i] * effect.gain;
+        mixed.growth += (float)near->weights[i] * effect.growth;
+    }
+    return mixed;
+}
+
+struct effect vicinity_mode(const struct neighbourhood *all, const struct vicinity *near,
+                            const struct reserved_knobs *settled, struct decision *decision)
+{
+    struct effect sum = {0};
+    *decision = (struct decision){0};
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
+        struct effect best = {0};
+        for (size_t choice = 0; !(settled && settled->of[knob]) && choice < KNOB_MOST_CHOICES;
+             choice++) {
+            const struct effect mixed = vicinity_effect(all, near, knob, choice);
+            const float growth = mixed.growth > 0 ? mixed.growth : 0;
+            if (mixed.good > best.good && mixed.gain > least_gain + gain_per_growth * growth) {
+                best = mixed;
+                decision->of[knob] = (uint8_t)(choice + 1);
+            }
+        }
+        sum.gain += best.gain;
+        sum.growth += best.growth;
+    }
+    return sum;
+}
+
+double vicinity_confidence(const struct neighbourhood *all, const struct vicinity *near,
+                           const struct decision *decision)
+{
+    double gains[NEIGHBOURS] = {0};
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+        for (size_t i = 0; decision->of[knob] && i < near->count; i++)
+            gains[i] += neighbour_effect(all, near->indexes[i], knob, decision->of[knob] - 1U).gain;
+    /* It starts from one neighbour's worth each way. */
+    double helped = 1.0 / NEIGHBOURS;
+    double hurt = helped;
+    for (size_t i = 0; i < near->count; i++) {
+        helped += gains[i] > noticeable ? near->weights[i] : 0;
+        hurt += gains[i] < -noticeable ? near->weights[i] : 0;
+    }
+    return helped / (helped + hurt);
+}
+
+void neighbourhood_pack(struct text *out, const struct neighbourhood *all)
+{
+    pack_strings(out, &all->options);
+    pack_strings(out, &all->names);
+    text_append(out, all->points, all->names.count * sizeof *all->points);
+    text_append(out, all->effects, all->names.count * all->options.count * EFFECT_BYTES);
+}
+
+void neighbourhood_unpack(struct unpacker *in, const struct space_layout *layout,
+                          struct neighbourhood *all)
+{
+    all->options = unpack_strings(in);
+    all->names = unpack_strings(in);
+    all->points = points_unpack(in, layout, all->names.count);
+    all->effects = unpack_bytes(in, all->names.count * all->options.count * EFFECT_BYTES);
+    find_columns(all);
+}

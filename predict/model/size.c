@@ -1,0 +1,174 @@
+/* The nearest training functions stand for what this one may be like, and a set of candidates is
+ * taken to do to each of them the sum of what its members did. The next set to try is the one that
+ * would most improve on the best that each has seen so far. A result then shifts the weight towards
+ * the neighbours that foretold it. */
+#include "predict/model/size.h"
+
+#include "predict/model/nearest.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { WITNESSES = 200, MOST_CHANGES = 12 };
+
+/* In steps of SIZE_STEP: what a candidate must save when no compile checks it, what it must promise
+ * when one does, and by how much a neighbour may be wrong and still keep half of its weight. */
+static const double least_saving = 0.3, least_promise = 0.01, tolerance = 8;
+
+struct witness {
+    const int8_t *growths;
+    double weight;
+    int least; /* its growth under the best of the sets tried */
+    int sum;   /* and under the set being put together */
+};
+
+struct size_search {
+    const struct size_model *model;
+    struct witness witnesses[WITNESSES];
+    size_t count;
+    bool *best, *trying; /* for each candidate */
+    double best_ratio;
+};
+
+static void normalise(struct size_search *search)
+{
+    double total = 0;
+    for (size_t i = 0; i < search->count; i++)
+        total += search->witnesses[i].weight;
+    for (size_t i = 0; i < search->count; i++)
+        search->witnesses[i].weight /= total;
+}
+
+struct size_search *size_search_start(const struct size_model *model,
+                                      const struct features *features)
+{
+    const size_t width = model->candidates.count;
+    struct size_search *const search = arena_alloc(1, sizeof *search);
+    search->model = model;
+    search->best = arena_alloc(width, sizeof *search->best);
+    search->trying = arena_alloc(width, sizeof *search->trying);
+    search->best_ratio = 1;
+
+    const uint64_t mark = arena_mark();
+    const struct point point = space_place(&model->space, features);
+    struct nearest nearest = nearest_of(WITNESSES);
+    for (size_t i = 0; i < model->count; i++)
+        nearest_offer(&nearest, i, space_distance(&point, &model->points[i], features->known));
+    for (search->count = 0; search->count < nearest.count; search->count++)
+        search->witnesses[search->count] = (struct witness){
+            .growths = model->growths + width * nearest.items[search->count].index,
+            .weight = 1 / (1.0 + nearest.items[search->count].distance),
+        };
+    arena_release(mark);
+    normalise(search);
+    return search;
+}
+
+double *size_expect(const struct size_model *model, const struct features *features)
+{
+    double *const growths = arena_alloc(model->candidates.count, sizeof *growths);
+    const uint64_t mark = arena_mark();
+    const struct size_search *const search = size_search_start(model, features);
+    for (const struct witness *it = search->witnesses; it < search->witnesses + search->count; it++)
+        for (size_t i = 0; i < model->candidates.count; i++)
+            growths[i] += it->weight * it->growths[i] * SIZE_STEP;
+    arena_release(mark);
+    return growths;
+}
+
+/* A candidate that has left the allow-list is passed over. */
+static struct decision decision_of(const struct size_model *model, const bool *chosen)
+{
+    struct decision all = {0};
+    struct decision one;
+    for (size_t i = 0; i < model->candidates.count; i++) {
+        const char *options = model->candidates.items[i];
+        if (chosen[i] && choices_read(&function_knob_table, &options, &one) == CHOICES_SOUND)
+            decision_merge(&all, &one);
+    }
+    return all;
+}
+
+const bool *size_choose(const struct size_model *model, const struct features *features,
+                        double *saved)
+{
+    const double *const growths = size_expect(model, features);
+    bool *const chosen = arena_alloc(model->candidates.count, sizeof *chosen);
+    for (size_t i = 0; i < model->candidates.count; i++) {
+        chosen[i] = growths[i] < -least_saving * SIZE_STEP;
+        if (saved && chosen[i])
+            *saved -= growths[i];
+    }
+    return chosen;
+}
+
+struct prediction size_predict(const struct size_model *model, const struct features *features)
+{
+    struct prediction prediction = {0};
+    const uint64_t mark = arena_mark();
+    prediction.decision = decision_of(model, size_choose(model, features, &prediction.gain));
+    arena_release(mark);
+    prediction.note =
+        prediction.gain > 0 ? "similar functions got smaller" : "similar functions got no smaller";
+    return prediction;
+}
+
+/* What the set being put together would gain with `times` more of a candidate. */
+static double promise(const struct size_search *search, size_t candidate, int times)
+{
+    double total = 0;
+    for (const struct witness *it = search->witnesses; it < search->witnesses + search->count;
+         it++) {
+        const int gain = it->least - it->sum - times * it->growths[candidate];
+        total += gain > 0 ? it->weight * gain : 0;
+    }
+    return total;
+}
+
+static void toggle(struct size_search *search, size_t candidate)
+{
+    const int times = search->trying[candidate] ? -1 : 1;
+    search->trying[candidate] = times > 0;
+    for (size_t i = 0; i < search->count; i++)
+        search->witnesses[i].sum += times * search->witnesses[i].growths[candidate];
+}
+
+bool size_search_next(struct size_search *search, struct decision *decision)
+{
+    const size_t width = search->model->candidates.count;
+    for (size_t i = 0; i < width; i++)
+        if (search->trying[i] != search->best[i])
+            toggle(search, i);
+    double most = 0;
+    for (int changes = 0; changes < MOST_CHANGES; changes++) {
+        const double needed = most + least_promise;
+        size_t chosen = width;
+        for (size_t i = 0; i < width; i++) {
+            const double promised = promise(search, i, search->trying[i] ? -1 : 1);
+            if (promised > needed && promised > most) {
+                most = promised;
+                chosen = i;
+            }
+        }
+        if (chosen == width)
+            break;
+        toggle(search, chosen);
+    }
+    *decision = decision_of(search->model, search->trying);
+    return most > 0;
+}
+
+void size_search_tell(struct size_search *search, double ratio)
+{
+    const double growth = (ratio < 2 ? ratio - 1 : 1) / SIZE_STEP;
+    for (struct witness *it = search->witnesses; it < search->witnesses + search->count; it++) {
+        const double error = (growth - it->sum) / tolerance;
+        it->weight /= sqrt(1 + 3 * error * error);
+        it->least = it->sum < it->least ? it->sum : it->least;
+    }
+    normalise(search);
+    if (ratio < search->best_ratio) {
+        search->best_ratio = ratio;
+        memcpy(search->best, search->trying, search->model->candidates.count);
+    }
+}

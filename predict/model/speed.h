@@ -1,0 +1,55 @@
+/* Prediction for speed. A decision is taken where the time that it should save pays for the bytes
+ * that it should add, and both depend on how hot the function is likely to be. */
+#ifndef MLCC_PREDICT_MODEL_SPEED_H
+#define MLCC_PREDICT_MODEL_SPEED_H
+
+#include "predict/model/prediction.h"
+#include "predict/model/speed_model.h"
+
+/* A function as the model sees it. */
+struct sighting {
+    const struct speed_model *model;
+    const struct predictor *predictor;
+    struct point point;
+    bool known[GROUP_COUNT];
+    bool has_loop;
+    bool is_kernel; /* most of its work is in loops without calls */
+    double bytes, heat;
+};
+
+/* What each of some decisions should do to one function, or to the functions of a file. */
+struct outlook {
+    double heat, bytes;
+    size_t count;
+    const struct decision *decisions;
+    float gains[MOST_CANDIDATES];   /* the share of its time that it saves */
+    float growths[MOST_CANDIDATES]; /* the share of its bytes that it adds */
+};
+
+/* Only functions for which this holds get a decision of their own. */
+bool features_show_loop(const struct features *features);
+
+/* The source features must be known; the others are used if they all are. `seen_share` is the
+ * share of a program's time that the function was seen to take, or 0. */
+struct sighting speed_sight(const struct speed_model *model, const struct features *features,
+                            double seen_share);
+double sighting_share(const struct sighting *function);
+
+/* The gains are beyond those of the `settled` knobs, which may be NULL. */
+struct outlook speed_outlook(const struct sighting *function, const struct reserved_knobs *settled);
+/* Adds a function's part to the outlook for its file's inlining, which starts zeroed. */
+void speed_outlook_add_to_file(const struct sighting *function, struct outlook *file);
+
+/* What a candidate is worth at a price if it grows the code by `growth`; above 0 if it pays. */
+double outlook_worth(const struct outlook *outlook, size_t candidate, double growth, double price);
+/* The candidate that is worth most, or the count if none pays. */
+size_t outlook_best(const struct outlook *outlook, double price);
+
+/* The prediction that takes that candidate, or none, with its grounds. */
+struct prediction speed_conclude(const struct sighting *function, const struct outlook *outlook,
+                                 size_t candidate, const struct reserved_knobs *settled);
+/* The three steps in one. */
+struct prediction speed_predict(const struct sighting *function,
+                                const struct reserved_knobs *settled);
+
+#endif

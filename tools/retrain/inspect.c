@@ -1,0 +1,142 @@
+/* mlcc-retrain tree, and features: the two learners that a person can read. */
+#include "base/arena.h"
+#include "base/error.h"
+#include "tools/retrain/subcommands.h"
+#include "tools/retrain/training.h"
+#include "train/learners/lasso.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static struct course course_for(const struct cli *cli, const struct cohort *cohort,
+                                struct space *space)
+{
+    *space = cohort_space(cohort);
+    const struct course course =
+        course_make(cohort, space, cli_value(cli, "source-only") ? SIGHT_SOURCE : SIGHT_ALL, 0);
+    if (course.count == 0)
+        cli_fail(EXIT_FAILURE,
+                 "no function with a loop has had enough trials; run 'mlcc-retrain collect'");
+    return course;
+}
+
+/* The inverse of space_place(), whose coordinates are rounded towards 0. */
+static const char *feature_test(const struct space *space, const struct node *node)
+{
+    const enum feature feature = node->feature;
+    const double at = node->least > 0 ? node->least : node->least - 1;
+    const double reading = at / space->scale[feature] + space->centre[feature];
+    if (feature_table[feature].scale == SCALE_RELATIVE)
+        return string_format("%s >= %.3g of its %s", feature_table[feature].name, reading * reading,
+                             feature_table[feature_groups[feature_group_of(feature)].extent].name);
+    return feature_table[feature].scale == SCALE_HUNDREDTHS
+               ? string_format("%s >= %.3g", feature_table[feature].name, expm1(reading))
+               : string_format("%s >= %.0f", feature_table[feature].name, ceil(expm1(reading)));
+}
+
+static const char *decision_test(const struct menu *menu, uint32_t candidates)
+{
+    const uint32_t all = (uint32_t)((UINT64_C(1) << menu->spellings.count) - 1);
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
+        struct strings made = {0};
+        for (uint8_t value = 1; value <= (uint8_t)KNOB_MOST_CHOICES; value++) {
+            if (menu_makers(menu, knob, value) == candidates)
+                return string_format("the decision has %s", knobs[knob].choices[value - 1]);
+            if (menu_makers(menu, knob, value))
+                strings_add(&made, knobs[knob].choices[value - 1]);
+        }
+        if ((menu_makers(menu, knob, 0) ^ all) == candidates)
+            return string_format("the decision has %s", strings_join(&made, " or "));
+    }
+    return "the decision is one of some";
+}
+
+struct branch {
+    uint32_t node;
+    int depth;
+    bool otherwise;
+};
+
+static int run_tree(const struct cli *cli)
+{
+    const struct school school = training_school(cli);
+    struct space space;
+    const struct course course = course_for(cli, &school.own, &space);
+    struct estimator tree = {0};
+    if (!learner_find("tree")->teach(&course, &tree))
+        cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
+    printf("The share of its own time that a decision saves a function, from %zu timed ones with "
+           "loops:\n\n",
+           course.count);
+    struct branch *const waiting = arena_alloc(tree.forest.node_count, sizeof *waiting);
+    for (size_t count = 1; count > 0;) {
+        const struct branch at = waiting[--count];
+        const struct node *const node = &tree.forest.nodes[at.node];
+        if (at.otherwise)
+            printf("%*selse\n", 4 * (at.depth - 1), "");
+        if (!node->low) {
+            printf("%*s%+.1f%%\n", 4 * at.depth, "", 100 * node->value);
+            continue;
+        }
+        printf("%*sif %s\n", 4 * at.depth, "",
+               node->candidates ? decision_test(&school.own.functions, node->candidates)
+                                : feature_test(&space, node));
+        waiting[count++] = (struct branch){node->low, at.depth + 1, true};
+        waiting[count++] = (struct branch){node->low + 1, at.depth + 1, false};
+    }
+    return EXIT_SUCCESS;
+}
+
+static int run_features(const struct cli *cli)
+{
+    const struct school school = training_school(cli);
+    struct space space;
+    const struct course course = course_for(cli, &school.own, &space);
+    const struct ranking ranking = lasso_rank(&course);
+    const bool as_json = cli_value(cli, "json");
+    json_t *const list = json_array();
+    if (!as_json)
+        printf("%4s  %-6s  %-32s %7s %11s\n", "rank", "from", "feature", "penalty", "correlation");
+    for (size_t i = 0; i < ranking.count; i++) {
+        const struct ranked_feature *const it = &ranking.items[i];
+        const char *const name = feature_table[it->feature].name;
+        const char *const group = feature_groups[feature_group_of(it->feature)].name;
+        const char *const twin =
+            it->stands_for_it == it->feature ? NULL : feature_table[it->stands_for_it].name;
+        json_array_append_new(list,
+                              json_pack("{ss ss sf sf sb so}", "name", name, "group", group,
+                                        "penalty", it->penalty, "correlation", it->correlation,
+                                        "kept", !twin, "pruned_for", json_text(twin)));
+        if (!as_json)
+            printf("%4zu  %-6s  %-32s %7.2f %+11.2f%s%s\n", i + 1, group, name, it->penalty,
+                   it->correlation, twin ? "  pruned for " : "", twin ? twin : "");
+    }
+    if (as_json)
+        json_print(json_pack("{so}", "features", list));
+    else
+        json_decref(list);
+    return EXIT_SUCCESS;
+}
+
+#define SOURCE_ONLY_OPTION                                                                         \
+    {                                                                                              \
+        "source-only", NULL, "use only the features that a quick compile has"                      \
+    }
+
+const struct subcommand tree_subcommand = {
+    .name = "tree",
+    .stops_at_once = true,
+    .summary = "Trains the single decision tree, and prints it.",
+    .options = {SOURCE_ONLY_OPTION, TRAINING_COMPILER_OPTION, TRAINING_DATA_OPTIONS},
+    .run = run_tree,
+};
+
+const struct subcommand features_subcommand = {
+    .name = "features",
+    .stops_at_once = true,
+    .summary = "Ranks the features by the lasso, and prunes those that repeat a higher one.",
+    .options = {SOURCE_ONLY_OPTION, TRAINING_COMPILER_OPTION, TRAINING_DATA_OPTIONS,
+                CLI_JSON_OPTION},
+    .run = run_features,
+};

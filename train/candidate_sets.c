@@ -1,0 +1,76 @@
+#include "train/candidate_sets.h"
+
+#include "predict/decision/decision.h"
+
+#define VECTORS "-fvect-cost-model=cheap "
+#define FOURFOLD "-funroll-loops --param=max-unroll-times=4 "
+
+/* The choices that mattered most in random draws, alone and with those that they work with. */
+static const char *const for_functions[FAMILY_COUNT] = {
+    [FAMILY_GCC] =
+        "-fvect-cost-model=cheap;"
+        "-fvect-cost-model=dynamic;"
+        "-funroll-loops;"
+        "-fpeel-loops;"
+        "-funroll-loops --param=max-unroll-times=2;" FOURFOLD ";" VECTORS "-fpeel-loops;" VECTORS
+        "-funroll-loops;" VECTORS
+        "-fpredictive-commoning -ftree-partial-pre -fgcse-after-reload;" VECTORS
+        "-fpeel-loops --param=max-completely-peel-times=32 "
+        "--param=max-completely-peeled-insns=600;" VECTORS FOURFOLD
+        "-fpeel-loops -funswitch-loops -fpredictive-commoning -ftree-partial-pre -fsplit-paths;"
+        "-fvect-cost-model=dynamic -funroll-loops -fpeel-loops -funswitch-loops -fsplit-loops "
+        "-fpredictive-commoning -ftree-partial-pre -fsplit-paths -fgcse-after-reload;"
+        "--param=max-jump-thread-duplication-stmts=60 -fsplit-paths -ftracer "
+        "--param=max-grow-copy-bb-insns=24;"
+        "-falign-loops=32;"
+        "-freorder-blocks-algorithm=simple -falign-loops=1 -falign-jumps=1",
+    [FAMILY_CLANG] = "-funroll-loops;"
+                     "-fno-unroll-loops;"
+                     "-funroll-count=2;"
+                     "-funroll-count=4;"
+                     "-fno-runtime-unroll;"
+                     "-fno-vectorize;"
+                     "-fno-slp-vectorize;"
+                     "-finterleave-count=1;"
+                     "-finterleave-count=4;"
+                     "-fvectorize-width=8;"
+                     "-fno-cmov-conversion;"
+                     "-fno-machine-scheduler",
+};
+
+#define LIKE_O3 "--param=inline-heuristics-hint-percent=600 --param=inline-min-speedup=15 "
+
+static const char *const for_files[FAMILY_COUNT] = {
+    [FAMILY_GCC] = "--param=max-inline-insns-auto=30 --param=max-inline-insns-single=200 " LIKE_O3
+                   "--param=early-inlining-insns=14 -fipa-cp-clone;"
+                   "--param=max-inline-insns-auto=30 " LIKE_O3 ";"
+                   "--param=max-inline-insns-auto=80 --param=max-inline-insns-single=200 " LIKE_O3
+                   "--param=early-inlining-insns=14",
+    [FAMILY_CLANG] = "-finline-threshold=500;-finline-threshold=1000",
+};
+
+static void add_all(const struct knob_table *table, const char *list, struct strings *menu)
+{
+    const struct strings entries = strings_split(list, ";");
+    for (size_t i = 0; i < entries.count; i++) {
+        struct decision decision;
+        if (decision_read(table, entries.items[i], &decision))
+            strings_add(menu, decision_spell(table, &decision));
+    }
+}
+
+struct strings menu_for_functions(enum family family)
+{
+    struct strings menu = {0};
+    if (family == FAMILY_GCC)
+        add_all(&function_knob_table, level_adds("3"), &menu);
+    add_all(&function_knob_table, for_functions[family], &menu);
+    return menu;
+}
+
+struct strings menu_for_files(enum family family)
+{
+    struct strings menu = {0};
+    add_all(&file_knob_table, for_files[family], &menu);
+    return menu;
+}

@@ -1,0 +1,168 @@
+#include "train/dataset.h"
+
+#include "base/arena.h"
+#include "base/compiler/identity.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "cache/bundles/record_file.h"
+#include "cache/bundles/validate.h"
+#include "cache/feedback.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int compare_records(const void *left, const void *right)
+{
+    const struct record *const a = left;
+    const struct record *const b = right;
+    const int order = strcmp(a->kind, b->kind);
+    return order ? order : strcmp(a->id, b->id);
+}
+
+/* Of two measurements of the same round, the longer one is kept. */
+static int compare_with_repeats(const void *left, const void *right)
+{
+    const struct record *const a = left;
+    const struct record *const b = right;
+    const int order = compare_records(a, b);
+    if (order || a->cpu_us != b->cpu_us)
+        return order ? order : (a->cpu_us < b->cpu_us) - (a->cpu_us > b->cpu_us);
+    return (a->checksum.low < b->checksum.low) - (a->checksum.low > b->checksum.low);
+}
+
+static void sort_records(struct dataset *dataset)
+{
+    if (dataset->count == 0)
+        return;
+    qsort(dataset->records, dataset->count, sizeof *dataset->records, compare_with_repeats);
+    size_t kept = 1;
+    for (size_t i = 1; i < dataset->count; i++)
+        if (compare_records(&dataset->records[kept - 1], &dataset->records[i]) != 0)
+            dataset->records[kept++] = dataset->records[i];
+    dataset->count = kept;
+}
+
+struct reading {
+    struct dataset *dataset;
+    const char *where;
+};
+
+static bool add_record(const struct record *record, const char *bytes, size_t length, void *context)
+{
+    (void)bytes, (void)length;
+    const struct reading *const reading = context;
+    struct dataset *const dataset = reading->dataset;
+    if (record_is_of_compile(record) || string_equal(record->kind, RECORD_BUNDLE))
+        return false;
+    if (record_is_sane(record, reading->where, &dataset->problems))
+        *ARENA_PUSH(dataset->records, dataset->count) = *record;
+    return true;
+}
+
+bool dataset_add_folder(struct dataset *dataset, const char *folder)
+{
+    struct strings names = {0};
+    if (!directory_list(folder, &names))
+        return false;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *const path = path_join(folder, names.items[i]);
+        if (string_ends(path, DATASET_SUFFIX) || string_ends(path, DATASET_SUFFIX ".gz"))
+            archive_stream(path, add_record, &(struct reading){dataset, path}, &dataset->problems);
+    }
+    sort_records(dataset);
+    return true;
+}
+
+void dataset_add_file(struct dataset *dataset, const char *path)
+{
+    archive_stream(path, add_record, &(struct reading){dataset, path}, &dataset->problems);
+    sort_records(dataset);
+}
+
+void dataset_add_store(struct dataset *dataset, const char *feedback_directory)
+{
+    feedback_stream(feedback_directory, add_record, &(struct reading){dataset, feedback_directory},
+                    &dataset->problems);
+    sort_records(dataset);
+}
+
+const struct record *dataset_find(const struct dataset *dataset, const char *kind, const char *id)
+{
+    const struct record key = {.kind = kind, .id = id};
+    return dataset->count == 0
+               ? NULL
+               : bsearch(&key, dataset->records, dataset->count, sizeof key, compare_records);
+}
+
+struct strings dataset_programs(const struct dataset *dataset)
+{
+    struct strings programs = {0};
+    for (size_t i = 0; i < dataset->count; i++) {
+        const struct record *const record = &dataset->records[i];
+        if (string_matches(record->kind, RECORD_PROFILE " " RECORD_SWEEP) &&
+            !strings_contain(&programs, record->program))
+            strings_add(&programs, record->program);
+    }
+    strings_sort(&programs);
+    return programs;
+}
+
+static bool draws_on(const struct record *record, const struct strings *programs)
+{
+    if (!string_equal(record->kind, RECORD_POLICY))
+        return strings_contain(programs, record->program);
+    const struct strings sources = strings_split(record->candidates, RECORD_CANDIDATE_SEPARATOR);
+    for (size_t i = 0; i < sources.count; i++)
+        if (strings_contain(programs, sources.items[i]))
+            return true;
+    return false;
+}
+
+struct dataset dataset_without(const struct dataset *dataset, const struct strings *programs)
+{
+    const struct record *const end = dataset->records + dataset->count;
+    struct strings libraries = {0};
+    for (const struct record *it = dataset->records; it < end; it++)
+        if (it->shares && strings_contain(programs, it->program))
+            strings_add(&libraries, it->shares);
+    struct strings dropped = {0};
+    strings_extend(&dropped, programs);
+    for (const struct record *it = dataset->records; it < end; it++)
+        if (it->shares && strings_contain(&libraries, it->shares))
+            strings_add(&dropped, it->program);
+    struct dataset rest = {0};
+    for (const struct record *it = dataset->records; it < end; it++)
+        if (!draws_on(it, &dropped))
+            *ARENA_PUSH(rest.records, rest.count) = *it;
+    return rest;
+}
+
+/* Only a build at -O2 with nothing else added says what a decision gains over the usual one. */
+static bool is_plain_profile(const struct record *profile)
+{
+    const char *const level = record_level(profile);
+    return string_equal(profile->mode, "plain") && string_equal(profile->objective, "speed") &&
+           profile->samples > 0 && string_equal(level, "2");
+}
+
+struct dataset dataset_part(const struct dataset *dataset, enum family family, bool for_size)
+{
+    struct dataset part = {0};
+    for (const struct record *it = dataset->records; it < dataset->records + dataset->count; it++) {
+        const struct record *const head = string_equal(it->kind, RECORD_TRIAL)
+                                              ? dataset_find(dataset, RECORD_PROFILE, it->profile)
+                                              : it;
+        if (head && string_equal(head->kind, for_size ? RECORD_SWEEP : RECORD_PROFILE) &&
+            family_of_compiler(head->compiler) == family && (for_size || is_plain_profile(head)))
+            *ARENA_PUSH(part.records, part.count) = *it;
+    }
+    return part;
+}
+
+struct hash dataset_digest(const struct dataset *dataset)
+{
+    struct hash digest = {0};
+    for (size_t i = 0; i < dataset->count; i++)
+        hash_add(&digest, dataset->records[i].checksum);
+    return digest;
+}

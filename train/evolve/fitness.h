@@ -1,0 +1,29 @@
+/* The functions that networks evolve on, and the builds that measure them. Every build is logged,
+ * and a field that is opened again knows all that it knew. */
+#ifndef MLCC_TRAIN_EVOLVE_FITNESS_H
+#define MLCC_TRAIN_EVOLVE_FITNESS_H
+
+#include "train/corpus/rig.h"
+#include "train/evolve/evolve.h"
+#include "train/evolve/transition_cache.h"
+
+struct plot {
+    struct rig rig;
+    size_t first, end; /* its terrains */
+};
+
+struct field {
+    const struct evolution *evolution;
+    const char *log;
+    struct plot *plots;       /* one for each program */
+    struct terrain *terrains; /* their weights add up to 1 */
+    size_t count;
+};
+
+bool field_open(const struct evolution *evolution, const char *log, struct field *field);
+
+/* Builds each function with its entrant, unless that is empty, and learns from the result. Adds to
+ * `bodies` the number that had to be timed or sized. */
+bool field_survey(const struct field *field, const struct entrant *entrants, size_t *bodies);
+
+#endif

@@ -1,0 +1,11 @@
+/* Builds and runs programs that networks did not evolve on, to see what they are worth. */
+#ifndef MLCC_TRAIN_EVOLVE_HOLDOUT_H
+#define MLCC_TRAIN_EVOLVE_HOLDOUT_H
+
+#include "train/evolve/evolve.h"
+
+/* Fills in the record's compiler, outcome, method and note. */
+bool jury_judge(const struct evolution *evolution, const struct troupe *troupe,
+                struct record *result);
+
+#endif

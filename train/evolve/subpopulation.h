@@ -1,0 +1,39 @@
+/* A population of decisions, and the way that it breeds: by NEAT, or as the papers' baseline does.
+ */
+#ifndef MLCC_TRAIN_EVOLVE_SUBPOPULATION_H
+#define MLCC_TRAIN_EVOLVE_SUBPOPULATION_H
+
+#include "train/evolve/transition_cache.h"
+#include "train/neat/population.h"
+
+/* There is a team for each role, and then the baseline: a genetic search for one fixed order, or
+ * annealing of the weights of a linear priority. */
+enum { TEAM_BASELINE = ROLE_COUNT, TEAM_COUNT };
+
+struct team {
+    struct entrant *members; /* the caller gives them their fitness */
+    size_t count;
+
+    /* Private. */
+    enum policy policy;
+    bool is_baseline;
+    struct population population; /* the baseline uses only its lineage and its generation */
+};
+
+struct team_rules {
+    enum family family;
+    enum policy policy;
+    size_t size;
+    bool is_baseline;
+    const struct network *ancestor; /* or NULL */
+    struct hash seed;
+};
+
+struct team team_found(const struct team_rules *rules);
+void team_advance(struct team *team);
+
+/* Unpacks into a team that was founded by the same rules. */
+void team_pack(struct text *out, const struct team *team);
+void team_unpack(struct unpacker *in, struct team *team);
+
+#endif

@@ -1,0 +1,57 @@
+/* All that is known of what decisions do to one function. The compiler is deterministic, so each
+ * step from one stage of the code to the next needs to be seen only once, and each body timed only
+ * once. A network that keeps to known steps is then judged without a compile. */
+#ifndef MLCC_TRAIN_EVOLVE_TRANSITION_CACHE_H
+#define MLCC_TRAIN_EVOLVE_TRANSITION_CACHE_H
+
+#include "cache/record.h"
+#include "predict/decision/pass_sequencer.h"
+#include "predict/model/policy_table.h"
+
+struct spot;
+struct landing;
+
+struct terrain {
+    /* Set by the caller. */
+    const struct function_record *plain;
+    enum role role;
+    double weight;
+    bool for_size;
+
+    /* Private. */
+    bool needs_stock;
+    struct spot *spots; /* the first is where every order starts */
+    struct landing *bodies, *asked;
+    size_t spot_count, body_count, asked_count;
+};
+
+/* Its lists then outlive any later mark of the arena. */
+void terrain_start(struct terrain *terrain);
+
+/* A decision, and the hash by which its results are kept. */
+struct entrant {
+    struct decision decision;
+    uint64_t key;
+    double fitness;
+};
+
+struct entrant entrant_of(const struct decision *decision);
+
+struct journey {
+    bool known;
+    double saved; /* the share of its time or bytes; if not known, that of the last known stage */
+    size_t steps; /* besides the stock sequence */
+    /* Only for a known order. */
+    struct order shortest; /* the steps that changed the code */
+    uint64_t untried;      /* a bit for each pass that has never been run where it ends */
+};
+
+struct journey terrain_follow(const struct terrain *terrain, const struct entrant *entrant);
+
+/* Whether a trial's function has machine code that has not been measured. */
+bool terrain_is_new(const struct terrain *terrain, const struct function_record *tried);
+/* `tried->hash` is the entrant's key in hex. `sound` is false if the build printed something else.
+ */
+void terrain_learn(struct terrain *terrain, const struct function_record *tried, bool sound);
+
+#endif

@@ -1,0 +1,204 @@
+/* The gradients are worked out here, because XGBoost's own objectives know nothing of joined rows,
+ * and use the C library's exp(), whose last bit differs between machines. */
+#include "train/learners/boost.h"
+
+#include "base/arena.h"
+#include "base/error.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xgboost/c_api.h>
+
+enum feature sight_end(enum sight sight)
+{
+    return sight == SIGHT_SOURCE ? feature_groups[GROUP_SOURCE].end : FEATURE_COUNT;
+}
+
+uint32_t menu_makers(const struct menu *menu, size_t knob, uint8_t value)
+{
+    uint32_t makers = 0;
+    for (size_t i = 0; i < menu->spellings.count; i++)
+        makers |= (uint32_t)(menu->decisions[i].of[knob] == value) << i;
+    return makers;
+}
+
+void rows_ask_of_menu(struct rows *rows, const struct menu *menu)
+{
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
+        for (size_t value = 0; value <= KNOB_MOST_CHOICES; value++) {
+            const uint32_t makers = menu_makers(menu, knob, (uint8_t)value);
+            const uint32_t others = (uint32_t)((UINT64_C(1) << menu->spellings.count) - 1) ^ makers;
+            bool known = makers == 0 || others == 0;
+            for (size_t i = 0; i < rows->question_count; i++)
+                known |= rows->questions[i] == makers || rows->questions[i] == others;
+            if (!known)
+                *ARENA_PUSH(rows->questions, rows->question_count) = value ? makers : others;
+        }
+    }
+}
+
+static bool succeeded(int status)
+{
+    return status == 0 || error_set("XGBoost failed: %.300s", XGBGetLastError());
+}
+
+static bool make_matrix(const struct rows *rows, size_t features, DMatrixHandle *matrix)
+{
+    const uint64_t mark = arena_mark();
+    const size_t width = features + rows->question_count;
+    float *const cells = arena_alloc(rows->count * width, sizeof *cells);
+    float *cell = cells;
+    for (const struct row *it = rows->items; it < rows->items + rows->count; it++) {
+        for (size_t i = 0; i < features; i++)
+            *cell++ = it->point.at[i];
+        for (size_t i = 0; i < rows->question_count; i++)
+            *cell++ = (float)(rows->questions[i] >> it->candidate & 1);
+    }
+    const int status = XGDMatrixCreateFromMat_omp(cells, rows->count, width, NAN, matrix, 1);
+    arena_release(mark);
+    return succeeded(status);
+}
+
+static bool configure(BoosterHandle booster, const struct growing *growing, uint64_t seed)
+{
+    const char *const settings[][2] = {
+        {"verbosity", "0"},
+        {"nthread", "1"},
+        {"tree_method", "hist"},
+        {"max_bin", "32"},
+        {"base_score", "0"},
+        {"seed", string_format("%ju", (uintmax_t)(seed % INT32_MAX))},
+        {"max_depth", string_format("%d", growing->depth)},
+        {"eta", string_format("%g", growing->rate)},
+        {"min_child_weight", string_format("%g", growing->least_weight)},
+        {"lambda", string_format("%g", growing->least_weight)},
+        {"colsample_bynode", string_format("%g", growing->feature_share)},
+    };
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        if (!succeeded(XGBoosterSetParam(booster, settings[i][0], settings[i][1])))
+            return false;
+    return true;
+}
+
+static void find_gradients(const struct rows *rows, bool counts, const float *scores, float *slopes,
+                           float *curvatures)
+{
+    for (size_t first = 0, end = 0; first < rows->count; first = end) {
+        double predicted = 0;
+        do
+            predicted +=
+                rows->items[end].exposure * (counts ? portable_exp(scores[end]) : scores[end]);
+        while (++end < rows->count && rows->items[end].joins);
+        for (size_t i = first; i < end; i++) {
+            const struct row *const row = &rows->items[i];
+            slopes[i] =
+                (float)(row->weight * (predicted - row->target) * (counts ? 1 : row->exposure));
+            /* For counts, Newton's own step overshoots where far too few are predicted. */
+            curvatures[i] =
+                (float)(row->weight * (counts ? (predicted + row->target) / 2 : row->exposure));
+        }
+    }
+}
+
+static bool boost(BoosterHandle booster, DMatrixHandle matrix, const struct rows *rows,
+                  const struct growing *growing)
+{
+    const uint64_t mark = arena_mark();
+    float *const slopes = arena_alloc(rows->count, sizeof *slopes);
+    float *const curvatures = arena_alloc(rows->count, sizeof *curvatures);
+    bool done = true;
+    for (int tree = 0; done && tree < growing->trees; tree++) {
+        const int raw_margin = 1;
+        bst_ulong count;
+        const float *scores;
+        done = succeeded(XGBoosterPredict(booster, matrix, raw_margin, 0, 0, &count, &scores));
+        if (done)
+            find_gradients(rows, growing->counts, scores, slopes, curvatures);
+        done = done &&
+               succeeded(XGBoosterBoostOneIter(booster, matrix, slopes, curvatures, rows->count));
+    }
+    arena_release(mark);
+    return done;
+}
+
+/* The number after `name` in a line of a dump, or -1. */
+static double number_after(const char *line, const char *name)
+{
+    const char *const found = strstr(line, name);
+    return found ? strtod(found + strlen(name), NULL) : -1;
+}
+
+/* A line is "3:leaf=0.5,cover=9" or "0:[f12<3.5] yes=1,no=2,missing=1,gain=7,cover=20". */
+static bool import_node(const char *line, const struct rows *rows, size_t features, size_t root,
+                        struct node *node)
+{
+    if (strstr(line, "leaf=")) {
+        node->value = (float)number_after(line, "leaf=");
+        return true;
+    }
+    const double column = number_after(line, "[f");
+    const double low = number_after(line, "yes=");
+    if (column < 0 || column >= (double)(features + rows->question_count) || low < 1 ||
+        number_after(line, "no=") != low + 1)
+        return error_set("XGBoost's dump has an unknown form: %.100s", line);
+    node->low = (uint32_t)(root + (size_t)low);
+    if (column >= (double)features) {
+        node->candidates = rows->questions[(size_t)column - features];
+    } else {
+        node->feature = (uint16_t)column;
+        node->least = (int16_t)ceil(number_after(line, "<"));
+    }
+    return true;
+}
+
+static bool import_tree(const char *dump, const struct rows *rows, size_t features,
+                        struct forest *forest)
+{
+    const struct strings lines = strings_split(dump, "\n\t");
+    const size_t root = forest->node_count;
+    *ARENA_PUSH(forest->roots, forest->tree_count) = (uint32_t)root;
+    size_t count = 0;
+    for (size_t i = 0; i < lines.count; i++)
+        for (; count <= strtoul(lines.items[i], NULL, 10); count++)
+            (void)ARENA_PUSH(forest->nodes, forest->node_count);
+    struct node *const nodes = forest->nodes + root;
+    double *const covers = arena_alloc(count, sizeof *covers);
+    for (size_t i = 0; i < lines.count; i++) {
+        const size_t index = strtoul(lines.items[i], NULL, 10);
+        covers[index] = number_after(lines.items[i], "cover=");
+        if (!import_node(lines.items[i], rows, features, root, &nodes[index]))
+            return false;
+    }
+    for (size_t i = count; i-- > 0;) {
+        const size_t low = nodes[i].low - root;
+        if (nodes[i].low)
+            nodes[i].value =
+                (float)((covers[low] * nodes[low].value + covers[low + 1] * nodes[low + 1].value) /
+                        (covers[low] + covers[low + 1]));
+    }
+    return true;
+}
+
+bool forest_grow(const struct rows *rows, enum sight sight, const struct growing *growing,
+                 uint64_t seed, struct forest *forest)
+{
+    *forest = (struct forest){0};
+    if (rows->count == 0)
+        return true;
+    DMatrixHandle matrix = NULL;
+    BoosterHandle booster = NULL;
+    bst_ulong count = 0;
+    const char **dumps = NULL;
+    bool done = make_matrix(rows, sight_end(sight), &matrix) &&
+                succeeded(XGBoosterCreate(&matrix, 1, &booster)) &&
+                configure(booster, growing, seed) && boost(booster, matrix, rows, growing) &&
+                succeeded(XGBoosterDumpModelEx(booster, "", 1, "text", &count, &dumps));
+    for (size_t i = 0; done && i < count; i++)
+        done = import_tree(dumps[i], rows, sight_end(sight), forest);
+    if (booster)
+        XGBoosterFree(booster);
+    if (matrix)
+        XGDMatrixFree(matrix);
+    return done;
+}

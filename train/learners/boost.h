@@ -1,0 +1,43 @@
+/* Grows a forest with XGBoost, and exports it for the wrapper. */
+#ifndef MLCC_TRAIN_LEARNERS_BOOST_H
+#define MLCC_TRAIN_LEARNERS_BOOST_H
+
+#include "predict/model/speed_model.h"
+
+struct row {
+    struct point point;
+    uint8_t candidate;
+    bool joins;      /* it adds to the row before, and the two have the same target and weight */
+    double exposure; /* what its score is multiplied by; those of joined rows add up to 1 */
+    double target, weight;
+};
+
+struct rows {
+    struct row *items;
+    size_t count;
+    /* What a tree may ask of the decision: each is the set of candidates for which it holds. */
+    uint32_t *questions;
+    size_t question_count;
+};
+
+struct growing {
+    int trees, depth;
+    double rate;
+    double least_weight;  /* in a leaf */
+    double feature_share; /* that each split may choose from */
+    bool counts; /* the targets are Poisson counts, and the scores the logs of their rates */
+};
+
+/* Adds a question for each choice that the menu's decisions make. */
+void rows_ask_of_menu(struct rows *rows, const struct menu *menu);
+/* The candidates that make a choice. */
+uint32_t menu_makers(const struct menu *menu, size_t knob, uint8_t value);
+
+/* The same arguments always give the same forest. With no rows it is empty. */
+bool forest_grow(const struct rows *rows, enum sight sight, const struct growing *growing,
+                 uint64_t seed, struct forest *forest);
+
+/* The features that a sight has are those before this. */
+enum feature sight_end(enum sight sight);
+
+#endif

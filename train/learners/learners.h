@@ -1,0 +1,24 @@
+/* The learners: each estimates, in its own way, what a decision saves a function. */
+#ifndef MLCC_TRAIN_LEARNERS_LEARNERS_H
+#define MLCC_TRAIN_LEARNERS_LEARNERS_H
+
+#include "train/learners/training_set.h"
+
+struct learner {
+    const char *name;
+    const char *summary;
+    /* NULL for the one that decides by the model's timed functions alone. */
+    bool (*teach)(const struct course *course, struct estimator *estimator);
+};
+
+enum { LEARNER_COUNT = 6 };
+
+extern const struct learner learners[LEARNER_COUNT];
+
+/* The one that wins in `mlcc-retrain evaluate` on the bundled data. */
+const struct learner *learner_default(enum family family);
+
+/* NULL, with the names in the last error, if there is none of this name. */
+const struct learner *learner_find(const char *name);
+
+#endif

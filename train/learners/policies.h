@@ -1,0 +1,10 @@
+#ifndef MLCC_TRAIN_LEARNERS_POLICIES_H
+#define MLCC_TRAIN_LEARNERS_POLICIES_H
+
+#include "predict/model/policy_table.h"
+#include "train/dataset.h"
+
+/* For each compiler, objective and policy, the latest networks that won before their judges. */
+struct repertoire policies_gather(const struct dataset *dataset);
+
+#endif

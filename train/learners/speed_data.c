@@ -1,0 +1,253 @@
+#include "train/learners/speed_data.h"
+
+#include "base/arena.h"
+#include "train/candidate_sets.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The work of fitting a response grows with the cube of its trials. */
+enum { LEAST_TRIALS = 8, MOST_TRIALS = 160 };
+
+/* A disaster says no more about a choice than a bad result does, and would swamp the rest. */
+static const double worst_gain = -0.25, best_gain = 4;
+/* The standard deviation of a gain from one kind of processor to another. */
+static const double processors_differ = 0.03;
+
+/* One program's profile and its trials. */
+struct series {
+    const struct record *profile;
+    const struct record **trials;
+    size_t count;
+};
+
+static int by_place(const void *left, const void *right)
+{
+    const struct function_record *const a = ((const struct subject *)left)->function;
+    const struct function_record *const b = ((const struct subject *)right)->function;
+    const int order = strcmp(a->unit, b->unit);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+static struct subject *find_subject(const struct member *member,
+                                    const struct function_record *function)
+{
+    return bsearch(&(const struct subject){.function = function}, member->subjects, member->count,
+                   sizeof *member->subjects, by_place);
+}
+
+static void add_subjects(const struct record *profile, struct member *member)
+{
+    double bytes = 0;
+    for (const struct function_record *it = profile->functions;
+         it < profile->functions + profile->count; it++) {
+        bytes += (double)it->size;
+        if (it->features.known[GROUP_SOURCE] && it->size > 0)
+            *ARENA_PUSH(member->subjects, member->count) = (struct subject){
+                .function = it, .share = (double)it->samples / (double)profile->samples};
+    }
+    if (member->count > 0)
+        qsort(member->subjects, member->count, sizeof *member->subjects, by_place);
+    struct subject_file *file = NULL;
+    for (struct subject *it = member->subjects; it < member->subjects + member->count; it++) {
+        it->bulk = (double)it->function->size / bytes;
+        if (!file || !string_equal(file->subjects->function->unit, it->function->unit)) {
+            file = ARENA_PUSH(member->files, member->file_count);
+            file->subjects = it;
+        }
+        file->count++;
+        file->share += it->share;
+        file->bulk += it->bulk;
+    }
+}
+
+static bool observe(const struct function_record *plain, const struct function_record *tried,
+                    double doubt, struct observation *observation)
+{
+    /* With nothing applied, as when the plugin objects, there is nothing to learn. The model knows
+     * nothing of orders, and would credit their effects to the flags. */
+    if (!tried->flags || tried->size == 0 ||
+        !decision_parse(tried->flags, &observation->decision) ||
+        observation->decision.order.length > 0 || decision_has_network(&observation->decision) ||
+        observation->decision.of[KNOB_SMALL])
+        return false;
+    /* The same instructions run at the same speed, whatever the samples say. */
+    if (plain->code && string_equal(plain->code, tried->code))
+        return true;
+    const double before = (double)tried->base_samples + 1;
+    const double after = (double)tried->samples + 1;
+    const double gain = portable_log(before / after);
+    observation->gain = gain < worst_gain ? worst_gain : gain;
+    observation->variance = 1 / before + 1 / after + doubt * doubt;
+    observation->growth = portable_log((double)tried->size / (double)plain->size);
+    return gain < best_gain;
+}
+
+static void observe_file(const struct cohort *cohort, const struct record *profile,
+                         const struct function_record *tried, struct member *member)
+{
+    const size_t candidate = strings_index(&cohort->files.spellings, tried->flags);
+    double bytes = 0;
+    for (size_t i = 0; i < profile->count; i++)
+        if (string_equal(profile->functions[i].unit, tried->unit))
+            bytes += (double)profile->functions[i].size;
+    const double samples = (double)tried->base_samples;
+    if (candidate == cohort->files.spellings.count || bytes == 0 || samples == 0)
+        return;
+    for (struct subject_file *it = member->files; it < member->files + member->file_count; it++) {
+        if (!string_equal(it->subjects->function->unit, tried->unit))
+            continue;
+        struct impact *const impact = &it->impacts[candidate];
+        const double growth = (double)tried->size / bytes - 1;
+        const double saved = growth == 0 ? 0 : 1 - (double)tried->samples / samples;
+        it->samples[candidate] += samples;
+        impact->saved += (saved - impact->saved) * samples / it->samples[candidate];
+        impact->growth = growth;
+    }
+}
+
+static void observe_series(const struct cohort *cohort, const struct series *series, double doubt,
+                           struct member *member, struct trials *observed)
+{
+    const struct record *const profile = series->profile;
+    const struct function_record **const plain =
+        arena_alloc(member->count, sizeof(const struct function_record *));
+    for (const struct function_record *it = profile->functions;
+         it < profile->functions + profile->count; it++) {
+        const struct subject *const subject = find_subject(member, it);
+        if (subject && subject->function->size == it->size)
+            plain[subject - member->subjects] = it;
+    }
+    for (size_t i = 0; i < series->count; i++) {
+        const struct record *const trial = series->trials[i];
+        for (const struct function_record *it = trial->functions;
+             it < trial->functions + trial->count; it++) {
+            const struct subject *const subject = find_subject(member, it);
+            const size_t index = subject ? (size_t)(subject - member->subjects) : 0;
+            struct observation observation = {0};
+            if (string_equal(it->name, RECORD_WHOLE_FILE))
+                observe_file(cohort, profile, it, member);
+            else if (subject && plain[index] && observed[index].count < MOST_TRIALS &&
+                     observe(plain[index], it, doubt, &observation))
+                *ARENA_PUSH(observed[index].items, observed[index].count) = observation;
+        }
+    }
+}
+
+/* By program, and the one with most trials first: its functions are the program's. */
+static int by_program(const void *left, const void *right)
+{
+    const struct series *const a = left;
+    const struct series *const b = right;
+    const int order = strcmp(a->profile->program, b->profile->program);
+    if (order || a->count != b->count)
+        return order ? order : (a->count < b->count) - (a->count > b->count);
+    return strcmp(a->profile->id, b->profile->id);
+}
+
+/* `part` is sorted, so its profiles come first. */
+static size_t list_series(const struct dataset *part, struct series **list)
+{
+    size_t count = 0;
+    for (const struct record *it = part->records; it < part->records + part->count; it++) {
+        if (string_equal(it->kind, RECORD_PROFILE)) {
+            ARENA_PUSH(*list, count)->profile = it;
+        } else if (*list && string_equal(it->outcome, "ok")) {
+            struct series *const series =
+                *list + (dataset_find(part, RECORD_PROFILE, it->profile) - part->records);
+            series->trials =
+                arena_extend(series->trials, series->count, sizeof(const struct record *));
+            series->trials[series->count++] = it;
+        }
+    }
+    if (count > 0)
+        qsort(*list, count, sizeof **list, by_program);
+    return count;
+}
+
+static void add_member(const struct series *series, size_t count, const char *cpu,
+                       struct cohort *cohort)
+{
+    const struct record *const lead = series->profile;
+    struct member member = {.name = lead->program,
+                            .group = lead->shares ? lead->shares : lead->program};
+    add_subjects(lead, &member);
+    if (member.count == 0)
+        return;
+    struct trials *const observed = arena_alloc(member.count, sizeof *observed);
+    for (size_t i = 0; i < count; i++)
+        observe_series(cohort, &series[i],
+                       cpu && !string_equal(series[i].profile->cpu, cpu) ? processors_differ : 0,
+                       &member, observed);
+    for (size_t i = 0; i < member.count; i++) {
+        if (observed[i].count < LEAST_TRIALS)
+            continue;
+        observed[i].effects = arena_alloc(1, sizeof(effect_table));
+        member.subjects[i].response = arena_alloc(1, sizeof(struct response));
+        member.subjects[i].response->trials = observed[i];
+        cohort->timed++;
+    }
+    cohort->compiler = cohort->compiler ? cohort->compiler : lead->compiler;
+    *ARENA_PUSH(cohort->members, cohort->count) = member;
+}
+
+static void fit_responses(const struct cohort *cohort)
+{
+    struct response **const responses = arena_alloc(cohort->timed, sizeof(struct response *));
+    struct trials *const trials = arena_alloc(cohort->timed, sizeof *trials);
+    size_t count = 0;
+    for (const struct member *it = cohort->members; it < cohort->members + cohort->count; it++) {
+        for (size_t i = 0; i < it->count; i++) {
+            if (it->subjects[i].response) {
+                responses[count] = it->subjects[i].response;
+                trials[count++] = it->subjects[i].response->trials;
+            }
+        }
+    }
+    effects_fit(trials, count, cohort->family);
+    for (size_t i = 0; i < count; i++)
+        response_fit(responses[i], &cohort->functions);
+}
+
+struct cohort cohort_gather(const struct dataset *dataset, enum family family, const char *cpu)
+{
+    struct cohort cohort = {
+        .family = family,
+        .functions = menu_read(&function_knob_table, menu_for_functions(family)),
+        .files = menu_read(&file_knob_table, menu_for_files(family)),
+    };
+    const struct dataset part = dataset_part(dataset, family, false);
+    struct series *series = NULL;
+    const size_t count = list_series(&part, &series);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count &&
+               string_equal(series[end].profile->program, series[first].profile->program))
+            end++;
+        add_member(&series[first], end - first, cpu, &cohort);
+    }
+    fit_responses(&cohort);
+    return cohort;
+}
+
+bool cohort_has(const struct cohort *cohort, const char *program)
+{
+    for (size_t i = 0; i < cohort->count; i++)
+        if (string_equal(cohort->members[i].name, program))
+            return true;
+    return false;
+}
+
+struct cohort cohort_without(const struct cohort *cohort, const struct strings *groups)
+{
+    struct cohort rest = *cohort;
+    rest.members = NULL;
+    rest.count = rest.timed = 0;
+    for (const struct member *it = cohort->members; it < cohort->members + cohort->count; it++) {
+        if (strings_contain(groups, it->group))
+            continue;
+        *ARENA_PUSH(rest.members, rest.count) = *it;
+        for (size_t i = 0; i < it->count; i++)
+            rest.timed += it->subjects[i].response != NULL;
+    }
+    return rest;
+}

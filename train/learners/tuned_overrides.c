@@ -1,0 +1,87 @@
+#include "train/learners/tuned_overrides.h"
+
+#include "base/arena.h"
+
+#include <stdlib.h>
+
+/* A run must be long enough to tell hot from cold. */
+enum { LEAST_SAMPLES = 200 };
+static const double hot_share = 0.01;
+
+struct claim {
+    struct lesson lesson;
+    double rank[3]; /* of two for one key, the higher is kept */
+};
+
+struct claims {
+    struct claim *items;
+    size_t count;
+};
+
+static int by_key_then_rank(const void *left, const void *right)
+{
+    const struct claim *const a = left;
+    const struct claim *const b = right;
+    int order = (a->lesson.key > b->lesson.key) - (a->lesson.key < b->lesson.key);
+    for (size_t i = 0; !order && i < COUNT_OF(a->rank); i++)
+        order = (a->rank[i] < b->rank[i]) - (a->rank[i] > b->rank[i]);
+    return order;
+}
+
+static const char *note_for(const struct record *tuned)
+{
+    if (string_equal(tuned->objective, "size") || tuned->cpu_us == 0)
+        return string_format("as a tune of %s left it", tuned->program);
+    return string_format("as a tune of %s left it, whose speed-up was %.3f%s", tuned->program,
+                         (double)tuned->base_cpu_us / (double)tuned->cpu_us,
+                         record_is_plain(tuned) ? "" : " with a profile or LTO");
+}
+
+/* A build without a plan has no profile and no LTO, so what won without them suits it best. Then
+ * the later tune is taken. */
+static void add_tuned(const struct record *tuned, struct claims *claims)
+{
+    const char *const note = note_for(tuned);
+    const char *const level = record_level(tuned);
+    for (const struct function_record *it = tuned->functions; it < tuned->functions + tuned->count;
+         it++)
+        *ARENA_PUSH(claims->items, claims->count) = (struct claim){
+            {lesson_key_for(lesson_key(it->name, it->hash), tuned->compiler, tuned->objective,
+                            level),
+             (float)it->share * 1e-6F, it->flags, it->file_flags, note},
+            {record_is_plain(tuned), (double)tuned->time,
+             (double)(tuned->checksum.low >> 32) -
+                 (double)(it - tuned->functions) / (double)tuned->count},
+        };
+}
+
+static void add_run(const struct record *run, struct claims *claims)
+{
+    for (const struct function_record *it = run->functions; it < run->functions + run->count;
+         it++) {
+        const double share = (double)it->samples / (double)run->samples;
+        if (it->hash && share >= hot_share)
+            *ARENA_PUSH(claims->items, claims->count) = (struct claim){
+                {.key = lesson_key(it->name, it->hash), .share = (float)share}, {share}};
+    }
+}
+
+struct lessons lessons_gather(const struct dataset *dataset)
+{
+    struct claims claims = {0};
+    for (const struct record *it = dataset->records; it < dataset->records + dataset->count; it++) {
+        if (string_equal(it->kind, RECORD_TUNED))
+            add_tuned(it, &claims);
+        else if (string_equal(it->kind, RECORD_RUN) && string_equal(it->outcome, "ok") &&
+                 it->samples >= LEAST_SAMPLES)
+            add_run(it, &claims);
+    }
+    if (claims.count > 0)
+        qsort(claims.items, claims.count, sizeof *claims.items, by_key_then_rank);
+    struct lesson *const kept = arena_alloc(claims.count, sizeof *kept);
+    size_t count = 0;
+    for (size_t i = 0; i < claims.count; i++)
+        if (count == 0 || kept[count - 1].key != claims.items[i].lesson.key)
+            kept[count++] = claims.items[i].lesson;
+    return lessons_make(kept, count);
+}

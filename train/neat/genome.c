@@ -1,0 +1,270 @@
+#include "train/neat/genome.h"
+
+#include "base/arena.h"
+#include "base/rng.h"
+
+#include <string.h>
+
+/* The chances of each mutation in one child. */
+static const double new_link = 0.3, new_node = 0.05, lost_link = 0.15, toggled_link = 0.04;
+static const double new_weights = 0.7;
+static const double usual_step = 0.5, most_weight = (double)INT8_MAX / WEIGHT_ONE;
+/* What a difference of 1 in the mean weight counts for, in genes. */
+static const double weight_distance = 0.4;
+
+enum { MOST_TRIES = 12, MOST_HIDDEN = NODE_COUNT - FIRST_HIDDEN };
+
+static uint32_t innovation_of(struct lineage *lineage, uint32_t from, uint32_t to)
+{
+    for (size_t i = 0; i < lineage->innovation_count; i++)
+        if (lineage->innovations[i].from == from && lineage->innovations[i].to == to)
+            return (uint32_t)i;
+    *ARENA_PUSH(lineage->innovations, lineage->innovation_count) = (struct innovation){from, to, 0};
+    return (uint32_t)lineage->innovation_count - 1;
+}
+
+struct nodes {
+    uint32_t items[2 * MOST_LINKS + 1];
+    size_t count;
+};
+
+/* Where the node is in the list, which gets it if it was not there. */
+static size_t nodes_place(struct nodes *nodes, uint32_t node)
+{
+    size_t at = 0;
+    while (at < nodes->count && nodes->items[at] != node)
+        at++;
+    if (at == nodes->count)
+        nodes->items[nodes->count++] = node;
+    return at;
+}
+
+static bool leads_to(const struct genome *genome, uint32_t start, uint32_t goal)
+{
+    struct nodes reached = {{start}, 1};
+    for (size_t next = 0; next < reached.count; next++) {
+        if (reached.items[next] == goal)
+            return true;
+        for (const struct gene *it = genome->genes; it < genome->genes + genome->count; it++)
+            if (it->from == reached.items[next])
+                nodes_place(&reached, it->to);
+    }
+    return false;
+}
+
+static struct nodes hidden_nodes(const struct genome *genome)
+{
+    struct nodes nodes = {0};
+    for (const struct gene *it = genome->genes; it < genome->genes + genome->count; it++) {
+        if (it->from >= FIRST_HIDDEN)
+            nodes_place(&nodes, it->from);
+        if (it->to >= FIRST_HIDDEN)
+            nodes_place(&nodes, it->to);
+    }
+    return nodes;
+}
+
+bool genome_link(struct genome *genome, struct lineage *lineage, uint32_t from, uint32_t to,
+                 float weight)
+{
+    if (genome->count == MOST_LINKS || leads_to(genome, to, from))
+        return false;
+    const uint32_t innovation = innovation_of(lineage, from, to);
+    struct gene *const end = genome->genes + genome->count;
+    struct gene *at = genome->genes;
+    while (at < end && at->innovation < innovation)
+        at++;
+    if (at < end && at->innovation == innovation)
+        return false;
+    memmove(at + 1, at, (size_t)(end - at) * sizeof *at);
+    *at = (struct gene){innovation, from, to, weight, true};
+    genome->count++;
+    return true;
+}
+
+static uint32_t draw_output(struct lineage *lineage)
+{
+    uint64_t left = lineage->outputs;
+    for (size_t skip = chance_below(&lineage->chance, (size_t)__builtin_popcountll(left)); skip > 0;
+         skip--)
+        left &= left - 1;
+    return FIRST_OUTPUT + (uint32_t)__builtin_ctzll(left);
+}
+
+static const struct gene *draw_gene(const struct genome *genome, struct lineage *lineage)
+{
+    return &genome->genes[chance_below(&lineage->chance, genome->count)];
+}
+
+/* Among many outputs, a link would rarely meet one that is in use; so half of them are aimed. */
+void genome_add_link(struct genome *genome, struct lineage *lineage)
+{
+    struct hash *const chance = &lineage->chance;
+    const struct nodes hidden = hidden_nodes(genome);
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+        const size_t source = chance_below(chance, lineage->inputs + hidden.count);
+        const uint32_t from =
+            source < lineage->inputs ? (uint32_t)source : hidden.items[source - lineage->inputs];
+        const bool aimed = genome->count > 0 && chance_uniform(chance) < 0.5;
+        const uint32_t to = aimed ? draw_gene(genome, lineage)->to : draw_output(lineage);
+        if (genome_link(genome, lineage, from, to, (float)chance_normal(chance)))
+            return;
+    }
+}
+
+void genome_add_node(struct genome *genome, struct lineage *lineage)
+{
+    struct nodes hidden = hidden_nodes(genome);
+    const size_t known = hidden.count;
+    if (genome->count == 0 || genome->count + 2 > MOST_LINKS || known == MOST_HIDDEN)
+        return;
+    struct gene *const gene = &genome->genes[draw_gene(genome, lineage) - genome->genes];
+    const struct gene old = *gene;
+    uint32_t *const middle = &lineage->innovations[old.innovation].middle;
+    if (!old.enabled)
+        return;
+    *middle = *middle ? *middle : FIRST_HIDDEN + lineage->hidden_count++;
+    const uint32_t node = *middle;
+    if (nodes_place(&hidden, node) < known)
+        return;
+    gene->enabled = false;
+    genome_link(genome, lineage, old.from, node, 1);
+    genome_link(genome, lineage, node, old.to, old.weight);
+}
+
+static void shift_weights(struct genome *genome, struct hash *chance)
+{
+    const double rate = fmin(1, 2.5 / (double)genome->count);
+    for (struct gene *it = genome->genes; it < genome->genes + genome->count; it++) {
+        if (chance_uniform(chance) > rate)
+            continue;
+        const double weight = chance_uniform(chance) < 0.1
+                                  ? 2 * chance_normal(chance)
+                                  : it->weight + usual_step * chance_normal(chance);
+        it->weight = (float)fmax(-most_weight, fmin(weight, most_weight));
+    }
+}
+
+void genome_mutate(struct genome *genome, struct lineage *lineage)
+{
+    struct hash *const chance = &lineage->chance;
+    if (genome->count > 0) {
+        const size_t at = chance_below(chance, genome->count);
+        struct gene *const gene = &genome->genes[at];
+        if (chance_uniform(chance) < lost_link)
+            memmove(gene, gene + 1, (--genome->count - at) * sizeof *gene);
+        else if (chance_uniform(chance) < toggled_link)
+            gene->enabled = !gene->enabled;
+    }
+    if (genome->count > 0 && chance_uniform(chance) < new_weights)
+        shift_weights(genome, chance);
+    if (chance_uniform(chance) < new_node)
+        genome_add_node(genome, lineage);
+    if (genome->count == 0 || chance_uniform(chance) < new_link)
+        genome_add_link(genome, lineage);
+}
+
+/* `*from` steps through the genes, as long as the innovations that are asked for rise. */
+static const struct gene *counterpart(const struct genome *genome, uint32_t innovation,
+                                      size_t *from)
+{
+    while (*from < genome->count && genome->genes[*from].innovation < innovation)
+        ++*from;
+    return *from < genome->count && genome->genes[*from].innovation == innovation
+               ? &genome->genes[*from]
+               : NULL;
+}
+
+struct genome genome_cross(const struct genome *fitter, const struct genome *other,
+                           struct hash *chance)
+{
+    struct genome child = *fitter;
+    size_t from = 0;
+    for (struct gene *it = child.genes; it < child.genes + child.count; it++) {
+        const struct gene *const theirs = counterpart(other, it->innovation, &from);
+        if (theirs && chance_uniform(chance) < 0.5)
+            *it = *theirs;
+    }
+    return child;
+}
+
+double genome_distance(const struct genome *a, const struct genome *b)
+{
+    size_t from = 0;
+    size_t common = 0;
+    double gaps = 0;
+    for (const struct gene *it = a->genes; it < a->genes + a->count; it++) {
+        const struct gene *const theirs = counterpart(b, it->innovation, &from);
+        common += theirs != NULL;
+        gaps += theirs ? fabsf(it->weight - theirs->weight) : 0;
+    }
+    return (double)(a->count + b->count - 2 * common) +
+           (common > 0 ? weight_distance * gaps / (double)common : 0);
+}
+
+/* Whether any gene that is `left` leads into the node, or out of it. */
+static bool touches(const struct genome *genome, const bool *left, uint32_t node, bool into)
+{
+    for (size_t i = 0; i < genome->count; i++)
+        if (left[i] && (into ? genome->genes[i].to : genome->genes[i].from) == node)
+            return true;
+    return false;
+}
+
+static void find_live(const struct genome *genome, bool *live)
+{
+    for (size_t i = 0; i < genome->count; i++)
+        live[i] = genome->genes[i].enabled && lroundf(genome->genes[i].weight * WEIGHT_ONE) != 0;
+    for (bool any = true; any;) {
+        any = false;
+        for (size_t i = 0; i < genome->count; i++) {
+            const struct gene *const gene = &genome->genes[i];
+            if (live[i] &&
+                ((gene->from >= FIRST_HIDDEN && !touches(genome, live, gene->from, true)) ||
+                 (gene->to >= FIRST_HIDDEN && !touches(genome, live, gene->to, false)))) {
+                live[i] = false;
+                any = true;
+            }
+        }
+    }
+}
+
+static uint8_t renumber(struct nodes *hidden, uint32_t node)
+{
+    return (uint8_t)(node < FIRST_HIDDEN ? node : FIRST_HIDDEN + nodes_place(hidden, node));
+}
+
+struct network genome_express(const struct genome *genome)
+{
+    struct network network = {0};
+    struct nodes hidden = {0};
+    bool left[MOST_LINKS] = {0};
+    find_live(genome, left);
+    for (bool any = true; any;) {
+        any = false;
+        for (size_t i = 0; i < genome->count; i++) {
+            const struct gene *const gene = &genome->genes[i];
+            if (!left[i] || touches(genome, left, gene->from, true))
+                continue;
+            const uint8_t from = renumber(&hidden, gene->from);
+            network.links[network.count++] = (struct link){
+                from, renumber(&hidden, gene->to),
+                (int8_t)lround(fmax(-most_weight, fmin(gene->weight, most_weight)) * WEIGHT_ONE)};
+            left[i] = false;
+            any = true;
+        }
+    }
+    return network;
+}
+
+struct genome genome_from(const struct network *network, struct lineage *lineage)
+{
+    struct genome genome = {0};
+    const uint32_t earlier = lineage->hidden_count;
+    lineage->hidden_count += MOST_HIDDEN;
+    for (const struct link *it = network->links; it < network->links + network->count; it++)
+        genome_link(&genome, lineage, it->from + (it->from >= FIRST_HIDDEN ? earlier : 0),
+                    it->to + (it->to >= FIRST_HIDDEN ? earlier : 0),
+                    (float)it->weight / WEIGHT_ONE);
+    return genome;
+}

@@ -1,0 +1,41 @@
+/* NEAT: networks in species, bred a generation at a time. The caller gives each organism its
+ * fitness. Only the order of the fitnesses counts, so they may be of any size and sign. */
+#ifndef MLCC_TRAIN_NEAT_POPULATION_H
+#define MLCC_TRAIN_NEAT_POPULATION_H
+
+#include "base/pack.h"
+#include "train/neat/genome.h"
+#include "train/neat/initial_population.h"
+
+struct organism {
+    struct genome genome;
+    struct network network;
+    size_t species;
+    double fitness;
+};
+
+struct species {
+    struct genome likeness; /* that its members are near to */
+    double record;          /* its best fitness when that last rose */
+    uint32_t idle;          /* generations since then */
+};
+
+struct population {
+    struct lineage lineage;
+    struct organism *organisms;
+    struct species *species;
+    size_t size, species_count;
+    double reach; /* the distance within which genomes are of one species */
+    uint64_t generation;
+};
+
+struct population population_found(const struct founding *founding);
+/* Replaces the organisms by the next generation. The fittest always lives on, as the first. */
+void population_advance(struct population *population);
+const struct organism *population_best(const struct population *population);
+
+/* What is unpacked goes on exactly as the original would. Only for one build of mlcc to read. */
+void population_pack(struct text *out, const struct population *population);
+void population_unpack(struct unpacker *in, struct population *population);
+
+#endif

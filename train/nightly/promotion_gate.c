@@ -1,0 +1,83 @@
+#include "train/nightly/promotion_gate.h"
+
+#include "base/arena.h"
+#include "train/learners/evaluate.h"
+#include "train/learners/offline_eval.h"
+#include "train/learners/sizes.h"
+
+enum { FOLDS = 4 };
+
+/* The share of a program's time that doubling its code must save: about the bundled model's. */
+static const double price = 0.06;
+
+/* Adds to the scores of the judges that are left out. */
+static bool add_scores(const struct contender *contender, const struct cohort *judges,
+                       const struct strings *left_out, double sign, double *scores)
+{
+    const uint64_t mark = arena_mark();
+    const struct school training = school_without(&contender->school, left_out);
+    struct speed_model model;
+    speed_begin(&training.own, &model);
+    const bool done =
+        !model.compiler || (speed_prepare(&training, SIGHT_ALL, contender->recipe.seed, &model) &&
+                            speed_teach(&training.own, SIGHT_ALL, &contender->recipe, &model));
+    for (size_t i = 0; done && model.compiler && i < judges->count; i++) {
+        if (!strings_contain(left_out, judges->members[i].group))
+            continue;
+        const struct forecast forecast = forecast_make(&model, SIGHT_ALL, &judges->members[i]);
+        const struct impact impact =
+            forecast_at_price(&forecast, model.predictors[SIGHT_ALL].price);
+        scores[i] += sign * (impact.saved - price * portable_log(1 + impact.growth));
+    }
+    arena_release(mark);
+    return done;
+}
+
+bool contest_for_speed(const struct contender *holder, const struct contender *rival,
+                       struct lead *lead)
+{
+    const struct cohort *const judges = &rival->school.own;
+    double *const scores = arena_alloc(judges->count, sizeof *scores);
+    for (size_t fold = 0; fold < FOLDS; fold++) {
+        const struct strings left_out = cohort_fold(judges, fold, FOLDS);
+        if (left_out.count > 0 && (!add_scores(holder, judges, &left_out, -1, scores) ||
+                                   !add_scores(rival, judges, &left_out, 1, scores)))
+            return false;
+    }
+    *lead = (struct lead){0};
+    for (size_t i = 0; i < judges->count; i++) {
+        lead->overall += scores[i] / (double)judges->count;
+        if (cohort_has(&holder->school.own, judges->members[i].name))
+            lead->known += scores[i] / (double)holder->school.own.count;
+    }
+    return true;
+}
+
+static double saved_without(const struct dataset *dataset, const struct strings *left_out,
+                            const struct dataset *judges, enum family family)
+{
+    const uint64_t mark = arena_mark();
+    const struct dataset training = dataset_without(dataset, left_out);
+    const struct size_model model = sizes_train(&training, family);
+    double saved = 0;
+    for (size_t i = 0; i < judges->count; i++)
+        if (strings_contain(left_out, judges->records[i].program))
+            saved += sizes_saved(&model, &judges->records[i]) / (double)judges->count;
+    arena_release(mark);
+    return saved;
+}
+
+double contest_for_size(const struct dataset *holder, const struct dataset *rival,
+                        enum family family)
+{
+    const struct strings programs = dataset_programs(rival);
+    double lead = 0;
+    for (size_t fold = 0; fold < FOLDS; fold++) {
+        struct strings left_out = {0};
+        for (size_t i = fold; i < programs.count; i += FOLDS)
+            strings_add(&left_out, programs.items[i]);
+        lead += saved_without(rival, &left_out, rival, family) -
+                saved_without(holder, &left_out, rival, family);
+    }
+    return lead;
+}

@@ -1,0 +1,28 @@
+/* Whether new measurements make a part of the model better. The model in force has trained on most
+ * programs, so it and its rival are both made again without each of a few groups of programs, and
+ * judged on those. */
+#ifndef MLCC_TRAIN_NIGHTLY_PROMOTION_GATE_H
+#define MLCC_TRAIN_NIGHTLY_PROMOTION_GATE_H
+
+#include "train/learners/train.h"
+
+struct contender {
+    struct school school;
+    struct recipe recipe;
+};
+
+/* How much more of its time the rival saves a program on average, less the price of any more bytes.
+ */
+struct lead {
+    double overall; /* on the rival's programs */
+    double known;   /* on those of them that the holder has too: new ones must not outvote them */
+};
+
+bool contest_for_speed(const struct contender *holder, const struct contender *rival,
+                       struct lead *lead);
+
+/* How much more of their bytes. Both are one compiler's sweeps. */
+double contest_for_size(const struct dataset *holder, const struct dataset *rival,
+                        enum family family);
+
+#endif

@@ -1,0 +1,163 @@
+/* Build files hold absolute paths, so the copy is made to appear at the real one. Where namespaces
+ * are refused, it is used in its own place, if nothing in it names the real one. */
+#include "train/nightly/retune.h"
+
+#include "base/arena.h"
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/layout.h"
+#include "base/path.h"
+#include "cache/feedback.h"
+#include "measure/mount_view.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { MOST_GIB = 8 };
+
+/* A shell command with `first` and `second` as $1 and $2. */
+static struct child shell_with(const char *command, const char *first, const char *second)
+{
+    struct child child = child_shell(command);
+    strings_add(&child.arguments, "sh");
+    strings_add(&child.arguments, first);
+    strings_add(&child.arguments, second);
+    return child;
+}
+
+const char *replay_obstacle(const struct registration *project)
+{
+    if (access(project->directory, X_OK) != 0)
+        return string_format("'%s' is gone", project->directory);
+    if (project->outside)
+        return string_format("'%s' is outside '%s'; tune from a folder that holds both",
+                             project->outside, project->tree);
+    struct child size = shell_with("du -sk \"$1\"", project->tree, "");
+    child_run(&size);
+    return strtoull(text_string(&size.output[0]), NULL, 10) >> 20 >= MOST_GIB
+               ? string_format("'%s' is over %d GiB, too much to copy", project->tree, MOST_GIB)
+               : NULL;
+}
+
+static bool names_its_place(const struct registration *project, const char *copy)
+{
+    struct child search = shell_with("grep -rqIF --exclude-dir=.git -e \"$1\" \"$2\" || "
+                                     "find \"$2\" -type l -printf '%l\\n' | grep -qF -e \"$1\"",
+                                     project->tree, copy);
+    return strstr(strings_join(&project->arguments, " "), project->tree) ||
+           strstr(strings_join(&project->variables, " "), project->tree) || child_run(&search);
+}
+
+static struct child tune_command(const struct replay *replay, const struct registration *project,
+                                 const char *store)
+{
+    struct child child = {
+        .path = layout_path(LAYOUT_TOOL), .streams = STREAMS_CAPTURED, .unhurried = true};
+    /* Only trials without a profile teach the model, and a new seed tries other decisions. */
+    child.arguments = strings_split(string_format("mlcc tune --no-pgo --seed %jd --budget %.0fs",
+                                                  (intmax_t)time(NULL),
+                                                  fmax(1, replay->deadline - clock_seconds())),
+                                    " ");
+    strings_extend(&child.arguments, &project->arguments);
+    strings_extend(&child.environment, &project->variables);
+    strings_add(&child.environment, "MLCC_PLAN");
+    strings_add(&child.environment, string_format("MLCC_DIR=%s", store));
+    return child;
+}
+
+static bool tune_copy(const struct replay *replay, const struct registration *project,
+                      const char *home)
+{
+    const char *const copy = path_join(home, "tree");
+    const char *const store = path_join(home, "store");
+    struct child copying = shell_with("cp -a --reflink=auto \"$1/.\" \"$2\"", project->tree, copy);
+    if (!directory_make(store) || !child_run(&copying))
+        return error_set("it cannot be copied: %s", error_last());
+    const char *const plugins =
+        path_resolve(path_join(settings_state_directory(replay->settings), "plugins"));
+    if (plugins && symlink(plugins, path_join(store, "plugins")) != 0)
+        return error_from_errno("link", plugins);
+
+    struct view view = {.directory = project->directory};
+    struct child tune = tune_command(replay, project, store);
+    if (view_is_allowed(home))
+        view_bind(&view, copy, project->tree);
+    else if (names_its_place(project, copy))
+        return error_set("its files or commands name '%s', and this machine refuses the namespace "
+                         "that would put a copy there",
+                         project->tree);
+    else
+        view.directory = path_join(copy, path_relative(project->directory, project->tree));
+    strings_add(&tune.environment, string_format("PWD=%s", view.directory));
+    view_attach(&view, &tune);
+    return child_run(&tune);
+}
+
+struct harvest {
+    const struct replay *replay;
+    const char *program;
+    bool failed;
+};
+
+/* By the objective that both were tuned for. */
+static bool is_better(const struct record *tuned, const struct record *other)
+{
+    return string_equal(tuned->objective, "size")
+               ? tuned->size < other->size
+               : (double)tuned->base_cpu_us * (double)other->cpu_us >
+                     (double)other->base_cpu_us * (double)tuned->cpu_us;
+}
+
+static void reap(const struct record *found, const char *bytes, size_t length, void *context)
+{
+    (void)bytes, (void)length;
+    struct harvest *const harvest = context;
+    const struct record *const known =
+        dataset_find(harvest->replay->earlier, found->kind, found->id);
+    if (harvest->failed ||
+        !string_matches(found->kind, RECORD_PROFILE " " RECORD_TRIAL " " RECORD_TUNED) ||
+        (known && !(string_equal(found->kind, RECORD_TUNED) && is_better(found, known))))
+        return;
+    struct record record = *found;
+    record.program = harvest->program;
+    harvest->failed = !harvest->replay->keep(&record, harvest->replay->context);
+}
+
+static bool clear(const char *home)
+{
+    struct child unlock = shell_with("chmod -R u+rwX \"$1\"", path_join(home, "tree"), "");
+    child_run(&unlock);
+    return directory_remove(path_join(home, "tree")) && directory_remove(path_join(home, "store"));
+}
+
+bool replay_project(const struct replay *replay, const struct registration *project)
+{
+    if (path_is_within(replay->work, project->tree))
+        return error_set("the folder '%s' for its copy is inside it; give --work", replay->work);
+    struct hash place = {0};
+    hash_add_string(&place, project->directory);
+    const char *const home = string_format("%s/replays/%.16s", replay->work, hash_to_string(place));
+    if (!directory_make(home))
+        return false;
+    const int lock = open(path_join(home, "lock"), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    bool done = (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) == 0) ||
+                error_set("another collection is using '%s'", home);
+    if (done) {
+        done = clear(home) && tune_copy(replay, project, home);
+        const char *const cause = string_copy(error_last());
+        struct harvest harvest = {replay, project->program, false};
+        feedback_each(path_join(home, "store/feedback"), reap, &harvest, &(struct strings){0});
+        const char *const trouble = harvest.failed ? string_copy(error_last()) : cause;
+        clear(home);
+        done = (done && !harvest.failed) || error_set("%s", trouble);
+    }
+    if (lock >= 0)
+        close(lock);
+    return done;
+}

@@ -1,0 +1,41 @@
+/* The promoted models and what became of each retraining. A model's file is never changed: a link
+ * says which is in force, and replacing that link is the one step that a change consists of. */
+#ifndef MLCC_TRAIN_REGISTRY_MODEL_REGISTRY_H
+#define MLCC_TRAIN_REGISTRY_MODEL_REGISTRY_H
+
+#include "base/settings.h"
+#include "cache/record.h"
+
+#define EVENT_PROMOTED "promoted"
+#define EVENT_DECLINED "declined"
+#define EVENT_ROLLED_BACK "rolled_back"
+#define HISTORY_BUNDLED "bundled"
+
+/* An event is a record. Its `model` is in force after it and its `previous` before; both are a
+ * model's id or HISTORY_BUNDLED. Its id is a digest of all that the last retraining had to go by.
+ */
+struct history {
+    const char *link, *folder;
+    const char *current;   /* as those, or "damaged" */
+    struct record *events; /* the oldest first */
+    size_t count;
+    struct strings problems;
+};
+
+/* Fails if there is no folder for it. */
+bool history_read(const struct settings *settings, struct history *history);
+/* The same, once no other process may change it. The lock lasts as long as this process. `waiting`
+ * is called if it has to wait. */
+bool history_lock(const struct settings *settings, void (*waiting)(void), struct history *history);
+
+/* The file of a promoted model. It is deleted once the model is no longer among the latest. */
+const char *history_file(const struct history *history, const char *model);
+
+/* Adds the event, with its time and `previous`, and puts its model in force. `bytes` are those of a
+ * new model, or NULL. */
+bool history_commit(struct history *history, struct record event, const struct text *bytes);
+
+/* Goes back to the model that `name` starts, or with NULL to the one before the current one. */
+bool history_roll_back(struct history *history, const char *name);
+
+#endif

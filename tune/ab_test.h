@@ -1,0 +1,47 @@
+/* Timing one build against another. */
+#ifndef MLCC_TUNE_AB_TEST_H
+#define MLCC_TUNE_AB_TEST_H
+
+#include "tune/tuner.h"
+
+/* For each side. */
+struct tally {
+    double seconds[2];
+    double sample_total[2];
+    double *samples[2]; /* for each function */
+};
+
+/* Sums over the pairs, of a function's samples on the two sides. */
+struct moments {
+    float squares[2], products;
+};
+
+struct duel {
+    struct build *sides[2]; /* the reference, and the challenger */
+    /* The caller may set these after duel_start(). */
+    size_t first_workload, workload_count; /* all that are timed, at first */
+    bool sampled;                          /* true at first */
+    bool alone;                            /* never paired */
+
+    double *ratios; /* for each pair, the log of the challenger's speed-up */
+    double *parts;  /* the same for each workload of each pair */
+    size_t count, part_count;
+    struct tally sum, last;
+    struct moments *moments; /* for each function */
+    const char *outcome;     /* as in a trial's record */
+};
+
+struct duel duel_start(const struct lab *lab, struct build *reference, struct build *challenger);
+
+/* Runs each workload once on both sides. False if the challenger has failed, now or before, or if
+ * the lab has stopped. */
+bool duel_run_pair(struct lab *lab, struct duel *duel);
+
+/* The log of the challenger's speed-up so far, and the variance of that. */
+double duel_gain(const struct duel *duel);
+double duel_variance(const struct lab *lab, const struct duel *duel);
+
+/* One function's speed-up, by its samples. All zeros with fewer than two pairs. */
+struct interval duel_function_interval(const struct duel *duel, size_t function);
+
+#endif

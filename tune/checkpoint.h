@@ -1,0 +1,33 @@
+/* The results of a tune's builds and runs, written down as they come, and its clock.
+ *
+ * The search depends on nothing else, so a rerun resumes simply by starting again: it asks the same
+ * questions, and gets the noted answers at once, each moving the clock on by what it once cost. */
+#ifndef MLCC_TUNE_CHECKPOINT_H
+#define MLCC_TUNE_CHECKPOINT_H
+
+#include "base/pack.h"
+
+struct memo_entry;
+
+struct memo {
+    const char *path;
+    struct text contents;
+    struct memo_entry *entries; /* those of earlier tunes */
+    size_t count;
+    size_t recalled;
+    double spent; /* seconds */
+    double cost;  /* of the latest answer */
+    double since; /* the real clock at that answer */
+};
+
+/* `since` is when the tune began. A damaged end is cut off. */
+void memo_open(const char *path, double since, struct memo *memo);
+
+/* Each noted answer is given once. It stays valid until the next memo_note(). */
+bool memo_recall(struct memo *memo, struct hash question, struct unpacker *answer);
+/* Charges the time since the latest answer to this one, and hands it back as memo_recall() would,
+ * in memory that outlasts the caller's arena mark. */
+bool memo_note(struct memo *memo, struct hash question, const struct text *text,
+               struct unpacker *answer);
+
+#endif

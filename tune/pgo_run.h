@@ -1,0 +1,14 @@
+/* Makes the profiles for profile-guided optimisation. */
+#ifndef MLCC_TUNE_PGO_RUN_H
+#define MLCC_TUNE_PGO_RUN_H
+
+#include "tune/tuner.h"
+
+/* Runs the workloads on a build that counts, and gives `candidate` a profile for each unit that
+ * they ran. Returns why there is none, or NULL. */
+const char *training_run(struct lab *lab, struct candidate *candidate);
+
+/* The session's folder of profiles. */
+const char *training_folder(const struct lab *lab);
+
+#endif

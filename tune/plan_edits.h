@@ -1,0 +1,15 @@
+/* Follows what the user writes in the project's plan while a tune runs. */
+#ifndef MLCC_TUNE_PLAN_EDITS_H
+#define MLCC_TUNE_PLAN_EDITS_H
+
+#include "tune/tuner.h"
+
+/* A hash of the plan at `path`, as this process sees it now. Zero if there is none. */
+struct hash plan_file_hash(const char *path);
+
+/* If the real plan has changed since it was last read, takes the user's lines from it again, and
+ * returns the build of `best` under them, without the decisions that they override. Otherwise
+ * returns `best`. Stops the lab if the plan cannot be read. */
+struct build *plan_edits_follow(struct lab *lab, struct build *best);
+
+#endif

@@ -1,0 +1,181 @@
+#include "tune/publish.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/undo.h"
+#include "predict/decision/pgo_profile.h"
+#include "predict/decision/plan_update.h"
+#include "tune/pgo_run.h"
+#include "tune/plan_edits.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Many projects ignore these files everywhere, and a clone would then lack the profile. */
+static const char ignore_file[] = ".gitignore",
+                  ignore_rule[] = "!*" PROFILE_GCC_SUFFIX "\n!*" PROFILE_SHARED_SUFFIX "\n";
+
+/* The files in a folder that a plan's lines need. */
+static struct strings profiles_of(const char *folder, const struct plan *plan)
+{
+    struct strings names = {0};
+    struct strings wanted = {0};
+    directory_list(folder, &names);
+    for (const struct plan_entry *it = plan->entries; it < plan->entries + plan->count; it++) {
+        for (size_t i = 0; !*it->function && it->decision.of[FILE_KNOB_PROFILE] && i < names.count;
+             i++) {
+            if (!profile_is_of(names.items[i], it->unit))
+                continue;
+            const char *const shared = profile_shared_name(path_join(folder, names.items[i]));
+            if (shared && !strings_contain(&wanted, shared))
+                strings_add(&wanted, shared);
+            strings_add(&wanted, names.items[i]);
+        }
+    }
+    return wanted;
+}
+
+static bool add_profiles(const char *from, const char *to, const struct strings *names)
+{
+    if (names->count == 0)
+        return true;
+    bool done = (mkdir(to, 0777) == 0 || errno == EEXIST || error_from_errno("create", to)) &&
+                file_publish(path_join(to, ignore_file), ignore_rule, sizeof ignore_rule - 1);
+    for (size_t i = 0; done && i < names->count; i++) {
+        struct text contents = {0};
+        done = file_read(path_join(from, names->items[i]), &contents) &&
+               file_publish(path_join(to, names->items[i]), contents.data, contents.length);
+    }
+    return done;
+}
+
+/* Those of a file whose line the user has pinned stay. */
+static void remove_other_profiles(const char *folder, const struct strings *wanted,
+                                  const struct plan *pins)
+{
+    struct strings names = {0};
+    const struct strings pinned = profiles_of(folder, pins);
+    size_t kept = 0;
+    directory_list(folder, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        const bool keep =
+            strings_contain(wanted, names.items[i]) || strings_contain(&pinned, names.items[i]) ||
+            !string_matches(names.items[i], "*" PROFILE_GCC_SUFFIX " *" PROFILE_CLANG_SUFFIX
+                                            " *" PROFILE_SHARED_SUFFIX);
+        if (!keep)
+            unlink(path_join(folder, names.items[i]));
+        kept += keep && !string_equal(names.items[i], ignore_file);
+    }
+    if (names.count > 0 && kept == 0)
+        directory_remove(folder);
+}
+
+/* A date in the program can move its data, and so change the code's bytes but not their number. */
+static bool tree_matches(const struct lab *lab, const struct build *best)
+{
+    uint64_t size = 0;
+    for (size_t i = 0; i < lab->products.linked; i++) {
+        struct object object;
+        if (lab->used[i] && object_read_path(lab->products.paths.items[i], false, &object))
+            size += object.text_size;
+    }
+    return size == best->size;
+}
+
+/* "'a.c'", or "'a.c' and 2 other files". */
+static const char *name_files(const struct strings *paths)
+{
+    if (paths->count == 1)
+        return string_format("'%s'", paths->items[0]);
+    return string_format("'%s' and %zu other file%s", paths->items[0], paths->count - 1,
+                         paths->count > 2 ? "s" : "");
+}
+
+/* Says where the tree is not what was measured. */
+static void report_changed_inputs(const struct lab *lab)
+{
+    struct tune_result *const result = lab->result;
+    const struct strings rewritten = inputs_rewritten(&lab->inputs);
+    if (rewritten.count > 0)
+        strings_add(&result->warnings,
+                    string_format("every build rewrites %s; the tune takes that to have no effect "
+                                  "on speed",
+                                  name_files(&rewritten)));
+    result->changed = inputs_differing(&lab->inputs);
+    if (result->changed.count > 0)
+        strings_add(&result->warnings,
+                    string_format("%s changed during the tune. The figures are for the sources as "
+                                  "they were when it began; tune again to measure the present ones",
+                                  name_files(&result->changed)));
+}
+
+static bool return_to_real_tree(struct lab *lab)
+{
+    const bool checked = products_check_derived(&lab->products);
+    lab->products.derived.count = 0;
+    return workspace_close(&lab->workspace) && checked;
+}
+
+static bool write_plan(struct lab *lab, const struct build *best)
+{
+    const struct program *const program = &lab->program;
+    const char *const folder = profile_folder(program->plan_path);
+    struct plan plan = candidate_plan(program, &best->candidate);
+    const struct strings profiles = profiles_of(training_folder(lab), &plan);
+    if (!hash_equal(plan_file_hash(program->plan_path), lab->plan_hash))
+        return error_set("'%s' was edited after the last measurement, and is left as it is",
+                         program->plan_path);
+    if (!products_outdate_on_undo(&lab->products, &lab->workspace, lab->products.paths.count) ||
+        !add_profiles(training_folder(lab), folder, &profiles) ||
+        !plan_update(program->plan_path, &plan))
+        return false;
+    remove_other_profiles(folder, &profiles, &program->pins);
+    return true;
+}
+
+/* After an edit, the build may rightly leave out a source that the tune knows. */
+static bool build_with_plan(struct lab *lab, const struct build *best)
+{
+    if (lab_build_in_tree(lab, &best->candidate, BUILD_FINAL) == BUILD_DONE)
+        return true;
+    const char *const cause = string_copy(error_last());
+    const struct strings changed = inputs_differing(&lab->inputs);
+    if (changed.count == 0)
+        return error_set("%s", cause);
+    lab->builder.has_plan = true;
+    return builder_update(&lab->builder) ||
+           error_set("%s changed during the tune, and now %s", name_files(&changed), error_last());
+}
+
+bool publish(struct lab *lab, const struct build *best)
+{
+    if (!return_to_real_tree(lab) || !write_plan(lab, best))
+        return false;
+    lab->result->builds++;
+    if (!build_with_plan(lab, best))
+        return error_set("'%s' is written, but the tree could not be built with it: %s",
+                         lab->program.plan_path, error_last());
+    undo_discard(lab->session.undo_log);
+    report_changed_inputs(lab);
+    if (lab->result->changed.count == 0 && !tree_matches(lab, best))
+        strings_add(&lab->result->warnings,
+                    "the last build's code differs from the code that was measured; look for "
+                    "another plan further down the tree, or a build step that is not reproducible");
+    return true;
+}
+
+bool publish_nothing(struct lab *lab)
+{
+    if (!return_to_real_tree(lab))
+        return false;
+    lab->builder.has_plan = file_is_regular(lab->program.plan_path);
+    if (lab->builder.has_plan)
+        strings_add(&lab->result->warnings,
+                    string_format("'%s' is left as it was", lab->program.plan_path));
+    if (!builder_update(&lab->builder))
+        return error_set("nothing won, and the tree could not be built again: %s", error_last());
+    report_changed_inputs(lab);
+    return true;
+}

@@ -1,0 +1,68 @@
+#include "tune/report_data.h"
+
+#include "base/arena.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_HOTSPOTS = 30 };
+
+void chronicle_add_candidate(const struct lab *lab, const struct build *build, double gain,
+                             bool won)
+{
+    struct tune_result *const result = lab->result;
+    *ARENA_PUSH(result->candidates, result->candidate_count) = (struct tune_candidate){
+        .stage = lab->progress.stage,
+        .seconds = lab->memo.spent,
+        .speedup = exp(gain),
+        .size_ratio = (double)build->size / (double)lab->builds[0]->size,
+        .won = won,
+    };
+}
+
+static int hotter_first(const void *left, const void *right)
+{
+    const struct tune_hotspot *const a = left;
+    const struct tune_hotspot *const b = right;
+    return (a->share < b->share) - (a->share > b->share);
+}
+
+void chronicle_add_hotspots(const struct lab *lab)
+{
+    const struct build *const plain = lab->builds[0];
+    struct tune_result *const result = lab->result;
+    for (size_t i = 0; i < lab->program.function_count; i++) {
+        const struct program_function *const function = &lab->program.functions[i];
+        if (plain->samples[i] > 0)
+            *ARENA_PUSH(result->hotspots, result->hotspot_count) =
+                (struct tune_hotspot){lab->program.units[function->places[0].unit].name,
+                                      function->name, plain->samples[i] / plain->sample_total};
+    }
+    if (result->hotspot_count > 0)
+        qsort(result->hotspots, result->hotspot_count, sizeof *result->hotspots, hotter_first);
+    if (result->hotspot_count > MOST_HOTSPOTS)
+        result->hotspot_count = MOST_HOTSPOTS;
+}
+
+void chronicle_add_functions(const struct lab *lab, const struct lane *lane)
+{
+    const struct exploration *const exploration = lane->functions;
+    struct tune_result *const result = lab->result;
+    for (size_t i = 0; exploration && i < exploration->targets.count; i++) {
+        const struct target *const target = &exploration->targets.items[i];
+        const struct decision *const decision =
+            lane->best->candidate.functions[target->slots.items[0]];
+        const bool whole = exploration->targets.whole;
+        struct tune_function *const row = ARENA_PUSH(result->functions, result->function_count);
+        *row = (struct tune_function){
+            .unit = lab->program.units[target->unit].name,
+            .name = whole ? "*" : lab->program.functions[target->slots.items[0]].name,
+            .flags = decision ? decision_to_string(decision) : "",
+            .share = whole ? 0 : target->site.share,
+            .size_before = whole ? 0 : target_size(target, exploration->reference),
+            .size_after = whole ? 0 : target_size(target, lane->best),
+        };
+        if (!whole && !lab->for_size)
+            row->interval = duel_function_interval(&lane->by_function, target->slots.items[0]);
+    }
+}

@@ -1,0 +1,30 @@
+/* Evolves specialist networks for the sites of one program: first for their orders, and then for
+ * their schedules. Each organism is tried at several sites, and each site keeps the one that is
+ * best for it. */
+#ifndef MLCC_TUNE_SEARCH_STRATEGY_NEAT_H
+#define MLCC_TUNE_SEARCH_STRATEGY_NEAT_H
+
+#include "train/neat/population.h"
+#include "tune/search/search_state.h"
+
+struct nursery {
+    /* Set by the caller. */
+    enum family family;
+    bool wanted[POLICY_COUNT];                     /* with neither, orders are */
+    const struct network *ancestors[POLICY_COUNT]; /* may be NULL */
+    uint64_t seed;
+    struct site **sites;
+    size_t count;
+
+    /* Private. */
+    enum policy policy;
+    struct population population;
+    size_t *bases; /* for each site, the body whose decision gets the networks */
+    size_t turn;
+};
+
+/* Call before each trial. `progress` runs from 0 to 1 over the search. */
+void nursery_review(struct nursery *nursery, double progress);
+struct decision nursery_propose(const struct nursery *nursery, size_t site);
+
+#endif

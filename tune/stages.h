@@ -1,0 +1,10 @@
+/* The order of a tune's stages, and how the budget is divided among them. */
+#ifndef MLCC_TUNE_STAGES_H
+#define MLCC_TUNE_STAGES_H
+
+#include "tune/incumbent.h"
+
+/* Returns the lane with the best build, which may be the plain one. */
+struct lane stages_run(struct lab *lab);
+
+#endif

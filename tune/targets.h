@@ -1,0 +1,43 @@
+/* Divides a build into the parts that a search decides for and times separately. */
+#ifndef MLCC_TUNE_TARGETS_H
+#define MLCC_TUNE_TARGETS_H
+
+#include "tune/search/strategy_neat.h"
+#include "tune/tuner.h"
+
+enum scope { SCOPE_INLINING, SCOPE_FUNCTIONS };
+
+struct indices {
+    size_t *items;
+    size_t count;
+};
+
+struct target {
+    struct indices slots;   /* what gets its decision: units for inlining, else functions */
+    struct indices members; /* the functions whose code and time are its own */
+    size_t unit;            /* that must be compiled again for it */
+    struct site site;
+};
+
+struct targets {
+    enum scope scope;
+    /* Only the whole program can be measured, so there are no members, and a build tries something
+     * on just one target. */
+    bool whole;
+    struct target *items; /* the weightiest first */
+    size_t count;
+};
+
+struct targets targets_choose(const struct lab *lab, const struct build *reference,
+                              enum scope scope);
+
+/* For their sites; NULL unless those evolve networks. */
+struct nursery *targets_nursery(const struct lab *lab, const struct targets *targets);
+
+/* Of a build: the hash and the size of a target's code. */
+uint64_t target_code(const struct target *target, const struct build *build);
+uint64_t target_size(const struct target *target, const struct build *build);
+/* The sum over its members of an array with an entry for each function. */
+double target_sum(const struct target *target, const double *values);
+
+#endif

@@ -1,0 +1,115 @@
+#include "tune/variant.h"
+
+#include "base/arena.h"
+
+#include <string.h>
+
+static const struct decision **copy_decisions(const struct decision *const *from, size_t count)
+{
+    const struct decision **const copy = arena_alloc(count, sizeof(const struct decision *));
+    for (size_t i = 0; from && i < count; i++)
+        copy[i] = from[i];
+    return copy;
+}
+
+struct candidate candidate_copy(const struct program *program, const struct candidate *other)
+{
+    return (struct candidate){
+        copy_decisions(other ? other->files : NULL, program->unit_count),
+        copy_decisions(other ? other->functions : NULL, program->function_count)};
+}
+
+static const struct decision *keep(const struct decision *decision)
+{
+    return decision_is_empty(decision)
+               ? NULL
+               : memcpy(arena_alloc(1, sizeof *decision), decision, sizeof *decision);
+}
+
+const struct decision *decision_overlay(const struct decision *under, const struct decision *over)
+{
+    struct decision both = under ? *under : (struct decision){0};
+    decision_merge(&both, over);
+    return keep(&both);
+}
+
+const struct decision *decision_with(const struct decision *decision, size_t knob, uint8_t value)
+{
+    struct decision changed = decision ? *decision : (struct decision){0};
+    changed.of[knob] = value;
+    return keep(&changed);
+}
+
+bool candidate_has(const struct program *program, const struct candidate *candidate,
+                   size_t file_knob)
+{
+    for (size_t i = 0; i < program->unit_count; i++)
+        if (candidate->files[i] && candidate->files[i]->of[file_knob])
+            return true;
+    return false;
+}
+
+static void add_function(const struct program *program, const struct program_function *function,
+                         const struct decision *decision, struct plan *plan)
+{
+    /* The linker may keep any unit's copy of a shared function. */
+    const size_t count = function->shared ? 1 : function->place_count;
+    for (const struct place *place = function->places; place < function->places + count; place++)
+        if (place->has_code || !function->places[0].has_code)
+            *ARENA_PUSH(plan->entries, plan->count) = (struct plan_entry){
+                .unit = function->shared ? "*" : program->units[place->unit].name,
+                .function = function->name,
+                .decision = *decision,
+                .tuned_for = place->hash};
+}
+
+struct plan candidate_plan(const struct program *program, const struct candidate *candidate)
+{
+    struct plan plan = {.compiler = program->compiler};
+    strings_extend(&plan.configurations, &program->configurations);
+    for (size_t i = 0; i < program->pins.count; i++)
+        *ARENA_PUSH(plan.entries, plan.count) = program->pins.entries[i];
+    /* The verdict is on the whole build, so a model must not change the rest of it. */
+    if (!plan_find(&program->pins, "*", "*"))
+        *ARENA_PUSH(plan.entries, plan.count) = (struct plan_entry){.unit = "*", .function = "*"};
+    for (size_t i = 0; i < program->unit_count; i++)
+        if (candidate->files[i])
+            *ARENA_PUSH(plan.entries, plan.count) =
+                (struct plan_entry){.unit = program->units[i].name,
+                                    .function = PLAN_WHOLE_FILE,
+                                    .decision = *candidate->files[i],
+                                    .tuned_for = ""};
+    for (size_t i = 0; i < program->function_count; i++)
+        if (candidate->functions[i])
+            add_function(program, &program->functions[i], candidate->functions[i], &plan);
+    return plan;
+}
+
+/* A function from a system header may be emitted by any unit, once inlining changes. */
+static bool concerns(const struct program *program, const struct plan_entry *entry, size_t unit)
+{
+    if (!string_equal(entry->unit, "*"))
+        return string_equal(entry->unit, program->units[unit].name);
+    const size_t index = entry->tuned_for ? program_find(program, entry->function) : SIZE_MAX;
+    if (index == SIZE_MAX)
+        return true;
+    const struct program_function *const function = &program->functions[index];
+    bool defined = !function->features.known[GROUP_SOURCE] && program->units[unit].cplusplus;
+    for (size_t i = 0; i < function->place_count; i++)
+        defined |= function->places[i].unit == unit;
+    return defined;
+}
+
+struct hash *plan_demands(const struct program *program, const struct plan *plan)
+{
+    struct hash *const demands = arena_alloc(program->unit_count, sizeof *demands);
+    for (const struct plan_entry *it = plan->entries; it < plan->entries + plan->count; it++) {
+        for (size_t i = 0; !decision_is_empty(&it->decision) && i < program->unit_count; i++) {
+            if (concerns(program, it, i)) {
+                hash_add_string(&demands[i], it->function);
+                hash_add_bytes(&demands[i], &it->decision, sizeof it->decision);
+            }
+        }
+    }
+    return demands;
+}
