@@ -22,7 +22,7 @@ static uint64_t next_serial;
 
 static _Noreturn void out_of_memory(void)
 {
-    guard_abandon();
+    crash_guard_abandon();
     fputs("mlcc: out of memory\n", stderr);
     exit(1);
 }

@@ -9,7 +9,7 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Returns `count` zeroed items. Never NULL: running out of memory abandons the enclosing
- * guard_run(), or ends the process with a message if there is none. */
+ * crash_guard_run(), or ends the process with a message if there is none. */
 void *arena_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 
 /* Resizes an allocation, or makes one from NULL. New bytes are not zeroed. */

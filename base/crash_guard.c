@@ -22,7 +22,8 @@ static bool have_timer;
 static void leave(int number)
 {
     if (innermost)
-        siglongjmp(*innermost, number == DEADLINE_SIGNAL ? GUARD_TIMED_OUT : GUARD_CRASHED);
+        siglongjmp(*innermost,
+                   number == DEADLINE_SIGNAL ? CRASH_GUARD_TIMED_OUT : CRASH_GUARD_CRASHED);
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -52,11 +53,11 @@ static void set_deadline(unsigned milliseconds)
         timer_settime(timer, 0, &when, NULL);
 }
 
-enum guard_outcome guard_run(void (*work)(void *), void *context, unsigned milliseconds)
+enum crash_guard_outcome crash_guard_run(void (*work)(void *), void *context, unsigned milliseconds)
 {
     sigjmp_buf *const outer = innermost;
     sigjmp_buf here;
-    volatile enum guard_outcome outcome = GUARD_FINISHED;
+    volatile enum crash_guard_outcome outcome = CRASH_GUARD_FINISHED;
     install_handlers();
     switch (sigsetjmp(here, 1)) {
     case 0:
@@ -65,14 +66,14 @@ enum guard_outcome guard_run(void (*work)(void *), void *context, unsigned milli
             set_deadline(milliseconds);
         work(context);
         break;
-    case GUARD_TIMED_OUT:
-        outcome = GUARD_TIMED_OUT;
+    case CRASH_GUARD_TIMED_OUT:
+        outcome = CRASH_GUARD_TIMED_OUT;
         break;
-    case GUARD_ABANDONED:
-        outcome = GUARD_ABANDONED;
+    case CRASH_GUARD_ABANDONED:
+        outcome = CRASH_GUARD_ABANDONED;
         break;
     default:
-        outcome = GUARD_CRASHED;
+        outcome = CRASH_GUARD_CRASHED;
     }
     if (milliseconds > 0)
         set_deadline(0);
@@ -81,47 +82,47 @@ enum guard_outcome guard_run(void (*work)(void *), void *context, unsigned milli
 }
 
 /* Shared with the process that runs it. */
-struct errand {
+struct task {
     int (*work)(void *);
     void *context;
     int result;
-    enum guard_outcome outcome;
+    enum crash_guard_outcome outcome;
 };
 
-static void run_errand(void *context)
+static void run_task(void *context)
 {
-    struct errand *const errand = context;
-    errand->result = errand->work(errand->context);
+    struct task *const task = context;
+    task->result = task->work(task->context);
 }
 
-enum guard_outcome guard_run_apart(int (*work)(void *), void *context, unsigned milliseconds,
-                                   int *result)
+enum crash_guard_outcome crash_guard_run_apart(int (*work)(void *), void *context,
+                                               unsigned milliseconds, int *result)
 {
-    struct errand *const errand =
-        mmap(NULL, sizeof *errand, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (errand == MAP_FAILED)
-        return GUARD_ABANDONED;
-    *errand = (struct errand){.work = work, .context = context, .outcome = GUARD_ABANDONED};
+    struct task *const task =
+        mmap(NULL, sizeof *task, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (task == MAP_FAILED)
+        return CRASH_GUARD_ABANDONED;
+    *task = (struct task){.work = work, .context = context, .outcome = CRASH_GUARD_ABANDONED};
     const pid_t child = fork();
     if (child == 0) {
         have_timer = false; /* timers are not inherited */
         dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
-        errand->outcome = guard_run(run_errand, errand, milliseconds);
+        task->outcome = crash_guard_run(run_task, task, milliseconds);
         _exit(0);
     }
     int status = 0;
     while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;
     /* A sanitizer exits where the work would have crashed. */
-    const enum guard_outcome outcome =
-        WIFEXITED(status) && WEXITSTATUS(status) != 0 ? GUARD_CRASHED : errand->outcome;
-    *result = errand->result;
-    munmap(errand, sizeof *errand);
+    const enum crash_guard_outcome outcome =
+        WIFEXITED(status) && WEXITSTATUS(status) != 0 ? CRASH_GUARD_CRASHED : task->outcome;
+    *result = task->result;
+    munmap(task, sizeof *task);
     return outcome;
 }
 
-void guard_abandon(void)
+void crash_guard_abandon(void)
 {
     if (innermost)
-        siglongjmp(*innermost, GUARD_ABANDONED);
+        siglongjmp(*innermost, CRASH_GUARD_ABANDONED);
 }

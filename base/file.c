@@ -165,7 +165,7 @@ uint64_t file_size(const char *path)
     return stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
 }
 
-struct hash file_stamp(const char *path)
+struct hash file_signature(const char *path)
 {
     struct stat status;
     if (stat(path, &status) != 0)

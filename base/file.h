@@ -31,7 +31,7 @@ bool file_is_regular(const char *path);
 /* 0 if it does not exist. */
 uint64_t file_size(const char *path);
 /* Changes whenever the file is replaced or written. Zero if it does not exist. */
-struct hash file_stamp(const char *path);
+struct hash file_signature(const char *path);
 
 /* When the file was last written or replaced, in seconds since 1970. 0 if it does not exist. */
 double file_change_time(const char *path);

@@ -12,8 +12,8 @@ void project_find(const char *directory, const struct settings *general, struct 
     if (file)
         settings_add_project(&project->settings, file);
 
-    const char *const trial = getenv(TUNING_VARIABLE);
-    const char *const trial_root = getenv(TUNING_ROOT_VARIABLE);
+    const char *const trial = getenv(TRIAL_FOLDER_VARIABLE);
+    const char *const trial_root = getenv(TRIAL_ROOT_VARIABLE);
     if (trial && trial_root) {
         project->plan = path_join(trial, PLAN_FILE);
         project->root = trial_root;

@@ -7,21 +7,21 @@
 #include <math.h>
 
 /* Strictly between 0 and 1. */
-static inline double chance_uniform(struct hash *state)
+static inline double rng_uniform(struct hash *state)
 {
     hash_add_number(state, 1);
     return ((double)(state->low >> 12) + 0.5) * 0x1p-52;
 }
 
-static inline size_t chance_below(struct hash *state, size_t limit)
+static inline size_t rng_below(struct hash *state, size_t limit)
 {
-    return (size_t)(chance_uniform(state) * (double)limit);
+    return (size_t)(rng_uniform(state) * (double)limit);
 }
 
-static inline double chance_normal(struct hash *state)
+static inline double rng_normal(struct hash *state)
 {
-    const double radius = sqrt(-2 * log(chance_uniform(state)));
-    return radius * cos(2 * M_PI * chance_uniform(state));
+    const double radius = sqrt(-2 * log(rng_uniform(state)));
+    return radius * cos(2 * M_PI * rng_uniform(state));
 }
 
 #endif

@@ -4,35 +4,35 @@
 #define MLCC_BASE_TRIAL_PROTOCOL_H
 
 /* A folder. Its plan stands in for the project's, and each call is noted in its journal. */
-#define TUNING_VARIABLE "MLCC_TRIAL"
-#define TUNING_JOURNAL "journal"
+#define TRIAL_FOLDER_VARIABLE "MLCC_TRIAL"
+#define TRIAL_LOG "journal"
 
 /* If this file exists in that folder, each call appends the files that it read: the time at which
  * it started, in microseconds as 8 bytes, and a list of absolute paths, as in base/pack.h. */
-#define TUNING_INPUTS "inputs"
+#define TRIAL_INPUTS "inputs"
 
 /* A link creates this file in that folder when it leaves out the user's option to strip. */
-#define TUNING_UNSTRIPPED "unstripped"
+#define TRIAL_UNSTRIPPED "unstripped"
 
 /* The tune's folder, in the environment of every build and workload that it starts. */
-#define TUNING_OWNER_VARIABLE "MLCC_TRIAL_OWNER"
+#define TRIAL_OWNER_VARIABLE "MLCC_TRIAL_OWNER"
 
 /* The folder that the project's plan will be in. */
-#define TUNING_ROOT_VARIABLE "MLCC_TRIAL_ROOT"
+#define TRIAL_ROOT_VARIABLE "MLCC_TRIAL_ROOT"
 
 /* "single" or "atomic": a file that is to use a profile is built to write one instead. */
-#define TUNING_TRAIN_VARIABLE "MLCC_TRIAL_TRAIN"
+#define TRIAL_PGO_RUN_VARIABLE "MLCC_TRIAL_TRAIN"
 
 /* Meanwhile, the option that gives a link the library that writes profiles. */
-#define TUNING_RUNTIME_VARIABLE "MLCC_TRIAL_RUNTIME"
+#define TRIAL_RUNTIME_VARIABLE "MLCC_TRIAL_RUNTIME"
 
 /* For `mlcc-retrain collect`: candidates to record every function's size under. */
-#define TUNING_SWEEP_VARIABLE "MLCC_TRIAL_SWEEP"
+#define TRIAL_SWEEP_VARIABLE "MLCC_TRIAL_SWEEP"
 
 /* For `mlcc-retrain evolve`: if set, records have the trails of the functions' orders. */
-#define TUNING_TRACE_VARIABLE "MLCC_TRIAL_TRACE"
+#define TRIAL_TRACE_VARIABLE "MLCC_TRIAL_TRACE"
 
 /* A folder, for the last build: the real plan is in force, but calls are still noted there. */
-#define TUNING_WATCH_VARIABLE "MLCC_TRIAL_WATCH"
+#define TRIAL_WATCH_VARIABLE "MLCC_TRIAL_WATCH"
 
 #endif

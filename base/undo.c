@@ -232,7 +232,7 @@ static void repair(const char *log, const char *lock_path)
 void undo_repair_abandoned(const struct settings *settings)
 {
     const char *const state = settings_state_directory(settings);
-    if (!state || getenv(TUNING_OWNER_VARIABLE))
+    if (!state || getenv(TRIAL_OWNER_VARIABLE))
         return;
     const char *const logs = path_join(state, UNDO_LOGS_FOLDER);
     struct strings names = {0};

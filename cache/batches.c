@@ -24,10 +24,11 @@ struct strings batches_list(const char *directory)
 }
 
 /* Puts the records of an open batch somewhere durable, and names the damaged ones in `faults`. */
-typedef bool batch_saver(struct vault *vault, int fd, const char *path, struct strings *faults);
+typedef bool batch_saver(struct feedback_db *feedback_db, int fd, const char *path,
+                         struct strings *faults);
 
 /* Saves a batch and deletes it, unless a writer still has it. Returns false if saving failed. */
-static bool consume(struct vault *vault, const char *path, batch_saver *save,
+static bool consume(struct feedback_db *feedback_db, const char *path, batch_saver *save,
                     struct strings *problems)
 {
     /* NFS gives an exclusive lock only on a file that is open for writing. */
@@ -35,9 +36,9 @@ static bool consume(struct vault *vault, const char *path, batch_saver *save,
     struct strings faults = {0};
     bool works = true;
     if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0) {
-        const char *const aside =
-            string_format("%s/" VAULT_DAMAGED_PREFIX "%s", vault->directory, path_base(path));
-        works = save(vault, fd, path, &faults);
+        const char *const aside = string_format("%s/" FEEDBACK_DB_DAMAGED_PREFIX "%s",
+                                                feedback_db->directory, path_base(path));
+        works = save(feedback_db, fd, path, &faults);
         if (works && faults.count == 0)
             unlink(path);
         else if (works && rename(path, aside) == 0)
@@ -57,9 +58,10 @@ static bool keep_measurement(const struct record *record, const char *bytes, siz
     return !record_is_of_compile(record);
 }
 
-static bool save_measurements(struct vault *vault, int fd, const char *path, struct strings *faults)
+static bool save_measurements(struct feedback_db *feedback_db, int fd, const char *path,
+                              struct strings *faults)
 {
-    (void)vault;
+    (void)feedback_db;
     struct text kept = {0};
     return record_stream_file(fd, path, keep_measurement, &kept, faults) &&
            (kept.length == 0 ||
@@ -67,7 +69,7 @@ static bool save_measurements(struct vault *vault, int fd, const char *path, str
 }
 
 /* Drops the build records of the oldest batches, until the untouched ones are within the limit. */
-static void trim(struct vault *vault, const struct strings *batches, size_t most,
+static void trim(struct feedback_db *feedback_db, const struct strings *batches, size_t most,
                  struct strings *problems)
 {
     struct strings untouched = {0};
@@ -78,26 +80,27 @@ static void trim(struct vault *vault, const struct strings *batches, size_t most
             total += file_size(batches->items[i]);
         }
     }
-    for (size_t i = 0; i + 1 < untouched.count && i < most && total > vault->build_limit; i++) {
+    for (size_t i = 0; i + 1 < untouched.count && i < most && total > feedback_db->build_limit;
+         i++) {
         total -= file_size(untouched.items[i]);
-        consume(vault, untouched.items[i], save_measurements, problems);
+        consume(feedback_db, untouched.items[i], save_measurements, problems);
     }
 }
 
-void batches_fold(struct vault *vault, struct strings *problems)
+void batches_compact(struct feedback_db *feedback_db, struct strings *problems)
 {
-    rename(path_join(vault->directory, INBOX_NAME),
-           string_format("%s/%s%020.6f-%d", vault->directory, batch_prefix,
+    rename(path_join(feedback_db->directory, INBOX_NAME),
+           string_format("%s/%s%020.6f-%d", feedback_db->directory, batch_prefix,
                          clock_read(CLOCK_REALTIME), (int)getpid()));
-    const struct strings batches = batches_list(vault->directory);
-    const size_t most = vault->patient ? SIZE_MAX : BATCHES_PER_COMPILE;
-    if (vault->on_network) {
-        trim(vault, &batches, most, problems);
+    const struct strings batches = batches_list(feedback_db->directory);
+    const size_t most = feedback_db->may_wait ? SIZE_MAX : BATCHES_PER_COMPILE;
+    if (feedback_db->on_network) {
+        trim(feedback_db, &batches, most, problems);
         return;
     }
     bool works = true;
     for (size_t i = 0; works && i < batches.count && i < most; i++)
-        works = consume(vault, batches.items[i], vault_add, problems);
+        works = consume(feedback_db, batches.items[i], feedback_db_add, problems);
     if (works && batches.count > 0)
-        vault_trim(vault);
+        feedback_db_trim(feedback_db);
 }

@@ -13,6 +13,6 @@ struct strings batches_list(const char *directory);
 /* Makes the inbox a batch, moves the batches' records into the vault, and keeps the build records
  * within its limit. A batch with a damaged record is set aside, and `problems` says so. The caller
  * holds the folder's lock. */
-void batches_fold(struct vault *vault, struct strings *problems);
+void batches_compact(struct feedback_db *feedback_db, struct strings *problems);
 
 #endif

@@ -26,14 +26,14 @@ static struct text text_of(const void *bytes, size_t length)
     return text;
 }
 
-struct build_index build_index_open(const char *feedback_directory, bool patient)
+struct build_index build_index_open(const char *feedback_directory, bool may_wait)
 {
     struct build_index index = {
         .store = {
             .directory = string_format("%s/index-v%d", feedback_directory, INDEX_VERSION),
             .version = INDEX_VERSION,
             .size_limit = (size_t)1 << (sizeof(size_t) > 4 ? 32 : 27),
-            .patient = patient,
+            .may_wait = may_wait,
         }};
     struct text value = {0};
     if (store_get(&index.store, header_key, &value) && value.length == sizeof index.header)
@@ -88,10 +88,10 @@ static void queue_reuse(struct build_index *index, struct hash key)
     store_put(&index->store, key, value);
 }
 
-static void delete_if_spoilt(struct build_index *index)
+static void delete_if_unreadable(struct build_index *index)
 {
     store_close(&index->store);
-    if (!store_is_spoilt(&index->store))
+    if (!store_is_unreadable(&index->store))
         return;
     directory_remove(index->store.directory);
     index->store.health = STORE_USABLE;
@@ -114,7 +114,7 @@ bool build_index_commit(struct build_index *index, struct hash stamp)
     store_release_writes(&index->store);
     index->reused = NULL;
     index->reused_count = 0;
-    delete_if_spoilt(index);
+    delete_if_unreadable(index);
     return done;
 }
 
@@ -219,7 +219,7 @@ static bool has_any(const struct store_cursor *entry, const uint32_t *sorted, si
 static bool finish_reading(struct build_index *index)
 {
     const bool whole = index->store.health == STORE_USABLE;
-    delete_if_spoilt(index);
+    delete_if_unreadable(index);
     return whole;
 }
 

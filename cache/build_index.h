@@ -21,8 +21,8 @@ struct build_index {
     size_t reused_count;
 };
 
-/* The index in the feedback store's folder. `patient` is as for a store. */
-struct build_index build_index_open(const char *feedback_directory, bool patient);
+/* The index in the feedback store's folder. `may_wait` is as for a store. */
+struct build_index build_index_open(const char *feedback_directory, bool may_wait);
 
 /* Whether the index is sound and was last committed with this stamp. The caller makes the stamp
  * from the database's files, so any write that the index has missed changes it. */

@@ -12,7 +12,7 @@
 /* Left for a generation's lock file and folder. */
 enum { OVERHEAD_BYTES = 64 << 10 };
 
-struct cache cache_of(const struct settings *settings, bool patient)
+struct cache cache_of(const struct settings *settings, bool may_wait)
 {
     const char *const parent = settings_cache_directory(settings);
     const uint64_t half = settings_bytes(settings, SETTING_CACHE_SIZE) / 2 - OVERHEAD_BYTES;
@@ -23,7 +23,7 @@ struct cache cache_of(const struct settings *settings, bool patient)
         .version = CACHE_VERSION,
         .size_limit = half < SIZE_MAX / 8 ? (size_t)half : SIZE_MAX / 8,
         .disposable = true,
-        .patient = patient,
+        .may_wait = may_wait,
     };
     struct cache cache = {.recent = recent, .older = recent};
     cache.older.directory = parent ? string_format("%s.older", recent.directory) : NULL;
@@ -110,10 +110,10 @@ bool cache_flush(struct cache *cache)
         done = store_commit(recent);
         store_close(recent);
     }
-    if (store_is_spoilt(recent)) {
+    if (store_is_unreadable(recent)) {
         retire(cache, cache_set_aside_path(cache));
         recent->health = STORE_UNAVAILABLE; /* a second flush would delete what was set aside */
-    } else if (store_is_spoilt(&cache->older)) {
+    } else if (store_is_unreadable(&cache->older)) {
         directory_remove(cache->older.directory);
     }
     return done && recent->health == STORE_USABLE;

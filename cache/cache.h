@@ -26,8 +26,8 @@ struct cache {
     bool renewed; /* an entry has come from the older generation */
 };
 
-/* Nothing is opened until it is used. `patient` is as for a store. */
-struct cache cache_of(const struct settings *settings, bool patient);
+/* Nothing is opened until it is used. `may_wait` is as for a store. */
+struct cache cache_of(const struct settings *settings, bool may_wait);
 struct hash cache_key(enum cache_table table, struct hash subject);
 
 /* As for a store. */

@@ -62,7 +62,7 @@ void counters_add(const struct settings *settings, const struct counters *amount
     if (shared == MAP_FAILED)
         return;
     /* On a full disk, the first write to the page raises SIGBUS. */
-    guard_run(add_mapped, &(struct addition){shared, amounts}, 0);
+    crash_guard_run(add_mapped, &(struct addition){shared, amounts}, 0);
     munmap(shared, sizeof *amounts);
 }
 

@@ -14,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { FOLD_AT_BYTES = 2 << 20, APPEND_TRIES = 16, PATIENT_WAIT_MS = 10000, WAIT_STEP_MS = 10 };
+enum { COMPACT_AT_BYTES = 2 << 20, APPEND_TRIES = 16, LONG_WAIT_MS = 10000, WAIT_STEP_MS = 10 };
 
 const char *feedback_directory(const struct settings *settings)
 {
@@ -23,11 +23,11 @@ const char *feedback_directory(const struct settings *settings)
 }
 
 /* Returns the descriptor that holds the lock, or -1. */
-static int lock_folder(const char *directory, bool patient)
+static int lock_folder(const char *directory, bool may_wait)
 {
     const int fd = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     for (int waited = 0; fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) != 0; waited += WAIT_STEP_MS) {
-        if (!patient || errno != EWOULDBLOCK || waited >= PATIENT_WAIT_MS) {
+        if (!may_wait || errno != EWOULDBLOCK || waited >= LONG_WAIT_MS) {
             close(fd);
             return -1;
         }
@@ -75,11 +75,11 @@ static bool add(const char *directory, const struct text *records, bool durable)
     off_t size = 0;
     if (!append(directory, records, durable, &size))
         return false;
-    const int lock = durable || size > FOLD_AT_BYTES ? lock_folder(directory, durable) : -1;
+    const int lock = durable || size > COMPACT_AT_BYTES ? lock_folder(directory, durable) : -1;
     if (lock >= 0) {
         const uint64_t mark = arena_mark();
-        struct vault vault = vault_at(directory, durable);
-        batches_fold(&vault, &(struct strings){0});
+        struct feedback_db feedback_db = feedback_db_at(directory, durable);
+        batches_compact(&feedback_db, &(struct strings){0});
         arena_release(mark);
         close(lock);
     }
@@ -98,7 +98,7 @@ bool feedback_add_durably(const char *directory, const struct text *records)
 
 /* One reading of the store. */
 struct reading {
-    struct vault vault;
+    struct feedback_db feedback_db;
     int lock;      /* on the folder, or -1 if another process would not let go of it */
     bool writable; /* whether the vault may be mended and indexed */
     record_reader *reader;
@@ -112,10 +112,10 @@ static bool start_reading(const char *directory, struct reading *reading)
     if (!directory || access(directory, F_OK) != 0)
         return false;
     reading->lock = lock_folder(directory, true);
-    reading->vault = vault_at(directory, true);
-    reading->writable = reading->lock >= 0 && !reading->vault.on_network;
+    reading->feedback_db = feedback_db_at(directory, true);
+    reading->writable = reading->lock >= 0 && !reading->feedback_db.on_network;
     if (reading->lock >= 0)
-        batches_fold(&reading->vault, reading->problems);
+        batches_compact(&reading->feedback_db, reading->problems);
     return true;
 }
 
@@ -134,11 +134,11 @@ static void read_file(const struct reading *reading, const char *path, struct st
 /* Whatever could not be folded is still feedback. */
 static void finish_reading(const struct reading *reading)
 {
-    const struct strings batches = batches_list(reading->vault.directory);
+    const struct strings batches = batches_list(reading->feedback_db.directory);
     for (size_t i = 0; i < batches.count; i++)
         read_file(reading, batches.items[i], reading->problems);
     /* The inbox may end in a record that a compile is still writing. */
-    read_file(reading, path_join(reading->vault.directory, INBOX_NAME), &(struct strings){0});
+    read_file(reading, path_join(reading->feedback_db.directory, INBOX_NAME), &(struct strings){0});
     if (reading->lock >= 0)
         close(reading->lock);
 }
@@ -151,21 +151,22 @@ static bool deliver(const char *bytes, size_t length, void *context)
 
 /* Verifies the vault, and mends it if it can. Returns NULL if it is then sound. Otherwise returns
  * the records that could be salvaged, for the caller to free. */
-static struct record_set *mend_or_salvage(struct reading *reading)
+static struct record_set *repair_or_salvage(struct reading *reading)
 {
-    struct vault *const vault = &reading->vault;
+    struct feedback_db *const feedback_db = &reading->feedback_db;
     /* Folding what was waiting can show damage to the other copy. */
-    for (size_t mendings = 0; !vault_verify(vault); mendings++) {
+    for (size_t repairs = 0; !feedback_db_verify(feedback_db); repairs++) {
         struct record_set *const salvaged = record_set_new();
-        vault_salvage(vault, salvaged, reading->problems);
-        if (!reading->writable || mendings == VAULT_COPIES || !vault_mend(vault, salvaged))
+        feedback_db_salvage(feedback_db, salvaged, reading->problems);
+        if (!reading->writable || repairs == FEEDBACK_DB_COPIES ||
+            !feedback_db_repair(feedback_db, salvaged))
             return salvaged;
         record_set_free(salvaged);
-        batches_fold(vault, reading->problems);
+        batches_compact(feedback_db, reading->problems);
     }
-    if (reading->writable && !vault_is_indexed(vault)) {
-        vault_index(vault);
-        vault_trim(vault);
+    if (reading->writable && !feedback_db_is_indexed(feedback_db)) {
+        feedback_db_index(feedback_db);
+        feedback_db_trim(feedback_db);
     }
     return NULL;
 }
@@ -173,8 +174,9 @@ static struct record_set *mend_or_salvage(struct reading *reading)
 /* Reads the salvaged records and frees them, or reads the vault if `salvaged` is NULL. */
 static void read_all(struct reading *reading, struct record_set *salvaged)
 {
-    const bool whole = salvaged ? record_set_each(salvaged, deliver, reading)
-                                : vault_stream(&reading->vault, reading->reader, reading->context);
+    const bool whole =
+        salvaged ? record_set_each(salvaged, deliver, reading)
+                 : feedback_db_stream(&reading->feedback_db, reading->reader, reading->context);
     if (!whole)
         strings_add(reading->problems, string_copy(error_last()));
     if (salvaged)
@@ -187,7 +189,7 @@ void feedback_stream(const char *directory, record_reader *reader, void *context
     struct reading reading = {.reader = reader, .context = context, .problems = problems};
     if (!start_reading(directory, &reading))
         return;
-    read_all(&reading, mend_or_salvage(&reading));
+    read_all(&reading, repair_or_salvage(&reading));
     finish_reading(&reading);
 }
 
@@ -198,10 +200,10 @@ void feedback_find_builds(const char *directory, const struct strings *names, re
     struct reading reading = {.reader = reader, .context = context, .problems = &problems};
     if (!start_reading(directory, &reading))
         return;
-    const bool found = reading.writable && vault_is_indexed(&reading.vault) &&
-                       vault_find_builds(&reading.vault, names, reader, context);
+    const bool found = reading.writable && feedback_db_is_indexed(&reading.feedback_db) &&
+                       feedback_db_find_builds(&reading.feedback_db, names, reader, context);
     if (!found)
-        read_all(&reading, mend_or_salvage(&reading));
+        read_all(&reading, repair_or_salvage(&reading));
     finish_reading(&reading);
 }
 
@@ -226,5 +228,5 @@ void feedback_each(const char *directory, record_visitor *visit, void *context,
 
 struct strings feedback_set_aside(const char *directory)
 {
-    return directory_paths_starting(directory, VAULT_DAMAGED_PREFIX);
+    return directory_paths_starting(directory, FEEDBACK_DB_DAMAGED_PREFIX);
 }

@@ -21,63 +21,64 @@ enum provenance { FROM_BYTES, FROM_SPARE, FROM_MAIN };
 
 enum { WRITE_STEP_BYTES = 4 << 20, REMOVALS_PER_STEP = 4000 };
 
-struct vault vault_at(const char *directory, bool patient)
+struct feedback_db feedback_db_at(const char *directory, bool may_wait)
 {
     const bool is_64_bit = sizeof(size_t) > 4;
     const struct store first = {
         .directory = directory,
         .version = RECORD_VERSION,
         .size_limit = (size_t)1 << (is_64_bit ? 34 : 29),
-        .patient = patient,
+        .may_wait = may_wait,
         .read_only = filesystem_network_name(directory) != NULL,
     };
-    struct vault vault = {.directory = directory,
-                          .patient = patient,
-                          .on_network = first.read_only,
-                          .build_limit = (uint64_t)(is_64_bit ? 512 : 64) << 20,
-                          .copies = {first, first}};
-    vault.copies[1].directory = path_join(directory, "spare");
-    return vault;
+    struct feedback_db feedback_db = {.directory = directory,
+                                      .may_wait = may_wait,
+                                      .on_network = first.read_only,
+                                      .build_limit = (uint64_t)(is_64_bit ? 512 : 64) << 20,
+                                      .copies = {first, first}};
+    feedback_db.copies[1].directory = path_join(directory, "spare");
+    return feedback_db;
 }
 
 /* Changes whenever either copy is written, by whatever program. */
-static struct hash stamp_of(const struct vault *vault)
+static struct hash stamp_of(const struct feedback_db *feedback_db)
 {
     struct hash stamp = {0};
-    for (size_t i = 0; i < VAULT_COPIES; i++)
-        hash_add(&stamp, file_stamp(store_data_path(&vault->copies[i])));
+    for (size_t i = 0; i < FEEDBACK_DB_COPIES; i++)
+        hash_add(&stamp, file_signature(store_data_path(&feedback_db->copies[i])));
     return stamp;
 }
 
 /* Writes what is queued to both copies, and then to `index` unless that is NULL. After a kill in
  * between, the index's stamp shows that it is out of date. */
-static bool commit(struct vault *vault, struct build_index *index)
+static bool commit(struct feedback_db *feedback_db, struct build_index *index)
 {
-    const bool is_new = !file_is_regular(store_data_path(&vault->copies[0])) &&
-                        !file_is_regular(store_data_path(&vault->copies[1]));
-    const bool was_current = index && (is_new || build_index_is_current(index, stamp_of(vault)));
+    const bool is_new = !file_is_regular(store_data_path(&feedback_db->copies[0])) &&
+                        !file_is_regular(store_data_path(&feedback_db->copies[1]));
+    const bool was_current =
+        index && (is_new || build_index_is_current(index, stamp_of(feedback_db)));
     bool done = true;
-    for (size_t i = 0; i < VAULT_COPIES; i++) {
-        done &= store_commit(&vault->copies[i]);
-        store_release_writes(&vault->copies[i]);
-        store_close(&vault->copies[i]);
+    for (size_t i = 0; i < FEEDBACK_DB_COPIES; i++) {
+        done &= store_commit(&feedback_db->copies[i]);
+        store_release_writes(&feedback_db->copies[i]);
+        store_close(&feedback_db->copies[i]);
     }
     if (index && done)
-        build_index_commit(index, was_current ? stamp_of(vault) : (struct hash){0});
+        build_index_commit(index, was_current ? stamp_of(feedback_db) : (struct hash){0});
     return done;
 }
 
 /* Collects records, and commits whenever it has a few megabytes. */
 struct writer {
-    struct vault *vault;
+    struct feedback_db *feedback_db;
     struct build_index *index;
     struct text queued;
     bool failed;
 };
 
-static struct writer writer_for(struct vault *vault, struct build_index *index)
+static struct writer writer_for(struct feedback_db *feedback_db, struct build_index *index)
 {
-    struct writer writer = {.vault = vault, .index = index};
+    struct writer writer = {.feedback_db = feedback_db, .index = index};
     text_reserve(&writer.queued, 1);
     return writer;
 }
@@ -87,8 +88,8 @@ static void queue_record(const struct record *record, const char *bytes, size_t 
 {
     const struct writer *const writer = context;
     const struct text value = {.data = (char *)bytes, .length = length};
-    for (size_t i = 0; i < VAULT_COPIES; i++)
-        store_put(&writer->vault->copies[i], record_key(record), value);
+    for (size_t i = 0; i < FEEDBACK_DB_COPIES; i++)
+        store_put(&writer->feedback_db->copies[i], record_key(record), value);
     if (writer->index)
         build_index_add(writer->index, record, length);
 }
@@ -98,7 +99,7 @@ static bool writer_flush(struct writer *writer)
     const uint64_t mark = arena_mark();
     if (!writer->failed && writer->queued.length > 0) {
         record_scan(&writer->queued, "", queue_record, writer, &(struct strings){0});
-        writer->failed = !commit(writer->vault, writer->index);
+        writer->failed = !commit(writer->feedback_db, writer->index);
     }
     writer->queued.length = 0;
     arena_release(mark);
@@ -119,38 +120,39 @@ static bool add_record(const struct record *record, const char *bytes, size_t le
     return false;
 }
 
-bool vault_add(struct vault *vault, int fd, const char *name, struct strings *problems)
+bool feedback_db_add(struct feedback_db *feedback_db, int fd, const char *name,
+                     struct strings *problems)
 {
-    struct build_index index = build_index_open(vault->directory, vault->patient);
-    struct writer writer = writer_for(vault, &index);
+    struct build_index index = build_index_open(feedback_db->directory, feedback_db->may_wait);
+    struct writer writer = writer_for(feedback_db, &index);
     const bool whole = record_stream_file(fd, name, add_record, &writer, problems);
     const bool written = writer_flush(&writer);
     arena_resize(writer.queued.data, 0);
     return whole && written;
 }
 
-void vault_trim(struct vault *vault)
+void feedback_db_trim(struct feedback_db *feedback_db)
 {
-    if (file_size(store_data_path(&vault->copies[0])) <= vault->build_limit)
+    if (file_size(store_data_path(&feedback_db->copies[0])) <= feedback_db->build_limit)
         return;
     const uint64_t mark = arena_mark();
-    struct build_index index = build_index_open(vault->directory, vault->patient);
+    struct build_index index = build_index_open(feedback_db->directory, feedback_db->may_wait);
     struct record_keys excess = {0};
-    bool going = build_index_excess(&index, vault->build_limit, &excess);
+    bool going = build_index_excess(&index, feedback_db->build_limit, &excess);
     for (size_t i = 0; going && i < excess.count; i++) {
-        for (size_t copy = 0; copy < VAULT_COPIES; copy++)
-            store_remove(&vault->copies[copy], excess.items[i]);
+        for (size_t copy = 0; copy < FEEDBACK_DB_COPIES; copy++)
+            store_remove(&feedback_db->copies[copy], excess.items[i]);
         build_index_remove(&index, excess.items[i]);
         if ((i + 1) % REMOVALS_PER_STEP == 0 || i + 1 == excess.count)
-            going = commit(vault, &index) && vault->patient;
+            going = commit(feedback_db, &index) && feedback_db->may_wait;
     }
     arena_release(mark);
 }
 
 /* The paths of the files that a mending has set aside and not finished with. */
-static struct strings unsalvaged(const struct vault *vault)
+static struct strings unsalvaged(const struct feedback_db *feedback_db)
 {
-    return directory_paths_starting(vault->directory, salvage_prefix);
+    return directory_paths_starting(feedback_db->directory, salvage_prefix);
 }
 
 static bool is_same_entry(const struct store_cursor *a, const struct store_cursor *b)
@@ -159,19 +161,19 @@ static bool is_same_entry(const struct store_cursor *a, const struct store_curso
            memcmp(a->bytes, b->bytes, a->length) == 0;
 }
 
-bool vault_verify(struct vault *vault)
+bool feedback_db_verify(struct feedback_db *feedback_db)
 {
     const uint64_t mark = arena_mark();
-    struct store_cursor first = store_cursor(&vault->copies[0]);
-    struct store_cursor spare = store_cursor(&vault->copies[1]);
-    bool same = unsalvaged(vault).count == 0;
+    struct store_cursor first = store_cursor(&feedback_db->copies[0]);
+    struct store_cursor spare = store_cursor(&feedback_db->copies[1]);
+    bool same = unsalvaged(feedback_db).count == 0;
     for (bool more = true; same && more;) {
         more = store_next(&first);
         same = more == store_next(&spare) && (!more || is_same_entry(&first, &spare));
     }
     arena_release(mark);
-    return same && vault->copies[0].health == STORE_USABLE &&
-           vault->copies[1].health == STORE_USABLE;
+    return same && feedback_db->copies[0].health == STORE_USABLE &&
+           feedback_db->copies[1].health == STORE_USABLE;
 }
 
 struct salvage {
@@ -217,12 +219,13 @@ static void salvage_bytes(const char *path, struct record_set *set)
     close(fd);
 }
 
-void vault_salvage(struct vault *vault, struct record_set *set, struct strings *problems)
+void feedback_db_salvage(struct feedback_db *feedback_db, struct record_set *set,
+                         struct strings *problems)
 {
     const char *trouble = NULL;
     bool any_whole = false;
-    for (size_t i = 0; i < VAULT_COPIES; i++) {
-        struct store *const copy = &vault->copies[i];
+    for (size_t i = 0; i < FEEDBACK_DB_COPIES; i++) {
+        struct store *const copy = &feedback_db->copies[i];
         any_whole |= salvage_copy(
             copy, (struct salvage){.set = set, .provenance = i == 0 ? FROM_MAIN : FROM_SPARE});
         if (copy->health == STORE_NEWER)
@@ -231,80 +234,83 @@ void vault_salvage(struct vault *vault, struct record_set *set, struct strings *
             trouble = string_copy(error_last());
     }
     /* A file that is cut short, or has lost its latest header, may seem sound. */
-    for (size_t i = 0; i < VAULT_COPIES; i++)
-        if (vault->copies[i].health != STORE_NEWER)
-            salvage_bytes(store_data_path(&vault->copies[i]), set);
-    const struct strings leftovers = unsalvaged(vault);
+    for (size_t i = 0; i < FEEDBACK_DB_COPIES; i++)
+        if (feedback_db->copies[i].health != STORE_NEWER)
+            salvage_bytes(store_data_path(&feedback_db->copies[i]), set);
+    const struct strings leftovers = unsalvaged(feedback_db);
     for (size_t i = 0; i < leftovers.count; i++)
         salvage_bytes(leftovers.items[i], set);
-    if (!any_whole && vault->copies[0].health == STORE_DAMAGED)
+    if (!any_whole && feedback_db->copies[0].health == STORE_DAMAGED)
         strings_add(problems, string_format("%s, and so is its spare; %zu records were salvaged",
                                             trouble, record_set_count(set)));
     else if (!any_whole && trouble && record_set_count(set) == 0)
         strings_add(problems, trouble);
 }
 
-bool vault_mend(struct vault *vault, const struct record_set *set)
+bool feedback_db_repair(struct feedback_db *feedback_db, const struct record_set *set)
 {
-    for (size_t i = 0; i < VAULT_COPIES; i++)
-        if (vault->copies[i].health != STORE_USABLE && vault->copies[i].health != STORE_DAMAGED)
+    for (size_t i = 0; i < FEEDBACK_DB_COPIES; i++)
+        if (feedback_db->copies[i].health != STORE_USABLE &&
+            feedback_db->copies[i].health != STORE_DAMAGED)
             return false;
-    for (size_t i = 0; i < VAULT_COPIES; i++) {
-        const char *const aside = string_format("%s/%s%.6f-%zu.mdb", vault->directory,
+    for (size_t i = 0; i < FEEDBACK_DB_COPIES; i++) {
+        const char *const aside = string_format("%s/%s%.6f-%zu.mdb", feedback_db->directory,
                                                 salvage_prefix, clock_read(CLOCK_REALTIME), i);
-        if (vault->copies[i].health == STORE_DAMAGED && !store_move_data(&vault->copies[i], aside))
+        if (feedback_db->copies[i].health == STORE_DAMAGED &&
+            !store_move_data(&feedback_db->copies[i], aside))
             return false;
     }
-    struct writer writer = writer_for(vault, NULL);
+    struct writer writer = writer_for(feedback_db, NULL);
     if (!record_set_each(set, writer_add, &writer) || !writer_flush(&writer))
         return false;
-    const struct strings paths = unsalvaged(vault);
+    const struct strings paths = unsalvaged(feedback_db);
     for (size_t i = 0; i < paths.count; i++)
         rename(paths.items[i],
-               string_format("%s/" VAULT_DAMAGED_PREFIX "%s", vault->directory,
+               string_format("%s/" FEEDBACK_DB_DAMAGED_PREFIX "%s", feedback_db->directory,
                              string_after(path_base(paths.items[i]), salvage_prefix)));
     return true;
 }
 
-bool vault_is_indexed(const struct vault *vault)
+bool feedback_db_is_indexed(const struct feedback_db *feedback_db)
 {
-    const struct build_index index = build_index_open(vault->directory, vault->patient);
-    return build_index_is_current(&index, stamp_of(vault));
+    const struct build_index index =
+        build_index_open(feedback_db->directory, feedback_db->may_wait);
+    return build_index_is_current(&index, stamp_of(feedback_db));
 }
 
-void vault_index(struct vault *vault)
+void feedback_db_index(struct feedback_db *feedback_db)
 {
     const uint64_t mark = arena_mark();
-    struct build_index index = build_index_open(vault->directory, vault->patient);
-    const struct hash stamp = stamp_of(vault);
+    struct build_index index = build_index_open(feedback_db->directory, feedback_db->may_wait);
+    const struct hash stamp = stamp_of(feedback_db);
     if (!build_index_is_current(&index, stamp))
-        build_index_refresh(&index, &vault->copies[0], stamp);
+        build_index_refresh(&index, &feedback_db->copies[0], stamp);
     arena_release(mark);
 }
 
-bool vault_stream(struct vault *vault, record_reader *reader, void *context)
+bool feedback_db_stream(struct feedback_db *feedback_db, record_reader *reader, void *context)
 {
     bool intact = true;
-    for (struct store_cursor cursor = store_cursor(&vault->copies[0]); store_next(&cursor);)
+    for (struct store_cursor cursor = store_cursor(&feedback_db->copies[0]); store_next(&cursor);)
         intact &= record_deliver(cursor.bytes, cursor.length, reader, context);
-    return vault->copies[0].health == STORE_USABLE &&
+    return feedback_db->copies[0].health == STORE_USABLE &&
            (intact || error_set("'%s' holds a record that this version of mlcc cannot read",
-                                vault->directory));
+                                feedback_db->directory));
 }
 
-bool vault_find_builds(struct vault *vault, const struct strings *names, record_reader *reader,
-                       void *context)
+bool feedback_db_find_builds(struct feedback_db *feedback_db, const struct strings *names,
+                             record_reader *reader, void *context)
 {
-    struct build_index index = build_index_open(vault->directory, vault->patient);
+    struct build_index index = build_index_open(feedback_db->directory, feedback_db->may_wait);
     struct record_keys keys = {0};
     struct text value = {0};
     text_reserve(&value, 1);
     bool intact = build_index_find(&index, names, &keys);
     for (size_t i = 0; intact && i < keys.count; i++) {
         value.length = 0;
-        intact = store_get(&vault->copies[0], keys.items[i], &value) &&
+        intact = store_get(&feedback_db->copies[0], keys.items[i], &value) &&
                  record_deliver(value.data, value.length, reader, context);
     }
-    store_close(&vault->copies[0]);
+    store_close(&feedback_db->copies[0]);
     return intact;
 }

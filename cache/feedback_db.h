@@ -8,44 +8,47 @@
 #include "cache/record_set.h"
 
 /* Starts the name of a damaged file whose intact records have been taken out. */
-#define VAULT_DAMAGED_PREFIX "damaged-"
+#define FEEDBACK_DB_DAMAGED_PREFIX "damaged-"
 
-enum { VAULT_COPIES = 2 };
+enum { FEEDBACK_DB_COPIES = 2 };
 
-struct vault {
+struct feedback_db {
     const char *directory;
-    bool patient;         /* as for a store */
+    bool may_wait;        /* as for a store */
     bool on_network;      /* LMDB is then only read, in case an earlier version left it there */
     uint64_t build_limit; /* the most bytes that build and rebuild records may add up to */
-    struct store copies[VAULT_COPIES];
+    struct store copies[FEEDBACK_DB_COPIES];
 };
 
-struct vault vault_at(const char *directory, bool patient);
+struct feedback_db feedback_db_at(const char *directory, bool may_wait);
 
 /* Adds the intact records in an open file, which `name` stands for in `problems`. */
-bool vault_add(struct vault *vault, int fd, const char *name, struct strings *problems);
+bool feedback_db_add(struct feedback_db *feedback_db, int fd, const char *name,
+                     struct strings *problems);
 
 /* Removes the least recently used build and rebuild records, until the rest are within the limit.
  * A vault that is not patient removes only a few thousand at a time. */
-void vault_trim(struct vault *vault);
+void feedback_db_trim(struct feedback_db *feedback_db);
 
 /* Reads both copies through. True if they are sound and the same. */
-bool vault_verify(struct vault *vault);
-/* After a vault_verify() that failed: adds every record that either copy still has to `set`. */
-void vault_salvage(struct vault *vault, struct record_set *set, struct strings *problems);
+bool feedback_db_verify(struct feedback_db *feedback_db);
+/* After a feedback_db_verify() that failed: adds every record that either copy still has to `set`.
+ */
+void feedback_db_salvage(struct feedback_db *feedback_db, struct record_set *set,
+                         struct strings *problems);
 /* After that: sets the damaged files aside, and makes both copies hold all of `set`. */
-bool vault_mend(struct vault *vault, const struct record_set *set);
+bool feedback_db_repair(struct feedback_db *feedback_db, const struct record_set *set);
 
 /* Whether the index has every build, and nothing else has written the files since it was made. */
-bool vault_is_indexed(const struct vault *vault);
+bool feedback_db_is_indexed(const struct feedback_db *feedback_db);
 /* Indexes what is not indexed yet. For a vault that has just been verified or mended. */
-void vault_index(struct vault *vault);
+void feedback_db_index(struct feedback_db *feedback_db);
 
 /* Hands every record of a verified vault to `reader`. */
-bool vault_stream(struct vault *vault, record_reader *reader, void *context);
+bool feedback_db_stream(struct feedback_db *feedback_db, record_reader *reader, void *context);
 /* The same for the builds in an indexed vault that may have a function with one of these names.
  * Fails, perhaps after it has handed over some, if it meets damage. */
-bool vault_find_builds(struct vault *vault, const struct strings *names, record_reader *reader,
-                       void *context);
+bool feedback_db_find_builds(struct feedback_db *feedback_db, const struct strings *names,
+                             record_reader *reader, void *context);
 
 #endif

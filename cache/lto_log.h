@@ -1,5 +1,5 @@
 /* The log in which the links of a tune's builds name the files that they left out of LTO. It is in
- * the folder that TUNING_VARIABLE names. */
+ * the folder that TRIAL_FOLDER_VARIABLE names. */
 #ifndef MLCC_CACHE_LTO_LOG_H
 #define MLCC_CACHE_LTO_LOG_H
 

@@ -22,25 +22,32 @@ struct field {
     bool numeric;
 };
 
-#define FIELD(type, member)                                                                        \
-    {                                                                                              \
-#member, offsetof(struct type, member),                                                       \
-     _Generic((struct type){0}.member, uint64_t: true, const char *: false)    \
+#define FIELD(type, member) FIELD_NAMED(#member, type, member)
+#define FIELD_NAMED(name, type, member)                                                              \
+    {                                                                                                \
+        name, offsetof(struct type, member),                                                       \
+     _Generic((struct type){0}.member, uint64_t: true, const char *: false) \
     }
 
 static const struct field record_fields[] = {
-    FIELD(record, kind),        FIELD(record, id),          FIELD(record, program),
-    FIELD(record, profile),     FIELD(record, unit),        FIELD(record, source),
-    FIELD(record, source_hash), FIELD(record, object),      FIELD(record, object_hash),
-    FIELD(record, compiler),    FIELD(record, options),     FIELD(record, cpu),
-    FIELD(record, language),    FIELD(record, mode),        FIELD(record, objective),
-    FIELD(record, effort),      FIELD(record, method),      FIELD(record, model),
-    FIELD(record, note),        FIELD(record, outcome),     FIELD(record, round),
-    FIELD(record, cpu_us),      FIELD(record, base_cpu_us), FIELD(record, size),
-    FIELD(record, base_size),   FIELD(record, samples),     FIELD(record, flags),
-    FIELD(record, wall_us),     FIELD(record, stale),       FIELD(record, candidates),
-    FIELD(record, shares),      FIELD(record, origin),      FIELD(record, previous),
-    FIELD(record, time),        FIELD(record, records),     {NULL, 0, false},
+    FIELD(record, kind),        FIELD(record, id),
+    FIELD(record, program),     FIELD_NAMED("profile", record, profile),
+    FIELD(record, unit),        FIELD(record, source),
+    FIELD(record, source_hash), FIELD(record, object),
+    FIELD(record, object_hash), FIELD(record, compiler),
+    FIELD(record, options),     FIELD(record, cpu),
+    FIELD(record, language),    FIELD(record, mode),
+    FIELD(record, objective),   FIELD(record, effort),
+    FIELD(record, method),      FIELD(record, model),
+    FIELD(record, note),        FIELD(record, outcome),
+    FIELD(record, round),       FIELD(record, cpu_us),
+    FIELD(record, base_cpu_us), FIELD(record, size),
+    FIELD(record, base_size),   FIELD(record, samples),
+    FIELD(record, flags),       FIELD(record, wall_us),
+    FIELD(record, stale),       FIELD(record, candidates),
+    FIELD(record, shares),      FIELD(record, origin),
+    FIELD(record, previous),    FIELD(record, time),
+    FIELD(record, records),     {NULL, 0, false},
 };
 
 static const struct field function_fields[] = {
@@ -53,7 +60,7 @@ static const struct field function_fields[] = {
     FIELD(function_record, code),
     FIELD(function_record, line),
     FIELD(function_record, cached),
-    FIELD(function_record, held),
+    FIELD_NAMED("held", function_record, ineligible),
     FIELD(function_record, gain),
     FIELD(function_record, share),
     FIELD(function_record, size),
@@ -63,13 +70,13 @@ static const struct field function_fields[] = {
     FIELD(function_record, shared),
     FIELD(function_record, tuned),
     FIELD(function_record, sizes),
-    FIELD(function_record, learnt),
+    FIELD_NAMED("learnt", function_record, learnt),
     FIELD(function_record, confidence),
-    FIELD(function_record, grounds),
+    FIELD_NAMED("grounds", function_record, attribution),
     FIELD(function_record, neighbours),
     FIELD(function_record, file_flags),
     FIELD(function_record, evolved),
-    FIELD(function_record, trail),
+    FIELD_NAMED("trail", function_record, trace),
     {NULL, 0, false},
 };
 

@@ -11,17 +11,17 @@
 
 enum { RECORD_VERSION = 1 };
 
-#define RECORD_BUILD "build"     /* a unit was analysed and compiled */
-#define RECORD_REBUILD "rebuild" /* a known unit was compiled again */
-#define RECORD_PROFILE "profile" /* where a program spends its time before a search */
-#define RECORD_TRIAL "trial"     /* a build with decisions, timed against that one */
-#define RECORD_RUN "run"         /* one run of a workload, as the user built it */
-#define RECORD_SWEEP "sweep"     /* the sizes of a program's functions under a list of candidates */
-#define RECORD_TUNED "tuned"     /* the decisions that won a tune's verdict */
-#define RECORD_POLICY "policy"   /* evolved networks, and what they did for other programs */
-#define RECORD_BUNDLE "bundle"   /* opens an exported file, and says how many records follow */
-#define RECORD_EVENT "event"     /* only in the history of models */
-#define RECORD_CALL "call"       /* what a call of the wrapper wrote; only in a tune's journal */
+#define RECORD_BUILD "build"      /* a unit was analysed and compiled */
+#define RECORD_REBUILD "rebuild"  /* a known unit was compiled again */
+#define RECORD_BASELINE "profile" /* where a program spends its time before a search */
+#define RECORD_TRIAL "trial"      /* a build with decisions, timed against that one */
+#define RECORD_RUN "run"          /* one run of a workload, as the user built it */
+#define RECORD_SWEEP "sweep"   /* the sizes of a program's functions under a list of candidates */
+#define RECORD_TUNED "tuned"   /* the decisions that won a tune's verdict */
+#define RECORD_POLICY "policy" /* evolved networks, and what they did for other programs */
+#define RECORD_BUNDLE "bundle" /* opens an exported file, and says how many records follow */
+#define RECORD_EVENT "event"   /* only in the history of models */
+#define RECORD_CALL "call"     /* what a call of the wrapper wrote; only in a tune's journal */
 
 /* In a trial of inlining settings, the name of the entry that adds up all of a file's functions. */
 #define RECORD_WHOLE_FILE "*"
@@ -42,18 +42,18 @@ struct function_record {
     const char *origin;
     const char *flags; /* as applied, separated by spaces; an order of passes is one of them */
     const char *note;  /* why, for a person */
-    const char *grounds, *neighbours; /* as in a prediction */
-    const char *file_flags;           /* what the tune that it was learnt from gave its file */
-    const char *code;                 /* hash of its machine code */
+    const char *attribution, *neighbours; /* as in a prediction */
+    const char *file_flags;               /* what the tune that it was learnt from gave its file */
+    const char *code;                     /* hash of its machine code */
     const char *sizes; /* in a sweep, for each candidate, separated by commas; 0 if unusable */
-    const char *trail; /* as in predict/decision/plugin_protocol.h; only while networks evolve */
+    const char *trace; /* as in predict/decision/plugin_protocol.h; only while networks evolve */
     uint64_t line;
     uint64_t evolved;      /* 1 if a network chose its order */
     uint64_t shared;       /* 1 if any unit may emit it, and the linker keeps one copy */
     uint64_t tuned;        /* 1 if its decision is from a tuned line of the plan */
     uint64_t learnt;       /* 1 if the model has its decision from a tune of this very function */
     uint64_t cached;       /* 1 if the decision came from the function cache */
-    uint64_t held;         /* 1 if the probe found that it must stay as it is */
+    uint64_t ineligible;   /* 1 if the probe found that it must stay as it is */
     uint64_t stale;        /* 1 if it has changed since its line in the plan was tuned */
     uint64_t gain;         /* predicted for this function, in millionths of its time */
     uint64_t share;        /* predicted, in millionths of the program's time */

@@ -28,7 +28,7 @@
 enum {
     DEADLINE_MS = 1000,
     GATE_WAIT_MS = 40,
-    PATIENT_GATE_WAIT_MS = 10000,
+    LONG_GATE_WAIT_MS = 10000,
     MOST_READERS = 510,
     FAULT_AROUND_BYTES = 64 << 10, /* Linux maps this much around each page that is touched */
     MOST_MAPPED_BYTES = 8 << 20,
@@ -197,17 +197,18 @@ static bool means_damage(const struct store *store, int code)
 static bool run(struct operation *operation)
 {
     struct store *const store = operation->store;
-    const unsigned deadline = store->patient ? 0 : DEADLINE_MS;
+    const unsigned deadline = store->may_wait ? 0 : DEADLINE_MS;
     if (operation->writes)
         store_close(store); /* an open database does not survive a fork */
-    const enum guard_outcome outcome =
+    const enum crash_guard_outcome outcome =
         operation->writes
-            ? guard_run_apart(open_and_transact, operation, deadline, &operation->code)
-            : guard_run(run_unguarded, operation, deadline);
-    if (outcome != GUARD_FINISHED) {
+            ? crash_guard_run_apart(open_and_transact, operation, deadline, &operation->code)
+            : crash_guard_run(run_unguarded, operation, deadline);
+    if (outcome != CRASH_GUARD_FINISHED) {
         store->environment = NULL; /* in an unknown state, so left for process exit to clear up */
-        return outcome == GUARD_CRASHED ? give_up(store, STORE_DAMAGED, "the database is damaged")
-                                        : give_up(store, STORE_UNAVAILABLE, "it does not respond");
+        return outcome == CRASH_GUARD_CRASHED
+                   ? give_up(store, STORE_DAMAGED, "the database is damaged")
+                   : give_up(store, STORE_UNAVAILABLE, "it does not respond");
     }
     switch (operation->code) {
     case 0:
@@ -253,7 +254,7 @@ static int get_one(struct operation *operation, MDB_txn *transaction, MDB_dbi ta
 
 bool store_get(struct store *store, struct hash key, struct text *out)
 {
-    if (store->patient && store->mapped_bytes > MOST_MAPPED_BYTES)
+    if (store->may_wait && store->mapped_bytes > MOST_MAPPED_BYTES)
         store_close(store);
     return is_ready(store) &&
            run(&(struct operation){.store = store, .work = get_one, .key = key, .out = out});
@@ -431,7 +432,7 @@ static int take_gate(const struct store *store)
         error_from_errno("open", path);
         return -1;
     }
-    const int limit = store->patient ? PATIENT_GATE_WAIT_MS : GATE_WAIT_MS;
+    const int limit = store->may_wait ? LONG_GATE_WAIT_MS : GATE_WAIT_MS;
     for (int waited = 0; waited < limit; waited++) {
         if (flock(gate, LOCK_EX | LOCK_NB) == 0)
             return gate;
@@ -448,7 +449,7 @@ bool store_commit(struct store *store)
         return true;
     const int gate = is_ready(store) ? take_gate(store) : -1;
     const size_t count = store->pending_count;
-    const size_t step = store->patient ? WRITES_PER_TRANSACTION : count;
+    const size_t step = store->may_wait ? WRITES_PER_TRANSACTION : count;
     bool done = gate >= 0;
     for (size_t first = 0; done && first < count; first += step)
         done = run(&(struct operation){.store = store,
@@ -470,7 +471,8 @@ static void close_environment(void *environment)
 void store_close(struct store *store)
 {
     if (store->environment)
-        guard_run(close_environment, store->environment, 0); /* it writes to the mapped lock file */
+        crash_guard_run(close_environment, store->environment,
+                        0); /* it writes to the mapped lock file */
     store->environment = NULL;
     store->mapped_bytes = 0;
 }

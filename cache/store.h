@@ -30,7 +30,7 @@ struct store {
     unsigned version;
     size_t size_limit;
     bool disposable; /* not synced */
-    bool patient;    /* outside a build: waits for other writers and may take long */
+    bool may_wait;   /* outside a build: waits for other writers and may take long */
     bool read_only;  /* takes no lock, so it is only for a database that nobody writes */
 
     enum store_health health; /* once it is not usable, it stays so */
@@ -89,7 +89,7 @@ static inline void store_release_writes(struct store *store)
 
 void store_close(struct store *store);
 
-static inline bool store_is_spoilt(const struct store *store)
+static inline bool store_is_unreadable(const struct store *store)
 {
     return store->health == STORE_DAMAGED || store->health == STORE_NEWER;
 }

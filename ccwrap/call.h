@@ -45,17 +45,17 @@ struct unit {
     struct text plan; /* the plan file's contents */
     struct hash source_hash;
     struct hash options_hash;
-    struct hash networks_hash; /* of the settings that turn them on, and of floating_point */
+    struct hash settings_hash; /* of the settings that turn them on, and of floating_point */
     struct hash key;
 
     /* What to do, from the cache or from analysis. */
-    bool recalled;
+    bool cache_hit;
     bool failed;                /* its decisions were tried, and did not work */
     bool tuned;                 /* it is under a tuned plan, or has a line of its own in one */
     bool profiled, lto;         /* by the plan */
     bool lost_profile;          /* the plan asks for a profile, and has none that fits */
-    bool vetted;                /* its object is compared with the plain one; see vet.h */
-    bool silent;                /* the probe has just shown that the plain compile prints nothing */
+    bool verified;              /* its object is compared with the plain one; see vet.h */
+    bool suppress_warnings;     /* the probe has just shown that the plain compile prints nothing */
     const char *shared_profile; /* the path of the one that Clang is to read, or NULL */
     size_t changed;             /* functions that got their decision */
     uint64_t plain_us;          /* CPU time of the probe, or 0 */
@@ -70,10 +70,10 @@ struct unit {
     struct text file_job;            /* the lines of the job that are about the whole file */
     const char *others;  /* the options for C++ functions that it does not name, or NULL */
     struct object plain; /* the probe's */
-    bool mended;         /* vetting has withdrawn some decisions */
+    bool has_withdrawn;  /* vetting has withdrawn some decisions */
     struct rounding_report rounding; /* see floating_point.h */
     bool probed;
-    bool probe_spoke; /* it printed a diagnostic */
+    bool probe_has_diagnostics; /* it printed a diagnostic */
 };
 
 struct call {

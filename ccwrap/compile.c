@@ -52,7 +52,7 @@ static bool add_plugin(const struct call *call, struct child *child)
     struct plugin_job job = {.family = call->toolchain.family,
                              .lto = call->command.lto,
                              .relaxed = floating_point_is_relaxed(call),
-                             .trace = getenv(TUNING_TRACE_VARIABLE) != NULL};
+                             .trace = getenv(TRIAL_TRACE_VARIABLE) != NULL};
     for (size_t i = 0; i < call->unit_count; i++)
         plugin_job_add_unit(&job, call->units[i].source, &call->units[i].job);
     return plugin_attach(child, call->toolchain.plugin, &job);
@@ -70,11 +70,11 @@ static bool find_whole_file_options(const struct call *call, struct strings *wor
 }
 
 /* The plugin fails a compile in which a decision draws a diagnostic. Without it, compare. */
-static bool speaks_like_plain(const struct call *call, const struct child *child)
+static bool has_plain_diagnostics(const struct call *call, const struct child *child)
 {
     bool verified = true;
     for (size_t i = 0; i < call->unit_count; i++)
-        verified &= call->units[i].recalled;
+        verified &= call->units[i].cache_hit;
     const struct text *const plain = &call->probe.output[1];
     const struct text *const ours = &child->output[1];
     return call->toolchain.plugin || verified ||
@@ -84,7 +84,7 @@ static bool speaks_like_plain(const struct call *call, const struct child *child
 }
 
 /* Runs the user's command with the decisions, and holds back what it prints. */
-static enum reason run_decided(struct call *call, bool silent, struct child *child,
+static enum reason run_decided(struct call *call, bool suppress_warnings, struct child *child,
                                struct outcome *outcome)
 {
     *child = call_begin_command(call, true);
@@ -94,9 +94,9 @@ static enum reason run_decided(struct call *call, bool silent, struct child *chi
     if (!call->toolchain.plugin && !find_whole_file_options(call, &whole_file))
         return REASON_NEEDS_PLUGIN;
     bool done = !call->toolchain.plugin || add_plugin(call, child);
-    const struct strings planned = planned_options(call);
+    const struct strings planned = file_decision_options(call);
     strings_extend(&child->arguments, &planned);
-    if (silent)
+    if (suppress_warnings)
         strings_add(&child->arguments, "-w");
     /* To Clang, a later -O2 would turn vectorising on again. */
     const bool ours_last = call->toolchain.family == FAMILY_CLANG;
@@ -104,7 +104,7 @@ static enum reason run_decided(struct call *call, bool silent, struct child *chi
     strings_extend(&child->arguments, ours_last ? &whole_file : &call->arguments);
     const bool failed_before = call->run_failed;
     call->run_failed |= !done;
-    done = done && call_run(call, child) && speaks_like_plain(call, child);
+    done = done && call_run(call, child) && has_plain_diagnostics(call, child);
     *outcome = outcome_of(child);
     outcome->report = plugin_detach(child);
     /* When it is the plugin that fails a compile, it will do so every time. */
@@ -115,23 +115,25 @@ static enum reason run_decided(struct call *call, bool silent, struct child *chi
 }
 
 /* Giving up decisions that were measured, only because they draw a new warning, would lose much. */
-static bool is_worth_a_silent_compile(const struct call *call, bool failed, bool spoke)
+static bool should_retry_without_warnings(const struct call *call, bool failed,
+                                          bool has_diagnostics)
 {
     bool worth = false;
     for (size_t i = 0; i < call->unit_count; i++)
-        worth |= (call->units[i].tuned && (failed || spoke)) || (call->units[i].vetted && failed);
+        worth |= (call->units[i].tuned && (failed || has_diagnostics)) ||
+                 (call->units[i].verified && failed);
     return worth && call->toolchain.plugin;
 }
 
 /* `shown` gets the compile whose output is the one to show. */
 static enum reason attempt(struct call *call, struct child *shown, struct outcome *outcome)
 {
-    const bool silent =
-        call->toolchain.plugin &&
-        (getenv(TUNING_VARIABLE) || (call->unit_count == 1 && call->units[0].silent));
-    const enum reason reason = run_decided(call, silent, shown, outcome);
-    if (silent || shown->timed_out || outcome->report.excluded_code ||
-        !is_worth_a_silent_compile(call, reason != REASON_NONE, shown->output[1].length > 0))
+    const bool suppress_warnings =
+        call->toolchain.plugin && (getenv(TRIAL_FOLDER_VARIABLE) ||
+                                   (call->unit_count == 1 && call->units[0].suppress_warnings));
+    const enum reason reason = run_decided(call, suppress_warnings, shown, outcome);
+    if (suppress_warnings || shown->timed_out || outcome->report.excluded_code ||
+        !should_retry_without_warnings(call, reason != REASON_NONE, shown->output[1].length > 0))
         return reason;
     /* The plain compile does the talking, and a silent one makes the code. */
     struct child unheard;
@@ -147,20 +149,20 @@ static bool has_work_for_plugin(const struct call *call)
     bool any = call->command.lto && call->command.links && call->toolchain.family == FAMILY_GCC;
     for (const struct unit *it = call->units; it < call->units + call->unit_count; it++)
         /* A tune needs the names of C++ functions, which only the compiler knows. */
-        any |= it->job.length > 0 ||
-               (it->cplusplus && !it->probed && call->toolchain.plugin && getenv(TUNING_VARIABLE));
+        any |= it->job.length > 0 || (it->cplusplus && !it->probed && call->toolchain.plugin &&
+                                      getenv(TRIAL_FOLDER_VARIABLE));
     return any;
 }
 
 /* Other kinds of call have vetted their decisions in private. */
-static bool object_stands(struct call *call)
+static bool object_passes_verification(struct call *call)
 {
-    if (!call->probe_wrote_outputs || !call->units[0].vetted)
+    if (!call->probe_wrote_outputs || !call->units[0].verified)
         return true;
     struct object object;
     const bool read =
         object_read_path(command_object(&call->command, call->units[0].source), false, &object);
-    return vet_object(call, &call->units[0], read ? &object : NULL);
+    return verify_object(call, &call->units[0], read ? &object : NULL);
 }
 
 enum reason compile_decided(struct call *call, struct outcome *outcome)
@@ -179,7 +181,7 @@ enum reason compile_decided(struct call *call, struct outcome *outcome)
             continue;
         if (reason != REASON_NONE)
             return reason;
-        if (object_stands(call)) {
+        if (object_passes_verification(call)) {
             if (!signals_interrupted())
                 child_replay(&shown);
             return REASON_NONE;

@@ -17,7 +17,7 @@ static void set_aside(struct function_record *function, const char *origin, cons
     function->origin = origin;
     function->note = note;
     function->gain = function->confidence = function->evolved = 0;
-    function->grounds = function->neighbours = NULL;
+    function->attribution = function->neighbours = NULL;
 }
 
 /* Turns what the model or the cache said about a function into what will be asked for. */
@@ -32,7 +32,7 @@ static void settle(const struct call *call, const struct unit *unit, size_t inde
     /* Clang's IR does not show which of a function's options came from an attribute. */
     if (call->toolchain.family == FAMILY_CLANG && source->own_options) {
         set_aside(function, ORIGIN_USER, PROTOCOL_USER_NOTE " its options with an attribute");
-    } else if (function->held &&
+    } else if (function->ineligible &&
                !(pin && decision_is_empty(&pin->decision) && !plan_entry_is_catch_all(pin))) {
         set_aside(function, function->origin, function->note);
     } else if (pin && plan_entry_is_stale(pin, function->hash)) {
@@ -51,7 +51,7 @@ static void settle(const struct call *call, const struct unit *unit, size_t inde
     decision_keep_for(&decision, call->toolchain.family);
     if (asked && decision_is_empty(&decision))
         set_aside(function, ORIGIN_NONE, "its line in the plan is for another compiler");
-    if (decision_yield(&decision, &call->reserved) && decision_is_empty(&decision))
+    if (decision_drop_user_options(&decision, &call->reserved) && decision_is_empty(&decision))
         set_aside(function, ORIGIN_USER, "the command line sets these options itself");
     function->flags = decision_is_empty(&decision) ? NULL : decision_to_string(&decision);
 }
@@ -65,25 +65,25 @@ static const char *options_for_others(const struct call *call, const struct unit
         return NULL;
     struct decision decision = entry->decision;
     decision_keep_for(&decision, call->toolchain.family);
-    decision_yield(&decision, &call->reserved);
+    decision_drop_user_options(&decision, &call->reserved);
     return decision_is_empty(&decision) ? NULL : decision_to_string(&decision);
 }
 
 /* The user's own command will leave no object of this unit alone to look at. */
-static void vet_privately(struct call *call, struct unit *unit)
+static void verify_in_scratch_compile(struct call *call, struct unit *unit)
 {
     for (bool stands = false; !stands && unit->job.length > 0;) {
         struct object object;
         struct plugin_report report;
-        const bool built = private_try(call, unit, &unit->job, &object, &report);
-        stands = vet_object(call, unit, built ? &object : NULL);
+        const bool built = scratch_compile_job(call, unit, &unit->job, &object, &report);
+        stands = verify_object(call, unit, built ? &object : NULL);
     }
 }
 
 enum reason unit_decide(struct call *call, struct unit *unit)
 {
     struct plan plan;
-    enum reason reason = planned_read(call, unit, &plan);
+    enum reason reason = unit_read_plan(call, unit, &plan);
     if (reason == REASON_NONE)
         reason = unit_read_source(call, unit);
     if (reason != REASON_NONE)
@@ -96,12 +96,12 @@ enum reason unit_decide(struct call *call, struct unit *unit)
                              plan_find(&plan, unit->name, "*");
     exclusions_find(call, unit, &plan);
     if (!exclusions_may_arrive_by_lto(call, unit, &plan))
-        planned_decide_file(call, unit, &plan);
-    unit->vetted = !all_planned && !unit->profiled && !unit->lto &&
-                   unit->objective != OBJECTIVE_SPEED && unit->effort != EFFORT_QUICK;
+        file_decision_from_plan(call, unit, &plan);
+    unit->verified = !all_planned && !unit->profiled && !unit->lto &&
+                     unit->objective != OBJECTIVE_SPEED && unit->effort != EFFORT_QUICK;
     if (all_planned)
-        roster_guess(unit, &plan);
-    else if ((reason = consult_model(call, unit, &plan)) != REASON_NONE)
+        function_table_from_stems(unit, &plan);
+    else if ((reason = predict_unit(call, unit, &plan)) != REASON_NONE)
         return reason;
 
     for (size_t i = 0; i < unit->record.count; i++)
@@ -111,8 +111,9 @@ enum reason unit_decide(struct call *call, struct unit *unit)
     if (!call->toolchain.plugin)
         unit_decide_whole_file(call, unit);
     job_write(call, unit);
-    unit->silent = unit->vetted && call->probe_wrote_outputs && !unit->probe_spoke;
-    if (unit->vetted && !call->probe_wrote_outputs)
-        vet_privately(call, unit);
+    unit->suppress_warnings =
+        unit->verified && call->probe_wrote_outputs && !unit->probe_has_diagnostics;
+    if (unit->verified && !call->probe_wrote_outputs)
+        verify_in_scratch_compile(call, unit);
     return REASON_NONE;
 }

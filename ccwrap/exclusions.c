@@ -217,7 +217,7 @@ bool exclusions_withdraw_file_decisions(struct call *call)
 {
     bool any = false;
     for (size_t i = 0; i < call->unit_count; i++) {
-        if (call->units[i].recalled)
+        if (call->units[i].cache_hit)
             return false;
         any |= call->units[i].file_job.length > 0;
     }

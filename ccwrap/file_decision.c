@@ -22,7 +22,7 @@ static void keep_only_exclusions(struct plan *plan)
     *plan = (struct plan){.entries = plan->entries, .count = kept};
 }
 
-enum reason planned_read(struct call *call, struct unit *unit, struct plan *plan)
+enum reason unit_read_plan(struct call *call, struct unit *unit, struct plan *plan)
 {
     if (!plan_parse(&unit->plan, unit->project.plan, plan))
         return call_explain(call, REASON_BAD_PLAN);
@@ -44,7 +44,7 @@ enum reason planned_read(struct call *call, struct unit *unit, struct plan *plan
 static bool open_profile(const struct call *call, struct unit *unit, const char *folder,
                          const char *path, struct hash *contents)
 {
-    const bool training = getenv(TUNING_TRAIN_VARIABLE);
+    const bool training = getenv(TRIAL_PGO_RUN_VARIABLE);
     if (call->toolchain.family == FAMILY_GCC)
         return training || file_hash(path, contents);
     const char *const name = training ? PROFILE_RAW_FOLDER : profile_shared_name(path);
@@ -111,7 +111,7 @@ static const char *reason_against_lto(const struct call *call)
     return NULL;
 }
 
-void planned_decide_file(struct call *call, struct unit *unit, const struct plan *plan)
+void file_decision_from_plan(struct call *call, struct unit *unit, const struct plan *plan)
 {
     const struct plan_entry *const entry = plan_find_file(plan, unit->name);
     if (!entry || decision_is_empty(&entry->decision) || call->command.freestanding)
@@ -123,7 +123,7 @@ void planned_decide_file(struct call *call, struct unit *unit, const struct plan
     struct decision decision = entry->decision;
     const struct reserved_knobs reserved =
         knobs_reserved_in(&file_knob_table, &call->command.options);
-    decision_yield(&decision, &reserved);
+    decision_drop_user_options(&decision, &reserved);
     for (size_t knob = FILE_KNOB_FIRST_INLINING; knob < FILE_KNOB_COUNT; knob++)
         if (!file_knob_is_for(knob, call->toolchain.family))
             decision.of[knob] = 0;
@@ -149,7 +149,7 @@ void planned_decide_file(struct call *call, struct unit *unit, const struct plan
     plugin_job_file(&unit->file_job, unit->record.flags);
 }
 
-enum reason planned_consider_link(struct call *call, enum reason reason)
+enum reason file_decision_consider_link(struct call *call, enum reason reason)
 {
     struct link_command command;
     /* lld reads bitcode unasked. */
@@ -165,7 +165,7 @@ enum reason planned_consider_link(struct call *call, enum reason reason)
 
 static void add_profile_options(const struct unit *unit, struct strings *options)
 {
-    const char *const training = getenv(TUNING_TRAIN_VARIABLE);
+    const char *const training = getenv(TRIAL_PGO_RUN_VARIABLE);
     const char *const shared = unit->shared_profile;
     const char *rest =
         "-Wno-profile-instr-unprofiled -Wno-profile-instr-out-of-date -Wno-backend-plugin";
@@ -194,7 +194,7 @@ static const char *inline_threshold(const struct call *call)
                  : NULL;
 }
 
-struct strings planned_options(const struct call *call)
+struct strings file_decision_options(const struct call *call)
 {
     const struct unit *profiled = NULL;
     for (size_t i = 0; i < call->unit_count; i++)

@@ -5,17 +5,17 @@
 #include "ccwrap/call.h"
 
 /* Reads the unit's plan. Of one for another compiler or other options, only exclusions remain. */
-enum reason planned_read(struct call *call, struct unit *unit, struct plan *plan);
+enum reason unit_read_plan(struct call *call, struct unit *unit, struct plan *plan);
 
 /* Adds the plan's decision for the file to the unit's job. Needs the unit's source to be read. */
-void planned_decide_file(struct call *call, struct unit *unit, const struct plan *plan);
+void file_decision_from_plan(struct call *call, struct unit *unit, const struct plan *plan);
 
 /* Under a plan, mlcc 0.1 had Clang write bare bitcode, and such objects may still be in a build
  * tree. If a link without LTO has one, makes the call an LTO link and returns what command_read()
  * says of that. Otherwise returns `reason`, which is what it said before. */
-enum reason planned_consider_link(struct call *call, enum reason reason);
+enum reason file_decision_consider_link(struct call *call, enum reason reason);
 
 /* The options that the call's plans put on the command line. LTO is added by ccwrap/lto/lto.h. */
-struct strings planned_options(const struct call *call);
+struct strings file_decision_options(const struct call *call);
 
 #endif

@@ -54,10 +54,10 @@ bool floating_point_is_relaxed(const struct call *call)
 /* The plugin ends the compiler as soon as it has the answer. */
 static struct rounding_report ask_plugin(struct call *call, const struct unit *unit)
 {
-    struct child child = compiler_private_run(&call->compiler);
+    struct child child = compiler_scratch_run(&call->compiler);
     const struct plugin_job job = {.family = call->toolchain.family, .survey = true};
     if (plugin_attach(&child, call->toolchain.plugin, &job)) {
-        private_add_arguments(&child, call, "-w -g0 -S -o -", unit->source, unit->cplusplus);
+        scratch_add_arguments(&child, call, "-w -g0 -S -o -", unit->source, unit->cplusplus);
         call_run(call, &child);
     }
     return plugin_detach(&child).rounding;
@@ -66,8 +66,8 @@ static struct rounding_report ask_plugin(struct call *call, const struct unit *u
 /* What the target's predefined macros say of any floating-point arithmetic, or NULL. */
 static const char *target_hazard(struct call *call)
 {
-    struct child child = compiler_private_run(&call->compiler);
-    private_add_arguments(&child, call, "-E -dM -w", "/dev/null", false);
+    struct child child = compiler_scratch_run(&call->compiler);
+    scratch_add_arguments(&child, call, "-E -dM -w", "/dev/null", false);
     if (!call_run(call, &child))
         return UNKNOWN_HAZARD;
     const char *const macros = text_string(&child.output[0]);
@@ -100,8 +100,8 @@ static const char *word_hazard(const char *word, bool called)
  * operands could become constants, so every operation that could matter counts. */
 static const char *search_intermediate_code(struct call *call, const struct unit *unit)
 {
-    struct child child = compiler_private_run(&call->compiler);
-    private_add_arguments(&child, call,
+    struct child child = compiler_scratch_run(&call->compiler);
+    scratch_add_arguments(&child, call,
                           call->toolchain.family == FAMILY_CLANG
                               ? "-w -g0 -S -emit-llvm -Xclang -disable-llvm-passes -o -"
                               : "-w -g0 -S -O0 -fdump-tree-lower=stdout -o /dev/null",

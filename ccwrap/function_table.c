@@ -17,7 +17,7 @@ static void describe(const struct source_function *function, struct function_rec
     record->features = function->features;
 }
 
-void roster_start(struct unit *unit)
+void function_table_start(struct unit *unit)
 {
     unit->record.count = unit->code.count;
     unit->record.functions = arena_alloc(unit->code.count, sizeof *unit->record.functions);
@@ -66,7 +66,7 @@ static void replace_list(struct unit *unit, struct strings *names)
     unit->code.count = unit->record.count = count;
 }
 
-void roster_guess(struct unit *unit, const struct plan *plan)
+void function_table_from_stems(struct unit *unit, const struct plan *plan)
 {
     if (!unit->cplusplus)
         return;
@@ -81,8 +81,8 @@ void roster_guess(struct unit *unit, const struct plan *plan)
     replace_list(unit, &names);
 }
 
-void roster_settle(struct unit *unit, const struct plugin_report *report,
-                   const struct strings *more)
+void function_table_from_report(struct unit *unit, const struct plugin_report *report,
+                                const struct strings *more)
 {
     if (!unit->cplusplus)
         return;
@@ -100,7 +100,7 @@ void function_withdraw(struct function_record *function, const char *origin, con
 {
     if (!function->flags)
         return;
-    function->flags = function->grounds = function->neighbours = NULL;
+    function->flags = function->attribution = function->neighbours = NULL;
     function->origin = origin;
     function->note = note;
     function->gain = function->confidence = 0;
@@ -121,6 +121,6 @@ void function_take_prediction(struct function_record *function, const struct pre
     function->flags = decision_to_string(&prediction->decision);
     function->gain = millionths(prediction->gain);
     function->confidence = millionths(prediction->confidence);
-    function->grounds = prediction->grounds;
+    function->attribution = prediction->attribution;
     function->neighbours = prediction->neighbours;
 }

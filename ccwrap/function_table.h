@@ -8,18 +8,18 @@
 #include "predict/model/prediction.h"
 
 /* Gives a record to each function that the source has named. */
-void roster_start(struct unit *unit);
+void function_table_start(struct unit *unit);
 
 /* The record of the unit's function called `name`, or NULL. */
 struct function_record *unit_function(const struct unit *unit, const char *name);
 
 /* These do nothing in C. Before a compile with no probe, a stem stands for all functions that have
  * it, unless the plan names one in full. */
-void roster_guess(struct unit *unit, const struct plan *plan);
+void function_table_from_stems(struct unit *unit, const struct plan *plan);
 /* Makes the list that of the functions in a report, and of `more`. One that is new starts with the
  * record of its stem, if that has one. */
-void roster_settle(struct unit *unit, const struct plugin_report *report,
-                   const struct strings *more);
+void function_table_from_report(struct unit *unit, const struct plugin_report *report,
+                                const struct strings *more);
 
 /* Takes back a function's decision, if it has one, and all that was predicted of it. */
 void function_withdraw(struct function_record *function, const char *origin, const char *note);

@@ -99,7 +99,7 @@ void include_folders_pack(const struct strings *options, const char *source,
                 continue;
             strings_add(&done, folder);
             pack_string(out, folder);
-            pack_hash(out, file_change_time(folder) < settled ? file_stamp(folder) : untrusted);
+            pack_hash(out, file_change_time(folder) < settled ? file_signature(folder) : untrusted);
             pack_hash(out, hash_entries(folder, &names, &below));
         }
         level = below;
@@ -113,7 +113,7 @@ bool include_folders_are_unchanged(struct unpacker *in, const struct strings *he
     for (const char *folder; *(folder = unpack_string(in));) {
         const struct hash stamp = unpack_hash(in);
         const struct hash entries = unpack_hash(in);
-        if (hash_equal(stamp, file_stamp(folder)))
+        if (hash_equal(stamp, file_signature(folder)))
             continue;
         if (names.count == 0)
             names = names_in(headers);

@@ -35,7 +35,7 @@ static void predict(const struct call *call, const struct model *model, struct u
     if (!speed->compiler || unit->objective != OBJECTIVE_SPEED ||
         !string_equal(call->command.level, "2"))
         return;
-    struct outlook file = {0};
+    struct candidate_scores file = {0};
     for (const struct function_record *it = unit->record.functions;
          it < unit->record.functions + unit->record.count; it++) {
         if (it->features.known[GROUP_SOURCE] && it->features.known[GROUP_ELF] &&
@@ -43,11 +43,11 @@ static void predict(const struct call *call, const struct model *model, struct u
             /* Unlike a function's decision, this one may rest on the copy that this file has. */
             struct function_record copy = *it;
             copy.shared = 0;
-            const struct sighting function = sight_function(call, model, &copy);
-            speed_outlook_add_to_file(&function, &file);
+            const struct model_input function = model_input_for(call, model, &copy);
+            speed_scores_add_to_file(&function, &file);
         }
     }
-    const size_t best = outlook_best(&file, speed->predictors[SIGHT_ALL].price);
+    const size_t best = scores_best(&file, speed->predictors[FEATURE_SET_ALL].size_penalty);
     if (best < file.count)
         unit->inlining.flags = decision_spell(&file_knob_table, &file.decisions[best]);
 }
@@ -56,12 +56,12 @@ void inlining_predict(struct call *call, struct unit *unit, const struct model *
 {
     unit->inlining = (struct function_record){.name = RECORD_WHOLE_FILE};
     const struct function_record *const tuned = find_tuned(unit);
-    bool held = unit->code.delicate;
+    bool ineligible = unit->code.ineligible;
     for (size_t i = 0; i < unit->record.count; i++)
-        held |= unit->record.functions[i].held;
+        ineligible |= unit->record.functions[i].ineligible;
     if (tuned)
         unit->inlining.flags = tuned->file_flags;
-    else if (!held)
+    else if (!ineligible)
         predict(call, model, unit);
     if (unit->inlining.flags)
         unit->inlining.note = floating_point_file_hazard(call, unit, false);

@@ -60,7 +60,7 @@ static const char *cplusplus_sibling(const char *name)
 }
 
 /* The command with its compiler in front, as if the user had named it. */
-static struct strings spell_out(const struct settings *settings, int argc, char **argv)
+static struct strings words_with_compiler(const struct settings *settings, int argc, char **argv)
 {
     const char *const program = path_base(argv[0]);
     struct strings words = {0};
@@ -84,7 +84,7 @@ static struct strings spell_out(const struct settings *settings, int argc, char 
 
 bool invocation_read(struct call *call, int argc, char **argv)
 {
-    const struct strings words = spell_out(&call->settings, argc, argv);
+    const struct strings words = words_with_compiler(&call->settings, argc, argv);
     if (words.count == 0)
         return error_set("no compiler is named");
     const bool launched = compiler_position(&words) == 1 && names_compiler(words.items[1]);
@@ -100,7 +100,7 @@ bool invocation_read(struct call *call, int argc, char **argv)
         call->launcher.count = 0; /* the build can do without; `mlcc doctor` reports it */
     /* A tune needs the plugin, and so compiles here. */
     if (launcher_distributes(&call->launcher) &&
-        (getenv(TUNING_VARIABLE) || getenv(TUNING_WATCH_VARIABLE)))
+        (getenv(TRIAL_FOLDER_VARIABLE) || getenv(TRIAL_WATCH_VARIABLE)))
         call->launcher.count = 0;
     return compiler_find(name, &call->compiler);
 }

@@ -26,7 +26,7 @@ void job_write(const struct call *call, struct unit *unit)
         if (functions[i].flags || guessed)
             plugin_job_line(&unit->job, functions[i].name,
                             functions[i].flags ? functions[i].flags : "",
-                            functions[i].flags && (unit->vetted || functions[i].tuned));
+                            functions[i].flags && (unit->verified || functions[i].tuned));
     if (unit->others)
         plugin_job_line(&unit->job, "*", unit->others, false);
 }

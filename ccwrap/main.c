@@ -49,7 +49,7 @@ static enum reason consider(struct call *call)
         return REASON_DISABLED;
     enum reason reason = command_read(&call->arguments, call->compiler.cplusplus, &call->command);
     if (call->command.links && call->command.other_inputs > 0 && !call->command.lto)
-        reason = planned_consider_link(call, reason);
+        reason = file_decision_consider_link(call, reason);
     if (reason != REASON_NONE)
         return reason;
     if (call->settings.problems.count > 0) {
@@ -85,7 +85,7 @@ static enum reason optimise(struct call *call, struct outcome *outcome)
         if (unit->skipped != REASON_NONE)
             continue;
         unit_make_key(call, unit);
-        if (!unit_recall(call, unit))
+        if (!unit_cache_lookup(call, unit))
             reason = unit_decide(call, unit);
     }
     return reason != REASON_NONE ? reason : compile_decided(call, outcome);
@@ -113,16 +113,16 @@ static void optimise_guarded(void *context)
     run->reason = optimise(&run->call, &run->outcome);
 }
 
-static void account_guarded(void *context)
+static void record_guarded(void *context)
 {
     struct run *const run = context;
     const bool compiled = run->reason == REASON_NONE || run->reason == REASON_ATTEMPT_FAILED;
     if (compiled && run->outcome.status == 0)
-        account_units(&run->call, &run->outcome, run->reason);
+        record_unit_results(&run->call, &run->outcome, run->reason);
     else if (run->outcome.status != 0)
         run->reason = REASON_COMPILE_ERROR;
-    account_call(&run->call, run->reason);
-    journal_call(&run->call, run->reason);
+    record_call_result(&run->call, run->reason);
+    trial_log_call(&run->call, run->reason);
     trial_inputs_note(&run->call, run->reason);
 }
 
@@ -154,16 +154,16 @@ int main(int argc, char **argv)
         return 127;
     }
 
-    guard_run(repair_guarded, &call->settings, 0);
+    crash_guard_run(repair_guarded, &call->settings, 0);
     const size_t given = call->arguments.count;
-    journal_adjust_link(call);
+    trial_adjust_link(call);
     if (call->arguments.count < given)
         trial_note_unstripped();
-    if (guard_run(optimise_guarded, &run, 0) != GUARD_FINISHED) {
+    if (crash_guard_run(optimise_guarded, &run, 0) != CRASH_GUARD_FINISHED) {
         run.reason = REASON_INTERNAL_ERROR;
         call->cache = (struct cache){0};
     }
-    if (guard_run(add_lto_guarded, &run, 0) != GUARD_FINISHED)
+    if (crash_guard_run(add_lto_guarded, &run, 0) != CRASH_GUARD_FINISHED)
         call->cache = (struct cache){0};
     stop_if_interrupted(call);
 
@@ -177,7 +177,7 @@ int main(int argc, char **argv)
         if (!finished)
             run.reason = REASON_INTERNAL_ERROR;
     }
-    guard_run(account_guarded, &run, 0);
+    crash_guard_run(record_guarded, &run, 0);
     if (finished)
         child_exit_like(run.outcome.status);
     stop_if_interrupted(call);

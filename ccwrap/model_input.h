@@ -7,13 +7,14 @@
 #include "predict/model/speed.h"
 
 /* The model must have a part for speed with this compiler. */
-static inline struct sighting sight_function(const struct call *call, const struct model *model,
-                                             const struct function_record *function)
+static inline struct model_input model_input_for(const struct call *call, const struct model *model,
+                                                 const struct function_record *function)
 {
-    struct lesson seen = {0};
-    lessons_find(&model->lessons, lesson_key(function->name, function->hash), &seen);
+    struct tuned_override seen = {0};
+    tuned_overrides_find(&model->tuned_overrides,
+                         tuned_override_key(function->name, function->hash), &seen);
     const struct features features = function_record_portable_features(function);
-    return speed_sight(&model->speeds[call->toolchain.family], &features, seen.share);
+    return speed_input(&model->speeds[call->toolchain.family], &features, seen.share);
 }
 
 #endif

@@ -2,14 +2,15 @@
 
 #include <string.h>
 
-static enum use use_for(const struct unit *unit, enum policy policy, const struct troupe *troupe)
+static enum use use_for(const struct unit *unit, enum policy policy,
+                        const struct policy_set *policy_set)
 {
     const enum use use = use_find(settings_get(
         &unit->project.settings, policy == POLICY_ORDER ? SETTING_ORDER : SETTING_SCHEDULE));
     if (use < USE_COUNT)
         return use;
     /* What trial compiles have chosen is not to be changed unseen. */
-    return unit->effort == EFFORT_THOROUGH ? USE_STOCK : troupe->usual;
+    return unit->effort == EFFORT_THOROUGH ? USE_STOCK : policy_set->usual;
 }
 
 void networks_add(const struct call *call, const struct unit *unit, const struct model *model,
@@ -18,11 +19,11 @@ void networks_add(const struct call *call, const struct unit *unit, const struct
     if (!call->toolchain.plugin || unit->objective == OBJECTIVE_COMPILE_TIME)
         return;
     for (enum policy policy = 0; policy < POLICY_COUNT; policy++) {
-        const struct troupe *const troupe =
-            &model->repertoire
+        const struct policy_set *const policy_set =
+            &model->policy_table
                  .of[call->toolchain.family][unit->objective == OBJECTIVE_SIZE][policy];
         const struct network *const network =
-            troupe_cast(troupe, use_for(unit, policy, troupe), &function->features);
+            policy_set_choose(policy_set, use_for(unit, policy, policy_set), &function->features);
         struct decision decision;
         if (!network || !decision_parse(function->flags ? function->flags : "", &decision))
             continue;
@@ -37,5 +38,5 @@ void networks_add(const struct call *call, const struct unit *unit, const struct
 
 bool networks_choose_order(const char *flags)
 {
-    return flags && strstr(flags, policy_table[POLICY_ORDER].option);
+    return flags && strstr(flags, policy_kinds[POLICY_ORDER].option);
 }

@@ -16,18 +16,18 @@
 #include <stdlib.h>
 
 /* Returns how many functions the cache does not know. */
-static size_t recall_functions(struct call *call, struct unit *unit)
+static size_t lookup_functions(struct call *call, struct unit *unit)
 {
     size_t missing = 0;
     for (size_t i = 0; i < unit->code.count; i++)
-        missing += !function_recall(call, unit, i);
+        missing += !function_cache_lookup(call, unit, i);
     call->counts.of[COUNTER_FUNCTION_HITS] += unit->code.count - missing;
     call->counts.of[COUNTER_FUNCTION_MISSES] += missing;
     return missing;
 }
 
 /* Why the model is not asked about a function, or NULL. */
-static const char *obstacle(const struct unit *unit, size_t index)
+static const char *skip_reason(const struct unit *unit, size_t index)
 {
     const struct source_function *const source = &unit->code.functions[index];
     if (unit->probed && unit->record.functions[index].size == 0)
@@ -47,21 +47,22 @@ static const char *gap_in(const struct model *model, enum family family, enum ob
 }
 
 /* Gives a function the decision that it won in a tune, if the model has learnt one. */
-static bool take_lesson(const struct call *call, const struct unit *unit, const struct model *model,
-                        struct function_record *function)
+static bool take_tuned_override(const struct call *call, const struct unit *unit,
+                                const struct model *model, struct function_record *function)
 {
-    const uint64_t key =
-        lesson_key_for(lesson_key(function->name, function->hash), call->toolchain.name,
-                       objective_names[unit->objective], call->command.level);
-    struct lesson lesson;
+    const uint64_t key = tuned_override_key_for(
+        tuned_override_key(function->name, function->hash), call->toolchain.name,
+        objective_names[unit->objective], call->command.level);
+    struct tuned_override tuned_override;
     struct prediction prediction = {.confidence = 1};
-    if (!call->toolchain.plugin || !lessons_find(&model->lessons, key, &lesson) ||
-        !decision_parse(lesson.flags, &prediction.decision))
+    if (!call->toolchain.plugin ||
+        !tuned_overrides_find(&model->tuned_overrides, key, &tuned_override) ||
+        !decision_parse(tuned_override.flags, &prediction.decision))
         return false;
-    prediction.share = lesson.share;
-    prediction.note = lesson.note;
+    prediction.share = tuned_override.share;
+    prediction.note = tuned_override.note;
     function_take_prediction(function, &prediction);
-    function->file_flags = *lesson.file_flags ? lesson.file_flags : NULL;
+    function->file_flags = *tuned_override.file_flags ? tuned_override.file_flags : NULL;
     function->learnt = 1;
     return true;
 }
@@ -74,42 +75,43 @@ static struct prediction predict(const struct call *call, const struct unit *uni
         const struct features features = function_record_portable_features(function);
         return size_predict(&model->sizes[family], &features);
     }
-    const struct sighting sighting = sight_function(call, model, function);
-    return unit->objective == OBJECTIVE_COMPILE_TIME ? thrift_predict(&sighting, family)
-                                                     : speed_predict(&sighting, &call->raised);
+    const struct model_input model_input = model_input_for(call, model, function);
+    return unit->objective == OBJECTIVE_COMPILE_TIME ? compile_time_predict(&model_input, family)
+                                                     : speed_predict(&model_input, &call->raised);
 }
 
 static void predict_functions(struct call *call, struct unit *unit, const struct model *model)
 {
-    const bool auditions =
+    const bool uses_trials =
         unit->effort == EFFORT_THOROUGH && unit->objective != OBJECTIVE_COMPILE_TIME;
     bool *const open = arena_alloc(unit->code.count, sizeof *open);
     bool *const asked = arena_alloc(unit->code.count, sizeof *asked);
     for (size_t i = 0; i < unit->code.count; i++) {
         struct function_record *const function = &unit->record.functions[i];
-        if (function->cached || function->held || take_lesson(call, unit, model, function))
+        if (function->cached || function->ineligible ||
+            take_tuned_override(call, unit, model, function))
             continue;
-        function->note = obstacle(unit, i);
+        function->note = skip_reason(unit, i);
         asked[i] = !function->note;
         if (asked[i])
             function->note = gap_in(model, call->toolchain.family, unit->objective);
         /* A shared function's copies may differ, and their treatment for speed must not. */
-        open[i] = !function->note && auditions &&
+        open[i] = !function->note && uses_trials &&
                   !(function->shared && unit->objective == OBJECTIVE_SPEED);
         if (!function->note && !open[i]) {
             const struct prediction prediction = predict(call, unit, model, function);
             function_take_prediction(function, &prediction);
         }
     }
-    if (auditions && unit->objective == OBJECTIVE_SIZE)
-        audition_for_size(call, unit, model, open);
-    else if (auditions)
-        audition_for_speed(call, unit, model, open);
+    if (uses_trials && unit->objective == OBJECTIVE_SIZE)
+        trial_compile_for_size(call, unit, model, open);
+    else if (uses_trials)
+        trial_compile_for_speed(call, unit, model, open);
     for (size_t i = 0; i < unit->code.count; i++) {
         if (asked[i])
             networks_add(call, unit, model, &unit->record.functions[i]);
         if (!unit->record.functions[i].cached)
-            function_remember(call, unit, i);
+            function_cache_store(call, unit, i);
     }
 }
 
@@ -126,45 +128,45 @@ static enum reason predict_missing(struct call *call, struct unit *unit, bool in
     predict_functions(call, unit, &model);
     if (inlining) {
         inlining_predict(call, unit, &model);
-        inlining_remember(call, unit);
+        inlining_cache_store(call, unit);
     }
     return REASON_NONE;
 }
 
 /* A decision from a tune may turn off the passes that remove dead code, as that tune's did. */
-static void ask_for_vetting(struct unit *unit)
+static void require_verification(struct unit *unit)
 {
     bool needed = unit->inlining.flags;
     for (size_t i = 0; i < unit->record.count; i++)
         needed |= unit->record.functions[i].learnt && unit->record.functions[i].flags;
-    unit->vetted |= needed && unit->effort != EFFORT_QUICK && !unit->profiled && !unit->lto;
+    unit->verified |= needed && unit->effort != EFFORT_QUICK && !unit->profiled && !unit->lto;
 }
 
-enum reason consult_model(struct call *call, struct unit *unit, const struct plan *plan)
+enum reason predict_unit(struct call *call, struct unit *unit, const struct plan *plan)
 {
     /* Without the plugin, only a probe can tell which diagnostics are the plain compiler's. */
     const bool may_probe = unit->effort != EFFORT_QUICK || !call->toolchain.plugin;
     const bool named_by_probe = unit->cplusplus && may_probe;
     if (!named_by_probe)
-        roster_guess(unit, plan);
-    size_t missing = named_by_probe ? 1 : recall_functions(call, unit);
-    const bool inlining =
-        unit->code.count > 0 && inlining_is_open(call, unit, plan) && !inlining_recall(call, unit);
-    ask_for_vetting(unit);
-    if (may_probe && (missing > 0 || inlining || unit->vetted || !call->toolchain.plugin)) {
+        function_table_from_stems(unit, plan);
+    size_t missing = named_by_probe ? 1 : lookup_functions(call, unit);
+    const bool inlining = unit->code.count > 0 && inlining_is_open(call, unit, plan) &&
+                          !inlining_cache_lookup(call, unit);
+    require_verification(unit);
+    if (may_probe && (missing > 0 || inlining || unit->verified || !call->toolchain.plugin)) {
         struct plugin_report report;
         const enum reason reason = unit_probe(call, unit, &report);
         if (reason != REASON_NONE)
             return reason;
         if (named_by_probe)
-            missing = recall_functions(call, unit);
+            missing = lookup_functions(call, unit);
         unit_take_probe(unit, &report);
     }
-    const char *const sweep = getenv(TUNING_SWEEP_VARIABLE);
-    if (sweep && unit->probed && call->toolchain.plugin && !audition_sweep(call, unit, sweep))
+    const char *const sweep = getenv(TRIAL_SWEEP_VARIABLE);
+    if (sweep && unit->probed && call->toolchain.plugin && !trial_compile_sweep(call, unit, sweep))
         return call_explain(call, REASON_ANALYSIS_FAILED);
     const enum reason reason =
         missing > 0 || inlining ? predict_missing(call, unit, inlining) : REASON_NONE;
-    ask_for_vetting(unit);
+    require_verification(unit);
     return reason;
 }

@@ -10,7 +10,7 @@
 
 enum reason unit_read_source(struct call *call, struct unit *unit)
 {
-    struct child child = compiler_private_run(&call->compiler);
+    struct child child = compiler_scratch_run(&call->compiler);
     /* A function must keep its hash on another line, at another path and on another day. Tracking
      * macros only serves diagnostics, and takes time. */
     const char *const mode =
@@ -18,13 +18,13 @@ enum reason unit_read_source(struct call *call, struct unit *unit)
                       "-D__TIME__=\"\" "
                       "-D__TIMESTAMP__=\"\"",
                       call->toolchain.family == FAMILY_GCC ? "-ftrack-macro-expansion=0" : "");
-    private_add_arguments(&child, call, mode, unit->source, unit->cplusplus);
+    scratch_add_arguments(&child, call, mode, unit->source, unit->cplusplus);
     const bool failed_before = call->run_failed;
     bool done = call_run(call, &child);
     if (!done) {
         call->run_failed = failed_before;
-        child = compiler_private_run(&call->compiler); /* an #if may have tested __LINE__ */
-        private_add_arguments(&child, call, "-E -w", unit->source, unit->cplusplus);
+        child = compiler_scratch_run(&call->compiler); /* an #if may have tested __LINE__ */
+        scratch_add_arguments(&child, call, "-E -w", unit->source, unit->cplusplus);
         done = call_run(call, &child);
     }
     if (done && !limits_allow(&child.output[0], unit->cplusplus))
@@ -34,7 +34,7 @@ enum reason unit_read_source(struct call *call, struct unit *unit)
 
     if (strings_contain(&unit->code.headers, "/dev/stdin"))
         return REASON_SPECIAL_FILE;
-    roster_start(unit);
+    function_table_start(unit);
     return REASON_NONE;
 }
 
@@ -51,7 +51,7 @@ static void take_report(struct unit *unit, const struct plugin_report *report)
             clone.of[IR_INSTRUCTIONS] >= function->features.of[IR_INSTRUCTIONS])
             function->features = clone;
         if (*entry->note) {
-            function->held = 1;
+            function->ineligible = 1;
             function->note = entry->note;
             function->origin =
                 string_after(entry->note, PROTOCOL_USER_NOTE) ? ORIGIN_USER : ORIGIN_NONE;
@@ -90,7 +90,7 @@ static void clear_probe_features(struct unit *unit)
     for (size_t i = 0; i < unit->record.count; i++) {
         unit->record.functions[i].features = unit->code.functions[i].features;
         unit->record.functions[i].size = 0;
-        unit->record.functions[i].held = 0;
+        unit->record.functions[i].ineligible = 0;
     }
 }
 
@@ -104,7 +104,7 @@ static bool can_probe_in_place(const struct call *call)
 static bool run_probe(struct call *call, struct unit *unit, struct child *child)
 {
     if (!can_probe_in_place(call))
-        return private_compile(call, unit, "", true, child, &unit->plain);
+        return scratch_compile(call, unit, "", true, child, &unit->plain);
     strings_extend(&child->arguments, &call->arguments);
     child->streams = STREAMS_DEFERRED;
     call->probe_wrote_outputs = true;
@@ -116,7 +116,7 @@ enum reason unit_probe(struct call *call, struct unit *unit, struct plugin_repor
 {
     struct child child = call->toolchain.remote && can_probe_in_place(call)
                              ? call_begin_command(call, true)
-                             : compiler_private_run(&call->compiler);
+                             : compiler_scratch_run(&call->compiler);
     struct plugin_job job = {.family = call->toolchain.family,
                              .observe = true,
                              .relaxed = floating_point_is_relaxed(call)};
@@ -131,12 +131,12 @@ enum reason unit_probe(struct call *call, struct unit *unit, struct plugin_repor
         call->probe = child;
     unit->probed = true;
     unit->rounding = report->rounding;
-    unit->probe_spoke = child.output[0].length + child.output[1].length > 0;
+    unit->probe_has_diagnostics = child.output[0].length + child.output[1].length > 0;
     unit->plain_us = (uint64_t)(child.cpu_seconds * 1e6);
     struct strings emitted = {0};
     for (size_t i = 0; !call->toolchain.plugin && i < unit->plain.count; i++)
         strings_add(&emitted, unit->plain.symbols[i].origin);
-    roster_settle(unit, report, &emitted);
+    function_table_from_report(unit, report, &emitted);
     return REASON_NONE;
 }
 

@@ -43,8 +43,8 @@ static void take_findings(struct function_record *function, const struct finding
     }
     if (*entry->applied && !function->flags)
         function->origin = ORIGIN_PLAN; /* by the line for all others */
-    if (findings->clones == 1 && *entry->trail)
-        function->trail = entry->trail;
+    if (findings->clones == 1 && *entry->trace)
+        function->trace = entry->trace;
     if (*entry->applied) {
         function->flags = entry->applied;
         if (*entry->note)
@@ -66,7 +66,7 @@ static void take_findings(struct function_record *function, const struct finding
 static void take_report(struct call *call, struct unit *unit, const struct plugin_report *report)
 {
     if (!unit->probed)
-        roster_settle(unit, report, &(const struct strings){0});
+        function_table_from_report(unit, report, &(const struct strings){0});
     struct findings *const all = arena_alloc(unit->record.count, sizeof *all);
     for (const struct plugin_entry *it = report->entries; it < report->entries + report->count;
          it++) {
@@ -88,7 +88,7 @@ static void take_report(struct call *call, struct unit *unit, const struct plugi
         take_findings(function, &all[i]);
         /* Until the function changes, its order is run again without the network. */
         if (chosen && by_model && !all[i].differ)
-            function_remember(call, unit, i);
+            function_cache_store(call, unit, i);
     }
 }
 
@@ -142,8 +142,8 @@ static void describe_build(struct call *call, struct unit *unit, const struct ou
 }
 
 /* Writes the unit's record to `records`, and updates the cache. */
-static void account_unit(struct call *call, struct unit *unit, const struct outcome *outcome,
-                         struct text *records)
+static void record_unit_result(struct call *call, struct unit *unit, const struct outcome *outcome,
+                               struct text *records)
 {
     const char *const object = command_object(&call->command, unit->source);
     struct hash id = unit->options_hash;
@@ -151,7 +151,7 @@ static void account_unit(struct call *call, struct unit *unit, const struct outc
     hash_add_string(&id, call->toolchain.name);
 
     struct record *const record = &unit->record;
-    record->kind = unit->recalled ? RECORD_REBUILD : RECORD_BUILD;
+    record->kind = unit->cache_hit ? RECORD_REBUILD : RECORD_BUILD;
     record->id = hash_to_string(id);
     record->unit = unit->name;
     record->source = unit->path;
@@ -161,20 +161,20 @@ static void account_unit(struct call *call, struct unit *unit, const struct outc
     record->outcome = unit->failed ? reason_name(REASON_ATTEMPT_FAILED) : "ok";
     /* One time for several sources, or with a link in it, says nothing about any of them. */
     record->cpu_us = call->unit_count == 1 && object ? outcome->cpu_us : 0;
-    if (!unit->recalled)
+    if (!unit->cache_hit)
         describe_build(call, unit, outcome);
 
     struct text text = {0};
     record_write(record, &text);
     text_append(records, text.data, text.length);
-    if (!unit->recalled)
-        unit_remember(call, unit, text);
+    if (!unit->cache_hit)
+        unit_cache_store(call, unit, text);
     cache_note_latest(&call->cache, unit->path, unit->key);
     if (record->object)
         cache_note_latest(&call->cache, record->object, unit->key);
 }
 
-void account_units(struct call *call, const struct outcome *outcome, enum reason reason)
+void record_unit_results(struct call *call, const struct outcome *outcome, enum reason reason)
 {
     uint64_t *const count = call->counts.of;
     struct text records = {0};
@@ -183,21 +183,21 @@ void account_units(struct call *call, const struct outcome *outcome, enum reason
         struct unit *const unit = &call->units[i];
         if (unit->skipped != REASON_NONE)
             continue;
-        if (reason != REASON_NONE && unit->recalled && !unit->failed) {
-            unit_forget(call, unit);
+        if (reason != REASON_NONE && unit->cache_hit && !unit->failed) {
+            unit_cache_invalidate(call, unit);
             continue;
         }
         unit->failed = reason != REASON_NONE;
-        account_unit(call, unit, outcome, &records);
+        record_unit_result(call, unit, outcome, &records);
         count[COUNTER_COMPILES]++;
-        count[COUNTER_UNIT_HITS] += unit->recalled;
+        count[COUNTER_UNIT_HITS] += unit->cache_hit;
         count[COUNTER_PROFILES_USED] += unit->profiled && !unit->failed;
         count[COUNTER_PROFILES_STALE] += unit->lost_profile;
         count[COUNTER_PER_FILE] += !call->toolchain.plugin;
         count[COUNTER_UNITS_CHANGED] += !unit->failed && unit->changed > 0;
         count[COUNTER_FUNCTIONS_CHANGED] += unit->failed ? 0 : unit->changed;
     }
-    if (records.length > 0 && !getenv(TUNING_VARIABLE) &&
+    if (records.length > 0 && !getenv(TRIAL_FOLDER_VARIABLE) &&
         !feedback_add(feedback_directory(&call->settings), &records))
         count[COUNTER_STORE_ERRORS]++;
 }
@@ -227,7 +227,7 @@ static void write_log(const struct call *call, const char *path, enum reason rea
     file_append(path, line.data, line.length);
 }
 
-void account_call(struct call *call, enum reason reason)
+void record_call_result(struct call *call, enum reason reason)
 {
     call->counts.of[COUNTER_STORE_ERRORS] += !cache_flush(&call->cache);
     call->counts.reasons[reason] += reason != REASON_NONE;

@@ -6,9 +6,9 @@
 #include "ccwrap/compile.h"
 
 /* After a successful compile: with the decisions, or without them for REASON_ATTEMPT_FAILED. */
-void account_units(struct call *call, const struct outcome *outcome, enum reason reason);
+void record_unit_results(struct call *call, const struct outcome *outcome, enum reason reason);
 
 /* Once for every call. Closes the cache. */
-void account_call(struct call *call, enum reason reason);
+void record_call_result(struct call *call, enum reason reason);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include <unistd.h>
 
-void private_add_arguments(struct child *child, const struct call *call, const char *mode,
+void scratch_add_arguments(struct child *child, const struct call *call, const char *mode,
                            const char *source, bool cplusplus)
 {
     const struct strings words = strings_split(mode, " ");
@@ -15,24 +15,24 @@ void private_add_arguments(struct child *child, const struct call *call, const c
     strings_add(&child->arguments, source);
 }
 
-bool private_compile(struct call *call, const struct unit *unit, const char *mode, bool disassemble,
+bool scratch_compile(struct call *call, const struct unit *unit, const char *mode, bool disassemble,
                      struct child *child, struct object *object)
 {
     const int fd = child->shared[2] = file_anonymous();
     if (fd < 0)
         return false;
     const char *const direct = call->toolchain.family == FAMILY_CLANG ? "-fno-temp-file" : "";
-    private_add_arguments(child, call, string_format("%s %s -c -o /dev/fd/%d", mode, direct, fd),
+    scratch_add_arguments(child, call, string_format("%s %s -c -o /dev/fd/%d", mode, direct, fd),
                           unit->source, unit->cplusplus);
     const bool done = call_run(call, child) && object_read(fd, disassemble, object);
     close(fd);
     return done;
 }
 
-bool private_try(struct call *call, const struct unit *unit, const struct text *job,
-                 struct object *object, struct plugin_report *report)
+bool scratch_compile_job(struct call *call, const struct unit *unit, const struct text *job,
+                         struct object *object, struct plugin_report *report)
 {
-    struct child child = compiler_private_run(&call->compiler);
+    struct child child = compiler_scratch_run(&call->compiler);
     child.time_limit = call_time_limit(call);
     struct plugin_job whole = {.family = call->toolchain.family,
                                .relaxed = floating_point_is_relaxed(call)};
@@ -40,7 +40,7 @@ bool private_try(struct call *call, const struct unit *unit, const struct text *
     const char *const plugin = call->toolchain.plugin;
     const bool done =
         (!plugin || plugin_attach(&child, plugin, &whole)) &&
-        private_compile(call, unit,
+        scratch_compile(call, unit,
                         string_format("-w -g0 %s", plugin || !job->data ? "" : job->data), false,
                         &child, object);
     *report = plugin_detach(&child);

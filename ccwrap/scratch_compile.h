@@ -7,16 +7,16 @@
 #include "predict/decision/plugin_job.h"
 
 /* Adds the user's options that affect code, then the words of `mode`, then one source. */
-void private_add_arguments(struct child *child, const struct call *call, const char *mode,
+void scratch_add_arguments(struct child *child, const struct call *call, const char *mode,
                            const char *source, bool cplusplus);
 
 /* Finishes the child's command, runs it and reads the object. */
-bool private_compile(struct call *call, const struct unit *unit, const char *mode, bool disassemble,
+bool scratch_compile(struct call *call, const struct unit *unit, const char *mode, bool disassemble,
                      struct child *child, struct object *object);
 
 /* Compiles the unit with a job of the same form as its own, silently and without debug information.
  */
-bool private_try(struct call *call, const struct unit *unit, const struct text *job,
-                 struct object *object, struct plugin_report *report);
+bool scratch_compile_job(struct call *call, const struct unit *unit, const struct text *job,
+                         struct object *object, struct plugin_report *report);
 
 #endif

@@ -15,13 +15,13 @@ struct answer {
 static struct hash stamp_of(const struct call *call, const struct identity *identity)
 {
     const char *const plugin = plugin_path(&call->settings, identity);
-    struct hash stamp = file_stamp(call->compiler.path);
-    hash_add(&stamp, file_stamp(identity->backend));
-    hash_add(&stamp, file_stamp(plugin ? plugin : ""));
+    struct hash stamp = file_signature(call->compiler.path);
+    hash_add(&stamp, file_signature(identity->backend));
+    hash_add(&stamp, file_signature(plugin ? plugin : ""));
     return stamp;
 }
 
-static bool recall(struct call *call, struct hash key, struct answer *answer)
+static bool lookup(struct call *call, struct hash key, struct answer *answer)
 {
     struct text value = {0};
     if (!cache_get(&call->cache, key, &value))
@@ -72,7 +72,7 @@ static bool records_command(const struct strings *options, char group)
 
 enum reason toolchain_find(struct call *call)
 {
-    struct hash subject = file_stamp(call->compiler.path);
+    struct hash subject = file_signature(call->compiler.path);
     hash_add_string(&subject, call->compiler.path);
     hash_add_string(&subject, settings_get(&call->settings, SETTING_PLUGIN));
     if (call->compiler.marker)
@@ -80,7 +80,7 @@ enum reason toolchain_find(struct call *call)
     const struct hash key = cache_key(TABLE_COMPILER, subject);
 
     struct answer answer;
-    if (!recall(call, key, &answer))
+    if (!lookup(call, key, &answer))
         ask(call, key, &answer);
     if (!identity_family(&answer.identity, &call->toolchain.family))
         return REASON_COMPILER;

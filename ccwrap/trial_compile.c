@@ -18,11 +18,11 @@ static const char *permitted(const struct call *call, const char *flags)
     struct decision decision;
     if (!flags || !decision_parse(flags, &decision))
         return NULL;
-    decision_yield(&decision, &call->reserved);
+    decision_drop_user_options(&decision, &call->reserved);
     return decision_is_empty(&decision) ? NULL : decision_to_string(&decision);
 }
 
-/* Returns the sizes as from vet_sizes(), or NULL if the compile fails. */
+/* Returns the sizes as from verify_function_sizes(), or NULL if the compile fails. */
 static const uint64_t *try_out(struct call *call, const struct unit *unit, const char *const *flags,
                                bool linked)
 {
@@ -38,8 +38,8 @@ static const uint64_t *try_out(struct call *call, const struct unit *unit, const
     }
     struct object object;
     struct plugin_report report;
-    const bool done = private_try(call, unit, &job, &object, &report);
-    const uint64_t *const sizes = done ? vet_sizes(call, unit, &object) : NULL;
+    const bool done = scratch_compile_job(call, unit, &job, &object, &report);
+    const uint64_t *const sizes = done ? verify_function_sizes(call, unit, &object) : NULL;
     for (size_t i = 0; done && i < unit->record.count; i++)
         kept[i] = sizes[i] > 0 ? sizes[i] : UINT64_MAX;
     arena_release(mark);
@@ -54,42 +54,42 @@ static bool has_any(const char *const *flags, size_t count)
     return false;
 }
 
-struct contestant {
+struct size_trials {
     struct size_search *search;
     uint64_t smallest;
     unsigned tried;
 };
 
-static void take_result(struct contestant *contestant, struct function_record *function,
+static void take_result(struct size_trials *size_trials, struct function_record *function,
                         const char *flags, uint64_t size)
 {
-    size_search_tell(contestant->search, (double)size / (double)function->size);
-    contestant->tried++;
-    if (size < contestant->smallest) {
-        contestant->smallest = size;
+    size_search_tell(size_trials->search, (double)size / (double)function->size);
+    size_trials->tried++;
+    if (size < size_trials->smallest) {
+        size_trials->smallest = size;
         function->flags = flags;
         function->origin = ORIGIN_MODEL;
     }
     function->note = function->flags
                          ? string_format("the smallest of %u candidates; plain has %ju bytes",
-                                         contestant->tried, (uintmax_t)function->size)
-                         : string_format("none of %u candidates is smaller", contestant->tried);
+                                         size_trials->tried, (uintmax_t)function->size)
+                         : string_format("none of %u candidates is smaller", size_trials->tried);
 }
 
-void audition_for_size(struct call *call, struct unit *unit, const struct model *model,
-                       const bool *open)
+void trial_compile_for_size(struct call *call, struct unit *unit, const struct model *model,
+                            const bool *open)
 {
     const size_t count = unit->record.count;
     struct function_record *const functions = unit->record.functions;
     const struct size_model *const sizing = &model->sizes[call->toolchain.family];
-    struct contestant *const all = arena_alloc(count, sizeof *all);
+    struct size_trials *const all = arena_alloc(count, sizeof *all);
     const char **const flags = arena_alloc(count, sizeof *flags);
     for (size_t i = 0; i < count; i++) {
         if (!open[i])
             continue;
         const struct features features = function_record_portable_features(&functions[i]);
-        all[i] = (struct contestant){.search = size_search_start(sizing, &features),
-                                     .smallest = functions[i].size};
+        all[i] = (struct size_trials){.search = size_search_start(sizing, &features),
+                                      .smallest = functions[i].size};
         functions[i].note = "similar functions got no smaller";
     }
     for (int round = 0; round < ROUNDS; round++) {
@@ -107,74 +107,77 @@ void audition_for_size(struct call *call, struct unit *unit, const struct model 
     }
 }
 
-struct aspirant {
-    struct sighting sighting;
-    struct outlook outlook;
+struct speed_trials {
+    struct model_input model_input;
+    struct candidate_scores candidate_scores;
     bool tried[MOST_CANDIDATES];
     size_t trying, best; /* the outlook's count for none */
-    double worth;        /* of the best, at its true size */
+    double utility;      /* of the best, at its true size */
 };
 
 /* The most promising of the untried candidates, should it add only a part of the bytes foreseen. */
-static const char *next_for_speed(struct aspirant *aspirant)
+static const char *next_for_speed(struct speed_trials *speed_trials)
 {
     const double hope = 0.4;
-    const struct outlook *const outlook = &aspirant->outlook;
-    double most = aspirant->worth;
-    aspirant->trying = outlook->count;
-    for (size_t i = 0; i < outlook->count; i++) {
-        const double worth = outlook_worth(outlook, i, hope * outlook->growths[i],
-                                           aspirant->sighting.predictor->price);
-        if (!aspirant->tried[i] && worth > most) {
-            most = worth;
-            aspirant->trying = i;
+    const struct candidate_scores *const candidate_scores = &speed_trials->candidate_scores;
+    double most = speed_trials->utility;
+    speed_trials->trying = candidate_scores->count;
+    for (size_t i = 0; i < candidate_scores->count; i++) {
+        const double utility =
+            scores_utility(candidate_scores, i, hope * candidate_scores->growths[i],
+                           speed_trials->model_input.predictor->size_penalty);
+        if (!speed_trials->tried[i] && utility > most) {
+            most = utility;
+            speed_trials->trying = i;
         }
     }
-    if (aspirant->trying == outlook->count)
+    if (speed_trials->trying == candidate_scores->count)
         return NULL;
-    aspirant->tried[aspirant->trying] = true;
-    return decision_to_string(&outlook->decisions[aspirant->trying]);
+    speed_trials->tried[speed_trials->trying] = true;
+    return decision_to_string(&candidate_scores->decisions[speed_trials->trying]);
 }
 
 /* A candidate that leaves the size as it was has almost surely found nothing to do. One that adds
  * more than was foreseen has found more to do, and is not held to account for that. */
-static void judge_for_speed(struct aspirant *aspirant, uint64_t plain, uint64_t size)
+static void judge_for_speed(struct speed_trials *speed_trials, uint64_t plain, uint64_t size)
 {
     const double growth = (double)size / (double)plain - 1;
-    const double foreseen = aspirant->outlook.growths[aspirant->trying];
-    const double worth =
-        outlook_worth(&aspirant->outlook, aspirant->trying, growth < foreseen ? growth : foreseen,
-                      aspirant->sighting.predictor->price);
-    if (size != plain && size != UINT64_MAX && worth > aspirant->worth) {
-        aspirant->worth = worth;
-        aspirant->best = aspirant->trying;
+    const double foreseen = speed_trials->candidate_scores.growths[speed_trials->trying];
+    const double utility = scores_utility(&speed_trials->candidate_scores, speed_trials->trying,
+                                          growth < foreseen ? growth : foreseen,
+                                          speed_trials->model_input.predictor->size_penalty);
+    if (size != plain && size != UINT64_MAX && utility > speed_trials->utility) {
+        speed_trials->utility = utility;
+        speed_trials->best = speed_trials->trying;
     }
 }
 
-static void conclude_for_speed(const struct call *call, const struct aspirant *aspirant,
+static void conclude_for_speed(const struct call *call, const struct speed_trials *speed_trials,
                                struct function_record *function)
 {
     struct prediction prediction =
-        speed_conclude(&aspirant->sighting, &aspirant->outlook, aspirant->best, &call->raised);
-    for (size_t i = 0; aspirant->best == aspirant->outlook.count && i < aspirant->best; i++)
-        if (aspirant->tried[i])
+        speed_conclude(&speed_trials->model_input, &speed_trials->candidate_scores,
+                       speed_trials->best, &call->raised);
+    for (size_t i = 0;
+         speed_trials->best == speed_trials->candidate_scores.count && i < speed_trials->best; i++)
+        if (speed_trials->tried[i])
             prediction.note = "trial compiles changed nothing, or too much for the likely gain";
     function_take_prediction(function, &prediction);
 }
 
-void audition_for_speed(struct call *call, struct unit *unit, const struct model *model,
-                        const bool *open)
+void trial_compile_for_speed(struct call *call, struct unit *unit, const struct model *model,
+                             const bool *open)
 {
     const size_t count = unit->record.count;
     struct function_record *const functions = unit->record.functions;
-    struct aspirant *const all = arena_alloc(count, sizeof *all);
+    struct speed_trials *const all = arena_alloc(count, sizeof *all);
     const char **const flags = arena_alloc(count, sizeof *flags);
     for (size_t i = 0; i < count; i++) {
         if (!open[i])
             continue;
-        all[i].sighting = sight_function(call, model, &functions[i]);
-        all[i].outlook = speed_outlook(&all[i].sighting, &call->raised);
-        all[i].best = all[i].outlook.count;
+        all[i].model_input = model_input_for(call, model, &functions[i]);
+        all[i].candidate_scores = speed_scores(&all[i].model_input, &call->raised);
+        all[i].best = all[i].candidate_scores.count;
     }
     for (int round = 0; round < SPEED_ROUNDS; round++) {
         for (size_t i = 0; i < count; i++)
@@ -190,7 +193,7 @@ void audition_for_speed(struct call *call, struct unit *unit, const struct model
             conclude_for_speed(call, &all[i], &functions[i]);
 }
 
-bool audition_sweep(struct call *call, struct unit *unit, const char *candidates)
+bool trial_compile_sweep(struct call *call, struct unit *unit, const char *candidates)
 {
     const size_t count = unit->record.count;
     const struct strings list = strings_split(candidates, RECORD_CANDIDATE_SEPARATOR);
@@ -207,7 +210,7 @@ bool audition_sweep(struct call *call, struct unit *unit, const char *candidates
                         (uintmax_t)(sizes[i] == UINT64_MAX ? 0 : sizes[i]));
     }
     for (size_t i = 0; i < count; i++)
-        if (unit->record.functions[i].size > 0 && !unit->record.functions[i].held)
+        if (unit->record.functions[i].size > 0 && !unit->record.functions[i].ineligible)
             unit->record.functions[i].sizes = texts[i].data;
     return true;
 }

@@ -37,10 +37,10 @@ static void add_named_files(const struct call *call, struct strings *files)
 
 void trial_inputs_note(const struct call *call, enum reason reason)
 {
-    const char *const folder = getenv(TUNING_VARIABLE);
+    const char *const folder = getenv(TRIAL_FOLDER_VARIABLE);
     if (!folder || reason == REASON_NESTED || reason == REASON_CONFIGURE)
         return;
-    const char *const list = path_join(folder, TUNING_INPUTS);
+    const char *const list = path_join(folder, TRIAL_INPUTS);
     const char *const current = path_resolve(".");
     if (!file_is_regular(list) || !current)
         return;
@@ -60,7 +60,7 @@ void trial_inputs_note(const struct call *call, enum reason reason)
 
 void trial_note_unstripped(void)
 {
-    const char *const folder = getenv(TUNING_VARIABLE);
+    const char *const folder = getenv(TRIAL_FOLDER_VARIABLE);
     if (folder)
-        file_append(path_join(folder, TUNING_UNSTRIPPED), "", 0);
+        file_append(path_join(folder, TRIAL_UNSTRIPPED), "", 0);
 }

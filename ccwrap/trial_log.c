@@ -6,9 +6,9 @@
 
 #include <stdlib.h>
 
-void journal_adjust_link(struct call *call)
+void trial_adjust_link(struct call *call)
 {
-    if (!getenv(TUNING_VARIABLE) || getenv(COMPILER_LOOP_MARKER))
+    if (!getenv(TRIAL_FOLDER_VARIABLE) || getenv(COMPILER_LOOP_MARKER))
         return;
     struct command command;
     const enum reason reason = command_read(&call->arguments, call->compiler.cplusplus, &command);
@@ -22,16 +22,16 @@ void journal_adjust_link(struct call *call)
         if (forwarded || !string_matches(word, "-s -Wl,-s -Wl,--strip-all"))
             strings_add(&arguments, word);
     }
-    const char *const runtime = getenv(TUNING_RUNTIME_VARIABLE);
+    const char *const runtime = getenv(TRIAL_RUNTIME_VARIABLE);
     if (runtime && !strings_contain(&arguments, "-r"))
         strings_add(&arguments, runtime);
     call->arguments = arguments;
 }
 
-void journal_call(const struct call *call, enum reason reason)
+void trial_log_call(const struct call *call, enum reason reason)
 {
     const char *const folder =
-        getenv(getenv(TUNING_VARIABLE) ? TUNING_VARIABLE : TUNING_WATCH_VARIABLE);
+        getenv(getenv(TRIAL_FOLDER_VARIABLE) ? TRIAL_FOLDER_VARIABLE : TRIAL_WATCH_VARIABLE);
     if (!folder || reason == REASON_NESTED)
         return;
     const struct command *const command = &call->command;
@@ -58,5 +58,5 @@ void journal_call(const struct call *call, enum reason reason)
     for (size_t i = 0; i < call->unit_count; i++)
         if (call->units[i].record.kind)
             record_write(&call->units[i].record, &text);
-    file_append(path_join(folder, TUNING_JOURNAL), text.data, text.length);
+    file_append(path_join(folder, TRIAL_LOG), text.data, text.length);
 }

@@ -5,9 +5,9 @@
 #include "ccwrap/call.h"
 
 /* Makes a link keep its symbols, and gives it the profiling library while that is needed. */
-void journal_adjust_link(struct call *call);
+void trial_adjust_link(struct call *call);
 
 /* Notes what the call writes, and the build records of its units. */
-void journal_call(const struct call *call, enum reason reason);
+void trial_log_call(const struct call *call, enum reason reason);
 
 #endif

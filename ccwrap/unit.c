@@ -119,9 +119,9 @@ void unit_make_key(const struct call *call, struct unit *unit)
     const char *const current = resolved ? resolved : "/";
     unit->options_hash = hash_options(call, unit->project.root, current);
     hash_add_number(&unit->options_hash, unit->cplusplus);
-    hash_add_string(&unit->networks_hash, settings_get(&unit->project.settings, SETTING_ORDER));
-    hash_add_string(&unit->networks_hash, settings_get(&unit->project.settings, SETTING_SCHEDULE));
-    hash_add_number(&unit->networks_hash, floating_point_is_relaxed(call));
+    hash_add_string(&unit->settings_hash, settings_get(&unit->project.settings, SETTING_ORDER));
+    hash_add_string(&unit->settings_hash, settings_get(&unit->project.settings, SETTING_SCHEDULE));
+    hash_add_number(&unit->settings_hash, floating_point_is_relaxed(call));
     if (unit->effort == EFFORT_THOROUGH && !call->toolchain.plugin)
         unit->effort = EFFORT_STANDARD; /* candidates are tried function by function */
 
@@ -132,7 +132,7 @@ void unit_make_key(const struct call *call, struct unit *unit)
     hash_add_string(&key, unit->name);
     hash_add(&key, call->toolchain.stamp);
     hash_add(&key, unit->model_id);
-    hash_add(&key, unit->networks_hash);
+    hash_add(&key, unit->settings_hash);
     hash_add_bytes(&key, unit->plan.data, unit->plan.length);
     hash_add_number(&key, unit->objective);
     hash_add_number(&key, unit->effort);

@@ -25,7 +25,7 @@ static bool file_is_unchanged(struct unpacker *in, struct strings *paths)
     strings_add(paths, path);
     const struct hash stamp = unpack_hash(in);
     const struct hash contents = unpack_hash(in);
-    struct hash now = file_stamp(path);
+    struct hash now = file_signature(path);
     return hash_equal(stamp, now) || (file_hash(path, &now) && hash_equal(contents, now));
 }
 
@@ -38,7 +38,7 @@ static bool files_are_unchanged(struct unpacker *in, struct strings *paths)
     return true;
 }
 
-bool unit_recall(struct call *call, struct unit *unit)
+bool unit_cache_lookup(struct call *call, struct unit *unit)
 {
     struct text value = {0};
     if (settings_is(&unit->project.settings, SETTING_RECACHE, "true") ||
@@ -62,10 +62,10 @@ bool unit_recall(struct call *call, struct unit *unit)
     unit->profiled = planned[1];
     unit->lto = planned[2];
     unit->lost_profile = planned[3];
-    unit->vetted = planned[4];
+    unit->verified = planned[4];
 
     unit->shared_profile = *shared_profile ? shared_profile : NULL;
-    unit->recalled = true;
+    unit->cache_hit = true;
     unit->failed = failed;
     unit->changed = changed;
     unit->plain_us = plain_us;
@@ -79,7 +79,7 @@ bool unit_recall(struct call *call, struct unit *unit)
 static bool pack_header(const struct call *call, const char *path, struct text *out)
 {
     static const struct hash untrusted = {1, 0};
-    const struct hash stamp = file_stamp(path);
+    const struct hash stamp = file_signature(path);
     const double changed = file_change_time(path);
     const bool settled = changed < call->started - settled_seconds;
     /* System headers are many, and are replaced only by upgrades: their stamps are enough. */
@@ -101,7 +101,7 @@ static bool pack_files(const struct call *call, const struct strings *paths, str
     return steady;
 }
 
-void unit_remember(struct call *call, const struct unit *unit, struct text build_record)
+void unit_cache_store(struct call *call, const struct unit *unit, struct text build_record)
 {
     cache_put(&call->cache, cache_key(TABLE_BUILD, unit->key), build_record);
     struct text value = {0};
@@ -117,15 +117,15 @@ void unit_remember(struct call *call, const struct unit *unit, struct text build
     pack_string(&value, unit->job.data ? unit->job.data : "");
     pack_string(&value, unit->shared_profile ? unit->shared_profile : "");
     const bool planned[] = {unit->tuned, unit->profiled, unit->lto, unit->lost_profile,
-                            unit->vetted};
+                            unit->verified};
     text_append(&value, planned, sizeof planned);
     if (steady && !call->run_failed)
         cache_put(&call->cache, entry_key(unit), value);
     else
-        unit_forget(call, unit);
+        unit_cache_invalidate(call, unit);
 }
 
-void unit_forget(struct call *call, const struct unit *unit)
+void unit_cache_invalidate(struct call *call, const struct unit *unit)
 {
     cache_put(&call->cache, entry_key(unit), (struct text){0});
 }
@@ -139,14 +139,14 @@ static struct hash decision_key(const struct call *call, const struct unit *unit
     hash_add(&key, unit->options_hash);
     hash_add(&key, call->toolchain.stamp);
     hash_add(&key, unit->model_id);
-    hash_add(&key, unit->networks_hash);
+    hash_add(&key, unit->settings_hash);
     hash_add_bytes(&key, unit->exclusions.data, unit->exclusions.length);
     hash_add_number(&key, unit->objective);
     hash_add_number(&key, unit->effort);
     return cache_key(TABLE_FUNCTION, key);
 }
 
-static bool recall(struct call *call, const struct unit *unit, struct hash key,
+static bool lookup(struct call *call, const struct unit *unit, struct hash key,
                    struct function_record *decided)
 {
     struct text value = {0};
@@ -159,7 +159,8 @@ static bool recall(struct call *call, const struct unit *unit, struct hash key,
     return true;
 }
 
-static void remember(struct call *call, struct hash key, const struct function_record *decided)
+static void store_decision(struct call *call, struct hash key,
+                           const struct function_record *decided)
 {
     if (call->run_failed)
         return;
@@ -168,30 +169,31 @@ static void remember(struct call *call, struct hash key, const struct function_r
     cache_put(&call->cache, key, value);
 }
 
-bool function_recall(struct call *call, struct unit *unit, size_t index)
+bool function_cache_lookup(struct call *call, struct unit *unit, size_t index)
 {
     const struct source_function *const source = &unit->code.functions[index];
     struct function_record *const function = &unit->record.functions[index];
-    if (!recall(call, unit, decision_key(call, unit, source->hash, source->name), function))
+    if (!lookup(call, unit, decision_key(call, unit, source->hash, source->name), function))
         return false;
     function->line = source->line;
     return true;
 }
 
-void function_remember(struct call *call, const struct unit *unit, size_t index)
+void function_cache_store(struct call *call, const struct unit *unit, size_t index)
 {
     const struct source_function *const source = &unit->code.functions[index];
-    remember(call, decision_key(call, unit, source->hash, source->name),
-             &unit->record.functions[index]);
+    store_decision(call, decision_key(call, unit, source->hash, source->name),
+                   &unit->record.functions[index]);
 }
 
-bool inlining_recall(struct call *call, struct unit *unit)
+bool inlining_cache_lookup(struct call *call, struct unit *unit)
 {
-    return recall(call, unit, decision_key(call, unit, unit->code.tokens, RECORD_WHOLE_FILE),
+    return lookup(call, unit, decision_key(call, unit, unit->code.tokens, RECORD_WHOLE_FILE),
                   &unit->inlining);
 }
 
-void inlining_remember(struct call *call, const struct unit *unit)
+void inlining_cache_store(struct call *call, const struct unit *unit)
 {
-    remember(call, decision_key(call, unit, unit->code.tokens, RECORD_WHOLE_FILE), &unit->inlining);
+    store_decision(call, decision_key(call, unit, unit->code.tokens, RECORD_WHOLE_FILE),
+                   &unit->inlining);
 }

@@ -43,7 +43,8 @@ static struct strings *allowed_symbols(const struct call *call, const struct uni
     return lists;
 }
 
-uint64_t *vet_sizes(const struct call *call, const struct unit *unit, const struct object *object)
+uint64_t *verify_function_sizes(const struct call *call, const struct unit *unit,
+                                const struct object *object)
 {
     uint64_t *const sizes = arena_alloc(unit->record.count, sizeof *sizes);
     const uint64_t mark = arena_mark();
@@ -62,12 +63,12 @@ uint64_t *vet_sizes(const struct call *call, const struct unit *unit, const stru
     return sizes;
 }
 
-bool vet_object(const struct call *call, struct unit *unit, const struct object *object)
+bool verify_object(const struct call *call, struct unit *unit, const struct object *object)
 {
     static const char larger[] = "its decision made the code larger";
     static const char needy[] = "its decision made the code use another symbol";
     struct function_record *const functions = unit->record.functions;
-    const uint64_t *const sizes = object ? vet_sizes(call, unit, object) : NULL;
+    const uint64_t *const sizes = object ? verify_function_sizes(call, unit, object) : NULL;
     strings_sort(&unit->plain.undefined);
     bool needs_more = !object || !all_among(&object->undefined, &unit->plain.undefined);
     bool pinned = string_equal(unit->record.origin, ORIGIN_PLAN);
@@ -80,22 +81,22 @@ bool vet_object(const struct call *call, struct unit *unit, const struct object 
     if (!needs_more && !grew)
         return true;
 
-    bool mended = false;
-    for (size_t i = 0; object && !unit->mended && i < unit->record.count; i++) {
+    bool has_withdrawn = false;
+    for (size_t i = 0; object && !unit->has_withdrawn && i < unit->record.count; i++) {
         if (functions[i].flags &&
             (sizes[i] == UINT64_MAX || (grew && sizes[i] > functions[i].size))) {
             function_withdraw(&functions[i], ORIGIN_NONE, sizes[i] == UINT64_MAX ? needy : larger);
-            mended = true;
+            has_withdrawn = true;
         }
     }
-    if (!mended || !call->toolchain.plugin) {
+    if (!has_withdrawn || !call->toolchain.plugin) {
         for (size_t i = 0; i < unit->record.count; i++)
             function_withdraw(&functions[i], ORIGIN_NONE,
                               needs_more ? needy : "the decisions made the file larger");
         unit->file_job = (struct text){0};
         unit->record.flags = unit->record.origin = NULL;
     }
-    unit->mended = true;
+    unit->has_withdrawn = true;
     job_write(call, unit);
     return false;
 }

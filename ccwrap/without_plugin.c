@@ -14,16 +14,16 @@ static bool outranks(const struct function_record *a, const struct function_reco
     return a->gain * a->share > b->gain * b->share;
 }
 
-static const char *objection(struct call *call, struct unit *unit)
+static const char *ineligible_reason(struct call *call, struct unit *unit)
 {
-    if (unit->code.delicate)
+    if (unit->code.ineligible)
         return "the file has assembly, setjmp or options of its own";
     for (size_t i = 0; i < unit->record.count; i++)
         if (is_pinned(&unit->record.functions[i]) && !unit->record.functions[i].flags)
             return "the plan leaves a function of this file alone";
     if (unit->exclusions.length > 0)
         return "the file may hold excluded code";
-    if (unit->probe_spoke && !call->probe_wrote_outputs)
+    if (unit->probe_has_diagnostics && !call->probe_wrote_outputs)
         return "the compiler warns about this file";
     return floating_point_file_hazard(call, unit, false);
 }
@@ -34,7 +34,7 @@ static const char *as_options(const char *flags)
 {
     struct decision decision;
     decision_parse(flags, &decision);
-    decision_keep_pruning(&decision);
+    decision_keep_dce(&decision);
     struct decision options = {0};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
         options.of[knob] = knob_has_option(knob) ? decision.of[knob] : 0;
@@ -51,7 +51,7 @@ void unit_decide_whole_file(struct call *call, struct unit *unit)
     }
     if (!leader)
         return;
-    const char *note = objection(call, unit);
+    const char *note = ineligible_reason(call, unit);
     const char *const flags = note ? NULL : as_options(leader->flags);
     const char *const origin = flags ? leader->origin : ORIGIN_NONE;
     if (flags) {

@@ -5,11 +5,11 @@
 /* A syntax tree takes about 250 bytes a token. A larger function is hashed but not parsed. */
 enum { MOST_PARSED_TOKENS = 300000 };
 
-static const char *const delicate_words[] = {
+static const char *const ineligible_words[] = {
     "asm",        "__asm",       "__asm__",          "setjmp", "_setjmp",
     "sigsetjmp",  "__sigsetjmp", "__builtin_setjmp", "vfork",  "getcontext",
     "setcontext", "swapcontext", "makecontext",      NULL};
-static const char *const delicate_attributes[] = {
+static const char *const ineligible_attributes[] = {
     "optimize",          "__optimize__", "target",    "__target__", "target_clones",
     "__target_clones__", "naked",        "__naked__", NULL};
 static const char *const attribute_words[] = {"__attribute__", "__attribute", NULL};
@@ -31,8 +31,8 @@ static void read_head(const struct definition *definition, struct source_functio
         if (i < definition->name) {
             count[SOURCE_IS_STATIC] |= token_among(token, static_words);
             count[SOURCE_IS_INLINE] |= token_among(token, inline_words);
-            function->own_options |= attributed && token_among(token, delicate_attributes);
-            function->delicate |= function->own_options;
+            function->own_options |= attributed && token_among(token, ineligible_attributes);
+            function->ineligible |= function->own_options;
         } else if (token_is(token, '(')) {
             const bool empty = token_is(token + 1, ')') ||
                                (token_among(token + 1, void_words) && token_is(token + 2, ')'));
@@ -70,7 +70,7 @@ static size_t read_tokens(const struct definition *definition, struct source_fun
             count[string ? SOURCE_STRING_LITERALS : SOURCE_INTEGER_LITERALS]++;
         } else if (token->kind == TOKEN_WORD) {
             count[SOURCE_RESTRICT_QUALIFIERS] += token_among(token, restrict_words);
-            function->delicate |= token_among(token, delicate_words);
+            function->ineligible |= token_among(token, ineligible_words);
         }
     }
     count[SOURCE_TOKENS] = (uint32_t)definition->count;
@@ -105,8 +105,9 @@ void function_read_parameters(const struct definition *definition, size_t open,
         const struct token *const token = &definition->tokens[i];
         if (i < close && (depth > 0 || !token_is(token, ','))) {
             depth += token->length == 1 && strchr("(<[{", *token->start);
-            depth -=
-                token_spells(token, ">>") ? 2 : token->length == 1 && strchr(")>]}", *token->start);
+            depth -= token_is_text(token, ">>")
+                         ? 2
+                         : token->length == 1 && strchr(")>]}", *token->start);
             points |= strchr("*&[", *token->start) != NULL;
             text_format(&parameter, "%.*s ", (int)token->length, token->start);
             continue;
@@ -119,7 +120,7 @@ void function_read_parameters(const struct definition *definition, size_t open,
     }
     count[SOURCE_PARAMETERS] = (uint32_t)function->parameters.count;
     function->is_const =
-        close + 1 < definition->body && token_spells(&definition->tokens[close + 1], "const");
+        close + 1 < definition->body && token_is_text(&definition->tokens[close + 1], "const");
 }
 
 struct definition function_lambda(const struct definition *definition, const struct lambda *lambda)

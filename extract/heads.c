@@ -50,17 +50,17 @@ static void read_word(struct reader *reader, const struct token *word)
                                                "constexpr", "consteval", NULL};
     static const char *const class_words[] = {"class", "struct", "union", NULL};
     struct head *const head = reader->head;
-    head->is_template |= token_spells(word, "template");
+    head->is_template |= token_is_text(word, "template");
     head->is_inline |= token_among(word, inline_words);
-    head->is_static |= token_spells(word, "static");
-    head->is_friend |= token_spells(word, "friend");
-    reader->is_enum |= token_spells(word, "enum");
-    if (token_spells(word, "operator")) {
+    head->is_static |= token_is_text(word, "static");
+    head->is_friend |= token_is_text(word, "friend");
+    reader->is_enum |= token_is_text(word, "enum");
+    if (token_is_text(word, "operator")) {
         read_operator(reader);
-    } else if (token_spells(word, "namespace") || token_among(word, class_words)) {
-        *(token_spells(word, "namespace") ? &reader->is_namespace : &reader->is_class) = true;
+    } else if (token_is_text(word, "namespace") || token_among(word, class_words)) {
+        *(token_is_text(word, "namespace") ? &reader->is_namespace : &reader->is_class) = true;
         head->name.length = 0;
-    } else if (!token_among(word, with_operand) && !token_spells(word, "final")) {
+    } else if (!token_among(word, with_operand) && !token_is_text(word, "final")) {
         add_to_name(reader, word->start, word->length);
     }
     reader->joins = false;
@@ -87,7 +87,7 @@ static bool read_name(struct reader *reader)
             reader->at = definition_closing(definition, reader->at);
         else if (token_is(token, '<'))
             reader->angles++;
-        else if (token_is(token, '>') || token_spells(token, ">>"))
+        else if (token_is(token, '>') || token_is_text(token, ">>"))
             reader->angles -= reader->angles < token->length ? reader->angles : token->length;
         else if (reader->angles > 0)
             continue;
@@ -95,8 +95,8 @@ static bool read_name(struct reader *reader)
             return token_is(token, '=');
         else if (token->kind == TOKEN_WORD)
             read_word(reader, token);
-        else if (token_spells(token, "::") || token_is(token, '~')) {
-            reader->joins |= token_spells(token, "::");
+        else if (token_is_text(token, "::") || token_is(token, '~')) {
+            reader->joins |= token_is_text(token, "::");
             add_to_name(reader, token->start, token->length);
             reader->joins = true;
         }
@@ -114,7 +114,7 @@ static bool goes_on(const struct definition *definition, size_t from)
         if (token_is(token, '(') || token_is(token, '['))
             i = definition_closing(definition, i);
         initialisers |= token_is(token, ':');
-        requirements = token_is(token, '}') ? 0 : requirements + token_spells(token, "requires");
+        requirements = token_is(token, '}') ? 0 : requirements + token_is_text(token, "requires");
     }
     const struct token *const last = &definition->tokens[definition->count - 1];
     return requirements > 1 || (initialisers && (last->kind == TOKEN_WORD || *last->start == '>'));

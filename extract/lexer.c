@@ -14,7 +14,7 @@ void lexer_start(struct lexer *lexer, const char *text, size_t length)
     *lexer = (struct lexer){.at = text, .end = text + length, .line = 1, .line_start = true};
 }
 
-bool token_spells(const struct token *token, const char *spelling)
+bool token_is_text(const struct token *token, const char *spelling)
 {
     return *spelling == *token->start && strncmp(spelling, token->start, token->length) == 0 &&
            !spelling[token->length];
@@ -23,7 +23,7 @@ bool token_spells(const struct token *token, const char *spelling)
 bool token_among(const struct token *token, const char *const *words)
 {
     for (; token->kind == TOKEN_WORD && *words; words++)
-        if (token_spells(token, *words))
+        if (token_is_text(token, *words))
             return true;
     return false;
 }

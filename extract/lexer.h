@@ -43,7 +43,7 @@ static inline bool token_is(const struct token *token, char character)
     return token->length == 1 && token->start[0] == character;
 }
 
-bool token_spells(const struct token *token, const char *spelling);
+bool token_is_text(const struct token *token, const char *spelling);
 
 /* Whether the token is a floating type or constant. */
 bool token_is_floating(const struct token *token);

@@ -51,7 +51,7 @@ static void read_c(struct syntax *syntax, struct lexer *lexer, struct source_uni
         const struct token *const name = &definition.tokens[definition.name];
         function->name = string_slice(name->start, name->length);
         function_read(syntax, &definition, &spelling, function);
-        unit->delicate |= function->delicate;
+        unit->ineligible |= function->ineligible;
         hash_add(&unit->tokens, function->hash);
     }
     sort_functions(unit);
@@ -99,7 +99,7 @@ static void read_cplusplus(struct syntax *syntax, struct lexer *lexer, struct so
         function_read_parameters(&definition, scopes.head.open, &function);
         function.features.of[SOURCE_IS_STATIC] = scopes.head.is_static;
         function.features.of[SOURCE_IS_INLINE] = scopes.head.is_inline;
-        unit->delicate |= function.delicate;
+        unit->ineligible |= function.ineligible;
         hash_add(&unit->tokens, function.hash);
         *ARENA_PUSH(unit->definitions, unit->definition_count) = function;
         add_lambdas(syntax, &definition, &spelling, unit);
@@ -124,7 +124,7 @@ bool source_read(const struct text *text, bool cplusplus, struct source_unit *un
     lexer_start(&lexer, text->data ? text->data : "", text->length);
     (cplusplus ? read_cplusplus : read_c)(syntax, &lexer, unit);
     syntax_close(syntax);
-    unit->delicate |= lexer.pragma_seen;
+    unit->ineligible |= lexer.pragma_seen;
     unit->floating = lexer.floating_seen;
     unit->headers = without_repeats(&lexer.headers);
     unit->aliases = lexer.aliases;

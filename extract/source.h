@@ -17,8 +17,9 @@ struct source_function {
     uint32_t line;
     /* Covers its tokens and those of the unit's functions that it calls, however indirectly. */
     struct hash hash;
-    bool parsed;   /* false leaves the features doubtful */
-    bool delicate; /* mentions assembly, setjmp, a stack switch or an attribute that sets options */
+    bool parsed;      /* false leaves the features doubtful */
+    bool ineligible;  /* mentions assembly, setjmp, a stack switch or an attribute that sets options
+                       */
     bool own_options; /* has such an attribute */
     struct features features;
     struct source_call *calls;
@@ -44,8 +45,8 @@ struct source_unit {
     struct strings headers; /* sorted, without repeats */
     const struct file_alias *aliases;
     size_t alias_count;
-    bool delicate; /* some function is, or a pragma sets options */
-    bool floating; /* it mentions floating point anywhere */
+    bool ineligible; /* some function is, or a pragma sets options */
+    bool floating;   /* it mentions floating point anywhere */
 };
 
 /* `text` is the output of `cc -E`. Functions in system headers are left out. */

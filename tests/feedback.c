@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-static void seal(struct text *out)
+static void add_checksum(struct text *out)
 {
     for (int byte; (byte = getchar()) != EOF;)
         text_append(out, &(char){(char)byte}, 1);
@@ -20,7 +20,7 @@ int main(int argc, char **argv)
     const struct strings twists = strings_split("true no-shifts contrary", " ");
     struct text out = {0};
     if (argc == 2 && string_equal(argv[1], "seal"))
-        seal(&out);
+        add_checksum(&out);
     for (int i = 2; i < argc; i++) {
         const struct strings names = strings_split(argv[i], ":");
         write_program(names.items[0], names.items[1], (enum twist)strings_index(&twists, argv[1]),

@@ -27,7 +27,7 @@ int main(int argc, char **argv)
             execvp(argv[3], argv + 3);
             _exit(127);
         }
-        usleep((useconds_t)chance_below(&random, longest));
+        usleep((useconds_t)rng_below(&random, longest));
         kill(-child, SIGKILL);
         int status = 0;
         waitpid(child, &status, 0);

@@ -45,8 +45,8 @@ static const char *describe_model(const char *path, const struct model *model, s
         if (it->compiler)
             text_format(&text, "; %s, from %zu functions timed with %s", it->learner,
                         it->timed.names.count, it->compiler);
-    if (model->lessons.count > 0)
-        text_format(&text, "; knows %zu of your functions", model->lessons.count);
+    if (model->tuned_overrides.count > 0)
+        text_format(&text, "; knows %zu of your functions", model->tuned_overrides.count);
     return text.data;
 }
 
@@ -97,7 +97,7 @@ static void check_cache(struct examination *exam)
     size_t entries;
     uint64_t bytes = 0;
     bool works = cache_survey(&cache, &entries, &bytes);
-    const bool spoilt = store_is_spoilt(&cache.recent) || store_is_spoilt(&cache.older);
+    const bool spoilt = store_is_unreadable(&cache.recent) || store_is_unreadable(&cache.older);
     cache_put(&cache, (struct hash){0}, (struct text){0});
     works = works && cache_flush(&cache);
     cache_close(&cache);

@@ -62,17 +62,17 @@ static json_t *function_json(const struct function_record *function)
     struct strings flags;
     struct strings passes;
     decision_part(function->flags, &flags, &passes);
-    return json_pack("{so sI so so so so so sb sb sf sf sf so so sb sb sI so}", "name",
-                     json_text(function->name), "line", (json_int_t)function->line, "hash",
-                     json_text(function->hash), "flags", json_texts(&flags), "passes",
-                     json_texts(&passes), "origin", json_text(function->origin), "reason",
-                     json_text(function->note), "cached", function->cached != 0, "stale",
-                     function->stale != 0, "predicted_gain", (double)function->gain * 1e-6,
-                     "predicted_share", (double)function->share * 1e-6, "confidence",
-                     (double)function->confidence * 1e-6, "grounds", words_json(function->grounds),
-                     "neighbours", words_json(function->neighbours), "learnt",
-                     function->learnt != 0, "evolved", function->evolved != 0, "size",
-                     (json_int_t)function->size, "features", features_json(&function->features));
+    return json_pack(
+        "{so sI so so so so so sb sb sf sf sf so so sb sb sI so}", "name",
+        json_text(function->name), "line", (json_int_t)function->line, "hash",
+        json_text(function->hash), "flags", json_texts(&flags), "passes", json_texts(&passes),
+        "origin", json_text(function->origin), "reason", json_text(function->note), "cached",
+        function->cached != 0, "stale", function->stale != 0, "predicted_gain",
+        (double)function->gain * 1e-6, "predicted_share", (double)function->share * 1e-6,
+        "confidence", (double)function->confidence * 1e-6, "grounds",
+        words_json(function->attribution), "neighbours", words_json(function->neighbours), "learnt",
+        function->learnt != 0, "evolved", function->evolved != 0, "size",
+        (json_int_t)function->size, "features", features_json(&function->features));
 }
 
 static void print_json(const struct record *record)
@@ -98,9 +98,10 @@ static const char *feature_text(const struct features *features, enum feature fe
     return string_format("%s=%.10g", feature_table[feature].name, features->of[feature] / unit);
 }
 
-static void print_grounds(const struct function_record *function)
+static void print_attribution(const struct function_record *function)
 {
-    const struct strings names = strings_split(function->grounds ? function->grounds : "", " ");
+    const struct strings names =
+        strings_split(function->attribution ? function->attribution : "", " ");
     for (size_t i = 0; i < names.count; i++)
         for (enum feature feature = 0; feature < FEATURE_COUNT; feature++)
             if (string_equal(feature_table[feature].name, names.items[i]))
@@ -142,7 +143,7 @@ static void print_function(const struct function_record *function, int width)
     if (function->flags)
         printf("      %s%s\n", printable(function->flags),
                function->evolved ? "  (a network chose the order)" : "");
-    print_grounds(function);
+    print_attribution(function);
 }
 
 static void print_text(const struct record *record, bool with_features)

@@ -92,7 +92,7 @@ static void print_networks(void)
            "sixteenths, from -127 to 127. h1 to h%d are hidden nodes; the links into one come "
            "first.\n",
            MOST_LINKS, NODE_COUNT - FIRST_HIDDEN);
-    for (const struct policy_info *it = policy_table; it < policy_table + POLICY_COUNT; it++) {
+    for (const struct policy_info *it = policy_kinds; it < policy_kinds + POLICY_COUNT; it++) {
         printf("\n%s\n  inputs:", it->option);
         for (size_t node = 0; node < FIRST_HIDDEN; node++)
             if (it->name_of(node))

@@ -43,7 +43,7 @@ static bool compile(enum family family, const char *headers, const char *output)
     struct strings names = {0};
     if (!directory_list(folder, &names) || !compiler_find("c++", &host))
         return false;
-    struct child child = compiler_private_run(&host);
+    struct child child = compiler_scratch_run(&host);
     const struct strings options = strings_split(
         string_format(
             "-std=gnu++17 -O1 -w -fPIC -shared -fno-rtti -fno-exceptions -Wl,--as-needed %s",

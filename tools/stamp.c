@@ -71,7 +71,7 @@ static int run(const struct cli *cli)
     struct text stamp = {0};
     text_format(&stamp, "%s%s */\n", opening, hash_to_string(fingerprint(&project)));
     /* A tune rebuilds what its trials change by itself. */
-    if (exists && (getenv(TUNING_VARIABLE) || string_equal(text_string(&old), stamp.data)))
+    if (exists && (getenv(TRIAL_FOLDER_VARIABLE) || string_equal(text_string(&old), stamp.data)))
         return EXIT_SUCCESS;
     if (!file_publish(path, stamp.data, stamp.length))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));

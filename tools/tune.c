@@ -72,7 +72,7 @@ static void register_project(const struct cli *cli, const struct tune_result *re
             strings_add(&project.arguments, string_format("--%s=%s", kept[i], values->items[j]));
     }
     if (project.directory &&
-        !registry_add(cli_settings(cli), &project, result->root, &result->files))
+        !tuned_projects_add(cli_settings(cli), &project, result->root, &result->files))
         cli_warn("the project is not registered for nightly measuring: %s",
                  printable(error_last()));
 }

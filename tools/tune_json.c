@@ -55,7 +55,7 @@ static void add_tables(json_t *all, const struct tune_result *result)
     json_object_set_new(all, "workloads", workloads);
 }
 
-static void add_chronicle(json_t *all, const struct tune_result *result)
+static void add_report_data(json_t *all, const struct tune_result *result)
 {
     json_t *const candidates = json_array();
     for (const struct tune_candidate *it = result->candidates;
@@ -97,6 +97,6 @@ json_t *tune_to_json(const struct tune_result *result, const char *strategy)
     json_object_set_new(all, "changed", json_texts(&result->changed));
     json_object_set_new(all, "warnings", json_texts(&result->warnings));
     add_tables(all, result);
-    add_chronicle(all, result);
+    add_report_data(all, result);
     return all;
 }

@@ -16,7 +16,7 @@ static const char *figure(double value)
     return value > 0 ? string_format("%.3f", value) : "-";
 }
 
-static const char *spell_interval(struct interval interval)
+static const char *format_interval(struct interval interval)
 {
     return string_format("%.3f (95%% interval %.3f to %.3f)", interval.speedup, interval.low,
                          interval.high);
@@ -84,11 +84,11 @@ static void print_verdict(const struct tune_result *result)
     for (const struct tune_workload *it = result->workloads;
          result->workload_count > 1 && it < result->workloads + result->workload_count; it++)
         if (it->interval.speedup > 0)
-            printf("%s on %s%s\n", spell_interval(it->interval),
+            printf("%s on %s%s\n", format_interval(it->interval),
                    it->only_checked ? "the check run " : "", printable(it->command));
-    if (result->verdict_pairs > 0)
+    if (result->validation_pairs > 0)
         printf("Speed-up %s from %zu fresh pairs; code size %.3f.\n",
-               spell_interval(result->interval), result->verdict_pairs, result->size_ratio);
+               format_interval(result->interval), result->validation_pairs, result->size_ratio);
     if (!result->plan) {
         printf("Nothing wins: %s. No plan was written.\n", printable(result->reason));
         return;

@@ -49,28 +49,28 @@ static const char *const for_files[FAMILY_COUNT] = {
     [FAMILY_CLANG] = "-finline-threshold=500;-finline-threshold=1000",
 };
 
-static void add_all(const struct knob_table *table, const char *list, struct strings *menu)
+static void add_all(const struct knob_table *table, const char *list, struct strings *candidate_set)
 {
     const struct strings entries = strings_split(list, ";");
     for (size_t i = 0; i < entries.count; i++) {
         struct decision decision;
         if (decision_read(table, entries.items[i], &decision))
-            strings_add(menu, decision_spell(table, &decision));
+            strings_add(candidate_set, decision_spell(table, &decision));
     }
 }
 
-struct strings menu_for_functions(enum family family)
+struct strings candidate_set_for_functions(enum family family)
 {
-    struct strings menu = {0};
+    struct strings candidate_set = {0};
     if (family == FAMILY_GCC)
-        add_all(&function_knob_table, level_adds("3"), &menu);
-    add_all(&function_knob_table, for_functions[family], &menu);
-    return menu;
+        add_all(&function_knob_table, level_adds("3"), &candidate_set);
+    add_all(&function_knob_table, for_functions[family], &candidate_set);
+    return candidate_set;
 }
 
-struct strings menu_for_files(enum family family)
+struct strings candidate_set_for_files(enum family family)
 {
-    struct strings menu = {0};
-    add_all(&file_knob_table, for_files[family], &menu);
-    return menu;
+    struct strings candidate_set = {0};
+    add_all(&file_knob_table, for_files[family], &candidate_set);
+    return candidate_set;
 }

@@ -6,8 +6,8 @@
 #include "base/text.h"
 
 /* For one function. With GCC, the first is what -O3 adds. */
-struct strings menu_for_functions(enum family family);
+struct strings candidate_set_for_functions(enum family family);
 /* Inlining settings, for a whole file. With GCC, the first is what -O3 has. */
-struct strings menu_for_files(enum family family);
+struct strings candidate_set_for_files(enum family family);
 
 #endif

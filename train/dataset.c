@@ -99,7 +99,7 @@ struct strings dataset_programs(const struct dataset *dataset)
     struct strings programs = {0};
     for (size_t i = 0; i < dataset->count; i++) {
         const struct record *const record = &dataset->records[i];
-        if (string_matches(record->kind, RECORD_PROFILE " " RECORD_SWEEP) &&
+        if (string_matches(record->kind, RECORD_BASELINE " " RECORD_SWEEP) &&
             !strings_contain(&programs, record->program))
             strings_add(&programs, record->program);
     }
@@ -150,9 +150,9 @@ struct dataset dataset_part(const struct dataset *dataset, enum family family, b
     struct dataset part = {0};
     for (const struct record *it = dataset->records; it < dataset->records + dataset->count; it++) {
         const struct record *const head = string_equal(it->kind, RECORD_TRIAL)
-                                              ? dataset_find(dataset, RECORD_PROFILE, it->profile)
+                                              ? dataset_find(dataset, RECORD_BASELINE, it->profile)
                                               : it;
-        if (head && string_equal(head->kind, for_size ? RECORD_SWEEP : RECORD_PROFILE) &&
+        if (head && string_equal(head->kind, for_size ? RECORD_SWEEP : RECORD_BASELINE) &&
             family_of_compiler(head->compiler) == family && (for_size || is_plain_profile(head)))
             *ARENA_PUSH(part.records, part.count) = *it;
     }

@@ -13,12 +13,12 @@ struct tally {
 
 /* Sums over the pairs, of a function's samples on the two sides. */
 struct moments {
-    float squares[2], products;
+    float squares[2], artifacts;
 };
 
-struct duel {
+struct ab_test {
     struct build *sides[2]; /* the reference, and the challenger */
-    /* The caller may set these after duel_start(). */
+    /* The caller may set these after ab_test_start(). */
     size_t first_workload, workload_count; /* all that are timed, at first */
     bool sampled;                          /* true at first */
     bool alone;                            /* never paired */
@@ -31,17 +31,18 @@ struct duel {
     const char *outcome;     /* as in a trial's record */
 };
 
-struct duel duel_start(const struct lab *lab, struct build *reference, struct build *challenger);
+struct ab_test ab_test_start(const struct tuner *tuner, struct build *reference,
+                             struct build *challenger);
 
 /* Runs each workload once on both sides. False if the challenger has failed, now or before, or if
  * the lab has stopped. */
-bool duel_run_pair(struct lab *lab, struct duel *duel);
+bool ab_test_run_pair(struct tuner *tuner, struct ab_test *ab_test);
 
 /* The log of the challenger's speed-up so far, and the variance of that. */
-double duel_gain(const struct duel *duel);
-double duel_variance(const struct lab *lab, const struct duel *duel);
+double ab_test_gain(const struct ab_test *ab_test);
+double ab_test_variance(const struct tuner *tuner, const struct ab_test *ab_test);
 
 /* One function's speed-up, by its samples. All zeros with fewer than two pairs. */
-struct interval duel_function_interval(const struct duel *duel, size_t function);
+struct interval ab_test_function_interval(const struct ab_test *ab_test, size_t function);
 
 #endif

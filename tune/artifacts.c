@@ -50,23 +50,23 @@ const char *snapshot_file(const char *snapshot, size_t index)
  * as derived only if it is binary, not hidden, and no older than the first program. Any other file
  * that a trial writes is left to the next build; see UNDO_CHECK_FOLDER. */
 static void find_derived(const struct workspace *workspace, const struct strings *data,
-                         struct products *products)
+                         struct artifacts *artifacts)
 {
     struct timespec first = {0};
-    for (size_t i = 0; i < products->linked; i++) {
-        const struct timespec time = file_time(products->paths.items[i]);
+    for (size_t i = 0; i < artifacts->linked; i++) {
+        const struct timespec time = file_time(artifacts->paths.items[i]);
         first = i == 0 || time_compare(time, first) < 0 ? time : first;
     }
     for (size_t i = 0; i < data->count; i++)
         if (path_base(data->items[i])[0] != '.' && !workspace_protects(workspace, data->items[i]) &&
             time_compare(file_time(data->items[i]), first) >= 0)
-            strings_add(&products->derived, data->items[i]);
-    products->derived_stamps = arena_alloc(products->derived.count, sizeof(struct hash));
-    products_note_derived(products);
+            strings_add(&artifacts->derived, data->items[i]);
+    artifacts->derived_stamps = arena_alloc(artifacts->derived.count, sizeof(struct hash));
+    artifacts_note_derived(artifacts);
 }
 
 static void sort_out(const struct workspace *workspace, const struct strings *made,
-                     struct products *products)
+                     struct artifacts *artifacts)
 {
     struct strings sorted = {0};
     struct strings of_kind[KIND_LINKED + 1] = {0};
@@ -75,30 +75,30 @@ static void sort_out(const struct workspace *workspace, const struct strings *ma
     for (size_t i = 0; i < sorted.count; i++)
         if (i == 0 || !string_equal(sorted.items[i - 1], sorted.items[i]))
             strings_add(&of_kind[kind_of(sorted.items[i])], sorted.items[i]);
-    products->linked = of_kind[KIND_LINKED].count;
+    artifacts->linked = of_kind[KIND_LINKED].count;
     for (enum kind kind = KIND_LINKED; kind >= KIND_OBJECT; kind--)
-        strings_extend(&products->paths, &of_kind[kind]);
-    for (size_t i = 0; i < products->linked; i++)
-        products->linked_bytes += file_size(products->paths.items[i]);
-    find_derived(workspace, &of_kind[KIND_DATA], products);
+        strings_extend(&artifacts->paths, &of_kind[kind]);
+    for (size_t i = 0; i < artifacts->linked; i++)
+        artifacts->linked_bytes += file_size(artifacts->paths.items[i]);
+    find_derived(workspace, &of_kind[KIND_DATA], artifacts);
 }
 
 /* The programs and libraries are copied in any case, as the plain build's snapshot. */
-static bool save_files(const struct workspace *workspace, const struct products *products,
+static bool save_files(const struct workspace *workspace, const struct artifacts *artifacts,
                        struct undo_entries *entries)
 {
-    const struct strings *const paths = &products->paths;
-    for (size_t i = 0; i < paths->count + products->derived.count; i++) {
+    const struct strings *const paths = &artifacts->paths;
+    for (size_t i = 0; i < paths->count + artifacts->derived.count; i++) {
         const bool derived = i >= paths->count;
         struct undo_entry entry = {.action = UNDO_RESTORE_DERIVED,
-                                   .path = derived ? products->derived.items[i - paths->count]
+                                   .path = derived ? artifacts->derived.items[i - paths->count]
                                                    : paths->items[i],
-                                   .other = snapshot_file(products->plain, i)};
+                                   .other = snapshot_file(artifacts->plain, i)};
         if (!derived)
             entry.action =
                 kind_of(entry.path) == KIND_OBJECT ? UNDO_RESTORE_OBJECT : UNDO_RESTORE_LINKED;
         const bool exposed = !workspace_protects(workspace, entry.path);
-        if ((exposed || i < products->linked) && !file_copy(entry.path, entry.other))
+        if ((exposed || i < artifacts->linked) && !file_copy(entry.path, entry.other))
             return false;
         if (exposed)
             undo_add(entries, entry);
@@ -106,13 +106,13 @@ static bool save_files(const struct workspace *workspace, const struct products 
     return true;
 }
 
-bool products_keep(const struct workspace *workspace, const struct strings *made,
-                   struct products *products)
+bool artifacts_keep(const struct workspace *workspace, const struct strings *made,
+                    struct artifacts *artifacts)
 {
     const struct session *const session = workspace->session;
     const char *const folder = session_path(session, "plain");
-    *products = (struct products){.session = session, .plain = folder, .built = folder};
-    sort_out(workspace, made, products);
+    *artifacts = (struct artifacts){.session = session, .plain = folder, .built = folder};
+    sort_out(workspace, made, artifacts);
     struct undo_entries entries = {0};
     undo_add(&entries, (struct undo_entry){.action = UNDO_REMOVE_LAST, .path = folder});
     if (!undo_write(session->undo_log, &entries) || !directory_remove(folder) ||
@@ -126,46 +126,46 @@ bool products_keep(const struct workspace *workspace, const struct strings *made
                                                .path = workspace->folders[i].path,
                                                .other = session->state,
                                                .after = now});
-    return save_files(workspace, products, &entries) && undo_write(session->undo_log, &entries);
+    return save_files(workspace, artifacts, &entries) && undo_write(session->undo_log, &entries);
 }
 
-bool products_outdate_on_undo(const struct products *products, const struct workspace *workspace,
-                              size_t count)
+bool artifacts_outdate_on_undo(const struct artifacts *artifacts, const struct workspace *workspace,
+                               size_t count)
 {
     struct undo_entries entries = {0};
     for (size_t i = 0; i < count; i++)
-        if (!workspace_protects(workspace, products->paths.items[i]))
-            undo_add(&entries,
-                     (struct undo_entry){.action = UNDO_OUTDATE, .path = products->paths.items[i]});
-    return undo_write(products->session->undo_log, &entries);
+        if (!workspace_protects(workspace, artifacts->paths.items[i]))
+            undo_add(&entries, (struct undo_entry){.action = UNDO_OUTDATE,
+                                                   .path = artifacts->paths.items[i]});
+    return undo_write(artifacts->session->undo_log, &entries);
 }
 
-void products_note_derived(struct products *products)
+void artifacts_note_derived(struct artifacts *artifacts)
 {
-    for (size_t i = 0; i < products->derived.count; i++)
-        products->derived_stamps[i] = file_stamp(products->derived.items[i]);
+    for (size_t i = 0; i < artifacts->derived.count; i++)
+        artifacts->derived_stamps[i] = file_signature(artifacts->derived.items[i]);
 }
 
-bool products_check_derived(struct products *products)
+bool artifacts_check_derived(struct artifacts *artifacts)
 {
     struct undo_entries entries = {0};
-    for (size_t i = 0; i < products->derived.count; i++)
-        if (!hash_equal(products->derived_stamps[i], file_stamp(products->derived.items[i])))
+    for (size_t i = 0; i < artifacts->derived.count; i++)
+        if (!hash_equal(artifacts->derived_stamps[i], file_signature(artifacts->derived.items[i])))
             undo_add(&entries,
-                     (struct undo_entry){.action = UNDO_KEEP, .path = products->derived.items[i]});
-    return entries.count == 0 || undo_write(products->session->undo_log, &entries);
+                     (struct undo_entry){.action = UNDO_KEEP, .path = artifacts->derived.items[i]});
+    return entries.count == 0 || undo_write(artifacts->session->undo_log, &entries);
 }
 
-bool products_take_snapshot(struct products *products, const char *snapshot)
+bool artifacts_take_snapshot(struct artifacts *artifacts, const char *snapshot)
 {
     bool done = directory_make(snapshot);
-    for (size_t i = 0; done && i < products->linked; i++) {
+    for (size_t i = 0; done && i < artifacts->linked; i++) {
         /* A failed link leaves nothing, and a view needs a file to appear over. */
-        const char *const path = products->paths.items[i];
-        done = (file_is_regular(path) || file_copy(snapshot_file(products->plain, i), path)) &&
+        const char *const path = artifacts->paths.items[i];
+        done = (file_is_regular(path) || file_copy(snapshot_file(artifacts->plain, i), path)) &&
                file_copy(path, snapshot_file(snapshot, i));
     }
-    products->built = snapshot;
+    artifacts->built = snapshot;
     return done;
 }
 
@@ -177,37 +177,37 @@ static bool copy_as_new(const char *from, const char *to, struct timespec now)
             error_from_errno("touch", to));
 }
 
-const char *products_lend(struct products *products, const char *snapshot)
+const char *artifacts_lend(struct artifacts *artifacts, const char *snapshot)
 {
     /* A new file tends to get the memory of the last one removed. With an odd number kept, both
      * sides of a pair get each one's in turn. */
     enum { KEPT_COPIES = 11 };
     const char *const copy = session_path(
-        products->session, string_format("builds/copy%zu", products->loans++ % KEPT_COPIES));
+        artifacts->session, string_format("builds/copy%zu", artifacts->loans++ % KEPT_COPIES));
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     bool done = directory_make(copy);
-    for (size_t i = 0; done && i < products->linked; i++)
+    for (size_t i = 0; done && i < artifacts->linked; i++)
         done = copy_as_new(snapshot_file(snapshot, i), snapshot_file(copy, i), now);
     return done ? copy : NULL;
 }
 
-bool products_swap_in(struct products *products, const char *snapshot)
+bool artifacts_swap_in(struct artifacts *artifacts, const char *snapshot)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    undo_mark_alive(products->session->undo_log);
-    bool done = products->swapped = true;
-    for (size_t i = 0; done && i < products->linked; i++)
-        done = copy_as_new(snapshot_file(snapshot, i), products->paths.items[i], now);
+    undo_mark_alive(artifacts->session->undo_log);
+    bool done = artifacts->swapped = true;
+    for (size_t i = 0; done && i < artifacts->linked; i++)
+        done = copy_as_new(snapshot_file(snapshot, i), artifacts->paths.items[i], now);
     return done;
 }
 
-bool products_swap_back(struct products *products)
+bool artifacts_swap_back(struct artifacts *artifacts)
 {
     bool done = true;
-    for (size_t i = 0; done && products->swapped && i < products->linked; i++)
-        done = file_copy(snapshot_file(products->built, i), products->paths.items[i]);
-    products->swapped = false;
+    for (size_t i = 0; done && artifacts->swapped && i < artifacts->linked; i++)
+        done = file_copy(snapshot_file(artifacts->built, i), artifacts->paths.items[i]);
+    artifacts->swapped = false;
     return done;
 }

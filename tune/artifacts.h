@@ -7,7 +7,7 @@
 
 #include "tune/workspace.h"
 
-struct products {
+struct artifacts {
     const struct session *session;
     struct strings paths; /* absolute, the linked ones first; no derived ones */
     size_t linked;
@@ -25,27 +25,27 @@ struct products {
 bool file_is_product(const char *path);
 
 /* Sorts out `made`, the files that the plain build wrote, and saves what must be put back. */
-bool products_keep(const struct workspace *workspace, const struct strings *made,
-                   struct products *products);
+bool artifacts_keep(const struct workspace *workspace, const struct strings *made,
+                    struct artifacts *artifacts);
 /* Logs that the first `count` of the products are to look out of date if the log is replayed,
  * unless the workspace protects them. */
-bool products_outdate_on_undo(const struct products *products, const struct workspace *workspace,
-                              size_t count);
+bool artifacts_outdate_on_undo(const struct artifacts *artifacts, const struct workspace *workspace,
+                               size_t count);
 
 /* Call after each build, and before the next one or the end. A derived file that changes between
  * the two is someone else's, and is then no longer put back. */
-void products_note_derived(struct products *products);
-bool products_check_derived(struct products *products);
+void artifacts_note_derived(struct artifacts *artifacts);
+bool artifacts_check_derived(struct artifacts *artifacts);
 
 const char *snapshot_file(const char *snapshot, size_t index);
 /* After a build, whether or not it succeeded. `snapshot` must last. */
-bool products_take_snapshot(struct products *products, const char *snapshot);
+bool artifacts_take_snapshot(struct artifacts *artifacts, const char *snapshot);
 /* A new copy of a snapshot, good for a few runs. Two copies of one program can differ in speed by
  * 5% for as long as they exist, so only runs from many copies measure the program itself. */
-const char *products_lend(struct products *products, const char *snapshot);
+const char *artifacts_lend(struct artifacts *artifacts, const char *snapshot);
 /* Swaps a snapshot into the tree, for runs that cannot have a view of their own. */
-bool products_swap_in(struct products *products, const char *snapshot);
+bool artifacts_swap_in(struct artifacts *artifacts, const char *snapshot);
 /* Before a build: puts back what the last one made. */
-bool products_swap_back(struct products *products);
+bool artifacts_swap_back(struct artifacts *artifacts);
 
 #endif

@@ -6,6 +6,6 @@
 
 /* Fills in a lab whose request, result and session are set, and whose workspace is open and empty.
  */
-bool baseline_establish(struct lab *lab);
+bool baseline_establish(struct tuner *tuner);
 
 #endif

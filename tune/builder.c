@@ -26,20 +26,20 @@ static struct strings environment_of(const struct builder *builder, enum build_k
     if (kind == BUILD_ORDINARY && !builder->has_plan)
         strings_add(&environment, "MLCC_DISABLE=1");
     if (kind == BUILD_FINAL || kind == BUILD_ORDINARY) {
-        strings_add(&environment, string_format(TUNING_WATCH_VARIABLE "=%s", folder));
+        strings_add(&environment, string_format(TRIAL_WATCH_VARIABLE "=%s", folder));
         return environment;
     }
     strings_add(&environment, "MLCC_MODEL=none");
     strings_add(&environment, "MLCC_EFFORT=standard");
     strings_add(&environment, string_format("MLCC_DIR=%s/store", folder));
-    strings_add(&environment, string_format(TUNING_VARIABLE "=%s", folder));
-    strings_add(&environment, string_format(TUNING_ROOT_VARIABLE "=%s", builder->root));
-    if (kind != BUILD_TRAINING)
+    strings_add(&environment, string_format(TRIAL_FOLDER_VARIABLE "=%s", folder));
+    strings_add(&environment, string_format(TRIAL_ROOT_VARIABLE "=%s", builder->root));
+    if (kind != BUILD_INSTRUMENTED)
         return environment;
-    strings_add(&environment, builder->threaded ? TUNING_TRAIN_VARIABLE "=atomic"
-                                                : TUNING_TRAIN_VARIABLE "=single");
-    strings_add(&environment, builder->family == FAMILY_GCC ? TUNING_RUNTIME_VARIABLE "=-lgcov"
-                                                            : TUNING_RUNTIME_VARIABLE
+    strings_add(&environment, builder->threaded ? TRIAL_PGO_RUN_VARIABLE "=atomic"
+                                                : TRIAL_PGO_RUN_VARIABLE "=single");
+    strings_add(&environment, builder->family == FAMILY_GCC ? TRIAL_RUNTIME_VARIABLE "=-lgcov"
+                                                            : TRIAL_RUNTIME_VARIABLE
                                   "=-fcreate-profile");
     return environment;
 }
@@ -62,15 +62,15 @@ static void keep_record(const struct record *record, const char *bytes, size_t l
                         void *context)
 {
     (void)bytes, (void)length;
-    struct journal *const journal = context;
-    *ARENA_PUSH(journal->records, journal->count) = *record;
+    struct trial_log *const trial_log = context;
+    *ARENA_PUSH(trial_log->records, trial_log->count) = *record;
 }
 
 static bool run_build(const struct builder *builder, enum build_kind kind, bool clean,
-                      struct journal *journal)
+                      struct trial_log *trial_log)
 {
-    const char *const path = session_path(builder->session, TUNING_JOURNAL);
-    *journal = (struct journal){0};
+    const char *const path = session_path(builder->session, TRIAL_LOG);
+    *trial_log = (struct trial_log){0};
     if (clean && !run_command(builder, kind, builder->request->clean))
         return false;
     unlink(path);
@@ -79,31 +79,31 @@ static bool run_build(const struct builder *builder, enum build_kind kind, bool 
     struct text contents = {0};
     struct strings problems = {0};
     if (file_read(path, &contents))
-        record_scan(&contents, path, keep_record, journal, &problems);
+        record_scan(&contents, path, keep_record, trial_log, &problems);
     return true;
 }
 
 /* Runs the build with some files made to look newer, and others older, for as long as it lasts. */
 static bool run_with_times(const struct builder *builder, enum build_kind kind,
                            const struct strings *newer, const struct strings *older,
-                           struct journal *journal)
+                           struct trial_log *trial_log)
 {
     struct undo_entries changes;
-    *journal = (struct journal){0};
+    *trial_log = (struct trial_log){0};
     if (!timestamps_change(builder->workspace, newer, older, &changes))
         return false;
-    const bool done = run_build(builder, kind, false, journal);
+    const bool done = run_build(builder, kind, false, trial_log);
     undo_apply(&changes);
     return done;
 }
 
 bool builder_update(const struct builder *builder)
 {
-    struct journal journal;
-    return run_build(builder, BUILD_ORDINARY, false, &journal);
+    struct trial_log trial_log;
+    return run_build(builder, BUILD_ORDINARY, false, &trial_log);
 }
 
-const char *journal_output(const struct record *call)
+const char *trial_log_output(const struct record *call)
 {
     return call->object && file_is_regular(call->object) &&
                    !string_equal(call->outcome, reason_name(REASON_CONFIGURE))
@@ -141,7 +141,7 @@ static bool log_planned_objects(const struct builder *builder, const struct stri
 
 /* With `outdate`, every source is made to look new and every object old: the workspace may hold
  * only one of the two. */
-static bool run_plain(const struct builder *builder, bool outdate, struct journal *journal,
+static bool run_plain(const struct builder *builder, bool outdate, struct trial_log *trial_log,
                       double *seconds)
 {
     const struct walk walk = outdate ? workspace_walk(builder->workspace) : (struct walk){0};
@@ -157,18 +157,18 @@ static bool run_plain(const struct builder *builder, bool outdate, struct journa
     const bool done = file_publish(session_path(builder->session, PLAN_FILE), "", 0) &&
                       inputs_request(builder->session) && log_planned_objects(builder, &objects) &&
                       (builder->request->clean
-                           ? run_build(builder, BUILD_TRIAL, true, journal)
-                           : run_with_times(builder, BUILD_TRIAL, &sources, &objects, journal));
+                           ? run_build(builder, BUILD_TRIAL, true, trial_log)
+                           : run_with_times(builder, BUILD_TRIAL, &sources, &objects, trial_log));
     *seconds = clock_seconds() - started;
     return done;
 }
 
 /* Whether a build that began with no product in the workspace must have compiled everything. */
-static bool builds_only_inside(const struct workspace *workspace, const struct journal *journal)
+static bool builds_only_inside(const struct workspace *workspace, const struct trial_log *trial_log)
 {
     size_t inside = 0;
-    for (size_t i = 0; i < journal->count; i++) {
-        const char *const output = journal_output(&journal->records[i]);
+    for (size_t i = 0; i < trial_log->count; i++) {
+        const char *const output = trial_log_output(&trial_log->records[i]);
         if (output && !workspace_covers(workspace, output))
             return false;
         inside += output != NULL;
@@ -176,21 +176,21 @@ static bool builds_only_inside(const struct workspace *workspace, const struct j
     return inside > 0;
 }
 
-bool builder_run_plain(struct builder *builder, struct journal *journal, double *seconds)
+bool builder_run_plain(struct builder *builder, struct trial_log *trial_log, double *seconds)
 {
     builder->root = "/";
-    builder->plain = journal;
+    builder->plain = trial_log;
     /* The user's own objects are first built with the plan, so that the undo log can name them. */
     const bool planned = builder->has_plan && !builder->workspace->private;
     if (!planned && builder->request->clean)
-        return run_plain(builder, false, journal, seconds);
+        return run_plain(builder, false, trial_log, seconds);
     if (planned || was_ever_built(builder->workspace)) {
         /* A generated source that is out of date would stay so once it was made to look new. */
-        return builder_update(builder) && run_plain(builder, true, journal, seconds);
+        return builder_update(builder) && run_plain(builder, true, trial_log, seconds);
     }
-    return run_plain(builder, false, journal, seconds) &&
-           (builds_only_inside(builder->workspace, journal) ||
-            run_plain(builder, true, journal, seconds));
+    return run_plain(builder, false, trial_log, seconds) &&
+           (builds_only_inside(builder->workspace, trial_log) ||
+            run_plain(builder, true, trial_log, seconds));
 }
 
 static void add_written(const struct walk *walk, const char *patterns, struct timespec since,
@@ -203,13 +203,13 @@ static void add_written(const struct walk *walk, const char *patterns, struct ti
 }
 
 /* Archives and copies never pass through mlcc, so they are looked for near what did. */
-struct strings builder_files_made(const struct builder *builder, const struct journal *journal,
+struct strings builder_files_made(const struct builder *builder, const struct trial_log *trial_log,
                                   struct timespec since)
 {
     struct strings made = {0};
     struct strings elsewhere = {0};
-    for (size_t i = 0; i < journal->count; i++) {
-        const char *const output = journal_output(&journal->records[i]);
+    for (size_t i = 0; i < trial_log->count; i++) {
+        const char *const output = trial_log_output(&trial_log->records[i]);
         if (!output)
             continue;
         strings_add(&made, output);
@@ -239,18 +239,20 @@ static void remove_output(const char *path)
                          (int)strlen(name) - 2, name));
 }
 
-static bool was_compiled(const struct journal *journal, const char *source)
+static bool was_compiled(const struct trial_log *trial_log, const char *source)
 {
-    for (const struct record *it = journal->records; it < journal->records + journal->count; it++)
+    for (const struct record *it = trial_log->records; it < trial_log->records + trial_log->count;
+         it++)
         if (string_equal(it->kind, RECORD_CALL) && string_equal(it->source, source))
             return true;
     return false;
 }
 
-static bool compiled_new_source(const struct builder *builder, const struct journal *journal)
+static bool compiled_new_source(const struct builder *builder, const struct trial_log *trial_log)
 {
-    for (const struct record *it = journal->records; it < journal->records + journal->count; it++)
-        if (string_equal(it->kind, RECORD_CALL) && it->source && journal_output(it) &&
+    for (const struct record *it = trial_log->records; it < trial_log->records + trial_log->count;
+         it++)
+        if (string_equal(it->kind, RECORD_CALL) && it->source && trial_log_output(it) &&
             file_is_regular(it->source) && !was_compiled(builder->plain, it->source))
             return !error_set("the build now compiles '%s', which the plain build did not, so the "
                               "two cannot be compared. Tune again, and leave the build's files "
@@ -259,9 +261,10 @@ static bool compiled_new_source(const struct builder *builder, const struct jour
     return false;
 }
 
-static bool fell_back(const struct journal *journal)
+static bool fell_back(const struct trial_log *trial_log)
 {
-    for (const struct record *it = journal->records; it < journal->records + journal->count; it++)
+    for (const struct record *it = trial_log->records; it < trial_log->records + trial_log->count;
+         it++)
         if (string_equal(it->kind, RECORD_CALL) &&
             string_matches(it->outcome, "attempt_failed internal_error bad_plan"))
             return !error_set("the compiler failed on '%s': %s", it->object ? it->object : "a file",
@@ -280,11 +283,11 @@ static enum build_outcome blame(const struct builder *builder)
 }
 
 static bool run_outdated(const struct builder *builder, enum build_kind kind,
-                         const struct build_step *steps, size_t count, struct journal *journal)
+                         const struct build_step *steps, size_t count, struct trial_log *trial_log)
 {
     const bool touching = builder->outdating == OUTDATE_BY_TOUCHING;
     /* The last build is the first in the real tree, whose generated sources may be out of date. */
-    if (touching && kind == BUILD_FINAL && !run_build(builder, kind, false, journal))
+    if (touching && kind == BUILD_FINAL && !run_build(builder, kind, false, trial_log))
         return false;
     struct strings sources = {0};
     for (size_t i = 0; i < count; i++) {
@@ -292,8 +295,9 @@ static bool run_outdated(const struct builder *builder, enum build_kind kind,
             remove_output(steps[i].outputs.items[j]);
         strings_add(&sources, steps[i].source);
     }
-    return touching ? run_with_times(builder, kind, &sources, &(struct strings){0}, journal)
-                    : run_build(builder, kind, builder->outdating == OUTDATE_BY_CLEANING, journal);
+    return touching
+               ? run_with_times(builder, kind, &sources, &(struct strings){0}, trial_log)
+               : run_build(builder, kind, builder->outdating == OUTDATE_BY_CLEANING, trial_log);
 }
 
 enum build_outcome builder_run(struct builder *builder, enum build_kind kind,
@@ -301,14 +305,14 @@ enum build_outcome builder_run(struct builder *builder, enum build_kind kind,
 {
     const enum outdating last = builder->request->clean ? OUTDATE_BY_CLEANING : OUTDATE_BY_TOUCHING;
     for (;; builder->outdating++) {
-        struct journal journal;
-        if (!run_outdated(builder, kind, steps, count, &journal) || fell_back(&journal))
+        struct trial_log trial_log;
+        if (!run_outdated(builder, kind, steps, count, &trial_log) || fell_back(&trial_log))
             return blame(builder);
-        builder->found_new_source = kind != BUILD_FINAL && compiled_new_source(builder, &journal);
+        builder->found_new_source = kind != BUILD_FINAL && compiled_new_source(builder, &trial_log);
         if (builder->found_new_source)
             return BUILD_IMPOSSIBLE;
         size_t compiled = 0;
-        while (compiled < count && was_compiled(&journal, steps[compiled].source))
+        while (compiled < count && was_compiled(&trial_log, steps[compiled].source))
             compiled++;
         if (compiled == count)
             return BUILD_DONE;

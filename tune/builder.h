@@ -8,13 +8,13 @@
 #include "tune/workspace.h"
 
 /* What the wrappers noted during one build. */
-struct journal {
+struct trial_log {
     struct record *records;
     size_t count;
 };
 
 /* The resolved path of the file that a noted call wrote, or NULL if it left none to keep. */
-const char *journal_output(const struct record *call);
+const char *trial_log_output(const struct record *call);
 
 /* A source, and what the build compiles it to. */
 struct build_step {
@@ -23,10 +23,10 @@ struct build_step {
 };
 
 enum build_kind {
-    BUILD_TRIAL,    /* with the session's plan */
-    BUILD_TRAINING, /* the same, to write profiles */
-    BUILD_FINAL,    /* with the project's plan and settings */
-    BUILD_ORDINARY, /* the same if the project has a plan, and else by the plain compiler */
+    BUILD_TRIAL,        /* with the session's plan */
+    BUILD_INSTRUMENTED, /* the same, to write profiles */
+    BUILD_FINAL,        /* with the project's plan and settings */
+    BUILD_ORDINARY,     /* the same if the project has a plan, and else by the plain compiler */
 };
 
 /* How a source is made out of date, from the least to the most costly. */
@@ -42,8 +42,8 @@ struct builder {
     bool threaded; /* the workload is */
     double time_limit;
     enum outdating outdating;
-    const struct journal *plain; /* that of the plain build */
-    bool found_new_source;       /* a trial has compiled one that the plain build did not */
+    const struct trial_log *plain; /* that of the plain build */
+    bool found_new_source;         /* a trial has compiled one that the plain build did not */
     void (*tick)(void *context);
     void *context;
 };
@@ -53,9 +53,9 @@ bool builder_update(const struct builder *builder);
 
 /* Brings the workspace up to date, and then compiles everything in it as the plain compiler would.
  * `seconds` gets the time that this last part took. */
-bool builder_run_plain(struct builder *builder, struct journal *journal, double *seconds);
+bool builder_run_plain(struct builder *builder, struct trial_log *trial_log, double *seconds);
 /* The files that were written since `since` by the build of that journal. There may be repeats. */
-struct strings builder_files_made(const struct builder *builder, const struct journal *journal,
+struct strings builder_files_made(const struct builder *builder, const struct trial_log *trial_log,
                                   struct timespec since);
 
 enum build_outcome { BUILD_DONE, BUILD_FAILED, BUILD_IMPOSSIBLE };

@@ -60,12 +60,13 @@ static bool check_outputs(const struct workloads *workloads)
 }
 
 /* Returns how many of the samples are in the build's products. */
-static size_t note_used(const struct products *products, const struct samples *samples, bool *used)
+static size_t note_used(const struct artifacts *artifacts, const struct samples *samples,
+                        bool *used)
 {
     size_t count = 0;
-    for (size_t i = 0; i < products->linked; i++) {
+    for (size_t i = 0; i < artifacts->linked; i++) {
         for (size_t j = 0; j < samples->count; j++) {
-            const bool inside = string_equal(samples->items[j].file, products->paths.items[i]);
+            const bool inside = string_equal(samples->items[j].file, artifacts->paths.items[i]);
             used[i] |= inside;
             count += inside;
         }
@@ -94,7 +95,7 @@ static bool second_run(struct workloads *workloads, size_t index, bool must_be_t
                          "larger input, or repeat its work, "
                          "so that it takes 0.2 s or more",
                          workload->command, 1000 * workload->seconds);
-    note_used(workloads->products, &run.side.samples, used);
+    note_used(workloads->artifacts, &run.side.samples, used);
     workloads->threaded |=
         run_is_parallel(child) || run.side.samples.in_threads > run.side.samples.count / 10;
     if (workloads->threaded)
@@ -115,7 +116,7 @@ static bool try_timer(struct workloads *workloads, bool *used)
         if (!workload_run(workloads, i, NULL, SAMPLING_TIMER, &run))
             return false;
         works = !run.failure;
-        seen += note_used(workloads->products, &run.side.samples, used);
+        seen += note_used(workloads->artifacts, &run.side.samples, used);
     }
     workloads->method.sampling = works && seen > 0 ? SAMPLING_TIMER : SAMPLING_NONE;
     return true;
@@ -149,7 +150,7 @@ static bool try_pairing(struct workloads *workloads, const struct walk *tree, bo
     }
     workloads->own_trees = writes;
     method->paired = true;
-    const char *const plain[2] = {workloads->products->plain, workloads->products->plain};
+    const char *const plain[2] = {workloads->artifacts->plain, workloads->artifacts->plain};
     for (size_t i = 0; method->paired && i < workloads->count; i++) {
         struct run runs[2];
         if (!workload_run_both(workloads, i, plain, 0, SAMPLING_NONE, runs))
@@ -168,7 +169,7 @@ static bool try_namespaces(struct workloads *workloads)
     struct tune_method *const method = &workloads->method;
     for (size_t i = 0; method->namespaces && i < workloads->count; i++) {
         struct run run;
-        if (!workload_run(workloads, i, workloads->products->plain, SAMPLING_NONE, &run))
+        if (!workload_run(workloads, i, workloads->artifacts->plain, SAMPLING_NONE, &run))
             return false;
         method->namespaces = !run.failure;
         method->why =
@@ -216,7 +217,7 @@ bool calibrate(struct workloads *workloads, bool must_be_timed, bool *used)
 
     const bool sampled = must_be_timed && workloads->method.sampling != SAMPLING_NONE;
     bool any = false;
-    for (size_t i = 0; i < workloads->products->linked; i++) {
+    for (size_t i = 0; i < workloads->artifacts->linked; i++) {
         used[i] |= !sampled;
         any |= used[i];
     }

@@ -7,27 +7,28 @@
 
 #include "base/pack.h"
 
-struct memo_entry;
+struct checkpoint_entry;
 
-struct memo {
+struct checkpoint {
     const char *path;
     struct text contents;
-    struct memo_entry *entries; /* those of earlier tunes */
+    struct checkpoint_entry *entries; /* those of earlier tunes */
     size_t count;
-    size_t recalled;
+    size_t cache_hit;
     double spent; /* seconds */
     double cost;  /* of the latest answer */
     double since; /* the real clock at that answer */
 };
 
 /* `since` is when the tune began. A damaged end is cut off. */
-void memo_open(const char *path, double since, struct memo *memo);
+void checkpoint_open(const char *path, double since, struct checkpoint *checkpoint);
 
-/* Each noted answer is given once. It stays valid until the next memo_note(). */
-bool memo_recall(struct memo *memo, struct hash question, struct unpacker *answer);
-/* Charges the time since the latest answer to this one, and hands it back as memo_recall() would,
- * in memory that outlasts the caller's arena mark. */
-bool memo_note(struct memo *memo, struct hash question, const struct text *text,
-               struct unpacker *answer);
+/* Each noted answer is given once. It stays valid until the next checkpoint_store(). */
+bool checkpoint_lookup(struct checkpoint *checkpoint, struct hash question,
+                       struct unpacker *answer);
+/* Charges the time since the latest answer to this one, and hands it back as checkpoint_lookup()
+ * would, in memory that outlasts the caller's arena mark. */
+bool checkpoint_store(struct checkpoint *checkpoint, struct hash question, const struct text *text,
+                      struct unpacker *answer);
 
 #endif

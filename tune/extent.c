@@ -53,11 +53,12 @@ struct strings extent_of_command(const char *command, const char *top)
     return folders;
 }
 
-struct strings extent_of_outputs(const struct workspace *workspace, const struct journal *journal)
+struct strings extent_of_outputs(const struct workspace *workspace,
+                                 const struct trial_log *trial_log)
 {
     struct strings folders = {0};
-    for (size_t i = 0; i < journal->count; i++) {
-        const char *const output = journal_output(&journal->records[i]);
+    for (size_t i = 0; i < trial_log->count; i++) {
+        const char *const output = trial_log_output(&trial_log->records[i]);
         if (output && !workspace_covers(workspace, output) &&
             !path_is_within(output, workspace->session->state))
             add_folder(&folders, path_directory(output));
@@ -75,11 +76,12 @@ struct strings extent_of_outputs(const struct workspace *workspace, const struct
     return one.count > 0 ? one : folders;
 }
 
-struct strings extent_of_sources(const struct workspace *workspace, const struct journal *journal,
-                                 const char *root)
+struct strings extent_of_sources(const struct workspace *workspace,
+                                 const struct trial_log *trial_log, const char *root)
 {
     struct strings folders = {0};
-    for (const struct record *it = journal->records; it < journal->records + journal->count; it++)
+    for (const struct record *it = trial_log->records; it < trial_log->records + trial_log->count;
+         it++)
         if (folders.count == 0 && it->source && path_is_within(it->source, root) &&
             !workspace_covers(workspace, it->source))
             add_folder(&folders, root);

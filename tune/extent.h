@@ -9,10 +9,11 @@
  * `make -C ..`. */
 struct strings extent_of_command(const char *command, const char *top);
 /* After a build: folders that hold its outputs and are not yet in the workspace. */
-struct strings extent_of_outputs(const struct workspace *workspace, const struct journal *journal);
+struct strings extent_of_outputs(const struct workspace *workspace,
+                                 const struct trial_log *trial_log);
 /* Likewise for its sources: `root`, which is the plan's folder, if it is needed; else nothing. */
-struct strings extent_of_sources(const struct workspace *workspace, const struct journal *journal,
-                                 const char *root);
+struct strings extent_of_sources(const struct workspace *workspace,
+                                 const struct trial_log *trial_log, const char *root);
 /* Whether much besides one project is likely to be in the folder. */
 bool folder_is_shared(const char *folder);
 

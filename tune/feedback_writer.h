@@ -5,13 +5,13 @@
 #include "tune/ab_test.h"
 
 /* Where a build spends its time, so far. */
-void findings_add_profile(const struct lab *lab, const struct build *build);
+void feedback_write_baseline(const struct tuner *tuner, const struct build *build);
 /* A duel so far, with the functions whose decisions differ between its sides. */
-void findings_add_trial(const struct lab *lab, const struct duel *duel);
+void feedback_write_trial(const struct tuner *tuner, const struct ab_test *ab_test);
 /* The decisions of the build that has won the verdict. */
-void findings_add_tuned(const struct lab *lab, const struct build *best);
+void feedback_write_tuned(const struct tuner *tuner, const struct build *best);
 
 /* What the program is called in records. */
-const char *findings_name(const struct program *program);
+const char *feedback_program_name(const struct program *program);
 
 #endif

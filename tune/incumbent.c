@@ -13,19 +13,19 @@ static const double longest_contest = 0.035;
 
 enum { FEWEST_PAIRS = 3, MOST_PAIRS = 40 };
 
-static struct tune_stage *find_stage(const struct lab *lab, const char *name)
+static struct tune_stage *find_stage(const struct tuner *tuner, const char *name)
 {
-    for (size_t i = 0; i < lab->result->stage_count; i++)
-        if (string_equal(lab->result->stages[i].name, name))
-            return &lab->result->stages[i];
+    for (size_t i = 0; i < tuner->result->stage_count; i++)
+        if (string_equal(tuner->result->stages[i].name, name))
+            return &tuner->result->stages[i];
     return NULL;
 }
 
-void stage_leave(struct lab *lab)
+void stage_leave(struct tuner *tuner)
 {
-    struct tune_result *const result = lab->result;
-    struct tune_stage *const stage = find_stage(lab, lab->progress.stage);
-    double seconds = lab->memo.spent;
+    struct tune_result *const result = tuner->result;
+    struct tune_stage *const stage = find_stage(tuner, tuner->progress.stage);
+    double seconds = tuner->checkpoint.spent;
     size_t builds = result->builds;
     for (size_t i = 0; i < result->stage_count; i++) {
         seconds -= result->stages[i].seconds;
@@ -37,136 +37,139 @@ void stage_leave(struct lab *lab)
     }
 }
 
-void stage_enter(struct lab *lab, const char *name)
+void stage_enter(struct tuner *tuner, const char *name)
 {
-    stage_leave(lab);
-    if (!find_stage(lab, name))
-        ARENA_PUSH(lab->result->stages, lab->result->stage_count)->name = name;
-    lab->progress.stage = name;
+    stage_leave(tuner);
+    if (!find_stage(tuner, name))
+        ARENA_PUSH(tuner->result->stages, tuner->result->stage_count)->name = name;
+    tuner->progress.stage = name;
 }
 
-void stage_note(struct lab *lab, const char *note)
+void stage_note(struct tuner *tuner, const char *note)
 {
-    struct tune_stage *const stage = find_stage(lab, lab->progress.stage);
-    stage_leave(lab);
+    struct tune_stage *const stage = find_stage(tuner, tuner->progress.stage);
+    stage_leave(tuner);
     stage->note = note;
     if (stage->status == STAGE_SKIPPED && stage->builds > 0)
         stage->status = STAGE_DROPPED;
 }
 
-void stage_withdraw(struct lab *lab, const char *name, const char *note)
+void stage_withdraw(struct tuner *tuner, const char *name, const char *note)
 {
-    struct tune_stage *const stage = find_stage(lab, name);
+    struct tune_stage *const stage = find_stage(tuner, name);
     if (stage && stage->status == STAGE_KEPT) {
         stage->status = STAGE_DROPPED;
         stage->note = note;
     }
 }
 
-void stage_keep(struct lab *lab, const struct lane *lane, const char *note)
+void stage_keep(struct tuner *tuner, const struct incumbent *incumbent, const char *note)
 {
-    struct tune_stage *const stage = find_stage(lab, lab->progress.stage);
+    struct tune_stage *const stage = find_stage(tuner, tuner->progress.stage);
     stage->status = STAGE_KEPT;
     stage->note = note;
-    stage->size_ratio = (double)lane->best->size / (double)lab->builds[0]->size;
-    if (!lab->for_size)
-        stage->interval = interval_around(lane->gain, lane->variance);
+    stage->size_ratio = (double)incumbent->best->size / (double)tuner->builds[0]->size;
+    if (!tuner->for_size)
+        stage->interval = interval_around(incumbent->gain, incumbent->variance);
 }
 
-double contest_cost(const struct lab *lab)
+double contest_cost(const struct tuner *tuner)
 {
-    return lab->for_size
-               ? lab->pair_cost
-               : fmax(FEWEST_PAIRS * lab->pair_cost,
-                      fmin(MOST_PAIRS * lab->pair_cost, 0.6 * longest_contest * lab->budget));
+    return tuner->for_size
+               ? tuner->pair_cost
+               : fmax(FEWEST_PAIRS * tuner->pair_cost,
+                      fmin(MOST_PAIRS * tuner->pair_cost, 0.6 * longest_contest * tuner->budget));
 }
 
 /* By how much the challenger's gain is above the least that wins, once its bytes are paid for. */
-static double margin_of(const struct duel *duel, enum terms terms)
+static double margin_of(const struct ab_test *ab_test, enum terms terms)
 {
-    const double growth = log((double)duel->sides[1]->size / (double)duel->sides[0]->size);
-    return duel_gain(duel) - price_of_growth * growth -
+    const double growth = log((double)ab_test->sides[1]->size / (double)ab_test->sides[0]->size);
+    return ab_test_gain(ab_test) - price_of_growth * growth -
            (terms == MUST_WIN ? least_win : -most_loss);
 }
 
-static bool wins_on_time(struct lab *lab, struct duel *duel, enum terms terms)
+static bool wins_on_time(struct tuner *tuner, struct ab_test *ab_test, enum terms terms)
 {
-    const double until = lab->memo.spent + longest_contest * lab->budget;
-    while (duel_run_pair(lab, duel)) {
-        const bool clear = fabs(margin_of(duel, terms)) > 2.2 * sqrt(duel_variance(lab, duel));
-        const bool enough =
-            clear || duel->count == MOST_PAIRS || lab->memo.spent + lab->pair_cost > until;
-        if ((enough && duel->count >= FEWEST_PAIRS) ||
-            (duel->count >= 2 && lab_time_left(lab) < lab->pair_cost))
-            return margin_of(duel, terms) >
-                   (terms == MUST_WIN ? 0.5 * sqrt(duel_variance(lab, duel)) : 0);
+    const double until = tuner->checkpoint.spent + longest_contest * tuner->budget;
+    while (ab_test_run_pair(tuner, ab_test)) {
+        const bool clear =
+            fabs(margin_of(ab_test, terms)) > 2.2 * sqrt(ab_test_variance(tuner, ab_test));
+        const bool enough = clear || ab_test->count == MOST_PAIRS ||
+                            tuner->checkpoint.spent + tuner->pair_cost > until;
+        if ((enough && ab_test->count >= FEWEST_PAIRS) ||
+            (ab_test->count >= 2 && tuner_time_left(tuner) < tuner->pair_cost))
+            return margin_of(ab_test, terms) >
+                   (terms == MUST_WIN ? 0.5 * sqrt(ab_test_variance(tuner, ab_test)) : 0);
     }
     return false;
 }
 
-static bool passes_check_runs(struct lab *lab, struct build *build)
+static bool passes_check_runs(struct tuner *tuner, struct build *build)
 {
-    struct duel duel = duel_start(lab, lab->builds[0], build);
-    duel.first_workload = lab->request->runs.count;
-    duel.workload_count = lab->request->check_runs.count;
-    duel.sampled = false;
-    return duel.workload_count == 0 || duel_run_pair(lab, &duel);
+    struct ab_test ab_test = ab_test_start(tuner, tuner->builds[0], build);
+    ab_test.first_workload = tuner->request->runs.count;
+    ab_test.workload_count = tuner->request->check_runs.count;
+    ab_test.sampled = false;
+    return ab_test.workload_count == 0 || ab_test_run_pair(tuner, &ab_test);
 }
 
 /* Returns why the challenger loses, or NULL. */
-static const char *contest(struct lab *lab, struct duel *duel, enum terms terms)
+static const char *contest(struct tuner *tuner, struct ab_test *ab_test, enum terms terms)
 {
-    struct build *const best = duel->sides[0];
-    struct build *const challenger = duel->sides[1];
+    struct build *const best = ab_test->sides[0];
+    struct build *const challenger = ab_test->sides[1];
     if (challenger->failure)
         return challenger->failure;
     if (hash_equal(challenger->code, best->code))
         return terms == MUST_WIN ? "it makes the same code" : NULL;
     const double cap =
-        fmax((double)best->size, lab->request->most_size * (double)lab->builds[0]->size);
+        fmax((double)best->size, tuner->request->most_size * (double)tuner->builds[0]->size);
     if ((double)challenger->size > cap)
         return "it grows the code past --max-growth";
-    if (lab->for_size && challenger->size + (terms == MUST_WIN) > best->size)
+    if (tuner->for_size && challenger->size + (terms == MUST_WIN) > best->size)
         return "it is no smaller";
-    if ((lab->for_size ? duel_run_pair(lab, duel) : wins_on_time(lab, duel, terms)) &&
-        passes_check_runs(lab, challenger))
+    if ((tuner->for_size ? ab_test_run_pair(tuner, ab_test)
+                         : wins_on_time(tuner, ab_test, terms)) &&
+        passes_check_runs(tuner, challenger))
         return NULL;
     return challenger->failure ? challenger->failure : "it is no faster";
 }
 
-bool lane_challenge(struct lab *lab, struct lane *lane, const struct candidate *candidate,
-                    enum terms terms, struct duel *duel)
+bool incumbent_challenge(struct tuner *tuner, struct incumbent *incumbent,
+                         const struct variant *variant, enum terms terms, struct ab_test *ab_test)
 {
-    struct build *const challenger = lab_build(lab, candidate);
-    *duel = duel_start(lab, lane->best, challenger);
-    const char *const loss = contest(lab, duel, terms);
-    findings_add_profile(lab, lane->best);
-    findings_add_trial(lab, duel);
-    const double gain = lane->gain + duel_gain(duel);
-    const double variance = lane->variance + (duel->count > 0 ? duel_variance(lab, duel) : 0);
-    if (!loss || (duel->count > 0 && !challenger->failure))
-        chronicle_add_candidate(lab, challenger, gain, !loss);
-    struct tune_stage *const stage = find_stage(lab, lab->progress.stage);
+    struct build *const challenger = tuner_build(tuner, variant);
+    *ab_test = ab_test_start(tuner, incumbent->best, challenger);
+    const char *const loss = contest(tuner, ab_test, terms);
+    feedback_write_baseline(tuner, incumbent->best);
+    feedback_write_trial(tuner, ab_test);
+    const double gain = incumbent->gain + ab_test_gain(ab_test);
+    const double variance =
+        incumbent->variance + (ab_test->count > 0 ? ab_test_variance(tuner, ab_test) : 0);
+    if (!loss || (ab_test->count > 0 && !challenger->failure))
+        report_data_add_candidate(tuner, challenger, gain, !loss);
+    struct tune_stage *const stage = find_stage(tuner, tuner->progress.stage);
     if (loss && stage->status == STAGE_KEPT)
         return false;
     stage->status = loss ? STAGE_DROPPED : STAGE_KEPT;
     stage->note = loss;
-    if (!lab->for_size && (!loss || duel->count > 0))
+    if (!tuner->for_size && (!loss || ab_test->count > 0))
         stage->interval = interval_around(gain, variance);
-    stage->size_ratio = (double)challenger->size / (double)lab->builds[0]->size;
+    stage->size_ratio = (double)challenger->size / (double)tuner->builds[0]->size;
     if (loss)
         return false;
-    for (size_t i = 0; hash_equal(challenger->code, lane->best->code) &&
-                       challenger->sample_total == 0 && i < lab->program.function_count;
+    for (size_t i = 0; hash_equal(challenger->code, incumbent->best->code) &&
+                       challenger->sample_total == 0 && i < tuner->program.function_count;
          i++)
-        challenger->samples[i] = lane->best->samples[i];
+        challenger->samples[i] = incumbent->best->samples[i];
     if (challenger->sample_total == 0)
-        challenger->sample_total = lane->best->sample_total;
-    lane->best = challenger;
-    lane->gain = gain;
-    lane->variance = variance;
-    lane->whole_cost = fmax(lane->whole_cost, challenger->cost);
-    if (!lab->for_size)
-        lab->progress.best = stage->interval;
+        challenger->sample_total = incumbent->best->sample_total;
+    incumbent->best = challenger;
+    incumbent->gain = gain;
+    incumbent->variance = variance;
+    incumbent->whole_cost = fmax(incumbent->whole_cost, challenger->cost);
+    if (!tuner->for_size)
+        tuner->progress.best = stage->interval;
     return true;
 }

@@ -30,7 +30,7 @@ struct input {
 
 bool inputs_request(const struct session *session)
 {
-    return file_publish(session_path(session, TUNING_INPUTS), "", 0);
+    return file_publish(session_path(session, TRIAL_INPUTS), "", 0);
 }
 
 static int compare_inputs(const void *left, const void *right)
@@ -60,7 +60,7 @@ static struct inputs sort_and_merge(struct inputs inputs)
 
 static struct inputs read_noted(const struct session *session)
 {
-    const char *const list = session_path(session, TUNING_INPUTS);
+    const char *const list = session_path(session, TRIAL_INPUTS);
     struct text notes = {0};
     struct inputs noted = {0};
     file_read(list, &notes);
@@ -76,7 +76,7 @@ static struct inputs read_noted(const struct session *session)
 
 static void take_state(struct input *input, struct timespec started)
 {
-    input->stamp = file_stamp(input->path);
+    input->stamp = file_signature(input->path);
     file_hash(input->path, &input->contents);
     input->time = file_time(input->path);
     input->generated = time_compare(input->time, started) >= 0;
@@ -85,7 +85,7 @@ static void take_state(struct input *input, struct timespec started)
         input->contents = input->stamp = (struct hash){0};
 }
 
-struct inputs inputs_collect(const struct workspace *workspace, const struct strings *products,
+struct inputs inputs_collect(const struct workspace *workspace, const struct strings *artifacts,
                              struct timespec started)
 {
     const struct inputs noted = read_noted(workspace->session);
@@ -93,7 +93,7 @@ struct inputs inputs_collect(const struct workspace *workspace, const struct str
     for (const struct input *it = noted.items; it < noted.items + noted.count; it++) {
         const char *const resolved = path_resolve(it->path);
         /* A link keeps its own name, so that pointing it elsewhere is a change too. */
-        if (resolved && file_is_regular(resolved) && !strings_contain(products, resolved))
+        if (resolved && file_is_regular(resolved) && !strings_contain(artifacts, resolved))
             add_input(&inputs, path_absolute(it->path), it->first_read);
     }
     const struct walk walk = workspace_walk(workspace);
@@ -115,7 +115,7 @@ static bool has_same_contents(const struct input *input)
 
 static enum inputs_state check_input(struct input *input)
 {
-    const struct hash stamp = file_stamp(input->path);
+    const struct hash stamp = file_signature(input->path);
     if (input->rewriting == NOT_REWRITTEN && hash_equal(stamp, input->stamp))
         return INPUTS_SAME;
     const struct timespec time = file_time(input->path);
@@ -157,7 +157,7 @@ struct strings inputs_differing(const struct inputs *inputs)
 {
     struct strings paths = {0};
     for (const struct input *it = inputs->items; it < inputs->items + inputs->count; it++)
-        if (it->rewriting == NOT_REWRITTEN && !hash_equal(file_stamp(it->path), it->stamp) &&
+        if (it->rewriting == NOT_REWRITTEN && !hash_equal(file_signature(it->path), it->stamp) &&
             !has_same_contents(it))
             strings_add(&paths, it->path);
     return paths;

@@ -16,8 +16,9 @@ struct inputs {
 
 /* Call before the plain build: asks its compiles to note what they read. */
 bool inputs_request(const struct session *session);
-/* Call after it. `products` are left out. A file written since `started` may be a generated one. */
-struct inputs inputs_collect(const struct workspace *workspace, const struct strings *products,
+/* Call after it. `artifacts` are left out. A file written since `started` may be a generated one.
+ */
+struct inputs inputs_collect(const struct workspace *workspace, const struct strings *artifacts,
                              struct timespec started);
 
 enum inputs_state {

@@ -9,9 +9,9 @@
 
 #include <string.h>
 
-const char *training_folder(const struct lab *lab)
+const char *training_folder(const struct tuner *tuner)
 {
-    return profile_folder(session_path(&lab->session, PLAN_FILE));
+    return profile_folder(session_path(&tuner->session, PLAN_FILE));
 }
 
 static struct hash hash_folder(const char *folder)
@@ -29,11 +29,11 @@ static struct hash hash_folder(const char *folder)
 }
 
 /* `failure` gets why it came to nothing. False if the tune cannot go on. */
-static bool train(struct lab *lab, const struct candidate *candidate, const char **failure)
+static bool train(struct tuner *tuner, const struct variant *variant, const char **failure)
 {
-    if (!directory_remove(training_folder(lab)))
+    if (!directory_remove(training_folder(tuner)))
         return false;
-    const enum build_outcome outcome = lab_build_in_tree(lab, candidate, BUILD_TRAINING);
+    const enum build_outcome outcome = tuner_build_in_tree(tuner, variant, BUILD_INSTRUMENTED);
     if (outcome == BUILD_FAILED && strstr(error_last(), "__gcov"))
         *failure = "the build links without mlcc; make mlcc its compiler, or with CMake's launcher "
                    "also set CMAKE_C_LINKER_LAUNCHER";
@@ -42,66 +42,68 @@ static bool train(struct lab *lab, const struct candidate *candidate, const char
     else if (outcome == BUILD_FAILED)
         *failure = string_format("the build that counts failed: %s", error_last());
     /* The build may have run tools of its own, which do not count. */
-    if (outcome == BUILD_IMPOSSIBLE || !counts_clear(&lab->program, training_folder(lab)) ||
-        !products_take_snapshot(&lab->products, session_path(&lab->session, "builds/training")))
+    if (outcome == BUILD_IMPOSSIBLE || !counts_clear(&tuner->program, training_folder(tuner)) ||
+        !artifacts_take_snapshot(&tuner->artifacts,
+                                 session_path(&tuner->session, "builds/training")))
         return false;
-    for (size_t i = 0; !**failure && i < lab->request->runs.count; i++) {
+    for (size_t i = 0; !**failure && i < tuner->request->runs.count; i++) {
         struct run run;
-        if (!workload_run(&lab->workloads, i, NULL, SAMPLING_NONE, &run))
+        if (!workload_run(&tuner->workloads, i, NULL, SAMPLING_NONE, &run))
             return false;
         if (run.failure)
             *failure =
                 string_format("the workload failed on the build that counts: %s", run.failure);
     }
-    if (!counts_finish(&lab->program, training_folder(lab)) && !**failure)
+    if (!counts_finish(&tuner->program, training_folder(tuner)) && !**failure)
         *failure = string_copy(error_last());
-    return !session_is_short_of_room(&lab->session, "") || error_set("the disk is full");
+    return !session_is_short_of_room(&tuner->session, "") || error_set("the disk is full");
 }
 
 /* A rerun may find that another tune has since replaced the profiles. */
-static const char *recall_or_train(struct lab *lab, const struct candidate *candidate)
+static const char *lookup_or_run_pgo(struct tuner *tuner, const struct variant *variant)
 {
     struct hash question = {0};
     struct unpacker answer;
     hash_add_string(&question, "training");
-    for (size_t i = 0; i < lab->program.unit_count; i++)
-        hash_add_number(&question, candidate->files[i] != NULL);
-    lab->profile = hash_folder(training_folder(lab));
-    while (memo_recall(&lab->memo, question, &answer))
-        if (hash_equal(unpack_hash(&answer), lab->profile))
+    for (size_t i = 0; i < tuner->program.unit_count; i++)
+        hash_add_number(&question, variant->files[i] != NULL);
+    tuner->profile = hash_folder(training_folder(tuner));
+    while (checkpoint_lookup(&tuner->checkpoint, question, &answer))
+        if (hash_equal(unpack_hash(&answer), tuner->profile))
             return string_copy(unpack_string(&answer));
     const char *failure = "";
-    if (!train(lab, candidate, &failure))
-        lab_stop(lab);
+    if (!train(tuner, variant, &failure))
+        tuner_stop(tuner);
     struct text text = {0};
-    lab->profile = hash_folder(training_folder(lab));
-    pack_hash(&text, lab->profile);
+    tuner->profile = hash_folder(training_folder(tuner));
+    pack_hash(&text, tuner->profile);
     pack_string(&text, failure);
-    if (!lab_has_stopped(lab) && !memo_note(&lab->memo, question, &text, &answer))
-        lab_stop(lab);
+    if (!tuner_has_stopped(tuner) &&
+        !checkpoint_store(&tuner->checkpoint, question, &text, &answer))
+        tuner_stop(tuner);
     return failure;
 }
 
-const char *training_run(struct lab *lab, struct candidate *candidate)
+const char *pgo_run(struct tuner *tuner, struct variant *variant)
 {
-    const struct program *const program = &lab->program;
+    const struct program *const program = &tuner->program;
     const struct decision *const profiled = decision_with(NULL, FILE_KNOB_PROFILE, 1);
     for (size_t i = 0; i < program->unit_count; i++)
-        candidate->files[i] = program->units[i].live && !program->units[i].pinned ? profiled : NULL;
-    const char *const failure = recall_or_train(lab, candidate);
-    lab->result->builds++;
+        variant->files[i] = program->units[i].live && !program->units[i].pinned ? profiled : NULL;
+    const char *const failure = lookup_or_run_pgo(tuner, variant);
+    tuner->result->builds++;
     if (*failure)
         return failure;
     struct strings names = {0};
-    directory_list(training_folder(lab), &names);
+    directory_list(training_folder(tuner), &names);
     for (size_t i = 0; i < program->unit_count; i++) {
         size_t found = 0;
         while (found < names.count && !profile_is_of(names.items[found], program->units[i].name))
             found++;
         if (found == names.count)
-            candidate->files[i] = NULL;
+            variant->files[i] = NULL;
     }
-    return candidate_has(program, candidate, FILE_KNOB_PROFILE)
+    return variant_has(program, variant, FILE_KNOB_PROFILE)
                ? NULL
                : "the workload wrote no profile: a program must end by exit(), not by _exit() or a "
                  "signal";

@@ -4,11 +4,11 @@
 
 #include "tune/tuner.h"
 
-/* Runs the workloads on a build that counts, and gives `candidate` a profile for each unit that
+/* Runs the workloads on a build that counts, and gives `variant` a profile for each unit that
  * they ran. Returns why there is none, or NULL. */
-const char *training_run(struct lab *lab, struct candidate *candidate);
+const char *pgo_run(struct tuner *tuner, struct variant *variant);
 
 /* The session's folder of profiles. */
-const char *training_folder(const struct lab *lab);
+const char *training_folder(const struct tuner *tuner);
 
 #endif

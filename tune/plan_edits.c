@@ -10,19 +10,19 @@ struct hash plan_file_hash(const char *path)
 }
 
 /* Makes the workspace's copy of the plan, if it has one, the same as the real plan. */
-static bool fetch_real_plan(struct lab *lab, bool *changed)
+static bool fetch_real_plan(struct tuner *tuner, bool *changed)
 {
-    const char *const path = lab->program.plan_path;
+    const char *const path = tuner->program.plan_path;
     struct text real = {0};
-    if (!workspace_unmount(&lab->workspace))
+    if (!workspace_unmount(&tuner->workspace))
         return false;
     const bool exists = file_read(path, &real);
     const struct hash hash = exists ? hash_bytes(real.data, real.length) : (struct hash){0};
-    *changed = !hash_equal(hash, lab->plan_hash);
-    lab->plan_hash = hash;
-    if (!workspace_mount(&lab->workspace))
+    *changed = !hash_equal(hash, tuner->plan_hash);
+    tuner->plan_hash = hash;
+    if (!workspace_mount(&tuner->workspace))
         return false;
-    if (!*changed || !workspace_protects(&lab->workspace, path_directory(path)))
+    if (!*changed || !workspace_protects(&tuner->workspace, path_directory(path)))
         return true;
     /* The copy may be a link that leads out of the workspace. */
     return directory_remove(path) && (!exists || file_publish(path, real.data, real.length));
@@ -37,28 +37,28 @@ static bool is_pinned(const struct program *program, const struct program_functi
     return false;
 }
 
-struct build *plan_edits_follow(struct lab *lab, struct build *best)
+struct build *plan_edits_follow(struct tuner *tuner, struct build *best)
 {
-    struct program *const program = &lab->program;
+    struct program *const program = &tuner->program;
     struct program edited;
     bool changed = false;
-    if (lab_has_stopped(lab))
+    if (tuner_has_stopped(tuner))
         return best;
-    if (!fetch_real_plan(lab, &changed) ||
-        (changed && !program_read_units(&lab->builder, &lab->journal, &edited))) {
-        lab_stop(lab);
+    if (!fetch_real_plan(tuner, &changed) ||
+        (changed && !program_read_units(&tuner->builder, &tuner->trial_log, &edited))) {
+        tuner_stop(tuner);
         return best;
     }
     if (!changed)
         return best;
     program->pins = edited.pins;
     program->configurations = edited.configurations;
-    struct candidate candidate = candidate_copy(program, &best->candidate);
+    struct variant variant = variant_copy(program, &best->variant);
     for (size_t i = 0; i < program->unit_count; i++)
         if (plan_find_file(&program->pins, program->units[i].name))
-            candidate.files[i] = NULL;
+            variant.files[i] = NULL;
     for (size_t i = 0; i < program->function_count; i++)
         if (is_pinned(program, &program->functions[i]))
-            candidate.functions[i] = NULL;
-    return lab_build(lab, &candidate);
+            variant.functions[i] = NULL;
+    return tuner_build(tuner, &variant);
 }

@@ -10,6 +10,6 @@ struct hash plan_file_hash(const char *path);
 /* If the real plan has changed since it was last read, takes the user's lines from it again, and
  * returns the build of `best` under them, without the decisions that they override. Otherwise
  * returns `best`. Stops the lab if the plan cannot be read. */
-struct build *plan_edits_follow(struct lab *lab, struct build *best);
+struct build *plan_edits_follow(struct tuner *tuner, struct build *best);
 
 #endif

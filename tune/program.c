@@ -18,7 +18,7 @@ static bool is_compile(const struct record *record)
     return string_equal(record->kind, RECORD_BUILD) && file_is_regular(record->source);
 }
 
-static bool explain_nothing_compiled(const struct journal *journal, const char *command)
+static bool explain_nothing_compiled(const struct trial_log *trial_log, const char *command)
 {
     static const struct {
         enum reason reason;
@@ -35,15 +35,15 @@ static bool explain_nothing_compiled(const struct journal *journal, const char *
         {REASON_UNKNOWN_OPTIONS, "build with MLCC_LOG=FILE to see which"},
         {REASON_ANALYSIS_FAILED, "build with MLCC_LOG=FILE to see why"},
     };
-    if (journal->count == 0)
+    if (trial_log->count == 0)
         return error_set("the build '%s' never called mlcc: it had nothing to do, or it names its "
                          "compiler by a full path. "
                          "Give --clean CMD, or pass the compiler in: make CC=mlcc, or cmake "
                          "-DCMAKE_C_COMPILER=mlcc",
                          command);
     for (size_t i = 0; i < COUNT_OF(cures); i++)
-        for (size_t j = 0; j < journal->count; j++)
-            if (string_equal(journal->records[j].outcome, reason_name(cures[i].reason)))
+        for (size_t j = 0; j < trial_log->count; j++)
+            if (string_equal(trial_log->records[j].outcome, reason_name(cures[i].reason)))
                 return error_set("mlcc could optimise none of the build's compiles (%s): %s",
                                  reason_summary(cures[i].reason), cures[i].cure);
     return error_set(
@@ -53,13 +53,14 @@ static bool explain_nothing_compiled(const struct journal *journal, const char *
 }
 
 /* A plan is found by walking up from a source, so it must be above most of them. */
-static const char *choose_root(const struct builder *builder, const struct journal *journal)
+static const char *choose_root(const struct builder *builder, const struct trial_log *trial_log)
 {
     const struct project *const project = builder->request->project;
     const char *const near = project->plan ? project->root : builder->session->top;
     const char *far = NULL;
     size_t counts[2] = {0, 0};
-    for (const struct record *it = journal->records; it < journal->records + journal->count; it++) {
+    for (const struct record *it = trial_log->records; it < trial_log->records + trial_log->count;
+         it++) {
         if (!is_compile(it))
             continue;
         const bool inside = path_below(it->source, near) != NULL;
@@ -145,14 +146,15 @@ static bool read_old_plan(struct program *program)
     return true;
 }
 
-bool program_read_units(const struct builder *builder, const struct journal *journal,
+bool program_read_units(const struct builder *builder, const struct trial_log *trial_log,
                         struct program *program)
 {
     const char *const setting = settings_get(&builder->request->project->settings, SETTING_PLAN);
-    *program = (struct program){.root = choose_root(builder, journal)};
+    *program = (struct program){.root = choose_root(builder, trial_log)};
     program->plan_path = setting ? setting : path_join(program->root, PLAN_FILE);
     struct strings sources = {0};
-    for (const struct record *it = journal->records; it < journal->records + journal->count; it++) {
+    for (const struct record *it = trial_log->records; it < trial_log->records + trial_log->count;
+         it++) {
         if (!is_compile(it) || (!setting && !path_below(it->source, program->root)))
             continue;
         if (string_equal(it->method, "file"))
@@ -172,11 +174,12 @@ bool program_read_units(const struct builder *builder, const struct journal *jou
         *ARENA_PUSH(program->units, program->unit_count) =
             (struct program_unit){.step.source = sources.items[i], .name = name, .level = "2"};
     }
-    for (const struct record *it = journal->records; it < journal->records + journal->count; it++)
+    for (const struct record *it = trial_log->records; it < trial_log->records + trial_log->count;
+         it++)
         if (string_equal(it->kind, RECORD_CALL))
             read_call(program, it);
     return program->unit_count > 0 ? read_old_plan(program)
-                                   : explain_nothing_compiled(journal, builder->request->build);
+                                   : explain_nothing_compiled(trial_log, builder->request->build);
 }
 
 static int compare_symbols(const void *left, const void *right)
@@ -241,11 +244,11 @@ static void add_definition(struct program *program, const struct definition *def
         (struct place){definition->unit, record->hash, record->size > 0};
     function->fixed |= plan_find_function(&program->pins, program->units[definition->unit].name,
                                           record->name, record->shared, false) ||
-                       (record->held && function->place_count == 1);
+                       (record->ineligible && function->place_count == 1);
     hash_add_string(&program->sources, record->hash);
 }
 
-void program_read_functions(const struct journal *journal, const struct object *files,
+void program_read_functions(const struct trial_log *trial_log, const struct object *files,
                             size_t file_count, struct program *program)
 {
     struct object all = {0};
@@ -260,7 +263,8 @@ void program_read_functions(const struct journal *journal, const struct object *
 
     struct definition *definitions = NULL;
     size_t count = 0;
-    for (const struct record *it = journal->records; it < journal->records + journal->count; it++) {
+    for (const struct record *it = trial_log->records; it < trial_log->records + trial_log->count;
+         it++) {
         struct program_unit *const unit = is_compile(it) ? find_unit(program, it->source) : NULL;
         if (!unit)
             continue;

@@ -48,10 +48,10 @@ struct program {
 };
 
 /* Fails, with the cause and the cure, if mlcc could tune nothing in this build. */
-bool program_read_units(const struct builder *builder, const struct journal *journal,
+bool program_read_units(const struct builder *builder, const struct trial_log *trial_log,
                         struct program *program);
 /* `files` are the programs and libraries that the workloads run. */
-void program_read_functions(const struct journal *journal, const struct object *files,
+void program_read_functions(const struct trial_log *trial_log, const struct object *files,
                             size_t file_count, struct program *program);
 
 /* The function's index, or SIZE_MAX. */

@@ -73,12 +73,12 @@ static void remove_other_profiles(const char *folder, const struct strings *want
 }
 
 /* A date in the program can move its data, and so change the code's bytes but not their number. */
-static bool tree_matches(const struct lab *lab, const struct build *best)
+static bool tree_matches(const struct tuner *tuner, const struct build *best)
 {
     uint64_t size = 0;
-    for (size_t i = 0; i < lab->products.linked; i++) {
+    for (size_t i = 0; i < tuner->artifacts.linked; i++) {
         struct object object;
-        if (lab->used[i] && object_read_path(lab->products.paths.items[i], false, &object))
+        if (tuner->used[i] && object_read_path(tuner->artifacts.paths.items[i], false, &object))
             size += object.text_size;
     }
     return size == best->size;
@@ -94,16 +94,16 @@ static const char *name_files(const struct strings *paths)
 }
 
 /* Says where the tree is not what was measured. */
-static void report_changed_inputs(const struct lab *lab)
+static void report_changed_inputs(const struct tuner *tuner)
 {
-    struct tune_result *const result = lab->result;
-    const struct strings rewritten = inputs_rewritten(&lab->inputs);
+    struct tune_result *const result = tuner->result;
+    const struct strings rewritten = inputs_rewritten(&tuner->inputs);
     if (rewritten.count > 0)
         strings_add(&result->warnings,
                     string_format("every build rewrites %s; the tune takes that to have no effect "
                                   "on speed",
                                   name_files(&rewritten)));
-    result->changed = inputs_differing(&lab->inputs);
+    result->changed = inputs_differing(&tuner->inputs);
     if (result->changed.count > 0)
         strings_add(&result->warnings,
                     string_format("%s changed during the tune. The figures are for the sources as "
@@ -111,24 +111,25 @@ static void report_changed_inputs(const struct lab *lab)
                                   name_files(&result->changed)));
 }
 
-static bool return_to_real_tree(struct lab *lab)
+static bool return_to_real_tree(struct tuner *tuner)
 {
-    const bool checked = products_check_derived(&lab->products);
-    lab->products.derived.count = 0;
-    return workspace_close(&lab->workspace) && checked;
+    const bool checked = artifacts_check_derived(&tuner->artifacts);
+    tuner->artifacts.derived.count = 0;
+    return workspace_close(&tuner->workspace) && checked;
 }
 
-static bool write_plan(struct lab *lab, const struct build *best)
+static bool write_plan(struct tuner *tuner, const struct build *best)
 {
-    const struct program *const program = &lab->program;
+    const struct program *const program = &tuner->program;
     const char *const folder = profile_folder(program->plan_path);
-    struct plan plan = candidate_plan(program, &best->candidate);
-    const struct strings profiles = profiles_of(training_folder(lab), &plan);
-    if (!hash_equal(plan_file_hash(program->plan_path), lab->plan_hash))
+    struct plan plan = variant_plan(program, &best->variant);
+    const struct strings profiles = profiles_of(training_folder(tuner), &plan);
+    if (!hash_equal(plan_file_hash(program->plan_path), tuner->plan_hash))
         return error_set("'%s' was edited after the last measurement, and is left as it is",
                          program->plan_path);
-    if (!products_outdate_on_undo(&lab->products, &lab->workspace, lab->products.paths.count) ||
-        !add_profiles(training_folder(lab), folder, &profiles) ||
+    if (!artifacts_outdate_on_undo(&tuner->artifacts, &tuner->workspace,
+                                   tuner->artifacts.paths.count) ||
+        !add_profiles(training_folder(tuner), folder, &profiles) ||
         !plan_update(program->plan_path, &plan))
         return false;
     remove_other_profiles(folder, &profiles, &program->pins);
@@ -136,46 +137,46 @@ static bool write_plan(struct lab *lab, const struct build *best)
 }
 
 /* After an edit, the build may rightly leave out a source that the tune knows. */
-static bool build_with_plan(struct lab *lab, const struct build *best)
+static bool build_with_plan(struct tuner *tuner, const struct build *best)
 {
-    if (lab_build_in_tree(lab, &best->candidate, BUILD_FINAL) == BUILD_DONE)
+    if (tuner_build_in_tree(tuner, &best->variant, BUILD_FINAL) == BUILD_DONE)
         return true;
     const char *const cause = string_copy(error_last());
-    const struct strings changed = inputs_differing(&lab->inputs);
+    const struct strings changed = inputs_differing(&tuner->inputs);
     if (changed.count == 0)
         return error_set("%s", cause);
-    lab->builder.has_plan = true;
-    return builder_update(&lab->builder) ||
+    tuner->builder.has_plan = true;
+    return builder_update(&tuner->builder) ||
            error_set("%s changed during the tune, and now %s", name_files(&changed), error_last());
 }
 
-bool publish(struct lab *lab, const struct build *best)
+bool publish(struct tuner *tuner, const struct build *best)
 {
-    if (!return_to_real_tree(lab) || !write_plan(lab, best))
+    if (!return_to_real_tree(tuner) || !write_plan(tuner, best))
         return false;
-    lab->result->builds++;
-    if (!build_with_plan(lab, best))
+    tuner->result->builds++;
+    if (!build_with_plan(tuner, best))
         return error_set("'%s' is written, but the tree could not be built with it: %s",
-                         lab->program.plan_path, error_last());
-    undo_discard(lab->session.undo_log);
-    report_changed_inputs(lab);
-    if (lab->result->changed.count == 0 && !tree_matches(lab, best))
-        strings_add(&lab->result->warnings,
+                         tuner->program.plan_path, error_last());
+    undo_discard(tuner->session.undo_log);
+    report_changed_inputs(tuner);
+    if (tuner->result->changed.count == 0 && !tree_matches(tuner, best))
+        strings_add(&tuner->result->warnings,
                     "the last build's code differs from the code that was measured; look for "
                     "another plan further down the tree, or a build step that is not reproducible");
     return true;
 }
 
-bool publish_nothing(struct lab *lab)
+bool publish_nothing(struct tuner *tuner)
 {
-    if (!return_to_real_tree(lab))
+    if (!return_to_real_tree(tuner))
         return false;
-    lab->builder.has_plan = file_is_regular(lab->program.plan_path);
-    if (lab->builder.has_plan)
-        strings_add(&lab->result->warnings,
-                    string_format("'%s' is left as it was", lab->program.plan_path));
-    if (!builder_update(&lab->builder))
+    tuner->builder.has_plan = file_is_regular(tuner->program.plan_path);
+    if (tuner->builder.has_plan)
+        strings_add(&tuner->result->warnings,
+                    string_format("'%s' is left as it was", tuner->program.plan_path));
+    if (!builder_update(&tuner->builder))
         return error_set("nothing won, and the tree could not be built again: %s", error_last());
-    report_changed_inputs(lab);
+    report_changed_inputs(tuner);
     return true;
 }

@@ -6,8 +6,8 @@
 #include "tune/tuner.h"
 
 /* Writes the winner's plan and profiles, and builds the tree with them. */
-bool publish(struct lab *lab, const struct build *best);
+bool publish(struct tuner *tuner, const struct build *best);
 /* When nothing has won: brings the tree up to date, as an ordinary build would. */
-bool publish_nothing(struct lab *lab);
+bool publish_nothing(struct tuner *tuner);
 
 #endif

@@ -7,15 +7,15 @@
 
 enum { MOST_HOTSPOTS = 30 };
 
-void chronicle_add_candidate(const struct lab *lab, const struct build *build, double gain,
-                             bool won)
+void report_data_add_candidate(const struct tuner *tuner, const struct build *build, double gain,
+                               bool won)
 {
-    struct tune_result *const result = lab->result;
+    struct tune_result *const result = tuner->result;
     *ARENA_PUSH(result->candidates, result->candidate_count) = (struct tune_candidate){
-        .stage = lab->progress.stage,
-        .seconds = lab->memo.spent,
+        .stage = tuner->progress.stage,
+        .seconds = tuner->checkpoint.spent,
         .speedup = exp(gain),
-        .size_ratio = (double)build->size / (double)lab->builds[0]->size,
+        .size_ratio = (double)build->size / (double)tuner->builds[0]->size,
         .won = won,
     };
 }
@@ -27,15 +27,15 @@ static int hotter_first(const void *left, const void *right)
     return (a->share < b->share) - (a->share > b->share);
 }
 
-void chronicle_add_hotspots(const struct lab *lab)
+void report_data_add_hotspots(const struct tuner *tuner)
 {
-    const struct build *const plain = lab->builds[0];
-    struct tune_result *const result = lab->result;
-    for (size_t i = 0; i < lab->program.function_count; i++) {
-        const struct program_function *const function = &lab->program.functions[i];
+    const struct build *const plain = tuner->builds[0];
+    struct tune_result *const result = tuner->result;
+    for (size_t i = 0; i < tuner->program.function_count; i++) {
+        const struct program_function *const function = &tuner->program.functions[i];
         if (plain->samples[i] > 0)
             *ARENA_PUSH(result->hotspots, result->hotspot_count) =
-                (struct tune_hotspot){lab->program.units[function->places[0].unit].name,
+                (struct tune_hotspot){tuner->program.units[function->places[0].unit].name,
                                       function->name, plain->samples[i] / plain->sample_total};
     }
     if (result->hotspot_count > 0)
@@ -44,25 +44,26 @@ void chronicle_add_hotspots(const struct lab *lab)
         result->hotspot_count = MOST_HOTSPOTS;
 }
 
-void chronicle_add_functions(const struct lab *lab, const struct lane *lane)
+void report_data_add_functions(const struct tuner *tuner, const struct incumbent *incumbent)
 {
-    const struct exploration *const exploration = lane->functions;
-    struct tune_result *const result = lab->result;
+    const struct exploration *const exploration = incumbent->functions;
+    struct tune_result *const result = tuner->result;
     for (size_t i = 0; exploration && i < exploration->targets.count; i++) {
         const struct target *const target = &exploration->targets.items[i];
         const struct decision *const decision =
-            lane->best->candidate.functions[target->slots.items[0]];
+            incumbent->best->variant.functions[target->slots.items[0]];
         const bool whole = exploration->targets.whole;
         struct tune_function *const row = ARENA_PUSH(result->functions, result->function_count);
         *row = (struct tune_function){
-            .unit = lab->program.units[target->unit].name,
-            .name = whole ? "*" : lab->program.functions[target->slots.items[0]].name,
+            .unit = tuner->program.units[target->unit].name,
+            .name = whole ? "*" : tuner->program.functions[target->slots.items[0]].name,
             .flags = decision ? decision_to_string(decision) : "",
-            .share = whole ? 0 : target->site.share,
+            .share = whole ? 0 : target->search_state.share,
             .size_before = whole ? 0 : target_size(target, exploration->reference),
-            .size_after = whole ? 0 : target_size(target, lane->best),
+            .size_after = whole ? 0 : target_size(target, incumbent->best),
         };
-        if (!whole && !lab->for_size)
-            row->interval = duel_function_interval(&lane->by_function, target->slots.items[0]);
+        if (!whole && !tuner->for_size)
+            row->interval =
+                ab_test_function_interval(&incumbent->by_function, target->slots.items[0]);
     }
 }

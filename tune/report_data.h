@@ -5,10 +5,10 @@
 #include "tune/incumbent.h"
 
 /* `gain` is the log of the build's speed-up over the plain one. */
-void chronicle_add_candidate(const struct lab *lab, const struct build *build, double gain,
-                             bool won);
-void chronicle_add_hotspots(const struct lab *lab);
+void report_data_add_candidate(const struct tuner *tuner, const struct build *build, double gain,
+                               bool won);
+void report_data_add_hotspots(const struct tuner *tuner);
 /* What the winning lane's search by function found. */
-void chronicle_add_functions(const struct lab *lab, const struct lane *lane);
+void report_data_add_functions(const struct tuner *tuner, const struct incumbent *incumbent);
 
 #endif

@@ -15,30 +15,30 @@ static const double least_promise = 0.0002;
 /* A file with less of the run time than this is compiled for only some of the trials. */
 static const double share_worth_compiling = 0.1;
 
-enum { MOST_BARREN = 12, ALIGN_TO_64 = 2 };
+enum { MOST_STALLED = 12, ALIGN_TO_64 = 2 };
 
 struct trial {
-    struct duel duel;
+    struct ab_test ab_test;
     size_t *bodies; /* for each target; SIZE_MAX if the trial says nothing of it */
 };
 
-struct exploration *explore_start(struct lab *lab, struct build *reference, enum scope scope,
-                                  double gain, double variance)
+struct exploration *search_start(struct tuner *tuner, struct build *reference, enum scope scope,
+                                 double gain, double variance)
 {
     struct exploration *const search = arena_alloc(1, sizeof *search);
     *search = (struct exploration){
-        .lab = lab,
+        .tuner = tuner,
         .reference = reference,
         .standing = gain,
         .standing_variance = variance,
-        .targets = targets_choose(lab, reference, scope),
+        .targets = targets_choose(tuner, reference, scope),
         .allowance =
-            lab->request->most_size * (double)lab->builds[0]->size - (double)reference->size,
-        .trial_cost = lab->whole_cost / 2,
+            tuner->request->most_size * (double)tuner->builds[0]->size - (double)reference->size,
+        .trial_cost = tuner->whole_cost / 2,
     };
     search->latest = arena_alloc(search->targets.count, sizeof *search->latest);
-    search->nursery = targets_nursery(lab, &search->targets);
-    findings_add_profile(lab, reference);
+    search->neat_strategy = targets_neat_strategy(tuner, &search->targets);
+    feedback_write_baseline(tuner, reference);
     return search;
 }
 
@@ -46,14 +46,15 @@ struct exploration *explore_start(struct lab *lab, struct build *reference, enum
 static void set_prices(struct exploration *search)
 {
     const double least =
-        search->lab->for_size ? 0 : price_of_growth / (double)search->lab->builds[0]->size;
+        search->tuner->for_size ? 0 : price_of_growth / (double)search->tuner->builds[0]->size;
     for (int round = 0; round < 40; round++) {
         double growth = 0;
         for (size_t i = 0; i < search->targets.count; i++) {
-            struct site *const site = &search->targets.items[i].site;
-            site->price = least * pow(1.4, round);
-            site->best = site_best_but(site, SIZE_MAX);
-            growth += (double)site->bodies[site->best].size - (double)site->bodies[0].size;
+            struct search_state *const search_state = &search->targets.items[i].search_state;
+            search_state->price = least * pow(1.4, round);
+            search_state->best = search_state_best_but(search_state, SIZE_MAX);
+            growth += (double)search_state->bodies[search_state->best].size -
+                      (double)search_state->bodies[0].size;
         }
         if (growth <= fmax(0, search->allowance))
             break;
@@ -61,39 +62,39 @@ static void set_prices(struct exploration *search)
 }
 
 /* Held at one alignment, a hot function runs the same however its neighbours change. */
-static struct candidate candidate_of(const struct exploration *search,
-                                     const struct decision *decisions, bool aligned)
+static struct variant candidate_of(const struct exploration *search,
+                                   const struct decision *decisions, bool aligned)
 {
-    struct candidate candidate =
-        candidate_copy(&search->lab->program, &search->reference->candidate);
+    struct variant variant = variant_copy(&search->tuner->program, &search->reference->variant);
     const bool of_files = search->targets.scope == SCOPE_INLINING;
     for (size_t i = 0; i < search->targets.count; i++) {
         const struct indices *const slots = &search->targets.items[i].slots;
         struct decision decision = decisions[i];
-        if (aligned && !of_files && !search->targets.whole && !search->lab->for_size)
+        if (aligned && !of_files && !search->targets.whole && !search->tuner->for_size)
             decision.of[KNOB_ALIGN_FUNCTION] = ALIGN_TO_64;
         for (size_t j = 0; !decision_is_empty(&decision) && j < slots->count; j++) {
             const struct decision **const slot =
-                &(of_files ? candidate.files : candidate.functions)[slots->items[j]];
+                &(of_files ? variant.files : variant.functions)[slots->items[j]];
             *slot = decision_overlay(*slot, &decision);
         }
     }
-    return candidate;
+    return variant;
 }
 
 /* Of one pair's measurement of a target that is expected to get this many samples. */
 static double variance_of(const struct exploration *search, double before, double after)
 {
-    return search->lab->noise +
+    return search->tuner->noise +
            (search->targets.whole ? 0 : 0.5 / (before + 1) + 0.8 / (after + 1));
 }
 
-static void observe_time(const struct exploration *search, const struct duel *duel,
+static void observe_time(const struct exploration *search, const struct ab_test *ab_test,
                          struct target *target, size_t body)
 {
-    const struct tally *const last = &duel->last;
+    const struct tally *const last = &ab_test->last;
     if (search->targets.whole) {
-        site_observe(&target->site, body, duel->ratios[duel->count - 1], variance_of(search, 0, 0));
+        search_state_observe(&target->search_state, body, ab_test->ratios[ab_test->count - 1],
+                             variance_of(search, 0, 0));
         return;
     }
     /* The reference's count in this pair met the same disturbances, and its mean has less chance
@@ -103,100 +104,102 @@ static void observe_time(const struct exploration *search, const struct duel *du
     const double before =
         (target_sum(target, last->samples[0]) + usual * last->sample_total[0]) / 2;
     const double after = target_sum(target, last->samples[1]);
-    site_observe(&target->site, body, log((before + 1) / (after + 1)),
-                 variance_of(search, before, after));
+    search_state_observe(&target->search_state, body, log((before + 1) / (after + 1)),
+                         variance_of(search, before, after));
 }
 
 /* Any of the trial's code that no sound run has had may be at fault. */
 static void blame(struct exploration *search, const struct trial *trial)
 {
     for (size_t i = 0; i < search->targets.count; i++) {
-        struct site *const site = &search->targets.items[i].site;
+        struct search_state *const search_state = &search->targets.items[i].search_state;
         if (trial->bodies[i] != SIZE_MAX && trial->bodies[i] > 0 &&
-            (site->bodies[trial->bodies[i]].weight == 0 || trial->duel.count > 0))
-            site->bodies[trial->bodies[i]].failed = true;
+            (search_state->bodies[trial->bodies[i]].weight == 0 || trial->ab_test.count > 0))
+            search_state->bodies[trial->bodies[i]].failed = true;
     }
 }
 
 static void run_trial(struct exploration *search, struct trial *trial)
 {
-    const bool sound = search->lab->for_size ? !trial->duel.sides[1]->failure
-                                             : duel_run_pair(search->lab, &trial->duel);
-    if (lab_has_stopped(search->lab))
+    const bool sound = search->tuner->for_size ? !trial->ab_test.sides[1]->failure
+                                               : ab_test_run_pair(search->tuner, &trial->ab_test);
+    if (tuner_has_stopped(search->tuner))
         return;
-    findings_add_trial(search->lab, &trial->duel);
+    feedback_write_trial(search->tuner, &trial->ab_test);
     if (!sound)
         blame(search, trial);
     for (size_t i = 0; i < search->targets.count; i++) {
         struct target *const target = &search->targets.items[i];
-        struct site *const site = &target->site;
+        struct search_state *const search_state = &target->search_state;
         const size_t body = trial->bodies[i];
         if (body == SIZE_MAX)
             continue;
-        if (sound && search->lab->for_size)
-            site_observe(
-                site, body,
-                log(((double)site->bodies[0].size + 1) / ((double)site->bodies[body].size + 1)),
-                1e-8);
+        if (sound && search->tuner->for_size)
+            search_state_observe(search_state, body,
+                                 log(((double)search_state->bodies[0].size + 1) /
+                                     ((double)search_state->bodies[body].size + 1)),
+                                 1e-8);
         else if (sound)
-            observe_time(search, &trial->duel, target, body);
-        site_review(site);
+            observe_time(search, &trial->ab_test, target, body);
+        search_state_review(search_state);
     }
     set_prices(search);
-    if (sound && trial->duel.count <= 1)
-        chronicle_add_candidate(search->lab, trial->duel.sides[1],
-                                search->standing + duel_gain(&trial->duel), false);
+    if (sound && trial->ab_test.count <= 1)
+        report_data_add_candidate(search->tuner, trial->ab_test.sides[1],
+                                  search->standing + ab_test_gain(&trial->ab_test), false);
     /* Each trial is a whole program, so one that has been run enough may be the best so far. */
-    if (sound && trial->duel.count > 1)
-        lab_offer_best(search->lab, search->standing + duel_gain(&trial->duel),
-                       search->standing_variance + duel_variance(search->lab, &trial->duel));
+    if (sound && trial->ab_test.count > 1)
+        tuner_offer_best(search->tuner, search->standing + ab_test_gain(&trial->ab_test),
+                         search->standing_variance +
+                             ab_test_variance(search->tuner, &trial->ab_test));
 }
 
 /* Builds `latest`, and runs it if it has code that has not been measured, or if asked to. */
 static void add_trial(struct exploration *search, bool run_anyway)
 {
-    struct lab *const lab = search->lab;
-    const size_t known = lab->build_count;
-    const struct candidate candidate = candidate_of(search, search->latest, true);
-    struct build *const build = lab_build(lab, &candidate);
-    search->barren++;
-    if (lab_has_stopped(lab) || lab->build_count == known)
+    struct tuner *const tuner = search->tuner;
+    const size_t known = tuner->build_count;
+    const struct variant variant = candidate_of(search, search->latest, true);
+    struct build *const build = tuner_build(tuner, &variant);
+    search->stalled++;
+    if (tuner_has_stopped(tuner) || tuner->build_count == known)
         return;
     search->trial_cost += (build->cost - search->trial_cost) / (search->trial_count == 0 ? 1 : 3);
     struct trial *const trial = ARENA_PUSH(search->trials, search->trial_count);
-    trial->duel = duel_start(lab, search->reference, build);
+    trial->ab_test = ab_test_start(tuner, search->reference, build);
     trial->bodies = arena_alloc(search->targets.count, sizeof *trial->bodies);
     for (size_t i = 0; i < search->targets.count; i++) {
         struct target *const target = &search->targets.items[i];
         const struct decision *const decision = &search->latest[i];
         trial->bodies[i] = SIZE_MAX;
         if ((search->targets.whole && decision_is_empty(decision)) ||
-            (build->failure && site_has_tried(&target->site, decision)))
+            (build->failure && search_state_has_tried(&target->search_state, decision)))
             continue;
-        trial->bodies[i] = site_add(&target->site, decision,
-                                    build->failure ? build->key.low : target_code(target, build),
-                                    target_size(target, build));
-        const struct body *const body = &target->site.bodies[trial->bodies[i]];
+        trial->bodies[i] =
+            search_state_add(&target->search_state, decision,
+                             build->failure ? build->key.low : target_code(target, build),
+                             target_size(target, build));
+        const struct body *const body = &target->search_state.bodies[trial->bodies[i]];
         if (body->weight == 0 && !body->failed)
-            search->barren = 0;
+            search->stalled = 0;
     }
-    if (search->barren == 0 || run_anyway)
+    if (search->stalled == 0 || run_anyway)
         run_trial(search, trial);
     else
-        findings_add_trial(lab, &trial->duel);
+        feedback_write_trial(tuner, &trial->ab_test);
 }
 
 static double promise_of(const struct exploration *search, const struct trial *trial)
 {
-    const struct tally *const sum = &trial->duel.sum;
-    const double samples = sum->sample_total[0] / fmax(1, (double)trial->duel.count);
+    const struct tally *const sum = &trial->ab_test.sum;
+    const double samples = sum->sample_total[0] / fmax(1, (double)trial->ab_test.count);
     double promise = 0;
-    for (size_t i = 0; !trial->duel.sides[1]->failure && i < search->targets.count; i++) {
-        const struct site *const site = &search->targets.items[i].site;
+    for (size_t i = 0; !trial->ab_test.sides[1]->failure && i < search->targets.count; i++) {
+        const struct search_state *const search_state = &search->targets.items[i].search_state;
         if (trial->bodies[i] != SIZE_MAX)
-            promise +=
-                site_promise(site, trial->bodies[i],
-                             variance_of(search, site->share * samples, site->share * samples));
+            promise += search_state_promise(
+                search_state, trial->bodies[i],
+                variance_of(search, search_state->share * samples, search_state->share * samples));
     }
     return promise;
 }
@@ -204,11 +207,11 @@ static double promise_of(const struct exploration *search, const struct trial *t
 /* Runs the most promising trial again, if any is worth it. Older ones have lost their snapshots. */
 static bool race(struct exploration *search)
 {
-    const size_t window = search->lab->most_snapshots - 4;
+    const size_t window = search->tuner->most_snapshots - 4;
     struct trial *best = NULL;
     double most = least_promise;
     for (size_t i = search->trial_count > window ? search->trial_count - window : 0;
-         !search->lab->for_size && i < search->trial_count; i++) {
+         !search->tuner->for_size && i < search->trial_count; i++) {
         const double promise = promise_of(search, &search->trials[i]);
         if (promise > most) {
             most = promise;
@@ -222,10 +225,10 @@ static bool race(struct exploration *search)
 
 static bool has_time(const struct exploration *search, double until, size_t builds)
 {
-    const double need =
-        (double)builds * search->trial_cost + (search->lab->for_size ? 0 : search->lab->pair_cost);
-    return search->targets.count > 0 && search->lab->memo.spent + need <= until &&
-           lab_time_left(search->lab) >= need;
+    const double need = (double)builds * search->trial_cost +
+                        (search->tuner->for_size ? 0 : search->tuner->pair_cost);
+    return search->targets.count > 0 && search->tuner->checkpoint.spent + need <= until &&
+           tuner_time_left(search->tuner) >= need;
 }
 
 static bool is_due(const struct exploration *search, const struct target *target, size_t turn)
@@ -234,55 +237,60 @@ static bool is_due(const struct exploration *search, const struct target *target
         return target == &search->targets.items[turn % search->targets.count];
     double share = 0;
     for (size_t i = 0; i < search->targets.count; i++)
-        share +=
-            search->targets.items[i].unit == target->unit ? search->targets.items[i].site.share : 0;
-    struct hash chance = {turn, target->unit};
-    return search->lab->for_size || chance_uniform(&chance) < share / share_worth_compiling;
+        share += search->targets.items[i].unit == target->unit
+                     ? search->targets.items[i].search_state.share
+                     : 0;
+    struct hash rng = {turn, target->unit};
+    return search->tuner->for_size || rng_uniform(&rng) < share / share_worth_compiling;
 }
 
-void explore_search(struct exploration *search, double seconds)
+void search_run(struct exploration *search, double seconds)
 {
-    const struct memo *const memo = &search->lab->memo;
-    const double until = memo->spent + seconds;
+    const struct checkpoint *const checkpoint = &search->tuner->checkpoint;
+    const double until = checkpoint->spent + seconds;
     const size_t patience =
-        (search->targets.scope == SCOPE_INLINING ? MOST_BARREN / 4 : MOST_BARREN) +
+        (search->targets.scope == SCOPE_INLINING ? MOST_STALLED / 4 : MOST_STALLED) +
         search->targets.whole * search->targets.count;
     set_prices(search);
-    while (search->barren < patience && has_time(search, until, 1)) {
-        const double before = memo->spent;
+    while (search->stalled < patience && has_time(search, until, 1)) {
+        const double before = checkpoint->spent;
         const double progress = 1 - (until - before) / seconds;
-        if (search->nursery)
-            nursery_review(search->nursery, progress);
+        if (search->neat_strategy)
+            neat_strategy_review(search->neat_strategy, progress);
         for (size_t i = 0; i < search->targets.count; i++) {
             struct target *const target = &search->targets.items[i];
-            if (is_due(search, target, search->trial_count + search->barren))
-                search->latest[i] = search->nursery ? nursery_propose(search->nursery, i)
-                                                    : site_propose(&target->site, progress);
+            if (is_due(search, target, search->trial_count + search->stalled))
+                search->latest[i] = search->neat_strategy
+                                        ? neat_strategy_propose(search->neat_strategy, i)
+                                        : search_state_propose(&target->search_state, progress);
             else if (search->targets.whole)
                 search->latest[i] = (struct decision){0};
         }
         add_trial(search, false);
-        search->credit = fmin(search->credit, search->trial_cost + search->lab->pair_cost) +
-                         racing_rate * (memo->spent - before);
-        while (search->credit >= search->lab->pair_cost && has_time(search, until, 0) &&
+        search->credit = fmin(search->credit, search->trial_cost + search->tuner->pair_cost) +
+                         racing_rate * (checkpoint->spent - before);
+        while (search->credit >= search->tuner->pair_cost && has_time(search, until, 0) &&
                race(search))
-            search->credit -= search->lab->pair_cost;
+            search->credit -= search->tuner->pair_cost;
     }
 }
 
 static void choose_best(struct exploration *search, bool runners_up)
 {
     for (size_t i = 0; i < search->targets.count; i++) {
-        const struct site *const site = &search->targets.items[i].site;
+        const struct search_state *const search_state = &search->targets.items[i].search_state;
         search->latest[i] =
-            site->bodies[runners_up ? site_best_but(site, site->best) : site->best].decision;
+            search_state
+                ->bodies[runners_up ? search_state_best_but(search_state, search_state->best)
+                                    : search_state->best]
+                .decision;
     }
 }
 
-void explore_play_off(struct exploration *search, double seconds)
+void search_retest(struct exploration *search, double seconds)
 {
-    const double until = search->lab->memo.spent + seconds;
-    for (size_t rank = 0; !search->targets.whole && !search->lab->for_size && rank < 2 &&
+    const double until = search->tuner->checkpoint.spent + seconds;
+    for (size_t rank = 0; !search->targets.whole && !search->tuner->for_size && rank < 2 &&
                           has_time(search, until, 2 - rank);
          rank++) {
         choose_best(search, rank == 1);
@@ -297,20 +305,21 @@ static size_t count_flags(const struct exploration *search)
     size_t count = 0;
     for (const struct target *target = search->targets.items;
          target < search->targets.items + search->targets.count; target++)
-        count += decision_length(&target->site.bodies[target->site.best].decision);
+        count += decision_length(&target->search_state.bodies[target->search_state.best].decision);
     return count;
 }
 
-size_t explore_prune(struct exploration *search, double seconds)
+size_t search_simplify(struct exploration *search, double seconds)
 {
-    const double until = search->lab->memo.spent + seconds;
+    const double until = search->tuner->checkpoint.spent + seconds;
     const size_t before = count_flags(search);
     for (bool any = true; any && has_time(search, until, 1);) {
         any = false;
         for (size_t i = 0; i < search->targets.count; i++) {
             const bool waits = any && search->targets.whole;
             const bool pruned =
-                !waits && site_propose_pruned(&search->targets.items[i].site, &search->latest[i]);
+                !waits && search_state_propose_simpler(&search->targets.items[i].search_state,
+                                                       &search->latest[i]);
             if (search->targets.whole && !pruned)
                 search->latest[i] = (struct decision){0};
             any |= pruned;
@@ -325,22 +334,22 @@ size_t explore_prune(struct exploration *search, double seconds)
     return before > after ? before - after : 0;
 }
 
-double explore_gain(const struct exploration *search)
+double search_gain(const struct exploration *search)
 {
     double saved = 0;
     for (const struct target *target = search->targets.items;
          target < search->targets.items + search->targets.count; target++) {
-        const struct body *const best = &target->site.bodies[target->site.best];
-        if (target->site.best > 0)
-            saved += target->site.share * fmax(0, 1 - exp(best->doubt - best->gain));
+        const struct body *const best = &target->search_state.bodies[target->search_state.best];
+        if (target->search_state.best > 0)
+            saved += target->search_state.share * fmax(0, 1 - exp(best->deviation - best->gain));
     }
     return -log(1 - fmin(saved, 0.9));
 }
 
-bool explore_best(struct exploration *search, bool aligned, struct candidate *candidate)
+bool search_best(struct exploration *search, bool aligned, struct variant *variant)
 {
     set_prices(search);
     choose_best(search, false);
-    *candidate = candidate_of(search, search->latest, aligned);
+    *variant = candidate_of(search, search->latest, aligned);
     return count_flags(search) > 0;
 }

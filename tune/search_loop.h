@@ -9,7 +9,7 @@
 struct trial;
 
 struct exploration {
-    struct lab *lab;
+    struct tuner *tuner;
     struct build *reference;
     struct targets targets;
     double allowance; /* the bytes that the code may grow by */
@@ -20,26 +20,26 @@ struct exploration {
     /* Private. */
     double standing, standing_variance;
     struct decision *latest; /* for each target, the decision that it was last built with */
-    struct nursery *nursery; /* NULL unless networks are evolved */
-    double credit;           /* seconds earned for running trials again */
-    size_t barren;           /* trials in a row that made no new code */
+    struct neat_strategy *neat_strategy; /* NULL unless networks are evolved */
+    double credit;                       /* seconds earned for running trials again */
+    size_t stalled;                      /* trials in a row that made no new code */
 };
 
 /* `gain` is the log of the reference's speed-up over the plain build. */
-struct exploration *explore_start(struct lab *lab, struct build *reference, enum scope scope,
-                                  double gain, double variance);
+struct exploration *search_start(struct tuner *tuner, struct build *reference, enum scope scope,
+                                 double gain, double variance);
 
 /* Each of these takes at most about `seconds`. */
-void explore_search(struct exploration *search, double seconds);
+void search_run(struct exploration *search, double seconds);
 /* Builds the best few of each target once more, and races them. */
-void explore_play_off(struct exploration *search, double seconds);
+void search_retest(struct exploration *search, double seconds);
 /* Returns how many flags it took from the best decisions. */
-size_t explore_prune(struct exploration *search, double seconds);
+size_t search_simplify(struct exploration *search, double seconds);
 
 /* The log of the speed-up that the best decisions are cautiously believed to bring. */
-double explore_gain(const struct exploration *search);
+double search_gain(const struct exploration *search);
 /* False if there are none. `aligned` keeps the hot functions aligned as they were when timed. */
-bool explore_best(struct exploration *search, bool aligned, struct candidate *candidate);
+bool search_best(struct exploration *search, bool aligned, struct variant *variant);
 
 /* The share of the run time that doubling the code must save, unless a cap asks for more. */
 extern const double price_of_growth;

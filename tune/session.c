@@ -92,7 +92,7 @@ bool session_open(const struct settings *settings, struct session *session)
     state = session->state = path_resolve(state);
     session->folder = folder_for(state, UNDO_TUNES_FOLDER, session->top);
     session->undo_log = folder_for(state, UNDO_LOGS_FOLDER, session->top);
-    session->marker = string_format(TUNING_OWNER_VARIABLE "=%s", session->folder);
+    session->marker = string_format(TRIAL_OWNER_VARIABLE "=%s", session->folder);
     const char *const inherited = getenv("PATH");
     const char *const search_path = inherited ? inherited : "/usr/local/bin:/usr/bin:/bin";
     const char *const links = folder_for(

@@ -5,6 +5,6 @@
 #include "tune/incumbent.h"
 
 /* Returns the lane with the best build, which may be the plain one. */
-struct lane stages_run(struct lab *lab);
+struct incumbent stages_run(struct tuner *tuner);
 
 #endif

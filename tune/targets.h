@@ -16,7 +16,7 @@ struct target {
     struct indices slots;   /* what gets its decision: units for inlining, else functions */
     struct indices members; /* the functions whose code and time are its own */
     size_t unit;            /* that must be compiled again for it */
-    struct site site;
+    struct search_state search_state;
 };
 
 struct targets {
@@ -28,11 +28,12 @@ struct targets {
     size_t count;
 };
 
-struct targets targets_choose(const struct lab *lab, const struct build *reference,
+struct targets targets_choose(const struct tuner *tuner, const struct build *reference,
                               enum scope scope);
 
 /* For their sites; NULL unless those evolve networks. */
-struct nursery *targets_nursery(const struct lab *lab, const struct targets *targets);
+struct neat_strategy *targets_neat_strategy(const struct tuner *tuner,
+                                            const struct targets *targets);
 
 /* Of a build: the hash and the size of a target's code. */
 uint64_t target_code(const struct target *target, const struct build *build);

@@ -95,7 +95,7 @@ struct tune_result {
     struct interval interval;   /* the verdict on the best candidate; 1 if there was none */
     struct interval alone;      /* the same without pairing; all zeros if not measured */
     double size_ratio;
-    size_t builds, pairs, verdict_pairs, failures;
+    size_t builds, pairs, validation_pairs, failures;
     double seconds;
     size_t resumed; /* measurements that an earlier, interrupted tune had made */
     struct tune_method method;

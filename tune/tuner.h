@@ -9,7 +9,7 @@
 #include "tune/workload.h"
 
 struct build {
-    struct candidate candidate;
+    struct variant variant;
     struct hash key;
     const char *failure; /* why it is never chosen, or NULL */
     double cost;         /* seconds */
@@ -24,19 +24,19 @@ struct build {
     uint64_t last_use; /* 0 while its snapshot does not exist */
 };
 
-struct lab {
+struct tuner {
     const struct tune_request *request;
     struct tune_result *result;
     struct session session;
     struct workspace workspace;
     struct builder builder;
-    struct journal journal; /* of the plain build */
+    struct trial_log trial_log; /* of the plain build */
     struct inputs inputs;
     struct hash plan_hash; /* of the project's plan when it was last read; zero if there was none */
-    struct products products;
+    struct artifacts artifacts;
     struct program program;
     struct workloads workloads;
-    struct memo memo;
+    struct checkpoint checkpoint;
     const struct model *model; /* or NULL */
     bool *used;                /* for each linked product */
     bool for_size;
@@ -58,23 +58,23 @@ struct lab {
 };
 
 /* Keeps the last error, unless it has stopped before. Returns false. */
-bool lab_stop(struct lab *lab);
-bool lab_has_stopped(const struct lab *lab);
+bool tuner_stop(struct tuner *tuner);
+bool tuner_has_stopped(const struct tuner *tuner);
 /* The seconds that the search may still spend. */
-double lab_time_left(const struct lab *lab);
+double tuner_time_left(const struct tuner *tuner);
 /* `context` is the lab. */
-void lab_show_progress(void *context);
+void tuner_show_progress(void *context);
 /* Shows a log speed-up over the plain build as the best so far, if it is more surely high. */
-void lab_offer_best(struct lab *lab, double gain, double variance);
+void tuner_offer_best(struct tuner *tuner, double gain, double variance);
 
 /* Adds the plain build, which is in the tree. */
-void lab_add_plain(struct lab *lab);
+void tuner_add_plain(struct tuner *tuner);
 /* Never NULL. The same candidate gives the same build. */
-struct build *lab_build(struct lab *lab, const struct candidate *candidate);
+struct build *tuner_build(struct tuner *tuner, const struct variant *variant);
 /* Makes sure that the build's snapshot exists. */
-bool lab_fetch(struct lab *lab, struct build *build);
+bool tuner_fetch(struct tuner *tuner, struct build *build);
 /* Builds a candidate in the workspace, with no snapshot. BUILD_FINAL is for a closed workspace. */
-enum build_outcome lab_build_in_tree(struct lab *lab, const struct candidate *candidate,
-                                     enum build_kind kind);
+enum build_outcome tuner_build_in_tree(struct tuner *tuner, const struct variant *variant,
+                                       enum build_kind kind);
 
 #endif

@@ -14,67 +14,68 @@ static const double longest_check_run = 0.1;
 
 enum { FEWEST_PAIRS = 6, USUAL_PAIRS = 16, MOST_PAIRS = 400, MOST_BLOCKS = 12, SIDE_PAIRS = 4 };
 
-static double pairs_wanted(const struct lab *lab)
+static double pairs_wanted(const struct tuner *tuner)
 {
-    const double affordable = lab->budget / lab->pair_cost;
+    const double affordable = tuner->budget / tuner->pair_cost;
     const double pairs = fmax(usual_share * affordable, fmin(USUAL_PAIRS, most_share * affordable));
-    return fmax(FEWEST_PAIRS, fmin(pairs, lab->for_size ? USUAL_PAIRS : MOST_PAIRS));
+    return fmax(FEWEST_PAIRS, fmin(pairs, tuner->for_size ? USUAL_PAIRS : MOST_PAIRS));
 }
 
-static size_t side_pairs(const struct lab *lab)
+static size_t side_pairs(const struct tuner *tuner)
 {
-    return (size_t)fmax(2, fmin(4 * SIDE_PAIRS, pairs_wanted(lab) / 6));
+    return (size_t)fmax(2, fmin(4 * SIDE_PAIRS, pairs_wanted(tuner) / 6));
 }
 
 /* Of the runs alone and the check runs. */
-static double side_cost(const struct lab *lab)
+static double side_cost(const struct tuner *tuner)
 {
-    double seconds = lab->workloads.method.paired ? (double)side_pairs(lab) * lab->pair_cost : 0;
-    for (size_t i = lab->request->runs.count; i < lab->workloads.count; i++)
-        seconds += 2 * CHECK_RUN_FEWEST_PAIRS * 2 * lab->workloads.items[i].seconds;
+    double seconds =
+        tuner->workloads.method.paired ? (double)side_pairs(tuner) * tuner->pair_cost : 0;
+    for (size_t i = tuner->request->runs.count; i < tuner->workloads.count; i++)
+        seconds += 2 * CHECK_RUN_FEWEST_PAIRS * 2 * tuner->workloads.items[i].seconds;
     return seconds;
 }
 
-double verdict_cost(const struct lab *lab)
+double validation_cost(const struct tuner *tuner)
 {
-    return pairs_wanted(lab) * lab->pair_cost + side_cost(lab);
+    return pairs_wanted(tuner) * tuner->pair_cost + side_cost(tuner);
 }
 
-static struct duel fresh_duel(const struct lab *lab, struct build *best)
+static struct ab_test fresh_ab_test(const struct tuner *tuner, struct build *best)
 {
-    struct duel duel = duel_start(lab, lab->builds[0], best);
-    duel.sampled = false;
-    return duel;
+    struct ab_test ab_test = ab_test_start(tuner, tuner->builds[0], best);
+    ab_test.sampled = false;
+    return ab_test;
 }
 
-static bool run_until(struct lab *lab, struct duel *duel, size_t count)
+static bool run_until(struct tuner *tuner, struct ab_test *ab_test, size_t count)
 {
-    while (duel->count < count)
-        if (!duel_run_pair(lab, duel))
+    while (ab_test->count < count)
+        if (!ab_test_run_pair(tuner, ab_test))
             return false;
     return true;
 }
 
 /* Times the build on one check run. Returns why it is refused, or NULL. */
-static const char *time_check_run(struct lab *lab, struct build *best, size_t workload)
+static const char *time_check_run(struct tuner *tuner, struct build *best, size_t workload)
 {
-    const double until = lab->memo.spent + longest_check_run * lab->budget;
-    const char *const command = lab->workloads.items[workload].command;
-    struct duel duel = fresh_duel(lab, best);
-    duel.first_workload = workload;
-    duel.workload_count = 1;
+    const double until = tuner->checkpoint.spent + longest_check_run * tuner->budget;
+    const char *const command = tuner->workloads.items[workload].command;
+    struct ab_test ab_test = fresh_ab_test(tuner, best);
+    ab_test.first_workload = workload;
+    ab_test.workload_count = 1;
     for (size_t pairs = CHECK_RUN_FEWEST_PAIRS;; pairs *= 2) {
-        if (!run_until(lab, &duel, pairs))
+        if (!run_until(tuner, &ab_test, pairs))
             return best->failure;
-        const struct interval interval = interval_of_blocks(duel.ratios, pairs, 1);
-        lab->result->workloads[workload].interval = interval;
-        const enum check_run_result result = check_run_judge(duel.ratios, pairs);
-        if (lab->for_size || result == CHECK_RUN_PASSES)
+        const struct interval interval = interval_of_blocks(ab_test.ratios, pairs, 1);
+        tuner->result->workloads[workload].interval = interval;
+        const enum check_run_result result = check_run_judge(ab_test.ratios, pairs);
+        if (tuner->for_size || result == CHECK_RUN_PASSES)
             return NULL;
         if (result == CHECK_RUN_SLOWER)
             return string_format("the best candidate is slower on the check run '%s'", command);
         if (pairs == CHECK_RUN_MOST_PAIRS ||
-            (pairs >= (size_t)4 * CHECK_RUN_FEWEST_PAIRS && lab->memo.spent > until))
+            (pairs >= (size_t)4 * CHECK_RUN_FEWEST_PAIRS && tuner->checkpoint.spent > until))
             return string_format(
                 "the best candidate may be slower on the check run '%s': %zu pairs "
                 "put its speed-up between %.3f and %.3f",
@@ -83,70 +84,72 @@ static const char *time_check_run(struct lab *lab, struct build *best, size_t wo
 }
 
 /* The check runs, and the build alone as users will run it. Returns an objection, or NULL. */
-static const char *check_on_the_side(struct lab *lab, struct build *best)
+static const char *check_on_the_side(struct tuner *tuner, struct build *best)
 {
-    struct tune_result *const result = lab->result;
-    const size_t pairs = side_pairs(lab);
-    const char *objection = NULL;
-    for (size_t i = lab->request->runs.count; i < lab->workloads.count; i++) {
-        const char *const refusal = time_check_run(lab, best, i);
-        objection = refusal ? refusal : objection;
+    struct tune_result *const result = tuner->result;
+    const size_t pairs = side_pairs(tuner);
+    const char *ineligible_reason = NULL;
+    for (size_t i = tuner->request->runs.count; i < tuner->workloads.count; i++) {
+        const char *const refusal = time_check_run(tuner, best, i);
+        ineligible_reason = refusal ? refusal : ineligible_reason;
     }
-    struct duel alone = fresh_duel(lab, best);
+    struct ab_test alone = fresh_ab_test(tuner, best);
     alone.alone = true;
-    if (!lab->workloads.method.paired || !run_until(lab, &alone, pairs))
-        return objection;
+    if (!tuner->workloads.method.paired || !run_until(tuner, &alone, pairs))
+        return ineligible_reason;
     result->alone = interval_of_blocks(alone.ratios, pairs, 1);
-    return !lab->for_size && result->alone.high < least_alone
+    return !tuner->for_size && result->alone.high < least_alone
                ? "the best candidate is slower when it runs alone"
-               : objection;
+               : ineligible_reason;
 }
 
-static void report_workloads(const struct lab *lab, const struct duel *duel, size_t blocks)
+static void report_workloads(const struct tuner *tuner, const struct ab_test *ab_test,
+                             size_t blocks)
 {
-    double *const ratios = arena_alloc(duel->count, sizeof *ratios);
-    for (size_t i = 0; i < duel->workload_count; i++) {
-        for (size_t pair = 0; pair < duel->count; pair++)
-            ratios[pair] = duel->parts[pair * duel->workload_count + i];
-        lab->result->workloads[i].interval =
-            interval_of_blocks(ratios, blocks, duel->count / blocks);
+    double *const ratios = arena_alloc(ab_test->count, sizeof *ratios);
+    for (size_t i = 0; i < ab_test->workload_count; i++) {
+        for (size_t pair = 0; pair < ab_test->count; pair++)
+            ratios[pair] = ab_test->parts[pair * ab_test->workload_count + i];
+        tuner->result->workloads[i].interval =
+            interval_of_blocks(ratios, blocks, ab_test->count / blocks);
     }
 }
 
-const char *verdict_reach(struct lab *lab, struct build *best)
+const char *validation_run(struct tuner *tuner, struct build *best)
 {
-    struct tune_result *const result = lab->result;
-    const struct build *const plain = lab->builds[0];
+    struct tune_result *const result = tuner->result;
+    const struct build *const plain = tuner->builds[0];
     if (hash_equal(best->code, plain->code))
-        return lab->for_size ? "no candidate is smaller than the plain build"
-                             : "no candidate is faster than the plain build";
+        return tuner->for_size ? "no candidate is smaller than the plain build"
+                               : "no candidate is faster than the plain build";
 
     /* The number of pairs is fixed before the first, so that luck cannot choose when to stop. */
-    const double spare = lab->budget - lab->memo.spent - lab->whole_cost - side_cost(lab);
+    const double spare =
+        tuner->budget - tuner->checkpoint.spent - tuner->whole_cost - side_cost(tuner);
     const size_t pairs =
-        (size_t)fmax(FEWEST_PAIRS, fmin(2 * pairs_wanted(lab), spare / lab->pair_cost));
+        (size_t)fmax(FEWEST_PAIRS, fmin(2 * pairs_wanted(tuner), spare / tuner->pair_cost));
     const size_t per_block = pairs < 5 * PAIRS_PER_BLOCK
                                  ? 2
                                  : PAIRS_PER_BLOCK * (1 + pairs / (PAIRS_PER_BLOCK * MOST_BLOCKS));
     const size_t blocks = pairs / per_block;
-    struct duel duel = fresh_duel(lab, best);
-    run_until(lab, &duel, blocks / 2 * per_block);
-    const char *const objection = check_on_the_side(lab, best);
-    const bool sound = run_until(lab, &duel, blocks * per_block);
-    findings_add_trial(lab, &duel);
+    struct ab_test ab_test = fresh_ab_test(tuner, best);
+    run_until(tuner, &ab_test, blocks / 2 * per_block);
+    const char *const ineligible_reason = check_on_the_side(tuner, best);
+    const bool sound = run_until(tuner, &ab_test, blocks * per_block);
+    feedback_write_trial(tuner, &ab_test);
     if (!sound)
         return string_format("the best candidate failed in the end: %s",
                              best->failure ? best->failure : "");
 
-    result->interval = interval_of_blocks(duel.ratios, blocks, per_block);
-    result->verdict_pairs = duel.count;
+    result->interval = interval_of_blocks(ab_test.ratios, blocks, per_block);
+    result->validation_pairs = ab_test.count;
     result->size_ratio = (double)best->size / (double)plain->size;
-    report_workloads(lab, &duel, blocks);
-    if (objection)
-        return objection;
-    if (result->size_ratio > lab->request->most_size)
+    report_workloads(tuner, &ab_test, blocks);
+    if (ineligible_reason)
+        return ineligible_reason;
+    if (result->size_ratio > tuner->request->most_size)
         return "the best candidate grows the code past --max-growth";
-    if (lab->for_size)
+    if (tuner->for_size)
         return best->size < plain->size ? NULL : "no candidate is smaller than the plain build";
     return result->interval.low > 1 ? NULL
                                     : "the best candidate is not clearly faster on fresh runs";

@@ -5,9 +5,9 @@
 #include "tune/tuner.h"
 
 /* The seconds to set aside for it. */
-double verdict_cost(const struct lab *lab);
+double validation_cost(const struct tuner *tuner);
 
 /* Fills in the result's figures. Returns why the build does not deserve a plan, or NULL. */
-const char *verdict_reach(struct lab *lab, struct build *best);
+const char *validation_run(struct tuner *tuner, struct build *best);
 
 #endif

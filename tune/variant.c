@@ -12,9 +12,9 @@ static const struct decision **copy_decisions(const struct decision *const *from
     return copy;
 }
 
-struct candidate candidate_copy(const struct program *program, const struct candidate *other)
+struct variant variant_copy(const struct program *program, const struct variant *other)
 {
-    return (struct candidate){
+    return (struct variant){
         copy_decisions(other ? other->files : NULL, program->unit_count),
         copy_decisions(other ? other->functions : NULL, program->function_count)};
 }
@@ -40,11 +40,10 @@ const struct decision *decision_with(const struct decision *decision, size_t kno
     return keep(&changed);
 }
 
-bool candidate_has(const struct program *program, const struct candidate *candidate,
-                   size_t file_knob)
+bool variant_has(const struct program *program, const struct variant *variant, size_t file_knob)
 {
     for (size_t i = 0; i < program->unit_count; i++)
-        if (candidate->files[i] && candidate->files[i]->of[file_knob])
+        if (variant->files[i] && variant->files[i]->of[file_knob])
             return true;
     return false;
 }
@@ -63,7 +62,7 @@ static void add_function(const struct program *program, const struct program_fun
                 .tuned_for = place->hash};
 }
 
-struct plan candidate_plan(const struct program *program, const struct candidate *candidate)
+struct plan variant_plan(const struct program *program, const struct variant *variant)
 {
     struct plan plan = {.compiler = program->compiler};
     strings_extend(&plan.configurations, &program->configurations);
@@ -73,15 +72,15 @@ struct plan candidate_plan(const struct program *program, const struct candidate
     if (!plan_find(&program->pins, "*", "*"))
         *ARENA_PUSH(plan.entries, plan.count) = (struct plan_entry){.unit = "*", .function = "*"};
     for (size_t i = 0; i < program->unit_count; i++)
-        if (candidate->files[i])
+        if (variant->files[i])
             *ARENA_PUSH(plan.entries, plan.count) =
                 (struct plan_entry){.unit = program->units[i].name,
                                     .function = PLAN_WHOLE_FILE,
-                                    .decision = *candidate->files[i],
+                                    .decision = *variant->files[i],
                                     .tuned_for = ""};
     for (size_t i = 0; i < program->function_count; i++)
-        if (candidate->functions[i])
-            add_function(program, &program->functions[i], candidate->functions[i], &plan);
+        if (variant->functions[i])
+            add_function(program, &program->functions[i], variant->functions[i], &plan);
     return plan;
 }
 

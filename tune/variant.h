@@ -5,13 +5,13 @@
 #include "tune/program.h"
 
 /* Candidates share decisions, so none is ever changed in place. NULL is the empty one. */
-struct candidate {
+struct variant {
     const struct decision **files;     /* for each of the program's units */
     const struct decision **functions; /* for each of its functions */
 };
 
 /* `other` may be NULL, for the plain build. */
-struct candidate candidate_copy(const struct program *program, const struct candidate *other);
+struct variant variant_copy(const struct program *program, const struct variant *other);
 
 /* A lasting decision with the choices of `over`, and otherwise those of `under`. */
 const struct decision *decision_overlay(const struct decision *under, const struct decision *over);
@@ -19,11 +19,10 @@ const struct decision *decision_overlay(const struct decision *under, const stru
 const struct decision *decision_with(const struct decision *decision, size_t knob, uint8_t value);
 
 /* Whether any of its files has a choice for the knob. */
-bool candidate_has(const struct program *program, const struct candidate *candidate,
-                   size_t file_knob);
+bool variant_has(const struct program *program, const struct variant *variant, size_t file_knob);
 
 /* The plan that builds it, with the user's pins. */
-struct plan candidate_plan(const struct program *program, const struct candidate *candidate);
+struct plan variant_plan(const struct program *program, const struct variant *variant);
 /* For each unit, a hash of what such a plan asks of it. Zero where it asks nothing. */
 struct hash *plan_demands(const struct program *program, const struct plan *plan);
 

@@ -43,8 +43,8 @@ static void bind_snapshot(struct stand *stand, const char *snapshot, size_t side
 {
     const struct workloads *const workloads = stand->workloads;
     const char *const top = workloads->session->top;
-    for (size_t i = 0; i < workloads->products->linked; i++) {
-        const char *const path = workloads->products->paths.items[i];
+    for (size_t i = 0; i < workloads->artifacts->linked; i++) {
+        const char *const path = workloads->artifacts->paths.items[i];
         view_bind(&stand->view, snapshot_file(snapshot, i),
                   own_tree && path_below(path, top) ? workload_own_path(workloads, side, path)
                                                     : path);
@@ -63,9 +63,9 @@ static bool put_in_place(struct stand *stand, const char *snapshot, size_t side)
 {
     const struct workloads *const workloads = stand->workloads;
     if (!workloads->method.namespaces)
-        return products_swap_in(workloads->products, snapshot);
-    if ((double)workloads->products->linked_bytes < copied_per_second * stand->workload->seconds)
-        snapshot = products_lend(workloads->products, snapshot);
+        return artifacts_swap_in(workloads->artifacts, snapshot);
+    if ((double)workloads->artifacts->linked_bytes < copied_per_second * stand->workload->seconds)
+        snapshot = artifacts_lend(workloads->artifacts, snapshot);
     if (snapshot)
         bind_snapshot(stand, snapshot, side, workloads->own_trees);
     return snapshot != NULL;
@@ -93,7 +93,7 @@ static bool prepare(struct stand *stand, const char *snapshot, size_t side, bool
         return false;
     stand->stamps = arena_alloc(stand->outputs.count, sizeof *stand->stamps);
     for (size_t i = 0; i < stand->outputs.count; i++)
-        stand->stamps[i] = file_stamp(stand->outputs.items[i]);
+        stand->stamps[i] = file_signature(stand->outputs.items[i]);
     /* What is in the tree is the plain build, or the much slower one that writes profiles. */
     const double factor = slowest * (in_pair ? 2 : 1) * (snapshot ? 1 : 10);
     const double seconds = stand->workload->seconds;
@@ -125,7 +125,7 @@ static bool has_right_results(struct stand *stand, struct run *run)
     run->printed = hash_bytes(output->data, output->length);
     run->written = arena_alloc(stand->outputs.count, sizeof *run->written);
     for (size_t i = 0; i < stand->outputs.count; i++)
-        if (!hash_equal(stand->stamps[i], file_stamp(stand->outputs.items[i])))
+        if (!hash_equal(stand->stamps[i], file_signature(stand->outputs.items[i])))
             file_hash(stand->outputs.items[i], &run->written[i]);
     if (stand->workloads->request->check)
         return passes_check(stand, output);

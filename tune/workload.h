@@ -16,7 +16,7 @@ struct workload {
 struct workloads {
     const struct tune_request *request;
     const struct session *session;
-    struct products *products;
+    struct artifacts *artifacts;
     struct workload *items; /* the runs, then the check runs */
     size_t count;
     struct strings outputs; /* absolute */

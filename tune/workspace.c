@@ -17,7 +17,7 @@ enum { MOST_COPIED_FILES = 200000, MOST_COPIED_GIB = 4 };
 
 /* Most of a repository's bytes are in these, and files there are only ever added. The rest of it is
  * copied, so that a build which asks for the current commit always gets the same answer. */
-static const char history_folders[] = "*/.git/*objects */.hg/store */.svn/pristine";
+static const char model_registry_folders[] = "*/.git/*objects */.hg/store */.svn/pristine";
 
 static const char copies_folder[] = "workspace";
 
@@ -120,7 +120,7 @@ static bool copy_folder(const struct workspace *workspace, struct workspace_fold
         strings_add(&inner, workspace->folders[i].path);
     strings_extend(&skipped, &inner);
     strings_add(&skipped, workspace->session->state);
-    const struct walk walk = walk_folder(folder->path, &skipped, history_folders);
+    const struct walk walk = walk_folder(folder->path, &skipped, model_registry_folders);
     for (const struct walked *it = walk.items; it < walk.items + walk.count; it++) {
         const mode_t mode = it->status.st_mode;
         if (it->skipped ? !strings_contain(&inner, it->path)

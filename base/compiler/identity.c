@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-struct child compiler_private_run(const struct compiler *compiler)
+struct child compiler_scratch_run(const struct compiler *compiler)
 {
     struct child child = {
         .path = compiler->path,
@@ -18,7 +18,7 @@ struct child compiler_private_run(const struct compiler *compiler)
 
 const char *compiler_ask(const struct compiler *compiler, const char *options)
 {
-    struct child child = compiler_private_run(compiler);
+    struct child child = compiler_scratch_run(compiler);
     const struct strings words = strings_split(options, " ");
     strings_extend(&child.arguments, &words);
     child.time_limit = 60;

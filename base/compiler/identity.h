@@ -29,6 +29,6 @@ const char *compiler_ask(const struct compiler *compiler, const char *options);
 
 /* A run of the compiler for mlcc's own purposes, without arguments yet. Its output is captured, it
  * writes no dependency file, and no compiler cache answers in its place. */
-struct child compiler_private_run(const struct compiler *compiler);
+struct child compiler_scratch_run(const struct compiler *compiler);
 
 #endif

@@ -11,7 +11,7 @@ enum { MOST_FACTOR = 1000 };
 
 static bool has_its_fields(const struct record *record)
 {
-    const bool by_program = string_matches(record->kind, RECORD_PROFILE
+    const bool by_program = string_matches(record->kind, RECORD_BASELINE
                                            " " RECORD_TRIAL " " RECORD_SWEEP " " RECORD_TUNED);
     for (size_t i = 0; by_program && i < record->count; i++)
         if (!record->functions[i].unit)
@@ -29,7 +29,7 @@ static bool has_its_fields(const struct record *record)
 
 static bool is_known_kind(const char *kind)
 {
-    return string_matches(kind, RECORD_BUILD " " RECORD_REBUILD " " RECORD_PROFILE " " RECORD_TRIAL
+    return string_matches(kind, RECORD_BUILD " " RECORD_REBUILD " " RECORD_BASELINE " " RECORD_TRIAL
                                              " " RECORD_RUN " " RECORD_POLICY " " RECORD_SWEEP
                                              " " RECORD_TUNED);
 }

@@ -49,7 +49,7 @@ static bool compile_again(struct call *call, const struct unit *unit, bool to_ir
     struct plugin_job job = {.family = call->toolchain.family, .lto = to_ir};
     plugin_job_add_unit(&job, unit->source, &unit->job);
     const bool attached = plugin_attach(&child, call->toolchain.plugin, &job);
-    const struct strings planned = planned_options(call);
+    const struct strings planned = file_decision_options(call);
     strings_extend(&child.arguments, &planned);
     if (to_ir)
         strings_add(&child.arguments, "-flto=auto");
@@ -58,7 +58,7 @@ static bool compile_again(struct call *call, const struct unit *unit, bool to_ir
         strings_add(&child.arguments, string_format("-frandom-seed=%s", unit->name));
     strings_add(&child.arguments, "-o");
     strings_add(&child.arguments, path);
-    private_add_arguments(&child, call, "-w -c", unit->source, unit->cplusplus);
+    scratch_add_arguments(&child, call, "-w -c", unit->source, unit->cplusplus);
     const bool done = attached && call_run(call, &child);
     plugin_detach(&child);
     return done;
@@ -164,7 +164,7 @@ void lto_finish(struct call *call)
     for (size_t i = 0; i < call->unit_count; i++)
         planned |= call->units[i].lto;
     /* A profile is collected before LTO, and serves builds with and without it. */
-    if (getenv(TUNING_TRAIN_VARIABLE) ||
+    if (getenv(TRIAL_PGO_RUN_VARIABLE) ||
         (call->unit_count > 0 && (call->command.lto || !call->toolchain.plugin)) ||
         (!planned && !links_embedded_ir(call)))
         return;

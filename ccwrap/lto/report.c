@@ -43,7 +43,7 @@ static void note_in_build_record(struct cache *cache, const struct link_input *i
 
 void lto_report_link(struct call *call, const struct link_inputs *inputs, const char *output)
 {
-    const char *const tune = getenv(TUNING_VARIABLE);
+    const char *const tune = getenv(TRIAL_FOLDER_VARIABLE);
     for (const struct link_input *it = inputs->items; it < inputs->items + inputs->count; it++) {
         if (it->has_ir && !tune)
             note_in_build_record(&call->cache, it, path_base(output));

@@ -37,8 +37,8 @@ static bool take(const char **text, const char *prefix)
 static enum choices_error read_long_option(const char **options, struct decision *decision)
 {
     for (enum policy policy = 0; policy < POLICY_COUNT; policy++)
-        if (take(options, policy_table[policy].option))
-            return network_read(policy_table[policy].name_of, options, &decision->networks[policy])
+        if (take(options, policy_kinds[policy].option))
+            return network_read(policy_kinds[policy].name_of, options, &decision->networks[policy])
                        ? CHOICES_SOUND
                        : CHOICES_BAD_LINK;
     return take(options, ORDER_OPTION) ? read_order(options, &decision->order)
@@ -67,8 +67,8 @@ enum choices_error choices_read(const struct knob_table *table, const char **opt
     return CHOICES_SOUND;
 }
 
-void choices_spell(const struct knob_table *table, const struct decision *decision,
-                   char text[CHOICES_LONGEST])
+void choices_format(const struct knob_table *table, const struct decision *decision,
+                    char text[CHOICES_LONGEST])
 {
     char *end = stpcpy(text, "");
     for (size_t knob = 0; knob < table->count; knob++)
@@ -82,8 +82,8 @@ void choices_spell(const struct knob_table *table, const struct decision *decisi
     for (enum policy policy = 0; policy < POLICY_COUNT; policy++) {
         if (decision->networks[policy].count == 0)
             continue;
-        end = stpcpy(stpcpy(end, end > text ? " " : ""), policy_table[policy].option);
-        end = network_spell(policy_table[policy].name_of, &decision->networks[policy], end);
+        end = stpcpy(stpcpy(end, end > text ? " " : ""), policy_kinds[policy].option);
+        end = network_format(policy_kinds[policy].name_of, &decision->networks[policy], end);
     }
 }
 
@@ -117,7 +117,7 @@ void decision_keep_for(struct decision *decision, enum family family)
         decision->networks[POLICY_SCHEDULE] = (struct network){0};
 }
 
-void decision_keep_pruning(struct decision *decision)
+void decision_keep_dce(struct decision *decision)
 {
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
         if (knobs[knob].keeps_dead_code && decision->of[knob] == 1)

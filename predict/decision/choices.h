@@ -29,8 +29,8 @@ enum choices_error choices_read(const struct knob_table *table, const char **opt
 
 /* Room for any decision's text. */
 enum { CHOICES_LONGEST = 64 * (KNOB_COUNT + ORDER_LONGEST + POLICY_COUNT * MOST_LINKS) };
-void choices_spell(const struct knob_table *table, const struct decision *decision,
-                   char text[CHOICES_LONGEST]);
+void choices_format(const struct knob_table *table, const struct decision *decision,
+                    char text[CHOICES_LONGEST]);
 
 bool decision_is_empty(const struct decision *decision);
 bool decision_has_network(const struct decision *decision);
@@ -38,6 +38,6 @@ bool decision_has_network(const struct decision *decision);
 void decision_keep_for(struct decision *decision, enum family family);
 /* Drops what could leave dead code in place, and puts the stock sequence before an order that would
  * replace it. */
-void decision_keep_pruning(struct decision *decision);
+void decision_keep_dce(struct decision *decision);
 
 #endif

@@ -65,7 +65,7 @@ bool decision_read(const struct knob_table *table, const char *options, struct d
 char *decision_spell(const struct knob_table *table, const struct decision *decision)
 {
     char text[CHOICES_LONGEST];
-    choices_spell(table, decision, text);
+    choices_format(table, decision, text);
     return string_copy(text);
 }
 
@@ -202,7 +202,7 @@ struct reserved_knobs knobs_raised_by_level(const char *level)
     return knobs_reserved_by(&options);
 }
 
-bool decision_yield(struct decision *decision, const struct reserved_knobs *reserved)
+bool decision_drop_user_options(struct decision *decision, const struct reserved_knobs *reserved)
 {
     bool dropped = false;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {

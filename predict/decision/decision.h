@@ -38,6 +38,6 @@ struct reserved_knobs knobs_raised_by_level(const char *level);
 /* Drops from a file's decision the profile and LTO. */
 void decision_keep_inlining(struct decision *decision);
 /* Drops the choices for reserved knobs. Returns whether there were any. */
-bool decision_yield(struct decision *decision, const struct reserved_knobs *reserved);
+bool decision_drop_user_options(struct decision *decision, const struct reserved_knobs *reserved);
 
 #endif

@@ -74,18 +74,18 @@ bool network_read(node_namer *name_of, const char **text, struct network *networ
     }
 }
 
-static char *spell_node(node_namer *name_of, size_t node, char *text)
+static char *format_node(node_namer *name_of, size_t node, char *text)
 {
     return node < FIRST_HIDDEN ? stpcpy(text, name_of(node))
                                : text + sprintf(text, "h%zu", node - FIRST_HIDDEN + 1);
 }
 
-char *network_spell(node_namer *name_of, const struct network *network, char *text)
+char *network_format(node_namer *name_of, const struct network *network, char *text)
 {
     *text = '\0';
     for (const struct link *it = network->links; it < network->links + network->count; it++) {
-        text = spell_node(name_of, it->from, stpcpy(text, it > network->links ? "," : ""));
-        text = spell_node(name_of, it->to, stpcpy(text, ">"));
+        text = format_node(name_of, it->from, stpcpy(text, it > network->links ? "," : ""));
+        text = format_node(name_of, it->to, stpcpy(text, ">"));
         text += sprintf(text, ":%d", it->weight);
     }
     return text;

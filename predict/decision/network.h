@@ -39,6 +39,6 @@ typedef const char *node_namer(size_t node);
  * if it fails, `*text` is left at the offending link. */
 bool network_read(node_namer *name_of, const char **text, struct network *network);
 /* Returns the end of what it wrote, which is at most 64 bytes a link. */
-char *network_spell(node_namer *name_of, const struct network *network, char *text);
+char *network_format(node_namer *name_of, const struct network *network, char *text);
 
 #endif

@@ -11,7 +11,7 @@
     {                                                                                              \
         {"-fno-" name, "-f" name}, 1, false, parents                                               \
     }
-#define PRUNES(name)                                                                               \
+#define REMOVES_DEAD_CODE(name)                                                                    \
     {                                                                                              \
         {"-fno-" name, "-f" name}, 1, true, ""                                                     \
     }
@@ -90,31 +90,31 @@ const struct knob knobs[] = {
     ON("tree-loop-im", ""),
     ON("move-loop-invariants", ""),
     ON("move-loop-stores", ""),
-    PRUNES("tree-ch"),
-    PRUNES("tree-scev-cprop"),
+    REMOVES_DEAD_CODE("tree-ch"),
+    REMOVES_DEAD_CODE("tree-scev-cprop"),
 
     /* Scalar optimisations on GIMPLE. */
     {{"-fno-tree-pre", "-ftree-pre"}, 1, true, "+tree-partial-pre"},
     OFF("tree-partial-pre", "tree-pre"),
-    PRUNES("code-hoisting"),
-    PRUNES("tree-fre"),
-    PRUNES("tree-vrp"),
-    PRUNES("tree-dominator-opts"),
-    PRUNES("thread-jumps"),
+    REMOVES_DEAD_CODE("code-hoisting"),
+    REMOVES_DEAD_CODE("tree-fre"),
+    REMOVES_DEAD_CODE("tree-vrp"),
+    REMOVES_DEAD_CODE("tree-dominator-opts"),
+    REMOVES_DEAD_CODE("thread-jumps"),
     {{PARAM("max-jump-thread-duplication-stmts", 30),
       PARAM("max-jump-thread-duplication-stmts", 60)},
      2,
      false,
      ""},
-    PRUNES("tree-ccp"),
-    PRUNES("tree-bit-ccp"),
-    PRUNES("tree-copy-prop"),
-    PRUNES("tree-forwprop"),
-    PRUNES("tree-sra"),
-    PRUNES("tree-phiprop"),
-    PRUNES("tree-reassoc"),
+    REMOVES_DEAD_CODE("tree-ccp"),
+    REMOVES_DEAD_CODE("tree-bit-ccp"),
+    REMOVES_DEAD_CODE("tree-copy-prop"),
+    REMOVES_DEAD_CODE("tree-forwprop"),
+    REMOVES_DEAD_CODE("tree-sra"),
+    REMOVES_DEAD_CODE("tree-phiprop"),
+    REMOVES_DEAD_CODE("tree-reassoc"),
     VALUES("tree-reassoc-width", 2, 4),
-    PRUNES("ssa-phiopt"),
+    REMOVES_DEAD_CODE("ssa-phiopt"),
     ON("tree-sink", ""),
     ON("tree-slsr", ""),
     ON("tree-ter", ""),
@@ -168,10 +168,10 @@ const struct knob knobs[] = {
     {{"-falign-loops=32", "-falign-loops=64", "-falign-loops=1"}, 3, false, ""},
     {{"-falign-jumps=1", "-falign-jumps=32"}, 2, false, ""},
 
-    [KNOB_GCC_FRUGAL] = {{"-fno-tree-loop-optimize"},
-                         0,
-                         true,
-                         LOOP_GROWTH " +ivopts +tree-parallelize-loops"},
+    [KNOB_GCC_SIZE_ONLY] = {{"-fno-tree-loop-optimize"},
+                            0,
+                            true,
+                            LOOP_GROWTH " +ivopts +tree-parallelize-loops"},
     SKIPS("tree-pta", true),
     SKIPS("expensive-optimizations", true),
     SKIPS("cse-follow-jumps", false),
@@ -219,7 +219,7 @@ const struct knob knobs[] = {
     SKIPS("fixup-setcc", false),
     SKIPS("fixup-byte-word", false),
 
-    [KNOB_CLANG_FRUGAL] = SKIPS("gvn", true),
+    [KNOB_CLANG_SIZE_ONLY] = SKIPS("gvn", true),
     SKIPS("jump-threading", true),
     SKIPS("correlated-propagation", true),
     SKIPS("reassociate", true),
@@ -290,17 +290,17 @@ bool knob_has_option(size_t knob)
     return knob <= KNOB_SLP || knob == KNOB_ALIGN_FUNCTION;
 }
 
-bool knob_is_frugal(size_t knob)
+bool knob_is_size_only(size_t knob)
 {
-    return (knob >= KNOB_GCC_FRUGAL && knob < KNOB_CLANG) ||
-           (knob >= KNOB_CLANG_FRUGAL && knob < KNOB_ALIGN_FUNCTION);
+    return (knob >= KNOB_GCC_SIZE_ONLY && knob < KNOB_CLANG) ||
+           (knob >= KNOB_CLANG_SIZE_ONLY && knob < KNOB_ALIGN_FUNCTION);
 }
 
 size_t knob_learnt_choices(size_t knob, enum family family)
 {
     if (family == FAMILY_GCC)
-        return knobs[knob].departures;
-    if (!knob_is_for(knob, family) || knob >= KNOB_CLANG_FRUGAL)
+        return knobs[knob].non_default_count;
+    if (!knob_is_for(knob, family) || knob >= KNOB_CLANG_SIZE_ONLY)
         return 0;
     size_t count = 0;
     while (count < KNOB_MOST_CHOICES && knobs[knob].choices[count])

@@ -16,7 +16,7 @@ struct knob {
      */
     const char *choices[KNOB_MOST_CHOICES];
     /* How many of the first choices differ from what GCC's -O2 does, and may be faster. */
-    unsigned char departures;
+    unsigned char non_default_count;
     /* Whether its first choice can leave dead code in place, and with it a call to a function that
      * is defined nowhere. */
     bool keeps_dead_code;
@@ -35,7 +35,7 @@ extern const struct knob file_knobs[FILE_KNOB_COUNT];
  * bytes or compile time, so a search for speed leaves them out. */
 enum {
     KNOB_UNROLL = 6, /* Clang has this one too */
-    KNOB_GCC_FRUGAL = 86,
+    KNOB_GCC_SIZE_ONLY = 86,
     KNOB_CLANG = 100,
     KNOB_VECTORIZE = KNOB_CLANG,
     KNOB_SLP,
@@ -45,7 +45,7 @@ enum {
     KNOB_RUNTIME_UNROLL,
     KNOB_DISTRIBUTE,
     KNOB_CLANG_BACKEND = KNOB_CLANG + 10,
-    KNOB_CLANG_FRUGAL = KNOB_CLANG_BACKEND + 15,
+    KNOB_CLANG_SIZE_ONLY = KNOB_CLANG_BACKEND + 15,
     KNOB_FRAME_POINTER = KNOB_COUNT - 3,
     KNOB_ALIGN_FUNCTION,
     KNOB_SMALL,
@@ -66,7 +66,7 @@ extern const struct knob_table function_knob_table, file_knob_table;
 
 bool knob_is_for(size_t knob, enum family family);
 bool file_knob_is_for(size_t knob, enum family family);
-bool knob_is_frugal(size_t knob);
+bool knob_is_size_only(size_t knob);
 /* How many of a knob's first choices the model for speed learns about. */
 size_t knob_learnt_choices(size_t knob, enum family family);
 /* Whether the compiler has an option that does to a whole file what the knob does to a function. */

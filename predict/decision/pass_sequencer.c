@@ -21,75 +21,78 @@ uint64_t decision_passes(const struct decision *decision)
     return passes & ~bit(PASS_STOCK);
 }
 
-struct stepper stepper_start(const struct decision *decision, bool needs_stock, uint64_t available)
+struct pass_sequencer pass_sequencer_start(const struct decision *decision, bool needs_stock,
+                                           uint64_t available)
 {
-    return (struct stepper){.needs_stock = needs_stock,
-                            .open = available & outputs_of(&decision->networks[POLICY_ORDER])};
+    return (struct pass_sequencer){.needs_stock = needs_stock,
+                                   .open =
+                                       available & outputs_of(&decision->networks[POLICY_ORDER])};
 }
 
 /* A pass that has found nothing to do is not asked again until another one changes the code. */
-static void take_result(struct stepper *stepper, const struct decision *decision,
+static void take_result(struct pass_sequencer *pass_sequencer, const struct decision *decision,
                         uint64_t fingerprint)
 {
-    const size_t length = stepper->taken.length;
-    const size_t last = length > 0 ? stepper->taken.steps[length - 1] : PASS_STOCK;
-    const bool changed = fingerprint != stepper->fingerprint;
-    stepper->idle = changed || last == PASS_STOCK ? 0 : stepper->idle | bit(last);
+    const size_t length = pass_sequencer->taken.length;
+    const size_t last = length > 0 ? pass_sequencer->taken.steps[length - 1] : PASS_STOCK;
+    const bool changed = fingerprint != pass_sequencer->fingerprint;
+    pass_sequencer->idle = changed || last == PASS_STOCK ? 0 : pass_sequencer->idle | bit(last);
     if (changed && last != PASS_STOCK && length > decision->order.length)
-        stepper->changes++;
-    stepper->fingerprint = fingerprint;
+        pass_sequencer->changes++;
+    pass_sequencer->fingerprint = fingerprint;
 }
 
 /* A tie goes to the stock sequence and then to stopping, so a network with no opinion changes
  * nothing. */
-static size_t ask_network(const struct stepper *stepper, const struct network *network,
-                          struct signals inputs)
+static size_t ask_network(const struct pass_sequencer *pass_sequencer,
+                          const struct network *network, struct signals inputs)
 {
-    const size_t length = stepper->taken.length;
-    size_t best = stepper->after_stock ? PASS_STOP : PASS_STOCK;
-    if (length + !stepper->after_stock >= MOST_EVOLVED_STEPS)
+    const size_t length = pass_sequencer->taken.length;
+    size_t best = pass_sequencer->after_stock ? PASS_STOP : PASS_STOCK;
+    if (length + !pass_sequencer->after_stock >= MOST_EVOLVED_STEPS)
         return best;
     inputs.of[0] = SIGNAL_ONE;
-    inputs.of[ORDER_AFTER_STOCK] = stepper->after_stock ? SIGNAL_ONE : 0;
+    inputs.of[ORDER_AFTER_STOCK] = pass_sequencer->after_stock ? SIGNAL_ONE : 0;
     inputs.of[ORDER_STEPS] = (int16_t)(length * SIGNAL_ONE / 4);
-    inputs.of[ORDER_CHANGES] = (int16_t)(stepper->changes * SIGNAL_ONE);
+    inputs.of[ORDER_CHANGES] = (int16_t)(pass_sequencer->changes * SIGNAL_ONE);
     int32_t sums[NODE_COUNT];
     network_run(network, &inputs, sums);
     const int32_t *const scores = sums + FIRST_OUTPUT;
 
-    if (length > 0 && !stepper->needs_stock && scores[PASS_STOP] > scores[best])
+    if (length > 0 && !pass_sequencer->needs_stock && scores[PASS_STOP] > scores[best])
         best = PASS_STOP;
-    uint64_t left = stepper->open & ~stepper->idle;
-    if (stepper->repeats >= MOST_REPEATS)
-        left &= ~bit(stepper->taken.steps[length - 1]);
+    uint64_t left = pass_sequencer->open & ~pass_sequencer->idle;
+    if (pass_sequencer->repeats >= MOST_REPEATS)
+        left &= ~bit(pass_sequencer->taken.steps[length - 1]);
     for (; left; left &= left - 1)
         if (scores[__builtin_ctzll(left)] > scores[best])
             best = (size_t)__builtin_ctzll(left);
     return best;
 }
 
-size_t stepper_next(struct stepper *stepper, const struct decision *decision,
-                    const struct stage *now)
+size_t pass_sequencer_next(struct pass_sequencer *pass_sequencer, const struct decision *decision,
+                           const struct pass_input *now)
 {
     const struct network *const network = &decision->networks[POLICY_ORDER];
-    struct order *const taken = &stepper->taken;
+    struct order *const taken = &pass_sequencer->taken;
     size_t pass = taken->length == 0 ? PASS_STOCK : PASS_STOP;
     if (network->count > 0)
-        take_result(stepper, decision, now->fingerprint);
+        take_result(pass_sequencer, decision, now->fingerprint);
     if (taken->length < decision->order.length)
         pass = decision->order.steps[taken->length];
     else if (network->count > 0 && taken->length < ORDER_LONGEST)
-        pass = ask_network(stepper, network, now->inputs);
+        pass = ask_network(pass_sequencer, network, now->inputs);
     if (pass == PASS_STOP)
         return pass;
     const bool again = taken->length > 0 && taken->steps[taken->length - 1] == pass;
-    stepper->repeats = again ? (uint8_t)(stepper->repeats + 1) : 1;
-    stepper->after_stock |= pass == PASS_STOCK;
+    pass_sequencer->repeats = again ? (uint8_t)(pass_sequencer->repeats + 1) : 1;
+    pass_sequencer->after_stock |= pass == PASS_STOCK;
     taken->steps[taken->length++] = (uint8_t)pass;
     return pass;
 }
 
-struct order stepper_order(const struct stepper *stepper)
+struct order pass_sequencer_order(const struct pass_sequencer *pass_sequencer)
 {
-    return stepper->taken.length == 1 && stepper->after_stock ? (struct order){0} : stepper->taken;
+    return pass_sequencer->taken.length == 1 && pass_sequencer->after_stock ? (struct order){0}
+                                                                            : pass_sequencer->taken;
 }

@@ -10,12 +10,12 @@
 enum { MOST_REPEATS = 5, MOST_EVOLVED_STEPS = 24 };
 
 /* A function's code between two passes. */
-struct stage {
+struct pass_input {
     uint64_t fingerprint;
     struct signals inputs; /* as from order_describe() */
 };
 
-struct stepper {
+struct pass_sequencer {
     struct order taken;
     bool after_stock;
 
@@ -27,14 +27,15 @@ struct stepper {
 };
 
 /* `available` has a bit for each pass that the compiler can run. */
-struct stepper stepper_start(const struct decision *decision, bool needs_stock, uint64_t available);
+struct pass_sequencer pass_sequencer_start(const struct decision *decision, bool needs_stock,
+                                           uint64_t available);
 
 /* The pass to run now, or PASS_STOP. `now` may be NULL if the decision has no network. */
-size_t stepper_next(struct stepper *stepper, const struct decision *decision,
-                    const struct stage *now);
+size_t pass_sequencer_next(struct pass_sequencer *pass_sequencer, const struct decision *decision,
+                           const struct pass_input *now);
 
 /* What has been taken, as an order that does the same again. */
-struct order stepper_order(const struct stepper *stepper);
+struct order pass_sequencer_order(const struct pass_sequencer *pass_sequencer);
 
 /* A bit for each pass that the decision could run. */
 uint64_t decision_passes(const struct decision *decision);

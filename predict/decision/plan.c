@@ -12,7 +12,7 @@
 
 /* A stamp is the start of the function's hash, then a seal: the start of the decision's hash.
  * Editing a tuned line's flags breaks the seal, and so makes the line a pin. */
-enum { HASH_DIGITS = 8, SEAL_DIGITS = 4 };
+enum { HASH_DIGITS = 8, CHECKSUM_DIGITS = 4 };
 
 static const char special_in_file[] = " =#\":";
 
@@ -27,13 +27,13 @@ static const char *flags_of(const struct plan_entry *entry)
                                                : decision_spell(table_of(entry), &entry->decision);
 }
 
-static const char *seal_of(const struct plan_entry *entry)
+static const char *checksum_of(const struct plan_entry *entry)
 {
     struct strings flags = strings_split(flags_of(entry), " ");
     strings_sort(&flags);
     struct hash hash = {0};
     hash_add_string(&hash, strings_join(&flags, " "));
-    return string_slice(hash_to_string(hash), SEAL_DIGITS);
+    return string_slice(hash_to_string(hash), CHECKSUM_DIGITS);
 }
 
 int plan_entry_compare(const void *left, const void *right)
@@ -63,7 +63,8 @@ static bool read_flags(char *value, struct plan_entry *entry)
     if (value[digits])
         return error_set("'@%s' is not a stamp; flags go before the '@'", value);
     const size_t hash_digits = *entry->function ? HASH_DIGITS : 0;
-    if (digits == hash_digits + SEAL_DIGITS && string_equal(value + hash_digits, seal_of(entry)))
+    if (digits == hash_digits + CHECKSUM_DIGITS &&
+        string_equal(value + hash_digits, checksum_of(entry)))
         entry->tuned_for = string_slice(value, hash_digits);
     return true;
 }
@@ -163,7 +164,7 @@ void plan_entry_format(const struct plan_entry *entry, struct text *text)
     }
     text_format(text, " = %s", flags_of(entry));
     if (entry->tuned_for)
-        text_format(text, " @%.*s%s", HASH_DIGITS, entry->tuned_for, seal_of(entry));
+        text_format(text, " @%.*s%s", HASH_DIGITS, entry->tuned_for, checksum_of(entry));
 }
 
 struct text plan_format(struct plan *plan)

@@ -36,7 +36,7 @@ bool plugin_check(const struct compiler *compiler, enum family family, const cha
 {
     if (!file_is_regular(path))
         return error_set("there is no plugin at '%s'", path);
-    struct child child = compiler_private_run(compiler);
+    struct child child = compiler_scratch_run(compiler);
     child.time_limit = 60;
     const bool attached =
         plugin_attach(&child, path, &(const struct plugin_job){.family = family, .observe = true});
@@ -162,7 +162,7 @@ struct plugin_report plugin_report_parse(char *text)
             entry->applied = next_field(&line);
             entry->note = next_field(&line);
             entry->features = next_field(&line);
-            entry->trail = next_field(&line);
+            entry->trace = next_field(&line);
         }
     }
     return report;

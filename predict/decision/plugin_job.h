@@ -36,7 +36,7 @@ const char *plugin_job_file_options(const struct text *lines);
 bool plugin_attach(struct child *child, const char *path, const struct plugin_job *job);
 
 struct plugin_entry {
-    const char *unit, *name, *symbol, *applied, *note, *features, *trail; /* any may be "" */
+    const char *unit, *name, *symbol, *applied, *note, *features, *trace; /* any may be "" */
     bool compiled; /* else it was only defined, and has a name alone */
 };
 

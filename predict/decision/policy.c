@@ -74,7 +74,7 @@ static const char *schedule_node(size_t node)
     return node == FIRST_OUTPUT ? "priority" : NULL;
 }
 
-const struct policy_info policy_table[] = {
+const struct policy_info policy_kinds[] = {
     [POLICY_ORDER] = {"order", "--order-network=", order_node},
     [POLICY_SCHEDULE] = {"schedule", "--schedule-network=", schedule_node},
 };

@@ -15,7 +15,7 @@ struct policy_info {
     node_namer *name_of;
 };
 
-extern const struct policy_info policy_table[POLICY_COUNT];
+extern const struct policy_info policy_kinds[POLICY_COUNT];
 
 /* An order's network has an output for each pass, and then this one. */
 enum { PASS_STOP = PASS_COUNT };

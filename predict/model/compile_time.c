@@ -21,13 +21,13 @@ static const char *const idle[FAMILY_COUNT] = {
     [FAMILY_CLANG] = "",
 };
 
-struct prediction thrift_predict(const struct sighting *function, enum family family)
+struct prediction compile_time_predict(const struct model_input *function, enum family family)
 {
-    struct prediction prediction = {.share = sighting_share(function),
+    struct prediction prediction = {.share = model_input_share(function),
                                     .note = "it may be hot, so it keeps the passes that matter"};
     decision_parse(idle[family], &prediction.decision);
     /* A kernel that is wrongly taken for cold loses far more than other code. */
-    if (function->heat < function->predictor->cold && !function->is_kernel) {
+    if (function->hotness < function->predictor->cold && !function->is_kernel) {
         prediction.note = "similar functions were cold, so the costly passes are left out";
         decision_parse(costly[family], &prediction.decision);
     }

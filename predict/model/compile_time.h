@@ -5,6 +5,6 @@
 #include "predict/model/speed.h"
 
 /* The decision only turns passes off, and has no gain. */
-struct prediction thrift_predict(const struct sighting *function, enum family family);
+struct prediction compile_time_predict(const struct model_input *function, enum family family);
 
 #endif

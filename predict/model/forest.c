@@ -10,8 +10,8 @@ struct fork {
     uint32_t node, candidates;
 };
 
-static void score_tree(const struct node *nodes, struct fork at, const struct point *point,
-                       float *scores)
+static void score_tree(const struct node *nodes, struct fork at,
+                       const struct feature_vector *feature_vector, float *scores)
 {
     struct fork waiting[MOST_CANDIDATES]; /* each has candidates of its own */
     for (size_t count = 0;;) {
@@ -24,7 +24,7 @@ static void score_tree(const struct node *nodes, struct fork at, const struct po
                 return;
             at = waiting[--count];
         } else if (node->candidates == 0) {
-            at.node = node->low + (point->at[node->feature] >= node->least);
+            at.node = node->low + (feature_vector->at[node->feature] >= node->least);
         } else if (passing == 0 || passing == at.candidates) {
             at.node = node->low + (passing != 0);
         } else {
@@ -34,24 +34,25 @@ static void score_tree(const struct node *nodes, struct fork at, const struct po
     }
 }
 
-void forest_score(const struct forest *forest, const struct point *point, size_t count,
-                  float scores[MOST_CANDIDATES])
+void forest_score(const struct forest *forest, const struct feature_vector *feature_vector,
+                  size_t count, float scores[MOST_CANDIDATES])
 {
     const uint32_t all = (uint32_t)((UINT64_C(1) << count) - 1);
     memset(scores, 0, MOST_CANDIDATES * sizeof *scores);
     for (size_t i = 0; i < forest->tree_count; i++)
-        score_tree(forest->nodes, (struct fork){forest->roots[i], all}, point, scores);
+        score_tree(forest->nodes, (struct fork){forest->roots[i], all}, feature_vector, scores);
 }
 
-float forest_trace(const struct forest *forest, const struct point *point, size_t candidate,
-                   float credit[FEATURE_COUNT])
+float forest_trace(const struct forest *forest, const struct feature_vector *feature_vector,
+                   size_t candidate, float credit[FEATURE_COUNT])
 {
     float sum = 0;
     for (size_t i = 0; i < forest->tree_count; i++) {
         const struct node *node = &forest->nodes[forest->roots[i]];
         while (node->low) {
-            const uint32_t passes = node->candidates ? node->candidates >> candidate & 1
-                                                     : point->at[node->feature] >= node->least;
+            const uint32_t passes = node->candidates
+                                        ? node->candidates >> candidate & 1
+                                        : feature_vector->at[node->feature] >= node->least;
             const struct node *const next = &forest->nodes[node->low + passes];
             if (credit && !node->candidates)
                 credit[node->feature] += next->value - node->value;
@@ -80,7 +81,7 @@ void forest_pack(struct text *out, const struct forest *forest)
         pack_number(out, forest->roots[i], 4);
 }
 
-struct forest forest_unpack(struct unpacker *in, const struct space_layout *layout)
+struct forest forest_unpack(struct unpacker *in, const struct feature_layout *layout)
 {
     struct forest forest = {.node_count = unpack_count(in, NODE_BYTES)};
     forest.nodes = arena_alloc(forest.node_count, sizeof *forest.nodes);

@@ -32,7 +32,7 @@ static float read_steps(const uint8_t *bytes)
 }
 
 /* An option that has left the allow-list has no column. */
-static void find_columns(struct neighbourhood *all)
+static void find_columns(struct knn_index *all)
 {
     for (size_t i = 0; i < all->options.count && i < UINT16_MAX; i++) {
         const char *const spelling = all->options.items[i];
@@ -61,11 +61,11 @@ static void pack_effects(struct text *out, enum family family, const effect_tabl
     }
 }
 
-struct neighbourhood neighbourhood_make(enum family family, struct strings names,
-                                        const struct point *points,
-                                        const effect_table *const *effects)
+struct knn_index knn_index_make(enum family family, struct strings names,
+                                const struct feature_vector *feature_vectors,
+                                const effect_table *const *effects)
 {
-    struct neighbourhood all = {.names = names, .points = points};
+    struct knn_index all = {.names = names, .feature_vectors = feature_vectors};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
         for (size_t choice = 0; choice < knob_learnt_choices(knob, family); choice++)
             strings_add(&all.options, knobs[knob].choices[choice]);
@@ -77,7 +77,7 @@ struct neighbourhood neighbourhood_make(enum family family, struct strings names
     return all;
 }
 
-struct effect neighbour_effect(const struct neighbourhood *all, size_t index, size_t knob,
+struct effect neighbour_effect(const struct knn_index *all, size_t index, size_t knob,
                                size_t choice)
 {
     const size_t column = all->columns[knob][choice];
@@ -88,14 +88,16 @@ struct effect neighbour_effect(const struct neighbourhood *all, size_t index, si
     return (struct effect){read_steps(at), read_steps(at + 2), read_steps(at + 4)};
 }
 
-struct vicinity vicinity_of(const struct neighbourhood *all, const struct point *point,
-                            const bool known[GROUP_COUNT])
+struct knn_result knn_search(const struct knn_index *all,
+                             const struct feature_vector *feature_vector,
+                             const bool known[GROUP_COUNT])
 {
     struct neighbour found[NEIGHBOURS];
     struct nearest nearest = {found, 0, NEIGHBOURS};
     for (size_t i = 0; i < all->names.count; i++)
-        nearest_offer(&nearest, i, space_distance(point, &all->points[i], known));
-    struct vicinity near = {.count = nearest.count};
+        nearest_offer(&nearest, i,
+                      feature_distance(feature_vector, &all->feature_vectors[i], known));
+    struct knn_result near = {.count = nearest.count};
     double total = 0;
     for (size_t i = 0; i < near.count; i++) {
         near.indexes[i] = found[i].index;
@@ -106,8 +108,8 @@ struct vicinity vicinity_of(const struct neighbourhood *all, const struct point 
     return near;
 }
 
-struct effect vicinity_effect(const struct neighbourhood *all, const struct vicinity *near,
-                              size_t knob, size_t choice)
+struct effect knn_effect(const struct knn_index *all, const struct knn_result *near, size_t knob,
+                         size_t choice)
 {
     struct effect mixed = {0};
     for (size_t i = 0; all->columns[knob][choice] && i < near->count; i++) {
@@ -119,8 +121,8 @@ struct effect vicinity_effect(const struct neighbourhood *all, const struct vici
     return mixed;
 }
 
-struct effect vicinity_mode(const struct neighbourhood *all, const struct vicinity *near,
-                            const struct reserved_knobs *settled, struct decision *decision)
+struct effect knn_mode(const struct knn_index *all, const struct knn_result *near,
+                       const struct reserved_knobs *settled, struct decision *decision)
 {
     struct effect sum = {0};
     *decision = (struct decision){0};
@@ -128,7 +130,7 @@ struct effect vicinity_mode(const struct neighbourhood *all, const struct vicini
         struct effect best = {0};
         for (size_t choice = 0; !(settled && settled->of[knob]) && choice < KNOB_MOST_CHOICES;
              choice++) {
-            const struct effect mixed = vicinity_effect(all, near, knob, choice);
+            const struct effect mixed = knn_effect(all, near, knob, choice);
             const float growth = mixed.growth > 0 ? mixed.growth : 0;
             if (mixed.good > best.good && mixed.gain > least_gain + gain_per_growth * growth) {
                 best = mixed;
@@ -141,8 +143,8 @@ struct effect vicinity_mode(const struct neighbourhood *all, const struct vicini
     return sum;
 }
 
-double vicinity_confidence(const struct neighbourhood *all, const struct vicinity *near,
-                           const struct decision *decision)
+double knn_confidence(const struct knn_index *all, const struct knn_result *near,
+                      const struct decision *decision)
 {
     double gains[NEIGHBOURS] = {0};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
@@ -158,20 +160,20 @@ double vicinity_confidence(const struct neighbourhood *all, const struct vicinit
     return helped / (helped + hurt);
 }
 
-void neighbourhood_pack(struct text *out, const struct neighbourhood *all)
+void knn_index_pack(struct text *out, const struct knn_index *all)
 {
     pack_strings(out, &all->options);
     pack_strings(out, &all->names);
-    text_append(out, all->points, all->names.count * sizeof *all->points);
+    text_append(out, all->feature_vectors, all->names.count * sizeof *all->feature_vectors);
     text_append(out, all->effects, all->names.count * all->options.count * EFFECT_BYTES);
 }
 
-void neighbourhood_unpack(struct unpacker *in, const struct space_layout *layout,
-                          struct neighbourhood *all)
+void knn_index_unpack(struct unpacker *in, const struct feature_layout *layout,
+                      struct knn_index *all)
 {
     all->options = unpack_strings(in);
     all->names = unpack_strings(in);
-    all->points = points_unpack(in, layout, all->names.count);
+    all->feature_vectors = feature_vectors_unpack(in, layout, all->names.count);
     all->effects = unpack_bytes(in, all->names.count * all->options.count * EFFECT_BYTES);
     find_columns(all);
 }

@@ -14,10 +14,10 @@ struct effect {
 
 typedef struct effect effect_table[KNOB_COUNT][KNOB_MOST_CHOICES];
 
-struct neighbourhood {
+struct knn_index {
     struct strings options; /* the spellings of the choices that were measured */
     struct strings names;   /* "program:function" */
-    const struct point *points;
+    const struct feature_vector *feature_vectors;
     const uint8_t *effects; /* packed, for each function and each option */
     /* For each choice, one more than its place among the options, or 0. */
     uint16_t columns[KNOB_COUNT][KNOB_MOST_CHOICES];
@@ -26,33 +26,34 @@ struct neighbourhood {
 enum { NEIGHBOURS = 24 };
 
 /* Nearest first. The weights fall with distance, and add up to 1. */
-struct vicinity {
+struct knn_result {
     size_t count;
     size_t indexes[NEIGHBOURS];
     double weights[NEIGHBOURS];
 };
 
 /* `effects` has a table for each name. */
-struct neighbourhood neighbourhood_make(enum family family, struct strings names,
-                                        const struct point *points,
-                                        const effect_table *const *effects);
-struct effect neighbour_effect(const struct neighbourhood *all, size_t index, size_t knob,
+struct knn_index knn_index_make(enum family family, struct strings names,
+                                const struct feature_vector *feature_vectors,
+                                const effect_table *const *effects);
+struct effect neighbour_effect(const struct knn_index *all, size_t index, size_t knob,
                                size_t choice);
 
-struct vicinity vicinity_of(const struct neighbourhood *all, const struct point *point,
-                            const bool known[GROUP_COUNT]);
+struct knn_result knn_search(const struct knn_index *all,
+                             const struct feature_vector *feature_vector,
+                             const bool known[GROUP_COUNT]);
 /* The mixture of the neighbours' effects. */
-struct effect vicinity_effect(const struct neighbourhood *all, const struct vicinity *near,
-                              size_t knob, size_t choice);
+struct effect knn_effect(const struct knn_index *all, const struct knn_result *near, size_t knob,
+                         size_t choice);
 /* The mode of the mixture's distribution over good solutions. Returns the sum of its effects. */
-struct effect vicinity_mode(const struct neighbourhood *all, const struct vicinity *near,
-                            const struct reserved_knobs *settled, struct decision *decision);
+struct effect knn_mode(const struct knn_index *all, const struct knn_result *near,
+                       const struct reserved_knobs *settled, struct decision *decision);
 /* Of the neighbours that the decision made a difference to, the share that it sped up. */
-double vicinity_confidence(const struct neighbourhood *all, const struct vicinity *near,
-                           const struct decision *decision);
+double knn_confidence(const struct knn_index *all, const struct knn_result *near,
+                      const struct decision *decision);
 
-void neighbourhood_pack(struct text *out, const struct neighbourhood *all);
-void neighbourhood_unpack(struct unpacker *in, const struct space_layout *layout,
-                          struct neighbourhood *all);
+void knn_index_pack(struct text *out, const struct knn_index *all);
+void knn_index_unpack(struct unpacker *in, const struct feature_layout *layout,
+                      struct knn_index *all);
 
 #endif

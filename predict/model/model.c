@@ -20,7 +20,7 @@ enum { HEADER_SIZE = sizeof magic + 4 + 8 + 16 };
 /* The body is a list of named sections. Any may be missing, and an unknown one is skipped. */
 static const char *const speed_names[FAMILY_COUNT] = {"gcc speed", "clang speed"};
 static const char *const size_names[FAMILY_COUNT] = {"gcc size", "clang size"};
-static const char networks_name[] = "networks", lessons_name[] = "lessons",
+static const char networks_name[] = "networks", tuned_overrides_name[] = "lessons",
                   provenance_name[] = "provenance";
 
 const char *model_promoted_path(const struct settings *settings)
@@ -76,18 +76,18 @@ bool model_identify(const char *path, struct hash *id)
 static void sizes_pack(struct text *out, const struct size_model *sizes)
 {
     pack_strings(out, &sizes->candidates);
-    space_pack(out, &sizes->space);
+    scaler_pack(out, &sizes->scaler);
     pack_number(out, sizes->count, 4);
-    text_append(out, sizes->points, sizes->count * sizeof *sizes->points);
+    text_append(out, sizes->feature_vectors, sizes->count * sizeof *sizes->feature_vectors);
     text_append(out, sizes->growths, sizes->count * sizes->candidates.count);
 }
 
 static void sizes_unpack(struct unpacker *in, struct size_model *sizes)
 {
     sizes->candidates = unpack_strings(in);
-    const struct space_layout layout = space_unpack(in, &sizes->space);
+    const struct feature_layout layout = scaler_unpack(in, &sizes->scaler);
     sizes->count = unpack_count(in, 1 + sizes->candidates.count);
-    sizes->points = points_unpack(in, &layout, sizes->count);
+    sizes->feature_vectors = feature_vectors_unpack(in, &layout, sizes->count);
     sizes->growths = unpack_bytes(in, sizes->count * sizes->candidates.count);
 }
 
@@ -133,11 +133,11 @@ struct text model_encode(const struct model *model)
             sizes_pack(&section, &model->sizes[family]);
         add_section(&body, size_names[family], &section);
     }
-    repertoire_pack(&section, &model->repertoire);
+    policy_table_pack(&section, &model->policy_table);
     add_section(&body, networks_name, &section);
-    if (model->lessons.count > 0)
-        lessons_pack(&section, &model->lessons);
-    add_section(&body, lessons_name, &section);
+    if (model->tuned_overrides.count > 0)
+        tuned_overrides_pack(&section, &model->tuned_overrides);
+    add_section(&body, tuned_overrides_name, &section);
     provenance_pack(&section, &model->provenance);
     add_section(&body, provenance_name, &section);
 
@@ -164,9 +164,9 @@ static void read_section(const char *name, struct unpacker *in, struct model *mo
             sizes_unpack(in, &model->sizes[family]);
     }
     if (string_equal(name, networks_name))
-        repertoire_unpack(in, &model->repertoire);
-    else if (string_equal(name, lessons_name))
-        lessons_unpack(in, &model->lessons);
+        policy_table_unpack(in, &model->policy_table);
+    else if (string_equal(name, tuned_overrides_name))
+        tuned_overrides_unpack(in, &model->tuned_overrides);
     else if (string_equal(name, provenance_name))
         provenance_unpack(in, &model->provenance);
 }

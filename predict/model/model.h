@@ -13,9 +13,9 @@ enum { MODEL_VERSION = 1 };
 /* How one compiler's training functions came out under each of a list of candidates. */
 struct size_model {
     struct strings candidates;
-    struct space space;
+    struct scaler scaler;
     size_t count;
-    const struct point *points;
+    const struct feature_vector *feature_vectors;
     /* For each function in turn and each candidate: its growth, in steps of SIZE_STEP. */
     const int8_t *growths;
 };
@@ -33,8 +33,8 @@ struct provenance {
 struct model {
     struct speed_model speeds[FAMILY_COUNT];
     struct size_model sizes[FAMILY_COUNT];
-    struct repertoire repertoire;
-    struct lessons lessons;
+    struct policy_table policy_table;
+    struct tuned_overrides tuned_overrides;
     struct provenance provenance;
 };
 

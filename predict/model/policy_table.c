@@ -2,17 +2,18 @@
 
 #include "predict/decision/decision.h"
 
-const char *const role_names[] = {"straight", "calling", "kernel", "looping", "general"};
+const char *const function_class_names[] = {"straight", "calling", "kernel", "looping", "general"};
 const char *const use_names[] = {"stock", "general", "classes"};
 
-enum { TROUPE_COUNT = FAMILY_COUNT * 2 * POLICY_COUNT };
+enum { POLICY_SET_COUNT = FAMILY_COUNT * 2 * POLICY_COUNT };
 
-enum role role_of(const struct features *features)
+enum function_class function_class_of(const struct features *features)
 {
     const uint32_t *const of = features->of;
     if (of[SOURCE_LOOPS] + of[SOURCE_CALLEE_LOOPS] == 0)
-        return of[SOURCE_CALLS] > 0 ? ROLE_CALLING : ROLE_STRAIGHT;
-    return of[SOURCE_LOOPS] > 0 && of[SOURCE_LOOP_CALLS] == 0 ? ROLE_KERNEL : ROLE_LOOPING;
+        return of[SOURCE_CALLS] > 0 ? FUNCTION_CLASS_CALLING : FUNCTION_CLASS_STRAIGHT;
+    return of[SOURCE_LOOPS] > 0 && of[SOURCE_LOOP_CALLS] == 0 ? FUNCTION_CLASS_KERNEL
+                                                              : FUNCTION_CLASS_LOOPING;
 }
 
 enum use use_find(const char *name)
@@ -23,11 +24,12 @@ enum use use_find(const char *name)
     return use;
 }
 
-const struct network *troupe_cast(const struct troupe *troupe, enum use use,
-                                  const struct features *features)
+const struct network *policy_set_choose(const struct policy_set *policy_set, enum use use,
+                                        const struct features *features)
 {
     const struct network *const network =
-        &troupe->networks[use == USE_GENERAL ? ROLE_GENERAL : role_of(features)];
+        &policy_set
+             ->networks[use == USE_GENERAL ? FUNCTION_CLASS_GENERAL : function_class_of(features)];
     return use != USE_STOCK && network->count > 0 ? network : NULL;
 }
 
@@ -43,45 +45,50 @@ static struct place place_at(size_t index)
 static const char *name_of(struct place place)
 {
     return string_format("%s %s %s", place.family == FAMILY_GCC ? "gcc" : "clang",
-                         place.for_size ? "size" : "speed", policy_table[place.policy].name);
+                         place.for_size ? "size" : "speed", policy_kinds[place.policy].name);
 }
 
-void repertoire_pack(struct text *out, const struct repertoire *repertoire)
+void policy_table_pack(struct text *out, const struct policy_table *policy_table)
 {
-    for (size_t i = 0; i < TROUPE_COUNT; i++) {
+    for (size_t i = 0; i < POLICY_SET_COUNT; i++) {
         const struct place at = place_at(i);
-        const struct troupe *const troupe = &repertoire->of[at.family][at.for_size][at.policy];
-        if (!troupe->present)
+        const struct policy_set *const policy_set =
+            &policy_table->of[at.family][at.for_size][at.policy];
+        if (!policy_set->present)
             continue;
         struct strings texts = {0};
-        for (enum role role = 0; role < ROLE_COUNT; role++) {
+        for (enum function_class function_class = 0; function_class < FUNCTION_CLASS_COUNT;
+             function_class++) {
             struct decision decision = {0};
-            decision.networks[at.policy] = troupe->networks[role];
+            decision.networks[at.policy] = policy_set->networks[function_class];
             strings_add(&texts, decision_to_string(&decision));
         }
         pack_string(out, name_of(at));
-        pack_string(out, use_names[troupe->usual]);
+        pack_string(out, use_names[policy_set->usual]);
         pack_strings(out, &texts);
     }
 }
 
 /* What only a later version understands is left to the stock heuristic. */
-void repertoire_unpack(struct unpacker *in, struct repertoire *repertoire)
+void policy_table_unpack(struct unpacker *in, struct policy_table *policy_table)
 {
     while (in->left > 0 && !in->failed) {
         const char *const name = unpack_string(in);
         const enum use usual = use_find(unpack_string(in));
         const struct strings texts = unpack_strings(in);
-        for (size_t i = 0; i < TROUPE_COUNT; i++) {
+        for (size_t i = 0; i < POLICY_SET_COUNT; i++) {
             const struct place at = place_at(i);
             if (!string_equal(name, name_of(at)))
                 continue;
-            struct troupe *const troupe = &repertoire->of[at.family][at.for_size][at.policy];
-            *troupe = (struct troupe){true, usual < USE_COUNT ? usual : USE_STOCK, {{0}}};
+            struct policy_set *const policy_set =
+                &policy_table->of[at.family][at.for_size][at.policy];
+            *policy_set = (struct policy_set){true, usual < USE_COUNT ? usual : USE_STOCK, {{0}}};
             struct decision decision;
-            for (size_t role = 0; role < ROLE_COUNT && role < texts.count; role++)
-                if (decision_parse(texts.items[role], &decision))
-                    troupe->networks[role] = decision.networks[at.policy];
+            for (size_t function_class = 0;
+                 function_class < FUNCTION_CLASS_COUNT && function_class < texts.count;
+                 function_class++)
+                if (decision_parse(texts.items[function_class], &decision))
+                    policy_set->networks[function_class] = decision.networks[at.policy];
         }
     }
 }

@@ -11,7 +11,7 @@ struct prediction {
     const char *note;         /* for a person */
     /* What the decision rests on, separated by spaces: the names of features, and of timed
      * functions. Either may be NULL. */
-    const char *grounds, *neighbours;
+    const char *attribution, *neighbours;
 };
 
 #endif

@@ -30,7 +30,7 @@ double portable_exp(double x)
     return ldexp(sum, exponent);
 }
 
-float space_reading(const struct features *features, enum feature feature)
+float feature_unscaled(const struct features *features, enum feature feature)
 {
     const double value = features->of[feature];
     if (value == 0)
@@ -47,19 +47,20 @@ float space_reading(const struct features *features, enum feature feature)
     return (float)portable_log(1 + value);
 }
 
-struct point space_place(const struct space *space, const struct features *features)
+struct feature_vector scaler_transform(const struct scaler *scaler, const struct features *features)
 {
-    struct point point;
+    struct feature_vector feature_vector;
     for (enum feature i = 0; i < FEATURE_COUNT; i++) {
-        float at = (space_reading(features, i) - space->centre[i]) * space->scale[i];
+        float at = (feature_unscaled(features, i) - scaler->centre[i]) * scaler->scale[i];
         at = at < INT8_MAX ? at : INT8_MAX;
-        point.at[i] = (int8_t)(at > -INT8_MAX ? at : -INT8_MAX);
+        feature_vector.at[i] = (int8_t)(at > -INT8_MAX ? at : -INT8_MAX);
     }
-    return point;
+    return feature_vector;
 }
 
 /* Inlined with constant bounds, so that the compiler vectorises it. */
-static inline uint32_t squares(const struct point *a, const struct point *b, int first, int end)
+static inline uint32_t squares(const struct feature_vector *a, const struct feature_vector *b,
+                               int first, int end)
 {
     int32_t sum = 0;
     for (int i = first; i < end; i++) {
@@ -69,7 +70,8 @@ static inline uint32_t squares(const struct point *a, const struct point *b, int
     return (uint32_t)sum;
 }
 
-uint32_t space_distance(const struct point *a, const struct point *b, const bool known[GROUP_COUNT])
+uint32_t feature_distance(const struct feature_vector *a, const struct feature_vector *b,
+                          const bool known[GROUP_COUNT])
 {
     if (known[GROUP_SOURCE] && known[GROUP_ELF] && known[GROUP_IR])
         return squares(a, b, 0, FEATURE_COUNT);
@@ -78,51 +80,52 @@ uint32_t space_distance(const struct point *a, const struct point *b, const bool
            (known[GROUP_IR] ? squares(a, b, IR_BLOCKS, FEATURE_COUNT) : 0);
 }
 
-void space_pack(struct text *out, const struct space *space)
+void scaler_pack(struct text *out, const struct scaler *scaler)
 {
     for (enum feature_group group = 0; group < GROUP_COUNT; group++) {
         pack_number(out, feature_groups[group].end - feature_groups[group].first, 4);
         for (enum feature i = feature_groups[group].first; i < feature_groups[group].end; i++) {
-            pack_float(out, space->centre[i]);
-            pack_float(out, space->scale[i]);
+            pack_float(out, scaler->centre[i]);
+            pack_float(out, scaler->scale[i]);
         }
     }
 }
 
-struct space_layout space_unpack(struct unpacker *in, struct space *space)
+struct feature_layout scaler_unpack(struct unpacker *in, struct scaler *scaler)
 {
-    struct space_layout layout = {0};
+    struct feature_layout layout = {0};
     for (enum feature_group group = 0; group < GROUP_COUNT; group++) {
         const size_t first = feature_groups[group].first;
         const size_t known = unpack_count(in, 8);
         in->failed |= known > feature_groups[group].end - first;
         layout.width += layout.known[group] = in->failed ? 0 : known;
         for (size_t i = 0; i < layout.known[group]; i++) {
-            space->centre[first + i] = unpack_finite(in);
-            space->scale[first + i] = unpack_finite(in);
+            scaler->centre[first + i] = unpack_finite(in);
+            scaler->scale[first + i] = unpack_finite(in);
         }
     }
     in->failed |= layout.width == 0;
     return layout;
 }
 
-const struct point *points_unpack(struct unpacker *in, const struct space_layout *layout,
-                                  size_t count)
+const struct feature_vector *
+feature_vectors_unpack(struct unpacker *in, const struct feature_layout *layout, size_t count)
 {
     const char *bytes = unpack_bytes(in, count * layout->width);
     if (!bytes || layout->width == FEATURE_COUNT)
-        return (const struct point *)bytes;
-    struct point *const points = arena_alloc(count, sizeof *points);
+        return (const struct feature_vector *)bytes;
+    struct feature_vector *const feature_vectors = arena_alloc(count, sizeof *feature_vectors);
     for (size_t i = 0; i < count; i++) {
         for (enum feature_group group = 0; group < GROUP_COUNT; group++) {
-            memcpy(&points[i].at[feature_groups[group].first], bytes, layout->known[group]);
+            memcpy(&feature_vectors[i].at[feature_groups[group].first], bytes,
+                   layout->known[group]);
             bytes += layout->known[group];
         }
     }
-    return points;
+    return feature_vectors;
 }
 
-enum feature feature_unpack(struct unpacker *in, const struct space_layout *layout)
+enum feature feature_unpack(struct unpacker *in, const struct feature_layout *layout)
 {
     size_t position = (size_t)unpack_number(in, 2);
     for (enum feature_group group = 0; group < GROUP_COUNT; group++) {

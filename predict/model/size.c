@@ -50,10 +50,12 @@ struct size_search *size_search_start(const struct size_model *model,
     search->best_ratio = 1;
 
     const uint64_t mark = arena_mark();
-    const struct point point = space_place(&model->space, features);
+    const struct feature_vector feature_vector = scaler_transform(&model->scaler, features);
     struct nearest nearest = nearest_of(WITNESSES);
     for (size_t i = 0; i < model->count; i++)
-        nearest_offer(&nearest, i, space_distance(&point, &model->points[i], features->known));
+        nearest_offer(
+            &nearest, i,
+            feature_distance(&feature_vector, &model->feature_vectors[i], features->known));
     for (search->count = 0; search->count < nearest.count; search->count++)
         search->witnesses[search->count] = (struct witness){
             .growths = model->growths + width * nearest.items[search->count].index,

@@ -7,11 +7,11 @@ static const double bytes_per_token = 1.7;
 /* One compile cannot know the size of its program, so shares are those of a typical one. */
 static const double program_bytes = 100000;
 /* Even a decision that adds no code costs a second compile; this is that cost as a growth. */
-static const double bother = 0.05;
+static const double fixed_cost = 0.05;
 /* A smaller gain is lost in the luck of code placement. */
 static const double least_gain = 0.008;
 
-enum { GROUNDS_SHOWN = 3 };
+enum { ATTRIBUTIONS_SHOWN = 3 };
 
 bool features_show_loop(const struct features *features)
 {
@@ -22,14 +22,14 @@ bool features_show_loop(const struct features *features)
     return features->of[SOURCE_LOOPS] + features->of[SOURCE_CALLEE_LOOPS] > 0;
 }
 
-struct sighting speed_sight(const struct speed_model *model, const struct features *features,
-                            double seen_share)
+struct model_input speed_input(const struct speed_model *model, const struct features *features,
+                               double seen_share)
 {
     const bool all = features->known[GROUP_ELF] && features->known[GROUP_IR];
-    struct sighting function = {
+    struct model_input function = {
         .model = model,
-        .predictor = &model->predictors[all ? SIGHT_ALL : SIGHT_SOURCE],
-        .point = space_place(&model->space, features),
+        .predictor = &model->predictors[all ? FEATURE_SET_ALL : FEATURE_SET_SOURCE],
+        .feature_vector = scaler_transform(&model->scaler, features),
         .known = {true, all, all},
         .has_loop = features_show_loop(features),
         .is_kernel =
@@ -38,77 +38,86 @@ struct sighting speed_sight(const struct speed_model *model, const struct featur
                                                  : bytes_per_token * features->of[SOURCE_TOKENS]),
     };
     const double likely =
-        portable_exp(forest_trace(&function.predictor->heat, &function.point, 0, NULL));
+        portable_exp(forest_trace(&function.predictor->hotness, &function.feature_vector, 0, NULL));
     const double seen = seen_share * program_bytes / function.bytes;
-    function.heat = seen > likely ? seen : likely;
+    function.hotness = seen > likely ? seen : likely;
     return function;
 }
 
-double sighting_share(const struct sighting *function)
+double model_input_share(const struct model_input *function)
 {
-    const double share = function->heat * function->bytes / program_bytes;
+    const double share = function->hotness * function->bytes / program_bytes;
     return share < 1 ? share : 1;
 }
 
 /* The candidate that the settled knobs come nearest to is taken to be in force already. */
-static void discount_settled(struct outlook *outlook, const struct reserved_knobs *settled)
+static void discount_settled(struct candidate_scores *candidate_scores,
+                             const struct reserved_knobs *settled)
 {
     float gain = 0;
     float growth = 0;
     size_t longest = 0;
     bool spent[MOST_CANDIDATES];
-    for (size_t i = 0; i < outlook->count; i++) {
-        struct decision rest = outlook->decisions[i];
-        spent[i] = decision_yield(&rest, settled) && decision_is_empty(&rest);
-        if (spent[i] && decision_length(&outlook->decisions[i]) > longest) {
-            longest = decision_length(&outlook->decisions[i]);
-            gain = outlook->gains[i];
-            growth = outlook->growths[i];
+    for (size_t i = 0; i < candidate_scores->count; i++) {
+        struct decision rest = candidate_scores->decisions[i];
+        spent[i] = decision_drop_user_options(&rest, settled) && decision_is_empty(&rest);
+        if (spent[i] && decision_length(&candidate_scores->decisions[i]) > longest) {
+            longest = decision_length(&candidate_scores->decisions[i]);
+            gain = candidate_scores->gains[i];
+            growth = candidate_scores->growths[i];
         }
     }
-    for (size_t i = 0; i < outlook->count; i++) {
-        outlook->gains[i] = spent[i] ? 0 : outlook->gains[i] - (gain > 0 ? gain : 0);
-        outlook->growths[i] -= growth < outlook->growths[i] / 2 ? growth : outlook->growths[i] / 2;
+    for (size_t i = 0; i < candidate_scores->count; i++) {
+        candidate_scores->gains[i] =
+            spent[i] ? 0 : candidate_scores->gains[i] - (gain > 0 ? gain : 0);
+        candidate_scores->growths[i] -=
+            growth < candidate_scores->growths[i] / 2 ? growth : candidate_scores->growths[i] / 2;
     }
 }
 
-struct outlook speed_outlook(const struct sighting *function, const struct reserved_knobs *settled)
+struct candidate_scores speed_scores(const struct model_input *function,
+                                     const struct reserved_knobs *settled)
 {
     const struct speed_model *const model = function->model;
-    struct outlook outlook = {.heat = function->heat, .bytes = function->bytes};
+    struct candidate_scores candidate_scores = {.hotness = function->hotness,
+                                                .bytes = function->bytes};
     if (!function->has_loop)
-        return outlook;
+        return candidate_scores;
     if (model->by_neighbours) {
         struct decision *const mode = arena_alloc(1, sizeof *mode);
-        const struct vicinity near = vicinity_of(&model->timed, &function->point, function->known);
-        const struct effect sum = vicinity_mode(&model->timed, &near, settled, mode);
-        outlook.count = 1;
-        outlook.decisions = mode;
-        outlook.gains[0] = (float)(1 - portable_exp(-sum.gain));
-        outlook.growths[0] = (float)(portable_exp(sum.growth) - 1);
-        return outlook;
+        const struct knn_result near =
+            knn_search(&model->timed, &function->feature_vector, function->known);
+        const struct effect sum = knn_mode(&model->timed, &near, settled, mode);
+        candidate_scores.count = 1;
+        candidate_scores.decisions = mode;
+        candidate_scores.gains[0] = (float)(1 - portable_exp(-sum.gain));
+        candidate_scores.growths[0] = (float)(portable_exp(sum.growth) - 1);
+        return candidate_scores;
     }
-    outlook.count = model->functions.spellings.count;
-    outlook.decisions = model->functions.decisions;
-    estimator_apply(&function->predictor->gain, &function->point, outlook.count, outlook.gains);
-    forest_score(&function->predictor->growth, &function->point, outlook.count, outlook.growths);
+    candidate_scores.count = model->functions.spellings.count;
+    candidate_scores.decisions = model->functions.decisions;
+    estimator_apply(&function->predictor->gain, &function->feature_vector, candidate_scores.count,
+                    candidate_scores.gains);
+    forest_score(&function->predictor->growth, &function->feature_vector, candidate_scores.count,
+                 candidate_scores.growths);
     if (settled)
-        discount_settled(&outlook, settled);
-    return outlook;
+        discount_settled(&candidate_scores, settled);
+    return candidate_scores;
 }
 
-void speed_outlook_add_to_file(const struct sighting *function, struct outlook *file)
+void speed_scores_add_to_file(const struct model_input *function, struct candidate_scores *file)
 {
     float gains[MOST_CANDIDATES];
     float growths[MOST_CANDIDATES];
     file->count = function->model->files.spellings.count;
     file->decisions = function->model->files.decisions;
-    forest_score(&function->predictor->file_gain, &function->point, file->count, gains);
-    forest_score(&function->predictor->file_growth, &function->point, file->count, growths);
-    const double time = function->heat * function->bytes;
-    const double all_time = time + file->heat * file->bytes;
+    forest_score(&function->predictor->file_gain, &function->feature_vector, file->count, gains);
+    forest_score(&function->predictor->file_growth, &function->feature_vector, file->count,
+                 growths);
+    const double time = function->hotness * function->bytes;
+    const double all_time = time + file->hotness * file->bytes;
     file->bytes += function->bytes;
-    file->heat = all_time / file->bytes;
+    file->hotness = all_time / file->bytes;
     for (size_t i = 0; i < file->count; i++) {
         file->gains[i] += (gains[i] - file->gains[i]) * (float)(time / all_time);
         file->growths[i] +=
@@ -116,20 +125,22 @@ void speed_outlook_add_to_file(const struct sighting *function, struct outlook *
     }
 }
 
-double outlook_worth(const struct outlook *outlook, size_t candidate, double growth, double price)
+double scores_utility(const struct candidate_scores *candidate_scores, size_t candidate,
+                      double growth, double size_penalty)
 {
-    return outlook->heat * (outlook->gains[candidate] - least_gain) -
-           price * (bother + (growth > 0 ? growth : 0));
+    return candidate_scores->hotness * (candidate_scores->gains[candidate] - least_gain) -
+           size_penalty * (fixed_cost + (growth > 0 ? growth : 0));
 }
 
-size_t outlook_best(const struct outlook *outlook, double price)
+size_t scores_best(const struct candidate_scores *candidate_scores, double size_penalty)
 {
-    size_t best = outlook->count;
+    size_t best = candidate_scores->count;
     double most = 0;
-    for (size_t i = 0; i < outlook->count; i++) {
-        const double worth = outlook_worth(outlook, i, outlook->growths[i], price);
-        if (worth > most && !decision_is_empty(&outlook->decisions[i])) {
-            most = worth;
+    for (size_t i = 0; i < candidate_scores->count; i++) {
+        const double utility =
+            scores_utility(candidate_scores, i, candidate_scores->growths[i], size_penalty);
+        if (utility > most && !decision_is_empty(&candidate_scores->decisions[i])) {
+            most = utility;
             best = i;
         }
     }
@@ -137,25 +148,27 @@ size_t outlook_best(const struct outlook *outlook, double price)
 }
 
 /* The features that did most to raise the time that the candidate should save. */
-static const char *grounds_for(const struct sighting *function, const struct outlook *outlook,
-                               size_t candidate)
+static const char *attribution_for(const struct model_input *function,
+                                   const struct candidate_scores *candidate_scores,
+                                   size_t candidate)
 {
     const struct estimator *const estimator = &function->predictor->gain;
     float credit[FEATURE_COUNT] = {0};
-    const size_t class =
-        estimator->class_count > 0 ? estimator_classify(estimator, &function->point) : candidate;
-    forest_trace(&estimator->forest, &function->point, class, credit);
+    const size_t class = estimator->class_count > 0
+                             ? estimator_classify(estimator, &function->feature_vector)
+                             : candidate;
+    forest_trace(&estimator->forest, &function->feature_vector, class, credit);
     for (const struct term *it = estimator->terms; it < estimator->terms + estimator->term_count;
          it++)
         if (it->candidate == candidate)
-            credit[it->feature] += it->weight * (float)function->point.at[it->feature];
+            credit[it->feature] += it->weight * (float)function->feature_vector.at[it->feature];
     /* Heat is a logarithm, so its credit is for a share of the gain. */
     for (enum feature i = 0; i < FEATURE_COUNT; i++)
-        credit[i] /= outlook->gains[candidate];
-    forest_trace(&function->predictor->heat, &function->point, 0, credit);
+        credit[i] /= candidate_scores->gains[candidate];
+    forest_trace(&function->predictor->hotness, &function->feature_vector, 0, credit);
 
     struct text names = {0};
-    for (int shown = 0; shown < GROUNDS_SHOWN; shown++) {
+    for (int shown = 0; shown < ATTRIBUTIONS_SHOWN; shown++) {
         enum feature best = 0;
         for (enum feature i = 1; i < FEATURE_COUNT; i++)
             best = credit[i] > credit[best] ? i : best;
@@ -166,41 +179,44 @@ static const char *grounds_for(const struct sighting *function, const struct out
     return names.data;
 }
 
-struct prediction speed_conclude(const struct sighting *function, const struct outlook *outlook,
-                                 size_t candidate, const struct reserved_knobs *settled)
+struct prediction speed_conclude(const struct model_input *function,
+                                 const struct candidate_scores *candidate_scores, size_t candidate,
+                                 const struct reserved_knobs *settled)
 {
-    struct prediction prediction = {.share = sighting_share(function), .note = "it has no loop"};
-    if (outlook->count == 0)
+    struct prediction prediction = {.share = model_input_share(function), .note = "it has no loop"};
+    if (candidate_scores->count == 0)
         return prediction;
-    if (candidate == outlook->count) {
-        prediction.note = outlook_best(outlook, 0) < outlook->count
+    if (candidate == candidate_scores->count) {
+        prediction.note = scores_best(candidate_scores, 0) < candidate_scores->count
                               ? "the likely gain is not worth the bytes"
                               : "similar functions gained nothing";
         return prediction;
     }
-    const struct neighbourhood *const timed = &function->model->timed;
-    const struct vicinity near = vicinity_of(timed, &function->point, function->known);
+    const struct knn_index *const timed = &function->model->timed;
+    const struct knn_result near = knn_search(timed, &function->feature_vector, function->known);
     struct text names = {0};
-    for (size_t i = 0; i < near.count && i < GROUNDS_SHOWN; i++) {
+    for (size_t i = 0; i < near.count && i < ATTRIBUTIONS_SHOWN; i++) {
         text_add(&names, i > 0 ? " " : "");
         text_add(&names, timed->names.items[near.indexes[i]]);
     }
-    prediction.decision = outlook->decisions[candidate];
+    prediction.decision = candidate_scores->decisions[candidate];
     if (settled)
-        decision_yield(&prediction.decision, settled);
-    prediction.gain = outlook->gains[candidate];
-    prediction.confidence = vicinity_confidence(timed, &near, &prediction.decision);
-    prediction.note = function->heat >= 1 ? "it is likely to be hot, and similar functions gained"
-                                          : "similar functions gained much for few bytes";
-    prediction.grounds = grounds_for(function, outlook, candidate);
+        decision_drop_user_options(&prediction.decision, settled);
+    prediction.gain = candidate_scores->gains[candidate];
+    prediction.confidence = knn_confidence(timed, &near, &prediction.decision);
+    prediction.note = function->hotness >= 1
+                          ? "it is likely to be hot, and similar functions gained"
+                          : "similar functions gained much for few bytes";
+    prediction.attribution = attribution_for(function, candidate_scores, candidate);
     prediction.neighbours = names.data;
     return prediction;
 }
 
-struct prediction speed_predict(const struct sighting *function,
+struct prediction speed_predict(const struct model_input *function,
                                 const struct reserved_knobs *settled)
 {
-    const struct outlook outlook = speed_outlook(function, settled);
-    return speed_conclude(function, &outlook, outlook_best(&outlook, function->predictor->price),
+    const struct candidate_scores candidate_scores = speed_scores(function, settled);
+    return speed_conclude(function, &candidate_scores,
+                          scores_best(&candidate_scores, function->predictor->size_penalty),
                           settled);
 }

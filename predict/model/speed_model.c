@@ -4,38 +4,40 @@
 
 #include <string.h>
 
-struct menu menu_read(const struct knob_table *table, struct strings spellings)
+struct candidate_set candidate_set_read(const struct knob_table *table, struct strings spellings)
 {
-    const struct menu menu = {spellings, arena_alloc(spellings.count, sizeof *menu.decisions)};
+    const struct candidate_set candidate_set = {
+        spellings, arena_alloc(spellings.count, sizeof *candidate_set.decisions)};
     for (size_t i = 0; i < spellings.count; i++) {
         const char *options = spellings.items[i];
-        if (choices_read(table, &options, &menu.decisions[i]) != CHOICES_SOUND)
-            menu.decisions[i] = (struct decision){0};
+        if (choices_read(table, &options, &candidate_set.decisions[i]) != CHOICES_SOUND)
+            candidate_set.decisions[i] = (struct decision){0};
     }
-    return menu;
+    return candidate_set;
 }
 
-size_t estimator_classify(const struct estimator *estimator, const struct point *point)
+size_t estimator_classify(const struct estimator *estimator,
+                          const struct feature_vector *feature_vector)
 {
     float scores[MOST_CANDIDATES];
-    forest_score(&estimator->forest, point, estimator->class_count, scores);
+    forest_score(&estimator->forest, feature_vector, estimator->class_count, scores);
     size_t best = 0;
     for (size_t i = 1; i < estimator->class_count; i++)
         best = scores[i] > scores[best] ? i : best;
     return best;
 }
 
-void estimator_apply(const struct estimator *estimator, const struct point *point, size_t count,
-                     float gains[MOST_CANDIDATES])
+void estimator_apply(const struct estimator *estimator, const struct feature_vector *feature_vector,
+                     size_t count, float gains[MOST_CANDIDATES])
 {
     if (estimator->class_count > 0)
-        memcpy(gains, estimator->table + estimator_classify(estimator, point) * count,
+        memcpy(gains, estimator->table + estimator_classify(estimator, feature_vector) * count,
                count * sizeof *gains);
     else
-        forest_score(&estimator->forest, point, count, gains);
+        forest_score(&estimator->forest, feature_vector, count, gains);
     for (const struct term *it = estimator->terms; it < estimator->terms + estimator->term_count;
          it++)
-        gains[it->candidate] += it->weight * (float)point->at[it->feature];
+        gains[it->candidate] += it->weight * (float)feature_vector->at[it->feature];
 }
 
 static void estimator_pack(struct text *out, const struct estimator *estimator, size_t width)
@@ -52,7 +54,7 @@ static void estimator_pack(struct text *out, const struct estimator *estimator, 
         pack_float(out, estimator->table[i]);
 }
 
-static struct estimator estimator_unpack(struct unpacker *in, const struct space_layout *layout,
+static struct estimator estimator_unpack(struct unpacker *in, const struct feature_layout *layout,
                                          size_t width)
 {
     struct estimator estimator = {.forest = forest_unpack(in, layout)};
@@ -78,27 +80,28 @@ void speed_model_pack(struct text *out, const struct speed_model *model)
     pack_string(out, model->compiler);
     pack_string(out, model->learner);
     pack_number(out, model->by_neighbours, 1);
-    space_pack(out, &model->space);
+    scaler_pack(out, &model->scaler);
     pack_strings(out, &model->functions.spellings);
     pack_strings(out, &model->files.spellings);
-    neighbourhood_pack(out, &model->timed);
-    for (const struct predictor *it = model->predictors; it < model->predictors + SIGHT_COUNT;
+    knn_index_pack(out, &model->timed);
+    for (const struct predictor *it = model->predictors; it < model->predictors + FEATURE_SET_COUNT;
          it++) {
-        forest_pack(out, &it->heat);
+        forest_pack(out, &it->hotness);
         estimator_pack(out, &it->gain, model->functions.spellings.count);
         forest_pack(out, &it->growth);
         forest_pack(out, &it->file_gain);
         forest_pack(out, &it->file_growth);
-        pack_float(out, it->price);
+        pack_float(out, it->size_penalty);
         pack_float(out, it->cold);
     }
 }
 
-static struct menu menu_unpack(struct unpacker *in, const struct knob_table *table)
+static struct candidate_set candidate_set_unpack(struct unpacker *in,
+                                                 const struct knob_table *table)
 {
     const struct strings spellings = unpack_strings(in);
     in->failed |= spellings.count > MOST_CANDIDATES;
-    return menu_read(table, in->failed ? (struct strings){0} : spellings);
+    return candidate_set_read(table, in->failed ? (struct strings){0} : spellings);
 }
 
 void speed_model_unpack(struct unpacker *in, struct speed_model *model)
@@ -106,20 +109,21 @@ void speed_model_unpack(struct unpacker *in, struct speed_model *model)
     model->compiler = unpack_string(in);
     model->learner = unpack_string(in);
     model->by_neighbours = unpack_number(in, 1);
-    const struct space_layout layout = space_unpack(in, &model->space);
-    model->functions = menu_unpack(in, &function_knob_table);
-    model->files = menu_unpack(in, &file_knob_table);
+    const struct feature_layout layout = scaler_unpack(in, &model->scaler);
+    model->functions = candidate_set_unpack(in, &function_knob_table);
+    model->files = candidate_set_unpack(in, &file_knob_table);
     /* A profile and LTO come only from a plan. */
     for (size_t i = 0; i < model->files.spellings.count; i++)
         decision_keep_inlining(&model->files.decisions[i]);
-    neighbourhood_unpack(in, &layout, &model->timed);
-    for (struct predictor *it = model->predictors; it < model->predictors + SIGHT_COUNT; it++) {
-        it->heat = forest_unpack(in, &layout);
+    knn_index_unpack(in, &layout, &model->timed);
+    for (struct predictor *it = model->predictors; it < model->predictors + FEATURE_SET_COUNT;
+         it++) {
+        it->hotness = forest_unpack(in, &layout);
         it->gain = estimator_unpack(in, &layout, model->functions.spellings.count);
         it->growth = forest_unpack(in, &layout);
         it->file_gain = forest_unpack(in, &layout);
         it->file_growth = forest_unpack(in, &layout);
-        it->price = unpack_finite(in);
+        it->size_penalty = unpack_finite(in);
         it->cold = unpack_finite(in);
     }
 }

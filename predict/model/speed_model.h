@@ -6,10 +6,10 @@
 #include "predict/model/knn.h"
 
 /* What a prediction may look at: a quick compile has only the source. */
-enum sight { SIGHT_SOURCE, SIGHT_ALL, SIGHT_COUNT };
+enum feature_set { FEATURE_SET_SOURCE, FEATURE_SET_ALL, FEATURE_SET_COUNT };
 
 /* The decisions to choose among. One that has left the allow-list is empty. */
-struct menu {
+struct candidate_set {
     struct strings spellings;
     struct decision *decisions;
 };
@@ -31,30 +31,31 @@ struct estimator {
 
 /* Heat is a function's share of its program's time over its share of the code, so 1 is average. */
 struct predictor {
-    struct forest heat; /* its logarithm */
+    struct forest hotness; /* its logarithm */
     struct estimator gain;
     struct forest growth;                 /* as a share of the function's bytes */
     struct forest file_gain, file_growth; /* the same for its part in its file's inlining */
-    float price; /* the share of a program's time that doubling its code must save */
-    float cold;  /* the heat below which the costly passes are not worth their compile time */
+    float size_penalty; /* the share of a program's time that doubling its code must save */
+    float cold; /* the heat below which the costly passes are not worth their compile time */
 };
 
 struct speed_model {
     const char *compiler; /* NULL if there is no model */
     const char *learner;
     bool by_neighbours; /* they decide, in place of the estimators */
-    struct space space;
-    struct menu functions, files;
-    struct neighbourhood timed;
-    struct predictor predictors[SIGHT_COUNT];
+    struct scaler scaler;
+    struct candidate_set functions, files;
+    struct knn_index timed;
+    struct predictor predictors[FEATURE_SET_COUNT];
 };
 
-struct menu menu_read(const struct knob_table *table, struct strings spellings);
+struct candidate_set candidate_set_read(const struct knob_table *table, struct strings spellings);
 
 /* For an estimator with classes, the one that a function is in. */
-size_t estimator_classify(const struct estimator *estimator, const struct point *point);
-void estimator_apply(const struct estimator *estimator, const struct point *point, size_t count,
-                     float gains[MOST_CANDIDATES]);
+size_t estimator_classify(const struct estimator *estimator,
+                          const struct feature_vector *feature_vector);
+void estimator_apply(const struct estimator *estimator, const struct feature_vector *feature_vector,
+                     size_t count, float gains[MOST_CANDIDATES]);
 
 void speed_model_pack(struct text *out, const struct speed_model *model);
 void speed_model_unpack(struct unpacker *in, struct speed_model *model);

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 /* The key, the share, and the places of three texts. */
-enum { LESSON_BYTES = 8 + 4 + 3 * 4 };
+enum { TUNED_OVERRIDE_BYTES = 8 + 4 + 3 * 4 };
 
-uint64_t lesson_key(const char *name, const char *hash)
+uint64_t tuned_override_key(const char *name, const char *hash)
 {
     struct hash key = {0};
     hash_add_string(&key, name);
@@ -13,8 +13,8 @@ uint64_t lesson_key(const char *name, const char *hash)
     return key.low;
 }
 
-uint64_t lesson_key_for(uint64_t function, const char *compiler, const char *objective,
-                        const char *level)
+uint64_t tuned_override_key_for(uint64_t function, const char *compiler, const char *objective,
+                                const char *level)
 {
     struct hash key = {function, 0};
     hash_add_string(&key, compiler);
@@ -37,19 +37,19 @@ static const char *unpack_text(struct unpacker *in, const struct strings *texts)
     return index < texts->count ? texts->items[index] : "";
 }
 
-struct lessons lessons_make(const struct lesson *items, size_t count)
+struct tuned_overrides tuned_overrides_make(const struct tuned_override *items, size_t count)
 {
-    struct lessons lessons = {.count = count};
+    struct tuned_overrides tuned_overrides = {.count = count};
     struct text packed = {0};
-    for (const struct lesson *it = items; it < items + count; it++) {
+    for (const struct tuned_override *it = items; it < items + count; it++) {
         pack_number(&packed, it->key, 8);
         pack_float(&packed, it->share);
-        pack_text(&packed, &lessons.texts, it->flags);
-        pack_text(&packed, &lessons.texts, it->file_flags);
-        pack_text(&packed, &lessons.texts, it->note);
+        pack_text(&packed, &tuned_overrides.texts, it->flags);
+        pack_text(&packed, &tuned_overrides.texts, it->file_flags);
+        pack_text(&packed, &tuned_overrides.texts, it->note);
     }
-    lessons.packed = packed.data;
-    return lessons;
+    tuned_overrides.packed = packed.data;
+    return tuned_overrides;
 }
 
 static int compare_key(const void *key, const void *packed)
@@ -59,32 +59,34 @@ static int compare_key(const void *key, const void *packed)
     return (a > b) - (a < b);
 }
 
-bool lessons_find(const struct lessons *lessons, uint64_t key, struct lesson *found)
+bool tuned_overrides_find(const struct tuned_overrides *tuned_overrides, uint64_t key,
+                          struct tuned_override *found)
 {
-    const char *const packed = lessons->count > 0 ? bsearch(&key, lessons->packed, lessons->count,
-                                                            LESSON_BYTES, compare_key)
-                                                  : NULL;
+    const char *const packed = tuned_overrides->count > 0
+                                   ? bsearch(&key, tuned_overrides->packed, tuned_overrides->count,
+                                             TUNED_OVERRIDE_BYTES, compare_key)
+                                   : NULL;
     if (!packed)
         return false;
-    struct unpacker in = {packed, LESSON_BYTES, false};
+    struct unpacker in = {packed, TUNED_OVERRIDE_BYTES, false};
     found->key = unpack_number(&in, 8);
     found->share = unpack_finite(&in);
-    found->flags = unpack_text(&in, &lessons->texts);
-    found->file_flags = unpack_text(&in, &lessons->texts);
-    found->note = unpack_text(&in, &lessons->texts);
+    found->flags = unpack_text(&in, &tuned_overrides->texts);
+    found->file_flags = unpack_text(&in, &tuned_overrides->texts);
+    found->note = unpack_text(&in, &tuned_overrides->texts);
     return !in.failed;
 }
 
-void lessons_pack(struct text *out, const struct lessons *lessons)
+void tuned_overrides_pack(struct text *out, const struct tuned_overrides *tuned_overrides)
 {
-    pack_strings(out, &lessons->texts);
-    pack_number(out, lessons->count, 4);
-    text_append(out, lessons->packed, lessons->count * LESSON_BYTES);
+    pack_strings(out, &tuned_overrides->texts);
+    pack_number(out, tuned_overrides->count, 4);
+    text_append(out, tuned_overrides->packed, tuned_overrides->count * TUNED_OVERRIDE_BYTES);
 }
 
-void lessons_unpack(struct unpacker *in, struct lessons *lessons)
+void tuned_overrides_unpack(struct unpacker *in, struct tuned_overrides *tuned_overrides)
 {
-    lessons->texts = unpack_strings(in);
-    lessons->count = unpack_count(in, LESSON_BYTES);
-    lessons->packed = unpack_bytes(in, lessons->count * LESSON_BYTES);
+    tuned_overrides->texts = unpack_strings(in);
+    tuned_overrides->count = unpack_count(in, TUNED_OVERRIDE_BYTES);
+    tuned_overrides->packed = unpack_bytes(in, tuned_overrides->count * TUNED_OVERRIDE_BYTES);
 }

@@ -5,7 +5,7 @@
 
 #include "base/pack.h"
 
-struct lesson {
+struct tuned_override {
     uint64_t key;
     float share; /* of its program's time */
     /* From a tune. The flags may be empty: the function is best left alone. */
@@ -13,22 +13,23 @@ struct lesson {
 };
 
 /* A zeroed struct has none. */
-struct lessons {
+struct tuned_overrides {
     struct strings texts;
     size_t count;
     const void *packed; /* by key */
 };
 
 /* The key of a function's share, and that of its decision for one way of compiling it. */
-uint64_t lesson_key(const char *name, const char *hash);
-uint64_t lesson_key_for(uint64_t function, const char *compiler, const char *objective,
-                        const char *level);
+uint64_t tuned_override_key(const char *name, const char *hash);
+uint64_t tuned_override_key_for(uint64_t function, const char *compiler, const char *objective,
+                                const char *level);
 
 /* `items` are sorted by key, and no key comes twice. */
-struct lessons lessons_make(const struct lesson *items, size_t count);
-bool lessons_find(const struct lessons *lessons, uint64_t key, struct lesson *found);
+struct tuned_overrides tuned_overrides_make(const struct tuned_override *items, size_t count);
+bool tuned_overrides_find(const struct tuned_overrides *tuned_overrides, uint64_t key,
+                          struct tuned_override *found);
 
-void lessons_pack(struct text *out, const struct lessons *lessons);
-void lessons_unpack(struct unpacker *in, struct lessons *lessons);
+void tuned_overrides_pack(struct text *out, const struct tuned_overrides *tuned_overrides);
+void tuned_overrides_unpack(struct unpacker *in, struct tuned_overrides *tuned_overrides);
 
 #endif

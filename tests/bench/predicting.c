@@ -39,15 +39,16 @@ static double time_once(const char *path, const struct features *functions)
     const double start = clock_seconds();
     struct model model;
     struct hash id;
-    struct outlook file = {0};
+    struct candidate_scores file = {0};
     if (!model_load(path, &model, &id))
         _exit(1);
     for (size_t i = 0; i < FUNCTIONS; i++) {
-        const struct sighting function = speed_sight(&model.speeds[FAMILY_GCC], &functions[i], 0);
+        const struct model_input function =
+            speed_input(&model.speeds[FAMILY_GCC], &functions[i], 0);
         const struct prediction prediction = speed_predict(&function, NULL);
         if (prediction.gain > 0)
             decision_to_string(&prediction.decision);
-        speed_outlook_add_to_file(&function, &file);
+        speed_scores_add_to_file(&function, &file);
     }
     return 1000 * (clock_seconds() - start);
 }

@@ -33,8 +33,8 @@ static void fuzz(struct text *input)
     archive_stream(as_file(input), visit_and_keep, &problems, &problems);
     const char *const end = strstr(input->data, "\nend\t");
     const size_t body = end ? (size_t)(end - input->data) : input->length;
-    struct text sealed = {0};
-    text_append(&sealed, input->data, body);
-    text_format(&sealed, "\nend\t%s\n", hash_to_string(hash_bytes(input->data, body)));
-    record_scan(&sealed, "bundle", visit, &problems, &problems);
+    struct text with_checksum = {0};
+    text_append(&with_checksum, input->data, body);
+    text_format(&with_checksum, "\nend\t%s\n", hash_to_string(hash_bytes(input->data, body)));
+    record_scan(&with_checksum, "bundle", visit, &problems, &problems);
 }

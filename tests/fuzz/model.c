@@ -7,24 +7,24 @@
 /* Where the body's length and hash are, and where the body starts. */
 enum { LENGTH_AT = 16, BODY_AT = LENGTH_AT + 8 + 16 };
 
-static void consult_for_speed(const struct speed_model *model, const struct features *features,
+static void predict_for_speed(const struct speed_model *model, const struct features *features,
                               enum family family)
 {
-    const struct sighting function = speed_sight(model, features, 0);
+    const struct model_input function = speed_input(model, features, 0);
     const struct prediction predictions[] = {speed_predict(&function, NULL),
-                                             thrift_predict(&function, family)};
+                                             compile_time_predict(&function, family)};
     for (size_t i = 0; i < COUNT_OF(predictions); i++)
         require_allowed(&function_knob_table, &predictions[i].decision);
-    struct outlook file = {0};
-    speed_outlook_add_to_file(&function, &file);
-    const size_t best = outlook_best(&file, function.predictor->price);
+    struct candidate_scores file = {0};
+    speed_scores_add_to_file(&function, &file);
+    const size_t best = scores_best(&file, function.predictor->size_penalty);
     if (best < file.count) {
         require_allowed(&file_knob_table, &file.decisions[best]);
         REQUIRE(!file.decisions[best].of[FILE_KNOB_PROFILE]);
     }
 }
 
-static void consult_for_size(const struct size_model *model, const struct features *features)
+static void predict_for_size(const struct size_model *model, const struct features *features)
 {
     struct decision decision = size_predict(model, features).decision;
     require_allowed(&function_knob_table, &decision);
@@ -35,16 +35,16 @@ static void consult_for_size(const struct size_model *model, const struct featur
     }
 }
 
-static void consult(const struct model *model, const struct features *features)
+static void predict_with(const struct model *model, const struct features *features)
 {
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
         if (model->speeds[family].compiler)
-            consult_for_speed(&model->speeds[family], features, family);
+            predict_for_speed(&model->speeds[family], features, family);
         if (model->sizes[family].count > 0)
-            consult_for_size(&model->sizes[family], features);
+            predict_for_size(&model->sizes[family], features);
         for (unsigned i = 0; i < 2 * POLICY_COUNT; i++) {
-            const struct network *const network =
-                troupe_cast(&model->repertoire.of[family][i % 2][i / 2], USE_CLASSES, features);
+            const struct network *const network = policy_set_choose(
+                &model->policy_table.of[family][i % 2][i / 2], USE_CLASSES, features);
             struct decision decision = {0};
             decision.networks[i / 2] = network ? *network : (struct network){0};
             require_allowed(&function_knob_table, &decision);
@@ -64,14 +64,14 @@ static void fuzz(struct text *input)
     }
     if (!model_decode(input, "model", &model, &id))
         return;
-    struct lesson lesson;
-    lessons_find(&model.lessons, id.low, &lesson);
+    struct tuned_override tuned_override;
+    tuned_overrides_find(&model.tuned_overrides, id.low, &tuned_override);
     for (uint32_t probed = 0; probed < 2; probed++) {
         struct features features = {0};
         for (size_t i = 0; i < FEATURE_COUNT; i++)
             features.of[i] = (uint32_t)(i * 7 % 11 + 1) << 3 * probed;
         for (enum feature_group group = 0; group < GROUP_COUNT; group++)
             features.known[group] = probed || group == GROUP_SOURCE;
-        consult(&model, &features);
+        predict_with(&model, &features);
     }
 }

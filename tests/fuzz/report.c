@@ -11,7 +11,7 @@ static void fuzz(struct text *input)
         const struct plugin_entry *const entry = &report.entries[i];
         struct function_record function = {
             .unit = entry->unit, .name = entry->name, .flags = entry->applied, .note = entry->note};
-        REQUIRE(entry->symbol && entry->trail && !strpbrk(entry->name, "\t\n"));
+        REQUIRE(entry->symbol && entry->trace && !strpbrk(entry->name, "\t\n"));
         features_parse(entry->features, GROUP_IR, &function.features);
         char *const stem = string_copy(entry->name);
         name_stem(entry->name, stem);

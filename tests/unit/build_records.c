@@ -95,26 +95,26 @@ static void check_index(void)
           search(folder, 7).has_build[7] && finds_only(folder, 8));
 
     /* As a version of mlcc that keeps no index would. */
-    struct vault vault = vault_at(folder, true);
+    struct feedback_db feedback_db = feedback_db_at(folder, true);
     const struct text build = record_for(RECORD_BUILD, BUILDS, 1000);
     const struct record key = {.kind = RECORD_BUILD, .id = string_format("%03d", BUILDS)};
-    for (size_t i = 0; i < VAULT_COPIES; i++) {
-        store_put(&vault.copies[i], record_key(&key), build);
-        store_commit(&vault.copies[i]);
-        store_close(&vault.copies[i]);
+    for (size_t i = 0; i < FEEDBACK_DB_COPIES; i++) {
+        store_put(&feedback_db.copies[i], record_key(&key), build);
+        store_commit(&feedback_db.copies[i]);
+        store_close(&feedback_db.copies[i]);
     }
     check("a build that was written past the index is found, and then indexed",
           search(folder, BUILDS).has_build[BUILDS] && finds_only(folder, BUILDS));
 }
 
 /* Folds the inbox, with room for KEPT builds and one rebuild. */
-static void fold_within_limit(const char *folder, bool on_network)
+static void compact_within_limit(const char *folder, bool on_network)
 {
-    struct vault vault = vault_at(folder, true);
-    vault.on_network = on_network;
-    vault.build_limit = KEPT * record_for(RECORD_BUILD, 0, 1000).length +
-                        record_for(RECORD_REBUILD, 0, 1000).length;
-    batches_fold(&vault, &(struct strings){0});
+    struct feedback_db feedback_db = feedback_db_at(folder, true);
+    feedback_db.on_network = on_network;
+    feedback_db.build_limit = KEPT * record_for(RECORD_BUILD, 0, 1000).length +
+                              record_for(RECORD_REBUILD, 0, 1000).length;
+    batches_compact(&feedback_db, &(struct strings){0});
 }
 
 static void check_limit(void)
@@ -123,7 +123,7 @@ static void check_limit(void)
     add(folder, RECORD_RUN, 0, MEASUREMENTS);
     add(folder, RECORD_BUILD, 0, BUILDS);
     add(folder, RECORD_REBUILD, 0, 1);
-    fold_within_limit(folder, false);
+    compact_within_limit(folder, false);
     const struct census census = census_of(folder);
     check("builds beyond the limit are dropped", census.builds == KEPT && census.problems == 0);
     check("the latest stay, and so does an old one that was compiled again",
@@ -140,7 +140,7 @@ static void check_limit_on_network(void)
     add(folder, RECORD_RUN, 0, MEASUREMENTS);
     for (unsigned first = 0; first < BUILDS; first += KEPT / 2) {
         add(folder, RECORD_BUILD, first, first + KEPT / 2);
-        fold_within_limit(folder, true);
+        compact_within_limit(folder, true);
     }
     const struct census census = census_of(folder);
     check("in plain files too, the oldest builds are dropped and measurements stay",

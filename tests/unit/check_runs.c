@@ -16,7 +16,7 @@ static double refusal_rate(double time, double noise, size_t most_pairs)
     for (int trial = 0; trial < TRIALS; trial++) {
         double ratios[CHECK_RUN_MOST_PAIRS];
         for (size_t i = 0; i < most_pairs; i++)
-            ratios[i] = -log(time) + noise * chance_normal(&random);
+            ratios[i] = -log(time) + noise * rng_normal(&random);
         enum check_run_result result = CHECK_RUN_UNDECIDED;
         for (size_t pairs = CHECK_RUN_FEWEST_PAIRS;
              pairs <= most_pairs && result == CHECK_RUN_UNDECIDED; pairs *= 2)

@@ -30,16 +30,17 @@ static struct dataset make_dataset(void)
     return dataset;
 }
 
-static struct sighting sight(const struct model *model, enum kind kind, bool hot, bool probed)
+static struct model_input feature_set(const struct model *model, enum kind kind, bool hot,
+                                      bool probed)
 {
     struct features features = function_like(kind, hot, 3);
     features.known[GROUP_ELF] = features.known[GROUP_IR] = probed;
-    return speed_sight(&model->speeds[FAMILY_GCC], &features, 0);
+    return speed_input(&model->speeds[FAMILY_GCC], &features, 0);
 }
 
 static struct prediction predict(const struct model *model, enum kind kind, bool hot, bool probed)
 {
-    const struct sighting function = sight(model, kind, hot, probed);
+    const struct model_input function = feature_set(model, kind, hot, probed);
     return speed_predict(&function, NULL);
 }
 
@@ -92,21 +93,21 @@ static void check_learner(const struct dataset *dataset, const struct learner *l
 /* What more inlining is predicted to save a file of such functions, or 0 if it is not taken. */
 static double inlining_gain(const struct model *model, enum kind kind)
 {
-    const struct sighting function = sight(model, kind, true, true);
-    struct outlook file = {0};
-    speed_outlook_add_to_file(&function, &file);
-    const size_t best = outlook_best(&file, function.predictor->price);
+    const struct model_input function = feature_set(model, kind, true, true);
+    struct candidate_scores file = {0};
+    speed_scores_add_to_file(&function, &file);
+    const size_t best = scores_best(&file, function.predictor->size_penalty);
     return best < file.count ? file.gains[best] : 0;
 }
 
 static bool is_stinted(const struct model *model, bool hot)
 {
-    const struct sighting function = sight(model, KIND_INERT, hot, true);
-    const struct prediction prediction = thrift_predict(&function, FAMILY_GCC);
+    const struct model_input function = feature_set(model, KIND_INERT, hot, true);
+    const struct prediction prediction = compile_time_predict(&function, FAMILY_GCC);
     return strstr(decision_to_string(&prediction.decision), "-fno-tree-pre") != NULL;
 }
 
-static void check_groundwork(const struct dataset *dataset)
+static void check_aux_models(const struct dataset *dataset)
 {
     struct hash ids[3];
     const struct model model = trained(dataset, learners, 0, &ids[0]);
@@ -115,25 +116,25 @@ static void check_groundwork(const struct dataset *dataset)
     check("one seed gives one model, and another seed another",
           hash_equal(ids[0], ids[1]) && !hash_equal(ids[0], ids[2]));
     check("half of the code with all of the time has a heat of about 2, and the rest little",
-          fabs(sight(&model, KIND_INERT, true, true).heat - 2) < 0.3 &&
-              sight(&model, KIND_INERT, false, true).heat < 0.3);
+          fabs(feature_set(&model, KIND_INERT, true, true).hotness - 2) < 0.3 &&
+              feature_set(&model, KIND_INERT, false, true).hotness < 0.3);
     check("only the cold functions do without the costly passes",
           is_stinted(&model, false) && !is_stinted(&model, true));
     check("the gain from more inlining is put down to the functions that make local calls",
           inlining_gain(&model, KIND_CALLING) > 0.07 && inlining_gain(&model, KIND_INERT) < 0.03);
     const struct features cold = function_like(KIND_MULTIPLYING, false, 3);
-    const struct sighting seen = speed_sight(&model.speeds[FAMILY_GCC], &cold, 0.5);
+    const struct model_input seen = speed_input(&model.speeds[FAMILY_GCC], &cold, 0.5);
     check("a function that looks cold but was seen to be hot gets its decision",
           speed_predict(&seen, NULL).gain > 0);
     const struct prediction prediction = predict(&model, KIND_SHIFTING, true, true);
     check("a decision comes with the features behind it, its neighbours and their agreement",
-          strstr(prediction.grounds, "shifts") && strstr(prediction.neighbours, ":f") &&
+          strstr(prediction.attribution, "shifts") && strstr(prediction.neighbours, ":f") &&
               prediction.confidence > 0.9);
 }
 
-static void check_lasso(const struct course *course)
+static void check_lasso(const struct training_set *training_set)
 {
-    const struct ranking ranking = lasso_rank(course);
+    const struct ranking ranking = lasso_rank(training_set);
     size_t kept = 0;
     size_t pruned = 0;
     bool right = true;
@@ -149,21 +150,21 @@ static void check_lasso(const struct course *course)
     check("of two that say the same, it prunes one", pruned == 1);
 }
 
-static void check_clusters(const struct course *course)
+static void check_clusters(const struct training_set *training_set)
 {
-    const uint8_t *const clusters = clusters_find(course);
+    const uint8_t *const clusters = clusters_find(training_set);
     bool pure = true;
-    for (size_t i = 0; i < course->count * course->count; i++) {
-        const uint32_t *const a =
-            course->examples[i / course->count].subject->function->features.of;
-        const uint32_t *const b =
-            course->examples[i % course->count].subject->function->features.of;
-        if (clusters[i / course->count] == clusters[i % course->count])
+    for (size_t i = 0; i < training_set->count * training_set->count; i++) {
+        const uint32_t *const a = training_set->examples[i / training_set->count]
+                                      .measured_function->function->features.of;
+        const uint32_t *const b = training_set->examples[i % training_set->count]
+                                      .measured_function->function->features.of;
+        if (clusters[i / training_set->count] == clusters[i % training_set->count])
             pure &= a[SOURCE_SHIFTS] == b[SOURCE_SHIFTS] &&
                     a[SOURCE_MULTIPLICATIONS] == b[SOURCE_MULTIPLICATIONS];
     }
     check("no cluster mixes functions that respond differently",
-          pure && course->count == (size_t)PROGRAMS * HOT);
+          pure && training_set->count == (size_t)PROGRAMS * HOT);
 }
 
 int main(void)
@@ -171,12 +172,13 @@ int main(void)
     const struct dataset dataset = make_dataset();
     for (size_t i = 0; i < LEARNER_COUNT; i++)
         check_learner(&dataset, &learners[i]);
-    check_groundwork(&dataset);
-    const struct cohort cohort = cohort_gather(&dataset, FAMILY_GCC, NULL);
-    const struct space space = cohort_space(&cohort);
-    const struct course course = course_make(&cohort, &space, SIGHT_ALL, 0);
-    check_lasso(&course);
-    check_clusters(&course);
+    check_aux_models(&dataset);
+    const struct speed_data speed_data = speed_data_gather(&dataset, FAMILY_GCC, NULL);
+    const struct scaler scaler = speed_data_scaler(&speed_data);
+    const struct training_set training_set =
+        training_set_make(&speed_data, &scaler, FEATURE_SET_ALL, 0);
+    check_lasso(&training_set);
+    check_clusters(&training_set);
     check("the portable logarithm and exponential are those of the C library",
           fabs(portable_log(0.3) - log(0.3)) < 1e-9 && fabs(portable_log(5e6) - log(5e6)) < 1e-9 &&
               fabs(portable_exp(-2.5) - exp(-2.5)) < 1e-9 && fabs(portable_exp(9) - exp(9)) < 1e-6);

@@ -31,12 +31,12 @@ static double xor_fitness(const struct network *network)
 /* The answer is the third input less half of the seventh. The others are noise. */
 static double noisy_fitness(const struct network *network)
 {
-    struct hash chance = {7, 7};
+    struct hash rng = {7, 7};
     double error = 0;
     for (int i = 0; i < CASES; i++) {
         struct signals inputs = {{SIGNAL_ONE}};
         for (int j = 1; j < NOISY_INPUTS; j++)
-            inputs.of[j] = (int16_t)((chance_uniform(&chance) * 2 - 1) * SIGNAL_ONE);
+            inputs.of[j] = (int16_t)((rng_uniform(&rng) * 2 - 1) * SIGNAL_ONE);
         error +=
             pow(answer(network, &inputs) - (inputs.of[3] - inputs.of[7] / 2.0) / SIGNAL_ONE, 2);
     }
@@ -143,8 +143,8 @@ static void check_genes(void)
     bool right = true;
     size_t from_b = 0;
     for (int i = 0; i < 40; i++) {
-        const struct genome child = genome_cross(&a, &b, &lineage.chance);
-        right &= child.count == 3 && genome_cross(&b, &a, &lineage.chance).count == 4;
+        const struct genome child = genome_cross(&a, &b, &lineage.rng);
+        right &= child.count == 3 && genome_cross(&b, &a, &lineage.rng).count == 4;
         from_b += child.genes[2].weight == 3;
     }
     check("a child has the fitter parent's structure, and either one's weights",
@@ -159,15 +159,16 @@ static const char *order_by(const char *options, bool changing, bool needs_stock
     struct decision decision;
     if (!decision_parse(options, &decision))
         return "refused";
-    struct stepper stepper = stepper_start(&decision, needs_stock, UINT64_MAX);
-    struct stage stage = {.fingerprint = 1};
-    while (stepper_next(&stepper, &decision, &stage) != PASS_STOP) {
+    struct pass_sequencer pass_sequencer = pass_sequencer_start(&decision, needs_stock, UINT64_MAX);
+    struct pass_input pass_input = {.fingerprint = 1};
+    while (pass_sequencer_next(&pass_sequencer, &decision, &pass_input) != PASS_STOP) {
         struct features features = {0};
-        features.of[IR_LOOPS] = stepper.taken.length == 3 ? 3 : 0;
-        order_describe(&features, &stage.inputs);
-        stage.fingerprint += changing;
+        features.of[IR_LOOPS] = pass_sequencer.taken.length == 3 ? 3 : 0;
+        order_describe(&features, &pass_input.inputs);
+        pass_input.fingerprint += changing;
     }
-    return decision_to_string(&(const struct decision){.order = stepper_order(&stepper)});
+    return decision_to_string(
+        &(const struct decision){.order = pass_sequencer_order(&pass_sequencer)});
 }
 
 static void check_steps(void)

@@ -122,30 +122,31 @@ static void check_operator_names(void)
                        "-falign-loops=32"));
 }
 
-static bool memo_survives_a_torn_end(void)
+static bool checkpoint_survives_a_torn_end(void)
 {
     char path[] = "/tmp/mlcc-memo-XXXXXX";
     close(mkstemp(path));
-    struct memo memo;
+    struct checkpoint checkpoint;
     struct unpacker answer;
     const struct hash question = {1, 2};
     bool sound = true;
-    memo_open(path, 0, &memo);
+    checkpoint_open(path, 0, &checkpoint);
     for (uint64_t i = 1; i <= 3; i++) {
         struct text text = {0};
         pack_number(&text, i, 8);
-        sound &= memo_note(&memo, question, &text, &answer);
+        sound &= checkpoint_store(&checkpoint, question, &text, &answer);
     }
     sound &= truncate(path, (off_t)file_size(path) - 5) == 0;
-    memo_open(path, 0, &memo);
-    sound &= memo_note(&memo, (struct hash){3, 4}, &(const struct text){0}, &answer);
-    memo_open(path, 0, &memo);
+    checkpoint_open(path, 0, &checkpoint);
+    sound &= checkpoint_store(&checkpoint, (struct hash){3, 4}, &(const struct text){0}, &answer);
+    checkpoint_open(path, 0, &checkpoint);
     for (uint64_t i = 1; i <= 2; i++)
-        sound &= memo_recall(&memo, question, &answer) && unpack_number(&answer, 8) == i;
-    sound &=
-        !memo_recall(&memo, question, &answer) && memo_recall(&memo, (struct hash){3, 4}, &answer);
+        sound &=
+            checkpoint_lookup(&checkpoint, question, &answer) && unpack_number(&answer, 8) == i;
+    sound &= !checkpoint_lookup(&checkpoint, question, &answer) &&
+             checkpoint_lookup(&checkpoint, (struct hash){3, 4}, &answer);
     unlink(path);
-    return sound && memo.spent > 0;
+    return sound && checkpoint.spent > 0;
 }
 
 int main(void)
@@ -175,6 +176,6 @@ int main(void)
     check_merging();
     check_operator_names();
     check("a memo gives each answer once, in order, and survives a torn end",
-          memo_survives_a_torn_end());
+          checkpoint_survives_a_torn_end());
     return finish();
 }

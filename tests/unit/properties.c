@@ -17,11 +17,11 @@
 
 enum { ROUNDS = 500 };
 
-static struct hash chance = {1, 0};
+static struct hash rng = {1, 0};
 
 static size_t below(size_t limit)
 {
-    return chance_below(&chance, limit);
+    return rng_below(&rng, limit);
 }
 
 /* One of the choices between the bars, which may be empty. */
@@ -159,14 +159,15 @@ static size_t spoil(struct text *text)
 
 static bool model_is_read_or_refused(void)
 {
-    const struct lesson lesson = {.key = below(1000), .flags = any_name()};
-    struct text file = model_encode(&(const struct model){.lessons = lessons_make(&lesson, 1)});
+    const struct tuned_override tuned_override = {.key = below(1000), .flags = any_name()};
+    struct text file = model_encode(
+        &(const struct model){.tuned_overrides = tuned_overrides_make(&tuned_override, 1)});
     struct model model;
     struct hash id;
-    struct lesson found;
+    struct tuned_override found;
     if (!model_decode(&file, "model", &model, &id) ||
-        !lessons_find(&model.lessons, lesson.key, &found) ||
-        !string_equal(found.flags, lesson.flags))
+        !tuned_overrides_find(&model.tuned_overrides, tuned_override.key, &found) ||
+        !string_equal(found.flags, tuned_override.flags))
         return false;
     spoil(&file);
     return !model_decode(&file, "model", &model, &id);

@@ -7,19 +7,20 @@
 #include "tune/search/regression.h"
 
 /* Of the moves, three help, every fifth hurts, and the rest leave the code as it is. */
-static double effect_of(size_t move)
+static double effect_of(size_t mutation)
 {
-    if (move == 17 || move == 41 || move == 78)
+    if (mutation == 17 || mutation == 41 || mutation == 78)
         return 0.08;
-    return move % 5 == 0 ? -0.04 : 0;
+    return mutation % 5 == 0 ? -0.04 : 0;
 }
 
-static double truth(const struct site *site, const struct decision *decision, uint64_t *code)
+static double truth(const struct search_state *search_state, const struct decision *decision,
+                    uint64_t *code)
 {
     struct hash hash = {0};
     double gain = 0;
-    for (size_t i = 0; i < site->moves.count; i++) {
-        if (move_is_in(&site->moves.items[i], decision) && effect_of(i) != 0) {
+    for (size_t i = 0; i < search_state->mutations.count; i++) {
+        if (mutation_is_in(&search_state->mutations.items[i], decision) && effect_of(i) != 0) {
             gain += effect_of(i);
             hash_add_number(&hash, i);
         }
@@ -28,37 +29,39 @@ static double truth(const struct site *site, const struct decision *decision, ui
     return gain;
 }
 
-static void try_decision(struct site *site, const struct decision *decision, struct hash *noise)
+static void try_decision(struct search_state *search_state, const struct decision *decision,
+                         struct hash *noise)
 {
     uint64_t code;
-    const double gain = truth(site, decision, &code);
-    const size_t body = site_add(site, decision, code, 100);
-    site_observe(site, body, gain + 0.02 * chance_normal(noise), 0.02 * 0.02);
-    site_review(site);
+    const double gain = truth(search_state, decision, &code);
+    const size_t body = search_state_add(search_state, decision, code, 100);
+    search_state_observe(search_state, body, gain + 0.02 * rng_normal(noise), 0.02 * 0.02);
+    search_state_review(search_state);
 }
 
-static struct site start(enum strategy strategy, uint64_t seed, const char *user_options)
+static struct search_state start(enum strategy strategy, uint64_t seed, const char *user_options)
 {
     const struct strings options = strings_split(user_options, " ");
-    const struct ground ground = {.level = "2", .options = &options};
-    struct site site = {
-        .moves = moves_for_function(&ground, NULL, &(const struct features){.known = {false}}),
+    const struct base_options base_options = {.level = "2", .options = &options};
+    struct search_state search_state = {
+        .mutations =
+            mutations_for_function(&base_options, NULL, &(const struct features){.known = {false}}),
         .strategy = strategy,
-        .chance = {seed, 0},
+        .rng = {seed, 0},
         .share = 0.5};
-    site_start(&site, 0, 100);
-    return site;
+    search_state_start(&search_state, 0, 100);
+    return search_state;
 }
 
-static struct site search(enum strategy strategy, uint64_t seed, int trials)
+static struct search_state search(enum strategy strategy, uint64_t seed, int trials)
 {
-    struct site site = start(strategy, seed, "");
+    struct search_state search_state = start(strategy, seed, "");
     struct hash noise = {seed, 1};
     for (int i = 0; i < trials; i++) {
-        const struct decision decision = site_propose(&site, (double)i / trials);
-        try_decision(&site, &decision, &noise);
+        const struct decision decision = search_state_propose(&search_state, (double)i / trials);
+        try_decision(&search_state, &decision, &noise);
     }
-    return site;
+    return search_state;
 }
 
 static double mean_gain(enum strategy strategy)
@@ -66,42 +69,48 @@ static double mean_gain(enum strategy strategy)
     enum { SEEDS = 12 };
     double sum = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        const struct site site = search(strategy, seed, 50);
-        sum += truth(&site, &site.bodies[site.best].decision, &(uint64_t){0});
+        const struct search_state search_state = search(strategy, seed, 50);
+        sum +=
+            truth(&search_state, &search_state.bodies[search_state.best].decision, &(uint64_t){0});
     }
     return sum / SEEDS;
 }
 
-static bool pruning_leaves_what_matters(void)
+static bool simplifying_keeps_what_matters(void)
 {
-    struct site site = search(STRATEGY_RANDOM, 3, 40);
+    struct search_state search_state = search(STRATEGY_RANDOM, 3, 40);
     struct hash noise = {0};
-    const size_t before = decision_length(&site.bodies[site.best].decision);
-    for (struct decision decision; site_propose_pruned(&site, &decision);)
-        try_decision(&site, &decision, &noise);
+    const size_t before = decision_length(&search_state.bodies[search_state.best].decision);
+    for (struct decision decision; search_state_propose_simpler(&search_state, &decision);)
+        try_decision(&search_state, &decision, &noise);
     size_t kept = 0;
-    for (size_t i = 0; i < site.moves.count; i++) {
-        if (move_is_in(&site.moves.items[i], &site.bodies[site.best].decision) && effect_of(i) <= 0)
+    for (size_t i = 0; i < search_state.mutations.count; i++) {
+        if (mutation_is_in(&search_state.mutations.items[i],
+                           &search_state.bodies[search_state.best].decision) &&
+            effect_of(i) <= 0)
             return false;
-        kept += move_is_in(&site.moves.items[i], &site.bodies[site.best].decision);
+        kept += mutation_is_in(&search_state.mutations.items[i],
+                               &search_state.bodies[search_state.best].decision);
     }
     return kept > 0 && kept < before;
 }
 
-static bool moves_cover_all_but_the_users(void)
+static bool mutations_cover_all_but_the_users(void)
 {
-    const struct site site = start(STRATEGY_BAYES, 0, "-fno-tracer");
+    const struct search_state search_state = start(STRATEGY_BAYES, 0, "-fno-tracer");
     struct decision covered = {0};
     size_t passes[PASS_COUNT] = {0};
-    for (const struct move *it = site.moves.items; it < site.moves.items + site.moves.count; it++) {
-        if (it->kind == MOVE_KNOB)
+    for (const struct mutation *it = search_state.mutations.items;
+         it < search_state.mutations.items + search_state.mutations.count; it++) {
+        if (it->kind == MUTATION_KNOB)
             covered.of[it->knob]++;
-        passes[it->value] += it->kind == MOVE_BEFORE || it->kind == MOVE_AFTER;
+        passes[it->value] += it->kind == MUTATION_BEFORE || it->kind == MUTATION_AFTER;
     }
     bool sound = true;
     for (size_t knob = 0; knob < KNOB_ALIGN_FUNCTION; knob++)
-        sound &= covered.of[knob] ==
-                 (string_equal(knobs[knob].choices[0], "-ftracer") ? 0 : knobs[knob].departures);
+        sound &=
+            covered.of[knob] ==
+            (string_equal(knobs[knob].choices[0], "-ftracer") ? 0 : knobs[knob].non_default_count);
     for (size_t pass = PASS_STOCK + 1; pass < PASS_COUNT; pass++)
         sound &= passes[pass] == (pass_table[pass].in[FAMILY_GCC] ? 2 : 0);
     return sound;
@@ -110,17 +119,20 @@ static bool moves_cover_all_but_the_users(void)
 /* Here only one pass helps, and only after the stock sequence. */
 static bool finds_a_pass(uint64_t seed)
 {
-    const struct move wanted = {.kind = MOVE_AFTER, .value = (uint8_t)pass_find("pre", 3)};
-    struct site site = start(STRATEGY_BAYES, seed, "");
+    const struct mutation wanted = {.kind = MUTATION_AFTER, .value = (uint8_t)pass_find("pre", 3)};
+    struct search_state search_state = start(STRATEGY_BAYES, seed, "");
     for (int i = 0; i < 200; i++) {
-        struct decision decision = site_propose(&site, 0);
-        const bool helps = move_is_in(&wanted, &decision);
-        site_observe(&site, site_add(&site, &decision, helps, 100), 0.1 * helps, 1e-4);
-        site_review(&site);
+        struct decision decision = search_state_propose(&search_state, 0);
+        const bool helps = mutation_is_in(&wanted, &decision);
+        search_state_observe(&search_state, search_state_add(&search_state, &decision, helps, 100),
+                             0.1 * helps, 1e-4);
+        search_state_review(&search_state);
     }
-    for (struct decision decision; site_propose_pruned(&site, &decision); site_review(&site))
-        site_add(&site, &decision, move_is_in(&wanted, &decision), 100);
-    return string_equal(decision_to_string(&site.bodies[site.best].decision), "--passes=stock,pre");
+    for (struct decision decision; search_state_propose_simpler(&search_state, &decision);
+         search_state_review(&search_state))
+        search_state_add(&search_state, &decision, mutation_is_in(&wanted, &decision), 100);
+    return string_equal(decision_to_string(&search_state.bodies[search_state.best].decision),
+                        "--passes=stock,pre");
 }
 
 /* With unit priors, rows a = 1 and a + b = 3 of unit variance give a = b = 1, and var(a) = 2/5. */
@@ -138,14 +150,14 @@ static bool regression_matches_algebra(void)
 static bool intervals_cover_the_truth(void)
 {
     enum { TRIALS = 4000, BLOCKS = 5 };
-    struct hash chance = {0};
+    struct hash rng = {0};
     int missed = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
         double ratios[BLOCKS * PAIRS_PER_BLOCK];
         double drift = 0;
         for (size_t i = 0; i < COUNT_OF(ratios); i++) {
-            drift = i % PAIRS_PER_BLOCK == 0 ? 0.02 * chance_normal(&chance) : drift;
-            ratios[i] = log(1.1) + drift + 0.01 * chance_normal(&chance);
+            drift = i % PAIRS_PER_BLOCK == 0 ? 0.02 * rng_normal(&rng) : drift;
+            ratios[i] = log(1.1) + drift + 0.01 * rng_normal(&rng);
         }
         const struct interval interval = interval_of_blocks(ratios, BLOCKS, PAIRS_PER_BLOCK);
         missed += interval.low > 1.1 || interval.high < 1.1;
@@ -161,9 +173,9 @@ int main(void)
     printf("# of a possible 0.24: bayes %.3f, random %.3f, anneal %.3f\n", bayes, random, anneal);
     check("every strategy finds some of the planted gain", random > 0.05 && anneal > 0.05);
     check("the default finds more than either of the others", bayes > random && bayes > anneal);
-    check("pruning leaves only moves that help", pruning_leaves_what_matters());
+    check("pruning leaves only moves that help", simplifying_keeps_what_matters());
     check("the moves are the whole allow-list, less what the user set",
-          moves_cover_all_but_the_users());
+          mutations_cover_all_but_the_users());
     check("the search finds the one pass that helps, and its place",
           finds_a_pass(1) && finds_a_pass(2));
     check("the regression agrees with algebra", regression_matches_algebra());

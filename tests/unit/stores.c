@@ -22,7 +22,7 @@ enum { HANG_SECONDS = 120 };
 
 static const char *top;
 static struct settings settings;
-static struct hash chance = {1, 0};
+static struct hash rng = {1, 0};
 /* Shared with the children: the next id, and which records have been acknowledged. */
 static struct ledger {
     unsigned next;
@@ -163,7 +163,7 @@ static void check_kills(void)
     for (unsigned round = 0; round < KILLS; round += 2) {
         const pid_t writers[] = {start_writer(round), start_writer(round + 1)};
         for (size_t i = 0; i < COUNT_OF(writers); i++) {
-            usleep((useconds_t)chance_below(&chance, 8000));
+            usleep((useconds_t)rng_below(&rng, 8000));
             sound &= kill_writer(writers[i]);
         }
     }
@@ -179,7 +179,7 @@ static void check_stops(void)
     bool sound = true;
     for (unsigned round = 0; round < STOPS; round++) {
         const pid_t writer = start_writer(round);
-        usleep((useconds_t)chance_below(&chance, 8000));
+        usleep((useconds_t)rng_below(&rng, 8000));
         kill(writer, SIGSTOP);
         waitpid(writer, NULL, WUNTRACED);
         sound &= apart(compile_goes_on);
@@ -226,13 +226,11 @@ static void damage(const char *path, size_t round)
     struct text bytes = {0};
     file_read(path, &bytes);
     for (size_t i = 0; round % 3 == 1 && i < 4; i++)
-        bytes.data[chance_below(&chance, 2) * 4096 + chance_below(&chance, 152)] =
-            (char)chance_below(&chance, 256);
+        bytes.data[rng_below(&rng, 2) * 4096 + rng_below(&rng, 152)] = (char)rng_below(&rng, 256);
     for (size_t i = 0; round % 3 == 2 && i < 200; i++)
-        bytes.data[chance_below(&chance, bytes.length)] = (char)chance_below(&chance, 256);
+        bytes.data[rng_below(&rng, bytes.length)] = (char)rng_below(&rng, 256);
     const int fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
-    file_write_descriptor(fd, bytes.data,
-                          round % 3 ? bytes.length : chance_below(&chance, bytes.length));
+    file_write_descriptor(fd, bytes.data, round % 3 ? bytes.length : rng_below(&rng, bytes.length));
     close(fd);
 }
 
@@ -244,7 +242,7 @@ static const char *fill_feedback(const char *name)
     return folder;
 }
 
-static bool is_mended(void)
+static bool is_repaired(void)
 {
     struct strings problems = {0};
     add_record(true);
@@ -255,7 +253,7 @@ static bool is_mended(void)
 
 static void check_damaged_feedback(void)
 {
-    size_t mended = 0;
+    size_t repaired = 0;
     size_t set_aside = 0;
     for (size_t round = 0; round < DAMAGES; round++) {
         const char *const folder = fill_feedback(string_format("feedback-%zu", round));
@@ -263,14 +261,14 @@ static void check_damaged_feedback(void)
         bool sound = true;
         for (size_t copy = round; copy < round + 2; copy++) {
             damage(path_join(folder, copy % 2 ? "data.mdb" : "spare/data.mdb"), round / 2);
-            sound &= apart(is_mended);
+            sound &= apart(is_repaired);
         }
-        mended += sound;
+        repaired += sound;
         set_aside += feedback_set_aside(folder).count > 0;
         directory_remove(folder);
     }
     printf("# %zu of %d rounds set a file aside\n", set_aside, DAMAGES);
-    check("damage to either copy of the feedback loses no record", mended == DAMAGES);
+    check("damage to either copy of the feedback loses no record", repaired == DAMAGES);
     check("and the damaged file is kept", set_aside > DAMAGES / 2);
 }
 
@@ -330,7 +328,7 @@ static void check_page_counts(void)
     for (size_t byte = 0; byte < sizeof(size_t); byte++) {
         const char *const folder = fill_feedback(string_format("pages-%zu", byte));
         inflate_page_count(path_join(folder, "data.mdb"), byte);
-        feedback &= apart(is_mended) && feedback_set_aside(folder).count == 1;
+        feedback &= apart(is_repaired) && feedback_set_aside(folder).count == 1;
         cache_is_right();
         const struct cache cache = cache_of(&settings, false);
         inflate_page_count(store_data_path(&cache.recent), byte);

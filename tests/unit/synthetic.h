@@ -61,7 +61,7 @@ static inline struct record trial_of(const struct record *profile, size_t round)
 static inline void write_trial(const struct record *profile, size_t round, enum twist twist,
                                struct text *out)
 {
-    const struct strings menu = menu_for_functions(FAMILY_GCC);
+    const struct strings candidate_set = candidate_set_for_functions(FAMILY_GCC);
     const uint64_t changed = twist == TWIST_CONTRARY ? SAMPLES * 6 / 5 : SAMPLES * 4 / 5;
     struct record trial = trial_of(profile, round);
     for (size_t i = 0; i < HOT; i++) {
@@ -69,7 +69,7 @@ static inline void write_trial(const struct record *profile, size_t round, enum 
         hash_add_string(&seed, profile->id);
         const struct decision drawn = decision_draw(seed, FAMILY_GCC, false);
         const char *const flags =
-            round < menu.count ? menu.items[round] : decision_to_string(&drawn);
+            round < candidate_set.count ? candidate_set.items[round] : decision_to_string(&drawn);
         *ARENA_PUSH(trial.functions, trial.count) = (struct function_record){
             .unit = profile->functions[i].unit,
             .name = profile->functions[i].name,
@@ -104,7 +104,7 @@ static inline void write_inlining(const struct record *profile, size_t round, co
 static inline void write_program(const char *name, const char *shares, enum twist twist,
                                  struct text *out)
 {
-    struct record profile = {.kind = RECORD_PROFILE,
+    struct record profile = {.kind = RECORD_BASELINE,
                              .id = name,
                              .program = name,
                              .shares = shares,
@@ -127,7 +127,7 @@ static inline void write_program(const char *name, const char *shares, enum twis
     record_write(&profile, out);
     for (size_t round = 0; round < ROUNDS; round++)
         write_trial(&profile, round, twist, out);
-    const struct strings files = menu_for_files(FAMILY_GCC);
+    const struct strings files = candidate_set_for_files(FAMILY_GCC);
     for (size_t i = 0; i < files.count; i++)
         write_inlining(&profile, ROUNDS + i, files.items[i], out);
 }

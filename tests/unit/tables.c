@@ -20,7 +20,9 @@ static bool each_choice_reads_back(void)
     bool sound = true;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         sound &=
-            knobs[knob].choices[knobs[knob].departures ? knobs[knob].departures - 1 : 0] != NULL;
+            knobs[knob]
+                .choices[knobs[knob].non_default_count ? knobs[knob].non_default_count - 1 : 0] !=
+            NULL;
         for (size_t i = 0; i < KNOB_MOST_CHOICES && knobs[knob].choices[i]; i++) {
             struct decision decision;
             sound &= decision_parse(knobs[knob].choices[i], &decision) &&

@@ -14,21 +14,23 @@
 enum { MOST_BARS = 10, MOST_FUNCTIONS = 300, MOST_EVENTS = 30 };
 
 /* Fills `values`, and returns how many there are. */
-typedef size_t estimate(const struct speed_model *model, const struct point *point,
-                        float values[MOST_CANDIDATES]);
+typedef size_t estimate(const struct speed_model *model,
+                        const struct feature_vector *feature_vector, float values[MOST_CANDIDATES]);
 
-static size_t estimate_gains(const struct speed_model *model, const struct point *point,
+static size_t estimate_gains(const struct speed_model *model,
+                             const struct feature_vector *feature_vector,
                              float values[MOST_CANDIDATES])
 {
     const size_t count = model->functions.spellings.count;
-    estimator_apply(&model->predictors[SIGHT_ALL].gain, point, count, values);
+    estimator_apply(&model->predictors[FEATURE_SET_ALL].gain, feature_vector, count, values);
     return count;
 }
 
-static size_t estimate_heat(const struct speed_model *model, const struct point *point,
-                            float values[MOST_CANDIDATES])
+static size_t estimate_hotness(const struct speed_model *model,
+                               const struct feature_vector *feature_vector,
+                               float values[MOST_CANDIDATES])
 {
-    forest_score(&model->predictors[SIGHT_ALL].heat, point, 1, values);
+    forest_score(&model->predictors[FEATURE_SET_ALL].hotness, feature_vector, 1, values);
     return 1;
 }
 
@@ -47,9 +49,9 @@ static void plot_influence(struct text *page, const struct speed_model *model, e
     const size_t timed = model->timed.names.count;
     for (size_t i = 0; i < timed; i += 1 + timed / MOST_FUNCTIONS) {
         float usual[MOST_CANDIDATES];
-        const size_t count = guess(model, &model->timed.points[i], usual);
+        const size_t count = guess(model, &model->timed.feature_vectors[i], usual);
         for (enum feature feature = 0; feature < FEATURE_COUNT; feature++) {
-            struct point changed = model->timed.points[i];
+            struct feature_vector changed = model->timed.feature_vectors[i];
             float values[MOST_CANDIDATES];
             changed.at[feature] = 0;
             guess(model, &changed, values);
@@ -106,7 +108,7 @@ void report_features(struct text *page, const struct project *project, struct st
                   string_format("In the model %.12s: the %s learner, for %s.", hash_to_string(id),
                                 html(speed->learner), html(speed->compiler)));
     section_open(page, "heat-features", HALF, "Features that predict a hot function");
-    plot_influence(page, speed, estimate_heat);
+    plot_influence(page, speed, estimate_hotness);
     section_close(page, "Shares of how far the estimates move when one feature is made average.");
 }
 
@@ -129,7 +131,7 @@ static void plot_promotions(struct text *page, const struct history *history)
 void report_history(struct text *page, const struct project *project, struct strings *problems)
 {
     struct history history = {0};
-    history_read(&project->settings, &history);
+    model_registry_read(&project->settings, &history);
     strings_extend(problems, &history.problems);
     section_open(page, "history", WHOLE, "The model's history");
     if (history.count == 0) {

@@ -26,7 +26,7 @@ struct sink {
 };
 
 /* A tune of a project gets no more than this, and by default as long as one by hand. */
-static const double longest_replay = 1800, usual_replay = 300;
+static const double longest_retune = 1800, usual_retune = 300;
 /* After the projects, less time than this is not worth a download and a build. */
 static const double least_for_corpus = 120;
 
@@ -44,7 +44,7 @@ static bool keep(const struct record *record, void *context)
 {
     if (!keep_quietly(record, context))
         return false;
-    if (string_equal(record->kind, RECORD_PROFILE)) {
+    if (string_equal(record->kind, RECORD_BASELINE)) {
         fprintf(stderr, "%-10s profiled %zu functions\n", record->program, record->count);
     } else if (string_equal(record->kind, RECORD_SWEEP)) {
         fprintf(stderr, "%-10s sized %zu functions\n", record->program, record->count);
@@ -125,17 +125,17 @@ static const char *place_for_copy(const char *work, const struct registration *p
 }
 
 /* Each gets an equal part of the time that is left. */
-static void replay_projects(const struct cli *cli, const struct collection *collection,
+static void retune_projects(const struct cli *cli, const struct collection *collection,
                             double deadline, struct sink *sink)
 {
     struct registration *all;
     struct strings problems = {0};
-    const size_t listed = registry_list(cli_settings(cli), &all, &problems);
+    const size_t listed = tuned_projects_list(cli_settings(cli), &all, &problems);
     size_t count = 0;
     for (size_t i = 0; i < listed; i++) {
-        const char *const obstacle = replay_obstacle(&all[i]);
-        if (obstacle)
-            strings_add(&problems, string_format("%s: %s", all[i].program, obstacle));
+        const char *const skip_reason = retune_obstacle(&all[i]);
+        if (skip_reason)
+            strings_add(&problems, string_format("%s: %s", all[i].program, skip_reason));
         else
             all[count++] = all[i];
     }
@@ -144,21 +144,21 @@ static void replay_projects(const struct cli *cli, const struct collection *coll
     for (size_t i = 0; i < count && clock_seconds() < deadline && !signals_interrupted(); i++) {
         const double now = clock_seconds();
         const double seconds = isinf(deadline)
-                                   ? usual_replay
-                                   : fmin(longest_replay, (deadline - now) / (double)(count - i));
-        const struct replay replay = {
+                                   ? usual_retune
+                                   : fmin(longest_retune, (deadline - now) / (double)(count - i));
+        const struct retune retune = {
             cli_settings(cli),   place_for_copy(collection->work, &all[i]),
             collection->earlier, now + seconds,
             keep_quietly,        sink};
         fprintf(stderr, "%-10s tuning a copy of %s for %.0f s\n", printable(all[i].program),
                 printable(all[i].tree), seconds);
         sink->projects++;
-        if (!replay_project(&replay, &all[i])) {
+        if (!retune_project(&retune, &all[i])) {
             cli_warn("%s: %s", printable(all[i].program), printable(error_last()));
             sink->failures++;
         }
-        if (replay.work != collection->work)
-            directory_remove(replay.work);
+        if (retune.work != collection->work)
+            directory_remove(retune.work);
     }
 }
 
@@ -213,7 +213,7 @@ static int run(const struct cli *cli)
     const bool corpus_only = cli->operands.count > 0 || sink.folder || cli_value(cli, "shard") ||
                              cli_value(cli, "objective") || cli_value(cli, "compiler");
     if (!corpus_only)
-        replay_projects(cli, &collection, deadline, &sink);
+        retune_projects(cli, &collection, deadline, &sink);
     if (!cli_value(cli, "no-corpus") &&
         (sink.projects == 0 || deadline - clock_seconds() >= least_for_corpus))
         measure_corpus(&programs, &collection, sized_by, deadline, &sink);

@@ -29,10 +29,10 @@ static struct summary summarise(const struct evaluation *evaluation, const struc
     return (struct summary){exp(summary.speedup), exp(summary.size), summary.worst};
 }
 
-static struct summary of_learner(const struct evaluation *evaluation, enum sight sight,
+static struct summary of_learner(const struct evaluation *evaluation, enum feature_set feature_set,
                                  size_t learner)
 {
-    return summarise(evaluation, &evaluation->programs->learners[sight][learner]);
+    return summarise(evaluation, &evaluation->programs->learners[feature_set][learner]);
 }
 
 static bool is_judged(const struct evaluation *evaluation, size_t learner)
@@ -41,17 +41,17 @@ static bool is_judged(const struct evaluation *evaluation, size_t learner)
 }
 
 /* Clang's -O3 changes passes that no decision can stand for. */
-static bool is_measured(const struct cohort *cohort, enum baseline baseline)
+static bool is_measured(const struct speed_data *speed_data, enum baseline baseline)
 {
-    return baseline != BASELINE_O3 || cohort->family == FAMILY_GCC;
+    return baseline != BASELINE_O3 || speed_data->family == FAMILY_GCC;
 }
 
 static const char *winner(const struct evaluation *evaluation)
 {
     size_t best = evaluation->only ? (size_t)(evaluation->only - learners) : 0;
     for (size_t i = 0; !evaluation->only && i < LEARNER_COUNT; i++)
-        if (of_learner(evaluation, SIGHT_ALL, i).speedup >
-            of_learner(evaluation, SIGHT_ALL, best).speedup)
+        if (of_learner(evaluation, FEATURE_SET_ALL, i).speedup >
+            of_learner(evaluation, FEATURE_SET_ALL, best).speedup)
             best = i;
     return learners[best].name;
 }
@@ -59,34 +59,36 @@ static const char *winner(const struct evaluation *evaluation)
 static size_t count_timed(const struct member *member, size_t least_trials)
 {
     size_t count = 0;
-    for (const struct subject *it = member->subjects; it < member->subjects + member->count; it++)
+    for (const struct measured_function *it = member->measured_functions;
+         it < member->measured_functions + member->count; it++)
         count += it->response && it->response->trials.count >= least_trials;
     return count;
 }
 
 enum { WELL_TRIED = 40 };
 
-static size_t count_well_tried(const struct cohort *cohort)
+static size_t count_well_tried(const struct speed_data *speed_data)
 {
     size_t count = 0;
-    for (size_t i = 0; i < cohort->count; i++)
-        count += count_timed(&cohort->members[i], WELL_TRIED);
+    for (size_t i = 0; i < speed_data->count; i++)
+        count += count_timed(&speed_data->members[i], WELL_TRIED);
     return count;
 }
 
-static json_t *program_json(const struct cohort *cohort, const struct evaluation *evaluation,
-                            const struct judged *program)
+static json_t *program_json(const struct speed_data *speed_data,
+                            const struct evaluation *evaluation, const struct judged *program)
 {
     json_t *const speedups = json_object();
     json_t *const sizes = json_object();
     for (size_t i = 0; i < BASELINE_COUNT + LEARNER_COUNT; i++) {
         const bool baseline = i < BASELINE_COUNT;
-        if (baseline ? !is_measured(cohort, (enum baseline)i)
+        if (baseline ? !is_measured(speed_data, (enum baseline)i)
                      : !is_judged(evaluation, i - BASELINE_COUNT))
             continue;
         const char *const name = baseline ? baseline_names[i] : learners[i - BASELINE_COUNT].name;
-        const struct impact impact =
-            baseline ? program->baselines[i] : program->learners[SIGHT_ALL][i - BASELINE_COUNT];
+        const struct impact impact = baseline
+                                         ? program->baselines[i]
+                                         : program->learners[FEATURE_SET_ALL][i - BASELINE_COUNT];
         json_object_set_new(speedups, name, json_real(impact_speedup(impact)));
         json_object_set_new(sizes, name, json_real(1 + impact.growth));
     }
@@ -97,17 +99,18 @@ static json_t *program_json(const struct cohort *cohort, const struct evaluation
                      "speedups", speedups, "sizes", sizes);
 }
 
-static void print_json(const struct cohort *cohort, const struct evaluation *evaluation)
+static void print_json(const struct speed_data *speed_data, const struct evaluation *evaluation)
 {
     json_t *const programs = json_array();
     for (size_t i = 0; i < evaluation->count; i++)
-        json_array_append_new(programs, program_json(cohort, evaluation, &evaluation->programs[i]));
+        json_array_append_new(programs,
+                              program_json(speed_data, evaluation, &evaluation->programs[i]));
     json_t *const baselines = json_object();
     json_t *const sizes = json_object();
-    json_t *const sights[SIGHT_COUNT] = {json_object(), json_object()};
+    json_t *const feature_sets[FEATURE_SET_COUNT] = {json_object(), json_object()};
     for (enum baseline i = 0; i < BASELINE_COUNT; i++) {
         const struct summary summary = summarise(evaluation, &evaluation->programs->baselines[i]);
-        if (is_measured(cohort, i)) {
+        if (is_measured(speed_data, i)) {
             json_object_set_new(baselines, baseline_names[i], json_real(summary.speedup));
             json_object_set_new(sizes, baseline_names[i], json_real(summary.size));
         }
@@ -115,18 +118,19 @@ static void print_json(const struct cohort *cohort, const struct evaluation *eva
     for (size_t i = 0; i < LEARNER_COUNT; i++) {
         if (!is_judged(evaluation, i))
             continue;
-        for (enum sight sight = 0; sight < SIGHT_COUNT; sight++)
-            json_object_set_new(sights[sight], learners[i].name,
-                                json_real(of_learner(evaluation, sight, i).speedup));
+        for (enum feature_set feature_set = 0; feature_set < FEATURE_SET_COUNT; feature_set++)
+            json_object_set_new(feature_sets[feature_set], learners[i].name,
+                                json_real(of_learner(evaluation, feature_set, i).speedup));
         json_object_set_new(sizes, learners[i].name,
-                            json_real(of_learner(evaluation, SIGHT_ALL, i).size));
+                            json_real(of_learner(evaluation, FEATURE_SET_ALL, i).size));
     }
-    json_print(json_pack(
-        "{so sI sI sI so so so so ss ss so}", "compiler", json_text(cohort->compiler), "folds",
-        (json_int_t)evaluation->folds, "timed", (json_int_t)cohort->timed, "timed_40_times",
-        (json_int_t)count_well_tried(cohort), "learners", sights[SIGHT_ALL], "source_only",
-        sights[SIGHT_SOURCE], "baselines", baselines, "sizes", sizes, "winner", winner(evaluation),
-        "default", learner_default(cohort->family)->name, "programs", programs));
+    json_print(
+        json_pack("{so sI sI sI so so so so ss ss so}", "compiler", json_text(speed_data->compiler),
+                  "folds", (json_int_t)evaluation->folds, "timed", (json_int_t)speed_data->timed,
+                  "timed_40_times", (json_int_t)count_well_tried(speed_data), "learners",
+                  feature_sets[FEATURE_SET_ALL], "source_only", feature_sets[FEATURE_SET_SOURCE],
+                  "baselines", baselines, "sizes", sizes, "winner", winner(evaluation), "default",
+                  learner_default(speed_data->family)->name, "programs", programs));
 }
 
 static void print_summary(struct summary summary)
@@ -134,31 +138,31 @@ static void print_summary(struct summary summary)
     printf("   %6.3f %6.3f %6.3f", summary.speedup, summary.size, summary.worst);
 }
 
-static void print_text(const struct cohort *cohort, const struct evaluation *evaluation)
+static void print_text(const struct speed_data *speed_data, const struct evaluation *evaluation)
 {
     printf("%zu programs with %s, in %ju folds. %zu functions were timed, %zu of them %d times or "
            "more.\n\n",
-           cohort->count, printable(cohort->compiler), (uintmax_t)evaluation->folds, cohort->timed,
-           count_well_tried(cohort), WELL_TRIED);
+           speed_data->count, printable(speed_data->compiler), (uintmax_t)evaluation->folds,
+           speed_data->timed, count_well_tried(speed_data), WELL_TRIED);
     printf("%-14s   %-20s   %s\n%-14s", "", "source, ELF and IR", "source only", "against -O2");
-    for (enum sight sight = 0; sight < SIGHT_COUNT; sight++)
+    for (enum feature_set feature_set = 0; feature_set < FEATURE_SET_COUNT; feature_set++)
         printf("   %6s %6s %6s", "speed", "size", "worst");
     for (size_t i = 0; i < LEARNER_COUNT; i++) {
         if (is_judged(evaluation, i)) {
             printf("\n%-14s", learners[i].name);
-            print_summary(of_learner(evaluation, SIGHT_ALL, i));
-            print_summary(of_learner(evaluation, SIGHT_SOURCE, i));
+            print_summary(of_learner(evaluation, FEATURE_SET_ALL, i));
+            print_summary(of_learner(evaluation, FEATURE_SET_SOURCE, i));
         }
     }
     for (enum baseline i = 0; i < BASELINE_COUNT; i++) {
-        if (is_measured(cohort, i)) {
+        if (is_measured(speed_data, i)) {
             printf("\n%-14s", baseline_names[i]);
             print_summary(summarise(evaluation, &evaluation->programs->baselines[i]));
         }
     }
     if (!evaluation->only)
         printf("\n\n%s wins, and %s is the default.", winner(evaluation),
-               learner_default(cohort->family)->name);
+               learner_default(speed_data->family)->name);
     puts("\nThese are estimates from each program's trials; nothing was built.");
 }
 
@@ -175,13 +179,13 @@ static int run(const struct cli *cli)
         .only = training_learner(cli),
         .show = isatty(STDERR_FILENO) ? show_fold : NULL,
     };
-    const struct school school = training_school(cli);
-    if (!evaluate(&school, &evaluation))
+    const struct training_data training_data = training_data_load(cli);
+    if (!evaluate(&training_data, &evaluation))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
     if (cli_value(cli, "json"))
-        print_json(&school.own, &evaluation);
+        print_json(&training_data.own, &evaluation);
     else
-        print_text(&school.own, &evaluation);
+        print_text(&training_data.own, &evaluation);
     return EXIT_SUCCESS;
 }
 

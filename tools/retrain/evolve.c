@@ -105,7 +105,7 @@ static int run(const struct cli *cli)
     if ((folder && !directory_make(folder)) || (path && !model_load(path, &model, &id)))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
     evolution.incumbent =
-        &model.repertoire.of[evolution.family][evolution.for_size][evolution.policy];
+        &model.policy_table.of[evolution.family][evolution.for_size][evolution.policy];
     struct record result;
     if (!evolve(&evolution, &result))
         cli_fail(EXIT_FAILURE, "%s",

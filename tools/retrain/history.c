@@ -14,11 +14,11 @@ static void say_waiting(void)
     cli_warn("waiting for the lock: another mlcc-retrain is running");
 }
 
-struct history history_open(const struct cli *cli, bool locked)
+struct history model_registry_open(const struct cli *cli, bool locked)
 {
     struct history history;
-    if (locked ? !history_lock(cli_settings(cli), say_waiting, &history)
-               : !history_read(cli_settings(cli), &history))
+    if (locked ? !model_registry_lock(cli_settings(cli), say_waiting, &history)
+               : !model_registry_read(cli_settings(cli), &history))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
     for (size_t i = 0; i < history.problems.count; i++)
         cli_warn("left out: %s", printable(history.problems.items[i]));
@@ -44,7 +44,7 @@ static void print_json(const struct history *history)
             events, json_pack("{ss so so so so}", "time", date_of(it), "outcome",
                               json_text(it->outcome), "model", json_text(it->model), "previous",
                               json_text(it->previous), "reason", json_text(it->note)));
-        const char *const path = history_file(history, it->model);
+        const char *const path = model_registry_file(history, it->model);
         if (string_equal(it->outcome, EVENT_PROMOTED))
             json_array_append_new(models,
                                   json_pack("{so ss so sI sb so}", "id", json_text(it->model),
@@ -59,7 +59,7 @@ static void print_json(const struct history *history)
 
 static int run_models(const struct cli *cli)
 {
-    const struct history history = history_open(cli, false);
+    const struct history history = model_registry_open(cli, false);
     if (cli_value(cli, "json")) {
         print_json(&history);
         return EXIT_SUCCESS;
@@ -73,9 +73,10 @@ static int run_models(const struct cli *cli)
 
 static int run_rollback(const struct cli *cli)
 {
-    struct history history = history_open(cli, true);
+    struct history history = model_registry_open(cli, true);
     const char *const previous = history.current;
-    if (!history_roll_back(&history, cli->operands.count > 0 ? cli->operands.items[0] : NULL))
+    if (!model_registry_roll_back(&history,
+                                  cli->operands.count > 0 ? cli->operands.items[0] : NULL))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
     if (cli_value(cli, "json"))
         json_print(json_pack("{ss ss}", "current", history.current, "previous", previous));

@@ -5,6 +5,6 @@
 #include "train/registry/model_registry.h"
 
 /* Fails with a message, and says so if it must wait for the lock. */
-struct history history_open(const struct cli *cli, bool locked);
+struct history model_registry_open(const struct cli *cli, bool locked);
 
 #endif

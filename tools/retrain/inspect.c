@@ -9,24 +9,25 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static struct course course_for(const struct cli *cli, const struct cohort *cohort,
-                                struct space *space)
+static struct training_set
+training_set_for(const struct cli *cli, const struct speed_data *speed_data, struct scaler *scaler)
 {
-    *space = cohort_space(cohort);
-    const struct course course =
-        course_make(cohort, space, cli_value(cli, "source-only") ? SIGHT_SOURCE : SIGHT_ALL, 0);
-    if (course.count == 0)
+    *scaler = speed_data_scaler(speed_data);
+    const struct training_set training_set =
+        training_set_make(speed_data, scaler,
+                          cli_value(cli, "source-only") ? FEATURE_SET_SOURCE : FEATURE_SET_ALL, 0);
+    if (training_set.count == 0)
         cli_fail(EXIT_FAILURE,
                  "no function with a loop has had enough trials; run 'mlcc-retrain collect'");
-    return course;
+    return training_set;
 }
 
-/* The inverse of space_place(), whose coordinates are rounded towards 0. */
-static const char *feature_test(const struct space *space, const struct node *node)
+/* The inverse of scaler_transform(), whose coordinates are rounded towards 0. */
+static const char *feature_test(const struct scaler *scaler, const struct node *node)
 {
     const enum feature feature = node->feature;
     const double at = node->least > 0 ? node->least : node->least - 1;
-    const double reading = at / space->scale[feature] + space->centre[feature];
+    const double reading = at / scaler->scale[feature] + scaler->centre[feature];
     if (feature_table[feature].scale == SCALE_RELATIVE)
         return string_format("%s >= %.3g of its %s", feature_table[feature].name, reading * reading,
                              feature_table[feature_groups[feature_group_of(feature)].extent].name);
@@ -35,18 +36,18 @@ static const char *feature_test(const struct space *space, const struct node *no
                : string_format("%s >= %.0f", feature_table[feature].name, ceil(expm1(reading)));
 }
 
-static const char *decision_test(const struct menu *menu, uint32_t candidates)
+static const char *decision_test(const struct candidate_set *candidate_set, uint32_t candidates)
 {
-    const uint32_t all = (uint32_t)((UINT64_C(1) << menu->spellings.count) - 1);
+    const uint32_t all = (uint32_t)((UINT64_C(1) << candidate_set->spellings.count) - 1);
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         struct strings made = {0};
         for (uint8_t value = 1; value <= (uint8_t)KNOB_MOST_CHOICES; value++) {
-            if (menu_makers(menu, knob, value) == candidates)
+            if (candidate_set_makers(candidate_set, knob, value) == candidates)
                 return string_format("the decision has %s", knobs[knob].choices[value - 1]);
-            if (menu_makers(menu, knob, value))
+            if (candidate_set_makers(candidate_set, knob, value))
                 strings_add(&made, knobs[knob].choices[value - 1]);
         }
-        if ((menu_makers(menu, knob, 0) ^ all) == candidates)
+        if ((candidate_set_makers(candidate_set, knob, 0) ^ all) == candidates)
             return string_format("the decision has %s", strings_join(&made, " or "));
     }
     return "the decision is one of some";
@@ -60,15 +61,15 @@ struct branch {
 
 static int run_tree(const struct cli *cli)
 {
-    const struct school school = training_school(cli);
-    struct space space;
-    const struct course course = course_for(cli, &school.own, &space);
+    const struct training_data training_data = training_data_load(cli);
+    struct scaler scaler;
+    const struct training_set training_set = training_set_for(cli, &training_data.own, &scaler);
     struct estimator tree = {0};
-    if (!learner_find("tree")->teach(&course, &tree))
+    if (!learner_find("tree")->fit(&training_set, &tree))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
     printf("The share of its own time that a decision saves a function, from %zu timed ones with "
            "loops:\n\n",
-           course.count);
+           training_set.count);
     struct branch *const waiting = arena_alloc(tree.forest.node_count, sizeof *waiting);
     for (size_t count = 1; count > 0;) {
         const struct branch at = waiting[--count];
@@ -80,8 +81,8 @@ static int run_tree(const struct cli *cli)
             continue;
         }
         printf("%*sif %s\n", 4 * at.depth, "",
-               node->candidates ? decision_test(&school.own.functions, node->candidates)
-                                : feature_test(&space, node));
+               node->candidates ? decision_test(&training_data.own.functions, node->candidates)
+                                : feature_test(&scaler, node));
         waiting[count++] = (struct branch){node->low, at.depth + 1, true};
         waiting[count++] = (struct branch){node->low + 1, at.depth + 1, false};
     }
@@ -90,10 +91,10 @@ static int run_tree(const struct cli *cli)
 
 static int run_features(const struct cli *cli)
 {
-    const struct school school = training_school(cli);
-    struct space space;
-    const struct course course = course_for(cli, &school.own, &space);
-    const struct ranking ranking = lasso_rank(&course);
+    const struct training_data training_data = training_data_load(cli);
+    struct scaler scaler;
+    const struct training_set training_set = training_set_for(cli, &training_data.own, &scaler);
+    const struct ranking ranking = lasso_rank(&training_set);
     const bool as_json = cli_value(cli, "json");
     json_t *const list = json_array();
     if (!as_json)

@@ -36,7 +36,7 @@ static struct verdict train_and_promote(const struct cli *cli)
 {
     const uint64_t seed = cli_count(cli, "seed", 0, 0);
     const struct learner *const learner = training_learner(cli);
-    struct history history = history_open(cli, true);
+    struct history history = model_registry_open(cli, true);
     struct dataset all = training_read_base(cli);
     const struct dataset base = dataset_without(&all, cli_values(cli, "exclude"));
     dataset_add_store(&all, feedback_directory(cli_settings(cli)));

@@ -31,7 +31,7 @@ struct dataset training_usable(const struct cli *cli, const struct dataset *data
     return dataset_without(dataset, excluded);
 }
 
-struct school training_school(const struct cli *cli)
+struct training_data training_data_load(const struct cli *cli)
 {
     const char *const name = cli_value(cli, "compiler");
     if (name && !string_matches(name, "gcc clang"))
@@ -41,8 +41,8 @@ struct school training_school(const struct cli *cli)
     if (!cli_value(cli, "data"))
         dataset_add_store(&all, feedback_directory(cli_settings(cli)));
     const struct dataset dataset = training_usable(cli, &all);
-    return (struct school){cohort_gather(&dataset, family, NULL),
-                           cohort_gather(&dataset, FAMILY_COUNT - 1 - family, NULL)};
+    return (struct training_data){speed_data_gather(&dataset, family, NULL),
+                                  speed_data_gather(&dataset, FAMILY_COUNT - 1 - family, NULL)};
 }
 
 const struct learner *training_learner(const struct cli *cli)

@@ -24,7 +24,7 @@ struct dataset training_read_base(const struct cli *cli);
 /* Warns of what could not be read, and leaves out the programs that the user excluded. */
 struct dataset training_usable(const struct cli *cli, const struct dataset *dataset);
 /* Those two, with the local feedback unless there is --data, for the family of --compiler. */
-struct school training_school(const struct cli *cli);
+struct training_data training_data_load(const struct cli *cli);
 
 /* That of --learner, or NULL. */
 const struct learner *training_learner(const struct cli *cli);

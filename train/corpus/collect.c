@@ -17,7 +17,7 @@ struct session {
 static bool find_profile(struct session *session)
 {
     const struct record *const known =
-        dataset_find(session->collection->earlier, RECORD_PROFILE, session->rig.profile.id);
+        dataset_find(session->collection->earlier, RECORD_BASELINE, session->rig.profile.id);
     if (known) {
         session->rig.profile = *known;
         return true;
@@ -32,15 +32,17 @@ static bool find_profile(struct session *session)
 static struct decision choose_decision(const struct session *session,
                                        const struct function_record *function, uint64_t round)
 {
-    const struct strings *const menu = &session->for_functions;
-    struct hash seed = {round > menu->count ? round : 0, 0};
+    const struct strings *const candidate_set = &session->for_functions;
+    struct hash seed = {round > candidate_set->count ? round : 0, 0};
     hash_add_string(&seed, function->unit);
     hash_add_string(&seed, function->name);
-    if (round > menu->count)
+    if (round > candidate_set->count)
         return decision_draw(seed, session->collection->family,
                              round % 4 == 0 || function->features.of[ELF_BACKWARD_BRANCHES] == 0);
     struct decision decision;
-    decision_parse(menu->items[(seed.low % menu->count + round) % menu->count], &decision);
+    decision_parse(
+        candidate_set->items[(seed.low % candidate_set->count + round) % candidate_set->count],
+        &decision);
     return decision;
 }
 
@@ -143,8 +145,8 @@ bool collect_program(const struct collection *collection, const char *program)
         .collection = collection,
         .rig.workspace = {program, collection->work, .compiler = collection->compiler,
                           .level = RIG_SPEED_OPTIONS},
-        .for_functions = menu_for_functions(collection->family),
-        .for_files = menu_for_files(collection->family),
+        .for_functions = candidate_set_for_functions(collection->family),
+        .for_files = candidate_set_for_files(collection->family),
     };
     bool done = rig_open(&session.rig) && find_profile(&session);
     uint64_t left = collection->rounds;

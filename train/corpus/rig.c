@@ -116,7 +116,7 @@ static void describe_program(struct rig *rig)
                 .unit = unit->unit,
                 .name = unit->functions[j].name,
                 .shared = unit->functions[j].shared,
-                .held = unit->functions[j].held,
+                .ineligible = unit->functions[j].ineligible,
                 .features = unit->functions[j].features,
             };
     }
@@ -128,7 +128,7 @@ static void describe_program(struct rig *rig)
 
     struct record *const profile = &rig->profile;
     *profile = (struct record){
-        .kind = RECORD_PROFILE,
+        .kind = RECORD_BASELINE,
         .program = rig->workspace.program,
         .compiler = rig->plain.units[0].compiler,
         .shares = rig->workspace.shares,
@@ -223,7 +223,7 @@ static bool take_applied_flags(const struct build *build, struct record *trial)
             return error_set("measuring needs the plugin; see 'mlcc doctor'");
         const struct function_record *const built = record_function(unit, hot->name);
         hot->flags = built ? built->flags : NULL;
-        hot->trail = built ? built->trail : NULL;
+        hot->trace = built ? built->trace : NULL;
     }
     return true;
 }

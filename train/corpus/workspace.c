@@ -54,9 +54,9 @@ static void set_environment(const struct workspace *workspace, struct child *chi
     strings_add(environment, string_format("CXXFLAGS=%s", workspace->level));
     strings_add(environment, string_format("MLCC_COMPILER=%s", workspace->compiler));
     if (workspace->sweep)
-        strings_add(environment, string_format(TUNING_SWEEP_VARIABLE "=%s", workspace->sweep));
+        strings_add(environment, string_format(TRIAL_SWEEP_VARIABLE "=%s", workspace->sweep));
     if (workspace->traces)
-        strings_add(environment, TUNING_TRACE_VARIABLE "=1");
+        strings_add(environment, TRIAL_TRACE_VARIABLE "=1");
     strings_add(environment, string_format("MLCC_EFFORT=%s", probe ? "standard" : "quick"));
     strings_add(environment, string_format("MLCC_DIR=%s/store", workspace->home));
     strings_add(environment, string_format("MLCC_LOG=%s/log", workspace->home));

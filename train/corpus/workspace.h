@@ -13,8 +13,8 @@ struct workspace {
     const char *program;
     const char *work; /* absolute, and shared by all programs */
     const char *compiler, *level;
-    const char *sweep; /* as for TUNING_SWEEP_VARIABLE, or NULL */
-    bool traces;       /* likewise for TUNING_TRACE_VARIABLE */
+    const char *sweep; /* as for TRIAL_SWEEP_VARIABLE, or NULL */
+    bool traces;       /* likewise for TRIAL_TRACE_VARIABLE */
 
     const char *home; /* this program's */
     const char *tree;

@@ -17,9 +17,9 @@
 
 /* As shares of the bytes or the time: what a pass must save to be worth its compile time, and a
  * link to be more than chance. */
-static const double step_price = 0.0001, link_price[2] = {0.0002, 0.00006};
+static const double step_size_penalty = 0.0001, link_size_penalty[2] = {0.0002, 0.00006};
 /* What is held against an order that has not been built, when the best is picked. */
-static const double doubt = 0.005;
+static const double deviation = 0.005;
 
 /* Schedules have no steps in common, so every network must be built and each generation is dear. */
 static const struct pace {
@@ -32,10 +32,10 @@ enum { CLOSING_ROUNDS = 3 };
 
 struct season {
     const struct evolution *evolution;
-    struct field field;
-    struct team teams[TEAM_COUNT];
-    struct entrant best[TEAM_COUNT];
-    double saved[TEAM_COUNT];
+    struct fitness fitness;
+    struct subpopulation subpopulations[SUBPOPULATION_COUNT];
+    struct entrant best[SUBPOPULATION_COUNT];
+    double saved[SUBPOPULATION_COUNT];
     uint64_t round;
 };
 
@@ -46,35 +46,37 @@ const char *evolution_level(const struct evolution *evolution)
     return evolution->family == FAMILY_GCC ? "-Os" : "-Oz";
 }
 
-static bool plays_on(size_t team, const struct terrain *terrain)
+static bool plays_on(size_t subpopulation, const struct transition_cache *transition_cache)
 {
-    return terrain->weight > 0 && (team >= ROLE_GENERAL || team == terrain->role);
+    return transition_cache->weight > 0 && (subpopulation >= FUNCTION_CLASS_GENERAL ||
+                                            subpopulation == transition_cache->function_class);
 }
 
 static void assess(struct season *season, size_t index)
 {
-    const struct field *const field = &season->field;
+    const struct fitness *const fitness = &season->fitness;
     const enum policy policy = season->evolution->policy;
-    const struct team *const team = &season->teams[index];
+    const struct subpopulation *const subpopulation = &season->subpopulations[index];
     double most = -INFINITY;
-    for (struct entrant *member = team->members; member < team->members + team->count; member++) {
+    for (struct entrant *member = subpopulation->members;
+         member < subpopulation->members + subpopulation->count; member++) {
         double saved = 0;
         double steps = 0;
         double unknown = 0;
-        for (const struct terrain *it = field->terrains; it < field->terrains + field->count;
-             it++) {
+        for (const struct transition_cache *it = fitness->transition_caches;
+             it < fitness->transition_caches + fitness->count; it++) {
             if (!plays_on(index, it))
                 continue;
-            const struct journey journey = terrain_follow(it, member);
+            const struct journey journey = transition_cache_follow(it, member);
             saved += it->weight * journey.saved;
             steps += it->weight * (double)journey.steps;
             unknown += journey.known || policy == POLICY_SCHEDULE ? 0 : it->weight;
         }
-        member->fitness =
-            saved - step_price * steps -
-            link_price[season->evolution->for_size] * member->decision.networks[policy].count;
-        if (member->fitness - doubt * unknown > most && !decision_is_empty(&member->decision)) {
-            most = member->fitness - doubt * unknown;
+        member->fitness = saved - step_size_penalty * steps -
+                          link_size_penalty[season->evolution->for_size] *
+                              member->decision.networks[policy].count;
+        if (member->fitness - deviation * unknown > most && !decision_is_empty(&member->decision)) {
+            most = member->fitness - deviation * unknown;
             season->best[index] = *member;
             season->saved[index] = saved;
         }
@@ -83,28 +85,29 @@ static void assess(struct season *season, size_t index)
 
 static void breed(struct season *season, unsigned generations)
 {
-    for (size_t i = 0; i < TEAM_COUNT; i++) {
+    for (size_t i = 0; i < SUBPOPULATION_COUNT; i++) {
         assess(season, i);
         for (unsigned generation = 0; generation < generations; generation++) {
-            team_advance(&season->teams[i]);
+            subpopulation_advance(&season->subpopulations[i]);
             assess(season, i);
         }
     }
 }
 
 /* One of the three teams that play on it. */
-static size_t team_for(const struct terrain *terrain, size_t turn)
+static size_t subpopulation_for(const struct transition_cache *transition_cache, size_t turn)
 {
-    return turn % 3 == 0 ? terrain->role : ROLE_GENERAL + turn % 3 - 1;
+    return turn % 3 == 0 ? transition_cache->function_class : FUNCTION_CLASS_GENERAL + turn % 3 - 1;
 }
 
-static bool ask_for_best(const struct season *season, const struct terrain *terrain,
-                         struct hash *chance, struct entrant *asked)
+static bool ask_for_best(const struct season *season,
+                         const struct transition_cache *transition_cache, struct hash *rng,
+                         struct entrant *asked)
 {
-    const size_t first = chance_below(chance, 3);
+    const size_t first = rng_below(rng, 3);
     for (size_t turn = first; turn < first + 3; turn++) {
-        *asked = season->best[team_for(terrain, turn)];
-        if (!terrain_follow(terrain, asked).known)
+        *asked = season->best[subpopulation_for(transition_cache, turn)];
+        if (!transition_cache_follow(transition_cache, asked).known)
             return true;
     }
     return false;
@@ -112,13 +115,14 @@ static bool ask_for_best(const struct season *season, const struct terrain *terr
 
 /* From where the best order ends, runs untried passes until one changes the code. One build then
  * rules out many. */
-static bool ask_for_scout(const struct season *season, const struct terrain *terrain,
-                          struct hash *chance, struct entrant *asked)
+static bool ask_for_scout(const struct season *season,
+                          const struct transition_cache *transition_cache, struct hash *rng,
+                          struct entrant *asked)
 {
-    const struct journey journey =
-        terrain_follow(terrain, &season->best[team_for(terrain, chance_below(chance, 2))]);
+    const struct journey journey = transition_cache_follow(
+        transition_cache, &season->best[subpopulation_for(transition_cache, rng_below(rng, 2))]);
     const uint64_t untried =
-        journey.untried & season->teams[ROLE_GENERAL].population.lineage.outputs;
+        journey.untried & season->subpopulations[FUNCTION_CLASS_GENERAL].population.lineage.outputs;
     struct decision scout = {.order = journey.shortest.length > 1 ? journey.shortest
                                                                   : (struct order){0}};
     struct network *const network = &scout.networks[POLICY_ORDER];
@@ -126,7 +130,7 @@ static bool ask_for_scout(const struct season *season, const struct terrain *ter
         if (untried >> pass & 1)
             network->links[network->count++] =
                 (struct link){ORDER_AFTER_STOCK, (uint8_t)(FIRST_OUTPUT + pass),
-                              (int8_t)(1 + chance_below(chance, INT8_MAX - 1))};
+                              (int8_t)(1 + rng_below(rng, INT8_MAX - 1))};
     network->links[network->count++] =
         (struct link){ORDER_CHANGES, FIRST_OUTPUT + PASS_STOP, INT8_MAX};
     *asked = entrant_of(&scout);
@@ -134,15 +138,17 @@ static bool ask_for_scout(const struct season *season, const struct terrain *ter
 }
 
 /* The fitter of the first two that are not known here. */
-static bool ask_for_member(const struct season *season, const struct terrain *terrain,
-                           struct hash *chance, struct entrant *asked)
+static bool ask_for_member(const struct season *season,
+                           const struct transition_cache *transition_cache, struct hash *rng,
+                           struct entrant *asked)
 {
-    const struct team *const team = &season->teams[team_for(terrain, chance_below(chance, 5))];
-    const size_t first = chance_below(chance, team->count);
+    const struct subpopulation *const subpopulation =
+        &season->subpopulations[subpopulation_for(transition_cache, rng_below(rng, 5))];
+    const size_t first = rng_below(rng, subpopulation->count);
     size_t found = 0;
-    for (size_t i = first; i < first + team->count && found < 2; i++) {
-        const struct entrant *const member = &team->members[i % team->count];
-        if (!terrain_follow(terrain, member).known &&
+    for (size_t i = first; i < first + subpopulation->count && found < 2; i++) {
+        const struct entrant *const member = &subpopulation->members[i % subpopulation->count];
+        if (!transition_cache_follow(transition_cache, member).known &&
             (found++ == 0 || member->fitness > asked->fitness))
             *asked = *member;
     }
@@ -151,17 +157,18 @@ static bool ask_for_member(const struct season *season, const struct terrain *te
 
 static struct entrant ask(const struct season *season, size_t index, bool closing)
 {
-    const struct terrain *const terrain = &season->field.terrains[index];
-    struct hash chance = {season->round, index};
-    hash_add_number(&chance, season->evolution->seed);
-    const double lot = chance_uniform(&chance);
+    const struct transition_cache *const transition_cache =
+        &season->fitness.transition_caches[index];
+    struct hash rng = {season->round, index};
+    hash_add_number(&rng, season->evolution->seed);
+    const double lot = rng_uniform(&rng);
     struct entrant asked = {0};
-    if (terrain->weight == 0)
+    if (transition_cache->weight == 0)
         return asked;
     const bool found =
-        ((closing || lot < 0.3) && ask_for_best(season, terrain, &chance, &asked)) ||
-        (!closing && ((lot < 0.8 && ask_for_scout(season, terrain, &chance, &asked)) ||
-                      ask_for_member(season, terrain, &chance, &asked)));
+        ((closing || lot < 0.3) && ask_for_best(season, transition_cache, &rng, &asked)) ||
+        (!closing && ((lot < 0.8 && ask_for_scout(season, transition_cache, &rng, &asked)) ||
+                      ask_for_member(season, transition_cache, &rng, &asked)));
     return found ? asked : (struct entrant){0};
 }
 
@@ -169,21 +176,22 @@ static bool play_round(struct season *season, bool closing)
 {
     const struct pace *const pace = &paces[season->evolution->policy];
     const uint64_t mark = arena_mark();
-    struct entrant *const asked = arena_alloc(season->field.count, sizeof *asked);
+    struct entrant *const asked = arena_alloc(season->fitness.count, sizeof *asked);
     struct evolution_progress progress = {.round = ++season->round};
-    for (size_t i = 0; i < season->field.count; i++) {
+    for (size_t i = 0; i < season->fitness.count; i++) {
         asked[i] = ask(season, i, closing);
-        progress.functions += season->field.terrains[i].weight > 0;
+        progress.functions += season->fitness.transition_caches[i].weight > 0;
     }
-    if (!field_survey(&season->field, asked, &progress.bodies))
+    if (!fitness_survey(&season->fitness, asked, &progress.bodies))
         return false;
     arena_release(mark);
     breed(season, closing || season->round % pace->rounds ? 0 : pace->generations);
-    progress.generation = season->teams[ROLE_GENERAL].population.generation;
-    progress.general = season->saved[ROLE_GENERAL];
-    progress.baseline = season->saved[TEAM_BASELINE];
-    for (enum role role = 0; role < ROLE_GENERAL; role++)
-        progress.classes += season->saved[role];
+    progress.generation = season->subpopulations[FUNCTION_CLASS_GENERAL].population.generation;
+    progress.general = season->saved[FUNCTION_CLASS_GENERAL];
+    progress.baseline = season->saved[SUBPOPULATION_BASELINE];
+    for (enum function_class function_class = 0; function_class < FUNCTION_CLASS_GENERAL;
+         function_class++)
+        progress.classes += season->saved[function_class];
     season->evolution->show(&progress);
     return true;
 }
@@ -193,8 +201,8 @@ static bool save(const struct season *season, const char *path)
     const uint64_t mark = arena_mark();
     struct text state = {0};
     pack_number(&state, season->round, 8);
-    for (size_t i = 0; i < TEAM_COUNT; i++)
-        team_pack(&state, &season->teams[i]);
+    for (size_t i = 0; i < SUBPOPULATION_COUNT; i++)
+        subpopulation_pack(&state, &season->subpopulations[i]);
     pack_hash(&state, hash_bytes(state.data, state.length));
     const bool done = file_publish(path, state.data, state.length);
     arena_release(mark);
@@ -202,16 +210,17 @@ static bool save(const struct season *season, const char *path)
 }
 
 /* A state that is damaged is passed over: the teams start afresh, on all that was measured. */
-static void start_teams(struct season *season, const char *path)
+static void start_subpopulations(struct season *season, const char *path)
 {
     const struct evolution *const evolution = season->evolution;
-    for (size_t i = 0; i < TEAM_COUNT; i++)
-        season->teams[i] = team_found(&(const struct team_rules){
+    for (size_t i = 0; i < SUBPOPULATION_COUNT; i++)
+        season->subpopulations[i] = subpopulation_found(&(const struct subpopulation_rules){
             evolution->family,
             evolution->policy,
-            paces[evolution->policy].sizes[i < ROLE_GENERAL ? 0 : 1 + i - ROLE_GENERAL],
-            i == TEAM_BASELINE,
-            i < ROLE_COUNT ? &evolution->incumbent->networks[i] : NULL,
+            paces[evolution->policy]
+                .sizes[i < FUNCTION_CLASS_GENERAL ? 0 : 1 + i - FUNCTION_CLASS_GENERAL],
+            i == SUBPOPULATION_BASELINE,
+            i < FUNCTION_CLASS_COUNT ? &evolution->incumbent->networks[i] : NULL,
             {evolution->seed, i}});
     struct text state = {0};
     if (!file_read(path, &state) || state.length < sizeof(struct hash))
@@ -221,8 +230,8 @@ static void start_teams(struct season *season, const char *path)
                     unpack_hash(&(struct unpacker){in.at + in.left, sizeof(struct hash), false})))
         return;
     season->round = unpack_number(&in, 8);
-    for (size_t i = 0; i < TEAM_COUNT; i++)
-        team_unpack(&in, &season->teams[i]);
+    for (size_t i = 0; i < SUBPOPULATION_COUNT; i++)
+        subpopulation_unpack(&in, &season->subpopulations[i]);
 }
 
 static struct hash identity_of(const struct evolution *evolution)
@@ -238,31 +247,32 @@ static struct hash identity_of(const struct evolution *evolution)
 static bool conclude(const struct season *season, struct record *result)
 {
     const struct evolution *const evolution = season->evolution;
-    struct troupe troupe = {0};
+    struct policy_set policy_set = {0};
     struct hash id = identity_of(evolution);
     *result = (struct record){
         .kind = RECORD_POLICY,
         .options = evolution_level(evolution),
-        .mode = policy_table[evolution->policy].name,
+        .mode = policy_kinds[evolution->policy].name,
         .objective = evolution->for_size ? "size" : "speed",
         .candidates = strings_join(&evolution->programs, RECORD_CANDIDATE_SEPARATOR),
         .round = season->round,
         .time = (uint64_t)time(NULL),
     };
-    for (size_t i = 0; i < TEAM_COUNT; i++) {
+    for (size_t i = 0; i < SUBPOPULATION_COUNT; i++) {
         /* A class whose best gains nothing keeps the stock heuristic. */
         const struct entrant *const best = &season->best[i];
-        if (decision_is_empty(&best->decision) || (i < ROLE_GENERAL && season->saved[i] <= 0))
+        if (decision_is_empty(&best->decision) ||
+            (i < FUNCTION_CLASS_GENERAL && season->saved[i] <= 0))
             continue;
-        if (i < ROLE_COUNT)
-            troupe.networks[i] = best->decision.networks[evolution->policy];
+        if (i < FUNCTION_CLASS_COUNT)
+            policy_set.networks[i] = best->decision.networks[evolution->policy];
         hash_add_number(&id, best->key);
-        *ARENA_PUSH(result->functions, result->count) =
-            (struct function_record){.name = i < ROLE_COUNT ? role_names[i] : "baseline",
-                                     .flags = decision_to_string(&best->decision)};
+        *ARENA_PUSH(result->functions, result->count) = (struct function_record){
+            .name = i < FUNCTION_CLASS_COUNT ? function_class_names[i] : "baseline",
+            .flags = decision_to_string(&best->decision)};
     }
     result->id = hash_to_string(id);
-    return jury_judge(evolution, &troupe, result);
+    return holdout_evaluate(evolution, &policy_set, result);
 }
 
 bool evolve(const struct evolution *evolution, struct record *result)
@@ -272,9 +282,9 @@ bool evolve(const struct evolution *evolution, struct record *result)
         string_format("%s/evolutions/%s", evolution->work, hash_to_string(identity_of(evolution)));
     const char *const state = path_join(folder, "teams");
     if (!directory_make(folder) ||
-        !field_open(evolution, path_join(folder, "surveys"), &season.field))
+        !fitness_open(evolution, path_join(folder, "surveys"), &season.fitness))
         return false;
-    start_teams(&season, state);
+    start_subpopulations(&season, state);
     breed(&season, 0);
     while (season.round < evolution->rounds && clock_seconds() < evolution->deadline)
         if (!play_round(&season, false) || !save(&season, state))

@@ -18,7 +18,7 @@ struct evolution {
     enum policy policy;
     bool for_size;
     struct strings programs, judges;
-    const struct troupe *incumbent; /* in the model in force */
+    const struct policy_set *incumbent; /* in the model in force */
     uint64_t seed, rounds;
     double deadline; /* by clock_seconds(); then it goes on to the judges */
     void (*show)(const struct evolution_progress *progress);

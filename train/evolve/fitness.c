@@ -17,30 +17,33 @@ static void keep_record(const struct record *record, const char *bytes, size_t l
     *ARENA_PUSH(log->records, log->count) = *record;
 }
 
-static bool write_log(const struct field *field, const struct record *record)
+static bool write_log(const struct fitness *fitness, const struct record *record)
 {
     struct text text = {0};
     record_write(record, &text);
-    return file_append(field->log, text.data, text.length);
+    return file_append(fitness->log, text.data, text.length);
 }
 
-static struct terrain *terrain_for(const struct field *field, const struct plot *plot,
-                                   const struct function_record *function)
+static struct transition_cache *transition_cache_for(const struct fitness *fitness,
+                                                     const struct plot *plot,
+                                                     const struct function_record *function)
 {
-    for (struct terrain *it = field->terrains + plot->first; it < field->terrains + plot->end; it++)
+    for (struct transition_cache *it = fitness->transition_caches + plot->first;
+         it < fitness->transition_caches + plot->end; it++)
         if (string_equal(it->plain->name, function->name) &&
             string_equal(it->plain->unit, function->unit))
             return it;
     return NULL;
 }
 
-static void learn(const struct field *field, const struct plot *plot, const struct record *trial)
+static void learn(const struct fitness *fitness, const struct plot *plot,
+                  const struct record *trial)
 {
     for (const struct function_record *it = trial->functions; it < trial->functions + trial->count;
          it++) {
-        struct terrain *const terrain = terrain_for(field, plot, it);
-        if (terrain && it->hash && it->code)
-            terrain_learn(terrain, it, string_equal(trial->outcome, "ok"));
+        struct transition_cache *const transition_cache = transition_cache_for(fitness, plot, it);
+        if (transition_cache && it->hash && it->code)
+            transition_cache_learn(transition_cache, it, string_equal(trial->outcome, "ok"));
     }
 }
 
@@ -62,97 +65,98 @@ static struct strings sample_units(const struct build *plain, const struct recor
     return units;
 }
 
-static void add_terrains(struct field *field, struct plot *plot)
+static void add_transition_caches(struct fitness *fitness, struct plot *plot)
 {
     const struct rig *const rig = &plot->rig;
-    const bool for_size = field->evolution->for_size;
+    const bool for_size = fitness->evolution->for_size;
     const struct strings units = sample_units(&rig->plain, &rig->profile);
-    plot->first = field->count;
+    plot->first = fitness->count;
     for (const struct function_record *it = rig->profile.functions;
          it < rig->profile.functions + rig->profile.count; it++)
-        if (!it->shared && !it->held &&
+        if (!it->shared && !it->ineligible &&
             (for_size ? strings_contain(&units, it->unit) : rig_is_hot(rig, it)))
-            *ARENA_PUSH(field->terrains, field->count) = (struct terrain){
+            *ARENA_PUSH(fitness->transition_caches, fitness->count) = (struct transition_cache){
                 .plain = it,
-                .role = role_of(&it->features),
+                .function_class = function_class_of(&it->features),
                 .weight = for_size ? (double)it->size
                                    : (double)it->samples / (double)rig->profile.samples,
                 .for_size = for_size,
             };
-    plot->end = field->count;
+    plot->end = fitness->count;
     for (size_t i = plot->first; i < plot->end; i++)
-        terrain_start(&field->terrains[i]);
+        transition_cache_start(&fitness->transition_caches[i]);
 }
 
-static bool open_plot(struct field *field, const struct dataset *log, struct plot *plot)
+static bool open_plot(struct fitness *fitness, const struct dataset *log, struct plot *plot)
 {
     struct rig *const rig = &plot->rig;
     if (!rig_open(rig))
         return false;
-    bool profiled = field->evolution->for_size;
+    bool profiled = fitness->evolution->for_size;
     for (const struct record *it = log->records; it < log->records + log->count; it++) {
         if (string_equal(it->id, rig->profile.id)) {
             rig->profile = *it;
             profiled = true;
         }
     }
-    if (!profiled && (!rig_profile(rig, PAIRS) || !write_log(field, &rig->profile)))
+    if (!profiled && (!rig_profile(rig, PAIRS) || !write_log(fitness, &rig->profile)))
         return false;
-    add_terrains(field, plot);
+    add_transition_caches(fitness, plot);
     for (const struct record *it = log->records; it < log->records + log->count; it++)
         if (string_equal(it->profile, rig->profile.id))
-            learn(field, plot, it);
+            learn(fitness, plot, it);
     return true;
 }
 
 /* A function with clones has no one order, and one that the plugin refuses has none at all. */
-static bool weigh(const struct field *field)
+static bool weigh(const struct fitness *fitness)
 {
-    const struct evolution *const evolution = field->evolution;
-    struct entrant *const entrants = arena_alloc(field->count, sizeof *entrants);
+    const struct evolution *const evolution = fitness->evolution;
+    struct entrant *const entrants = arena_alloc(fitness->count, sizeof *entrants);
     struct decision stock;
     decision_parse(evolution->policy == POLICY_ORDER ? "--order-network=bias>stock:1"
                                                      : "--schedule-network=bias>priority:0",
                    &stock);
     const struct entrant first = entrant_of(&stock);
     size_t bodies = 0;
-    for (size_t i = 0; i < field->count; i++)
-        if (!terrain_follow(&field->terrains[i], &first).known)
+    for (size_t i = 0; i < fitness->count; i++)
+        if (!transition_cache_follow(&fitness->transition_caches[i], &first).known)
             entrants[i] = first;
-    if (!field_survey(field, entrants, &bodies))
+    if (!fitness_survey(fitness, entrants, &bodies))
         return false;
     double total = 0;
-    for (struct terrain *it = field->terrains; it < field->terrains + field->count; it++) {
+    for (struct transition_cache *it = fitness->transition_caches;
+         it < fitness->transition_caches + fitness->count; it++) {
         if (evolution->policy == POLICY_ORDER ? it->spot_count == 0
-                                              : terrain_follow(it, &first).saved != 0)
+                                              : transition_cache_follow(it, &first).saved != 0)
             it->weight = 0;
         total += it->weight;
     }
-    for (size_t i = 0; total > 0 && i < field->count; i++)
-        field->terrains[i].weight /= total;
+    for (size_t i = 0; total > 0 && i < fitness->count; i++)
+        fitness->transition_caches[i].weight /= total;
     return total > 0 || error_set("these programs have no function that a network could steer");
 }
 
-bool field_open(const struct evolution *evolution, const char *log, struct field *field)
+bool fitness_open(const struct evolution *evolution, const char *log, struct fitness *fitness)
 {
-    *field = (struct field){evolution, log,
-                            .plots = arena_alloc(evolution->programs.count, sizeof(struct plot))};
+    *fitness = (struct fitness){
+        evolution, log, .plots = arena_alloc(evolution->programs.count, sizeof(struct plot))};
     struct text contents = {0};
     struct dataset logged = {0};
     if (file_read(log, &contents))
         record_scan(&contents, log, keep_record, &logged, &logged.problems);
     for (size_t i = 0; i < evolution->programs.count; i++) {
         const char *const program = evolution->programs.items[i];
-        field->plots[i].rig.workspace =
+        fitness->plots[i].rig.workspace =
             (struct workspace){program, evolution->work, .compiler = evolution->compiler,
                                .level = evolution_level(evolution), .traces = true};
-        if (!open_plot(field, &logged, &field->plots[i]))
+        if (!open_plot(fitness, &logged, &fitness->plots[i]))
             return error_set("%s: %s", program, error_last());
     }
-    return weigh(field);
+    return weigh(fitness);
 }
 
-static bool survey_plot(const struct field *field, const struct plot *plot,
+static bool survey_plot(const struct fitness *fitness, const struct plot *plot,
                         const struct entrant *entrants, size_t *bodies, struct record *trial)
 {
     struct plan plan = {0};
@@ -160,8 +164,8 @@ static bool survey_plot(const struct field *field, const struct plot *plot,
         .kind = RECORD_TRIAL, .id = "survey", .profile = plot->rig.profile.id, .outcome = "ok"};
     for (size_t i = plot->first; i < plot->end; i++)
         if (!decision_is_empty(&entrants[i].decision))
-            trial_add(trial, &plan, field->terrains[i].plain, &entrants[i].decision)->hash =
-                string_format("%jx", (uintmax_t)entrants[i].key);
+            trial_add(trial, &plan, fitness->transition_caches[i].plain, &entrants[i].decision)
+                ->hash = string_format("%jx", (uintmax_t)entrants[i].key);
     struct build build;
     if (trial->count == 0)
         return true;
@@ -169,25 +173,25 @@ static bool survey_plot(const struct field *field, const struct plot *plot,
         return false;
     const size_t before = *bodies;
     for (size_t i = 0; i < trial->count; i++)
-        *bodies +=
-            terrain_is_new(terrain_for(field, plot, &trial->functions[i]), &trial->functions[i]);
-    if (!field->evolution->for_size && *bodies > before &&
+        *bodies += transition_cache_is_new(
+            transition_cache_for(fitness, plot, &trial->functions[i]), &trial->functions[i]);
+    if (!fitness->evolution->for_size && *bodies > before &&
         !rig_time(&plot->rig, &build, PAIRS, trial))
         return false;
     for (size_t i = 0; i < trial->count; i++)
         trial->functions[i].features = (struct features){0};
-    return write_log(field, trial);
+    return write_log(fitness, trial);
 }
 
-bool field_survey(const struct field *field, const struct entrant *entrants, size_t *bodies)
+bool fitness_survey(const struct fitness *fitness, const struct entrant *entrants, size_t *bodies)
 {
-    for (const struct plot *it = field->plots; it < field->plots + field->evolution->programs.count;
-         it++) {
+    for (const struct plot *it = fitness->plots;
+         it < fitness->plots + fitness->evolution->programs.count; it++) {
         const uint64_t mark = arena_mark();
         struct record trial;
-        if (!survey_plot(field, it, entrants, bodies, &trial))
+        if (!survey_plot(fitness, it, entrants, bodies, &trial))
             return error_set("%s: %s", it->rig.workspace.program, error_last());
-        learn(field, it, &trial);
+        learn(fitness, it, &trial);
         arena_release(mark);
     }
     return true;

@@ -12,18 +12,18 @@ struct plot {
     size_t first, end; /* its terrains */
 };
 
-struct field {
+struct fitness {
     const struct evolution *evolution;
     const char *log;
-    struct plot *plots;       /* one for each program */
-    struct terrain *terrains; /* their weights add up to 1 */
+    struct plot *plots;                         /* one for each program */
+    struct transition_cache *transition_caches; /* their weights add up to 1 */
     size_t count;
 };
 
-bool field_open(const struct evolution *evolution, const char *log, struct field *field);
+bool fitness_open(const struct evolution *evolution, const char *log, struct fitness *fitness);
 
 /* Builds each function with its entrant, unless that is empty, and learns from the result. Adds to
  * `bodies` the number that had to be timed or sized. */
-bool field_survey(const struct field *field, const struct entrant *entrants, size_t *bodies);
+bool fitness_survey(const struct fitness *fitness, const struct entrant *entrants, size_t *bodies);
 
 #endif

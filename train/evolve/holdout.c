@@ -14,14 +14,14 @@ enum { PAIRS = 6 };
 enum { USES = 2, CONTENDERS = 2 * USES };
 
 /* Adds the log of its gain, or minus infinity if it changes what the program prints. */
-static bool try_troupe(const struct evolution *evolution, const struct rig *rig,
-                       const struct troupe *troupe, enum use use, double *gain)
+static bool try_policy_set(const struct evolution *evolution, const struct rig *rig,
+                           const struct policy_set *policy_set, enum use use, double *gain)
 {
     struct plan plan = {0};
     struct record trial = {0};
     for (const struct function_record *it = rig->all.functions;
          it < rig->all.functions + rig->all.count; it++) {
-        const struct network *const network = troupe_cast(troupe, use, &it->features);
+        const struct network *const network = policy_set_choose(policy_set, use, &it->features);
         struct decision decision = {0};
         if (network)
             decision.networks[evolution->policy] = *network;
@@ -43,30 +43,30 @@ static bool try_troupe(const struct evolution *evolution, const struct rig *rig,
     return true;
 }
 
-static bool hear(const struct evolution *evolution, const struct troupe *troupe, struct rig *rig,
-                 double *gains)
+static bool hear(const struct evolution *evolution, const struct policy_set *policy_set,
+                 struct rig *rig, double *gains)
 {
     if (!rig_open(rig))
         return false;
     for (size_t i = 0; i < (evolution->incumbent->present ? CONTENDERS : USES); i++) {
         const uint64_t mark = arena_mark();
-        if (!try_troupe(evolution, rig, i < USES ? troupe : evolution->incumbent,
-                        USE_GENERAL + i % USES, &gains[i]))
+        if (!try_policy_set(evolution, rig, i < USES ? policy_set : evolution->incumbent,
+                            USE_GENERAL + i % USES, &gains[i]))
             return false;
         arena_release(mark);
     }
     return true;
 }
 
-bool jury_judge(const struct evolution *evolution, const struct troupe *troupe,
-                struct record *result)
+bool holdout_evaluate(const struct evolution *evolution, const struct policy_set *policy_set,
+                      struct record *result)
 {
     double gains[CONTENDERS] = {0};
     for (size_t i = 0; i < evolution->judges.count; i++) {
         struct rig rig = {.workspace = {evolution->judges.items[i], evolution->work,
                                         .compiler = evolution->compiler,
                                         .level = evolution_level(evolution)}};
-        if (!hear(evolution, troupe, &rig, gains))
+        if (!hear(evolution, policy_set, &rig, gains))
             return error_set("%s: %s", rig.workspace.program, error_last());
         result->compiler = rig.profile.compiler;
     }
@@ -74,18 +74,18 @@ bool jury_judge(const struct evolution *evolution, const struct troupe *troupe,
     for (size_t i = 0; i < CONTENDERS; i++)
         saved[i] = 1 - exp(-gains[i] / (double)evolution->judges.count);
     const double best = fmax(saved[0], saved[1]);
-    const double held = fmax(saved[USES], saved[USES + 1]);
+    const double ineligible = fmax(saved[USES], saved[USES + 1]);
     const bool present = evolution->incumbent->present;
     enum use usual = saved[1] > saved[0] ? USE_CLASSES : USE_GENERAL;
     if (best < (evolution->for_size ? least_for_size : least_for_speed))
         usual = USE_STOCK;
     result->method = use_names[usual];
-    result->outcome = present && best <= held ? "beaten" : "ok";
+    result->outcome = present && best <= ineligible ? "beaten" : "ok";
     if (isinf(saved[0]) || isinf(saved[1]))
         result->outcome = "wrong_output";
-    result->note =
-        string_format("on %s, the general network saves %.2f%% and those of the classes %.2f%%%s",
-                      strings_join(&evolution->judges, ", "), 100 * saved[0], 100 * saved[1],
-                      present ? string_format("; the model's own save %.2f%%", 100 * held) : "");
+    result->note = string_format(
+        "on %s, the general network saves %.2f%% and those of the classes %.2f%%%s",
+        strings_join(&evolution->judges, ", "), 100 * saved[0], 100 * saved[1],
+        present ? string_format("; the model's own save %.2f%%", 100 * ineligible) : "");
     return true;
 }

@@ -5,7 +5,7 @@
 #include "train/evolve/evolve.h"
 
 /* Fills in the record's compiler, outcome, method and note. */
-bool jury_judge(const struct evolution *evolution, const struct troupe *troupe,
-                struct record *result);
+bool holdout_evaluate(const struct evolution *evolution, const struct policy_set *policy_set,
+                      struct record *result);
 
 #endif

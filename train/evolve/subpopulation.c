@@ -12,7 +12,7 @@ static size_t draw_pass(struct lineage *lineage)
 {
     size_t pass;
     do
-        pass = 1 + chance_below(&lineage->chance, PASS_COUNT - 1);
+        pass = 1 + rng_below(&lineage->rng, PASS_COUNT - 1);
     while (!(lineage->outputs >> pass & 1));
     return pass;
 }
@@ -20,11 +20,11 @@ static size_t draw_pass(struct lineage *lineage)
 /* The stock sequence stays in it: most functions cannot do without. */
 static void mutate_order(struct order *order, struct lineage *lineage)
 {
-    const size_t at = chance_below(&lineage->chance, order->length);
-    if (order->steps[at] != PASS_STOCK && chance_uniform(&lineage->chance) < 0.5)
+    const size_t at = rng_below(&lineage->rng, order->length);
+    if (order->steps[at] != PASS_STOCK && rng_uniform(&lineage->rng) < 0.5)
         order_remove(order, at);
     else if (order->length < MOST_EVOLVED_STEPS)
-        order_insert(order, chance_below(&lineage->chance, order->length + 1U), draw_pass(lineage));
+        order_insert(order, rng_below(&lineage->rng, order->length + 1U), draw_pass(lineage));
 }
 
 /* What one has before the stock sequence, and what the other has from there on. */
@@ -47,106 +47,113 @@ static const struct entrant *fittest(const struct entrant *members, size_t count
 }
 
 static const struct order *win_tournament(const struct entrant *members, size_t count,
-                                          struct hash *chance)
+                                          struct hash *rng)
 {
-    const struct entrant *const a = &members[chance_below(chance, count)];
-    const struct entrant *const b = &members[chance_below(chance, count)];
+    const struct entrant *const a = &members[rng_below(rng, count)];
+    const struct entrant *const b = &members[rng_below(rng, count)];
     return &(a->fitness >= b->fitness ? a : b)->decision.order;
 }
 
-static void advance_orders(struct team *team)
+static void advance_orders(struct subpopulation *subpopulation)
 {
     const uint64_t mark = arena_mark();
-    struct lineage *const lineage = &team->population.lineage;
-    const struct entrant *const parents = memcpy(arena_alloc(team->count, sizeof *parents),
-                                                 team->members, team->count * sizeof *parents);
-    team->members[0] = *fittest(parents, team->count);
-    for (size_t i = 1; i < team->count; i++) {
-        const struct order *const front = win_tournament(parents, team->count, &lineage->chance);
+    struct lineage *const lineage = &subpopulation->population.lineage;
+    const struct entrant *const parents =
+        memcpy(arena_alloc(subpopulation->count, sizeof *parents), subpopulation->members,
+               subpopulation->count * sizeof *parents);
+    subpopulation->members[0] = *fittest(parents, subpopulation->count);
+    for (size_t i = 1; i < subpopulation->count; i++) {
+        const struct order *const front =
+            win_tournament(parents, subpopulation->count, &lineage->rng);
         struct decision child = {
-            .order = cross_orders(*front, win_tournament(parents, team->count, &lineage->chance))};
+            .order =
+                cross_orders(*front, win_tournament(parents, subpopulation->count, &lineage->rng))};
         mutate_order(&child.order, lineage);
-        team->members[i] = entrant_of(&child);
+        subpopulation->members[i] = entrant_of(&child);
     }
     arena_release(mark);
 }
 
 static void shift_weight(struct network *network, struct lineage *lineage)
 {
-    const uint8_t input = (uint8_t)(1 + chance_below(&lineage->chance, lineage->inputs - 1));
+    const uint8_t input = (uint8_t)(1 + rng_below(&lineage->rng, lineage->inputs - 1));
     size_t at = 0;
     while (at < network->count && network->links[at].from != input)
         at++;
     if (at == network->count)
         network->links[network->count++] = (struct link){input, FIRST_OUTPUT, 0};
-    const double weight = network->links[at].weight + WEIGHT_ONE * chance_normal(&lineage->chance);
+    const double weight = network->links[at].weight + WEIGHT_ONE * rng_normal(&lineage->rng);
     network->links[at].weight = (int8_t)fmax(-INT8_MAX, fmin(weight, INT8_MAX));
 }
 
 /* The first member is where the walk stands, and the others are its neighbours. */
-static void advance_annealing(struct team *team)
+static void advance_annealing(struct subpopulation *subpopulation)
 {
-    struct lineage *const lineage = &team->population.lineage;
-    const struct entrant *const best = fittest(team->members + 1, team->count - 1);
+    struct lineage *const lineage = &subpopulation->population.lineage;
+    const struct entrant *const best =
+        fittest(subpopulation->members + 1, subpopulation->count - 1);
     const double temperature =
-        first_temperature * pow(cooling, (double)team->population.generation);
-    if (best->fitness - team->members[0].fitness >
-        temperature * log(chance_uniform(&lineage->chance)))
-        team->members[0] = *best;
-    for (size_t i = 1; i < team->count; i++) {
-        struct decision neighbour = team->members[0].decision;
+        first_temperature * pow(cooling, (double)subpopulation->population.generation);
+    if (best->fitness - subpopulation->members[0].fitness >
+        temperature * log(rng_uniform(&lineage->rng)))
+        subpopulation->members[0] = *best;
+    for (size_t i = 1; i < subpopulation->count; i++) {
+        struct decision neighbour = subpopulation->members[0].decision;
         shift_weight(&neighbour.networks[POLICY_SCHEDULE], lineage);
-        team->members[i] = entrant_of(&neighbour);
+        subpopulation->members[i] = entrant_of(&neighbour);
     }
 }
 
-static void take_organisms(struct team *team)
+static void take_organisms(struct subpopulation *subpopulation)
 {
-    for (size_t i = 0; i < team->count; i++) {
+    for (size_t i = 0; i < subpopulation->count; i++) {
         struct decision decision = {0};
-        decision.networks[team->policy] = team->population.organisms[i].network;
-        team->members[i] = entrant_of(&decision);
+        decision.networks[subpopulation->policy] = subpopulation->population.organisms[i].network;
+        subpopulation->members[i] = entrant_of(&decision);
     }
 }
 
-void team_advance(struct team *team)
+void subpopulation_advance(struct subpopulation *subpopulation)
 {
-    if (team->is_baseline) {
-        (team->policy == POLICY_ORDER ? advance_orders : advance_annealing)(team);
-        team->population.generation++;
+    if (subpopulation->is_baseline) {
+        (subpopulation->policy == POLICY_ORDER ? advance_orders : advance_annealing)(subpopulation);
+        subpopulation->population.generation++;
         return;
     }
-    for (size_t i = 0; i < team->count; i++)
-        team->population.organisms[i].fitness = team->members[i].fitness;
-    population_advance(&team->population);
-    take_organisms(team);
+    for (size_t i = 0; i < subpopulation->count; i++)
+        subpopulation->population.organisms[i].fitness = subpopulation->members[i].fitness;
+    population_advance(&subpopulation->population);
+    take_organisms(subpopulation);
 }
 
-struct team team_found(const struct team_rules *rules)
+struct subpopulation subpopulation_found(const struct subpopulation_rules *rules)
 {
     struct founding founding = founding_for(rules->policy, rules->family);
     founding.size = rules->size;
     founding.ancestor = rules->ancestor;
     founding.seed = rules->seed;
-    struct team team = {arena_alloc(rules->size, sizeof *team.members), rules->size, rules->policy,
-                        rules->is_baseline, population_found(&founding)};
-    if (team.is_baseline)
-        team_advance(&team);
+    struct subpopulation subpopulation = {arena_alloc(rules->size, sizeof *subpopulation.members),
+                                          rules->size, rules->policy, rules->is_baseline,
+                                          population_found(&founding)};
+    if (subpopulation.is_baseline)
+        subpopulation_advance(&subpopulation);
     else
-        take_organisms(&team);
-    return team;
+        take_organisms(&subpopulation);
+    return subpopulation;
 }
 
-void team_pack(struct text *out, const struct team *team)
+void subpopulation_pack(struct text *out, const struct subpopulation *subpopulation)
 {
-    population_pack(out, &team->population);
-    text_append(out, team->members, team->count * sizeof *team->members);
+    population_pack(out, &subpopulation->population);
+    text_append(out, subpopulation->members, subpopulation->count * sizeof *subpopulation->members);
 }
 
-void team_unpack(struct unpacker *in, struct team *team)
+void subpopulation_unpack(struct unpacker *in, struct subpopulation *subpopulation)
 {
-    population_unpack(in, &team->population);
-    const void *const members = unpack_bytes(in, team->count * sizeof *team->members);
+    population_unpack(in, &subpopulation->population);
+    const void *const members =
+        unpack_bytes(in, subpopulation->count * sizeof *subpopulation->members);
     if (members)
-        memcpy(team->members, members, team->count * sizeof *team->members);
+        memcpy(subpopulation->members, members,
+               subpopulation->count * sizeof *subpopulation->members);
 }

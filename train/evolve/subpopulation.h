@@ -8,9 +8,9 @@
 
 /* There is a team for each role, and then the baseline: a genetic search for one fixed order, or
  * annealing of the weights of a linear priority. */
-enum { TEAM_BASELINE = ROLE_COUNT, TEAM_COUNT };
+enum { SUBPOPULATION_BASELINE = FUNCTION_CLASS_COUNT, SUBPOPULATION_COUNT };
 
-struct team {
+struct subpopulation {
     struct entrant *members; /* the caller gives them their fitness */
     size_t count;
 
@@ -20,7 +20,7 @@ struct team {
     struct population population; /* the baseline uses only its lineage and its generation */
 };
 
-struct team_rules {
+struct subpopulation_rules {
     enum family family;
     enum policy policy;
     size_t size;
@@ -29,11 +29,11 @@ struct team_rules {
     struct hash seed;
 };
 
-struct team team_found(const struct team_rules *rules);
-void team_advance(struct team *team);
+struct subpopulation subpopulation_found(const struct subpopulation_rules *rules);
+void subpopulation_advance(struct subpopulation *subpopulation);
 
 /* Unpacks into a team that was founded by the same rules. */
-void team_pack(struct text *out, const struct team *team);
-void team_unpack(struct unpacker *in, struct team *team);
+void subpopulation_pack(struct text *out, const struct subpopulation *subpopulation);
+void subpopulation_unpack(struct unpacker *in, struct subpopulation *subpopulation);
 
 #endif

@@ -15,7 +15,7 @@ static const double telling_samples = 2000;
 static const double failure = -0.3;
 
 struct spot {
-    struct stage stage;
+    struct pass_input pass_input;
     bool after_stock;
     bool ends; /* an order has stopped here, so `saved` is known */
     double saved;
@@ -32,12 +32,12 @@ static uint64_t code_of(const struct function_record *function)
     return strtoull(function->code, NULL, 16);
 }
 
-void terrain_start(struct terrain *terrain)
+void transition_cache_start(struct transition_cache *transition_cache)
 {
-    *ARENA_PUSH(terrain->bodies, terrain->body_count) =
-        (struct landing){code_of(terrain->plain), 0};
-    terrain->asked = arena_extend(NULL, 0, sizeof *terrain->asked);
-    terrain->spots = arena_extend(NULL, 0, sizeof *terrain->spots);
+    *ARENA_PUSH(transition_cache->bodies, transition_cache->body_count) =
+        (struct landing){code_of(transition_cache->plain), 0};
+    transition_cache->asked = arena_extend(NULL, 0, sizeof *transition_cache->asked);
+    transition_cache->spots = arena_extend(NULL, 0, sizeof *transition_cache->spots);
 }
 
 struct entrant entrant_of(const struct decision *decision)
@@ -53,15 +53,17 @@ static const struct landing *find_landing(const struct landing *list, size_t cou
     return NULL;
 }
 
-static bool follow_order(const struct terrain *terrain, const struct decision *decision,
-                         struct journey *journey)
+static bool follow_order(const struct transition_cache *transition_cache,
+                         const struct decision *decision, struct journey *journey)
 {
-    struct stepper stepper = stepper_start(decision, terrain->needs_stock, UINT64_MAX);
-    const struct spot *at = terrain->spots;
-    for (size_t pass; (pass = stepper_next(&stepper, decision, &at->stage)) != PASS_STOP;) {
+    struct pass_sequencer pass_sequencer =
+        pass_sequencer_start(decision, transition_cache->needs_stock, UINT64_MAX);
+    const struct spot *at = transition_cache->spots;
+    for (size_t pass;
+         (pass = pass_sequencer_next(&pass_sequencer, decision, &at->pass_input)) != PASS_STOP;) {
         if (!at->next[pass])
             return false;
-        const struct spot *const next = &terrain->spots[at->next[pass] - 1];
+        const struct spot *const next = &transition_cache->spots[at->next[pass] - 1];
         if (next != at)
             journey->shortest.steps[journey->shortest.length++] = (uint8_t)pass;
         journey->steps += pass != PASS_STOCK;
@@ -73,13 +75,16 @@ static bool follow_order(const struct terrain *terrain, const struct decision *d
     return at->ends;
 }
 
-struct journey terrain_follow(const struct terrain *terrain, const struct entrant *entrant)
+struct journey transition_cache_follow(const struct transition_cache *transition_cache,
+                                       const struct entrant *entrant)
 {
     struct journey journey = {.known = decision_is_empty(&entrant->decision)};
-    if (terrain->spot_count > 0 && entrant->decision.networks[POLICY_SCHEDULE].count == 0)
-        journey.known = follow_order(terrain, &entrant->decision, &journey);
+    if (transition_cache->spot_count > 0 && entrant->decision.networks[POLICY_SCHEDULE].count == 0)
+        journey.known = follow_order(transition_cache, &entrant->decision, &journey);
     const struct landing *const asked =
-        journey.known ? NULL : find_landing(terrain->asked, terrain->asked_count, entrant->key);
+        journey.known
+            ? NULL
+            : find_landing(transition_cache->asked, transition_cache->asked_count, entrant->key);
     if (asked) {
         journey.known = true;
         journey.saved = asked->saved;
@@ -87,78 +92,85 @@ struct journey terrain_follow(const struct terrain *terrain, const struct entran
     return journey;
 }
 
-bool terrain_is_new(const struct terrain *terrain, const struct function_record *tried)
+bool transition_cache_is_new(const struct transition_cache *transition_cache,
+                             const struct function_record *tried)
 {
-    return !find_landing(terrain->bodies, terrain->body_count, code_of(tried));
+    return !find_landing(transition_cache->bodies, transition_cache->body_count, code_of(tried));
 }
 
-static double saved_by(struct terrain *terrain, const struct function_record *tried, bool sound)
+static double saved_by(struct transition_cache *transition_cache,
+                       const struct function_record *tried, bool sound)
 {
     const struct landing *const known =
-        find_landing(terrain->bodies, terrain->body_count, code_of(tried));
+        find_landing(transition_cache->bodies, transition_cache->body_count, code_of(tried));
     if (known)
         return known->saved;
     const double samples = (double)tried->base_samples;
-    double saved = terrain->for_size
-                       ? 1 - (double)tried->size / (double)terrain->plain->size
+    double saved = transition_cache->for_size
+                       ? 1 - (double)tried->size / (double)transition_cache->plain->size
                        : (samples - (double)tried->samples) / (samples + telling_samples);
     saved = sound ? fmax(-most_effect, fmin(saved, most_effect)) : failure;
-    *ARENA_PUSH(terrain->bodies, terrain->body_count) = (struct landing){code_of(tried), saved};
+    *ARENA_PUSH(transition_cache->bodies, transition_cache->body_count) =
+        (struct landing){code_of(tried), saved};
     return saved;
 }
 
-static size_t place_spot(struct terrain *terrain, const struct stage *stage, bool after_stock)
+static size_t place_spot(struct transition_cache *transition_cache,
+                         const struct pass_input *pass_input, bool after_stock)
 {
-    for (size_t i = 0; i < terrain->spot_count; i++)
-        if (terrain->spots[i].stage.fingerprint == stage->fingerprint &&
-            terrain->spots[i].after_stock == after_stock)
+    for (size_t i = 0; i < transition_cache->spot_count; i++)
+        if (transition_cache->spots[i].pass_input.fingerprint == pass_input->fingerprint &&
+            transition_cache->spots[i].after_stock == after_stock)
             return i;
-    *ARENA_PUSH(terrain->spots, terrain->spot_count) =
-        (struct spot){.stage = *stage, .after_stock = after_stock};
-    return terrain->spot_count - 1;
+    *ARENA_PUSH(transition_cache->spots, transition_cache->spot_count) =
+        (struct spot){.pass_input = *pass_input, .after_stock = after_stock};
+    return transition_cache->spot_count - 1;
 }
 
 /* Steps over one of a trail's stages. */
-static void read_stage(const char **trail, struct stage *stage)
+static void read_stage(const char **trace, struct pass_input *pass_input)
 {
     char *end;
-    stage->fingerprint = strtoull(*trail + 1, &end, 16);
+    pass_input->fingerprint = strtoull(*trace + 1, &end, 16);
     for (size_t i = ORDER_FIRST_FEATURE; i < ORDER_INPUTS && *end == ','; i++)
-        stage->inputs.of[i] = (int16_t)strtol(end + 1, &end, 10);
-    *trail = end;
+        pass_input->inputs.of[i] = (int16_t)strtol(end + 1, &end, 10);
+    *trace = end;
 }
 
-static void learn_trail(struct terrain *terrain, const struct function_record *tried, double saved)
+static void learn_trace(struct transition_cache *transition_cache,
+                        const struct function_record *tried, double saved)
 {
     struct decision applied = {0};
     if (tried->flags)
         decision_parse(tried->flags, &applied);
     if (applied.order.length == 0)
         order_insert(&applied.order, 0, PASS_STOCK);
-    terrain->needs_stock = tried->trail[0] == '1';
-    const char *trail = tried->trail + 1;
-    struct stage stage = {0};
-    read_stage(&trail, &stage);
-    size_t at = place_spot(terrain, &stage, false);
-    for (size_t i = 0; i < applied.order.length && *trail == ';'; i++) {
+    transition_cache->needs_stock = tried->trace[0] == '1';
+    const char *trace = tried->trace + 1;
+    struct pass_input pass_input = {0};
+    read_stage(&trace, &pass_input);
+    size_t at = place_spot(transition_cache, &pass_input, false);
+    for (size_t i = 0; i < applied.order.length && *trace == ';'; i++) {
         const size_t pass = applied.order.steps[i];
-        read_stage(&trail, &stage);
+        read_stage(&trace, &pass_input);
         const size_t next =
-            place_spot(terrain, &stage, terrain->spots[at].after_stock || pass == PASS_STOCK);
-        terrain->spots[at].next[pass] = (uint32_t)next + 1;
+            place_spot(transition_cache, &pass_input,
+                       transition_cache->spots[at].after_stock || pass == PASS_STOCK);
+        transition_cache->spots[at].next[pass] = (uint32_t)next + 1;
         at = next;
     }
-    terrain->spots[at].ends = true;
-    terrain->spots[at].saved = saved;
+    transition_cache->spots[at].ends = true;
+    transition_cache->spots[at].saved = saved;
 }
 
-void terrain_learn(struct terrain *terrain, const struct function_record *tried, bool sound)
+void transition_cache_learn(struct transition_cache *transition_cache,
+                            const struct function_record *tried, bool sound)
 {
-    const bool applied = tried->size > 0 && (tried->flags || tried->trail);
-    const double saved = applied ? saved_by(terrain, tried, sound) : failure;
+    const bool applied = tried->size > 0 && (tried->flags || tried->trace);
+    const double saved = applied ? saved_by(transition_cache, tried, sound) : failure;
     /* The compiler keeps facts that a fingerprint does not show, so a trail may not repeat. */
-    *ARENA_PUSH(terrain->asked, terrain->asked_count) =
+    *ARENA_PUSH(transition_cache->asked, transition_cache->asked_count) =
         (struct landing){strtoull(tried->hash, NULL, 16), saved};
-    if (applied && tried->trail)
-        learn_trail(terrain, tried, saved);
+    if (applied && tried->trace)
+        learn_trace(transition_cache, tried, saved);
 }

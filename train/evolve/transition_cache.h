@@ -11,10 +11,10 @@
 struct spot;
 struct landing;
 
-struct terrain {
+struct transition_cache {
     /* Set by the caller. */
     const struct function_record *plain;
-    enum role role;
+    enum function_class function_class;
     double weight;
     bool for_size;
 
@@ -26,7 +26,7 @@ struct terrain {
 };
 
 /* Its lists then outlive any later mark of the arena. */
-void terrain_start(struct terrain *terrain);
+void transition_cache_start(struct transition_cache *transition_cache);
 
 /* A decision, and the hash by which its results are kept. */
 struct entrant {
@@ -46,12 +46,15 @@ struct journey {
     uint64_t untried;      /* a bit for each pass that has never been run where it ends */
 };
 
-struct journey terrain_follow(const struct terrain *terrain, const struct entrant *entrant);
+struct journey transition_cache_follow(const struct transition_cache *transition_cache,
+                                       const struct entrant *entrant);
 
 /* Whether a trial's function has machine code that has not been measured. */
-bool terrain_is_new(const struct terrain *terrain, const struct function_record *tried);
+bool transition_cache_is_new(const struct transition_cache *transition_cache,
+                             const struct function_record *tried);
 /* `tried->hash` is the entrant's key in hex. `sound` is false if the build printed something else.
  */
-void terrain_learn(struct terrain *terrain, const struct function_record *tried, bool sound);
+void transition_cache_learn(struct transition_cache *transition_cache,
+                            const struct function_record *tried, bool sound);
 
 #endif

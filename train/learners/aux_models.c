@@ -11,19 +11,20 @@ static const double most_share = 0.15;
 static const double cold_bulk = 0.6;
 
 /* The targets of a program add up to 1, and so do its exposures. */
-static void add_heat_rows(const struct course *course, const struct member *member,
-                          struct rows *rows)
+static void add_hotness_rows(const struct training_set *training_set, const struct member *member,
+                             struct rows *rows)
 {
     double time = 0;
     double bulk = 0;
-    for (const struct subject *it = member->subjects; it < member->subjects + member->count; it++) {
+    for (const struct measured_function *it = member->measured_functions;
+         it < member->measured_functions + member->count; it++) {
         time += fmin(it->share, most_share);
         bulk += it->bulk;
     }
-    for (const struct subject *it = member->subjects;
-         time > 0 && it < member->subjects + member->count; it++)
+    for (const struct measured_function *it = member->measured_functions;
+         time > 0 && it < member->measured_functions + member->count; it++)
         *ARENA_PUSH(rows->items, rows->count) = (struct row){
-            .point = space_place(course->space, &it->function->features),
+            .feature_vector = scaler_transform(training_set->scaler, &it->function->features),
             .exposure = it->bulk / bulk,
             .target = fmin(it->share, most_share) / time,
             .weight = 1,
@@ -37,11 +38,11 @@ static int by_target(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static float find_cold(const struct forest *heat, struct rows *rows)
+static float find_cold(const struct forest *hotness, struct rows *rows)
 {
     double left = 0;
     for (struct row *it = rows->items; it < rows->items + rows->count; it++) {
-        it->target = forest_trace(heat, &it->point, 0, NULL);
+        it->target = forest_trace(hotness, &it->feature_vector, 0, NULL);
         left += cold_bulk * it->exposure;
     }
     if (rows->count > 0)
@@ -52,8 +53,8 @@ static float find_cold(const struct forest *heat, struct rows *rows)
     return 0;
 }
 
-static bool learn_heat(const struct course *course, const struct cohort *other,
-                       struct predictor *predictor)
+static bool learn_hotness(const struct training_set *training_set, const struct speed_data *other,
+                          struct predictor *predictor)
 {
     const struct growing growing = {.trees = 30,
                                     .depth = 4,
@@ -62,28 +63,31 @@ static bool learn_heat(const struct course *course, const struct cohort *other,
                                     .feature_share = 0.3,
                                     .counts = true};
     struct rows rows = {0};
-    for (size_t i = 0; i < course->cohort->count; i++)
-        add_heat_rows(course, &course->cohort->members[i], &rows);
+    for (size_t i = 0; i < training_set->speed_data->count; i++)
+        add_hotness_rows(training_set, &training_set->speed_data->members[i], &rows);
     for (size_t i = 0; i < other->count; i++)
-        if (!cohort_has(course->cohort, other->members[i].name))
-            add_heat_rows(course, &other->members[i], &rows);
-    if (!forest_grow(&rows, course->sight, &growing, course->seed, &predictor->heat))
+        if (!speed_data_has(training_set->speed_data, other->members[i].name))
+            add_hotness_rows(training_set, &other->members[i], &rows);
+    if (!forest_grow(&rows, training_set->feature_set, &growing, training_set->seed,
+                     &predictor->hotness))
         return false;
-    predictor->cold = find_cold(&predictor->heat, &rows);
+    predictor->cold = find_cold(&predictor->hotness, &rows);
     return true;
 }
 
 /* Only a file's sums are measured, so its functions' rows are joined. */
-static void add_file_rows(const struct course *course, const struct subject_file *file,
-                          size_t candidate, bool growth, struct rows *rows)
+static void add_file_rows(const struct training_set *training_set,
+                          const struct measured_function_file *file, size_t candidate, bool growth,
+                          struct rows *rows)
 {
     const struct impact *const impact = &file->impacts[candidate];
     bool joins = false;
-    for (const struct subject *it = file->subjects; it < file->subjects + file->count; it++) {
+    for (const struct measured_function *it = file->measured_functions;
+         it < file->measured_functions + file->count; it++) {
         if (!growth && it->share == 0)
             continue;
         *ARENA_PUSH(rows->items, rows->count) = (struct row){
-            .point = space_place(course->space, &it->function->features),
+            .feature_vector = scaler_transform(training_set->scaler, &it->function->features),
             .candidate = (uint8_t)candidate,
             .joins = joins,
             .exposure = growth ? it->bulk / file->bulk : it->share / file->share,
@@ -94,36 +98,38 @@ static void add_file_rows(const struct course *course, const struct subject_file
     }
 }
 
-static bool learn_inlining(const struct course *course, bool growth, struct forest *forest)
+static bool learn_inlining(const struct training_set *training_set, bool growth,
+                           struct forest *forest)
 {
     const struct growing growing = {.trees = growth ? 40 : 30,
                                     .depth = 3,
                                     .rate = growth ? 0.3 : 0.1,
                                     .least_weight = growth ? 1 : 3.0,
                                     .feature_share = 0.3};
-    const struct cohort *const cohort = course->cohort;
+    const struct speed_data *const speed_data = training_set->speed_data;
     struct rows rows = {0};
-    rows_ask_of_menu(&rows, &cohort->files);
-    for (const struct member *member = cohort->members; member < cohort->members + cohort->count;
-         member++)
-        for (const struct subject_file *it = member->files; it < member->files + member->file_count;
-             it++)
-            for (size_t i = 0; i < cohort->files.spellings.count; i++)
+    rows_ask_of_candidate_set(&rows, &speed_data->files);
+    for (const struct member *member = speed_data->members;
+         member < speed_data->members + speed_data->count; member++)
+        for (const struct measured_function_file *it = member->files;
+             it < member->files + member->file_count; it++)
+            for (size_t i = 0; i < speed_data->files.spellings.count; i++)
                 if (it->samples[i] > 0)
-                    add_file_rows(course, it, i, growth, &rows);
-    return forest_grow(&rows, course->sight, &growing, course->seed, forest);
+                    add_file_rows(training_set, it, i, growth, &rows);
+    return forest_grow(&rows, training_set->feature_set, &growing, training_set->seed, forest);
 }
 
-bool groundwork_lay(const struct course *course, const struct cohort *other,
+bool aux_models_fit(const struct training_set *training_set, const struct speed_data *other,
                     struct predictor *predictor)
 {
     const struct growing growing = {
         .trees = 30, .depth = 4, .rate = 0.2, .least_weight = 4, .feature_share = 0.5};
-    const struct rows rows = course_rows(course, true);
+    const struct rows rows = training_set_rows(training_set, true);
     /* Inlining is changed only after a probe. */
-    return learn_heat(course, other, predictor) &&
-           forest_grow(&rows, course->sight, &growing, course->seed, &predictor->growth) &&
-           (course->sight == SIGHT_SOURCE ||
-            (learn_inlining(course, false, &predictor->file_gain) &&
-             learn_inlining(course, true, &predictor->file_growth)));
+    return learn_hotness(training_set, other, predictor) &&
+           forest_grow(&rows, training_set->feature_set, &growing, training_set->seed,
+                       &predictor->growth) &&
+           (training_set->feature_set == FEATURE_SET_SOURCE ||
+            (learn_inlining(training_set, false, &predictor->file_gain) &&
+             learn_inlining(training_set, true, &predictor->file_growth)));
 }

@@ -7,7 +7,7 @@
 
 /* Where the time goes depends little on the compiler, so the programs that only the `other` cohort
  * has are used too. */
-bool groundwork_lay(const struct course *course, const struct cohort *other,
+bool aux_models_fit(const struct training_set *training_set, const struct speed_data *other,
                     struct predictor *predictor);
 
 #endif

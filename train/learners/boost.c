@@ -10,25 +10,26 @@
 #include <string.h>
 #include <xgboost/c_api.h>
 
-enum feature sight_end(enum sight sight)
+enum feature feature_set_end(enum feature_set feature_set)
 {
-    return sight == SIGHT_SOURCE ? feature_groups[GROUP_SOURCE].end : FEATURE_COUNT;
+    return feature_set == FEATURE_SET_SOURCE ? feature_groups[GROUP_SOURCE].end : FEATURE_COUNT;
 }
 
-uint32_t menu_makers(const struct menu *menu, size_t knob, uint8_t value)
+uint32_t candidate_set_makers(const struct candidate_set *candidate_set, size_t knob, uint8_t value)
 {
     uint32_t makers = 0;
-    for (size_t i = 0; i < menu->spellings.count; i++)
-        makers |= (uint32_t)(menu->decisions[i].of[knob] == value) << i;
+    for (size_t i = 0; i < candidate_set->spellings.count; i++)
+        makers |= (uint32_t)(candidate_set->decisions[i].of[knob] == value) << i;
     return makers;
 }
 
-void rows_ask_of_menu(struct rows *rows, const struct menu *menu)
+void rows_ask_of_candidate_set(struct rows *rows, const struct candidate_set *candidate_set)
 {
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         for (size_t value = 0; value <= KNOB_MOST_CHOICES; value++) {
-            const uint32_t makers = menu_makers(menu, knob, (uint8_t)value);
-            const uint32_t others = (uint32_t)((UINT64_C(1) << menu->spellings.count) - 1) ^ makers;
+            const uint32_t makers = candidate_set_makers(candidate_set, knob, (uint8_t)value);
+            const uint32_t others =
+                (uint32_t)((UINT64_C(1) << candidate_set->spellings.count) - 1) ^ makers;
             bool known = makers == 0 || others == 0;
             for (size_t i = 0; i < rows->question_count; i++)
                 known |= rows->questions[i] == makers || rows->questions[i] == others;
@@ -51,7 +52,7 @@ static bool make_matrix(const struct rows *rows, size_t features, DMatrixHandle 
     float *cell = cells;
     for (const struct row *it = rows->items; it < rows->items + rows->count; it++) {
         for (size_t i = 0; i < features; i++)
-            *cell++ = it->point.at[i];
+            *cell++ = it->feature_vector.at[i];
         for (size_t i = 0; i < rows->question_count; i++)
             *cell++ = (float)(rows->questions[i] >> it->candidate & 1);
     }
@@ -180,8 +181,8 @@ static bool import_tree(const char *dump, const struct rows *rows, size_t featur
     return true;
 }
 
-bool forest_grow(const struct rows *rows, enum sight sight, const struct growing *growing,
-                 uint64_t seed, struct forest *forest)
+bool forest_grow(const struct rows *rows, enum feature_set feature_set,
+                 const struct growing *growing, uint64_t seed, struct forest *forest)
 {
     *forest = (struct forest){0};
     if (rows->count == 0)
@@ -190,12 +191,12 @@ bool forest_grow(const struct rows *rows, enum sight sight, const struct growing
     BoosterHandle booster = NULL;
     bst_ulong count = 0;
     const char **dumps = NULL;
-    bool done = make_matrix(rows, sight_end(sight), &matrix) &&
+    bool done = make_matrix(rows, feature_set_end(feature_set), &matrix) &&
                 succeeded(XGBoosterCreate(&matrix, 1, &booster)) &&
                 configure(booster, growing, seed) && boost(booster, matrix, rows, growing) &&
                 succeeded(XGBoosterDumpModelEx(booster, "", 1, "text", &count, &dumps));
     for (size_t i = 0; done && i < count; i++)
-        done = import_tree(dumps[i], rows, sight_end(sight), forest);
+        done = import_tree(dumps[i], rows, feature_set_end(feature_set), forest);
     if (booster)
         XGBoosterFree(booster);
     if (matrix)

@@ -5,7 +5,7 @@
 #include "predict/model/speed_model.h"
 
 struct row {
-    struct point point;
+    struct feature_vector feature_vector;
     uint8_t candidate;
     bool joins;      /* it adds to the row before, and the two have the same target and weight */
     double exposure; /* what its score is multiplied by; those of joined rows add up to 1 */
@@ -29,15 +29,16 @@ struct growing {
 };
 
 /* Adds a question for each choice that the menu's decisions make. */
-void rows_ask_of_menu(struct rows *rows, const struct menu *menu);
+void rows_ask_of_candidate_set(struct rows *rows, const struct candidate_set *candidate_set);
 /* The candidates that make a choice. */
-uint32_t menu_makers(const struct menu *menu, size_t knob, uint8_t value);
+uint32_t candidate_set_makers(const struct candidate_set *candidate_set, size_t knob,
+                              uint8_t value);
 
 /* The same arguments always give the same forest. With no rows it is empty. */
-bool forest_grow(const struct rows *rows, enum sight sight, const struct growing *growing,
-                 uint64_t seed, struct forest *forest);
+bool forest_grow(const struct rows *rows, enum feature_set feature_set,
+                 const struct growing *growing, uint64_t seed, struct forest *forest);
 
 /* The features that a sight has are those before this. */
-enum feature sight_end(enum sight sight);
+enum feature feature_set_end(enum feature_set feature_set);
 
 #endif

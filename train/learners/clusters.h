@@ -8,7 +8,7 @@
 enum { CLUSTER_COUNT = 5 };
 
 /* For each of the course's examples, its cluster. Some clusters may be empty. */
-const uint8_t *clusters_find(const struct course *course);
-bool clusters_teach(const struct course *course, struct estimator *estimator);
+const uint8_t *clusters_find(const struct training_set *training_set);
+bool clusters_fit(const struct training_set *training_set, struct estimator *estimator);
 
 #endif

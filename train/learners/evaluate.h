@@ -12,7 +12,7 @@ struct judged {
     const struct member *member;
     size_t fold;
     struct impact baselines[BASELINE_COUNT];
-    struct impact learners[SIGHT_COUNT][LEARNER_COUNT];
+    struct impact learners[FEATURE_SET_COUNT][LEARNER_COUNT];
 };
 
 struct evaluation {
@@ -25,10 +25,10 @@ struct evaluation {
 };
 
 /* The groups that one of `folds` parts leaves out. Each group is in exactly one. */
-struct strings cohort_fold(const struct cohort *cohort, size_t fold, size_t folds);
+struct strings speed_data_fold(const struct speed_data *speed_data, size_t fold, size_t folds);
 
 /* Fills in the programs. Fails with fewer than two groups. */
-bool evaluate(const struct school *school, struct evaluation *evaluation);
+bool evaluate(const struct training_data *training_data, struct evaluation *evaluation);
 
 /* A program's speed-up, from the share of its time that is saved. */
 double impact_speedup(struct impact impact);

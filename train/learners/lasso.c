@@ -23,42 +23,45 @@ struct regression {
     float means[MOST_CANDIDATES];
 };
 
-static void make_column(const struct course *course, size_t feature, struct regression *regression)
+static void make_column(const struct training_set *training_set, size_t feature,
+                        struct regression *regression)
 {
-    const struct example *const examples = course->examples;
-    double *const column = regression->columns + feature * course->count;
+    const struct example *const examples = training_set->examples;
+    double *const column = regression->columns + feature * training_set->count;
     double sum = 0;
     double weight = 1e-9;
-    for (size_t i = 0; i < course->count; i++) {
-        sum += examples[i].weight * examples[i].point.at[feature];
+    for (size_t i = 0; i < training_set->count; i++) {
+        sum += examples[i].weight * examples[i].feature_vector.at[feature];
         weight += examples[i].weight;
     }
     regression->centres[feature] = sum / weight;
     double squares = 0;
-    for (size_t i = 0; i < course->count; i++) {
-        column[i] = sqrt(examples[i].weight) * (examples[i].point.at[feature] - sum / weight);
+    for (size_t i = 0; i < training_set->count; i++) {
+        column[i] =
+            sqrt(examples[i].weight) * (examples[i].feature_vector.at[feature] - sum / weight);
         squares += column[i] * column[i];
     }
     regression->lengths[feature] = squares > 1e-6 ? sqrt(squares) : INFINITY;
-    for (size_t i = 0; i < course->count; i++)
+    for (size_t i = 0; i < training_set->count; i++)
         column[i] /= regression->lengths[feature];
 }
 
-static struct regression regression_of(const struct course *course)
+static struct regression regression_of(const struct training_set *training_set)
 {
-    struct regression regression = {
-        .rows = course->count, .features = sight_end(course->sight), .width = course->width};
-    regression.columns = arena_alloc(regression.features * course->count, sizeof(double));
-    regression.residuals = arena_alloc(course->count * course->width, sizeof(double));
-    regression.weights = arena_alloc(regression.features * course->width, sizeof(double));
+    struct regression regression = {.rows = training_set->count,
+                                    .features = feature_set_end(training_set->feature_set),
+                                    .width = training_set->width};
+    regression.columns = arena_alloc(regression.features * training_set->count, sizeof(double));
+    regression.residuals = arena_alloc(training_set->count * training_set->width, sizeof(double));
+    regression.weights = arena_alloc(regression.features * training_set->width, sizeof(double));
     for (size_t feature = 0; feature < regression.features; feature++)
-        make_column(course, feature, &regression);
-    course_means(course, NULL, regression.means);
-    for (size_t i = 0; i < course->count; i++)
-        for (size_t j = 0; j < course->width; j++)
-            regression.residuals[i * course->width + j] =
-                sqrt(course->examples[i].weight) *
-                (course->examples[i].saved[j] - regression.means[j]);
+        make_column(training_set, feature, &regression);
+    training_set_means(training_set, NULL, regression.means);
+    for (size_t i = 0; i < training_set->count; i++)
+        for (size_t j = 0; j < training_set->width; j++)
+            regression.residuals[i * training_set->width + j] =
+                sqrt(training_set->examples[i].weight) *
+                (training_set->examples[i].saved[j] - regression.means[j]);
     return regression;
 }
 
@@ -135,13 +138,13 @@ static size_t next_entrant(const double *strengths, const bool *ranked, size_t c
     return best;
 }
 
-struct ranking lasso_rank(const struct course *course)
+struct ranking lasso_rank(const struct training_set *training_set)
 {
     struct ranking ranking = {0};
-    const struct regression regression = regression_of(course);
-    double *const overall = arena_alloc(course->count, sizeof *overall);
-    for (size_t i = 0; i < course->count * course->width; i++)
-        overall[i / course->width] += regression.residuals[i];
+    const struct regression regression = regression_of(training_set);
+    double *const overall = arena_alloc(training_set->count, sizeof *overall);
+    for (size_t i = 0; i < training_set->count * training_set->width; i++)
+        overall[i / training_set->width] += regression.residuals[i];
     const double strongest = strongest_penalty(&regression);
     double strengths[FEATURE_COUNT] = {0};
     bool ranked[FEATURE_COUNT] = {0};
@@ -164,26 +167,26 @@ struct ranking lasso_rank(const struct course *course)
     return ranking;
 }
 
-bool lasso_teach(const struct course *course, struct estimator *estimator)
+bool lasso_fit(const struct training_set *training_set, struct estimator *estimator)
 {
-    const struct ranking ranking = lasso_rank(course);
+    const struct ranking ranking = lasso_rank(training_set);
     enum feature kept[MOST_KEPT];
     size_t count = 0;
     for (size_t i = 0; i < ranking.count && count < MOST_KEPT; i++)
         if (ranking.items[i].stands_for_it == ranking.items[i].feature)
             kept[count++] = ranking.items[i].feature;
-    const struct regression regression = regression_of(course);
+    const struct regression regression = regression_of(training_set);
     const double penalty = final_penalty * strongest_penalty(&regression);
     for (size_t step = 0; step < count * SWEEPS * SWEEPS; step++)
         refit(&regression, kept[step % count], penalty);
 
     estimator->class_count = 1;
-    estimator->table = arena_alloc(course->width, sizeof *estimator->table);
-    for (size_t j = 0; j < course->width; j++) {
+    estimator->table = arena_alloc(training_set->width, sizeof *estimator->table);
+    for (size_t j = 0; j < training_set->width; j++) {
         estimator->table[j] = regression.means[j];
         for (size_t i = 0; i < count; i++) {
             const double weight =
-                regression.weights[kept[i] * course->width + j] / regression.lengths[kept[i]];
+                regression.weights[kept[i] * training_set->width + j] / regression.lengths[kept[i]];
             estimator->table[j] -= (float)(weight * regression.centres[kept[i]]);
             *ARENA_PUSH(estimator->terms, estimator->term_count) =
                 (struct term){(uint16_t)kept[i], (uint16_t)j, (float)weight};

@@ -19,8 +19,8 @@ struct ranking {
     size_t count;
 };
 
-struct ranking lasso_rank(const struct course *course);
+struct ranking lasso_rank(const struct training_set *training_set);
 /* A linear model on the best few of the features that are kept. */
-bool lasso_teach(const struct course *course, struct estimator *estimator);
+bool lasso_fit(const struct training_set *training_set, struct estimator *estimator);
 
 #endif

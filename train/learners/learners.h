@@ -8,7 +8,7 @@ struct learner {
     const char *name;
     const char *summary;
     /* NULL for the one that decides by the model's timed functions alone. */
-    bool (*teach)(const struct course *course, struct estimator *estimator);
+    bool (*fit)(const struct training_set *training_set, struct estimator *estimator);
 };
 
 enum { LEARNER_COUNT = 6 };

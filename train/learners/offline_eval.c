@@ -2,28 +2,29 @@
 
 #include "base/arena.h"
 
-struct forecast forecast_make(const struct speed_model *model, enum sight sight,
-                              const struct member *member)
+struct offline_eval offline_eval_make(const struct speed_model *model, enum feature_set feature_set,
+                                      const struct member *member)
 {
-    const struct forecast forecast = {
+    const struct offline_eval offline_eval = {
         .member = member,
-        .functions = arena_alloc(member->count, sizeof(struct outlook)),
-        .files = arena_alloc(member->file_count, sizeof(struct outlook)),
-        .from_menu = !model->by_neighbours,
+        .functions = arena_alloc(member->count, sizeof(struct candidate_scores)),
+        .files = arena_alloc(member->file_count, sizeof(struct candidate_scores)),
+        .from_candidate_set = !model->by_neighbours,
     };
     for (size_t i = 0; i < member->file_count; i++) {
-        const struct subject_file *const file = &member->files[i];
-        for (const struct subject *it = file->subjects; it < file->subjects + file->count; it++) {
+        const struct measured_function_file *const file = &member->files[i];
+        for (const struct measured_function *it = file->measured_functions;
+             it < file->measured_functions + file->count; it++) {
             struct features features = it->function->features;
-            if (sight == SIGHT_SOURCE)
+            if (feature_set == FEATURE_SET_SOURCE)
                 features.known[GROUP_ELF] = features.known[GROUP_IR] = false;
-            const struct sighting function = speed_sight(model, &features, 0);
-            forecast.functions[it - member->subjects] = speed_outlook(&function, NULL);
+            const struct model_input function = speed_input(model, &features, 0);
+            offline_eval.functions[it - member->measured_functions] = speed_scores(&function, NULL);
             if (function.known[GROUP_IR])
-                speed_outlook_add_to_file(&function, &forecast.files[i]);
+                speed_scores_add_to_file(&function, &offline_eval.files[i]);
         }
     }
-    return forecast;
+    return offline_eval;
 }
 
 static void add(struct impact *total, struct impact part, double share, double bulk)
@@ -32,53 +33,59 @@ static void add(struct impact *total, struct impact part, double share, double b
     total->growth += bulk * part.growth;
 }
 
-static void add_function(const struct forecast *forecast, size_t index, size_t candidate,
+static void add_function(const struct offline_eval *offline_eval, size_t index, size_t candidate,
                          struct impact *total)
 {
-    const struct subject *const subject = &forecast->member->subjects[index];
-    const struct outlook *const outlook = &forecast->functions[index];
-    if (candidate >= outlook->count)
+    const struct measured_function *const measured_function =
+        &offline_eval->member->measured_functions[index];
+    const struct candidate_scores *const candidate_scores = &offline_eval->functions[index];
+    if (candidate >= candidate_scores->count)
         return;
-    struct impact impact = {0, outlook->growths[candidate] > 0 ? outlook->growths[candidate] : 0};
-    if (subject->response)
-        impact = forecast->from_menu
-                     ? subject->response->menu[candidate]
-                     : response_to(subject->response, &outlook->decisions[candidate]);
-    add(total, impact, subject->share, subject->bulk);
+    struct impact impact = {
+        0, candidate_scores->growths[candidate] > 0 ? candidate_scores->growths[candidate] : 0};
+    if (measured_function->response)
+        impact =
+            offline_eval->from_candidate_set
+                ? measured_function->response->candidate_set[candidate]
+                : response_to(measured_function->response, &candidate_scores->decisions[candidate]);
+    add(total, impact, measured_function->share, measured_function->bulk);
 }
 
-static void add_file(const struct forecast *forecast, size_t index, size_t candidate,
+static void add_file(const struct offline_eval *offline_eval, size_t index, size_t candidate,
                      struct impact *total)
 {
-    const struct subject_file *const file = &forecast->member->files[index];
-    const struct outlook *const outlook = &forecast->files[index];
-    if (candidate < outlook->count)
+    const struct measured_function_file *const file = &offline_eval->member->files[index];
+    const struct candidate_scores *const candidate_scores = &offline_eval->files[index];
+    if (candidate < candidate_scores->count)
         add(total,
             file->samples[candidate] > 0
                 ? file->impacts[candidate]
-                : (struct impact){0, outlook->growths[candidate] > 0 ? outlook->growths[candidate]
-                                                                     : 0},
+                : (struct impact){0, candidate_scores->growths[candidate] > 0
+                                         ? candidate_scores->growths[candidate]
+                                         : 0},
             file->share, file->bulk);
 }
 
-struct impact forecast_at_price(const struct forecast *forecast, double price)
+struct impact offline_eval_at_size_penalty(const struct offline_eval *offline_eval,
+                                           double size_penalty)
 {
     struct impact total = {0};
-    for (size_t i = 0; i < forecast->member->count; i++)
-        add_function(forecast, i, outlook_best(&forecast->functions[i], price), &total);
-    for (size_t i = 0; i < forecast->member->file_count; i++)
-        add_file(forecast, i, outlook_best(&forecast->files[i], price), &total);
+    for (size_t i = 0; i < offline_eval->member->count; i++)
+        add_function(offline_eval, i, scores_best(&offline_eval->functions[i], size_penalty),
+                     &total);
+    for (size_t i = 0; i < offline_eval->member->file_count; i++)
+        add_file(offline_eval, i, scores_best(&offline_eval->files[i], size_penalty), &total);
     return total;
 }
 
-struct impact forecast_of_all(const struct forecast *forecast, size_t for_functions,
-                              size_t for_files)
+struct impact offline_eval_of_all(const struct offline_eval *offline_eval, size_t for_functions,
+                                  size_t for_files)
 {
     struct impact total = {0};
-    for (size_t i = 0; i < forecast->member->count; i++)
-        add_function(forecast, i, for_functions, &total);
-    for (size_t i = 0; i < forecast->member->file_count; i++)
-        add_file(forecast, i, for_files, &total);
+    for (size_t i = 0; i < offline_eval->member->count; i++)
+        add_function(offline_eval, i, for_functions, &total);
+    for (size_t i = 0; i < offline_eval->member->file_count; i++)
+        add_file(offline_eval, i, for_files, &total);
     return total;
 }
 
@@ -90,15 +97,17 @@ static struct impact best_of(const struct impact *impacts, size_t count)
     return best;
 }
 
-struct impact forecast_of_oracle(const struct cohort *cohort, const struct member *member)
+struct impact offline_eval_of_oracle(const struct speed_data *speed_data,
+                                     const struct member *member)
 {
     struct impact total = {0};
-    for (const struct subject *it = member->subjects; it < member->subjects + member->count; it++)
+    for (const struct measured_function *it = member->measured_functions;
+         it < member->measured_functions + member->count; it++)
         if (it->response)
-            add(&total, best_of(it->response->menu, cohort->functions.spellings.count), it->share,
-                it->bulk);
-    for (const struct subject_file *it = member->files; it < member->files + member->file_count;
-         it++)
-        add(&total, best_of(it->impacts, cohort->files.spellings.count), it->share, it->bulk);
+            add(&total, best_of(it->response->candidate_set, speed_data->functions.spellings.count),
+                it->share, it->bulk);
+    for (const struct measured_function_file *it = member->files;
+         it < member->files + member->file_count; it++)
+        add(&total, best_of(it->impacts, speed_data->files.spellings.count), it->share, it->bulk);
     return total;
 }

@@ -6,22 +6,24 @@
 #include "predict/model/speed.h"
 #include "train/learners/speed_data.h"
 
-struct forecast {
+struct offline_eval {
     const struct member *member;
-    struct outlook *functions, *files; /* as the member's */
-    bool from_menu;                    /* the functions' candidates are the cohort's menu */
+    struct candidate_scores *functions, *files; /* as the member's */
+    bool from_candidate_set; /* the functions' candidates are the cohort's menu */
 };
 
-struct forecast forecast_make(const struct speed_model *model, enum sight sight,
-                              const struct member *member);
+struct offline_eval offline_eval_make(const struct speed_model *model, enum feature_set feature_set,
+                                      const struct member *member);
 
 /* On the whole program, with the decisions that pay at this price. */
-struct impact forecast_at_price(const struct forecast *forecast, double price);
+struct impact offline_eval_at_size_penalty(const struct offline_eval *offline_eval,
+                                           double size_penalty);
 
 /* The same with one of the menu for every function, and one for every file; SIZE_MAX for none. */
-struct impact forecast_of_all(const struct forecast *forecast, size_t for_functions,
-                              size_t for_files);
+struct impact offline_eval_of_all(const struct offline_eval *offline_eval, size_t for_functions,
+                                  size_t for_files);
 /* And with whichever of the menus was best for each timed function and file. */
-struct impact forecast_of_oracle(const struct cohort *cohort, const struct member *member);
+struct impact offline_eval_of_oracle(const struct speed_data *speed_data,
+                                     const struct member *member);
 
 #endif

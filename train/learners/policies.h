@@ -5,6 +5,6 @@
 #include "train/dataset.h"
 
 /* For each compiler, objective and policy, the latest networks that won before their judges. */
-struct repertoire policies_gather(const struct dataset *dataset);
+struct policy_table policies_gather(const struct dataset *dataset);
 
 #endif

@@ -94,7 +94,7 @@ static void fit_surface(struct response *response, bool growth, double *factor)
     }
 }
 
-void response_fit(struct response *response, const struct menu *menu)
+void response_fit(struct response *response, const struct candidate_set *candidate_set)
 {
     const size_t size = response->trials.count + 1;
     response->gain.weights = arena_alloc(size, sizeof(double));
@@ -104,11 +104,11 @@ void response_fit(struct response *response, const struct menu *menu)
     double *const likeness = arena_alloc(size, sizeof *likeness);
     fit_surface(response, true, factor);
     fit_surface(response, false, factor);
-    for (size_t i = 0; i < menu->spellings.count; i++) {
-        response->menu[i] = response_to(response, &menu->decisions[i]);
+    for (size_t i = 0; i < candidate_set->spellings.count; i++) {
+        response->candidate_set[i] = response_to(response, &candidate_set->decisions[i]);
         for (size_t j = 0; j < size; j++)
             likeness[j] =
-                covariance(response, false, &menu->decisions[i], decision_at(response, j));
+                covariance(response, false, &candidate_set->decisions[i], decision_at(response, j));
         response->certainty[i] =
             solve_forward(factor, size, size, likeness) / response->gain.variance;
     }

@@ -18,12 +18,12 @@ struct surface {
 struct response {
     struct trials trials;
     struct surface gain, growth;
-    struct impact menu[MOST_CANDIDATES];
+    struct impact candidate_set[MOST_CANDIDATES];
     double certainty[MOST_CANDIDATES]; /* from 0, where no trial was like the candidate, to 1 */
 };
 
 /* The trials' effects must have been fitted. */
-void response_fit(struct response *response, const struct menu *menu);
+void response_fit(struct response *response, const struct candidate_set *candidate_set);
 struct impact response_to(const struct response *response, const struct decision *decision);
 
 #endif

@@ -5,21 +5,21 @@
 /* A point's bytes then span about four standard deviations either way. */
 static const double steps_per_deviation = 32;
 
-struct space space_fit(const struct features *const *functions, size_t count)
+struct scaler scaler_fit(const struct features *const *functions, size_t count)
 {
-    struct space space = {0};
+    struct scaler scaler = {0};
     for (enum feature feature = 0; count > 0 && feature < FEATURE_COUNT; feature++) {
         double sum = 0;
         double squares = 0;
         for (size_t i = 0; i < count; i++) {
-            const double reading = space_reading(functions[i], feature);
+            const double reading = feature_unscaled(functions[i], feature);
             sum += reading;
             squares += reading * reading;
         }
         const double mean = sum / (double)count;
         const double variance = squares / (double)count - mean * mean;
-        space.centre[feature] = (float)mean;
-        space.scale[feature] = variance > 1e-9 ? (float)(steps_per_deviation / sqrt(variance)) : 0;
+        scaler.centre[feature] = (float)mean;
+        scaler.scale[feature] = variance > 1e-9 ? (float)(steps_per_deviation / sqrt(variance)) : 0;
     }
-    return space;
+    return scaler;
 }

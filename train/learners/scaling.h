@@ -6,6 +6,6 @@
 #include <stddef.h>
 
 /* The space in which these functions' features have one mean and one spread. */
-struct space space_fit(const struct features *const *functions, size_t count);
+struct scaler scaler_fit(const struct features *const *functions, size_t count);
 
 #endif

@@ -56,11 +56,12 @@ struct size_model sizes_train(const struct dataset *dataset, enum family family)
             if (read_growths(&model, &tried, &it->functions[i], growths + width * model.count))
                 features[model.count++] = &it->functions[i].features;
     }
-    model.space = space_fit(features, model.count);
-    struct point *const points = arena_alloc(model.count, sizeof *points);
+    model.scaler = scaler_fit(features, model.count);
+    struct feature_vector *const feature_vectors =
+        arena_alloc(model.count, sizeof *feature_vectors);
     for (size_t i = 0; i < model.count; i++)
-        points[i] = space_place(&model.space, features[i]);
-    model.points = points;
+        feature_vectors[i] = scaler_transform(&model.scaler, features[i]);
+    model.feature_vectors = feature_vectors;
     model.growths = growths;
     return model;
 }

@@ -23,37 +23,40 @@ struct series {
 
 static int by_place(const void *left, const void *right)
 {
-    const struct function_record *const a = ((const struct subject *)left)->function;
-    const struct function_record *const b = ((const struct subject *)right)->function;
+    const struct function_record *const a = ((const struct measured_function *)left)->function;
+    const struct function_record *const b = ((const struct measured_function *)right)->function;
     const int order = strcmp(a->unit, b->unit);
     return order ? order : strcmp(a->name, b->name);
 }
 
-static struct subject *find_subject(const struct member *member,
-                                    const struct function_record *function)
+static struct measured_function *find_measured_function(const struct member *member,
+                                                        const struct function_record *function)
 {
-    return bsearch(&(const struct subject){.function = function}, member->subjects, member->count,
-                   sizeof *member->subjects, by_place);
+    return bsearch(&(const struct measured_function){.function = function},
+                   member->measured_functions, member->count, sizeof *member->measured_functions,
+                   by_place);
 }
 
-static void add_subjects(const struct record *profile, struct member *member)
+static void add_measured_functions(const struct record *profile, struct member *member)
 {
     double bytes = 0;
     for (const struct function_record *it = profile->functions;
          it < profile->functions + profile->count; it++) {
         bytes += (double)it->size;
         if (it->features.known[GROUP_SOURCE] && it->size > 0)
-            *ARENA_PUSH(member->subjects, member->count) = (struct subject){
+            *ARENA_PUSH(member->measured_functions, member->count) = (struct measured_function){
                 .function = it, .share = (double)it->samples / (double)profile->samples};
     }
     if (member->count > 0)
-        qsort(member->subjects, member->count, sizeof *member->subjects, by_place);
-    struct subject_file *file = NULL;
-    for (struct subject *it = member->subjects; it < member->subjects + member->count; it++) {
+        qsort(member->measured_functions, member->count, sizeof *member->measured_functions,
+              by_place);
+    struct measured_function_file *file = NULL;
+    for (struct measured_function *it = member->measured_functions;
+         it < member->measured_functions + member->count; it++) {
         it->bulk = (double)it->function->size / bytes;
-        if (!file || !string_equal(file->subjects->function->unit, it->function->unit)) {
+        if (!file || !string_equal(file->measured_functions->function->unit, it->function->unit)) {
             file = ARENA_PUSH(member->files, member->file_count);
-            file->subjects = it;
+            file->measured_functions = it;
         }
         file->count++;
         file->share += it->share;
@@ -62,7 +65,7 @@ static void add_subjects(const struct record *profile, struct member *member)
 }
 
 static bool observe(const struct function_record *plain, const struct function_record *tried,
-                    double doubt, struct observation *observation)
+                    double deviation, struct observation *observation)
 {
     /* With nothing applied, as when the plugin objects, there is nothing to learn. The model knows
      * nothing of orders, and would credit their effects to the flags. */
@@ -78,24 +81,25 @@ static bool observe(const struct function_record *plain, const struct function_r
     const double after = (double)tried->samples + 1;
     const double gain = portable_log(before / after);
     observation->gain = gain < worst_gain ? worst_gain : gain;
-    observation->variance = 1 / before + 1 / after + doubt * doubt;
+    observation->variance = 1 / before + 1 / after + deviation * deviation;
     observation->growth = portable_log((double)tried->size / (double)plain->size);
     return gain < best_gain;
 }
 
-static void observe_file(const struct cohort *cohort, const struct record *profile,
+static void observe_file(const struct speed_data *speed_data, const struct record *profile,
                          const struct function_record *tried, struct member *member)
 {
-    const size_t candidate = strings_index(&cohort->files.spellings, tried->flags);
+    const size_t candidate = strings_index(&speed_data->files.spellings, tried->flags);
     double bytes = 0;
     for (size_t i = 0; i < profile->count; i++)
         if (string_equal(profile->functions[i].unit, tried->unit))
             bytes += (double)profile->functions[i].size;
     const double samples = (double)tried->base_samples;
-    if (candidate == cohort->files.spellings.count || bytes == 0 || samples == 0)
+    if (candidate == speed_data->files.spellings.count || bytes == 0 || samples == 0)
         return;
-    for (struct subject_file *it = member->files; it < member->files + member->file_count; it++) {
-        if (!string_equal(it->subjects->function->unit, tried->unit))
+    for (struct measured_function_file *it = member->files; it < member->files + member->file_count;
+         it++) {
+        if (!string_equal(it->measured_functions->function->unit, tried->unit))
             continue;
         struct impact *const impact = &it->impacts[candidate];
         const double growth = (double)tried->size / bytes - 1;
@@ -106,29 +110,32 @@ static void observe_file(const struct cohort *cohort, const struct record *profi
     }
 }
 
-static void observe_series(const struct cohort *cohort, const struct series *series, double doubt,
-                           struct member *member, struct trials *observed)
+static void observe_series(const struct speed_data *speed_data, const struct series *series,
+                           double deviation, struct member *member, struct trials *observed)
 {
     const struct record *const profile = series->profile;
     const struct function_record **const plain =
         arena_alloc(member->count, sizeof(const struct function_record *));
     for (const struct function_record *it = profile->functions;
          it < profile->functions + profile->count; it++) {
-        const struct subject *const subject = find_subject(member, it);
-        if (subject && subject->function->size == it->size)
-            plain[subject - member->subjects] = it;
+        const struct measured_function *const measured_function =
+            find_measured_function(member, it);
+        if (measured_function && measured_function->function->size == it->size)
+            plain[measured_function - member->measured_functions] = it;
     }
     for (size_t i = 0; i < series->count; i++) {
         const struct record *const trial = series->trials[i];
         for (const struct function_record *it = trial->functions;
              it < trial->functions + trial->count; it++) {
-            const struct subject *const subject = find_subject(member, it);
-            const size_t index = subject ? (size_t)(subject - member->subjects) : 0;
+            const struct measured_function *const measured_function =
+                find_measured_function(member, it);
+            const size_t index =
+                measured_function ? (size_t)(measured_function - member->measured_functions) : 0;
             struct observation observation = {0};
             if (string_equal(it->name, RECORD_WHOLE_FILE))
-                observe_file(cohort, profile, it, member);
-            else if (subject && plain[index] && observed[index].count < MOST_TRIALS &&
-                     observe(plain[index], it, doubt, &observation))
+                observe_file(speed_data, profile, it, member);
+            else if (measured_function && plain[index] && observed[index].count < MOST_TRIALS &&
+                     observe(plain[index], it, deviation, &observation))
                 *ARENA_PUSH(observed[index].items, observed[index].count) = observation;
         }
     }
@@ -150,11 +157,11 @@ static size_t list_series(const struct dataset *part, struct series **list)
 {
     size_t count = 0;
     for (const struct record *it = part->records; it < part->records + part->count; it++) {
-        if (string_equal(it->kind, RECORD_PROFILE)) {
+        if (string_equal(it->kind, RECORD_BASELINE)) {
             ARENA_PUSH(*list, count)->profile = it;
         } else if (*list && string_equal(it->outcome, "ok")) {
             struct series *const series =
-                *list + (dataset_find(part, RECORD_PROFILE, it->profile) - part->records);
+                *list + (dataset_find(part, RECORD_BASELINE, it->profile) - part->records);
             series->trials =
                 arena_extend(series->trials, series->count, sizeof(const struct record *));
             series->trials[series->count++] = it;
@@ -166,55 +173,57 @@ static size_t list_series(const struct dataset *part, struct series **list)
 }
 
 static void add_member(const struct series *series, size_t count, const char *cpu,
-                       struct cohort *cohort)
+                       struct speed_data *speed_data)
 {
     const struct record *const lead = series->profile;
     struct member member = {.name = lead->program,
                             .group = lead->shares ? lead->shares : lead->program};
-    add_subjects(lead, &member);
+    add_measured_functions(lead, &member);
     if (member.count == 0)
         return;
     struct trials *const observed = arena_alloc(member.count, sizeof *observed);
     for (size_t i = 0; i < count; i++)
-        observe_series(cohort, &series[i],
+        observe_series(speed_data, &series[i],
                        cpu && !string_equal(series[i].profile->cpu, cpu) ? processors_differ : 0,
                        &member, observed);
     for (size_t i = 0; i < member.count; i++) {
         if (observed[i].count < LEAST_TRIALS)
             continue;
         observed[i].effects = arena_alloc(1, sizeof(effect_table));
-        member.subjects[i].response = arena_alloc(1, sizeof(struct response));
-        member.subjects[i].response->trials = observed[i];
-        cohort->timed++;
+        member.measured_functions[i].response = arena_alloc(1, sizeof(struct response));
+        member.measured_functions[i].response->trials = observed[i];
+        speed_data->timed++;
     }
-    cohort->compiler = cohort->compiler ? cohort->compiler : lead->compiler;
-    *ARENA_PUSH(cohort->members, cohort->count) = member;
+    speed_data->compiler = speed_data->compiler ? speed_data->compiler : lead->compiler;
+    *ARENA_PUSH(speed_data->members, speed_data->count) = member;
 }
 
-static void fit_responses(const struct cohort *cohort)
+static void fit_responses(const struct speed_data *speed_data)
 {
-    struct response **const responses = arena_alloc(cohort->timed, sizeof(struct response *));
-    struct trials *const trials = arena_alloc(cohort->timed, sizeof *trials);
+    struct response **const responses = arena_alloc(speed_data->timed, sizeof(struct response *));
+    struct trials *const trials = arena_alloc(speed_data->timed, sizeof *trials);
     size_t count = 0;
-    for (const struct member *it = cohort->members; it < cohort->members + cohort->count; it++) {
+    for (const struct member *it = speed_data->members;
+         it < speed_data->members + speed_data->count; it++) {
         for (size_t i = 0; i < it->count; i++) {
-            if (it->subjects[i].response) {
-                responses[count] = it->subjects[i].response;
-                trials[count++] = it->subjects[i].response->trials;
+            if (it->measured_functions[i].response) {
+                responses[count] = it->measured_functions[i].response;
+                trials[count++] = it->measured_functions[i].response->trials;
             }
         }
     }
-    effects_fit(trials, count, cohort->family);
+    effects_fit(trials, count, speed_data->family);
     for (size_t i = 0; i < count; i++)
-        response_fit(responses[i], &cohort->functions);
+        response_fit(responses[i], &speed_data->functions);
 }
 
-struct cohort cohort_gather(const struct dataset *dataset, enum family family, const char *cpu)
+struct speed_data speed_data_gather(const struct dataset *dataset, enum family family,
+                                    const char *cpu)
 {
-    struct cohort cohort = {
+    struct speed_data speed_data = {
         .family = family,
-        .functions = menu_read(&function_knob_table, menu_for_functions(family)),
-        .files = menu_read(&file_knob_table, menu_for_files(family)),
+        .functions = candidate_set_read(&function_knob_table, candidate_set_for_functions(family)),
+        .files = candidate_set_read(&file_knob_table, candidate_set_for_files(family)),
     };
     const struct dataset part = dataset_part(dataset, family, false);
     struct series *series = NULL;
@@ -223,31 +232,33 @@ struct cohort cohort_gather(const struct dataset *dataset, enum family family, c
         while (end < count &&
                string_equal(series[end].profile->program, series[first].profile->program))
             end++;
-        add_member(&series[first], end - first, cpu, &cohort);
+        add_member(&series[first], end - first, cpu, &speed_data);
     }
-    fit_responses(&cohort);
-    return cohort;
+    fit_responses(&speed_data);
+    return speed_data;
 }
 
-bool cohort_has(const struct cohort *cohort, const char *program)
+bool speed_data_has(const struct speed_data *speed_data, const char *program)
 {
-    for (size_t i = 0; i < cohort->count; i++)
-        if (string_equal(cohort->members[i].name, program))
+    for (size_t i = 0; i < speed_data->count; i++)
+        if (string_equal(speed_data->members[i].name, program))
             return true;
     return false;
 }
 
-struct cohort cohort_without(const struct cohort *cohort, const struct strings *groups)
+struct speed_data speed_data_without(const struct speed_data *speed_data,
+                                     const struct strings *groups)
 {
-    struct cohort rest = *cohort;
+    struct speed_data rest = *speed_data;
     rest.members = NULL;
     rest.count = rest.timed = 0;
-    for (const struct member *it = cohort->members; it < cohort->members + cohort->count; it++) {
+    for (const struct member *it = speed_data->members;
+         it < speed_data->members + speed_data->count; it++) {
         if (strings_contain(groups, it->group))
             continue;
         *ARENA_PUSH(rest.members, rest.count) = *it;
         for (size_t i = 0; i < it->count; i++)
-            rest.timed += it->subjects[i].response != NULL;
+            rest.timed += it->measured_functions[i].response != NULL;
     }
     return rest;
 }

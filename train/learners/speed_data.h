@@ -6,7 +6,7 @@
 #include "train/dataset.h"
 #include "train/learners/response.h"
 
-struct subject {
+struct measured_function {
     const struct function_record *function;
     double share;              /* of its program's time */
     double bulk;               /* its share of its program's code */
@@ -14,8 +14,8 @@ struct subject {
 };
 
 /* The functions of one source. */
-struct subject_file {
-    struct subject *subjects;
+struct measured_function_file {
+    struct measured_function *measured_functions;
     size_t count;
     double share, bulk;
     /* For each of the menu's inlining settings. The samples are 0 if it was not tried. */
@@ -26,15 +26,15 @@ struct subject_file {
 struct member {
     const char *name;
     const char *group; /* the same for programs that share code, which are left out together */
-    struct subject *subjects; /* by file */
-    struct subject_file *files;
+    struct measured_function *measured_functions; /* by file */
+    struct measured_function_file *files;
     size_t count, file_count;
 };
 
-struct cohort {
+struct speed_data {
     enum family family;
     const char *compiler;
-    struct menu functions, files;
+    struct candidate_set functions, files;
     struct member *members; /* by name */
     size_t count;
     size_t timed; /* functions with a response */
@@ -42,10 +42,12 @@ struct cohort {
 
 /* A program's trials are pooled wherever a function's plain code was of one size. If `cpu` is
  * given, trials on other kinds of processor count for less. */
-struct cohort cohort_gather(const struct dataset *dataset, enum family family, const char *cpu);
+struct speed_data speed_data_gather(const struct dataset *dataset, enum family family,
+                                    const char *cpu);
 
-bool cohort_has(const struct cohort *cohort, const char *program);
+bool speed_data_has(const struct speed_data *speed_data, const char *program);
 /* A copy without the programs of these groups. */
-struct cohort cohort_without(const struct cohort *cohort, const struct strings *groups);
+struct speed_data speed_data_without(const struct speed_data *speed_data,
+                                     const struct strings *groups);
 
 #endif

@@ -13,30 +13,35 @@
 /* Every learner may grow the training programs by this much on average. That sets its price, unless
  * it finds too little worth even the least. */
 static const double growth_allowed = 0.12;
-static const double least_price = 0.05, most_price = 4;
+static const double least_size_penalty = 0.05, most_size_penalty = 4;
 
 enum { HALVINGS = 10 };
 
-struct school school_without(const struct school *school, const struct strings *groups)
+struct training_data training_data_without(const struct training_data *training_data,
+                                           const struct strings *groups)
 {
-    return (struct school){cohort_without(&school->own, groups),
-                           cohort_without(&school->other, groups)};
+    return (struct training_data){speed_data_without(&training_data->own, groups),
+                                  speed_data_without(&training_data->other, groups)};
 }
 
-void speed_begin(const struct cohort *cohort, struct speed_model *model)
+void speed_begin(const struct speed_data *speed_data, struct speed_model *model)
 {
-    *model = (struct speed_model){
-        .space = cohort_space(cohort), .functions = cohort->functions, .files = cohort->files};
+    *model = (struct speed_model){.scaler = speed_data_scaler(speed_data),
+                                  .functions = speed_data->functions,
+                                  .files = speed_data->files};
     struct strings names = {0};
-    struct point *const points = arena_alloc(cohort->timed, sizeof *points);
-    const effect_table **const effects = arena_alloc(cohort->timed, sizeof(const effect_table *));
-    for (const struct member *member = cohort->members; member < cohort->members + cohort->count;
-         member++) {
-        for (const struct subject *it = member->subjects; it < member->subjects + member->count;
-             it++) {
+    struct feature_vector *const feature_vectors =
+        arena_alloc(speed_data->timed, sizeof *feature_vectors);
+    const effect_table **const effects =
+        arena_alloc(speed_data->timed, sizeof(const effect_table *));
+    for (const struct member *member = speed_data->members;
+         member < speed_data->members + speed_data->count; member++) {
+        for (const struct measured_function *it = member->measured_functions;
+             it < member->measured_functions + member->count; it++) {
             if (!it->response || !features_show_loop(&it->function->features))
                 continue;
-            points[names.count] = space_place(&model->space, &it->function->features);
+            feature_vectors[names.count] =
+                scaler_transform(&model->scaler, &it->function->features);
             effects[names.count] = (const effect_table *)it->response->trials.effects;
             struct text name = {0};
             text_add_escaped(&name, string_format("%s:%.60s", member->name, it->function->name),
@@ -44,77 +49,85 @@ void speed_begin(const struct cohort *cohort, struct speed_model *model)
             strings_add(&names, name.data);
         }
     }
-    model->timed = neighbourhood_make(cohort->family, names, points, effects);
-    model->compiler = names.count > 0 ? cohort->compiler : NULL;
+    model->timed = knn_index_make(speed_data->family, names, feature_vectors, effects);
+    model->compiler = names.count > 0 ? speed_data->compiler : NULL;
 }
 
-bool speed_prepare(const struct school *school, enum sight sight, uint64_t seed,
-                   struct speed_model *model)
+bool speed_prepare(const struct training_data *training_data, enum feature_set feature_set,
+                   uint64_t seed, struct speed_model *model)
 {
-    const struct course course = course_make(&school->own, &model->space, sight, seed);
-    return groundwork_lay(&course, &school->other, &model->predictors[sight]);
+    const struct training_set training_set =
+        training_set_make(&training_data->own, &model->scaler, feature_set, seed);
+    return aux_models_fit(&training_set, &training_data->other, &model->predictors[feature_set]);
 }
 
-static float find_price(const struct cohort *cohort, const struct speed_model *model,
-                        enum sight sight)
+static float find_size_penalty(const struct speed_data *speed_data, const struct speed_model *model,
+                               enum feature_set feature_set)
 {
     const uint64_t mark = arena_mark();
-    struct forecast *const forecasts = arena_alloc(cohort->count, sizeof *forecasts);
-    for (size_t i = 0; i < cohort->count; i++)
-        forecasts[i] = forecast_make(model, sight, &cohort->members[i]);
-    double low = least_price;
-    double high = most_price;
+    struct offline_eval *const offline_evals =
+        arena_alloc(speed_data->count, sizeof *offline_evals);
+    for (size_t i = 0; i < speed_data->count; i++)
+        offline_evals[i] = offline_eval_make(model, feature_set, &speed_data->members[i]);
+    double low = least_size_penalty;
+    double high = most_size_penalty;
     for (int halving = 0; halving < HALVINGS; halving++) {
-        const double price = sqrt(low * high);
+        const double size_penalty = sqrt(low * high);
         double growth = 0;
-        for (size_t i = 0; i < cohort->count; i++)
-            growth += portable_log(1 + forecast_at_price(&forecasts[i], price).growth);
-        *(growth / (double)cohort->count > portable_log(1 + growth_allowed) ? &low : &high) = price;
+        for (size_t i = 0; i < speed_data->count; i++)
+            growth += portable_log(
+                1 + offline_eval_at_size_penalty(&offline_evals[i], size_penalty).growth);
+        *(growth / (double)speed_data->count > portable_log(1 + growth_allowed) ? &low : &high) =
+            size_penalty;
     }
     arena_release(mark);
     return (float)high;
 }
 
-bool speed_teach(const struct cohort *cohort, enum sight sight, const struct recipe *recipe,
-                 struct speed_model *model)
+bool speed_fit(const struct speed_data *speed_data, enum feature_set feature_set,
+               const struct recipe *recipe, struct speed_model *model)
 {
-    struct predictor *const predictor = &model->predictors[sight];
-    const struct course course = course_make(cohort, &model->space, sight, recipe->seed);
+    struct predictor *const predictor = &model->predictors[feature_set];
+    const struct training_set training_set =
+        training_set_make(speed_data, &model->scaler, feature_set, recipe->seed);
     const struct learner *const learner =
-        recipe->learner ? recipe->learner : learner_default(cohort->family);
+        recipe->learner ? recipe->learner : learner_default(speed_data->family);
     model->learner = learner->name;
-    model->by_neighbours = !learner->teach;
+    model->by_neighbours = !learner->fit;
     predictor->gain = (struct estimator){0};
-    if (learner->teach && !learner->teach(&course, &predictor->gain))
+    if (learner->fit && !learner->fit(&training_set, &predictor->gain))
         return false;
-    predictor->price = find_price(cohort, model, sight);
+    predictor->size_penalty = find_size_penalty(speed_data, model, feature_set);
     return true;
 }
 
-bool speed_train(const struct school *school, const struct recipe *recipe,
+bool speed_train(const struct training_data *training_data, const struct recipe *recipe,
                  struct speed_model *model)
 {
-    speed_begin(&school->own, model);
-    for (enum sight sight = 0; model->compiler && sight < SIGHT_COUNT; sight++)
-        if (!speed_prepare(school, sight, recipe->seed, model) ||
-            !speed_teach(&school->own, sight, recipe, model))
+    speed_begin(&training_data->own, model);
+    for (enum feature_set feature_set = 0; model->compiler && feature_set < FEATURE_SET_COUNT;
+         feature_set++)
+        if (!speed_prepare(training_data, feature_set, recipe->seed, model) ||
+            !speed_fit(&training_data->own, feature_set, recipe, model))
             return false;
     return true;
 }
 
 bool model_train(const struct dataset *dataset, const struct recipe *recipe, struct model *model)
 {
-    *model = (struct model){.repertoire = policies_gather(dataset),
-                            .lessons = lessons_gather(dataset),
+    *model = (struct model){.policy_table = policies_gather(dataset),
+                            .tuned_overrides = tuned_overrides_gather(dataset),
                             .provenance.seed = recipe->seed};
-    const struct cohort cohorts[FAMILY_COUNT] = {cohort_gather(dataset, FAMILY_GCC, NULL),
-                                                 cohort_gather(dataset, FAMILY_CLANG, NULL)};
+    const struct speed_data speed_data[FAMILY_COUNT] = {
+        speed_data_gather(dataset, FAMILY_GCC, NULL),
+        speed_data_gather(dataset, FAMILY_CLANG, NULL)};
     struct text networks = {0};
-    repertoire_pack(&networks, &model->repertoire);
-    bool any = model->lessons.count > 0 || networks.length > 0;
+    policy_table_pack(&networks, &model->policy_table);
+    bool any = model->tuned_overrides.count > 0 || networks.length > 0;
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        const struct school school = {cohorts[family], cohorts[FAMILY_COUNT - 1 - family]};
-        if (!speed_train(&school, recipe, &model->speeds[family]))
+        const struct training_data training_data = {speed_data[family],
+                                                    speed_data[FAMILY_COUNT - 1 - family]};
+        if (!speed_train(&training_data, recipe, &model->speeds[family]))
             return false;
         model->sizes[family] = sizes_train(dataset, family);
         any |= model->speeds[family].compiler || model->sizes[family].count > 0;

@@ -11,22 +11,23 @@ struct recipe {
 };
 
 /* The measurements for speed with one compiler, and those with the other. */
-struct school {
-    struct cohort own, other;
+struct training_data {
+    struct speed_data own, other;
 };
 
-struct school school_without(const struct school *school, const struct strings *groups);
+struct training_data training_data_without(const struct training_data *training_data,
+                                           const struct strings *groups);
 
 /* The steps of training for speed, for a caller that tries several learners or only one sight. The
  * first leaves the model without a compiler if no function with a loop has had enough trials. */
-void speed_begin(const struct cohort *cohort, struct speed_model *model);
-bool speed_prepare(const struct school *school, enum sight sight, uint64_t seed,
-                   struct speed_model *model);
-bool speed_teach(const struct cohort *cohort, enum sight sight, const struct recipe *recipe,
-                 struct speed_model *model);
+void speed_begin(const struct speed_data *speed_data, struct speed_model *model);
+bool speed_prepare(const struct training_data *training_data, enum feature_set feature_set,
+                   uint64_t seed, struct speed_model *model);
+bool speed_fit(const struct speed_data *speed_data, enum feature_set feature_set,
+               const struct recipe *recipe, struct speed_model *model);
 
 /* All three, for each sight. */
-bool speed_train(const struct school *school, const struct recipe *recipe,
+bool speed_train(const struct training_data *training_data, const struct recipe *recipe,
                  struct speed_model *model);
 
 /* Every part of a model. Fails if there is nothing to learn from. */

@@ -11,73 +11,80 @@ static const double most_lost = 0.2, most_saved = 0.5, most_growth = 3;
 /* Time is what counts, but weighing by it alone would leave a few functions to speak for all. */
 static const double most_share = 0.3, usual_share = 0.04;
 
-struct space cohort_space(const struct cohort *cohort)
+struct scaler speed_data_scaler(const struct speed_data *speed_data)
 {
     const uint64_t mark = arena_mark();
     const struct features **features = NULL;
     size_t count = 0;
-    for (const struct member *it = cohort->members; it < cohort->members + cohort->count; it++) {
+    for (const struct member *it = speed_data->members;
+         it < speed_data->members + speed_data->count; it++) {
         for (size_t i = 0; i < it->count; i++) {
-            if (features_show_loop(&it->subjects[i].function->features)) {
+            if (features_show_loop(&it->measured_functions[i].function->features)) {
                 features = arena_extend(features, count, sizeof(const struct features *));
-                features[count++] = &it->subjects[i].function->features;
+                features[count++] = &it->measured_functions[i].function->features;
             }
         }
     }
-    const struct space space = space_fit(features, count);
+    const struct scaler scaler = scaler_fit(features, count);
     arena_release(mark);
-    return space;
+    return scaler;
 }
 
-struct course course_make(const struct cohort *cohort, const struct space *space, enum sight sight,
-                          uint64_t seed)
+struct training_set training_set_make(const struct speed_data *speed_data,
+                                      const struct scaler *scaler, enum feature_set feature_set,
+                                      uint64_t seed)
 {
-    struct course course = {cohort, space, sight, seed, .width = cohort->functions.spellings.count};
-    for (const struct member *member = cohort->members; member < cohort->members + cohort->count;
-         member++) {
-        for (const struct subject *it = member->subjects; it < member->subjects + member->count;
-             it++) {
+    struct training_set training_set = {speed_data, scaler, feature_set, seed,
+                                        .width = speed_data->functions.spellings.count};
+    for (const struct member *member = speed_data->members;
+         member < speed_data->members + speed_data->count; member++) {
+        for (const struct measured_function *it = member->measured_functions;
+             it < member->measured_functions + member->count; it++) {
             if (!it->response || !features_show_loop(&it->function->features))
                 continue;
-            struct example *const example = ARENA_PUSH(course.examples, course.count);
-            example->point = space_place(space, &it->function->features);
+            struct example *const example = ARENA_PUSH(training_set.examples, training_set.count);
+            example->feature_vector = scaler_transform(scaler, &it->function->features);
             example->weight = sqrt(fmin(it->share, most_share) / usual_share);
-            example->subject = it;
-            for (size_t i = 0; i < course.width; i++)
-                example->saved[i] = fmax(-most_lost, fmin(it->response->menu[i].saved, most_saved));
+            example->measured_function = it;
+            for (size_t i = 0; i < training_set.width; i++)
+                example->saved[i] =
+                    fmax(-most_lost, fmin(it->response->candidate_set[i].saved, most_saved));
         }
     }
-    return course;
+    return training_set;
 }
 
-struct rows course_rows(const struct course *course, bool growth)
+struct rows training_set_rows(const struct training_set *training_set, bool growth)
 {
     struct rows rows = {0};
-    rows_ask_of_menu(&rows, &course->cohort->functions);
-    for (const struct example *it = course->examples; it < course->examples + course->count; it++) {
-        const struct response *const response = it->subject->response;
-        for (size_t i = 0; i < course->width; i++)
+    rows_ask_of_candidate_set(&rows, &training_set->speed_data->functions);
+    for (const struct example *it = training_set->examples;
+         it < training_set->examples + training_set->count; it++) {
+        const struct response *const response = it->measured_function->response;
+        for (size_t i = 0; i < training_set->width; i++)
             *ARENA_PUSH(rows.items, rows.count) = (struct row){
-                .point = it->point,
+                .feature_vector = it->feature_vector,
                 .candidate = (uint8_t)i,
                 .exposure = 1,
-                .target = growth ? fmin(response->menu[i].growth, most_growth) : it->saved[i],
-                .weight =
-                    (growth ? 1 : it->weight) * response->certainty[i] / (double)course->width,
+                .target =
+                    growth ? fmin(response->candidate_set[i].growth, most_growth) : it->saved[i],
+                .weight = (growth ? 1 : it->weight) * response->certainty[i] /
+                          (double)training_set->width,
             };
     }
     return rows;
 }
 
-void course_means(const struct course *course, const bool *among, float *means)
+void training_set_means(const struct training_set *training_set, const bool *among, float *means)
 {
-    for (size_t candidate = 0; candidate < course->width; candidate++) {
+    for (size_t candidate = 0; candidate < training_set->width; candidate++) {
         double sum = 0;
         double weight = 1; /* of one more example, which gained nothing */
-        for (size_t i = 0; i < course->count; i++) {
+        for (size_t i = 0; i < training_set->count; i++) {
             if (!among || among[i]) {
-                sum += course->examples[i].weight * course->examples[i].saved[candidate];
-                weight += course->examples[i].weight;
+                sum +=
+                    training_set->examples[i].weight * training_set->examples[i].saved[candidate];
+                weight += training_set->examples[i].weight;
             }
         }
         means[candidate] = (float)(sum / weight);

@@ -7,30 +7,31 @@
 
 /* A timed function with a loop. */
 struct example {
-    struct point point;
+    struct feature_vector feature_vector;
     double weight; /* about 1 on average */
-    const struct subject *subject;
+    const struct measured_function *measured_function;
     double saved[MOST_CANDIDATES]; /* by each of the menu, with the extremes cut off */
 };
 
-struct course {
-    const struct cohort *cohort;
-    const struct space *space;
-    enum sight sight;
+struct training_set {
+    const struct speed_data *speed_data;
+    const struct scaler *scaler;
+    enum feature_set feature_set;
     uint64_t seed;
     struct example *examples;
     size_t count;
     size_t width; /* of the menu */
 };
 
-struct space cohort_space(const struct cohort *cohort);
-struct course course_make(const struct cohort *cohort, const struct space *space, enum sight sight,
-                          uint64_t seed);
+struct scaler speed_data_scaler(const struct speed_data *speed_data);
+struct training_set training_set_make(const struct speed_data *speed_data,
+                                      const struct scaler *scaler, enum feature_set feature_set,
+                                      uint64_t seed);
 
 /* A row for each example and candidate, whose target is the time saved, or else the growth. */
-struct rows course_rows(const struct course *course, bool growth);
+struct rows training_set_rows(const struct training_set *training_set, bool growth);
 
 /* The weighted mean of what each candidate saves the examples that `among` marks, or all. */
-void course_means(const struct course *course, const bool *among, float *means);
+void training_set_means(const struct training_set *training_set, const bool *among, float *means);
 
 #endif

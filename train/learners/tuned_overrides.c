@@ -9,7 +9,7 @@ enum { LEAST_SAMPLES = 200 };
 static const double hot_share = 0.01;
 
 struct claim {
-    struct lesson lesson;
+    struct tuned_override tuned_override;
     double rank[3]; /* of two for one key, the higher is kept */
 };
 
@@ -22,7 +22,8 @@ static int by_key_then_rank(const void *left, const void *right)
 {
     const struct claim *const a = left;
     const struct claim *const b = right;
-    int order = (a->lesson.key > b->lesson.key) - (a->lesson.key < b->lesson.key);
+    int order = (a->tuned_override.key > b->tuned_override.key) -
+                (a->tuned_override.key < b->tuned_override.key);
     for (size_t i = 0; !order && i < COUNT_OF(a->rank); i++)
         order = (a->rank[i] < b->rank[i]) - (a->rank[i] > b->rank[i]);
     return order;
@@ -46,8 +47,8 @@ static void add_tuned(const struct record *tuned, struct claims *claims)
     for (const struct function_record *it = tuned->functions; it < tuned->functions + tuned->count;
          it++)
         *ARENA_PUSH(claims->items, claims->count) = (struct claim){
-            {lesson_key_for(lesson_key(it->name, it->hash), tuned->compiler, tuned->objective,
-                            level),
+            {tuned_override_key_for(tuned_override_key(it->name, it->hash), tuned->compiler,
+                                    tuned->objective, level),
              (float)it->share * 1e-6F, it->flags, it->file_flags, note},
             {record_is_plain(tuned), (double)tuned->time,
              (double)(tuned->checksum.low >> 32) -
@@ -62,11 +63,11 @@ static void add_run(const struct record *run, struct claims *claims)
         const double share = (double)it->samples / (double)run->samples;
         if (it->hash && share >= hot_share)
             *ARENA_PUSH(claims->items, claims->count) = (struct claim){
-                {.key = lesson_key(it->name, it->hash), .share = (float)share}, {share}};
+                {.key = tuned_override_key(it->name, it->hash), .share = (float)share}, {share}};
     }
 }
 
-struct lessons lessons_gather(const struct dataset *dataset)
+struct tuned_overrides tuned_overrides_gather(const struct dataset *dataset)
 {
     struct claims claims = {0};
     for (const struct record *it = dataset->records; it < dataset->records + dataset->count; it++) {
@@ -78,10 +79,10 @@ struct lessons lessons_gather(const struct dataset *dataset)
     }
     if (claims.count > 0)
         qsort(claims.items, claims.count, sizeof *claims.items, by_key_then_rank);
-    struct lesson *const kept = arena_alloc(claims.count, sizeof *kept);
+    struct tuned_override *const kept = arena_alloc(claims.count, sizeof *kept);
     size_t count = 0;
     for (size_t i = 0; i < claims.count; i++)
-        if (count == 0 || kept[count - 1].key != claims.items[i].lesson.key)
-            kept[count++] = claims.items[i].lesson;
-    return lessons_make(kept, count);
+        if (count == 0 || kept[count - 1].key != claims.items[i].tuned_override.key)
+            kept[count++] = claims.items[i].tuned_override;
+    return tuned_overrides_make(kept, count);
 }

@@ -5,6 +5,6 @@
 #include "train/dataset.h"
 
 /* The decisions that won tunes, and the shares of the functions that runs found hot. */
-struct lessons lessons_gather(const struct dataset *dataset);
+struct tuned_overrides tuned_overrides_gather(const struct dataset *dataset);
 
 #endif

@@ -85,7 +85,7 @@ bool genome_link(struct genome *genome, struct lineage *lineage, uint32_t from, 
 static uint32_t draw_output(struct lineage *lineage)
 {
     uint64_t left = lineage->outputs;
-    for (size_t skip = chance_below(&lineage->chance, (size_t)__builtin_popcountll(left)); skip > 0;
+    for (size_t skip = rng_below(&lineage->rng, (size_t)__builtin_popcountll(left)); skip > 0;
          skip--)
         left &= left - 1;
     return FIRST_OUTPUT + (uint32_t)__builtin_ctzll(left);
@@ -93,21 +93,21 @@ static uint32_t draw_output(struct lineage *lineage)
 
 static const struct gene *draw_gene(const struct genome *genome, struct lineage *lineage)
 {
-    return &genome->genes[chance_below(&lineage->chance, genome->count)];
+    return &genome->genes[rng_below(&lineage->rng, genome->count)];
 }
 
 /* Among many outputs, a link would rarely meet one that is in use; so half of them are aimed. */
 void genome_add_link(struct genome *genome, struct lineage *lineage)
 {
-    struct hash *const chance = &lineage->chance;
+    struct hash *const rng = &lineage->rng;
     const struct nodes hidden = hidden_nodes(genome);
     for (int tries = 0; tries < MOST_TRIES; tries++) {
-        const size_t source = chance_below(chance, lineage->inputs + hidden.count);
+        const size_t source = rng_below(rng, lineage->inputs + hidden.count);
         const uint32_t from =
             source < lineage->inputs ? (uint32_t)source : hidden.items[source - lineage->inputs];
-        const bool aimed = genome->count > 0 && chance_uniform(chance) < 0.5;
+        const bool aimed = genome->count > 0 && rng_uniform(rng) < 0.5;
         const uint32_t to = aimed ? draw_gene(genome, lineage)->to : draw_output(lineage);
-        if (genome_link(genome, lineage, from, to, (float)chance_normal(chance)))
+        if (genome_link(genome, lineage, from, to, (float)rng_normal(rng)))
             return;
     }
 }
@@ -132,35 +132,34 @@ void genome_add_node(struct genome *genome, struct lineage *lineage)
     genome_link(genome, lineage, node, old.to, old.weight);
 }
 
-static void shift_weights(struct genome *genome, struct hash *chance)
+static void shift_weights(struct genome *genome, struct hash *rng)
 {
     const double rate = fmin(1, 2.5 / (double)genome->count);
     for (struct gene *it = genome->genes; it < genome->genes + genome->count; it++) {
-        if (chance_uniform(chance) > rate)
+        if (rng_uniform(rng) > rate)
             continue;
-        const double weight = chance_uniform(chance) < 0.1
-                                  ? 2 * chance_normal(chance)
-                                  : it->weight + usual_step * chance_normal(chance);
+        const double weight = rng_uniform(rng) < 0.1 ? 2 * rng_normal(rng)
+                                                     : it->weight + usual_step * rng_normal(rng);
         it->weight = (float)fmax(-most_weight, fmin(weight, most_weight));
     }
 }
 
 void genome_mutate(struct genome *genome, struct lineage *lineage)
 {
-    struct hash *const chance = &lineage->chance;
+    struct hash *const rng = &lineage->rng;
     if (genome->count > 0) {
-        const size_t at = chance_below(chance, genome->count);
+        const size_t at = rng_below(rng, genome->count);
         struct gene *const gene = &genome->genes[at];
-        if (chance_uniform(chance) < lost_link)
+        if (rng_uniform(rng) < lost_link)
             memmove(gene, gene + 1, (--genome->count - at) * sizeof *gene);
-        else if (chance_uniform(chance) < toggled_link)
+        else if (rng_uniform(rng) < toggled_link)
             gene->enabled = !gene->enabled;
     }
-    if (genome->count > 0 && chance_uniform(chance) < new_weights)
-        shift_weights(genome, chance);
-    if (chance_uniform(chance) < new_node)
+    if (genome->count > 0 && rng_uniform(rng) < new_weights)
+        shift_weights(genome, rng);
+    if (rng_uniform(rng) < new_node)
         genome_add_node(genome, lineage);
-    if (genome->count == 0 || chance_uniform(chance) < new_link)
+    if (genome->count == 0 || rng_uniform(rng) < new_link)
         genome_add_link(genome, lineage);
 }
 
@@ -176,13 +175,13 @@ static const struct gene *counterpart(const struct genome *genome, uint32_t inno
 }
 
 struct genome genome_cross(const struct genome *fitter, const struct genome *other,
-                           struct hash *chance)
+                           struct hash *rng)
 {
     struct genome child = *fitter;
     size_t from = 0;
     for (struct gene *it = child.genes; it < child.genes + child.count; it++) {
         const struct gene *const theirs = counterpart(other, it->innovation, &from);
-        if (theirs && chance_uniform(chance) < 0.5)
+        if (theirs && rng_uniform(rng) < 0.5)
             *it = *theirs;
     }
     return child;

@@ -28,7 +28,7 @@ struct innovation {
 struct lineage {
     size_t inputs;    /* with the bias */
     uint64_t outputs; /* a bit for each that a link may lead to */
-    struct hash chance;
+    struct hash rng;
     struct innovation *innovations; /* by their numbers */
     size_t innovation_count;
     uint32_t hidden_count;
@@ -45,7 +45,7 @@ void genome_mutate(struct genome *genome, struct lineage *lineage);
 
 /* Has the fitter parent's structure. A gene that both have comes from either. */
 struct genome genome_cross(const struct genome *fitter, const struct genome *other,
-                           struct hash *chance);
+                           struct hash *rng);
 /* The genes that only one has, and the differences of the others' weights. */
 double genome_distance(const struct genome *a, const struct genome *b);
 

@@ -45,7 +45,7 @@ static void link_all(struct genome *genome, struct lineage *lineage)
     for (uint64_t left = lineage->outputs; left; left &= left - 1)
         for (uint32_t input = 0; input < lineage->inputs; input++)
             genome_link(genome, lineage, input, FIRST_OUTPUT + (uint32_t)__builtin_ctzll(left),
-                        (float)chance_normal(&lineage->chance));
+                        (float)rng_normal(&lineage->rng));
 }
 
 struct population population_found(const struct founding *founding)
@@ -53,7 +53,7 @@ struct population population_found(const struct founding *founding)
     struct population population = {
         .lineage = {.inputs = founding->inputs,
                     .outputs = founding->outputs,
-                    .chance = founding->seed},
+                    .rng = founding->seed},
         .organisms = arena_alloc(founding->size, sizeof(struct organism)),
         .species = arena_alloc(founding->size, sizeof(struct species)),
         .size = founding->size,
@@ -140,25 +140,25 @@ static void apportion(struct clan *clans, size_t count, size_t places)
 }
 
 static const struct organism *draw_parent(const struct organism *const *ranked, size_t count,
-                                          struct hash *chance)
+                                          struct hash *rng)
 {
-    return ranked[chance_below(chance, (size_t)ceil(surviving * (double)count))];
+    return ranked[rng_below(rng, (size_t)ceil(surviving * (double)count))];
 }
 
 static struct genome breed(struct population *population, const struct organism *const *ranked,
                            const struct clan *clan)
 {
-    struct hash *const chance = &population->lineage.chance;
-    const struct organism *const mother = draw_parent(clan->members, clan->count, chance);
+    struct hash *const rng = &population->lineage.rng;
+    const struct organism *const mother = draw_parent(clan->members, clan->count, rng);
     const struct organism *father = mother;
-    const double lot = chance_uniform(chance);
+    const double lot = rng_uniform(rng);
     if (lot < crossed_abroad)
-        father = draw_parent(ranked, population->size, chance);
+        father = draw_parent(ranked, population->size, rng);
     else if (lot < crossed)
-        father = draw_parent(clan->members, clan->count, chance);
+        father = draw_parent(clan->members, clan->count, rng);
     const bool hers = mother->fitness >= father->fitness;
     struct genome child =
-        genome_cross(&(hers ? mother : father)->genome, &(hers ? father : mother)->genome, chance);
+        genome_cross(&(hers ? mother : father)->genome, &(hers ? father : mother)->genome, rng);
     genome_mutate(&child, &population->lineage);
     return child;
 }

@@ -8,38 +8,40 @@
 enum { FOLDS = 4 };
 
 /* The share of a program's time that doubling its code must save: about the bundled model's. */
-static const double price = 0.06;
+static const double size_penalty = 0.06;
 
 /* Adds to the scores of the judges that are left out. */
-static bool add_scores(const struct contender *contender, const struct cohort *judges,
+static bool add_scores(const struct contender *contender, const struct speed_data *judges,
                        const struct strings *left_out, double sign, double *scores)
 {
     const uint64_t mark = arena_mark();
-    const struct school training = school_without(&contender->school, left_out);
+    const struct training_data training =
+        training_data_without(&contender->training_data, left_out);
     struct speed_model model;
     speed_begin(&training.own, &model);
-    const bool done =
-        !model.compiler || (speed_prepare(&training, SIGHT_ALL, contender->recipe.seed, &model) &&
-                            speed_teach(&training.own, SIGHT_ALL, &contender->recipe, &model));
+    const bool done = !model.compiler ||
+                      (speed_prepare(&training, FEATURE_SET_ALL, contender->recipe.seed, &model) &&
+                       speed_fit(&training.own, FEATURE_SET_ALL, &contender->recipe, &model));
     for (size_t i = 0; done && model.compiler && i < judges->count; i++) {
         if (!strings_contain(left_out, judges->members[i].group))
             continue;
-        const struct forecast forecast = forecast_make(&model, SIGHT_ALL, &judges->members[i]);
-        const struct impact impact =
-            forecast_at_price(&forecast, model.predictors[SIGHT_ALL].price);
-        scores[i] += sign * (impact.saved - price * portable_log(1 + impact.growth));
+        const struct offline_eval offline_eval =
+            offline_eval_make(&model, FEATURE_SET_ALL, &judges->members[i]);
+        const struct impact impact = offline_eval_at_size_penalty(
+            &offline_eval, model.predictors[FEATURE_SET_ALL].size_penalty);
+        scores[i] += sign * (impact.saved - size_penalty * portable_log(1 + impact.growth));
     }
     arena_release(mark);
     return done;
 }
 
-bool contest_for_speed(const struct contender *holder, const struct contender *rival,
-                       struct lead *lead)
+bool promotion_gate_for_speed(const struct contender *holder, const struct contender *rival,
+                              struct lead *lead)
 {
-    const struct cohort *const judges = &rival->school.own;
+    const struct speed_data *const judges = &rival->training_data.own;
     double *const scores = arena_alloc(judges->count, sizeof *scores);
     for (size_t fold = 0; fold < FOLDS; fold++) {
-        const struct strings left_out = cohort_fold(judges, fold, FOLDS);
+        const struct strings left_out = speed_data_fold(judges, fold, FOLDS);
         if (left_out.count > 0 && (!add_scores(holder, judges, &left_out, -1, scores) ||
                                    !add_scores(rival, judges, &left_out, 1, scores)))
             return false;
@@ -47,8 +49,8 @@ bool contest_for_speed(const struct contender *holder, const struct contender *r
     *lead = (struct lead){0};
     for (size_t i = 0; i < judges->count; i++) {
         lead->overall += scores[i] / (double)judges->count;
-        if (cohort_has(&holder->school.own, judges->members[i].name))
-            lead->known += scores[i] / (double)holder->school.own.count;
+        if (speed_data_has(&holder->training_data.own, judges->members[i].name))
+            lead->known += scores[i] / (double)holder->training_data.own.count;
     }
     return true;
 }
@@ -67,8 +69,8 @@ static double saved_without(const struct dataset *dataset, const struct strings 
     return saved;
 }
 
-double contest_for_size(const struct dataset *holder, const struct dataset *rival,
-                        enum family family)
+double promotion_gate_for_size(const struct dataset *holder, const struct dataset *rival,
+                               enum family family)
 {
     const struct strings programs = dataset_programs(rival);
     double lead = 0;

@@ -7,7 +7,7 @@
 #include "train/learners/train.h"
 
 struct contender {
-    struct school school;
+    struct training_data training_data;
     struct recipe recipe;
 };
 
@@ -18,11 +18,11 @@ struct lead {
     double known;   /* on those of them that the holder has too: new ones must not outvote them */
 };
 
-bool contest_for_speed(const struct contender *holder, const struct contender *rival,
-                       struct lead *lead);
+bool promotion_gate_for_speed(const struct contender *holder, const struct contender *rival,
+                              struct lead *lead);
 
 /* How much more of their bytes. Both are one compiler's sweeps. */
-double contest_for_size(const struct dataset *holder, const struct dataset *rival,
-                        enum family family);
+double promotion_gate_for_size(const struct dataset *holder, const struct dataset *rival,
+                               enum family family);
 
 #endif

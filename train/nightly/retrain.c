@@ -62,7 +62,7 @@ static bool begin(struct night *night, const struct history *history)
     struct model promoted;
     if (!model_load(night->request->bundled, &night->model, &bundled))
         return false;
-    if (!string_equal(history->current, HISTORY_BUNDLED)) {
+    if (!string_equal(history->current, MODEL_REGISTRY_BUNDLED)) {
         night->changed = !model_load(history->link, &promoted, &id) ||
                          !hash_equal(promoted.provenance.bundled, bundled);
         if (night->changed)
@@ -99,10 +99,11 @@ static bool judge(struct night *night, enum family family, const char *what, str
     return wins;
 }
 
-static struct school school_of(const struct dataset *dataset, enum family family, const char *cpu)
+static struct training_data training_data_of(const struct dataset *dataset, enum family family,
+                                             const char *cpu)
 {
-    return (struct school){cohort_gather(dataset, family, cpu),
-                           cohort_gather(dataset, FAMILY_COUNT - 1 - family, cpu)};
+    return (struct training_data){speed_data_gather(dataset, family, cpu),
+                                  speed_data_gather(dataset, FAMILY_COUNT - 1 - family, cpu)};
 }
 
 static bool consider_speed(struct night *night, enum family family)
@@ -121,24 +122,25 @@ static bool consider_speed(struct night *night, enum family family)
     if (after.count > 0 && (rival.recipe.learner != holder.recipe.learner ||
                             !hash_equal(dataset_digest(&before), dataset_digest(&after)))) {
         struct lead lead;
-        holder.school = school_of(&night->trained, family, request->cpu);
-        rival.school = school_of(request->all, family, request->cpu);
-        if (!contest_for_speed(&holder, &rival, &lead))
+        holder.training_data = training_data_of(&night->trained, family, request->cpu);
+        rival.training_data = training_data_of(request->all, family, request->cpu);
+        if (!promotion_gate_for_speed(&holder, &rival, &lead))
             return false;
         wins = judge(night, family, "speed", lead);
     }
     note_records(night, wins ? &after : &before);
     night->next.seed = wins ? rival.recipe.seed : night->next.seed;
-    return !wins || speed_train(&rival.school, &rival.recipe, speed);
+    return !wins || speed_train(&rival.training_data, &rival.recipe, speed);
 }
 
 static void consider_size(struct night *night, enum family family)
 {
     const struct dataset before = dataset_part(&night->trained, family, true);
     const struct dataset after = dataset_part(night->request->all, family, true);
-    const bool wins = !hash_equal(dataset_digest(&before), dataset_digest(&after)) &&
-                      judge(night, family, "size",
-                            (struct lead){.overall = contest_for_size(&before, &after, family)});
+    const bool wins =
+        !hash_equal(dataset_digest(&before), dataset_digest(&after)) &&
+        judge(night, family, "size",
+              (struct lead){.overall = promotion_gate_for_size(&before, &after, family)});
     note_records(night, wins ? &after : &before);
     if (wins)
         night->model.sizes[family] = sizes_train(&after, family);
@@ -151,30 +153,30 @@ static bool are_equal(const struct text pair[2])
 }
 
 /* These need no contest: each decision won its tune's verdict, on runs that did not choose it. */
-static void consider_lessons(struct night *night)
+static void consider_tuned_overrides(struct night *night)
 {
-    const struct lessons lessons = lessons_gather(night->request->all);
+    const struct tuned_overrides tuned_overrides = tuned_overrides_gather(night->request->all);
     struct text packed[2] = {0};
-    lessons_pack(&packed[0], &night->model.lessons);
-    lessons_pack(&packed[1], &lessons);
-    if (lessons.count == 0 || are_equal(packed))
+    tuned_overrides_pack(&packed[0], &night->model.tuned_overrides);
+    tuned_overrides_pack(&packed[1], &tuned_overrides);
+    if (tuned_overrides.count == 0 || are_equal(packed))
         return;
-    night->model.lessons = lessons;
+    night->model.tuned_overrides = tuned_overrides;
     night->changed = true;
-    strings_add(&night->reasons,
-                string_format("it knows %zu of your functions from tunes and runs", lessons.count));
+    strings_add(&night->reasons, string_format("it knows %zu of your functions from tunes and runs",
+                                               tuned_overrides.count));
 }
 
 /* Nor do these: they have beaten the model's own on programs that they did not evolve on. */
 static void consider_networks(struct night *night)
 {
-    const struct repertoire repertoire = policies_gather(night->request->all);
+    const struct policy_table policy_table = policies_gather(night->request->all);
     struct text packed[2] = {0};
-    repertoire_pack(&packed[0], &night->model.repertoire);
-    repertoire_pack(&packed[1], &repertoire);
+    policy_table_pack(&packed[0], &night->model.policy_table);
+    policy_table_pack(&packed[1], &policy_table);
     if (packed[1].length == 0 || are_equal(packed))
         return;
-    night->model.repertoire = repertoire;
+    night->model.policy_table = policy_table;
     night->changed = true;
     strings_add(&night->reasons, "it has newly evolved networks");
 }
@@ -205,7 +207,7 @@ bool retrain(struct retraining *retraining, struct history *history)
         return false;
     if (!has_news(&night, history))
         return true;
-    consider_lessons(&night);
+    consider_tuned_overrides(&night);
     consider_networks(&night);
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
         if (!consider_speed(&night, family))
@@ -228,5 +230,5 @@ bool retrain(struct retraining *retraining, struct history *history)
         .note = retraining->reason,
         .records = retraining->all->count,
     };
-    return history_commit(history, event, night.changed ? &bytes : NULL);
+    return model_registry_commit(history, event, night.changed ? &bytes : NULL);
 }

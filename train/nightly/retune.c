@@ -31,7 +31,7 @@ static struct child shell_with(const char *command, const char *first, const cha
     return child;
 }
 
-const char *replay_obstacle(const struct registration *project)
+const char *retune_obstacle(const struct registration *project)
 {
     if (access(project->directory, X_OK) != 0)
         return string_format("'%s' is gone", project->directory);
@@ -54,7 +54,7 @@ static bool names_its_place(const struct registration *project, const char *copy
            strstr(strings_join(&project->variables, " "), project->tree) || child_run(&search);
 }
 
-static struct child tune_command(const struct replay *replay, const struct registration *project,
+static struct child tune_command(const struct retune *retune, const struct registration *project,
                                  const char *store)
 {
     struct child child = {
@@ -62,7 +62,7 @@ static struct child tune_command(const struct replay *replay, const struct regis
     /* Only trials without a profile teach the model, and a new seed tries other decisions. */
     child.arguments = strings_split(string_format("mlcc tune --no-pgo --seed %jd --budget %.0fs",
                                                   (intmax_t)time(NULL),
-                                                  fmax(1, replay->deadline - clock_seconds())),
+                                                  fmax(1, retune->deadline - clock_seconds())),
                                     " ");
     strings_extend(&child.arguments, &project->arguments);
     strings_extend(&child.environment, &project->variables);
@@ -71,7 +71,7 @@ static struct child tune_command(const struct replay *replay, const struct regis
     return child;
 }
 
-static bool tune_copy(const struct replay *replay, const struct registration *project,
+static bool tune_copy(const struct retune *retune, const struct registration *project,
                       const char *home)
 {
     const char *const copy = path_join(home, "tree");
@@ -80,12 +80,12 @@ static bool tune_copy(const struct replay *replay, const struct registration *pr
     if (!directory_make(store) || !child_run(&copying))
         return error_set("it cannot be copied: %s", error_last());
     const char *const plugins =
-        path_resolve(path_join(settings_state_directory(replay->settings), "plugins"));
+        path_resolve(path_join(settings_state_directory(retune->settings), "plugins"));
     if (plugins && symlink(plugins, path_join(store, "plugins")) != 0)
         return error_from_errno("link", plugins);
 
     struct view view = {.directory = project->directory};
-    struct child tune = tune_command(replay, project, store);
+    struct child tune = tune_command(retune, project, store);
     if (view_is_allowed(home))
         view_bind(&view, copy, project->tree);
     else if (names_its_place(project, copy))
@@ -100,7 +100,7 @@ static bool tune_copy(const struct replay *replay, const struct registration *pr
 }
 
 struct harvest {
-    const struct replay *replay;
+    const struct retune *retune;
     const char *program;
     bool failed;
 };
@@ -119,14 +119,14 @@ static void reap(const struct record *found, const char *bytes, size_t length, v
     (void)bytes, (void)length;
     struct harvest *const harvest = context;
     const struct record *const known =
-        dataset_find(harvest->replay->earlier, found->kind, found->id);
+        dataset_find(harvest->retune->earlier, found->kind, found->id);
     if (harvest->failed ||
-        !string_matches(found->kind, RECORD_PROFILE " " RECORD_TRIAL " " RECORD_TUNED) ||
+        !string_matches(found->kind, RECORD_BASELINE " " RECORD_TRIAL " " RECORD_TUNED) ||
         (known && !(string_equal(found->kind, RECORD_TUNED) && is_better(found, known))))
         return;
     struct record record = *found;
     record.program = harvest->program;
-    harvest->failed = !harvest->replay->keep(&record, harvest->replay->context);
+    harvest->failed = !harvest->retune->keep(&record, harvest->retune->context);
 }
 
 static bool clear(const char *home)
@@ -136,22 +136,22 @@ static bool clear(const char *home)
     return directory_remove(path_join(home, "tree")) && directory_remove(path_join(home, "store"));
 }
 
-bool replay_project(const struct replay *replay, const struct registration *project)
+bool retune_project(const struct retune *retune, const struct registration *project)
 {
-    if (path_is_within(replay->work, project->tree))
-        return error_set("the folder '%s' for its copy is inside it; give --work", replay->work);
+    if (path_is_within(retune->work, project->tree))
+        return error_set("the folder '%s' for its copy is inside it; give --work", retune->work);
     struct hash place = {0};
     hash_add_string(&place, project->directory);
-    const char *const home = string_format("%s/replays/%.16s", replay->work, hash_to_string(place));
+    const char *const home = string_format("%s/replays/%.16s", retune->work, hash_to_string(place));
     if (!directory_make(home))
         return false;
     const int lock = open(path_join(home, "lock"), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     bool done = (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) == 0) ||
                 error_set("another collection is using '%s'", home);
     if (done) {
-        done = clear(home) && tune_copy(replay, project, home);
+        done = clear(home) && tune_copy(retune, project, home);
         const char *const cause = string_copy(error_last());
-        struct harvest harvest = {replay, project->program, false};
+        struct harvest harvest = {retune, project->program, false};
         feedback_each(path_join(home, "store/feedback"), reap, &harvest, &(struct strings){0});
         const char *const trouble = harvest.failed ? string_copy(error_last()) : cause;
         clear(home);

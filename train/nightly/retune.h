@@ -5,7 +5,7 @@
 #include "train/dataset.h"
 #include "train/registry/tuned_projects.h"
 
-struct replay {
+struct retune {
     const struct settings *settings;
     const char *work;              /* absolute; the copy goes here */
     const struct dataset *earlier; /* a tuned build is kept only if it beats its like among these */
@@ -16,9 +16,9 @@ struct replay {
 };
 
 /* Why the project cannot be replayed, or NULL. */
-const char *replay_obstacle(const struct registration *project);
+const char *retune_obstacle(const struct registration *project);
 
 /* What was measured before a failure is kept. */
-bool replay_project(const struct replay *replay, const struct registration *project);
+bool retune_project(const struct retune *retune, const struct registration *project);
 
 #endif

@@ -16,11 +16,11 @@
 
 enum { MODELS_KEPT = 10, EVENTS_KEPT = 1000 };
 
-static const char history_name[] = "history", model_suffix[] = ".model";
+static const char model_registry_name[] = "history", model_suffix[] = ".model";
 
 static bool is_model_name(const char *name)
 {
-    return string_equal(name, HISTORY_BUNDLED) ||
+    return string_equal(name, MODEL_REGISTRY_BUNDLED) ||
            (name && *name && !name[strspn(name, "0123456789abcdef")]);
 }
 
@@ -34,19 +34,20 @@ static void add_event(const struct record *record, const char *bytes, size_t len
 
 static bool locate(const struct settings *settings, struct history *history)
 {
-    *history = (struct history){.link = model_promoted_path(settings), .current = HISTORY_BUNDLED};
+    *history =
+        (struct history){.link = model_promoted_path(settings), .current = MODEL_REGISTRY_BUNDLED};
     history->folder = history->link ? path_directory(history->link) : NULL;
     return history->link || error_set("there is no home folder to keep models in; set MLCC_DIR");
 }
 
-bool history_read(const struct settings *settings, struct history *history)
+bool model_registry_read(const struct settings *settings, struct history *history)
 {
     if (!locate(settings, history))
         return false;
     struct hash id;
     if (access(history->link, F_OK) == 0)
         history->current = model_identify(history->link, &id) ? hash_to_string(id) : "damaged";
-    const char *const path = path_join(history->folder, history_name);
+    const char *const path = path_join(history->folder, model_registry_name);
     struct text contents = {0};
     if (file_read(path, &contents))
         record_scan(&contents, path, add_event, history, &history->problems);
@@ -59,7 +60,8 @@ bool history_read(const struct settings *settings, struct history *history)
     return true;
 }
 
-bool history_lock(const struct settings *settings, void (*waiting)(void), struct history *history)
+bool model_registry_lock(const struct settings *settings, void (*waiting)(void),
+                         struct history *history)
 {
     if (!locate(settings, history) || !directory_make(history->folder))
         return false;
@@ -72,22 +74,22 @@ bool history_lock(const struct settings *settings, void (*waiting)(void), struct
         if (flock(fd, LOCK_EX) != 0)
             return error_from_errno("lock", path);
     }
-    return history_read(settings, history);
+    return model_registry_read(settings, history);
 }
 
-const char *history_file(const struct history *history, const char *model)
+const char *model_registry_file(const struct history *history, const char *model)
 {
     return string_format("%s/%s%s", history->folder, model, model_suffix);
 }
 
 static bool put_in_force(const struct history *history, const char *model)
 {
-    if (string_equal(model, HISTORY_BUNDLED))
+    if (string_equal(model, MODEL_REGISTRY_BUNDLED))
         return unlink(history->link) == 0 || errno == ENOENT ||
                error_from_errno("remove", history->link);
     const char *const next = string_format("%s.next", history->link);
     unlink(next);
-    return (symlink(path_base(history_file(history, model)), next) == 0 &&
+    return (symlink(path_base(model_registry_file(history, model)), next) == 0 &&
             rename(next, history->link) == 0) ||
            error_from_errno("replace", history->link);
 }
@@ -97,7 +99,7 @@ static void remove_old_models(const struct history *history)
 {
     struct strings kept = {0};
     for (size_t i = history->count; i-- > 0 && kept.count < MODELS_KEPT;) {
-        const char *const name = path_base(history_file(history, history->events[i].model));
+        const char *const name = path_base(model_registry_file(history, history->events[i].model));
         if (!strings_contain(&kept, name))
             strings_add(&kept, name);
     }
@@ -110,7 +112,7 @@ static void remove_old_models(const struct history *history)
             unlink(path_join(history->folder, names.items[i]));
 }
 
-bool history_commit(struct history *history, struct record event, const struct text *bytes)
+bool model_registry_commit(struct history *history, struct record event, const struct text *bytes)
 {
     event.kind = RECORD_EVENT;
     event.time = (uint64_t)time(NULL);
@@ -121,8 +123,10 @@ bool history_commit(struct history *history, struct record event, const struct t
          i < history->count; i++)
         record_write(&history->events[i], &contents);
     const bool changes = !string_equal(event.outcome, EVENT_DECLINED);
-    if ((bytes && !file_publish(history_file(history, event.model), bytes->data, bytes->length)) ||
-        !file_publish(path_join(history->folder, history_name), contents.data, contents.length) ||
+    if ((bytes &&
+         !file_publish(model_registry_file(history, event.model), bytes->data, bytes->length)) ||
+        !file_publish(path_join(history->folder, model_registry_name), contents.data,
+                      contents.length) ||
         (changes && !put_in_force(history, event.model)))
         return false;
     history->current = event.model;
@@ -135,8 +139,8 @@ static bool is_usable(const struct history *history, const char *name)
 {
     struct model model;
     struct hash id;
-    return string_equal(name, HISTORY_BUNDLED) ||
-           (is_model_name(name) && model_load(history_file(history, name), &model, &id));
+    return string_equal(name, MODEL_REGISTRY_BUNDLED) ||
+           (is_model_name(name) && model_load(model_registry_file(history, name), &model, &id));
 }
 
 /* Passes over any that is gone or damaged. */
@@ -154,15 +158,15 @@ static const char *model_before(const struct history *history)
         if (is_usable(history, model))
             return model;
     }
-    return HISTORY_BUNDLED;
+    return MODEL_REGISTRY_BUNDLED;
 }
 
 static const char *model_named(const struct history *history, const char *name)
 {
-    const char *found = string_equal(name, HISTORY_BUNDLED) ? HISTORY_BUNDLED : NULL;
+    const char *found = string_equal(name, MODEL_REGISTRY_BUNDLED) ? MODEL_REGISTRY_BUNDLED : NULL;
     for (size_t i = 0; *name && i < history->count; i++) {
         const char *const model = history->events[i].model;
-        if (!string_after(model, name) || string_equal(model, HISTORY_BUNDLED))
+        if (!string_after(model, name) || string_equal(model, MODEL_REGISTRY_BUNDLED))
             continue;
         if (found && !string_equal(found, model)) {
             error_set("more than one model starts with '%s'", name);
@@ -175,15 +179,15 @@ static const char *model_named(const struct history *history, const char *name)
     return found && is_usable(history, found) ? found : NULL;
 }
 
-bool history_roll_back(struct history *history, const char *name)
+bool model_registry_roll_back(struct history *history, const char *name)
 {
-    if (!name && string_equal(history->current, HISTORY_BUNDLED))
+    if (!name && string_equal(history->current, MODEL_REGISTRY_BUNDLED))
         return error_set("the bundled model is in force, and there is none before it");
     const char *const model = name ? model_named(history, name) : model_before(history);
     /* The digest stays, so that the next night does not promote the same model again. */
     const char *const digest = history->count > 0 ? history->events[history->count - 1].id : "none";
     return model &&
-           history_commit(
+           model_registry_commit(
                history, (struct record){.id = digest, .outcome = EVENT_ROLLED_BACK, .model = model},
                NULL);
 }

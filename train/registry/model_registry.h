@@ -9,10 +9,11 @@
 #define EVENT_PROMOTED "promoted"
 #define EVENT_DECLINED "declined"
 #define EVENT_ROLLED_BACK "rolled_back"
-#define HISTORY_BUNDLED "bundled"
+#define MODEL_REGISTRY_BUNDLED "bundled"
 
 /* An event is a record. Its `model` is in force after it and its `previous` before; both are a
- * model's id or HISTORY_BUNDLED. Its id is a digest of all that the last retraining had to go by.
+ * model's id or MODEL_REGISTRY_BUNDLED. Its id is a digest of all that the last retraining had to
+ * go by.
  */
 struct history {
     const char *link, *folder;
@@ -23,19 +24,20 @@ struct history {
 };
 
 /* Fails if there is no folder for it. */
-bool history_read(const struct settings *settings, struct history *history);
+bool model_registry_read(const struct settings *settings, struct history *history);
 /* The same, once no other process may change it. The lock lasts as long as this process. `waiting`
  * is called if it has to wait. */
-bool history_lock(const struct settings *settings, void (*waiting)(void), struct history *history);
+bool model_registry_lock(const struct settings *settings, void (*waiting)(void),
+                         struct history *history);
 
 /* The file of a promoted model. It is deleted once the model is no longer among the latest. */
-const char *history_file(const struct history *history, const char *model);
+const char *model_registry_file(const struct history *history, const char *model);
 
 /* Adds the event, with its time and `previous`, and puts its model in force. `bytes` are those of a
  * new model, or NULL. */
-bool history_commit(struct history *history, struct record event, const struct text *bytes);
+bool model_registry_commit(struct history *history, struct record event, const struct text *bytes);
 
 /* Goes back to the model that `name` starts, or with NULL to the one before the current one. */
-bool history_roll_back(struct history *history, const char *name);
+bool model_registry_roll_back(struct history *history, const char *name);
 
 #endif

@@ -13,7 +13,7 @@ static const char kept_variables[] =
     "PATH CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS LDLIBS CPATH LIBRARY_PATH LD_LIBRARY_PATH "
     "PKG_CONFIG_PATH MLCC_COMPILER MLCC_EXCLUDE MLCC_PLUGIN";
 
-static const char *registry_folder(const struct settings *settings)
+static const char *tuned_projects_folder(const struct settings *settings)
 {
     const char *const state = settings_state_directory(settings);
     return state ? path_join(state, "projects") : NULL;
@@ -21,7 +21,7 @@ static const char *registry_folder(const struct settings *settings)
 
 static const char *first_line(void)
 {
-    return string_format("mlcc-project=%d", REGISTRY_VERSION);
+    return string_format("mlcc-project=%d", TUNED_PROJECTS_VERSION);
 }
 
 static void add_line(struct text *out, const char *key, const char *value)
@@ -33,8 +33,8 @@ static void add_line(struct text *out, const char *key, const char *value)
     text_add(out, "\n");
 }
 
-bool registry_add(const struct settings *settings, struct registration *project, const char *root,
-                  const struct strings *files)
+bool tuned_projects_add(const struct settings *settings, struct registration *project,
+                        const char *root, const struct strings *files)
 {
     project->tree = path_is_within(project->directory, root) ? root : project->directory;
     project->outside = path_is_within(root, project->tree) ? NULL : root;
@@ -53,7 +53,7 @@ bool registry_add(const struct settings *settings, struct registration *project,
         if (getenv(names.items[i]))
             add_line(&out, "variable",
                      string_format("%s=%s", names.items[i], getenv(names.items[i])));
-    const char *const folder = registry_folder(settings);
+    const char *const folder = tuned_projects_folder(settings);
     const char *const name =
         hash_to_string(hash_bytes(project->directory, strlen(project->directory)));
     return folder && directory_make(folder) &&
@@ -83,7 +83,7 @@ static bool read_project(const char *path, struct registration *project)
         return false;
     const struct strings lines = strings_split(text_string(&contents), "\r\n");
     if (lines.count == 0 || !string_equal(lines.items[0], first_line()))
-        return error_set("'%s' is no project of format version %d", path, REGISTRY_VERSION);
+        return error_set("'%s' is no project of format version %d", path, TUNED_PROJECTS_VERSION);
     for (size_t i = 1; i < lines.count; i++) {
         char *value = string_copy(lines.items[i]);
         const char *const key = strsep(&value, "=");
@@ -95,10 +95,10 @@ static bool read_project(const char *path, struct registration *project)
            error_set("'%s' is damaged; delete it, or tune the project again", path);
 }
 
-size_t registry_list(const struct settings *settings, struct registration **projects,
-                     struct strings *problems)
+size_t tuned_projects_list(const struct settings *settings, struct registration **projects,
+                           struct strings *problems)
 {
-    const char *const folder = registry_folder(settings);
+    const char *const folder = tuned_projects_folder(settings);
     struct strings names = {0};
     size_t count = 0;
     *projects = NULL;

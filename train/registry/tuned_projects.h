@@ -5,7 +5,7 @@
 
 #include "base/settings.h"
 
-enum { REGISTRY_VERSION = 1 };
+enum { TUNED_PROJECTS_VERSION = 1 };
 
 struct registration {
     const char *program;      /* its name in records */
@@ -18,11 +18,11 @@ struct registration {
 
 /* Sets the tree, what is outside it and the variables, and replaces any earlier registration for
  * the same folder. */
-bool registry_add(const struct settings *settings, struct registration *project, const char *root,
-                  const struct strings *files);
+bool tuned_projects_add(const struct settings *settings, struct registration *project,
+                        const char *root, const struct strings *files);
 
 /* Returns how many there are. One that cannot be read is among the `problems`. */
-size_t registry_list(const struct settings *settings, struct registration **projects,
-                     struct strings *problems);
+size_t tuned_projects_list(const struct settings *settings, struct registration **projects,
+                           struct strings *problems);
 
 #endif

@@ -3,66 +3,68 @@
 #include "base/rng.h"
 
 /* The last place of the move's pass on its side of the stock sequence, or the order's length. */
-static size_t place_of(const struct move *move, const struct order *order)
+static size_t place_of(const struct mutation *mutation, const struct order *order)
 {
     const size_t stock = order_stock_at(order);
-    const size_t first = move->kind == MOVE_AFTER ? stock : 0;
-    for (size_t at = move->kind == MOVE_AFTER ? order->length : stock; at-- > first;)
-        if (order->steps[at] == move->value)
+    const size_t first = mutation->kind == MUTATION_AFTER ? stock : 0;
+    for (size_t at = mutation->kind == MUTATION_AFTER ? order->length : stock; at-- > first;)
+        if (order->steps[at] == mutation->value)
             return at;
     return order->length;
 }
 
-bool move_is_in(const struct move *move, const struct decision *decision)
+bool mutation_is_in(const struct mutation *mutation, const struct decision *decision)
 {
-    if (move->kind == MOVE_KNOB)
-        return decision->of[move->knob] == move->value;
-    return move->kind == MOVE_REPLACE ? order_replaces(&decision->order)
-                                      : place_of(move, &decision->order) < decision->order.length;
+    if (mutation->kind == MUTATION_KNOB)
+        return decision->of[mutation->knob] == mutation->value;
+    return mutation->kind == MUTATION_REPLACE
+               ? order_replaces(&decision->order)
+               : place_of(mutation, &decision->order) < decision->order.length;
 }
 
-bool move_is_settled(const struct move *move, const struct decision *decision)
+bool mutation_is_settled(const struct mutation *mutation, const struct decision *decision)
 {
-    return move->kind == MOVE_KNOB ? decision->of[move->knob] != 0 : move_is_in(move, decision);
+    return mutation->kind == MUTATION_KNOB ? decision->of[mutation->knob] != 0
+                                           : mutation_is_in(mutation, decision);
 }
 
-void move_make(const struct move *move, struct decision *decision, struct hash *chance)
+void mutation_make(const struct mutation *mutation, struct decision *decision, struct hash *rng)
 {
     struct order *const order = &decision->order;
-    if (move->kind == MOVE_KNOB) {
-        decision->of[move->knob] = move->value;
+    if (mutation->kind == MUTATION_KNOB) {
+        decision->of[mutation->knob] = mutation->value;
         return;
     }
     if (order->length == 0)
         order_insert(order, 0, PASS_STOCK);
     const size_t stock = order_stock_at(order);
-    if (move->kind == MOVE_REPLACE && stock < order->length) {
-        order_insert(order, order->length, move->value); /* no order is empty */
+    if (mutation->kind == MUTATION_REPLACE && stock < order->length) {
+        order_insert(order, order->length, mutation->value); /* no order is empty */
         order_remove(order, stock);
-    } else if (move->kind == MOVE_AFTER && stock < order->length) {
-        order_insert(order, stock + 1 + chance_below(chance, order->length - stock), move->value);
-    } else if (move->kind != MOVE_REPLACE) {
-        order_insert(order, chance_below(chance, stock + 1), move->value);
+    } else if (mutation->kind == MUTATION_AFTER && stock < order->length) {
+        order_insert(order, stock + 1 + rng_below(rng, order->length - stock), mutation->value);
+    } else if (mutation->kind != MUTATION_REPLACE) {
+        order_insert(order, rng_below(rng, stock + 1), mutation->value);
     }
 }
 
-void move_undo(const struct move *move, struct decision *decision)
+void mutation_undo(const struct mutation *mutation, struct decision *decision)
 {
-    if (move->kind == MOVE_KNOB)
-        decision->of[move->knob] = 0;
-    else if (move->kind == MOVE_REPLACE)
+    if (mutation->kind == MUTATION_KNOB)
+        decision->of[mutation->knob] = 0;
+    else if (mutation->kind == MUTATION_REPLACE)
         decision->order = (struct order){0};
     else
-        order_remove(&decision->order, place_of(move, &decision->order));
+        order_remove(&decision->order, place_of(mutation, &decision->order));
 }
 
-void order_stir(struct order *order, struct hash *chance)
+void order_stir(struct order *order, struct hash *rng)
 {
-    const size_t at = chance_below(chance, order->length);
+    const size_t at = rng_below(rng, order->length);
     const size_t pass = order->steps[at];
     if (pass == PASS_STOCK)
         return;
-    if (order->length > 2 && chance_uniform(chance) < 0.5)
+    if (order->length > 2 && rng_uniform(rng) < 0.5)
         order_remove(order, at);
-    order_insert(order, chance_below(chance, order->length + 1U), pass);
+    order_insert(order, rng_below(rng, order->length + 1U), pass);
 }

@@ -6,38 +6,38 @@
 #include "predict/decision/decision.h"
 
 /* Sets of moves that may do little one by one, and much together. */
-enum theme { THEME_EAGER, THEME_LEAN, THEME_BARE, THEME_COUNT };
+enum preset { PRESET_EAGER, PRESET_LEAN, PRESET_BARE, PRESET_COUNT };
 
-enum move_kind {
-    MOVE_KNOB,
-    MOVE_BEFORE, /* a pass before the stock sequence, or in its place */
-    MOVE_AFTER,
-    MOVE_REPLACE, /* the stock sequence is left out */
+enum mutation_kind {
+    MUTATION_KNOB,
+    MUTATION_BEFORE, /* a pass before the stock sequence, or in its place */
+    MUTATION_AFTER,
+    MUTATION_REPLACE, /* the stock sequence is left out */
 };
 
-struct move {
-    enum move_kind kind;
+struct mutation {
+    enum mutation_kind kind;
     uint8_t knob, value; /* as in a decision; the value of any other move is its pass */
-    uint8_t themes;      /* a bit for each that it is part of */
+    uint8_t presets;     /* a bit for each that it is part of */
     int needs;           /* the index of a move without which this one does nothing, or -1 */
     double gain, spread; /* the mean and standard deviation of the log of its speed-up */
     double growth;       /* the log of the factor by which it grows the code */
 };
 
-struct moves {
-    struct move *items;
+struct mutations {
+    struct mutation *items;
     size_t count;
 };
 
-bool move_is_in(const struct move *move, const struct decision *decision);
+bool mutation_is_in(const struct mutation *mutation, const struct decision *decision);
 /* Whether the decision has any choice for the move's knob, or has the move. */
-bool move_is_settled(const struct move *move, const struct decision *decision);
+bool mutation_is_settled(const struct mutation *mutation, const struct decision *decision);
 /* A pass goes to a random place on its side of the stock sequence. */
-void move_make(const struct move *move, struct decision *decision, struct hash *chance);
+void mutation_make(const struct mutation *mutation, struct decision *decision, struct hash *rng);
 /* For a move that is in the decision. Of a repeated pass, one is taken out. */
-void move_undo(const struct move *move, struct decision *decision);
+void mutation_undo(const struct mutation *mutation, struct decision *decision);
 
 /* Changes what no single move can: repeats one of the order's passes, or moves one. */
-void order_stir(struct order *order, struct hash *chance);
+void order_stir(struct order *order, struct hash *rng);
 
 #endif

@@ -36,53 +36,55 @@ static const char *const prerequisites[][2] = {
     "-fno-tree-vrp -fno-gcse -fno-tree-tail-merge -fno-crossjumping -fno-caller-saves "            \
     "-fno-schedule-insns2 -fno-tracer -fno-split-loops "
 
-static const char *const themes[THEME_COUNT] = {
-    [THEME_EAGER] =
+static const char *const presets[PRESET_COUNT] = {
+    [PRESET_EAGER] =
         "-fvect-cost-model=dynamic -funroll-loops -fpeel-loops -funswitch-loops -fsplit-* "
         "-ftree-partial-pre -fgcse-after-reload -floop-* -fversion-* "
         "--param=max-completely-*=[36]* *-auto=200 *-single=400 *-percent=600 *-unit-growth=150 "
         "*-function-growth=400 *-function-insns=10000 *-inlining-insns=40 "
         "-funroll-count=4 -finterleave-count=4 -finline-threshold=1000",
-    [THEME_LEAN] = LIKE_O1 "-fno-thread-jumps *-algorithm=simple -fno-vectorize -fno-slp-vectorize "
-                           "-fno-runtime-unroll -fno-*tail-duplication",
-    [THEME_BARE] =
+    [PRESET_LEAN] =
+        LIKE_O1 "-fno-thread-jumps *-algorithm=simple -fno-vectorize -fno-slp-vectorize "
+                "-fno-runtime-unroll -fno-*tail-duplication",
+    [PRESET_BARE] =
         LIKE_O1 "-fno-tree-fre -fno-tree-dominator-opts -fno-tree-ccp "
                 "-fno-tree-copy-prop -fno-tree-forwprop -fno-tree-reassoc "
                 "-fno-loop-reduce -fno-cmov-conversion -fno-machine-s* -fno-*machine-licm",
 };
 
-static const char *spelling_of(const struct knob_table *table, const struct move *move)
+static const char *spelling_of(const struct knob_table *table, const struct mutation *mutation)
 {
-    if (move->kind == MOVE_KNOB)
-        return table->knobs[move->knob].choices[move->value - 1];
-    static const char *const around[][2] = {
-        [MOVE_BEFORE] = {"", ",stock"}, [MOVE_AFTER] = {"stock,", ""}, [MOVE_REPLACE] = {"", ""}};
-    return string_format(ORDER_OPTION "%s%s%s", around[move->kind][0], pass_table[move->value].name,
-                         around[move->kind][1]);
+    if (mutation->kind == MUTATION_KNOB)
+        return table->knobs[mutation->knob].choices[mutation->value - 1];
+    static const char *const around[][2] = {[MUTATION_BEFORE] = {"", ",stock"},
+                                            [MUTATION_AFTER] = {"stock,", ""},
+                                            [MUTATION_REPLACE] = {"", ""}};
+    return string_format(ORDER_OPTION "%s%s%s", around[mutation->kind][0],
+                         pass_table[mutation->value].name, around[mutation->kind][1]);
 }
 
 /* Gives each move its themes and its prerequisite. One that is not among the moves is already in
  * force, or is the user's to decide. */
-static void relate(const struct knob_table *table, struct moves *moves)
+static void relate(const struct knob_table *table, struct mutations *mutations)
 {
-    for (size_t i = 0; i < moves->count; i++) {
-        for (enum theme theme = 0; theme < THEME_COUNT; theme++)
-            if (moves->items[i].kind == MOVE_KNOB &&
-                string_matches(spelling_of(table, &moves->items[i]), themes[theme]))
-                moves->items[i].themes |= (uint8_t)(1U << theme);
-        moves->items[i].needs = -1;
+    for (size_t i = 0; i < mutations->count; i++) {
+        for (enum preset preset = 0; preset < PRESET_COUNT; preset++)
+            if (mutations->items[i].kind == MUTATION_KNOB &&
+                string_matches(spelling_of(table, &mutations->items[i]), presets[preset]))
+                mutations->items[i].presets |= (uint8_t)(1U << preset);
+        mutations->items[i].needs = -1;
         for (size_t rule = 0; rule < COUNT_OF(prerequisites); rule++) {
-            if (!string_matches(spelling_of(table, &moves->items[i]), prerequisites[rule][0]))
+            if (!string_matches(spelling_of(table, &mutations->items[i]), prerequisites[rule][0]))
                 continue;
-            for (size_t j = 0; j < moves->count; j++)
-                if (string_equal(spelling_of(table, &moves->items[j]), prerequisites[rule][1]))
-                    moves->items[i].needs = (int)j;
+            for (size_t j = 0; j < mutations->count; j++)
+                if (string_equal(spelling_of(table, &mutations->items[j]), prerequisites[rule][1]))
+                    mutations->items[i].needs = (int)j;
         }
     }
 }
 
 /* How much a choice mattered, for better or worse, over all the training functions. */
-static double spread_in_training(const struct neighbourhood *timed, size_t knob, size_t choice)
+static double spread_in_training(const struct knn_index *timed, size_t knob, size_t choice)
 {
     double squares = 0;
     for (size_t i = 0; i < timed->names.count; i++) {
@@ -92,100 +94,105 @@ static double spread_in_training(const struct neighbourhood *timed, size_t knob,
     return timed->names.count > 0 ? sqrt(squares) : least_spread;
 }
 
-static void expect(enum family family, const struct neighbourhood *timed,
-                   const struct vicinity *near, bool raised, struct move *move)
+static void expect(enum family family, const struct knn_index *timed, const struct knn_result *near,
+                   bool raised, struct mutation *mutation)
 {
     /* Training measured departures from -O2. Undoing one is taken to matter as much. */
-    const bool undoes = move->value > knob_learnt_choices(move->knob, family);
-    const size_t choice = undoes ? 0 : move->value - 1U;
-    const struct effect like = vicinity_effect(timed, near, move->knob, choice);
-    move->growth = undoes ? -like.growth : like.growth;
-    move->gain = raised || undoes ? 0 : like.gain;
-    move->spread = hypot(family == FAMILY_GCC ? least_spread : clang_spread,
-                         1.5 * spread_in_training(timed, move->knob, choice));
+    const bool undoes = mutation->value > knob_learnt_choices(mutation->knob, family);
+    const size_t choice = undoes ? 0 : mutation->value - 1U;
+    const struct effect like = knn_effect(timed, near, mutation->knob, choice);
+    mutation->growth = undoes ? -like.growth : like.growth;
+    mutation->gain = raised || undoes ? 0 : like.gain;
+    mutation->spread = hypot(family == FAMILY_GCC ? least_spread : clang_spread,
+                             1.5 * spread_in_training(timed, mutation->knob, choice));
 }
 
-static void add_knobs(const struct ground *ground, const struct model *model,
-                      const struct features *features, struct moves *moves)
+static void add_knobs(const struct base_options *base_options, const struct model *model,
+                      const struct features *features, struct mutations *mutations)
 {
     static const struct speed_model none;
-    const struct speed_model *const speed = model ? &model->speeds[ground->family] : &none;
-    const struct point point = space_place(&speed->space, features);
-    const struct vicinity near = features->known[GROUP_SOURCE]
-                                     ? vicinity_of(&speed->timed, &point, features->known)
-                                     : (struct vicinity){0};
-    const bool gcc = ground->family == FAMILY_GCC;
+    const struct speed_model *const speed = model ? &model->speeds[base_options->family] : &none;
+    const struct feature_vector feature_vector = scaler_transform(&speed->scaler, features);
+    const struct knn_result near = features->known[GROUP_SOURCE]
+                                       ? knn_search(&speed->timed, &feature_vector, features->known)
+                                       : (struct knn_result){0};
+    const bool gcc = base_options->family == FAMILY_GCC;
     struct decision raised = {0};
     if (gcc)
-        decision_parse(string_format("%s %s", level_adds(ground->level),
-                                     ground->profiled ? added_by_profile : ""),
+        decision_parse(string_format("%s %s", level_adds(base_options->level),
+                                     base_options->profiled ? added_by_profile : ""),
                        &raised);
-    const bool every_choice = !gcc || string_matches(ground->level, "1 s z");
-    const struct reserved_knobs reserved = knobs_reserved_by(ground->options);
+    const bool every_choice = !gcc || string_matches(base_options->level, "1 s z");
+    const struct reserved_knobs reserved = knobs_reserved_by(base_options->options);
     for (size_t knob = 0; knob < KNOB_ALIGN_FUNCTION; knob++) {
-        if (reserved.of[knob] || !knob_is_for(knob, ground->family) ||
-            (knob_is_frugal(knob) && !ground->for_size))
+        if (reserved.of[knob] || !knob_is_for(knob, base_options->family) ||
+            (knob_is_size_only(knob) && !base_options->for_size))
             continue;
-        const size_t choices = raised.of[knob] || every_choice || knob_is_frugal(knob)
+        const size_t choices = raised.of[knob] || every_choice || knob_is_size_only(knob)
                                    ? KNOB_MOST_CHOICES
-                                   : knobs[knob].departures;
+                                   : knobs[knob].non_default_count;
         for (size_t i = 0; i < choices && knobs[knob].choices[i]; i++) {
             if (raised.of[knob] == i + 1)
                 continue;
-            struct move *const move = ARENA_PUSH(moves->items, moves->count);
-            *move = (struct move){.knob = (uint8_t)knob, .value = (uint8_t)(i + 1)};
-            expect(ground->family, &speed->timed, &near, raised.of[knob], move);
+            struct mutation *const mutation = ARENA_PUSH(mutations->items, mutations->count);
+            *mutation = (struct mutation){.knob = (uint8_t)knob, .value = (uint8_t)(i + 1)};
+            expect(base_options->family, &speed->timed, &near, raised.of[knob], mutation);
         }
     }
 }
 
-static void add_passes(const struct ground *ground, struct moves *moves)
+static void add_passes(const struct base_options *base_options, struct mutations *mutations)
 {
-    const struct reserved_knobs reserved = knobs_reserved_by(ground->options);
+    const struct reserved_knobs reserved = knobs_reserved_by(base_options->options);
     for (size_t pass = PASS_STOCK + 1; pass < PASS_COUNT; pass++)
-        for (enum move_kind kind = MOVE_BEFORE; kind <= MOVE_AFTER; kind++)
-            if (pass_table[pass].in[ground->family] && !reserved.passes[pass])
-                *ARENA_PUSH(moves->items, moves->count) =
-                    (struct move){.kind = kind, .value = (uint8_t)pass, .spread = pass_spread};
-    *ARENA_PUSH(moves->items, moves->count) = (struct move){.kind = MOVE_REPLACE,
-                                                            .value = PASS_STOCK + 1,
-                                                            .gain = -replacing_spread,
-                                                            .spread = replacing_spread};
+        for (enum mutation_kind kind = MUTATION_BEFORE; kind <= MUTATION_AFTER; kind++)
+            if (pass_table[pass].in[base_options->family] && !reserved.passes[pass])
+                *ARENA_PUSH(mutations->items, mutations->count) =
+                    (struct mutation){.kind = kind, .value = (uint8_t)pass, .spread = pass_spread};
+    *ARENA_PUSH(mutations->items, mutations->count) = (struct mutation){.kind = MUTATION_REPLACE,
+                                                                        .value = PASS_STOCK + 1,
+                                                                        .gain = -replacing_spread,
+                                                                        .spread = replacing_spread};
 }
 
 /* Where the size model has measured a move, it knows better than the speed model. */
 static void expect_bytes(const struct size_model *sizes, const struct features *features,
-                         struct moves *moves)
+                         struct mutations *mutations)
 {
     const double *const growths = size_expect(sizes, features);
-    for (struct move *move = moves->items; move < moves->items + moves->count; move++) {
+    for (struct mutation *mutation = mutations->items;
+         mutation < mutations->items + mutations->count; mutation++) {
         for (size_t i = 0; i < sizes->candidates.count; i++)
-            if (string_equal(sizes->candidates.items[i], spelling_of(&function_knob_table, move)))
-                move->growth = growths[i];
-        move->gain = -move->growth;
-        move->spread = hypot(least_spread, move->growth / 2);
+            if (string_equal(sizes->candidates.items[i],
+                             spelling_of(&function_knob_table, mutation)))
+                mutation->growth = growths[i];
+        mutation->gain = -mutation->growth;
+        mutation->spread = hypot(least_spread, mutation->growth / 2);
     }
 }
 
-struct moves moves_for_function(const struct ground *ground, const struct model *model,
-                                const struct features *features)
+struct mutations mutations_for_function(const struct base_options *base_options,
+                                        const struct model *model, const struct features *features)
 {
-    struct moves moves = {0};
-    add_knobs(ground, model, features, &moves);
-    add_passes(ground, &moves);
-    if (ground->for_size)
-        expect_bytes(model ? &model->sizes[ground->family] : &(const struct size_model){0},
-                     features, &moves);
+    struct mutations mutations = {0};
+    add_knobs(base_options, model, features, &mutations);
+    add_passes(base_options, &mutations);
+    if (base_options->for_size)
+        expect_bytes(model ? &model->sizes[base_options->family] : &(const struct size_model){0},
+                     features, &mutations);
     /* C++ hides loops in the library's templates, so there only the machine code can tell. */
     const bool loopless =
-        !ground->lto &&
-        (ground->cplusplus ? features->known[GROUP_ELF] && features->of[ELF_BACKWARD_BRANCHES] == 0
-                           : features->known[GROUP_SOURCE] && !features_show_loop(features));
-    for (struct move *move = moves.items; loopless && move < moves.items + moves.count; move++)
-        if (string_matches(spelling_of(&function_knob_table, move), about_loops))
-            *move = (struct move){move->kind, move->knob, move->value, .spread = least_spread / 4};
-    relate(&function_knob_table, &moves);
-    return moves;
+        !base_options->lto &&
+        (base_options->cplusplus
+             ? features->known[GROUP_ELF] && features->of[ELF_BACKWARD_BRANCHES] == 0
+             : features->known[GROUP_SOURCE] && !features_show_loop(features));
+    for (struct mutation *mutation = mutations.items;
+         loopless && mutation < mutations.items + mutations.count; mutation++)
+        if (string_matches(spelling_of(&function_knob_table, mutation), about_loops))
+            *mutation = (struct mutation){mutation->kind, mutation->knob, mutation->value,
+                                          .spread = least_spread / 4};
+    relate(&function_knob_table, &mutations);
+    return mutations;
 }
 
 /* The model does not know the inlining settings one by one. More of each tends to help speed, and
@@ -205,29 +212,31 @@ static const struct {
     {"*", 0, 0.008, 0.01},
 };
 
-struct moves moves_for_file(const struct ground *ground)
+struct mutations mutations_for_file(const struct base_options *base_options)
 {
-    const struct reserved_knobs reserved = knobs_reserved_in(&file_knob_table, ground->options);
-    struct moves moves = {0};
+    const struct reserved_knobs reserved =
+        knobs_reserved_in(&file_knob_table, base_options->options);
+    struct mutations mutations = {0};
     for (size_t knob = FILE_KNOB_FIRST_INLINING; knob < FILE_KNOB_COUNT; knob++) {
-        for (size_t i = 0; !reserved.of[knob] && i < file_knobs[knob].departures; i++) {
+        for (size_t i = 0; !reserved.of[knob] && i < file_knobs[knob].non_default_count; i++) {
             const char *const option = file_knobs[knob].choices[i];
             /* A profile counts the code as it is after early inlining, and turns cloning on. */
-            if (!file_knob_is_for(knob, ground->family) ||
-                (ground->profiled && string_matches(option, "*early-inlining* -fipa-cp-clone")))
+            if (!file_knob_is_for(knob, base_options->family) ||
+                (base_options->profiled &&
+                 string_matches(option, "*early-inlining* -fipa-cp-clone")))
                 continue;
             size_t row = 0;
             while (!string_matches(option, inlining[row].options))
                 row++;
-            *ARENA_PUSH(moves.items, moves.count) = (struct move){
+            *ARENA_PUSH(mutations.items, mutations.count) = (struct mutation){
                 .knob = (uint8_t)knob,
                 .value = (uint8_t)(i + 1),
-                .gain = ground->for_size ? -inlining[row].growth : inlining[row].gain,
+                .gain = base_options->for_size ? -inlining[row].growth : inlining[row].gain,
                 .spread = inlining[row].spread,
                 .growth = inlining[row].growth,
             };
         }
     }
-    relate(&file_knob_table, &moves);
-    return moves;
+    relate(&file_knob_table, &mutations);
+    return mutations;
 }

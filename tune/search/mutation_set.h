@@ -7,7 +7,7 @@
 #include "tune/search/mutation.h"
 
 /* What the code is built with before any move. */
-struct ground {
+struct base_options {
     enum family family;
     const char *level; /* what follows the -O */
     bool cplusplus, profiled, lto;
@@ -16,8 +16,8 @@ struct ground {
 };
 
 /* `model` may be NULL. The moves on knobs come first. */
-struct moves moves_for_function(const struct ground *ground, const struct model *model,
-                                const struct features *features);
-struct moves moves_for_file(const struct ground *ground);
+struct mutations mutations_for_function(const struct base_options *base_options,
+                                        const struct model *model, const struct features *features);
+struct mutations mutations_for_file(const struct base_options *base_options);
 
 #endif

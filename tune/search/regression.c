@@ -79,11 +79,11 @@ double regression_variance(const struct regression *fit, const size_t *features,
     return variance;
 }
 
-double *regression_draw(const struct regression *fit, struct hash *chance)
+double *regression_draw(const struct regression *fit, struct hash *rng)
 {
     double *const draw = arena_alloc(fit->size, sizeof *draw);
     for (size_t i = 0; i < fit->size; i++)
-        draw[i] = chance_normal(chance);
+        draw[i] = rng_normal(rng);
     solve_backward(fit, draw);
     return draw;
 }

@@ -25,6 +25,6 @@ double *regression_means(const struct regression *fit, const double *prior_means
 /* The posterior variance of the sum of some weights. */
 double regression_variance(const struct regression *fit, const size_t *features, size_t count);
 /* A draw of the weights' deviations from their means. */
-double *regression_draw(const struct regression *fit, struct hash *chance);
+double *regression_draw(const struct regression *fit, struct hash *rng);
 
 #endif

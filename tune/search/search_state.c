@@ -16,99 +16,107 @@ static const double blind_spread = 0.05;
 
 static const struct decision nothing;
 
-void site_start(struct site *site, uint64_t code, uint64_t size)
+void search_state_start(struct search_state *search_state, uint64_t code, uint64_t size)
 {
-    site->hunches = arena_alloc(site->moves.count, sizeof *site->hunches);
-    for (size_t i = 0; i < site->moves.count; i++)
-        site->hunches[i] = (struct hunch){.breadth = 1, .activity = 1};
-    site->scale = 1;
-    site_add(site, &nothing, code, size);
-    site_observe(site, 0, 0, placement_spread * placement_spread);
-    site_review(site);
+    search_state->hunches =
+        arena_alloc(search_state->mutations.count, sizeof *search_state->hunches);
+    for (size_t i = 0; i < search_state->mutations.count; i++)
+        search_state->hunches[i] = (struct posterior){.breadth = 1, .activity = 1};
+    search_state->scale = 1;
+    search_state_add(search_state, &nothing, code, size);
+    search_state_observe(search_state, 0, 0, placement_spread * placement_spread);
+    search_state_review(search_state);
 }
 
 /* Where two decisions give the same code, the moves that tell them apart do nothing. */
-static void note_idle_moves(struct site *site, const struct decision *a, const struct decision *b)
+static void note_idle_mutations(struct search_state *search_state, const struct decision *a,
+                                const struct decision *b)
 {
-    for (size_t i = 0; i < site->moves.count; i++) {
-        const struct move *const move = &site->moves.items[i];
-        const bool both_set = move_is_settled(move, a) && move_is_settled(move, b);
-        if (move_is_in(move, a) != move_is_in(move, b) && !both_set)
-            site->hunches[i].activity = fmax(site->hunches[i].activity * 0.02, 0.001);
+    for (size_t i = 0; i < search_state->mutations.count; i++) {
+        const struct mutation *const mutation = &search_state->mutations.items[i];
+        const bool both_set = mutation_is_settled(mutation, a) && mutation_is_settled(mutation, b);
+        if (mutation_is_in(mutation, a) != mutation_is_in(mutation, b) && !both_set)
+            search_state->hunches[i].activity =
+                fmax(search_state->hunches[i].activity * 0.02, 0.001);
     }
 }
 
-size_t site_add(struct site *site, const struct decision *decision, uint64_t code, uint64_t size)
+size_t search_state_add(struct search_state *search_state, const struct decision *decision,
+                        uint64_t code, uint64_t size)
 {
     size_t index = 0;
-    while (index < site->body_count && site->bodies[index].code != code)
+    while (index < search_state->body_count && search_state->bodies[index].code != code)
         index++;
-    if (index == site->body_count)
-        *ARENA_PUSH(site->bodies, site->body_count) =
+    if (index == search_state->body_count)
+        *ARENA_PUSH(search_state->bodies, search_state->body_count) =
             (struct body){.code = code, .size = size, .decision = *decision};
-    if (site_has_tried(site, decision))
+    if (search_state_has_tried(search_state, decision))
         return index;
-    struct body *const body = &site->bodies[index];
-    note_idle_moves(site, decision, &body->decision);
+    struct body *const body = &search_state->bodies[index];
+    note_idle_mutations(search_state, decision, &body->decision);
     if (decision_length(decision) < decision_length(&body->decision))
         body->decision = *decision;
-    *ARENA_PUSH(site->attempts, site->attempt_count) = (struct attempt){*decision, index};
+    *ARENA_PUSH(search_state->attempts, search_state->attempt_count) =
+        (struct attempt){*decision, index};
     return index;
 }
 
-void site_observe(struct site *site, size_t body, double gain, double variance)
+void search_state_observe(struct search_state *search_state, size_t body, double gain,
+                          double variance)
 {
-    site->bodies[body].sum += gain / variance;
-    site->bodies[body].weight += 1 / variance;
+    search_state->bodies[body].sum += gain / variance;
+    search_state->bodies[body].weight += 1 / variance;
 }
 
-bool site_has_tried(const struct site *site, const struct decision *decision)
+bool search_state_has_tried(const struct search_state *search_state,
+                            const struct decision *decision)
 {
-    for (size_t i = 0; i < site->attempt_count; i++)
-        if (memcmp(&site->attempts[i].decision, decision, sizeof *decision) == 0)
+    for (size_t i = 0; i < search_state->attempt_count; i++)
+        if (memcmp(&search_state->attempts[i].decision, decision, sizeof *decision) == 0)
             return true;
     return false;
 }
 
-void site_review(struct site *site)
+void search_state_review(struct search_state *search_state)
 {
-    if (site->strategy == STRATEGY_BAYES)
-        surrogate_review(site);
-    for (size_t i = 0; site->strategy != STRATEGY_BAYES && i < site->body_count; i++) {
-        struct body *const body = &site->bodies[i];
+    if (search_state->strategy == STRATEGY_BAYES)
+        surrogate_review(search_state);
+    for (size_t i = 0; search_state->strategy != STRATEGY_BAYES && i < search_state->body_count;
+         i++) {
+        struct body *const body = &search_state->bodies[i];
         const double weight = body->weight + 1 / (blind_spread * blind_spread);
         body->gain = body->sum / weight;
-        body->doubt = 1 / sqrt(weight);
+        body->deviation = 1 / sqrt(weight);
     }
-    const size_t best = site_best_but(site, SIZE_MAX);
+    const size_t best = search_state_best_but(search_state, SIZE_MAX);
     /* In other code, a move that did nothing may find something to do. */
-    for (size_t i = 0; best != site->best && i < site->moves.count; i++) {
-        site->hunches[i].activity = fmin(1, site->hunches[i].activity * 1.5);
-        site->hunches[i].needed = false;
+    for (size_t i = 0; best != search_state->best && i < search_state->mutations.count; i++) {
+        search_state->hunches[i].activity = fmin(1, search_state->hunches[i].activity * 1.5);
+        search_state->hunches[i].needed = false;
     }
-    if (best != site->best)
-        site->cut = 0;
-    site->best = best;
+    if (best != search_state->best)
+        search_state->cut = 0;
+    search_state->best = best;
 }
 
-double site_worth(const struct site *site, size_t body, double caution)
+double search_state_utility(const struct search_state *search_state, size_t body, double caution)
 {
-    const struct body *const it = &site->bodies[body];
+    const struct body *const it = &search_state->bodies[body];
     if (it->failed || it->weight == 0)
         return -INFINITY;
-    return site->share * (1 - exp(caution * it->doubt - it->gain)) -
-           site->price * ((double)it->size - (double)site->bodies[0].size) -
-           flag_price * fmin(1, 20 * site->share) * (double)decision_length(&it->decision);
+    return search_state->share * (1 - exp(caution * it->deviation - it->gain)) -
+           search_state->price * ((double)it->size - (double)search_state->bodies[0].size) -
+           flag_price * fmin(1, 20 * search_state->share) * (double)decision_length(&it->decision);
 }
 
-size_t site_best_but(const struct site *site, size_t other)
+size_t search_state_best_but(const struct search_state *search_state, size_t other)
 {
     size_t best = 0;
-    double most = other == 0 ? -INFINITY : site_worth(site, 0, 0);
-    for (size_t i = 1; i < site->body_count; i++) {
-        const double worth = site_worth(site, i, usual_caution);
-        if (i != other && worth > most) {
-            most = worth;
+    double most = other == 0 ? -INFINITY : search_state_utility(search_state, 0, 0);
+    for (size_t i = 1; i < search_state->body_count; i++) {
+        const double utility = search_state_utility(search_state, i, usual_caution);
+        if (i != other && utility > most) {
+            most = utility;
             best = i;
         }
     }
@@ -116,14 +124,16 @@ size_t site_best_but(const struct site *site, size_t other)
 }
 
 /* The knowledge gradient, for several more measurements: one alone rarely settles anything. */
-double site_promise(const struct site *site, size_t body, double variance)
+double search_state_promise(const struct search_state *search_state, size_t body, double variance)
 {
-    const size_t rival = site_best_but(site, body);
-    const struct body *const it = &site->bodies[body];
-    if (rival == body || it->failed || it->weight == 0 || it->doubt == 0)
+    const size_t rival = search_state_best_but(search_state, body);
+    const struct body *const it = &search_state->bodies[body];
+    if (rival == body || it->failed || it->weight == 0 || it->deviation == 0)
         return 0;
-    const double shift = site->share * exp(-it->gain) * it->doubt * it->doubt /
-                         sqrt(it->doubt * it->doubt + variance / 3);
-    const double lead = fabs(site_worth(site, body, 0) - site_worth(site, rival, 0)) / shift;
+    const double shift = search_state->share * exp(-it->gain) * it->deviation * it->deviation /
+                         sqrt(it->deviation * it->deviation + variance / 3);
+    const double lead = fabs(search_state_utility(search_state, body, 0) -
+                             search_state_utility(search_state, rival, 0)) /
+                        shift;
     return shift * (exp(-lead * lead / 2) / sqrt(2 * M_PI) - lead * erfc(lead / M_SQRT2) / 2);
 }

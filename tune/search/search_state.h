@@ -13,8 +13,8 @@ struct body {
     uint64_t code, size;
     struct decision decision; /* the shortest that is known to give it */
     bool failed;
-    double sum, weight; /* of its measured gains, each weighted by its precision */
-    double gain, doubt; /* the belief about it: a mean and a standard deviation */
+    double sum, weight;     /* of its measured gains, each weighted by its precision */
+    double gain, deviation; /* the belief about it: a mean and a standard deviation */
 };
 
 struct attempt {
@@ -23,18 +23,18 @@ struct attempt {
 };
 
 /* What has been learnt of one move. */
-struct hunch {
+struct posterior {
     double gain, variance; /* the posterior */
     double breadth;        /* its prior's variance, over the one that it began with */
     double activity;       /* falls from 1 as it proves not to change the code */
     bool needed;           /* pruning has found that the best decision is worse without it */
 };
 
-struct site {
+struct search_state {
     /* Set by the caller. */
-    struct moves moves;
+    struct mutations mutations;
     enum strategy strategy;
-    struct hash chance;
+    struct hash rng;
     double share; /* of the whole that its gains are gains of */
     double price; /* the share that a byte must save */
 
@@ -42,29 +42,32 @@ struct site {
     struct attempt *attempts;
     size_t body_count, attempt_count;
     size_t best;
-    struct hunch *hunches; /* one for each move */
-    double scale;          /* how strongly this code responds to moves, as a factor of variance */
-    size_t walker;         /* the body that annealing stands on */
-    size_t cut;            /* how many moves pruning tries to drop at once */
+    struct posterior *hunches; /* one for each move */
+    double scale;  /* how strongly this code responds to moves, as a factor of variance */
+    size_t walker; /* the body that annealing stands on */
+    size_t cut;    /* how many moves pruning tries to drop at once */
 };
 
-void site_start(struct site *site, uint64_t code, uint64_t size);
+void search_state_start(struct search_state *search_state, uint64_t code, uint64_t size);
 
 /* Notes what a decision was built to, and returns the body's index. */
-size_t site_add(struct site *site, const struct decision *decision, uint64_t code, uint64_t size);
-void site_observe(struct site *site, size_t body, double gain, double variance);
-bool site_has_tried(const struct site *site, const struct decision *decision);
+size_t search_state_add(struct search_state *search_state, const struct decision *decision,
+                        uint64_t code, uint64_t size);
+void search_state_observe(struct search_state *search_state, size_t body, double gain,
+                          double variance);
+bool search_state_has_tried(const struct search_state *search_state,
+                            const struct decision *decision);
 
 /* Brings the beliefs and the best body up to date. */
-void site_review(struct site *site);
+void search_state_review(struct search_state *search_state);
 
 /* The share of the whole that a body is believed to save, less the price of its bytes and flags.
  * `caution` is how many standard deviations to take off its gain. */
-double site_worth(const struct site *site, size_t body, double caution);
+double search_state_utility(const struct search_state *search_state, size_t body, double caution);
 /* The best body but `other`, which may be SIZE_MAX. */
-size_t site_best_but(const struct site *site, size_t other);
+size_t search_state_best_but(const struct search_state *search_state, size_t other);
 /* How much the choice of the best stands to improve from measuring a body once more, with this
  * variance. */
-double site_promise(const struct site *site, size_t body, double variance);
+double search_state_promise(const struct search_state *search_state, size_t body, double variance);
 
 #endif

@@ -11,73 +11,80 @@ static const double for_orders = 0.6;
 /* A generation lasts until each organism has met about USUAL_MEETINGS sites, or all. */
 enum { FEWEST = 6, MOST = 24, USUAL_MEETINGS = 12 };
 
-static struct decision decision_for(const struct nursery *nursery, size_t site,
+static struct decision decision_for(const struct neat_strategy *neat_strategy, size_t search_state,
                                     const struct organism *organism)
 {
-    struct decision decision = nursery->sites[site]->bodies[nursery->bases[site]].decision;
-    decision.networks[nursery->policy] = organism->network;
+    struct decision decision = neat_strategy->search_states[search_state]
+                                   ->bodies[neat_strategy->bases[search_state]]
+                                   .decision;
+    decision.networks[neat_strategy->policy] = organism->network;
     return decision;
 }
 
-static double fitness_of(const struct nursery *nursery, const struct organism *organism)
+static double fitness_of(const struct neat_strategy *neat_strategy, const struct organism *organism)
 {
     double total = 0;
-    for (size_t i = 0; i < nursery->count; i++) {
-        const struct site *const site = nursery->sites[i];
-        const struct decision decision = decision_for(nursery, i, organism);
-        for (const struct attempt *it = site->attempts; it < site->attempts + site->attempt_count;
-             it++)
+    for (size_t i = 0; i < neat_strategy->count; i++) {
+        const struct search_state *const search_state = neat_strategy->search_states[i];
+        const struct decision decision = decision_for(neat_strategy, i, organism);
+        for (const struct attempt *it = search_state->attempts;
+             it < search_state->attempts + search_state->attempt_count; it++)
             if (memcmp(&it->decision, &decision, sizeof decision) == 0)
-                total += fmax(-site->share, site_worth(site, it->body, 0)) -
-                         site_worth(site, nursery->bases[i], 0);
+                total +=
+                    fmax(-search_state->share, search_state_utility(search_state, it->body, 0)) -
+                    search_state_utility(search_state, neat_strategy->bases[i], 0);
     }
     return total;
 }
 
-static void found(struct nursery *nursery, enum policy policy)
+static void found(struct neat_strategy *neat_strategy, enum policy policy)
 {
-    struct founding founding = founding_for(policy, nursery->family);
-    founding.size = (size_t)fmax(FEWEST, fmin((double)nursery->count / 2, MOST));
-    founding.ancestor = nursery->ancestors[policy];
-    founding.seed = (struct hash){nursery->seed, policy};
-    nursery->population = population_found(&founding);
-    nursery->policy = policy;
-    nursery->turn = 0;
-    nursery->bases = arena_alloc(nursery->count, sizeof *nursery->bases);
-    for (size_t i = 0; i < nursery->count; i++)
-        nursery->bases[i] = nursery->sites[i]->best;
+    struct founding founding = founding_for(policy, neat_strategy->family);
+    founding.size = (size_t)fmax(FEWEST, fmin((double)neat_strategy->count / 2, MOST));
+    founding.ancestor = neat_strategy->ancestors[policy];
+    founding.seed = (struct hash){neat_strategy->seed, policy};
+    neat_strategy->population = population_found(&founding);
+    neat_strategy->policy = policy;
+    neat_strategy->turn = 0;
+    neat_strategy->bases = arena_alloc(neat_strategy->count, sizeof *neat_strategy->bases);
+    for (size_t i = 0; i < neat_strategy->count; i++)
+        neat_strategy->bases[i] = neat_strategy->search_states[i]->best;
 }
 
-void nursery_review(struct nursery *nursery, double progress)
+void neat_strategy_review(struct neat_strategy *neat_strategy, double progress)
 {
-    struct population *const population = &nursery->population;
+    struct population *const population = &neat_strategy->population;
     const bool late =
-        progress > for_orders || (nursery->bases && nursery->policy == POLICY_SCHEDULE);
+        progress > for_orders || (neat_strategy->bases && neat_strategy->policy == POLICY_SCHEDULE);
     const enum policy policy =
-        nursery->wanted[POLICY_SCHEDULE] && (late || !nursery->wanted[POLICY_ORDER])
+        neat_strategy->wanted[POLICY_SCHEDULE] && (late || !neat_strategy->wanted[POLICY_ORDER])
             ? POLICY_SCHEDULE
             : POLICY_ORDER;
-    if (!nursery->bases || policy != nursery->policy) {
-        found(nursery, policy);
+    if (!neat_strategy->bases || policy != neat_strategy->policy) {
+        found(neat_strategy, policy);
         return;
     }
-    nursery->turn++;
-    if (nursery->turn < population->size &&
-        nursery->turn * nursery->count < USUAL_MEETINGS * population->size)
+    neat_strategy->turn++;
+    if (neat_strategy->turn < population->size &&
+        neat_strategy->turn * neat_strategy->count < USUAL_MEETINGS * population->size)
         return;
     for (size_t i = 0; i < population->size; i++)
-        population->organisms[i].fitness = fitness_of(nursery, &population->organisms[i]);
+        population->organisms[i].fitness = fitness_of(neat_strategy, &population->organisms[i]);
     population_advance(population);
-    nursery->turn = 0;
+    neat_strategy->turn = 0;
 }
 
-struct decision nursery_propose(const struct nursery *nursery, size_t site)
+struct decision neat_strategy_propose(const struct neat_strategy *neat_strategy,
+                                      size_t search_state)
 {
-    const struct population *const population = &nursery->population;
-    const size_t first = site + nursery->turn + (size_t)population->generation;
+    const struct population *const population = &neat_strategy->population;
+    const size_t first = search_state + neat_strategy->turn + (size_t)population->generation;
     struct decision decision = {0};
     for (size_t i = first;
-         i < first + population->size && site_has_tried(nursery->sites[site], &decision); i++)
-        decision = decision_for(nursery, site, &population->organisms[i % population->size]);
+         i < first + population->size &&
+         search_state_has_tried(neat_strategy->search_states[search_state], &decision);
+         i++)
+        decision =
+            decision_for(neat_strategy, search_state, &population->organisms[i % population->size]);
     return decision;
 }

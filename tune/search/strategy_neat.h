@@ -7,13 +7,13 @@
 #include "train/neat/population.h"
 #include "tune/search/search_state.h"
 
-struct nursery {
+struct neat_strategy {
     /* Set by the caller. */
     enum family family;
     bool wanted[POLICY_COUNT];                     /* with neither, orders are */
     const struct network *ancestors[POLICY_COUNT]; /* may be NULL */
     uint64_t seed;
-    struct site **sites;
+    struct search_state **search_states;
     size_t count;
 
     /* Private. */
@@ -24,7 +24,8 @@ struct nursery {
 };
 
 /* Call before each trial. `progress` runs from 0 to 1 over the search. */
-void nursery_review(struct nursery *nursery, double progress);
-struct decision nursery_propose(const struct nursery *nursery, size_t site);
+void neat_strategy_review(struct neat_strategy *neat_strategy, double progress);
+struct decision neat_strategy_propose(const struct neat_strategy *neat_strategy,
+                                      size_t search_state);
 
 #endif

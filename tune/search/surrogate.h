@@ -7,10 +7,10 @@
 #include "tune/search/search_state.h"
 
 /* Updates the site's hunches, and its beliefs about its bodies. */
-void surrogate_review(struct site *site);
+void surrogate_review(struct search_state *search_state);
 
-/* For each move, a draw of what it is worth, as for site_worth(). `daring` scales the draw's
- * deviations: 0 gives the means. */
-double *surrogate_draw(struct site *site, double daring);
+/* For each move, a draw of what it is worth, as for search_state_utility(). `daring` scales the
+ * draw's deviations: 0 gives the means. */
+double *surrogate_draw(struct search_state *search_state, double daring);
 
 #endif

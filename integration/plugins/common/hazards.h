@@ -18,10 +18,10 @@
 #define HAZARD_WARNING "the compiler warns about it"
 
 struct safety {
-    const char *objection; /* why nothing may change, or NULL */
+    const char *ineligible_reason; /* why nothing may change, or NULL */
     /* It may count on a call becoming a jump, or on an object's size becoming known to a fortified
      * function, so no optimisation that removes code may be turned off. */
-    bool needs_pruning;
+    bool needs_dce;
     /* It calls a function that may be defined nowhere, so the same holds unless a link has shown
      * otherwise. */
     bool calls_outside;

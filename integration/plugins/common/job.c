@@ -191,18 +191,18 @@ void job_limit_memory(void)
 }
 
 void report_function(const char *identifier, const char *symbol, const struct decision *applied,
-                     const char *note, const struct features *values, const char *trail)
+                     const char *note, const struct features *values, const char *trace)
 {
     if (!report)
         return;
     char options[CHOICES_LONGEST];
-    choices_spell(&function_knob_table, applied ? applied : &(const struct decision){0}, options);
+    choices_format(&function_knob_table, applied ? applied : &(const struct decision){0}, options);
     char *const name = needed(name_of_symbol(identifier));
     fprintf(report, "function\t%s\t%s\t%s\t%s\t", name, symbol, options, note ? note : "");
     free(name);
     for (int i = IR_BLOCKS; values && values->known[GROUP_IR] && i < FEATURE_COUNT; i++)
         fprintf(report, "%s%u", i == IR_BLOCKS ? "" : ",", values->of[i]);
-    fprintf(report, "\t%s\n", trail ? trail : "");
+    fprintf(report, "\t%s\n", trace ? trace : "");
 }
 
 void report_defined(const char *symbol)

@@ -31,7 +31,7 @@ void job_limit_memory(void);
 /* `identifier` is the symbol, unless an asm label has renamed a C function. All after `symbol` may
  * be NULL. */
 void report_function(const char *identifier, const char *symbol, const struct decision *applied,
-                     const char *note, const struct features *values, const char *trail);
+                     const char *note, const struct features *values, const char *trace);
 void report_defined(const char *symbol);
 /* Says that the compile fails because its `file` line would change excluded code. */
 void report_excluded_code(void);

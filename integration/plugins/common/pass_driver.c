@@ -7,50 +7,54 @@
 #include <string.h>
 
 /* Room for every stage of the longest order. */
-enum { TRAIL_SIZE = (ORDER_LONGEST + 1) * (20 + 7 * ORDER_INPUTS) };
+enum { TRACE_SIZE = (ORDER_LONGEST + 1) * (20 + 7 * ORDER_INPUTS) };
 
-void pilot_start(struct pilot *pilot, const struct decision *wanted, bool needs_stock,
-                 uint64_t available)
+void pass_driver_start(struct pass_driver *pass_driver, const struct decision *wanted,
+                       bool needs_stock, uint64_t available)
 {
-    *pilot = (struct pilot){.wanted = *wanted};
-    struct order *const order = &pilot->wanted.order;
+    *pass_driver = (struct pass_driver){.wanted = *wanted};
+    struct order *const order = &pass_driver->wanted.order;
     for (size_t i = order->length; i-- > 0;)
         if (i < order->length && order->steps[i] != PASS_STOCK &&
             !(available >> order->steps[i] & 1))
             order_remove(order, i);
-    pilot->stepper = stepper_start(&pilot->wanted, needs_stock, available);
+    pass_driver->pass_sequencer =
+        pass_sequencer_start(&pass_driver->wanted, needs_stock, available);
     if (job.traces && (order->length > 0 || wanted->networks[POLICY_ORDER].count > 0))
-        pilot->trail = malloc(TRAIL_SIZE);
-    if (pilot->trail)
-        sprintf(pilot->trail, "%d", needs_stock);
+        pass_driver->trace = malloc(TRACE_SIZE);
+    if (pass_driver->trace)
+        sprintf(pass_driver->trace, "%d", needs_stock);
 }
 
-static void look(struct pilot *pilot, const struct senses *senses, void *code)
+static void look(struct pass_driver *pass_driver, const struct ir_reader *ir_reader, void *code)
 {
-    struct stage *const stage = &pilot->stage;
-    const uint64_t fingerprint = senses->fingerprint(code);
-    const bool changed = fingerprint != stage->fingerprint || pilot->stepper.taken.length == 0;
+    struct pass_input *const pass_input = &pass_driver->pass_input;
+    const uint64_t fingerprint = ir_reader->fingerprint(code);
+    const bool changed =
+        fingerprint != pass_input->fingerprint || pass_driver->pass_sequencer.taken.length == 0;
     if (changed) {
         struct features values = {0};
-        senses->features(code, &values);
-        order_describe(&values, &stage->inputs);
-        stage->fingerprint = fingerprint;
+        ir_reader->features(code, &values);
+        order_describe(&values, &pass_input->inputs);
+        pass_input->fingerprint = fingerprint;
     }
-    if (!pilot->trail)
+    if (!pass_driver->trace)
         return;
-    char *end = strchr(pilot->trail, '\0');
+    char *end = strchr(pass_driver->trace, '\0');
     end += sprintf(end, ";%jx", (uintmax_t)fingerprint);
     for (size_t i = ORDER_FIRST_FEATURE; changed && i < ORDER_INPUTS; i++)
-        end += sprintf(end, ",%d", stage->inputs.of[i]);
+        end += sprintf(end, ",%d", pass_input->inputs.of[i]);
 }
 
-size_t pilot_next(struct pilot *pilot, const struct senses *senses, void *code)
+size_t pass_driver_next(struct pass_driver *pass_driver, const struct ir_reader *ir_reader,
+                        void *code)
 {
-    if (pilot->stopped)
+    if (pass_driver->stopped)
         return PASS_STOP;
-    if (pilot->trail || pilot->wanted.networks[POLICY_ORDER].count > 0)
-        look(pilot, senses, code);
-    const size_t pass = stepper_next(&pilot->stepper, &pilot->wanted, &pilot->stage);
-    pilot->stopped = pass == PASS_STOP;
+    if (pass_driver->trace || pass_driver->wanted.networks[POLICY_ORDER].count > 0)
+        look(pass_driver, ir_reader, code);
+    const size_t pass = pass_sequencer_next(&pass_driver->pass_sequencer, &pass_driver->wanted,
+                                            &pass_driver->pass_input);
+    pass_driver->stopped = pass == PASS_STOP;
     return pass;
 }

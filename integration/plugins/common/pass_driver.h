@@ -5,24 +5,25 @@
 #include "predict/decision/pass_sequencer.h"
 
 /* How a plugin reads the function that it passes along as `code`. */
-struct senses {
+struct ir_reader {
     uint64_t (*fingerprint)(void *code); /* changes when a pass changes the code */
     void (*features)(void *code, struct features *values);
 };
 
-struct pilot {
+struct pass_driver {
     struct decision wanted;
-    struct stepper stepper;
-    struct stage stage;
+    struct pass_sequencer pass_sequencer;
+    struct pass_input pass_input;
     bool stopped;
-    char *trail; /* as in predict/decision/plugin_protocol.h, or NULL; from malloc() */
+    char *trace; /* as in predict/decision/plugin_protocol.h, or NULL; from malloc() */
 };
 
 /* `available` has a bit for each pass that this compiler can run. */
-void pilot_start(struct pilot *pilot, const struct decision *wanted, bool needs_stock,
-                 uint64_t available);
+void pass_driver_start(struct pass_driver *pass_driver, const struct decision *wanted,
+                       bool needs_stock, uint64_t available);
 /* The pass to run now, or PASS_STOP from then on. */
-size_t pilot_next(struct pilot *pilot, const struct senses *senses, void *code);
+size_t pass_driver_next(struct pass_driver *pass_driver, const struct ir_reader *ir_reader,
+                        void *code);
 
 static inline uint64_t fingerprint_add(uint64_t fingerprint, uint64_t value)
 {

@@ -25,9 +25,9 @@ const char rtl_knobs[] =
 
 // What some function bodies do in floating point.
 struct operations {
-    const char *objection = nullptr; // to any change
-    const char *hazard = nullptr;    // to a change on GIMPLE, whatever the operands are
-    auto_vec<gimple *> foldable;     // hazards if their operands become constants
+    const char *ineligible_reason = nullptr; // to any change
+    const char *hazard = nullptr;            // to a change on GIMPLE, whatever the operands are
+    auto_vec<gimple *> foldable;             // hazards if their operands become constants
     bool computes = false, sets_mode = false, sine = false, cosine = false;
     // These are counted only where the processor has fused multiply-add.
     bool multiplies = false, adds = false, subtracts = false, contracts = false;
@@ -181,10 +181,10 @@ void read_function(operations *found)
     const flt_eval_method precision = targetm.c.excess_precision(EXCESS_PRECISION_TYPE_IMPLICIT);
     if (precision != FLT_EVAL_METHOD_PROMOTE_TO_FLOAT &&
         precision != FLT_EVAL_METHOD_PROMOTE_TO_FLOAT16)
-        found->objection = ROUNDING_PRECISION;
+        found->ineligible_reason = ROUNDING_PRECISION;
     if (flag_unsafe_math_optimizations || flag_associative_math || flag_reciprocal_math ||
         flag_finite_math_only || !flag_signed_zeros)
-        found->objection = ROUNDING_FAST_MATH;
+        found->ineligible_reason = ROUNDING_FAST_MATH;
     if (cfun->has_simduid_loops)
         found->hazard = ROUNDING_SIMD;
 }
@@ -208,10 +208,10 @@ const char *folding_hazard(const gimple *statement, possible_constants *constant
     return all_constant ? ROUNDING_LIBM : nullptr;
 }
 
-const char *objection_in(const operations &found, inlining_reach reach)
+const char *ineligible_reason_in(const operations &found, inlining_reach reach)
 {
     return found.sets_mode && (found.computes || reach == REACH_PROGRAM) ? ROUNDING_MODE
-                                                                         : found.objection;
+                                                                         : found.ineligible_reason;
 }
 
 // Why the GIMPLE passes must run as in the plain build, apart from fusing; or null.
@@ -243,8 +243,8 @@ bool may_fuse(const operations &found, inlining_reach reach)
 const char *unit_hazard(const operations &found, const vec<function *> &bodies,
                         inlining_reach reach)
 {
-    if (const char *const objection = objection_in(found, reach))
-        return objection;
+    if (const char *const ineligible_reason = ineligible_reason_in(found, reach))
+        return ineligible_reason;
     return may_fuse(found, reach) ? ROUNDING_FUSED : hazard_in(found, bodies, reach);
 }
 
@@ -313,12 +313,12 @@ void floating_point_carry_to_link(tree function)
             tree_cons(get_identifier(relaxed_attribute), NULL_TREE, DECL_ATTRIBUTES(function));
 }
 
-const char *floating_point_objection()
+const char *floating_point_ineligible_reason()
 {
     operations found;
     if (!is_relaxed())
         read_function(&found);
-    return objection_in(found, REACH_FUNCTION);
+    return ineligible_reason_in(found, REACH_FUNCTION);
 }
 
 const char *floating_point_apply(decision *wanted)

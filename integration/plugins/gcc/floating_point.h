@@ -13,7 +13,7 @@ void floating_point_register(const char *plugin_name);
 void floating_point_carry_to_link(tree function);
 
 // Why not even the RTL passes may change for the current function, or null.
-const char *floating_point_objection();
+const char *floating_point_ineligible_reason();
 
 // Does what options_apply() does, with the part of the decision that keeps the current function's
 // results. Takes the rest out of `wanted`, and returns the reason for that, or null. `wanted` must

@@ -9,10 +9,10 @@ namespace
 const char first_anchor[] = "retslot";
 const char last_anchor[] = "fix_loops";
 
-pilot pilot_now;
+pass_driver pass_driver_now;
 bool stepping;
 
-const senses gimple_senses = {
+const ir_reader gimple_reader = {
     [](void *body) { return fingerprint_of(static_cast<function *>(body)); },
     [](void *body, features *values) { ir_features_read(static_cast<function *>(body), values); },
 };
@@ -42,8 +42,9 @@ class steps_pass : public gimple_opt_pass
     unsigned execute(function *body) override
     {
         stepping = true;
-        for (size_t pass; (pass = pilot_next(&pilot_now, &gimple_senses, body)) != PASS_STOP &&
-                          pass != PASS_STOCK;)
+        for (size_t pass;
+             (pass = pass_driver_next(&pass_driver_now, &gimple_reader, body)) != PASS_STOP &&
+             pass != PASS_STOCK;)
             run_with_subpasses(instances[pass]);
         stepping = false;
         current_pass = this;
@@ -52,7 +53,7 @@ class steps_pass : public gimple_opt_pass
 
     bool gate(function *) override
     {
-        return !pilot_now.stopped;
+        return !pass_driver_now.stopped;
     }
 };
 
@@ -91,7 +92,7 @@ void find_earlier_instances(opt_pass *list)
 
 void override_gate(void *runs, void *)
 {
-    const stepper &steps = pilot_now.stepper;
+    const pass_sequencer &steps = pass_driver_now.pass_sequencer;
     if (steps.taken.length > 0 && !steps.after_stock && !stepping &&
         replaceable->contains(current_pass))
         *static_cast<bool *>(runs) = false;
@@ -120,14 +121,14 @@ void order_begin(const decision &wanted, bool needs_stock)
     uint64_t available = 0;
     for (size_t pass = 0; pass < PASS_COUNT; pass++)
         available |= uint64_t{instances[pass] != nullptr} << pass;
-    free(pilot_now.trail);
-    pilot_start(&pilot_now, &wanted, needs_stock, available);
-    pilot_now.stopped = !any;
+    free(pass_driver_now.trace);
+    pass_driver_start(&pass_driver_now, &wanted, needs_stock, available);
+    pass_driver_now.stopped = !any;
 }
 
 const char *order_end(decision *applied)
 {
-    applied->order = stepper_order(&pilot_now.stepper);
+    applied->order = pass_sequencer_order(&pass_driver_now.pass_sequencer);
     applied->networks[POLICY_ORDER] = {};
-    return pilot_now.trail;
+    return pass_driver_now.trace;
 }

@@ -40,10 +40,10 @@ static const char *decided_for(tree function)
 }
 
 static void report(tree function, const decision *applied, const char *note, const features *values,
-                   const char *trail)
+                   const char *trace)
 {
     if (const char *const identifier = identifier_of(function))
-        report_function(identifier, symbol_of(function), applied, note, values, trail);
+        report_function(identifier, symbol_of(function), applied, note, values, trace);
 }
 
 static void start_pass(void *pass, void *)
@@ -100,13 +100,13 @@ static void decide()
         ir_features_read(cfun, &current.values);
     const char *const options = options_for(cfun->decl);
     const safety verdict = safety_judge(cfun);
-    current.note = verdict.objection;
-    if (!options || verdict.objection)
+    current.note = verdict.ineligible_reason;
+    if (!options || verdict.ineligible_reason)
         return;
     const bool linked = job_read_options(options, FAMILY_GCC, &current.applied);
-    if (verdict.needs_pruning || (verdict.calls_outside && !linked))
-        decision_keep_pruning(&current.applied);
-    current.needs_stock = verdict.needs_pruning || verdict.calls_outside;
+    if (verdict.needs_dce || (verdict.calls_outside && !linked))
+        decision_keep_dce(&current.applied);
+    current.needs_stock = verdict.needs_dce || verdict.calls_outside;
     current.note = floating_point_apply(&current.applied);
 }
 
@@ -122,7 +122,7 @@ static void start_function(void *, void *)
 
 static void end_function(void *, void *)
 {
-    const char *const trail = order_end(&current.applied);
+    const char *const trace = order_end(&current.applied);
     if (diagnostics_so_far() > current.earlier_diagnostics) {
         // Failing keeps the result out of any compiler cache, and brings on the plain compile.
         if (!decision_is_empty(&current.applied))
@@ -130,7 +130,7 @@ static void end_function(void *, void *)
                   symbol_of(current_function_decl));
         current.note = HAZARD_WARNING;
     }
-    report(current_function_decl, &current.applied, current.note, &current.values, trail);
+    report(current_function_decl, &current.applied, current.note, &current.values, trace);
 }
 
 static void finish(void *, void *)

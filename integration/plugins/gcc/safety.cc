@@ -15,7 +15,7 @@ void safety_note_command_line()
     command_line_options = default_options();
 }
 
-static const char *objection_to_declaration(function *body)
+static const char *declaration_ineligible_reason(function *body)
 {
     if (const char *const reason = exclusions_reason(body->decl))
         return reason;
@@ -67,35 +67,35 @@ static void judge_call(function *body, gimple_stmt_iterator at, const gcall *cal
     tree callee = gimple_call_fndecl(call);
     if (gimple_call_builtin_p(call, BUILT_IN_OBJECT_SIZE) ||
         gimple_call_builtin_p(call, BUILT_IN_DYNAMIC_OBJECT_SIZE))
-        verdict->needs_pruning = true;
+        verdict->needs_dce = true;
     if (callee && fndecl_built_in_p(callee))
         return;
     if (callee && DECL_NAME(callee) &&
         callee_switches_stacks(IDENTIFIER_POINTER(DECL_NAME(callee))))
-        verdict->objection = HAZARD_STACKS;
+        verdict->ineligible_reason = HAZARD_STACKS;
     if (callee && DECL_EXTERNAL(callee) && !DECL_IN_SYSTEM_HEADER(callee))
         verdict->calls_outside = true;
     if (!is_in_tail_position(at))
         return;
-    verdict->needs_pruning = true;
+    verdict->needs_dce = true;
     // Threaded interpreters and state machines end in a call to another function like themselves.
     if (callee != body->decl && types_compatible_p(gimple_call_fntype(call), TREE_TYPE(body->decl)))
-        verdict->objection = HAZARD_TAIL_CALL;
+        verdict->ineligible_reason = HAZARD_TAIL_CALL;
 }
 
 safety safety_judge(function *body)
 {
-    safety verdict = {objection_to_declaration(body), false, false};
-    if (!verdict.objection)
-        verdict.objection = floating_point_objection();
+    safety verdict = {declaration_ineligible_reason(body), false, false};
+    if (!verdict.ineligible_reason)
+        verdict.ineligible_reason = floating_point_ineligible_reason();
     basic_block block;
     FOR_EACH_BB_FN (block, body) {
         for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
             gimple *const statement = gsi_stmt(at);
-            if (verdict.objection)
+            if (verdict.ineligible_reason)
                 return verdict;
             if (gimple_code(statement) == GIMPLE_ASM)
-                verdict.objection = HAZARD_ASSEMBLY;
+                verdict.ineligible_reason = HAZARD_ASSEMBLY;
             else if (const gcall *const call = dyn_cast<gcall *>(statement))
                 judge_call(body, at, call, &verdict);
         }

@@ -7,7 +7,7 @@ namespace
 
 bool has_decision(const llvm::Function &function)
 {
-    const subject *const state = subject_named(function.getName());
+    const function_state *const state = function_state_named(function.getName());
     return state && !decision_is_empty(&state->applied);
 }
 

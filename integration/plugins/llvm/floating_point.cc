@@ -8,8 +8,8 @@ namespace
 
 // What some function bodies do in floating point.
 struct operations {
-    const char *objection = nullptr; // to any change
-    const char *hazard = nullptr;    // to a change on the IR, whatever the operands are
+    const char *ineligible_reason = nullptr; // to any change
+    const char *hazard = nullptr;            // to a change on the IR, whatever the operands are
     // Hazards if their operands become constants.
     llvm::SmallVector<const llvm::CallBase *, 8> foldable;
     bool computes = false, sets_mode = false, has_simd_loop = false;
@@ -86,7 +86,7 @@ void read_arithmetic(const llvm::Instruction &instruction, operations &found)
     const llvm::Type *const type = instruction.getType()->getScalarType();
     found.computes = true;
     if (computes_on_x87(function))
-        found.objection = ROUNDING_PRECISION;
+        found.ineligible_reason = ROUNDING_PRECISION;
     if (type->getPrimitiveSizeInBits() < 32)
         found.hazard = ROUNDING_PRECISION;
     if (type->isPPC_FP128Ty())
@@ -95,7 +95,7 @@ void read_arithmetic(const llvm::Instruction &instruction, operations &found)
         return;
     if (instruction.hasAllowReassoc() || instruction.hasAllowReciprocal() ||
         instruction.hasApproxFunc() || instruction.hasNoSignedZeros())
-        found.objection = ROUNDING_FAST_MATH;
+        found.ineligible_reason = ROUNDING_FAST_MATH;
     if (!instruction.hasAllowContract() || !has_fused_multiply_add(function))
         return;
     const unsigned code = instruction.getOpcode();
@@ -138,10 +138,10 @@ const char *folding_hazard(const llvm::CallBase &call, const possible_constants 
     return all_constant ? ROUNDING_LIBM : nullptr;
 }
 
-const char *objection_in(const operations &found, inlining_reach reach)
+const char *ineligible_reason_in(const operations &found, inlining_reach reach)
 {
     return found.sets_mode && (found.computes || reach == REACH_PROGRAM) ? ROUNDING_MODE
-                                                                         : found.objection;
+                                                                         : found.ineligible_reason;
 }
 
 // Why the passes on the IR must run as in the plain build, or null.
@@ -150,8 +150,8 @@ const char *hazard_in(llvm::ArrayRef<const llvm::Function *> bodies, inlining_re
     operations found;
     for (const llvm::Function *const body : bodies)
         read_function(*body, found);
-    if (const char *const objection = objection_in(found, reach))
-        return objection;
+    if (const char *const ineligible_reason = ineligible_reason_in(found, reach))
+        return ineligible_reason;
     if (found.hazard)
         return found.hazard;
     if (found.has_simd_loop && found.computes)
@@ -199,7 +199,7 @@ const char *hazard_in_function(const llvm::Function &function)
 // On AArch64 the machine combiner fuses.
 bool acts_after_instruction_selection(size_t knob)
 {
-    if (knob >= KNOB_CLANG_BACKEND && knob < KNOB_CLANG_FRUGAL)
+    if (knob >= KNOB_CLANG_BACKEND && knob < KNOB_CLANG_SIZE_ONLY)
         return llvm::StringRef(knobs[knob].choices[0]) != "-fno-machine-combiner";
     return knob == KNOB_FRAME_POINTER || knob == KNOB_ALIGN_FUNCTION;
 }
@@ -241,12 +241,12 @@ void floating_point_survey(llvm::Module &module, llvm::ModuleAnalysisManager &)
                         module_hazard);
 }
 
-const char *floating_point_objection(const llvm::Function &function)
+const char *floating_point_ineligible_reason(const llvm::Function &function)
 {
     operations found;
     if (!job.relaxed)
         read_function(function, found);
-    return objection_in(found, REACH_FUNCTION);
+    return ineligible_reason_in(found, REACH_FUNCTION);
 }
 
 const char *floating_point_restrict(const llvm::Function &function, decision *wanted)

@@ -16,7 +16,7 @@ const char *floating_point_early_hazard();
 void floating_point_survey(llvm::Module &module, llvm::ModuleAnalysisManager &analyses);
 
 // Why not even the back end may change for the function, or null.
-const char *floating_point_objection(const llvm::Function &function);
+const char *floating_point_ineligible_reason(const llvm::Function &function);
 
 // Takes out of the decision what could change the function's results, once inlining is over.
 // Returns the reason if it took anything, or else null.

@@ -4,14 +4,14 @@
 
 #include "integration/plugins/llvm/llvm.h"
 
-struct subject {
+struct function_state {
     decision wanted;         // less what has been found unsafe for it
     decision applied;        // so far
     bool linked;             // as by PROTOCOL_LINKED
     const char *note;        // the objection to it, or null
     const char *restriction; // why it gets only part of its decision, or null
     features values;
-    pilot steps;
+    pass_driver steps;
     bool needs_stock;   // to remove its dead code
     bool stock_is_sure; // it cannot be left out
     bool settled;       // inlining is over, and it has its settings
@@ -19,10 +19,10 @@ struct subject {
 };
 
 // The first call for a function judges it as it is then, which may be before inlining.
-subject &subject_of(const llvm::Function &function);
+function_state &function_state_of(const llvm::Function &function);
 // Null if it has not been seen.
-subject *subject_named(llvm::StringRef name);
+function_state *function_state_named(llvm::StringRef name);
 // Takes out of the decision what is unsafe for the function as it is now.
-void subject_judge(const llvm::Function &function, subject &state);
+void function_state_judge(const llvm::Function &function, function_state &state);
 
 #endif

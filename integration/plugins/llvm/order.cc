@@ -19,27 +19,30 @@ static bool make_pipeline(llvm::PassBuilder &builder, size_t pass)
     return true;
 }
 
-void order_prepare(llvm::PassBuilder &builder, subject &state)
+void order_prepare(llvm::PassBuilder &builder, function_state &state)
 {
     const uint64_t wanted = decision_passes(&state.wanted);
     uint64_t available = 0;
     for (size_t pass = 0; pass < PASS_COUNT; pass++)
         if (wanted >> pass & 1 && (pipelines[pass] || make_pipeline(builder, pass)))
             available |= uint64_t{1} << pass;
-    pilot_start(&state.steps, &state.wanted, state.needs_stock || state.stock_is_sure, available);
+    pass_driver_start(&state.steps, &state.wanted, state.needs_stock || state.stock_is_sure,
+                      available);
 }
 
-void order_run(subject &state, llvm::Function &function, llvm::FunctionAnalysisManager &analyses)
+void order_run(function_state &state, llvm::Function &function,
+               llvm::FunctionAnalysisManager &analyses)
 {
-    static const senses ir_senses = {
+    static const ir_reader llvm_ir_reader = {
         [](void *code) { return fingerprint_of(*static_cast<llvm::Function *>(code)); },
         [](void *code, features *values) {
             ir_features_read(*static_cast<llvm::Function *>(code), values);
         },
     };
     running = true;
-    for (size_t pass; (pass = pilot_next(&state.steps, &ir_senses, &function)) != PASS_STOP;) {
-        state.applied.order = stepper_order(&state.steps.stepper);
+    for (size_t pass;
+         (pass = pass_driver_next(&state.steps, &llvm_ir_reader, &function)) != PASS_STOP;) {
+        state.applied.order = pass_sequencer_order(&state.steps.pass_sequencer);
         if (pass == PASS_STOCK)
             break;
         const bool untouched = pipelines[pass]->run(function, analyses).areAllPreserved();

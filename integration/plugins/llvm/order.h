@@ -6,9 +6,10 @@
 #include "integration/plugins/llvm/function_state.h"
 
 // Starts the function's pilot, without the passes that this version of LLVM lacks.
-void order_prepare(llvm::PassBuilder &builder, subject &state);
+void order_prepare(llvm::PassBuilder &builder, function_state &state);
 // Runs passes until the stock sequence is due, or the order ends.
-void order_run(subject &state, llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
+void order_run(function_state &state, llvm::Function &function,
+               llvm::FunctionAnalysisManager &analyses);
 bool order_is_running();
 
 #endif

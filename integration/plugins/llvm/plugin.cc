@@ -36,7 +36,8 @@ void start_module(llvm::Module &module, llvm::ModuleAnalysisManager &analyses)
     diagnostics_watch(module.getContext());
 }
 
-void settle(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, subject &state)
+void settle(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
+            function_state &state)
 {
     state.settled = true;
     if (job.observes)
@@ -44,7 +45,7 @@ void settle(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, s
     if (const char *const reason = floating_point_restrict(function, &state.wanted))
         state.restriction = reason;
     const order steps = state.wanted.order;
-    subject_judge(function, state);
+    function_state_judge(function, state);
     state.steps.stopped = true;
     if (decision_is_empty(&state.wanted))
         return;
@@ -58,7 +59,7 @@ void settle(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, s
 
 void before_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analyses)
 {
-    subject &state = subject_of(function);
+    function_state &state = function_state_of(function);
     if (!state.settled)
         settle(function, analyses, state);
     state.replacing = order_replaces(&state.applied.order);
@@ -66,7 +67,7 @@ void before_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analy
 
 void after_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analyses)
 {
-    subject &state = subject_of(function);
+    function_state &state = function_state_of(function);
     // With ThinLTO the stock sequence runs at the link, out of the plugin's reach. Only attributes
     // and the hints that forbid something last until then.
     if (!state.settled) {
@@ -75,7 +76,7 @@ void after_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analys
             state.wanted.of[knob] = 0;
         state.wanted.of[KNOB_UNROLL] =
             state.wanted.of[KNOB_UNROLL] == 1 ? 0 : state.wanted.of[KNOB_UNROLL];
-        decision_keep_pruning(&state.wanted);
+        decision_keep_dce(&state.wanted);
         state.stock_is_sure = true;
         settle(function, analyses, state);
     }
@@ -85,7 +86,7 @@ void after_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analys
         settings_withdraw_demands(function);
     const std::string symbol = function.getName().ltrim('\1').str();
     report_function(symbol.c_str(), symbol.c_str(), &state.applied,
-                    state.note ? state.note : state.restriction, &state.values, state.steps.trail);
+                    state.note ? state.note : state.restriction, &state.values, state.steps.trace);
 }
 
 void finish_module(llvm::Module &module, llvm::ModuleAnalysisManager &)

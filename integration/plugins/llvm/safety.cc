@@ -38,20 +38,20 @@ static void judge_call(const llvm::CallBase &call, safety &verdict)
     const llvm::Function *const caller = call.getFunction();
     const llvm::Function *const callee = call.getCalledFunction();
     if (call.isInlineAsm())
-        verdict.objection = HAZARD_ASSEMBLY;
+        verdict.ineligible_reason = HAZARD_ASSEMBLY;
     else if (call.hasFnAttr(llvm::Attribute::ReturnsTwice))
-        verdict.objection = HAZARD_JUMPS;
+        verdict.ineligible_reason = HAZARD_JUMPS;
     else if (callee && callee_switches_stacks(callee->getName().str().c_str()))
-        verdict.objection = HAZARD_STACKS;
-    if (verdict.objection || (callee && callee->isIntrinsic()))
+        verdict.ineligible_reason = HAZARD_STACKS;
+    if (verdict.ineligible_reason || (callee && callee->isIntrinsic()))
         return;
     verdict.calls_outside |= callee && callee->isDeclarationForLinker();
     if (!is_in_tail_position(call))
         return;
-    verdict.needs_pruning = true;
+    verdict.needs_dce = true;
     // Threaded interpreters and state machines end in a call to another function like themselves.
     if (callee != caller && call.getFunctionType() == caller->getFunctionType())
-        verdict.objection = HAZARD_TAIL_CALL;
+        verdict.ineligible_reason = HAZARD_TAIL_CALL;
 }
 
 safety safety_judge(const llvm::Function &function)
@@ -60,14 +60,14 @@ safety safety_judge(const llvm::Function &function)
     if (function.hasOptNone() || function.hasFnAttribute(llvm::Attribute::Naked) ||
         function.hasFnAttribute(llvm::Attribute::AlwaysInline) ||
         function.hasFnAttribute("interrupt"))
-        verdict.objection = HAZARD_OWN_OPTIONS;
+        verdict.ineligible_reason = HAZARD_OWN_OPTIONS;
     else
-        verdict.objection = floating_point_objection(function);
+        verdict.ineligible_reason = floating_point_ineligible_reason(function);
     for (const llvm::Instruction &instruction : llvm::instructions(function)) {
-        if (verdict.objection)
+        if (verdict.ineligible_reason)
             break;
         if (loop_makes_demands(instruction))
-            verdict.objection = HAZARD_OWN_OPTIONS;
+            verdict.ineligible_reason = HAZARD_OWN_OPTIONS;
         else if (const auto *const call = llvm::dyn_cast<llvm::CallBase>(&instruction))
             judge_call(*call, verdict);
     }

@@ -83,7 +83,7 @@ namespace
 class hint_list
 {
   public:
-    hint_list(llvm::Loop &hinted, subject &function_state)
+    hint_list(llvm::Loop &hinted, function_state &function_state)
         : loop(hinted), context(hinted.getHeader()->getContext()), state(function_state)
     {
         if (const llvm::MDNode *const id = loop.getLoopID())
@@ -115,14 +115,14 @@ class hint_list
   private:
     llvm::Loop &loop;
     llvm::LLVMContext &context;
-    subject &state;
+    function_state &state;
     llvm::SmallVector<llvm::Metadata *, 8> hints;
     size_t earlier;
 };
 
 } // namespace
 
-static void hint_loop(llvm::Loop &loop, subject &state)
+static void hint_loop(llvm::Loop &loop, function_state &state)
 {
     enum { UNROLL_ON = 1, UNROLL_OFF };
     const decision &wanted = state.wanted;
@@ -150,7 +150,7 @@ static void hint_loop(llvm::Loop &loop, subject &state)
                   llvm::ConstantInt::getTrue(loop.getHeader()->getContext()));
 }
 
-void settings_apply(llvm::Function &function, const llvm::LoopInfo &loops, subject &state)
+void settings_apply(llvm::Function &function, const llvm::LoopInfo &loops, function_state &state)
 {
     enum { SMALL = 1, SMALLEST };
     const decision &wanted = state.wanted;

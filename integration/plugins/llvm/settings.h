@@ -5,7 +5,7 @@
 #include "integration/plugins/llvm/function_state.h"
 
 // A loop that has a hint of some kind keeps it.
-void settings_apply(llvm::Function &function, const llvm::LoopInfo &loops, subject &state);
+void settings_apply(llvm::Function &function, const llvm::LoopInfo &loops, function_state &state);
 // Removes the hints that are still unmet, of which a link with LTO would warn.
 void settings_withdraw_demands(llvm::Function &function);
 

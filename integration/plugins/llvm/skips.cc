@@ -90,12 +90,12 @@ class backend_gate : public llvm::OptPassGate
     bool allows(llvm::StringRef pass, llvm::StringRef unit)
     {
         if (unit.consume_front("function ("))
-            current = subject_named(unit.drop_back());
+            current = function_state_named(unit.drop_back());
         const size_t knob = current ? knob_against(pass) : +KNOB_COUNT;
         return knob == KNOB_COUNT || !current->applied.of[knob];
     }
 
-    const subject *current = nullptr;
+    const function_state *current = nullptr;
 };
 
 } // namespace
@@ -107,7 +107,7 @@ bool skips_allow(llvm::StringRef pass, const llvm::Any &unit)
         loop ? loop->getHeader()->getParent() : unit_as<llvm::Function>(unit);
     if (!function || order_is_running())
         return true;
-    subject &state = subject_of(*function);
+    function_state &state = function_state_of(*function);
     const size_t knob = knob_against(pass);
     if (knob == KNOB_COUNT || !state.wanted.of[knob] ||
         (!state.settled && exclusions_could_inline(*function)))
@@ -120,10 +120,10 @@ bool skips_allow(llvm::StringRef pass, const llvm::Any &unit)
     return false;
 }
 
-void skips_prepare_backend(llvm::Function &function, subject &state)
+void skips_prepare_backend(llvm::Function &function, function_state &state)
 {
     static backend_gate gate;
-    for (size_t knob = KNOB_CLANG_BACKEND; knob < KNOB_CLANG_FRUGAL; knob++) {
+    for (size_t knob = KNOB_CLANG_BACKEND; knob < KNOB_CLANG_SIZE_ONLY; knob++) {
         state.applied.of[knob] = state.wanted.of[knob];
         if (state.wanted.of[knob])
             function.getContext().setOptPassGate(gate);

@@ -9,6 +9,6 @@
 bool skips_allow(llvm::StringRef pass, const llvm::Any &unit);
 
 // Counts a function's choices for the back end as applied, and makes the back end ask.
-void skips_prepare_backend(llvm::Function &function, subject &state);
+void skips_prepare_backend(llvm::Function &function, function_state &state);
 
 #endif
