@@ -15,18 +15,18 @@ void project_find(const char *directory, const struct settings *general, struct 
     const char *const trial = getenv(TRIAL_FOLDER_VARIABLE);
     const char *const trial_root = getenv(TRIAL_ROOT_VARIABLE);
     if (trial && trial_root) {
-        project->plan = path_join(trial, PLAN_FILE);
+        project->plan_path = path_join(trial, PLAN_FILE);
         project->root = trial_root;
         return;
     }
 
-    project->plan = settings_get(&project->settings, SETTING_PLAN);
-    if (!project->plan)
-        project->plan = path_find_upward(directory, PLAN_FILE);
-    else if (string_equal(project->plan, "none"))
-        project->plan = NULL;
+    project->plan_path = settings_get(&project->settings, SETTING_PLAN);
+    if (!project->plan_path)
+        project->plan_path = path_find_upward(directory, PLAN_FILE);
+    else if (string_equal(project->plan_path, "none"))
+        project->plan_path = NULL;
 
-    const char *landmark = project->plan ? project->plan : file;
+    const char *landmark = project->plan_path ? project->plan_path : file;
     if (!landmark)
         landmark = path_find_upward(directory, ".git");
     project->root = path_resolve(landmark ? path_directory(landmark) : ".");

@@ -8,7 +8,7 @@
 
 struct project {
     struct settings settings; /* with the project's own file read in */
-    const char *plan;         /* the plan's path, or NULL */
+    const char *plan_path;    /* the plan's path, or NULL */
     /* The folder with the plan, else with mlcc.conf, else with .git, else the current one.
      * Sources are identified by their path from here. */
     const char *root;

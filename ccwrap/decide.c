@@ -26,47 +26,47 @@ static void settle(const struct call *call, const struct unit *unit, size_t inde
 {
     const struct source_function *const source = &unit->code.functions[index];
     struct function_record *const function = &unit->record.functions[index];
-    const struct plan_entry *const pin =
+    const struct decision *const pin =
         plan_find_function(plan, unit->name, function->name, source->shared, source->in_header);
-    struct decision decision = {0};
+    struct choices choices = {0};
     /* Clang's IR does not show which of a function's options came from an attribute. */
     if (call->toolchain.family == FAMILY_CLANG && source->own_options) {
         set_aside(function, ORIGIN_USER, PROTOCOL_USER_NOTE " its options with an attribute");
     } else if (function->ineligible &&
-               !(pin && decision_is_empty(&pin->decision) && !plan_entry_is_catch_all(pin))) {
+               !(pin && choices_is_empty(&pin->choices) && !decision_is_catch_all(pin))) {
         set_aside(function, function->origin, function->note);
-    } else if (pin && plan_entry_is_stale(pin, function->hash)) {
+    } else if (pin && decision_is_stale(pin, function->hash)) {
         set_aside(function, ORIGIN_NONE,
                   "its line in the plan is stale: it has changed since it was tuned");
         function->stale = 1;
     } else if (pin) {
-        decision = pin->decision;
+        choices = pin->choices;
         function->tuned = pin->tuned_for != NULL;
         set_aside(function, ORIGIN_PLAN,
-                  decision_is_empty(&decision) ? "the plan leaves it alone" : NULL);
+                  choices_is_empty(&choices) ? "the plan leaves it alone" : NULL);
     } else if (function->flags) {
-        decision_parse(function->flags, &decision);
+        choices_parse(function->flags, &choices);
     }
-    const bool asked = !decision_is_empty(&decision);
-    decision_keep_for(&decision, call->toolchain.family);
-    if (asked && decision_is_empty(&decision))
+    const bool asked = !choices_is_empty(&choices);
+    choices_keep_for(&choices, call->toolchain.family);
+    if (asked && choices_is_empty(&choices))
         set_aside(function, ORIGIN_NONE, "its line in the plan is for another compiler");
-    if (decision_drop_user_options(&decision, &call->reserved) && decision_is_empty(&decision))
+    if (choices_drop_user_options(&choices, &call->reserved) && choices_is_empty(&choices))
         set_aside(function, ORIGIN_USER, "the command line sets these options itself");
-    function->flags = decision_is_empty(&decision) ? NULL : decision_to_string(&decision);
+    function->flags = choices_is_empty(&choices) ? NULL : choices_to_string(&choices);
 }
 
 /* With no probe, the functions that come from system headers are not known by name. */
 static const char *options_for_others(const struct call *call, const struct unit *unit,
                                       const struct plan *plan)
 {
-    const struct plan_entry *const entry = plan_find_function(plan, unit->name, "*", true, true);
+    const struct decision *const entry = plan_find_function(plan, unit->name, "*", true, true);
     if (!unit->cplusplus || unit->probed || !entry)
         return NULL;
-    struct decision decision = entry->decision;
-    decision_keep_for(&decision, call->toolchain.family);
-    decision_drop_user_options(&decision, &call->reserved);
-    return decision_is_empty(&decision) ? NULL : decision_to_string(&decision);
+    struct choices choices = entry->choices;
+    choices_keep_for(&choices, call->toolchain.family);
+    choices_drop_user_options(&choices, &call->reserved);
+    return choices_is_empty(&choices) ? NULL : choices_to_string(&choices);
 }
 
 /* The user's own command will leave no object of this unit alone to look at. */

@@ -70,25 +70,25 @@ static const struct folder *folder_of(struct finder *finder, const char *file)
     folder->path = path;
     project_find(path, &finder->call->settings, &folder->project);
     depend_on_projects(finder, path);
-    const char *const plan = folder->project.plan;
-    if (plan && string_equal(plan, finder->unit->project.plan))
+    const char *const plan = folder->project.plan_path;
+    if (plan && string_equal(plan, finder->unit->project.plan_path))
         folder->plan = *finder->plan;
     else if (plan && !plan_load(plan, &folder->plan))
         folder->plan = (struct plan){0};
     return folder;
 }
 
-static bool is_exclusion(const struct plan_entry *entry)
+static bool is_exclusion(const struct decision *entry)
 {
-    return !entry->tuned_for && *entry->function && decision_is_empty(&entry->decision) &&
-           !plan_entry_is_catch_all(entry);
+    return !entry->tuned_for && *entry->function && choices_is_empty(&entry->choices) &&
+           !decision_is_catch_all(entry);
 }
 
 /* The most specific pin wins, so a line is no exclusion of code that another gives flags to. */
-static bool is_overruled(const struct plan *plan, const struct plan_entry *entry, const char *file)
+static bool is_overruled(const struct plan *plan, const struct decision *entry, const char *file)
 {
-    for (const struct plan_entry *it = plan->entries; it < plan->entries + plan->count; it++)
-        if (!it->tuned_for && *it->function && !decision_is_empty(&it->decision) &&
+    for (const struct decision *it = plan->entries; it < plan->entries + plan->count; it++)
+        if (!it->tuned_for && *it->function && !choices_is_empty(&it->choices) &&
             !string_equal(it->function, "*") &&
             (string_equal(it->unit, file) || string_equal(it->unit, entry->unit)) &&
             (string_equal(entry->function, "*") || name_matches(it->function, entry->function)))
@@ -101,11 +101,11 @@ static bool is_overruled(const struct plan *plan, const struct plan_entry *entry
 static bool read_pins(const struct finder *finder, const struct plan *plan, const char *file,
                       bool own)
 {
-    const struct plan_entry *const whole = plan_find_file(finder->plan, finder->unit->name);
+    const struct decision *const whole = plan_find_file(finder->plan, finder->unit->name);
     const char *const kind =
         whole && !whole->tuned_for ? PROTOCOL_EXCLUDE_FLAGS : PROTOCOL_EXCLUDE_FUNCTION;
     bool all = false;
-    for (const struct plan_entry *it = plan->entries; it < plan->entries + plan->count; it++) {
+    for (const struct decision *it = plan->entries; it < plan->entries + plan->count; it++) {
         if (!is_exclusion(it) ||
             !(string_equal(it->unit, file) || (own && string_equal(it->unit, "*"))) ||
             (own && is_overruled(plan, it, file)))

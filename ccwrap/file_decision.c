@@ -16,15 +16,15 @@
 static void keep_only_exclusions(struct plan *plan)
 {
     size_t kept = 0;
-    for (const struct plan_entry *it = plan->entries; it < plan->entries + plan->count; it++)
-        if (decision_is_empty(&it->decision) && !plan_entry_is_catch_all(it))
+    for (const struct decision *it = plan->entries; it < plan->entries + plan->count; it++)
+        if (choices_is_empty(&it->choices) && !decision_is_catch_all(it))
             plan->entries[kept++] = *it;
     *plan = (struct plan){.entries = plan->entries, .count = kept};
 }
 
 enum reason unit_read_plan(struct call *call, struct unit *unit, struct plan *plan)
 {
-    if (!plan_parse(&unit->plan, unit->project.plan, plan))
+    if (!plan_parse(&unit->plan, unit->project.plan_path, plan))
         return call_explain(call, REASON_BAD_PLAN);
     const char *other = NULL;
     if (plan->compiler && !string_equal(plan->compiler, call->toolchain.name))
@@ -61,7 +61,7 @@ static bool open_profile(const struct call *call, struct unit *unit, const char 
 /* Returns whether there is a profile to use, or one is to be written. */
 static bool choose_profile(struct call *call, struct unit *unit)
 {
-    const char *const folder = profile_folder(unit->project.plan);
+    const char *const folder = profile_folder(unit->project.plan_path);
     const struct profile_key key = {unit->name, call->toolchain.name,
                                     plan_configuration(&call->command.options), unit->code.tokens};
     const char *const path = profile_path(folder, &key);
@@ -85,8 +85,8 @@ static bool choose_profile(struct call *call, struct unit *unit)
 static bool has_excluded_source(const struct call *call, const struct plan *plan)
 {
     for (const struct unit *it = call->units; it < call->units + call->unit_count; it++) {
-        const struct plan_entry *const entry = plan_find_file(plan, it->name);
-        if (it->skipped != REASON_NONE || (entry && decision_is_empty(&entry->decision)))
+        const struct decision *const entry = plan_find_file(plan, it->name);
+        if (it->skipped != REASON_NONE || (entry && choices_is_empty(&entry->choices)))
             return true;
     }
     return false;
@@ -113,38 +113,38 @@ static const char *reason_against_lto(const struct call *call)
 
 void file_decision_from_plan(struct call *call, struct unit *unit, const struct plan *plan)
 {
-    const struct plan_entry *const entry = plan_find_file(plan, unit->name);
-    if (!entry || decision_is_empty(&entry->decision) || call->command.freestanding)
+    const struct decision *const entry = plan_find_file(plan, unit->name);
+    if (!entry || choices_is_empty(&entry->choices) || call->command.freestanding)
         return;
     if (!call->toolchain.plugin) {
         unit->record.note = "the plan's line for this file needs the plugin";
         return;
     }
-    struct decision decision = entry->decision;
+    struct choices choices = entry->choices;
     const struct reserved_knobs reserved =
         knobs_reserved_in(&file_knob_table, &call->command.options);
-    decision_drop_user_options(&decision, &reserved);
+    choices_drop_user_options(&choices, &reserved);
     for (size_t knob = FILE_KNOB_FIRST_INLINING; knob < FILE_KNOB_COUNT; knob++)
         if (!file_knob_is_for(knob, call->toolchain.family))
-            decision.of[knob] = 0;
+            choices.of[knob] = 0;
     if (has_excluded_source(call, plan)) {
         unit->record.note = "the same call compiles an excluded file, so it has no profile or LTO";
-        decision.of[FILE_KNOB_PROFILE] = decision.of[FILE_KNOB_LTO] = 0;
+        choices.of[FILE_KNOB_PROFILE] = choices.of[FILE_KNOB_LTO] = 0;
     }
-    const char *const against_lto = decision.of[FILE_KNOB_LTO] ? reason_against_lto(call) : NULL;
+    const char *const against_lto = choices.of[FILE_KNOB_LTO] ? reason_against_lto(call) : NULL;
     if (against_lto) {
         unit->record.note = against_lto;
-        decision.of[FILE_KNOB_LTO] = 0;
+        choices.of[FILE_KNOB_LTO] = 0;
     }
-    floating_point_restrict_file(call, unit, &decision);
-    if (decision.of[FILE_KNOB_PROFILE] && !choose_profile(call, unit))
-        decision.of[FILE_KNOB_PROFILE] = 0;
-    if (decision_is_empty(&decision))
+    floating_point_restrict_file(call, unit, &choices);
+    if (choices.of[FILE_KNOB_PROFILE] && !choose_profile(call, unit))
+        choices.of[FILE_KNOB_PROFILE] = 0;
+    if (choices_is_empty(&choices))
         return;
     unit->tuned = true;
-    unit->profiled = decision.of[FILE_KNOB_PROFILE];
-    unit->lto = decision.of[FILE_KNOB_LTO];
-    unit->record.flags = decision_spell(&file_knob_table, &decision);
+    unit->profiled = choices.of[FILE_KNOB_PROFILE];
+    unit->lto = choices.of[FILE_KNOB_LTO];
+    unit->record.flags = choices_spell(&file_knob_table, &choices);
     unit->record.origin = ORIGIN_PLAN;
     plugin_job_file(&unit->file_job, unit->record.flags);
 }

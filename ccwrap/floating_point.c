@@ -152,16 +152,16 @@ static const char *hazard_in_call(struct call *call, bool with_lto)
     return hazard;
 }
 
-void floating_point_restrict_file(struct call *call, struct unit *unit, struct decision *decision)
+void floating_point_restrict_file(struct call *call, struct unit *unit, struct choices *choices)
 {
-    const char *hazard = decision->of[FILE_KNOB_LTO] ? hazard_in_call(call, true) : NULL;
+    const char *hazard = choices->of[FILE_KNOB_LTO] ? hazard_in_call(call, true) : NULL;
     if (hazard) {
-        decision->of[FILE_KNOB_LTO] = 0;
+        choices->of[FILE_KNOB_LTO] = 0;
         unit->record.note = string_format("the file is left out of LTO, because %s", hazard);
     }
-    hazard = decision_is_empty(decision) ? NULL : hazard_in_call(call, false);
+    hazard = choices_is_empty(choices) ? NULL : hazard_in_call(call, false);
     if (hazard) {
-        *decision = (struct decision){0};
+        *choices = (struct choices){0};
         unit->record.note =
             string_format("the plan's line for this file is withheld, because %s", hazard);
     }

@@ -17,6 +17,6 @@ const char *floating_point_file_hazard(struct call *call, struct unit *unit, boo
 
 /* Takes out of a plan's decision for the file what could alter the unit's results, and puts the
  * reason in the unit's record. */
-void floating_point_restrict_file(struct call *call, struct unit *unit, struct decision *decision);
+void floating_point_restrict_file(struct call *call, struct unit *unit, struct choices *choices);
 
 #endif

@@ -74,7 +74,7 @@ void function_table_from_stems(struct unit *unit, const struct plan *plan)
     for (size_t i = 0; i < unit->code.definition_count; i++)
         strings_add(&names, unit->code.definitions[i].name);
     /* Another file's pin holds here too if the function is shared. */
-    for (const struct plan_entry *it = plan->entries; it < plan->entries + plan->count; it++)
+    for (const struct decision *it = plan->entries; it < plan->entries + plan->count; it++)
         if (*it->function && !string_equal(it->function, "*") &&
             (!it->tuned_for || string_equal(it->unit, "*") || string_equal(it->unit, unit->name)))
             strings_add(&names, it->function);
@@ -115,10 +115,10 @@ void function_take_prediction(struct function_record *function, const struct pre
 {
     function->note = prediction->note;
     function->share = millionths(prediction->share);
-    if (decision_is_empty(&prediction->decision))
+    if (choices_is_empty(&prediction->choices))
         return;
     function->origin = ORIGIN_MODEL;
-    function->flags = decision_to_string(&prediction->decision);
+    function->flags = choices_to_string(&prediction->choices);
     function->gain = millionths(prediction->gain);
     function->confidence = millionths(prediction->confidence);
     function->attribution = prediction->attribution;

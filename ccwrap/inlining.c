@@ -49,7 +49,7 @@ static void predict(const struct call *call, const struct model *model, struct u
     }
     const size_t best = scores_best(&file, speed->predictors[FEATURE_SET_ALL].size_penalty);
     if (best < file.count)
-        unit->inlining.flags = decision_spell(&file_knob_table, &file.decisions[best]);
+        unit->inlining.flags = choices_spell(&file_knob_table, &file.decisions[best]);
 }
 
 void inlining_predict(struct call *call, struct unit *unit, const struct model *model)
@@ -71,21 +71,22 @@ void inlining_predict(struct call *call, struct unit *unit, const struct model *
 
 void inlining_settle(const struct call *call, struct unit *unit)
 {
-    struct decision decision;
+    struct choices choices;
     if (unit->inlining.note && !unit->record.note)
         unit->record.note =
             string_format("the file keeps its inlining settings, because %s", unit->inlining.note);
-    if (!unit->inlining.flags || !decision_read(&file_knob_table, unit->inlining.flags, &decision))
+    if (!unit->inlining.flags ||
+        !choices_parse_in(&file_knob_table, unit->inlining.flags, &choices))
         return;
     for (size_t i = 0; i < unit->record.count; i++)
         if (string_matches(unit->record.functions[i].origin, ORIGIN_PLAN " " ORIGIN_USER))
             return;
-    decision_keep_inlining(&decision);
+    choices_keep_inlining(&choices);
     for (size_t knob = 0; knob < FILE_KNOB_COUNT; knob++)
-        decision.of[knob] = file_knob_is_for(knob, call->toolchain.family) ? decision.of[knob] : 0;
-    if (decision_is_empty(&decision))
+        choices.of[knob] = file_knob_is_for(knob, call->toolchain.family) ? choices.of[knob] : 0;
+    if (choices_is_empty(&choices))
         return;
-    unit->record.flags = decision_spell(&file_knob_table, &decision);
+    unit->record.flags = choices_spell(&file_knob_table, &choices);
     unit->record.origin = ORIGIN_MODEL;
     plugin_job_file(&unit->file_job, unit->record.flags);
 }

@@ -24,14 +24,14 @@ void networks_add(const struct call *call, const struct unit *unit, const struct
                  .of[call->toolchain.family][unit->objective == OBJECTIVE_SIZE][policy];
         const struct network *const network =
             policy_set_choose(policy_set, use_for(unit, policy, policy_set), &function->features);
-        struct decision decision;
-        if (!network || !decision_parse(function->flags ? function->flags : "", &decision))
+        struct choices choices;
+        if (!network || !choices_parse(function->flags ? function->flags : "", &choices))
             continue;
         if (policy == POLICY_ORDER)
-            decision.order = (struct order){0};
-        decision.networks[policy] = *network;
+            choices.order = (struct order){0};
+        choices.networks[policy] = *network;
         function->note = function->flags ? function->note : "it follows an evolved network";
-        function->flags = decision_to_string(&decision);
+        function->flags = choices_to_string(&choices);
         function->origin = ORIGIN_MODEL;
     }
 }

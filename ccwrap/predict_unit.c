@@ -57,7 +57,7 @@ static bool take_tuned_override(const struct call *call, const struct unit *unit
     struct prediction prediction = {.confidence = 1};
     if (!call->toolchain.plugin ||
         !tuned_overrides_find(&model->tuned_overrides, key, &tuned_override) ||
-        !decision_parse(tuned_override.flags, &prediction.decision))
+        !choices_parse(tuned_override.flags, &prediction.choices))
         return false;
     prediction.share = tuned_override.share;
     prediction.note = tuned_override.note;

@@ -15,11 +15,11 @@ enum { SPEED_ROUNDS = 3 };
 /* What the user's own options leave of a decision, or NULL. */
 static const char *permitted(const struct call *call, const char *flags)
 {
-    struct decision decision;
-    if (!flags || !decision_parse(flags, &decision))
+    struct choices choices;
+    if (!flags || !choices_parse(flags, &choices))
         return NULL;
-    decision_drop_user_options(&decision, &call->reserved);
-    return decision_is_empty(&decision) ? NULL : decision_to_string(&decision);
+    choices_drop_user_options(&choices, &call->reserved);
+    return choices_is_empty(&choices) ? NULL : choices_to_string(&choices);
 }
 
 /* Returns the sizes as from verify_function_sizes(), or NULL if the compile fails. */
@@ -94,9 +94,9 @@ void trial_compile_for_size(struct call *call, struct unit *unit, const struct m
     }
     for (int round = 0; round < ROUNDS; round++) {
         for (size_t i = 0; i < count; i++) {
-            struct decision next;
-            flags[i] = open[i] && size_search_next(all[i].search, &next) ? decision_to_string(&next)
-                                                                         : NULL;
+            struct choices next;
+            flags[i] =
+                open[i] && size_search_next(all[i].search, &next) ? choices_to_string(&next) : NULL;
         }
         if (!has_any(flags, count))
             break;
@@ -134,7 +134,7 @@ static const char *next_for_speed(struct speed_trials *speed_trials)
     if (speed_trials->trying == candidate_scores->count)
         return NULL;
     speed_trials->tried[speed_trials->trying] = true;
-    return decision_to_string(&candidate_scores->decisions[speed_trials->trying]);
+    return choices_to_string(&candidate_scores->decisions[speed_trials->trying]);
 }
 
 /* A candidate that leaves the size as it was has almost surely found nothing to do. One that adds

@@ -51,7 +51,7 @@ static enum reason choose_deciders(struct call *call, struct unit *unit)
         return REASON_FREESTANDING;
     if (call->command.freestanding && unit->effort == EFFORT_QUICK)
         unit->effort = EFFORT_STANDARD;
-    if (unit->project.plan && !file_read(unit->project.plan, &unit->plan))
+    if (unit->project.plan_path && !file_read(unit->project.plan_path, &unit->plan))
         return call_explain(call, REASON_BAD_PLAN);
     unit->model = model_path(&unit->project);
     if (unit->model && !model_identify(unit->model, &unit->model_id))

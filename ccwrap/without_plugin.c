@@ -32,13 +32,13 @@ static const char *ineligible_reason(struct call *call, struct unit *unit)
  * a network. */
 static const char *as_options(const char *flags)
 {
-    struct decision decision;
-    decision_parse(flags, &decision);
-    decision_keep_dce(&decision);
-    struct decision options = {0};
+    struct choices choices;
+    choices_parse(flags, &choices);
+    choices_keep_dce(&choices);
+    struct choices options = {0};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
-        options.of[knob] = knob_has_option(knob) ? decision.of[knob] : 0;
-    return decision_is_empty(&options) ? NULL : decision_to_string(&options);
+        options.of[knob] = knob_has_option(knob) ? choices.of[knob] : 0;
+    return choices_is_empty(&options) ? NULL : choices_to_string(&options);
 }
 
 void unit_decide_whole_file(struct call *call, struct unit *unit)

@@ -31,14 +31,14 @@ static bool has_profile(const struct strings *profiles, const char *unit)
     return false;
 }
 
-static void judge_function(const struct plan_entry *entry, const struct record *build,
+static void judge_function(const struct decision *entry, const struct record *build,
                            struct staleness *found)
 {
     const char *const name = string_format("%s:%s", entry->unit, entry->function);
     for (size_t i = 0; i < build->count; i++) {
         if (!name_matches(build->functions[i].name, entry->function))
             continue;
-        if (plan_entry_is_stale(entry, build->functions[i].hash))
+        if (decision_is_stale(entry, build->functions[i].hash))
             note(&found->functions, name);
         return;
     }
@@ -46,7 +46,7 @@ static void judge_function(const struct plan_entry *entry, const struct record *
 }
 
 /* `entries` are all of one file's. */
-static void judge_file(const char *source, const struct plan_entry *entries, size_t count,
+static void judge_file(const char *source, const struct decision *entries, size_t count,
                        struct cache *cache, struct staleness *found)
 {
     struct hash contents;
@@ -111,16 +111,16 @@ static struct staleness judge_plan(const struct examination *exam, const struct 
 {
     struct staleness found = {0};
     struct strings profiles = {0};
-    directory_list(profile_folder(exam->project->plan), &profiles);
+    directory_list(profile_folder(exam->project->plan_path), &profiles);
     struct cache cache = cache_of(exam->settings, true);
     for (size_t first = 0, end = 0; first < plan->count; first = end) {
-        const struct plan_entry *const entry = &plan->entries[first];
+        const struct decision *const entry = &plan->entries[first];
         while (end < plan->count && string_equal(plan->entries[end].unit, entry->unit))
             end++;
         if (string_equal(entry->unit, "*"))
             continue;
-        const struct plan_entry *const file = plan_find_file(plan, entry->unit);
-        if (file && file->decision.of[FILE_KNOB_PROFILE] && !has_profile(&profiles, entry->unit))
+        const struct decision *const file = plan_find_file(plan, entry->unit);
+        if (file && file->choices.of[FILE_KNOB_PROFILE] && !has_profile(&profiles, entry->unit))
             note(&found.missing_profiles, entry->unit);
         judge_file(path_join(exam->project->root, entry->unit), entry, end - first, &cache, &found);
     }
@@ -164,7 +164,7 @@ static void check_staleness(struct examination *exam, const struct plan *plan)
 
 void check_plan(struct examination *exam)
 {
-    const char *const path = exam->project->plan;
+    const char *const path = exam->project->plan_path;
     struct plan plan;
     if (!path)
         return;

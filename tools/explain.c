@@ -61,7 +61,7 @@ static json_t *function_json(const struct function_record *function)
 {
     struct strings flags;
     struct strings passes;
-    decision_part(function->flags, &flags, &passes);
+    choices_split(function->flags, &flags, &passes);
     return json_pack(
         "{so sI so so so so so sb sb sf sf sf so so sb sb sI so}", "name",
         json_text(function->name), "line", (json_int_t)function->line, "hash",
@@ -186,7 +186,7 @@ static void warn_of_bad_plan(const char *path)
     struct plan plan;
     settings_load(&general);
     project_find(path_directory(path), &general, &project);
-    if (project.plan && !plan_load(project.plan, &plan))
+    if (project.plan_path && !plan_load(project.plan_path, &plan))
         cli_warn("%s; until that is corrected, compiles are plain ones", printable(error_last()));
 }
 

@@ -60,8 +60,8 @@ static void print_settings(void)
 
 static void print_knob(const struct knob *knob)
 {
-    for (size_t i = 0; i < KNOB_MOST_CHOICES && knob->choices[i]; i++)
-        printf("%s%s", i > 0 ? " " : "", knob->choices[i]);
+    for (size_t i = 0; i < KNOB_MOST_OPTIONS && knob->options[i]; i++)
+        printf("%s%s", i > 0 ? " " : "", knob->options[i]);
     putchar('\n');
 }
 

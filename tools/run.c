@@ -73,12 +73,12 @@ static void print_text(const struct observed *run)
     for (size_t i = 0; i < run->hotspots.count && i < MOST_ROWS; i++) {
         const struct hotspot *const it = &run->hotspots.items[i];
         const struct function_record *const function = &it->function;
-        const char *decision = it->build ? "none" : "-";
+        const char *choices = it->build ? "none" : "-";
         if (function->flags)
-            decision = string_format("%s: %s", function->origin, function->flags);
+            choices = string_format("%s: %s", function->origin, function->flags);
         fprintf(stderr, "%5.1f%%  %-28s %-20s %s\n", 100 * share_of(run, it),
                 printable(function->name ? function->name : "(no symbol)"),
-                printable(it->build ? function->unit : path_base(it->file)), printable(decision));
+                printable(it->build ? function->unit : path_base(it->file)), printable(choices));
     }
 }
 
@@ -89,7 +89,7 @@ static json_t *to_json(const struct observed *run)
          it < run->hotspots.items + run->hotspots.count; it++) {
         struct strings flags;
         struct strings passes;
-        decision_part(it->function.flags, &flags, &passes);
+        choices_split(it->function.flags, &flags, &passes);
         json_array_append_new(
             functions,
             json_pack("{so so so sI sf so so so}", "name", json_text(it->function.name), "binary",

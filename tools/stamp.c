@@ -32,13 +32,13 @@ static struct hash fingerprint(const struct project *project)
     for (size_t i = 0; i < COUNT_OF(deciding); i++)
         hash_add_string(&hash, project->settings.of[deciding[i]].value);
     add_contents(&hash, model_path(project));
-    add_contents(&hash, project->plan);
+    add_contents(&hash, project->plan_path);
     struct strings profiles = {0};
-    if (project->plan)
-        directory_list(profile_folder(project->plan), &profiles);
+    if (project->plan_path)
+        directory_list(profile_folder(project->plan_path), &profiles);
     for (size_t i = 0; i < profiles.count; i++) {
         hash_add_string(&hash, profiles.items[i]);
-        add_contents(&hash, path_join(profile_folder(project->plan), profiles.items[i]));
+        add_contents(&hash, path_join(profile_folder(project->plan_path), profiles.items[i]));
     }
     return hash;
 }

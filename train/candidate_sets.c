@@ -53,9 +53,9 @@ static void add_all(const struct knob_table *table, const char *list, struct str
 {
     const struct strings entries = strings_split(list, ";");
     for (size_t i = 0; i < entries.count; i++) {
-        struct decision decision;
-        if (decision_read(table, entries.items[i], &decision))
-            strings_add(candidate_set, decision_spell(table, &decision));
+        struct choices choices;
+        if (choices_parse_in(table, entries.items[i], &choices))
+            strings_add(candidate_set, choices_spell(table, &choices));
     }
 }
 

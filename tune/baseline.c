@@ -172,7 +172,7 @@ static bool build_plain(struct tuner *tuner, double *seconds)
     tuner->builder = (struct builder){.request = tuner->request,
                                       .session = &tuner->session,
                                       .workspace = &tuner->workspace,
-                                      .has_plan = tuner->request->project->plan != NULL,
+                                      .has_plan = tuner->request->project->plan_path != NULL,
                                       .tick = tuner_show_progress,
                                       .context = tuner};
     if (!build_in_workspace(tuner, seconds) || !read_project(tuner))

@@ -95,10 +95,10 @@ void feedback_write_baseline(const struct tuner *tuner, const struct build *buil
 /* All the choices that any file makes. */
 static const char *file_flags(const struct program *program, const struct variant *variant)
 {
-    const struct decision *all = NULL;
+    const struct choices *all = NULL;
     for (size_t i = 0; i < program->unit_count; i++)
-        all = variant->files[i] ? decision_overlay(all, variant->files[i]) : all;
-    return all ? decision_spell(&file_knob_table, all) : NULL;
+        all = variant->files[i] ? choices_overlay(all, variant->files[i]) : all;
+    return all ? choices_spell(&file_knob_table, all) : NULL;
 }
 
 void feedback_write_trial(const struct tuner *tuner, const struct ab_test *ab_test)
@@ -127,17 +127,16 @@ void feedback_write_trial(const struct tuner *tuner, const struct ab_test *ab_te
         .samples = (uint64_t)ab_test->sum.sample_total[1],
     };
     /* With other inlining, a function of the same name is not the same code. */
-    const bool comparable =
-        memcmp(reference->variant.files, build->variant.files,
-               tuner->program.unit_count * sizeof(const struct decision *)) == 0;
+    const bool comparable = memcmp(reference->variant.files, build->variant.files,
+                                   tuner->program.unit_count * sizeof(const struct choices *)) == 0;
     for (size_t i = 0; comparable && i < tuner->program.function_count; i++) {
         if (reference->variant.functions[i] == build->variant.functions[i])
             continue;
         /* Alignment is held for all of a search, so it is no part of what was tried. */
-        const struct decision *const tried =
-            decision_with(build->variant.functions[i], KNOB_ALIGN_FUNCTION, 0);
+        const struct choices *const tried =
+            choices_with(build->variant.functions[i], KNOB_ALIGN_FUNCTION, 0);
         struct function_record *const function = add_function(tuner, build, i, &record);
-        function->flags = tried ? decision_to_string(tried) : NULL;
+        function->flags = tried ? choices_to_string(tried) : NULL;
         function->samples = (uint64_t)ab_test->sum.samples[1][i];
         function->base_samples = (uint64_t)ab_test->sum.samples[0][i];
     }
@@ -145,11 +144,11 @@ void feedback_write_trial(const struct tuner *tuner, const struct ab_test *ab_te
     arena_release(mark);
 }
 
-static const char *inlining_of(const struct decision *file)
+static const char *inlining_of(const struct choices *file)
 {
-    struct decision inlining = file ? *file : (struct decision){0};
-    decision_keep_inlining(&inlining);
-    return decision_is_empty(&inlining) ? NULL : decision_spell(&file_knob_table, &inlining);
+    struct choices inlining = file ? *file : (struct choices){0};
+    choices_keep_inlining(&inlining);
+    return choices_is_empty(&inlining) ? NULL : choices_spell(&file_knob_table, &inlining);
 }
 
 /* One from a system header has no hash to know it by, and another project may use it otherwise. */
@@ -157,7 +156,7 @@ static void add_winner(const struct tuner *tuner, const struct build *best, size
                        const char *level, struct record *record)
 {
     const struct program_function *const function = &tuner->program.functions[index];
-    const struct decision *const decision = best->variant.functions[index];
+    const struct choices *const choices = best->variant.functions[index];
     const struct build *const plain = tuner->builds[0];
     if (function->fixed || !function->features.known[GROUP_SOURCE])
         return;
@@ -168,7 +167,7 @@ static void add_winner(const struct tuner *tuner, const struct build *best, size
                 .unit = tuner->program.units[it->unit].name,
                 .name = function->name,
                 .hash = it->hash,
-                .flags = decision ? decision_to_string(decision) : NULL,
+                .flags = choices ? choices_to_string(choices) : NULL,
                 .file_flags = inlining_of(best->variant.files[it->unit]),
                 .share = (uint64_t)(1e6 * plain->samples[index] / fmax(1, plain->sample_total)),
             };

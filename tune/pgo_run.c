@@ -87,7 +87,7 @@ static const char *lookup_or_run_pgo(struct tuner *tuner, const struct variant *
 const char *pgo_run(struct tuner *tuner, struct variant *variant)
 {
     const struct program *const program = &tuner->program;
-    const struct decision *const profiled = decision_with(NULL, FILE_KNOB_PROFILE, 1);
+    const struct choices *const profiled = choices_with(NULL, FILE_KNOB_PROFILE, 1);
     for (size_t i = 0; i < program->unit_count; i++)
         variant->files[i] = program->units[i].live && !program->units[i].pinned ? profiled : NULL;
     const char *const failure = lookup_or_run_pgo(tuner, variant);

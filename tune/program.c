@@ -56,7 +56,7 @@ static bool explain_nothing_compiled(const struct trial_log *trial_log, const ch
 static const char *choose_root(const struct builder *builder, const struct trial_log *trial_log)
 {
     const struct project *const project = builder->request->project;
-    const char *const near = project->plan ? project->root : builder->session->top;
+    const char *const near = project->plan_path ? project->root : builder->session->top;
     const char *far = NULL;
     size_t counts[2] = {0, 0};
     for (const struct record *it = trial_log->records; it < trial_log->records + trial_log->count;
@@ -112,7 +112,7 @@ static void read_call(struct program *program, const struct record *call)
 }
 
 /* Another program of the same project may have been tuned into the same plan. */
-static bool is_for_another_build(const struct program *program, const struct plan_entry *entry)
+static bool is_for_another_build(const struct program *program, const struct decision *entry)
 {
     const char *const source = path_join(program->root, entry->unit);
     return file_is_regular(source) && !find_unit(program, path_absolute(source));
@@ -131,9 +131,9 @@ static bool read_old_plan(struct program *program)
         return false;
     const bool same_compiler = string_equal(plan.compiler, program->compiler);
     bool shared = false;
-    for (const struct plan_entry *it = plan.entries; it < plan.entries + plan.count; it++) {
+    for (const struct decision *it = plan.entries; it < plan.entries + plan.count; it++) {
         if (it->tuned_for ? same_compiler && is_for_another_build(program, it)
-                          : !plan_entry_is_catch_all(it)) {
+                          : !decision_is_catch_all(it)) {
             *ARENA_PUSH(program->pins.entries, program->pins.count) = *it;
             shared |= it->tuned_for != NULL;
         }

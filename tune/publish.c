@@ -23,8 +23,8 @@ static struct strings profiles_of(const char *folder, const struct plan *plan)
     struct strings names = {0};
     struct strings wanted = {0};
     directory_list(folder, &names);
-    for (const struct plan_entry *it = plan->entries; it < plan->entries + plan->count; it++) {
-        for (size_t i = 0; !*it->function && it->decision.of[FILE_KNOB_PROFILE] && i < names.count;
+    for (const struct decision *it = plan->entries; it < plan->entries + plan->count; it++) {
+        for (size_t i = 0; !*it->function && it->choices.of[FILE_KNOB_PROFILE] && i < names.count;
              i++) {
             if (!profile_is_of(names.items[i], it->unit))
                 continue;

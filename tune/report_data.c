@@ -50,14 +50,14 @@ void report_data_add_functions(const struct tuner *tuner, const struct incumbent
     struct tune_result *const result = tuner->result;
     for (size_t i = 0; exploration && i < exploration->targets.count; i++) {
         const struct target *const target = &exploration->targets.items[i];
-        const struct decision *const decision =
+        const struct choices *const choices =
             incumbent->best->variant.functions[target->slots.items[0]];
         const bool whole = exploration->targets.whole;
         struct tune_function *const row = ARENA_PUSH(result->functions, result->function_count);
         *row = (struct tune_function){
             .unit = tuner->program.units[target->unit].name,
             .name = whole ? "*" : tuner->program.functions[target->slots.items[0]].name,
-            .flags = decision ? decision_to_string(decision) : "",
+            .flags = choices ? choices_to_string(choices) : "",
             .share = whole ? 0 : target->search_state.share,
             .size_before = whole ? 0 : target_size(target, exploration->reference),
             .size_after = whole ? 0 : target_size(target, incumbent->best),

@@ -22,8 +22,8 @@ struct trial {
     size_t *bodies; /* for each target; SIZE_MAX if the trial says nothing of it */
 };
 
-struct exploration *search_start(struct tuner *tuner, struct build *reference, enum scope scope,
-                                 double gain, double variance)
+struct exploration *search_start(struct tuner *tuner, struct build *reference,
+                                 enum search_scope scope, double gain, double variance)
 {
     struct exploration *const search = arena_alloc(1, sizeof *search);
     *search = (struct exploration){
@@ -63,19 +63,19 @@ static void set_prices(struct exploration *search)
 
 /* Held at one alignment, a hot function runs the same however its neighbours change. */
 static struct variant candidate_of(const struct exploration *search,
-                                   const struct decision *decisions, bool aligned)
+                                   const struct choices *decisions, bool aligned)
 {
     struct variant variant = variant_copy(&search->tuner->program, &search->reference->variant);
-    const bool of_files = search->targets.scope == SCOPE_INLINING;
+    const bool of_files = search->targets.scope == SEARCH_INLINING;
     for (size_t i = 0; i < search->targets.count; i++) {
         const struct indices *const slots = &search->targets.items[i].slots;
-        struct decision decision = decisions[i];
+        struct choices choices = decisions[i];
         if (aligned && !of_files && !search->targets.whole && !search->tuner->for_size)
-            decision.of[KNOB_ALIGN_FUNCTION] = ALIGN_TO_64;
-        for (size_t j = 0; !decision_is_empty(&decision) && j < slots->count; j++) {
-            const struct decision **const slot =
+            choices.of[KNOB_ALIGN_FUNCTION] = ALIGN_TO_64;
+        for (size_t j = 0; !choices_is_empty(&choices) && j < slots->count; j++) {
+            const struct choices **const slot =
                 &(of_files ? variant.files : variant.functions)[slots->items[j]];
-            *slot = decision_overlay(*slot, &decision);
+            *slot = choices_overlay(*slot, &choices);
         }
     }
     return variant;
@@ -170,13 +170,13 @@ static void add_trial(struct exploration *search, bool run_anyway)
     trial->bodies = arena_alloc(search->targets.count, sizeof *trial->bodies);
     for (size_t i = 0; i < search->targets.count; i++) {
         struct target *const target = &search->targets.items[i];
-        const struct decision *const decision = &search->latest[i];
+        const struct choices *const choices = &search->latest[i];
         trial->bodies[i] = SIZE_MAX;
-        if ((search->targets.whole && decision_is_empty(decision)) ||
-            (build->failure && search_state_has_tried(&target->search_state, decision)))
+        if ((search->targets.whole && choices_is_empty(choices)) ||
+            (build->failure && search_state_has_tried(&target->search_state, choices)))
             continue;
         trial->bodies[i] =
-            search_state_add(&target->search_state, decision,
+            search_state_add(&target->search_state, choices,
                              build->failure ? build->key.low : target_code(target, build),
                              target_size(target, build));
         const struct body *const body = &target->search_state.bodies[trial->bodies[i]];
@@ -249,7 +249,7 @@ void search_run(struct exploration *search, double seconds)
     const struct checkpoint *const checkpoint = &search->tuner->checkpoint;
     const double until = checkpoint->spent + seconds;
     const size_t patience =
-        (search->targets.scope == SCOPE_INLINING ? MOST_STALLED / 4 : MOST_STALLED) +
+        (search->targets.scope == SEARCH_INLINING ? MOST_STALLED / 4 : MOST_STALLED) +
         search->targets.whole * search->targets.count;
     set_prices(search);
     while (search->stalled < patience && has_time(search, until, 1)) {
@@ -264,7 +264,7 @@ void search_run(struct exploration *search, double seconds)
                                         ? neat_strategy_propose(search->neat_strategy, i)
                                         : search_state_propose(&target->search_state, progress);
             else if (search->targets.whole)
-                search->latest[i] = (struct decision){0};
+                search->latest[i] = (struct choices){0};
         }
         add_trial(search, false);
         search->credit = fmin(search->credit, search->trial_cost + search->tuner->pair_cost) +
@@ -283,7 +283,7 @@ static void choose_best(struct exploration *search, bool runners_up)
             search_state
                 ->bodies[runners_up ? search_state_best_but(search_state, search_state->best)
                                     : search_state->best]
-                .decision;
+                .choices;
     }
 }
 
@@ -305,7 +305,7 @@ static size_t count_flags(const struct exploration *search)
     size_t count = 0;
     for (const struct target *target = search->targets.items;
          target < search->targets.items + search->targets.count; target++)
-        count += decision_length(&target->search_state.bodies[target->search_state.best].decision);
+        count += choices_length(&target->search_state.bodies[target->search_state.best].choices);
     return count;
 }
 
@@ -321,7 +321,7 @@ size_t search_simplify(struct exploration *search, double seconds)
                 !waits && search_state_propose_simpler(&search->targets.items[i].search_state,
                                                        &search->latest[i]);
             if (search->targets.whole && !pruned)
-                search->latest[i] = (struct decision){0};
+                search->latest[i] = (struct choices){0};
             any |= pruned;
         }
         const size_t trials = search->trial_count;

@@ -19,15 +19,15 @@ struct exploration {
 
     /* Private. */
     double standing, standing_variance;
-    struct decision *latest; /* for each target, the decision that it was last built with */
+    struct choices *latest; /* for each target, the decision that it was last built with */
     struct neat_strategy *neat_strategy; /* NULL unless networks are evolved */
     double credit;                       /* seconds earned for running trials again */
     size_t stalled;                      /* trials in a row that made no new code */
 };
 
 /* `gain` is the log of the reference's speed-up over the plain build. */
-struct exploration *search_start(struct tuner *tuner, struct build *reference, enum scope scope,
-                                 double gain, double variance);
+struct exploration *search_start(struct tuner *tuner, struct build *reference,
+                                 enum search_scope scope, double gain, double variance);
 
 /* Each of these takes at most about `seconds`. */
 void search_run(struct exploration *search, double seconds);

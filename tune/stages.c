@@ -73,7 +73,7 @@ static void try_lto(struct tuner *tuner, struct incumbent *incumbent)
     struct variant variant = variant_copy(program, &incumbent->best->variant);
     for (size_t i = 0; i < program->unit_count; i++)
         if (program->units[i].live && !program->units[i].pinned && !program->units[i].lto)
-            variant.files[i] = decision_with(variant.files[i], FILE_KNOB_LTO, 1);
+            variant.files[i] = choices_with(variant.files[i], FILE_KNOB_LTO, 1);
     if (!tuner->request->lto) {
         stage_note(tuner, "only --lto allows it");
     } else if (!variant_has(program, &variant, FILE_KNOB_LTO)) {
@@ -140,7 +140,7 @@ static void try_inlining(struct tuner *tuner, struct incumbent *incumbent)
     const double started = tuner->checkpoint.spent;
     const double left = tuner_time_left(tuner);
     struct exploration *const exploration =
-        search_start(tuner, incumbent->best, SCOPE_INLINING, incumbent->gain, incumbent->variance);
+        search_start(tuner, incumbent->best, SEARCH_INLINING, incumbent->gain, incumbent->variance);
     if (!has_targets(tuner, exploration))
         return;
     if (left < 2 * least_for_a_search(tuner, exploration)) {
@@ -178,7 +178,7 @@ static void try_cold(struct tuner *tuner, struct incumbent *incumbent)
     const double cold_share = 0.0001;
     const struct build *const best = incumbent->best;
     stage_enter(tuner, tuner->for_size ? "small code" : "cold code");
-    const struct decision *const small = decision_with(NULL, KNOB_SMALL, tuner->for_size ? 2 : 1);
+    const struct choices *const small = choices_with(NULL, KNOB_SMALL, tuner->for_size ? 2 : 1);
     struct variant variant = variant_copy(&tuner->program, &best->variant);
     for (size_t i = 0; i < tuner->program.function_count; i++) {
         const bool present = best->sizes[i] > 0 || !tuner->workloads.method.by_function;
@@ -202,7 +202,7 @@ static void search_functions(struct tuner *tuner, struct incumbent *incumbent, c
 {
     stage_enter(tuner, stage);
     if (!incumbent->functions)
-        incumbent->functions = search_start(tuner, incumbent->best, SCOPE_FUNCTIONS,
+        incumbent->functions = search_start(tuner, incumbent->best, SEARCH_FUNCTIONS,
                                             incumbent->gain, incumbent->variance);
     search_run(incumbent->functions, seconds);
 }

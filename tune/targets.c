@@ -42,7 +42,7 @@ static struct base_options base_options_of(const struct tuner *tuner, const stru
                                            size_t index)
 {
     const struct program_unit *const unit = &tuner->program.units[index];
-    const struct decision *const file = reference->variant.files[index];
+    const struct choices *const file = reference->variant.files[index];
     return (struct base_options){
         .family = tuner->program.family,
         .level = unit->level,
@@ -77,10 +77,10 @@ static void add_units(const struct tuner *tuner, struct targets *targets)
                 continue;
             if (!targets->whole)
                 add_index(&target.members, i);
-            if (targets->scope == SCOPE_FUNCTIONS && !program->functions[i].fixed)
+            if (targets->scope == SEARCH_FUNCTIONS && !program->functions[i].fixed)
                 add_index(&target.slots, i);
         }
-        if (targets->scope == SCOPE_INLINING && !program->units[unit].pinned &&
+        if (targets->scope == SEARCH_INLINING && !program->units[unit].pinned &&
             target.members.count > 0)
             add_index(&target.slots, unit);
         if (target.slots.count > 0)
@@ -137,7 +137,7 @@ static void start_search_state(const struct tuner *tuner, const struct build *re
     static const struct features unknown;
     const struct base_options base_options = base_options_of(tuner, reference, target->unit);
     struct search_state *const search_state = &target->search_state;
-    if (targets->scope == SCOPE_INLINING)
+    if (targets->scope == SEARCH_INLINING)
         search_state->mutations = mutations_for_file(&base_options);
     else
         search_state->mutations = mutations_for_function(
@@ -146,7 +146,7 @@ static void start_search_state(const struct tuner *tuner, const struct build *re
     /* No network has a say in inlining. */
     const bool evolves = tuner->request->strategy == STRATEGY_NEAT;
     search_state->strategy =
-        evolves && targets->scope == SCOPE_INLINING ? STRATEGY_BAYES : tuner->request->strategy;
+        evolves && targets->scope == SEARCH_INLINING ? STRATEGY_BAYES : tuner->request->strategy;
     search_state->rng =
         (struct hash){tuner->request->seed, 2 * target->slots.items[0] + targets->scope};
     search_state_start(search_state, target_code(target, reference),
@@ -154,15 +154,15 @@ static void start_search_state(const struct tuner *tuner, const struct build *re
 }
 
 struct targets targets_choose(const struct tuner *tuner, const struct build *reference,
-                              enum scope scope)
+                              enum search_scope scope)
 {
     struct targets targets = {.scope = scope, .whole = !tuner->workloads.method.by_function};
     /* With LTO, inlining moves code and time from one file to another. */
-    for (size_t i = 0; scope == SCOPE_INLINING && i < tuner->program.unit_count; i++)
+    for (size_t i = 0; scope == SEARCH_INLINING && i < tuner->program.unit_count; i++)
         targets.whole |= tuner->program.units[i].live && base_options_of(tuner, reference, i).lto;
-    if (scope == SCOPE_INLINING && targets.whole)
+    if (scope == SEARCH_INLINING && targets.whole)
         add_whole_program(tuner, &targets);
-    else if (scope == SCOPE_INLINING || targets.whole)
+    else if (scope == SEARCH_INLINING || targets.whole)
         add_units(tuner, &targets);
     else
         add_functions(tuner, reference, &targets);

@@ -5,7 +5,7 @@
 #include "tune/search/strategy_neat.h"
 #include "tune/tuner.h"
 
-enum scope { SCOPE_INLINING, SCOPE_FUNCTIONS };
+enum search_scope { SEARCH_INLINING, SEARCH_FUNCTIONS };
 
 struct indices {
     size_t *items;
@@ -20,7 +20,7 @@ struct target {
 };
 
 struct targets {
-    enum scope scope;
+    enum search_scope scope;
     /* Only the whole program can be measured, so there are no members, and a build tries something
      * on just one target. */
     bool whole;
@@ -29,7 +29,7 @@ struct targets {
 };
 
 struct targets targets_choose(const struct tuner *tuner, const struct build *reference,
-                              enum scope scope);
+                              enum search_scope scope);
 
 /* For their sites; NULL unless those evolve networks. */
 struct neat_strategy *targets_neat_strategy(const struct tuner *tuner,

@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-static const struct decision **copy_decisions(const struct decision *const *from, size_t count)
+static const struct choices **copy_decisions(const struct choices *const *from, size_t count)
 {
-    const struct decision **const copy = arena_alloc(count, sizeof(const struct decision *));
+    const struct choices **const copy = arena_alloc(count, sizeof(const struct choices *));
     for (size_t i = 0; from && i < count; i++)
         copy[i] = from[i];
     return copy;
@@ -19,23 +19,23 @@ struct variant variant_copy(const struct program *program, const struct variant 
         copy_decisions(other ? other->functions : NULL, program->function_count)};
 }
 
-static const struct decision *keep(const struct decision *decision)
+static const struct choices *keep(const struct choices *choices)
 {
-    return decision_is_empty(decision)
+    return choices_is_empty(choices)
                ? NULL
-               : memcpy(arena_alloc(1, sizeof *decision), decision, sizeof *decision);
+               : memcpy(arena_alloc(1, sizeof *choices), choices, sizeof *choices);
 }
 
-const struct decision *decision_overlay(const struct decision *under, const struct decision *over)
+const struct choices *choices_overlay(const struct choices *under, const struct choices *over)
 {
-    struct decision both = under ? *under : (struct decision){0};
-    decision_merge(&both, over);
+    struct choices both = under ? *under : (struct choices){0};
+    choices_merge(&both, over);
     return keep(&both);
 }
 
-const struct decision *decision_with(const struct decision *decision, size_t knob, uint8_t value)
+const struct choices *choices_with(const struct choices *choices, size_t knob, uint8_t value)
 {
-    struct decision changed = decision ? *decision : (struct decision){0};
+    struct choices changed = choices ? *choices : (struct choices){0};
     changed.of[knob] = value;
     return keep(&changed);
 }
@@ -49,17 +49,17 @@ bool variant_has(const struct program *program, const struct variant *variant, s
 }
 
 static void add_function(const struct program *program, const struct program_function *function,
-                         const struct decision *decision, struct plan *plan)
+                         const struct choices *choices, struct plan *plan)
 {
     /* The linker may keep any unit's copy of a shared function. */
     const size_t count = function->shared ? 1 : function->place_count;
     for (const struct place *place = function->places; place < function->places + count; place++)
         if (place->has_code || !function->places[0].has_code)
-            *ARENA_PUSH(plan->entries, plan->count) = (struct plan_entry){
-                .unit = function->shared ? "*" : program->units[place->unit].name,
-                .function = function->name,
-                .decision = *decision,
-                .tuned_for = place->hash};
+            *ARENA_PUSH(plan->entries, plan->count) =
+                (struct decision){.unit = function->shared ? "*" : program->units[place->unit].name,
+                                  .function = function->name,
+                                  .choices = *choices,
+                                  .tuned_for = place->hash};
 }
 
 struct plan variant_plan(const struct program *program, const struct variant *variant)
@@ -70,14 +70,14 @@ struct plan variant_plan(const struct program *program, const struct variant *va
         *ARENA_PUSH(plan.entries, plan.count) = program->pins.entries[i];
     /* The verdict is on the whole build, so a model must not change the rest of it. */
     if (!plan_find(&program->pins, "*", "*"))
-        *ARENA_PUSH(plan.entries, plan.count) = (struct plan_entry){.unit = "*", .function = "*"};
+        *ARENA_PUSH(plan.entries, plan.count) = (struct decision){.unit = "*", .function = "*"};
     for (size_t i = 0; i < program->unit_count; i++)
         if (variant->files[i])
             *ARENA_PUSH(plan.entries, plan.count) =
-                (struct plan_entry){.unit = program->units[i].name,
-                                    .function = PLAN_WHOLE_FILE,
-                                    .decision = *variant->files[i],
-                                    .tuned_for = ""};
+                (struct decision){.unit = program->units[i].name,
+                                  .function = PLAN_WHOLE_FILE,
+                                  .choices = *variant->files[i],
+                                  .tuned_for = ""};
     for (size_t i = 0; i < program->function_count; i++)
         if (variant->functions[i])
             add_function(program, &program->functions[i], variant->functions[i], &plan);
@@ -85,7 +85,7 @@ struct plan variant_plan(const struct program *program, const struct variant *va
 }
 
 /* A function from a system header may be emitted by any unit, once inlining changes. */
-static bool concerns(const struct program *program, const struct plan_entry *entry, size_t unit)
+static bool concerns(const struct program *program, const struct decision *entry, size_t unit)
 {
     if (!string_equal(entry->unit, "*"))
         return string_equal(entry->unit, program->units[unit].name);
@@ -102,11 +102,11 @@ static bool concerns(const struct program *program, const struct plan_entry *ent
 struct hash *plan_demands(const struct program *program, const struct plan *plan)
 {
     struct hash *const demands = arena_alloc(program->unit_count, sizeof *demands);
-    for (const struct plan_entry *it = plan->entries; it < plan->entries + plan->count; it++) {
-        for (size_t i = 0; !decision_is_empty(&it->decision) && i < program->unit_count; i++) {
+    for (const struct decision *it = plan->entries; it < plan->entries + plan->count; it++) {
+        for (size_t i = 0; !choices_is_empty(&it->choices) && i < program->unit_count; i++) {
             if (concerns(program, it, i)) {
                 hash_add_string(&demands[i], it->function);
-                hash_add_bytes(&demands[i], &it->decision, sizeof it->decision);
+                hash_add_bytes(&demands[i], &it->choices, sizeof it->choices);
             }
         }
     }

@@ -6,17 +6,17 @@
 
 /* Candidates share decisions, so none is ever changed in place. NULL is the empty one. */
 struct variant {
-    const struct decision **files;     /* for each of the program's units */
-    const struct decision **functions; /* for each of its functions */
+    const struct choices **files;     /* for each of the program's units */
+    const struct choices **functions; /* for each of its functions */
 };
 
 /* `other` may be NULL, for the plain build. */
 struct variant variant_copy(const struct program *program, const struct variant *other);
 
 /* A lasting decision with the choices of `over`, and otherwise those of `under`. */
-const struct decision *decision_overlay(const struct decision *under, const struct decision *over);
+const struct choices *choices_overlay(const struct choices *under, const struct choices *over);
 /* The same with one knob set, or cleared by a value of 0. */
-const struct decision *decision_with(const struct decision *decision, size_t knob, uint8_t value);
+const struct choices *choices_with(const struct choices *choices, size_t knob, uint8_t value);
 
 /* Whether any of its files has a choice for the knob. */
 bool variant_has(const struct program *program, const struct variant *variant, size_t file_knob);

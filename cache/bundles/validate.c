@@ -54,8 +54,8 @@ static bool check_totals(const struct record *record)
 
 static bool check_flags(const struct knob_table *table, const char *flags)
 {
-    struct decision decision;
-    return !flags || decision_read(table, flags, &decision);
+    struct choices choices;
+    return !flags || choices_parse_in(table, flags, &choices);
 }
 
 static bool check_functions(const struct record *record)

@@ -8,7 +8,7 @@
 #include "predict/decision/policy.h"
 
 /* A zeroed struct changes nothing. Only the text form is ever stored, so knobs can be reordered. */
-struct decision {
+struct choices {
     uint8_t of[KNOB_COUNT]; /* 0, or 1 + the index of the choice */
     struct order order;
     struct network networks[POLICY_COUNT]; /* the one for orders goes on where `order` ends */
@@ -25,19 +25,19 @@ enum choices_error {
 
 /* Reads options separated by spaces. On an error, `*options` is left at the offending word. */
 enum choices_error choices_read(const struct knob_table *table, const char **options,
-                                struct decision *decision);
+                                struct choices *choices);
 
 /* Room for any decision's text. */
 enum { CHOICES_LONGEST = 64 * (KNOB_COUNT + ORDER_LONGEST + POLICY_COUNT * MOST_LINKS) };
-void choices_format(const struct knob_table *table, const struct decision *decision,
+void choices_format(const struct knob_table *table, const struct choices *choices,
                     char text[CHOICES_LONGEST]);
 
-bool decision_is_empty(const struct decision *decision);
-bool decision_has_network(const struct decision *decision);
+bool choices_is_empty(const struct choices *choices);
+bool choices_has_network(const struct choices *choices);
 /* Drops what is another compiler's. */
-void decision_keep_for(struct decision *decision, enum family family);
+void choices_keep_for(struct choices *choices, enum family family);
 /* Drops what could leave dead code in place, and puts the stock sequence before an order that would
  * replace it. */
-void decision_keep_dce(struct decision *decision);
+void choices_keep_dce(struct choices *choices);
 
 #endif

@@ -17,8 +17,8 @@ static bool refuse(const struct knob_table *table, const char *option)
                          option, for_file ? "FILE:FUNCTION" : "FILE");
     struct strings all = {0};
     for (knob = 0; knob < table->count; knob++)
-        for (choice = 0; choice < KNOB_MOST_CHOICES && table->knobs[knob].choices[choice]; choice++)
-            strings_add(&all, table->knobs[knob].choices[choice]);
+        for (choice = 0; choice < KNOB_MOST_OPTIONS && table->knobs[knob].options[choice]; choice++)
+            strings_add(&all, table->knobs[knob].options[choice]);
     const char *const nearest = strings_nearest(&all, option);
     return error_set("'%s' is not on the allow-list%s", option,
                      nearest ? string_format("; did you mean '%s'?", nearest) : "");
@@ -35,9 +35,9 @@ static bool refuse_pass(const char *name)
                                       : "see 'mlcc help passes'");
 }
 
-bool decision_read(const struct knob_table *table, const char *options, struct decision *decision)
+bool choices_parse_in(const struct knob_table *table, const char *options, struct choices *choices)
 {
-    switch (choices_read(table, &options, decision)) {
+    switch (choices_read(table, &options, choices)) {
     case CHOICES_UNKNOWN_OPTION:
         return refuse(table, string_slice(options, strcspn(options, " \t")));
     case CHOICES_UNKNOWN_PASS:
@@ -54,39 +54,39 @@ bool decision_read(const struct knob_table *table, const char *options, struct d
         break;
     }
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        struct decision kept = *decision;
-        decision_keep_for(&kept, family);
-        if (decision_passes(&kept) == decision_passes(decision))
+        struct choices kept = *choices;
+        choices_keep_for(&kept, family);
+        if (choices_passes(&kept) == choices_passes(choices))
             return true;
     }
     return error_set("the order mixes GCC's passes with Clang's; see 'mlcc help passes'");
 }
 
-char *decision_spell(const struct knob_table *table, const struct decision *decision)
+char *choices_spell(const struct knob_table *table, const struct choices *choices)
 {
     char text[CHOICES_LONGEST];
-    choices_format(table, decision, text);
+    choices_format(table, choices, text);
     return string_copy(text);
 }
 
-bool decision_parse(const char *options, struct decision *decision)
+bool choices_parse(const char *options, struct choices *choices)
 {
-    return decision_read(&function_knob_table, options, decision);
+    return choices_parse_in(&function_knob_table, options, choices);
 }
 
-char *decision_to_string(const struct decision *decision)
+char *choices_to_string(const struct choices *choices)
 {
-    return decision_spell(&function_knob_table, decision);
+    return choices_spell(&function_knob_table, choices);
 }
 
-void decision_merge(struct decision *decision, const struct decision *over)
+void choices_merge(struct choices *choices, const struct choices *over)
 {
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
-        decision->of[knob] = over->of[knob] ? over->of[knob] : decision->of[knob];
+        choices->of[knob] = over->of[knob] ? over->of[knob] : choices->of[knob];
     for (enum policy policy = 0; policy < POLICY_COUNT; policy++)
         if (over->networks[policy].count > 0)
-            decision->networks[policy] = over->networks[policy];
-    struct order *const order = &decision->order;
+            choices->networks[policy] = over->networks[policy];
+    struct order *const order = &choices->order;
     if (order->length == 0 || order_replaces(&over->order)) {
         *order = over->order;
         return;
@@ -98,7 +98,7 @@ void decision_merge(struct decision *decision, const struct decision *over)
                          over->order.steps[i]);
 }
 
-void decision_part(const char *options, struct strings *flags, struct strings *passes)
+void choices_split(const char *options, struct strings *flags, struct strings *passes)
 {
     const struct strings words = strings_split(options ? options : "", " ");
     *flags = *passes = (struct strings){0};
@@ -129,7 +129,7 @@ static size_t order_distance(const struct order *a, const struct order *b)
     return row[b->length];
 }
 
-size_t decision_distance(const struct decision *a, const struct decision *b)
+size_t choices_distance(const struct choices *a, const struct choices *b)
 {
     size_t distance = order_distance(&a->order, &b->order);
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
@@ -139,9 +139,9 @@ size_t decision_distance(const struct decision *a, const struct decision *b)
     return distance;
 }
 
-size_t decision_length(const struct decision *decision)
+size_t choices_length(const struct choices *choices)
 {
-    return decision_distance(decision, &(const struct decision){0});
+    return choices_distance(choices, &(const struct choices){0});
 }
 
 static const char *bare_name(const char *option)
@@ -170,7 +170,7 @@ struct reserved_knobs knobs_reserved_in(const struct knob_table *table,
     struct reserved_knobs reserved = {0};
     for (size_t knob = 0; given.count > 0 && knob < table->count; knob++) {
         struct strings names = strings_split(table->knobs[knob].overruled_by, " ");
-        const char *const own = bare_name(table->knobs[knob].choices[0]);
+        const char *const own = bare_name(table->knobs[knob].options[0]);
         if (own)
             strings_add(&names, own);
         for (size_t i = 0; i < names.count; i++)
@@ -202,22 +202,22 @@ struct reserved_knobs knobs_raised_by_level(const char *level)
     return knobs_reserved_by(&options);
 }
 
-bool decision_drop_user_options(struct decision *decision, const struct reserved_knobs *reserved)
+bool choices_drop_user_options(struct choices *choices, const struct reserved_knobs *reserved)
 {
     bool dropped = false;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
-        if (reserved->of[knob] && decision->of[knob]) {
-            decision->of[knob] = 0;
+        if (reserved->of[knob] && choices->of[knob]) {
+            choices->of[knob] = 0;
             dropped = true;
         }
     }
-    for (size_t i = decision->order.length; i-- > 0;) {
-        if (i < decision->order.length && reserved->passes[decision->order.steps[i]]) {
-            order_remove(&decision->order, i);
+    for (size_t i = choices->order.length; i-- > 0;) {
+        if (i < choices->order.length && reserved->passes[choices->order.steps[i]]) {
+            order_remove(&choices->order, i);
             dropped = true;
         }
     }
-    struct network *const network = &decision->networks[POLICY_ORDER];
+    struct network *const network = &choices->networks[POLICY_ORDER];
     for (size_t i = network->count; i-- > 0;) {
         const size_t pass = (size_t)network->links[i].to - FIRST_OUTPUT;
         if (pass < PASS_COUNT && reserved->passes[pass]) {
@@ -228,7 +228,7 @@ bool decision_drop_user_options(struct decision *decision, const struct reserved
     return dropped;
 }
 
-void decision_keep_inlining(struct decision *decision)
+void choices_keep_inlining(struct choices *choices)
 {
-    decision->of[FILE_KNOB_PROFILE] = decision->of[FILE_KNOB_LTO] = 0;
+    choices->of[FILE_KNOB_PROFILE] = choices->of[FILE_KNOB_LTO] = 0;
 }

@@ -12,32 +12,32 @@ struct reserved_knobs {
 };
 
 /* Reads options separated by spaces. One that is not in the table is named in the last error. */
-bool decision_read(const struct knob_table *table, const char *options, struct decision *decision);
-char *decision_spell(const struct knob_table *table, const struct decision *decision);
+bool choices_parse_in(const struct knob_table *table, const char *options, struct choices *choices);
+char *choices_spell(const struct knob_table *table, const struct choices *choices);
 struct reserved_knobs knobs_reserved_in(const struct knob_table *table,
                                         const struct strings *user_options);
 
 /* The same for a function's knobs. */
-bool decision_parse(const char *options, struct decision *decision);
-char *decision_to_string(const struct decision *decision);
+bool choices_parse(const char *options, struct choices *choices);
+char *choices_to_string(const struct choices *choices);
 struct reserved_knobs knobs_reserved_by(const struct strings *user_options);
 
-/* Adds the choices of `over` to `decision`. Its passes join those on the same side of `stock`. */
-void decision_merge(struct decision *decision, const struct decision *over);
+/* Adds the choices of `over` to `choices`. Its passes join those on the same side of `stock`. */
+void choices_merge(struct choices *choices, const struct choices *over);
 /* A decision's text, parted into its flags and the names of its passes. `options` may be NULL. */
-void decision_part(const char *options, struct strings *flags, struct strings *passes);
+void choices_split(const char *options, struct strings *flags, struct strings *passes);
 
 /* How many choices it makes, and by how many two decisions differ. A step of an order is one,
  * and so is a network. */
-size_t decision_length(const struct decision *decision);
-size_t decision_distance(const struct decision *a, const struct decision *b);
+size_t choices_length(const struct choices *choices);
+size_t choices_distance(const struct choices *a, const struct choices *b);
 /* The allow-listed options that a level adds to -O2's. `level` is what follows the "-O". */
 const char *level_adds(const char *level);
 /* Their knobs. Gains are measured from -O2, so for these the model has nothing to add. */
 struct reserved_knobs knobs_raised_by_level(const char *level);
 /* Drops from a file's decision the profile and LTO. */
-void decision_keep_inlining(struct decision *decision);
+void choices_keep_inlining(struct choices *choices);
 /* Drops the choices for reserved knobs. Returns whether there were any. */
-bool decision_drop_user_options(struct decision *decision, const struct reserved_knobs *reserved);
+bool choices_drop_user_options(struct choices *choices, const struct reserved_knobs *reserved);
 
 #endif

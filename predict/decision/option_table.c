@@ -296,14 +296,14 @@ bool knob_is_size_only(size_t knob)
            (knob >= KNOB_CLANG_SIZE_ONLY && knob < KNOB_ALIGN_FUNCTION);
 }
 
-size_t knob_learnt_choices(size_t knob, enum family family)
+size_t knob_learnt_options(size_t knob, enum family family)
 {
     if (family == FAMILY_GCC)
         return knobs[knob].non_default_count;
     if (!knob_is_for(knob, family) || knob >= KNOB_CLANG_SIZE_ONLY)
         return 0;
     size_t count = 0;
-    while (count < KNOB_MOST_CHOICES && knobs[knob].choices[count])
+    while (count < KNOB_MOST_OPTIONS && knobs[knob].options[count])
         count++;
     return count;
 }
@@ -312,8 +312,8 @@ bool knob_find(const struct knob_table *table, const char *option, size_t length
                size_t *choice)
 {
     for (*knob = 0; *knob < table->count; ++*knob) {
-        for (*choice = 0; *choice < KNOB_MOST_CHOICES; ++*choice) {
-            const char *const spelling = table->knobs[*knob].choices[*choice];
+        for (*choice = 0; *choice < KNOB_MOST_OPTIONS; ++*choice) {
+            const char *const spelling = table->knobs[*knob].options[*choice];
             if (spelling && strncmp(spelling, option, length) == 0 && !spelling[length])
                 return true;
         }

@@ -9,12 +9,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { KNOB_COUNT = 137, FILE_KNOB_COUNT = 14, KNOB_MOST_CHOICES = 4 };
+enum { KNOB_COUNT = 137, FILE_KNOB_COUNT = 14, KNOB_MOST_OPTIONS = 4 };
 
 struct knob {
     /* Spelt as on the compiler's command line, where it has such an option. Unused ones are NULL.
      */
-    const char *choices[KNOB_MOST_CHOICES];
+    const char *options[KNOB_MOST_OPTIONS];
     /* How many of the first choices differ from what GCC's -O2 does, and may be faster. */
     unsigned char non_default_count;
     /* Whether its first choice can leave dead code in place, and with it a call to a function that
@@ -68,7 +68,7 @@ bool knob_is_for(size_t knob, enum family family);
 bool file_knob_is_for(size_t knob, enum family family);
 bool knob_is_size_only(size_t knob);
 /* How many of a knob's first choices the model for speed learns about. */
-size_t knob_learnt_choices(size_t knob, enum family family);
+size_t knob_learnt_options(size_t knob, enum family family);
 /* Whether the compiler has an option that does to a whole file what the knob does to a function. */
 bool knob_has_option(size_t knob);
 

@@ -13,31 +13,31 @@ static uint64_t outputs_of(const struct network *network)
     return passes & ~bit(PASS_STOCK);
 }
 
-uint64_t decision_passes(const struct decision *decision)
+uint64_t choices_passes(const struct choices *choices)
 {
-    uint64_t passes = outputs_of(&decision->networks[POLICY_ORDER]);
-    for (size_t i = 0; i < decision->order.length; i++)
-        passes |= bit(decision->order.steps[i]);
+    uint64_t passes = outputs_of(&choices->networks[POLICY_ORDER]);
+    for (size_t i = 0; i < choices->order.length; i++)
+        passes |= bit(choices->order.steps[i]);
     return passes & ~bit(PASS_STOCK);
 }
 
-struct pass_sequencer pass_sequencer_start(const struct decision *decision, bool needs_stock,
+struct pass_sequencer pass_sequencer_start(const struct choices *choices, bool needs_stock,
                                            uint64_t available)
 {
     return (struct pass_sequencer){.needs_stock = needs_stock,
                                    .open =
-                                       available & outputs_of(&decision->networks[POLICY_ORDER])};
+                                       available & outputs_of(&choices->networks[POLICY_ORDER])};
 }
 
 /* A pass that has found nothing to do is not asked again until another one changes the code. */
-static void take_result(struct pass_sequencer *pass_sequencer, const struct decision *decision,
+static void take_result(struct pass_sequencer *pass_sequencer, const struct choices *choices,
                         uint64_t fingerprint)
 {
     const size_t length = pass_sequencer->taken.length;
     const size_t last = length > 0 ? pass_sequencer->taken.steps[length - 1] : PASS_STOCK;
     const bool changed = fingerprint != pass_sequencer->fingerprint;
     pass_sequencer->idle = changed || last == PASS_STOCK ? 0 : pass_sequencer->idle | bit(last);
-    if (changed && last != PASS_STOCK && length > decision->order.length)
+    if (changed && last != PASS_STOCK && length > choices->order.length)
         pass_sequencer->changes++;
     pass_sequencer->fingerprint = fingerprint;
 }
@@ -70,16 +70,16 @@ static size_t ask_network(const struct pass_sequencer *pass_sequencer,
     return best;
 }
 
-size_t pass_sequencer_next(struct pass_sequencer *pass_sequencer, const struct decision *decision,
+size_t pass_sequencer_next(struct pass_sequencer *pass_sequencer, const struct choices *choices,
                            const struct pass_input *now)
 {
-    const struct network *const network = &decision->networks[POLICY_ORDER];
+    const struct network *const network = &choices->networks[POLICY_ORDER];
     struct order *const taken = &pass_sequencer->taken;
     size_t pass = taken->length == 0 ? PASS_STOCK : PASS_STOP;
     if (network->count > 0)
-        take_result(pass_sequencer, decision, now->fingerprint);
-    if (taken->length < decision->order.length)
-        pass = decision->order.steps[taken->length];
+        take_result(pass_sequencer, choices, now->fingerprint);
+    if (taken->length < choices->order.length)
+        pass = choices->order.steps[taken->length];
     else if (network->count > 0 && taken->length < ORDER_LONGEST)
         pass = ask_network(pass_sequencer, network, now->inputs);
     if (pass == PASS_STOP)

@@ -27,17 +27,17 @@ struct pass_sequencer {
 };
 
 /* `available` has a bit for each pass that the compiler can run. */
-struct pass_sequencer pass_sequencer_start(const struct decision *decision, bool needs_stock,
+struct pass_sequencer pass_sequencer_start(const struct choices *choices, bool needs_stock,
                                            uint64_t available);
 
 /* The pass to run now, or PASS_STOP. `now` may be NULL if the decision has no network. */
-size_t pass_sequencer_next(struct pass_sequencer *pass_sequencer, const struct decision *decision,
+size_t pass_sequencer_next(struct pass_sequencer *pass_sequencer, const struct choices *choices,
                            const struct pass_input *now);
 
 /* What has been taken, as an order that does the same again. */
 struct order pass_sequencer_order(const struct pass_sequencer *pass_sequencer);
 
 /* A bit for each pass that the decision could run. */
-uint64_t decision_passes(const struct decision *decision);
+uint64_t choices_passes(const struct choices *choices);
 
 #endif

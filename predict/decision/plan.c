@@ -16,18 +16,18 @@ enum { HASH_DIGITS = 8, CHECKSUM_DIGITS = 4 };
 
 static const char special_in_file[] = " =#\":";
 
-static const struct knob_table *table_of(const struct plan_entry *entry)
+static const struct knob_table *table_of(const struct decision *entry)
 {
     return *entry->function ? &function_knob_table : &file_knob_table;
 }
 
-static const char *flags_of(const struct plan_entry *entry)
+static const char *flags_of(const struct decision *entry)
 {
-    return decision_is_empty(&entry->decision) ? "none"
-                                               : decision_spell(table_of(entry), &entry->decision);
+    return choices_is_empty(&entry->choices) ? "none"
+                                             : choices_spell(table_of(entry), &entry->choices);
 }
 
-static const char *checksum_of(const struct plan_entry *entry)
+static const char *checksum_of(const struct decision *entry)
 {
     struct strings flags = strings_split(flags_of(entry), " ");
     strings_sort(&flags);
@@ -36,10 +36,10 @@ static const char *checksum_of(const struct plan_entry *entry)
     return string_slice(hash_to_string(hash), CHECKSUM_DIGITS);
 }
 
-int plan_entry_compare(const void *left, const void *right)
+int decision_compare(const void *left, const void *right)
 {
-    const struct plan_entry *const a = left;
-    const struct plan_entry *const b = right;
+    const struct decision *const a = left;
+    const struct decision *const b = right;
     int order = strcmp(a->unit, b->unit);
     if (order == 0)
         order = strcmp(a->function, b->function);
@@ -49,13 +49,14 @@ int plan_entry_compare(const void *left, const void *right)
 static void sort_entries(struct plan *plan)
 {
     if (plan->count > 1)
-        qsort(plan->entries, plan->count, sizeof *plan->entries, plan_entry_compare);
+        qsort(plan->entries, plan->count, sizeof *plan->entries, decision_compare);
 }
 
-static bool read_flags(char *value, struct plan_entry *entry)
+static bool read_flags(char *value, struct decision *entry)
 {
     const char *const flags = string_trim(strsep(&value, "@"));
-    if (strcasecmp(flags, "none") != 0 && !decision_read(table_of(entry), flags, &entry->decision))
+    if (strcasecmp(flags, "none") != 0 &&
+        !choices_parse_in(table_of(entry), flags, &entry->choices))
         return false;
     if (!value)
         return true;
@@ -79,7 +80,7 @@ static const char *read_function(char *written)
 
 static bool read_entry(const struct keyvalue *line, struct plan *plan)
 {
-    struct plan_entry *const entry = ARENA_PUSH(plan->entries, plan->count);
+    struct decision *const entry = ARENA_PUSH(plan->entries, plan->count);
     char *const colon = strchr(line->key, ':');
     if (colon)
         *colon = '\0';
@@ -133,9 +134,9 @@ bool plan_parse(const struct text *contents, const char *path, struct plan *plan
             return error_set("%s:%u: %s", path, lines[i].line, error_last());
     sort_entries(plan);
     for (size_t i = 1; i < plan->count; i++) {
-        const struct plan_entry *const entry = &plan->entries[i];
-        if (plan_entry_compare(entry - 1, entry) == 0 &&
-            memcmp(&entry[-1].decision, &entry->decision, sizeof entry->decision) != 0)
+        const struct decision *const entry = &plan->entries[i];
+        if (decision_compare(entry - 1, entry) == 0 &&
+            memcmp(&entry[-1].choices, &entry->choices, sizeof entry->choices) != 0)
             return error_set("%s: two lines disagree about %s%s%s", path, entry->unit,
                              *entry->function ? ":" : "", entry->function);
     }
@@ -148,7 +149,7 @@ bool plan_load(const char *path, struct plan *plan)
     return file_read(path, &contents) && plan_parse(&contents, path, plan);
 }
 
-void plan_entry_format(const struct plan_entry *entry, struct text *text)
+void plan_format_line(const struct decision *entry, struct text *text)
 {
     if (!*entry->function && !strpbrk(entry->unit, "./*"))
         text_add(text, "./");
@@ -184,7 +185,7 @@ struct text plan_format(struct plan *plan)
     }
     sort_entries(plan);
     for (size_t i = 0; i < plan->count; i++) {
-        plan_entry_format(&plan->entries[i], &text);
+        plan_format_line(&plan->entries[i], &text);
         text_add(&text, "\n");
     }
     return text;
@@ -196,44 +197,44 @@ bool plan_save(struct plan *plan, const char *path)
     return file_publish(path, text.data, text.length);
 }
 
-static const struct plan_entry *find_first(const struct plan *plan, const struct plan_entry *keys,
-                                           size_t count)
+static const struct decision *find_first(const struct plan *plan, const struct decision *keys,
+                                         size_t count)
 {
-    const struct plan_entry *found = NULL;
+    const struct decision *found = NULL;
     for (size_t i = 0; plan->count > 0 && !found && i < count; i++)
-        found = bsearch(&keys[i], plan->entries, plan->count, sizeof *keys, plan_entry_compare);
+        found = bsearch(&keys[i], plan->entries, plan->count, sizeof *keys, decision_compare);
     return found;
 }
 
-static const struct plan_entry *find_pin(const struct plan *plan, const char *unit, const char *key,
-                                         bool shared)
+static const struct decision *find_pin(const struct plan *plan, const char *unit, const char *key,
+                                       bool shared)
 {
-    for (const struct plan_entry *it = plan->entries; shared && it < plan->entries + plan->count;
+    for (const struct decision *it = plan->entries; shared && it < plan->entries + plan->count;
          it++)
         if (!it->tuned_for && *it->function == *key && string_equal(it->function, key))
             return it;
-    const struct plan_entry keys[] = {{.unit = unit, .function = key},
-                                      {.unit = "*", .function = key}};
+    const struct decision keys[] = {{.unit = unit, .function = key},
+                                    {.unit = "*", .function = key}};
     return find_first(plan, keys, COUNT_OF(keys));
 }
 
-const struct plan_entry *plan_find_function(const struct plan *plan, const char *unit,
-                                            const char *function, bool shared, bool in_header)
+const struct decision *plan_find_function(const struct plan *plan, const char *unit,
+                                          const char *function, bool shared, bool in_header)
 {
     if (plan->count == 0)
         return NULL;
     const bool named = !string_equal(function, "*");
-    const struct plan_entry *found = named ? find_pin(plan, unit, function, shared) : NULL;
+    const struct decision *found = named ? find_pin(plan, unit, function, shared) : NULL;
     char *const stem = string_copy(function);
     name_stem(function, stem);
     for (const char *key = stem; named && !found && key; key = stem_shortened(key))
         found = find_pin(plan, unit, key, shared);
     if (found)
         return found;
-    found = find_first(plan, &(const struct plan_entry){.unit = unit, .function = "*"}, 1);
-    if (found && (!shared || !in_header || decision_is_empty(&found->decision)))
+    found = find_first(plan, &(const struct decision){.unit = unit, .function = "*"}, 1);
+    if (found && (!shared || !in_header || choices_is_empty(&found->choices)))
         return found;
-    const struct plan_entry keys[] = {
+    const struct decision keys[] = {
         {.unit = unit, .function = function, .tuned_for = ""},
         {.unit = "*", .function = function, .tuned_for = ""},
         {.unit = "*", .function = "*"},
@@ -241,32 +242,32 @@ const struct plan_entry *plan_find_function(const struct plan *plan, const char 
     return find_first(plan, keys, COUNT_OF(keys));
 }
 
-const struct plan_entry *plan_find(const struct plan *plan, const char *unit, const char *function)
+const struct decision *plan_find(const struct plan *plan, const char *unit, const char *function)
 {
     return plan_find_function(plan, unit, function, false, false);
 }
 
-const struct plan_entry *plan_find_file(const struct plan *plan, const char *unit)
+const struct decision *plan_find_file(const struct plan *plan, const char *unit)
 {
-    const struct plan_entry keys[] = {
+    const struct decision keys[] = {
         {.unit = unit, .function = PLAN_WHOLE_FILE},
         {.unit = "*", .function = PLAN_WHOLE_FILE},
         {.unit = unit, .function = PLAN_WHOLE_FILE, .tuned_for = ""},
     };
-    const struct plan_entry *const found = find_first(plan, keys, COUNT_OF(keys));
+    const struct decision *const found = find_first(plan, keys, COUNT_OF(keys));
     /* Whoever excludes all of a file's functions does not want it tuned as a whole either. */
-    const struct plan_entry *const all =
-        find_first(plan, &(const struct plan_entry){.unit = unit, .function = "*"}, 1);
-    return all && decision_is_empty(&all->decision) && (!found || found->tuned_for) ? all : found;
+    const struct decision *const all =
+        find_first(plan, &(const struct decision){.unit = unit, .function = "*"}, 1);
+    return all && choices_is_empty(&all->choices) && (!found || found->tuned_for) ? all : found;
 }
 
-bool plan_entry_is_catch_all(const struct plan_entry *entry)
+bool decision_is_catch_all(const struct decision *entry)
 {
     return string_equal(entry->unit, "*") && string_equal(entry->function, "*") &&
-           decision_is_empty(&entry->decision);
+           choices_is_empty(&entry->choices);
 }
 
-bool plan_entry_is_stale(const struct plan_entry *entry, const char *hash)
+bool decision_is_stale(const struct decision *entry, const char *hash)
 {
     return entry->tuned_for && !string_after(hash, entry->tuned_for);
 }

@@ -10,10 +10,10 @@ enum { PLAN_VERSION = 1 };
 /* In place of a function's name: the entry is about the file, and its knobs are `file_knobs`. */
 #define PLAN_WHOLE_FILE ""
 
-struct plan_entry {
+struct decision {
     const char *unit;     /* relative to the plan's folder, or "*" */
     const char *function; /* a name or a stem as in extract/names.h, "*", or PLAN_WHOLE_FILE */
-    struct decision decision;
+    struct choices choices;
     /* NULL for a pin. For a tuned entry, the hash of the function as it was measured; only the
      * first digits are stored, and none for a file. */
     const char *tuned_for;
@@ -22,7 +22,7 @@ struct plan_entry {
 struct plan {
     const char *compiler;          /* the only one that it is for, or NULL */
     struct strings configurations; /* the only ones that it is for, unless there are none */
-    struct plan_entry *entries;
+    struct decision *entries;
     size_t count;
 };
 
@@ -30,9 +30,9 @@ struct plan {
 bool plan_parse(const struct text *contents, const char *path, struct plan *plan);
 bool plan_load(const char *path, struct plan *plan);
 /* Appends the entry's line to `text`, without a line end. */
-void plan_entry_format(const struct plan_entry *entry, struct text *text);
-/* Orders two `struct plan_entry` as a sorted plan has them, for qsort() and bsearch(). */
-int plan_entry_compare(const void *left, const void *right);
+void plan_format_line(const struct decision *entry, struct text *text);
+/* Orders two `struct decision` as a sorted plan has them, for qsort() and bsearch(). */
+int decision_compare(const void *left, const void *right);
 
 /* Both sort the entries. plan_save() replaces the file; for a user's, see
  * predict/decision/plan_update.h. */
@@ -40,18 +40,18 @@ struct text plan_format(struct plan *plan);
 bool plan_save(struct plan *plan, const char *path);
 
 /* The entry that decides for a function of a sorted plan, or NULL. */
-const struct plan_entry *plan_find(const struct plan *plan, const char *unit, const char *function);
+const struct decision *plan_find(const struct plan *plan, const char *unit, const char *function);
 /* The same, where a shared C++ function gets one answer in every unit: a pin that names it holds in
  * all of them, and "FILE:*" can only exclude it if it comes from a header. */
-const struct plan_entry *plan_find_function(const struct plan *plan, const char *unit,
-                                            const char *function, bool shared, bool in_header);
+const struct decision *plan_find_function(const struct plan *plan, const char *unit,
+                                          const char *function, bool shared, bool in_header);
 
 /* The entry that decides for a file, or NULL. */
-const struct plan_entry *plan_find_file(const struct plan *plan, const char *unit);
+const struct decision *plan_find_file(const struct plan *plan, const char *unit);
 /* Whether it is the line that ends the model's say: "*:* = none". */
-bool plan_entry_is_catch_all(const struct plan_entry *entry);
+bool decision_is_catch_all(const struct decision *entry);
 /* Whether the entry was tuned for other code than that of the function with this hash. */
-bool plan_entry_is_stale(const struct plan_entry *entry, const char *hash);
+bool decision_is_stale(const struct decision *entry, const char *hash);
 
 /* Those of a command's options that a plan is tied to. They name no path. */
 const char *plan_configuration(const struct strings *options);

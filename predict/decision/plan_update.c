@@ -20,8 +20,8 @@ enum line_kind {
 struct line {
     const char *text;
     enum line_kind kind;
-    const struct plan_entry *entry; /* NULL unless it holds a decision */
-    const char *comment;            /* at its end, or NULL */
+    const struct decision *entry; /* NULL unless it holds a decision */
+    const char *comment;          /* at its end, or NULL */
 };
 
 struct merge {
@@ -71,14 +71,14 @@ static size_t read_lines(const struct text *old, struct line **lines)
 }
 
 /* Writes the tuned entries that sort before `limit`, or all that are left if it is NULL. */
-static void write_entries_before(struct merge *merge, const struct plan_entry *limit)
+static void write_entries_before(struct merge *merge, const struct decision *limit)
 {
     for (; merge->next < merge->tuned->count; merge->next++) {
-        const struct plan_entry *const entry = &merge->tuned->entries[merge->next];
-        if (limit && plan_entry_compare(entry, limit) >= 0)
+        const struct decision *const entry = &merge->tuned->entries[merge->next];
+        if (limit && decision_compare(entry, limit) >= 0)
             return;
         if (entry->tuned_for) {
-            plan_entry_format(entry, &merge->text);
+            plan_format_line(entry, &merge->text);
             text_add(&merge->text, "\n");
         }
     }
@@ -89,9 +89,9 @@ static void replace_line(struct merge *merge, const struct line *line)
 {
     const struct plan *const tuned = merge->tuned;
     const bool renewed = line->entry && merge->next < tuned->count &&
-                         plan_entry_compare(&tuned->entries[merge->next], line->entry) == 0;
+                         decision_compare(&tuned->entries[merge->next], line->entry) == 0;
     if (renewed)
-        plan_entry_format(&tuned->entries[merge->next++], &merge->text);
+        plan_format_line(&tuned->entries[merge->next++], &merge->text);
     if (line->comment)
         text_format(&merge->text, "%s%s", renewed ? " " : "", line->comment);
     if (renewed || line->comment)
@@ -100,7 +100,7 @@ static void replace_line(struct merge *merge, const struct line *line)
 
 /* The entry that the comments from `first` on stand above, if it is a tuned one. New lines go in
  * front of such comments, so that they stay with their line. */
-static const struct plan_entry *tuned_entry_below(const struct line *first, const struct line *end)
+static const struct decision *tuned_entry_below(const struct line *first, const struct line *end)
 {
     while (first < end && first->text[strspn(first->text, " \t")] == '#')
         first++;
@@ -116,7 +116,7 @@ static void write_header(struct merge *merge, bool whole)
     text_add(&merge->text, whole ? version : strchr(version, '\n') + 1);
 }
 
-static bool is_for_everything(const struct plan_entry *entry)
+static bool is_for_everything(const struct decision *entry)
 {
     return entry && string_equal(entry->unit, "*") && string_equal(entry->function, "*");
 }
@@ -147,7 +147,7 @@ struct text plan_merge(const struct text *old, struct plan *tuned)
     }
     struct merge merge = {.tuned = tuned};
     for (size_t i = 0; i < count; i++) {
-        const struct plan_entry *const below = tuned_entry_below(&lines[i], lines + count);
+        const struct decision *const below = tuned_entry_below(&lines[i], lines + count);
         if (below)
             write_entries_before(&merge, below);
         if (lines[i].kind == LINE_HEADER || lines[i].kind == LINE_TUNED)

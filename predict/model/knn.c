@@ -49,10 +49,10 @@ static void pack_effects(struct text *out, enum family family, const effect_tabl
 {
     float stake = 0;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
-        for (size_t choice = 0; choice < KNOB_MOST_CHOICES; choice++)
+        for (size_t choice = 0; choice < KNOB_MOST_OPTIONS; choice++)
             stake = (*effects)[knob][choice].gain > stake ? (*effects)[knob][choice].gain : stake;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
-        for (size_t choice = 0; choice < knob_learnt_choices(knob, family); choice++) {
+        for (size_t choice = 0; choice < knob_learnt_options(knob, family); choice++) {
             const struct effect *const effect = &(*effects)[knob][choice];
             pack_steps(out, effect->good * (stake < most_gain ? stake / most_gain : 1));
             pack_steps(out, effect->gain < most_gain ? effect->gain : most_gain);
@@ -67,8 +67,8 @@ struct knn_index knn_index_make(enum family family, struct strings names,
 {
     struct knn_index all = {.names = names, .feature_vectors = feature_vectors};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
-        for (size_t choice = 0; choice < knob_learnt_choices(knob, family); choice++)
-            strings_add(&all.options, knobs[knob].choices[choice]);
+        for (size_t choice = 0; choice < knob_learnt_options(knob, family); choice++)
+            strings_add(&all.options, knobs[knob].options[choice]);
     find_columns(&all);
     struct text packed = {0};
     for (size_t i = 0; i < names.count; i++)
@@ -122,19 +122,19 @@ struct effect knn_effect(const struct knn_index *all, const struct knn_result *n
 }
 
 struct effect knn_mode(const struct knn_index *all, const struct knn_result *near,
-                       const struct reserved_knobs *settled, struct decision *decision)
+                       const struct reserved_knobs *settled, struct choices *choices)
 {
     struct effect sum = {0};
-    *decision = (struct decision){0};
+    *choices = (struct choices){0};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         struct effect best = {0};
-        for (size_t choice = 0; !(settled && settled->of[knob]) && choice < KNOB_MOST_CHOICES;
+        for (size_t choice = 0; !(settled && settled->of[knob]) && choice < KNOB_MOST_OPTIONS;
              choice++) {
             const struct effect mixed = knn_effect(all, near, knob, choice);
             const float growth = mixed.growth > 0 ? mixed.growth : 0;
             if (mixed.good > best.good && mixed.gain > least_gain + gain_per_growth * growth) {
                 best = mixed;
-                decision->of[knob] = (uint8_t)(choice + 1);
+                choices->of[knob] = (uint8_t)(choice + 1);
             }
         }
         sum.gain += best.gain;
@@ -144,12 +144,12 @@ struct effect knn_mode(const struct knn_index *all, const struct knn_result *nea
 }
 
 double knn_confidence(const struct knn_index *all, const struct knn_result *near,
-                      const struct decision *decision)
+                      const struct choices *choices)
 {
     double gains[NEIGHBOURS] = {0};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
-        for (size_t i = 0; decision->of[knob] && i < near->count; i++)
-            gains[i] += neighbour_effect(all, near->indexes[i], knob, decision->of[knob] - 1U).gain;
+        for (size_t i = 0; choices->of[knob] && i < near->count; i++)
+            gains[i] += neighbour_effect(all, near->indexes[i], knob, choices->of[knob] - 1U).gain;
     /* It starts from one neighbour's worth each way. */
     double helped = 1.0 / NEIGHBOURS;
     double hurt = helped;

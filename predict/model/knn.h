@@ -12,7 +12,7 @@ struct effect {
     float growth; /* the log of the factor by which it grows the code */
 };
 
-typedef struct effect effect_table[KNOB_COUNT][KNOB_MOST_CHOICES];
+typedef struct effect effect_table[KNOB_COUNT][KNOB_MOST_OPTIONS];
 
 struct knn_index {
     struct strings options; /* the spellings of the choices that were measured */
@@ -20,7 +20,7 @@ struct knn_index {
     const struct feature_vector *feature_vectors;
     const uint8_t *effects; /* packed, for each function and each option */
     /* For each choice, one more than its place among the options, or 0. */
-    uint16_t columns[KNOB_COUNT][KNOB_MOST_CHOICES];
+    uint16_t columns[KNOB_COUNT][KNOB_MOST_OPTIONS];
 };
 
 enum { NEIGHBOURS = 24 };
@@ -47,10 +47,10 @@ struct effect knn_effect(const struct knn_index *all, const struct knn_result *n
                          size_t choice);
 /* The mode of the mixture's distribution over good solutions. Returns the sum of its effects. */
 struct effect knn_mode(const struct knn_index *all, const struct knn_result *near,
-                       const struct reserved_knobs *settled, struct decision *decision);
+                       const struct reserved_knobs *settled, struct choices *choices);
 /* Of the neighbours that the decision made a difference to, the share that it sped up. */
 double knn_confidence(const struct knn_index *all, const struct knn_result *near,
-                      const struct decision *decision);
+                      const struct choices *choices);
 
 void knn_index_pack(struct text *out, const struct knn_index *all);
 void knn_index_unpack(struct unpacker *in, const struct feature_layout *layout,

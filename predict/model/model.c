@@ -32,7 +32,7 @@ const char *model_promoted_path(const struct settings *settings)
 const char *model_path(const struct project *project)
 {
     const struct settings *const settings = &project->settings;
-    const bool pinned = project->plan || getenv("SOURCE_DATE_EPOCH");
+    const bool pinned = project->plan_path || getenv("SOURCE_DATE_EPOCH");
     const char *const setting = settings_get(settings, SETTING_MODEL);
     if (string_equal(setting, "none"))
         return NULL;

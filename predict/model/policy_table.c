@@ -59,9 +59,9 @@ void policy_table_pack(struct text *out, const struct policy_table *policy_table
         struct strings texts = {0};
         for (enum function_class function_class = 0; function_class < FUNCTION_CLASS_COUNT;
              function_class++) {
-            struct decision decision = {0};
-            decision.networks[at.policy] = policy_set->networks[function_class];
-            strings_add(&texts, decision_to_string(&decision));
+            struct choices choices = {0};
+            choices.networks[at.policy] = policy_set->networks[function_class];
+            strings_add(&texts, choices_to_string(&choices));
         }
         pack_string(out, name_of(at));
         pack_string(out, use_names[policy_set->usual]);
@@ -83,12 +83,12 @@ void policy_table_unpack(struct unpacker *in, struct policy_table *policy_table)
             struct policy_set *const policy_set =
                 &policy_table->of[at.family][at.for_size][at.policy];
             *policy_set = (struct policy_set){true, usual < USE_COUNT ? usual : USE_STOCK, {{0}}};
-            struct decision decision;
+            struct choices choices;
             for (size_t function_class = 0;
                  function_class < FUNCTION_CLASS_COUNT && function_class < texts.count;
                  function_class++)
-                if (decision_parse(texts.items[function_class], &decision))
-                    policy_set->networks[function_class] = decision.networks[at.policy];
+                if (choices_parse(texts.items[function_class], &choices))
+                    policy_set->networks[function_class] = choices.networks[at.policy];
         }
     }
 }

@@ -79,14 +79,14 @@ double *size_expect(const struct size_model *model, const struct features *featu
 }
 
 /* A candidate that has left the allow-list is passed over. */
-static struct decision decision_of(const struct size_model *model, const bool *chosen)
+static struct choices choices_of(const struct size_model *model, const bool *chosen)
 {
-    struct decision all = {0};
-    struct decision one;
+    struct choices all = {0};
+    struct choices one;
     for (size_t i = 0; i < model->candidates.count; i++) {
         const char *options = model->candidates.items[i];
         if (chosen[i] && choices_read(&function_knob_table, &options, &one) == CHOICES_SOUND)
-            decision_merge(&all, &one);
+            choices_merge(&all, &one);
     }
     return all;
 }
@@ -108,7 +108,7 @@ struct prediction size_predict(const struct size_model *model, const struct feat
 {
     struct prediction prediction = {0};
     const uint64_t mark = arena_mark();
-    prediction.decision = decision_of(model, size_choose(model, features, &prediction.gain));
+    prediction.choices = choices_of(model, size_choose(model, features, &prediction.gain));
     arena_release(mark);
     prediction.note =
         prediction.gain > 0 ? "similar functions got smaller" : "similar functions got no smaller";
@@ -135,7 +135,7 @@ static void toggle(struct size_search *search, size_t candidate)
         search->witnesses[i].sum += times * search->witnesses[i].growths[candidate];
 }
 
-bool size_search_next(struct size_search *search, struct decision *decision)
+bool size_search_next(struct size_search *search, struct choices *choices)
 {
     const size_t width = search->model->candidates.count;
     for (size_t i = 0; i < width; i++)
@@ -156,7 +156,7 @@ bool size_search_next(struct size_search *search, struct decision *decision)
             break;
         toggle(search, chosen);
     }
-    *decision = decision_of(search->model, search->trying);
+    *choices = choices_of(search->model, search->trying);
     return most > 0;
 }
 

@@ -22,7 +22,7 @@ struct size_search;
 struct size_search *size_search_start(const struct size_model *model,
                                       const struct features *features);
 /* The decision that promises most. False if none promises anything. */
-bool size_search_next(struct size_search *search, struct decision *decision);
+bool size_search_next(struct size_search *search, struct choices *choices);
 /* `ratio` is the function's size with that decision over its plain size. */
 void size_search_tell(struct size_search *search, double ratio);
 

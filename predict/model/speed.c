@@ -59,10 +59,10 @@ static void discount_settled(struct candidate_scores *candidate_scores,
     size_t longest = 0;
     bool spent[MOST_CANDIDATES];
     for (size_t i = 0; i < candidate_scores->count; i++) {
-        struct decision rest = candidate_scores->decisions[i];
-        spent[i] = decision_drop_user_options(&rest, settled) && decision_is_empty(&rest);
-        if (spent[i] && decision_length(&candidate_scores->decisions[i]) > longest) {
-            longest = decision_length(&candidate_scores->decisions[i]);
+        struct choices rest = candidate_scores->decisions[i];
+        spent[i] = choices_drop_user_options(&rest, settled) && choices_is_empty(&rest);
+        if (spent[i] && choices_length(&candidate_scores->decisions[i]) > longest) {
+            longest = choices_length(&candidate_scores->decisions[i]);
             gain = candidate_scores->gains[i];
             growth = candidate_scores->growths[i];
         }
@@ -84,7 +84,7 @@ struct candidate_scores speed_scores(const struct model_input *function,
     if (!function->has_loop)
         return candidate_scores;
     if (model->by_neighbours) {
-        struct decision *const mode = arena_alloc(1, sizeof *mode);
+        struct choices *const mode = arena_alloc(1, sizeof *mode);
         const struct knn_result near =
             knn_search(&model->timed, &function->feature_vector, function->known);
         const struct effect sum = knn_mode(&model->timed, &near, settled, mode);
@@ -139,7 +139,7 @@ size_t scores_best(const struct candidate_scores *candidate_scores, double size_
     for (size_t i = 0; i < candidate_scores->count; i++) {
         const double utility =
             scores_utility(candidate_scores, i, candidate_scores->growths[i], size_penalty);
-        if (utility > most && !decision_is_empty(&candidate_scores->decisions[i])) {
+        if (utility > most && !choices_is_empty(&candidate_scores->decisions[i])) {
             most = utility;
             best = i;
         }
@@ -199,11 +199,11 @@ struct prediction speed_conclude(const struct model_input *function,
         text_add(&names, i > 0 ? " " : "");
         text_add(&names, timed->names.items[near.indexes[i]]);
     }
-    prediction.decision = candidate_scores->decisions[candidate];
+    prediction.choices = candidate_scores->decisions[candidate];
     if (settled)
-        decision_drop_user_options(&prediction.decision, settled);
+        choices_drop_user_options(&prediction.choices, settled);
     prediction.gain = candidate_scores->gains[candidate];
-    prediction.confidence = knn_confidence(timed, &near, &prediction.decision);
+    prediction.confidence = knn_confidence(timed, &near, &prediction.choices);
     prediction.note = function->hotness >= 1
                           ? "it is likely to be hot, and similar functions gained"
                           : "similar functions gained much for few bytes";

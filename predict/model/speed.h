@@ -21,7 +21,7 @@ struct model_input {
 struct candidate_scores {
     double hotness, bytes;
     size_t count;
-    const struct decision *decisions;
+    const struct choices *decisions;
     float gains[MOST_CANDIDATES];   /* the share of its time that it saves */
     float growths[MOST_CANDIDATES]; /* the share of its bytes that it adds */
 };

@@ -11,7 +11,7 @@ struct candidate_set candidate_set_read(const struct knob_table *table, struct s
     for (size_t i = 0; i < spellings.count; i++) {
         const char *options = spellings.items[i];
         if (choices_read(table, &options, &candidate_set.decisions[i]) != CHOICES_SOUND)
-            candidate_set.decisions[i] = (struct decision){0};
+            candidate_set.decisions[i] = (struct choices){0};
     }
     return candidate_set;
 }
@@ -114,7 +114,7 @@ void speed_model_unpack(struct unpacker *in, struct speed_model *model)
     model->files = candidate_set_unpack(in, &file_knob_table);
     /* A profile and LTO come only from a plan. */
     for (size_t i = 0; i < model->files.spellings.count; i++)
-        decision_keep_inlining(&model->files.decisions[i]);
+        choices_keep_inlining(&model->files.decisions[i]);
     knn_index_unpack(in, &layout, &model->timed);
     for (struct predictor *it = model->predictors; it < model->predictors + FEATURE_SET_COUNT;
          it++) {

@@ -11,7 +11,7 @@ enum feature_set { FEATURE_SET_SOURCE, FEATURE_SET_ALL, FEATURE_SET_COUNT };
 /* The decisions to choose among. One that has left the allow-list is empty. */
 struct candidate_set {
     struct strings spellings;
-    struct decision *decisions;
+    struct choices *decisions;
 };
 
 struct term {

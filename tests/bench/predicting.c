@@ -47,7 +47,7 @@ static double time_once(const char *path, const struct features *functions)
             speed_input(&model.speeds[FAMILY_GCC], &functions[i], 0);
         const struct prediction prediction = speed_predict(&function, NULL);
         if (prediction.gain > 0)
-            decision_to_string(&prediction.decision);
+            choices_to_string(&prediction.choices);
         speed_scores_add_to_file(&function, &file);
     }
     return 1000 * (clock_seconds() - start);

@@ -34,13 +34,13 @@ static inline const char *as_file(const struct text *input)
 }
 
 /* Only what is on the allow-list can be read back. */
-static inline void require_allowed(const struct knob_table *table, const struct decision *decision)
+static inline void require_allowed(const struct knob_table *table, const struct choices *choices)
 {
-    const char *const spelling = decision_spell(table, decision);
+    const char *const spelling = choices_spell(table, choices);
     const char *rest = spelling;
-    struct decision again;
+    struct choices again;
     REQUIRE(choices_read(table, &rest, &again) == CHOICES_SOUND);
-    REQUIRE(string_equal(decision_spell(table, &again), spelling));
+    REQUIRE(string_equal(choices_spell(table, &again), spelling));
 }
 
 static void fuzz(struct text *input);

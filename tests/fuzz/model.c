@@ -14,7 +14,7 @@ static void predict_for_speed(const struct speed_model *model, const struct feat
     const struct prediction predictions[] = {speed_predict(&function, NULL),
                                              compile_time_predict(&function, family)};
     for (size_t i = 0; i < COUNT_OF(predictions); i++)
-        require_allowed(&function_knob_table, &predictions[i].decision);
+        require_allowed(&function_knob_table, &predictions[i].choices);
     struct candidate_scores file = {0};
     speed_scores_add_to_file(&function, &file);
     const size_t best = scores_best(&file, function.predictor->size_penalty);
@@ -26,11 +26,11 @@ static void predict_for_speed(const struct speed_model *model, const struct feat
 
 static void predict_for_size(const struct size_model *model, const struct features *features)
 {
-    struct decision decision = size_predict(model, features).decision;
-    require_allowed(&function_knob_table, &decision);
+    struct choices choices = size_predict(model, features).choices;
+    require_allowed(&function_knob_table, &choices);
     struct size_search *const search = size_search_start(model, features);
-    for (int trial = 0; trial < 2 && size_search_next(search, &decision); trial++) {
-        require_allowed(&function_knob_table, &decision);
+    for (int trial = 0; trial < 2 && size_search_next(search, &choices); trial++) {
+        require_allowed(&function_knob_table, &choices);
         size_search_tell(search, 0.9);
     }
 }
@@ -45,9 +45,9 @@ static void predict_with(const struct model *model, const struct features *featu
         for (unsigned i = 0; i < 2 * POLICY_COUNT; i++) {
             const struct network *const network = policy_set_choose(
                 &model->policy_table.of[family][i % 2][i / 2], USE_CLASSES, features);
-            struct decision decision = {0};
-            decision.networks[i / 2] = network ? *network : (struct network){0};
-            require_allowed(&function_knob_table, &decision);
+            struct choices choices = {0};
+            choices.networks[i / 2] = network ? *network : (struct network){0};
+            require_allowed(&function_knob_table, &choices);
         }
     }
 }

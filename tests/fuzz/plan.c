@@ -10,10 +10,10 @@ static void fuzz(struct text *input)
         REQUIRE(string_after(error_last(), "plan:") != NULL);
         return;
     }
-    for (const struct plan_entry *it = plan.entries; plan.count && it < plan.entries + plan.count;
+    for (const struct decision *it = plan.entries; plan.count && it < plan.entries + plan.count;
          it++) {
         REQUIRE(!strpbrk(it->function, "\t\n"));
-        require_allowed(*it->function ? &function_knob_table : &file_knob_table, &it->decision);
+        require_allowed(*it->function ? &function_knob_table : &file_knob_table, &it->choices);
         plan_find_function(&plan, it->unit, it->function, true, true);
         plan_find_file(&plan, it->unit);
     }
@@ -24,6 +24,6 @@ static void fuzz(struct text *input)
     for (size_t i = 0; i < plan.count; i++) {
         REQUIRE(string_equal(again.entries[i].unit, plan.entries[i].unit));
         REQUIRE(string_equal(again.entries[i].function, plan.entries[i].function));
-        REQUIRE(decision_distance(&again.entries[i].decision, &plan.entries[i].decision) == 0);
+        REQUIRE(choices_distance(&again.entries[i].choices, &plan.entries[i].choices) == 0);
     }
 }

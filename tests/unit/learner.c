@@ -30,8 +30,8 @@ static struct dataset make_dataset(void)
     return dataset;
 }
 
-static struct model_input feature_set(const struct model *model, enum kind kind, bool hot,
-                                      bool probed)
+static struct model_input input_for(const struct model *model, enum kind kind, bool hot,
+                                    bool probed)
 {
     struct features features = function_like(kind, hot, 3);
     features.known[GROUP_ELF] = features.known[GROUP_IR] = probed;
@@ -40,20 +40,20 @@ static struct model_input feature_set(const struct model *model, enum kind kind,
 
 static struct prediction predict(const struct model *model, enum kind kind, bool hot, bool probed)
 {
-    const struct model_input function = feature_set(model, kind, hot, probed);
+    const struct model_input function = input_for(model, kind, hot, probed);
     return speed_predict(&function, NULL);
 }
 
 static bool is_helped(const struct model *model, enum kind kind, bool probed)
 {
     const struct prediction prediction = predict(model, kind, true, probed);
-    return helps(decision_to_string(&prediction.decision), kind);
+    return helps(choices_to_string(&prediction.choices), kind);
 }
 
 static bool is_left(const struct model *model, enum kind kind, bool hot)
 {
     const struct prediction prediction = predict(model, kind, hot, true);
-    return decision_is_empty(&prediction.decision);
+    return choices_is_empty(&prediction.choices);
 }
 
 /* It comes back from its file, which is what the wrapper has. */
@@ -93,7 +93,7 @@ static void check_learner(const struct dataset *dataset, const struct learner *l
 /* What more inlining is predicted to save a file of such functions, or 0 if it is not taken. */
 static double inlining_gain(const struct model *model, enum kind kind)
 {
-    const struct model_input function = feature_set(model, kind, true, true);
+    const struct model_input function = input_for(model, kind, true, true);
     struct candidate_scores file = {0};
     speed_scores_add_to_file(&function, &file);
     const size_t best = scores_best(&file, function.predictor->size_penalty);
@@ -102,9 +102,9 @@ static double inlining_gain(const struct model *model, enum kind kind)
 
 static bool is_stinted(const struct model *model, bool hot)
 {
-    const struct model_input function = feature_set(model, KIND_INERT, hot, true);
+    const struct model_input function = input_for(model, KIND_INERT, hot, true);
     const struct prediction prediction = compile_time_predict(&function, FAMILY_GCC);
-    return strstr(decision_to_string(&prediction.decision), "-fno-tree-pre") != NULL;
+    return strstr(choices_to_string(&prediction.choices), "-fno-tree-pre") != NULL;
 }
 
 static void check_aux_models(const struct dataset *dataset)
@@ -116,8 +116,8 @@ static void check_aux_models(const struct dataset *dataset)
     check("one seed gives one model, and another seed another",
           hash_equal(ids[0], ids[1]) && !hash_equal(ids[0], ids[2]));
     check("half of the code with all of the time has a heat of about 2, and the rest little",
-          fabs(feature_set(&model, KIND_INERT, true, true).hotness - 2) < 0.3 &&
-              feature_set(&model, KIND_INERT, false, true).hotness < 0.3);
+          fabs(input_for(&model, KIND_INERT, true, true).hotness - 2) < 0.3 &&
+              input_for(&model, KIND_INERT, false, true).hotness < 0.3);
     check("only the cold functions do without the costly passes",
           is_stinted(&model, false) && !is_stinted(&model, true));
     check("the gain from more inlining is put down to the functions that make local calls",

@@ -156,19 +156,19 @@ static void check_genes(void)
  * a loop. */
 static const char *order_by(const char *options, bool changing, bool needs_stock)
 {
-    struct decision decision;
-    if (!decision_parse(options, &decision))
+    struct choices choices;
+    if (!choices_parse(options, &choices))
         return "refused";
-    struct pass_sequencer pass_sequencer = pass_sequencer_start(&decision, needs_stock, UINT64_MAX);
+    struct pass_sequencer pass_sequencer = pass_sequencer_start(&choices, needs_stock, UINT64_MAX);
     struct pass_input pass_input = {.fingerprint = 1};
-    while (pass_sequencer_next(&pass_sequencer, &decision, &pass_input) != PASS_STOP) {
+    while (pass_sequencer_next(&pass_sequencer, &choices, &pass_input) != PASS_STOP) {
         struct features features = {0};
         features.of[IR_LOOPS] = pass_sequencer.taken.length == 3 ? 3 : 0;
         order_describe(&features, &pass_input.inputs);
         pass_input.fingerprint += changing;
     }
-    return decision_to_string(
-        &(const struct decision){.order = pass_sequencer_order(&pass_sequencer)});
+    return choices_to_string(
+        &(const struct choices){.order = pass_sequencer_order(&pass_sequencer)});
 }
 
 static void check_steps(void)
@@ -203,9 +203,9 @@ static void check_text(void)
 {
     static const char text[] =
         "--order-network=loops>h1:20,h1>lim:-3 --schedule-network=load>priority:127";
-    struct decision decision;
+    struct choices choices;
     check("networks read back as they are written",
-          decision_parse(text, &decision) && string_equal(decision_to_string(&decision), text));
+          choices_parse(text, &choices) && string_equal(choices_to_string(&choices), text));
     const struct strings bad =
         strings_split("loops>lim loops>lim: loops>lim:128 loops>lim:1x lim>dce:1 loops>size:1 "
                       "h1>dce:1,bias>h1:1 h1>h1:1 bias>h33:1 bias>h0:1 bias>priority:1 "
@@ -213,13 +213,13 @@ static void check_text(void)
                       " ");
     bool refused = true;
     for (size_t i = 0; i < bad.count; i++)
-        refused &= !decision_parse(string_format("--order-network=%s", bad.items[i]), &decision);
+        refused &= !choices_parse(string_format("--order-network=%s", bad.items[i]), &choices);
     struct text longest = {0};
     text_add(&longest, "--order-network=bias>dce:1");
     for (int i = 0; i < MOST_LINKS; i++)
         text_add(&longest, ",bias>dce:1");
     check("malformed, cyclic, mixed and overlong ones are refused",
-          refused && !decision_parse(longest.data, &decision));
+          refused && !choices_parse(longest.data, &choices));
 }
 
 int main(void)

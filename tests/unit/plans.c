@@ -14,13 +14,13 @@ static const char hash[] = "0123456789abcdef";
 
 static struct text tuned_plan(void)
 {
-    struct plan_entry entries[] = {
+    struct decision entries[] = {
         {.unit = "odd: #1.c", .function = "f", .tuned_for = hash},
         {.unit = "odd: #1.c", .function = PLAN_WHOLE_FILE, .tuned_for = ""},
         {.unit = "*", .function = "*"},
     };
-    decision_parse("-funroll-loops -ftracer", &entries[0].decision);
-    decision_read(&file_knob_table, "-flto", &entries[1].decision);
+    choices_parse("-funroll-loops -ftracer", &entries[0].choices);
+    choices_parse_in(&file_knob_table, "-flto", &entries[1].choices);
     struct plan plan = {
         .configurations = strings_split("-O2 -fPIC", ","), .entries = entries, .count = 3};
     return plan_format(&plan);
@@ -41,21 +41,20 @@ static struct plan edited(const char *old, const char *new)
 
 static const char *decided(struct plan plan, const char *function_hash)
 {
-    const struct plan_entry *const entry = plan_find(&plan, "odd: #1.c", "f");
+    const struct decision *const entry = plan_find(&plan, "odd: #1.c", "f");
     if (!entry)
         return "nothing";
-    return plan_entry_is_stale(entry, function_hash) ? "stale"
-                                                     : decision_to_string(&entry->decision);
+    return decision_is_stale(entry, function_hash) ? "stale" : choices_to_string(&entry->choices);
 }
 
 /* Whether merging a plan with one tuned line, for b.c:f, into `old` gives `expected`. */
 static bool merges(const char *old, const char *expected)
 {
-    struct plan_entry entries[] = {{.unit = "b.c", .function = "f", .tuned_for = hash},
-                                   {.unit = "removed.c", .function = "meanwhile"}};
-    decision_parse("-fweb", &entries[0].decision);
+    struct decision entries[] = {{.unit = "b.c", .function = "f", .tuned_for = hash},
+                                 {.unit = "removed.c", .function = "meanwhile"}};
+    choices_parse("-fweb", &entries[0].choices);
     struct text line = {0};
-    plan_entry_format(&entries[0], &line);
+    plan_format_line(&entries[0], &line);
     struct plan plan = {.compiler = "new", .entries = entries, .count = COUNT_OF(entries)};
     struct text text = {0};
     text_add(&text, old);
@@ -68,10 +67,10 @@ static bool merges(const char *old, const char *expected)
 /* A tuned line for a function f in the file. */
 static const char *tuned_line(const char *file)
 {
-    struct plan_entry entry = {.unit = file, .function = "f", .tuned_for = hash};
-    decision_parse("-ftracer", &entry.decision);
+    struct decision entry = {.unit = file, .function = "f", .tuned_for = hash};
+    choices_parse("-ftracer", &entry.choices);
     struct text line = {0};
-    plan_entry_format(&entry, &line);
+    plan_format_line(&entry, &line);
     return line.data;
 }
 
@@ -102,7 +101,7 @@ static bool reads_as(const char *line, const char *function, const char *flags)
     text_add(&text, line);
     return plan_parse(&text, "plan", &plan) && plan.count == 1 &&
            string_equal(plan.entries->function, function) &&
-           string_equal(decision_to_string(&plan.entries->decision), flags);
+           string_equal(choices_to_string(&plan.entries->choices), flags);
 }
 
 static void check_operator_names(void)
@@ -169,10 +168,10 @@ int main(void)
     check("a pin beats a tuned line, even a less specific one",
           string_equal(decided(edited("version", "*:f = -fweb\nversion"), hash), "-fweb"));
     check("a file has its tuned line",
-          plan_find_file(&plan, "odd: #1.c")->decision.of[FILE_KNOB_LTO]);
+          plan_find_file(&plan, "odd: #1.c")->choices.of[FILE_KNOB_LTO]);
     plan = edited("version", "odd%3A%20%231.c:* = none\nversion");
     check("unless all its functions are excluded",
-          decision_is_empty(&plan_find_file(&plan, "odd: #1.c")->decision));
+          choices_is_empty(&plan_find_file(&plan, "odd: #1.c")->choices));
     check_merging();
     check_operator_names();
     check("a memo gives each answer once, in order, and survives a torn end",

@@ -119,21 +119,21 @@ static bool settings_are_read(void)
     return settings.problems.count == 0 && settings_is(&settings, SETTING_EFFORT, effort);
 }
 
-static struct decision any_decision(void)
+static struct choices any_decision(void)
 {
-    return decision_draw((struct hash){below(1000000), 0}, (enum family)below(FAMILY_COUNT),
-                         below(2));
+    return choices_draw((struct hash){below(1000000), 0}, (enum family)below(FAMILY_COUNT),
+                        below(2));
 }
 
 static bool plan_is_read_back(void)
 {
     struct plan plan = {0};
     for (size_t left = 1 + below(5); left > 0; left--)
-        *ARENA_PUSH(plan.entries, plan.count) = (struct plan_entry){
+        *ARENA_PUSH(plan.entries, plan.count) = (struct decision){
             .unit = string_format("%zu%s", left, any_name()),
             .function = any_of("f|*|n::A::operator==(int) const|operator\"\" _x(char)|g<1, 2>(int)|"
                                "f()::{lambda()#1}::operator()() const|A::operator%=(int)"),
-            .decision = any_decision(),
+            .choices = any_decision(),
             .tuned_for = below(2) ? "0123abcd" : NULL};
     const struct text text = plan_format(&plan);
     struct plan read;
@@ -142,7 +142,7 @@ static bool plan_is_read_back(void)
         same = string_equal(read.entries[i].unit, plan.entries[i].unit) &&
                string_equal(read.entries[i].function, plan.entries[i].function) &&
                !read.entries[i].tuned_for == !plan.entries[i].tuned_for &&
-               decision_distance(&read.entries[i].decision, &plan.entries[i].decision) == 0;
+               choices_distance(&read.entries[i].choices, &plan.entries[i].choices) == 0;
     return same;
 }
 

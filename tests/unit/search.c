@@ -14,13 +14,13 @@ static double effect_of(size_t mutation)
     return mutation % 5 == 0 ? -0.04 : 0;
 }
 
-static double truth(const struct search_state *search_state, const struct decision *decision,
+static double truth(const struct search_state *search_state, const struct choices *choices,
                     uint64_t *code)
 {
     struct hash hash = {0};
     double gain = 0;
     for (size_t i = 0; i < search_state->mutations.count; i++) {
-        if (mutation_is_in(&search_state->mutations.items[i], decision) && effect_of(i) != 0) {
+        if (mutation_is_in(&search_state->mutations.items[i], choices) && effect_of(i) != 0) {
             gain += effect_of(i);
             hash_add_number(&hash, i);
         }
@@ -29,12 +29,12 @@ static double truth(const struct search_state *search_state, const struct decisi
     return gain;
 }
 
-static void try_decision(struct search_state *search_state, const struct decision *decision,
+static void try_decision(struct search_state *search_state, const struct choices *choices,
                          struct hash *noise)
 {
     uint64_t code;
-    const double gain = truth(search_state, decision, &code);
-    const size_t body = search_state_add(search_state, decision, code, 100);
+    const double gain = truth(search_state, choices, &code);
+    const size_t body = search_state_add(search_state, choices, code, 100);
     search_state_observe(search_state, body, gain + 0.02 * rng_normal(noise), 0.02 * 0.02);
     search_state_review(search_state);
 }
@@ -58,8 +58,8 @@ static struct search_state search(enum strategy strategy, uint64_t seed, int tri
     struct search_state search_state = start(strategy, seed, "");
     struct hash noise = {seed, 1};
     for (int i = 0; i < trials; i++) {
-        const struct decision decision = search_state_propose(&search_state, (double)i / trials);
-        try_decision(&search_state, &decision, &noise);
+        const struct choices choices = search_state_propose(&search_state, (double)i / trials);
+        try_decision(&search_state, &choices, &noise);
     }
     return search_state;
 }
@@ -71,7 +71,7 @@ static double mean_gain(enum strategy strategy)
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         const struct search_state search_state = search(strategy, seed, 50);
         sum +=
-            truth(&search_state, &search_state.bodies[search_state.best].decision, &(uint64_t){0});
+            truth(&search_state, &search_state.bodies[search_state.best].choices, &(uint64_t){0});
     }
     return sum / SEEDS;
 }
@@ -80,17 +80,17 @@ static bool simplifying_keeps_what_matters(void)
 {
     struct search_state search_state = search(STRATEGY_RANDOM, 3, 40);
     struct hash noise = {0};
-    const size_t before = decision_length(&search_state.bodies[search_state.best].decision);
-    for (struct decision decision; search_state_propose_simpler(&search_state, &decision);)
-        try_decision(&search_state, &decision, &noise);
+    const size_t before = choices_length(&search_state.bodies[search_state.best].choices);
+    for (struct choices choices; search_state_propose_simpler(&search_state, &choices);)
+        try_decision(&search_state, &choices, &noise);
     size_t kept = 0;
     for (size_t i = 0; i < search_state.mutations.count; i++) {
         if (mutation_is_in(&search_state.mutations.items[i],
-                           &search_state.bodies[search_state.best].decision) &&
+                           &search_state.bodies[search_state.best].choices) &&
             effect_of(i) <= 0)
             return false;
         kept += mutation_is_in(&search_state.mutations.items[i],
-                               &search_state.bodies[search_state.best].decision);
+                               &search_state.bodies[search_state.best].choices);
     }
     return kept > 0 && kept < before;
 }
@@ -98,7 +98,7 @@ static bool simplifying_keeps_what_matters(void)
 static bool mutations_cover_all_but_the_users(void)
 {
     const struct search_state search_state = start(STRATEGY_BAYES, 0, "-fno-tracer");
-    struct decision covered = {0};
+    struct choices covered = {0};
     size_t passes[PASS_COUNT] = {0};
     for (const struct mutation *it = search_state.mutations.items;
          it < search_state.mutations.items + search_state.mutations.count; it++) {
@@ -110,7 +110,7 @@ static bool mutations_cover_all_but_the_users(void)
     for (size_t knob = 0; knob < KNOB_ALIGN_FUNCTION; knob++)
         sound &=
             covered.of[knob] ==
-            (string_equal(knobs[knob].choices[0], "-ftracer") ? 0 : knobs[knob].non_default_count);
+            (string_equal(knobs[knob].options[0], "-ftracer") ? 0 : knobs[knob].non_default_count);
     for (size_t pass = PASS_STOCK + 1; pass < PASS_COUNT; pass++)
         sound &= passes[pass] == (pass_table[pass].in[FAMILY_GCC] ? 2 : 0);
     return sound;
@@ -122,16 +122,16 @@ static bool finds_a_pass(uint64_t seed)
     const struct mutation wanted = {.kind = MUTATION_AFTER, .value = (uint8_t)pass_find("pre", 3)};
     struct search_state search_state = start(STRATEGY_BAYES, seed, "");
     for (int i = 0; i < 200; i++) {
-        struct decision decision = search_state_propose(&search_state, 0);
-        const bool helps = mutation_is_in(&wanted, &decision);
-        search_state_observe(&search_state, search_state_add(&search_state, &decision, helps, 100),
+        struct choices choices = search_state_propose(&search_state, 0);
+        const bool helps = mutation_is_in(&wanted, &choices);
+        search_state_observe(&search_state, search_state_add(&search_state, &choices, helps, 100),
                              0.1 * helps, 1e-4);
         search_state_review(&search_state);
     }
-    for (struct decision decision; search_state_propose_simpler(&search_state, &decision);
+    for (struct choices choices; search_state_propose_simpler(&search_state, &choices);
          search_state_review(&search_state))
-        search_state_add(&search_state, &decision, mutation_is_in(&wanted, &decision), 100);
-    return string_equal(decision_to_string(&search_state.bodies[search_state.best].decision),
+        search_state_add(&search_state, &choices, mutation_is_in(&wanted, &choices), 100);
+    return string_equal(choices_to_string(&search_state.bodies[search_state.best].choices),
                         "--passes=stock,pre");
 }
 

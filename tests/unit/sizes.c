@@ -43,7 +43,7 @@ static const char *predicted(const struct size_model *model, bool is_long)
 {
     const struct features features = features_of(is_long);
     const struct prediction prediction = size_predict(model, &features);
-    return decision_to_string(&prediction.decision);
+    return choices_to_string(&prediction.choices);
 }
 
 static uint64_t searched(const struct size_model *model, bool is_long, bool odd)
@@ -51,9 +51,9 @@ static uint64_t searched(const struct size_model *model, bool is_long, bool odd)
     const struct features features = features_of(is_long);
     struct size_search *const search = size_search_start(model, &features);
     uint64_t smallest = 1000;
-    struct decision decision;
-    for (int round = 0; round < 3 && size_search_next(search, &decision); round++) {
-        const uint64_t size = size_with(decision_to_string(&decision), is_long, odd);
+    struct choices choices;
+    for (int round = 0; round < 3 && size_search_next(search, &choices); round++) {
+        const uint64_t size = size_with(choices_to_string(&choices), is_long, odd);
         size_search_tell(search, (double)size / 1000);
         smallest = size < smallest ? size : smallest;
     }

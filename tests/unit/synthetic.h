@@ -67,9 +67,9 @@ static inline void write_trial(const struct record *profile, size_t round, enum 
     for (size_t i = 0; i < HOT; i++) {
         struct hash seed = {round, i};
         hash_add_string(&seed, profile->id);
-        const struct decision drawn = decision_draw(seed, FAMILY_GCC, false);
+        const struct choices drawn = choices_draw(seed, FAMILY_GCC, false);
         const char *const flags =
-            round < candidate_set.count ? candidate_set.items[round] : decision_to_string(&drawn);
+            round < candidate_set.count ? candidate_set.items[round] : choices_to_string(&drawn);
         *ARENA_PUSH(trial.functions, trial.count) = (struct function_record){
             .unit = profile->functions[i].unit,
             .name = profile->functions[i].name,

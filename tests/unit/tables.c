@@ -21,13 +21,12 @@ static bool each_choice_reads_back(void)
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         sound &=
             knobs[knob]
-                .choices[knobs[knob].non_default_count ? knobs[knob].non_default_count - 1 : 0] !=
+                .options[knobs[knob].non_default_count ? knobs[knob].non_default_count - 1 : 0] !=
             NULL;
-        for (size_t i = 0; i < KNOB_MOST_CHOICES && knobs[knob].choices[i]; i++) {
-            struct decision decision;
-            sound &= decision_parse(knobs[knob].choices[i], &decision) &&
-                     decision.of[knob] == i + 1 &&
-                     string_equal(decision_to_string(&decision), knobs[knob].choices[i]);
+        for (size_t i = 0; i < KNOB_MOST_OPTIONS && knobs[knob].options[i]; i++) {
+            struct choices choices;
+            sound &= choices_parse(knobs[knob].options[i], &choices) && choices.of[knob] == i + 1 &&
+                     string_equal(choices_to_string(&choices), knobs[knob].options[i]);
         }
     }
     return sound;
@@ -42,8 +41,8 @@ static bool no_choice_changes_meaning(void)
         "*jump-tables* *sibling* *builtin* *plt*";
     bool sound = true;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
-        for (size_t i = 0; i < KNOB_MOST_CHOICES && knobs[knob].choices[i]; i++)
-            sound &= !string_matches(knobs[knob].choices[i], forbidden);
+        for (size_t i = 0; i < KNOB_MOST_OPTIONS && knobs[knob].options[i]; i++)
+            sound &= !string_matches(knobs[knob].options[i], forbidden);
     return sound;
 }
 
@@ -54,9 +53,9 @@ static bool each_pass_reads_back(void)
     for (size_t pass = PASS_STOCK + 1; pass < PASS_COUNT; pass++) {
         const char *const name = pass_table[pass].name;
         const char *const text = string_format(ORDER_OPTION "%s,stock,%s", name, name);
-        struct decision decision;
-        sound &= decision_parse(text, &decision) && decision.order.steps[2] == pass &&
-                 string_equal(decision_to_string(&decision), text);
+        struct choices choices;
+        sound &= choices_parse(text, &choices) && choices.order.steps[2] == pass &&
+                 string_equal(choices_to_string(&choices), text);
         for (enum family family = 0; family < FAMILY_COUNT; family++)
             kinds[family] += pass_table[pass].in[family] != NULL;
     }

@@ -50,12 +50,12 @@ static void add_words(struct text *cell, const json_t *words, const char *openin
 
 static void add_name_and_decision(struct text *page, const json_t *function)
 {
-    struct text decision = {0};
-    add_words(&decision, json_object_get(function, "flags"), "");
-    add_words(&decision, json_object_get(function, "passes"), "passes: ");
+    struct text choices = {0};
+    add_words(&choices, json_object_get(function, "flags"), "");
+    add_words(&choices, json_object_get(function, "passes"), "passes: ");
     text_format(page, "<tr><td><code>%s</code><br><small>%s</small></td><td>%s</td>",
                 html(name_of(function)), html(string_at(function, "file")),
-                decision.length > 0 ? decision.data : "<small>none</small>");
+                choices.length > 0 ? choices.data : "<small>none</small>");
     text_format(page, "<td class=\"number\">%.1f%%</td>", 100 * number_at(function, "share"));
 }
 

@@ -36,16 +36,16 @@ static const char *feature_test(const struct scaler *scaler, const struct node *
                : string_format("%s >= %.0f", feature_table[feature].name, ceil(expm1(reading)));
 }
 
-static const char *decision_test(const struct candidate_set *candidate_set, uint32_t candidates)
+static const char *choices_test(const struct candidate_set *candidate_set, uint32_t candidates)
 {
     const uint32_t all = (uint32_t)((UINT64_C(1) << candidate_set->spellings.count) - 1);
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         struct strings made = {0};
-        for (uint8_t value = 1; value <= (uint8_t)KNOB_MOST_CHOICES; value++) {
+        for (uint8_t value = 1; value <= (uint8_t)KNOB_MOST_OPTIONS; value++) {
             if (candidate_set_makers(candidate_set, knob, value) == candidates)
-                return string_format("the decision has %s", knobs[knob].choices[value - 1]);
+                return string_format("the decision has %s", knobs[knob].options[value - 1]);
             if (candidate_set_makers(candidate_set, knob, value))
-                strings_add(&made, knobs[knob].choices[value - 1]);
+                strings_add(&made, knobs[knob].options[value - 1]);
         }
         if ((candidate_set_makers(candidate_set, knob, 0) ^ all) == candidates)
             return string_format("the decision has %s", strings_join(&made, " or "));
@@ -81,7 +81,7 @@ static int run_tree(const struct cli *cli)
             continue;
         }
         printf("%*sif %s\n", 4 * at.depth, "",
-               node->candidates ? decision_test(&training_data.own.functions, node->candidates)
+               node->candidates ? choices_test(&training_data.own.functions, node->candidates)
                                 : feature_test(&scaler, node));
         waiting[count++] = (struct branch){node->low, at.depth + 1, true};
         waiting[count++] = (struct branch){node->low + 1, at.depth + 1, false};

@@ -29,21 +29,21 @@ static bool find_profile(struct session *session)
 
 /* Every function gets the whole menu, each in an order of its own, and then random draws. Where
  * there is no loop few choices do anything, so the draws are wider. */
-static struct decision choose_decision(const struct session *session,
-                                       const struct function_record *function, uint64_t round)
+static struct choices choose_decision(const struct session *session,
+                                      const struct function_record *function, uint64_t round)
 {
     const struct strings *const candidate_set = &session->for_functions;
     struct hash seed = {round > candidate_set->count ? round : 0, 0};
     hash_add_string(&seed, function->unit);
     hash_add_string(&seed, function->name);
     if (round > candidate_set->count)
-        return decision_draw(seed, session->collection->family,
-                             round % 4 == 0 || function->features.of[ELF_BACKWARD_BRANCHES] == 0);
-    struct decision decision;
-    decision_parse(
+        return choices_draw(seed, session->collection->family,
+                            round % 4 == 0 || function->features.of[ELF_BACKWARD_BRANCHES] == 0);
+    struct choices choices;
+    choices_parse(
         candidate_set->items[(seed.low % candidate_set->count + round) % candidate_set->count],
-        &decision);
-    return decision;
+        &choices);
+    return choices;
 }
 
 /* Gives the trial a record for each hot function, and the plan a decision. */
@@ -51,9 +51,9 @@ static void draw_round(const struct session *session, struct record *trial, stru
 {
     for (size_t i = 0; i < session->rig.profile.count; i++) {
         const struct function_record *const function = &session->rig.profile.functions[i];
-        const struct decision decision = choose_decision(session, function, trial->round);
+        const struct choices choices = choose_decision(session, function, trial->round);
         if (rig_is_hot(&session->rig, function))
-            trial_add(trial, plan, function, &decision);
+            trial_add(trial, plan, function, &choices);
     }
 }
 
@@ -68,9 +68,9 @@ static void draw_files(const struct session *session, const char *settings, stru
         if (!rig_is_hot(&session->rig, &profile->functions[i]) || strings_contain(&units, unit))
             continue;
         strings_add(&units, unit);
-        struct plan_entry *const entry = ARENA_PUSH(plan->entries, plan->count);
-        *entry = (struct plan_entry){.unit = unit, .function = PLAN_WHOLE_FILE};
-        decision_read(&file_knob_table, settings, &entry->decision);
+        struct decision *const entry = ARENA_PUSH(plan->entries, plan->count);
+        *entry = (struct decision){.unit = unit, .function = PLAN_WHOLE_FILE};
+        choices_parse_in(&file_knob_table, settings, &entry->choices);
     }
     /* One that the plain build inlines everywhere may now have code of its own. */
     for (const struct function_record *it = session->rig.all.functions;

@@ -8,6 +8,6 @@
 /* Draws each of a compiler's knobs independently. A wide draw has about a dozen choices, and finds
  * the rare ones that matter. A narrow one has about five, whose effects are easier to tell apart.
  */
-struct decision decision_draw(struct hash seed, enum family family, bool wide);
+struct choices choices_draw(struct hash seed, enum family family, bool wide);
 
 #endif

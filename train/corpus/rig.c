@@ -179,11 +179,11 @@ bool rig_is_hot(const struct rig *rig, const struct function_record *function)
 
 struct function_record *trial_add(struct record *trial, struct plan *plan,
                                   const struct function_record *function,
-                                  const struct decision *decision)
+                                  const struct choices *choices)
 {
-    if (decision)
-        *ARENA_PUSH(plan->entries, plan->count) = (struct plan_entry){
-            .unit = function->unit, .function = function->name, .decision = *decision};
+    if (choices)
+        *ARENA_PUSH(plan->entries, plan->count) = (struct decision){
+            .unit = function->unit, .function = function->name, .choices = *choices};
     struct function_record *const added = ARENA_PUSH(trial->functions, trial->count);
     *added = (struct function_record){.unit = function->unit,
                                       .name = function->name,

@@ -27,7 +27,7 @@ bool rig_is_hot(const struct rig *rig, const struct function_record *function);
 /* Lists a function in a trial, and gives it a decision unless that is NULL. */
 struct function_record *trial_add(struct record *trial, struct plan *plan,
                                   const struct function_record *function,
-                                  const struct decision *decision);
+                                  const struct choices *choices);
 /* Compiles the sources of the trial's functions again, and fills in what became of each. */
 bool rig_build(const struct rig *rig, struct plan *plan, struct record *trial, struct build *build);
 

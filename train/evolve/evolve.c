@@ -72,10 +72,10 @@ static void assess(struct season *season, size_t index)
             steps += it->weight * (double)journey.steps;
             unknown += journey.known || policy == POLICY_SCHEDULE ? 0 : it->weight;
         }
-        member->fitness = saved - step_size_penalty * steps -
-                          link_size_penalty[season->evolution->for_size] *
-                              member->decision.networks[policy].count;
-        if (member->fitness - deviation * unknown > most && !decision_is_empty(&member->decision)) {
+        member->fitness =
+            saved - step_size_penalty * steps -
+            link_size_penalty[season->evolution->for_size] * member->choices.networks[policy].count;
+        if (member->fitness - deviation * unknown > most && !choices_is_empty(&member->choices)) {
             most = member->fitness - deviation * unknown;
             season->best[index] = *member;
             season->saved[index] = saved;
@@ -123,8 +123,8 @@ static bool ask_for_scout(const struct season *season,
         transition_cache, &season->best[subpopulation_for(transition_cache, rng_below(rng, 2))]);
     const uint64_t untried =
         journey.untried & season->subpopulations[FUNCTION_CLASS_GENERAL].population.lineage.outputs;
-    struct decision scout = {.order = journey.shortest.length > 1 ? journey.shortest
-                                                                  : (struct order){0}};
+    struct choices scout = {.order =
+                                journey.shortest.length > 1 ? journey.shortest : (struct order){0}};
     struct network *const network = &scout.networks[POLICY_ORDER];
     for (size_t pass = 0; pass < PASS_COUNT; pass++)
         if (untried >> pass & 1)
@@ -261,15 +261,15 @@ static bool conclude(const struct season *season, struct record *result)
     for (size_t i = 0; i < SUBPOPULATION_COUNT; i++) {
         /* A class whose best gains nothing keeps the stock heuristic. */
         const struct entrant *const best = &season->best[i];
-        if (decision_is_empty(&best->decision) ||
+        if (choices_is_empty(&best->choices) ||
             (i < FUNCTION_CLASS_GENERAL && season->saved[i] <= 0))
             continue;
         if (i < FUNCTION_CLASS_COUNT)
-            policy_set.networks[i] = best->decision.networks[evolution->policy];
+            policy_set.networks[i] = best->choices.networks[evolution->policy];
         hash_add_number(&id, best->key);
         *ARENA_PUSH(result->functions, result->count) = (struct function_record){
             .name = i < FUNCTION_CLASS_COUNT ? function_class_names[i] : "baseline",
-            .flags = decision_to_string(&best->decision)};
+            .flags = choices_to_string(&best->choices)};
     }
     result->id = hash_to_string(id);
     return holdout_evaluate(evolution, &policy_set, result);

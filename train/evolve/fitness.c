@@ -113,10 +113,10 @@ static bool weigh(const struct fitness *fitness)
 {
     const struct evolution *const evolution = fitness->evolution;
     struct entrant *const entrants = arena_alloc(fitness->count, sizeof *entrants);
-    struct decision stock;
-    decision_parse(evolution->policy == POLICY_ORDER ? "--order-network=bias>stock:1"
-                                                     : "--schedule-network=bias>priority:0",
-                   &stock);
+    struct choices stock;
+    choices_parse(evolution->policy == POLICY_ORDER ? "--order-network=bias>stock:1"
+                                                    : "--schedule-network=bias>priority:0",
+                  &stock);
     const struct entrant first = entrant_of(&stock);
     size_t bodies = 0;
     for (size_t i = 0; i < fitness->count; i++)
@@ -163,8 +163,8 @@ static bool survey_plot(const struct fitness *fitness, const struct plot *plot,
     *trial = (struct record){
         .kind = RECORD_TRIAL, .id = "survey", .profile = plot->rig.profile.id, .outcome = "ok"};
     for (size_t i = plot->first; i < plot->end; i++)
-        if (!decision_is_empty(&entrants[i].decision))
-            trial_add(trial, &plan, fitness->transition_caches[i].plain, &entrants[i].decision)
+        if (!choices_is_empty(&entrants[i].choices))
+            trial_add(trial, &plan, fitness->transition_caches[i].plain, &entrants[i].choices)
                 ->hash = string_format("%jx", (uintmax_t)entrants[i].key);
     struct build build;
     if (trial->count == 0)

@@ -22,13 +22,13 @@ static bool try_policy_set(const struct evolution *evolution, const struct rig *
     for (const struct function_record *it = rig->all.functions;
          it < rig->all.functions + rig->all.count; it++) {
         const struct network *const network = policy_set_choose(policy_set, use, &it->features);
-        struct decision decision = {0};
+        struct choices choices = {0};
         if (network)
-            decision.networks[evolution->policy] = *network;
+            choices.networks[evolution->policy] = *network;
         /* libtool may compile a source twice. */
         if (it == rig->all.functions || !string_equal(it[-1].name, it->name) ||
             !string_equal(it[-1].unit, it->unit))
-            trial_add(&trial, &plan, it, network ? &decision : NULL);
+            trial_add(&trial, &plan, it, network ? &choices : NULL);
     }
     struct build build;
     if (!rig_build(rig, &plan, &trial, &build) ||
@@ -74,18 +74,18 @@ bool holdout_evaluate(const struct evolution *evolution, const struct policy_set
     for (size_t i = 0; i < CONTENDERS; i++)
         saved[i] = 1 - exp(-gains[i] / (double)evolution->judges.count);
     const double best = fmax(saved[0], saved[1]);
-    const double ineligible = fmax(saved[USES], saved[USES + 1]);
+    const double incumbent_best = fmax(saved[USES], saved[USES + 1]);
     const bool present = evolution->incumbent->present;
     enum use usual = saved[1] > saved[0] ? USE_CLASSES : USE_GENERAL;
     if (best < (evolution->for_size ? least_for_size : least_for_speed))
         usual = USE_STOCK;
     result->method = use_names[usual];
-    result->outcome = present && best <= ineligible ? "beaten" : "ok";
+    result->outcome = present && best <= incumbent_best ? "beaten" : "ok";
     if (isinf(saved[0]) || isinf(saved[1]))
         result->outcome = "wrong_output";
     result->note = string_format(
         "on %s, the general network saves %.2f%% and those of the classes %.2f%%%s",
         strings_join(&evolution->judges, ", "), 100 * saved[0], 100 * saved[1],
-        present ? string_format("; the model's own save %.2f%%", 100 * ineligible) : "");
+        present ? string_format("; the model's own save %.2f%%", 100 * incumbent_best) : "");
     return true;
 }

@@ -51,7 +51,7 @@ static const struct order *win_tournament(const struct entrant *members, size_t 
 {
     const struct entrant *const a = &members[rng_below(rng, count)];
     const struct entrant *const b = &members[rng_below(rng, count)];
-    return &(a->fitness >= b->fitness ? a : b)->decision.order;
+    return &(a->fitness >= b->fitness ? a : b)->choices.order;
 }
 
 static void advance_orders(struct subpopulation *subpopulation)
@@ -65,7 +65,7 @@ static void advance_orders(struct subpopulation *subpopulation)
     for (size_t i = 1; i < subpopulation->count; i++) {
         const struct order *const front =
             win_tournament(parents, subpopulation->count, &lineage->rng);
-        struct decision child = {
+        struct choices child = {
             .order =
                 cross_orders(*front, win_tournament(parents, subpopulation->count, &lineage->rng))};
         mutate_order(&child.order, lineage);
@@ -98,7 +98,7 @@ static void advance_annealing(struct subpopulation *subpopulation)
         temperature * log(rng_uniform(&lineage->rng)))
         subpopulation->members[0] = *best;
     for (size_t i = 1; i < subpopulation->count; i++) {
-        struct decision neighbour = subpopulation->members[0].decision;
+        struct choices neighbour = subpopulation->members[0].choices;
         shift_weight(&neighbour.networks[POLICY_SCHEDULE], lineage);
         subpopulation->members[i] = entrant_of(&neighbour);
     }
@@ -107,9 +107,9 @@ static void advance_annealing(struct subpopulation *subpopulation)
 static void take_organisms(struct subpopulation *subpopulation)
 {
     for (size_t i = 0; i < subpopulation->count; i++) {
-        struct decision decision = {0};
-        decision.networks[subpopulation->policy] = subpopulation->population.organisms[i].network;
-        subpopulation->members[i] = entrant_of(&decision);
+        struct choices choices = {0};
+        choices.networks[subpopulation->policy] = subpopulation->population.organisms[i].network;
+        subpopulation->members[i] = entrant_of(&choices);
     }
 }
 

@@ -40,9 +40,9 @@ void transition_cache_start(struct transition_cache *transition_cache)
     transition_cache->spots = arena_extend(NULL, 0, sizeof *transition_cache->spots);
 }
 
-struct entrant entrant_of(const struct decision *decision)
+struct entrant entrant_of(const struct choices *choices)
 {
-    return (struct entrant){*decision, hash_bytes(decision, sizeof *decision).low, 0};
+    return (struct entrant){*choices, hash_bytes(choices, sizeof *choices).low, 0};
 }
 
 static const struct landing *find_landing(const struct landing *list, size_t count, uint64_t key)
@@ -54,13 +54,13 @@ static const struct landing *find_landing(const struct landing *list, size_t cou
 }
 
 static bool follow_order(const struct transition_cache *transition_cache,
-                         const struct decision *decision, struct journey *journey)
+                         const struct choices *choices, struct journey *journey)
 {
     struct pass_sequencer pass_sequencer =
-        pass_sequencer_start(decision, transition_cache->needs_stock, UINT64_MAX);
+        pass_sequencer_start(choices, transition_cache->needs_stock, UINT64_MAX);
     const struct spot *at = transition_cache->spots;
     for (size_t pass;
-         (pass = pass_sequencer_next(&pass_sequencer, decision, &at->pass_input)) != PASS_STOP;) {
+         (pass = pass_sequencer_next(&pass_sequencer, choices, &at->pass_input)) != PASS_STOP;) {
         if (!at->next[pass])
             return false;
         const struct spot *const next = &transition_cache->spots[at->next[pass] - 1];
@@ -78,9 +78,9 @@ static bool follow_order(const struct transition_cache *transition_cache,
 struct journey transition_cache_follow(const struct transition_cache *transition_cache,
                                        const struct entrant *entrant)
 {
-    struct journey journey = {.known = decision_is_empty(&entrant->decision)};
-    if (transition_cache->spot_count > 0 && entrant->decision.networks[POLICY_SCHEDULE].count == 0)
-        journey.known = follow_order(transition_cache, &entrant->decision, &journey);
+    struct journey journey = {.known = choices_is_empty(&entrant->choices)};
+    if (transition_cache->spot_count > 0 && entrant->choices.networks[POLICY_SCHEDULE].count == 0)
+        journey.known = follow_order(transition_cache, &entrant->choices, &journey);
     const struct landing *const asked =
         journey.known
             ? NULL
@@ -140,9 +140,9 @@ static void read_stage(const char **trace, struct pass_input *pass_input)
 static void learn_trace(struct transition_cache *transition_cache,
                         const struct function_record *tried, double saved)
 {
-    struct decision applied = {0};
+    struct choices applied = {0};
     if (tried->flags)
-        decision_parse(tried->flags, &applied);
+        choices_parse(tried->flags, &applied);
     if (applied.order.length == 0)
         order_insert(&applied.order, 0, PASS_STOCK);
     transition_cache->needs_stock = tried->trace[0] == '1';

@@ -30,12 +30,12 @@ void transition_cache_start(struct transition_cache *transition_cache);
 
 /* A decision, and the hash by which its results are kept. */
 struct entrant {
-    struct decision decision;
+    struct choices choices;
     uint64_t key;
     double fitness;
 };
 
-struct entrant entrant_of(const struct decision *decision);
+struct entrant entrant_of(const struct choices *choices);
 
 struct journey {
     bool known;

@@ -26,7 +26,7 @@ uint32_t candidate_set_makers(const struct candidate_set *candidate_set, size_t 
 void rows_ask_of_candidate_set(struct rows *rows, const struct candidate_set *candidate_set)
 {
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
-        for (size_t value = 0; value <= KNOB_MOST_CHOICES; value++) {
+        for (size_t value = 0; value <= KNOB_MOST_OPTIONS; value++) {
             const uint32_t makers = candidate_set_makers(candidate_set, knob, (uint8_t)value);
             const uint32_t others =
                 (uint32_t)((UINT64_C(1) << candidate_set->spellings.count) - 1) ^ makers;

@@ -27,7 +27,7 @@ static const double growth_prior = 0.03, growth_residue = 0.1;
 
 enum { POOLINGS = 4, REFITS = 5, SWEEPS = 12 };
 
-typedef double by_choice[KNOB_COUNT][KNOB_MOST_CHOICES];
+typedef double by_choice[KNOB_COUNT][KNOB_MOST_OPTIONS];
 
 /* One choice, and the trials that made it. */
 struct column {
@@ -46,10 +46,10 @@ static struct design design_of(const struct trials *trials, enum family family)
 {
     struct design design = {.trials = trials};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
-        for (size_t choice = 0; choice < knob_learnt_choices(knob, family); choice++) {
+        for (size_t choice = 0; choice < knob_learnt_options(knob, family); choice++) {
             struct column column = {.knob = knob, .choice = choice};
             for (size_t i = 0; i < trials->count; i++)
-                if (trials->items[i].decision.of[knob] == choice + 1)
+                if (trials->items[i].choices.of[knob] == choice + 1)
                     *ARENA_PUSH(column.trials, column.count) = i;
             if (column.count > 0)
                 *ARENA_PUSH(design.columns, design.count) = column;
@@ -160,7 +160,7 @@ static void fit_function(const struct design *design, bool growth, by_choice poo
     by_choice fitted = {{0}};
     regress(design, values, weights, pooled_variances, fitted);
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
-        for (size_t choice = 0; choice < KNOB_MOST_CHOICES; choice++) {
+        for (size_t choice = 0; choice < KNOB_MOST_OPTIONS; choice++) {
             struct effect *const effect = &(*trials->effects)[knob][choice];
             *(growth ? &effect->growth : &effect->gain) = (float)fitted[knob][choice];
         }
@@ -171,7 +171,7 @@ static void fit_function(const struct design *design, bool growth, by_choice poo
 static void fill(by_choice variances, double deviation)
 {
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
-        for (size_t choice = 0; choice < KNOB_MOST_CHOICES; choice++)
+        for (size_t choice = 0; choice < KNOB_MOST_OPTIONS; choice++)
             variances[knob][choice] = deviation * deviation;
 }
 
@@ -180,7 +180,7 @@ static void pool(const struct trials *functions, size_t count, by_choice varianc
     fill(variances, least_prior);
     for (size_t i = 0; i < count; i++) {
         for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
-            for (size_t choice = 0; choice < KNOB_MOST_CHOICES; choice++) {
+            for (size_t choice = 0; choice < KNOB_MOST_OPTIONS; choice++) {
                 const double size =
                     fmin(fabs((double)(*functions[i].effects)[knob][choice].gain), most_pooled);
                 variances[knob][choice] += size * size / (double)count;

@@ -5,7 +5,7 @@
 #include "predict/model/knn.h"
 
 struct observation {
-    struct decision decision;
+    struct choices choices;
     double gain;     /* the log of the speed-up over the plain build */
     double variance; /* of the gain, from the number of samples */
     double growth;   /* the log of the size against the plain build's */

@@ -12,9 +12,9 @@ static struct policy_set policy_set_in(const struct record *record, enum policy 
          function_class++) {
         const struct function_record *const entry =
             record_function(record, function_class_names[function_class]);
-        struct decision decision;
-        if (entry && entry->flags && decision_parse(entry->flags, &decision))
-            policy_set.networks[function_class] = decision.networks[policy];
+        struct choices choices;
+        if (entry && entry->flags && choices_parse(entry->flags, &choices))
+            policy_set.networks[function_class] = choices.networks[policy];
     }
     return policy_set;
 }

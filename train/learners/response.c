@@ -13,11 +13,11 @@ static const double least_spread = 0.02, placement = 0.012;
 /* Even a choice with no known effect sets two decisions this far apart. */
 static const double least_distance = 0.04;
 
-static const struct decision plain;
+static const struct choices plain;
 
-static const struct decision *decision_at(const struct response *response, size_t index)
+static const struct choices *choices_at(const struct response *response, size_t index)
 {
-    return index == 0 ? &plain : &response->trials.items[index - 1].decision;
+    return index == 0 ? &plain : &response->trials.items[index - 1].choices;
 }
 
 static double effect_of(const struct response *response, bool growth, size_t knob, uint8_t value)
@@ -28,8 +28,8 @@ static double effect_of(const struct response *response, bool growth, size_t kno
     return growth ? effect->growth : effect->gain;
 }
 
-static double covariance(const struct response *response, bool growth, const struct decision *a,
-                         const struct decision *b)
+static double covariance(const struct response *response, bool growth, const struct choices *a,
+                         const struct choices *b)
 {
     const double variance = growth ? response->growth.variance : response->gain.variance;
     double distance = 0;
@@ -79,8 +79,7 @@ static void fit_surface(struct response *response, bool growth, double *factor)
     for (size_t i = 0; i < size; i++) {
         double *const row = factor + i * size;
         for (size_t j = 0; j < i; j++)
-            row[j] =
-                covariance(response, growth, decision_at(response, i), decision_at(response, j));
+            row[j] = covariance(response, growth, choices_at(response, i), choices_at(response, j));
         const double sampling = i == 0 || growth ? 0 : response->trials.items[i - 1].variance;
         const double noise =
             sampling > 0 ? sampling + placement * placement : surface->variance / 100;
@@ -108,21 +107,21 @@ void response_fit(struct response *response, const struct candidate_set *candida
         response->candidate_set[i] = response_to(response, &candidate_set->decisions[i]);
         for (size_t j = 0; j < size; j++)
             likeness[j] =
-                covariance(response, false, &candidate_set->decisions[i], decision_at(response, j));
+                covariance(response, false, &candidate_set->decisions[i], choices_at(response, j));
         response->certainty[i] =
             solve_forward(factor, size, size, likeness) / response->gain.variance;
     }
     arena_release(mark);
 }
 
-struct impact response_to(const struct response *response, const struct decision *decision)
+struct impact response_to(const struct response *response, const struct choices *choices)
 {
     double gain = 0;
     double growth = 0;
-    for (size_t i = 0; !decision_is_empty(decision) && i <= response->trials.count; i++) {
-        const struct decision *const tried = decision_at(response, i);
-        gain += response->gain.weights[i] * covariance(response, false, decision, tried);
-        growth += response->growth.weights[i] * covariance(response, true, decision, tried);
+    for (size_t i = 0; !choices_is_empty(choices) && i <= response->trials.count; i++) {
+        const struct choices *const tried = choices_at(response, i);
+        gain += response->gain.weights[i] * covariance(response, false, choices, tried);
+        growth += response->growth.weights[i] * covariance(response, true, choices, tried);
     }
     return (struct impact){1 - portable_exp(-gain), portable_exp(growth) - 1};
 }

@@ -24,6 +24,6 @@ struct response {
 
 /* The trials' effects must have been fitted. */
 void response_fit(struct response *response, const struct candidate_set *candidate_set);
-struct impact response_to(const struct response *response, const struct decision *decision);
+struct impact response_to(const struct response *response, const struct choices *choices);
 
 #endif

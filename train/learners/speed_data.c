@@ -69,10 +69,9 @@ static bool observe(const struct function_record *plain, const struct function_r
 {
     /* With nothing applied, as when the plugin objects, there is nothing to learn. The model knows
      * nothing of orders, and would credit their effects to the flags. */
-    if (!tried->flags || tried->size == 0 ||
-        !decision_parse(tried->flags, &observation->decision) ||
-        observation->decision.order.length > 0 || decision_has_network(&observation->decision) ||
-        observation->decision.of[KNOB_SMALL])
+    if (!tried->flags || tried->size == 0 || !choices_parse(tried->flags, &observation->choices) ||
+        observation->choices.order.length > 0 || choices_has_network(&observation->choices) ||
+        observation->choices.of[KNOB_SMALL])
         return false;
     /* The same instructions run at the same speed, whatever the samples say. */
     if (plain->code && string_equal(plain->code, tried->code))

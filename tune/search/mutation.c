@@ -13,26 +13,26 @@ static size_t place_of(const struct mutation *mutation, const struct order *orde
     return order->length;
 }
 
-bool mutation_is_in(const struct mutation *mutation, const struct decision *decision)
+bool mutation_is_in(const struct mutation *mutation, const struct choices *choices)
 {
     if (mutation->kind == MUTATION_KNOB)
-        return decision->of[mutation->knob] == mutation->value;
+        return choices->of[mutation->knob] == mutation->value;
     return mutation->kind == MUTATION_REPLACE
-               ? order_replaces(&decision->order)
-               : place_of(mutation, &decision->order) < decision->order.length;
+               ? order_replaces(&choices->order)
+               : place_of(mutation, &choices->order) < choices->order.length;
 }
 
-bool mutation_is_settled(const struct mutation *mutation, const struct decision *decision)
+bool mutation_is_settled(const struct mutation *mutation, const struct choices *choices)
 {
-    return mutation->kind == MUTATION_KNOB ? decision->of[mutation->knob] != 0
-                                           : mutation_is_in(mutation, decision);
+    return mutation->kind == MUTATION_KNOB ? choices->of[mutation->knob] != 0
+                                           : mutation_is_in(mutation, choices);
 }
 
-void mutation_make(const struct mutation *mutation, struct decision *decision, struct hash *rng)
+void mutation_make(const struct mutation *mutation, struct choices *choices, struct hash *rng)
 {
-    struct order *const order = &decision->order;
+    struct order *const order = &choices->order;
     if (mutation->kind == MUTATION_KNOB) {
-        decision->of[mutation->knob] = mutation->value;
+        choices->of[mutation->knob] = mutation->value;
         return;
     }
     if (order->length == 0)
@@ -48,14 +48,14 @@ void mutation_make(const struct mutation *mutation, struct decision *decision, s
     }
 }
 
-void mutation_undo(const struct mutation *mutation, struct decision *decision)
+void mutation_undo(const struct mutation *mutation, struct choices *choices)
 {
     if (mutation->kind == MUTATION_KNOB)
-        decision->of[mutation->knob] = 0;
+        choices->of[mutation->knob] = 0;
     else if (mutation->kind == MUTATION_REPLACE)
-        decision->order = (struct order){0};
+        choices->order = (struct order){0};
     else
-        order_remove(&decision->order, place_of(mutation, &decision->order));
+        order_remove(&choices->order, place_of(mutation, &choices->order));
 }
 
 void order_stir(struct order *order, struct hash *rng)

@@ -29,13 +29,13 @@ struct mutations {
     size_t count;
 };
 
-bool mutation_is_in(const struct mutation *mutation, const struct decision *decision);
+bool mutation_is_in(const struct mutation *mutation, const struct choices *choices);
 /* Whether the decision has any choice for the move's knob, or has the move. */
-bool mutation_is_settled(const struct mutation *mutation, const struct decision *decision);
+bool mutation_is_settled(const struct mutation *mutation, const struct choices *choices);
 /* A pass goes to a random place on its side of the stock sequence. */
-void mutation_make(const struct mutation *mutation, struct decision *decision, struct hash *rng);
+void mutation_make(const struct mutation *mutation, struct choices *choices, struct hash *rng);
 /* For a move that is in the decision. Of a repeated pass, one is taken out. */
-void mutation_undo(const struct mutation *mutation, struct decision *decision);
+void mutation_undo(const struct mutation *mutation, struct choices *choices);
 
 /* Changes what no single move can: repeats one of the order's passes, or moves one. */
 void order_stir(struct order *order, struct hash *rng);

@@ -55,7 +55,7 @@ static const char *const presets[PRESET_COUNT] = {
 static const char *spelling_of(const struct knob_table *table, const struct mutation *mutation)
 {
     if (mutation->kind == MUTATION_KNOB)
-        return table->knobs[mutation->knob].choices[mutation->value - 1];
+        return table->knobs[mutation->knob].options[mutation->value - 1];
     static const char *const around[][2] = {[MUTATION_BEFORE] = {"", ",stock"},
                                             [MUTATION_AFTER] = {"stock,", ""},
                                             [MUTATION_REPLACE] = {"", ""}};
@@ -98,7 +98,7 @@ static void expect(enum family family, const struct knn_index *timed, const stru
                    bool raised, struct mutation *mutation)
 {
     /* Training measured departures from -O2. Undoing one is taken to matter as much. */
-    const bool undoes = mutation->value > knob_learnt_choices(mutation->knob, family);
+    const bool undoes = mutation->value > knob_learnt_options(mutation->knob, family);
     const size_t choice = undoes ? 0 : mutation->value - 1U;
     const struct effect like = knn_effect(timed, near, mutation->knob, choice);
     mutation->growth = undoes ? -like.growth : like.growth;
@@ -117,21 +117,21 @@ static void add_knobs(const struct base_options *base_options, const struct mode
                                        ? knn_search(&speed->timed, &feature_vector, features->known)
                                        : (struct knn_result){0};
     const bool gcc = base_options->family == FAMILY_GCC;
-    struct decision raised = {0};
+    struct choices raised = {0};
     if (gcc)
-        decision_parse(string_format("%s %s", level_adds(base_options->level),
-                                     base_options->profiled ? added_by_profile : ""),
-                       &raised);
+        choices_parse(string_format("%s %s", level_adds(base_options->level),
+                                    base_options->profiled ? added_by_profile : ""),
+                      &raised);
     const bool every_choice = !gcc || string_matches(base_options->level, "1 s z");
     const struct reserved_knobs reserved = knobs_reserved_by(base_options->options);
     for (size_t knob = 0; knob < KNOB_ALIGN_FUNCTION; knob++) {
         if (reserved.of[knob] || !knob_is_for(knob, base_options->family) ||
             (knob_is_size_only(knob) && !base_options->for_size))
             continue;
-        const size_t choices = raised.of[knob] || every_choice || knob_is_size_only(knob)
-                                   ? KNOB_MOST_CHOICES
-                                   : knobs[knob].non_default_count;
-        for (size_t i = 0; i < choices && knobs[knob].choices[i]; i++) {
+        const size_t option_count = raised.of[knob] || every_choice || knob_is_size_only(knob)
+                                        ? KNOB_MOST_OPTIONS
+                                        : knobs[knob].non_default_count;
+        for (size_t i = 0; i < option_count && knobs[knob].options[i]; i++) {
             if (raised.of[knob] == i + 1)
                 continue;
             struct mutation *const mutation = ARENA_PUSH(mutations->items, mutations->count);
@@ -219,7 +219,7 @@ struct mutations mutations_for_file(const struct base_options *base_options)
     struct mutations mutations = {0};
     for (size_t knob = FILE_KNOB_FIRST_INLINING; knob < FILE_KNOB_COUNT; knob++) {
         for (size_t i = 0; !reserved.of[knob] && i < file_knobs[knob].non_default_count; i++) {
-            const char *const option = file_knobs[knob].choices[i];
+            const char *const option = file_knobs[knob].options[i];
             /* A profile counts the code as it is after early inlining, and turns cloning on. */
             if (!file_knob_is_for(knob, base_options->family) ||
                 (base_options->profiled &&

@@ -11,14 +11,14 @@ static const double random_mutations = 8;
 /* As gains. */
 static const double first_temperature = 0.03, last_temperature = 0.003;
 
-static struct decision propose_random(struct search_state *search_state)
+static struct choices propose_random(struct search_state *search_state)
 {
-    struct decision decision = {0};
+    struct choices choices = {0};
     const double rate = fmin(0.25, random_mutations / (double)search_state->mutations.count);
     for (size_t i = 0; i < search_state->mutations.count; i++)
         if (rng_uniform(&search_state->rng) < rate)
-            mutation_make(&search_state->mutations.items[i], &decision, &search_state->rng);
-    return decision;
+            mutation_make(&search_state->mutations.items[i], &choices, &search_state->rng);
+    return choices;
 }
 
 static void step_walker(struct search_state *search_state, double progress)
@@ -32,31 +32,31 @@ static void step_walker(struct search_state *search_state, double progress)
         search_state->walker = last;
 }
 
-static struct decision propose_neighbour(struct search_state *search_state)
+static struct choices propose_neighbour(struct search_state *search_state)
 {
-    struct decision decision = search_state->bodies[search_state->walker].decision;
+    struct choices choices = search_state->bodies[search_state->walker].choices;
     for (size_t left = 1 + rng_below(&search_state->rng, 5); left > 0; left--) {
         const struct mutation *const mutation =
             &search_state->mutations
                  .items[rng_below(&search_state->rng, search_state->mutations.count)];
-        if (mutation_is_in(mutation, &decision))
-            mutation_undo(mutation, &decision);
+        if (mutation_is_in(mutation, &choices))
+            mutation_undo(mutation, &choices);
         else
-            mutation_make(mutation, &decision, &search_state->rng);
+            mutation_make(mutation, &choices, &search_state->rng);
     }
-    return decision;
+    return choices;
 }
 
 /* What the choice is worth that a move would displace. */
 static double utility_now(const struct search_state *search_state, const double *utilities,
-                          const struct decision *decision, const struct mutation *mutation)
+                          const struct choices *choices, const struct mutation *mutation)
 {
-    for (size_t i = 0; mutation->kind == MUTATION_KNOB && decision->of[mutation->knob] &&
+    for (size_t i = 0; mutation->kind == MUTATION_KNOB && choices->of[mutation->knob] &&
                        i < search_state->mutations.count;
          i++) {
         const struct mutation *const other = &search_state->mutations.items[i];
         if (other->kind == MUTATION_KNOB && other->knob == mutation->knob &&
-            mutation_is_in(other, decision))
+            mutation_is_in(other, choices))
             return utilities[i];
     }
     return 0;
@@ -64,16 +64,16 @@ static double utility_now(const struct search_state *search_state, const double 
 
 static const struct mutation *missing_for(const struct search_state *search_state,
                                           const struct mutation *mutation,
-                                          const struct decision *decision)
+                                          const struct choices *choices)
 {
     const struct mutation *const needed =
         mutation->needs < 0 ? NULL : &search_state->mutations.items[mutation->needs];
-    return needed && !mutation_is_settled(needed, decision) ? needed : NULL;
+    return needed && !mutation_is_settled(needed, choices) ? needed : NULL;
 }
 
 /* Makes the one move that gains most by `utilities`, if any gains. */
 static bool improve(struct search_state *search_state, const double *utilities,
-                    struct decision *decision)
+                    struct choices *choices)
 {
     const struct mutation *best = NULL;
     double most = 0;
@@ -82,123 +82,123 @@ static bool improve(struct search_state *search_state, const double *utilities,
         if (isinf(utilities[i]))
             continue;
         const double gain =
-            utilities[i] - utility_now(search_state, utilities, decision, mutation) +
-            (missing_for(search_state, mutation, decision) ? utilities[mutation->needs] : 0);
-        if (gain > most && !mutation_is_in(mutation, decision)) {
+            utilities[i] - utility_now(search_state, utilities, choices, mutation) +
+            (missing_for(search_state, mutation, choices) ? utilities[mutation->needs] : 0);
+        if (gain > most && !mutation_is_in(mutation, choices)) {
             most = gain;
             best = mutation;
         }
     }
     if (!best)
         return false;
-    const struct mutation *const needed = missing_for(search_state, best, decision);
+    const struct mutation *const needed = missing_for(search_state, best, choices);
     if (needed)
-        mutation_make(needed, decision, &search_state->rng);
-    mutation_make(best, decision, &search_state->rng);
+        mutation_make(needed, choices, &search_state->rng);
+    mutation_make(best, choices, &search_state->rng);
     return true;
 }
 
 /* Most of a theme's moves at once, on top of the best so far. */
-static struct decision propose_leap(struct search_state *search_state, enum preset preset)
+static struct choices propose_leap(struct search_state *search_state, enum preset preset)
 {
-    struct decision decision = search_state->bodies[search_state->best].decision;
+    struct choices choices = search_state->bodies[search_state->best].choices;
     for (size_t i = 0; i < search_state->mutations.count; i++) {
         const struct mutation *const mutation = &search_state->mutations.items[i];
         const bool harmful =
             search_state->hunches[i].gain < -sqrt(search_state->hunches[i].variance);
         if (mutation->presets & 1U << preset && !harmful && rng_uniform(&search_state->rng) < 0.85)
-            mutation_make(mutation, &decision, &search_state->rng);
+            mutation_make(mutation, &choices, &search_state->rng);
     }
-    return decision;
+    return choices;
 }
 
 /* One pass rarely promises as much as one flag, so orders get turns of their own. Now and then a
  * long one stands in for the stock sequence. */
-static struct decision propose_order(struct search_state *search_state)
+static struct choices propose_order(struct search_state *search_state)
 {
     const uint64_t mark = arena_mark();
     double *const utilities = surrogate_draw(search_state, 1);
-    struct decision decision = search_state->bodies[search_state->best].decision;
+    struct choices choices = search_state->bodies[search_state->best].choices;
     const bool replaces = rng_uniform(&search_state->rng) < 0.25;
     for (size_t i = 0; i < search_state->mutations.count; i++) {
         const struct mutation *const mutation = &search_state->mutations.items[i];
         if (mutation->kind == MUTATION_REPLACE && replaces)
-            mutation_make(mutation, &decision, &search_state->rng);
+            mutation_make(mutation, &choices, &search_state->rng);
         if (mutation->kind == MUTATION_KNOB || mutation->kind == MUTATION_REPLACE ||
             (mutation->kind == MUTATION_AFTER && replaces))
             utilities[i] = -INFINITY;
     }
     size_t left = replaces ? 3 * MOST_CHANGES : MOST_CHANGES;
-    while (left > 0 && improve(search_state, utilities, &decision))
+    while (left > 0 && improve(search_state, utilities, &choices))
         left--;
-    order_stir(&decision.order, &search_state->rng);
+    order_stir(&choices.order, &search_state->rng);
     arena_release(mark);
-    return decision;
+    return choices;
 }
 
 /* Thompson sampling, a few moves at a time from the best so far: the surrogate holds only nearby.
  * The first candidate is simply what the model expects most of. */
-static struct decision propose_bayes(struct search_state *search_state, bool first)
+static struct choices propose_bayes(struct search_state *search_state, bool first)
 {
     const uint64_t mark = arena_mark();
     const double *const utilities = surrogate_draw(search_state, first ? 0 : 1);
-    struct decision decision = search_state->bodies[search_state->best].decision;
+    struct choices choices = search_state->bodies[search_state->best].choices;
     for (size_t i = 0; i < search_state->mutations.count; i++)
-        if (mutation_is_in(&search_state->mutations.items[i], &decision) &&
+        if (mutation_is_in(&search_state->mutations.items[i], &choices) &&
             (utilities[i] < 0 || search_state->hunches[i].activity < 0.05))
-            mutation_undo(&search_state->mutations.items[i], &decision);
+            mutation_undo(&search_state->mutations.items[i], &choices);
     const size_t most = search_state->mutations.count < 40 ? MOST_CHANGES / 2 : MOST_CHANGES;
     size_t left = FEWEST_CHANGES + rng_below(&search_state->rng, most - FEWEST_CHANGES + 1);
-    while (left > 0 && improve(search_state, utilities, &decision))
+    while (left > 0 && improve(search_state, utilities, &choices))
         left--;
     arena_release(mark);
-    return decision;
+    return choices;
 }
 
 /* Each theme gets an early turn, and then a rare one. A best decision that has grown long is pruned
  * now and then, which also shows which of its moves deserve the credit. */
-static struct decision propose_by_turn(struct search_state *search_state)
+static struct choices propose_by_turn(struct search_state *search_state)
 {
     const size_t turn = search_state->attempt_count;
-    struct decision decision = search_state->bodies[search_state->best].decision;
+    struct choices choices = search_state->bodies[search_state->best].choices;
     if (turn % (turn <= 2 * PRESET_COUNT ? 2 : 8) == 0)
         return propose_leap(search_state, (enum preset)((turn / 2 - 1) % PRESET_COUNT));
     if (turn % 8 == 5 &&
         search_state->mutations.items[search_state->mutations.count - 1].kind != MUTATION_KNOB)
         return propose_order(search_state);
-    if (turn % 4 == 3 && decision_length(&decision) > MOST_CHANGES &&
-        search_state_propose_simpler(search_state, &decision))
-        return decision;
+    if (turn % 4 == 3 && choices_length(&choices) > MOST_CHANGES &&
+        search_state_propose_simpler(search_state, &choices))
+        return choices;
     return propose_bayes(search_state, turn == 1);
 }
 
-struct decision search_state_propose(struct search_state *search_state, double progress)
+struct choices search_state_propose(struct search_state *search_state, double progress)
 {
-    struct decision decision = {0};
+    struct choices choices = {0};
     if (search_state->strategy == STRATEGY_ANNEAL)
         step_walker(search_state, progress);
     for (size_t i = 0; search_state->mutations.count > 0 && i < MOST_TRIES &&
-                       search_state_has_tried(search_state, &decision);
+                       search_state_has_tried(search_state, &choices);
          i++) {
         if (search_state->strategy == STRATEGY_RANDOM)
-            decision = propose_random(search_state);
+            choices = propose_random(search_state);
         else if (search_state->strategy == STRATEGY_ANNEAL)
-            decision = propose_neighbour(search_state);
+            choices = propose_neighbour(search_state);
         else
-            decision = i == 0 ? propose_by_turn(search_state) : propose_bayes(search_state, false);
+            choices = i == 0 ? propose_by_turn(search_state) : propose_bayes(search_state, false);
     }
-    return decision;
+    return choices;
 }
 
-/* The move in `decision` that has least to show for itself, or SIZE_MAX. */
-static size_t weakest(const struct search_state *search_state, const struct decision *decision)
+/* The move in `choices` that has least to show for itself, or SIZE_MAX. */
+static size_t weakest(const struct search_state *search_state, const struct choices *choices)
 {
     size_t found = SIZE_MAX;
     double least = INFINITY;
     for (size_t i = 0; i < search_state->mutations.count; i++) {
         const struct posterior *const posterior = &search_state->hunches[i];
         const double merit = posterior->gain + sqrt(posterior->variance) / 2;
-        if (mutation_is_in(&search_state->mutations.items[i], decision) && !posterior->needed &&
+        if (mutation_is_in(&search_state->mutations.items[i], choices) && !posterior->needed &&
             merit < least) {
             least = merit;
             found = i;
@@ -208,25 +208,25 @@ static size_t weakest(const struct search_state *search_state, const struct deci
 }
 
 /* Drops half of the moves at once, and fewer whenever that has been tried to no avail. */
-bool search_state_propose_simpler(struct search_state *search_state, struct decision *decision)
+bool search_state_propose_simpler(struct search_state *search_state, struct choices *choices)
 {
-    const struct decision *const best = &search_state->bodies[search_state->best].decision;
+    const struct choices *const best = &search_state->bodies[search_state->best].choices;
     if (search_state->strategy != STRATEGY_BAYES)
         surrogate_review(search_state);
     if (search_state->cut == 0)
-        search_state->cut = (decision_length(best) + 1) / 2;
+        search_state->cut = (choices_length(best) + 1) / 2;
     for (size_t first; (first = weakest(search_state, best)) != SIZE_MAX;) {
-        *decision = *best;
+        *choices = *best;
         for (size_t left = search_state->cut, mutation;
-             left > 0 && (mutation = weakest(search_state, decision)) != SIZE_MAX; left--)
-            mutation_undo(&search_state->mutations.items[mutation], decision);
-        if (!search_state_has_tried(search_state, decision))
+             left > 0 && (mutation = weakest(search_state, choices)) != SIZE_MAX; left--)
+            mutation_undo(&search_state->mutations.items[mutation], choices);
+        if (!search_state_has_tried(search_state, choices))
             return true;
         if (search_state->cut <= 1)
             search_state->hunches[first].needed = true;
         else
             search_state->cut /= 2;
     }
-    *decision = *best;
+    *choices = *best;
     return false;
 }

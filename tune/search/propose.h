@@ -6,10 +6,10 @@
 
 /* A decision that has not been tried, if the site's strategy can find one. `progress` runs from 0
  * to 1 over the search. For STRATEGY_NEAT, nursery.h proposes instead. */
-struct decision search_state_propose(struct search_state *search_state, double progress);
+struct choices search_state_propose(struct search_state *search_state, double progress);
 
 /* The best decision without the moves that seem to matter least. False once each of its moves has
  * been found to be needed. Call again after the result has been added and reviewed. */
-bool search_state_propose_simpler(struct search_state *search_state, struct decision *decision);
+bool search_state_propose_simpler(struct search_state *search_state, struct choices *choices);
 
 #endif

@@ -14,7 +14,7 @@ static const double placement_spread = 0.01;
 /* Without a surrogate, what any candidate's gain is taken to vary by. */
 static const double blind_spread = 0.05;
 
-static const struct decision nothing;
+static const struct choices nothing;
 
 void search_state_start(struct search_state *search_state, uint64_t code, uint64_t size)
 {
@@ -29,8 +29,8 @@ void search_state_start(struct search_state *search_state, uint64_t code, uint64
 }
 
 /* Where two decisions give the same code, the moves that tell them apart do nothing. */
-static void note_idle_mutations(struct search_state *search_state, const struct decision *a,
-                                const struct decision *b)
+static void note_idle_mutations(struct search_state *search_state, const struct choices *a,
+                                const struct choices *b)
 {
     for (size_t i = 0; i < search_state->mutations.count; i++) {
         const struct mutation *const mutation = &search_state->mutations.items[i];
@@ -41,7 +41,7 @@ static void note_idle_mutations(struct search_state *search_state, const struct 
     }
 }
 
-size_t search_state_add(struct search_state *search_state, const struct decision *decision,
+size_t search_state_add(struct search_state *search_state, const struct choices *choices,
                         uint64_t code, uint64_t size)
 {
     size_t index = 0;
@@ -49,15 +49,15 @@ size_t search_state_add(struct search_state *search_state, const struct decision
         index++;
     if (index == search_state->body_count)
         *ARENA_PUSH(search_state->bodies, search_state->body_count) =
-            (struct body){.code = code, .size = size, .decision = *decision};
-    if (search_state_has_tried(search_state, decision))
+            (struct body){.code = code, .size = size, .choices = *choices};
+    if (search_state_has_tried(search_state, choices))
         return index;
     struct body *const body = &search_state->bodies[index];
-    note_idle_mutations(search_state, decision, &body->decision);
-    if (decision_length(decision) < decision_length(&body->decision))
-        body->decision = *decision;
+    note_idle_mutations(search_state, choices, &body->choices);
+    if (choices_length(choices) < choices_length(&body->choices))
+        body->choices = *choices;
     *ARENA_PUSH(search_state->attempts, search_state->attempt_count) =
-        (struct attempt){*decision, index};
+        (struct attempt){*choices, index};
     return index;
 }
 
@@ -68,11 +68,10 @@ void search_state_observe(struct search_state *search_state, size_t body, double
     search_state->bodies[body].weight += 1 / variance;
 }
 
-bool search_state_has_tried(const struct search_state *search_state,
-                            const struct decision *decision)
+bool search_state_has_tried(const struct search_state *search_state, const struct choices *choices)
 {
     for (size_t i = 0; i < search_state->attempt_count; i++)
-        if (memcmp(&search_state->attempts[i].decision, decision, sizeof *decision) == 0)
+        if (memcmp(&search_state->attempts[i].choices, choices, sizeof *choices) == 0)
             return true;
     return false;
 }
@@ -106,7 +105,7 @@ double search_state_utility(const struct search_state *search_state, size_t body
         return -INFINITY;
     return search_state->share * (1 - exp(caution * it->deviation - it->gain)) -
            search_state->price * ((double)it->size - (double)search_state->bodies[0].size) -
-           flag_price * fmin(1, 20 * search_state->share) * (double)decision_length(&it->decision);
+           flag_price * fmin(1, 20 * search_state->share) * (double)choices_length(&it->choices);
 }
 
 size_t search_state_best_but(const struct search_state *search_state, size_t other)

@@ -11,14 +11,14 @@ enum strategy { STRATEGY_BAYES, STRATEGY_RANDOM, STRATEGY_ANNEAL, STRATEGY_NEAT 
 /* Distinct machine code. Many decisions may lead to the same, and share its measurements. */
 struct body {
     uint64_t code, size;
-    struct decision decision; /* the shortest that is known to give it */
+    struct choices choices; /* the shortest that is known to give it */
     bool failed;
     double sum, weight;     /* of its measured gains, each weighted by its precision */
     double gain, deviation; /* the belief about it: a mean and a standard deviation */
 };
 
 struct attempt {
-    struct decision decision;
+    struct choices choices;
     size_t body;
 };
 
@@ -51,12 +51,11 @@ struct search_state {
 void search_state_start(struct search_state *search_state, uint64_t code, uint64_t size);
 
 /* Notes what a decision was built to, and returns the body's index. */
-size_t search_state_add(struct search_state *search_state, const struct decision *decision,
+size_t search_state_add(struct search_state *search_state, const struct choices *choices,
                         uint64_t code, uint64_t size);
 void search_state_observe(struct search_state *search_state, size_t body, double gain,
                           double variance);
-bool search_state_has_tried(const struct search_state *search_state,
-                            const struct decision *decision);
+bool search_state_has_tried(const struct search_state *search_state, const struct choices *choices);
 
 /* Brings the beliefs and the best body up to date. */
 void search_state_review(struct search_state *search_state);

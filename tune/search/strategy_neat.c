@@ -11,14 +11,14 @@ static const double for_orders = 0.6;
 /* A generation lasts until each organism has met about USUAL_MEETINGS sites, or all. */
 enum { FEWEST = 6, MOST = 24, USUAL_MEETINGS = 12 };
 
-static struct decision decision_for(const struct neat_strategy *neat_strategy, size_t search_state,
-                                    const struct organism *organism)
+static struct choices choices_for(const struct neat_strategy *neat_strategy, size_t search_state,
+                                  const struct organism *organism)
 {
-    struct decision decision = neat_strategy->search_states[search_state]
-                                   ->bodies[neat_strategy->bases[search_state]]
-                                   .decision;
-    decision.networks[neat_strategy->policy] = organism->network;
-    return decision;
+    struct choices choices = neat_strategy->search_states[search_state]
+                                 ->bodies[neat_strategy->bases[search_state]]
+                                 .choices;
+    choices.networks[neat_strategy->policy] = organism->network;
+    return choices;
 }
 
 static double fitness_of(const struct neat_strategy *neat_strategy, const struct organism *organism)
@@ -26,10 +26,10 @@ static double fitness_of(const struct neat_strategy *neat_strategy, const struct
     double total = 0;
     for (size_t i = 0; i < neat_strategy->count; i++) {
         const struct search_state *const search_state = neat_strategy->search_states[i];
-        const struct decision decision = decision_for(neat_strategy, i, organism);
+        const struct choices choices = choices_for(neat_strategy, i, organism);
         for (const struct attempt *it = search_state->attempts;
              it < search_state->attempts + search_state->attempt_count; it++)
-            if (memcmp(&it->decision, &decision, sizeof decision) == 0)
+            if (memcmp(&it->choices, &choices, sizeof choices) == 0)
                 total +=
                     fmax(-search_state->share, search_state_utility(search_state, it->body, 0)) -
                     search_state_utility(search_state, neat_strategy->bases[i], 0);
@@ -74,17 +74,16 @@ void neat_strategy_review(struct neat_strategy *neat_strategy, double progress)
     neat_strategy->turn = 0;
 }
 
-struct decision neat_strategy_propose(const struct neat_strategy *neat_strategy,
-                                      size_t search_state)
+struct choices neat_strategy_propose(const struct neat_strategy *neat_strategy, size_t search_state)
 {
     const struct population *const population = &neat_strategy->population;
     const size_t first = search_state + neat_strategy->turn + (size_t)population->generation;
-    struct decision decision = {0};
+    struct choices choices = {0};
     for (size_t i = first;
          i < first + population->size &&
-         search_state_has_tried(neat_strategy->search_states[search_state], &decision);
+         search_state_has_tried(neat_strategy->search_states[search_state], &choices);
          i++)
-        decision =
-            decision_for(neat_strategy, search_state, &population->organisms[i % population->size]);
-    return decision;
+        choices =
+            choices_for(neat_strategy, search_state, &population->organisms[i % population->size]);
+    return choices;
 }

@@ -27,20 +27,20 @@ static double measured(const struct body *body)
     return body->sum / body->weight;
 }
 
-static double own_variance(const struct search_state *search_state, const struct decision *decision)
+static double own_variance(const struct search_state *search_state, const struct choices *choices)
 {
     const double distance =
-        (double)decision_distance(decision, &search_state->bodies[search_state->best].decision);
+        (double)choices_distance(choices, &search_state->bodies[search_state->best].choices);
     return search_state->scale *
            (own_spread * own_spread + distance * spread_per_mutation * spread_per_mutation);
 }
 
-static struct row row_of(const struct search_state *search_state, const struct decision *decision)
+static struct row row_of(const struct search_state *search_state, const struct choices *choices)
 {
     size_t *const features = arena_alloc(search_state->mutations.count + 1, sizeof *features);
     size_t count = 0;
     for (size_t i = 0; i < search_state->mutations.count; i++)
-        if (mutation_is_in(&search_state->mutations.items[i], decision))
+        if (mutation_is_in(&search_state->mutations.items[i], choices))
             features[count++] = i;
     features[count++] = search_state->mutations.count;
     return (struct row){.features = features, .count = count};
@@ -71,10 +71,10 @@ static struct design design_of(const struct search_state *search_state)
         const struct body *const body = &search_state->bodies[attempt->body];
         if (body->weight == 0 && !body->failed)
             continue;
-        struct row row = row_of(search_state, &attempt->decision);
+        struct row row = row_of(search_state, &attempt->choices);
         /* A failure may have been another site's fault, so it only steers the search away. */
         row.value = body->failed ? floor / 3 : fmax(measured(body), floor);
-        row.variance = own_variance(search_state, &attempt->decision) +
+        row.variance = own_variance(search_state, &attempt->choices) +
                        (body->failed ? 0.002 : (double)sharers[attempt->body] / body->weight);
         design.attempts[design.count] = attempt;
         design.rows[design.count++] = row;
@@ -86,11 +86,11 @@ static struct design design_of(const struct search_state *search_state)
 static void believe(const struct search_state *search_state, const struct design *design,
                     const double *weights, struct body *body)
 {
-    const struct row row = row_of(search_state, &body->decision);
+    const struct row row = row_of(search_state, &body->choices);
     double predicted = 0;
     for (size_t i = 0; i < row.count; i++)
         predicted += weights[row.features[i]];
-    const double own = own_variance(search_state, &body->decision);
+    const double own = own_variance(search_state, &body->choices);
     const double trust = own / (own + 1 / body->weight);
     body->gain = predicted + trust * (measured(body) - predicted);
     body->deviation =

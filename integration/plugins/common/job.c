@@ -169,12 +169,12 @@ const char *job_options_for(const char *symbol)
     return options && *options ? options : NULL;
 }
 
-bool job_read_options(const char *options, enum family family, struct decision *decision)
+bool job_read_options(const char *options, enum family family, struct choices *choices)
 {
     const bool linked = take(&options, PROTOCOL_LINKED);
-    if (choices_read(&function_knob_table, &options, decision) != CHOICES_SOUND)
-        *decision = (struct decision){0};
-    decision_keep_for(decision, family);
+    if (choices_read(&function_knob_table, &options, choices) != CHOICES_SOUND)
+        *choices = (struct choices){0};
+    choices_keep_for(choices, family);
     return linked;
 }
 
@@ -190,13 +190,13 @@ void job_limit_memory(void)
     }
 }
 
-void report_function(const char *identifier, const char *symbol, const struct decision *applied,
+void report_function(const char *identifier, const char *symbol, const struct choices *applied,
                      const char *note, const struct features *values, const char *trace)
 {
     if (!report)
         return;
     char options[CHOICES_LONGEST];
-    choices_format(&function_knob_table, applied ? applied : &(const struct decision){0}, options);
+    choices_format(&function_knob_table, applied ? applied : &(const struct choices){0}, options);
     char *const name = needed(name_of_symbol(identifier));
     fprintf(report, "function\t%s\t%s\t%s\t%s\t", name, symbol, options, note ? note : "");
     free(name);

@@ -23,14 +23,14 @@ void job_select_unit(const char *source);
 const char *job_options_for(const char *symbol);
 
 /* Returns whether the options are marked as PROTOCOL_LINKED. */
-bool job_read_options(const char *options, enum family family, struct decision *decision);
+bool job_read_options(const char *options, enum family family, struct choices *choices);
 
 /* A runaway compile then fails, and the plain one takes over, before the machine starts to swap. */
 void job_limit_memory(void);
 
 /* `identifier` is the symbol, unless an asm label has renamed a C function. All after `symbol` may
  * be NULL. */
-void report_function(const char *identifier, const char *symbol, const struct decision *applied,
+void report_function(const char *identifier, const char *symbol, const struct choices *applied,
                      const char *note, const struct features *values, const char *trace);
 void report_defined(const char *symbol);
 /* Says that the compile fails because its `file` line would change excluded code. */

@@ -9,7 +9,7 @@
 /* Room for every stage of the longest order. */
 enum { TRACE_SIZE = (ORDER_LONGEST + 1) * (20 + 7 * ORDER_INPUTS) };
 
-void pass_driver_start(struct pass_driver *pass_driver, const struct decision *wanted,
+void pass_driver_start(struct pass_driver *pass_driver, const struct choices *wanted,
                        bool needs_stock, uint64_t available)
 {
     *pass_driver = (struct pass_driver){.wanted = *wanted};

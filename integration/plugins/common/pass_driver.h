@@ -11,7 +11,7 @@ struct ir_reader {
 };
 
 struct pass_driver {
-    struct decision wanted;
+    struct choices wanted;
     struct pass_sequencer pass_sequencer;
     struct pass_input pass_input;
     bool stopped;
@@ -19,7 +19,7 @@ struct pass_driver {
 };
 
 /* `available` has a bit for each pass that this compiler can run. */
-void pass_driver_start(struct pass_driver *pass_driver, const struct decision *wanted,
+void pass_driver_start(struct pass_driver *pass_driver, const struct choices *wanted,
                        bool needs_stock, uint64_t available);
 /* The pass to run now, or PASS_STOP from then on. */
 size_t pass_driver_next(struct pass_driver *pass_driver, const struct ir_reader *ir_reader,

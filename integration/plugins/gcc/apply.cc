@@ -60,7 +60,7 @@ static void set_implied(const gcc_options *before)
         SET_OPTION_IF_UNSET(&global_options, &global_options_set, flag_cunroll_grow_size, 1);
 }
 
-void options_apply(decision *wanted)
+void options_apply(choices *wanted)
 {
     const gcc_options saved = global_options;
     const gcc_options saved_set = global_options_set;
@@ -72,7 +72,7 @@ void options_apply(decision *wanted)
         const uint8_t value = wanted->of[knob];
         if (value &&
             (knob == KNOB_SMALL ? set_small(value, &explicitly_set)
-                                : set_one(knobs[knob].choices[value - 1], &explicitly_set)))
+                                : set_one(knobs[knob].options[value - 1], &explicitly_set)))
             any = true;
         else
             wanted->of[knob] = 0;
@@ -95,12 +95,12 @@ void options_apply(decision *wanted)
 void options_apply_to_file(const char *options)
 {
     gcc_options explicitly_set = global_options_set;
-    decision wanted;
+    choices wanted;
     if (choices_read(&file_knob_table, &options, &wanted) != CHOICES_SOUND)
         return;
     for (size_t knob = FILE_KNOB_FIRST_INLINING; knob < FILE_KNOB_CLANG; knob++)
         if (wanted.of[knob])
-            set_one(file_knobs[knob].choices[wanted.of[knob] - 1], &explicitly_set);
+            set_one(file_knobs[knob].options[wanted.of[knob] - 1], &explicitly_set);
 }
 
 void options_hide_plugin()

@@ -5,7 +5,7 @@
 
 // Gives the current function its own options plus the decision's. Takes out of the decision those
 // that the user has set, or that this version of GCC lacks.
-void options_apply(decision *wanted);
+void options_apply(choices *wanted);
 
 // Sets those of a file's inlining options that are on the allow-list and that the user has not set.
 // Call before the compiler has settled its options.

@@ -34,7 +34,7 @@ struct operations {
     bool irregular = false; // some product fails is_elementwise_product()
 };
 
-decision *postponed;
+choices *postponed;
 
 bool is_relaxed()
 {
@@ -267,21 +267,21 @@ void survey_unit()
 bool acts_on_rtl(size_t knob)
 {
     size_t length;
-    const char *const name = knob_option_name(knobs[knob].choices[0], &length);
+    const char *const name = knob_option_name(knobs[knob].options[0], &length);
     return name && rounding_list_has(rtl_knobs, name, length);
 }
 
 // The unlimited cost model is left out: it vectorises single operations of straight-line code.
 bool only_vectorises_loops(size_t knob, uint8_t choice)
 {
-    const char *const option = knobs[knob].choices[choice - 1];
+    const char *const option = knobs[knob].options[choice - 1];
     return strcmp(option, "-fvect-cost-model=dynamic") == 0 ||
            strcmp(option, "-fvect-cost-model=cheap") == 0;
 }
 
 void apply_postponed()
 {
-    decision late = {};
+    choices late = {};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
         late.of[knob] = acts_on_rtl(knob) ? postponed->of[knob] : 0;
     options_apply(&late);
@@ -321,7 +321,7 @@ const char *floating_point_ineligible_reason()
     return ineligible_reason_in(found, REACH_FUNCTION);
 }
 
-const char *floating_point_apply(decision *wanted)
+const char *floating_point_apply(choices *wanted)
 {
     operations found;
     if (!is_relaxed())
@@ -333,8 +333,8 @@ const char *floating_point_apply(decision *wanted)
         options_apply(wanted);
         return nullptr;
     }
-    const decision asked = *wanted;
-    decision early = {};
+    const choices asked = *wanted;
+    choices early = {};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         if (!wanted->of[knob] || acts_on_rtl(knob))
             continue;

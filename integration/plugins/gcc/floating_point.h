@@ -18,6 +18,6 @@ const char *floating_point_ineligible_reason();
 // Does what options_apply() does, with the part of the decision that keeps the current function's
 // results. Takes the rest out of `wanted`, and returns the reason for that, or null. `wanted` must
 // last until the function is compiled.
-const char *floating_point_apply(decision *wanted);
+const char *floating_point_apply(choices *wanted);
 
 #endif

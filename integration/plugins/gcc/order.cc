@@ -111,7 +111,7 @@ void order_register(const char *plugin_name)
     register_callback(plugin_name, PLUGIN_OVERRIDE_GATE, override_gate, nullptr);
 }
 
-void order_begin(const decision &wanted, bool needs_stock)
+void order_begin(const choices &wanted, bool needs_stock)
 {
     const bool any = wanted.order.length > 0 || wanted.networks[POLICY_ORDER].count > 0;
     if (any && !replaceable) {
@@ -126,7 +126,7 @@ void order_begin(const decision &wanted, bool needs_stock)
     pass_driver_now.stopped = !any;
 }
 
-const char *order_end(decision *applied)
+const char *order_end(choices *applied)
 {
     applied->order = pass_sequencer_order(&pass_driver_now.pass_sequencer);
     applied->networks[POLICY_ORDER] = {};

@@ -9,8 +9,8 @@
 void order_register(const char *plugin_name);
 
 // For the function whose passes are about to run.
-void order_begin(const decision &wanted, bool needs_stock);
+void order_begin(const choices &wanted, bool needs_stock);
 // Puts what ran in the place of the order and the network that were wanted. Returns the trail.
-const char *order_end(decision *applied);
+const char *order_end(choices *applied);
 
 #endif

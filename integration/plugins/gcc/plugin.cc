@@ -21,7 +21,7 @@ static const char carried_attribute[] = "mlcc decision";
 
 // The function whose passes are running.
 static struct {
-    decision applied;
+    choices applied;
     bool needs_stock;
     const char *note;
     features values;
@@ -39,7 +39,7 @@ static const char *decided_for(tree function)
     return identifier ? job_options_for(identifier) : nullptr;
 }
 
-static void report(tree function, const decision *applied, const char *note, const features *values,
+static void report(tree function, const choices *applied, const char *note, const features *values,
                    const char *trace)
 {
     if (const char *const identifier = identifier_of(function))
@@ -71,7 +71,7 @@ static void carry_to_link(tree function, const char *options)
         tree_cons(get_identifier(carried_attribute), build_tree_list(NULL_TREE, text),
                   DECL_ATTRIBUTES(function));
     floating_point_carry_to_link(function);
-    decision carried;
+    choices carried;
     job_read_options(options, FAMILY_GCC, &carried);
     report(function, &carried, nullptr, nullptr, nullptr);
 }
@@ -105,7 +105,7 @@ static void decide()
         return;
     const bool linked = job_read_options(options, FAMILY_GCC, &current.applied);
     if (verdict.needs_dce || (verdict.calls_outside && !linked))
-        decision_keep_dce(&current.applied);
+        choices_keep_dce(&current.applied);
     current.needs_stock = verdict.needs_dce || verdict.calls_outside;
     current.note = floating_point_apply(&current.applied);
 }
@@ -125,7 +125,7 @@ static void end_function(void *, void *)
     const char *const trace = order_end(&current.applied);
     if (diagnostics_so_far() > current.earlier_diagnostics) {
         // Failing keeps the result out of any compiler cache, and brings on the plain compile.
-        if (!decision_is_empty(&current.applied))
+        if (!choices_is_empty(&current.applied))
             error("mlcc: the options for %qs " PROTOCOL_DIAGNOSTIC_ERROR,
                   symbol_of(current_function_decl));
         current.note = HAZARD_WARNING;

@@ -8,7 +8,7 @@ namespace
 bool has_decision(const llvm::Function &function)
 {
     const function_state *const state = function_state_named(function.getName());
-    return state && !decision_is_empty(&state->applied);
+    return state && !choices_is_empty(&state->applied);
 }
 
 class watcher : public llvm::DiagnosticHandler

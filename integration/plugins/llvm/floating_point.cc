@@ -200,15 +200,15 @@ const char *hazard_in_function(const llvm::Function &function)
 bool acts_after_instruction_selection(size_t knob)
 {
     if (knob >= KNOB_CLANG_BACKEND && knob < KNOB_CLANG_SIZE_ONLY)
-        return llvm::StringRef(knobs[knob].choices[0]) != "-fno-machine-combiner";
+        return llvm::StringRef(knobs[knob].options[0]) != "-fno-machine-combiner";
     return knob == KNOB_FRAME_POINTER || knob == KNOB_ALIGN_FUNCTION;
 }
 
 // A width lets the vectoriser reorder a sum, so loops that carry one in a register get none. The
 // passes of an order could move a sum from memory into a register after that has been checked.
-bool order_may_expose_sum(const llvm::Function &function, const decision &wanted)
+bool order_may_expose_sum(const llvm::Function &function, const choices &wanted)
 {
-    return decision_passes(&wanted) != 0 &&
+    return choices_passes(&wanted) != 0 &&
            llvm::any_of(llvm::instructions(function), [](const llvm::Instruction &instruction) {
                return llvm::isa<llvm::FPMathOperator>(instruction);
            });
@@ -249,11 +249,11 @@ const char *floating_point_ineligible_reason(const llvm::Function &function)
     return ineligible_reason_in(found, REACH_FUNCTION);
 }
 
-const char *floating_point_restrict(const llvm::Function &function, decision *wanted)
+const char *floating_point_restrict(const llvm::Function &function, choices *wanted)
 {
-    if (decision_is_empty(wanted))
+    if (choices_is_empty(wanted))
         return nullptr;
-    const decision asked = *wanted;
+    const choices asked = *wanted;
     const char *const hazard = hazard_in_function(function);
     if (hazard) {
         *wanted = {};

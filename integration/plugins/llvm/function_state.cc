@@ -23,7 +23,7 @@ void function_state_judge(const llvm::Function &function, function_state &state)
     if (verdict.ineligible_reason)
         state.wanted = {};
     else if (verdict.needs_dce || (verdict.calls_outside && !state.linked))
-        decision_keep_dce(&state.wanted);
+        choices_keep_dce(&state.wanted);
 }
 
 function_state &function_state_of(const llvm::Function &function)

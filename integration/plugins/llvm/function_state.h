@@ -5,8 +5,8 @@
 #include "integration/plugins/llvm/llvm.h"
 
 struct function_state {
-    decision wanted;         // less what has been found unsafe for it
-    decision applied;        // so far
+    choices wanted;          // less what has been found unsafe for it
+    choices applied;         // so far
     bool linked;             // as by PROTOCOL_LINKED
     const char *note;        // the objection to it, or null
     const char *restriction; // why it gets only part of its decision, or null

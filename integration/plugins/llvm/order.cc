@@ -21,7 +21,7 @@ static bool make_pipeline(llvm::PassBuilder &builder, size_t pass)
 
 void order_prepare(llvm::PassBuilder &builder, function_state &state)
 {
-    const uint64_t wanted = decision_passes(&state.wanted);
+    const uint64_t wanted = choices_passes(&state.wanted);
     uint64_t available = 0;
     for (size_t pass = 0; pass < PASS_COUNT; pass++)
         if (wanted >> pass & 1 && (pipelines[pass] || make_pipeline(builder, pass)))

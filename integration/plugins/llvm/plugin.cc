@@ -47,7 +47,7 @@ void settle(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
     const order steps = state.wanted.order;
     function_state_judge(function, state);
     state.steps.stopped = true;
-    if (decision_is_empty(&state.wanted))
+    if (choices_is_empty(&state.wanted))
         return;
     settings_apply(function, analyses.getResult<llvm::LoopAnalysis>(function), state);
     if (!job.lto)
@@ -76,13 +76,13 @@ void after_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analys
             state.wanted.of[knob] = 0;
         state.wanted.of[KNOB_UNROLL] =
             state.wanted.of[KNOB_UNROLL] == 1 ? 0 : state.wanted.of[KNOB_UNROLL];
-        decision_keep_dce(&state.wanted);
+        choices_keep_dce(&state.wanted);
         state.stock_is_sure = true;
         settle(function, analyses, state);
     }
     state.replacing = false;
     order_run(state, function, analyses);
-    if (!state.note && !decision_is_empty(&state.applied))
+    if (!state.note && !choices_is_empty(&state.applied))
         settings_withdraw_demands(function);
     const std::string symbol = function.getName().ltrim('\1').str();
     report_function(symbol.c_str(), symbol.c_str(), &state.applied,

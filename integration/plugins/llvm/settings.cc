@@ -60,10 +60,10 @@ void settings_withdraw_demands(llvm::Function &function)
 }
 
 // The number after the '=' in the decision's choice.
-static unsigned count_in(const decision &wanted, size_t knob)
+static unsigned count_in(const choices &wanted, size_t knob)
 {
     unsigned count = 0;
-    llvm::StringRef(knobs[knob].choices[wanted.of[knob] - 1])
+    llvm::StringRef(knobs[knob].options[wanted.of[knob] - 1])
         .split('=')
         .second.getAsInteger(10, count);
     return count;
@@ -125,7 +125,7 @@ class hint_list
 static void hint_loop(llvm::Loop &loop, function_state &state)
 {
     enum { UNROLL_ON = 1, UNROLL_OFF };
-    const decision &wanted = state.wanted;
+    const choices &wanted = state.wanted;
     hint_list hints(loop, state);
     if (wanted.of[KNOB_UNROLL] == UNROLL_OFF)
         hints.add(KNOB_UNROLL, "unroll", "disable");
@@ -153,7 +153,7 @@ static void hint_loop(llvm::Loop &loop, function_state &state)
 void settings_apply(llvm::Function &function, const llvm::LoopInfo &loops, function_state &state)
 {
     enum { SMALL = 1, SMALLEST };
-    const decision &wanted = state.wanted;
+    const choices &wanted = state.wanted;
     const uint8_t size = wanted.of[KNOB_SMALL];
     if ((size == SMALL && !function.hasOptSize()) || (size == SMALLEST && !function.hasMinSize())) {
         function.addFnAttr(llvm::Attribute::OptimizeForSize);
