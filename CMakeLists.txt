@@ -64,7 +64,7 @@ mlcc_library(extract FOLDERS extract
     dependency::iberty)
 # Only an unoptimised build needs libm. With libc in front, it is not loaded for what both have.
 mlcc_library(predict FOLDERS predict/decision predict/model USES base extract c m)
-mlcc_library(cache FOLDERS cache USES base extract dependency::lmdb)
+mlcc_library(cache FOLDERS cache USES base extract predict dependency::lmdb)
 mlcc_library(ccwrap FOLDERS ccwrap ccwrap/lto USES extract predict cache)
 mlcc_library(bundles FOLDERS cache/bundles USES cache predict dependency::z)
 mlcc_library(measure FOLDERS measure USES extract predict cache m)

@@ -57,8 +57,8 @@ static void queue_entry(struct build_index *index, const struct record *record, 
 {
     const struct summary summary = {last_use, length, record->checksum.low};
     struct text value = text_of(&summary, sizeof summary);
-    for (size_t i = 0; string_equal(record->kind, RECORD_BUILD) && i < record->count; i++) {
-        const uint32_t hash = name_hash(record->functions[i].name);
+    for (size_t i = 0; record->kind == RECORD_BUILD && i < record->build.count; i++) {
+        const uint32_t hash = name_hash(record->build.functions[i].name);
         text_append(&value, &hash, sizeof hash);
     }
     store_put(&index->store, record_key(record), value);
@@ -68,7 +68,7 @@ void build_index_add(struct build_index *index, const struct record *record, siz
 {
     if (record_is_of_compile(record))
         queue_entry(index, record, length, ++index->header.last_use);
-    if (string_equal(record->kind, RECORD_REBUILD))
+    if (record->kind == RECORD_REBUILD)
         *ARENA_PUSH(index->reused, index->reused_count) =
             record_key(&(const struct record){.kind = RECORD_BUILD, .id = record->id});
 }

@@ -6,7 +6,7 @@
 #ifndef MLCC_CACHE_BUILD_INDEX_H
 #define MLCC_CACHE_BUILD_INDEX_H
 
-#include "cache/record.h"
+#include "cache/record_stream.h"
 #include "cache/store.h"
 
 struct build_index {

@@ -165,11 +165,15 @@ void cache_note_latest(struct cache *cache, const char *path, struct hash unit)
     cache_put(cache, latest_key(path), value);
 }
 
-bool cache_find_latest(struct cache *cache, const char *path, struct record *record)
+bool cache_find_latest(struct cache *cache, const char *path, struct build_record *build)
 {
     struct hash unit;
     struct text value = {0};
-    return find_latest_unit(cache, path, &unit) &&
-           cache_get(cache, cache_key(TABLE_BUILD, unit), &value) &&
-           record_parse(value.data, value.length, record);
+    struct record record;
+    if (!find_latest_unit(cache, path, &unit) ||
+        !cache_get(cache, cache_key(TABLE_BUILD, unit), &value) ||
+        !record_parse(value.data, value.length, &record) || record.kind != RECORD_BUILD)
+        return false;
+    *build = record.build;
+    return true;
 }

@@ -48,6 +48,6 @@ bool cache_clear(const struct cache *cache);
 /* Makes `unit` the latest compile of an absolute path. Writes only if that is news. */
 void cache_note_latest(struct cache *cache, const char *path, struct hash unit);
 /* The build record of the latest compile that read or wrote an absolute path. */
-bool cache_find_latest(struct cache *cache, const char *path, struct record *record);
+bool cache_find_latest(struct cache *cache, const char *path, struct build_record *build);
 
 #endif

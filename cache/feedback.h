@@ -6,7 +6,7 @@
 #define MLCC_CACHE_FEEDBACK_H
 
 #include "base/settings.h"
-#include "cache/record.h"
+#include "cache/record_stream.h"
 
 /* The folder of the store, or NULL if there is no home for it. */
 const char *feedback_directory(const struct settings *settings);

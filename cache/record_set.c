@@ -71,7 +71,7 @@ static bool outranks(const struct member *a, const struct member *b)
 static struct member member_for(const struct record *record, uint64_t priority)
 {
     return (struct member){.key = record_key(record),
-                           .rank = {record->time, priority, record->checksum.low}};
+                           .rank = {record_number(record, "time"), priority, record->checksum.low}};
 }
 
 static struct member *find(const struct record_set *set, const struct member *like)

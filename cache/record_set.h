@@ -5,7 +5,7 @@
 #ifndef MLCC_CACHE_RECORD_SET_H
 #define MLCC_CACHE_RECORD_SET_H
 
-#include "cache/record.h"
+#include "cache/record_stream.h"
 
 /* Of two records with one key, the set keeps the one with the higher rank: the later `time`, then
  * the higher `priority`, which is the caller's to choose, then the higher checksum. */

@@ -43,7 +43,7 @@ double call_time_limit(const struct call *call)
     const double unknown_seconds = 1800;
     const double times_plain = 30;
     const struct settings *const settings =
-        call->unit_count > 0 ? &call->units[0].project.settings : &call->settings;
+        call->unit_count > 0 ? &call->units[0].setup.project.settings : &call->settings;
     uint64_t given;
     if (string_to_number(settings->of[SETTING_TIMEOUT].value, &given))
         return (double)given;
@@ -51,7 +51,10 @@ double call_time_limit(const struct call *call)
         return 0; /* a whole program can take hours */
     double limit = 0;
     for (size_t i = 0; i < call->unit_count; i++) {
-        const double plain_seconds = (double)call->units[i].plain_us * 1e-6;
+        const struct unit *const unit = &call->units[i];
+        const uint64_t plain_us =
+            unit->result.cache_hit ? unit->job.plain_us : unit->analysis.probe.cpu_us;
+        const double plain_seconds = (double)plain_us * 1e-6;
         limit += plain_seconds > 0 ? least_seconds + times_plain * plain_seconds : unknown_seconds;
     }
     return limit;

@@ -5,14 +5,9 @@
 #include "base/child.h"
 #include "base/compiler/command.h"
 #include "base/compiler/compiler.h"
-#include "base/project.h"
 #include "cache/cache.h"
 #include "cache/counters.h"
-#include "extract/object.h"
-#include "extract/source.h"
-#include "predict/decision/decision.h"
-#include "predict/decision/plan.h"
-#include "predict/decision/plugin_job.h"
+#include "ccwrap/unit.h"
 
 /* The compiler and the way that decisions reach it. */
 struct toolchain {
@@ -23,59 +18,6 @@ struct toolchain {
     struct hash stamp;  /* changes with the compiler or the plugin */
 };
 
-enum objective { OBJECTIVE_SPEED, OBJECTIVE_SIZE, OBJECTIVE_COMPILE_TIME };
-enum effort { EFFORT_QUICK, EFFORT_STANDARD, EFFORT_THOROUGH };
-
-/* As in the settings. */
-extern const char *const objective_names[3], *const effort_names[3];
-
-/* One source of the call. */
-struct unit {
-    const char *source; /* as on the command line */
-    const char *path;   /* absolute */
-    const char *name;   /* from the project's root */
-    struct project project;
-    enum reason skipped; /* why this one is left alone, while others may not be */
-    enum objective objective;
-    enum effort effort;
-    bool reproducible; /* decisions may not depend on what was compiled before */
-    bool cplusplus;
-    const char *model; /* its path, or NULL */
-    struct hash model_id;
-    struct text plan; /* the plan file's contents */
-    struct hash source_hash;
-    struct hash options_hash;
-    struct hash settings_hash; /* of the settings that turn them on, and of floating_point */
-    struct hash key;
-
-    /* What to do, from the cache or from analysis. */
-    bool cache_hit;
-    bool failed;                /* its decisions were tried, and did not work */
-    bool tuned;                 /* it is under a tuned plan, or has a line of its own in one */
-    bool profiled, lto;         /* by the plan */
-    bool lost_profile;          /* the plan asks for a profile, and has none that fits */
-    bool verified;              /* its object is compared with the plain one; see vet.h */
-    bool suppress_warnings;     /* the probe has just shown that the plain compile prints nothing */
-    const char *shared_profile; /* the path of the one that Clang is to read, or NULL */
-    size_t changed;             /* functions that got their decision */
-    uint64_t plain_us;          /* CPU time of the probe, or 0 */
-    struct text job;            /* lines for the plugin, or else the whole file's options */
-
-    /* Only after analysis. The record's functions parallel the code's. */
-    struct source_unit code;
-    struct record record;
-    struct function_record inlining; /* the model's decision for the file; see inlining.h */
-    struct text exclusions;          /* the lines of the job that name excluded code */
-    struct strings dependencies;     /* files beside its headers that its decisions rest on */
-    struct text file_job;            /* the lines of the job that are about the whole file */
-    const char *others;  /* the options for C++ functions that it does not name, or NULL */
-    struct object plain; /* the probe's */
-    bool has_withdrawn;  /* vetting has withdrawn some decisions */
-    struct rounding_report rounding; /* see floating_point.h */
-    bool probed;
-    bool probe_has_diagnostics; /* it printed a diagnostic */
-};
-
 struct call {
     struct strings arguments; /* the user's, after the compiler's name */
     struct strings launcher;  /* runs the compiler, as ccache does; may be empty */
@@ -84,6 +26,7 @@ struct call {
     struct command command;
     struct reserved_knobs reserved; /* by the command; only once a unit needs deciding */
     struct reserved_knobs raised;   /* by its level; likewise */
+    bool relaxed; /* floating-point results may vary; known once the units are set up */
     struct toolchain toolchain;
     struct cache cache;
     struct unit *units; /* one for each of the command's sources */

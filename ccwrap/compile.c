@@ -5,7 +5,7 @@
 #include "base/trial_protocol.h"
 #include "ccwrap/exclusions.h"
 #include "ccwrap/file_decision.h"
-#include "ccwrap/floating_point.h"
+#include "ccwrap/job.h"
 #include "ccwrap/verify_object.h"
 #include "predict/decision/plugin_protocol.h"
 
@@ -51,21 +51,21 @@ static bool add_plugin(const struct call *call, struct child *child)
 {
     struct plugin_job job = {.family = call->toolchain.family,
                              .lto = call->command.lto,
-                             .relaxed = floating_point_is_relaxed(call),
+                             .relaxed = call->relaxed,
                              .trace = getenv(TRIAL_TRACE_VARIABLE) != NULL};
     for (size_t i = 0; i < call->unit_count; i++)
-        plugin_job_add_unit(&job, call->units[i].source, &call->units[i].job);
+        plugin_job_add_unit(&job, call->units[i].setup.source, &call->units[i].job.lines);
     return plugin_attach(child, call->toolchain.plugin, &job);
 }
 
 /* Command-line options cover every source of the call, so all must have asked for the same. */
 static bool find_whole_file_options(const struct call *call, struct strings *words)
 {
-    const char *const options = text_string(&call->units[0].job);
+    const struct choices *const options = &call->units[0].job.options;
     for (size_t i = 1; i < call->unit_count; i++)
-        if (!string_equal(text_string(&call->units[i].job), options))
+        if (!choices_equal(&call->units[i].job.options, options))
             return false;
-    *words = strings_split(options, " ");
+    *words = strings_split(choices_to_string(options), " ");
     return true;
 }
 
@@ -74,7 +74,7 @@ static bool has_plain_diagnostics(const struct call *call, const struct child *c
 {
     bool verified = true;
     for (size_t i = 0; i < call->unit_count; i++)
-        verified &= call->units[i].cache_hit;
+        verified &= call->units[i].result.cache_hit;
     const struct text *const plain = &call->probe.output[1];
     const struct text *const ours = &child->output[1];
     return call->toolchain.plugin || verified ||
@@ -120,8 +120,8 @@ static bool should_retry_without_warnings(const struct call *call, bool failed,
 {
     bool worth = false;
     for (size_t i = 0; i < call->unit_count; i++)
-        worth |= (call->units[i].tuned && (failed || has_diagnostics)) ||
-                 (call->units[i].verified && failed);
+        worth |= (call->units[i].job.file.tuned && (failed || has_diagnostics)) ||
+                 (call->units[i].job.file.verified && failed);
     return worth && call->toolchain.plugin;
 }
 
@@ -130,7 +130,7 @@ static enum reason attempt(struct call *call, struct child *shown, struct outcom
 {
     const bool suppress_warnings =
         call->toolchain.plugin && (getenv(TRIAL_FOLDER_VARIABLE) ||
-                                   (call->unit_count == 1 && call->units[0].suppress_warnings));
+                                   (call->unit_count == 1 && call->units[0].job.suppress_warnings));
     const enum reason reason = run_decided(call, suppress_warnings, shown, outcome);
     if (suppress_warnings || shown->timed_out || outcome->report.excluded_code ||
         !should_retry_without_warnings(call, reason != REASON_NONE, shown->output[1].length > 0))
@@ -149,26 +149,30 @@ static bool has_work_for_plugin(const struct call *call)
     bool any = call->command.lto && call->command.links && call->toolchain.family == FAMILY_GCC;
     for (const struct unit *it = call->units; it < call->units + call->unit_count; it++)
         /* A tune needs the names of C++ functions, which only the compiler knows. */
-        any |= it->job.length > 0 || (it->cplusplus && !it->probed && call->toolchain.plugin &&
-                                      getenv(TRIAL_FOLDER_VARIABLE));
+        any |= !job_is_empty(&it->job) || (it->setup.cplusplus && !it->analysis.probe.ran &&
+                                           call->toolchain.plugin && getenv(TRIAL_FOLDER_VARIABLE));
     return any;
 }
 
 /* Other kinds of call have vetted their decisions in private. */
 static bool object_passes_verification(struct call *call)
 {
-    if (!call->probe_wrote_outputs || !call->units[0].verified)
+    if (!call->probe_wrote_outputs || !call->units[0].job.file.verified)
         return true;
     struct object object;
-    const bool read =
-        object_read_path(command_object(&call->command, call->units[0].source), false, &object);
-    return verify_object(call, &call->units[0], read ? &object : NULL);
+    const bool read = object_read_path(command_object(&call->command, call->units[0].setup.source),
+                                       false, &object);
+    struct unit *const unit = &call->units[0];
+    if (verify_object(call, &unit->setup, &unit->analysis, read ? &object : NULL))
+        return true;
+    unit->job = job_make(call, &unit->setup, &unit->analysis);
+    return false;
 }
 
 enum reason compile_decided(struct call *call, struct outcome *outcome)
 {
     for (size_t i = 0; i < call->unit_count; i++) {
-        if (call->units[i].failed) {
+        if (call->units[i].result.failed) {
             call->detail = "as remembered from an earlier compile";
             return REASON_ATTEMPT_FAILED;
         }

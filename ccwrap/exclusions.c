@@ -23,7 +23,8 @@ struct folder {
 
 struct finder {
     const struct call *call;
-    struct unit *unit;
+    const struct unit_setup *setup;
+    struct unit_analysis *analysis;
     const struct plan *plan; /* the unit's */
     struct folder *folders;
     size_t folder_count;
@@ -51,7 +52,7 @@ static void depend_on_projects(struct finder *finder, const char *folder)
         const char *const names[] = {SETTINGS_FILE, PLAN_FILE};
         for (size_t i = 0; i < COUNT_OF(names); i++) {
             const char *const path = path_join(folder, names[i]);
-            const bool unlikely = path_is_within(finder->unit->path, folder) ||
+            const bool unlikely = path_is_within(finder->setup->path, folder) ||
                                   string_matches(folder, "/usr /usr/include* /usr/lib*");
             if (!strings_contain(&finder->dependencies, path) &&
                 (!unlikely || file_is_regular(path)))
@@ -71,7 +72,7 @@ static const struct folder *folder_of(struct finder *finder, const char *file)
     project_find(path, &finder->call->settings, &folder->project);
     depend_on_projects(finder, path);
     const char *const plan = folder->project.plan_path;
-    if (plan && string_equal(plan, finder->unit->project.plan_path))
+    if (plan && string_equal(plan, finder->setup->project.plan_path))
         folder->plan = *finder->plan;
     else if (plan && !plan_load(plan, &folder->plan))
         folder->plan = (struct plan){0};
@@ -80,15 +81,15 @@ static const struct folder *folder_of(struct finder *finder, const char *file)
 
 static bool is_exclusion(const struct decision *entry)
 {
-    return !entry->tuned_for && *entry->function && choices_is_empty(&entry->choices) &&
-           !decision_is_catch_all(entry);
+    return !entry->tuned_for && entry->scope == SCOPE_FUNCTION &&
+           choices_is_empty(&entry->choices) && !decision_is_catch_all(entry);
 }
 
 /* The most specific pin wins, so a line is no exclusion of code that another gives flags to. */
 static bool is_overruled(const struct plan *plan, const struct decision *entry, const char *file)
 {
     for (const struct decision *it = plan->entries; it < plan->entries + plan->count; it++)
-        if (!it->tuned_for && *it->function && !choices_is_empty(&it->choices) &&
+        if (!it->tuned_for && it->scope == SCOPE_FUNCTION && !choices_is_empty(&it->choices) &&
             !string_equal(it->function, "*") &&
             (string_equal(it->unit, file) || string_equal(it->unit, entry->unit)) &&
             (string_equal(entry->function, "*") || name_matches(it->function, entry->function)))
@@ -101,7 +102,7 @@ static bool is_overruled(const struct plan *plan, const struct decision *entry, 
 static bool read_pins(const struct finder *finder, const struct plan *plan, const char *file,
                       bool own)
 {
-    const struct decision *const whole = plan_find_file(finder->plan, finder->unit->name);
+    const struct decision *const whole = plan_find_file(finder->plan, finder->setup->name);
     const char *const kind =
         whole && !whole->tuned_for ? PROTOCOL_EXCLUDE_FLAGS : PROTOCOL_EXCLUDE_FUNCTION;
     bool all = false;
@@ -113,7 +114,7 @@ static bool read_pins(const struct finder *finder, const struct plan *plan, cons
         if (string_equal(it->function, "*"))
             all = true;
         else
-            plugin_job_exclude(&finder->unit->exclusions, kind, it->function);
+            plugin_job_exclude(&finder->analysis->exclusions, kind, it->function);
     }
     return all;
 }
@@ -123,7 +124,7 @@ static bool project_rules_out(struct finder *finder, const char *path)
     const struct folder *const folder = folder_of(finder, path);
     const struct project *const project = &folder->project;
     return read_pins(finder, &folder->plan, path_relative(path, project->root), false) ||
-           project_excludes(&finder->unit->project, path) || project_excludes(project, path) ||
+           project_excludes(&finder->setup->project, path) || project_excludes(project, path) ||
            settings_is(&project->settings, SETTING_DISABLE, "true");
 }
 
@@ -138,8 +139,8 @@ static bool is_excluded(struct finder *finder, const char *spelling)
 
 static void sort_files(struct finder *finder)
 {
-    const struct source_unit *const code = &finder->unit->code;
-    strings_add(&finder->allowed, finder->unit->source);
+    const struct source_unit *const code = &finder->analysis->code;
+    strings_add(&finder->allowed, finder->setup->source);
     for (size_t i = 0; i < code->headers.count; i++) {
         const char *const header = code->headers.items[i];
         strings_add(is_excluded(finder, header) ? &finder->excluded : &finder->allowed, header);
@@ -164,12 +165,13 @@ bool exclusions_cover_source(const struct project *project, const char *path)
            has_disable_comment(path);
 }
 
-void exclusions_find(const struct call *call, struct unit *unit, const struct plan *plan)
+void exclusions_find(const struct call *call, const struct unit_setup *setup,
+                     struct unit_analysis *analysis, const struct plan *plan)
 {
-    struct finder finder = {.call = call, .unit = unit, .plan = plan};
-    struct text *const lines = &unit->exclusions;
+    struct finder finder = {.call = call, .setup = setup, .analysis = analysis, .plan = plan};
+    struct text *const lines = &analysis->exclusions;
     sort_files(&finder);
-    strings_extend(&unit->dependencies, &finder.dependencies);
+    strings_extend(&analysis->dependencies, &finder.dependencies);
     struct strings names = {0};
     for (size_t i = 0; i < finder.excluded.count; i++) {
         strings_add(&names, path_base(finder.excluded.items[i]));
@@ -181,22 +183,22 @@ void exclusions_find(const struct call *call, struct unit *unit, const struct pl
             plugin_job_exclude(lines, PROTOCOL_EXCLUDE_BUT, file);
     }
     const bool gcc = call->toolchain.family == FAMILY_GCC;
-    if (read_pins(&finder, plan, unit->name, true) && call->command.lto && gcc)
+    if (read_pins(&finder, plan, setup->name, true) && call->command.lto && gcc)
         plugin_job_exclude(lines, PROTOCOL_EXCLUDE_ALL, "");
     /* Clang's decisions take effect before the link, which its plugin does not see. */
-    if (!gcc && exclusions_may_arrive_by_lto(call, unit, plan))
+    if (!gcc && exclusions_may_arrive_by_lto(call, setup, analysis, plan))
         plugin_job_exclude(lines, PROTOCOL_EXCLUDE_EXTERNAL, "");
 }
 
-bool exclusions_may_arrive_by_lto(const struct call *call, const struct unit *unit,
-                                  const struct plan *plan)
+bool exclusions_may_arrive_by_lto(const struct call *call, const struct unit_setup *setup,
+                                  const struct unit_analysis *analysis, const struct plan *plan)
 {
     bool any =
-        unit->exclusions.length > 0 || settings_get(&unit->project.settings, SETTING_EXCLUDE);
+        analysis->exclusions.length > 0 || settings_get(&setup->project.settings, SETTING_EXCLUDE);
     for (size_t i = 0; i < plan->count; i++)
         any |= is_exclusion(&plan->entries[i]);
     for (size_t i = 0; i < call->unit_count; i++)
-        any |= call->units[i].skipped == REASON_EXCLUDED;
+        any |= call->units[i].setup.skipped == REASON_EXCLUDED;
     return any && call->command.lto;
 }
 
@@ -204,9 +206,9 @@ bool exclusions_mark_for_lto(struct call *call)
 {
     bool any = false;
     for (size_t i = 0; i < call->unit_count; i++) {
-        if (call->units[i].skipped == REASON_EXCLUDED && call->command.lto &&
+        if (call->units[i].setup.skipped == REASON_EXCLUDED && call->command.lto &&
             call->toolchain.plugin && call->toolchain.family == FAMILY_GCC) {
-            plugin_job_exclude(&call->units[i].job, PROTOCOL_EXCLUDE_ALL, "");
+            plugin_job_exclude(&call->units[i].job.lines, PROTOCOL_EXCLUDE_ALL, "");
             any = true;
         }
     }
@@ -215,20 +217,19 @@ bool exclusions_mark_for_lto(struct call *call)
 
 bool exclusions_withdraw_file_decisions(struct call *call)
 {
-    bool any = false;
-    for (size_t i = 0; i < call->unit_count; i++) {
-        if (call->units[i].cache_hit)
+    for (size_t i = 0; i < call->unit_count; i++)
+        if (call->units[i].result.cache_hit)
             return false;
-        any |= call->units[i].file_job.length > 0;
-    }
+    bool any = false;
     for (struct unit *it = call->units; it < call->units + call->unit_count; it++) {
-        if (it->file_job.length == 0)
+        struct file_decision *const file = &it->analysis.file;
+        if (choices_is_empty(&file->decision.choices))
             continue;
-        it->file_job = (struct text){0};
-        it->profiled = it->lto = false;
-        it->shared_profile = it->record.flags = it->record.origin = NULL;
-        it->record.note = "a profile, LTO or other inlining would change excluded code in it";
-        job_write(call, it);
+        any = true;
+        file->decision = (struct decision){0};
+        file->shared_profile = NULL;
+        it->analysis.note = "a profile, LTO or other inlining would change excluded code in it";
+        it->job = job_make(call, &it->setup, &it->analysis);
     }
     return any;
 }

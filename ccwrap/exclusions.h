@@ -10,15 +10,16 @@
  * comment at its top. */
 bool exclusions_cover_source(const struct project *project, const char *path);
 
-/* Sets `unit->exclusions` from the files that the unit includes and from the plans. Needs the
- * unit's source to be read. The settings and plans that it looks at become dependencies of the
+/* Sets `unit->analysis.exclusions` from the files that the unit includes and from the plans. Needs
+ * the unit's source to be read. The settings and plans that it looks at become dependencies of the
  * unit. */
-void exclusions_find(const struct call *call, struct unit *unit, const struct plan *plan);
+void exclusions_find(const struct call *call, const struct unit_setup *setup,
+                     struct unit_analysis *analysis, const struct plan *plan);
 
 /* Whether the user's own LTO could inline another file's excluded code into this unit. A decision
  * for the whole file would then change that code, and no plugin would see it. */
-bool exclusions_may_arrive_by_lto(const struct call *call, const struct unit *unit,
-                                  const struct plan *plan);
+bool exclusions_may_arrive_by_lto(const struct call *call, const struct unit_setup *setup,
+                                  const struct unit_analysis *analysis, const struct plan *plan);
 
 /* Under GCC's LTO, gives each excluded source of the call a job that only marks its functions, so
  * that the link can see where they are inlined. Returns whether there is such a source. */

@@ -22,9 +22,10 @@ static void keep_only_exclusions(struct plan *plan)
     *plan = (struct plan){.entries = plan->entries, .count = kept};
 }
 
-enum reason unit_read_plan(struct call *call, struct unit *unit, struct plan *plan)
+enum reason unit_read_plan(struct call *call, const struct unit_setup *setup,
+                           struct unit_analysis *analysis, struct plan *plan)
 {
-    if (!plan_parse(&unit->plan, unit->project.plan_path, plan))
+    if (!plan_parse(&setup->plan_text, setup->project.plan_path, plan))
         return call_explain(call, REASON_BAD_PLAN);
     const char *other = NULL;
     if (plan->compiler && !string_equal(plan->compiler, call->toolchain.name))
@@ -33,16 +34,16 @@ enum reason unit_read_plan(struct call *call, struct unit *unit, struct plan *pl
              !strings_contain(&plan->configurations, plan_configuration(&call->command.options)))
         other = string_format("the options %s", strings_join(&plan->configurations, ", or "));
     if (other) {
-        unit->record.note = string_format(NOTE_PLAN_IGNORED "it is for %s", other);
+        analysis->note = string_format(NOTE_PLAN_IGNORED "it is for %s", other);
         keep_only_exclusions(plan);
     }
-    unit->tuned = plan->configurations.count > 0;
+    analysis->file.tuned = plan->configurations.count > 0;
     return REASON_NONE;
 }
 
 /* In training, Clang's own file for the unit is made here; the tune fills it in later. */
-static bool open_profile(const struct call *call, struct unit *unit, const char *folder,
-                         const char *path, struct hash *contents)
+static bool open_profile(const struct call *call, struct unit_analysis *analysis,
+                         const char *folder, const char *path, struct hash *contents)
 {
     const bool training = getenv(TRIAL_PGO_RUN_VARIABLE);
     if (call->toolchain.family == FAMILY_GCC)
@@ -51,33 +52,35 @@ static bool open_profile(const struct call *call, struct unit *unit, const char 
     if (!name)
         return false;
     const char *const shared = path_join(folder, name);
-    strings_add(&unit->code.headers, shared);
+    strings_add(&analysis->code.headers, shared);
     const bool found =
         training ? directory_make(folder) && file_append(path, "", 0) : file_hash(shared, contents);
-    unit->shared_profile = found ? shared : NULL;
+    analysis->file.shared_profile = found ? shared : NULL;
     return found;
 }
 
 /* Returns whether there is a profile to use, or one is to be written. */
-static bool choose_profile(struct call *call, struct unit *unit)
+static bool choose_profile(struct call *call, const struct unit_setup *setup,
+                           struct unit_analysis *analysis)
 {
-    const char *const folder = profile_folder(unit->project.plan_path);
-    const struct profile_key key = {unit->name, call->toolchain.name,
-                                    plan_configuration(&call->command.options), unit->code.tokens};
+    const char *const folder = profile_folder(setup->project.plan_path);
+    const struct profile_key key = {setup->name, call->toolchain.name,
+                                    plan_configuration(&call->command.options),
+                                    analysis->code.tokens};
     const char *const path = profile_path(folder, &key);
     struct hash contents = {0};
-    strings_add(&unit->code.headers, path); /* the decision is redone if it comes or goes */
-    if (open_profile(call, unit, folder, path, &contents)) {
-        plugin_job_profile(&unit->file_job, path, contents, unit->name);
+    strings_add(&analysis->code.headers, path); /* the decision is redone if it comes or goes */
+    if (open_profile(call, analysis, folder, path, &contents)) {
+        plugin_job_profile(&analysis->profile_line, path, contents, setup->name);
         return true;
     }
     const enum profile_state state = profile_look_up(folder, &key);
-    unit->record.stale = unit->lost_profile = state != PROFILE_UNTRAINED;
-    unit->record.note = "the plan's profile is missing, so the file is built without one";
+    analysis->file.lost_profile = state != PROFILE_UNTRAINED;
+    analysis->note = "the plan's profile is missing, so the file is built without one";
     if (state == PROFILE_STALE)
-        unit->record.note = "the profile is stale: the file has changed, so it is built without it";
+        analysis->note = "the profile is stale: the file has changed, so it is built without it";
     else if (state == PROFILE_UNTRAINED)
-        unit->record.note = "the workload did not run the file as built with these options";
+        analysis->note = "the workload did not run the file as built with these options";
     return false;
 }
 
@@ -85,8 +88,8 @@ static bool choose_profile(struct call *call, struct unit *unit)
 static bool has_excluded_source(const struct call *call, const struct plan *plan)
 {
     for (const struct unit *it = call->units; it < call->units + call->unit_count; it++) {
-        const struct decision *const entry = plan_find_file(plan, it->name);
-        if (it->skipped != REASON_NONE || (entry && choices_is_empty(&entry->choices)))
+        const struct decision *const entry = plan_find_file(plan, it->setup.name);
+        if (it->setup.skipped != REASON_NONE || (entry && choices_is_empty(&entry->choices)))
             return true;
     }
     return false;
@@ -111,42 +114,42 @@ static const char *reason_against_lto(const struct call *call)
     return NULL;
 }
 
-void file_decision_from_plan(struct call *call, struct unit *unit, const struct plan *plan)
+void file_decision_from_plan(struct call *call, const struct unit_setup *setup,
+                             struct unit_analysis *analysis, const struct plan *plan)
 {
-    const struct decision *const entry = plan_find_file(plan, unit->name);
+    const struct decision *const entry = plan_find_file(plan, setup->name);
     if (!entry || choices_is_empty(&entry->choices) || call->command.freestanding)
         return;
     if (!call->toolchain.plugin) {
-        unit->record.note = "the plan's line for this file needs the plugin";
+        analysis->note = "the plan's line for this file needs the plugin";
         return;
     }
-    struct choices choices = entry->choices;
-    const struct reserved_knobs reserved =
-        knobs_reserved_in(&file_knob_table, &call->command.options);
-    choices_drop_user_options(&choices, &reserved);
-    for (size_t knob = FILE_KNOB_FIRST_INLINING; knob < FILE_KNOB_COUNT; knob++)
-        if (!file_knob_is_for(knob, call->toolchain.family))
-            choices.of[knob] = 0;
+    struct decision decision = *entry;
+    struct choices *const choices = &decision.choices;
+    decision_restrict(&decision, call->toolchain.family, &call->reserved);
     if (has_excluded_source(call, plan)) {
-        unit->record.note = "the same call compiles an excluded file, so it has no profile or LTO";
-        choices.of[FILE_KNOB_PROFILE] = choices.of[FILE_KNOB_LTO] = 0;
+        analysis->note = "the same call compiles an excluded file, so it has no profile or LTO";
+        choices->of[KNOB_PROFILE] = choices->of[KNOB_LTO] = 0;
     }
-    const char *const against_lto = choices.of[FILE_KNOB_LTO] ? reason_against_lto(call) : NULL;
+    const char *const against_lto = choices->of[KNOB_LTO] ? reason_against_lto(call) : NULL;
     if (against_lto) {
-        unit->record.note = against_lto;
-        choices.of[FILE_KNOB_LTO] = 0;
+        analysis->note = against_lto;
+        choices->of[KNOB_LTO] = 0;
     }
-    floating_point_restrict_file(call, unit, &choices);
-    if (choices.of[FILE_KNOB_PROFILE] && !choose_profile(call, unit))
-        choices.of[FILE_KNOB_PROFILE] = 0;
-    if (choices_is_empty(&choices))
+    floating_point_restrict_file(call, analysis, choices);
+    if (choices->of[KNOB_PROFILE] && !choose_profile(call, setup, analysis))
+        choices->of[KNOB_PROFILE] = 0;
+    if (choices_is_empty(choices))
         return;
-    unit->tuned = true;
-    unit->profiled = choices.of[FILE_KNOB_PROFILE];
-    unit->lto = choices.of[FILE_KNOB_LTO];
-    unit->record.flags = choices_spell(&file_knob_table, &choices);
-    unit->record.origin = ORIGIN_PLAN;
-    plugin_job_file(&unit->file_job, unit->record.flags);
+
+    decision.origin = ORIGIN_PLAN;
+    analysis->file.decision = decision;
+    analysis->file.tuned = true;
+}
+
+bool file_decision_prevents_verification(const struct file_decision *file)
+{
+    return file_decision_has(file, KNOB_PROFILE) || file_decision_has(file, KNOB_LTO);
 }
 
 enum reason file_decision_consider_link(struct call *call, enum reason reason)
@@ -163,10 +166,10 @@ enum reason file_decision_consider_link(struct call *call, enum reason reason)
     return command_read(&arguments, call->compiler.cplusplus, &call->command);
 }
 
-static void add_profile_options(const struct unit *unit, struct strings *options)
+static void add_profile_options(const struct file_decision *file, struct strings *options)
 {
     const char *const training = getenv(TRIAL_PGO_RUN_VARIABLE);
-    const char *const shared = unit->shared_profile;
+    const char *const shared = file->shared_profile;
     const char *rest =
         "-Wno-profile-instr-unprofiled -Wno-profile-instr-out-of-date -Wno-backend-plugin";
     if (training) {
@@ -187,18 +190,17 @@ static void add_profile_options(const struct unit *unit, struct strings *options
 /* LLVM reads its option before the plugin knows the unit, so the first source speaks for all. */
 static const char *inline_threshold(const struct call *call)
 {
-    static const char option[] = "-finline-threshold=";
-    const char *const options = plugin_job_file_options(&call->units[0].job);
-    const char *const found = strstr(options, option);
-    return found ? string_format("-inline-threshold=%lu", strtoul(found + strlen(option), NULL, 10))
-                 : NULL;
+    const char *const option =
+        choices_option(&call->units[0].job.file.decision.choices, KNOB_INLINE_THRESHOLD);
+    return option ? string_format("-%s", string_after(option, "-f")) : NULL;
 }
 
 struct strings file_decision_options(const struct call *call)
 {
-    const struct unit *profiled = NULL;
-    for (size_t i = 0; i < call->unit_count; i++)
-        profiled = !profiled && call->units[i].profiled ? &call->units[i] : profiled;
+    const struct file_decision *profiled = NULL;
+    for (size_t i = 0; !profiled && i < call->unit_count; i++)
+        if (file_decision_has(&call->units[i].job.file, KNOB_PROFILE))
+            profiled = &call->units[i].job.file;
     struct strings options = {0};
     if (profiled)
         add_profile_options(profiled, &options);

@@ -7,57 +7,13 @@
 
 #define UNKNOWN_HAZARD ROUNDING_REASON("the compiler did not show what the file computes")
 
-/* The options that let the compiler change a value, and those that take that back. -fno-math-errno
- * and -fno-trapping-math change none, and GCC has -ffp-contract=fast by default. */
-static const struct {
-    const char *on, *off;
-} fast_math_options[] = {
-    {"-ffast-math -ffp-model=fast -ffp-model=aggressive", "-ffp-model=precise -ffp-model=strict"},
-    {"-funsafe-math-optimizations", "-fno-unsafe-math-optimizations"},
-    {"-fassociative-math", "-fno-associative-math -fno-unsafe-math-optimizations"},
-    {"-freciprocal-math", "-fno-reciprocal-math -fno-unsafe-math-optimizations"},
-    {"-fno-signed-zeros", "-fsigned-zeros -fno-unsafe-math-optimizations"},
-    {"-ffinite-math-only", "-fno-finite-math-only"},
-    {"-fno-honor-nans", "-fhonor-nans -fno-finite-math-only"},
-    {"-fno-honor-infinities", "-fhonor-infinities -fno-finite-math-only"},
-    {"-fapprox-func", "-fno-approx-func"},
-    {"-fcx-limited-range", "-fno-cx-limited-range"},
-};
-
-static bool has_fast_math(const struct command *command)
-{
-    for (size_t row = 0; row < sizeof fast_math_options / sizeof *fast_math_options; row++) {
-        bool on = row == 0 && string_equal(command->level, "fast");
-        for (size_t i = 0; i < command->options.count; i++) {
-            const char *const option = command->options.items[i];
-            if (string_matches(option, fast_math_options[row].on))
-                on = true;
-            else if (string_equal(option, "-fno-fast-math") ||
-                     string_matches(option, fast_math_options[row].off))
-                on = false;
-        }
-        if (on)
-            return true;
-    }
-    return false;
-}
-
-bool floating_point_is_relaxed(const struct call *call)
-{
-    bool by_setting = call->unit_count > 0;
-    for (size_t i = 0; i < call->unit_count; i++)
-        by_setting &=
-            settings_is(&call->units[i].project.settings, SETTING_FLOATING_POINT, "relaxed");
-    return by_setting || has_fast_math(&call->command);
-}
-
 /* The plugin ends the compiler as soon as it has the answer. */
-static struct rounding_report ask_plugin(struct call *call, const struct unit *unit)
+static struct rounding_report ask_plugin(struct call *call, const struct unit_setup *setup)
 {
     struct child child = compiler_scratch_run(&call->compiler);
     const struct plugin_job job = {.family = call->toolchain.family, .survey = true};
     if (plugin_attach(&child, call->toolchain.plugin, &job)) {
-        scratch_add_arguments(&child, call, "-w -g0 -S -o -", unit->source, unit->cplusplus);
+        scratch_add_arguments(&child, call, "-w -g0 -S -o -", setup->source, setup->cplusplus);
         call_run(call, &child);
     }
     return plugin_detach(&child).rounding;
@@ -98,17 +54,18 @@ static const char *word_hazard(const char *word, bool called)
 
 /* With no plugin, the unoptimised intermediate code is searched as text. That does not show which
  * operands could become constants, so every operation that could matter counts. */
-static const char *search_intermediate_code(struct call *call, const struct unit *unit)
+static const char *search_intermediate_code(struct call *call, const struct unit_setup *setup,
+                                            const struct unit_analysis *analysis)
 {
     struct child child = compiler_scratch_run(&call->compiler);
     scratch_add_arguments(&child, call,
                           call->toolchain.family == FAMILY_CLANG
                               ? "-w -g0 -S -emit-llvm -Xclang -disable-llvm-passes -o -"
                               : "-w -g0 -S -O0 -fdump-tree-lower=stdout -o /dev/null",
-                          unit->source, unit->cplusplus);
+                          setup->source, setup->cplusplus);
     if (!call_run(call, &child))
         return UNKNOWN_HAZARD;
-    bool floating = unit->code.floating;
+    bool floating = analysis->code.floating;
     bool simd = false;
     for (const char *at = text_string(&child.output[0]); *at;) {
         size_t length = 0;
@@ -130,17 +87,19 @@ static const char *search_intermediate_code(struct call *call, const struct unit
     return simd ? ROUNDING_SIMD : target_hazard(call);
 }
 
-const char *floating_point_file_hazard(struct call *call, struct unit *unit, bool with_lto)
+const char *floating_point_file_hazard(struct call *call, const struct unit_setup *setup,
+                                       struct unit_analysis *analysis, bool with_lto)
 {
-    if (floating_point_is_relaxed(call))
+    if (call->relaxed)
         return NULL;
     if (!call->toolchain.plugin)
-        return search_intermediate_code(call, unit);
-    if (!unit->rounding.known)
-        unit->rounding = ask_plugin(call, unit);
-    if (!unit->rounding.known)
+        return search_intermediate_code(call, setup, analysis);
+    if (!analysis->rounding.known)
+        analysis->rounding = ask_plugin(call, setup);
+    if (!analysis->rounding.known)
         return UNKNOWN_HAZARD;
-    return with_lto || call->command.lto ? unit->rounding.with_lto : unit->rounding.within_unit;
+    return with_lto || call->command.lto ? analysis->rounding.with_lto
+                                         : analysis->rounding.within_unit;
 }
 
 /* The options for LTO, for a profile and for Clang's inlining reach every source of the call. */
@@ -148,21 +107,23 @@ static const char *hazard_in_call(struct call *call, bool with_lto)
 {
     const char *hazard = NULL;
     for (size_t i = 0; !hazard && i < call->unit_count; i++)
-        hazard = floating_point_file_hazard(call, &call->units[i], with_lto);
+        hazard = floating_point_file_hazard(call, &call->units[i].setup, &call->units[i].analysis,
+                                            with_lto);
     return hazard;
 }
 
-void floating_point_restrict_file(struct call *call, struct unit *unit, struct choices *choices)
+void floating_point_restrict_file(struct call *call, struct unit_analysis *analysis,
+                                  struct choices *choices)
 {
-    const char *hazard = choices->of[FILE_KNOB_LTO] ? hazard_in_call(call, true) : NULL;
+    const char *hazard = choices->of[KNOB_LTO] ? hazard_in_call(call, true) : NULL;
     if (hazard) {
-        choices->of[FILE_KNOB_LTO] = 0;
-        unit->record.note = string_format("the file is left out of LTO, because %s", hazard);
+        choices->of[KNOB_LTO] = 0;
+        analysis->note = string_format("the file is left out of LTO, because %s", hazard);
     }
     hazard = choices_is_empty(choices) ? NULL : hazard_in_call(call, false);
     if (hazard) {
         *choices = (struct choices){0};
-        unit->record.note =
+        analysis->note =
             string_format("the plan's line for this file is withheld, because %s", hazard);
     }
 }

@@ -6,17 +6,15 @@
 
 #include "ccwrap/call.h"
 
-/* Whether results may vary: the command has -ffast-math or one of its parts, or every source of the
- * call has the setting `floating_point = relaxed`. */
-bool floating_point_is_relaxed(const struct call *call);
-
 /* Why a change to the whole file could alter the unit's results, or NULL if it cannot. The change
  * is LTO if `with_lto` is set. Otherwise it is a profile, inlining settings, or options on the
  * command line. Runs the compiler once, unless the unit's probe has already given the answer. */
-const char *floating_point_file_hazard(struct call *call, struct unit *unit, bool with_lto);
+const char *floating_point_file_hazard(struct call *call, const struct unit_setup *setup,
+                                       struct unit_analysis *analysis, bool with_lto);
 
 /* Takes out of a plan's decision for the file what could alter the unit's results, and puts the
  * reason in the unit's record. */
-void floating_point_restrict_file(struct call *call, struct unit *unit, struct choices *choices);
+void floating_point_restrict_file(struct call *call, struct unit_analysis *analysis,
+                                  struct choices *choices);
 
 #endif

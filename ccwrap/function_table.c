@@ -11,38 +11,39 @@ static void describe(const struct source_function *function, struct function_rec
 {
     record->name = function->name;
     record->hash = hash_to_string(function->hash);
-    record->origin = record->origin ? record->origin : ORIGIN_NONE;
+    record->origin = record->origin != ORIGIN_UNKNOWN ? record->origin : ORIGIN_NONE;
     record->line = function->line;
     record->shared = function->shared;
     record->features = function->features;
 }
 
-void function_table_start(struct unit *unit)
+void function_table_start(struct unit_analysis *analysis)
 {
-    unit->record.count = unit->code.count;
-    unit->record.functions = arena_alloc(unit->code.count, sizeof *unit->record.functions);
-    for (size_t i = 0; i < unit->code.count; i++)
-        describe(&unit->code.functions[i], &unit->record.functions[i]);
+
+    analysis->functions = arena_alloc(analysis->code.count, sizeof *analysis->functions);
+    for (size_t i = 0; i < analysis->code.count; i++)
+        describe(&analysis->code.functions[i], &analysis->functions[i]);
 }
 
-struct function_record *unit_function(const struct unit *unit, const char *name)
+struct function_record *function_table_find(const struct unit_analysis *analysis, const char *name)
 {
-    const struct source_function *const function = source_find(&unit->code, name);
-    return function ? &unit->record.functions[function - unit->code.functions] : NULL;
+    const struct source_function *const function = source_find(&analysis->code, name);
+    return function ? &analysis->functions[function - analysis->code.functions] : NULL;
 }
 
 /* In the order that the plugin looks for a function's options. */
-static const struct function_record *predecessor(const struct unit *unit, const char *name)
+static const struct function_record *predecessor(const struct unit_analysis *analysis,
+                                                 const char *name)
 {
     char *const stem = string_copy(name);
     name_stem(name, stem);
     const struct function_record *found = NULL;
     for (const char *key = stem; !found && key; key = stem_shortened(key))
-        found = unit_function(unit, key);
+        found = function_table_find(analysis, key);
     return found;
 }
 
-static void replace_list(struct unit *unit, struct strings *names)
+static void replace_list(struct unit_analysis *analysis, struct strings *names)
 {
     struct source_function *const functions = arena_alloc(names->count, sizeof *functions);
     struct function_record *const records = arena_alloc(names->count, sizeof *records);
@@ -52,55 +53,58 @@ static void replace_list(struct unit *unit, struct strings *names)
         const char *const name = names->items[i];
         if (i > 0 && string_equal(names->items[i - 1], name))
             continue;
-        const struct function_record *const same = unit_function(unit, name);
-        const struct function_record *const earlier = same ? same : predecessor(unit, name);
-        functions[count] = overloads_describe(&unit->code, name);
+        const struct function_record *const same = function_table_find(analysis, name);
+        const struct function_record *const earlier = same ? same : predecessor(analysis, name);
+        functions[count] = overloads_describe(&analysis->code, name);
         if (earlier)
             records[count] = *earlier;
         if (!same)
             describe(&functions[count], &records[count]);
         count++;
     }
-    unit->code.functions = functions;
-    unit->record.functions = records;
-    unit->code.count = unit->record.count = count;
+    analysis->code.functions = functions;
+    analysis->functions = records;
+    analysis->code.count = count;
 }
 
-void function_table_from_stems(struct unit *unit, const struct plan *plan)
+void function_table_from_stems(const struct unit_setup *setup, struct unit_analysis *analysis,
+                               const struct plan *plan)
 {
-    if (!unit->cplusplus)
+    if (!setup->cplusplus)
         return;
     struct strings names = {0};
-    for (size_t i = 0; i < unit->code.definition_count; i++)
-        strings_add(&names, unit->code.definitions[i].name);
+    for (size_t i = 0; i < analysis->code.definition_count; i++)
+        strings_add(&names, analysis->code.definitions[i].name);
     /* Another file's pin holds here too if the function is shared. */
     for (const struct decision *it = plan->entries; it < plan->entries + plan->count; it++)
-        if (*it->function && !string_equal(it->function, "*") &&
-            (!it->tuned_for || string_equal(it->unit, "*") || string_equal(it->unit, unit->name)))
+        if (it->scope == SCOPE_FUNCTION && !string_equal(it->function, "*") &&
+            (!it->tuned_for || string_equal(it->unit, "*") || string_equal(it->unit, setup->name)))
             strings_add(&names, it->function);
-    replace_list(unit, &names);
+    replace_list(analysis, &names);
 }
 
-void function_table_from_report(struct unit *unit, const struct plugin_report *report,
-                                const struct strings *more)
+void function_table_from_report(const struct unit_setup *setup, struct unit_analysis *analysis,
+                                const struct plugin_report *report, const struct strings *more)
 {
-    if (!unit->cplusplus)
+    if (!setup->cplusplus)
         return;
     struct strings names = {0};
     strings_extend(&names, more);
     for (const struct plugin_entry *it = report->entries; it < report->entries + report->count;
          it++)
         /* The standard library's thousands of inlined functions would only be in the way. */
-        if (it->compiled || overloads_describe(&unit->code, it->name).features.known[GROUP_SOURCE])
+        if (it->compiled ||
+            overloads_describe(&analysis->code, it->name).features.known[GROUP_SOURCE])
             strings_add(&names, it->name);
-    replace_list(unit, &names);
+    replace_list(analysis, &names);
 }
 
-void function_withdraw(struct function_record *function, const char *origin, const char *note)
+void function_withdraw(struct function_record *function, enum origin origin, const char *note)
 {
-    if (!function->flags)
+    if (!function->choices)
         return;
-    function->flags = function->attribution = function->neighbours = NULL;
+    function->choices = NULL;
+    function->attribution = function->neighbours = NULL;
     function->origin = origin;
     function->note = note;
     function->gain = function->confidence = 0;
@@ -118,7 +122,7 @@ void function_take_prediction(struct function_record *function, const struct pre
     if (choices_is_empty(&prediction->choices))
         return;
     function->origin = ORIGIN_MODEL;
-    function->flags = choices_to_string(&prediction->choices);
+    function->choices = choices_copy(&prediction->choices);
     function->gain = millionths(prediction->gain);
     function->confidence = millionths(prediction->confidence);
     function->attribution = prediction->attribution;

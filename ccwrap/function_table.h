@@ -8,22 +8,23 @@
 #include "predict/model/prediction.h"
 
 /* Gives a record to each function that the source has named. */
-void function_table_start(struct unit *unit);
+void function_table_start(struct unit_analysis *analysis);
 
 /* The record of the unit's function called `name`, or NULL. */
-struct function_record *unit_function(const struct unit *unit, const char *name);
+struct function_record *function_table_find(const struct unit_analysis *analysis, const char *name);
 
 /* These do nothing in C. Before a compile with no probe, a stem stands for all functions that have
  * it, unless the plan names one in full. */
-void function_table_from_stems(struct unit *unit, const struct plan *plan);
+void function_table_from_stems(const struct unit_setup *setup, struct unit_analysis *analysis,
+                               const struct plan *plan);
 /* Makes the list that of the functions in a report, and of `more`. One that is new starts with the
  * record of its stem, if that has one. */
-void function_table_from_report(struct unit *unit, const struct plugin_report *report,
-                                const struct strings *more);
+void function_table_from_report(const struct unit_setup *setup, struct unit_analysis *analysis,
+                                const struct plugin_report *report, const struct strings *more);
 
 /* Takes back a function's decision, if it has one, and all that was predicted of it. */
-void function_withdraw(struct function_record *function, const char *origin, const char *note);
-/* The other way about. */
+void function_withdraw(struct function_record *function, enum origin origin, const char *note);
+/* Copies a prediction's decision, figures and reasons into the function's record. */
 void function_take_prediction(struct function_record *function,
                               const struct prediction *prediction);
 

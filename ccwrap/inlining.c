@@ -4,40 +4,42 @@
 #include "ccwrap/model_input.h"
 #include "predict/decision/plugin_job.h"
 
-bool inlining_is_open(const struct call *call, const struct unit *unit, const struct plan *plan)
+bool inlining_is_open(const struct call *call, const struct unit_setup *setup,
+                      const struct plan *plan)
 {
     for (size_t i = 0; i < call->command.options.count; i++)
         if (string_matches(call->command.options.items[i], "-f*inlin* *=*inlin* -f*ipa-*"))
             return false;
     /* With Clang, one setting would reach every source of the call. */
-    return unit->model && call->toolchain.plugin && unit->effort != EFFORT_QUICK &&
-           unit->objective != OBJECTIVE_COMPILE_TIME && !call->command.freestanding &&
+    return setup->model && call->toolchain.plugin && setup->effort != EFFORT_QUICK &&
+           setup->objective != OBJECTIVE_COMPILE_TIME && !call->command.freestanding &&
            (call->unit_count == 1 || call->toolchain.family == FAMILY_GCC) &&
-           !plan_find_file(plan, unit->name) && !plan_find(plan, unit->name, "*");
+           !plan_find_file(plan, setup->name) && !plan_find(plan, setup->name, "*");
 }
 
 /* The hottest of the file's own functions that was tuned speaks for it, or NULL. */
-static const struct function_record *find_tuned(const struct unit *unit)
+static const struct function_record *find_tuned(const struct unit_analysis *analysis)
 {
     const struct function_record *hottest = NULL;
-    for (size_t i = 0; i < unit->record.count; i++) {
-        const struct function_record *const function = &unit->record.functions[i];
-        if (function->learnt && !unit->code.functions[i].in_header &&
+    for (size_t i = 0; i < analysis->code.count; i++) {
+        const struct function_record *const function = &analysis->functions[i];
+        if (function->learnt && !analysis->code.functions[i].in_header &&
             (!hottest || function->share > hottest->share))
             hottest = function;
     }
     return hottest;
 }
 
-static void predict(const struct call *call, const struct model *model, struct unit *unit)
+static void predict(const struct call *call, const struct model *model,
+                    const struct unit_setup *setup, struct unit_analysis *analysis)
 {
     const struct speed_model *const speed = &model->speeds[call->toolchain.family];
-    if (!speed->compiler || unit->objective != OBJECTIVE_SPEED ||
+    if (!speed->compiler || setup->objective != OBJECTIVE_SPEED ||
         !string_equal(call->command.level, "2"))
         return;
     struct candidate_scores file = {0};
-    for (const struct function_record *it = unit->record.functions;
-         it < unit->record.functions + unit->record.count; it++) {
+    for (const struct function_record *it = analysis->functions;
+         it < analysis->functions + analysis->code.count; it++) {
         if (it->features.known[GROUP_SOURCE] && it->features.known[GROUP_ELF] &&
             it->features.known[GROUP_IR]) {
             /* Unlike a function's decision, this one may rest on the copy that this file has. */
@@ -49,44 +51,44 @@ static void predict(const struct call *call, const struct model *model, struct u
     }
     const size_t best = scores_best(&file, speed->predictors[FEATURE_SET_ALL].size_penalty);
     if (best < file.count)
-        unit->inlining.flags = choices_spell(&file_knob_table, &file.decisions[best]);
+        analysis->inlining.choices = choices_copy(&file.decisions[best]);
 }
 
-void inlining_predict(struct call *call, struct unit *unit, const struct model *model)
+void inlining_predict(struct call *call, const struct unit_setup *setup,
+                      struct unit_analysis *analysis, const struct model *model)
 {
-    unit->inlining = (struct function_record){.name = RECORD_WHOLE_FILE};
-    const struct function_record *const tuned = find_tuned(unit);
-    bool ineligible = unit->code.ineligible;
-    for (size_t i = 0; i < unit->record.count; i++)
-        ineligible |= unit->record.functions[i].ineligible;
+    analysis->inlining = (struct function_record){.name = RECORD_WHOLE_FILE};
+    const struct function_record *const tuned = find_tuned(analysis);
+    bool ineligible = analysis->code.ineligible;
+    for (size_t i = 0; i < analysis->code.count; i++)
+        ineligible |= analysis->functions[i].ineligible;
     if (tuned)
-        unit->inlining.flags = tuned->file_flags;
+        analysis->inlining.choices = tuned->file_choices;
     else if (!ineligible)
-        predict(call, model, unit);
-    if (unit->inlining.flags)
-        unit->inlining.note = floating_point_file_hazard(call, unit, false);
-    if (unit->inlining.note)
-        unit->inlining.flags = NULL;
+        predict(call, model, setup, analysis);
+    if (analysis->inlining.choices)
+        analysis->inlining.note = floating_point_file_hazard(call, setup, analysis, false);
+    if (analysis->inlining.note)
+        analysis->inlining.choices = NULL;
 }
 
-void inlining_settle(const struct call *call, struct unit *unit)
+void inlining_decide(const struct call *call, struct unit_analysis *analysis)
 {
-    struct choices choices;
-    if (unit->inlining.note && !unit->record.note)
-        unit->record.note =
-            string_format("the file keeps its inlining settings, because %s", unit->inlining.note);
-    if (!unit->inlining.flags ||
-        !choices_parse_in(&file_knob_table, unit->inlining.flags, &choices))
+    if (analysis->inlining.note && !analysis->note)
+        analysis->note = string_format("the file keeps its inlining settings, because %s",
+                                       analysis->inlining.note);
+    if (!analysis->inlining.choices)
         return;
-    for (size_t i = 0; i < unit->record.count; i++)
-        if (string_matches(unit->record.functions[i].origin, ORIGIN_PLAN " " ORIGIN_USER))
+    for (size_t i = 0; i < analysis->code.count; i++)
+        if (analysis->functions[i].origin == ORIGIN_PLAN ||
+            analysis->functions[i].origin == ORIGIN_USER)
             return;
-    choices_keep_inlining(&choices);
-    for (size_t knob = 0; knob < FILE_KNOB_COUNT; knob++)
-        choices.of[knob] = file_knob_is_for(knob, call->toolchain.family) ? choices.of[knob] : 0;
-    if (choices_is_empty(&choices))
-        return;
-    unit->record.flags = choices_spell(&file_knob_table, &choices);
-    unit->record.origin = ORIGIN_MODEL;
-    plugin_job_file(&unit->file_job, unit->record.flags);
+
+    struct decision decision = {.scope = SCOPE_FILE,
+                                .choices =
+                                    choices_in_phase(analysis->inlining.choices, PHASE_INLINING),
+                                .origin = ORIGIN_MODEL};
+    decision_restrict(&decision, call->toolchain.family, &call->reserved);
+    if (!choices_is_empty(&decision.choices))
+        analysis->file.decision = decision;
 }

@@ -7,13 +7,15 @@
 #include "predict/model/model.h"
 
 /* Whether the command, the settings and the plan leave the file's inlining to the model. */
-bool inlining_is_open(const struct call *call, const struct unit *unit, const struct plan *plan);
+bool inlining_is_open(const struct call *call, const struct unit_setup *setup,
+                      const struct plan *plan);
 
-/* Sets `unit->inlining`, once the unit is probed and its functions are decided. */
-void inlining_predict(struct call *call, struct unit *unit, const struct model *model);
+/* Sets `unit->analysis.inlining`, once the unit is probed and its functions are decided. */
+void inlining_predict(struct call *call, const struct unit_setup *setup,
+                      struct unit_analysis *analysis, const struct model *model);
 
-/* Adds that decision to the unit's job, unless one of its functions is to stay as the user has it.
+/* Makes that the file's decision, unless one of its functions is to stay as the user has it.
  */
-void inlining_settle(const struct call *call, struct unit *unit);
+void inlining_decide(const struct call *call, struct unit_analysis *analysis);
 
 #endif

@@ -1,32 +1,58 @@
 #include "ccwrap/job.h"
 
-#include "predict/decision/plugin_job.h"
-
-void job_write(const struct call *call, struct unit *unit)
+void job_add_function(struct unit_job *job, const char *name, const struct choices *choices,
+                      bool linked)
 {
-    const struct function_record *const functions = unit->record.functions;
-    const char *any = unit->others;
-    for (size_t i = 0; !any && i < unit->record.count; i++)
-        any = functions[i].flags;
-    unit->job = (struct text){0};
-    text_append(&unit->job, unit->file_job.data, unit->file_job.length);
-    /* Under LTO, excluded code must be marked for the link even if nothing changes here. */
-    if (call->toolchain.plugin && (any || unit->job.length > 0 || call->command.lto))
-        text_append(&unit->job, unit->exclusions.data, unit->exclusions.length);
-    if (!any)
-        return;
-    if (!call->toolchain.plugin) {
-        text_add(&unit->job, any);
-        return;
-    }
+    struct decision decision = {.scope = SCOPE_FUNCTION, .function = name};
+    if (choices)
+        decision.choices = *choices;
+    plugin_job_decision(&job->lines, &decision, linked);
+}
+
+static void add_functions(const struct unit_setup *setup, const struct unit_analysis *analysis,
+                          struct unit_job *job)
+{
     /* Where a stem or the last line could speak for a function, it needs a line to stay as it is.
      */
-    const bool guessed = unit->cplusplus && !unit->probed;
-    for (size_t i = 0; i < unit->record.count; i++)
-        if (functions[i].flags || guessed)
-            plugin_job_line(&unit->job, functions[i].name,
-                            functions[i].flags ? functions[i].flags : "",
-                            functions[i].flags && (unit->verified || functions[i].tuned));
-    if (unit->others)
-        plugin_job_line(&unit->job, "*", unit->others, false);
+    const bool guessed = setup->cplusplus && !analysis->probe.ran;
+    for (const struct function_record *it = analysis->functions;
+         it < analysis->functions + analysis->code.count; it++)
+        if (it->choices || guessed)
+            job_add_function(job, it->name, it->choices,
+                             it->choices && (analysis->file.verified || it->tuned));
+    if (analysis->others)
+        job_add_function(job, "*", analysis->others, false);
+}
+
+struct unit_job job_make(const struct call *call, const struct unit_setup *setup,
+                         const struct unit_analysis *analysis)
+{
+    struct unit_job job = {
+        .file = analysis->file,
+        .plain_us = analysis->probe.cpu_us,
+        .suppress_warnings = analysis->file.verified && call->probe_wrote_outputs &&
+                             !analysis->probe.has_diagnostics,
+    };
+    const struct choices *any = analysis->others;
+    for (size_t i = 0; !any && i < analysis->code.count; i++)
+        any = analysis->functions[i].choices;
+    if (!call->toolchain.plugin) {
+        job.options = any ? *any : job.options; /* all functions have the same */
+        return job;
+    }
+    if (!choices_is_empty(&analysis->file.decision.choices)) {
+        text_append(&job.lines, analysis->profile_line.data, analysis->profile_line.length);
+        plugin_job_decision(&job.lines, &analysis->file.decision, false);
+    }
+    /* Under LTO, excluded code must be marked for the link even if nothing changes here. */
+    if (any || job.lines.length > 0 || call->command.lto)
+        text_append(&job.lines, analysis->exclusions.data, analysis->exclusions.length);
+    if (any)
+        add_functions(setup, analysis, &job);
+    return job;
+}
+
+bool job_is_empty(const struct unit_job *job)
+{
+    return job->lines.length == 0 && choices_is_empty(&job->options);
 }

@@ -11,13 +11,14 @@
 #include "ccwrap/exclusions.h"
 #include "ccwrap/file_decision.h"
 #include "ccwrap/invocation.h"
+#include "ccwrap/job.h"
 #include "ccwrap/lto/lto.h"
 #include "ccwrap/record_result.h"
 #include "ccwrap/toolchain.h"
 #include "ccwrap/trial_inputs.h"
 #include "ccwrap/trial_log.h"
-#include "ccwrap/unit.h"
 #include "ccwrap/unit_cache.h"
+#include "ccwrap/unit_setup.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -82,11 +83,14 @@ static enum reason optimise(struct call *call, struct outcome *outcome)
         return REASON_NEEDS_PLUGIN;
     for (size_t i = 0; i < call->unit_count && reason == REASON_NONE; i++) {
         struct unit *const unit = &call->units[i];
-        if (unit->skipped != REASON_NONE)
+        if (unit->setup.skipped != REASON_NONE)
             continue;
-        unit_make_key(call, unit);
-        if (!unit_cache_lookup(call, unit))
-            reason = unit_decide(call, unit);
+        unit_make_key(call, &unit->setup);
+        if (unit_cache_lookup(call, &unit->setup, &unit->job, &unit->result))
+            continue;
+        reason = unit_decide(call, &unit->setup, &unit->analysis);
+        if (reason == REASON_NONE)
+            unit->job = job_make(call, &unit->setup, &unit->analysis);
     }
     return reason != REASON_NONE ? reason : compile_decided(call, outcome);
 }
@@ -131,8 +135,9 @@ static void stop_if_interrupted(const struct call *call)
 {
     if (!signals_interrupted())
         return;
-    const char *const object =
-        call->probe_wrote_outputs ? command_object(&call->command, call->units[0].source) : NULL;
+    const char *const object = call->probe_wrote_outputs
+                                   ? command_object(&call->command, call->units[0].setup.source)
+                                   : NULL;
     if (object && file_change_time(object) > call->started)
         unlink(object);
     signals_die(signals_interrupted());

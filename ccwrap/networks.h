@@ -6,10 +6,10 @@
 #include "predict/model/model.h"
 
 /* Adds to a function's decision the networks that the settings turn on. */
-void networks_add(const struct call *call, const struct unit *unit, const struct model *model,
-                  struct function_record *function);
+void networks_add(const struct call *call, const struct unit_setup *setup,
+                  const struct model *model, struct function_record *function);
 
-/* Whether the decision leaves its order to a network. `flags` may be NULL. */
-bool networks_choose_order(const char *flags);
+/* Whether the decision leaves its order to a network. `choices` may be NULL. */
+bool networks_choose_order(const struct choices *choices);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/trial_protocol.h"
+#include "ccwrap/file_decision.h"
 #include "ccwrap/function_table.h"
 #include "ccwrap/inlining.h"
 #include "ccwrap/model_input.h"
@@ -16,27 +17,29 @@
 #include <stdlib.h>
 
 /* Returns how many functions the cache does not know. */
-static size_t lookup_functions(struct call *call, struct unit *unit)
+static size_t lookup_functions(struct call *call, const struct unit_setup *setup,
+                               struct unit_analysis *analysis)
 {
     size_t missing = 0;
-    for (size_t i = 0; i < unit->code.count; i++)
-        missing += !function_cache_lookup(call, unit, i);
-    call->counts.of[COUNTER_FUNCTION_HITS] += unit->code.count - missing;
+    for (size_t i = 0; i < analysis->code.count; i++)
+        missing += !function_cache_lookup(call, setup, analysis, i);
+    call->counts.of[COUNTER_FUNCTION_HITS] += analysis->code.count - missing;
     call->counts.of[COUNTER_FUNCTION_MISSES] += missing;
     return missing;
 }
 
 /* Why the model is not asked about a function, or NULL. */
-static const char *skip_reason(const struct unit *unit, size_t index)
+static const char *skip_reason(const struct unit_setup *setup, const struct unit_analysis *analysis,
+                               size_t index)
 {
-    const struct source_function *const source = &unit->code.functions[index];
-    if (unit->probed && unit->record.functions[index].size == 0)
+    const struct source_function *const source = &analysis->code.functions[index];
+    if (analysis->probe.ran && analysis->functions[index].size == 0)
         return NOTE_NO_CODE;
     /* Bytes are checked in the object, so the source need not be understood. */
-    if (!(unit->objective == OBJECTIVE_SIZE && unit->probed) && !source->parsed)
+    if (!(setup->objective == OBJECTIVE_SIZE && analysis->probe.ran) && !source->parsed)
         return source->features.known[GROUP_SOURCE] ? "its source could not be parsed"
                                                     : "it is not defined in the project's source";
-    return unit->model ? NULL : "no model is in use";
+    return setup->model ? NULL : "no model is in use";
 }
 
 static const char *gap_in(const struct model *model, enum family family, enum objective objective)
@@ -47,126 +50,133 @@ static const char *gap_in(const struct model *model, enum family family, enum ob
 }
 
 /* Gives a function the decision that it won in a tune, if the model has learnt one. */
-static bool take_tuned_override(const struct call *call, const struct unit *unit,
+static bool take_tuned_override(const struct call *call, const struct unit_setup *setup,
                                 const struct model *model, struct function_record *function)
 {
     const uint64_t key = tuned_override_key_for(
         tuned_override_key(function->name, function->hash), call->toolchain.name,
-        objective_names[unit->objective], call->command.level);
+        objective_names[setup->objective], call->command.level);
     struct tuned_override tuned_override;
     struct prediction prediction = {.confidence = 1};
     if (!call->toolchain.plugin ||
-        !tuned_overrides_find(&model->tuned_overrides, key, &tuned_override) ||
-        !choices_parse(tuned_override.flags, &prediction.choices))
+        !tuned_overrides_find(&model->tuned_overrides, key, &tuned_override))
         return false;
+    if (tuned_override.choices)
+        prediction.choices = *tuned_override.choices;
     prediction.share = tuned_override.share;
     prediction.note = tuned_override.note;
     function_take_prediction(function, &prediction);
-    function->file_flags = *tuned_override.file_flags ? tuned_override.file_flags : NULL;
+    function->file_choices = tuned_override.file_choices;
     function->learnt = 1;
     return true;
 }
 
-static struct prediction predict(const struct call *call, const struct unit *unit,
+static struct prediction predict(const struct call *call, const struct unit_setup *setup,
                                  const struct model *model, const struct function_record *function)
 {
     const enum family family = call->toolchain.family;
-    if (unit->objective == OBJECTIVE_SIZE) {
+    if (setup->objective == OBJECTIVE_SIZE) {
         const struct features features = function_record_portable_features(function);
         return size_predict(&model->sizes[family], &features);
     }
     const struct model_input model_input = model_input_for(call, model, function);
-    return unit->objective == OBJECTIVE_COMPILE_TIME ? compile_time_predict(&model_input, family)
-                                                     : speed_predict(&model_input, &call->raised);
+    return setup->objective == OBJECTIVE_COMPILE_TIME ? compile_time_predict(&model_input, family)
+                                                      : speed_predict(&model_input, &call->raised);
 }
 
-static void predict_functions(struct call *call, struct unit *unit, const struct model *model)
+static void predict_functions(struct call *call, const struct unit_setup *setup,
+                              struct unit_analysis *analysis, const struct model *model)
 {
     const bool uses_trials =
-        unit->effort == EFFORT_THOROUGH && unit->objective != OBJECTIVE_COMPILE_TIME;
-    bool *const open = arena_alloc(unit->code.count, sizeof *open);
-    bool *const asked = arena_alloc(unit->code.count, sizeof *asked);
-    for (size_t i = 0; i < unit->code.count; i++) {
-        struct function_record *const function = &unit->record.functions[i];
+        setup->effort == EFFORT_THOROUGH && setup->objective != OBJECTIVE_COMPILE_TIME;
+    bool *const open = arena_alloc(analysis->code.count, sizeof *open);
+    bool *const asked = arena_alloc(analysis->code.count, sizeof *asked);
+    for (size_t i = 0; i < analysis->code.count; i++) {
+        struct function_record *const function = &analysis->functions[i];
         if (function->cached || function->ineligible ||
-            take_tuned_override(call, unit, model, function))
+            take_tuned_override(call, setup, model, function))
             continue;
-        function->note = skip_reason(unit, i);
+        function->note = skip_reason(setup, analysis, i);
         asked[i] = !function->note;
         if (asked[i])
-            function->note = gap_in(model, call->toolchain.family, unit->objective);
+            function->note = gap_in(model, call->toolchain.family, setup->objective);
         /* A shared function's copies may differ, and their treatment for speed must not. */
         open[i] = !function->note && uses_trials &&
-                  !(function->shared && unit->objective == OBJECTIVE_SPEED);
+                  !(function->shared && setup->objective == OBJECTIVE_SPEED);
         if (!function->note && !open[i]) {
-            const struct prediction prediction = predict(call, unit, model, function);
+            const struct prediction prediction = predict(call, setup, model, function);
             function_take_prediction(function, &prediction);
         }
     }
-    if (uses_trials && unit->objective == OBJECTIVE_SIZE)
-        trial_compile_for_size(call, unit, model, open);
+    if (uses_trials && setup->objective == OBJECTIVE_SIZE)
+        trial_compile_for_size(call, setup, analysis, model, open);
     else if (uses_trials)
-        trial_compile_for_speed(call, unit, model, open);
-    for (size_t i = 0; i < unit->code.count; i++) {
+        trial_compile_for_speed(call, setup, analysis, model, open);
+    for (size_t i = 0; i < analysis->code.count; i++) {
         if (asked[i])
-            networks_add(call, unit, model, &unit->record.functions[i]);
-        if (!unit->record.functions[i].cached)
-            function_cache_store(call, unit, i);
+            networks_add(call, setup, model, &analysis->functions[i]);
+        if (!analysis->functions[i].cached)
+            function_cache_store(call, setup, analysis, i);
     }
 }
 
-static enum reason predict_missing(struct call *call, struct unit *unit, bool inlining)
+static enum reason predict_missing(struct call *call, const struct unit_setup *setup,
+                                   struct unit_analysis *analysis, bool inlining)
 {
     struct model model = {0};
     struct hash id;
-    if (unit->model && !model_load(unit->model, &model, &id))
+    if (setup->model && !model_load(setup->model, &model, &id))
         return call_explain(call, REASON_BAD_MODEL);
-    if (unit->model && !hash_equal(id, unit->model_id)) {
-        error_set("the model '%s' was replaced during the compile", unit->model);
+    if (setup->model && !hash_equal(id, setup->model_id)) {
+        error_set("the model '%s' was replaced during the compile", setup->model);
         return call_explain(call, REASON_BAD_MODEL);
     }
-    predict_functions(call, unit, &model);
+    predict_functions(call, setup, analysis, &model);
     if (inlining) {
-        inlining_predict(call, unit, &model);
-        inlining_cache_store(call, unit);
+        inlining_predict(call, setup, analysis, &model);
+        inlining_cache_store(call, setup, analysis);
     }
     return REASON_NONE;
 }
 
 /* A decision from a tune may turn off the passes that remove dead code, as that tune's did. */
-static void require_verification(struct unit *unit)
+static void require_verification(const struct unit_setup *setup, struct unit_analysis *analysis)
 {
-    bool needed = unit->inlining.flags;
-    for (size_t i = 0; i < unit->record.count; i++)
-        needed |= unit->record.functions[i].learnt && unit->record.functions[i].flags;
-    unit->verified |= needed && unit->effort != EFFORT_QUICK && !unit->profiled && !unit->lto;
+    bool needed = analysis->inlining.choices;
+    for (size_t i = 0; i < analysis->code.count; i++)
+        needed |= analysis->functions[i].learnt && analysis->functions[i].choices;
+    analysis->file.verified |= needed && setup->effort != EFFORT_QUICK &&
+                               !file_decision_prevents_verification(&analysis->file);
 }
 
-enum reason predict_unit(struct call *call, struct unit *unit, const struct plan *plan)
+enum reason predict_unit(struct call *call, const struct unit_setup *setup,
+                         struct unit_analysis *analysis, const struct plan *plan)
 {
     /* Without the plugin, only a probe can tell which diagnostics are the plain compiler's. */
-    const bool may_probe = unit->effort != EFFORT_QUICK || !call->toolchain.plugin;
-    const bool named_by_probe = unit->cplusplus && may_probe;
+    const bool may_probe = setup->effort != EFFORT_QUICK || !call->toolchain.plugin;
+    const bool named_by_probe = setup->cplusplus && may_probe;
     if (!named_by_probe)
-        function_table_from_stems(unit, plan);
-    size_t missing = named_by_probe ? 1 : lookup_functions(call, unit);
-    const bool inlining = unit->code.count > 0 && inlining_is_open(call, unit, plan) &&
-                          !inlining_cache_lookup(call, unit);
-    require_verification(unit);
-    if (may_probe && (missing > 0 || inlining || unit->verified || !call->toolchain.plugin)) {
+        function_table_from_stems(setup, analysis, plan);
+    size_t missing = named_by_probe ? 1 : lookup_functions(call, setup, analysis);
+    const bool inlining = analysis->code.count > 0 && inlining_is_open(call, setup, plan) &&
+                          !inlining_cache_lookup(call, setup, analysis);
+    require_verification(setup, analysis);
+    if (may_probe &&
+        (missing > 0 || inlining || analysis->file.verified || !call->toolchain.plugin)) {
         struct plugin_report report;
-        const enum reason reason = unit_probe(call, unit, &report);
+        const enum reason reason = unit_probe(call, setup, analysis, &report);
         if (reason != REASON_NONE)
             return reason;
         if (named_by_probe)
-            missing = lookup_functions(call, unit);
-        unit_take_probe(unit, &report);
+            missing = lookup_functions(call, setup, analysis);
+        unit_take_probe(analysis, &report);
     }
     const char *const sweep = getenv(TRIAL_SWEEP_VARIABLE);
-    if (sweep && unit->probed && call->toolchain.plugin && !trial_compile_sweep(call, unit, sweep))
+    if (sweep && analysis->probe.ran && call->toolchain.plugin &&
+        !trial_compile_sweep(call, setup, analysis, sweep))
         return call_explain(call, REASON_ANALYSIS_FAILED);
     const enum reason reason =
-        missing > 0 || inlining ? predict_missing(call, unit, inlining) : REASON_NONE;
-    require_verification(unit);
+        missing > 0 || inlining ? predict_missing(call, setup, analysis, inlining) : REASON_NONE;
+    require_verification(setup, analysis);
     return reason;
 }

@@ -1,6 +1,5 @@
 #include "ccwrap/probe.h"
 
-#include "ccwrap/floating_point.h"
 #include "ccwrap/function_table.h"
 #include "ccwrap/scratch_compile.h"
 #include "extract/limits.h"
@@ -8,7 +7,8 @@
 
 #include <stdlib.h>
 
-enum reason unit_read_source(struct call *call, struct unit *unit)
+enum reason unit_read_source(struct call *call, const struct unit_setup *setup,
+                             struct unit_analysis *analysis)
 {
     struct child child = compiler_scratch_run(&call->compiler);
     /* A function must keep its hash on another line, at another path and on another day. Tracking
@@ -18,32 +18,32 @@ enum reason unit_read_source(struct call *call, struct unit *unit)
                       "-D__TIME__=\"\" "
                       "-D__TIMESTAMP__=\"\"",
                       call->toolchain.family == FAMILY_GCC ? "-ftrack-macro-expansion=0" : "");
-    scratch_add_arguments(&child, call, mode, unit->source, unit->cplusplus);
+    scratch_add_arguments(&child, call, mode, setup->source, setup->cplusplus);
     const bool failed_before = call->run_failed;
     bool done = call_run(call, &child);
     if (!done) {
         call->run_failed = failed_before;
         child = compiler_scratch_run(&call->compiler); /* an #if may have tested __LINE__ */
-        scratch_add_arguments(&child, call, "-E -w", unit->source, unit->cplusplus);
+        scratch_add_arguments(&child, call, "-E -w", setup->source, setup->cplusplus);
         done = call_run(call, &child);
     }
-    if (done && !limits_allow(&child.output[0], unit->cplusplus))
+    if (done && !limits_allow(&child.output[0], setup->cplusplus))
         return call_explain(call, REASON_TOO_LARGE);
-    if (!done || !source_read(&child.output[0], unit->cplusplus, &unit->code))
+    if (!done || !source_read(&child.output[0], setup->cplusplus, &analysis->code))
         return call_explain(call, REASON_ANALYSIS_FAILED);
 
-    if (strings_contain(&unit->code.headers, "/dev/stdin"))
+    if (strings_contain(&analysis->code.headers, "/dev/stdin"))
         return REASON_SPECIAL_FILE;
-    function_table_start(unit);
+    function_table_start(analysis);
     return REASON_NONE;
 }
 
 /* The IR features are those of the function's largest clone. */
-static void take_report(struct unit *unit, const struct plugin_report *report)
+static void take_report(const struct unit_analysis *analysis, const struct plugin_report *report)
 {
     for (size_t i = 0; i < report->count; i++) {
         const struct plugin_entry *const entry = &report->entries[i];
-        struct function_record *const function = unit_function(unit, entry->name);
+        struct function_record *const function = function_table_find(analysis, entry->name);
         if (!function || !entry->compiled)
             continue;
         struct features clone = function->features;
@@ -60,23 +60,23 @@ static void take_report(struct unit *unit, const struct plugin_report *report)
 }
 
 /* An asm label gives a function a symbol that only the plugin's report can trace back. */
-static struct function_record *function_of(const struct unit *unit,
+static struct function_record *function_of(const struct unit_analysis *analysis,
                                            const struct object_symbol *symbol,
                                            const struct plugin_report *report)
 {
-    struct function_record *const function = unit_function(unit, symbol->origin);
+    struct function_record *const function = function_table_find(analysis, symbol->origin);
     for (size_t i = 0; !function && i < report->count; i++)
         if (string_equal(report->entries[i].symbol, symbol->origin))
-            return unit_function(unit, report->entries[i].name);
+            return function_table_find(analysis, report->entries[i].name);
     return function;
 }
 
-static void take_object(struct unit *unit, const struct object *object,
+static void take_object(const struct unit_analysis *analysis, const struct object *object,
                         const struct plugin_report *report)
 {
     for (size_t i = 0; i < object->count; i++) {
-        struct function_record *const function = function_of(unit, &object->symbols[i], report);
-        unit->record.base_size += object->symbols[i].size;
+        struct function_record *const function = function_of(analysis, &object->symbols[i], report);
+
         if (function) {
             object_add_features(&function->features, &object->symbols[i]);
             function->size += object->symbols[i].size;
@@ -85,12 +85,12 @@ static void take_object(struct unit *unit, const struct object *object,
 }
 
 /* A recalled function brings the features of an earlier probe. */
-static void clear_probe_features(struct unit *unit)
+static void clear_probe_features(struct unit_analysis *analysis)
 {
-    for (size_t i = 0; i < unit->record.count; i++) {
-        unit->record.functions[i].features = unit->code.functions[i].features;
-        unit->record.functions[i].size = 0;
-        unit->record.functions[i].ineligible = 0;
+    for (size_t i = 0; i < analysis->code.count; i++) {
+        analysis->functions[i].features = analysis->code.functions[i].features;
+        analysis->functions[i].size = 0;
+        analysis->functions[i].ineligible = 0;
     }
 }
 
@@ -101,48 +101,49 @@ static bool can_probe_in_place(const struct call *call)
            !getenv("DEPENDENCIES_OUTPUT") && !getenv("SUNPRO_DEPENDENCIES");
 }
 
-static bool run_probe(struct call *call, struct unit *unit, struct child *child)
+static bool run_probe(struct call *call, const struct unit_setup *setup,
+                      struct unit_analysis *analysis, struct child *child)
 {
     if (!can_probe_in_place(call))
-        return scratch_compile(call, unit, "", true, child, &unit->plain);
+        return scratch_compile(call, setup, "", true, child, &analysis->probe.object);
     strings_extend(&child->arguments, &call->arguments);
     child->streams = STREAMS_DEFERRED;
     call->probe_wrote_outputs = true;
-    return call_run(call, child) &&
-           object_read_path(command_object(&call->command, unit->source), true, &unit->plain);
+    return call_run(call, child) && object_read_path(command_object(&call->command, setup->source),
+                                                     true, &analysis->probe.object);
 }
 
-enum reason unit_probe(struct call *call, struct unit *unit, struct plugin_report *report)
+enum reason unit_probe(struct call *call, const struct unit_setup *setup,
+                       struct unit_analysis *analysis, struct plugin_report *report)
 {
     struct child child = call->toolchain.remote && can_probe_in_place(call)
                              ? call_begin_command(call, true)
                              : compiler_scratch_run(&call->compiler);
-    struct plugin_job job = {.family = call->toolchain.family,
-                             .observe = true,
-                             .relaxed = floating_point_is_relaxed(call)};
-    plugin_job_add_unit(&job, unit->source, &unit->exclusions);
+    struct plugin_job job = {
+        .family = call->toolchain.family, .observe = true, .relaxed = call->relaxed};
+    plugin_job_add_unit(&job, setup->source, &analysis->exclusions);
     const bool done =
         (!call->toolchain.plugin || plugin_attach(&child, call->toolchain.plugin, &job)) &&
-        run_probe(call, unit, &child);
+        run_probe(call, setup, analysis, &child);
     *report = plugin_detach(&child);
     if (!done)
         return call_explain(call, REASON_ANALYSIS_FAILED);
     if (call->probe_wrote_outputs)
         call->probe = child;
-    unit->probed = true;
-    unit->rounding = report->rounding;
-    unit->probe_has_diagnostics = child.output[0].length + child.output[1].length > 0;
-    unit->plain_us = (uint64_t)(child.cpu_seconds * 1e6);
+    analysis->probe.ran = true;
+    analysis->rounding = report->rounding;
+    analysis->probe.has_diagnostics = child.output[0].length + child.output[1].length > 0;
+    analysis->probe.cpu_us = (uint64_t)(child.cpu_seconds * 1e6);
     struct strings emitted = {0};
-    for (size_t i = 0; !call->toolchain.plugin && i < unit->plain.count; i++)
-        strings_add(&emitted, unit->plain.symbols[i].origin);
-    function_table_from_report(unit, report, &emitted);
+    for (size_t i = 0; !call->toolchain.plugin && i < analysis->probe.object.count; i++)
+        strings_add(&emitted, analysis->probe.object.symbols[i].origin);
+    function_table_from_report(setup, analysis, report, &emitted);
     return REASON_NONE;
 }
 
-void unit_take_probe(struct unit *unit, const struct plugin_report *report)
+void unit_take_probe(struct unit_analysis *analysis, const struct plugin_report *report)
 {
-    clear_probe_features(unit);
-    take_report(unit, report);
-    take_object(unit, &unit->plain, report);
+    clear_probe_features(analysis);
+    take_report(analysis, report);
+    take_object(analysis, &analysis->probe.object, report);
 }

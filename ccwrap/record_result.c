@@ -17,12 +17,12 @@
 #include <time.h>
 #include <unistd.h>
 
-static struct plugin_report part_about(const struct call *call, const struct unit *unit,
+static struct plugin_report part_about(const struct call *call, const struct unit_setup *setup,
                                        const struct plugin_report *whole)
 {
     struct plugin_report part = {0};
     for (size_t i = 0; i < whole->count; i++)
-        if (call->unit_count == 1 || string_equal(whole->entries[i].unit, unit->source))
+        if (call->unit_count == 1 || string_equal(whole->entries[i].unit, setup->source))
             *ARENA_PUSH(part.entries, part.count) = whole->entries[i];
     return part;
 }
@@ -34,6 +34,12 @@ struct findings {
     bool differ;
 };
 
+static bool applied_the_same(const struct plugin_entry *a, const struct plugin_entry *b)
+{
+    return a->applied && b->applied ? choices_equal(a->applied, b->applied)
+                                    : a->applied == b->applied;
+}
+
 static void take_findings(struct function_record *function, const struct findings *findings)
 {
     const struct plugin_entry *const entry = findings->entry;
@@ -41,12 +47,12 @@ static void take_findings(struct function_record *function, const struct finding
         function_withdraw(function, ORIGIN_NONE, NOTE_NO_CODE);
         return;
     }
-    if (*entry->applied && !function->flags)
+    if (entry->applied && !function->choices)
         function->origin = ORIGIN_PLAN; /* by the line for all others */
     if (findings->clones == 1 && *entry->trace)
         function->trace = entry->trace;
-    if (*entry->applied) {
-        function->flags = entry->applied;
+    if (entry->applied) {
+        function->choices = entry->applied;
         if (*entry->note)
             function->note =
                 string_format("part of its decision is withheld, because %s", entry->note);
@@ -63,115 +69,152 @@ static void take_findings(struct function_record *function, const struct finding
 }
 
 /* Replaces the decisions that were asked for by what the plugin says that it applied. */
-static void take_report(struct call *call, struct unit *unit, const struct plugin_report *report)
+static void take_report(struct call *call, const struct unit_setup *setup,
+                        struct unit_analysis *analysis, const struct plugin_report *report)
 {
-    if (!unit->probed)
-        function_table_from_report(unit, report, &(const struct strings){0});
-    struct findings *const all = arena_alloc(unit->record.count, sizeof *all);
+    if (!analysis->probe.ran)
+        function_table_from_report(setup, analysis, report, &(const struct strings){0});
+    struct findings *const all = arena_alloc(analysis->code.count, sizeof *all);
     for (const struct plugin_entry *it = report->entries; it < report->entries + report->count;
          it++) {
-        const struct function_record *const function = unit_function(unit, it->name);
+        const struct function_record *const function = function_table_find(analysis, it->name);
         if (!function || !it->compiled)
             continue;
-        struct findings *const findings = &all[function - unit->record.functions];
-        findings->differ |=
-            findings->clones++ > 0 && !string_equal(findings->entry->applied, it->applied);
-        if (!findings->entry || *it->applied)
+        struct findings *const findings = &all[function - analysis->functions];
+        findings->differ |= findings->clones++ > 0 && !applied_the_same(findings->entry, it);
+        if (!findings->entry || it->applied)
             findings->entry = it;
     }
-    for (size_t i = 0; i < unit->record.count; i++) {
-        struct function_record *const function = &unit->record.functions[i];
-        const bool by_model = string_equal(function->origin, ORIGIN_MODEL);
-        const bool chosen = networks_choose_order(function->flags) && all[i].entry &&
+    for (size_t i = 0; i < analysis->code.count; i++) {
+        struct function_record *const function = &analysis->functions[i];
+        const bool by_model = function->origin == ORIGIN_MODEL;
+        const bool chosen = networks_choose_order(function->choices) && all[i].entry &&
                             !*all[i].entry->note && !networks_choose_order(all[i].entry->applied);
         function->evolved |= chosen;
         take_findings(function, &all[i]);
         /* Until the function changes, its order is run again without the network. */
         if (chosen && by_model && !all[i].differ)
-            function_cache_store(call, unit, i);
+            function_cache_store(call, setup, analysis, i);
     }
 }
 
-static void take_sizes(struct unit *unit, const char *path)
+static void take_sizes(struct unit_analysis *analysis, struct build_record *build)
 {
     struct object object;
     struct hash contents;
-    if (!file_hash(path, &contents) || !object_read_path(path, false, &object))
+    if (!file_hash(build->object, &contents) || !object_read_path(build->object, false, &object))
         return;
-    unit->record.object_hash = hash_to_string(contents);
-    for (size_t i = 0; i < unit->record.count; i++)
-        unit->record.functions[i].size = 0;
+    build->object_hash = hash_to_string(contents);
+    for (size_t i = 0; i < analysis->code.count; i++)
+        analysis->functions[i].size = 0;
     for (size_t i = 0; i < object.count; i++) {
-        struct function_record *const function = unit_function(unit, object.symbols[i].origin);
-        unit->record.size += object.symbols[i].size;
+        struct function_record *const function =
+            function_table_find(analysis, object.symbols[i].origin);
+        build->size += object.symbols[i].size;
         if (function)
             function->size += object.symbols[i].size;
     }
 }
 
-static void describe_build(struct call *call, struct unit *unit, const struct outcome *outcome)
+/* Brings the unit's decisions into line with what the compile really did. */
+static void take_outcome(struct call *call, struct unit *unit, const struct outcome *outcome)
 {
-    static const char *const modes[2][2] = {{"plain", "lto"}, {"pgo", "pgo+lto"}};
-    const bool lto = call->command.lto || unit->lto;
-    struct record *const record = &unit->record;
-    record->source_hash = hash_to_string(unit->source_hash);
-    record->options = strings_join(&call->command.options, " ");
-    record->cpu = host_cpu();
-    record->language = unit->cplusplus ? "c++" : "c";
-    record->mode = modes[call->command.uses_profile || unit->profiled][lto];
-    record->objective = objective_names[unit->objective];
-    record->effort = effort_names[unit->effort];
-    record->method = "file";
-    if (call->toolchain.plugin)
-        record->method = lto ? "link" : "plugin";
-    record->base_cpu_us = unit->plain_us;
-    if (unit->failed) {
-        record->note = call->detail;
-        record->flags = record->origin = NULL;
-        for (size_t i = 0; i < record->count; i++)
-            function_withdraw(&record->functions[i], ORIGIN_NONE,
+    if (unit->result.failed) {
+        unit->analysis.note = call->detail;
+        unit->analysis.file.decision = (struct decision){0};
+        for (size_t i = 0; i < unit->analysis.code.count; i++)
+            function_withdraw(&unit->analysis.functions[i], ORIGIN_NONE,
                               "the compile with decisions did not stand");
     } else if (outcome->report.units > 0) {
-        const struct plugin_report report = part_about(call, unit, &outcome->report);
-        take_report(call, unit, &report);
+        const struct plugin_report report = part_about(call, &unit->setup, &outcome->report);
+        take_report(call, &unit->setup, &unit->analysis, &report);
     }
-    for (size_t i = 0; i < record->count; i++)
-        unit->changed += record->functions[i].flags != NULL;
-    if (record->object)
-        take_sizes(unit, record->object);
+    for (size_t i = 0; i < unit->analysis.code.count; i++)
+        unit->result.changed += unit->analysis.functions[i].choices != NULL;
 }
 
-/* Writes the unit's record to `records`, and updates the cache. */
+/* What is recorded of every compile, whether or not the unit was analysed. */
+static struct rebuild_record describe_compile(const struct call *call, const struct unit *unit,
+                                              const struct outcome *outcome)
+{
+    const char *const object = command_object(&call->command, unit->setup.source);
+    struct hash id = unit->setup.options_hash;
+    hash_add_string(&id, unit->setup.path);
+    hash_add_string(&id, call->toolchain.name);
+    return (struct rebuild_record){
+        .id = hash_to_string(id),
+        .unit = unit->setup.name,
+        .source = unit->setup.path,
+        .object = object ? path_absolute(object) : NULL,
+        .compiler = call->toolchain.name,
+        .model = unit->setup.model ? hash_to_string(unit->setup.model_id) : NULL,
+        .note = unit->analysis.note,
+        .outcome = unit->result.failed ? reason_name(REASON_ATTEMPT_FAILED) : "ok",
+        /* One time for several sources, or with a link in it, says nothing about any of them. */
+        .cpu_us = call->unit_count == 1 && object ? outcome->cpu_us : 0,
+    };
+}
+
+static struct build_record describe_build(const struct call *call, struct unit *unit,
+                                          const struct rebuild_record *compile)
+{
+    static const char *const modes[2][2] = {{"plain", "lto"}, {"pgo", "pgo+lto"}};
+    const bool lto = call->command.lto || file_decision_has(&unit->job.file, KNOB_LTO);
+    const bool profiled =
+        call->command.uses_profile || file_decision_has(&unit->job.file, KNOB_PROFILE);
+    struct build_record build = {
+        .id = compile->id,
+        .unit = compile->unit,
+        .source = compile->source,
+        .source_hash = hash_to_string(unit->setup.source_hash),
+        .object = compile->object,
+        .compiler = compile->compiler,
+        .options = strings_join(&call->command.options, " "),
+        .cpu = host_cpu(),
+        .mode = modes[profiled][lto],
+        .language = unit->setup.cplusplus ? "c++" : "c",
+        .objective = objective_names[unit->setup.objective],
+        .effort = effort_names[unit->setup.effort],
+        .method = "file",
+        .model = compile->model,
+        .note = compile->note,
+        .outcome = compile->outcome,
+        .cpu_us = compile->cpu_us,
+        .base_cpu_us = unit->analysis.probe.cpu_us,
+        .choices = choices_copy(&unit->analysis.file.decision.choices),
+        .origin = unit->analysis.file.decision.origin,
+        .stale = unit->analysis.file.lost_profile,
+        .functions = unit->analysis.functions,
+        .count = unit->analysis.code.count,
+    };
+    if (call->toolchain.plugin)
+        build.method = lto ? "link" : "plugin";
+    for (size_t i = 0; i < unit->analysis.probe.object.count; i++)
+        build.base_size += unit->analysis.probe.object.symbols[i].size;
+    if (build.object)
+        take_sizes(&unit->analysis, &build);
+    return build;
+}
+
+/* Appends the unit's record to `records`, and updates the cache. */
 static void record_unit_result(struct call *call, struct unit *unit, const struct outcome *outcome,
                                struct text *records)
 {
-    const char *const object = command_object(&call->command, unit->source);
-    struct hash id = unit->options_hash;
-    hash_add_string(&id, unit->path);
-    hash_add_string(&id, call->toolchain.name);
-
-    struct record *const record = &unit->record;
-    record->kind = unit->cache_hit ? RECORD_REBUILD : RECORD_BUILD;
-    record->id = hash_to_string(id);
-    record->unit = unit->name;
-    record->source = unit->path;
-    record->object = object ? path_absolute(object) : NULL;
-    record->compiler = call->toolchain.name;
-    record->model = unit->model ? hash_to_string(unit->model_id) : NULL;
-    record->outcome = unit->failed ? reason_name(REASON_ATTEMPT_FAILED) : "ok";
-    /* One time for several sources, or with a link in it, says nothing about any of them. */
-    record->cpu_us = call->unit_count == 1 && object ? outcome->cpu_us : 0;
-    if (!unit->cache_hit)
-        describe_build(call, unit, outcome);
-
+    if (!unit->result.cache_hit)
+        take_outcome(call, unit, outcome);
+    const struct rebuild_record compile = describe_compile(call, unit, outcome);
+    unit->result.record =
+        unit->result.cache_hit
+            ? (struct record){RECORD_REBUILD, .rebuild = compile}
+            : (struct record){RECORD_BUILD, .build = describe_build(call, unit, &compile)};
     struct text text = {0};
-    record_write(record, &text);
+    record_write(&unit->result.record, &text);
     text_append(records, text.data, text.length);
-    if (!unit->cache_hit)
+    if (!unit->result.cache_hit)
         unit_cache_store(call, unit, text);
-    cache_note_latest(&call->cache, unit->path, unit->key);
-    if (record->object)
-        cache_note_latest(&call->cache, record->object, unit->key);
+    cache_note_latest(&call->cache, unit->setup.path, unit->setup.key);
+    if (compile.object)
+        cache_note_latest(&call->cache, compile.object, unit->setup.key);
 }
 
 void record_unit_results(struct call *call, const struct outcome *outcome, enum reason reason)
@@ -181,21 +224,22 @@ void record_unit_results(struct call *call, const struct outcome *outcome, enum 
     count[COUNTER_LTO_LINKS] += call->command.lto && call->command.links && reason == REASON_NONE;
     for (size_t i = 0; i < call->unit_count; i++) {
         struct unit *const unit = &call->units[i];
-        if (unit->skipped != REASON_NONE)
+        if (unit->setup.skipped != REASON_NONE)
             continue;
-        if (reason != REASON_NONE && unit->cache_hit && !unit->failed) {
-            unit_cache_invalidate(call, unit);
+        if (reason != REASON_NONE && unit->result.cache_hit && !unit->result.failed) {
+            unit_cache_invalidate(call, &unit->setup);
             continue;
         }
-        unit->failed = reason != REASON_NONE;
+        unit->result.failed = reason != REASON_NONE;
         record_unit_result(call, unit, outcome, &records);
         count[COUNTER_COMPILES]++;
-        count[COUNTER_UNIT_HITS] += unit->cache_hit;
-        count[COUNTER_PROFILES_USED] += unit->profiled && !unit->failed;
-        count[COUNTER_PROFILES_STALE] += unit->lost_profile;
+        count[COUNTER_UNIT_HITS] += unit->result.cache_hit;
+        count[COUNTER_PROFILES_USED] +=
+            file_decision_has(&unit->job.file, KNOB_PROFILE) && !unit->result.failed;
+        count[COUNTER_PROFILES_STALE] += unit->job.file.lost_profile;
         count[COUNTER_PER_FILE] += !call->toolchain.plugin;
-        count[COUNTER_UNITS_CHANGED] += !unit->failed && unit->changed > 0;
-        count[COUNTER_FUNCTIONS_CHANGED] += unit->failed ? 0 : unit->changed;
+        count[COUNTER_UNITS_CHANGED] += !unit->result.failed && unit->result.changed > 0;
+        count[COUNTER_FUNCTIONS_CHANGED] += unit->result.failed ? 0 : unit->result.changed;
     }
     if (records.length > 0 && !getenv(TRIAL_FOLDER_VARIABLE) &&
         !feedback_add(feedback_directory(&call->settings), &records))

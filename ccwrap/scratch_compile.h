@@ -11,12 +11,12 @@ void scratch_add_arguments(struct child *child, const struct call *call, const c
                            const char *source, bool cplusplus);
 
 /* Finishes the child's command, runs it and reads the object. */
-bool scratch_compile(struct call *call, const struct unit *unit, const char *mode, bool disassemble,
-                     struct child *child, struct object *object);
+bool scratch_compile(struct call *call, const struct unit_setup *setup, const char *mode,
+                     bool disassemble, struct child *child, struct object *object);
 
-/* Compiles the unit with a job of the same form as its own, silently and without debug information.
+/* Compiles the unit with a job, silently and without debug information.
  */
-bool scratch_compile_job(struct call *call, const struct unit *unit, const struct text *job,
-                         struct object *object, struct plugin_report *report);
+bool scratch_compile_job(struct call *call, const struct unit_setup *setup,
+                         const struct unit_job *job, struct object *object);
 
 #endif

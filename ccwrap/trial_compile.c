@@ -2,6 +2,7 @@
 
 #include "base/arena.h"
 #include "ccwrap/function_table.h"
+#include "ccwrap/job.h"
 #include "ccwrap/model_input.h"
 #include "ccwrap/scratch_compile.h"
 #include "ccwrap/verify_object.h"
@@ -12,44 +13,36 @@ enum { ROUNDS = 7 };
 /* The candidates for speed differ less in what they gain than in what they turn out to cost. */
 enum { SPEED_ROUNDS = 3 };
 
-/* What the user's own options leave of a decision, or NULL. */
-static const char *permitted(const struct call *call, const char *flags)
-{
-    struct choices choices;
-    if (!flags || !choices_parse(flags, &choices))
-        return NULL;
-    choices_drop_user_options(&choices, &call->reserved);
-    return choices_is_empty(&choices) ? NULL : choices_to_string(&choices);
-}
-
 /* Returns the sizes as from verify_function_sizes(), or NULL if the compile fails. */
-static const uint64_t *try_out(struct call *call, const struct unit *unit, const char *const *flags,
-                               bool linked)
+static const uint64_t *compile_candidates(struct call *call, const struct unit_setup *setup,
+                                          const struct unit_analysis *analysis,
+                                          const struct choices *const *tried, bool linked)
 {
-    uint64_t *const kept = arena_alloc(unit->record.count, sizeof *kept);
+    uint64_t *const kept = arena_alloc(analysis->code.count, sizeof *kept);
     cache_close(&call->cache);
     const uint64_t mark = arena_mark();
-    struct text job = {0};
-    text_append(&job, unit->exclusions.data, unit->exclusions.length);
-    for (size_t i = 0; i < unit->record.count; i++) {
-        const char *const options = permitted(call, flags[i]);
-        if (options)
-            plugin_job_line(&job, unit->record.functions[i].name, options, linked);
+    struct unit_job job = {0};
+    text_append(&job.lines, analysis->exclusions.data, analysis->exclusions.length);
+    for (size_t i = 0; i < analysis->code.count; i++) {
+        struct choices permitted = tried[i] ? *tried[i] : (struct choices){0};
+        choices_drop_user_options(&permitted, &call->reserved);
+        if (!choices_is_empty(&permitted))
+            job_add_function(&job, analysis->functions[i].name, &permitted, linked);
     }
     struct object object;
-    struct plugin_report report;
-    const bool done = scratch_compile_job(call, unit, &job, &object, &report);
-    const uint64_t *const sizes = done ? verify_function_sizes(call, unit, &object) : NULL;
-    for (size_t i = 0; done && i < unit->record.count; i++)
+
+    const bool done = scratch_compile_job(call, setup, &job, &object);
+    const uint64_t *const sizes = done ? verify_function_sizes(call, analysis, &object) : NULL;
+    for (size_t i = 0; done && i < analysis->code.count; i++)
         kept[i] = sizes[i] > 0 ? sizes[i] : UINT64_MAX;
     arena_release(mark);
     return done ? kept : NULL;
 }
 
-static bool has_any(const char *const *flags, size_t count)
+static bool has_any(const struct choices *const *tried, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (flags[i])
+        if (tried[i])
             return true;
     return false;
 }
@@ -61,29 +54,30 @@ struct size_trials {
 };
 
 static void take_result(struct size_trials *size_trials, struct function_record *function,
-                        const char *flags, uint64_t size)
+                        const struct choices *tried, uint64_t size)
 {
     size_search_tell(size_trials->search, (double)size / (double)function->size);
     size_trials->tried++;
     if (size < size_trials->smallest) {
         size_trials->smallest = size;
-        function->flags = flags;
+        function->choices = tried;
         function->origin = ORIGIN_MODEL;
     }
-    function->note = function->flags
+    function->note = function->choices
                          ? string_format("the smallest of %u candidates; plain has %ju bytes",
                                          size_trials->tried, (uintmax_t)function->size)
                          : string_format("none of %u candidates is smaller", size_trials->tried);
 }
 
-void trial_compile_for_size(struct call *call, struct unit *unit, const struct model *model,
+void trial_compile_for_size(struct call *call, const struct unit_setup *setup,
+                            struct unit_analysis *analysis, const struct model *model,
                             const bool *open)
 {
-    const size_t count = unit->record.count;
-    struct function_record *const functions = unit->record.functions;
+    const size_t count = analysis->code.count;
+    struct function_record *const functions = analysis->functions;
     const struct size_model *const sizing = &model->sizes[call->toolchain.family];
     struct size_trials *const all = arena_alloc(count, sizeof *all);
-    const char **const flags = arena_alloc(count, sizeof *flags);
+    const struct choices **const tried = arena_alloc(count, sizeof(const struct choices *));
     for (size_t i = 0; i < count; i++) {
         if (!open[i])
             continue;
@@ -95,15 +89,15 @@ void trial_compile_for_size(struct call *call, struct unit *unit, const struct m
     for (int round = 0; round < ROUNDS; round++) {
         for (size_t i = 0; i < count; i++) {
             struct choices next;
-            flags[i] =
-                open[i] && size_search_next(all[i].search, &next) ? choices_to_string(&next) : NULL;
+            tried[i] =
+                open[i] && size_search_next(all[i].search, &next) ? choices_copy(&next) : NULL;
         }
-        if (!has_any(flags, count))
+        if (!has_any(tried, count))
             break;
-        const uint64_t *const sizes = try_out(call, unit, flags, true);
+        const uint64_t *const sizes = compile_candidates(call, setup, analysis, tried, true);
         for (size_t i = 0; i < count; i++)
-            if (flags[i])
-                take_result(&all[i], &functions[i], flags[i], sizes ? sizes[i] : UINT64_MAX);
+            if (tried[i])
+                take_result(&all[i], &functions[i], tried[i], sizes ? sizes[i] : UINT64_MAX);
     }
 }
 
@@ -116,15 +110,15 @@ struct speed_trials {
 };
 
 /* The most promising of the untried candidates, should it add only a part of the bytes foreseen. */
-static const char *next_for_speed(struct speed_trials *speed_trials)
+static const struct choices *next_for_speed(struct speed_trials *speed_trials)
 {
-    const double hope = 0.4;
+    const double least_growth_share = 0.4;
     const struct candidate_scores *const candidate_scores = &speed_trials->candidate_scores;
     double most = speed_trials->utility;
     speed_trials->trying = candidate_scores->count;
     for (size_t i = 0; i < candidate_scores->count; i++) {
         const double utility =
-            scores_utility(candidate_scores, i, hope * candidate_scores->growths[i],
+            scores_utility(candidate_scores, i, least_growth_share * candidate_scores->growths[i],
                            speed_trials->model_input.predictor->size_penalty);
         if (!speed_trials->tried[i] && utility > most) {
             most = utility;
@@ -134,12 +128,12 @@ static const char *next_for_speed(struct speed_trials *speed_trials)
     if (speed_trials->trying == candidate_scores->count)
         return NULL;
     speed_trials->tried[speed_trials->trying] = true;
-    return choices_to_string(&candidate_scores->decisions[speed_trials->trying]);
+    return &candidate_scores->decisions[speed_trials->trying];
 }
 
 /* A candidate that leaves the size as it was has almost surely found nothing to do. One that adds
  * more than was foreseen has found more to do, and is not held to account for that. */
-static void judge_for_speed(struct speed_trials *speed_trials, uint64_t plain, uint64_t size)
+static void score_for_speed(struct speed_trials *speed_trials, uint64_t plain, uint64_t size)
 {
     const double growth = (double)size / (double)plain - 1;
     const double foreseen = speed_trials->candidate_scores.growths[speed_trials->trying];
@@ -165,13 +159,14 @@ static void conclude_for_speed(const struct call *call, const struct speed_trial
     function_take_prediction(function, &prediction);
 }
 
-void trial_compile_for_speed(struct call *call, struct unit *unit, const struct model *model,
+void trial_compile_for_speed(struct call *call, const struct unit_setup *setup,
+                             struct unit_analysis *analysis, const struct model *model,
                              const bool *open)
 {
-    const size_t count = unit->record.count;
-    struct function_record *const functions = unit->record.functions;
+    const size_t count = analysis->code.count;
+    struct function_record *const functions = analysis->functions;
     struct speed_trials *const all = arena_alloc(count, sizeof *all);
-    const char **const flags = arena_alloc(count, sizeof *flags);
+    const struct choices **const tried = arena_alloc(count, sizeof(const struct choices *));
     for (size_t i = 0; i < count; i++) {
         if (!open[i])
             continue;
@@ -181,28 +176,32 @@ void trial_compile_for_speed(struct call *call, struct unit *unit, const struct 
     }
     for (int round = 0; round < SPEED_ROUNDS; round++) {
         for (size_t i = 0; i < count; i++)
-            flags[i] = next_for_speed(&all[i]);
+            tried[i] = next_for_speed(&all[i]);
         const uint64_t *const sizes =
-            has_any(flags, count) ? try_out(call, unit, flags, false) : NULL;
+            has_any(tried, count) ? compile_candidates(call, setup, analysis, tried, false) : NULL;
         for (size_t i = 0; sizes && i < count; i++)
-            if (flags[i])
-                judge_for_speed(&all[i], functions[i].size, sizes[i]);
+            if (tried[i])
+                score_for_speed(&all[i], functions[i].size, sizes[i]);
     }
     for (size_t i = 0; i < count; i++)
         if (open[i])
             conclude_for_speed(call, &all[i], &functions[i]);
 }
 
-bool trial_compile_sweep(struct call *call, struct unit *unit, const char *candidates)
+bool trial_compile_sweep(struct call *call, const struct unit_setup *setup,
+                         struct unit_analysis *analysis, const char *candidates)
 {
-    const size_t count = unit->record.count;
-    const struct strings list = strings_split(candidates, RECORD_CANDIDATE_SEPARATOR);
+    const size_t count = analysis->code.count;
+    const struct strings list = strings_split(candidates, RECORD_LIST_SEPARATOR);
     struct text *const texts = arena_alloc(count, sizeof *texts);
-    const char **const flags = arena_alloc(count, sizeof *flags);
+    const struct choices **const tried = arena_alloc(count, sizeof(const struct choices *));
     for (size_t candidate = 0; candidate < list.count; candidate++) {
+        struct choices choices;
+        if (!choices_parse(SCOPE_FUNCTION, list.items[candidate], &choices))
+            return false;
         for (size_t i = 0; i < count; i++)
-            flags[i] = unit->record.functions[i].size > 0 ? list.items[candidate] : NULL;
-        const uint64_t *const sizes = try_out(call, unit, flags, true);
+            tried[i] = analysis->functions[i].size > 0 ? &choices : NULL;
+        const uint64_t *const sizes = compile_candidates(call, setup, analysis, tried, true);
         if (!sizes)
             return false;
         for (size_t i = 0; i < count; i++)
@@ -210,7 +209,7 @@ bool trial_compile_sweep(struct call *call, struct unit *unit, const char *candi
                         (uintmax_t)(sizes[i] == UINT64_MAX ? 0 : sizes[i]));
     }
     for (size_t i = 0; i < count; i++)
-        if (unit->record.functions[i].size > 0 && !unit->record.functions[i].ineligible)
-            unit->record.functions[i].sizes = texts[i].data;
+        if (analysis->functions[i].size > 0 && !analysis->functions[i].ineligible)
+            analysis->functions[i].sizes = texts[i].data;
     return true;
 }

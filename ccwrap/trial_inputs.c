@@ -48,7 +48,7 @@ void trial_inputs_note(const struct call *call, enum reason reason)
     strings_add(&files, call->compiler.path);
     strings_extend(&files, &call->command.sources);
     for (size_t i = 0; i < call->unit_count; i++)
-        strings_extend(&files, &call->units[i].code.headers);
+        strings_extend(&files, &call->units[i].analysis.code.headers);
     add_named_files(call, &files);
     for (size_t i = 0; i < files.count; i++)
         files.items[i] = path_join(current, files.items[i]);

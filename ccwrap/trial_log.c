@@ -41,22 +41,19 @@ void trial_log_call(const struct call *call, enum reason reason)
         const char *output = source ? command_object(command, source) : command->output;
         if (!output && command->links && (source || command->other_inputs > 0))
             output = command->output ? command->output : "a.out";
-        record_write(
-            &(const struct record){
-                .kind = RECORD_CALL,
-                .id = "",
-                .source = source ? path_absolute(source) : NULL,
-                .object = output ? path_absolute(output) : NULL,
-                .compiler = call->compiler.path,
-                .options = plan_configuration(&command->options),
-                .method = command->links ? "link" : NULL,
-                .outcome = reason_name(reason),
-                .note = call->detail,
-            },
-            &text);
+        const struct call_record record = {
+            .id = "",
+            .source = source ? path_absolute(source) : NULL,
+            .output = output ? path_absolute(output) : NULL,
+            .driver = call->compiler.path,
+            .options = plan_configuration(&command->options),
+            .outcome = reason_name(reason),
+            .note = call->detail,
+        };
+        record_write(&(const struct record){RECORD_CALL, .call = record}, &text);
     }
     for (size_t i = 0; i < call->unit_count; i++)
-        if (call->units[i].record.kind)
-            record_write(&call->units[i].record, &text);
+        if (call->units[i].result.record.kind == RECORD_BUILD)
+            record_write(&call->units[i].result.record, &text);
     file_append(path_join(folder, TRIAL_LOG), text.data, text.length);
 }

@@ -1,14 +1,105 @@
-/* Setting up the call's units: their projects, their settings and their keys. */
+/* A unit is one source of a call of the wrapper. What is known about it is divided by the step that
+ * finds it out: its setup is always made, its analysis only if the cache does not know it, and its
+ * job comes either from that analysis or from the cache. */
 #ifndef MLCC_CCWRAP_UNIT_H
 #define MLCC_CCWRAP_UNIT_H
 
-#include "ccwrap/call.h"
+#include "base/project.h"
+#include "base/reason.h"
+#include "cache/record.h"
+#include "extract/object.h"
+#include "extract/source.h"
+#include "predict/decision/plan.h"
+#include "predict/decision/plugin_job.h"
 
-/* Needs no compiler yet. Gives a reason if there is trouble, or if every unit is to be skipped. */
-enum reason units_prepare(struct call *call);
+enum objective { OBJECTIVE_SPEED, OBJECTIVE_SIZE, OBJECTIVE_COMPILE_TIME };
+enum effort { EFFORT_QUICK, EFFORT_STANDARD, EFFORT_THOROUGH };
 
-/* Needs the toolchain. The key covers all that a decision depends on but the text of the source and
- * its headers, which the unit's cache entry lists. */
-void unit_make_key(const struct call *call, struct unit *unit);
+/* Their spellings in the settings. */
+extern const char *const objective_names[3], *const effort_names[3];
+
+/* What the command line and the settings say about the unit. ccwrap/unit_setup.h fills it in. */
+struct unit_setup {
+    const char *source; /* as on the command line */
+    const char *path;   /* absolute */
+    const char *name;   /* from the project's root */
+    bool cplusplus;
+    struct project project;
+    enum reason skipped; /* why this unit is left alone, while others of the call may not be */
+    enum objective objective;
+    enum effort effort;
+    bool reproducible; /* decisions may not depend on what was compiled before */
+    const char *model; /* its path, or NULL */
+    struct hash model_id;
+    struct text plan_text; /* the contents of the project's plan */
+
+    struct hash source_hash, options_hash;
+    struct hash settings_hash; /* of the settings for networks and for floating point */
+    struct hash key;           /* of the unit's cache entry */
+};
+
+/* The probe is a compile with the user's options and no decision. */
+struct probe {
+    bool ran;
+    bool has_diagnostics; /* it printed something */
+    uint64_t cpu_us;
+    struct object object;
+};
+
+/* What is decided about the unit as a whole, and so must also reach the command line. */
+struct file_decision {
+    struct decision decision;   /* its choices are empty if there is none */
+    const char *shared_profile; /* the path of the PGO profile that Clang is to read, or NULL */
+    bool lost_profile;          /* the plan asks for a PGO profile, and has none that fits */
+    bool tuned;    /* the unit is under a tuned plan, or has a line of its own in one */
+    bool verified; /* its object is compared with the probe's; see ccwrap/verify_object.h */
+};
+
+/* What reading the source, probing and deciding found out. ccwrap/decide.h fills it in. */
+struct unit_analysis {
+    struct source_unit code;
+    struct function_record *functions; /* one for each of the code's, with its decision */
+    struct text exclusions;            /* the lines of the plugin's job that name excluded code */
+    struct strings dependencies;       /* files besides its headers that its decisions rest on */
+    struct probe probe;
+    struct rounding_report rounding; /* see ccwrap/floating_point.h */
+
+    struct file_decision file;
+    struct text profile_line;        /* the line of the plugin's job that names the PGO profile */
+    struct function_record inlining; /* what the model proposes for the file */
+    const struct choices *others;    /* for C++ functions that the analysis cannot name, or NULL */
+    bool has_withdrawn;              /* verification has withdrawn some decisions */
+    const char *note;                /* about the whole unit, for a person */
+};
+
+/* All that the compile needs in order to apply the decisions. ccwrap/job.h makes it. */
+struct unit_job {
+    struct text lines;      /* for the plugin */
+    struct choices options; /* for the command line, where there is no plugin */
+    struct file_decision file;
+    uint64_t plain_us; /* the CPU time of the probe, or 0 */
+    bool
+        suppress_warnings; /* the probe of this very call showed that the compiler prints nothing */
+};
+
+/* How the compile went. ccwrap/record_result.h fills it in, or the cache remembers it. */
+struct unit_result {
+    bool cache_hit;
+    bool failed;          /* its decisions were tried, and did not work */
+    size_t changed;       /* how many functions got their decision */
+    struct record record; /* the build or rebuild record of this call */
+};
+
+struct unit {
+    struct unit_setup setup;
+    struct unit_analysis analysis;
+    struct unit_job job;
+    struct unit_result result;
+};
+
+static inline bool file_decision_has(const struct file_decision *file, enum knob_name knob)
+{
+    return file->decision.choices.of[knob] != 0;
+}
 
 #endif

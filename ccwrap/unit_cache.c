@@ -10,11 +10,11 @@
 static const double settled_seconds = 2;
 
 /* Changes with the layout of the entry. */
-static const struct hash layout = {2, 0};
+static const struct hash layout = {3, 0};
 
-static struct hash entry_key(const struct unit *unit)
+static struct hash entry_key(const struct unit_setup *setup)
 {
-    struct hash key = unit->key;
+    struct hash key = setup->key;
     hash_add(&key, layout);
     return cache_key(TABLE_UNIT, key);
 }
@@ -38,40 +38,57 @@ static bool files_are_unchanged(struct unpacker *in, struct strings *paths)
     return true;
 }
 
-bool unit_cache_lookup(struct call *call, struct unit *unit)
+static void pack_job(const struct unit_job *job, struct text *out)
+{
+    pack_string(out, job->lines.data ? job->lines.data : "");
+    pack_string(out, choices_to_string(&job->options));
+    pack_string(out, choices_to_string(&job->file.decision.choices));
+    pack_string(out, job->file.shared_profile ? job->file.shared_profile : "");
+    pack_number(out, job->file.lost_profile, 1);
+    pack_number(out, job->file.tuned, 1);
+    pack_number(out, job->file.verified, 1);
+    pack_number(out, job->plain_us, 8);
+}
+
+static struct unit_job unpack_job(struct unpacker *in)
+{
+    struct unit_job job = {0};
+    text_add(&job.lines, unpack_string(in));
+    if (!choices_parse(SCOPE_FUNCTION, unpack_string(in), &job.options))
+        in->failed = true;
+    if (!choices_parse(SCOPE_FILE, unpack_string(in), &job.file.decision.choices))
+        in->failed = true;
+    const char *const shared_profile = unpack_string(in);
+    job.file.shared_profile = *shared_profile ? shared_profile : NULL;
+    job.file.lost_profile = unpack_number(in, 1);
+    job.file.tuned = unpack_number(in, 1);
+    job.file.verified = unpack_number(in, 1);
+    job.plain_us = unpack_number(in, 8);
+    return job;
+}
+
+bool unit_cache_lookup(struct call *call, const struct unit_setup *setup, struct unit_job *job,
+                       struct unit_result *result)
 {
     struct text value = {0};
-    if (settings_is(&unit->project.settings, SETTING_RECACHE, "true") ||
-        !cache_get(&call->cache, entry_key(unit), &value))
+    if (settings_is(&setup->project.settings, SETTING_RECACHE, "true") ||
+        !cache_get(&call->cache, entry_key(setup), &value))
         return false;
     struct unpacker in = {value.data, value.length, false};
     struct strings headers = {0};
-    if (!hash_equal(unpack_hash(&in), unit->source_hash) || !files_are_unchanged(&in, &headers) ||
+    if (!hash_equal(unpack_hash(&in), setup->source_hash) || !files_are_unchanged(&in, &headers) ||
         !include_folders_are_unchanged(&in, &headers) ||
         !files_are_unchanged(&in, &(struct strings){0}))
         return false;
     const bool failed = unpack_number(&in, 1);
     const size_t changed = (size_t)unpack_number(&in, 4);
-    const uint64_t plain_us = unpack_number(&in, 8);
-    const char *const job = unpack_string(&in);
-    const char *const shared_profile = unpack_string(&in);
-    const bool *const planned = unpack_bytes(&in, sizeof(bool[5]));
+    const struct unit_job stored = unpack_job(&in);
     if (in.failed)
         return false;
-    unit->tuned = planned[0];
-    unit->profiled = planned[1];
-    unit->lto = planned[2];
-    unit->lost_profile = planned[3];
-    unit->verified = planned[4];
-
-    unit->shared_profile = *shared_profile ? shared_profile : NULL;
-    unit->cache_hit = true;
-    unit->failed = failed;
-    unit->changed = changed;
-    unit->plain_us = plain_us;
-    text_add(&unit->job, job);
+    *job = stored;
+    *result = (struct unit_result){.cache_hit = true, .failed = failed, .changed = changed};
     if (call->cache.renewed) /* what `mlcc explain` shows must last as long as the unit does */
-        cache_get(&call->cache, cache_key(TABLE_BUILD, unit->key), &(struct text){0});
+        cache_get(&call->cache, cache_key(TABLE_BUILD, setup->key), &(struct text){0});
     return true;
 }
 
@@ -103,56 +120,53 @@ static bool pack_files(const struct call *call, const struct strings *paths, str
 
 void unit_cache_store(struct call *call, const struct unit *unit, struct text build_record)
 {
-    cache_put(&call->cache, cache_key(TABLE_BUILD, unit->key), build_record);
+    cache_put(&call->cache, cache_key(TABLE_BUILD, unit->setup.key), build_record);
     struct text value = {0};
-    bool steady = file_change_time(unit->source) <= call->started;
-    pack_hash(&value, unit->source_hash);
-    steady &= pack_files(call, &unit->code.headers, &value);
-    include_folders_pack(&call->command.options, unit->source, &unit->code.headers,
+    bool steady = file_change_time(unit->setup.source) <= call->started;
+    pack_hash(&value, unit->setup.source_hash);
+    steady &= pack_files(call, &unit->analysis.code.headers, &value);
+    include_folders_pack(&call->command.options, unit->setup.source, &unit->analysis.code.headers,
                          call->started - settled_seconds, &value);
-    steady &= pack_files(call, &unit->dependencies, &value);
-    pack_number(&value, unit->failed, 1);
-    pack_number(&value, unit->changed, 4);
-    pack_number(&value, unit->plain_us, 8);
-    pack_string(&value, unit->job.data ? unit->job.data : "");
-    pack_string(&value, unit->shared_profile ? unit->shared_profile : "");
-    const bool planned[] = {unit->tuned, unit->profiled, unit->lto, unit->lost_profile,
-                            unit->verified};
-    text_append(&value, planned, sizeof planned);
+    steady &= pack_files(call, &unit->analysis.dependencies, &value);
+    pack_number(&value, unit->result.failed, 1);
+    pack_number(&value, unit->result.changed, 4);
+    pack_job(&unit->job, &value);
     if (steady && !call->run_failed)
-        cache_put(&call->cache, entry_key(unit), value);
+        cache_put(&call->cache, entry_key(&unit->setup), value);
     else
-        unit_cache_invalidate(call, unit);
+        unit_cache_invalidate(call, &unit->setup);
 }
 
-void unit_cache_invalidate(struct call *call, const struct unit *unit)
+void unit_cache_invalidate(struct call *call, const struct unit_setup *setup)
 {
-    cache_put(&call->cache, entry_key(unit), (struct text){0});
+    cache_put(&call->cache, entry_key(setup), (struct text){0});
 }
 
-static struct hash decision_key(const struct call *call, const struct unit *unit, struct hash key,
+static struct hash decision_key(const struct call *call, const struct unit_setup *setup,
+                                const struct unit_analysis *analysis, struct hash key,
                                 const char *name)
 {
     hash_add_string(&key, MLCC_VERSION);
-    hash_add_string(&key, unit->name);
+    hash_add_string(&key, setup->name);
     hash_add_string(&key, name);
-    hash_add(&key, unit->options_hash);
+    hash_add(&key, setup->options_hash);
     hash_add(&key, call->toolchain.stamp);
-    hash_add(&key, unit->model_id);
-    hash_add(&key, unit->settings_hash);
-    hash_add_bytes(&key, unit->exclusions.data, unit->exclusions.length);
-    hash_add_number(&key, unit->objective);
-    hash_add_number(&key, unit->effort);
+    hash_add(&key, setup->model_id);
+    hash_add(&key, setup->settings_hash);
+    hash_add_bytes(&key, analysis->exclusions.data, analysis->exclusions.length);
+    hash_add_number(&key, setup->objective);
+    hash_add_number(&key, setup->effort);
     return cache_key(TABLE_FUNCTION, key);
 }
 
-static bool lookup(struct call *call, const struct unit *unit, struct hash key,
+static bool lookup(struct call *call, const struct unit_setup *setup, struct hash key,
                    struct function_record *decided)
 {
     struct text value = {0};
     struct function_record stored;
-    if (unit->reproducible || !cache_get(&call->cache, key, &value) ||
-        !function_record_parse(value.data, &stored))
+    const char *invalid = NULL;
+    if (setup->reproducible || !cache_get(&call->cache, key, &value) ||
+        !function_record_parse(value.data, &stored, &invalid) || invalid)
         return false;
     stored.cached = 1;
     *decided = stored;
@@ -169,31 +183,38 @@ static void store_decision(struct call *call, struct hash key,
     cache_put(&call->cache, key, value);
 }
 
-bool function_cache_lookup(struct call *call, struct unit *unit, size_t index)
+bool function_cache_lookup(struct call *call, const struct unit_setup *setup,
+                           struct unit_analysis *analysis, size_t index)
 {
-    const struct source_function *const source = &unit->code.functions[index];
-    struct function_record *const function = &unit->record.functions[index];
-    if (!lookup(call, unit, decision_key(call, unit, source->hash, source->name), function))
+    const struct source_function *const source = &analysis->code.functions[index];
+    struct function_record *const function = &analysis->functions[index];
+    if (!lookup(call, setup, decision_key(call, setup, analysis, source->hash, source->name),
+                function))
         return false;
     function->line = source->line;
     return true;
 }
 
-void function_cache_store(struct call *call, const struct unit *unit, size_t index)
+void function_cache_store(struct call *call, const struct unit_setup *setup,
+                          const struct unit_analysis *analysis, size_t index)
 {
-    const struct source_function *const source = &unit->code.functions[index];
-    store_decision(call, decision_key(call, unit, source->hash, source->name),
-                   &unit->record.functions[index]);
+    const struct source_function *const source = &analysis->code.functions[index];
+    store_decision(call, decision_key(call, setup, analysis, source->hash, source->name),
+                   &analysis->functions[index]);
 }
 
-bool inlining_cache_lookup(struct call *call, struct unit *unit)
+bool inlining_cache_lookup(struct call *call, const struct unit_setup *setup,
+                           struct unit_analysis *analysis)
 {
-    return lookup(call, unit, decision_key(call, unit, unit->code.tokens, RECORD_WHOLE_FILE),
-                  &unit->inlining);
+    return lookup(call, setup,
+                  decision_key(call, setup, analysis, analysis->code.tokens, RECORD_WHOLE_FILE),
+                  &analysis->inlining);
 }
 
-void inlining_cache_store(struct call *call, const struct unit *unit)
+void inlining_cache_store(struct call *call, const struct unit_setup *setup,
+                          const struct unit_analysis *analysis)
 {
-    store_decision(call, decision_key(call, unit, unit->code.tokens, RECORD_WHOLE_FILE),
-                   &unit->inlining);
+    store_decision(call,
+                   decision_key(call, setup, analysis, analysis->code.tokens, RECORD_WHOLE_FILE),
+                   &analysis->inlining);
 }

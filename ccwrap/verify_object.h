@@ -8,11 +8,12 @@
 
 /* For each of the unit's functions, its bytes in `object`, or UINT64_MAX if it uses a symbol there
  * that it must not. */
-uint64_t *verify_function_sizes(const struct call *call, const struct unit *unit,
+uint64_t *verify_function_sizes(const struct call *call, const struct unit_analysis *analysis,
                                 const struct object *object);
 
 /* Whether an object made with the unit's job may stand. If not, withdraws some decisions, or all on
- * a second call, and writes the job anew. `object` is NULL if it could not be read. */
-bool verify_object(const struct call *call, struct unit *unit, const struct object *object);
+ * a second call, and the job must then be made again. `object` is NULL if it could not be read. */
+bool verify_object(const struct call *call, const struct unit_setup *setup,
+                   struct unit_analysis *analysis, const struct object *object);
 
 #endif

@@ -6,6 +6,7 @@
 
 /* Takes the decision of the function with most to gain, unless some function must stay as it is.
  * Rewrites every function's record to match. */
-void unit_decide_whole_file(struct call *call, struct unit *unit);
+void unit_decide_whole_file(struct call *call, const struct unit_setup *setup,
+                            struct unit_analysis *analysis);
 
 #endif

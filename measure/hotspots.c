@@ -71,21 +71,18 @@ struct hotspots hotspots_of(const struct samples *samples)
     return hotspots;
 }
 
-static const struct function_record *function_in(const struct record *build,
+static const struct function_record *function_in(const struct build_record *build,
                                                  const struct hotspot *hotspot)
 {
     if (!hotspot->function.name || !build->source ||
         (hotspot->source && !string_equal(hotspot->source, path_base(build->source))))
         return NULL;
-    for (size_t i = 0; i < build->count; i++)
-        if (string_equal(build->functions[i].name, hotspot->function.name))
-            return &build->functions[i];
-    return NULL;
+    return function_record_find(build->functions, build->count, hotspot->function.name);
 }
 
 /* How much of their paths a build and a binary share. A copy of a project has the same functions.
  */
-static size_t closeness(const struct record *build, const char *file)
+static size_t closeness(const struct build_record *build, const char *file)
 {
     const char *const path = build->object ? build->object : build->source;
     size_t shared = 0;
@@ -94,7 +91,7 @@ static size_t closeness(const struct record *build, const char *file)
     return shared;
 }
 
-static bool is_intact(const struct record *build)
+static bool is_intact(const struct build_record *build)
 {
     struct hash now;
     return !build->object || !file_hash(build->object, &now) ||
@@ -102,7 +99,7 @@ static bool is_intact(const struct record *build)
 }
 
 /* Whether the build could have made the hotspot's code. */
-static bool fits(const struct hotspot *hotspot, const struct record *build)
+static bool fits(const struct hotspot *hotspot, const struct build_record *build)
 {
     const struct function_record *const function = function_in(build, hotspot);
     if (!function)
@@ -126,7 +123,7 @@ struct search {
     struct cache cache;
 };
 
-static void offer(struct search *search, const struct record *build)
+static void offer(struct search *search, const struct build_record *build)
 {
     bool checked = false;
     for (size_t i = 0; i < search->hotspots->count; i++) {
@@ -139,7 +136,7 @@ static void offer(struct search *search, const struct record *build)
         checked = true;
         best->closeness = closeness(build, hotspot->file);
         best->record.length = 0;
-        record_write(build, &best->record);
+        record_write(&(const struct record){RECORD_BUILD, .build = *build}, &best->record);
     }
 }
 
@@ -148,24 +145,24 @@ static bool consider(const struct record *record, const char *bytes, size_t leng
     (void)bytes, (void)length;
     struct search *const search = context;
     bool wanted = false;
-    for (size_t i = 0;
-         string_equal(record->kind, RECORD_BUILD) && !wanted && i < search->hotspots->count; i++)
-        wanted = function_in(record, &search->hotspots->items[i]) != NULL;
+    for (size_t i = 0; record->kind == RECORD_BUILD && !wanted && i < search->hotspots->count; i++)
+        wanted = function_in(&record->build, &search->hotspots->items[i]) != NULL;
     if (!wanted)
         return false;
     /* A later compile may have taken older decisions from the cache. */
-    struct record latest;
-    const char *const path = record->object ? record->object : record->source;
-    offer(search, cache_find_latest(&search->cache, path, &latest) ? &latest : record);
+    struct build_record latest;
+    const char *const path = record->build.object ? record->build.object : record->build.source;
+    offer(search, cache_find_latest(&search->cache, path, &latest) ? &latest : &record->build);
     store_release_writes(&search->cache.recent); /* a hit in the older generation queues one */
     return false;
 }
 
 static void attribute(struct hotspot *hotspot, const struct text *text)
 {
-    struct record *const build = arena_alloc(1, sizeof *build);
-    if (!record_parse(text->data, text->length, build))
+    struct record *const record = arena_alloc(1, sizeof *record);
+    if (!record_parse(text->data, text->length, record))
         return;
+    const struct build_record *const build = &record->build;
     const struct function_record *const function = function_in(build, hotspot);
     const struct function_record seen = hotspot->function;
     hotspot->build = build;
@@ -173,7 +170,7 @@ static void attribute(struct hotspot *hotspot, const struct text *text)
                                                  .name = seen.name,
                                                  .hash = function->hash,
                                                  .origin = function->origin,
-                                                 .flags = function->flags,
+                                                 .choices = function->choices,
                                                  .size = seen.size,
                                                  .samples = seen.samples,
                                                  .features = function->features};

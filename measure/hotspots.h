@@ -11,7 +11,7 @@ struct hotspot {
     const char *source; /* its base name, if the symbol table gives it */
     /* Its name is NULL for code without a symbol, and its unit is NULL unless a build is known. */
     struct function_record function;
-    const struct record *build;
+    const struct build_record *build;
 };
 
 struct hotspots {

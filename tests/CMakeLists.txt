@@ -13,7 +13,8 @@ file(GLOB sources CONFIGURE_DEPENDS fuzz/*.c)
 if(MLCC_SANITIZE)
   # The parsers again, with the coverage counters that would slow the other programs down.
   file(GLOB parsers CONFIGURE_DEPENDS ../base/*.c ../base/compiler/*.c ../predict/*/*.c)
-  add_library(parsers OBJECT ${parsers} ../cache/record.c ../cache/bundles/record_file.c
+  add_library(parsers OBJECT ${parsers} ../cache/record.c ../cache/record_fields.c
+    ../cache/record_stream.c ../cache/function_record.c ../cache/bundles/record_file.c
     ../cache/bundles/validate.c)
   target_link_libraries(parsers PUBLIC trainer)
   target_compile_options(parsers PUBLIC -fsanitize=fuzzer-no-link)

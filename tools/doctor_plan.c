@@ -31,7 +31,7 @@ static bool has_profile(const struct strings *profiles, const char *unit)
     return false;
 }
 
-static void judge_function(const struct decision *entry, const struct record *build,
+static void judge_function(const struct decision *entry, const struct build_record *build,
                            struct staleness *found)
 {
     const char *const name = string_format("%s:%s", entry->unit, entry->function);
@@ -50,7 +50,7 @@ static void judge_file(const char *source, const struct decision *entries, size_
                        struct cache *cache, struct staleness *found)
 {
     struct hash contents;
-    struct record build;
+    struct build_record build;
     if (!file_hash(source, &contents)) {
         note(&found->gone, entries->unit);
         return;
@@ -68,7 +68,7 @@ static void judge_file(const char *source, const struct decision *entries, size_
     if (build.stale && !strings_contain(&found->missing_profiles, entries->unit))
         note(&found->profiles, entries->unit);
     for (size_t i = 0; i < count; i++)
-        if (*entries[i].function && !string_equal(entries[i].function, "*"))
+        if (entries[i].scope == SCOPE_FUNCTION && !decision_is_for_any_function(&entries[i]))
             judge_function(&entries[i], &build, found);
 }
 
@@ -82,11 +82,13 @@ static bool note_source(const struct record *record, const char *bytes, size_t l
 {
     (void)bytes, (void)length;
     struct project_sources *const sources = context;
-    if (!record->source || !string_equal(record->language, "c++") ||
-        !path_is_within(record->source, sources->root) || !file_is_regular(record->source) ||
-        strings_contain(&sources->paths, record->source))
+    if (record->kind != RECORD_BUILD || !record->build.source ||
+        !string_equal(record->build.language, "c++") ||
+        !path_is_within(record->build.source, sources->root) ||
+        !file_is_regular(record->build.source) ||
+        strings_contain(&sources->paths, record->build.source))
         return false;
-    strings_add(&sources->paths, string_copy(record->source));
+    strings_add(&sources->paths, string_copy(record->build.source));
     return true;
 }
 
@@ -98,7 +100,7 @@ static void judge_shared(const struct examination *exam, struct cache *cache,
     feedback_stream(feedback_directory(exam->settings), note_source, &sources,
                     &(struct strings){0});
     for (size_t i = 0; i < sources.paths.count; i++) {
-        struct record build;
+        struct build_record build;
         if (!cache_find_latest(cache, sources.paths.items[i], &build))
             continue;
         for (size_t j = 0; j < build.count; j++)
@@ -120,7 +122,7 @@ static struct staleness judge_plan(const struct examination *exam, const struct 
         if (string_equal(entry->unit, "*"))
             continue;
         const struct decision *const file = plan_find_file(plan, entry->unit);
-        if (file && file->choices.of[FILE_KNOB_PROFILE] && !has_profile(&profiles, entry->unit))
+        if (file && file->choices.of[KNOB_PROFILE] && !has_profile(&profiles, entry->unit))
             note(&found.missing_profiles, entry->unit);
         judge_file(path_join(exam->project->root, entry->unit), entry, end - first, &cache, &found);
     }

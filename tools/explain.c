@@ -26,7 +26,7 @@ static bool has_changed(const char *path, const char *recorded_hash)
 }
 
 /* Why the record may no longer describe the files, or NULL. */
-static const char *staleness(const struct record *record)
+static const char *staleness(const struct build_record *record)
 {
     if (has_changed(record->source, record->source_hash))
         return "the source has changed since this compile";
@@ -61,13 +61,13 @@ static json_t *function_json(const struct function_record *function)
 {
     struct strings flags;
     struct strings passes;
-    choices_split(function->flags, &flags, &passes);
+    choices_split(function->choices, &flags, &passes);
     return json_pack(
         "{so sI so so so so so sb sb sf sf sf so so sb sb sI so}", "name",
         json_text(function->name), "line", (json_int_t)function->line, "hash",
         json_text(function->hash), "flags", json_texts(&flags), "passes", json_texts(&passes),
-        "origin", json_text(function->origin), "reason", json_text(function->note), "cached",
-        function->cached != 0, "stale", function->stale != 0, "predicted_gain",
+        "origin", json_text(origin_name(function->origin)), "reason", json_text(function->note),
+        "cached", function->cached != 0, "stale", function->stale != 0, "predicted_gain",
         (double)function->gain * 1e-6, "predicted_share", (double)function->share * 1e-6,
         "confidence", (double)function->confidence * 1e-6, "grounds",
         words_json(function->attribution), "neighbours", words_json(function->neighbours), "learnt",
@@ -75,7 +75,7 @@ static json_t *function_json(const struct function_record *function)
         (json_int_t)function->size, "features", features_json(&function->features));
 }
 
-static void print_json(const struct record *record)
+static void print_json(const struct build_record *record)
 {
     json_t *const functions = json_array();
     for (size_t i = 0; i < record->count; i++)
@@ -88,8 +88,10 @@ static void print_json(const struct record *record)
                          "method", json_text(record->method), "model", json_text(record->model),
                          "outcome", json_text(record->outcome), "note", json_text(record->note),
                          "stale", json_text(staleness(record)), "mode", json_text(record->mode),
-                         "flags", words_json(record->flags), "origin", json_text(record->origin),
-                         "stale_profile", record->stale != 0, "functions", functions));
+                         "flags",
+                         words_json(record->choices ? choices_to_string(record->choices) : NULL),
+                         "origin", json_text(origin_name(record->origin)), "stale_profile",
+                         record->stale != 0, "functions", functions));
 }
 
 static const char *feature_text(const struct features *features, enum feature feature)
@@ -134,33 +136,33 @@ static void print_function(const struct function_record *function, int width)
     printf("  %-*s %5ju %6s  %-6s  %s", width, apart ? "" : printable(function->name),
            (uintmax_t)function->line,
            function->size ? string_format("%ju", (uintmax_t)function->size) : "-",
-           printable(function->origin), printable(function->note));
+           printable(origin_name(function->origin)), printable(function->note));
     if (function->gain > 0)
         printf("; predicted gain %.0f%%", (double)function->gain * 1e-4);
     if (function->gain > 0 && function->confidence > 0)
         printf(", confidence %.0f%%", (double)function->confidence * 1e-4);
     putchar('\n');
-    if (function->flags)
-        printf("      %s%s\n", printable(function->flags),
+    if (function->choices)
+        printf("      %s%s\n", choices_to_string(function->choices),
                function->evolved ? "  (a network chose the order)" : "");
     print_attribution(function);
 }
 
-static void print_text(const struct record *record, bool with_features)
+static void print_text(const struct build_record *record, bool with_features)
 {
     size_t changed = 0;
     size_t width = strlen("function");
     for (size_t i = 0; i < record->count; i++) {
         const size_t length = strlen(record->functions[i].name);
         width = length > width && length <= 40 ? length : width;
-        changed += record->functions[i].flags != NULL;
+        changed += record->functions[i].choices != NULL;
     }
     printf("%s: %zu of %zu functions changed\n", printable(record->unit), changed, record->count);
     printf("  %s %s; objective %s, effort %s\n", printable(record->compiler),
            printable(record->options), printable(record->objective), printable(record->effort));
-    if (record->flags)
-        printf("  From the %s, for the whole file: %s\n", printable(record->origin),
-               printable(record->flags));
+    if (record->choices)
+        printf("  From the %s, for the whole file: %s\n", printable(origin_name(record->origin)),
+               choices_to_string(record->choices));
     if (string_equal(record->method, "file"))
         puts("  Decided for the whole file, for want of a plugin; see 'mlcc doctor'.");
     if (string_equal(record->method, "link") && family_of_compiler(record->compiler) == FAMILY_GCC)
@@ -195,7 +197,7 @@ static int run(const struct cli *cli)
     const char *const name = cli->operands.items[0];
     warn_of_bad_plan(path_absolute(name));
     struct cache cache = cache_of(&cli->project.settings, true);
-    struct record record;
+    struct build_record record;
     const bool found = cache_find_latest(&cache, path_absolute(name), &record);
     cache_close(&cache);
     if (cache.recent.health != STORE_USABLE)

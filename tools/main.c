@@ -68,14 +68,15 @@ static void print_knob(const struct knob *knob)
 static void print_flags(enum family family)
 {
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
-        if (knob_is_for(knob, family))
+        if (knob_fits(knob, SCOPE_FUNCTION) && knob_is_for(knob, family))
             print_knob(&knobs[knob]);
 }
 
 static void print_file_flags(void)
 {
-    for (size_t knob = 0; knob < FILE_KNOB_COUNT; knob++)
-        print_knob(&file_knobs[knob]);
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+ if (knob_fits(knob, SCOPE_FILE))
+        print_knob(&knobs[knob]);
 }
 
 static void print_passes(void)

@@ -37,12 +37,11 @@ static bool record(const struct observed *run, const struct settings *settings)
     const struct child *const child = &run->side.child;
     struct hash id = {0};
     hash_add_string(&id, string_format("%.9f %d", clock_read(CLOCK_REALTIME), (int)getpid()));
-    struct record record = {
-        .kind = RECORD_RUN,
+    struct run_record record = {
         .id = hash_to_string(id),
         .program = path_base(child->path),
         .cpu = host_cpu(),
-        .method = sampling_name(run->sampling),
+        .sampler = sampling_name(run->sampling),
         .outcome = child->status == 0 ? "ok" : "failed",
         .cpu_us = (uint64_t)(child->cpu_seconds * 1e6),
         .wall_us = (uint64_t)(child->wall_seconds * 1e6),
@@ -59,7 +58,7 @@ static bool record(const struct observed *run, const struct settings *settings)
             *ARENA_PUSH(record.functions, record.count) = it->function;
     }
     struct text text = {0};
-    record_write(&record, &text);
+    record_write(&(const struct record){RECORD_RUN, .run = record}, &text);
     return feedback_add(feedback_directory(settings), &text);
 }
 
@@ -74,8 +73,9 @@ static void print_text(const struct observed *run)
         const struct hotspot *const it = &run->hotspots.items[i];
         const struct function_record *const function = &it->function;
         const char *choices = it->build ? "none" : "-";
-        if (function->flags)
-            choices = string_format("%s: %s", function->origin, function->flags);
+        if (function->choices)
+            choices = string_format("%s: %s", origin_name(function->origin),
+                                    choices_to_string(function->choices));
         fprintf(stderr, "%5.1f%%  %-28s %-20s %s\n", 100 * share_of(run, it),
                 printable(function->name ? function->name : "(no symbol)"),
                 printable(it->build ? function->unit : path_base(it->file)), printable(choices));
@@ -89,14 +89,14 @@ static json_t *to_json(const struct observed *run)
          it < run->hotspots.items + run->hotspots.count; it++) {
         struct strings flags;
         struct strings passes;
-        choices_split(it->function.flags, &flags, &passes);
+        choices_split(it->function.choices, &flags, &passes);
         json_array_append_new(
             functions,
             json_pack("{so so so sI sf so so so}", "name", json_text(it->function.name), "binary",
                       json_text(it->file), "file", json_text(it->function.unit), "samples",
                       (json_int_t)it->function.samples, "share", share_of(run, it), "origin",
-                      json_text(it->function.origin), "flags", json_texts(&flags), "passes",
-                      json_texts(&passes)));
+                      json_text(origin_name(it->function.origin)), "flags", json_texts(&flags),
+                      "passes", json_texts(&passes)));
     }
     const struct child *const child = &run->side.child;
     return json_pack("{sf sf sI ss so}", "seconds", child->wall_seconds, "cpu_seconds",

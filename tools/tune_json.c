@@ -33,7 +33,7 @@ static void add_tables(json_t *all, const struct tune_result *result)
          it < result->functions + result->function_count; it++) {
         struct strings flags;
         struct strings passes;
-        choices_split(it->flags, &flags, &passes);
+        choices_split(it->choices, &flags, &passes);
         json_array_append_new(
             functions,
             with_interval(json_pack("{so so so so so sI sI}", "file", json_text(it->unit), "name",

@@ -48,7 +48,7 @@ static void print_functions(const struct tune_result *result)
                it->share > 0 ? string_format("%.0f%%", 100 * it->share) : "-",
                figure(it->interval.speedup),
                figure(it->size_before > 0 ? (double)it->size_after / (double)it->size_before : 0),
-               *it->flags ? it->flags : "none");
+               it->choices ? choices_to_string(it->choices) : "none");
     }
     if (result->function_count > MOST_FUNCTION_ROWS)
         printf("and %zu more\n", result->function_count - MOST_FUNCTION_ROWS);

@@ -49,13 +49,13 @@ static const char *const for_files[FAMILY_COUNT] = {
     [FAMILY_CLANG] = "-finline-threshold=500;-finline-threshold=1000",
 };
 
-static void add_all(const struct knob_table *table, const char *list, struct strings *candidate_set)
+static void add_all(enum scope scope, const char *list, struct strings *candidate_set)
 {
     const struct strings entries = strings_split(list, ";");
     for (size_t i = 0; i < entries.count; i++) {
         struct choices choices;
-        if (choices_parse_in(table, entries.items[i], &choices))
-            strings_add(candidate_set, choices_spell(table, &choices));
+        if (choices_parse(scope, entries.items[i], &choices))
+            strings_add(candidate_set, choices_to_string(&choices));
     }
 }
 
@@ -63,14 +63,14 @@ struct strings candidate_set_for_functions(enum family family)
 {
     struct strings candidate_set = {0};
     if (family == FAMILY_GCC)
-        add_all(&function_knob_table, level_adds("3"), &candidate_set);
-    add_all(&function_knob_table, for_functions[family], &candidate_set);
+        add_all(SCOPE_FUNCTION, level_adds("3"), &candidate_set);
+    add_all(SCOPE_FUNCTION, for_functions[family], &candidate_set);
     return candidate_set;
 }
 
 struct strings candidate_set_for_files(enum family family)
 {
     struct strings candidate_set = {0};
-    add_all(&file_knob_table, for_files[family], &candidate_set);
+    add_all(SCOPE_FILE, for_files[family], &candidate_set);
     return candidate_set;
 }

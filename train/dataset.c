@@ -15,7 +15,7 @@ static int compare_records(const void *left, const void *right)
 {
     const struct record *const a = left;
     const struct record *const b = right;
-    const int order = strcmp(a->kind, b->kind);
+    const int order = strcmp(record_kind_name(a), record_kind_name(b));
     return order ? order : strcmp(a->id, b->id);
 }
 
@@ -25,8 +25,12 @@ static int compare_with_repeats(const void *left, const void *right)
     const struct record *const a = left;
     const struct record *const b = right;
     const int order = compare_records(a, b);
-    if (order || a->cpu_us != b->cpu_us)
-        return order ? order : (a->cpu_us < b->cpu_us) - (a->cpu_us > b->cpu_us);
+    if (order)
+        return order;
+    const uint64_t a_us = record_number(a, "cpu_us");
+    const uint64_t b_us = record_number(b, "cpu_us");
+    if (a_us != b_us)
+        return a_us < b_us ? 1 : -1;
     return (a->checksum.low < b->checksum.low) - (a->checksum.low > b->checksum.low);
 }
 
@@ -52,7 +56,7 @@ static bool add_record(const struct record *record, const char *bytes, size_t le
     (void)bytes, (void)length;
     const struct reading *const reading = context;
     struct dataset *const dataset = reading->dataset;
-    if (record_is_of_compile(record) || string_equal(record->kind, RECORD_BUNDLE))
+    if (record_is_of_compile(record) || record->kind == RECORD_BUNDLE)
         return false;
     if (record_is_sane(record, reading->where, &dataset->problems))
         *ARENA_PUSH(dataset->records, dataset->count) = *record;
@@ -86,10 +90,11 @@ void dataset_add_store(struct dataset *dataset, const char *feedback_directory)
     sort_records(dataset);
 }
 
-const struct record *dataset_find(const struct dataset *dataset, const char *kind, const char *id)
+const struct record *dataset_find(const struct dataset *dataset, enum record_kind kind,
+                                  const char *id)
 {
     const struct record key = {.kind = kind, .id = id};
-    return dataset->count == 0
+    return dataset->count == 0 || kind == RECORD_UNKNOWN
                ? NULL
                : bsearch(&key, dataset->records, dataset->count, sizeof key, compare_records);
 }
@@ -99,9 +104,10 @@ struct strings dataset_programs(const struct dataset *dataset)
     struct strings programs = {0};
     for (size_t i = 0; i < dataset->count; i++) {
         const struct record *const record = &dataset->records[i];
-        if (string_matches(record->kind, RECORD_BASELINE " " RECORD_SWEEP) &&
-            !strings_contain(&programs, record->program))
-            strings_add(&programs, record->program);
+        const char *const program = record_string(record, "program");
+        if ((record->kind == RECORD_BASELINE || record->kind == RECORD_SWEEP) &&
+            !strings_contain(&programs, program))
+            strings_add(&programs, program);
     }
     strings_sort(&programs);
     return programs;
@@ -109,9 +115,9 @@ struct strings dataset_programs(const struct dataset *dataset)
 
 static bool draws_on(const struct record *record, const struct strings *programs)
 {
-    if (!string_equal(record->kind, RECORD_POLICY))
-        return strings_contain(programs, record->program);
-    const struct strings sources = strings_split(record->candidates, RECORD_CANDIDATE_SEPARATOR);
+    if (record->kind != RECORD_POLICY)
+        return strings_contain(programs, record_string(record, "program"));
+    const struct strings sources = strings_split(record->policy.programs, RECORD_LIST_SEPARATOR);
     for (size_t i = 0; i < sources.count; i++)
         if (strings_contain(programs, sources.items[i]))
             return true;
@@ -123,13 +129,13 @@ struct dataset dataset_without(const struct dataset *dataset, const struct strin
     const struct record *const end = dataset->records + dataset->count;
     struct strings libraries = {0};
     for (const struct record *it = dataset->records; it < end; it++)
-        if (it->shares && strings_contain(programs, it->program))
-            strings_add(&libraries, it->shares);
+        if (record_string(it, "shares") && strings_contain(programs, record_string(it, "program")))
+            strings_add(&libraries, record_string(it, "shares"));
     struct strings dropped = {0};
     strings_extend(&dropped, programs);
     for (const struct record *it = dataset->records; it < end; it++)
-        if (it->shares && strings_contain(&libraries, it->shares))
-            strings_add(&dropped, it->program);
+        if (record_string(it, "shares") && strings_contain(&libraries, record_string(it, "shares")))
+            strings_add(&dropped, record_string(it, "program"));
     struct dataset rest = {0};
     for (const struct record *it = dataset->records; it < end; it++)
         if (!draws_on(it, &dropped))
@@ -138,24 +144,30 @@ struct dataset dataset_without(const struct dataset *dataset, const struct strin
 }
 
 /* Only a build at -O2 with nothing else added says what a decision gains over the usual one. */
-static bool is_plain_profile(const struct record *profile)
+static bool is_plain_baseline(const struct baseline_record *baseline)
 {
-    const char *const level = record_level(profile);
-    return string_equal(profile->mode, "plain") && string_equal(profile->objective, "speed") &&
-           profile->samples > 0 && string_equal(level, "2");
+    return string_equal(baseline->mode, "plain") && string_equal(baseline->objective, "speed") &&
+           baseline->samples > 0 && string_equal(record_options_level(baseline->options), "2");
+}
+
+static bool is_in_part(const struct dataset *dataset, const struct record *record,
+                       enum family family, bool for_size)
+{
+    if (for_size)
+        return record->kind == RECORD_SWEEP && family_of_compiler(record->sweep.compiler) == family;
+    if (record->kind == RECORD_TRIAL)
+        record = dataset_find(dataset, RECORD_BASELINE, record->trial.baseline);
+    return record && record->kind == RECORD_BASELINE &&
+           family_of_compiler(record->baseline.compiler) == family &&
+           is_plain_baseline(&record->baseline);
 }
 
 struct dataset dataset_part(const struct dataset *dataset, enum family family, bool for_size)
 {
     struct dataset part = {0};
-    for (const struct record *it = dataset->records; it < dataset->records + dataset->count; it++) {
-        const struct record *const head = string_equal(it->kind, RECORD_TRIAL)
-                                              ? dataset_find(dataset, RECORD_BASELINE, it->profile)
-                                              : it;
-        if (head && string_equal(head->kind, for_size ? RECORD_SWEEP : RECORD_BASELINE) &&
-            family_of_compiler(head->compiler) == family && (for_size || is_plain_profile(head)))
+    for (const struct record *it = dataset->records; it < dataset->records + dataset->count; it++)
+        if (is_in_part(dataset, it, family, for_size))
             *ARENA_PUSH(part.records, part.count) = *it;
-    }
     return part;
 }
 

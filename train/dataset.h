@@ -4,7 +4,7 @@
 #define MLCC_TRAIN_DATASET_H
 
 #include "base/compiler/family.h"
-#include "cache/record.h"
+#include "cache/record_stream.h"
 
 #define DATASET_SUFFIX ".feedback"
 
@@ -22,7 +22,8 @@ bool dataset_add_folder(struct dataset *dataset, const char *folder);
 void dataset_add_file(struct dataset *dataset, const char *path);
 void dataset_add_store(struct dataset *dataset, const char *feedback_directory);
 
-const struct record *dataset_find(const struct dataset *dataset, const char *kind, const char *id);
+const struct record *dataset_find(const struct dataset *dataset, enum record_kind kind,
+                                  const char *id);
 
 /* The names of the programs that have a profile or a sweep, sorted. */
 struct strings dataset_programs(const struct dataset *dataset);

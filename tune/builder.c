@@ -58,12 +58,19 @@ static bool run_command(const struct builder *builder, enum build_kind kind, con
     return child_succeeded(&child) || error_set("'%s' failed: %s", command, error_last());
 }
 
-static void keep_record(const struct record *record, const char *bytes, size_t length,
-                        void *context)
+static struct trial_log read_trial_log(const char *path)
 {
-    (void)bytes, (void)length;
-    struct trial_log *const trial_log = context;
-    *ARENA_PUSH(trial_log->records, trial_log->count) = *record;
+    struct text contents = {0};
+    file_read(path, &contents);
+    const struct records records = record_list(&contents, path, &(struct strings){0});
+    struct trial_log log = {0};
+    for (const struct record *it = records.items; it < records.items + records.count; it++) {
+        if (it->kind == RECORD_CALL)
+            *ARENA_PUSH(log.calls, log.call_count) = it->call;
+        else if (it->kind == RECORD_BUILD)
+            *ARENA_PUSH(log.builds, log.build_count) = it->build;
+    }
+    return log;
 }
 
 static bool run_build(const struct builder *builder, enum build_kind kind, bool clean,
@@ -76,10 +83,7 @@ static bool run_build(const struct builder *builder, enum build_kind kind, bool 
     unlink(path);
     if (!run_command(builder, kind, builder->request->build))
         return false;
-    struct text contents = {0};
-    struct strings problems = {0};
-    if (file_read(path, &contents))
-        record_scan(&contents, path, keep_record, trial_log, &problems);
+    *trial_log = read_trial_log(path);
     return true;
 }
 
@@ -103,11 +107,11 @@ bool builder_update(const struct builder *builder)
     return run_build(builder, BUILD_ORDINARY, false, &trial_log);
 }
 
-const char *trial_log_output(const struct record *call)
+const char *trial_log_output(const struct call_record *call)
 {
-    return call->object && file_is_regular(call->object) &&
+    return call->output && file_is_regular(call->output) &&
                    !string_equal(call->outcome, reason_name(REASON_CONFIGURE))
-               ? path_resolve(call->object)
+               ? path_resolve(call->output)
                : NULL;
 }
 
@@ -167,8 +171,8 @@ static bool run_plain(const struct builder *builder, bool outdate, struct trial_
 static bool builds_only_inside(const struct workspace *workspace, const struct trial_log *trial_log)
 {
     size_t inside = 0;
-    for (size_t i = 0; i < trial_log->count; i++) {
-        const char *const output = trial_log_output(&trial_log->records[i]);
+    for (size_t i = 0; i < trial_log->call_count; i++) {
+        const char *const output = trial_log_output(&trial_log->calls[i]);
         if (output && !workspace_covers(workspace, output))
             return false;
         inside += output != NULL;
@@ -208,8 +212,8 @@ struct strings builder_files_made(const struct builder *builder, const struct tr
 {
     struct strings made = {0};
     struct strings elsewhere = {0};
-    for (size_t i = 0; i < trial_log->count; i++) {
-        const char *const output = trial_log_output(&trial_log->records[i]);
+    for (size_t i = 0; i < trial_log->call_count; i++) {
+        const char *const output = trial_log_output(&trial_log->calls[i]);
         if (!output)
             continue;
         strings_add(&made, output);
@@ -241,19 +245,19 @@ static void remove_output(const char *path)
 
 static bool was_compiled(const struct trial_log *trial_log, const char *source)
 {
-    for (const struct record *it = trial_log->records; it < trial_log->records + trial_log->count;
-         it++)
-        if (string_equal(it->kind, RECORD_CALL) && string_equal(it->source, source))
+    for (const struct call_record *it = trial_log->calls;
+         it < trial_log->calls + trial_log->call_count; it++)
+        if (string_equal(it->source, source))
             return true;
     return false;
 }
 
 static bool compiled_new_source(const struct builder *builder, const struct trial_log *trial_log)
 {
-    for (const struct record *it = trial_log->records; it < trial_log->records + trial_log->count;
-         it++)
-        if (string_equal(it->kind, RECORD_CALL) && it->source && trial_log_output(it) &&
-            file_is_regular(it->source) && !was_compiled(builder->plain, it->source))
+    for (const struct call_record *it = trial_log->calls;
+         it < trial_log->calls + trial_log->call_count; it++)
+        if (it->source && trial_log_output(it) && file_is_regular(it->source) &&
+            !was_compiled(builder->plain, it->source))
             return !error_set("the build now compiles '%s', which the plain build did not, so the "
                               "two cannot be compared. Tune again, and leave the build's files "
                               "alone meanwhile",
@@ -263,11 +267,10 @@ static bool compiled_new_source(const struct builder *builder, const struct tria
 
 static bool fell_back(const struct trial_log *trial_log)
 {
-    for (const struct record *it = trial_log->records; it < trial_log->records + trial_log->count;
-         it++)
-        if (string_equal(it->kind, RECORD_CALL) &&
-            string_matches(it->outcome, "attempt_failed internal_error bad_plan"))
-            return !error_set("the compiler failed on '%s': %s", it->object ? it->object : "a file",
+    for (const struct call_record *it = trial_log->calls;
+         it < trial_log->calls + trial_log->call_count; it++)
+        if (string_matches(it->outcome, "attempt_failed internal_error bad_plan"))
+            return !error_set("the compiler failed on '%s': %s", it->output ? it->output : "a file",
                               it->note ? it->note : it->outcome);
     return false;
 }

@@ -3,18 +3,19 @@
 #define MLCC_TUNE_BUILDER_H
 
 #include "base/compiler/family.h"
-#include "cache/record.h"
+#include "cache/record_stream.h"
 #include "tune/tune.h"
 #include "tune/workspace.h"
 
 /* What the wrappers noted during one build. */
 struct trial_log {
-    struct record *records;
-    size_t count;
+    struct call_record *calls;
+    struct build_record *builds; /* of the sources that those calls analysed */
+    size_t call_count, build_count;
 };
 
 /* The resolved path of the file that a noted call wrote, or NULL if it left none to keep. */
-const char *trial_log_output(const struct record *call);
+const char *trial_log_output(const struct call_record *call);
 
 /* A source, and what the build compiles it to. */
 struct build_step {

@@ -57,8 +57,8 @@ struct strings extent_of_outputs(const struct workspace *workspace,
                                  const struct trial_log *trial_log)
 {
     struct strings folders = {0};
-    for (size_t i = 0; i < trial_log->count; i++) {
-        const char *const output = trial_log_output(&trial_log->records[i]);
+    for (size_t i = 0; i < trial_log->call_count; i++) {
+        const char *const output = trial_log_output(&trial_log->calls[i]);
         if (output && !workspace_covers(workspace, output) &&
             !path_is_within(output, workspace->session->state))
             add_folder(&folders, path_directory(output));
@@ -80,8 +80,8 @@ struct strings extent_of_sources(const struct workspace *workspace,
                                  const struct trial_log *trial_log, const char *root)
 {
     struct strings folders = {0};
-    for (const struct record *it = trial_log->records; it < trial_log->records + trial_log->count;
-         it++)
+    for (const struct call_record *it = trial_log->calls;
+         it < trial_log->calls + trial_log->call_count; it++)
         if (folders.count == 0 && it->source && path_is_within(it->source, root) &&
             !workspace_covers(workspace, it->source))
             add_folder(&folders, root);

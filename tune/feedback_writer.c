@@ -12,15 +12,15 @@
 
 static const char *mode_of(const struct program *program, const struct variant *variant)
 {
-    bool profiled = variant_has(program, variant, FILE_KNOB_PROFILE);
-    bool lto = variant_has(program, variant, FILE_KNOB_LTO);
+    bool profiled = variant_has(program, variant, KNOB_PROFILE);
+    bool lto = variant_has(program, variant, KNOB_LTO);
     for (size_t i = 0; i < program->unit_count; i++) {
         profiled |= program->units[i].profiled;
         lto |= program->units[i].lto;
     }
     bool inlined = false;
-    for (size_t knob = FILE_KNOB_FIRST_INLINING; knob < FILE_KNOB_COUNT; knob++)
-        inlined |= variant_has(program, variant, knob);
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+        inlined |= knobs[knob].phase == PHASE_INLINING && variant_has(program, variant, knob);
     const char *const mode = string_format("%s%s%s", profiled ? "+pgo" : "", lto ? "+lto" : "",
                                            inlined ? "+inlining" : "");
     return *mode ? mode + 1 : "plain";
@@ -33,7 +33,7 @@ const char *feedback_program_name(const struct program *program)
     return string_format("%s-%.6s", path_base(program->root), hash_to_string(place));
 }
 
-static struct record profile_of(const struct tuner *tuner, const struct build *build)
+static struct baseline_record baseline_of(const struct tuner *tuner, const struct build *build)
 {
     const struct program *const program = &tuner->program;
     struct hash id = {0};
@@ -42,8 +42,7 @@ static struct record profile_of(const struct tuner *tuner, const struct build *b
     hash_add_string(&id, strings_join(&tuner->request->runs, "\n"));
     hash_add_number(&id, tuner->for_size);
     hash_add(&id, build->code);
-    return (struct record){
-        .kind = RECORD_BASELINE,
+    return (struct baseline_record){
         .id = hash_to_string(id),
         .program = feedback_program_name(program),
         .compiler = program->compiler,
@@ -56,16 +55,16 @@ static struct record profile_of(const struct tuner *tuner, const struct build *b
     };
 }
 
-static struct function_record *add_function(const struct tuner *tuner, const struct build *build,
-                                            size_t index, struct record *record)
+static struct function_record describe_function(const struct tuner *tuner,
+                                                const struct build *build, size_t index)
 {
     const struct program_function *const function = &tuner->program.functions[index];
-    struct function_record *const added = ARENA_PUSH(record->functions, record->count);
-    added->unit = tuner->program.units[function->places[0].unit].name;
-    added->name = function->name;
-    added->size = build->sizes[index];
-    added->code = string_format("%012jx", (uintmax_t)(build->codes[index] >> 16));
-    return added;
+    return (struct function_record){
+        .unit = tuner->program.units[function->places[0].unit].name,
+        .name = function->name,
+        .size = build->sizes[index],
+        .code = string_format("%012jx", (uintmax_t)(build->codes[index] >> 16)),
+    };
 }
 
 static void store(const struct tuner *tuner, const struct record *record)
@@ -80,25 +79,27 @@ void feedback_write_baseline(const struct tuner *tuner, const struct build *buil
     if (tuner_has_stopped(tuner))
         return;
     const uint64_t mark = arena_mark();
-    struct record record = profile_of(tuner, build);
+    struct baseline_record record = baseline_of(tuner, build);
     for (size_t i = 0; i < tuner->program.function_count; i++) {
         if (build->sizes[i] == 0)
             continue;
-        struct function_record *const function = add_function(tuner, build, i, &record);
+        struct function_record *const function = ARENA_PUSH(record.functions, record.count);
+        *function = describe_function(tuner, build, i);
         function->samples = (uint64_t)build->samples[i];
         function->features = tuner->program.functions[i].features;
     }
-    store(tuner, &record);
+    store(tuner, &(const struct record){RECORD_BASELINE, .baseline = record});
     arena_release(mark);
 }
 
 /* All the choices that any file makes. */
-static const char *file_flags(const struct program *program, const struct variant *variant)
+static const struct choices *all_file_choices(const struct program *program,
+                                              const struct variant *variant)
 {
     const struct choices *all = NULL;
     for (size_t i = 0; i < program->unit_count; i++)
         all = variant->files[i] ? choices_overlay(all, variant->files[i]) : all;
-    return all ? choices_spell(&file_knob_table, all) : NULL;
+    return all;
 }
 
 void feedback_write_trial(const struct tuner *tuner, const struct ab_test *ab_test)
@@ -108,16 +109,15 @@ void feedback_write_trial(const struct tuner *tuner, const struct ab_test *ab_te
     if (tuner_has_stopped(tuner) && ab_test->count == 0)
         return;
     const uint64_t mark = arena_mark();
-    const struct record profile = profile_of(tuner, reference);
-    struct record record = {
-        .kind = RECORD_TRIAL,
-        .id = string_format("%s-%.16s-%.8s", profile.id, hash_to_string(build->key),
+    const struct baseline_record baseline = baseline_of(tuner, reference);
+    struct trial_record record = {
+        .id = string_format("%s-%.16s-%.8s", baseline.id, hash_to_string(build->key),
                             tuner->progress.stage),
-        .program = profile.program,
-        .profile = profile.id,
+        .program = baseline.program,
+        .baseline = baseline.id,
         .mode = mode_of(&tuner->program, &build->variant),
-        .method = tuner->progress.stage,
-        .flags = file_flags(&tuner->program, &build->variant),
+        .stage = tuner->progress.stage,
+        .choices = all_file_choices(&tuner->program, &build->variant),
         .note = build->failure,
         .outcome = ab_test->outcome,
         .cpu_us = (uint64_t)(ab_test->sum.seconds[1] * 1e6),
@@ -135,25 +135,27 @@ void feedback_write_trial(const struct tuner *tuner, const struct ab_test *ab_te
         /* Alignment is held for all of a search, so it is no part of what was tried. */
         const struct choices *const tried =
             choices_with(build->variant.functions[i], KNOB_ALIGN_FUNCTION, 0);
-        struct function_record *const function = add_function(tuner, build, i, &record);
-        function->flags = tried ? choices_to_string(tried) : NULL;
+        struct function_record *const function = ARENA_PUSH(record.functions, record.count);
+        *function = describe_function(tuner, build, i);
+        function->choices = tried;
         function->samples = (uint64_t)ab_test->sum.samples[1][i];
         function->base_samples = (uint64_t)ab_test->sum.samples[0][i];
     }
-    store(tuner, &record);
+    store(tuner, &(const struct record){RECORD_TRIAL, .trial = record});
     arena_release(mark);
 }
 
-static const char *inlining_of(const struct choices *file)
+static const struct choices *inlining_of(const struct choices *file)
 {
-    struct choices inlining = file ? *file : (struct choices){0};
-    choices_keep_inlining(&inlining);
-    return choices_is_empty(&inlining) ? NULL : choices_spell(&file_knob_table, &inlining);
+    if (!file)
+        return NULL;
+    const struct choices inlining = choices_in_phase(file, PHASE_INLINING);
+    return choices_copy(&inlining);
 }
 
 /* One from a system header has no hash to know it by, and another project may use it otherwise. */
 static void add_winner(const struct tuner *tuner, const struct build *best, size_t index,
-                       const char *level, struct record *record)
+                       const char *level, struct tuned_record *record)
 {
     const struct program_function *const function = &tuner->program.functions[index];
     const struct choices *const choices = best->variant.functions[index];
@@ -167,8 +169,8 @@ static void add_winner(const struct tuner *tuner, const struct build *best, size
                 .unit = tuner->program.units[it->unit].name,
                 .name = function->name,
                 .hash = it->hash,
-                .flags = choices ? choices_to_string(choices) : NULL,
-                .file_flags = inlining_of(best->variant.files[it->unit]),
+                .choices = choices,
+                .file_choices = inlining_of(best->variant.files[it->unit]),
                 .share = (uint64_t)(1e6 * plain->samples[index] / fmax(1, plain->sample_total)),
             };
 }
@@ -177,22 +179,28 @@ static void add_tuned_at(const struct tuner *tuner, const struct build *best, co
 {
     const struct program *const program = &tuner->program;
     const uint64_t second = 1000000;
-    struct record record = profile_of(tuner, best);
+    const struct baseline_record build = baseline_of(tuner, best);
     struct hash id = program->sources;
-    hash_add_string(&id, string_format("%s %s %s %d", record.compiler, record.objective, level,
-                                       record_is_plain(&record)));
-    record.kind = RECORD_TUNED;
-    record.id = hash_to_string(id);
-    record.options = string_format("-O%s", level);
-    record.outcome = "ok";
-    record.time = (uint64_t)time(NULL);
-    record.samples = 0;
-    record.cpu_us = second;
-    record.base_cpu_us = (uint64_t)(tuner->result->interval.speedup * (double)second);
-    record.base_size = tuner->builds[0]->size;
+    hash_add_string(&id, string_format("%s %s %s %d", build.compiler, build.objective, level,
+                                       record_mode_is_plain(build.mode)));
+    struct tuned_record record = {
+        .id = hash_to_string(id),
+        .program = build.program,
+        .compiler = build.compiler,
+        .options = string_format("-O%s", level),
+        .cpu = build.cpu,
+        .mode = build.mode,
+        .objective = build.objective,
+        .outcome = "ok",
+        .cpu_us = second,
+        .base_cpu_us = (uint64_t)(tuner->result->interval.speedup * (double)second),
+        .size = best->size,
+        .base_size = tuner->builds[0]->size,
+        .time = (uint64_t)time(NULL),
+    };
     for (size_t i = 0; i < program->function_count; i++)
         add_winner(tuner, best, i, level, &record);
-    store(tuner, &record);
+    store(tuner, &(const struct record){RECORD_TUNED, .tuned = record});
 }
 
 void feedback_write_tuned(const struct tuner *tuner, const struct build *best)

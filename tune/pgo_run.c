@@ -87,7 +87,7 @@ static const char *lookup_or_run_pgo(struct tuner *tuner, const struct variant *
 const char *pgo_run(struct tuner *tuner, struct variant *variant)
 {
     const struct program *const program = &tuner->program;
-    const struct choices *const profiled = choices_with(NULL, FILE_KNOB_PROFILE, 1);
+    const struct choices *const profiled = choices_with(NULL, KNOB_PROFILE, 1);
     for (size_t i = 0; i < program->unit_count; i++)
         variant->files[i] = program->units[i].live && !program->units[i].pinned ? profiled : NULL;
     const char *const failure = lookup_or_run_pgo(tuner, variant);
@@ -103,7 +103,7 @@ const char *pgo_run(struct tuner *tuner, struct variant *variant)
         if (found == names.count)
             variant->files[i] = NULL;
     }
-    return variant_has(program, variant, FILE_KNOB_PROFILE)
+    return variant_has(program, variant, KNOB_PROFILE)
                ? NULL
                : "the workload wrote no profile: a program must end by exit(), not by _exit() or a "
                  "signal";

@@ -13,9 +13,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static bool is_compile(const struct record *record)
+static bool is_compile(const struct build_record *record)
 {
-    return string_equal(record->kind, RECORD_BUILD) && file_is_regular(record->source);
+    return file_is_regular(record->source);
 }
 
 static bool explain_nothing_compiled(const struct trial_log *trial_log, const char *command)
@@ -35,15 +35,15 @@ static bool explain_nothing_compiled(const struct trial_log *trial_log, const ch
         {REASON_UNKNOWN_OPTIONS, "build with MLCC_LOG=FILE to see which"},
         {REASON_ANALYSIS_FAILED, "build with MLCC_LOG=FILE to see why"},
     };
-    if (trial_log->count == 0)
+    if (trial_log->call_count == 0)
         return error_set("the build '%s' never called mlcc: it had nothing to do, or it names its "
                          "compiler by a full path. "
                          "Give --clean CMD, or pass the compiler in: make CC=mlcc, or cmake "
                          "-DCMAKE_C_COMPILER=mlcc",
                          command);
     for (size_t i = 0; i < COUNT_OF(cures); i++)
-        for (size_t j = 0; j < trial_log->count; j++)
-            if (string_equal(trial_log->records[j].outcome, reason_name(cures[i].reason)))
+        for (size_t j = 0; j < trial_log->call_count; j++)
+            if (string_equal(trial_log->calls[j].outcome, reason_name(cures[i].reason)))
                 return error_set("mlcc could optimise none of the build's compiles (%s): %s",
                                  reason_summary(cures[i].reason), cures[i].cure);
     return error_set(
@@ -59,8 +59,8 @@ static const char *choose_root(const struct builder *builder, const struct trial
     const char *const near = project->plan_path ? project->root : builder->session->top;
     const char *far = NULL;
     size_t counts[2] = {0, 0};
-    for (const struct record *it = trial_log->records; it < trial_log->records + trial_log->count;
-         it++) {
+    for (const struct build_record *it = trial_log->builds;
+         it < trial_log->builds + trial_log->build_count; it++) {
         if (!is_compile(it))
             continue;
         const bool inside = path_below(it->source, near) != NULL;
@@ -95,16 +95,16 @@ static struct program_unit *find_unit(const struct program *program, const char 
                : NULL;
 }
 
-static void read_call(struct program *program, const struct record *call)
+static void read_call(struct program *program, const struct call_record *call)
 {
     struct program_unit *const unit = find_unit(program, call->source);
     if (!unit || !string_equal(call->outcome, reason_name(REASON_NONE)))
         return;
-    if (call->object)
-        strings_add(&unit->step.outputs, call->object);
+    if (call->output)
+        strings_add(&unit->step.outputs, call->output);
     if (!strings_contain(&program->configurations, call->options))
         strings_add(&program->configurations, call->options);
-    program->driver = call->compiler;
+    program->driver = call->driver;
     struct command command;
     unit->options = strings_split(call->options, " ");
     command_read(&unit->options, false, &command);
@@ -153,8 +153,8 @@ bool program_read_units(const struct builder *builder, const struct trial_log *t
     *program = (struct program){.root = choose_root(builder, trial_log)};
     program->plan_path = setting ? setting : path_join(program->root, PLAN_FILE);
     struct strings sources = {0};
-    for (const struct record *it = trial_log->records; it < trial_log->records + trial_log->count;
-         it++) {
+    for (const struct build_record *it = trial_log->builds;
+         it < trial_log->builds + trial_log->build_count; it++) {
         if (!is_compile(it) || (!setting && !path_below(it->source, program->root)))
             continue;
         if (string_equal(it->method, "file"))
@@ -174,10 +174,9 @@ bool program_read_units(const struct builder *builder, const struct trial_log *t
         *ARENA_PUSH(program->units, program->unit_count) =
             (struct program_unit){.step.source = sources.items[i], .name = name, .level = "2"};
     }
-    for (const struct record *it = trial_log->records; it < trial_log->records + trial_log->count;
-         it++)
-        if (string_equal(it->kind, RECORD_CALL))
-            read_call(program, it);
+    for (const struct call_record *it = trial_log->calls;
+         it < trial_log->calls + trial_log->call_count; it++)
+        read_call(program, it);
     return program->unit_count > 0 ? read_old_plan(program)
                                    : explain_nothing_compiled(trial_log, builder->request->build);
 }
@@ -190,7 +189,7 @@ static int compare_symbols(const void *left, const void *right)
 
 /* Whether one of the compile's functions is among the symbols, which are sorted by origin. Every
  * program has a main, so for that one the size must agree too. */
-static bool is_linked(const struct record *compile, const struct object *all)
+static bool is_linked(const struct build_record *compile, const struct object *all)
 {
     for (const struct function_record *it = compile->functions;
          it < compile->functions + compile->count; it++) {
@@ -263,8 +262,8 @@ void program_read_functions(const struct trial_log *trial_log, const struct obje
 
     struct definition *definitions = NULL;
     size_t count = 0;
-    for (const struct record *it = trial_log->records; it < trial_log->records + trial_log->count;
-         it++) {
+    for (const struct build_record *it = trial_log->builds;
+         it < trial_log->builds + trial_log->build_count; it++) {
         struct program_unit *const unit = is_compile(it) ? find_unit(program, it->source) : NULL;
         if (!unit)
             continue;

@@ -24,7 +24,7 @@ static struct strings profiles_of(const char *folder, const struct plan *plan)
     struct strings wanted = {0};
     directory_list(folder, &names);
     for (const struct decision *it = plan->entries; it < plan->entries + plan->count; it++) {
-        for (size_t i = 0; !*it->function && it->choices.of[FILE_KNOB_PROFILE] && i < names.count;
+        for (size_t i = 0; it->choices.of[KNOB_PROFILE] && i < names.count;
              i++) {
             if (!profile_is_of(names.items[i], it->unit))
                 continue;

@@ -57,7 +57,7 @@ void report_data_add_functions(const struct tuner *tuner, const struct incumbent
         *row = (struct tune_function){
             .unit = tuner->program.units[target->unit].name,
             .name = whole ? "*" : tuner->program.functions[target->slots.items[0]].name,
-            .flags = choices ? choices_to_string(choices) : "",
+            .choices = choices,
             .share = whole ? 0 : target->search_state.share,
             .size_before = whole ? 0 : target_size(target, exploration->reference),
             .size_after = whole ? 0 : target_size(target, incumbent->best),

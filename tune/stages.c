@@ -73,10 +73,10 @@ static void try_lto(struct tuner *tuner, struct incumbent *incumbent)
     struct variant variant = variant_copy(program, &incumbent->best->variant);
     for (size_t i = 0; i < program->unit_count; i++)
         if (program->units[i].live && !program->units[i].pinned && !program->units[i].lto)
-            variant.files[i] = choices_with(variant.files[i], FILE_KNOB_LTO, 1);
+            variant.files[i] = choices_with(variant.files[i], KNOB_LTO, 1);
     if (!tuner->request->lto) {
         stage_note(tuner, "only --lto allows it");
-    } else if (!variant_has(program, &variant, FILE_KNOB_LTO)) {
+    } else if (!variant_has(program, &variant, KNOB_LTO)) {
         stage_note(tuner, "the build decides that itself");
     } else if (can_afford(tuner, 2 * incumbent->whole_cost)) {
         incumbent_challenge(tuner, incumbent, &variant, MUST_WIN, &(struct ab_test){0});
@@ -166,7 +166,7 @@ static const char *lacks_cold_code(const struct tuner *tuner, const struct incum
 {
     if (!tuner->for_size && !tuner->workloads.method.by_function)
         return "without samples, nothing is known to be cold";
-    if (variant_has(&tuner->program, &incumbent->best->variant, FILE_KNOB_PROFILE) &&
+    if (variant_has(&tuner->program, &incumbent->best->variant, KNOB_PROFILE) &&
         incumbent->best->size <= tuner->builds[0]->size && isinf(tuner->request->most_size))
         return "the profile has already made cold code small";
     return NULL;

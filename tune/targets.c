@@ -47,8 +47,8 @@ static struct base_options base_options_of(const struct tuner *tuner, const stru
         .family = tuner->program.family,
         .level = unit->level,
         .cplusplus = unit->cplusplus,
-        .profiled = unit->profiled || (file && file->of[FILE_KNOB_PROFILE]),
-        .lto = unit->lto || (file && file->of[FILE_KNOB_LTO]),
+        .profiled = unit->profiled || (file && file->of[KNOB_PROFILE]),
+        .lto = unit->lto || (file && file->of[KNOB_LTO]),
         .for_size = tuner->for_size,
         .options = &unit->options,
     };

@@ -51,7 +51,9 @@ struct tune_stage {
 
 /* Against the same function before the search by function. */
 struct tune_function {
-    const char *unit, *name, *flags;
+    const char *unit, *name;
+    const struct choices *choices; /* NULL if it is left as it is */
+
     double share;             /* of the time, or of the bytes for the size objective */
     struct interval interval; /* all zeros if unknown */
     uint64_t size_before, size_after;

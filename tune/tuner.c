@@ -78,7 +78,7 @@ enum build_outcome tuner_build_in_tree(struct tuner *tuner, const struct variant
     struct build_step *steps = NULL;
     size_t count = 0;
     for (size_t i = 0; i < program->unit_count; i++) {
-        const bool profiled = variant->files[i] && variant->files[i]->of[FILE_KNOB_PROFILE];
+        const bool profiled = variant->files[i] && variant->files[i]->of[KNOB_PROFILE];
         if (profiled)
             hash_add(&demands[i], kind == BUILD_INSTRUMENTED ? (struct hash){0} : tuner->profile);
         /* The last build also puts each live unit on record, for `mlcc explain`, and replaces
@@ -191,7 +191,7 @@ static struct hash key_of(const struct tuner *tuner, const struct variant *varia
     struct plan plan = variant_plan(&tuner->program, variant);
     const struct text text = plan_format(&plan);
     struct hash key = hash_bytes(text.data, text.length);
-    if (variant_has(&tuner->program, variant, FILE_KNOB_PROFILE))
+    if (variant_has(&tuner->program, variant, KNOB_PROFILE))
         hash_add(&key, tuner->profile);
     arena_release(mark);
     return key;

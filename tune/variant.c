@@ -19,31 +19,24 @@ struct variant variant_copy(const struct program *program, const struct variant 
         copy_decisions(other ? other->functions : NULL, program->function_count)};
 }
 
-static const struct choices *keep(const struct choices *choices)
-{
-    return choices_is_empty(choices)
-               ? NULL
-               : memcpy(arena_alloc(1, sizeof *choices), choices, sizeof *choices);
-}
-
 const struct choices *choices_overlay(const struct choices *under, const struct choices *over)
 {
     struct choices both = under ? *under : (struct choices){0};
     choices_merge(&both, over);
-    return keep(&both);
+    return choices_copy(&both);
 }
 
 const struct choices *choices_with(const struct choices *choices, size_t knob, uint8_t value)
 {
     struct choices changed = choices ? *choices : (struct choices){0};
     changed.of[knob] = value;
-    return keep(&changed);
+    return choices_copy(&changed);
 }
 
-bool variant_has(const struct program *program, const struct variant *variant, size_t file_knob)
+bool variant_has(const struct program *program, const struct variant *variant, size_t knob)
 {
     for (size_t i = 0; i < program->unit_count; i++)
-        if (variant->files[i] && variant->files[i]->of[file_knob])
+        if (variant->files[i] && variant->files[i]->of[knob])
             return true;
     return false;
 }
@@ -75,7 +68,7 @@ struct plan variant_plan(const struct program *program, const struct variant *va
         if (variant->files[i])
             *ARENA_PUSH(plan.entries, plan.count) =
                 (struct decision){.unit = program->units[i].name,
-                                  .function = PLAN_WHOLE_FILE,
+                                  .scope = SCOPE_FILE,
                                   .choices = *variant->files[i],
                                   .tuned_for = ""};
     for (size_t i = 0; i < program->function_count; i++)
@@ -89,7 +82,8 @@ static bool concerns(const struct program *program, const struct decision *entry
 {
     if (!string_equal(entry->unit, "*"))
         return string_equal(entry->unit, program->units[unit].name);
-    const size_t index = entry->tuned_for ? program_find(program, entry->function) : SIZE_MAX;
+    const size_t index =
+        entry->tuned_for && entry->function ? program_find(program, entry->function) : SIZE_MAX;
     if (index == SIZE_MAX)
         return true;
     const struct program_function *const function = &program->functions[index];
@@ -105,7 +99,7 @@ struct hash *plan_demands(const struct program *program, const struct plan *plan
     for (const struct decision *it = plan->entries; it < plan->entries + plan->count; it++) {
         for (size_t i = 0; !choices_is_empty(&it->choices) && i < program->unit_count; i++) {
             if (concerns(program, it, i)) {
-                hash_add_string(&demands[i], it->function);
+                hash_add_string(&demands[i], it->function ? it->function : "");
                 hash_add_bytes(&demands[i], &it->choices, sizeof it->choices);
             }
         }

@@ -19,7 +19,7 @@ const struct choices *choices_overlay(const struct choices *under, const struct 
 const struct choices *choices_with(const struct choices *choices, size_t knob, uint8_t value);
 
 /* Whether any of its files has a choice for the knob. */
-bool variant_has(const struct program *program, const struct variant *variant, size_t file_knob);
+bool variant_has(const struct program *program, const struct variant *variant, size_t knob);
 
 /* The plan that builds it, with the user's pins. */
 struct plan variant_plan(const struct program *program, const struct variant *variant);

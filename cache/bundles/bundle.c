@@ -21,15 +21,15 @@ struct collection {
 static bool collect(const struct record *record, const char *bytes, size_t length, void *context)
 {
     struct collection *const collection = context;
-    if (string_equal(record->kind, RECORD_BUNDLE)) {
-        collection->promised += record->records;
+    if (record->kind == RECORD_BUNDLE) {
+        collection->promised += record->bundle.records;
         return false;
     }
     collection->seen++;
     if (!record_is_sane(record, collection->where, collection->problems))
         return true; /* to keep the message */
     collection->accepted++;
-    record_set_add(collection->records, record, bytes, length, record->cpu_us);
+    record_set_add(collection->records, record, bytes, length, record_number(record, "cpu_us"));
     return false;
 }
 
@@ -42,8 +42,8 @@ bool feedback_export(const char *directory, const char *path, struct exchange *r
     result->records = record_set_count(all.records);
     struct text header = {0};
     record_write(&(const struct record){.kind = RECORD_BUNDLE,
-                                        .id = hash_to_string(record_set_digest(all.records)),
-                                        .records = result->records},
+                                        .bundle = {hash_to_string(record_set_digest(all.records)),
+                                                   result->records}},
                  &header);
     const bool written = archive_write(path, &header, all.records);
     record_set_free(all.records);
@@ -71,7 +71,7 @@ static bool subtract_stored(const struct record *record, const char *bytes, size
 {
     (void)bytes, (void)length;
     if (record_is_sane(record, "", &(struct strings){0}))
-        record_set_subtract(fresh, record, record->cpu_us);
+        record_set_subtract(fresh, record, record_number(record, "cpu_us"));
     return false;
 }
 

@@ -46,8 +46,9 @@ static bool compile_again(struct call *call, const struct unit *unit, bool to_ir
     struct child child = call_begin_command(call, true);
     child.streams = STREAMS_CAPTURED;
     child.time_limit = call_time_limit(call);
-    struct plugin_job job = {.family = call->toolchain.family, .lto = to_ir};
-    plugin_job_add_unit(&job, unit->source, &unit->job);
+    struct plugin_job job = {
+        .family = call->toolchain.family, .lto = to_ir, .relaxed = call->relaxed};
+    plugin_job_add_unit(&job, unit->setup.source, &unit->job.lines);
     const bool attached = plugin_attach(&child, call->toolchain.plugin, &job);
     const struct strings planned = file_decision_options(call);
     strings_extend(&child.arguments, &planned);
@@ -55,10 +56,10 @@ static bool compile_again(struct call *call, const struct unit *unit, bool to_ir
         strings_add(&child.arguments, "-flto=auto");
     /* GCC's IR is reproducible only with a seed, which must differ between files. */
     if (to_ir && call->toolchain.family == FAMILY_GCC)
-        strings_add(&child.arguments, string_format("-frandom-seed=%s", unit->name));
+        strings_add(&child.arguments, string_format("-frandom-seed=%s", unit->setup.name));
     strings_add(&child.arguments, "-o");
     strings_add(&child.arguments, path);
-    scratch_add_arguments(&child, call, "-w -c", unit->source, unit->cplusplus);
+    scratch_add_arguments(&child, call, "-w -c", unit->setup.source, unit->setup.cplusplus);
     const bool done = attached && call_run(call, &child);
     plugin_detach(&child);
     return done;
@@ -73,13 +74,13 @@ static bool embed_ir(struct call *call, const struct unit *unit, const char *pat
         return false;
     const struct embedded_ir ir = {
         .compiler = call->toolchain.name,
-        .unit = unit->name,
+        .unit = unit->setup.name,
         .interposable = call->toolchain.family == FAMILY_GCC &&
                         !strings_contain(&call->command.options, "-fno-semantic-interposition") &&
                         !strings_contain(&call->command.options, "-Ofast"),
         .digest = linkage.digest,
         .contents = bytes_map(ir_path)};
-    lto_report_compile(call, unit, &ir);
+    lto_report_compile(call, &unit->setup, &ir);
     return lto_embed(path, &ir);
 }
 
@@ -109,14 +110,14 @@ static void finish_compile(struct call *call, const char *folder)
 {
     for (size_t i = 0; i < call->unit_count; i++) {
         struct unit *const unit = &call->units[i];
-        const char *const object = command_object(&call->command, unit->source);
+        const char *const object = command_object(&call->command, unit->setup.source);
         const char *const copy = scratch_object(folder, i);
-        if (!unit->lto || !file_copy(object, copy))
+        if (!file_decision_has(&unit->job.file, KNOB_LTO) || !file_copy(object, copy))
             continue;
         if (embed_ir(call, unit, copy) && replace_output(object, copy))
             continue;
         remove_if_interrupted(object);
-        unit->record.note = "it is left out of LTO: its IR could not be made";
+        unit->analysis.note = "it is left out of LTO: its IR could not be made";
         call->counts.reasons[REASON_ATTEMPT_FAILED]++;
     }
 }
@@ -128,11 +129,11 @@ static bool replace_sources(struct call *call, const char *folder, struct link_c
     for (struct link_word *it = command->words;
          it < command->words + command->count && next < call->unit_count; it++) {
         const struct unit *const unit = &call->units[next];
-        if (!string_equal(it->file, unit->source))
+        if (!string_equal(it->file, unit->setup.source))
             continue;
         const char *const object = scratch_object(folder, next++);
         if (!compile_again(call, unit, false, object) ||
-            (unit->lto && !embed_ir(call, unit, object)))
+            (file_decision_has(&unit->job.file, KNOB_LTO) && !embed_ir(call, unit, object)))
             return false;
         *it = (struct link_word){.text = object, .for_linker = true, .file = object};
     }
@@ -162,7 +163,7 @@ void lto_finish(struct call *call)
 {
     bool planned = false;
     for (size_t i = 0; i < call->unit_count; i++)
-        planned |= call->units[i].lto;
+        planned |= file_decision_has(&call->units[i].job.file, KNOB_LTO);
     /* A profile is collected before LTO, and serves builds with and without it. */
     if (getenv(TRIAL_PGO_RUN_VARIABLE) ||
         (call->unit_count > 0 && (call->command.lto || !call->toolchain.plugin)) ||

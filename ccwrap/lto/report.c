@@ -12,17 +12,18 @@ static const char *name_in_cache(const struct embedded_ir *ir)
     return string_format("lto:%s:%s", hash_to_string(ir->digest), ir->unit);
 }
 
-void lto_report_compile(struct call *call, const struct unit *unit, const struct embedded_ir *ir)
+void lto_report_compile(struct call *call, const struct unit_setup *setup,
+                        const struct embedded_ir *ir)
 {
-    cache_note_latest(&call->cache, name_in_cache(ir), unit->key);
+    cache_note_latest(&call->cache, name_in_cache(ir), setup->key);
 }
 
 /* The compile's own record stays as it is. A copy with the note becomes the latest. */
 static void note_in_build_record(struct cache *cache, const struct link_input *input,
                                  const char *output)
 {
-    struct record record;
-    struct record latest;
+    struct build_record record;
+    struct build_record latest;
     if (!cache_find_latest(cache, name_in_cache(&input->ir), &record) ||
         !cache_find_latest(cache, record.source, &latest))
         return;
@@ -33,7 +34,7 @@ static void note_in_build_record(struct cache *cache, const struct link_input *i
     else if (!latest.note || !string_after(latest.note, start))
         return;
     struct text text = {0};
-    record_write(&record, &text);
+    record_write(&(const struct record){RECORD_BUILD, .build = record}, &text);
     const struct hash key = hash_bytes(text.data, text.length);
     cache_put(cache, cache_key(TABLE_BUILD, key), text);
     cache_note_latest(cache, record.source, key);

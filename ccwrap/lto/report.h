@@ -6,7 +6,8 @@
 #include "ccwrap/lto/link_inputs.h"
 
 /* Lets a later link find the unit's build record from its IR, which holds no path of its own. */
-void lto_report_compile(struct call *call, const struct unit *unit, const struct embedded_ir *ir);
+void lto_report_compile(struct call *call, const struct unit_setup *setup,
+                        const struct embedded_ir *ir);
 
 /* Updates the notes in the build records of the inputs, and the log of a tune if one is running.
  * `output` is the link's, as the user named it. */

@@ -24,7 +24,8 @@ file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   common/*.h common/*.map gcc/*.cc gcc/*.h llvm/*.cc llvm/*.h)
 list(TRANSFORM shared_decision_modules APPEND .h OUTPUT_VARIABLE shared_headers)
 foreach(file IN LISTS sources shared_headers ITEMS base/compiler/family.h extract/schema.h
-    predict/decision/plugin_protocol.h predict/decision/rounding.h)
+    predict/decision/option_table.def predict/decision/plugin_protocol.h
+    predict/decision/rounding.h)
   mlcc_data(${PROJECT_SOURCE_DIR}/${file} share/mlcc/plugin/${file})
 endforeach()
 

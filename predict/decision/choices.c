@@ -45,7 +45,7 @@ static enum choices_error read_long_option(const char **options, struct choices 
                                        : CHOICES_UNKNOWN_OPTION;
 }
 
-enum choices_error choices_read(const struct knob_table *table, const char **options,
+enum choices_error choices_read(enum scope scope, const char **options,
                                 struct choices *choices)
 {
     *choices = (struct choices){0};
@@ -53,12 +53,12 @@ enum choices_error choices_read(const struct knob_table *table, const char **opt
         const size_t length = strcspn(*options, spaces);
         size_t knob;
         size_t choice;
-        if (knob_find(table, *options, length, &knob, &choice)) {
+        if (knob_find(*options, length, &knob, &choice) && knob_fits(knob, scope)) {
             choices->of[knob] = (uint8_t)(choice + 1);
             *options += length;
             continue;
         }
-        const enum choices_error error = table == &function_knob_table
+        const enum choices_error error = scope == SCOPE_FUNCTION
                                              ? read_long_option(options, choices)
                                              : CHOICES_UNKNOWN_OPTION;
         if (error != CHOICES_SOUND)
@@ -67,14 +67,14 @@ enum choices_error choices_read(const struct knob_table *table, const char **opt
     return CHOICES_SOUND;
 }
 
-void choices_format(const struct knob_table *table, const struct choices *choices,
+void choices_format( const struct choices *choices,
                     char text[CHOICES_LONGEST])
 {
     char *end = stpcpy(text, "");
-    for (size_t knob = 0; knob < table->count; knob++)
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
         if (choices->of[knob])
             end = stpcpy(stpcpy(end, end > text ? " " : ""),
-                         table->knobs[knob].options[choices->of[knob] - 1]);
+                         knobs[knob].options[choices->of[knob] - 1]);
     if (choices->order.length > 0)
         end = stpcpy(stpcpy(end, end > text ? " " : ""), ORDER_OPTION);
     for (size_t i = 0; i < choices->order.length; i++)
@@ -87,10 +87,15 @@ void choices_format(const struct knob_table *table, const struct choices *choice
     }
 }
 
+bool choices_equal(const struct choices *a, const struct choices *b)
+{
+    return memcmp(a, b, sizeof *a) == 0;
+}
+
 bool choices_is_empty(const struct choices *choices)
 {
     static const struct choices empty;
-    return memcmp(choices, &empty, sizeof empty) == 0;
+    return choices_equal(choices, &empty);
 }
 
 bool choices_has_network(const struct choices *choices)
@@ -120,11 +125,76 @@ void choices_keep_for(struct choices *choices, enum family family)
 void choices_keep_dce(struct choices *choices)
 {
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
-        if (knobs[knob].keeps_dead_code && choices->of[knob] == 1)
+        if (knob_has(knob, KNOB_KEEPS_DEAD_CODE) && choices->of[knob] == 1)
             choices->of[knob] = 0;
     if (!order_replaces(&choices->order))
         return;
     if (choices->order.length == ORDER_LONGEST)
         order_remove(&choices->order, ORDER_LONGEST - 1);
     order_insert(&choices->order, 0, PASS_STOCK);
+}
+
+struct choices choices_in_phase(const struct choices *choices, enum phase phase)
+{
+    struct choices part = {0};
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+        part.of[knob] = knobs[knob].phase == phase ? choices->of[knob] : 0;
+    return part;
+}
+
+const char *choices_option(const struct choices *choices, size_t knob)
+{
+    return choices->of[knob] ? knobs[knob].options[choices->of[knob] - 1] : NULL;
+}
+
+void choices_merge(struct choices *choices, const struct choices *over)
+{
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+        choices->of[knob] = over->of[knob] ? over->of[knob] : choices->of[knob];
+    for (enum policy policy = 0; policy < POLICY_COUNT; policy++)
+        if (over->networks[policy].count > 0)
+            choices->networks[policy] = over->networks[policy];
+    struct order *const order = &choices->order;
+    if (order->length == 0 || order_replaces(&over->order)) {
+        *order = over->order;
+        return;
+    }
+    const size_t stock = order_stock_at(&over->order);
+    for (size_t i = 0; i < over->order.length; i++)
+        if (i != stock)
+            order_insert(order, i < stock ? order_stock_at(order) : order->length,
+                         over->order.steps[i]);
+}
+
+/* The fewest steps to insert, remove or change. */
+static size_t order_distance(const struct order *a, const struct order *b)
+{
+    size_t row[ORDER_LONGEST + 1];
+    for (size_t j = 0; j <= b->length; j++)
+        row[j] = j;
+    for (size_t i = 0; i < a->length; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= b->length; j++) {
+            const size_t changed = diagonal + (a->steps[i] != b->steps[j - 1]);
+            const size_t moved = 1 + (row[j] < row[j - 1] ? row[j] : row[j - 1]);
+            diagonal = row[j];
+            row[j] = changed < moved ? changed : moved;
+        }
+    }
+    return row[b->length];
+}
+
+size_t choices_distance(const struct choices *a, const struct choices *b)
+{
+    size_t distance = order_distance(&a->order, &b->order);
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+        distance += a->of[knob] != b->of[knob];
+    for (enum policy policy = 0; policy < POLICY_COUNT; policy++)
+        distance += memcmp(&a->networks[policy], &b->networks[policy], sizeof(struct network)) != 0;
+    return distance;
+}
+
+size_t choices_length(const struct choices *choices)
+{
+    return choices_distance(choices, &(const struct choices){0});
 }

@@ -1,6 +1,5 @@
-/* What to change about one function or file: at most one choice for each knob of the allow-list,
- * an order of passes, and networks. Needs only libc: the plugins use it. decision.h has the rest.
- */
+/* What a decision changes: at most one option for each knob of the option table, an order of passes,
+ * and networks. This module needs only libc, because the plugins use it. */
 #ifndef MLCC_PREDICT_DECISION_CHOICES_H
 #define MLCC_PREDICT_DECISION_CHOICES_H
 
@@ -9,7 +8,7 @@
 
 /* A zeroed struct changes nothing. Only the text form is ever stored, so knobs can be reordered. */
 struct choices {
-    uint8_t of[KNOB_COUNT]; /* 0, or 1 + the index of the choice */
+    uint8_t of[KNOB_COUNT]; /* 0, or 1 + the index of the option that is chosen for the knob */
     struct order order;
     struct network networks[POLICY_COUNT]; /* the one for orders goes on where `order` ends */
 };
@@ -23,21 +22,33 @@ enum choices_error {
     CHOICES_BAD_LINK,
 };
 
-/* Reads options separated by spaces. On an error, `*options` is left at the offending word. */
-enum choices_error choices_read(const struct knob_table *table, const char **options,
-                                struct choices *choices);
+/* Reads options that are separated by spaces, for a decision of the given scope. On an error, `*options` is left at the offending word. */
+enum choices_error choices_read(enum scope scope, const char **options, struct choices *choices);
 
-/* Room for any decision's text. */
+/* Room for the text of any choices. */
 enum { CHOICES_LONGEST = 64 * (KNOB_COUNT + ORDER_LONGEST + POLICY_COUNT * MOST_LINKS) };
-void choices_format(const struct knob_table *table, const struct choices *choices,
-                    char text[CHOICES_LONGEST]);
+/* Writes the text that choices_read() reads. */
+void choices_format(const struct choices *choices, char text[CHOICES_LONGEST]);
 
+bool choices_equal(const struct choices *a, const struct choices *b);
 bool choices_is_empty(const struct choices *choices);
 bool choices_has_network(const struct choices *choices);
-/* Drops what is another compiler's. */
+/* The spelling of the option that is chosen for a knob, or NULL if none is. */
+const char *choices_option(const struct choices *choices, size_t knob);
+/* Only those of the options that act in one phase, with no order and no network. */
+struct choices choices_in_phase(const struct choices *choices, enum phase phase);
+
+/* Drops the options, the order and the networks that the given compiler does not have. */
 void choices_keep_for(struct choices *choices, enum family family);
-/* Drops what could leave dead code in place, and puts the stock sequence before an order that would
- * replace it. */
+/* Makes sure that dead code is still removed. Drops the options that could leave some in place, and
+ * puts the stock sequence of passes before an order that would replace it. */
 void choices_keep_dce(struct choices *choices);
+/* Adds the choices of `over`, which win. Its passes join those on the same side of `stock`. */
+void choices_merge(struct choices *choices, const struct choices *over);
+
+/* In how many places `a` and `b` differ. A knob counts as one place, and so do a step of the order and a network. */
+size_t choices_distance(const struct choices *a, const struct choices *b);
+/* The distance from the empty choices. */
+size_t choices_length(const struct choices *choices);
 
 #endif

@@ -1,43 +1,49 @@
-/* Decisions as people write them, and how they yield to the user's own options. */
+/* A decision says what to change about one function or one file, and who wants that. It is text
+ * only in files, in the plugin protocol and on the screen. */
 #ifndef MLCC_PREDICT_DECISION_DECISION_H
 #define MLCC_PREDICT_DECISION_DECISION_H
 
-#include "base/text.h"
-#include "predict/decision/choices.h"
+#include "predict/decision/choices_text.h"
+#include "predict/decision/user_options.h"
 
-/* The knobs and passes that the user's own command already speaks for. */
-struct reserved_knobs {
-    bool of[KNOB_COUNT];
-    bool passes[PASS_COUNT];
+/* Who decided. */
+enum origin {
+    ORIGIN_UNKNOWN, /* it is not on record */
+    ORIGIN_NONE,    /* nobody, so the code is compiled as the command line says */
+    ORIGIN_MODEL,
+    ORIGIN_PLAN,
+    ORIGIN_USER, /* the user's own options or attributes leave nothing to decide */
 };
 
-/* Reads options separated by spaces. One that is not in the table is named in the last error. */
-bool choices_parse_in(const struct knob_table *table, const char *options, struct choices *choices);
-char *choices_spell(const struct knob_table *table, const struct choices *choices);
-struct reserved_knobs knobs_reserved_in(const struct knob_table *table,
-                                        const struct strings *user_options);
+struct decision {
+    enum scope scope;
+    /* The target. `unit` is a source's path from the project's root, or "*" for any source.
+     * `function` is a name or a stem as in extract/names.h, or "*" for any function; it is NULL unless the scope is a function. */
+    const char *unit, *function;
+    struct choices choices; /* empty to leave the target as it is */
+    enum origin origin;
+    /* NULL unless a tune measured the decision. Then it is the start of the hash that the function
+     * had at the time, or "" for a file. */
+    const char *tuned_for;
+};
 
-/* The same for a function's knobs. */
-bool choices_parse(const char *options, struct choices *choices);
-char *choices_to_string(const struct choices *choices);
-struct reserved_knobs knobs_reserved_by(const struct strings *user_options);
+/* The word for an origin in records and in JSON, or NULL for ORIGIN_UNKNOWN. */
+const char *origin_name(enum origin origin);
+/* The origin that has this word, or ORIGIN_UNKNOWN. */
+enum origin origin_find(const char *name);
 
-/* Adds the choices of `over` to `choices`. Its passes join those on the same side of `stock`. */
-void choices_merge(struct choices *choices, const struct choices *over);
-/* A decision's text, parted into its flags and the names of its passes. `options` may be NULL. */
-void choices_split(const char *options, struct strings *flags, struct strings *passes);
+/* Orders two `struct decision` for qsort() and bsearch(): by source, then a file before its functions, then a pin before a tuned decision. */
+int decision_compare(const void *left, const void *right);
 
-/* How many choices it makes, and by how many two decisions differ. A step of an order is one,
- * and so is a network. */
-size_t choices_length(const struct choices *choices);
-size_t choices_distance(const struct choices *a, const struct choices *b);
-/* The allow-listed options that a level adds to -O2's. `level` is what follows the "-O". */
-const char *level_adds(const char *level);
-/* Their knobs. Gains are measured from -O2, so for these the model has nothing to add. */
-struct reserved_knobs knobs_raised_by_level(const char *level);
-/* Drops from a file's decision the profile and LTO. */
-void choices_keep_inlining(struct choices *choices);
-/* Drops the choices for reserved knobs. Returns whether there were any. */
-bool choices_drop_user_options(struct choices *choices, const struct reserved_knobs *reserved);
+/* Whether its target is every function of its source, or of all sources. */
+bool decision_is_for_any_function(const struct decision *decision);
+/* Whether it is "*:* = none", which keeps the model away from all that a plan does not name. */
+bool decision_is_catch_all(const struct decision *decision);
+/* Whether it was tuned for other code than that of the function which now has this hash. */
+bool decision_is_stale(const struct decision *decision, const char *hash);
+
+/* Takes out of a decision what this compiler lacks and what the user's options have decided. If that
+ * leaves nothing, changes its origin and returns the reason, for a person. Otherwise returns NULL. */
+const char *decision_restrict(struct decision *decision, enum family family, const struct reserved_knobs *reserved);
 
 #endif

@@ -10,21 +10,17 @@
 #include <string.h>
 #include <strings.h>
 
-/* A stamp is the start of the function's hash, then a seal: the start of the decision's hash.
- * Editing a tuned line's flags breaks the seal, and so makes the line a pin. */
+/* A stamp is the start of the function's hash, then a checksum of the flags.
+ * Editing a tuned line's flags makes the checksum wrong, and so makes the line a pin. */
 enum { HASH_DIGITS = 8, CHECKSUM_DIGITS = 4 };
 
 static const char special_in_file[] = " =#\":";
 
-static const struct knob_table *table_of(const struct decision *entry)
-{
-    return *entry->function ? &function_knob_table : &file_knob_table;
-}
 
 static const char *flags_of(const struct decision *entry)
 {
     return choices_is_empty(&entry->choices) ? "none"
-                                             : choices_spell(table_of(entry), &entry->choices);
+                                             : choices_to_string(&entry->choices);
 }
 
 static const char *checksum_of(const struct decision *entry)
@@ -36,15 +32,6 @@ static const char *checksum_of(const struct decision *entry)
     return string_slice(hash_to_string(hash), CHECKSUM_DIGITS);
 }
 
-int decision_compare(const void *left, const void *right)
-{
-    const struct decision *const a = left;
-    const struct decision *const b = right;
-    int order = strcmp(a->unit, b->unit);
-    if (order == 0)
-        order = strcmp(a->function, b->function);
-    return order ? order : !!a->tuned_for - !!b->tuned_for;
-}
 
 static void sort_entries(struct plan *plan)
 {
@@ -56,14 +43,14 @@ static bool read_flags(char *value, struct decision *entry)
 {
     const char *const flags = string_trim(strsep(&value, "@"));
     if (strcasecmp(flags, "none") != 0 &&
-        !choices_parse_in(table_of(entry), flags, &entry->choices))
+        !choices_parse(entry->scope, flags, &entry->choices))
         return false;
     if (!value)
         return true;
     const size_t digits = strspn(value, "0123456789abcdef");
     if (value[digits])
         return error_set("'@%s' is not a stamp; flags go before the '@'", value);
-    const size_t hash_digits = *entry->function ? HASH_DIGITS : 0;
+    const size_t hash_digits = entry->scope == SCOPE_FUNCTION ? HASH_DIGITS : 0;
     if (digits == hash_digits + CHECKSUM_DIGITS &&
         string_equal(value + hash_digits, checksum_of(entry)))
         entry->tuned_for = string_slice(value, hash_digits);
@@ -87,8 +74,12 @@ static bool read_entry(const struct keyvalue *line, struct plan *plan)
     entry->unit = string_unescape(string_trim(line->key));
     if (string_after(entry->unit, "./"))
         entry->unit += 2;
-    entry->function = colon ? read_function(string_trim(colon + 1)) : PLAN_WHOLE_FILE;
-    if (colon && (!*entry->unit || !*entry->function))
+    entry->origin = ORIGIN_PLAN;
+    entry->scope = colon ? SCOPE_FUNCTION : SCOPE_FILE;
+    if (!colon)
+        return read_flags(line->value, entry);
+    entry->function = read_function(string_trim(colon + 1));
+    if (!*entry->unit || !*entry->function)
         return error_set("expected a file before the ':' and a function after it");
     /* The name goes to the plugin in a line with tabs between its fields. */
     if (strpbrk(entry->function, "\t\n\r"))
@@ -136,9 +127,9 @@ bool plan_parse(const struct text *contents, const char *path, struct plan *plan
     for (size_t i = 1; i < plan->count; i++) {
         const struct decision *const entry = &plan->entries[i];
         if (decision_compare(entry - 1, entry) == 0 &&
-            memcmp(&entry[-1].choices, &entry->choices, sizeof entry->choices) != 0)
+            !choices_equal(&entry[-1].choices, &entry->choices))
             return error_set("%s: two lines disagree about %s%s%s", path, entry->unit,
-                             *entry->function ? ":" : "", entry->function);
+                             entry->function ? ":" : "", entry->function ? entry->function : "");
     }
     return true;
 }
@@ -151,10 +142,10 @@ bool plan_load(const char *path, struct plan *plan)
 
 void plan_format_line(const struct decision *entry, struct text *text)
 {
-    if (!*entry->function && !strpbrk(entry->unit, "./*"))
+    if (entry->scope == SCOPE_FILE && !strpbrk(entry->unit, "./*"))
         text_add(text, "./");
     text_add_escaped(text, entry->unit, special_in_file);
-    if (*entry->function) {
+    if (entry->scope == SCOPE_FUNCTION) {
         text_add(text, ":");
         /* Only in an operator's name is an '=' not taken for the end of the key. */
         const char *const equals = strrchr(entry->function, '=');
@@ -211,7 +202,7 @@ static const struct decision *find_pin(const struct plan *plan, const char *unit
 {
     for (const struct decision *it = plan->entries; shared && it < plan->entries + plan->count;
          it++)
-        if (!it->tuned_for && *it->function == *key && string_equal(it->function, key))
+        if (!it->tuned_for && it->scope == SCOPE_FUNCTION && *it->function == *key && string_equal(it->function, key))
             return it;
     const struct decision keys[] = {{.unit = unit, .function = key},
                                     {.unit = "*", .function = key}};
@@ -250,9 +241,9 @@ const struct decision *plan_find(const struct plan *plan, const char *unit, cons
 const struct decision *plan_find_file(const struct plan *plan, const char *unit)
 {
     const struct decision keys[] = {
-        {.unit = unit, .function = PLAN_WHOLE_FILE},
-        {.unit = "*", .function = PLAN_WHOLE_FILE},
-        {.unit = unit, .function = PLAN_WHOLE_FILE, .tuned_for = ""},
+        {.unit = unit, .scope = SCOPE_FILE},
+        {.unit = "*", .scope = SCOPE_FILE},
+        {.unit = unit, .scope = SCOPE_FILE, .tuned_for = ""},
     };
     const struct decision *const found = find_first(plan, keys, COUNT_OF(keys));
     /* Whoever excludes all of a file's functions does not want it tuned as a whole either. */
@@ -261,16 +252,7 @@ const struct decision *plan_find_file(const struct plan *plan, const char *unit)
     return all && choices_is_empty(&all->choices) && (!found || found->tuned_for) ? all : found;
 }
 
-bool decision_is_catch_all(const struct decision *entry)
-{
-    return string_equal(entry->unit, "*") && string_equal(entry->function, "*") &&
-           choices_is_empty(&entry->choices);
-}
 
-bool decision_is_stale(const struct decision *entry, const char *hash)
-{
-    return entry->tuned_for && !string_after(hash, entry->tuned_for);
-}
 
 const char *plan_configuration(const struct strings *options)
 {

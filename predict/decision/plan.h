@@ -7,18 +7,6 @@
 
 enum { PLAN_VERSION = 1 };
 
-/* In place of a function's name: the entry is about the file, and its knobs are `file_knobs`. */
-#define PLAN_WHOLE_FILE ""
-
-struct decision {
-    const char *unit;     /* relative to the plan's folder, or "*" */
-    const char *function; /* a name or a stem as in extract/names.h, "*", or PLAN_WHOLE_FILE */
-    struct choices choices;
-    /* NULL for a pin. For a tuned entry, the hash of the function as it was measured; only the
-     * first digits are stored, and none for a file. */
-    const char *tuned_for;
-};
-
 struct plan {
     const char *compiler;          /* the only one that it is for, or NULL */
     struct strings configurations; /* the only ones that it is for, unless there are none */
@@ -31,8 +19,6 @@ bool plan_parse(const struct text *contents, const char *path, struct plan *plan
 bool plan_load(const char *path, struct plan *plan);
 /* Appends the entry's line to `text`, without a line end. */
 void plan_format_line(const struct decision *entry, struct text *text);
-/* Orders two `struct decision` as a sorted plan has them, for qsort() and bsearch(). */
-int decision_compare(const void *left, const void *right);
 
 /* Both sort the entries. plan_save() replaces the file; for a user's, see
  * predict/decision/plan_update.h. */
@@ -48,10 +34,6 @@ const struct decision *plan_find_function(const struct plan *plan, const char *u
 
 /* The entry that decides for a file, or NULL. */
 const struct decision *plan_find_file(const struct plan *plan, const char *unit);
-/* Whether it is the line that ends the model's say: "*:* = none". */
-bool decision_is_catch_all(const struct decision *entry);
-/* Whether the entry was tuned for other code than that of the function with this hash. */
-bool decision_is_stale(const struct decision *entry, const char *hash);
 
 /* Those of a command's options that a plan is tied to. They name no path. */
 const char *plan_configuration(const struct strings *options);

@@ -118,7 +118,7 @@ static void write_header(struct merge *merge, bool whole)
 
 static bool is_for_everything(const struct decision *entry)
 {
-    return entry && string_equal(entry->unit, "*") && string_equal(entry->function, "*");
+    return entry && string_equal(entry->unit, "*") && decision_is_for_any_function(entry);
 }
 
 static struct text with_carriage_returns(const struct text *text)

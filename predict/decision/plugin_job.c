@@ -49,21 +49,15 @@ bool plugin_check(const struct compiler *compiler, enum family family, const cha
     return report.units > 0 || error_set("the plugin '%s' loads but does not answer", path);
 }
 
-void plugin_job_file(struct text *lines, const char *options)
+void plugin_job_decision(struct text *lines, const struct decision *decision, bool linked)
 {
-    text_format(lines, "file\t%s\n", options);
+    const char *const options = choices_to_string(&decision->choices);
+    if (decision->scope == SCOPE_FUNCTION)
+        text_format(lines, "function\t%s\t%s%s\n", decision->function, linked ? PROTOCOL_LINKED : "", options);
+    else
+        text_format(lines, "file\t%s\n", options);
 }
 
-const char *plugin_job_file_options(const struct text *lines)
-{
-    for (const char *line = lines->data; line; line = strchr(line, '\n')) {
-        line += *line == '\n';
-        const char *const options = string_after(line, "file\t");
-        if (options)
-            return string_slice(options, strcspn(options, "\n"));
-    }
-    return "";
-}
 
 void plugin_job_profile(struct text *lines, const char *path, struct hash contents,
                         const char *unit)
@@ -75,10 +69,6 @@ void plugin_job_profile(struct text *lines, const char *path, struct hash conten
     text_add(lines, "\n");
 }
 
-void plugin_job_line(struct text *lines, const char *function, const char *options, bool linked)
-{
-    text_format(lines, "function\t%s\t%s%s\n", function, linked ? PROTOCOL_LINKED : "", options);
-}
 
 void plugin_job_exclude(struct text *lines, const char *kind, const char *value)
 {
@@ -136,6 +126,12 @@ static char *next_field(char **line)
     return *line ? strsep(line, "\t") : string_copy("");
 }
 
+static const struct choices *read_applied(const char *options)
+{
+    struct choices choices;
+    return choices_read(SCOPE_FUNCTION, &options, &choices) == CHOICES_SOUND ? choices_copy(&choices) : NULL;
+}
+
 struct plugin_report plugin_report_parse(char *text)
 {
     struct plugin_report report = {0};
@@ -159,7 +155,7 @@ struct plugin_report plugin_report_parse(char *text)
             entry->unit = unit;
             entry->name = next_field(&line);
             entry->symbol = next_field(&line);
-            entry->applied = next_field(&line);
+            entry->applied = read_applied(next_field(&line));
             entry->note = next_field(&line);
             entry->features = next_field(&line);
             entry->trace = next_field(&line);

@@ -5,6 +5,7 @@
 #include "base/compiler/identity.h"
 #include "base/hash.h"
 #include "base/settings.h"
+#include "predict/decision/decision.h"
 
 /* The plugin for this compiler: one that `mlcc doctor` has built, else where an installed one would
  * be. NULL if the settings turn it off. */
@@ -22,21 +23,21 @@ struct plugin_job {
     struct hash tag;
 };
 
-/* Lines of decisions for plugin_job_add_unit(). */
-void plugin_job_file(struct text *lines, const char *options);
-void plugin_job_profile(struct text *lines, const char *path, struct hash contents,
-                        const char *unit);
-void plugin_job_line(struct text *lines, const char *function, const char *options, bool linked);
+/* These three append a line of the protocol to `lines`, which is a part of the job about one source.
+ * `linked` says that the function is known to need no new symbol under the decision; see PROTOCOL_LINKED. */
+void plugin_job_decision(struct text *lines, const struct decision *decision, bool linked);
+void plugin_job_profile(struct text *lines, const char *path, struct hash contents, const char *unit);
 void plugin_job_exclude(struct text *lines, const char *kind, const char *value);
+
+/* Adds such lines to the job, for `source` as it is spelt on the command line. */
 void plugin_job_add_unit(struct plugin_job *job, const char *source, const struct text *lines);
-/* What plugin_job_file() was given for these lines, or "". */
-const char *plugin_job_file_options(const struct text *lines);
 
 /* Appends the plugin's options to the child's arguments, and hands it the job. */
 bool plugin_attach(struct child *child, const char *path, const struct plugin_job *job);
 
 struct plugin_entry {
-    const char *unit, *name, *symbol, *applied, *note, *features, *trace; /* any may be "" */
+    const char *unit, *name, *symbol, *note, *features, *trace; /* any may be "" */
+    const struct choices *applied; /* NULL if nothing was */
     bool compiled; /* else it was only defined, and has a name alone */
 };
 

@@ -25,11 +25,11 @@ struct prediction compile_time_predict(const struct model_input *function, enum 
 {
     struct prediction prediction = {.share = model_input_share(function),
                                     .note = "it may be hot, so it keeps the passes that matter"};
-    choices_parse(idle[family], &prediction.choices);
+    choices_parse(SCOPE_FUNCTION, idle[family], &prediction.choices);
     /* A kernel that is wrongly taken for cold loses far more than other code. */
     if (function->hotness < function->predictor->cold && !function->is_kernel) {
         prediction.note = "similar functions were cold, so the costly passes are left out";
-        choices_parse(costly[family], &prediction.choices);
+        choices_parse(SCOPE_FUNCTION, costly[family], &prediction.choices);
     }
     return prediction;
 }

@@ -38,7 +38,7 @@ static void find_columns(struct knn_index *all)
         const char *const spelling = all->options.items[i];
         size_t knob;
         size_t choice;
-        if (knob_find(&function_knob_table, spelling, strlen(spelling), &knob, &choice))
+        if (knob_find(spelling, strlen(spelling), &knob, &choice))
             all->columns[knob][choice] = (uint16_t)(i + 1);
     }
 }

@@ -87,7 +87,7 @@ void policy_table_unpack(struct unpacker *in, struct policy_table *policy_table)
             for (size_t function_class = 0;
                  function_class < FUNCTION_CLASS_COUNT && function_class < texts.count;
                  function_class++)
-                if (choices_parse(texts.items[function_class], &choices))
+                if (choices_parse(SCOPE_FUNCTION, texts.items[function_class], &choices))
                     policy_set->networks[function_class] = choices.networks[at.policy];
         }
     }

@@ -85,7 +85,7 @@ static struct choices choices_of(const struct size_model *model, const bool *cho
     struct choices one;
     for (size_t i = 0; i < model->candidates.count; i++) {
         const char *options = model->candidates.items[i];
-        if (chosen[i] && choices_read(&function_knob_table, &options, &one) == CHOICES_SOUND)
+        if (chosen[i] && choices_read(SCOPE_FUNCTION, &options, &one) == CHOICES_SOUND)
             choices_merge(&all, &one);
     }
     return all;

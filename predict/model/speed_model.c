@@ -4,16 +4,24 @@
 
 #include <string.h>
 
-struct candidate_set candidate_set_read(const struct knob_table *table, struct strings spellings)
+struct candidate_set candidate_set_read(enum scope scope, struct strings spellings)
 {
     const struct candidate_set candidate_set = {
         spellings, arena_alloc(spellings.count, sizeof *candidate_set.decisions)};
     for (size_t i = 0; i < spellings.count; i++) {
         const char *options = spellings.items[i];
-        if (choices_read(table, &options, &candidate_set.decisions[i]) != CHOICES_SOUND)
+        if (choices_read(scope, &options, &candidate_set.decisions[i]) != CHOICES_SOUND)
             candidate_set.decisions[i] = (struct choices){0};
     }
     return candidate_set;
+}
+
+size_t candidate_set_index(const struct candidate_set *candidate_set, const struct choices *choices)
+{
+    for (size_t i = 0; choices && i < candidate_set->spellings.count; i++)
+        if (choices_equal(&candidate_set->decisions[i], choices))
+            return i;
+    return candidate_set->spellings.count;
 }
 
 size_t estimator_classify(const struct estimator *estimator,
@@ -96,12 +104,11 @@ void speed_model_pack(struct text *out, const struct speed_model *model)
     }
 }
 
-static struct candidate_set candidate_set_unpack(struct unpacker *in,
-                                                 const struct knob_table *table)
+static struct candidate_set candidate_set_unpack(struct unpacker *in, enum scope scope)
 {
     const struct strings spellings = unpack_strings(in);
     in->failed |= spellings.count > MOST_CANDIDATES;
-    return candidate_set_read(table, in->failed ? (struct strings){0} : spellings);
+    return candidate_set_read(scope, in->failed ? (struct strings){0} : spellings);
 }
 
 void speed_model_unpack(struct unpacker *in, struct speed_model *model)
@@ -110,11 +117,11 @@ void speed_model_unpack(struct unpacker *in, struct speed_model *model)
     model->learner = unpack_string(in);
     model->by_neighbours = unpack_number(in, 1);
     const struct feature_layout layout = scaler_unpack(in, &model->scaler);
-    model->functions = candidate_set_unpack(in, &function_knob_table);
-    model->files = candidate_set_unpack(in, &file_knob_table);
+    model->functions = candidate_set_unpack(in, SCOPE_FUNCTION);
+    model->files = candidate_set_unpack(in, SCOPE_FILE);
     /* A profile and LTO come only from a plan. */
     for (size_t i = 0; i < model->files.spellings.count; i++)
-        choices_keep_inlining(&model->files.decisions[i]);
+        model->files.decisions[i] = choices_in_phase(&model->files.decisions[i], PHASE_INLINING);
     knn_index_unpack(in, &layout, &model->timed);
     for (struct predictor *it = model->predictors; it < model->predictors + FEATURE_SET_COUNT;
          it++) {

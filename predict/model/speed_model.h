@@ -49,7 +49,11 @@ struct speed_model {
     struct predictor predictors[FEATURE_SET_COUNT];
 };
 
-struct candidate_set candidate_set_read(const struct knob_table *table, struct strings spellings);
+struct candidate_set candidate_set_read(enum scope scope, struct strings spellings);
+/* The index of the candidate with these choices, which may be NULL, or the count if there is none.
+ */
+size_t candidate_set_index(const struct candidate_set *candidate_set,
+                           const struct choices *choices);
 
 /* For an estimator with classes, the one that a function is in. */
 size_t estimator_classify(const struct estimator *estimator,

@@ -4,12 +4,14 @@
 #define MLCC_PREDICT_MODEL_TUNED_OVERRIDES_H
 
 #include "base/pack.h"
+#include "predict/decision/choices.h"
 
 struct tuned_override {
     uint64_t key;
     float share; /* of its program's time */
-    /* From a tune. The flags may be empty: the function is best left alone. */
-    const char *flags, *file_flags, *note;
+    /* What won a tune for the function and for its file. NULL means that it is best left alone. */
+    const struct choices *choices, *file_choices;
+    const char *note;
 };
 
 /* A zeroed struct has none. */

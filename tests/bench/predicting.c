@@ -21,8 +21,8 @@ static void choose(const struct dataset *dataset, bool looping, struct features 
     const struct dataset part = dataset_part(dataset, FAMILY_GCC, false);
     size_t seen = 0;
     for (const struct record *it = part.records; it < part.records + part.count; it++) {
-        for (size_t i = 0; i < it->count; i++) {
-            const struct features *const features = &it->functions[i].features;
+        for (size_t i = 0; it->kind == RECORD_BASELINE && i < it->baseline.count; i++) {
+            const struct features *const features = &it->baseline.functions[i].features;
             if (!features->known[GROUP_SOURCE] || (looping && !features_show_loop(features)))
                 continue;
             const size_t place =

@@ -1,15 +1,28 @@
 /* rename SUFFIX: copies feedback from stdin, as that of other programs. */
-#include "cache/record.h"
+#include "cache/record_stream.h"
 
 #include <stdio.h>
+
+static void add_suffix(const char **name, const char *suffix)
+{
+    *name = *name ? string_format("%s~%s", *name, suffix) : NULL;
+}
 
 static void copy_record(const struct record *record, const char *bytes, size_t length, void *suffix)
 {
     (void)bytes, (void)length;
     struct record copy = *record;
-    const char **const names[] = {&copy.id, &copy.program, &copy.profile, &copy.shares};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        *names[i] = *names[i] ? string_format("%s~%s", *names[i], (const char *)suffix) : NULL;
+    add_suffix(&copy.id, suffix);
+    if (copy.kind == RECORD_BASELINE) {
+        add_suffix(&copy.baseline.program, suffix);
+        add_suffix(&copy.baseline.shares, suffix);
+    } else if (copy.kind == RECORD_SWEEP) {
+        add_suffix(&copy.sweep.program, suffix);
+        add_suffix(&copy.sweep.shares, suffix);
+    } else if (copy.kind == RECORD_TRIAL) {
+        add_suffix(&copy.trial.program, suffix);
+        add_suffix(&copy.trial.baseline, suffix);
+    }
     struct text text = {0};
     record_write(&copy, &text);
     fputs(text.data, stdout);

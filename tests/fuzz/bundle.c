@@ -9,7 +9,7 @@ static void visit(const struct record *record, const char *bytes, size_t length,
     (void)bytes, (void)length;
     if (!record_is_sane(record, "bundle", problems))
         return;
-    record_level(record);
+    record_options_level(record_string(record, "options"));
     struct text first = {0};
     struct text second = {0};
     struct record again;

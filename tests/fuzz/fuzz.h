@@ -34,13 +34,13 @@ static inline const char *as_file(const struct text *input)
 }
 
 /* Only what is on the allow-list can be read back. */
-static inline void require_allowed(const struct knob_table *table, const struct choices *choices)
+static inline void require_allowed(enum scope scope, const struct choices *choices)
 {
-    const char *const spelling = choices_spell(table, choices);
+    const char *const spelling = choices_to_string(choices);
     const char *rest = spelling;
     struct choices again;
-    REQUIRE(choices_read(table, &rest, &again) == CHOICES_SOUND);
-    REQUIRE(string_equal(choices_spell(table, &again), spelling));
+    REQUIRE(choices_read(scope, &rest, &again) == CHOICES_SOUND);
+    REQUIRE(string_equal(choices_to_string(&again), spelling));
 }
 
 static void fuzz(struct text *input);

@@ -14,23 +14,23 @@ static void predict_for_speed(const struct speed_model *model, const struct feat
     const struct prediction predictions[] = {speed_predict(&function, NULL),
                                              compile_time_predict(&function, family)};
     for (size_t i = 0; i < COUNT_OF(predictions); i++)
-        require_allowed(&function_knob_table, &predictions[i].choices);
+        require_allowed(SCOPE_FUNCTION, &predictions[i].choices);
     struct candidate_scores file = {0};
     speed_scores_add_to_file(&function, &file);
     const size_t best = scores_best(&file, function.predictor->size_penalty);
     if (best < file.count) {
-        require_allowed(&file_knob_table, &file.decisions[best]);
-        REQUIRE(!file.decisions[best].of[FILE_KNOB_PROFILE]);
+        require_allowed(SCOPE_FILE, &file.decisions[best]);
+        REQUIRE(!file.decisions[best].of[KNOB_PROFILE]);
     }
 }
 
 static void predict_for_size(const struct size_model *model, const struct features *features)
 {
     struct choices choices = size_predict(model, features).choices;
-    require_allowed(&function_knob_table, &choices);
+    require_allowed(SCOPE_FUNCTION, &choices);
     struct size_search *const search = size_search_start(model, features);
     for (int trial = 0; trial < 2 && size_search_next(search, &choices); trial++) {
-        require_allowed(&function_knob_table, &choices);
+        require_allowed(SCOPE_FUNCTION, &choices);
         size_search_tell(search, 0.9);
     }
 }
@@ -47,7 +47,7 @@ static void predict_with(const struct model *model, const struct features *featu
                 &model->policy_table.of[family][i % 2][i / 2], USE_CLASSES, features);
             struct choices choices = {0};
             choices.networks[i / 2] = network ? *network : (struct network){0};
-            require_allowed(&function_knob_table, &choices);
+            require_allowed(SCOPE_FUNCTION, &choices);
         }
     }
 }

@@ -13,7 +13,7 @@ static void fuzz(struct text *input)
     for (const struct decision *it = plan.entries; plan.count && it < plan.entries + plan.count;
          it++) {
         REQUIRE(!strpbrk(it->function, "\t\n"));
-        require_allowed(*it->function ? &function_knob_table : &file_knob_table, &it->choices);
+        require_allowed(it->scope, &it->choices);
         plan_find_function(&plan, it->unit, it->function, true, true);
         plan_find_file(&plan, it->unit);
     }

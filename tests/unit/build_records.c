@@ -15,21 +15,25 @@ enum { BUILDS = 100, KEPT = 20, MEASUREMENTS = 30, LARGE_NOTE = 100000 };
 static const char *top;
 
 /* Records of one kind and `note_length` all have one size. Build N has the function fN. */
-static struct text record_for(const char *kind, unsigned id, int note_length)
+static struct text record_for(enum record_kind kind, unsigned id, int note_length)
 {
     struct function_record function = {.name = string_format("f%03u", id)};
+    const char *const note = string_format("%0*d", note_length, 0);
+    struct record record = {.kind = kind};
+    if (kind == RECORD_BUILD)
+        record.build = (struct build_record){.note = note, .functions = &function, .count = 1};
+    else if (kind == RECORD_REBUILD)
+        record.rebuild = (struct rebuild_record){.note = note};
+    else
+        record.run = (struct run_record){.program = note};
+    record.id = string_format("%03u", id);
     struct text text = {0};
-    record_write(&(const struct record){.kind = kind,
-                                        .id = string_format("%03u", id),
-                                        .note = string_format("%0*d", note_length, 0),
-                                        .functions = &function,
-                                        .count = string_equal(kind, RECORD_BUILD)},
-                 &text);
+    record_write(&record, &text);
     return text;
 }
 
 /* Appends the records with the ids from `first` up to `end` to the inbox. */
-static void add(const char *folder, const char *kind, unsigned first, unsigned end)
+static void add(const char *folder, enum record_kind kind, unsigned first, unsigned end)
 {
     for (unsigned id = first; id < end; id++) {
         const struct text text = record_for(kind, id, 1000);
@@ -47,7 +51,7 @@ static bool count(const struct record *record, const char *bytes, size_t length,
     (void)bytes, (void)length;
     struct census *const census = context;
     census->measurements += !record_is_of_compile(record);
-    if (string_equal(record->kind, RECORD_BUILD)) {
+    if (record->kind == RECORD_BUILD) {
         census->builds++;
         census->has_build[strtoul(record->id, NULL, 10)] = true;
     }

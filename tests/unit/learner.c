@@ -12,20 +12,13 @@
 
 enum { PROGRAMS = 12 };
 
-static void add_record(const struct record *record, const char *bytes, size_t length, void *context)
-{
-    (void)bytes, (void)length;
-    struct dataset *const dataset = context;
-    *ARENA_PUSH(dataset->records, dataset->count) = *record;
-}
-
 static struct dataset make_dataset(void)
 {
     struct text records = {0};
     for (int i = 0; i < PROGRAMS; i++)
         write_program(string_format("p%d", i), NULL, TWIST_NONE, &records);
-    struct dataset dataset = {0};
-    record_scan(&records, "", add_record, &dataset, &dataset.problems);
+    const struct records parsed = record_list(&records, "", &(struct strings){0});
+    struct dataset dataset = {.records = parsed.items, .count = parsed.count};
     dataset_add_store(&dataset, NULL);
     return dataset;
 }

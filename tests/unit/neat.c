@@ -157,7 +157,7 @@ static void check_genes(void)
 static const char *order_by(const char *options, bool changing, bool needs_stock)
 {
     struct choices choices;
-    if (!choices_parse(options, &choices))
+    if (!choices_parse(SCOPE_FUNCTION, options, &choices))
         return "refused";
     struct pass_sequencer pass_sequencer = pass_sequencer_start(&choices, needs_stock, UINT64_MAX);
     struct pass_input pass_input = {.fingerprint = 1};
@@ -205,7 +205,7 @@ static void check_text(void)
         "--order-network=loops>h1:20,h1>lim:-3 --schedule-network=load>priority:127";
     struct choices choices;
     check("networks read back as they are written",
-          choices_parse(text, &choices) && string_equal(choices_to_string(&choices), text));
+          choices_parse(SCOPE_FUNCTION, text, &choices) && string_equal(choices_to_string(&choices), text));
     const struct strings bad =
         strings_split("loops>lim loops>lim: loops>lim:128 loops>lim:1x lim>dce:1 loops>size:1 "
                       "h1>dce:1,bias>h1:1 h1>h1:1 bias>h33:1 bias>h0:1 bias>priority:1 "
@@ -213,13 +213,13 @@ static void check_text(void)
                       " ");
     bool refused = true;
     for (size_t i = 0; i < bad.count; i++)
-        refused &= !choices_parse(string_format("--order-network=%s", bad.items[i]), &choices);
+        refused &= !choices_parse(SCOPE_FUNCTION, string_format("--order-network=%s", bad.items[i]), &choices);
     struct text longest = {0};
     text_add(&longest, "--order-network=bias>dce:1");
     for (int i = 0; i < MOST_LINKS; i++)
         text_add(&longest, ",bias>dce:1");
     check("malformed, cyclic, mixed and overlong ones are refused",
-          refused && !choices_parse(longest.data, &choices));
+          refused && !choices_parse(SCOPE_FUNCTION, longest.data, &choices));
 }
 
 int main(void)

@@ -16,11 +16,11 @@ static struct text tuned_plan(void)
 {
     struct decision entries[] = {
         {.unit = "odd: #1.c", .function = "f", .tuned_for = hash},
-        {.unit = "odd: #1.c", .function = PLAN_WHOLE_FILE, .tuned_for = ""},
+        {.unit = "odd: #1.c", .scope = SCOPE_FILE, .tuned_for = ""},
         {.unit = "*", .function = "*"},
     };
-    choices_parse("-funroll-loops -ftracer", &entries[0].choices);
-    choices_parse_in(&file_knob_table, "-flto", &entries[1].choices);
+    choices_parse(SCOPE_FUNCTION, "-funroll-loops -ftracer", &entries[0].choices);
+    choices_parse(SCOPE_FILE, "-flto", &entries[1].choices);
     struct plan plan = {
         .configurations = strings_split("-O2 -fPIC", ","), .entries = entries, .count = 3};
     return plan_format(&plan);
@@ -52,7 +52,7 @@ static bool merges(const char *old, const char *expected)
 {
     struct decision entries[] = {{.unit = "b.c", .function = "f", .tuned_for = hash},
                                  {.unit = "removed.c", .function = "meanwhile"}};
-    choices_parse("-fweb", &entries[0].choices);
+    choices_parse(SCOPE_FUNCTION, "-fweb", &entries[0].choices);
     struct text line = {0};
     plan_format_line(&entries[0], &line);
     struct plan plan = {.compiler = "new", .entries = entries, .count = COUNT_OF(entries)};
@@ -68,7 +68,7 @@ static bool merges(const char *old, const char *expected)
 static const char *tuned_line(const char *file)
 {
     struct decision entry = {.unit = file, .function = "f", .tuned_for = hash};
-    choices_parse("-ftracer", &entry.choices);
+    choices_parse(SCOPE_FUNCTION, "-ftracer", &entry.choices);
     struct text line = {0};
     plan_format_line(&entry, &line);
     return line.data;
@@ -168,7 +168,7 @@ int main(void)
     check("a pin beats a tuned line, even a less specific one",
           string_equal(decided(edited("version", "*:f = -fweb\nversion"), hash), "-fweb"));
     check("a file has its tuned line",
-          plan_find_file(&plan, "odd: #1.c")->choices.of[FILE_KNOB_LTO]);
+          plan_find_file(&plan, "odd: #1.c")->choices.of[KNOB_LTO]);
     plan = edited("version", "odd%3A%20%231.c:* = none\nversion");
     check("unless all its functions are excluded",
           choices_is_empty(&plan_find_file(&plan, "odd: #1.c")->choices));

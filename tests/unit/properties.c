@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/rng.h"
 #include "base/settings.h"
-#include "cache/record.h"
+#include "cache/record_stream.h"
 #include "predict/decision/plan.h"
 #include "predict/decision/plugin_job.h"
 #include "predict/model/model.h"
@@ -159,7 +159,7 @@ static size_t spoil(struct text *text)
 
 static bool model_is_read_or_refused(void)
 {
-    const struct tuned_override tuned_override = {.key = below(1000), .flags = any_name()};
+    const struct tuned_override tuned_override = {.key = below(1000), .note = any_name()};
     struct text file = model_encode(
         &(const struct model){.tuned_overrides = tuned_overrides_make(&tuned_override, 1)});
     struct model model;
@@ -167,7 +167,7 @@ static bool model_is_read_or_refused(void)
     struct tuned_override found;
     if (!model_decode(&file, "model", &model, &id) ||
         !tuned_overrides_find(&model.tuned_overrides, tuned_override.key, &found) ||
-        !string_equal(found.flags, tuned_override.flags))
+        !string_equal(found.note, tuned_override.note))
         return false;
     spoil(&file);
     return !model_decode(&file, "model", &model, &id);
@@ -176,7 +176,7 @@ static bool model_is_read_or_refused(void)
 static void note_program(const struct record *record, const char *bytes, size_t length, void *seen)
 {
     (void)bytes, (void)length;
-    strings_add(seen, record->program);
+    strings_add(seen, record->run.program);
 }
 
 static bool bundle_loses_only_what_is_damaged(void)
@@ -188,8 +188,9 @@ static bool bundle_loses_only_what_is_damaged(void)
     size_t starts[RECORDS + 1] = {0};
     for (size_t i = 0; i < RECORDS; i++) {
         strings_add(&programs, below(4) ? any_name() : "\nend\tmlcc-feedback\t1");
-        record_write(&(const struct record){.kind = "run", .id = "", .program = programs.items[i]},
-                     &bundle);
+        record_write(
+            &(const struct record){RECORD_RUN, .run = {.id = "", .program = programs.items[i]}},
+            &bundle);
         starts[i + 1] = bundle.length;
     }
     const size_t at = spoil(&bundle);
@@ -218,7 +219,7 @@ static bool report_keeps_its_whole_lines(void)
     for (size_t i = 0; same && i < count; i++)
         same = string_equal(report.entries[i].unit, unit) &&
                string_equal(report.entries[i].name, string_format("f%zu", i)) &&
-               string_equal(report.entries[i].applied, "-fweb") &&
+               string_equal(choices_to_string(report.entries[i].applied), "-fweb") &&
                string_equal(report.entries[i].features, "1,2");
     return same;
 }

@@ -107,7 +107,8 @@ static bool mutations_cover_all_but_the_users(void)
         passes[it->value] += it->kind == MUTATION_BEFORE || it->kind == MUTATION_AFTER;
     }
     bool sound = true;
-    for (size_t knob = 0; knob < KNOB_ALIGN_FUNCTION; knob++)
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+ if (knob_fits(knob, SCOPE_FUNCTION) && !knob_has(knob, KNOB_NOT_SEARCHED))
         sound &=
             covered.of[knob] ==
             (string_equal(knobs[knob].options[0], "-ftracer") ? 0 : knobs[knob].non_default_count);

@@ -25,9 +25,8 @@ static struct features features_of(bool is_long)
 
 static struct size_model train(enum family family)
 {
-    struct record sweep = {.kind = RECORD_SWEEP,
-                           .compiler = "gcc-12",
-                           .candidates = "-fno-tree-pre;-fno-tree-sink;-fno-gcse"};
+    struct sweep_record sweep = {.compiler = "gcc-12",
+                                 .candidates = "-fno-tree-pre;-fno-tree-sink;-fno-gcse"};
     for (int i = 0; i < 40; i++)
         *ARENA_PUSH(sweep.functions, sweep.count) = (struct function_record){
             .size = 1000,
@@ -36,7 +35,10 @@ static struct size_model train(enum family family)
                               (uintmax_t)size_with("-fno-tree-sink", i < 20, i % 2),
                               (uintmax_t)size_with("-fno-gcse", i < 20, i % 2)),
             .features = features_of(i < 20)};
-    return sizes_train(&(const struct dataset){.records = &sweep, .count = 1}, family);
+    return sizes_train(
+        &(const struct dataset){.records = &(struct record){RECORD_SWEEP, .sweep = sweep},
+                                .count = 1},
+        family);
 }
 
 static const char *predicted(const struct size_model *model, bool is_long)

@@ -41,9 +41,9 @@ static const char *start_afresh(const char *name)
 static struct text record_for(unsigned id)
 {
     struct text text = {0};
-    record_write(&(const struct record){.kind = RECORD_RUN,
-                                        .id = string_format("%u", id),
-                                        .note = string_format("%0*d", id % 7 ? 100 : 6000, 0)},
+    record_write(&(const struct record){RECORD_RUN, .run = {.id = string_format("%u", id),
+                                                            .program = string_format(
+                                                                "%0*d", id % 7 ? 100 : 6000, 0)}},
                  &text);
     return text;
 }

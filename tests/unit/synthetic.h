@@ -9,7 +9,7 @@
 #define MLCC_TESTS_UNIT_SYNTHETIC_H
 
 #include "base/arena.h"
-#include "cache/record.h"
+#include "cache/record_stream.h"
 #include "train/candidate_sets.h"
 #include "train/corpus/random_choices.h"
 
@@ -48,32 +48,37 @@ static inline bool helps(const char *flags, enum kind kind)
            strstr(flags, kind == KIND_MULTIPLYING ? "-funroll-loops" : "-fvect-cost-model");
 }
 
-static inline struct record trial_of(const struct record *profile, size_t round)
+static inline const struct choices *choices_of(enum scope scope, const char *flags)
 {
-    return (struct record){.kind = RECORD_TRIAL,
-                           .id = string_format("%s-%zu", profile->id, round),
-                           .program = profile->program,
-                           .profile = profile->id,
-                           .outcome = "ok",
-                           .samples = 2 * profile->samples};
+    struct choices choices;
+    return choices_parse(scope, flags, &choices) ? choices_copy(&choices) : NULL;
 }
 
-static inline void write_trial(const struct record *profile, size_t round, enum twist twist,
-                               struct text *out)
+static inline struct trial_record trial_of(const struct baseline_record *baseline, size_t round)
+{
+    return (struct trial_record){.id = string_format("%s-%zu", baseline->id, round),
+                                 .program = baseline->program,
+                                 .baseline = baseline->id,
+                                 .outcome = "ok",
+                                 .samples = 2 * baseline->samples};
+}
+
+static inline void write_trial(const struct baseline_record *baseline, size_t round,
+                               enum twist twist, struct text *out)
 {
     const struct strings candidate_set = candidate_set_for_functions(FAMILY_GCC);
     const uint64_t changed = twist == TWIST_CONTRARY ? SAMPLES * 6 / 5 : SAMPLES * 4 / 5;
-    struct record trial = trial_of(profile, round);
+    struct trial_record trial = trial_of(baseline, round);
     for (size_t i = 0; i < HOT; i++) {
         struct hash seed = {round, i};
-        hash_add_string(&seed, profile->id);
+        hash_add_string(&seed, baseline->id);
         const struct choices drawn = choices_draw(seed, FAMILY_GCC, false);
         const char *const flags =
             round < candidate_set.count ? candidate_set.items[round] : choices_to_string(&drawn);
         *ARENA_PUSH(trial.functions, trial.count) = (struct function_record){
-            .unit = profile->functions[i].unit,
-            .name = profile->functions[i].name,
-            .flags = flags,
+            .unit = baseline->functions[i].unit,
+            .name = baseline->functions[i].name,
+            .choices = choices_of(SCOPE_FUNCTION, flags),
             .size = strstr(flags, "-funroll-loops") || strstr(flags, "-fvect-cost-model")
                         ? BYTES * 137 / 100
                         : BYTES,
@@ -81,42 +86,41 @@ static inline void write_trial(const struct record *profile, size_t round, enum 
             .samples = (helps(flags, kind_at(i, twist)) ? changed : SAMPLES) + seed.low % 101 - 50,
         };
     }
-    record_write(&trial, out);
+    record_write(&(const struct record){RECORD_TRIAL, .trial = trial}, out);
 }
 
-static inline void write_inlining(const struct record *profile, size_t round, const char *flags,
-                                  struct text *out)
+static inline void write_inlining(const struct baseline_record *baseline, size_t round,
+                                  const char *flags, struct text *out)
 {
     struct function_record files[] = {
         {.unit = "calls.c", .size = BYTES * FUNCTIONS / 4 * 11 / 10, .samples = SAMPLES * 9 / 10},
         {.unit = "loops.c", .size = BYTES * FUNCTIONS * 3 / 4 * 11 / 10, .samples = SAMPLES},
     };
-    struct record trial = trial_of(profile, round);
+    struct trial_record trial = trial_of(baseline, round);
     for (trial.functions = files; trial.count < COUNT_OF(files); trial.count++) {
         files[trial.count].name = RECORD_WHOLE_FILE;
-        files[trial.count].flags = flags;
+        files[trial.count].choices = choices_of(SCOPE_FILE, flags);
         files[trial.count].base_samples = SAMPLES;
     }
-    record_write(&trial, out);
+    record_write(&(const struct record){RECORD_TRIAL, .trial = trial}, out);
 }
 
 /* `shares` may be NULL. */
 static inline void write_program(const char *name, const char *shares, enum twist twist,
                                  struct text *out)
 {
-    struct record profile = {.kind = RECORD_BASELINE,
-                             .id = name,
-                             .program = name,
-                             .shares = shares,
-                             .compiler = "gcc-1",
-                             .options = "-O2",
-                             .mode = "plain",
-                             .objective = "speed",
-                             .samples = (uint64_t)SAMPLES * HOT};
+    struct baseline_record baseline = {.id = name,
+                                       .program = name,
+                                       .shares = shares,
+                                       .compiler = "gcc-1",
+                                       .options = "-O2",
+                                       .mode = "plain",
+                                       .objective = "speed",
+                                       .samples = (uint64_t)SAMPLES * HOT};
     for (size_t i = 0; i < FUNCTIONS; i++) {
         struct hash noise = {i, 0};
         hash_add_string(&noise, name);
-        *ARENA_PUSH(profile.functions, profile.count) = (struct function_record){
+        *ARENA_PUSH(baseline.functions, baseline.count) = (struct function_record){
             .unit = kind_at(i, twist) == KIND_CALLING ? "calls.c" : "loops.c",
             .name = string_format("f%zu", i),
             .size = BYTES,
@@ -124,12 +128,12 @@ static inline void write_program(const char *name, const char *shares, enum twis
             .features = function_like(kind_at(i, twist), i < HOT, (uint32_t)noise.low),
         };
     }
-    record_write(&profile, out);
+    record_write(&(const struct record){RECORD_BASELINE, .baseline = baseline}, out);
     for (size_t round = 0; round < ROUNDS; round++)
-        write_trial(&profile, round, twist, out);
+        write_trial(&baseline, round, twist, out);
     const struct strings files = candidate_set_for_files(FAMILY_GCC);
     for (size_t i = 0; i < files.count; i++)
-        write_inlining(&profile, ROUNDS + i, files.items[i], out);
+        write_inlining(&baseline, ROUNDS + i, files.items[i], out);
 }
 
 #endif

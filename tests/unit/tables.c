@@ -3,6 +3,7 @@
 #include "extract/schema.h"
 #include "predict/decision/decision.h"
 #include "tests/unit/tap.h"
+#include <string.h>
 
 static bool each_rule_finds_itself(void)
 {
@@ -25,7 +26,8 @@ static bool each_choice_reads_back(void)
             NULL;
         for (size_t i = 0; i < KNOB_MOST_OPTIONS && knobs[knob].options[i]; i++) {
             struct choices choices;
-            sound &= choices_parse(knobs[knob].options[i], &choices) && choices.of[knob] == i + 1 &&
+            sound &= choices_parse(knobs[knob].scope, knobs[knob].options[i], &choices) &&
+                     choices.of[knob] == i + 1 &&
                      string_equal(choices_to_string(&choices), knobs[knob].options[i]);
         }
     }
@@ -37,12 +39,14 @@ static bool no_choice_changes_meaning(void)
     static const char forbidden[] =
         "-m* *math* *fp-* *float* *strict-* *wrapv* *trapv* *stack* *protect* -fomit-* "
         "*null* "
-        "*data-races* *short-* *pack* *unwind* *exceptions* *interposition* *patterns* *inlin* "
+        "*data-races* *short-* *pack* *unwind* *exceptions* *interposition* *patterns* "
         "*jump-tables* *sibling* *builtin* *plt*";
     bool sound = true;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
         for (size_t i = 0; i < KNOB_MOST_OPTIONS && knobs[knob].options[i]; i++)
-            sound &= !string_matches(knobs[knob].options[i], forbidden);
+            sound &=
+                !string_matches(knobs[knob].options[i], forbidden) &&
+                (knobs[knob].phase == PHASE_INLINING || !strstr(knobs[knob].options[i], "inlin"));
     return sound;
 }
 
@@ -54,7 +58,7 @@ static bool each_pass_reads_back(void)
         const char *const name = pass_table[pass].name;
         const char *const text = string_format(ORDER_OPTION "%s,stock,%s", name, name);
         struct choices choices;
-        sound &= choices_parse(text, &choices) && choices.order.steps[2] == pass &&
+        sound &= choices_parse(SCOPE_FUNCTION, text, &choices) && choices.order.steps[2] == pass &&
                  string_equal(choices_to_string(&choices), text);
         for (enum family family = 0; family < FAMILY_COUNT; family++)
             kinds[family] += pass_table[pass].in[family] != NULL;

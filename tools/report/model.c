@@ -116,7 +116,8 @@ static void plot_promotions(struct text *page, const struct history *history)
 {
     struct scatter scatter = {.x_title = "days since the first retraining",
                               .y_title = "your records in the model"};
-    for (const struct record *it = history->events; it < history->events + history->count; it++) {
+    for (const struct event_record *it = history->events; it < history->events + history->count;
+         it++) {
         const double days = ((double)it->time - (double)history->events[0].time) / 86400;
         if (string_equal(it->outcome, EVENT_PROMOTED))
             *ARENA_PUSH(scatter.dots, scatter.count) =
@@ -141,7 +142,7 @@ void report_history(struct text *page, const struct project *project, struct str
     plot_promotions(page, &history);
     table_open(page, "When|Outcome|Then in force|Why");
     for (size_t i = 0; i < history.count && i < MOST_EVENTS; i++) {
-        const struct record *const event = &history.events[history.count - 1 - i];
+        const struct event_record *const event = &history.events[history.count - 1 - i];
         text_format(page,
                     "<tr><td class=\"unbroken\">%s</td><td class=\"%s\">%s</td>"
                     "<td class=\"unbroken\"><code>%s</code></td><td>%s</td></tr>\n",

@@ -33,30 +33,36 @@ static const double least_for_corpus = 120;
 static bool keep_quietly(const struct record *record, void *context)
 {
     struct sink *const sink = context;
-    if (!measuring_keep(sink->folder, record->program, sink->store, record))
+    if (!measuring_keep(sink->folder, record_string(record, "program"), sink->store, record))
         return false;
     sink->records++;
-    sink->rejected += record->outcome && !string_equal(record->outcome, "ok");
+    const char *const outcome = record_string(record, "outcome");
+    sink->rejected += outcome && !string_equal(outcome, "ok");
     return true;
+}
+
+static void show_trial(const struct trial_record *trial)
+{
+    fprintf(stderr, "%-10s round %3ju: ", trial->program, (uintmax_t)trial->round);
+    if (string_equal(trial->outcome, "ok"))
+        fprintf(stderr, "%zu functions tried, speed %.3f, size %.3f\n", trial->count,
+                (double)trial->base_cpu_us / (double)trial->cpu_us,
+                (double)trial->size / (double)trial->base_size);
+    else
+        fprintf(stderr, "%s; recorded, and never trained on\n", trial->outcome);
 }
 
 static bool keep(const struct record *record, void *context)
 {
     if (!keep_quietly(record, context))
         return false;
-    if (string_equal(record->kind, RECORD_BASELINE)) {
-        fprintf(stderr, "%-10s profiled %zu functions\n", record->program, record->count);
-    } else if (string_equal(record->kind, RECORD_SWEEP)) {
-        fprintf(stderr, "%-10s sized %zu functions\n", record->program, record->count);
-    } else if (string_equal(record->outcome, "ok")) {
-        fprintf(stderr, "%-10s round %3ju: %zu functions tried, speed %.3f, size %.3f\n",
-                record->program, (uintmax_t)record->round, record->count,
-                (double)record->base_cpu_us / (double)record->cpu_us,
-                (double)record->size / (double)record->base_size);
-    } else {
-        fprintf(stderr, "%-10s round %3ju: %s; recorded, and never trained on\n", record->program,
-                (uintmax_t)record->round, record->outcome);
-    }
+    if (record->kind == RECORD_BASELINE)
+        fprintf(stderr, "%-10s profiled %zu functions\n", record->baseline.program,
+                record->baseline.count);
+    else if (record->kind == RECORD_SWEEP)
+        fprintf(stderr, "%-10s sized %zu functions\n", record->sweep.program, record->sweep.count);
+    else
+        show_trial(&record->trial);
     return true;
 }
 

@@ -58,24 +58,25 @@ static enum policy choose_policy(const struct cli *cli, const struct evolution *
     return POLICY_SCHEDULE;
 }
 
-static void report(const struct cli *cli, const struct record *result)
+static void report(const struct cli *cli, const struct policy_record *result)
 {
     if (cli_value(cli, "json")) {
         json_t *const networks = json_object();
         for (size_t i = 0; i < result->count; i++)
             json_object_set_new(networks, result->functions[i].name,
-                                json_text(result->functions[i].flags));
+                                json_text(choices_to_string(result->functions[i].choices)));
         json_print(json_pack("{ss ss ss sI so}", "outcome", result->outcome, "default",
-                             result->method, "reason", result->note, "rounds",
-                             (json_int_t)result->round, "networks", networks));
+                             result->default_use, "reason", result->note, "rounds",
+                             (json_int_t)result->rounds, "networks", networks));
         return;
     }
     for (size_t i = 0; i < result->count; i++)
-        printf("%-9s %s\n", result->functions[i].name, result->functions[i].flags);
+        printf("%-9s %s\n", result->functions[i].name,
+               choices_to_string(result->functions[i].choices));
     printf("\nJudged %s.\n", printable(result->note));
     if (string_equal(result->outcome, "ok"))
-        printf("The next training takes them, and '%s = auto' then means '%s'.\n", result->mode,
-               result->method);
+        printf("The next training takes them, and '%s = auto' then means '%s'.\n", result->policy,
+               result->default_use);
     else
         printf("They are not taken: %s.\n", string_equal(result->outcome, "beaten")
                                                 ? "they are no better"
@@ -106,11 +107,12 @@ static int run(const struct cli *cli)
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
     evolution.incumbent =
         &model.policy_table.of[evolution.family][evolution.for_size][evolution.policy];
-    struct record result;
+    struct policy_record result;
     if (!evolve(&evolution, &result))
         cli_fail(EXIT_FAILURE, "%s",
                  signals_interrupted() ? "interrupted; the same command resumes" : error_last());
-    if (!measuring_keep(folder, "networks", feedback_directory(cli_settings(cli)), &result))
+    if (!measuring_keep(folder, "networks", feedback_directory(cli_settings(cli)),
+                        &(const struct record){RECORD_POLICY, .policy = result}))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
     report(cli, &result);
     return EXIT_SUCCESS;

@@ -25,7 +25,7 @@ struct history model_registry_open(const struct cli *cli, bool locked)
     return history;
 }
 
-static const char *date_of(const struct record *event)
+static const char *date_of(const struct event_record *event)
 {
     char text[32] = "";
     const time_t when = (time_t)event->time;
@@ -39,7 +39,8 @@ static void print_json(const struct history *history)
 {
     json_t *const models = json_array();
     json_t *const events = json_array();
-    for (const struct record *it = history->events; it < history->events + history->count; it++) {
+    for (const struct event_record *it = history->events; it < history->events + history->count;
+         it++) {
         json_array_append_new(
             events, json_pack("{ss so so so so}", "time", date_of(it), "outcome",
                               json_text(it->outcome), "model", json_text(it->model), "previous",
@@ -48,7 +49,7 @@ static void print_json(const struct history *history)
         if (string_equal(it->outcome, EVENT_PROMOTED))
             json_array_append_new(models,
                                   json_pack("{so ss so sI sb so}", "id", json_text(it->model),
-                                            "time", date_of(it), "learner", json_text(it->method),
+                                            "time", date_of(it), "learner", json_text(it->learner),
                                             "records", (json_int_t)it->records, "current",
                                             string_equal(it->model, history->current), "path",
                                             json_text(file_is_regular(path) ? path : NULL)));
@@ -64,7 +65,7 @@ static int run_models(const struct cli *cli)
         print_json(&history);
         return EXIT_SUCCESS;
     }
-    for (const struct record *it = history.events; it < history.events + history.count; it++)
+    for (const struct event_record *it = history.events; it < history.events + history.count; it++)
         printf("%s  %-11s  %-12.12s  %s\n", date_of(it), printable(it->outcome), it->model,
                it->note ? printable(it->note) : "");
     printf("In force: %.12s\n", history.current);

@@ -19,12 +19,14 @@ static bool find_profile(struct session *session)
     const struct record *const known =
         dataset_find(session->collection->earlier, RECORD_BASELINE, session->rig.profile.id);
     if (known) {
-        session->rig.profile = *known;
+        session->rig.profile = known->baseline;
         return true;
     }
     if (!rig_profile(&session->rig, session->collection->pairs))
         return false;
-    return session->collection->keep(&session->rig.profile, session->collection->context);
+    return session->collection->keep(
+        &(const struct record){RECORD_BASELINE, .baseline = session->rig.profile},
+        session->collection->context);
 }
 
 /* Every function gets the whole menu, each in an order of its own, and then random draws. Where
@@ -41,13 +43,14 @@ static struct choices choose_decision(const struct session *session,
                             round % 4 == 0 || function->features.of[ELF_BACKWARD_BRANCHES] == 0);
     struct choices choices;
     choices_parse(
+        SCOPE_FUNCTION,
         candidate_set->items[(seed.low % candidate_set->count + round) % candidate_set->count],
         &choices);
     return choices;
 }
 
 /* Gives the trial a record for each hot function, and the plan a decision. */
-static void draw_round(const struct session *session, struct record *trial, struct plan *plan)
+static void draw_round(const struct session *session, struct trial_record *trial, struct plan *plan)
 {
     for (size_t i = 0; i < session->rig.profile.count; i++) {
         const struct function_record *const function = &session->rig.profile.functions[i];
@@ -58,10 +61,10 @@ static void draw_round(const struct session *session, struct record *trial, stru
 }
 
 /* Gives each file with a hot function the inlining settings, and the trial all of its functions. */
-static void draw_files(const struct session *session, const char *settings, struct record *trial,
-                       struct plan *plan)
+static void draw_files(const struct session *session, const char *settings,
+                       struct trial_record *trial, struct plan *plan)
 {
-    const struct record *const profile = &session->rig.profile;
+    const struct baseline_record *const profile = &session->rig.profile;
     struct strings units = {0};
     for (size_t i = 0; i < profile->count; i++) {
         const char *const unit = profile->functions[i].unit;
@@ -69,8 +72,8 @@ static void draw_files(const struct session *session, const char *settings, stru
             continue;
         strings_add(&units, unit);
         struct decision *const entry = ARENA_PUSH(plan->entries, plan->count);
-        *entry = (struct decision){.unit = unit, .function = PLAN_WHOLE_FILE};
-        choices_parse_in(&file_knob_table, settings, &entry->choices);
+        *entry = (struct decision){.unit = unit, .scope = SCOPE_FILE};
+        choices_parse(SCOPE_FILE, settings, &entry->choices);
     }
     /* One that the plain build inlines everywhere may now have code of its own. */
     for (const struct function_record *it = session->rig.all.functions;
@@ -80,15 +83,17 @@ static void draw_files(const struct session *session, const char *settings, stru
 }
 
 /* Inlining moves time and bytes between a file's functions, so only their sums mean anything. */
-static void add_up_files(const char *settings, struct record *trial)
+static void add_up_files(const char *settings, struct trial_record *trial)
 {
+    struct choices choices;
+    choices_parse(SCOPE_FILE, settings, &choices);
     struct function_record *files = NULL;
     size_t count = 0;
     for (const struct function_record *it = trial->functions; it < trial->functions + trial->count;
          it++) {
         if (count == 0 || !string_equal(files[count - 1].unit, it->unit))
             *ARENA_PUSH(files, count) = (struct function_record){
-                .unit = it->unit, .name = RECORD_WHOLE_FILE, .flags = settings};
+                .unit = it->unit, .name = RECORD_WHOLE_FILE, .choices = choices_copy(&choices)};
         files[count - 1].size += it->size;
         files[count - 1].samples += it->samples;
         files[count - 1].base_samples += it->base_samples;
@@ -105,11 +110,11 @@ static const char *trial_id(const struct session *session, uint64_t round)
 static bool run_round(const struct session *session, uint64_t round)
 {
     const struct collection *const collection = session->collection;
-    struct record trial = {
-        .kind = RECORD_TRIAL,
+    struct trial_record trial = {
+
         .id = trial_id(session, round),
         .program = session->rig.profile.program,
-        .profile = session->rig.profile.id,
+        .baseline = session->rig.profile.id,
         .round = round,
         .base_size = session->rig.profile.size,
     };
@@ -136,7 +141,8 @@ static bool run_round(const struct session *session, uint64_t round)
         add_up_files(settings, &trial);
     for (size_t i = 0; i < trial.count; i++)
         trial.functions[i].features = (struct features){0}; /* the profile has them */
-    return collection->keep(&trial, collection->context);
+    return collection->keep(&(const struct record){RECORD_TRIAL, .trial = trial},
+                            collection->context);
 }
 
 bool collect_program(const struct collection *collection, const char *program)

@@ -13,7 +13,8 @@ static const double hot_share = 0.008;
 static const double workload_limit_seconds = 120;
 
 /* For each of the build's symbols, the record's function that it belongs to, or NULL. */
-static struct function_record **owners_of(const struct build *build, const struct record *record)
+static struct function_record **owners_of(const struct build *build,
+                                          const struct trial_record *record)
 {
     struct function_record **const owners =
         arena_alloc(build->object.count, sizeof(struct function_record *));
@@ -31,7 +32,7 @@ static struct function_record **owners_of(const struct build *build, const struc
 }
 
 /* Fills in the size and the code hash of each function, and the size of the whole. */
-static void describe_code(const struct build *build, struct record *record)
+static void describe_code(const struct build *build, struct trial_record *record)
 {
     struct function_record *const *const owners = owners_of(build, record);
     struct hash *const code = arena_alloc(record->count, sizeof *code);
@@ -48,7 +49,7 @@ static void describe_code(const struct build *build, struct record *record)
 }
 
 static void count_samples(const struct build *build, const struct samples *samples,
-                          const struct record *record, bool base)
+                          const struct trial_record *record, bool base)
 {
     struct function_record *const *const owners = owners_of(build, record);
     for (size_t i = 0; i < samples->count; i++) {
@@ -69,7 +70,7 @@ static struct hash output_of(const struct child *child)
 }
 
 bool rig_time(const struct rig *rig, const struct build *build, uint64_t pairs,
-              struct record *record)
+              struct trial_record *record)
 {
     record->outcome = "ok";
     for (uint64_t pair = 0; pair < pairs; pair++) {
@@ -108,9 +109,9 @@ static int compare_functions(const void *left, const void *right)
  * code. */
 static void describe_program(struct rig *rig)
 {
-    struct record all = {0};
+    struct trial_record all = {0};
     for (size_t i = 0; i < rig->plain.unit_count; i++) {
-        const struct record *const unit = &rig->plain.units[i];
+        const struct build_record *const unit = &rig->plain.units[i];
         for (size_t j = 0; j < unit->count; j++)
             *ARENA_PUSH(all.functions, all.count) = (struct function_record){
                 .unit = unit->unit,
@@ -126,9 +127,8 @@ static void describe_program(struct rig *rig)
 
     rig->all = all;
 
-    struct record *const profile = &rig->profile;
-    *profile = (struct record){
-        .kind = RECORD_BASELINE,
+    struct baseline_record *const profile = &rig->profile;
+    *profile = (struct baseline_record){
         .program = rig->workspace.program,
         .compiler = rig->plain.units[0].compiler,
         .shares = rig->workspace.shares,
@@ -167,9 +167,15 @@ bool rig_open(struct rig *rig)
 
 bool rig_profile(struct rig *rig, uint64_t pairs)
 {
-    return rig_time(rig, &rig->plain, pairs, &rig->profile) &&
-           (string_equal(rig->profile.outcome, "ok") ||
-            error_set("the workload's output varies from run to run"));
+    struct trial_record timed = {.functions = rig->profile.functions, .count = rig->profile.count};
+    if (!rig_time(rig, &rig->plain, pairs, &timed))
+        return false;
+    rig->profile.outcome = timed.outcome;
+    rig->profile.cpu_us = timed.cpu_us;
+    rig->profile.base_cpu_us = timed.base_cpu_us;
+    rig->profile.samples = timed.samples;
+    return string_equal(timed.outcome, "ok") ||
+           error_set("the workload's output varies from run to run");
 }
 
 bool rig_is_hot(const struct rig *rig, const struct function_record *function)
@@ -177,7 +183,7 @@ bool rig_is_hot(const struct rig *rig, const struct function_record *function)
     return (double)function->samples > hot_share * (double)rig->profile.samples;
 }
 
-struct function_record *trial_add(struct record *trial, struct plan *plan,
+struct function_record *trial_add(struct trial_record *trial, struct plan *plan,
                                   const struct function_record *function,
                                   const struct choices *choices)
 {
@@ -193,15 +199,16 @@ struct function_record *trial_add(struct record *trial, struct plan *plan,
 }
 
 /* Any unit that has a copy of a shared function may supply the one that is linked. */
-static bool outdate_units(const struct rig *rig, const struct record *trial)
+static bool outdate_units(const struct rig *rig, const struct trial_record *trial)
 {
-    for (const struct record *unit = rig->plain.units;
+    for (const struct build_record *unit = rig->plain.units;
          unit < rig->plain.units + rig->plain.unit_count; unit++) {
         bool concerned = false;
         for (const struct function_record *it = trial->functions;
              !concerned && it < trial->functions + trial->count; it++)
-            concerned = string_equal(unit->unit, it->unit) ||
-                        (it->shared && record_function(unit, it->name));
+            concerned =
+                string_equal(unit->unit, it->unit) ||
+                (it->shared && function_record_find(unit->functions, unit->count, it->name));
         if (concerned && !workspace_outdate(&rig->workspace, unit->unit))
             return false;
     }
@@ -209,11 +216,11 @@ static bool outdate_units(const struct rig *rig, const struct record *trial)
 }
 
 /* What counts is what the plugin applied, which can be less than the plan asked for. */
-static bool take_applied_flags(const struct build *build, struct record *trial)
+static bool take_applied_flags(const struct build *build, struct trial_record *trial)
 {
     for (size_t i = 0; i < trial->count; i++) {
         struct function_record *const hot = &trial->functions[i];
-        const struct record *unit = NULL;
+        const struct build_record *unit = NULL;
         for (size_t j = 0; j < build->unit_count; j++)
             if (string_equal(build->units[j].unit, hot->unit))
                 unit = &build->units[j];
@@ -221,14 +228,16 @@ static bool take_applied_flags(const struct build *build, struct record *trial)
             return error_set("the build did not compile '%s' again", hot->unit);
         if (!string_equal(unit->method, "plugin"))
             return error_set("measuring needs the plugin; see 'mlcc doctor'");
-        const struct function_record *const built = record_function(unit, hot->name);
-        hot->flags = built ? built->flags : NULL;
+        const struct function_record *const built =
+            function_record_find(unit->functions, unit->count, hot->name);
+        hot->choices = built ? built->choices : NULL;
         hot->trace = built ? built->trace : NULL;
     }
     return true;
 }
 
-bool rig_build(const struct rig *rig, struct plan *plan, struct record *trial, struct build *build)
+bool rig_build(const struct rig *rig, struct plan *plan, struct trial_record *trial,
+               struct build *build)
 {
     if (!outdate_units(rig, trial) ||
         !workspace_build(&rig->workspace, plan, false, "trial", build) ||

@@ -37,7 +37,7 @@ static const char *const candidates[FAMILY_COUNT] = {
         "--passes=stock,merge-common -fno-omit-frame-pointer",
 };
 
-static uint64_t lot_of(const struct record *unit)
+static uint64_t lot_of(const struct build_record *unit)
 {
     struct hash hash = {0};
     hash_add_string(&hash, unit->unit);
@@ -56,7 +56,8 @@ static bool outdate_sample(const struct workspace *workspace, struct build *plai
 {
     qsort(plain->units, plain->unit_count, sizeof *plain->units, by_lot);
     uint64_t bytes = 0;
-    for (const struct record *it = plain->units; it < plain->units + plain->unit_count; it++) {
+    for (const struct build_record *it = plain->units; it < plain->units + plain->unit_count;
+         it++) {
         if (!string_equal(it->method, "plugin"))
             return error_set("measuring needs the plugin; see 'mlcc doctor'");
         if (it->size == 0 || (bytes > 0 && bytes + it->size > SAMPLE_BYTES))
@@ -68,10 +69,11 @@ static bool outdate_sample(const struct workspace *workspace, struct build *plai
     return true;
 }
 
-static void gather(struct build *swept, struct record *sweep)
+static void gather(struct build *swept, struct sweep_record *sweep)
 {
     qsort(swept->units, swept->unit_count, sizeof *swept->units, by_lot);
-    for (const struct record *it = swept->units; it < swept->units + swept->unit_count; it++) {
+    for (const struct build_record *it = swept->units; it < swept->units + swept->unit_count;
+         it++) {
         /* libtool may compile a source twice. */
         const bool again = it > swept->units && string_equal(it[-1].unit, it->unit);
         for (size_t i = 0; !again && i < it->count; i++)
@@ -89,14 +91,14 @@ static void gather(struct build *swept, struct record *sweep)
 bool sweep_program(const struct collection *collection, const char *compiler, const char *program)
 {
     const struct strings tried = strings_split(candidates[collection->family], " ");
-    struct record sweep = {
-        .kind = RECORD_SWEEP,
+    struct sweep_record sweep = {
+
         .id = string_format("%s-%s", program, compiler),
         .program = program,
         .compiler = compiler,
         .options = collection->family == FAMILY_GCC ? "-Os" : "-Oz",
         .objective = "size",
-        .candidates = strings_join(&tried, RECORD_CANDIDATE_SEPARATOR),
+        .candidates = strings_join(&tried, RECORD_LIST_SEPARATOR),
     };
     if (dataset_find(collection->earlier, RECORD_SWEEP, sweep.id) ||
         dataset_find(collection->shipped, RECORD_SWEEP, sweep.id))
@@ -112,6 +114,7 @@ bool sweep_program(const struct collection *collection, const char *compiler, co
     sweep.shares = workspace.shares;
     if (done)
         gather(&build, &sweep);
-    return (done && collection->keep(&sweep, collection->context)) ||
+    return (done && collection->keep(&(const struct record){RECORD_SWEEP, .sweep = sweep},
+                                     collection->context)) ||
            error_set("%s: %s", program, signals_interrupted() ? "interrupted" : error_last());
 }

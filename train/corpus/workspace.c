@@ -107,8 +107,8 @@ static void keep_build(const struct record *record, const char *bytes, size_t le
 {
     (void)bytes, (void)length;
     struct build *const build = context;
-    if (string_equal(record->kind, RECORD_BUILD))
-        *ARENA_PUSH(build->units, build->unit_count) = *record;
+    if (record->kind == RECORD_BUILD)
+        *ARENA_PUSH(build->units, build->unit_count) = record->build;
 }
 
 bool workspace_build(const struct workspace *workspace, struct plan *plan, bool probe,

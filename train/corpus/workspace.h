@@ -27,7 +27,7 @@ struct workspace {
 struct build {
     const char *path;
     struct object object;
-    struct record *units;
+    struct build_record *units;
     size_t unit_count;
 };
 

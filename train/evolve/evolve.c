@@ -244,18 +244,17 @@ static struct hash identity_of(const struct evolution *evolution)
     return id;
 }
 
-static bool conclude(const struct season *season, struct record *result)
+static bool conclude(const struct season *season, struct policy_record *result)
 {
     const struct evolution *const evolution = season->evolution;
     struct policy_set policy_set = {0};
     struct hash id = identity_of(evolution);
-    *result = (struct record){
-        .kind = RECORD_POLICY,
+    *result = (struct policy_record){
         .options = evolution_level(evolution),
-        .mode = policy_kinds[evolution->policy].name,
+        .policy = policy_kinds[evolution->policy].name,
         .objective = evolution->for_size ? "size" : "speed",
-        .candidates = strings_join(&evolution->programs, RECORD_CANDIDATE_SEPARATOR),
-        .round = season->round,
+        .programs = strings_join(&evolution->programs, RECORD_LIST_SEPARATOR),
+        .rounds = season->round,
         .time = (uint64_t)time(NULL),
     };
     for (size_t i = 0; i < SUBPOPULATION_COUNT; i++) {
@@ -269,18 +268,18 @@ static bool conclude(const struct season *season, struct record *result)
         hash_add_number(&id, best->key);
         *ARENA_PUSH(result->functions, result->count) = (struct function_record){
             .name = i < FUNCTION_CLASS_COUNT ? function_class_names[i] : "baseline",
-            .flags = choices_to_string(&best->choices)};
+            .choices = choices_copy(&best->choices)};
     }
     result->id = hash_to_string(id);
     return holdout_evaluate(evolution, &policy_set, result);
 }
 
-bool evolve(const struct evolution *evolution, struct record *result)
+bool evolve(const struct evolution *evolution, struct policy_record *result)
 {
     struct season season = {.evolution = evolution};
     const char *const folder =
         string_format("%s/evolutions/%s", evolution->work, hash_to_string(identity_of(evolution)));
-    const char *const state = path_join(folder, "teams");
+    const char *const state = path_join(folder, "populations");
     if (!directory_make(folder) ||
         !fitness_open(evolution, path_join(folder, "surveys"), &season.fitness))
         return false;

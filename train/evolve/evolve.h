@@ -25,7 +25,7 @@ struct evolution {
 };
 
 /* Gives a record of the kind RECORD_POLICY. If it is cut off, the same request resumes. */
-bool evolve(const struct evolution *evolution, struct record *result);
+bool evolve(const struct evolution *evolution, struct policy_record *result);
 
 /* The options that its programs are built with. */
 const char *evolution_level(const struct evolution *evolution);

@@ -3,19 +3,11 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "cache/record_stream.h"
 #include "predict/decision/decision.h"
-#include "train/dataset.h"
 
 /* Many programs teach more than much of one. */
 enum { SAMPLE_BYTES = 24000, PAIRS = 2 };
-
-static void keep_record(const struct record *record, const char *bytes, size_t length,
-                        void *context)
-{
-    (void)bytes, (void)length;
-    struct dataset *const log = context;
-    *ARENA_PUSH(log->records, log->count) = *record;
-}
 
 static bool write_log(const struct fitness *fitness, const struct record *record)
 {
@@ -37,7 +29,7 @@ static struct transition_cache *transition_cache_for(const struct fitness *fitne
 }
 
 static void learn(const struct fitness *fitness, const struct plot *plot,
-                  const struct record *trial)
+                  const struct trial_record *trial)
 {
     for (const struct function_record *it = trial->functions; it < trial->functions + trial->count;
          it++) {
@@ -48,13 +40,14 @@ static void learn(const struct fitness *fitness, const struct plot *plot,
 }
 
 /* The sources that fit into the sample. A program with one large source gets that one whole. */
-static struct strings sample_units(const struct build *plain, const struct record *profile)
+static struct strings sample_units(const struct build *plain, const struct baseline_record *profile)
 {
     struct strings units = {0};
     uint64_t bytes = 0;
     for (size_t i = 0; i < profile->count; i++) {
         const char *const unit = profile->functions[i * 7919 % profile->count].unit;
-        for (const struct record *it = plain->units; it < plain->units + plain->unit_count; it++) {
+        for (const struct build_record *it = plain->units; it < plain->units + plain->unit_count;
+             it++) {
             if (string_equal(it->unit, unit) && !strings_contain(&units, unit) &&
                 (bytes + it->size <= SAMPLE_BYTES || (bytes == 0 && i + 1 == profile->count))) {
                 bytes += it->size;
@@ -87,24 +80,26 @@ static void add_transition_caches(struct fitness *fitness, struct plot *plot)
         transition_cache_start(&fitness->transition_caches[i]);
 }
 
-static bool open_plot(struct fitness *fitness, const struct dataset *log, struct plot *plot)
+static bool open_plot(struct fitness *fitness, const struct records *log, struct plot *plot)
 {
     struct rig *const rig = &plot->rig;
     if (!rig_open(rig))
         return false;
     bool profiled = fitness->evolution->for_size;
-    for (const struct record *it = log->records; it < log->records + log->count; it++) {
-        if (string_equal(it->id, rig->profile.id)) {
-            rig->profile = *it;
+    for (const struct record *it = log->items; it < log->items + log->count; it++) {
+        if (it->kind == RECORD_BASELINE && string_equal(it->id, rig->profile.id)) {
+            rig->profile = it->baseline;
             profiled = true;
         }
     }
-    if (!profiled && (!rig_profile(rig, PAIRS) || !write_log(fitness, &rig->profile)))
+    if (!profiled &&
+        (!rig_profile(rig, PAIRS) ||
+         !write_log(fitness, &(const struct record){RECORD_BASELINE, .baseline = rig->profile})))
         return false;
     add_transition_caches(fitness, plot);
-    for (const struct record *it = log->records; it < log->records + log->count; it++)
-        if (string_equal(it->profile, rig->profile.id))
-            learn(fitness, plot, it);
+    for (const struct record *it = log->items; it < log->items + log->count; it++)
+        if (it->kind == RECORD_TRIAL && string_equal(it->trial.baseline, rig->profile.id))
+            learn(fitness, plot, &it->trial);
     return true;
 }
 
@@ -114,7 +109,8 @@ static bool weigh(const struct fitness *fitness)
     const struct evolution *const evolution = fitness->evolution;
     struct entrant *const entrants = arena_alloc(fitness->count, sizeof *entrants);
     struct choices stock;
-    choices_parse(evolution->policy == POLICY_ORDER ? "--order-network=bias>stock:1"
+    choices_parse(SCOPE_FUNCTION,
+                  evolution->policy == POLICY_ORDER ? "--order-network=bias>stock:1"
                                                     : "--schedule-network=bias>priority:0",
                   &stock);
     const struct entrant first = entrant_of(&stock);
@@ -142,9 +138,8 @@ bool fitness_open(const struct evolution *evolution, const char *log, struct fit
     *fitness = (struct fitness){
         evolution, log, .plots = arena_alloc(evolution->programs.count, sizeof(struct plot))};
     struct text contents = {0};
-    struct dataset logged = {0};
-    if (file_read(log, &contents))
-        record_scan(&contents, log, keep_record, &logged, &logged.problems);
+    file_read(log, &contents);
+    const struct records logged = record_list(&contents, log, &(struct strings){0});
     for (size_t i = 0; i < evolution->programs.count; i++) {
         const char *const program = evolution->programs.items[i];
         fitness->plots[i].rig.workspace =
@@ -157,11 +152,11 @@ bool fitness_open(const struct evolution *evolution, const char *log, struct fit
 }
 
 static bool survey_plot(const struct fitness *fitness, const struct plot *plot,
-                        const struct entrant *entrants, size_t *bodies, struct record *trial)
+                        const struct entrant *entrants, size_t *bodies, struct trial_record *trial)
 {
     struct plan plan = {0};
-    *trial = (struct record){
-        .kind = RECORD_TRIAL, .id = "survey", .profile = plot->rig.profile.id, .outcome = "ok"};
+    *trial =
+        (struct trial_record){.id = "survey", .baseline = plot->rig.profile.id, .outcome = "ok"};
     for (size_t i = plot->first; i < plot->end; i++)
         if (!choices_is_empty(&entrants[i].choices))
             trial_add(trial, &plan, fitness->transition_caches[i].plain, &entrants[i].choices)
@@ -180,7 +175,7 @@ static bool survey_plot(const struct fitness *fitness, const struct plot *plot,
         return false;
     for (size_t i = 0; i < trial->count; i++)
         trial->functions[i].features = (struct features){0};
-    return write_log(fitness, trial);
+    return write_log(fitness, &(const struct record){RECORD_TRIAL, .trial = *trial});
 }
 
 bool fitness_survey(const struct fitness *fitness, const struct entrant *entrants, size_t *bodies)
@@ -188,7 +183,7 @@ bool fitness_survey(const struct fitness *fitness, const struct entrant *entrant
     for (const struct plot *it = fitness->plots;
          it < fitness->plots + fitness->evolution->programs.count; it++) {
         const uint64_t mark = arena_mark();
-        struct record trial;
+        struct trial_record trial;
         if (!survey_plot(fitness, it, entrants, bodies, &trial))
             return error_set("%s: %s", it->rig.workspace.program, error_last());
         learn(fitness, it, &trial);

@@ -18,7 +18,7 @@ static bool try_policy_set(const struct evolution *evolution, const struct rig *
                            const struct policy_set *policy_set, enum use use, double *gain)
 {
     struct plan plan = {0};
-    struct record trial = {0};
+    struct trial_record trial = {0};
     for (const struct function_record *it = rig->all.functions;
          it < rig->all.functions + rig->all.count; it++) {
         const struct network *const network = policy_set_choose(policy_set, use, &it->features);
@@ -59,7 +59,7 @@ static bool hear(const struct evolution *evolution, const struct policy_set *pol
 }
 
 bool holdout_evaluate(const struct evolution *evolution, const struct policy_set *policy_set,
-                      struct record *result)
+                      struct policy_record *result)
 {
     double gains[CONTENDERS] = {0};
     for (size_t i = 0; i < evolution->judges.count; i++) {
@@ -79,7 +79,7 @@ bool holdout_evaluate(const struct evolution *evolution, const struct policy_set
     enum use usual = saved[1] > saved[0] ? USE_CLASSES : USE_GENERAL;
     if (best < (evolution->for_size ? least_for_size : least_for_speed))
         usual = USE_STOCK;
-    result->method = use_names[usual];
+    result->default_use = use_names[usual];
     result->outcome = present && best <= incumbent_best ? "beaten" : "ok";
     if (isinf(saved[0]) || isinf(saved[1]))
         result->outcome = "wrong_output";

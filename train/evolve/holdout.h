@@ -6,6 +6,6 @@
 
 /* Fills in the record's compiler, outcome, method and note. */
 bool holdout_evaluate(const struct evolution *evolution, const struct policy_set *policy_set,
-                      struct record *result);
+                      struct policy_record *result);
 
 #endif

@@ -145,15 +145,16 @@ struct subpopulation subpopulation_found(const struct subpopulation_rules *rules
 void subpopulation_pack(struct text *out, const struct subpopulation *subpopulation)
 {
     population_pack(out, &subpopulation->population);
-    text_append(out, subpopulation->members, subpopulation->count * sizeof *subpopulation->members);
+    for (size_t i = 0; i < subpopulation->count; i++)
+        pack_string(out, choices_to_string(&subpopulation->members[i].choices));
 }
 
 void subpopulation_unpack(struct unpacker *in, struct subpopulation *subpopulation)
 {
     population_unpack(in, &subpopulation->population);
-    const void *const members =
-        unpack_bytes(in, subpopulation->count * sizeof *subpopulation->members);
-    if (members)
-        memcpy(subpopulation->members, members,
-               subpopulation->count * sizeof *subpopulation->members);
+    for (size_t i = 0; i < subpopulation->count; i++) {
+        struct choices choices;
+        if (choices_parse(SCOPE_FUNCTION, unpack_string(in), &choices))
+            subpopulation->members[i] = entrant_of(&choices);
+    }
 }

@@ -42,7 +42,10 @@ void transition_cache_start(struct transition_cache *transition_cache)
 
 struct entrant entrant_of(const struct choices *choices)
 {
-    return (struct entrant){*choices, hash_bytes(choices, sizeof *choices).low, 0};
+    /* The key is stored, so it must not depend on the order of the option table. */
+    char text[CHOICES_LONGEST];
+    choices_format(choices, text);
+    return (struct entrant){*choices, hash_bytes(text, strlen(text)).low, 0};
 }
 
 static const struct landing *find_landing(const struct landing *list, size_t count, uint64_t key)
@@ -140,9 +143,7 @@ static void read_stage(const char **trace, struct pass_input *pass_input)
 static void learn_trace(struct transition_cache *transition_cache,
                         const struct function_record *tried, double saved)
 {
-    struct choices applied = {0};
-    if (tried->flags)
-        choices_parse(tried->flags, &applied);
+    struct choices applied = tried->choices ? *tried->choices : (struct choices){0};
     if (applied.order.length == 0)
         order_insert(&applied.order, 0, PASS_STOCK);
     transition_cache->needs_stock = tried->trace[0] == '1';
@@ -166,7 +167,7 @@ static void learn_trace(struct transition_cache *transition_cache,
 void transition_cache_learn(struct transition_cache *transition_cache,
                             const struct function_record *tried, bool sound)
 {
-    const bool applied = tried->size > 0 && (tried->flags || tried->trace);
+    const bool applied = tried->size > 0 && (tried->choices || tried->trace);
     const double saved = applied ? saved_by(transition_cache, tried, sound) : failure;
     /* The compiler keeps facts that a fingerprint does not show, so a trail may not repeat. */
     *ARENA_PUSH(transition_cache->asked, transition_cache->asked_count) =

@@ -9,8 +9,7 @@
 
 static bool is_sweep_by(const struct record *record, enum family family)
 {
-    return string_equal(record->kind, RECORD_SWEEP) &&
-           family_of_compiler(record->compiler) == family;
+    return record->kind == RECORD_SWEEP && family_of_compiler(record->sweep.compiler) == family;
 }
 
 /* A candidate that the sweep did not try is taken to change nothing. */
@@ -39,11 +38,11 @@ struct size_model sizes_train(const struct dataset *dataset, enum family family)
     for (const struct record *it = dataset->records; it < end; it++) {
         if (!is_sweep_by(it, family))
             continue;
-        const struct strings tried = strings_split(it->candidates, RECORD_CANDIDATE_SEPARATOR);
+        const struct strings tried = strings_split(it->sweep.candidates, RECORD_LIST_SEPARATOR);
         for (size_t i = 0; i < tried.count; i++)
             if (!strings_contain(&model.candidates, tried.items[i]))
                 strings_add(&model.candidates, tried.items[i]);
-        most += it->count;
+        most += it->sweep.count;
     }
     const size_t width = model.candidates.count;
     int8_t *const growths = arena_alloc(most, width);
@@ -51,10 +50,11 @@ struct size_model sizes_train(const struct dataset *dataset, enum family family)
     for (const struct record *it = dataset->records; it < end; it++) {
         if (!is_sweep_by(it, family))
             continue;
-        const struct strings tried = strings_split(it->candidates, RECORD_CANDIDATE_SEPARATOR);
-        for (size_t i = 0; i < it->count; i++)
-            if (read_growths(&model, &tried, &it->functions[i], growths + width * model.count))
-                features[model.count++] = &it->functions[i].features;
+        const struct strings tried = strings_split(it->sweep.candidates, RECORD_LIST_SEPARATOR);
+        for (size_t i = 0; i < it->sweep.count; i++)
+            if (read_growths(&model, &tried, &it->sweep.functions[i],
+                             growths + width * model.count))
+                features[model.count++] = &it->sweep.functions[i].features;
     }
     model.scaler = scaler_fit(features, model.count);
     struct feature_vector *const feature_vectors =
@@ -66,9 +66,9 @@ struct size_model sizes_train(const struct dataset *dataset, enum family family)
     return model;
 }
 
-double sizes_saved(const struct size_model *model, const struct record *sweep)
+double sizes_saved(const struct size_model *model, const struct sweep_record *sweep)
 {
-    const struct strings tried = strings_split(sweep->candidates, RECORD_CANDIDATE_SEPARATOR);
+    const struct strings tried = strings_split(sweep->candidates, RECORD_LIST_SEPARATOR);
     const struct size_model own = {.candidates = tried};
     int8_t *const growths = arena_alloc(tried.count, sizeof *growths);
     double bytes = 1;

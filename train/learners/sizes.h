@@ -9,6 +9,6 @@ struct size_model sizes_train(const struct dataset *dataset, enum family family)
 
 /* The share of a sweep's bytes that the model's predictions would save, taking a set of candidates
  * to do the sum of what its members did. */
-double sizes_saved(const struct size_model *model, const struct record *sweep);
+double sizes_saved(const struct size_model *model, const struct sweep_record *sweep);
 
 #endif

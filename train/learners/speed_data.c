@@ -16,8 +16,8 @@ static const double processors_differ = 0.03;
 
 /* One program's profile and its trials. */
 struct series {
-    const struct record *profile;
-    const struct record **trials;
+    const struct baseline_record *baseline;
+    const struct trial_record **trials;
     size_t count;
 };
 
@@ -37,15 +37,15 @@ static struct measured_function *find_measured_function(const struct member *mem
                    by_place);
 }
 
-static void add_measured_functions(const struct record *profile, struct member *member)
+static void add_measured_functions(const struct baseline_record *baseline, struct member *member)
 {
     double bytes = 0;
-    for (const struct function_record *it = profile->functions;
-         it < profile->functions + profile->count; it++) {
+    for (const struct function_record *it = baseline->functions;
+         it < baseline->functions + baseline->count; it++) {
         bytes += (double)it->size;
         if (it->features.known[GROUP_SOURCE] && it->size > 0)
             *ARENA_PUSH(member->measured_functions, member->count) = (struct measured_function){
-                .function = it, .share = (double)it->samples / (double)profile->samples};
+                .function = it, .share = (double)it->samples / (double)baseline->samples};
     }
     if (member->count > 0)
         qsort(member->measured_functions, member->count, sizeof *member->measured_functions,
@@ -69,10 +69,10 @@ static bool observe(const struct function_record *plain, const struct function_r
 {
     /* With nothing applied, as when the plugin objects, there is nothing to learn. The model knows
      * nothing of orders, and would credit their effects to the flags. */
-    if (!tried->flags || tried->size == 0 || !choices_parse(tried->flags, &observation->choices) ||
-        observation->choices.order.length > 0 || choices_has_network(&observation->choices) ||
-        observation->choices.of[KNOB_SMALL])
+    if (!tried->choices || tried->size == 0 || tried->choices->order.length > 0 ||
+        choices_has_network(tried->choices) || tried->choices->of[KNOB_SMALL])
         return false;
+    observation->choices = *tried->choices;
     /* The same instructions run at the same speed, whatever the samples say. */
     if (plain->code && string_equal(plain->code, tried->code))
         return true;
@@ -85,14 +85,15 @@ static bool observe(const struct function_record *plain, const struct function_r
     return gain < best_gain;
 }
 
-static void observe_file(const struct speed_data *speed_data, const struct record *profile,
+static void observe_file(const struct speed_data *speed_data,
+                         const struct baseline_record *baseline,
                          const struct function_record *tried, struct member *member)
 {
-    const size_t candidate = strings_index(&speed_data->files.spellings, tried->flags);
+    const size_t candidate = candidate_set_index(&speed_data->files, tried->choices);
     double bytes = 0;
-    for (size_t i = 0; i < profile->count; i++)
-        if (string_equal(profile->functions[i].unit, tried->unit))
-            bytes += (double)profile->functions[i].size;
+    for (size_t i = 0; i < baseline->count; i++)
+        if (string_equal(baseline->functions[i].unit, tried->unit))
+            bytes += (double)baseline->functions[i].size;
     const double samples = (double)tried->base_samples;
     if (candidate == speed_data->files.spellings.count || bytes == 0 || samples == 0)
         return;
@@ -112,18 +113,18 @@ static void observe_file(const struct speed_data *speed_data, const struct recor
 static void observe_series(const struct speed_data *speed_data, const struct series *series,
                            double deviation, struct member *member, struct trials *observed)
 {
-    const struct record *const profile = series->profile;
+    const struct baseline_record *const baseline = series->baseline;
     const struct function_record **const plain =
         arena_alloc(member->count, sizeof(const struct function_record *));
-    for (const struct function_record *it = profile->functions;
-         it < profile->functions + profile->count; it++) {
+    for (const struct function_record *it = baseline->functions;
+         it < baseline->functions + baseline->count; it++) {
         const struct measured_function *const measured_function =
             find_measured_function(member, it);
         if (measured_function && measured_function->function->size == it->size)
             plain[measured_function - member->measured_functions] = it;
     }
     for (size_t i = 0; i < series->count; i++) {
-        const struct record *const trial = series->trials[i];
+        const struct trial_record *const trial = series->trials[i];
         for (const struct function_record *it = trial->functions;
              it < trial->functions + trial->count; it++) {
             const struct measured_function *const measured_function =
@@ -132,7 +133,7 @@ static void observe_series(const struct speed_data *speed_data, const struct ser
                 measured_function ? (size_t)(measured_function - member->measured_functions) : 0;
             struct observation observation = {0};
             if (string_equal(it->name, RECORD_WHOLE_FILE))
-                observe_file(speed_data, profile, it, member);
+                observe_file(speed_data, baseline, it, member);
             else if (measured_function && plain[index] && observed[index].count < MOST_TRIALS &&
                      observe(plain[index], it, deviation, &observation))
                 *ARENA_PUSH(observed[index].items, observed[index].count) = observation;
@@ -145,10 +146,10 @@ static int by_program(const void *left, const void *right)
 {
     const struct series *const a = left;
     const struct series *const b = right;
-    const int order = strcmp(a->profile->program, b->profile->program);
+    const int order = strcmp(a->baseline->program, b->baseline->program);
     if (order || a->count != b->count)
         return order ? order : (a->count < b->count) - (a->count > b->count);
-    return strcmp(a->profile->id, b->profile->id);
+    return strcmp(a->baseline->id, b->baseline->id);
 }
 
 /* `part` is sorted, so its profiles come first. */
@@ -156,14 +157,14 @@ static size_t list_series(const struct dataset *part, struct series **list)
 {
     size_t count = 0;
     for (const struct record *it = part->records; it < part->records + part->count; it++) {
-        if (string_equal(it->kind, RECORD_BASELINE)) {
-            ARENA_PUSH(*list, count)->profile = it;
-        } else if (*list && string_equal(it->outcome, "ok")) {
+        if (it->kind == RECORD_BASELINE) {
+            ARENA_PUSH(*list, count)->baseline = &it->baseline;
+        } else if (*list && string_equal(it->trial.outcome, "ok")) {
             struct series *const series =
-                *list + (dataset_find(part, RECORD_BASELINE, it->profile) - part->records);
+                *list + (dataset_find(part, RECORD_BASELINE, it->trial.baseline) - part->records);
             series->trials =
-                arena_extend(series->trials, series->count, sizeof(const struct record *));
-            series->trials[series->count++] = it;
+                arena_extend(series->trials, series->count, sizeof(const struct trial_record *));
+            series->trials[series->count++] = &it->trial;
         }
     }
     if (count > 0)
@@ -174,7 +175,7 @@ static size_t list_series(const struct dataset *part, struct series **list)
 static void add_member(const struct series *series, size_t count, const char *cpu,
                        struct speed_data *speed_data)
 {
-    const struct record *const lead = series->profile;
+    const struct baseline_record *const lead = series->baseline;
     struct member member = {.name = lead->program,
                             .group = lead->shares ? lead->shares : lead->program};
     add_measured_functions(lead, &member);
@@ -183,7 +184,7 @@ static void add_member(const struct series *series, size_t count, const char *cp
     struct trials *const observed = arena_alloc(member.count, sizeof *observed);
     for (size_t i = 0; i < count; i++)
         observe_series(speed_data, &series[i],
-                       cpu && !string_equal(series[i].profile->cpu, cpu) ? processors_differ : 0,
+                       cpu && !string_equal(series[i].baseline->cpu, cpu) ? processors_differ : 0,
                        &member, observed);
     for (size_t i = 0; i < member.count; i++) {
         if (observed[i].count < LEAST_TRIALS)
@@ -221,15 +222,15 @@ struct speed_data speed_data_gather(const struct dataset *dataset, enum family f
 {
     struct speed_data speed_data = {
         .family = family,
-        .functions = candidate_set_read(&function_knob_table, candidate_set_for_functions(family)),
-        .files = candidate_set_read(&file_knob_table, candidate_set_for_files(family)),
+        .functions = candidate_set_read(SCOPE_FUNCTION, candidate_set_for_functions(family)),
+        .files = candidate_set_read(SCOPE_FILE, candidate_set_for_files(family)),
     };
     const struct dataset part = dataset_part(dataset, family, false);
     struct series *series = NULL;
     const size_t count = list_series(&part, &series);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count &&
-               string_equal(series[end].profile->program, series[first].profile->program))
+               string_equal(series[end].baseline->program, series[first].baseline->program))
             end++;
         add_member(&series[first], end - first, cpu, &speed_data);
     }

@@ -29,34 +29,33 @@ static int by_key_then_rank(const void *left, const void *right)
     return order;
 }
 
-static const char *note_for(const struct record *tuned)
+static const char *note_for(const struct tuned_record *tuned)
 {
     if (string_equal(tuned->objective, "size") || tuned->cpu_us == 0)
         return string_format("as a tune of %s left it", tuned->program);
     return string_format("as a tune of %s left it, whose speed-up was %.3f%s", tuned->program,
                          (double)tuned->base_cpu_us / (double)tuned->cpu_us,
-                         record_is_plain(tuned) ? "" : " with a profile or LTO");
+                         record_mode_is_plain(tuned->mode) ? "" : " with a profile or LTO");
 }
 
 /* A build without a plan has no profile and no LTO, so what won without them suits it best. Then
  * the later tune is taken. */
-static void add_tuned(const struct record *tuned, struct claims *claims)
+static void add_tuned(const struct tuned_record *tuned, struct hash checksum, struct claims *claims)
 {
     const char *const note = note_for(tuned);
-    const char *const level = record_level(tuned);
+    const char *const level = record_options_level(tuned->options);
     for (const struct function_record *it = tuned->functions; it < tuned->functions + tuned->count;
          it++)
         *ARENA_PUSH(claims->items, claims->count) = (struct claim){
             {tuned_override_key_for(tuned_override_key(it->name, it->hash), tuned->compiler,
                                     tuned->objective, level),
-             (float)it->share * 1e-6F, it->flags, it->file_flags, note},
-            {record_is_plain(tuned), (double)tuned->time,
-             (double)(tuned->checksum.low >> 32) -
-                 (double)(it - tuned->functions) / (double)tuned->count},
+             (float)it->share * 1e-6F, it->choices, it->file_choices, note},
+            {record_mode_is_plain(tuned->mode), (double)tuned->time,
+             (double)(checksum.low >> 32) - (double)(it - tuned->functions) / (double)tuned->count},
         };
 }
 
-static void add_run(const struct record *run, struct claims *claims)
+static void add_run(const struct run_record *run, struct claims *claims)
 {
     for (const struct function_record *it = run->functions; it < run->functions + run->count;
          it++) {
@@ -71,11 +70,11 @@ struct tuned_overrides tuned_overrides_gather(const struct dataset *dataset)
 {
     struct claims claims = {0};
     for (const struct record *it = dataset->records; it < dataset->records + dataset->count; it++) {
-        if (string_equal(it->kind, RECORD_TUNED))
-            add_tuned(it, &claims);
-        else if (string_equal(it->kind, RECORD_RUN) && string_equal(it->outcome, "ok") &&
-                 it->samples >= LEAST_SAMPLES)
-            add_run(it, &claims);
+        if (it->kind == RECORD_TUNED)
+            add_tuned(&it->tuned, it->checksum, &claims);
+        else if (it->kind == RECORD_RUN && string_equal(it->run.outcome, "ok") &&
+                 it->run.samples >= LEAST_SAMPLES)
+            add_run(&it->run, &claims);
     }
     if (claims.count > 0)
         qsort(claims.items, claims.count, sizeof *claims.items, by_key_then_rank);

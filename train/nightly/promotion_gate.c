@@ -63,8 +63,8 @@ static double saved_without(const struct dataset *dataset, const struct strings 
     const struct size_model model = sizes_train(&training, family);
     double saved = 0;
     for (size_t i = 0; i < judges->count; i++)
-        if (strings_contain(left_out, judges->records[i].program))
-            saved += sizes_saved(&model, &judges->records[i]) / (double)judges->count;
+        if (strings_contain(left_out, judges->records[i].sweep.program))
+            saved += sizes_saved(&model, &judges->records[i].sweep) / (double)judges->count;
     arena_release(mark);
     return saved;
 }

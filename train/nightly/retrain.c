@@ -222,11 +222,11 @@ bool retrain(struct retraining *retraining, struct history *history)
     retraining->promoted = night.changed;
     retraining->reason = night.reasons.count > 0 ? strings_join(&night.reasons, "; ")
                                                  : "the new feedback changes nothing in the model";
-    const struct record event = {
+    const struct event_record event = {
         .id = digest_of(&night),
         .outcome = night.changed ? EVENT_PROMOTED : EVENT_DECLINED,
         .model = night.changed ? hash_to_string(model_id(&bytes)) : history->current,
-        .method = night.model.speeds[FAMILY_GCC].learner,
+        .learner = night.model.speeds[FAMILY_GCC].learner,
         .note = retraining->reason,
         .records = retraining->all->count,
     };

@@ -106,7 +106,7 @@ struct harvest {
 };
 
 /* By the objective that both were tuned for. */
-static bool is_better(const struct record *tuned, const struct record *other)
+static bool is_better(const struct tuned_record *tuned, const struct tuned_record *other)
 {
     return string_equal(tuned->objective, "size")
                ? tuned->size < other->size
@@ -121,11 +121,18 @@ static void reap(const struct record *found, const char *bytes, size_t length, v
     const struct record *const known =
         dataset_find(harvest->retune->earlier, found->kind, found->id);
     if (harvest->failed ||
-        !string_matches(found->kind, RECORD_BASELINE " " RECORD_TRIAL " " RECORD_TUNED) ||
-        (known && !(string_equal(found->kind, RECORD_TUNED) && is_better(found, known))))
+        (known && !(found->kind == RECORD_TUNED && is_better(&found->tuned, &known->tuned))))
         return;
+    /* The copy is in another folder, which gave its records another name. */
     struct record record = *found;
-    record.program = harvest->program;
+    if (record.kind == RECORD_BASELINE)
+        record.baseline.program = harvest->program;
+    else if (record.kind == RECORD_TRIAL)
+        record.trial.program = harvest->program;
+    else if (record.kind == RECORD_TUNED)
+        record.tuned.program = harvest->program;
+    else
+        return;
     harvest->failed = !harvest->retune->keep(&record, harvest->retune->context);
 }
 

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "cache/record_stream.h"
 #include "predict/model/model.h"
 
 #include <errno.h>
@@ -28,8 +29,10 @@ static void add_event(const struct record *record, const char *bytes, size_t len
 {
     (void)bytes, (void)length;
     struct history *const history = context;
-    if (record->outcome && record->previous && is_model_name(record->model))
-        *ARENA_PUSH(history->events, history->count) = *record;
+    const struct event_record *const event = &record->event;
+    if (record->kind == RECORD_EVENT && event->outcome && event->previous &&
+        is_model_name(event->model))
+        *ARENA_PUSH(history->events, history->count) = *event;
 }
 
 static bool locate(const struct settings *settings, struct history *history)
@@ -52,7 +55,7 @@ bool model_registry_read(const struct settings *settings, struct history *histor
     if (file_read(path, &contents))
         record_scan(&contents, path, add_event, history, &history->problems);
     /* An event is written before it takes effect, and the process may have been killed between. */
-    const struct record *const last =
+    const struct event_record *const last =
         history->count > 0 ? &history->events[history->count - 1] : NULL;
     if (last && !string_equal(last->model, history->current) &&
         string_equal(last->previous, history->current))
@@ -112,16 +115,17 @@ static void remove_old_models(const struct history *history)
             unlink(path_join(history->folder, names.items[i]));
 }
 
-bool model_registry_commit(struct history *history, struct record event, const struct text *bytes)
+bool model_registry_commit(struct history *history, struct event_record event,
+                           const struct text *bytes)
 {
-    event.kind = RECORD_EVENT;
+
     event.time = (uint64_t)time(NULL);
     event.previous = history->current;
     *ARENA_PUSH(history->events, history->count) = event;
     struct text contents = {0};
     for (size_t i = history->count > EVENTS_KEPT ? history->count - EVENTS_KEPT : 0;
          i < history->count; i++)
-        record_write(&history->events[i], &contents);
+        record_write(&(const struct record){RECORD_EVENT, .event = history->events[i]}, &contents);
     const bool changes = !string_equal(event.outcome, EVENT_DECLINED);
     if ((bytes &&
          !file_publish(model_registry_file(history, event.model), bytes->data, bytes->length)) ||
@@ -151,7 +155,7 @@ static const char *model_before(const struct history *history)
     if (!is_model_name(model) && history->count > 0)
         model = history->events[history->count - 1].model;
     for (size_t i = history->count; i-- > 0;) {
-        const struct record *const event = &history->events[i];
+        const struct event_record *const event = &history->events[i];
         if (!string_equal(event->outcome, EVENT_PROMOTED) || !string_equal(event->model, model))
             continue;
         model = event->previous;
@@ -188,6 +192,7 @@ bool model_registry_roll_back(struct history *history, const char *name)
     const char *const digest = history->count > 0 ? history->events[history->count - 1].id : "none";
     return model &&
            model_registry_commit(
-               history, (struct record){.id = digest, .outcome = EVENT_ROLLED_BACK, .model = model},
+               history,
+               (struct event_record){.id = digest, .outcome = EVENT_ROLLED_BACK, .model = model},
                NULL);
 }

@@ -17,8 +17,8 @@
  */
 struct history {
     const char *link, *folder;
-    const char *current;   /* as those, or "damaged" */
-    struct record *events; /* the oldest first */
+    const char *current;         /* as those, or "damaged" */
+    struct event_record *events; /* the oldest first */
     size_t count;
     struct strings problems;
 };
@@ -35,7 +35,8 @@ const char *model_registry_file(const struct history *history, const char *model
 
 /* Adds the event, with its time and `previous`, and puts its model in force. `bytes` are those of a
  * new model, or NULL. */
-bool model_registry_commit(struct history *history, struct record event, const struct text *bytes);
+bool model_registry_commit(struct history *history, struct event_record event,
+                           const struct text *bytes);
 
 /* Goes back to the model that `name` starts, or with NULL to the one before the current one. */
 bool model_registry_roll_back(struct history *history, const char *name);

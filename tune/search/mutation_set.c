@@ -52,10 +52,10 @@ static const char *const presets[PRESET_COUNT] = {
                 "-fno-loop-reduce -fno-cmov-conversion -fno-machine-s* -fno-*machine-licm",
 };
 
-static const char *spelling_of(const struct knob_table *table, const struct mutation *mutation)
+static const char *spelling_of(const struct mutation *mutation)
 {
     if (mutation->kind == MUTATION_KNOB)
-        return table->knobs[mutation->knob].options[mutation->value - 1];
+        return knobs[mutation->knob].options[mutation->value - 1];
     static const char *const around[][2] = {[MUTATION_BEFORE] = {"", ",stock"},
                                             [MUTATION_AFTER] = {"stock,", ""},
                                             [MUTATION_REPLACE] = {"", ""}};
@@ -65,19 +65,19 @@ static const char *spelling_of(const struct knob_table *table, const struct muta
 
 /* Gives each move its themes and its prerequisite. One that is not among the moves is already in
  * force, or is the user's to decide. */
-static void relate(const struct knob_table *table, struct mutations *mutations)
+static void relate(struct mutations *mutations)
 {
     for (size_t i = 0; i < mutations->count; i++) {
         for (enum preset preset = 0; preset < PRESET_COUNT; preset++)
             if (mutations->items[i].kind == MUTATION_KNOB &&
-                string_matches(spelling_of(table, &mutations->items[i]), presets[preset]))
+                string_matches(spelling_of(&mutations->items[i]), presets[preset]))
                 mutations->items[i].presets |= (uint8_t)(1U << preset);
         mutations->items[i].needs = -1;
         for (size_t rule = 0; rule < COUNT_OF(prerequisites); rule++) {
-            if (!string_matches(spelling_of(table, &mutations->items[i]), prerequisites[rule][0]))
+            if (!string_matches(spelling_of(&mutations->items[i]), prerequisites[rule][0]))
                 continue;
             for (size_t j = 0; j < mutations->count; j++)
-                if (string_equal(spelling_of(table, &mutations->items[j]), prerequisites[rule][1]))
+                if (string_equal(spelling_of(&mutations->items[j]), prerequisites[rule][1]))
                     mutations->items[i].needs = (int)j;
         }
     }
@@ -119,16 +119,16 @@ static void add_knobs(const struct base_options *base_options, const struct mode
     const bool gcc = base_options->family == FAMILY_GCC;
     struct choices raised = {0};
     if (gcc)
-        choices_parse(string_format("%s %s", level_adds(base_options->level),
+        choices_parse(SCOPE_FUNCTION, string_format("%s %s", level_adds(base_options->level),
                                     base_options->profiled ? added_by_profile : ""),
                       &raised);
     const bool every_choice = !gcc || string_matches(base_options->level, "1 s z");
     const struct reserved_knobs reserved = knobs_reserved_by(base_options->options);
-    for (size_t knob = 0; knob < KNOB_ALIGN_FUNCTION; knob++) {
-        if (reserved.of[knob] || !knob_is_for(knob, base_options->family) ||
-            (knob_is_size_only(knob) && !base_options->for_size))
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
+        if (!knob_fits(knob, SCOPE_FUNCTION) || knob_has(knob, KNOB_NOT_SEARCHED) || reserved.of[knob] || !knob_is_for(knob, base_options->family) ||
+            (knob_has(knob, KNOB_SIZE_ONLY) && !base_options->for_size))
             continue;
-        const size_t option_count = raised.of[knob] || every_choice || knob_is_size_only(knob)
+        const size_t option_count = raised.of[knob] || every_choice || knob_has(knob, KNOB_SIZE_ONLY)
                                         ? KNOB_MOST_OPTIONS
                                         : knobs[knob].non_default_count;
         for (size_t i = 0; i < option_count && knobs[knob].options[i]; i++) {
@@ -164,7 +164,7 @@ static void expect_bytes(const struct size_model *sizes, const struct features *
          mutation < mutations->items + mutations->count; mutation++) {
         for (size_t i = 0; i < sizes->candidates.count; i++)
             if (string_equal(sizes->candidates.items[i],
-                             spelling_of(&function_knob_table, mutation)))
+                             spelling_of(mutation)))
                 mutation->growth = growths[i];
         mutation->gain = -mutation->growth;
         mutation->spread = hypot(least_spread, mutation->growth / 2);
@@ -188,10 +188,10 @@ struct mutations mutations_for_function(const struct base_options *base_options,
              : features->known[GROUP_SOURCE] && !features_show_loop(features));
     for (struct mutation *mutation = mutations.items;
          loopless && mutation < mutations.items + mutations.count; mutation++)
-        if (string_matches(spelling_of(&function_knob_table, mutation), about_loops))
+        if (string_matches(spelling_of(mutation), about_loops))
             *mutation = (struct mutation){mutation->kind, mutation->knob, mutation->value,
                                           .spread = least_spread / 4};
-    relate(&function_knob_table, &mutations);
+    relate(&mutations);
     return mutations;
 }
 
@@ -215,13 +215,15 @@ static const struct {
 struct mutations mutations_for_file(const struct base_options *base_options)
 {
     const struct reserved_knobs reserved =
-        knobs_reserved_in(&file_knob_table, base_options->options);
+        knobs_reserved_by(base_options->options);
     struct mutations mutations = {0};
-    for (size_t knob = FILE_KNOB_FIRST_INLINING; knob < FILE_KNOB_COUNT; knob++) {
-        for (size_t i = 0; !reserved.of[knob] && i < file_knobs[knob].non_default_count; i++) {
-            const char *const option = file_knobs[knob].options[i];
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
+        if (knobs[knob].phase != PHASE_INLINING || reserved.of[knob])
+ continue;
+        for (size_t i = 0; i < knobs[knob].non_default_count; i++) {
+            const char *const option = knobs[knob].options[i];
             /* A profile counts the code as it is after early inlining, and turns cloning on. */
-            if (!file_knob_is_for(knob, base_options->family) ||
+            if (!knob_is_for(knob, base_options->family) ||
                 (base_options->profiled &&
                  string_matches(option, "*early-inlining* -fipa-cp-clone")))
                 continue;
@@ -237,6 +239,6 @@ struct mutations mutations_for_file(const struct base_options *base_options)
             };
         }
     }
-    relate(&file_knob_table, &mutations);
+    relate(&mutations);
     return mutations;
 }

@@ -172,7 +172,7 @@ const char *job_options_for(const char *symbol)
 bool job_read_options(const char *options, enum family family, struct choices *choices)
 {
     const bool linked = take(&options, PROTOCOL_LINKED);
-    if (choices_read(&function_knob_table, &options, choices) != CHOICES_SOUND)
+    if (choices_read(SCOPE_FUNCTION, &options, choices) != CHOICES_SOUND)
         *choices = (struct choices){0};
     choices_keep_for(choices, family);
     return linked;
@@ -196,7 +196,7 @@ void report_function(const char *identifier, const char *symbol, const struct ch
     if (!report)
         return;
     char options[CHOICES_LONGEST];
-    choices_format(&function_knob_table, applied ? applied : &(const struct choices){0}, options);
+    choices_format(applied ? applied : &(const struct choices){0}, options);
     char *const name = needed(name_of_symbol(identifier));
     fprintf(report, "function\t%s\t%s\t%s\t%s\t", name, symbol, options, note ? note : "");
     free(name);

@@ -96,11 +96,11 @@ void options_apply_to_file(const char *options)
 {
     gcc_options explicitly_set = global_options_set;
     choices wanted;
-    if (choices_read(&file_knob_table, &options, &wanted) != CHOICES_SOUND)
+    if (choices_read(SCOPE_FILE, &options, &wanted) != CHOICES_SOUND)
         return;
-    for (size_t knob = FILE_KNOB_FIRST_INLINING; knob < FILE_KNOB_CLANG; knob++)
-        if (wanted.of[knob])
-            set_one(file_knobs[knob].options[wanted.of[knob] - 1], &explicitly_set);
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+        if (wanted.of[knob] && knobs[knob].phase == PHASE_INLINING && knob_is_for(knob, FAMILY_GCC))
+            set_one(choices_option(&wanted, knob), &explicitly_set);
 }
 
 void options_hide_plugin()

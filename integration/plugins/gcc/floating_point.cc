@@ -9,19 +9,6 @@ namespace
 // The space keeps source code from spelling it.
 const char relaxed_attribute[] = "mlcc relaxed";
 
-// The knobs that act on RTL, by the names of their options.
-const char rtl_knobs[] =
-    "unroll-loops unroll-all-loops max-unroll-times max-unrolled-insns max-average-unrolled-insns "
-    "split-ivs-in-unroller variable-expansion-in-unroller move-loop-invariants tree-ter "
-    "tree-coalesce-vars if-conversion if-conversion2 max-rtl-if-conversion-unpredictable-cost "
-    "crossjumping reorder-blocks-algorithm max-grow-copy-bb-insns max-goto-duplication-insns gcse "
-    "gcse-after-reload gcse-las gcse-sm forward-propagate cprop-registers peephole2 shrink-wrap "
-    "web "
-    "rename-registers live-range-shrinkage ira-loop-pressure ira-region ira-algorithm caller-saves "
-    "schedule-insns sched-pressure schedule-insns2 align-loops align-jumps align-functions "
-    "cse-follow-jumps rerun-cse-after-loop dse ira-hoist-pressure max-hoist-depth "
-    "gcse-cost-distance-ratio gcse-unrestricted-cost max-cse-path-length max-combine-insns "
-    "omit-frame-pointer ";
 
 // What some function bodies do in floating point.
 struct operations {
@@ -266,9 +253,7 @@ void survey_unit()
 
 bool acts_on_rtl(size_t knob)
 {
-    size_t length;
-    const char *const name = knob_option_name(knobs[knob].options[0], &length);
-    return name && rounding_list_has(rtl_knobs, name, length);
+    return knobs[knob].phase == PHASE_BACK_END;
 }
 
 // The unlimited cost model is left out: it vectorises single operations of straight-line code.
@@ -281,9 +266,7 @@ bool only_vectorises_loops(size_t knob, uint8_t choice)
 
 void apply_postponed()
 {
-    choices late = {};
-    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
-        late.of[knob] = acts_on_rtl(knob) ? postponed->of[knob] : 0;
+    choices late = choices_in_phase(postponed, PHASE_BACK_END);
     options_apply(&late);
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
         postponed->of[knob] = acts_on_rtl(knob) ? late.of[knob] : postponed->of[knob];

@@ -196,12 +196,10 @@ const char *hazard_in_function(const llvm::Function &function)
                                                                                     : module_hazard;
 }
 
-// On AArch64 the machine combiner fuses.
+// Unlike GCC, LLVM unrolls on its IR. On AArch64 the machine combiner fuses.
 bool acts_after_instruction_selection(size_t knob)
 {
-    if (knob >= KNOB_CLANG_BACKEND && knob < KNOB_CLANG_SIZE_ONLY)
-        return llvm::StringRef(knobs[knob].options[0]) != "-fno-machine-combiner";
-    return knob == KNOB_FRAME_POINTER || knob == KNOB_ALIGN_FUNCTION;
+    return knobs[knob].phase == PHASE_BACK_END && knob != KNOB_UNROLL && knob != KNOB_MACHINE_COMBINER;
 }
 
 // A width lets the vectoriser reorder a sum, so loops that carry one in a register get none. The

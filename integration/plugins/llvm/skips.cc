@@ -47,7 +47,7 @@ size_t knob_against(llvm::StringRef pass)
         size_t knob;
         size_t choice;
         for (const auto &row : skipped_passes)
-            if (knob_find(&function_knob_table, row[0], strlen(row[0]), &knob, &choice))
+            if (knob_find(row[0], strlen(row[0]), &knob, &choice))
                 found[row[1]] = knob;
         return found;
     }();
@@ -123,7 +123,9 @@ bool skips_allow(llvm::StringRef pass, const llvm::Any &unit)
 void skips_prepare_backend(llvm::Function &function, function_state &state)
 {
     static backend_gate gate;
-    for (size_t knob = KNOB_CLANG_BACKEND; knob < KNOB_CLANG_SIZE_ONLY; knob++) {
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
+        if (knobs[knob].phase != PHASE_BACK_END || knob_is_for(knob, FAMILY_GCC))
+ continue;
         state.applied.of[knob] = state.wanted.of[knob];
         if (state.wanted.of[knob])
             function.getContext().setOptPassGate(gate);

@@ -1,22 +1,22 @@
-#include "ccwrap/unit.h"
+#include "ccwrap/unit_setup.h"
 
 #include "base/arena.h"
+#include "base/compiler/fast_math.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "ccwrap/exclusions.h"
-#include "ccwrap/floating_point.h"
 #include "extract/limits.h"
 #include "predict/model/model.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static enum reason hash_source(struct call *call, struct unit *unit)
+static enum reason hash_source(struct call *call, struct unit_setup *setup)
 {
-    if (!limits_allow_size(file_size(unit->source)))
+    if (!limits_allow_size(file_size(setup->source)))
         return call_explain(call, REASON_TOO_LARGE);
-    return file_hash(unit->source, &unit->source_hash) ? REASON_NONE : REASON_BAD_ARGUMENTS;
+    return file_hash(setup->source, &setup->source_hash) ? REASON_NONE : REASON_BAD_ARGUMENTS;
 }
 
 /* The settings have checked that the value is among the names. */
@@ -35,46 +35,55 @@ static enum objective objective_of(const struct command *command, const struct s
     return string_matches(command->level, "s z") ? OBJECTIVE_SIZE : OBJECTIVE_SPEED;
 }
 
-static enum reason choose_deciders(struct call *call, struct unit *unit)
+static enum reason choose_deciders(struct call *call, struct unit_setup *setup)
 {
-    const struct settings *const settings = &unit->project.settings;
-    unit->reproducible =
+    const struct settings *const settings = &setup->project.settings;
+    setup->reproducible =
         getenv("SOURCE_DATE_EPOCH") || settings_is(settings, SETTING_RECACHE, "true");
-    unit->objective = objective_of(&call->command, settings);
+    setup->objective = objective_of(&call->command, settings);
     /* A probe shows nothing of the code that a link will make, and would tie decisions to a profile
      * that is in no key. */
     const bool blind = call->command.lto || call->command.uses_profile;
-    unit->effort =
+    setup->effort =
         blind ? EFFORT_QUICK : index_of(settings_get(settings, SETTING_EFFORT), effort_names);
     /* Freestanding code is changed only on request, and only where its object can be vetted. */
     if (call->command.freestanding && (blind || !settings_is(settings, SETTING_OBJECTIVE, "size")))
         return REASON_FREESTANDING;
-    if (call->command.freestanding && unit->effort == EFFORT_QUICK)
-        unit->effort = EFFORT_STANDARD;
-    if (unit->project.plan_path && !file_read(unit->project.plan_path, &unit->plan))
+    if (call->command.freestanding && setup->effort == EFFORT_QUICK)
+        setup->effort = EFFORT_STANDARD;
+    if (setup->project.plan_path && !file_read(setup->project.plan_path, &setup->plan_text))
         return call_explain(call, REASON_BAD_PLAN);
-    unit->model = model_path(&unit->project);
-    if (unit->model && !model_identify(unit->model, &unit->model_id))
+    setup->model = model_path(&setup->project);
+    if (setup->model && !model_identify(setup->model, &setup->model_id))
         return call_explain(call, REASON_BAD_MODEL);
     return REASON_NONE;
 }
 
-static enum reason prepare(struct call *call, struct unit *unit)
+static enum reason prepare(struct call *call, struct unit_setup *setup)
 {
-    unit->path = path_absolute(unit->source);
-    project_find(path_directory(unit->path), &call->settings, &unit->project);
-    unit->name = path_relative(unit->path, unit->project.root);
-    const struct settings *const settings = &unit->project.settings;
+    setup->path = path_absolute(setup->source);
+    project_find(path_directory(setup->path), &call->settings, &setup->project);
+    setup->name = path_relative(setup->path, setup->project.root);
+    const struct settings *const settings = &setup->project.settings;
     if (settings->problems.count > 0) {
         call->detail = settings->problems.items[0];
         return REASON_BAD_SETTINGS;
     }
     if (settings_is(settings, SETTING_DISABLE, "true"))
         return REASON_DISABLED;
-    if (exclusions_cover_source(&unit->project, unit->path))
+    if (exclusions_cover_source(&setup->project, setup->path))
         return REASON_EXCLUDED;
-    const enum reason reason = hash_source(call, unit);
-    return reason != REASON_NONE ? reason : choose_deciders(call, unit);
+    const enum reason reason = hash_source(call, setup);
+    return reason != REASON_NONE ? reason : choose_deciders(call, setup);
+}
+
+static bool all_units_are_relaxed(const struct call *call)
+{
+    bool all = call->unit_count > 0;
+    for (size_t i = 0; i < call->unit_count; i++)
+        all &=
+            settings_is(&call->units[i].setup.project.settings, SETTING_FLOATING_POINT, "relaxed");
+    return all;
 }
 
 enum reason units_prepare(struct call *call)
@@ -85,14 +94,15 @@ enum reason units_prepare(struct call *call)
     size_t skipped = 0;
     for (size_t i = 0; i < sources->count; i++) {
         struct unit *const unit = &call->units[i];
-        unit->source = sources->items[i];
-        unit->cplusplus = call->command.cplusplus[i];
-        unit->skipped = prepare(call, unit);
-        if (reason_is_trouble(unit->skipped))
-            return unit->skipped;
-        skipped += unit->skipped != REASON_NONE;
+        unit->setup.source = sources->items[i];
+        unit->setup.cplusplus = call->command.cplusplus[i];
+        unit->setup.skipped = prepare(call, &unit->setup);
+        if (reason_is_trouble(unit->setup.skipped))
+            return unit->setup.skipped;
+        skipped += unit->setup.skipped != REASON_NONE;
     }
-    return skipped > 0 && skipped == sources->count ? call->units[0].skipped : REASON_NONE;
+    call->relaxed = all_units_are_relaxed(call) || command_has_fast_math(&call->command);
+    return skipped > 0 && skipped == sources->count ? call->units[0].setup.skipped : REASON_NONE;
 }
 
 /* With the project's root left out, so that another checkout shares the functions' decisions. */
@@ -113,36 +123,37 @@ static struct hash hash_options(const struct call *call, const char *root, const
     return hash;
 }
 
-void unit_make_key(const struct call *call, struct unit *unit)
+void unit_make_key(const struct call *call, struct unit_setup *setup)
 {
     const char *const resolved = path_resolve(".");
     const char *const current = resolved ? resolved : "/";
-    unit->options_hash = hash_options(call, unit->project.root, current);
-    hash_add_number(&unit->options_hash, unit->cplusplus);
-    hash_add_string(&unit->settings_hash, settings_get(&unit->project.settings, SETTING_ORDER));
-    hash_add_string(&unit->settings_hash, settings_get(&unit->project.settings, SETTING_SCHEDULE));
-    hash_add_number(&unit->settings_hash, floating_point_is_relaxed(call));
-    if (unit->effort == EFFORT_THOROUGH && !call->toolchain.plugin)
-        unit->effort = EFFORT_STANDARD; /* candidates are tried function by function */
+    setup->options_hash = hash_options(call, setup->project.root, current);
+    hash_add_number(&setup->options_hash, setup->cplusplus);
+    hash_add_string(&setup->settings_hash, settings_get(&setup->project.settings, SETTING_ORDER));
+    hash_add_string(&setup->settings_hash,
+                    settings_get(&setup->project.settings, SETTING_SCHEDULE));
+    hash_add_number(&setup->settings_hash, call->relaxed);
+    if (setup->effort == EFFORT_THOROUGH && !call->toolchain.plugin)
+        setup->effort = EFFORT_STANDARD; /* candidates are tried function by function */
 
-    struct hash key = unit->options_hash;
+    struct hash key = setup->options_hash;
     hash_add_string(&key, MLCC_VERSION);
     hash_add_string(&key, current);
-    hash_add_string(&key, unit->source);
-    hash_add_string(&key, unit->name);
+    hash_add_string(&key, setup->source);
+    hash_add_string(&key, setup->name);
     hash_add(&key, call->toolchain.stamp);
-    hash_add(&key, unit->model_id);
-    hash_add(&key, unit->settings_hash);
-    hash_add_bytes(&key, unit->plan.data, unit->plan.length);
-    hash_add_number(&key, unit->objective);
-    hash_add_number(&key, unit->effort);
-    hash_add_number(&key, unit->reproducible);
-    hash_add_string(&key, settings_get(&unit->project.settings, SETTING_EXCLUDE));
+    hash_add(&key, setup->model_id);
+    hash_add(&key, setup->settings_hash);
+    hash_add_bytes(&key, setup->plan_text.data, setup->plan_text.length);
+    hash_add_number(&key, setup->objective);
+    hash_add_number(&key, setup->effort);
+    hash_add_number(&key, setup->reproducible);
+    hash_add_string(&key, settings_get(&setup->project.settings, SETTING_EXCLUDE));
     /* A failure is remembered for the whole call, so it must not spread to other kinds of call. */
     hash_add_number(&key, call->command.links);
     for (size_t i = 0; i < call->unit_count; i++) {
-        hash_add_string(&key, call->units[i].name);
-        hash_add_number(&key, call->units[i].skipped);
+        hash_add_string(&key, call->units[i].setup.name);
+        hash_add_number(&key, call->units[i].setup.skipped);
     }
-    unit->key = key;
+    setup->key = key;
 }

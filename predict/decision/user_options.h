@@ -1,0 +1,25 @@
+/* What the user wrote on the command line wins over any decision. This module finds the knobs and
+ * passes that the user's options have already decided. */
+#ifndef MLCC_PREDICT_DECISION_USER_OPTIONS_H
+#define MLCC_PREDICT_DECISION_USER_OPTIONS_H
+
+#include "base/text.h"
+#include "predict/decision/choices.h"
+
+/* True for each knob and each pass that mlcc must leave as the user has it. */
+struct reserved_knobs {
+    bool of[KNOB_COUNT];
+    bool passes[PASS_COUNT];
+};
+
+struct reserved_knobs knobs_reserved_by(const struct strings *user_options);
+
+/* The options of the table that a level of GCC's adds to -O2, separated by spaces. `level` is what follows the "-O". */
+const char *level_adds(const char *level);
+/* The knobs of those options. Gains are measured from -O2, so the model has nothing to add there. */
+struct reserved_knobs knobs_raised_by_level(const char *level);
+
+/* Takes the reserved knobs and passes out of `choices`. Returns whether there were any. */
+bool choices_drop_user_options(struct choices *choices, const struct reserved_knobs *reserved);
+
+#endif
