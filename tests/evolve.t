@@ -68,7 +68,7 @@ for_size() {
     corpus
     for_size --rounds 4 --work whole >whole.json
     mlcc-retrain evolve --objective size --compiler clang-14 --rounds 1000 --work parted 2>/dev/null &
-    until [ -n "$(find parted -name teams 2>/dev/null)" ]; do sleep 0.02; done
+    until [ -n "$(find parted -name populations 2>/dev/null)" ]; do sleep 0.02; done
     kill $!
     not wait $!
     for_size --rounds 4 --work parted >parted.json
