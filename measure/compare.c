@@ -3,7 +3,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/hash.h"
-#include "measure/pair.h"
+#include "measure/run/pair.h"
 
 #include <math.h>
 

@@ -4,7 +4,7 @@
 
 #include "base/settings.h"
 #include "cache/record.h"
-#include "measure/samples.h"
+#include "measure/run/samples.h"
 
 struct hotspot {
     const char *file;   /* the program or library */

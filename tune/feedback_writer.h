@@ -2,7 +2,7 @@
 #ifndef MLCC_TUNE_FEEDBACK_WRITER_H
 #define MLCC_TUNE_FEEDBACK_WRITER_H
 
-#include "tune/ab_test.h"
+#include "measure/ab_test.h"
 
 /* Where a build spends its time, so far. */
 void feedback_write_baseline(const struct tuner *tuner, const struct build *build);

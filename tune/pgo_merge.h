@@ -3,7 +3,7 @@
 #ifndef MLCC_TUNE_PGO_MERGE_H
 #define MLCC_TUNE_PGO_MERGE_H
 
-#include "tune/program.h"
+#include "measure/build/program.h"
 
 /* Forgets what has been counted so far. */
 bool counts_clear(const struct program *program, const char *folder);

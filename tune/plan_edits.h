@@ -2,7 +2,7 @@
 #ifndef MLCC_TUNE_PLAN_EDITS_H
 #define MLCC_TUNE_PLAN_EDITS_H
 
-#include "tune/tuner.h"
+#include "measure/engine.h"
 
 /* A hash of the plan at `path`, as this process sees it now. Zero if there is none. */
 struct hash plan_file_hash(const char *path);

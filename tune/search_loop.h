@@ -3,7 +3,7 @@
 #ifndef MLCC_TUNE_SEARCH_LOOP_H
 #define MLCC_TUNE_SEARCH_LOOP_H
 
-#include "tune/ab_test.h"
+#include "measure/ab_test.h"
 #include "tune/targets.h"
 
 struct trial;

@@ -5,7 +5,7 @@
 
 #include "base/project.h"
 #include "measure/interval.h"
-#include "measure/samples.h"
+#include "measure/run/samples.h"
 #include "tune/search/search_state.h"
 
 struct tune_progress {

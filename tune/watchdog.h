@@ -2,7 +2,7 @@
 #ifndef MLCC_TUNE_WATCHDOG_H
 #define MLCC_TUNE_WATCHDOG_H
 
-#include "tune/session.h"
+#include "measure/workspace/session.h"
 
 #include <sys/types.h>
 

@@ -4,7 +4,7 @@
 #include "predict/decision/plan.h"
 #include "predict/decision/plan_update.h"
 #include "tests/unit/tap.h"
-#include "tune/checkpoint.h"
+#include "measure/checkpoint.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/host.h"
-#include "measure/pair.h"
+#include "measure/run/pair.h"
 
 #include <stdlib.h>
 #include <string.h>

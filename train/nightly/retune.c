@@ -9,7 +9,7 @@
 #include "base/layout.h"
 #include "base/path.h"
 #include "cache/feedback.h"
-#include "measure/mount_view.h"
+#include "measure/run/mount_view.h"
 
 #include <fcntl.h>
 #include <math.h>

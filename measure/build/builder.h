@@ -1,0 +1,68 @@
+/* Runs the user's build command, and makes it compile what it must. */
+#ifndef MLCC_MEASURE_BUILD_BUILDER_H
+#define MLCC_MEASURE_BUILD_BUILDER_H
+
+#include "base/compiler/family.h"
+#include "cache/record_stream.h"
+#include "tune/tune.h"
+#include "measure/workspace/workspace.h"
+
+/* What the wrappers noted during one build. */
+struct trial_log {
+    struct call_record *calls;
+    struct build_record *builds; /* of the sources that those calls analysed */
+    size_t call_count, build_count;
+};
+
+/* The resolved path of the file that a noted call wrote, or NULL if it left none to keep. */
+const char *trial_log_output(const struct call_record *call);
+
+/* A source, and what the build compiles it to. */
+struct build_step {
+    const char *source; /* absolute, like the outputs */
+    struct strings outputs;
+};
+
+enum build_kind {
+    BUILD_TRIAL,        /* with the session's plan */
+    BUILD_INSTRUMENTED, /* the same, to write profiles */
+    BUILD_FINAL,        /* with the project's plan and settings */
+    BUILD_ORDINARY,     /* the same if the project has a plan, and else by the plain compiler */
+};
+
+/* How a source is made out of date, from the least to the most costly. */
+enum outdating { OUTDATE_BY_REMOVING, OUTDATE_BY_TOUCHING, OUTDATE_BY_CLEANING };
+
+struct builder {
+    const struct tune_request *request;
+    const struct session *session;
+    const struct workspace *workspace;
+    const char *root; /* where the plan will be */
+    bool has_plan;    /* the project is known to have one already */
+    enum family family;
+    bool threaded; /* the workload is */
+    double time_limit;
+    enum outdating outdating;
+    const struct trial_log *plain; /* that of the plain build */
+    bool found_new_source;         /* a trial has compiled one that the plain build did not */
+    void (*tick)(void *context);
+    void *context;
+};
+
+/* Runs the build as the user would, with nothing made out of date. */
+bool builder_update(const struct builder *builder);
+
+/* Brings the workspace up to date, and then compiles everything in it as the plain compiler would.
+ * `seconds` gets the time that this last part took. */
+bool builder_run_plain(struct builder *builder, struct trial_log *trial_log, double *seconds);
+/* The files that were written since `since` by the build of that journal. There may be repeats. */
+struct strings builder_files_made(const struct builder *builder, const struct trial_log *trial_log,
+                                  struct timespec since);
+
+enum build_outcome { BUILD_DONE, BUILD_FAILED, BUILD_IMPOSSIBLE };
+
+/* Compiles the given steps again. BUILD_FAILED may be the plan's fault; BUILD_IMPOSSIBLE is not. */
+enum build_outcome builder_run(struct builder *builder, enum build_kind kind,
+                               const struct build_step *steps, size_t count);
+
+#endif

@@ -1,0 +1,42 @@
+/* The files that the plain build read: its compiler, sources, headers, libraries and build files.
+ * Builds can only be compared while these stay the same, so they are checked after each one. A
+ * private workspace freezes most of them, but not those that lie outside it. */
+#ifndef MLCC_MEASURE_BUILD_INPUTS_H
+#define MLCC_MEASURE_BUILD_INPUTS_H
+
+#include "measure/workspace/workspace.h"
+
+struct input;
+
+struct inputs {
+    struct input *items; /* by path */
+    size_t count;
+    bool changed; /* inputs_check() has found a change */
+};
+
+/* Call before the plain build: asks its compiles to note what they read. */
+bool inputs_request(const struct session *session);
+/* Call after it. `artifacts` are left out. A file written since `started` may be a generated one.
+ */
+struct inputs inputs_collect(const struct workspace *workspace, const struct strings *artifacts,
+                             struct timespec started);
+
+enum inputs_state {
+    INPUTS_SAME,
+    /* Repeat the build and check again. A file was edited and changed back, or it has changed and
+     * may be one that every build rewrites, such as a header with the date. */
+    INPUTS_UNSURE,
+    INPUTS_CHANGED, /* the last error names the file */
+};
+
+/* After a build. If that failed, generated files may be missing, and are not checked. */
+enum inputs_state inputs_check(struct inputs *inputs, bool built);
+
+/* The paths of those whose contents are not what the plain build read. */
+struct strings inputs_differing(const struct inputs *inputs);
+/* The paths of those that are no longer checked, because every build rewrites them. */
+struct strings inputs_rewritten(const struct inputs *inputs);
+/* A hash of the contents of those that are not generated. */
+struct hash inputs_hash(const struct inputs *inputs);
+
+#endif

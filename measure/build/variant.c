@@ -1,0 +1,108 @@
+#include "measure/build/variant.h"
+
+#include "base/arena.h"
+
+#include <string.h>
+
+static const struct choices **copy_decisions(const struct choices *const *from, size_t count)
+{
+    const struct choices **const copy = arena_alloc(count, sizeof(const struct choices *));
+    for (size_t i = 0; from && i < count; i++)
+        copy[i] = from[i];
+    return copy;
+}
+
+struct variant variant_copy(const struct program *program, const struct variant *other)
+{
+    return (struct variant){
+        copy_decisions(other ? other->files : NULL, program->unit_count),
+        copy_decisions(other ? other->functions : NULL, program->function_count)};
+}
+
+const struct choices *choices_overlay(const struct choices *under, const struct choices *over)
+{
+    struct choices both = under ? *under : (struct choices){0};
+    choices_merge(&both, over);
+    return choices_copy(&both);
+}
+
+const struct choices *choices_with(const struct choices *choices, size_t knob, uint8_t value)
+{
+    struct choices changed = choices ? *choices : (struct choices){0};
+    changed.of[knob] = value;
+    return choices_copy(&changed);
+}
+
+bool variant_has(const struct program *program, const struct variant *variant, size_t knob)
+{
+    for (size_t i = 0; i < program->unit_count; i++)
+        if (variant->files[i] && variant->files[i]->of[knob])
+            return true;
+    return false;
+}
+
+static void add_function(const struct program *program, const struct program_function *function,
+                         const struct choices *choices, struct plan *plan)
+{
+    /* The linker may keep any unit's copy of a shared function. */
+    const size_t count = function->shared ? 1 : function->place_count;
+    for (const struct place *place = function->places; place < function->places + count; place++)
+        if (place->has_code || !function->places[0].has_code)
+            *ARENA_PUSH(plan->entries, plan->count) =
+                (struct decision){.unit = function->shared ? "*" : program->units[place->unit].name,
+                                  .function = function->name,
+                                  .choices = *choices,
+                                  .tuned_for = place->hash};
+}
+
+struct plan variant_plan(const struct program *program, const struct variant *variant)
+{
+    struct plan plan = {.compiler = program->compiler};
+    strings_extend(&plan.configurations, &program->configurations);
+    for (size_t i = 0; i < program->pins.count; i++)
+        *ARENA_PUSH(plan.entries, plan.count) = program->pins.entries[i];
+    /* The verdict is on the whole build, so a model must not change the rest of it. */
+    if (!plan_find(&program->pins, "*", "*"))
+        *ARENA_PUSH(plan.entries, plan.count) = (struct decision){.unit = "*", .function = "*"};
+    for (size_t i = 0; i < program->unit_count; i++)
+        if (variant->files[i])
+            *ARENA_PUSH(plan.entries, plan.count) =
+                (struct decision){.unit = program->units[i].name,
+                                  .scope = SCOPE_FILE,
+                                  .choices = *variant->files[i],
+                                  .tuned_for = ""};
+    for (size_t i = 0; i < program->function_count; i++)
+        if (variant->functions[i])
+            add_function(program, &program->functions[i], variant->functions[i], &plan);
+    return plan;
+}
+
+/* A function from a system header may be emitted by any unit, once inlining changes. */
+static bool concerns(const struct program *program, const struct decision *entry, size_t unit)
+{
+    if (!string_equal(entry->unit, "*"))
+        return string_equal(entry->unit, program->units[unit].name);
+    const size_t index =
+        entry->tuned_for && entry->function ? program_find(program, entry->function) : SIZE_MAX;
+    if (index == SIZE_MAX)
+        return true;
+    const struct program_function *const function = &program->functions[index];
+    bool defined = !function->features.known[GROUP_SOURCE] && program->units[unit].cplusplus;
+    for (size_t i = 0; i < function->place_count; i++)
+        defined |= function->places[i].unit == unit;
+    return defined;
+}
+
+struct hash *plan_demands(const struct program *program, const struct plan *plan)
+{
+    struct hash *const demands = arena_alloc(program->unit_count, sizeof *demands);
+    for (const struct decision *it = plan->entries; it < plan->entries + plan->count; it++) {
+        for (size_t i = 0; !choices_is_empty(&it->choices) && i < program->unit_count; i++) {
+            if (concerns(program, it, i)) {
+                hash_add_string(&demands[i], it->function ? it->function : "");
+                hash_add_bytes(&demands[i], &it->choices, sizeof it->choices);
+            }
+        }
+    }
+    return demands;
+}

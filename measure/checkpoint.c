@@ -1,0 +1,81 @@
+#include "measure/checkpoint.h"
+
+#include "base/arena.h"
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/file.h"
+
+#include <unistd.h>
+
+/* On disk: the question, the cost, the answer's length, the answer, and a hash of all four. */
+struct checkpoint_entry {
+    struct hash question;
+    float cost;
+    size_t start, length;
+    bool given;
+};
+
+static bool read_entry(const struct checkpoint *checkpoint, struct unpacker *in,
+                       struct checkpoint_entry *entry)
+{
+    const char *const first = in->at;
+    *entry = (struct checkpoint_entry){.question = unpack_hash(in)};
+    entry->cost = unpack_float(in);
+    entry->length = unpack_count(in, 1);
+    entry->start = (size_t)(in->at - checkpoint->contents.data);
+    unpack_bytes(in, entry->length);
+    const struct hash checksum = hash_bytes(first, (size_t)(in->at - first));
+    return hash_equal(unpack_hash(in), checksum) && !in->failed;
+}
+
+void checkpoint_open(const char *path, double since, struct checkpoint *checkpoint)
+{
+    *checkpoint = (struct checkpoint){.path = path, .since = since};
+    text_reserve(&checkpoint->contents, 1);
+    file_read(path, &checkpoint->contents);
+    struct unpacker in = {checkpoint->contents.data, checkpoint->contents.length, false};
+    size_t sound = 0;
+    for (struct checkpoint_entry entry; read_entry(checkpoint, &in, &entry);
+         sound = checkpoint->contents.length - in.left)
+        *ARENA_PUSH(checkpoint->entries, checkpoint->count) = entry;
+    if (sound < checkpoint->contents.length && truncate(path, (off_t)sound) != 0)
+        unlink(path);
+}
+
+static struct unpacker give(struct checkpoint *checkpoint, const struct checkpoint_entry *entry)
+{
+    checkpoint->cost = entry->cost;
+    checkpoint->spent += entry->cost;
+    checkpoint->since = clock_seconds();
+    return (struct unpacker){checkpoint->contents.data + entry->start, entry->length, false};
+}
+
+bool checkpoint_lookup(struct checkpoint *checkpoint, struct hash question, struct unpacker *answer)
+{
+    for (size_t i = 0; i < checkpoint->count; i++) {
+        struct checkpoint_entry *const entry = &checkpoint->entries[i];
+        if (!entry->given && hash_equal(entry->question, question)) {
+            entry->given = true;
+            checkpoint->cache_hit++;
+            *answer = give(checkpoint, entry);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool checkpoint_store(struct checkpoint *checkpoint, struct hash question, const struct text *text,
+                      struct unpacker *answer)
+{
+    struct text *const out = &checkpoint->contents;
+    const size_t first = out->length;
+    const float cost = (float)(clock_seconds() - checkpoint->since);
+    pack_hash(out, question);
+    pack_float(out, cost);
+    pack_number(out, text->length, 4);
+    const struct checkpoint_entry entry = {question, cost, out->length, text->length, true};
+    text_append(out, text->data, text->length);
+    pack_hash(out, hash_bytes(out->data + first, out->length - first));
+    *answer = give(checkpoint, &entry);
+    return file_append(checkpoint->path, out->data + first, out->length - first);
+}

@@ -1,0 +1,21 @@
+/* Samples where a process and its children spend their CPU time, with perf_event_open on the
+ * software clock: it needs no hardware counters, and no privilege for one's own processes. */
+#ifndef MLCC_MEASURE_RUN_SAMPLER_H
+#define MLCC_MEASURE_RUN_SAMPLER_H
+
+#include "measure/run/samples.h"
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+struct sampler;
+
+/* Whether the kernel lets this process sample. */
+bool sampler_is_allowed(void);
+/* Samples on the cores that `pid` may use, from its next exec. NULL if the kernel refuses. */
+struct sampler *sampler_open(pid_t pid, bool fine);
+/* Empties the kernel's buffers, which hold half a second or more. */
+void sampler_drain(struct sampler *sampler);
+struct samples sampler_close(struct sampler *sampler);
+
+#endif

@@ -1,0 +1,47 @@
+/* Runs the user's workloads on snapshots of builds, and checks what they produce. */
+#ifndef MLCC_MEASURE_WORKLOAD_H
+#define MLCC_MEASURE_WORKLOAD_H
+
+#include "measure/run/pair.h"
+#include "measure/build/artifacts.h"
+#include "tune/tune.h"
+
+struct workload {
+    const char *command;
+    struct hash printed;  /* by the plain build */
+    struct hash *written; /* for each output file; zero if this workload leaves it alone */
+    double seconds;       /* by wall clock, alone */
+};
+
+struct workloads {
+    const struct tune_request *request;
+    const struct session *session;
+    struct artifacts *artifacts;
+    struct workload *items; /* the runs, then the check runs */
+    size_t count;
+    struct strings outputs; /* absolute */
+    struct tune_method method;
+    bool threaded;
+    bool first_run_failed; /* by its exit status, on the plain build */
+    bool own_trees;        /* each side of a pair writes in a copy of the tree */
+};
+
+struct run {
+    struct side side;
+    struct hash printed, *written;
+    const char *failure; /* or NULL */
+    bool wrong;          /* the failure is in its results, not in how it ended */
+    double seconds;      /* by the method's clock */
+};
+
+/* These fail only if a run could not be made. One runs alone, and the other by the method. */
+bool workload_run(const struct workloads *workloads, size_t index, const char *snapshot,
+                  enum sampling sampling, struct run *run);
+bool workload_run_both(const struct workloads *workloads, size_t index,
+                       const char *const snapshots[2], size_t first, enum sampling sampling,
+                       struct run runs[2]);
+
+/* Where one side of a pair has its own copy of an absolute path. */
+const char *workload_own_path(const struct workloads *workloads, size_t side, const char *path);
+
+#endif

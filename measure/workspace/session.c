@@ -1,0 +1,141 @@
+#include "measure/workspace/session.h"
+
+#include "base/arena.h"
+#include "base/compiler/compiler.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/layout.h"
+#include "base/path.h"
+#include "base/trial_protocol.h"
+#include "base/undo.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+static const char *folder_for(const char *state, const char *kind, const char *subject)
+{
+    struct hash hash = {0};
+    hash_add_string(&hash, subject);
+    return string_format("%s/%s/%.16s", state, kind, hash_to_string(hash));
+}
+
+/* A call of mlcc that looks for abandoned undo logs holds the lock for a moment. */
+static bool lock(const struct session *session)
+{
+    const char *const path = session_path(session, UNDO_LOCK_FILE);
+    const int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (fd < 0)
+        return error_from_errno("create", path);
+    for (int tries = 0; tries < 60; tries++) {
+        if (flock(fd, LOCK_EX | LOCK_NB) == 0)
+            return true;
+        usleep(50000);
+    }
+    return error_set("another tune is running in '%s'; wait for it to end", session->top);
+}
+
+static bool link_wrapper(const char *folder, const char *name)
+{
+    const char *const path = path_join(folder, name);
+    return symlink(layout_path(LAYOUT_WRAPPER), path) == 0 || errno == EEXIST ||
+           error_from_errno("create", path);
+}
+
+/* A link for every compiler on the search path, for builds that name theirs. The links outlast the
+ * tune, because a build that configures itself may have stored the path of one. */
+static bool link_compilers(const char *folder, const char *search_path)
+{
+    bool done =
+        directory_make(folder) && link_wrapper(folder, "mlcc") && link_wrapper(folder, "mlc++");
+    const struct strings directories = strings_split(search_path, ":");
+    for (size_t i = 0; done && i < directories.count; i++) {
+        struct strings names = {0};
+        directory_list(directories.items[i], &names);
+        for (size_t j = 0; done && j < names.count; j++)
+            if (compiler_name_is_known(names.items[j]) &&
+                !string_matches(names.items[j], "c[89]9*"))
+                done = link_wrapper(folder, names.items[j]);
+    }
+    return done;
+}
+
+/* Puts mlcc in front of the compiler that the user's variable names. */
+static const char *compiler_variable(const char *variable, const char *name)
+{
+    const char *const folder = path_directory(layout_path(LAYOUT_WRAPPER));
+    const char *const wrapper = strpbrk(folder, " \t'\"$&;()") ? name : path_join(folder, name);
+    const char *const given = getenv(variable);
+    const struct strings words = strings_split(given ? given : "", " \t");
+    if (words.count == 0)
+        return string_format("%s=%s", variable, wrapper);
+    if (string_matches(path_base(words.items[0]), "mlcc mlc++"))
+        return string_format("%s=%s", variable, given);
+    return string_format("%s=%s %s", variable, wrapper, given);
+}
+
+bool session_open(const struct settings *settings, struct session *session)
+{
+    const char *state = settings_state_directory(settings);
+    *session = (struct session){.top = path_resolve(".")};
+    if (!session->top)
+        return error_from_errno("find", "the current folder");
+    if (!state)
+        return error_set("there is no home folder to keep measurements in; set MLCC_DIR");
+    if (!directory_make(state))
+        return error_set("%s; set MLCC_DIR to a folder that can be written", error_last());
+    state = session->state = path_resolve(state);
+    session->folder = folder_for(state, UNDO_TUNES_FOLDER, session->top);
+    session->undo_log = folder_for(state, UNDO_LOGS_FOLDER, session->top);
+    session->marker = string_format(TRIAL_OWNER_VARIABLE "=%s", session->folder);
+    const char *const inherited = getenv("PATH");
+    const char *const search_path = inherited ? inherited : "/usr/local/bin:/usr/bin:/bin";
+    const char *const links = folder_for(
+        state, "compilers", string_format("%s %s", layout_path(LAYOUT_WRAPPER), search_path));
+    /* A compiler cache in front of mlcc would answer every trial with the same object. */
+    const char *const variables[] = {
+        session->marker, string_format("PATH=%s:%s", links, search_path),
+        compiler_variable("CC", "mlcc"), compiler_variable("CXX", "mlc++"), "CCACHE_DISABLE=1"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        strings_add(&session->environment, variables[i]);
+    if (!tree_lock_add(&session->tree_lock, session->top))
+        return false;
+    undo_repair_abandoned(settings);
+    if (!directory_make(session->folder) || !lock(session))
+        return false;
+    undo_replay(session->undo_log);
+    return link_compilers(links, search_path);
+}
+
+const char *session_path(const struct session *session, const char *name)
+{
+    return path_join(session->folder, name);
+}
+
+void session_clear(const struct session *session)
+{
+    struct strings names = {0};
+    directory_list(session->folder, &names);
+    for (size_t i = 0; i < names.count; i++)
+        if (!string_equal(names.items[i], UNDO_LOCK_FILE))
+            directory_remove(session_path(session, names.items[i]));
+}
+
+static bool is_nearly_full(const char *path)
+{
+    struct statvfs disk;
+    return statvfs(path, &disk) == 0 && disk.f_blocks > 0 &&
+           disk.f_bavail * disk.f_frsize < 1 << 18;
+}
+
+bool session_is_short_of_room(const struct session *session, const char *message)
+{
+    return strstr(message, strerror(ENOSPC)) || strstr(message, strerror(EDQUOT)) ||
+           strstr(message, strerror(EFBIG)) || strstr(message, strsignal(SIGXFSZ)) ||
+           is_nearly_full(session->top) || is_nearly_full(session->folder);
+}
