@@ -121,6 +121,14 @@ char *string_upper(const char *string)
     return with_case(string, toupper);
 }
 
+char *string_quote(const char *string)
+{
+    struct text text = {0};
+    for (const char *at = string; *at; at++)
+        text_append(&text, *at == '\'' ? "'\\''" : at, *at == '\'' ? 4 : 1);
+    return string_format("'%s'", text_string(&text));
+}
+
 bool string_equal(const char *a, const char *b)
 {
     return a && b ? strcmp(a, b) == 0 : a == b;

@@ -29,6 +29,9 @@ char *string_slice(const char *start, size_t length) __attribute__((returns_nonn
 char *string_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 char *string_lower(const char *string) __attribute__((returns_nonnull));
 char *string_upper(const char *string) __attribute__((returns_nonnull));
+/* The string as one word of a shell command. */
+char *string_quote(const char *string) __attribute__((returns_nonnull));
+
 bool string_equal(const char *a, const char *b);
 bool string_ends(const char *string, const char *suffix);
 /* What follows `prefix` in `string`, or NULL if it does not start so. */

@@ -6,41 +6,41 @@
 #include <math.h>
 #include <string.h>
 
-struct ab_test ab_test_start(const struct tuner *tuner, struct build *reference,
+struct ab_test ab_test_start(const struct engine *engine, struct build *reference,
                              struct build *challenger)
 {
     struct ab_test ab_test = {
         .sides = {reference, challenger},
-        .workload_count = tuner->request->runs.count,
+        .workload_count = engine->request->runs.count,
         .sampled = true,
-        .moments = arena_alloc(tuner->program.function_count, sizeof(struct moments)),
+        .moments = arena_alloc(engine->program.function_count, sizeof(struct moments)),
         .outcome = challenger->failure ? "failed" : "ok",
     };
     for (size_t side = 0; side < 2; side++) {
-        ab_test.sum.samples[side] = arena_alloc(tuner->program.function_count, sizeof(double));
-        ab_test.last.samples[side] = arena_alloc(tuner->program.function_count, sizeof(double));
+        ab_test.sum.samples[side] = arena_alloc(engine->program.function_count, sizeof(double));
+        ab_test.last.samples[side] = arena_alloc(engine->program.function_count, sizeof(double));
     }
     return ab_test;
 }
 
 /* The time and the number of samples, then each function that has any, with its count. */
-static void pack_run(const struct tuner *tuner, const char *snapshot, const struct run *run,
+static void pack_run(const struct engine *engine, const char *snapshot, const struct run *run,
                      struct text *out)
 {
     const struct samples *const samples = &run->side.samples;
-    uint32_t *const counts = arena_alloc(tuner->program.function_count, sizeof *counts);
+    uint32_t *const counts = arena_alloc(engine->program.function_count, sizeof *counts);
     size_t sampled = 0;
-    for (size_t file = 0; samples->count > 0 && file < tuner->artifacts.linked; file++) {
+    for (size_t file = 0; samples->count > 0 && file < engine->artifacts.linked; file++) {
         struct object object;
-        if (!tuner->used[file] || !object_read_path(snapshot_file(snapshot, file), false, &object))
+        if (!engine->used[file] || !object_read_path(snapshot_file(snapshot, file), false, &object))
             continue;
         for (const struct sample *it = samples->items; it < samples->items + samples->count; it++) {
             const struct object_symbol *const symbol =
-                string_equal(it->file, tuner->artifacts.paths.items[file])
+                string_equal(it->file, engine->artifacts.paths.items[file])
                     ? object_symbol_at(&object, it->offset)
                     : NULL;
             const size_t function =
-                symbol ? program_find(&tuner->program, symbol->origin) : SIZE_MAX;
+                symbol ? program_find_symbol(&engine->program, symbol) : SIZE_MAX;
             if (function != SIZE_MAX)
                 sampled += counts[function]++ == 0;
         }
@@ -48,7 +48,7 @@ static void pack_run(const struct tuner *tuner, const char *snapshot, const stru
     pack_float(out, (float)run->seconds);
     pack_number(out, samples->count, 4);
     pack_number(out, sampled, 4);
-    for (size_t i = 0; i < tuner->program.function_count; i++) {
+    for (size_t i = 0; i < engine->program.function_count; i++) {
         if (counts[i] > 0) {
             pack_number(out, i, 4);
             pack_number(out, counts[i], 4);
@@ -56,7 +56,7 @@ static void pack_run(const struct tuner *tuner, const char *snapshot, const stru
     }
 }
 
-static double unpack_run(const struct tuner *tuner, struct unpacker *in, struct tally *tally,
+static double unpack_run(const struct engine *engine, struct unpacker *in, struct tally *tally,
                          size_t side)
 {
     const double seconds = unpack_float(in);
@@ -65,104 +65,106 @@ static double unpack_run(const struct tuner *tuner, struct unpacker *in, struct 
     for (size_t left = unpack_count(in, 8); left > 0; left--) {
         const size_t function = (size_t)unpack_number(in, 4);
         const double count = (double)unpack_number(in, 4);
-        if (function < tuner->program.function_count)
+        if (function < engine->program.function_count)
             tally->samples[side][function] += count;
     }
     return seconds;
 }
 
-static bool run_both(struct tuner *tuner, const struct ab_test *ab_test, size_t workload,
+static bool run_both(struct engine *engine, const struct ab_test *ab_test, size_t workload,
                      struct run runs[2])
 {
     const char *const snapshots[2] = {ab_test->sides[0]->snapshot, ab_test->sides[1]->snapshot};
     const enum sampling sampling =
-        ab_test->sampled ? tuner->workloads.method.sampling : SAMPLING_NONE;
-    const size_t first = (ab_test->count + tuner->build_count * ab_test->sampled) % 2;
+        ab_test->sampled ? engine->workloads.method.sampling : SAMPLING_NONE;
+    const size_t first = (ab_test->count + engine->counts.builds * ab_test->sampled) % 2;
     if (ab_test->alone)
-        return workload_run(&tuner->workloads, workload, snapshots[first], sampling,
+        return workload_run(&engine->workloads, workload, snapshots[first], sampling,
                             &runs[first]) &&
-               workload_run(&tuner->workloads, workload, snapshots[first ^ 1], sampling,
+               workload_run(&engine->workloads, workload, snapshots[first ^ 1], sampling,
                             &runs[first ^ 1]);
-    return workload_run_both(&tuner->workloads, workload, snapshots, first, sampling, runs);
+    return workload_run_both(&engine->workloads, workload, snapshots, first, sampling, runs);
 }
 
 /* The challenger's outcome and failure, then both runs. */
-static bool measure(struct tuner *tuner, const struct ab_test *ab_test, size_t workload,
+static bool measure(struct engine *engine, const struct ab_test *ab_test, size_t workload,
                     struct text *out)
 {
     struct run runs[2];
-    if (!tuner_fetch(tuner, ab_test->sides[0]) || !tuner_fetch(tuner, ab_test->sides[1]) ||
-        !run_both(tuner, ab_test, workload, runs))
+    if (!engine_fetch(engine, ab_test->sides[0]) || !engine_fetch(engine, ab_test->sides[1]) ||
+        !run_both(engine, ab_test, workload, runs))
         return false;
     /* A stalled machine makes both sides look hung. */
-    if (runs[0].side.child.timed_out && !run_both(tuner, ab_test, workload, runs))
+    if (runs[0].side.child.timed_out && !run_both(engine, ab_test, workload, runs))
         return false;
-    const char *const command = tuner->workloads.items[workload].command;
+    const char *const command = engine->workloads.items[workload].command;
     if (runs[0].failure)
         return error_set(
             "'%s' worked before, and now fails on the same build: %s. Its results must not vary%s",
             command, runs[0].failure,
-            runs[0].wrong && !tuner->request->check ? "; if they do, give --check CMD" : "");
+            runs[0].wrong && engine->request->project && !engine->request->check
+                ? "; if they do, give --check CMD"
+                : "");
     const char *outcome = runs[1].wrong ? "wrong_output" : "failed";
     if (runs[1].side.child.timed_out)
         outcome = "timed_out";
     pack_string(out, runs[1].failure ? outcome : "ok");
     pack_string(out, runs[1].failure ? string_format("'%s': %s", command, runs[1].failure) : "");
     for (size_t side = 0; side < 2; side++)
-        pack_run(tuner, ab_test->sides[side]->snapshot, &runs[side], out);
+        pack_run(engine, ab_test->sides[side]->snapshot, &runs[side], out);
     return true;
 }
 
-static bool run_workload(struct tuner *tuner, struct ab_test *ab_test, size_t workload)
+static bool run_workload(struct engine *engine, struct ab_test *ab_test, size_t workload)
 {
     struct hash question = ab_test->sides[0]->key;
     hash_add(&question, ab_test->sides[1]->key);
     hash_add_number(&question, 4 * workload + 2 * (size_t)ab_test->sampled + ab_test->alone);
     struct unpacker answer;
-    if (!checkpoint_lookup(&tuner->checkpoint, question, &answer)) {
+    if (!checkpoint_lookup(&engine->checkpoint, question, &answer)) {
         const uint64_t mark = arena_mark();
         struct text text = {0};
-        tuner_show_progress(tuner);
-        const bool done = measure(tuner, ab_test, workload, &text) &&
-                          checkpoint_store(&tuner->checkpoint, question, &text, &answer);
+        engine_tick(engine);
+        const bool done = measure(engine, ab_test, workload, &text) &&
+                          checkpoint_store(&engine->checkpoint, question, &text, &answer);
         arena_release(mark);
         if (!done)
-            return tuner_stop(tuner);
+            return engine_stop(engine);
     }
     const char *const outcome = unpack_string(&answer);
     const char *const failure = unpack_string(&answer);
     if (*failure) {
         ab_test->outcome = string_copy(outcome);
         ab_test->sides[1]->failure = string_copy(failure);
-        tuner->result->failures++;
+        engine->counts.failures++;
         return false;
     }
-    const double before = unpack_run(tuner, &answer, &ab_test->last, 0);
-    const double after = unpack_run(tuner, &answer, &ab_test->last, 1);
+    const double before = unpack_run(engine, &answer, &ab_test->last, 0);
+    const double after = unpack_run(engine, &answer, &ab_test->last, 1);
     *ARENA_PUSH(ab_test->parts, ab_test->part_count) = log(before / after);
     return true;
 }
 
 /* Two pairs of one duel differ only by noise. One wild pair must not count for much. */
-static void learn_noise(struct tuner *tuner, const struct ab_test *ab_test)
+static void learn_noise(struct engine *engine, const struct ab_test *ab_test)
 {
     const double difference =
         ab_test->ratios[ab_test->count - 1] - ab_test->ratios[ab_test->count - 2];
-    tuner->noise += (fmin(difference * difference / 2, 9 * tuner->noise) - tuner->noise) / 8;
+    engine->noise += (fmin(difference * difference / 2, 9 * engine->noise) - engine->noise) / 8;
 }
 
-bool ab_test_run_pair(struct tuner *tuner, struct ab_test *ab_test)
+bool ab_test_run_pair(struct engine *engine, struct ab_test *ab_test)
 {
-    const size_t functions = tuner->program.function_count;
+    const size_t functions = engine->program.function_count;
     struct tally *const last = &ab_test->last;
     for (size_t side = 0; side < 2; side++) {
         last->seconds[side] = last->sample_total[side] = 0;
         memset(last->samples[side], 0, functions * sizeof(double));
     }
-    const double started = tuner->checkpoint.spent;
+    const double started = engine->checkpoint.spent;
     for (size_t i = 0; i < ab_test->workload_count; i++)
-        if (tuner_has_stopped(tuner) || ab_test->sides[1]->failure ||
-            !run_workload(tuner, ab_test, ab_test->first_workload + i))
+        if (engine_has_stopped(engine) || ab_test->sides[1]->failure ||
+            !run_workload(engine, ab_test, ab_test->first_workload + i))
             return false;
     for (size_t side = 0; side < 2; side++) {
         ab_test->sum.seconds[side] += last->seconds[side];
@@ -175,14 +177,15 @@ bool ab_test_run_pair(struct tuner *tuner, struct ab_test *ab_test)
         }
     }
     for (size_t i = 0; i < functions; i++)
-        ab_test->moments[i].artifacts += (float)(last->samples[0][i] * last->samples[1][i]);
+        ab_test->moments[i].products += (float)(last->samples[0][i] * last->samples[1][i]);
     *ARENA_PUSH(ab_test->ratios, ab_test->count) = log(last->seconds[0] / last->seconds[1]);
     if (ab_test->count > 1 && ab_test->sampled)
-        learn_noise(tuner, ab_test);
+        learn_noise(engine, ab_test);
     if (ab_test->sampled)
-        tuner->pair_cost +=
-            (fmin(tuner->checkpoint.spent - started, 2 * tuner->pair_cost) - tuner->pair_cost) / 16;
-    tuner->result->pairs++;
+        engine->pair_cost +=
+            (fmin(engine->checkpoint.spent - started, 2 * engine->pair_cost) - engine->pair_cost) /
+            16;
+    engine->counts.pairs++;
     return true;
 }
 
@@ -192,10 +195,10 @@ double ab_test_gain(const struct ab_test *ab_test)
 }
 
 /* A few pairs say little of their own spread, so the lab's counts as three more. */
-double ab_test_variance(const struct tuner *tuner, const struct ab_test *ab_test)
+double ab_test_variance(const struct engine *engine, const struct ab_test *ab_test)
 {
     const double gain = ab_test_gain(ab_test);
-    double squares = 3 * tuner->noise;
+    double squares = 3 * engine->noise;
     for (size_t i = 0; i < ab_test->count; i++)
         squares += (ab_test->ratios[i] - gain) * (ab_test->ratios[i] - gain);
     return squares / (double)(ab_test->count + 2) / fmax(1, (double)ab_test->count);
@@ -212,7 +215,7 @@ struct interval ab_test_function_interval(const struct ab_test *ab_test, size_t 
     const double after = ab_test->sum.samples[1][function] + 1;
     const double spread = sums->squares[0] / (before * before) +
                           sums->squares[1] / (after * after) -
-                          2 * sums->artifacts / (before * after);
+                          2 * sums->products / (before * after);
     const double pairs = (double)ab_test->count;
     const struct interval seen = interval_estimated(
         log(before / after), fmax(0, spread) * pairs / (pairs - 1), ab_test->count);

@@ -3,6 +3,7 @@
 #define MLCC_MEASURE_AB_TEST_H
 
 #include "measure/engine.h"
+#include "measure/interval.h"
 
 /* For each side. */
 struct tally {
@@ -13,7 +14,7 @@ struct tally {
 
 /* Sums over the pairs, of a function's samples on the two sides. */
 struct moments {
-    float squares[2], artifacts;
+    float squares[2], products;
 };
 
 struct ab_test {
@@ -31,16 +32,16 @@ struct ab_test {
     const char *outcome;     /* as in a trial's record */
 };
 
-struct ab_test ab_test_start(const struct tuner *tuner, struct build *reference,
+struct ab_test ab_test_start(const struct engine *engine, struct build *reference,
                              struct build *challenger);
 
 /* Runs each workload once on both sides. False if the challenger has failed, now or before, or if
  * the lab has stopped. */
-bool ab_test_run_pair(struct tuner *tuner, struct ab_test *ab_test);
+bool ab_test_run_pair(struct engine *engine, struct ab_test *ab_test);
 
 /* The log of the challenger's speed-up so far, and the variance of that. */
 double ab_test_gain(const struct ab_test *ab_test);
-double ab_test_variance(const struct tuner *tuner, const struct ab_test *ab_test);
+double ab_test_variance(const struct engine *engine, const struct ab_test *ab_test);
 
 /* One function's speed-up, by its samples. All zeros with fewer than two pairs. */
 struct interval ab_test_function_interval(const struct ab_test *ab_test, size_t function);

@@ -46,6 +46,14 @@ static bool first_run(struct workloads *workloads, size_t index)
     return true;
 }
 
+static bool first_runs(struct workloads *workloads)
+{
+    bool done = true;
+    for (size_t i = 0; done && i < workloads->count; i++)
+        done = first_run(workloads, i);
+    return done;
+}
+
 static bool check_outputs(const struct workloads *workloads)
 {
     for (size_t i = 0; i < workloads->outputs.count; i++) {
@@ -77,7 +85,7 @@ static size_t note_used(const struct artifacts *artifacts, const struct samples 
 static bool second_run(struct workloads *workloads, size_t index, bool must_be_timed, bool *used)
 {
     struct workload *const workload = &workloads->items[index];
-    struct tune_method *const method = &workloads->method;
+    struct timing_method *const method = &workloads->method;
     const bool timed = index < workloads->request->runs.count;
     struct run run;
     if (!workload_run(workloads, index, NULL,
@@ -143,7 +151,7 @@ static bool make_own_trees(struct workloads *workloads, const struct walk *tree)
 /* Two copies at once may still clash, over a port or a file elsewhere. */
 static bool try_pairing(struct workloads *workloads, const struct walk *tree, bool writes)
 {
-    struct tune_method *const method = &workloads->method;
+    struct timing_method *const method = &workloads->method;
     if (writes && !make_own_trees(workloads, tree)) {
         method->why = string_format("the workload writes files, and %s", error_last());
         return true;
@@ -166,7 +174,7 @@ static bool try_pairing(struct workloads *workloads, const struct walk *tree, bo
 /* One that changes user, or replaces its own program, cannot run in a namespace. */
 static bool try_namespaces(struct workloads *workloads)
 {
-    struct tune_method *const method = &workloads->method;
+    struct timing_method *const method = &workloads->method;
     for (size_t i = 0; method->namespaces && i < workloads->count; i++) {
         struct run run;
         if (!workload_run(workloads, i, workloads->artifacts->plain, SAMPLING_NONE, &run))
@@ -180,7 +188,7 @@ static bool try_namespaces(struct workloads *workloads)
 
 static bool choose_method(struct workloads *workloads, struct hash stamp_before)
 {
-    struct tune_method *const method = &workloads->method;
+    struct timing_method *const method = &workloads->method;
     method->namespaces = view_is_allowed(workloads->session->folder);
     if (!method->why && !method->namespaces)
         method->why = "namespaces are refused";
@@ -196,20 +204,24 @@ static bool choose_method(struct workloads *workloads, struct hash stamp_before)
 
 bool calibrate(struct workloads *workloads, bool must_be_timed, bool *used)
 {
-    const struct tune_request *const request = workloads->request;
+    const struct measure_request *const request = workloads->request;
     for (size_t i = 0; i < request->runs.count + request->check_runs.count; i++)
         ARENA_PUSH(workloads->items, workloads->count)->command =
             i < request->runs.count ? request->runs.items[i]
                                     : request->check_runs.items[i - request->runs.count];
     for (size_t i = 0; i < request->outputs.count; i++)
         strings_add(&workloads->outputs, path_absolute(request->outputs.items[i]));
+    if (request->executable) {
+        /* The request vouches for what the runs below would find out. */
+        workloads->method = (struct timing_method){.sampling = SAMPLING_PERF_FINE, .paired = true};
+        used[0] = true;
+        return first_runs(workloads);
+    }
+
     workloads->method.sampling = sampler_is_allowed() ? SAMPLING_PERF : SAMPLING_TIMER;
 
     const struct walk before = walk_tree(workloads->session, workloads->session->top);
-    bool done = true;
-    for (size_t i = 0; done && i < workloads->count; i++)
-        done = first_run(workloads, i);
-    done = done && check_outputs(workloads);
+    bool done = first_runs(workloads) && check_outputs(workloads);
     for (size_t i = 0; done && i < workloads->count; i++)
         done = second_run(workloads, i, must_be_timed, used);
     if (!done || (workloads->method.sampling == SAMPLING_TIMER && !try_timer(workloads, used)))

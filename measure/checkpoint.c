@@ -1,9 +1,9 @@
 #include "measure/checkpoint.h"
 
 #include "base/arena.h"
-#include "base/clock.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "measure/run/executor.h"
 
 #include <unistd.h>
 
@@ -32,6 +32,8 @@ void checkpoint_open(const char *path, double since, struct checkpoint *checkpoi
 {
     *checkpoint = (struct checkpoint){.path = path, .since = since};
     text_reserve(&checkpoint->contents, 1);
+    if (!path)
+        return;
     file_read(path, &checkpoint->contents);
     struct unpacker in = {checkpoint->contents.data, checkpoint->contents.length, false};
     size_t sound = 0;
@@ -42,11 +44,16 @@ void checkpoint_open(const char *path, double since, struct checkpoint *checkpoi
         unlink(path);
 }
 
+double checkpoint_now(const struct checkpoint *checkpoint)
+{
+    return checkpoint->spent + executor.now() - checkpoint->since;
+}
+
 static struct unpacker give(struct checkpoint *checkpoint, const struct checkpoint_entry *entry)
 {
     checkpoint->cost = entry->cost;
     checkpoint->spent += entry->cost;
-    checkpoint->since = clock_seconds();
+    checkpoint->since = executor.now();
     return (struct unpacker){checkpoint->contents.data + entry->start, entry->length, false};
 }
 
@@ -68,8 +75,10 @@ bool checkpoint_store(struct checkpoint *checkpoint, struct hash question, const
                       struct unpacker *answer)
 {
     struct text *const out = &checkpoint->contents;
+    if (!checkpoint->path)
+        out->length = 0;
     const size_t first = out->length;
-    const float cost = (float)(clock_seconds() - checkpoint->since);
+    const float cost = (float)(executor.now() - checkpoint->since);
     pack_hash(out, question);
     pack_float(out, cost);
     pack_number(out, text->length, 4);
@@ -77,5 +86,6 @@ bool checkpoint_store(struct checkpoint *checkpoint, struct hash question, const
     text_append(out, text->data, text->length);
     pack_hash(out, hash_bytes(out->data + first, out->length - first));
     *answer = give(checkpoint, &entry);
-    return file_append(checkpoint->path, out->data + first, out->length - first);
+    return !checkpoint->path ||
+           file_append(checkpoint->path, out->data + first, out->length - first);
 }

@@ -20,8 +20,12 @@ struct checkpoint {
     double since; /* the real clock at that answer */
 };
 
-/* `since` is when the tune began. A damaged end is cut off. */
+/* `since` is when the tune began, by the executor's clock. A damaged end of the file is cut off.
+ * With a `path` of NULL nothing is kept, and the checkpoint is only a clock. */
 void checkpoint_open(const char *path, double since, struct checkpoint *checkpoint);
+
+/* `spent`, plus the time since the latest answer. */
+double checkpoint_now(const struct checkpoint *checkpoint);
 
 /* Each noted answer is given once. It stays valid until the next checkpoint_store(). */
 bool checkpoint_lookup(struct checkpoint *checkpoint, struct hash question,

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/signals.h"
+#include "measure/run/executor.h"
 #include "measure/run/mount_view.h"
 #include "measure/workspace/tree_files.h"
 
@@ -18,9 +19,10 @@ static const double slowest = 6, spare_seconds = 2;
 static const double copied_per_second = 100e6;
 
 /* All that one run needs while it lasts. */
-struct stand {
+struct run_setup {
     const struct workloads *workloads;
     const struct workload *workload;
+    const char *executable; /* the path to pass to the command, or NULL */
     struct view view;
     struct strings outputs; /* where this run's are */
     struct hash *stamps;    /* theirs before it */
@@ -39,126 +41,134 @@ const char *workload_own_path(const struct workloads *workloads, size_t side, co
                   : session_path(session, path_join("builds", hash_to_string(name)));
 }
 
-static void bind_snapshot(struct stand *stand, const char *snapshot, size_t side, bool own_tree)
+static void bind_snapshot(struct run_setup *setup, const char *snapshot, size_t side, bool own_tree)
 {
-    const struct workloads *const workloads = stand->workloads;
+    const struct workloads *const workloads = setup->workloads;
     const char *const top = workloads->session->top;
     for (size_t i = 0; i < workloads->artifacts->linked; i++) {
         const char *const path = workloads->artifacts->paths.items[i];
-        view_bind(&stand->view, snapshot_file(snapshot, i),
+        view_bind(&setup->view, snapshot_file(snapshot, i),
                   own_tree && path_below(path, top) ? workload_own_path(workloads, side, path)
                                                     : path);
     }
-    for (size_t i = 0; own_tree && i < stand->outputs.count; i++) {
-        const char *const path = stand->outputs.items[i];
-        stand->outputs.items[i] = workload_own_path(workloads, side, path);
+    for (size_t i = 0; own_tree && i < setup->outputs.count; i++) {
+        const char *const path = setup->outputs.items[i];
+        setup->outputs.items[i] = workload_own_path(workloads, side, path);
         if (!path_below(path, top))
-            view_bind(&stand->view, stand->outputs.items[i], path);
+            view_bind(&setup->view, setup->outputs.items[i], path);
     }
     if (own_tree)
-        view_bind(&stand->view, workload_own_path(workloads, side, top), top);
+        view_bind(&setup->view, workload_own_path(workloads, side, top), top);
 }
 
-static bool put_in_place(struct stand *stand, const char *snapshot, size_t side)
+static bool put_in_place(struct run_setup *setup, const char *snapshot, size_t side)
 {
-    const struct workloads *const workloads = stand->workloads;
+    const struct workloads *const workloads = setup->workloads;
+    if (setup->executable) {
+        setup->executable = artifacts_copy_executable(workloads->artifacts, snapshot);
+        return setup->executable != NULL;
+    }
     if (!workloads->method.namespaces)
         return artifacts_swap_in(workloads->artifacts, snapshot);
-    if ((double)workloads->artifacts->linked_bytes < copied_per_second * stand->workload->seconds)
-        snapshot = artifacts_lend(workloads->artifacts, snapshot);
+    if ((double)workloads->artifacts->linked_bytes < copied_per_second * setup->workload->seconds)
+        snapshot = artifacts_copy_snapshot(workloads->artifacts, snapshot);
     if (snapshot)
-        bind_snapshot(stand, snapshot, side, workloads->own_trees);
+        bind_snapshot(setup, snapshot, side, workloads->own_trees);
     return snapshot != NULL;
 }
 
-static struct child child_on(const struct stand *stand, const char *command, double seconds)
+static struct child child_on(const struct run_setup *setup, const char *command, double seconds)
 {
     struct child child = child_shell(command);
     child.time_limit = seconds;
     child.contained = true;
-    strings_add(&child.environment, stand->workloads->session->marker);
+    strings_add(&child.environment, setup->workloads->session->marker);
     strings_add(&child.environment, "GCOV_PREFIX");
     strings_add(&child.environment, "LLVM_PROFILE_FILE");
-    view_attach(&stand->view, &child);
+    view_attach(&setup->view, &child);
     return child;
 }
 
-static bool prepare(struct stand *stand, const char *snapshot, size_t side, bool in_pair,
+static bool prepare(struct run_setup *setup, const char *snapshot, size_t side, bool in_pair,
                     struct run *run)
 {
-    const struct workloads *const workloads = stand->workloads;
-    stand->view.directory = workloads->session->top;
-    strings_extend(&stand->outputs, &workloads->outputs);
-    if (snapshot && !put_in_place(stand, snapshot, side))
+    const struct workloads *const workloads = setup->workloads;
+    setup->view.directory = workloads->session->top;
+    setup->executable = workloads->request->executable;
+    strings_extend(&setup->outputs, &workloads->outputs);
+    if (snapshot && !put_in_place(setup, snapshot, side))
         return false;
-    stand->stamps = arena_alloc(stand->outputs.count, sizeof *stand->stamps);
-    for (size_t i = 0; i < stand->outputs.count; i++)
-        stand->stamps[i] = file_signature(stand->outputs.items[i]);
+    setup->stamps = arena_alloc(setup->outputs.count, sizeof *setup->stamps);
+    for (size_t i = 0; i < setup->outputs.count; i++)
+        setup->stamps[i] = file_signature(setup->outputs.items[i]);
     /* What is in the tree is the plain build, or the much slower one that writes profiles. */
     const double factor = slowest * (in_pair ? 2 : 1) * (snapshot ? 1 : 10);
-    const double seconds = stand->workload->seconds;
-    *run = (struct run){.side.child = child_on(stand, stand->workload->command,
+    const double seconds = setup->workload->seconds;
+    const char *command = setup->workload->command;
+    if (setup->executable)
+        command = string_format("%s %s", command, string_quote(setup->executable));
+    *run = (struct run){.side.child = child_on(setup, command,
                                                seconds > 0 ? spare_seconds + factor * seconds
-                                                           : workloads->request->budget)};
+                                                           : workloads->request->time_limit)};
     return true;
 }
 
 /* The user's check reads the workload's output on its stdin. */
-static bool passes_check(struct stand *stand, const struct text *output)
+static bool passes_check(struct run_setup *setup, const struct text *output)
 {
     const int fd = file_anonymous();
     if (fd < 0)
         return false;
-    stand->view.input = fd;
+    setup->view.input = fd;
     struct child child =
-        child_on(stand, stand->workloads->request->check, stand->workloads->request->budget);
+        child_on(setup, setup->workloads->request->check, setup->workloads->request->time_limit);
     const bool passed = file_write_descriptor(fd, output->data, output->length) &&
                         lseek(fd, 0, SEEK_SET) == 0 && child_run(&child);
     close(fd);
     return passed || error_set("the check failed: %s", error_last());
 }
 
-static bool has_right_results(struct stand *stand, struct run *run)
+static bool has_right_results(struct run_setup *setup, struct run *run)
 {
-    const struct workload *const workload = stand->workload;
+    const struct workload *const workload = setup->workload;
     const struct text *const output = &run->side.child.output[0];
     run->printed = hash_bytes(output->data, output->length);
-    run->written = arena_alloc(stand->outputs.count, sizeof *run->written);
-    for (size_t i = 0; i < stand->outputs.count; i++)
-        if (!hash_equal(stand->stamps[i], file_signature(stand->outputs.items[i])))
-            file_hash(stand->outputs.items[i], &run->written[i]);
-    if (stand->workloads->request->check)
-        return passes_check(stand, output);
+    run->written = arena_alloc(setup->outputs.count, sizeof *run->written);
+    for (size_t i = 0; i < setup->outputs.count; i++)
+        if (!hash_equal(setup->stamps[i], file_signature(setup->outputs.items[i])))
+            file_hash(setup->outputs.items[i], &run->written[i]);
+    if (setup->workloads->request->check)
+        return passes_check(setup, output);
     if (!workload->written)
         return true; /* this is the run that sets what to expect */
-    for (size_t i = 0; i < stand->outputs.count; i++)
+    for (size_t i = 0; i < setup->outputs.count; i++)
         if (!hash_equal(run->written[i], workload->written[i]))
-            return error_set("it wrote something else to '%s'", stand->workloads->outputs.items[i]);
+            return error_set("it wrote something else to '%s'", setup->workloads->outputs.items[i]);
     return hash_equal(run->printed, workload->printed) || error_set("it printed something else");
 }
 
-static bool judge(struct stand *stand, struct run *run)
+static bool check_outcome(struct run_setup *setup, struct run *run)
 {
     const struct child *const child = &run->side.child;
     run->seconds =
-        fmax(1e-6, stand->workloads->method.wall_clock ? child->wall_seconds : child->cpu_seconds);
+        fmax(1e-6, setup->workloads->method.wall_clock ? child->wall_seconds : child->cpu_seconds);
     const bool ended_well = child_succeeded(child);
-    if (ended_well && has_right_results(stand, run))
+    if (ended_well && has_right_results(setup, run))
         return true;
     run->wrong = ended_well;
     run->failure = string_copy(error_last());
     if (signals_interrupted())
         return false;
-    return !session_is_short_of_room(stand->workloads->session, run->failure) ||
-           error_set("the disk is full: '%s' failed: %s", stand->workload->command, run->failure);
+    return !session_is_short_of_room(setup->workloads->session, run->failure) ||
+           error_set("the disk is full: '%s' failed: %s", setup->workload->command, run->failure);
 }
 
 bool workload_run(const struct workloads *workloads, size_t index, const char *snapshot,
                   enum sampling sampling, struct run *run)
 {
-    struct stand stand = {.workloads = workloads, .workload = &workloads->items[index]};
-    return prepare(&stand, snapshot, 0, false, run) && side_run(&run->side, sampling) &&
-           judge(&stand, run);
+    struct run_setup setup = {.workloads = workloads, .workload = &workloads->items[index]};
+    return prepare(&setup, snapshot, 0, false, run) && executor.run_alone(&run->side, sampling) &&
+           check_outcome(&setup, run);
 }
 
 bool workload_run_both(const struct workloads *workloads, size_t index,
@@ -168,17 +178,18 @@ bool workload_run_both(const struct workloads *workloads, size_t index,
     if (!workloads->method.paired)
         return workload_run(workloads, index, snapshots[first], sampling, &runs[first]) &&
                workload_run(workloads, index, snapshots[first ^ 1], sampling, &runs[first ^ 1]);
-    struct stand stands[2];
+    struct run_setup setups[2];
     struct side sides[2];
     for (size_t i = 0; i < 2; i++) {
-        stands[i] = (struct stand){.workloads = workloads, .workload = &workloads->items[index]};
-        if (!prepare(&stands[i], snapshots[i], i, true, &runs[i]))
+        setups[i] =
+            (struct run_setup){.workloads = workloads, .workload = &workloads->items[index]};
+        if (!prepare(&setups[i], snapshots[i], i, true, &runs[i]))
             return false;
         sides[i] = runs[i].side;
     }
-    if (!pair_run(sides, first, sampling))
+    if (!executor.run_pair(sides, first, sampling))
         return false;
     runs[0].side = sides[0];
     runs[1].side = sides[1];
-    return judge(&stands[0], &runs[0]) && judge(&stands[1], &runs[1]);
+    return check_outcome(&setups[0], &runs[0]) && check_outcome(&setups[1], &runs[1]);
 }

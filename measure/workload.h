@@ -2,9 +2,10 @@
 #ifndef MLCC_MEASURE_WORKLOAD_H
 #define MLCC_MEASURE_WORKLOAD_H
 
-#include "measure/run/pair.h"
 #include "measure/build/artifacts.h"
-#include "tune/tune.h"
+#include "measure/request.h"
+#include "measure/run/pair.h"
+#include "measure/timing_method.h"
 
 struct workload {
     const char *command;
@@ -14,13 +15,13 @@ struct workload {
 };
 
 struct workloads {
-    const struct tune_request *request;
+    const struct measure_request *request;
     const struct session *session;
     struct artifacts *artifacts;
     struct workload *items; /* the runs, then the check runs */
     size_t count;
     struct strings outputs; /* absolute */
-    struct tune_method method;
+    struct timing_method method;
     bool threaded;
     bool first_run_failed; /* by its exit status, on the plain build */
     bool own_trees;        /* each side of a pair writes in a copy of the tree */

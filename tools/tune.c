@@ -81,16 +81,21 @@ static int run(const struct cli *cli)
 {
     require(cli, "build", "make");
     require(cli, "run", "'./app input'");
+    const double budget = cli_seconds(cli, "budget", 300);
     const struct tune_request request = {
-        .project = &cli->project,
-        .build = cli_value(cli, "build"),
-        .clean = cli_value(cli, "clean"),
-        .check = cli_value(cli, "check"),
-        .runs = *cli_values(cli, "run"),
-        .check_runs = *cli_values(cli, "check-run"),
-        .outputs = *cli_values(cli, "output"),
-        .objective = read_objective(cli),
-        .budget = cli_seconds(cli, "budget", 300),
+        .measure =
+            {
+                .project = &cli->project,
+                .build = cli_value(cli, "build"),
+                .clean = cli_value(cli, "clean"),
+                .check = cli_value(cli, "check"),
+                .runs = *cli_values(cli, "run"),
+                .check_runs = *cli_values(cli, "check-run"),
+                .outputs = *cli_values(cli, "output"),
+                .objective = read_objective(cli),
+                .time_limit = budget,
+            },
+        .budget = budget,
         .most_size = read_most_size(cli),
         .pgo = !cli_value(cli, "no-pgo"),
         .lto = cli_value(cli, "lto") != NULL,

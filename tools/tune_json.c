@@ -75,7 +75,7 @@ static void add_report_data(json_t *all, const struct tune_result *result)
 
 json_t *tune_to_json(const struct tune_result *result, const char *strategy)
 {
-    const struct tune_method *const method = &result->method;
+    const struct timing_method *const method = &result->method;
     json_t *const all = with_interval(json_object(), result->interval);
     json_object_update_new(
         all,

@@ -61,7 +61,7 @@ static void print_method(const struct tune_result *result)
         [SAMPLING_TIMER] = "sampled by a preloaded timer, as perf_event_open is refused",
         [SAMPLING_PERF] = "sampled by perf_event_open",
     };
-    const struct tune_method *const method = &result->method;
+    const struct timing_method *const method = &result->method;
     printf("\nMethod: %s runs by %s, %s%s%s;\n        searched by %s, %s.\n",
            method->paired ? "paired" : "alternating",
            method->wall_clock ? "wall clock" : "CPU time",

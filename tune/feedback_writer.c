@@ -35,12 +35,12 @@ const char *feedback_program_name(const struct program *program)
 
 static struct baseline_record baseline_of(const struct tuner *tuner, const struct build *build)
 {
-    const struct program *const program = &tuner->program;
+    const struct program *const program = &tuner->engine->program;
     struct hash id = {0};
     hash_add_string(&id, program->root);
     hash_add_string(&id, host_cpu());
-    hash_add_string(&id, strings_join(&tuner->request->runs, "\n"));
-    hash_add_number(&id, tuner->for_size);
+    hash_add_string(&id, strings_join(&tuner->request->measure.runs, "\n"));
+    hash_add_number(&id, tuner->engine->for_size);
     hash_add(&id, build->code);
     return (struct baseline_record){
         .id = hash_to_string(id),
@@ -49,7 +49,7 @@ static struct baseline_record baseline_of(const struct tuner *tuner, const struc
         .options = program->configurations.items[0],
         .cpu = host_cpu(),
         .mode = mode_of(program, &build->variant),
-        .objective = tuner->for_size ? "size" : "speed",
+        .objective = tuner->engine->for_size ? "size" : "speed",
         .size = build->size,
         .samples = (uint64_t)build->sample_total,
     };
@@ -58,12 +58,12 @@ static struct baseline_record baseline_of(const struct tuner *tuner, const struc
 static struct function_record describe_function(const struct tuner *tuner,
                                                 const struct build *build, size_t index)
 {
-    const struct program_function *const function = &tuner->program.functions[index];
+    const struct program_function *const function = &tuner->engine->program.functions[index];
     return (struct function_record){
-        .unit = tuner->program.units[function->places[0].unit].name,
+        .unit = program_unit_name(&tuner->engine->program, index),
         .name = function->name,
         .size = build->sizes[index],
-        .code = string_format("%012jx", (uintmax_t)(build->codes[index] >> 16)),
+        .code = build_function_code(build, index),
     };
 }
 
@@ -71,22 +71,22 @@ static void store(const struct tuner *tuner, const struct record *record)
 {
     struct text text = {0};
     record_write(record, &text);
-    feedback_add(feedback_directory(&tuner->request->project->settings), &text);
+    feedback_add(feedback_directory(&tuner->request->measure.project->settings), &text);
 }
 
 void feedback_write_baseline(const struct tuner *tuner, const struct build *build)
 {
-    if (tuner_has_stopped(tuner))
+    if (engine_has_stopped(tuner->engine))
         return;
     const uint64_t mark = arena_mark();
     struct baseline_record record = baseline_of(tuner, build);
-    for (size_t i = 0; i < tuner->program.function_count; i++) {
+    for (size_t i = 0; i < tuner->engine->program.function_count; i++) {
         if (build->sizes[i] == 0)
             continue;
         struct function_record *const function = ARENA_PUSH(record.functions, record.count);
         *function = describe_function(tuner, build, i);
         function->samples = (uint64_t)build->samples[i];
-        function->features = tuner->program.functions[i].features;
+        function->features = tuner->engine->program.functions[i].features;
     }
     store(tuner, &(const struct record){RECORD_BASELINE, .baseline = record});
     arena_release(mark);
@@ -106,7 +106,7 @@ void feedback_write_trial(const struct tuner *tuner, const struct ab_test *ab_te
 {
     const struct build *const reference = ab_test->sides[0];
     const struct build *const build = ab_test->sides[1];
-    if (tuner_has_stopped(tuner) && ab_test->count == 0)
+    if (engine_has_stopped(tuner->engine) && ab_test->count == 0)
         return;
     const uint64_t mark = arena_mark();
     const struct baseline_record baseline = baseline_of(tuner, reference);
@@ -115,9 +115,9 @@ void feedback_write_trial(const struct tuner *tuner, const struct ab_test *ab_te
                             tuner->progress.stage),
         .program = baseline.program,
         .baseline = baseline.id,
-        .mode = mode_of(&tuner->program, &build->variant),
+        .mode = mode_of(&tuner->engine->program, &build->variant),
         .stage = tuner->progress.stage,
-        .choices = all_file_choices(&tuner->program, &build->variant),
+        .choices = all_file_choices(&tuner->engine->program, &build->variant),
         .note = build->failure,
         .outcome = ab_test->outcome,
         .cpu_us = (uint64_t)(ab_test->sum.seconds[1] * 1e6),
@@ -127,9 +127,10 @@ void feedback_write_trial(const struct tuner *tuner, const struct ab_test *ab_te
         .samples = (uint64_t)ab_test->sum.sample_total[1],
     };
     /* With other inlining, a function of the same name is not the same code. */
-    const bool comparable = memcmp(reference->variant.files, build->variant.files,
-                                   tuner->program.unit_count * sizeof(const struct choices *)) == 0;
-    for (size_t i = 0; comparable && i < tuner->program.function_count; i++) {
+    const bool comparable =
+        memcmp(reference->variant.files, build->variant.files,
+               tuner->engine->program.unit_count * sizeof(const struct choices *)) == 0;
+    for (size_t i = 0; comparable && i < tuner->engine->program.function_count; i++) {
         if (reference->variant.functions[i] == build->variant.functions[i])
             continue;
         /* Alignment is held for all of a search, so it is no part of what was tried. */
@@ -157,16 +158,16 @@ static const struct choices *inlining_of(const struct choices *file)
 static void add_winner(const struct tuner *tuner, const struct build *best, size_t index,
                        const char *level, struct tuned_record *record)
 {
-    const struct program_function *const function = &tuner->program.functions[index];
+    const struct program_function *const function = &tuner->engine->program.functions[index];
     const struct choices *const choices = best->variant.functions[index];
-    const struct build *const plain = tuner->builds[0];
+    const struct build *const plain = tuner->engine->builds[0];
     if (function->fixed || !function->features.known[GROUP_SOURCE])
         return;
     for (const struct place *it = function->places; it < function->places + function->place_count;
          it++)
-        if (string_equal(tuner->program.units[it->unit].level, level))
+        if (string_equal(tuner->engine->program.units[it->unit].level, level))
             *ARENA_PUSH(record->functions, record->count) = (struct function_record){
-                .unit = tuner->program.units[it->unit].name,
+                .unit = tuner->engine->program.units[it->unit].name,
                 .name = function->name,
                 .hash = it->hash,
                 .choices = choices,
@@ -177,7 +178,7 @@ static void add_winner(const struct tuner *tuner, const struct build *best, size
 
 static void add_tuned_at(const struct tuner *tuner, const struct build *best, const char *level)
 {
-    const struct program *const program = &tuner->program;
+    const struct program *const program = &tuner->engine->program;
     const uint64_t second = 1000000;
     const struct baseline_record build = baseline_of(tuner, best);
     struct hash id = program->sources;
@@ -195,7 +196,7 @@ static void add_tuned_at(const struct tuner *tuner, const struct build *best, co
         .cpu_us = second,
         .base_cpu_us = (uint64_t)(tuner->result->interval.speedup * (double)second),
         .size = best->size,
-        .base_size = tuner->builds[0]->size,
+        .base_size = tuner->engine->builds[0]->size,
         .time = (uint64_t)time(NULL),
     };
     for (size_t i = 0; i < program->function_count; i++)
@@ -206,8 +207,8 @@ static void add_tuned_at(const struct tuner *tuner, const struct build *best, co
 void feedback_write_tuned(const struct tuner *tuner, const struct build *best)
 {
     struct strings levels = {0};
-    for (const struct program_unit *it = tuner->program.units;
-         it < tuner->program.units + tuner->program.unit_count; it++) {
+    for (const struct program_unit *it = tuner->engine->program.units;
+         it < tuner->engine->program.units + tuner->engine->program.unit_count; it++) {
         if (it->live && !strings_contain(&levels, it->level)) {
             strings_add(&levels, it->level);
             add_tuned_at(tuner, best, it->level);

@@ -3,6 +3,7 @@
 #define MLCC_TUNE_FEEDBACK_WRITER_H
 
 #include "measure/ab_test.h"
+#include "tune/tuner.h"
 
 /* Where a build spends its time, so far. */
 void feedback_write_baseline(const struct tuner *tuner, const struct build *build);

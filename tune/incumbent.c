@@ -1,8 +1,8 @@
 #include "tune/incumbent.h"
 
-#include "base/arena.h"
 #include "tune/feedback_writer.h"
 #include "tune/report_data.h"
+#include "tune/stage_results.h"
 
 #include <math.h>
 
@@ -13,72 +13,22 @@ static const double longest_contest = 0.035;
 
 enum { FEWEST_PAIRS = 3, MOST_PAIRS = 40 };
 
-static struct tune_stage *find_stage(const struct tuner *tuner, const char *name)
+void incumbent_keep_stage(struct tuner *tuner, const struct incumbent *incumbent, const char *note)
 {
-    for (size_t i = 0; i < tuner->result->stage_count; i++)
-        if (string_equal(tuner->result->stages[i].name, name))
-            return &tuner->result->stages[i];
-    return NULL;
-}
-
-void stage_leave(struct tuner *tuner)
-{
-    struct tune_result *const result = tuner->result;
-    struct tune_stage *const stage = find_stage(tuner, tuner->progress.stage);
-    double seconds = tuner->checkpoint.spent;
-    size_t builds = result->builds;
-    for (size_t i = 0; i < result->stage_count; i++) {
-        seconds -= result->stages[i].seconds;
-        builds -= result->stages[i].builds;
-    }
-    if (stage) {
-        stage->seconds += seconds;
-        stage->builds += builds;
-    }
-}
-
-void stage_enter(struct tuner *tuner, const char *name)
-{
-    stage_leave(tuner);
-    if (!find_stage(tuner, name))
-        ARENA_PUSH(tuner->result->stages, tuner->result->stage_count)->name = name;
-    tuner->progress.stage = name;
-}
-
-void stage_note(struct tuner *tuner, const char *note)
-{
-    struct tune_stage *const stage = find_stage(tuner, tuner->progress.stage);
-    stage_leave(tuner);
-    stage->note = note;
-    if (stage->status == STAGE_SKIPPED && stage->builds > 0)
-        stage->status = STAGE_DROPPED;
-}
-
-void stage_withdraw(struct tuner *tuner, const char *name, const char *note)
-{
-    struct tune_stage *const stage = find_stage(tuner, name);
-    if (stage && stage->status == STAGE_KEPT) {
-        stage->status = STAGE_DROPPED;
-        stage->note = note;
-    }
-}
-
-void stage_keep(struct tuner *tuner, const struct incumbent *incumbent, const char *note)
-{
-    struct tune_stage *const stage = find_stage(tuner, tuner->progress.stage);
+    struct tune_stage *const stage = stage_current(tuner);
     stage->status = STAGE_KEPT;
     stage->note = note;
-    stage->size_ratio = (double)incumbent->best->size / (double)tuner->builds[0]->size;
-    if (!tuner->for_size)
+    stage->size_ratio = (double)incumbent->best->size / (double)tuner->engine->builds[0]->size;
+    if (!tuner->engine->for_size)
         stage->interval = interval_around(incumbent->gain, incumbent->variance);
 }
 
 double contest_cost(const struct tuner *tuner)
 {
-    return tuner->for_size
-               ? tuner->pair_cost
-               : fmax(FEWEST_PAIRS * tuner->pair_cost,
-                      fmin(MOST_PAIRS * tuner->pair_cost, 0.6 * longest_contest * tuner->budget));
+    return tuner->engine->for_size ? tuner->engine->pair_cost
+                                   : fmax(FEWEST_PAIRS * tuner->engine->pair_cost,
+                                          fmin(MOST_PAIRS * tuner->engine->pair_cost,
+                                               0.6 * longest_contest * tuner->budget));
 }
 
 /* By how much the challenger's gain is above the least that wins, once its bytes are paid for. */
@@ -91,27 +41,27 @@ static double margin_of(const struct ab_test *ab_test, enum terms terms)
 
 static bool wins_on_time(struct tuner *tuner, struct ab_test *ab_test, enum terms terms)
 {
-    const double until = tuner->checkpoint.spent + longest_contest * tuner->budget;
-    while (ab_test_run_pair(tuner, ab_test)) {
+    const double until = tuner_time_spent(tuner) + longest_contest * tuner->budget;
+    while (ab_test_run_pair(tuner->engine, ab_test)) {
         const bool clear =
-            fabs(margin_of(ab_test, terms)) > 2.2 * sqrt(ab_test_variance(tuner, ab_test));
+            fabs(margin_of(ab_test, terms)) > 2.2 * sqrt(ab_test_variance(tuner->engine, ab_test));
         const bool enough = clear || ab_test->count == MOST_PAIRS ||
-                            tuner->checkpoint.spent + tuner->pair_cost > until;
+                            tuner_time_spent(tuner) + tuner->engine->pair_cost > until;
         if ((enough && ab_test->count >= FEWEST_PAIRS) ||
-            (ab_test->count >= 2 && tuner_time_left(tuner) < tuner->pair_cost))
+            (ab_test->count >= 2 && tuner_time_left(tuner) < tuner->engine->pair_cost))
             return margin_of(ab_test, terms) >
-                   (terms == MUST_WIN ? 0.5 * sqrt(ab_test_variance(tuner, ab_test)) : 0);
+                   (terms == MUST_WIN ? 0.5 * sqrt(ab_test_variance(tuner->engine, ab_test)) : 0);
     }
     return false;
 }
 
 static bool passes_check_runs(struct tuner *tuner, struct build *build)
 {
-    struct ab_test ab_test = ab_test_start(tuner, tuner->builds[0], build);
-    ab_test.first_workload = tuner->request->runs.count;
-    ab_test.workload_count = tuner->request->check_runs.count;
+    struct ab_test ab_test = ab_test_start(tuner->engine, tuner->engine->builds[0], build);
+    ab_test.first_workload = tuner->request->measure.runs.count;
+    ab_test.workload_count = tuner->request->measure.check_runs.count;
     ab_test.sampled = false;
-    return ab_test.workload_count == 0 || ab_test_run_pair(tuner, &ab_test);
+    return ab_test.workload_count == 0 || ab_test_run_pair(tuner->engine, &ab_test);
 }
 
 /* Returns why the challenger loses, or NULL. */
@@ -123,14 +73,14 @@ static const char *contest(struct tuner *tuner, struct ab_test *ab_test, enum te
         return challenger->failure;
     if (hash_equal(challenger->code, best->code))
         return terms == MUST_WIN ? "it makes the same code" : NULL;
-    const double cap =
-        fmax((double)best->size, tuner->request->most_size * (double)tuner->builds[0]->size);
+    const double cap = fmax((double)best->size,
+                            tuner->request->most_size * (double)tuner->engine->builds[0]->size);
     if ((double)challenger->size > cap)
         return "it grows the code past --max-growth";
-    if (tuner->for_size && challenger->size + (terms == MUST_WIN) > best->size)
+    if (tuner->engine->for_size && challenger->size + (terms == MUST_WIN) > best->size)
         return "it is no smaller";
-    if ((tuner->for_size ? ab_test_run_pair(tuner, ab_test)
-                         : wins_on_time(tuner, ab_test, terms)) &&
+    if ((tuner->engine->for_size ? ab_test_run_pair(tuner->engine, ab_test)
+                                 : wins_on_time(tuner, ab_test, terms)) &&
         passes_check_runs(tuner, challenger))
         return NULL;
     return challenger->failure ? challenger->failure : "it is no faster";
@@ -139,28 +89,28 @@ static const char *contest(struct tuner *tuner, struct ab_test *ab_test, enum te
 bool incumbent_challenge(struct tuner *tuner, struct incumbent *incumbent,
                          const struct variant *variant, enum terms terms, struct ab_test *ab_test)
 {
-    struct build *const challenger = tuner_build(tuner, variant);
-    *ab_test = ab_test_start(tuner, incumbent->best, challenger);
+    struct build *const challenger = engine_build(tuner->engine, variant);
+    *ab_test = ab_test_start(tuner->engine, incumbent->best, challenger);
     const char *const loss = contest(tuner, ab_test, terms);
     feedback_write_baseline(tuner, incumbent->best);
     feedback_write_trial(tuner, ab_test);
     const double gain = incumbent->gain + ab_test_gain(ab_test);
     const double variance =
-        incumbent->variance + (ab_test->count > 0 ? ab_test_variance(tuner, ab_test) : 0);
+        incumbent->variance + (ab_test->count > 0 ? ab_test_variance(tuner->engine, ab_test) : 0);
     if (!loss || (ab_test->count > 0 && !challenger->failure))
         report_data_add_candidate(tuner, challenger, gain, !loss);
-    struct tune_stage *const stage = find_stage(tuner, tuner->progress.stage);
+    struct tune_stage *const stage = stage_current(tuner);
     if (loss && stage->status == STAGE_KEPT)
         return false;
     stage->status = loss ? STAGE_DROPPED : STAGE_KEPT;
     stage->note = loss;
-    if (!tuner->for_size && (!loss || ab_test->count > 0))
+    if (!tuner->engine->for_size && (!loss || ab_test->count > 0))
         stage->interval = interval_around(gain, variance);
-    stage->size_ratio = (double)challenger->size / (double)tuner->builds[0]->size;
+    stage->size_ratio = (double)challenger->size / (double)tuner->engine->builds[0]->size;
     if (loss)
         return false;
     for (size_t i = 0; hash_equal(challenger->code, incumbent->best->code) &&
-                       challenger->sample_total == 0 && i < tuner->program.function_count;
+                       challenger->sample_total == 0 && i < tuner->engine->program.function_count;
          i++)
         challenger->samples[i] = incumbent->best->samples[i];
     if (challenger->sample_total == 0)
@@ -169,7 +119,7 @@ bool incumbent_challenge(struct tuner *tuner, struct incumbent *incumbent,
     incumbent->gain = gain;
     incumbent->variance = variance;
     incumbent->whole_cost = fmax(incumbent->whole_cost, challenger->cost);
-    if (!tuner->for_size)
+    if (!tuner->engine->for_size)
         tuner->progress.best = stage->interval;
     return true;
 }

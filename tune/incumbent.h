@@ -18,16 +18,8 @@ enum terms {
     MUST_NOT_LOSE, /* for a challenger that is simpler or smaller */
 };
 
-/* Makes this the stage that builds and time count towards, and that the calls below report to. */
-void stage_enter(struct tuner *tuner, const char *name);
-/* Says why the present stage was not tried, or remarks on its outcome. */
-void stage_note(struct tuner *tuner, const char *note);
-/* Marks the present stage as kept, with the figures of the lane's best. */
-void stage_keep(struct tuner *tuner, const struct incumbent *incumbent, const char *note);
-/* Marks a stage that had won as lost after all. */
-void stage_withdraw(struct tuner *tuner, const char *name, const char *note);
-/* Closes the present stage's account. */
-void stage_leave(struct tuner *tuner);
+/* Marks the current stage as kept, with the figures of the best build. `note` may be NULL. */
+void incumbent_keep_stage(struct tuner *tuner, const struct incumbent *incumbent, const char *note);
 
 /* Seconds that a contest usually takes, beside its build. */
 double contest_cost(const struct tuner *tuner);

@@ -11,7 +11,7 @@
 
 const char *training_folder(const struct tuner *tuner)
 {
-    return profile_folder(session_path(&tuner->session, PLAN_FILE));
+    return profile_folder(session_path(&tuner->engine->session, PLAN_FILE));
 }
 
 static struct hash hash_folder(const char *folder)
@@ -33,7 +33,8 @@ static bool train(struct tuner *tuner, const struct variant *variant, const char
 {
     if (!directory_remove(training_folder(tuner)))
         return false;
-    const enum build_outcome outcome = tuner_build_in_tree(tuner, variant, BUILD_INSTRUMENTED);
+    const enum build_outcome outcome =
+        engine_build_in_tree(tuner->engine, variant, BUILD_INSTRUMENTED);
     if (outcome == BUILD_FAILED && strstr(error_last(), "__gcov"))
         *failure = "the build links without mlcc; make mlcc its compiler, or with CMake's launcher "
                    "also set CMAKE_C_LINKER_LAUNCHER";
@@ -42,21 +43,22 @@ static bool train(struct tuner *tuner, const struct variant *variant, const char
     else if (outcome == BUILD_FAILED)
         *failure = string_format("the build that counts failed: %s", error_last());
     /* The build may have run tools of its own, which do not count. */
-    if (outcome == BUILD_IMPOSSIBLE || !counts_clear(&tuner->program, training_folder(tuner)) ||
-        !artifacts_take_snapshot(&tuner->artifacts,
-                                 session_path(&tuner->session, "builds/training")))
+    if (outcome == BUILD_IMPOSSIBLE ||
+        !counts_clear(&tuner->engine->program, training_folder(tuner)) ||
+        !artifacts_take_snapshot(&tuner->engine->artifacts,
+                                 session_path(&tuner->engine->session, "builds/training")))
         return false;
-    for (size_t i = 0; !**failure && i < tuner->request->runs.count; i++) {
+    for (size_t i = 0; !**failure && i < tuner->request->measure.runs.count; i++) {
         struct run run;
-        if (!workload_run(&tuner->workloads, i, NULL, SAMPLING_NONE, &run))
+        if (!workload_run(&tuner->engine->workloads, i, NULL, SAMPLING_NONE, &run))
             return false;
         if (run.failure)
             *failure =
                 string_format("the workload failed on the build that counts: %s", run.failure);
     }
-    if (!counts_finish(&tuner->program, training_folder(tuner)) && !**failure)
+    if (!counts_finish(&tuner->engine->program, training_folder(tuner)) && !**failure)
         *failure = string_copy(error_last());
-    return !session_is_short_of_room(&tuner->session, "") || error_set("the disk is full");
+    return !session_is_short_of_room(&tuner->engine->session, "") || error_set("the disk is full");
 }
 
 /* A rerun may find that another tune has since replaced the profiles. */
@@ -65,33 +67,33 @@ static const char *lookup_or_run_pgo(struct tuner *tuner, const struct variant *
     struct hash question = {0};
     struct unpacker answer;
     hash_add_string(&question, "training");
-    for (size_t i = 0; i < tuner->program.unit_count; i++)
+    for (size_t i = 0; i < tuner->engine->program.unit_count; i++)
         hash_add_number(&question, variant->files[i] != NULL);
-    tuner->profile = hash_folder(training_folder(tuner));
-    while (checkpoint_lookup(&tuner->checkpoint, question, &answer))
-        if (hash_equal(unpack_hash(&answer), tuner->profile))
+    tuner->engine->pgo_profile = hash_folder(training_folder(tuner));
+    while (checkpoint_lookup(&tuner->engine->checkpoint, question, &answer))
+        if (hash_equal(unpack_hash(&answer), tuner->engine->pgo_profile))
             return string_copy(unpack_string(&answer));
     const char *failure = "";
     if (!train(tuner, variant, &failure))
-        tuner_stop(tuner);
+        engine_stop(tuner->engine);
     struct text text = {0};
-    tuner->profile = hash_folder(training_folder(tuner));
-    pack_hash(&text, tuner->profile);
+    tuner->engine->pgo_profile = hash_folder(training_folder(tuner));
+    pack_hash(&text, tuner->engine->pgo_profile);
     pack_string(&text, failure);
-    if (!tuner_has_stopped(tuner) &&
-        !checkpoint_store(&tuner->checkpoint, question, &text, &answer))
-        tuner_stop(tuner);
+    if (!engine_has_stopped(tuner->engine) &&
+        !checkpoint_store(&tuner->engine->checkpoint, question, &text, &answer))
+        engine_stop(tuner->engine);
     return failure;
 }
 
 const char *pgo_run(struct tuner *tuner, struct variant *variant)
 {
-    const struct program *const program = &tuner->program;
+    const struct program *const program = &tuner->engine->program;
     const struct choices *const profiled = choices_with(NULL, KNOB_PROFILE, 1);
     for (size_t i = 0; i < program->unit_count; i++)
         variant->files[i] = program->units[i].live && !program->units[i].pinned ? profiled : NULL;
     const char *const failure = lookup_or_run_pgo(tuner, variant);
-    tuner->result->builds++;
+    tuner->engine->counts.builds++;
     if (*failure)
         return failure;
     struct strings names = {0};

@@ -2,7 +2,7 @@
 #ifndef MLCC_TUNE_PGO_RUN_H
 #define MLCC_TUNE_PGO_RUN_H
 
-#include "measure/engine.h"
+#include "tune/tuner.h"
 
 /* Runs the workloads on a build that counts, and gives `variant` a profile for each unit that
  * they ran. Returns why there is none, or NULL. */

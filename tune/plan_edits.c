@@ -3,26 +3,20 @@
 #include "base/file.h"
 #include "base/path.h"
 
-struct hash plan_file_hash(const char *path)
-{
-    struct hash hash;
-    return file_hash(path, &hash) ? hash : (struct hash){0};
-}
-
 /* Makes the workspace's copy of the plan, if it has one, the same as the real plan. */
 static bool fetch_real_plan(struct tuner *tuner, bool *changed)
 {
-    const char *const path = tuner->program.plan_path;
+    const char *const path = tuner->engine->program.plan_path;
     struct text real = {0};
-    if (!workspace_unmount(&tuner->workspace))
+    if (!workspace_unmount(&tuner->engine->workspace))
         return false;
     const bool exists = file_read(path, &real);
     const struct hash hash = exists ? hash_bytes(real.data, real.length) : (struct hash){0};
-    *changed = !hash_equal(hash, tuner->plan_hash);
-    tuner->plan_hash = hash;
-    if (!workspace_mount(&tuner->workspace))
+    *changed = !hash_equal(hash, tuner->engine->program.plan_hash);
+    tuner->engine->program.plan_hash = hash;
+    if (!workspace_mount(&tuner->engine->workspace))
         return false;
-    if (!*changed || !workspace_protects(&tuner->workspace, path_directory(path)))
+    if (!*changed || !workspace_protects(&tuner->engine->workspace, path_directory(path)))
         return true;
     /* The copy may be a link that leads out of the workspace. */
     return directory_remove(path) && (!exists || file_publish(path, real.data, real.length));
@@ -39,14 +33,15 @@ static bool is_pinned(const struct program *program, const struct program_functi
 
 struct build *plan_edits_follow(struct tuner *tuner, struct build *best)
 {
-    struct program *const program = &tuner->program;
+    struct program *const program = &tuner->engine->program;
     struct program edited;
     bool changed = false;
-    if (tuner_has_stopped(tuner))
+    if (engine_has_stopped(tuner->engine))
         return best;
     if (!fetch_real_plan(tuner, &changed) ||
-        (changed && !program_read_units(&tuner->builder, &tuner->trial_log, &edited))) {
-        tuner_stop(tuner);
+        (changed &&
+         !program_read_units(&tuner->engine->builder, &tuner->engine->plain_log, &edited))) {
+        engine_stop(tuner->engine);
         return best;
     }
     if (!changed)
@@ -60,5 +55,5 @@ struct build *plan_edits_follow(struct tuner *tuner, struct build *best)
     for (size_t i = 0; i < program->function_count; i++)
         if (is_pinned(program, &program->functions[i]))
             variant.functions[i] = NULL;
-    return tuner_build(tuner, &variant);
+    return engine_build(tuner->engine, &variant);
 }

@@ -2,10 +2,7 @@
 #ifndef MLCC_TUNE_PLAN_EDITS_H
 #define MLCC_TUNE_PLAN_EDITS_H
 
-#include "measure/engine.h"
-
-/* A hash of the plan at `path`, as this process sees it now. Zero if there is none. */
-struct hash plan_file_hash(const char *path);
+#include "tune/tuner.h"
 
 /* If the real plan has changed since it was last read, takes the user's lines from it again, and
  * returns the build of `best` under them, without the decisions that they override. Otherwise

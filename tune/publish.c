@@ -7,7 +7,6 @@
 #include "predict/decision/pgo_profile.h"
 #include "predict/decision/plan_update.h"
 #include "tune/pgo_run.h"
-#include "tune/plan_edits.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -24,8 +23,7 @@ static struct strings profiles_of(const char *folder, const struct plan *plan)
     struct strings wanted = {0};
     directory_list(folder, &names);
     for (const struct decision *it = plan->entries; it < plan->entries + plan->count; it++) {
-        for (size_t i = 0; it->choices.of[KNOB_PROFILE] && i < names.count;
-             i++) {
+        for (size_t i = 0; it->choices.of[KNOB_PROFILE] && i < names.count; i++) {
             if (!profile_is_of(names.items[i], it->unit))
                 continue;
             const char *const shared = profile_shared_name(path_join(folder, names.items[i]));
@@ -76,9 +74,10 @@ static void remove_other_profiles(const char *folder, const struct strings *want
 static bool tree_matches(const struct tuner *tuner, const struct build *best)
 {
     uint64_t size = 0;
-    for (size_t i = 0; i < tuner->artifacts.linked; i++) {
+    for (size_t i = 0; i < tuner->engine->artifacts.linked; i++) {
         struct object object;
-        if (tuner->used[i] && object_read_path(tuner->artifacts.paths.items[i], false, &object))
+        if (tuner->engine->used[i] &&
+            object_read_path(tuner->engine->artifacts.paths.items[i], false, &object))
             size += object.text_size;
     }
     return size == best->size;
@@ -97,13 +96,13 @@ static const char *name_files(const struct strings *paths)
 static void report_changed_inputs(const struct tuner *tuner)
 {
     struct tune_result *const result = tuner->result;
-    const struct strings rewritten = inputs_rewritten(&tuner->inputs);
+    const struct strings rewritten = inputs_rewritten(&tuner->engine->inputs);
     if (rewritten.count > 0)
         strings_add(&result->warnings,
                     string_format("every build rewrites %s; the tune takes that to have no effect "
                                   "on speed",
                                   name_files(&rewritten)));
-    result->changed = inputs_differing(&tuner->inputs);
+    result->changed = inputs_differing(&tuner->engine->inputs);
     if (result->changed.count > 0)
         strings_add(&result->warnings,
                     string_format("%s changed during the tune. The figures are for the sources as "
@@ -113,22 +112,22 @@ static void report_changed_inputs(const struct tuner *tuner)
 
 static bool return_to_real_tree(struct tuner *tuner)
 {
-    const bool checked = artifacts_check_derived(&tuner->artifacts);
-    tuner->artifacts.derived.count = 0;
-    return workspace_close(&tuner->workspace) && checked;
+    const bool checked = artifacts_check_derived(&tuner->engine->artifacts);
+    tuner->engine->artifacts.derived.count = 0;
+    return workspace_close(&tuner->engine->workspace) && checked;
 }
 
 static bool write_plan(struct tuner *tuner, const struct build *best)
 {
-    const struct program *const program = &tuner->program;
+    const struct program *const program = &tuner->engine->program;
     const char *const folder = profile_folder(program->plan_path);
     struct plan plan = variant_plan(program, &best->variant);
     const struct strings profiles = profiles_of(training_folder(tuner), &plan);
-    if (!hash_equal(plan_file_hash(program->plan_path), tuner->plan_hash))
+    if (!hash_equal(plan_file_hash(program->plan_path), tuner->engine->program.plan_hash))
         return error_set("'%s' was edited after the last measurement, and is left as it is",
                          program->plan_path);
-    if (!artifacts_outdate_on_undo(&tuner->artifacts, &tuner->workspace,
-                                   tuner->artifacts.paths.count) ||
+    if (!artifacts_outdate_on_undo(&tuner->engine->artifacts, &tuner->engine->workspace,
+                                   tuner->engine->artifacts.paths.count) ||
         !add_profiles(training_folder(tuner), folder, &profiles) ||
         !plan_update(program->plan_path, &plan))
         return false;
@@ -139,14 +138,14 @@ static bool write_plan(struct tuner *tuner, const struct build *best)
 /* After an edit, the build may rightly leave out a source that the tune knows. */
 static bool build_with_plan(struct tuner *tuner, const struct build *best)
 {
-    if (tuner_build_in_tree(tuner, &best->variant, BUILD_FINAL) == BUILD_DONE)
+    if (engine_build_in_tree(tuner->engine, &best->variant, BUILD_FINAL) == BUILD_DONE)
         return true;
     const char *const cause = string_copy(error_last());
-    const struct strings changed = inputs_differing(&tuner->inputs);
+    const struct strings changed = inputs_differing(&tuner->engine->inputs);
     if (changed.count == 0)
         return error_set("%s", cause);
-    tuner->builder.has_plan = true;
-    return builder_update(&tuner->builder) ||
+    tuner->engine->builder.has_plan = true;
+    return builder_update(&tuner->engine->builder) ||
            error_set("%s changed during the tune, and now %s", name_files(&changed), error_last());
 }
 
@@ -154,11 +153,11 @@ bool publish(struct tuner *tuner, const struct build *best)
 {
     if (!return_to_real_tree(tuner) || !write_plan(tuner, best))
         return false;
-    tuner->result->builds++;
+    tuner->engine->counts.builds++;
     if (!build_with_plan(tuner, best))
         return error_set("'%s' is written, but the tree could not be built with it: %s",
-                         tuner->program.plan_path, error_last());
-    undo_discard(tuner->session.undo_log);
+                         tuner->engine->program.plan_path, error_last());
+    undo_discard(tuner->engine->session.undo_log);
     report_changed_inputs(tuner);
     if (tuner->result->changed.count == 0 && !tree_matches(tuner, best))
         strings_add(&tuner->result->warnings,
@@ -171,11 +170,11 @@ bool publish_nothing(struct tuner *tuner)
 {
     if (!return_to_real_tree(tuner))
         return false;
-    tuner->builder.has_plan = file_is_regular(tuner->program.plan_path);
-    if (tuner->builder.has_plan)
+    tuner->engine->builder.has_plan = file_is_regular(tuner->engine->program.plan_path);
+    if (tuner->engine->builder.has_plan)
         strings_add(&tuner->result->warnings,
-                    string_format("'%s' is left as it was", tuner->program.plan_path));
-    if (!builder_update(&tuner->builder))
+                    string_format("'%s' is left as it was", tuner->engine->program.plan_path));
+    if (!builder_update(&tuner->engine->builder))
         return error_set("nothing won, and the tree could not be built again: %s", error_last());
     report_changed_inputs(tuner);
     return true;

@@ -3,7 +3,7 @@
 #ifndef MLCC_TUNE_PUBLISH_H
 #define MLCC_TUNE_PUBLISH_H
 
-#include "measure/engine.h"
+#include "tune/tuner.h"
 
 /* Writes the winner's plan and profiles, and builds the tree with them. */
 bool publish(struct tuner *tuner, const struct build *best);

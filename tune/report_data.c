@@ -13,9 +13,9 @@ void report_data_add_candidate(const struct tuner *tuner, const struct build *bu
     struct tune_result *const result = tuner->result;
     *ARENA_PUSH(result->candidates, result->candidate_count) = (struct tune_candidate){
         .stage = tuner->progress.stage,
-        .seconds = tuner->checkpoint.spent,
+        .seconds = tuner_time_spent(tuner),
         .speedup = exp(gain),
-        .size_ratio = (double)build->size / (double)tuner->builds[0]->size,
+        .size_ratio = (double)build->size / (double)tuner->engine->builds[0]->size,
         .won = won,
     };
 }
@@ -29,14 +29,14 @@ static int hotter_first(const void *left, const void *right)
 
 void report_data_add_hotspots(const struct tuner *tuner)
 {
-    const struct build *const plain = tuner->builds[0];
+    const struct build *const plain = tuner->engine->builds[0];
     struct tune_result *const result = tuner->result;
-    for (size_t i = 0; i < tuner->program.function_count; i++) {
-        const struct program_function *const function = &tuner->program.functions[i];
+    for (size_t i = 0; i < tuner->engine->program.function_count; i++) {
+        const struct program_function *const function = &tuner->engine->program.functions[i];
         if (plain->samples[i] > 0)
             *ARENA_PUSH(result->hotspots, result->hotspot_count) =
-                (struct tune_hotspot){tuner->program.units[function->places[0].unit].name,
-                                      function->name, plain->samples[i] / plain->sample_total};
+                (struct tune_hotspot){program_unit_name(&tuner->engine->program, i), function->name,
+                                      plain->samples[i] / plain->sample_total};
     }
     if (result->hotspot_count > 0)
         qsort(result->hotspots, result->hotspot_count, sizeof *result->hotspots, hotter_first);
@@ -55,14 +55,14 @@ void report_data_add_functions(const struct tuner *tuner, const struct incumbent
         const bool whole = exploration->targets.whole;
         struct tune_function *const row = ARENA_PUSH(result->functions, result->function_count);
         *row = (struct tune_function){
-            .unit = tuner->program.units[target->unit].name,
-            .name = whole ? "*" : tuner->program.functions[target->slots.items[0]].name,
+            .unit = tuner->engine->program.units[target->unit].name,
+            .name = whole ? "*" : tuner->engine->program.functions[target->slots.items[0]].name,
             .choices = choices,
             .share = whole ? 0 : target->search_state.share,
             .size_before = whole ? 0 : target_size(target, exploration->reference),
             .size_after = whole ? 0 : target_size(target, incumbent->best),
         };
-        if (!whole && !tuner->for_size)
+        if (!whole && !tuner->engine->for_size)
             row->interval =
                 ab_test_function_interval(&incumbent->by_function, target->slots.items[0]);
     }

@@ -32,9 +32,9 @@ struct exploration *search_start(struct tuner *tuner, struct build *reference,
         .standing = gain,
         .standing_variance = variance,
         .targets = targets_choose(tuner, reference, scope),
-        .allowance =
-            tuner->request->most_size * (double)tuner->builds[0]->size - (double)reference->size,
-        .trial_cost = tuner->whole_cost / 2,
+        .allowance = tuner->request->most_size * (double)tuner->engine->builds[0]->size -
+                     (double)reference->size,
+        .trial_cost = tuner->engine->whole_cost / 2,
     };
     search->latest = arena_alloc(search->targets.count, sizeof *search->latest);
     search->neat_strategy = targets_neat_strategy(tuner, &search->targets);
@@ -45,8 +45,9 @@ struct exploration *search_start(struct tuner *tuner, struct build *reference,
 /* Raises the price of bytes until the best bodies fit into the allowance together. */
 static void set_prices(struct exploration *search)
 {
-    const double least =
-        search->tuner->for_size ? 0 : price_of_growth / (double)search->tuner->builds[0]->size;
+    const double least = search->tuner->engine->for_size
+                             ? 0
+                             : price_of_growth / (double)search->tuner->engine->builds[0]->size;
     for (int round = 0; round < 40; round++) {
         double growth = 0;
         for (size_t i = 0; i < search->targets.count; i++) {
@@ -65,12 +66,13 @@ static void set_prices(struct exploration *search)
 static struct variant candidate_of(const struct exploration *search,
                                    const struct choices *decisions, bool aligned)
 {
-    struct variant variant = variant_copy(&search->tuner->program, &search->reference->variant);
+    struct variant variant =
+        variant_copy(&search->tuner->engine->program, &search->reference->variant);
     const bool of_files = search->targets.scope == SEARCH_INLINING;
     for (size_t i = 0; i < search->targets.count; i++) {
         const struct indices *const slots = &search->targets.items[i].slots;
         struct choices choices = decisions[i];
-        if (aligned && !of_files && !search->targets.whole && !search->tuner->for_size)
+        if (aligned && !of_files && !search->targets.whole && !search->tuner->engine->for_size)
             choices.of[KNOB_ALIGN_FUNCTION] = ALIGN_TO_64;
         for (size_t j = 0; !choices_is_empty(&choices) && j < slots->count; j++) {
             const struct choices **const slot =
@@ -84,7 +86,7 @@ static struct variant candidate_of(const struct exploration *search,
 /* Of one pair's measurement of a target that is expected to get this many samples. */
 static double variance_of(const struct exploration *search, double before, double after)
 {
-    return search->tuner->noise +
+    return search->tuner->engine->noise +
            (search->targets.whole ? 0 : 0.5 / (before + 1) + 0.8 / (after + 1));
 }
 
@@ -121,9 +123,10 @@ static void blame(struct exploration *search, const struct trial *trial)
 
 static void run_trial(struct exploration *search, struct trial *trial)
 {
-    const bool sound = search->tuner->for_size ? !trial->ab_test.sides[1]->failure
-                                               : ab_test_run_pair(search->tuner, &trial->ab_test);
-    if (tuner_has_stopped(search->tuner))
+    const bool sound = search->tuner->engine->for_size
+                           ? !trial->ab_test.sides[1]->failure
+                           : ab_test_run_pair(search->tuner->engine, &trial->ab_test);
+    if (engine_has_stopped(search->tuner->engine))
         return;
     feedback_write_trial(search->tuner, &trial->ab_test);
     if (!sound)
@@ -134,7 +137,7 @@ static void run_trial(struct exploration *search, struct trial *trial)
         const size_t body = trial->bodies[i];
         if (body == SIZE_MAX)
             continue;
-        if (sound && search->tuner->for_size)
+        if (sound && search->tuner->engine->for_size)
             search_state_observe(search_state, body,
                                  log(((double)search_state->bodies[0].size + 1) /
                                      ((double)search_state->bodies[body].size + 1)),
@@ -151,22 +154,22 @@ static void run_trial(struct exploration *search, struct trial *trial)
     if (sound && trial->ab_test.count > 1)
         tuner_offer_best(search->tuner, search->standing + ab_test_gain(&trial->ab_test),
                          search->standing_variance +
-                             ab_test_variance(search->tuner, &trial->ab_test));
+                             ab_test_variance(search->tuner->engine, &trial->ab_test));
 }
 
 /* Builds `latest`, and runs it if it has code that has not been measured, or if asked to. */
 static void add_trial(struct exploration *search, bool run_anyway)
 {
     struct tuner *const tuner = search->tuner;
-    const size_t known = tuner->build_count;
+    const size_t known = tuner->engine->build_count;
     const struct variant variant = candidate_of(search, search->latest, true);
-    struct build *const build = tuner_build(tuner, &variant);
+    struct build *const build = engine_build(tuner->engine, &variant);
     search->stalled++;
-    if (tuner_has_stopped(tuner) || tuner->build_count == known)
+    if (engine_has_stopped(tuner->engine) || tuner->engine->build_count == known)
         return;
     search->trial_cost += (build->cost - search->trial_cost) / (search->trial_count == 0 ? 1 : 3);
     struct trial *const trial = ARENA_PUSH(search->trials, search->trial_count);
-    trial->ab_test = ab_test_start(tuner, search->reference, build);
+    trial->ab_test = ab_test_start(tuner->engine, search->reference, build);
     trial->bodies = arena_alloc(search->targets.count, sizeof *trial->bodies);
     for (size_t i = 0; i < search->targets.count; i++) {
         struct target *const target = &search->targets.items[i];
@@ -207,11 +210,11 @@ static double promise_of(const struct exploration *search, const struct trial *t
 /* Runs the most promising trial again, if any is worth it. Older ones have lost their snapshots. */
 static bool race(struct exploration *search)
 {
-    const size_t window = search->tuner->most_snapshots - 4;
+    const size_t window = search->tuner->engine->most_snapshots - 4;
     struct trial *best = NULL;
     double most = least_promise;
     for (size_t i = search->trial_count > window ? search->trial_count - window : 0;
-         !search->tuner->for_size && i < search->trial_count; i++) {
+         !search->tuner->engine->for_size && i < search->trial_count; i++) {
         const double promise = promise_of(search, &search->trials[i]);
         if (promise > most) {
             most = promise;
@@ -226,8 +229,8 @@ static bool race(struct exploration *search)
 static bool has_time(const struct exploration *search, double until, size_t builds)
 {
     const double need = (double)builds * search->trial_cost +
-                        (search->tuner->for_size ? 0 : search->tuner->pair_cost);
-    return search->targets.count > 0 && search->tuner->checkpoint.spent + need <= until &&
+                        (search->tuner->engine->for_size ? 0 : search->tuner->engine->pair_cost);
+    return search->targets.count > 0 && tuner_time_spent(search->tuner) + need <= until &&
            tuner_time_left(search->tuner) >= need;
 }
 
@@ -241,19 +244,19 @@ static bool is_due(const struct exploration *search, const struct target *target
                      ? search->targets.items[i].search_state.share
                      : 0;
     struct hash rng = {turn, target->unit};
-    return search->tuner->for_size || rng_uniform(&rng) < share / share_worth_compiling;
+    return search->tuner->engine->for_size || rng_uniform(&rng) < share / share_worth_compiling;
 }
 
 void search_run(struct exploration *search, double seconds)
 {
-    const struct checkpoint *const checkpoint = &search->tuner->checkpoint;
-    const double until = checkpoint->spent + seconds;
+
+    const double until = tuner_time_spent(search->tuner) + seconds;
     const size_t patience =
         (search->targets.scope == SEARCH_INLINING ? MOST_STALLED / 4 : MOST_STALLED) +
         search->targets.whole * search->targets.count;
     set_prices(search);
     while (search->stalled < patience && has_time(search, until, 1)) {
-        const double before = checkpoint->spent;
+        const double before = tuner_time_spent(search->tuner);
         const double progress = 1 - (until - before) / seconds;
         if (search->neat_strategy)
             neat_strategy_review(search->neat_strategy, progress);
@@ -267,11 +270,12 @@ void search_run(struct exploration *search, double seconds)
                 search->latest[i] = (struct choices){0};
         }
         add_trial(search, false);
-        search->credit = fmin(search->credit, search->trial_cost + search->tuner->pair_cost) +
-                         racing_rate * (checkpoint->spent - before);
-        while (search->credit >= search->tuner->pair_cost && has_time(search, until, 0) &&
+        search->credit =
+            fmin(search->credit, search->trial_cost + search->tuner->engine->pair_cost) +
+            racing_rate * (tuner_time_spent(search->tuner) - before);
+        while (search->credit >= search->tuner->engine->pair_cost && has_time(search, until, 0) &&
                race(search))
-            search->credit -= search->tuner->pair_cost;
+            search->credit -= search->tuner->engine->pair_cost;
     }
 }
 
@@ -289,8 +293,8 @@ static void choose_best(struct exploration *search, bool runners_up)
 
 void search_retest(struct exploration *search, double seconds)
 {
-    const double until = search->tuner->checkpoint.spent + seconds;
-    for (size_t rank = 0; !search->targets.whole && !search->tuner->for_size && rank < 2 &&
+    const double until = tuner_time_spent(search->tuner) + seconds;
+    for (size_t rank = 0; !search->targets.whole && !search->tuner->engine->for_size && rank < 2 &&
                           has_time(search, until, 2 - rank);
          rank++) {
         choose_best(search, rank == 1);
@@ -311,7 +315,7 @@ static size_t count_flags(const struct exploration *search)
 
 size_t search_simplify(struct exploration *search, double seconds)
 {
-    const double until = search->tuner->checkpoint.spent + seconds;
+    const double until = tuner_time_spent(search->tuner) + seconds;
     const size_t before = count_flags(search);
     for (bool any = true; any && has_time(search, until, 1);) {
         any = false;

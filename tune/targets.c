@@ -41,15 +41,15 @@ static void add_index(struct indices *indices, size_t index)
 static struct base_options base_options_of(const struct tuner *tuner, const struct build *reference,
                                            size_t index)
 {
-    const struct program_unit *const unit = &tuner->program.units[index];
+    const struct program_unit *const unit = &tuner->engine->program.units[index];
     const struct choices *const file = reference->variant.files[index];
     return (struct base_options){
-        .family = tuner->program.family,
+        .family = tuner->engine->program.family,
         .level = unit->level,
         .cplusplus = unit->cplusplus,
         .profiled = unit->profiled || (file && file->of[KNOB_PROFILE]),
         .lto = unit->lto || (file && file->of[KNOB_LTO]),
-        .for_size = tuner->for_size,
+        .for_size = tuner->engine->for_size,
         .options = &unit->options,
     };
 }
@@ -57,11 +57,11 @@ static struct base_options base_options_of(const struct tuner *tuner, const stru
 static void add_functions(const struct tuner *tuner, const struct build *reference,
                           struct targets *targets)
 {
-    for (size_t i = 0; i < tuner->program.function_count; i++) {
-        if (tuner->program.functions[i].fixed || reference->sizes[i] == 0)
+    for (size_t i = 0; i < tuner->engine->program.function_count; i++) {
+        if (tuner->engine->program.functions[i].fixed || reference->sizes[i] == 0)
             continue;
         struct target *const target = ARENA_PUSH(targets->items, targets->count);
-        target->unit = tuner->program.functions[i].places[0].unit;
+        target->unit = tuner->engine->program.functions[i].places[0].unit;
         add_index(&target->slots, i);
         add_index(&target->members, i);
     }
@@ -69,7 +69,7 @@ static void add_functions(const struct tuner *tuner, const struct build *referen
 
 static void add_units(const struct tuner *tuner, struct targets *targets)
 {
-    const struct program *const program = &tuner->program;
+    const struct program *const program = &tuner->engine->program;
     for (size_t unit = 0; unit < program->unit_count; unit++) {
         struct target target = {.unit = unit};
         for (size_t i = 0; i < program->function_count; i++) {
@@ -91,8 +91,8 @@ static void add_units(const struct tuner *tuner, struct targets *targets)
 static void add_whole_program(const struct tuner *tuner, struct targets *targets)
 {
     struct target target = {0};
-    for (size_t i = 0; i < tuner->program.unit_count; i++) {
-        if (tuner->program.units[i].live && !tuner->program.units[i].pinned) {
+    for (size_t i = 0; i < tuner->engine->program.unit_count; i++) {
+        if (tuner->engine->program.units[i].live && !tuner->engine->program.units[i].pinned) {
             add_index(&target.slots, i);
             target.unit = i;
         }
@@ -116,7 +116,7 @@ static void keep_weightiest(const struct tuner *tuner, const struct build *refer
     for (struct target *it = targets->items; it < targets->items + targets->count; it++) {
         if (targets->whole)
             it->search_state.share = 1;
-        else if (tuner->for_size)
+        else if (tuner->engine->for_size)
             it->search_state.share = (double)target_size(it, reference) / (double)reference->size;
         else
             it->search_state.share =
@@ -125,8 +125,8 @@ static void keep_weightiest(const struct tuner *tuner, const struct build *refer
     if (targets->count > 1)
         qsort(targets->items, targets->count, sizeof *targets->items, by_share);
     size_t kept = 0;
-    while (kept < targets->count && kept < (tuner->for_size ? MOST_SIZED : MOST_TIMED) &&
-           targets->items[kept].search_state.share > (tuner->for_size ? 0 : least_share))
+    while (kept < targets->count && kept < (tuner->engine->for_size ? MOST_SIZED : MOST_TIMED) &&
+           targets->items[kept].search_state.share > (tuner->engine->for_size ? 0 : least_share))
         kept++;
     targets->count = kept;
 }
@@ -142,7 +142,8 @@ static void start_search_state(const struct tuner *tuner, const struct build *re
     else
         search_state->mutations = mutations_for_function(
             &base_options, tuner->model,
-            targets->whole ? &unknown : &tuner->program.functions[target->slots.items[0]].features);
+            targets->whole ? &unknown
+                           : &tuner->engine->program.functions[target->slots.items[0]].features);
     /* No network has a say in inlining. */
     const bool evolves = tuner->request->strategy == STRATEGY_NEAT;
     search_state->strategy =
@@ -156,10 +157,12 @@ static void start_search_state(const struct tuner *tuner, const struct build *re
 struct targets targets_choose(const struct tuner *tuner, const struct build *reference,
                               enum search_scope scope)
 {
-    struct targets targets = {.scope = scope, .whole = !tuner->workloads.method.by_function};
+    struct targets targets = {.scope = scope,
+                              .whole = !tuner->engine->workloads.method.by_function};
     /* With LTO, inlining moves code and time from one file to another. */
-    for (size_t i = 0; scope == SEARCH_INLINING && i < tuner->program.unit_count; i++)
-        targets.whole |= tuner->program.units[i].live && base_options_of(tuner, reference, i).lto;
+    for (size_t i = 0; scope == SEARCH_INLINING && i < tuner->engine->program.unit_count; i++)
+        targets.whole |=
+            tuner->engine->program.units[i].live && base_options_of(tuner, reference, i).lto;
     if (scope == SEARCH_INLINING && targets.whole)
         add_whole_program(tuner, &targets);
     else if (scope == SEARCH_INLINING || targets.whole)
@@ -177,21 +180,21 @@ struct neat_strategy *targets_neat_strategy(const struct tuner *tuner,
 {
     if (targets->count == 0 || targets->items->search_state.strategy != STRATEGY_NEAT)
         return NULL;
-    const struct settings *const settings = &tuner->request->project->settings;
-    const enum family family = tuner->program.family;
+    const struct settings *const settings = &tuner->request->measure.project->settings;
+    const enum family family = tuner->engine->program.family;
     struct neat_strategy *const neat_strategy = arena_alloc(1, sizeof *neat_strategy);
     *neat_strategy = (struct neat_strategy){
         .family = family,
         .wanted = {[POLICY_ORDER] = !settings_is(settings, SETTING_ORDER, "stock"),
                    [POLICY_SCHEDULE] = !settings_is(settings, SETTING_SCHEDULE, "stock") &&
-                                       family == FAMILY_GCC && !tuner->for_size},
+                                       family == FAMILY_GCC && !tuner->engine->for_size},
         .seed = tuner->request->seed,
         .search_states = arena_alloc(targets->count, sizeof(struct search_state *)),
         .count = targets->count,
     };
     for (enum policy policy = 0; tuner->model && policy < POLICY_COUNT; policy++)
         neat_strategy->ancestors[policy] =
-            &tuner->model->policy_table.of[family][tuner->for_size][policy]
+            &tuner->model->policy_table.of[family][tuner->engine->for_size][policy]
                  .networks[FUNCTION_CLASS_GENERAL];
     for (size_t i = 0; i < targets->count; i++)
         neat_strategy->search_states[i] = &targets->items[i].search_state;

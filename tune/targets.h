@@ -3,7 +3,7 @@
 #define MLCC_TUNE_TARGETS_H
 
 #include "tune/search/strategy_neat.h"
-#include "measure/engine.h"
+#include "tune/tuner.h"
 
 enum search_scope { SEARCH_INLINING, SEARCH_FUNCTIONS };
 

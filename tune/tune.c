@@ -1,16 +1,17 @@
 #include "tune/tune.h"
 
 #include "base/arena.h"
-#include "base/clock.h"
 #include "base/error.h"
 #include "base/signals.h"
-#include "measure/run/mount_view.h"
 #include "measure/baseline.h"
+#include "measure/run/mount_view.h"
 #include "tune/feedback_writer.h"
 #include "tune/plan_edits.h"
 #include "tune/publish.h"
 #include "tune/report_data.h"
+#include "tune/stage_results.h"
 #include "tune/stages.h"
+#include "tune/stages/stage.h"
 #include "tune/validation.h"
 #include "tune/watchdog.h"
 #include "tune/worker.h"
@@ -22,10 +23,11 @@
 static bool check_budget(struct tuner *tuner)
 {
     const double most_stretch = 20;
-    const double least = tuner->checkpoint.spent + 3.5 * tuner->whole_cost + 8 * tuner->pair_cost +
-                         validation_cost(tuner);
-    const char *const costs = string_format("a build takes %.1f s and the workloads %.1f s",
-                                            tuner->whole_cost, tuner->pair_cost / 2);
+    const double least = tuner_time_spent(tuner) + 3.5 * tuner->engine->whole_cost +
+                         8 * tuner->engine->pair_cost + validation_cost(tuner);
+    const char *const costs =
+        string_format("a build takes %.1f s and the workloads %.1f s", tuner->engine->whole_cost,
+                      tuner->engine->pair_cost / 2);
     if (least > tuner->budget + most_stretch)
         return error_set("the budget is too small: %s. Give --budget %.0fs or, better, much more",
                          costs, ceil(1.5 * least));
@@ -42,20 +44,20 @@ static bool check_budget(struct tuner *tuner)
 static void report_files(const struct tuner *tuner)
 {
     struct tune_result *const result = tuner->result;
-    result->program = feedback_program_name(&tuner->program);
-    result->root = tuner->program.root;
-    strings_extend(&result->files, &tuner->artifacts.paths);
-    for (size_t i = 0; i < tuner->program.unit_count; i++)
-        strings_add(&result->files, tuner->program.units[i].step.source);
+    result->program = feedback_program_name(&tuner->engine->program);
+    result->root = tuner->engine->program.root;
+    strings_extend(&result->files, &tuner->engine->artifacts.paths);
+    for (size_t i = 0; i < tuner->engine->program.unit_count; i++)
+        strings_add(&result->files, tuner->engine->program.units[i].step.source);
 }
 
 /* The verdict must be on the plan that is written, so an edit to the plan that changes the code
  * calls for another. Returns why nothing wins, or NULL. */
-static const char *judge(struct tuner *tuner, struct incumbent *incumbent)
+static const char *validate(struct tuner *tuner, struct incumbent *incumbent)
 {
     enum { MOST_VERDICTS = 3 };
     const struct build *judged = NULL;
-    for (int verdicts = 0; !tuner_has_stopped(tuner); verdicts++) {
+    for (int verdicts = 0; !engine_has_stopped(tuner->engine); verdicts++) {
         const struct hash searched = incumbent->best->code;
         incumbent->best = plan_edits_follow(tuner, incumbent->best);
         if (!hash_equal(incumbent->best->code, searched))
@@ -63,12 +65,13 @@ static const char *judge(struct tuner *tuner, struct incumbent *incumbent)
                 &tuner->result->warnings,
                 string_format("'%s' was edited during the tune. Its lines are kept, and the "
                               "verdict is on a build with them; the tables are not",
-                              tuner->program.plan_path));
+                              tuner->engine->program.plan_path));
         if (judged && hash_equal(judged->code, incumbent->best->code))
             break;
         if (verdicts == MOST_VERDICTS) {
-            error_set("'%s' keeps changing, and is left as it is", tuner->program.plan_path);
-            tuner_stop(tuner);
+            error_set("'%s' keeps changing, and is left as it is",
+                      tuner->engine->program.plan_path);
+            engine_stop(tuner->engine);
             break;
         }
         judged = incumbent->best;
@@ -82,31 +85,40 @@ static const char *judge(struct tuner *tuner, struct incumbent *incumbent)
     return NULL;
 }
 
-static bool conduct(struct tuner *tuner)
+static bool load_model(struct tuner *tuner)
+{
+    const char *const path = model_path(tuner->request->measure.project);
+    struct model *const model = path ? arena_alloc(1, sizeof *model) : NULL;
+    tuner->model = model;
+    return !path || model_load(path, model, &(struct hash){0}) ||
+           error_set("%s; see 'mlcc doctor'", error_last());
+}
+
+static bool run_tune(struct tuner *tuner)
 {
     struct tune_result *const result = tuner->result;
-    stage_enter(tuner, "baseline");
-    if (!baseline_establish(tuner) || !check_budget(tuner))
+    stage_enter(tuner, STAGE_BASELINE);
+    if (!load_model(tuner) || !baseline_establish(tuner->engine) || !check_budget(tuner))
         return false;
     report_files(tuner);
-    result->method = tuner->workloads.method;
-    result->objective = tuner->for_size ? "size" : "speed";
-    for (size_t i = 0; i < tuner->workloads.count; i++)
+    result->method = tuner->engine->workloads.method;
+    result->objective = tuner->engine->for_size ? "size" : "speed";
+    for (size_t i = 0; i < tuner->engine->workloads.count; i++)
         *ARENA_PUSH(result->workloads, result->workload_count) =
-            (struct tune_workload){.command = tuner->workloads.items[i].command,
-                                   .only_checked = i >= tuner->request->runs.count};
+            (struct tune_workload){.command = tuner->engine->workloads.items[i].command,
+                                   .only_checked = i >= tuner->request->measure.runs.count};
 
     struct incumbent incumbent = stages_run(tuner);
-    stage_leave(tuner);
+
     report_data_add_hotspots(tuner);
     tuner->progress.stage = "verdict";
-    result->reason = judge(tuner, &incumbent);
-    if (tuner_has_stopped(tuner))
-        return error_set("%s", tuner->error.data);
+    result->reason = validate(tuner, &incumbent);
+    if (engine_has_stopped(tuner->engine))
+        return error_set("%s", tuner->engine->error.data);
     tuner->progress.stage = "last build";
     if (result->reason)
         return publish_nothing(tuner);
-    result->plan = tuner->program.plan_path;
+    result->plan = tuner->engine->program.plan_path;
     report_data_add_functions(tuner, &incumbent);
     feedback_write_tuned(tuner, incumbent.best);
     return publish(tuner, incumbent.best);
@@ -117,16 +129,21 @@ static bool tune_in_workspace(struct tuner *tuner, bool private)
 {
     struct tune_result *const result = tuner->result;
     result->private_workspace = private;
-    const bool done = workspace_open(&tuner->session, private, &tuner->workspace) && conduct(tuner);
+    const bool done = workspace_open(&tuner->engine->session, private, &tuner->engine->workspace) &&
+                      run_tune(tuner);
     const char *const cause = string_copy(signals_interrupted() ? "interrupted" : error_last());
-    artifacts_check_derived(&tuner->artifacts);
-    workspace_close(&tuner->workspace);
+    artifacts_check_derived(&tuner->engine->artifacts);
+    workspace_close(&tuner->engine->workspace);
     if (done)
-        session_clear(&tuner->session);
-    result->seconds = tuner->checkpoint.spent + clock_seconds() - tuner->checkpoint.since;
-    result->resumed = tuner->checkpoint.cache_hit > 0 ? tuner->checkpoint.cache_hit - 1 : 0;
-    const bool resumable =
-        result->pairs > 0 && !tuner->inputs.changed && !tuner->builder.found_new_source;
+        session_clear(&tuner->engine->session);
+    result->seconds = checkpoint_now(&tuner->engine->checkpoint);
+    result->builds = tuner->engine->counts.builds;
+    result->pairs = tuner->engine->counts.pairs;
+    result->failures = tuner->engine->counts.failures;
+    result->resumed =
+        tuner->engine->checkpoint.cache_hit > 0 ? tuner->engine->checkpoint.cache_hit - 1 : 0;
+    const bool resumable = result->pairs > 0 && !tuner->engine->inputs.changed &&
+                           !tuner->engine->builder.found_new_source;
     return done ||
            error_set("%s%s", cause,
                      resumable ? ". The tree holds no trial, and the same command resumes from here"
@@ -138,13 +155,13 @@ static bool tune_in_workspace(struct tuner *tuner, bool private)
 static bool tune_privately_or_in_place(struct tuner *tuner, const struct watchdog *watchdog)
 {
     struct worker worker;
-    if (!view_is_allowed(tuner->session.folder))
+    if (!view_is_allowed(tuner->engine->session.folder))
         return tune_in_workspace(tuner, false);
     if (!worker_start(&worker))
         return false;
     if (worker.pid == 0) {
         const bool done = tune_in_workspace(tuner, true);
-        if (!done && tuner->workspace.unusable && !signals_interrupted())
+        if (!done && tuner->engine->workspace.unusable && !signals_interrupted())
             worker_give_up(&worker, error_last());
         return done;
     }
@@ -165,10 +182,13 @@ bool tune(const struct tune_request *request, struct tune_result *result)
 {
     *result = (struct tune_result){.interval = {1, 1, 1}, .size_ratio = 1};
     struct tuner tuner = {.request = request, .result = result, .budget = request->budget};
+    struct engine engine = {
+        .request = &request->measure, .tick = tuner_show_progress, .context = &tuner};
+    tuner.engine = &engine;
     struct watchdog watchdog;
-    text_reserve(&tuner.error, 1); /* so that it outlasts every arena mark */
-    if (!session_open(&request->project->settings, &tuner.session) ||
-        !watchdog_start(&tuner.session, &watchdog))
+
+    if (!session_open(&request->measure.project->settings, &engine.session) ||
+        !watchdog_start(&engine.session, &watchdog))
         return false;
     const bool done = tune_privately_or_in_place(&tuner, &watchdog);
     watchdog_stop(&watchdog);

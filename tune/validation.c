@@ -16,9 +16,9 @@ enum { FEWEST_PAIRS = 6, USUAL_PAIRS = 16, MOST_PAIRS = 400, MOST_BLOCKS = 12, S
 
 static double pairs_wanted(const struct tuner *tuner)
 {
-    const double affordable = tuner->budget / tuner->pair_cost;
+    const double affordable = tuner->budget / tuner->engine->pair_cost;
     const double pairs = fmax(usual_share * affordable, fmin(USUAL_PAIRS, most_share * affordable));
-    return fmax(FEWEST_PAIRS, fmin(pairs, tuner->for_size ? USUAL_PAIRS : MOST_PAIRS));
+    return fmax(FEWEST_PAIRS, fmin(pairs, tuner->engine->for_size ? USUAL_PAIRS : MOST_PAIRS));
 }
 
 static size_t side_pairs(const struct tuner *tuner)
@@ -29,21 +29,22 @@ static size_t side_pairs(const struct tuner *tuner)
 /* Of the runs alone and the check runs. */
 static double side_cost(const struct tuner *tuner)
 {
-    double seconds =
-        tuner->workloads.method.paired ? (double)side_pairs(tuner) * tuner->pair_cost : 0;
-    for (size_t i = tuner->request->runs.count; i < tuner->workloads.count; i++)
-        seconds += 2 * CHECK_RUN_FEWEST_PAIRS * 2 * tuner->workloads.items[i].seconds;
+    double seconds = tuner->engine->workloads.method.paired
+                         ? (double)side_pairs(tuner) * tuner->engine->pair_cost
+                         : 0;
+    for (size_t i = tuner->request->measure.runs.count; i < tuner->engine->workloads.count; i++)
+        seconds += 2 * CHECK_RUN_FEWEST_PAIRS * 2 * tuner->engine->workloads.items[i].seconds;
     return seconds;
 }
 
 double validation_cost(const struct tuner *tuner)
 {
-    return pairs_wanted(tuner) * tuner->pair_cost + side_cost(tuner);
+    return pairs_wanted(tuner) * tuner->engine->pair_cost + side_cost(tuner);
 }
 
 static struct ab_test fresh_ab_test(const struct tuner *tuner, struct build *best)
 {
-    struct ab_test ab_test = ab_test_start(tuner, tuner->builds[0], best);
+    struct ab_test ab_test = ab_test_start(tuner->engine, tuner->engine->builds[0], best);
     ab_test.sampled = false;
     return ab_test;
 }
@@ -51,7 +52,7 @@ static struct ab_test fresh_ab_test(const struct tuner *tuner, struct build *bes
 static bool run_until(struct tuner *tuner, struct ab_test *ab_test, size_t count)
 {
     while (ab_test->count < count)
-        if (!ab_test_run_pair(tuner, ab_test))
+        if (!ab_test_run_pair(tuner->engine, ab_test))
             return false;
     return true;
 }
@@ -59,8 +60,8 @@ static bool run_until(struct tuner *tuner, struct ab_test *ab_test, size_t count
 /* Times the build on one check run. Returns why it is refused, or NULL. */
 static const char *time_check_run(struct tuner *tuner, struct build *best, size_t workload)
 {
-    const double until = tuner->checkpoint.spent + longest_check_run * tuner->budget;
-    const char *const command = tuner->workloads.items[workload].command;
+    const double until = tuner_time_spent(tuner) + longest_check_run * tuner->budget;
+    const char *const command = tuner->engine->workloads.items[workload].command;
     struct ab_test ab_test = fresh_ab_test(tuner, best);
     ab_test.first_workload = workload;
     ab_test.workload_count = 1;
@@ -70,12 +71,12 @@ static const char *time_check_run(struct tuner *tuner, struct build *best, size_
         const struct interval interval = interval_of_blocks(ab_test.ratios, pairs, 1);
         tuner->result->workloads[workload].interval = interval;
         const enum check_run_result result = check_run_judge(ab_test.ratios, pairs);
-        if (tuner->for_size || result == CHECK_RUN_PASSES)
+        if (tuner->engine->for_size || result == CHECK_RUN_PASSES)
             return NULL;
         if (result == CHECK_RUN_SLOWER)
             return string_format("the best candidate is slower on the check run '%s'", command);
         if (pairs == CHECK_RUN_MOST_PAIRS ||
-            (pairs >= (size_t)4 * CHECK_RUN_FEWEST_PAIRS && tuner->checkpoint.spent > until))
+            (pairs >= (size_t)4 * CHECK_RUN_FEWEST_PAIRS && tuner_time_spent(tuner) > until))
             return string_format(
                 "the best candidate may be slower on the check run '%s': %zu pairs "
                 "put its speed-up between %.3f and %.3f",
@@ -89,16 +90,16 @@ static const char *check_on_the_side(struct tuner *tuner, struct build *best)
     struct tune_result *const result = tuner->result;
     const size_t pairs = side_pairs(tuner);
     const char *ineligible_reason = NULL;
-    for (size_t i = tuner->request->runs.count; i < tuner->workloads.count; i++) {
+    for (size_t i = tuner->request->measure.runs.count; i < tuner->engine->workloads.count; i++) {
         const char *const refusal = time_check_run(tuner, best, i);
         ineligible_reason = refusal ? refusal : ineligible_reason;
     }
     struct ab_test alone = fresh_ab_test(tuner, best);
     alone.alone = true;
-    if (!tuner->workloads.method.paired || !run_until(tuner, &alone, pairs))
+    if (!tuner->engine->workloads.method.paired || !run_until(tuner, &alone, pairs))
         return ineligible_reason;
     result->alone = interval_of_blocks(alone.ratios, pairs, 1);
-    return !tuner->for_size && result->alone.high < least_alone
+    return !tuner->engine->for_size && result->alone.high < least_alone
                ? "the best candidate is slower when it runs alone"
                : ineligible_reason;
 }
@@ -118,16 +119,16 @@ static void report_workloads(const struct tuner *tuner, const struct ab_test *ab
 const char *validation_run(struct tuner *tuner, struct build *best)
 {
     struct tune_result *const result = tuner->result;
-    const struct build *const plain = tuner->builds[0];
+    const struct build *const plain = tuner->engine->builds[0];
     if (hash_equal(best->code, plain->code))
-        return tuner->for_size ? "no candidate is smaller than the plain build"
-                               : "no candidate is faster than the plain build";
+        return tuner->engine->for_size ? "no candidate is smaller than the plain build"
+                                       : "no candidate is faster than the plain build";
 
     /* The number of pairs is fixed before the first, so that luck cannot choose when to stop. */
     const double spare =
-        tuner->budget - tuner->checkpoint.spent - tuner->whole_cost - side_cost(tuner);
+        tuner->budget - tuner_time_spent(tuner) - tuner->engine->whole_cost - side_cost(tuner);
     const size_t pairs =
-        (size_t)fmax(FEWEST_PAIRS, fmin(2 * pairs_wanted(tuner), spare / tuner->pair_cost));
+        (size_t)fmax(FEWEST_PAIRS, fmin(2 * pairs_wanted(tuner), spare / tuner->engine->pair_cost));
     const size_t per_block = pairs < 5 * PAIRS_PER_BLOCK
                                  ? 2
                                  : PAIRS_PER_BLOCK * (1 + pairs / (PAIRS_PER_BLOCK * MOST_BLOCKS));
@@ -149,7 +150,7 @@ const char *validation_run(struct tuner *tuner, struct build *best)
         return ineligible_reason;
     if (result->size_ratio > tuner->request->most_size)
         return "the best candidate grows the code past --max-growth";
-    if (tuner->for_size)
+    if (tuner->engine->for_size)
         return best->size < plain->size ? NULL : "no candidate is smaller than the plain build";
     return result->interval.low > 1 ? NULL
                                     : "the best candidate is not clearly faster on fresh runs";

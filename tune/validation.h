@@ -2,7 +2,7 @@
 #ifndef MLCC_TUNE_VALIDATION_H
 #define MLCC_TUNE_VALIDATION_H
 
-#include "measure/engine.h"
+#include "tune/tuner.h"
 
 /* The seconds to set aside for it. */
 double validation_cost(const struct tuner *tuner);

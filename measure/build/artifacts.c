@@ -66,15 +66,21 @@ static void find_derived(const struct workspace *workspace, const struct strings
 }
 
 static void sort_out(const struct workspace *workspace, const struct strings *made,
-                     struct artifacts *artifacts)
+                     const char *executable, struct artifacts *artifacts)
 {
     struct strings sorted = {0};
     struct strings of_kind[KIND_LINKED + 1] = {0};
     strings_extend(&sorted, made);
     strings_sort(&sorted);
-    for (size_t i = 0; i < sorted.count; i++)
-        if (i == 0 || !string_equal(sorted.items[i - 1], sorted.items[i]))
-            strings_add(&of_kind[kind_of(sorted.items[i])], sorted.items[i]);
+    for (size_t i = 0; i < sorted.count; i++) {
+        const char *const path = sorted.items[i];
+        if (i > 0 && string_equal(sorted.items[i - 1], path))
+            continue;
+        const enum kind kind = kind_of(path);
+        /* Like an archive, a program that no workload runs is left out of the snapshots. */
+        const bool unused = kind == KIND_LINKED && executable && !string_equal(path, executable);
+        strings_add(&of_kind[unused ? KIND_ARCHIVE : kind], path);
+    }
     artifacts->linked = of_kind[KIND_LINKED].count;
     for (enum kind kind = KIND_LINKED; kind >= KIND_OBJECT; kind--)
         strings_extend(&artifacts->paths, &of_kind[kind]);
@@ -107,16 +113,15 @@ static bool save_files(const struct workspace *workspace, const struct artifacts
 }
 
 bool artifacts_keep(const struct workspace *workspace, const struct strings *made,
-                    struct artifacts *artifacts)
+                    const char *executable, struct artifacts *artifacts)
 {
     const struct session *const session = workspace->session;
     const char *const folder = session_path(session, "plain");
     *artifacts = (struct artifacts){.session = session, .plain = folder, .built = folder};
-    sort_out(workspace, made, artifacts);
+    sort_out(workspace, made, executable, artifacts);
     struct undo_entries entries = {0};
     undo_add(&entries, (struct undo_entry){.action = UNDO_REMOVE_LAST, .path = folder});
-    if (!undo_write(session->undo_log, &entries) || !directory_remove(folder) ||
-        !directory_make(folder))
+    if (!session_log(session, &entries) || !directory_remove(folder) || !directory_make(folder))
         return false;
     entries = (struct undo_entries){0};
     struct timespec now;
@@ -126,7 +131,7 @@ bool artifacts_keep(const struct workspace *workspace, const struct strings *mad
                                                .path = workspace->folders[i].path,
                                                .other = session->state,
                                                .after = now});
-    return save_files(workspace, artifacts, &entries) && undo_write(session->undo_log, &entries);
+    return save_files(workspace, artifacts, &entries) && session_log(session, &entries);
 }
 
 bool artifacts_outdate_on_undo(const struct artifacts *artifacts, const struct workspace *workspace,
@@ -137,7 +142,7 @@ bool artifacts_outdate_on_undo(const struct artifacts *artifacts, const struct w
         if (!workspace_protects(workspace, artifacts->paths.items[i]))
             undo_add(&entries, (struct undo_entry){.action = UNDO_OUTDATE,
                                                    .path = artifacts->paths.items[i]});
-    return undo_write(artifacts->session->undo_log, &entries);
+    return session_log(artifacts->session, &entries);
 }
 
 void artifacts_note_derived(struct artifacts *artifacts)
@@ -153,7 +158,7 @@ bool artifacts_check_derived(struct artifacts *artifacts)
         if (!hash_equal(artifacts->derived_stamps[i], file_signature(artifacts->derived.items[i])))
             undo_add(&entries,
                      (struct undo_entry){.action = UNDO_KEEP, .path = artifacts->derived.items[i]});
-    return entries.count == 0 || undo_write(artifacts->session->undo_log, &entries);
+    return entries.count == 0 || session_log(artifacts->session, &entries);
 }
 
 bool artifacts_take_snapshot(struct artifacts *artifacts, const char *snapshot)
@@ -177,13 +182,19 @@ static bool copy_as_new(const char *from, const char *to, struct timespec now)
             error_from_errno("touch", to));
 }
 
-const char *artifacts_lend(struct artifacts *artifacts, const char *snapshot)
+/* A new file tends to get the memory of the last one removed. With an odd number of folders, both
+ * sides of a pair get each one's in turn. Their names have one length, because that of a program's
+ * path moves its stack. */
+static const char *next_copy_folder(struct artifacts *artifacts)
 {
-    /* A new file tends to get the memory of the last one removed. With an odd number kept, both
-     * sides of a pair get each one's in turn. */
     enum { KEPT_COPIES = 11 };
-    const char *const copy = session_path(
-        artifacts->session, string_format("builds/copy%zu", artifacts->loans++ % KEPT_COPIES));
+    return session_path(artifacts->session,
+                        string_format("builds/copy%02zu", artifacts->copies++ % KEPT_COPIES));
+}
+
+const char *artifacts_copy_snapshot(struct artifacts *artifacts, const char *snapshot)
+{
+    const char *const copy = next_copy_folder(artifacts);
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     bool done = directory_make(copy);
@@ -192,11 +203,18 @@ const char *artifacts_lend(struct artifacts *artifacts, const char *snapshot)
     return done ? copy : NULL;
 }
 
+const char *artifacts_copy_executable(struct artifacts *artifacts, const char *snapshot)
+{
+    const char *const folder = next_copy_folder(artifacts);
+    const char *const copy = path_join(folder, path_base(artifacts->paths.items[0]));
+    return directory_make(folder) && file_copy(snapshot_file(snapshot, 0), copy) ? copy : NULL;
+}
+
 bool artifacts_swap_in(struct artifacts *artifacts, const char *snapshot)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    undo_mark_alive(artifacts->session->undo_log);
+    session_mark_alive(artifacts->session);
     bool done = artifacts->swapped = true;
     for (size_t i = 0; done && i < artifacts->linked; i++)
         done = copy_as_new(snapshot_file(snapshot, i), artifacts->paths.items[i], now);

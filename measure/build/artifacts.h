@@ -13,7 +13,7 @@ struct artifacts {
     size_t linked;
     uint64_t linked_bytes;
     const char *plain; /* the snapshot of the plain build */
-    size_t loans;      /* how many copies have been lent */
+    size_t copies;     /* how many have been made for runs */
     const char *built; /* that of the last build */
     bool swapped;      /* another is in the tree */
 
@@ -24,9 +24,10 @@ struct artifacts {
 /* Whether the file is an object, an archive, a program or a shared library. */
 bool file_is_product(const char *path);
 
-/* Sorts out `made`, the files that the plain build wrote, and saves what must be put back. */
+/* Sorts out `made`, the files that the plain build wrote, and saves what must be put back. If
+ * `executable` is not NULL, snapshots hold only that file. */
 bool artifacts_keep(const struct workspace *workspace, const struct strings *made,
-                    struct artifacts *artifacts);
+                    const char *executable, struct artifacts *artifacts);
 /* Logs that the first `count` of the products are to look out of date if the log is replayed,
  * unless the workspace protects them. */
 bool artifacts_outdate_on_undo(const struct artifacts *artifacts, const struct workspace *workspace,
@@ -42,7 +43,11 @@ const char *snapshot_file(const char *snapshot, size_t index);
 bool artifacts_take_snapshot(struct artifacts *artifacts, const char *snapshot);
 /* A new copy of a snapshot, good for a few runs. Two copies of one program can differ in speed by
  * 5% for as long as they exist, so only runs from many copies measure the program itself. */
-const char *artifacts_lend(struct artifacts *artifacts, const char *snapshot);
+const char *artifacts_copy_snapshot(struct artifacts *artifacts, const char *snapshot);
+
+/* The same for a snapshot of one executable. Returns the path of the copy, which has the name of
+ * the original, since some programs act on their own name. */
+const char *artifacts_copy_executable(struct artifacts *artifacts, const char *snapshot);
 /* Swaps a snapshot into the tree, for runs that cannot have a view of their own. */
 bool artifacts_swap_in(struct artifacts *artifacts, const char *snapshot);
 /* Before a build: puts back what the last one made. */

@@ -2,7 +2,6 @@
 
 #include "base/arena.h"
 #include "base/child.h"
-#include "base/clock.h"
 #include "base/compiler/command.h"
 #include "base/error.h"
 #include "base/file.h"
@@ -13,12 +12,14 @@
 #include "measure/build/artifacts.h"
 #include "measure/build/inputs.h"
 #include "measure/build/timestamps.h"
+#include "measure/run/executor.h"
+#include "measure/run/mount_view.h"
 #include "measure/workspace/tree_files.h"
 
 #include <string.h>
 #include <unistd.h>
 
-static struct strings environment_of(const struct builder *builder, enum build_kind kind)
+static struct strings own_environment(const struct builder *builder, enum build_kind kind)
 {
     const char *const folder = builder->session->folder;
     struct strings environment = strings_split("MLCC_RECACHE=1 MLCC_PREFIX=", " ");
@@ -47,10 +48,13 @@ static struct strings environment_of(const struct builder *builder, enum build_k
 static bool run_command(const struct builder *builder, enum build_kind kind, const char *command)
 {
     struct child child = child_shell(command);
-    child.environment = environment_of(builder, kind);
+    const struct view view = {.directory = builder->session->top};
+    view_attach(&view, &child);
+    child.environment = own_environment(builder, kind);
+    strings_extend(&child.environment, &builder->request->environment);
     child.time_limit = builder->time_limit;
     child.contained = true;
-    if (!child_start(&child) || !child_wait_ticking(&child, builder->tick, builder->context))
+    if (!executor.run_build(&child, builder->tick, builder->context))
         return false;
     /* Ninja prints the compiler's errors on stdout. */
     if (child.output[1].length == 0)
@@ -140,7 +144,7 @@ static bool log_planned_objects(const struct builder *builder, const struct stri
             undo_add(&entries, (struct undo_entry){.action = UNDO_OUTDATE,
                                                    .path = objects->items[i],
                                                    .after = file_time_now()});
-    return undo_write(builder->session->undo_log, &entries);
+    return session_log(builder->session, &entries);
 }
 
 /* With `outdate`, every source is made to look new and every object old: the workspace may hold
@@ -157,13 +161,13 @@ static bool run_plain(const struct builder *builder, bool outdate, struct trial_
         else if (S_ISREG(it->status.st_mode) && path_is_source(it->path))
             strings_add(&sources, it->path);
     }
-    const double started = clock_seconds();
+    const double started = executor.now();
     const bool done = file_publish(session_path(builder->session, PLAN_FILE), "", 0) &&
                       inputs_request(builder->session) && log_planned_objects(builder, &objects) &&
                       (builder->request->clean
                            ? run_build(builder, BUILD_TRIAL, true, trial_log)
                            : run_with_times(builder, BUILD_TRIAL, &sources, &objects, trial_log));
-    *seconds = clock_seconds() - started;
+    *seconds = executor.now() - started;
     return done;
 }
 
@@ -184,6 +188,9 @@ bool builder_run_plain(struct builder *builder, struct trial_log *trial_log, dou
 {
     builder->root = "/";
     builder->plain = trial_log;
+    if (builder->session->disposable)
+        return run_plain(builder, false, trial_log, seconds); /* it has never been built */
+
     /* The user's own objects are first built with the plan, so that the undo log can name them. */
     const bool planned = builder->has_plan && !builder->workspace->private;
     if (!planned && builder->request->clean)
@@ -304,18 +311,17 @@ static bool run_outdated(const struct builder *builder, enum build_kind kind,
 }
 
 enum build_outcome builder_run(struct builder *builder, enum build_kind kind,
-                               const struct build_step *steps, size_t count)
+                               const struct build_step *steps, size_t count, struct trial_log *log)
 {
     const enum outdating last = builder->request->clean ? OUTDATE_BY_CLEANING : OUTDATE_BY_TOUCHING;
     for (;; builder->outdating++) {
-        struct trial_log trial_log;
-        if (!run_outdated(builder, kind, steps, count, &trial_log) || fell_back(&trial_log))
+        if (!run_outdated(builder, kind, steps, count, log) || fell_back(log))
             return blame(builder);
-        builder->found_new_source = kind != BUILD_FINAL && compiled_new_source(builder, &trial_log);
+        builder->found_new_source = kind != BUILD_FINAL && compiled_new_source(builder, log);
         if (builder->found_new_source)
             return BUILD_IMPOSSIBLE;
         size_t compiled = 0;
-        while (compiled < count && was_compiled(&trial_log, steps[compiled].source))
+        while (compiled < count && was_compiled(log, steps[compiled].source))
             compiled++;
         if (compiled == count)
             return BUILD_DONE;

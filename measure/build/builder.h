@@ -4,7 +4,7 @@
 
 #include "base/compiler/family.h"
 #include "cache/record_stream.h"
-#include "tune/tune.h"
+#include "measure/request.h"
 #include "measure/workspace/workspace.h"
 
 /* What the wrappers noted during one build. */
@@ -34,7 +34,7 @@ enum build_kind {
 enum outdating { OUTDATE_BY_REMOVING, OUTDATE_BY_TOUCHING, OUTDATE_BY_CLEANING };
 
 struct builder {
-    const struct tune_request *request;
+    const struct measure_request *request;
     const struct session *session;
     const struct workspace *workspace;
     const char *root; /* where the plan will be */
@@ -61,8 +61,9 @@ struct strings builder_files_made(const struct builder *builder, const struct tr
 
 enum build_outcome { BUILD_DONE, BUILD_FAILED, BUILD_IMPOSSIBLE };
 
-/* Compiles the given steps again. BUILD_FAILED may be the plan's fault; BUILD_IMPOSSIBLE is not. */
+/* Compiles the given steps again, and fills in `log`. BUILD_FAILED may be the plan's fault;
+ * BUILD_IMPOSSIBLE is not. */
 enum build_outcome builder_run(struct builder *builder, enum build_kind kind,
-                               const struct build_step *steps, size_t count);
+                               const struct build_step *steps, size_t count, struct trial_log *log);
 
 #endif

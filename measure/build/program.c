@@ -6,8 +6,8 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "predict/decision/pgo_profile.h"
 #include "measure/workspace/tree_files.h"
+#include "predict/decision/pgo_profile.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -56,6 +56,8 @@ static bool explain_nothing_compiled(const struct trial_log *trial_log, const ch
 static const char *choose_root(const struct builder *builder, const struct trial_log *trial_log)
 {
     const struct project *const project = builder->request->project;
+    if (!project)
+        return builder->session->top;
     const char *const near = project->plan_path ? project->root : builder->session->top;
     const char *far = NULL;
     size_t counts[2] = {0, 0};
@@ -87,7 +89,7 @@ static int compare_units(const void *left, const void *right)
                   ((const struct program_unit *)right)->step.source);
 }
 
-static struct program_unit *find_unit(const struct program *program, const char *source)
+struct program_unit *program_find_unit(const struct program *program, const char *source)
 {
     const struct program_unit key = {.step.source = source};
     return source && program->unit_count > 0
@@ -97,7 +99,7 @@ static struct program_unit *find_unit(const struct program *program, const char 
 
 static void read_call(struct program *program, const struct call_record *call)
 {
-    struct program_unit *const unit = find_unit(program, call->source);
+    struct program_unit *const unit = program_find_unit(program, call->source);
     if (!unit || !string_equal(call->outcome, reason_name(REASON_NONE)))
         return;
     if (call->output)
@@ -115,7 +117,13 @@ static void read_call(struct program *program, const struct call_record *call)
 static bool is_for_another_build(const struct program *program, const struct decision *entry)
 {
     const char *const source = path_join(program->root, entry->unit);
-    return file_is_regular(source) && !find_unit(program, path_absolute(source));
+    return file_is_regular(source) && !program_find_unit(program, path_absolute(source));
+}
+
+struct hash plan_file_hash(const char *path)
+{
+    struct hash hash;
+    return file_hash(path, &hash) ? hash : (struct hash){0};
 }
 
 static bool read_old_plan(struct program *program)
@@ -127,6 +135,8 @@ static bool read_old_plan(struct program *program)
     if (lstat(profiles, &status) == 0 && S_ISLNK(status.st_mode))
         return error_set("'%s' is a symbolic link, which a tune does not write through; remove it",
                          profiles);
+    /* The plan is hashed before it is read, so that no edit can fall between the two unseen. */
+    program->plan_hash = plan_file_hash(program->plan_path);
     if (file_is_regular(program->plan_path) && !plan_load(program->plan_path, &plan))
         return false;
     const bool same_compiler = string_equal(plan.compiler, program->compiler);
@@ -149,8 +159,10 @@ static bool read_old_plan(struct program *program)
 bool program_read_units(const struct builder *builder, const struct trial_log *trial_log,
                         struct program *program)
 {
-    const char *const setting = settings_get(&builder->request->project->settings, SETTING_PLAN);
-    *program = (struct program){.root = choose_root(builder, trial_log)};
+    const struct project *const project = builder->request->project;
+    const char *const setting = project ? settings_get(&project->settings, SETTING_PLAN) : NULL;
+    *program = (struct program){.root = choose_root(builder, trial_log),
+                                .separate_statics = builder->request->separate_statics};
     program->plan_path = setting ? setting : path_join(program->root, PLAN_FILE);
     struct strings sources = {0};
     for (const struct build_record *it = trial_log->builds;
@@ -158,8 +170,8 @@ bool program_read_units(const struct builder *builder, const struct trial_log *t
         if (!is_compile(it) || (!setting && !path_below(it->source, program->root)))
             continue;
         if (string_equal(it->method, "file"))
-            return error_set("tuning needs mlcc's plugin for %s; 'mlcc doctor' says how to get it",
-                             it->compiler);
+            return error_set("%s needs mlcc's plugin for %s; 'mlcc doctor' says how to get it",
+                             project ? "tuning" : "measuring", it->compiler);
         /* A cross build also compiles tools for this machine, and does so first. */
         program->compiler = it->compiler;
         program->family = family_of_compiler(it->compiler);
@@ -228,13 +240,25 @@ static int compare_definitions(const void *left, const void *right)
     return order ? order : (a->unit > b->unit) - (a->unit < b->unit);
 }
 
+/* Whether a definition is another place of the function that was added last. */
+static bool continues_last(const struct program *program, const struct definition *definition)
+{
+    if (program->function_count == 0)
+        return false;
+    const struct program_function *const last = &program->functions[program->function_count - 1];
+    return string_equal(last->name, definition->function->name) &&
+           (!program->separate_statics || last->shared || last->places[0].unit == definition->unit);
+}
+
 static void add_definition(struct program *program, const struct definition *definition)
 {
     const struct function_record *const record = definition->function;
-    if (program->function_count == 0 ||
-        !string_equal(program->functions[program->function_count - 1].name, record->name))
-        *ARENA_PUSH(program->functions, program->function_count) = (struct program_function){
-            .name = record->name, .features = record->features, .shared = record->shared};
+    if (!continues_last(program, definition))
+        *ARENA_PUSH(program->functions, program->function_count) =
+            (struct program_function){.name = record->name,
+                                      .features = record->features,
+                                      .shared = record->shared,
+                                      .ineligible = record->ineligible};
     struct program_function *const function = &program->functions[program->function_count - 1];
     for (size_t i = 0; i < function->place_count; i++)
         if (function->places[i].unit == definition->unit)
@@ -264,7 +288,8 @@ void program_read_functions(const struct trial_log *trial_log, const struct obje
     size_t count = 0;
     for (const struct build_record *it = trial_log->builds;
          it < trial_log->builds + trial_log->build_count; it++) {
-        struct program_unit *const unit = is_compile(it) ? find_unit(program, it->source) : NULL;
+        struct program_unit *const unit =
+            is_compile(it) ? program_find_unit(program, it->source) : NULL;
         if (!unit)
             continue;
         unit->lto = strstr(it->mode, "lto");
@@ -294,9 +319,44 @@ static int compare_functions(const void *left, const void *right)
 size_t program_find(const struct program *program, const char *name)
 {
     const struct program_function key = {.name = name};
-    const struct program_function *const found =
+    const struct program_function *found =
         program->function_count == 0 ? NULL
                                      : bsearch(&key, program->functions, program->function_count,
                                                sizeof key, compare_functions);
+    while (found && found > program->functions && string_equal(found[-1].name, name))
+        found--;
     return found ? (size_t)(found - program->functions) : SIZE_MAX;
+}
+
+static bool is_named(const struct program *program, size_t function, const char *name)
+{
+    return function < program->function_count &&
+           string_equal(program->functions[function].name, name);
+}
+
+const char *program_unit_name(const struct program *program, size_t function)
+{
+    return program->units[program->functions[function].places[0].unit].name;
+}
+
+size_t program_find_in_unit(const struct program *program, const char *unit, const char *name)
+{
+    for (size_t i = program_find(program, name); is_named(program, i, name); i++)
+        if (string_equal(program_unit_name(program, i), unit))
+            return i;
+    return SIZE_MAX;
+}
+
+size_t program_find_symbol(const struct program *program, const struct object_symbol *symbol)
+{
+    const size_t first = program_find(program, symbol->origin);
+    for (size_t i = first; program->separate_statics && is_named(program, i, symbol->origin); i++) {
+        const struct program_function *const function = &program->functions[i];
+        if (function->shared ||
+            (symbol->file
+                 ? string_equal(path_base(symbol->file), path_base(program_unit_name(program, i)))
+                 : !function->features.of[SOURCE_IS_STATIC]))
+            return i;
+    }
+    return program->separate_statics ? SIZE_MAX : first;
 }

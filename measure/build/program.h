@@ -3,8 +3,8 @@
 #define MLCC_MEASURE_BUILD_PROGRAM_H
 
 #include "extract/object.h"
-#include "predict/decision/plan.h"
 #include "measure/build/builder.h"
+#include "predict/decision/plan.h"
 
 struct program_unit {
     struct build_step step;
@@ -30,8 +30,9 @@ struct program_function {
     struct place *places; /* those with code first */
     size_t place_count;
     struct features features;
-    bool shared; /* as in its records */
-    bool fixed;  /* by a pin, or because no decision is safe for it */
+    bool shared;     /* as in its records */
+    bool ineligible; /* likewise */
+    bool fixed;      /* by a pin, or because no decision is safe for it */
 };
 
 struct program {
@@ -40,10 +41,12 @@ struct program {
     const char *driver; /* the compiler's path */
     enum family family;
     struct strings configurations;
-    struct plan pins; /* the lines of the project's plan that are to stay */
+    struct hash plan_hash; /* of the project's plan when it was read; zero if there was none */
+    struct plan pins;      /* the lines of the project's plan that are to stay */
     struct program_unit *units;
     struct program_function *functions; /* of the live units, by name */
     size_t unit_count, function_count;
+    bool separate_statics; /* as in the request */
     struct hash sources;
 };
 
@@ -54,7 +57,20 @@ bool program_read_units(const struct builder *builder, const struct trial_log *t
 void program_read_functions(const struct trial_log *trial_log, const struct object *files,
                             size_t file_count, struct program *program);
 
-/* The function's index, or SIZE_MAX. */
+/* The unit with the source at an absolute path, or NULL. */
+struct program_unit *program_find_unit(const struct program *program, const char *source);
+
+/* Each of these returns a function's index, or SIZE_MAX if there is none: the first with that name,
+ * the one whose first place is in that unit, and the one that a symbol is the code or a clone of.
+ */
 size_t program_find(const struct program *program, const char *name);
+size_t program_find_in_unit(const struct program *program, const char *unit, const char *name);
+size_t program_find_symbol(const struct program *program, const struct object_symbol *symbol);
+
+/* The name of the unit that is the first place of the function with that index. */
+const char *program_unit_name(const struct program *program, size_t function);
+
+/* A hash of the plan at `path`, as this process sees it now. Zero if there is none. */
+struct hash plan_file_hash(const char *path);
 
 #endif

@@ -18,7 +18,7 @@ static bool log_unprotected(const struct workspace *workspace, const struct undo
     for (size_t i = 0; i < changes->count; i++)
         if (!workspace_protects(workspace, changes->items[i].path))
             undo_add(&logged, changes->items[i]);
-    return undo_write(workspace->session->undo_log, &logged);
+    return session_log(workspace->session, &logged);
 }
 
 bool timestamps_change(const struct workspace *workspace, const struct strings *newer,

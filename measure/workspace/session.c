@@ -7,7 +7,6 @@
 #include "base/layout.h"
 #include "base/path.h"
 #include "base/trial_protocol.h"
-#include "base/undo.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -110,6 +109,29 @@ bool session_open(const struct settings *settings, struct session *session)
         return false;
     undo_replay(session->undo_log);
     return link_compilers(links, search_path);
+}
+
+bool session_open_disposable(const char *top, const char *folder, struct session *session)
+{
+    *session = (struct session){.top = top,
+                                .state = folder,
+                                .folder = folder,
+                                .disposable = true,
+                                .marker = string_format(TRIAL_OWNER_VARIABLE "=%s", folder)};
+    strings_add(&session->environment, session->marker);
+    strings_add(&session->environment, "CCACHE_DISABLE=1");
+    return directory_remove(folder) && directory_make(folder);
+}
+
+bool session_log(const struct session *session, const struct undo_entries *entries)
+{
+    return session->disposable || undo_write(session->undo_log, entries);
+}
+
+void session_mark_alive(const struct session *session)
+{
+    if (!session->disposable)
+        undo_mark_alive(session->undo_log);
 }
 
 const char *session_path(const struct session *session, const char *name)

@@ -3,13 +3,15 @@
 #define MLCC_MEASURE_WORKSPACE_SESSION_H
 
 #include "base/settings.h"
+#include "base/undo.h"
 #include "measure/workspace/tree_lock.h"
 
 struct session {
-    const char *top;    /* the current folder, where all commands run */
-    const char *state;  /* the state folder */
-    const char *folder; /* one for each `top`, in the state folder */
-    const char *undo_log;
+    const char *top;      /* the current folder, where all commands run */
+    const char *state;    /* the state folder */
+    const char *folder;   /* one for each `top`, in the state folder */
+    const char *undo_log; /* NULL if the tree is disposable */
+    bool disposable;      /* the tree is not the user's, so nothing in it needs to be protected */
     struct tree_lock tree_lock;
     const char *marker; /* "NAME=VALUE", in the environment of every process that the tune starts */
     struct strings environment; /* for builds */
@@ -18,6 +20,14 @@ struct session {
 /* Locks the current folder and the session's, for as long as this process and its forks live, and
  * replays the undo log that an earlier tune may have left. */
 bool session_open(const struct settings *settings, struct session *session);
+/* Starts a session for a disposable tree, which the caller has to itself. Both paths are resolved.
+ * `folder` is emptied, and the compilers on PATH are not replaced. */
+bool session_open_disposable(const char *top, const char *folder, struct session *session);
+
+/* These are undo_write() and undo_mark_alive() for the session's undo log, if it has one. */
+bool session_log(const struct session *session, const struct undo_entries *entries);
+void session_mark_alive(const struct session *session);
+
 /* A file or folder in the session's folder. */
 const char *session_path(const struct session *session, const char *name);
 /* Removes all that a rerun could resume from. */

@@ -17,7 +17,7 @@ enum { MOST_COPIED_FILES = 200000, MOST_COPIED_GIB = 4 };
 
 /* Most of a repository's bytes are in these, and files there are only ever added. The rest of it is
  * copied, so that a build which asks for the current commit always gets the same answer. */
-static const char model_registry_folders[] = "*/.git/*objects */.hg/store */.svn/pristine";
+static const char history_folders[] = "*/.git/*objects */.hg/store */.svn/pristine";
 
 static const char copies_folder[] = "workspace";
 
@@ -30,7 +30,7 @@ bool workspace_open(struct session *session, bool private, struct workspace *wor
                                            .path = session_path(session, copies_folder)});
     undo_add(&entries, (struct undo_entry){.action = UNDO_REMOVE_FIRST,
                                            .path = session_path(session, "builds")});
-    if (!undo_write(session->undo_log, &entries))
+    if (!session_log(session, &entries))
         return false;
     workspace->unusable = private && !view_enter_namespace();
     return !workspace->unusable || error_from_errno("create", "a mount namespace");
@@ -120,7 +120,7 @@ static bool copy_folder(const struct workspace *workspace, struct workspace_fold
         strings_add(&inner, workspace->folders[i].path);
     strings_extend(&skipped, &inner);
     strings_add(&skipped, workspace->session->state);
-    const struct walk walk = walk_folder(folder->path, &skipped, model_registry_folders);
+    const struct walk walk = walk_folder(folder->path, &skipped, history_folders);
     for (const struct walked *it = walk.items; it < walk.items + walk.count; it++) {
         const mode_t mode = it->status.st_mode;
         if (it->skipped ? !strings_contain(&inner, it->path)
@@ -136,7 +136,9 @@ bool workspace_add(struct workspace *workspace, const char *folder)
 {
     if (workspace_covers(workspace, folder))
         return true;
-    if (!workspace_unmount(workspace) || !tree_lock_add(&workspace->session->tree_lock, folder))
+    struct session *const session = workspace->session;
+    if (!workspace_unmount(workspace) ||
+        (!session->disposable && !tree_lock_add(&session->tree_lock, folder)))
         return false;
     struct workspace_folder added = {.path = folder};
     const bool copied = !workspace->private || copy_folder(workspace, &added);
@@ -166,6 +168,8 @@ bool workspace_covers(const struct workspace *workspace, const char *path)
 
 bool workspace_protects(const struct workspace *workspace, const char *path)
 {
+    if (workspace->session->disposable)
+        return true;
     if (!workspace->mounted)
         return false;
     const char *const resolved = path_resolve(path);

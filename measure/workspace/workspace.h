@@ -38,7 +38,7 @@ bool workspace_close(struct workspace *workspace);
 
 /* Whether an absolute path is in one of the folders. */
 bool workspace_covers(const struct workspace *workspace, const char *path);
-/* Whether a write to an absolute path would go to the copy rather than to the user's file. */
+/* Whether a write to an absolute path would go to a copy, rather than to a file of the user's. */
 bool workspace_protects(const struct workspace *workspace, const char *path);
 /* The files in all its folders, without those of version control and mlcc's own. */
 struct walk workspace_walk(const struct workspace *workspace);

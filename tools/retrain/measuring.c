@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "cache/feedback.h"
-#include "train/corpus/workspace.h"
+#include "train/corpus/recipe.h"
 #include "train/dataset.h"
 
 #include <stdlib.h>
@@ -12,7 +12,7 @@
 struct strings measuring_corpus(const struct strings *names)
 {
     struct strings all;
-    if (!corpus_list(&all))
+    if (!recipe_list(&all))
         cli_fail(EXIT_FAILURE, "%s", error_last());
     for (size_t i = 0; i < names->count; i++)
         if (!strings_contain(&all, names->items[i]))

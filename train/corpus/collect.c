@@ -5,41 +5,41 @@
 #include "base/error.h"
 #include "base/signals.h"
 #include "train/candidate_sets.h"
+#include "train/corpus/corpus_trial.h"
 #include "train/corpus/random_choices.h"
-#include "train/corpus/rig.h"
 
-struct session {
+struct collector {
     const struct collection *collection;
-    struct rig rig;
-    struct strings for_functions, for_files; /* the menus */
+    struct corpus_program program;
+    struct strings for_functions, for_files; /* the candidate sets */
 };
 
-static bool find_profile(struct session *session)
+static bool find_baseline(struct collector *collector)
 {
-    const struct record *const known =
-        dataset_find(session->collection->earlier, RECORD_BASELINE, session->rig.profile.id);
+    const struct record *const known = dataset_find(collector->collection->earlier, RECORD_BASELINE,
+                                                    collector->program.baseline.id);
     if (known) {
-        session->rig.profile = known->baseline;
+        collector->program.baseline = known->baseline;
         return true;
     }
-    if (!rig_profile(&session->rig, session->collection->pairs))
+    if (!corpus_program_time(&collector->program, collector->collection->pairs))
         return false;
-    return session->collection->keep(
-        &(const struct record){RECORD_BASELINE, .baseline = session->rig.profile},
-        session->collection->context);
+    return collector->collection->keep(
+        &(const struct record){RECORD_BASELINE, .baseline = collector->program.baseline},
+        collector->collection->context);
 }
 
 /* Every function gets the whole menu, each in an order of its own, and then random draws. Where
  * there is no loop few choices do anything, so the draws are wider. */
-static struct choices choose_decision(const struct session *session,
+static struct choices choose_decision(const struct collector *collector,
                                       const struct function_record *function, uint64_t round)
 {
-    const struct strings *const candidate_set = &session->for_functions;
+    const struct strings *const candidate_set = &collector->for_functions;
     struct hash seed = {round > candidate_set->count ? round : 0, 0};
     hash_add_string(&seed, function->unit);
     hash_add_string(&seed, function->name);
     if (round > candidate_set->count)
-        return choices_draw(seed, session->collection->family,
+        return choices_draw(seed, collector->collection->family,
                             round % 4 == 0 || function->features.of[ELF_BACKWARD_BRANCHES] == 0);
     struct choices choices;
     choices_parse(
@@ -50,36 +50,37 @@ static struct choices choose_decision(const struct session *session,
 }
 
 /* Gives the trial a record for each hot function, and the plan a decision. */
-static void draw_round(const struct session *session, struct trial_record *trial, struct plan *plan)
+static void draw_round(const struct collector *collector, struct corpus_trial *trial)
 {
-    for (size_t i = 0; i < session->rig.profile.count; i++) {
-        const struct function_record *const function = &session->rig.profile.functions[i];
-        const struct choices choices = choose_decision(session, function, trial->round);
-        if (rig_is_hot(&session->rig, function))
-            trial_add(trial, plan, function, &choices);
+    for (size_t i = 0; i < collector->program.baseline.count; i++) {
+        const struct function_record *const function = &collector->program.baseline.functions[i];
+        const struct choices choices = choose_decision(collector, function, trial->record.round);
+        if (corpus_program_is_hot(&collector->program, function))
+            corpus_trial_add(trial, function, &choices);
     }
 }
 
 /* Gives each file with a hot function the inlining settings, and the trial all of its functions. */
-static void draw_files(const struct session *session, const char *settings,
-                       struct trial_record *trial, struct plan *plan)
+static void draw_files(const struct collector *collector, const char *settings,
+                       struct corpus_trial *trial)
 {
-    const struct baseline_record *const profile = &session->rig.profile;
+    const struct baseline_record *const baseline = &collector->program.baseline;
     struct strings units = {0};
-    for (size_t i = 0; i < profile->count; i++) {
-        const char *const unit = profile->functions[i].unit;
-        if (!rig_is_hot(&session->rig, &profile->functions[i]) || strings_contain(&units, unit))
+    for (size_t i = 0; i < baseline->count; i++) {
+        const char *const unit = baseline->functions[i].unit;
+        if (!corpus_program_is_hot(&collector->program, &baseline->functions[i]) ||
+            strings_contain(&units, unit))
             continue;
         strings_add(&units, unit);
-        struct decision *const entry = ARENA_PUSH(plan->entries, plan->count);
+        struct decision *const entry = ARENA_PUSH(trial->plan.entries, trial->plan.count);
         *entry = (struct decision){.unit = unit, .scope = SCOPE_FILE};
         choices_parse(SCOPE_FILE, settings, &entry->choices);
     }
     /* One that the plain build inlines everywhere may now have code of its own. */
-    for (const struct function_record *it = session->rig.all.functions;
-         it < session->rig.all.functions + session->rig.all.count; it++)
+    for (const struct function_record *it = collector->program.functions;
+         it < collector->program.functions + collector->program.count; it++)
         if (strings_contain(&units, it->unit))
-            trial_add(trial, plan, it, NULL);
+            corpus_trial_add(trial, it, NULL);
 }
 
 /* Inlining moves time and bytes between a file's functions, so only their sums mean anything. */
@@ -102,66 +103,65 @@ static void add_up_files(const char *settings, struct trial_record *trial)
     trial->count = count;
 }
 
-static const char *trial_id(const struct session *session, uint64_t round)
+static const char *trial_id(const struct collector *collector, uint64_t round)
 {
-    return string_format("%s-%ju", session->rig.profile.id, (uintmax_t)round);
+    return string_format("%s-%ju", collector->program.baseline.id, (uintmax_t)round);
 }
 
-static bool run_round(const struct session *session, uint64_t round)
+static bool run_round(struct collector *collector, uint64_t round)
 {
-    const struct collection *const collection = session->collection;
-    struct trial_record trial = {
-
-        .id = trial_id(session, round),
-        .program = session->rig.profile.program,
-        .baseline = session->rig.profile.id,
-        .round = round,
-        .base_size = session->rig.profile.size,
-    };
-    if (dataset_find(collection->earlier, RECORD_TRIAL, trial.id))
+    const struct collection *const collection = collector->collection;
+    const struct baseline_record *const baseline = &collector->program.baseline;
+    struct corpus_trial trial = {.record = {
+                                     .id = trial_id(collector, round),
+                                     .program = baseline->program,
+                                     .baseline = baseline->id,
+                                     .round = round,
+                                     .base_size = baseline->size,
+                                 }};
+    if (dataset_find(collection->earlier, RECORD_TRIAL, trial.record.id))
         return true;
-    struct plan plan = {0};
-    /* The rounds for the files' menu follow those for the functions'. */
-    const uint64_t beyond = round - 1 - session->for_functions.count;
+
+    /* The rounds for the files' candidates follow those for the functions'. */
+    const uint64_t beyond = round - 1 - collector->for_functions.count;
     const char *const settings =
-        beyond < session->for_files.count ? session->for_files.items[beyond] : NULL;
+        beyond < collector->for_files.count ? collector->for_files.items[beyond] : NULL;
     if (settings)
-        draw_files(session, settings, &trial, &plan);
+        draw_files(collector, settings, &trial);
     else
-        draw_round(session, &trial, &plan);
-    if (trial.count == 0)
+        draw_round(collector, &trial);
+    if (trial.record.count == 0)
         return error_set("the workload spends no time in the program's own functions");
-    struct build build;
-    if (!rig_build(&session->rig, &plan, &trial, &build))
-        return false;
-    /* What inlining changes is small, and is measured only once. */
-    if (!rig_time(&session->rig, &build, collection->pairs * (settings ? 2 : 1), &trial))
+
+    /* What inlining changes is small, and is measured only once, so it gets twice the runs. */
+    if (!corpus_trial_build(&collector->program, &trial) ||
+        !corpus_trial_time(&collector->program, &trial, collection->pairs * (settings ? 2 : 1)))
         return false;
     if (settings)
-        add_up_files(settings, &trial);
-    for (size_t i = 0; i < trial.count; i++)
-        trial.functions[i].features = (struct features){0}; /* the profile has them */
-    return collection->keep(&(const struct record){RECORD_TRIAL, .trial = trial},
+        add_up_files(settings, &trial.record);
+    return collection->keep(&(const struct record){RECORD_TRIAL, .trial = trial.record},
                             collection->context);
 }
 
 bool collect_program(const struct collection *collection, const char *program)
 {
-    struct session session = {
+    struct collector collector = {
         .collection = collection,
-        .rig.workspace = {program, collection->work, .compiler = collection->compiler,
-                          .level = RIG_SPEED_OPTIONS},
+        .program.recipe = {.name = program,
+                           .work = collection->work,
+                           .compiler = collection->compiler,
+                           .options = CORPUS_SPEED_OPTIONS},
         .for_functions = candidate_set_for_functions(collection->family),
         .for_files = candidate_set_for_files(collection->family),
     };
-    bool done = rig_open(&session.rig) && find_profile(&session);
+    bool done = corpus_program_open(&collector.program) && find_baseline(&collector);
     uint64_t left = collection->rounds;
     for (uint64_t round = 1; done && left > 0 && clock_seconds() < collection->deadline; round++) {
-        if (dataset_find(collection->shipped, RECORD_TRIAL, trial_id(&session, round)))
+        if (dataset_find(collection->shipped, RECORD_TRIAL, trial_id(&collector, round)))
             continue;
         left--;
         const uint64_t mark = arena_mark();
-        done = run_round(&session, round);
+        done = run_round(&collector, round);
         arena_release(mark);
     }
     return done ||

@@ -68,29 +68,21 @@ static void cancel(const struct shards *shards)
             continue;
 }
 
-static const char *quoted(const char *word)
-{
-    struct text text = {0};
-    for (; *word; word++)
-        text_append(&text, *word == '\'' ? "'\\''" : word, *word == '\'' ? 4 : 1);
-    return string_format("'%s'", text_string(&text));
-}
-
 bool shards_prepare(const struct shards *shards)
 {
     if (program_candidates("sbatch").count == 0)
         return error_set("cannot find sbatch on PATH; run this where Slurm takes jobs");
     struct text script = {0};
     text_format(&script, "#!/bin/sh\nshard=$SLURM_ARRAY_TASK_ID folder=%s\n",
-                quoted(shards->folder));
+                string_quote(shards->folder));
     text_add(&script, "exec >>\"$folder/$shard.log\" 2>&1\n"
                       "echo \"job $SLURM_JOB_ID on $SLURMD_NODENAME\"\n");
     for (size_t i = 0; i < shards->command.count; i++)
-        text_format(&script, "%s ", quoted(shards->command.items[i]));
+        text_format(&script, "%s ", string_quote(shards->command.items[i]));
     text_format(&script,
                 "\\\n    --shard \"$shard/%zu\" --data %s --work \"$folder/work-$shard\" &&\n"
                 "    touch \"$folder/$shard.done\"\n",
-                shards->count, quoted(shards_data_folder(shards)));
+                shards->count, string_quote(shards_data_folder(shards)));
     cancel(shards);
     return directory_make(shards_data_folder(shards)) &&
            file_publish(script_path(shards), script.data, script.length);

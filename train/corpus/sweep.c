@@ -3,7 +3,9 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/signals.h"
-#include "train/corpus/workspace.h"
+#include "base/trial_protocol.h"
+#include "measure/baseline.h"
+#include "train/corpus/recipe.h"
 
 #include <stdlib.h>
 
@@ -37,45 +39,47 @@ static const char *const candidates[FAMILY_COUNT] = {
         "--passes=stock,merge-common -fno-omit-frame-pointer",
 };
 
-static uint64_t lot_of(const struct build_record *unit)
+/* Sorting by this puts units in a random order that is the same on every machine. */
+static uint64_t rank_of(const char *unit)
 {
     struct hash hash = {0};
-    hash_add_string(&hash, unit->unit);
+    hash_add_string(&hash, unit);
     return hash.low;
 }
 
-static int by_lot(const void *left, const void *right)
+static int by_rank(const void *left, const void *right)
 {
-    const uint64_t a = lot_of(left);
-    const uint64_t b = lot_of(right);
+    const uint64_t a = rank_of(((const struct build_record *)left)->unit);
+    const uint64_t b = rank_of(((const struct build_record *)right)->unit);
     return (a > b) - (a < b);
 }
 
-/* A program with one large source gets that one whole. */
-static bool outdate_sample(const struct workspace *workspace, struct build *plain)
+/* Compiles a sample of the sources again. A program with one large source gets that one whole. */
+static bool build_sample(struct engine *engine, struct trial_log *log)
 {
-    qsort(plain->units, plain->unit_count, sizeof *plain->units, by_lot);
+    struct trial_log *const plain = &engine->plain_log;
+    qsort(plain->builds, plain->build_count, sizeof *plain->builds, by_rank);
+    struct build_step *steps = NULL;
+    size_t count = 0;
     uint64_t bytes = 0;
-    for (const struct build_record *it = plain->units; it < plain->units + plain->unit_count;
+    for (const struct build_record *it = plain->builds; it < plain->builds + plain->build_count;
          it++) {
-        if (!string_equal(it->method, "plugin"))
-            return error_set("measuring needs the plugin; see 'mlcc doctor'");
-        if (it->size == 0 || (bytes > 0 && bytes + it->size > SAMPLE_BYTES))
+        const struct program_unit *const unit = program_find_unit(&engine->program, it->source);
+        if (!unit || it->size == 0 || (bytes > 0 && bytes + it->size > SAMPLE_BYTES))
             continue;
         bytes += it->size;
-        if (!workspace_outdate(workspace, it->unit))
-            return false;
+        *ARENA_PUSH(steps, count) = unit->step;
     }
-    return true;
+    return builder_run(&engine->builder, BUILD_TRIAL, steps, count, log) == BUILD_DONE;
 }
 
-static void gather(struct build *swept, struct sweep_record *sweep)
+static void gather(struct trial_log *swept, struct sweep_record *sweep)
 {
-    qsort(swept->units, swept->unit_count, sizeof *swept->units, by_lot);
-    for (const struct build_record *it = swept->units; it < swept->units + swept->unit_count;
+    qsort(swept->builds, swept->build_count, sizeof *swept->builds, by_rank);
+    for (const struct build_record *it = swept->builds; it < swept->builds + swept->build_count;
          it++) {
         /* libtool may compile a source twice. */
-        const bool again = it > swept->units && string_equal(it[-1].unit, it->unit);
+        const bool again = it > swept->builds && string_equal(it[-1].unit, it->unit);
         for (size_t i = 0; !again && i < it->count; i++)
             if (it->functions[i].sizes)
                 *ARENA_PUSH(sweep->functions, sweep->count) = (struct function_record){
@@ -86,6 +90,26 @@ static void gather(struct build *swept, struct sweep_record *sweep)
                     .features = it->functions[i].features,
                 };
     }
+}
+
+static bool measure_sizes(struct recipe *recipe, struct sweep_record *sweep)
+{
+    struct engine engine;
+    if (!recipe_set_up(recipe, &engine))
+        return false;
+    recipe_use_probes(recipe, false);
+    if (!baseline_build(&engine))
+        return false;
+
+    recipe_use_probes(recipe, true);
+    strings_add(&recipe->request.environment,
+                string_format(TRIAL_SWEEP_VARIABLE "=%s", sweep->candidates));
+    struct trial_log log;
+    if (!build_sample(&engine, &log))
+        return false;
+    sweep->shares = recipe->shares;
+    gather(&log, sweep);
+    return true;
 }
 
 bool sweep_program(const struct collection *collection, const char *compiler, const char *program)
@@ -103,17 +127,11 @@ bool sweep_program(const struct collection *collection, const char *compiler, co
     if (dataset_find(collection->earlier, RECORD_SWEEP, sweep.id) ||
         dataset_find(collection->shipped, RECORD_SWEEP, sweep.id))
         return true;
-    struct workspace workspace = {program, collection->work, .compiler = collection->compiler,
-                                  .level = sweep.options};
-    struct build build;
-    bool done = workspace_open(&workspace) &&
-                workspace_build(&workspace, &(struct plan){0}, false, "plain", &build) &&
-                outdate_sample(&workspace, &build);
-    workspace.sweep = sweep.candidates;
-    done = done && workspace_build(&workspace, &(struct plan){0}, true, "plain", &build);
-    sweep.shares = workspace.shares;
-    if (done)
-        gather(&build, &sweep);
+    struct recipe recipe = {.name = program,
+                            .work = collection->work,
+                            .compiler = collection->compiler,
+                            .options = sweep.options};
+    const bool done = measure_sizes(&recipe, &sweep);
     return (done && collection->keep(&(const struct record){RECORD_SWEEP, .sweep = sweep},
                                      collection->context)) ||
            error_set("%s: %s", program, signals_interrupted() ? "interrupted" : error_last());

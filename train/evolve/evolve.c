@@ -39,13 +39,6 @@ struct season {
     uint64_t round;
 };
 
-const char *evolution_level(const struct evolution *evolution)
-{
-    if (!evolution->for_size)
-        return RIG_SPEED_OPTIONS;
-    return evolution->family == FAMILY_GCC ? "-Os" : "-Oz";
-}
-
 static bool plays_on(size_t subpopulation, const struct transition_cache *transition_cache)
 {
     return transition_cache->weight > 0 && (subpopulation >= FUNCTION_CLASS_GENERAL ||

@@ -3,31 +3,9 @@
 #define MLCC_TRAIN_EVOLVE_EVOLVE_H
 
 #include "cache/record.h"
-#include "predict/model/policy_table.h"
-
-struct evolution_progress {
-    uint64_t round, generation;
-    size_t functions, bodies;          /* that it evolves on, and that this round measured */
-    double general, classes, baseline; /* the share that each one's best saves those functions */
-};
-
-struct evolution {
-    const char *work; /* absolute; for downloads, builds and what lets it resume */
-    const char *compiler;
-    enum family family;
-    enum policy policy;
-    bool for_size;
-    struct strings programs, judges;
-    const struct policy_set *incumbent; /* in the model in force */
-    uint64_t seed, rounds;
-    double deadline; /* by clock_seconds(); then it goes on to the judges */
-    void (*show)(const struct evolution_progress *progress);
-};
+#include "train/evolve/evolution.h"
 
 /* Gives a record of the kind RECORD_POLICY. If it is cut off, the same request resumes. */
 bool evolve(const struct evolution *evolution, struct policy_record *result);
-
-/* The options that its programs are built with. */
-const char *evolution_level(const struct evolution *evolution);
 
 #endif

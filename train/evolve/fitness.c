@@ -40,13 +40,14 @@ static void learn(const struct fitness *fitness, const struct plot *plot,
 }
 
 /* The sources that fit into the sample. A program with one large source gets that one whole. */
-static struct strings sample_units(const struct build *plain, const struct baseline_record *profile)
+static struct strings sample_units(const struct trial_log *plain,
+                                   const struct baseline_record *profile)
 {
     struct strings units = {0};
     uint64_t bytes = 0;
     for (size_t i = 0; i < profile->count; i++) {
         const char *const unit = profile->functions[i * 7919 % profile->count].unit;
-        for (const struct build_record *it = plain->units; it < plain->units + plain->unit_count;
+        for (const struct build_record *it = plain->builds; it < plain->builds + plain->build_count;
              it++) {
             if (string_equal(it->unit, unit) && !strings_contain(&units, unit) &&
                 (bytes + it->size <= SAMPLE_BYTES || (bytes == 0 && i + 1 == profile->count))) {
@@ -60,19 +61,19 @@ static struct strings sample_units(const struct build *plain, const struct basel
 
 static void add_transition_caches(struct fitness *fitness, struct plot *plot)
 {
-    const struct rig *const rig = &plot->rig;
+    const struct corpus_program *const program = &plot->program;
     const bool for_size = fitness->evolution->for_size;
-    const struct strings units = sample_units(&rig->plain, &rig->profile);
+    const struct strings units = sample_units(&program->engine.plain_log, &program->baseline);
     plot->first = fitness->count;
-    for (const struct function_record *it = rig->profile.functions;
-         it < rig->profile.functions + rig->profile.count; it++)
+    for (const struct function_record *it = program->baseline.functions;
+         it < program->baseline.functions + program->baseline.count; it++)
         if (!it->shared && !it->ineligible &&
-            (for_size ? strings_contain(&units, it->unit) : rig_is_hot(rig, it)))
+            (for_size ? strings_contain(&units, it->unit) : corpus_program_is_hot(program, it)))
             *ARENA_PUSH(fitness->transition_caches, fitness->count) = (struct transition_cache){
                 .plain = it,
                 .function_class = function_class_of(&it->features),
                 .weight = for_size ? (double)it->size
-                                   : (double)it->samples / (double)rig->profile.samples,
+                                   : (double)it->samples / (double)program->baseline.samples,
                 .for_size = for_size,
             };
     plot->end = fitness->count;
@@ -82,23 +83,23 @@ static void add_transition_caches(struct fitness *fitness, struct plot *plot)
 
 static bool open_plot(struct fitness *fitness, const struct records *log, struct plot *plot)
 {
-    struct rig *const rig = &plot->rig;
-    if (!rig_open(rig))
+    struct corpus_program *const program = &plot->program;
+    if (!corpus_program_open(program))
         return false;
     bool profiled = fitness->evolution->for_size;
     for (const struct record *it = log->items; it < log->items + log->count; it++) {
-        if (it->kind == RECORD_BASELINE && string_equal(it->id, rig->profile.id)) {
-            rig->profile = it->baseline;
+        if (it->kind == RECORD_BASELINE && string_equal(it->id, program->baseline.id)) {
+            program->baseline = it->baseline;
             profiled = true;
         }
     }
-    if (!profiled &&
-        (!rig_profile(rig, PAIRS) ||
-         !write_log(fitness, &(const struct record){RECORD_BASELINE, .baseline = rig->profile})))
+    if (!profiled && (!corpus_program_time(program, PAIRS) ||
+                      !write_log(fitness, &(const struct record){RECORD_BASELINE,
+                                                                 .baseline = program->baseline})))
         return false;
     add_transition_caches(fitness, plot);
     for (const struct record *it = log->items; it < log->items + log->count; it++)
-        if (it->kind == RECORD_TRIAL && string_equal(it->trial.baseline, rig->profile.id))
+        if (it->kind == RECORD_TRIAL && string_equal(it->trial.baseline, program->baseline.id))
             learn(fitness, plot, &it->trial);
     return true;
 }
@@ -142,51 +143,48 @@ bool fitness_open(const struct evolution *evolution, const char *log, struct fit
     const struct records logged = record_list(&contents, log, &(struct strings){0});
     for (size_t i = 0; i < evolution->programs.count; i++) {
         const char *const program = evolution->programs.items[i];
-        fitness->plots[i].rig.workspace =
-            (struct workspace){program, evolution->work, .compiler = evolution->compiler,
-                               .level = evolution_level(evolution), .traces = true};
+        fitness->plots[i].program =
+            (struct corpus_program){.recipe = evolution_recipe(evolution, program), .traces = true};
         if (!open_plot(fitness, &logged, &fitness->plots[i]))
             return error_set("%s: %s", program, error_last());
     }
     return weigh(fitness);
 }
 
-static bool survey_plot(const struct fitness *fitness, const struct plot *plot,
-                        const struct entrant *entrants, size_t *bodies, struct trial_record *trial)
+static bool survey_plot(const struct fitness *fitness, struct plot *plot,
+                        const struct entrant *entrants, size_t *bodies, struct corpus_trial *trial)
 {
-    struct plan plan = {0};
-    *trial =
-        (struct trial_record){.id = "survey", .baseline = plot->rig.profile.id, .outcome = "ok"};
+    *trial = (struct corpus_trial){
+        .record = {.id = "survey", .baseline = plot->program.baseline.id, .outcome = "ok"}};
+    const struct trial_record *const record = &trial->record;
     for (size_t i = plot->first; i < plot->end; i++)
         if (!choices_is_empty(&entrants[i].choices))
-            trial_add(trial, &plan, fitness->transition_caches[i].plain, &entrants[i].choices)
+            corpus_trial_add(trial, fitness->transition_caches[i].plain, &entrants[i].choices)
                 ->hash = string_format("%jx", (uintmax_t)entrants[i].key);
-    struct build build;
-    if (trial->count == 0)
+    if (record->count == 0)
         return true;
-    if (!rig_build(&plot->rig, &plan, trial, &build))
+    if (!corpus_trial_build(&plot->program, trial))
         return false;
+
     const size_t before = *bodies;
-    for (size_t i = 0; i < trial->count; i++)
+    for (size_t i = 0; i < record->count; i++)
         *bodies += transition_cache_is_new(
-            transition_cache_for(fitness, plot, &trial->functions[i]), &trial->functions[i]);
+            transition_cache_for(fitness, plot, &record->functions[i]), &record->functions[i]);
     if (!fitness->evolution->for_size && *bodies > before &&
-        !rig_time(&plot->rig, &build, PAIRS, trial))
+        !corpus_trial_time(&plot->program, trial, PAIRS))
         return false;
-    for (size_t i = 0; i < trial->count; i++)
-        trial->functions[i].features = (struct features){0};
-    return write_log(fitness, &(const struct record){RECORD_TRIAL, .trial = *trial});
+    return write_log(fitness, &(const struct record){RECORD_TRIAL, .trial = *record});
 }
 
 bool fitness_survey(const struct fitness *fitness, const struct entrant *entrants, size_t *bodies)
 {
-    for (const struct plot *it = fitness->plots;
-         it < fitness->plots + fitness->evolution->programs.count; it++) {
+    for (struct plot *it = fitness->plots; it < fitness->plots + fitness->evolution->programs.count;
+         it++) {
         const uint64_t mark = arena_mark();
-        struct trial_record trial;
+        struct corpus_trial trial;
         if (!survey_plot(fitness, it, entrants, bodies, &trial))
-            return error_set("%s: %s", it->rig.workspace.program, error_last());
-        learn(fitness, it, &trial);
+            return error_set("%s: %s", it->program.recipe.name, error_last());
+        learn(fitness, it, &trial.record);
         arena_release(mark);
     }
     return true;

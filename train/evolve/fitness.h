@@ -3,12 +3,12 @@
 #ifndef MLCC_TRAIN_EVOLVE_FITNESS_H
 #define MLCC_TRAIN_EVOLVE_FITNESS_H
 
-#include "train/corpus/rig.h"
-#include "train/evolve/evolve.h"
+#include "train/corpus/corpus_trial.h"
+#include "train/evolve/evolution.h"
 #include "train/evolve/transition_cache.h"
 
 struct plot {
-    struct rig rig;
+    struct corpus_program program;
     size_t first, end; /* its terrains */
 };
 

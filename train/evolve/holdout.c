@@ -2,7 +2,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "train/corpus/rig.h"
+#include "train/corpus/corpus_trial.h"
 
 #include <math.h>
 
@@ -13,44 +13,42 @@ enum { PAIRS = 6 };
 /* The new networks are judged in both of their uses, and those of the model in force likewise. */
 enum { USES = 2, CONTENDERS = 2 * USES };
 
-/* Adds the log of its gain, or minus infinity if it changes what the program prints. */
-static bool try_policy_set(const struct evolution *evolution, const struct rig *rig,
+/* Adds the log of the networks' gain to `gain`. That is minus infinity if they break the program.
+ */
+static bool try_policy_set(const struct evolution *evolution, struct corpus_program *program,
                            const struct policy_set *policy_set, enum use use, double *gain)
 {
-    struct plan plan = {0};
-    struct trial_record trial = {0};
-    for (const struct function_record *it = rig->all.functions;
-         it < rig->all.functions + rig->all.count; it++) {
+    struct corpus_trial trial = {0};
+    for (const struct function_record *it = program->functions;
+         it < program->functions + program->count; it++) {
         const struct network *const network = policy_set_choose(policy_set, use, &it->features);
         struct choices choices = {0};
         if (network)
             choices.networks[evolution->policy] = *network;
-        /* libtool may compile a source twice. */
-        if (it == rig->all.functions || !string_equal(it[-1].name, it->name) ||
-            !string_equal(it[-1].unit, it->unit))
-            trial_add(&trial, &plan, it, network ? &choices : NULL);
+        corpus_trial_add(&trial, it, network ? &choices : NULL);
     }
-    struct build build;
-    if (!rig_build(rig, &plan, &trial, &build) ||
-        !rig_time(rig, &build, evolution->for_size ? 1 : PAIRS, &trial))
+    if (!corpus_trial_build(program, &trial) ||
+        !corpus_trial_time(program, &trial, evolution->for_size ? 1 : PAIRS))
         return false;
-    if (!string_equal(trial.outcome, "ok"))
+
+    if (!string_equal(trial.record.outcome, "ok"))
         *gain = -INFINITY;
     else if (evolution->for_size)
-        *gain += log((double)rig->plain.object.text_size / (double)build.object.text_size);
+        *gain += log((double)program->engine.builds[0]->size / (double)trial.build.size);
     else
-        *gain += log((double)trial.base_cpu_us / (double)trial.cpu_us);
+        *gain += log((double)trial.record.base_cpu_us / (double)trial.record.cpu_us);
     return true;
 }
 
-static bool hear(const struct evolution *evolution, const struct policy_set *policy_set,
-                 struct rig *rig, double *gains)
+static bool evaluate_on_program(const struct evolution *evolution,
+                                const struct policy_set *policy_set, struct corpus_program *program,
+                                double *gains)
 {
-    if (!rig_open(rig))
+    if (!corpus_program_open(program))
         return false;
     for (size_t i = 0; i < (evolution->incumbent->present ? CONTENDERS : USES); i++) {
         const uint64_t mark = arena_mark();
-        if (!try_policy_set(evolution, rig, i < USES ? policy_set : evolution->incumbent,
+        if (!try_policy_set(evolution, program, i < USES ? policy_set : evolution->incumbent,
                             USE_GENERAL + i % USES, &gains[i]))
             return false;
         arena_release(mark);
@@ -63,12 +61,11 @@ bool holdout_evaluate(const struct evolution *evolution, const struct policy_set
 {
     double gains[CONTENDERS] = {0};
     for (size_t i = 0; i < evolution->judges.count; i++) {
-        struct rig rig = {.workspace = {evolution->judges.items[i], evolution->work,
-                                        .compiler = evolution->compiler,
-                                        .level = evolution_level(evolution)}};
-        if (!hear(evolution, policy_set, &rig, gains))
-            return error_set("%s: %s", rig.workspace.program, error_last());
-        result->compiler = rig.profile.compiler;
+        struct corpus_program program = {
+            .recipe = evolution_recipe(evolution, evolution->judges.items[i])};
+        if (!evaluate_on_program(evolution, policy_set, &program, gains))
+            return error_set("%s: %s", program.recipe.name, error_last());
+        result->compiler = program.baseline.compiler;
     }
     double saved[CONTENDERS];
     for (size_t i = 0; i < CONTENDERS; i++)

@@ -1,0 +1,16 @@
+#include "train/evolve/evolution.h"
+
+const char *evolution_level(const struct evolution *evolution)
+{
+    if (!evolution->for_size)
+        return CORPUS_SPEED_OPTIONS;
+    return evolution->family == FAMILY_GCC ? "-Os" : "-Oz";
+}
+
+struct recipe evolution_recipe(const struct evolution *evolution, const char *name)
+{
+    return (struct recipe){.name = name,
+                           .work = evolution->work,
+                           .compiler = evolution->compiler,
+                           .options = evolution_level(evolution)};
+}

@@ -1,0 +1,84 @@
+/* What a tune found, for the report and for --json. */
+#ifndef MLCC_TUNE_RESULT_H
+#define MLCC_TUNE_RESULT_H
+
+#include "base/text.h"
+#include "measure/interval.h"
+#include "measure/timing_method.h"
+#include "predict/decision/choices.h"
+
+enum stage_status { STAGE_SKIPPED, STAGE_DROPPED, STAGE_KEPT };
+
+static inline const char *stage_status_name(enum stage_status status)
+{
+    static const char *const names[] = {"skipped", "dropped", "kept"};
+    return names[status];
+}
+
+/* Figures are against the plain build, and come from the runs that chose: they guide, but only the
+ * verdict is a claim. */
+struct tune_stage {
+    const char *name;
+    enum stage_status status;
+    const char *note;         /* or NULL */
+    struct interval interval; /* all zeros if it was not timed */
+    double size_ratio;
+    size_t builds;
+    double seconds;
+};
+
+/* Against the same function before the search by function. */
+struct tune_function {
+    const char *unit, *name;
+    const struct choices *choices; /* NULL if it is left as it is */
+
+    double share;             /* of the time, or of the bytes for the size objective */
+    struct interval interval; /* all zeros if unknown */
+    uint64_t size_before, size_after;
+};
+
+/* A build that ran, against the plain one. Like a stage's, its figures only guide. */
+struct tune_candidate {
+    const char *stage;
+    double seconds; /* into the tune */
+    double speedup, size_ratio;
+    bool won; /* its contest */
+};
+
+/* One of the functions that the plain build spends most time in. */
+struct tune_hotspot {
+    const char *unit, *name;
+    double share;
+};
+
+struct tune_workload {
+    const char *command;
+    bool only_checked;
+    struct interval interval; /* all zeros if it was not timed */
+};
+
+struct tune_result {
+    const char *plan;   /* its path, or NULL if none was written */
+    const char *reason; /* why not */
+    const char *objective;
+    const char *program, *root; /* its name in records, and the folder of its plan */
+    struct strings files;       /* its sources and products */
+    struct interval interval;   /* the verdict on the best candidate; 1 if there was none */
+    struct interval alone;      /* the same without pairing; all zeros if not measured */
+    double size_ratio;
+    size_t builds, pairs, validation_pairs, failures;
+    double seconds;
+    size_t resumed; /* measurements that an earlier, interrupted tune had made */
+    struct timing_method method;
+    struct tune_stage *stages;
+    struct tune_function *functions;
+    struct tune_workload *workloads;
+    struct tune_candidate *candidates; /* in the order of their time */
+    struct tune_hotspot *hotspots;     /* the hottest first */
+    size_t stage_count, function_count, workload_count, candidate_count, hotspot_count;
+    struct strings warnings;
+    bool private_workspace; /* else the tune worked in the user's tree */
+    struct strings changed; /* inputs of the build that are no longer as they were measured */
+};
+
+#endif

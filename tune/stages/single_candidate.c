@@ -1,0 +1,145 @@
+#include "tune/stages/single_candidate.h"
+
+#include "base/error.h"
+#include "cache/lto_log.h"
+#include "tune/pgo_run.h"
+#include "tune/stage_results.h"
+
+#include <math.h>
+
+void baseline_stage_run(struct stage_state *state, struct stage_budget budget)
+{
+    (void)budget;
+    struct engine *const engine = state->tuner->engine;
+    struct build *const plain = engine->builds[0];
+    /* A pin is part of every candidate, whatever it does. */
+    struct build *const pinned = engine_build(engine, &plain->variant);
+    struct ab_test test = ab_test_start(engine, plain, pinned);
+    while (test.count < (engine->for_size ? 1 : 3) && ab_test_run_pair(engine, &test))
+        continue;
+    if (pinned->failure) {
+        error_set("the %s fails: %s",
+                  pinned == plain ? "plain build" : "build with the plan's pinned lines",
+                  pinned->failure);
+        engine_stop(engine);
+    }
+    state->incumbent.best = pinned;
+    state->incumbent.gain = hash_equal(pinned->code, plain->code) ? 0 : ab_test_gain(&test);
+    state->without_pgo = state->incumbent;
+    incumbent_keep_stage(state->tuner, &state->incumbent, NULL);
+}
+
+const char *pgo_stage_skip_reason(const struct stage_state *state)
+{
+    const struct engine *const engine = state->tuner->engine;
+    if (!state->tuner->request->pgo)
+        return "--no-pgo was given";
+    if (engine->for_size)
+        return "a profile is for speed";
+    for (size_t i = 0; i < engine->program.unit_count; i++)
+        if (engine->program.units[i].profiled)
+            return "the build has a profile of its own";
+    return NULL;
+}
+
+void pgo_stage_run(struct stage_state *state, struct stage_budget budget)
+{
+    (void)budget;
+    struct tuner *const tuner = state->tuner;
+    struct incumbent *const incumbent = &state->incumbent;
+    if (!stage_can_afford(tuner, 2.2 * incumbent->whole_cost + tuner->engine->pair_cost))
+        return;
+    struct variant variant = variant_copy(&tuner->engine->program, &incumbent->best->variant);
+    const char *const failure = pgo_run(tuner, &variant);
+    if (failure)
+        stage_note(tuner, failure);
+    else
+        state->pgo_won =
+            incumbent_challenge(tuner, incumbent, &variant, MUST_WIN, &(struct ab_test){0});
+}
+
+static struct variant with_lto(const struct stage_state *state)
+{
+    const struct program *const program = &state->tuner->engine->program;
+    struct variant variant = variant_copy(program, &state->incumbent.best->variant);
+    for (size_t i = 0; i < program->unit_count; i++)
+        if (program->units[i].live && !program->units[i].pinned && !program->units[i].lto)
+            variant.files[i] = choices_with(variant.files[i], KNOB_LTO, 1);
+    return variant;
+}
+
+const char *lto_stage_skip_reason(const struct stage_state *state)
+{
+    if (!state->tuner->request->lto)
+        return "only --lto allows it";
+    const struct variant variant = with_lto(state);
+    return variant_has(&state->tuner->engine->program, &variant, KNOB_LTO)
+               ? NULL
+               : "the build decides that itself";
+}
+
+/* Each link has compared itself with the plain one, and left out the files that LTO would change.
+ */
+static void report_files_without_lto(struct tuner *tuner, const struct variant *variant)
+{
+    /* A tune that has resumed may know the build's figures without having made it. */
+    struct build *const build = engine_build(tuner->engine, variant);
+    if (build->failure || !engine_fetch(tuner->engine, build))
+        return;
+    const struct strings sentences = lto_log_read(tuner->engine->session.folder);
+    for (size_t i = 0; i < sentences.count; i++)
+        if (!strings_contain(&tuner->result->warnings, sentences.items[i]))
+            strings_add(&tuner->result->warnings, sentences.items[i]);
+}
+
+void lto_stage_run(struct stage_state *state, struct stage_budget budget)
+{
+    (void)budget;
+    if (!stage_can_afford(state->tuner, 2 * state->incumbent.whole_cost))
+        return;
+    const struct variant variant = with_lto(state);
+    incumbent_challenge(state->tuner, &state->incumbent, &variant, MUST_WIN, &(struct ab_test){0});
+    report_files_without_lto(state->tuner, &variant);
+}
+
+const char *cold_stage_skip_reason(const struct stage_state *state)
+{
+    const struct engine *const engine = state->tuner->engine;
+    const struct build *const best = state->incumbent.best;
+    if (!engine->for_size && !engine->workloads.method.by_function)
+        return "without samples, nothing is known to be cold";
+    if (variant_has(&engine->program, &best->variant, KNOB_PROFILE) &&
+        best->size <= engine->builds[0]->size && isinf(state->tuner->request->most_size))
+        return "the profile has already made cold code small";
+    return NULL;
+}
+
+static struct variant with_small_cold_code(const struct engine *engine, const struct build *best)
+{
+    /* A function with less of the samples than this could run at half the speed unnoticed. */
+    const double cold_share = 0.0001;
+    const struct choices *const small = choices_with(NULL, KNOB_SMALL, engine->for_size ? 2 : 1);
+    struct variant variant = variant_copy(&engine->program, &best->variant);
+    for (size_t i = 0; i < engine->program.function_count; i++) {
+        const bool present = best->sizes[i] > 0 || !engine->workloads.method.by_function;
+        const bool cold = engine->for_size || best->samples[i] <= cold_share * best->sample_total;
+        if (present && cold && !engine->program.functions[i].fixed && !variant.functions[i])
+            variant.functions[i] = small;
+    }
+    return variant;
+}
+
+void cold_stage_run(struct stage_state *state, struct stage_budget budget)
+{
+    (void)budget;
+    struct tuner *const tuner = state->tuner;
+    struct incumbent *const incumbent = &state->incumbent;
+    if (!stage_can_afford(tuner, incumbent->whole_cost))
+        return;
+    const struct variant variant = with_small_cold_code(tuner->engine, incumbent->best);
+    const struct build *const smaller = engine_build(tuner->engine, &variant);
+    if (smaller->failure || smaller->size < incumbent->best->size)
+        incumbent_challenge(tuner, incumbent, &variant, MUST_NOT_LOSE, &(struct ab_test){0});
+    else
+        stage_note(tuner, "it is no smaller");
+}
