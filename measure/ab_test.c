@@ -34,11 +34,11 @@ static void pack_run(const struct engine *engine, const char *snapshot, const st
         struct object object;
         if (!engine->used[file] || !object_read_path(snapshot_file(snapshot, file), false, &object))
             continue;
+        const char *const path =
+            run->executable ? run->executable : engine->artifacts.paths.items[file];
         for (const struct sample *it = samples->items; it < samples->items + samples->count; it++) {
             const struct object_symbol *const symbol =
-                string_equal(it->file, engine->artifacts.paths.items[file])
-                    ? object_symbol_at(&object, it->offset)
-                    : NULL;
+                string_equal(it->file, path) ? object_symbol_at(&object, it->offset) : NULL;
             const size_t function =
                 symbol ? program_find_symbol(&engine->program, symbol) : SIZE_MAX;
             if (function != SIZE_MAX)

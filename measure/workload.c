@@ -107,7 +107,8 @@ static bool prepare(struct run_setup *setup, const char *snapshot, size_t side, 
     const char *command = setup->workload->command;
     if (setup->executable)
         command = string_format("%s %s", command, string_quote(setup->executable));
-    *run = (struct run){.side.child = child_on(setup, command,
+    *run = (struct run){.executable = setup->executable,
+                        .side.child = child_on(setup, command,
                                                seconds > 0 ? spare_seconds + factor * seconds
                                                            : workloads->request->time_limit)};
     return true;

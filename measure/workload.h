@@ -29,6 +29,8 @@ struct workloads {
 
 struct run {
     struct side side;
+    const char
+        *executable; /* the copy that it ran, if the request names an executable; else NULL */
     struct hash printed, *written;
     const char *failure; /* or NULL */
     bool wrong;          /* the failure is in its results, not in how it ended */
