@@ -4,7 +4,7 @@
 #ifndef MLCC_TUNE_SEARCH_SURROGATE_H
 #define MLCC_TUNE_SEARCH_SURROGATE_H
 
-#include "tune/search/search_state.h"
+#include "tune/search/search_data.h"
 
 /* Updates the site's hunches, and its beliefs about its bodies. */
 void surrogate_review(struct search_state *search_state);
