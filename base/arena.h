@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#include "base/array.h"
 
 /* Returns `count` zeroed items. Never NULL: running out of memory abandons the enclosing
  * crash_guard_run(), or ends the process with a message if there is none. */

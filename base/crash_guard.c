@@ -1,6 +1,6 @@
 #include "base/crash_guard.h"
 
-#include "base/arena.h"
+#include "base/array.h"
 #include "base/signals.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "base/signals.h"
 
-#include "base/arena.h"
+#include "base/array.h"
 
 #include <stdbool.h>
 #include <sys/resource.h>

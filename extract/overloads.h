@@ -3,7 +3,7 @@
 #ifndef MLCC_EXTRACT_OVERLOADS_H
 #define MLCC_EXTRACT_OVERLOADS_H
 
-#include "extract/source.h"
+#include "extract/source_unit.h"
 
 /* Sorts the unit's definitions for the functions below. */
 void overloads_sort(struct source_unit *unit);

@@ -1,58 +1,14 @@
-/* The functions of one preprocessed unit: their hashes and their source features. */
+/* Reads a preprocessed translation unit, and finds each function's hash and source features.
+ *
+ * The steps are: lexer.h makes tokens; definitions.h (C) or scopes.h (C++) cuts them into function
+ * definitions; function.h hashes and parses each one; callgraph.h adds what depends on calls. */
 #ifndef MLCC_EXTRACT_SOURCE_H
 #define MLCC_EXTRACT_SOURCE_H
 
-#include "base/hash.h"
-#include "base/text.h"
-#include "extract/lexer.h"
-#include "extract/schema.h"
+#include "extract/source_unit.h"
 
-struct source_call {
-    const char *name;
-    uint32_t loop_depth;
-};
-
-struct source_function {
-    const char *name;
-    uint32_t line;
-    /* Covers its tokens and those of the unit's functions that it calls, however indirectly. */
-    struct hash hash;
-    bool parsed;      /* false leaves the features doubtful */
-    bool ineligible;  /* mentions assembly, setjmp, a stack switch or an attribute that sets options
-                       */
-    bool own_options; /* has such an attribute */
-    struct features features;
-    struct source_call *calls;
-    size_t call_count;
-
-    /* Only in C++. Any unit may emit a shared function, and the linker keeps one copy. So its hash
-     * and its features come from its own tokens alone, and are the same in every unit. */
-    bool shared, in_header;
-    bool is_template, is_const, is_lambda;
-    size_t position;           /* among the unit's definitions */
-    size_t ordinal;            /* among its function's lambdas */
-    struct strings parameters; /* as written, with a space between tokens */
-};
-
-struct source_unit {
-    /* Sorted by name, without repeats. In C++ only the compiler can name them, so there are none
-     * until the caller has drawn them from the definitions, whose names are stems. */
-    struct source_function *functions;
-    size_t count;
-    struct source_function *definitions;
-    size_t definition_count;
-    struct hash tokens;     /* of all its functions, in order */
-    struct strings headers; /* sorted, without repeats */
-    const struct file_alias *aliases;
-    size_t alias_count;
-    bool ineligible; /* some function is, or a pragma sets options */
-    bool floating;   /* it mentions floating point anywhere */
-};
-
-/* `text` is the output of `cc -E`. Functions in system headers are left out. */
+/* Fills in `unit`, in the arena, from `text`, which is the output of `cc -E`. Functions in system
+ * headers are left out. Fails, setting the last error, only if the parser cannot be started. */
 bool source_read(const struct text *text, bool cplusplus, struct source_unit *unit);
-
-/* The function called `name`, or NULL. */
-struct source_function *source_find(const struct source_unit *unit, const char *name);
 
 #endif

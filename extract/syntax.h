@@ -2,7 +2,7 @@
 #ifndef MLCC_EXTRACT_SYNTAX_H
 #define MLCC_EXTRACT_SYNTAX_H
 
-#include "extract/source.h"
+#include "extract/source_unit.h"
 
 struct syntax;
 

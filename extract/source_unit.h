@@ -1,0 +1,58 @@
+/* What the source of one translation unit says about its functions: their names, hashes, calls and
+ * source features. source_read() in extract/source.h fills these types in. */
+#ifndef MLCC_EXTRACT_SOURCE_UNIT_H
+#define MLCC_EXTRACT_SOURCE_UNIT_H
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "extract/lexer.h"
+#include "extract/schema.h"
+
+struct source_call {
+    const char *name;
+    uint32_t loop_depth;
+};
+
+struct source_function {
+    const char *name;
+    uint32_t line;
+    /* Covers its tokens and those of the unit's functions that it calls, however indirectly. */
+    struct hash hash;
+    bool parsed;      /* false leaves the features doubtful */
+    bool ineligible;  /* mentions assembly, setjmp, a stack switch or an attribute that sets options
+                       */
+    bool own_options; /* has such an attribute */
+    struct features features;
+    struct source_call *calls;
+    size_t call_count;
+
+    /* Only in C++. Any unit may emit a shared function, and the linker keeps one copy. So its hash
+     * and its features come from its own tokens alone, and are the same in every unit. */
+    bool shared, in_header;
+    bool is_template, is_const, is_lambda;
+    size_t position;           /* among the unit's definitions */
+    size_t ordinal;            /* among its function's lambdas */
+    struct strings parameters; /* as written, with a space between tokens */
+};
+
+struct source_unit {
+    /* Sorted by name, without repeats. In C++ only the compiler can name them, so there are none
+     * until the caller has drawn them from the definitions, whose names are stems. */
+    struct source_function *functions;
+    size_t count;
+    struct source_function *definitions;
+    size_t definition_count;
+    struct hash tokens;     /* of all its functions, in order */
+    struct strings headers; /* sorted, without repeats */
+    const struct file_alias *aliases;
+    size_t alias_count;
+    bool ineligible; /* some function is, or a pragma sets options */
+    bool floating;   /* it mentions floating point anywhere */
+};
+
+/* Sorts `functions` by name, as source_find() needs, and keeps one function for each name. */
+void source_sort_functions(struct source_unit *unit);
+/* The function called `name` among the unit's sorted `functions`, or NULL. */
+struct source_function *source_find(const struct source_unit *unit, const char *name);
+
+#endif
