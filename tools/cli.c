@@ -13,7 +13,8 @@
 
 static const char *program_name = "mlcc";
 
-__attribute__((format(printf, 1, 0))) static void complain(const char *format, va_list arguments)
+__attribute__((format(printf, 1, 0))) static void print_message(const char *format,
+                                                                va_list arguments)
 {
     char *message;
     if (vasprintf(&message, format, arguments) < 0)
@@ -27,7 +28,7 @@ void cli_warn(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    complain(format, arguments);
+    print_message(format, arguments);
     va_end(arguments);
 }
 
@@ -35,7 +36,7 @@ void cli_fail(int status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    complain(format, arguments);
+    print_message(format, arguments);
     va_end(arguments);
     if (signals_interrupted())
         signals_die(signals_interrupted());
@@ -144,27 +145,28 @@ const char *cli_value(const struct cli *cli, const char *option)
     return values->count > 0 ? values->items[values->count - 1] : NULL;
 }
 
-uint64_t cli_count(const struct cli *cli, const char *option, uint64_t least, uint64_t preset)
+uint64_t cli_count(const struct cli *cli, const char *option, uint64_t least, uint64_t fallback)
 {
     const char *const value = cli_value(cli, option);
-    uint64_t count = preset;
+    uint64_t count = fallback;
     if (value && (!string_to_number(value, &count) || count < least))
         cli_fail(EXIT_USAGE, "--%s takes a whole number from %ju up, not '%s'", option,
                  (uintmax_t)least, printable(value));
     return count;
 }
 
-double cli_seconds(const struct cli *cli, const char *option, double preset)
+double cli_seconds(const struct cli *cli, const char *option, double fallback)
 {
     const char *const value = cli_value(cli, option);
     if (!value)
-        return preset;
-    char *unit;
-    const double amount = strtod(value, &unit);
-    if (!isdigit((unsigned char)*value) || amount <= 0 || (*unit && !string_matches(unit, "s m h")))
+        return fallback;
+    char *suffix;
+    const double amount = strtod(value, &suffix);
+    if (!isdigit((unsigned char)*value) || amount <= 0 ||
+        (*suffix && !string_matches(suffix, "s m h")))
         cli_fail(EXIT_USAGE, "--%s takes a duration such as 90s, 5m or 2h, not '%s'", option,
                  printable(value));
-    return amount * (*unit == 'h' ? 3600 : 1) * (*unit == 'm' ? 60 : 1);
+    return amount * (*suffix == 'h' ? 3600 : 1) * (*suffix == 'm' ? 60 : 1);
 }
 
 const struct settings *cli_settings(const struct cli *cli)

@@ -52,8 +52,8 @@ const struct strings *cli_values(const struct cli *cli, const char *option);
 /* The last value given, "" for a switch, or NULL. */
 const char *cli_value(const struct cli *cli, const char *option);
 /* These two fail with a message on a malformed value. A duration is like 90s, 5m or 2h. */
-uint64_t cli_count(const struct cli *cli, const char *option, uint64_t least, uint64_t preset);
-double cli_seconds(const struct cli *cli, const char *option, double preset);
+uint64_t cli_count(const struct cli *cli, const char *option, uint64_t least, uint64_t fallback);
+double cli_seconds(const struct cli *cli, const char *option, double fallback);
 
 /* The settings, for a subcommand that cannot work if they have a mistake. */
 const struct settings *cli_settings(const struct cli *cli);

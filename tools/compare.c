@@ -10,14 +10,14 @@ static void print(const struct comparison *comparison)
     for (size_t i = 0; i < 2; i++)
         printf("%c  %9.1f ms  %s\n", "AB"[i], 1000 * comparison -> seconds[i],
                printable(comparison->commands[i]));
-    const char *verdict = "no clear difference";
+    const char *conclusion = "no clear difference";
     if (comparison->interval.low > 1)
-        verdict = "B is faster";
+        conclusion = "B is faster";
     else if (comparison->interval.high < 1)
-        verdict = "B is slower";
+        conclusion = "B is slower";
     printf("\nSpeed-up of B over A: %.3f (95%% interval %.3f to %.3f): %s.\n",
            comparison->interval.speedup, comparison->interval.low, comparison->interval.high,
-           verdict);
+           conclusion);
     printf("From %zu runs of each, %s.\n", comparison->runs,
            comparison->alternate ? "in turn, by wall clock" : "at once on one core, by CPU time");
     if (!comparison->same_output)

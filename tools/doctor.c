@@ -20,21 +20,23 @@
 
 static const char *const status_names[] = {"ok", "warning", "problem"};
 
-static void check_settings(struct examination *exam)
+static void check_settings(struct doctor *doctor)
 {
-    const struct strings *const problems = &exam->settings->problems;
+    const struct strings *const problems = &doctor->settings->problems;
     for (size_t i = 0; i < problems->count; i++)
-        report(exam, "settings", PROBLEM, problems->items[i],
-               "Correct or remove it. Until then, every compile is a plain one.");
+        doctor_report(doctor, "settings", CHECK_PROBLEM, problems->items[i],
+                      "Correct or remove it. Until then, every compile is a plain one.");
     const struct strings misspelt = settings_misspelt_variables();
     for (size_t i = 0; i < misspelt.count; i++)
-        report(exam, "settings", WARNING, misspelt.items[i], "Correct it; it has no effect.");
-    if (settings_is(exam->settings, SETTING_DISABLE, "true"))
-        report(exam, "settings", WARNING,
-               string_format("mlcc is disabled by %s", exam->settings->of[SETTING_DISABLE].origin),
-               "Remove that setting to have mlcc optimise again.");
+        doctor_report(doctor, "settings", CHECK_WARNING, misspelt.items[i],
+                      "Correct it; it has no effect.");
+    if (settings_is(doctor->settings, SETTING_DISABLE, "true"))
+        doctor_report(
+            doctor, "settings", CHECK_WARNING,
+            string_format("mlcc is disabled by %s", doctor->settings->of[SETTING_DISABLE].origin),
+            "Remove that setting to have mlcc optimise again.");
     else if (problems->count + misspelt.count == 0)
-        report(exam, "settings", FINE, "no mistakes", NULL);
+        doctor_report(doctor, "settings", CHECK_OK, "no mistakes", NULL);
 }
 
 static const char *describe_model(const char *path, const struct model *model, struct hash id)
@@ -50,11 +52,11 @@ static const char *describe_model(const char *path, const struct model *model, s
     return text.data;
 }
 
-static void check_model(struct examination *exam)
+static void check_model(struct doctor *doctor)
 {
-    const char *const path = model_path(exam->project);
+    const char *const path = model_path(doctor->project);
     const char *cure = "Install mlcc again.";
-    if (!settings_get(&exam->project->settings, SETTING_MODEL) &&
+    if (!settings_get(&doctor->project->settings, SETTING_MODEL) &&
         !string_equal(path, layout_path(LAYOUT_MODEL)))
         cure = "Run 'mlcc-retrain rollback' to go back to the model before.";
     else if (!string_equal(path, layout_path(LAYOUT_MODEL)))
@@ -62,11 +64,12 @@ static void check_model(struct examination *exam)
     struct model model;
     struct hash id;
     if (!path)
-        report(exam, "model", WARNING, "turned off, so only a plan changes anything", cure);
+        doctor_report(doctor, "model", CHECK_WARNING, "turned off, so only a plan changes anything",
+                      cure);
     else if (!model_load(path, &model, &id))
-        report(exam, "model", PROBLEM, error_last(), cure);
+        doctor_report(doctor, "model", CHECK_PROBLEM, error_last(), cure);
     else
-        report(exam, "model", FINE, describe_model(path, &model, id), NULL);
+        doctor_report(doctor, "model", CHECK_OK, describe_model(path, &model, id), NULL);
 }
 
 static bool count_record(const struct record *record, const char *bytes, size_t length, void *count)
@@ -83,65 +86,69 @@ static const char local_disk_cure[] =
     "Set MLCC_DIR to a folder on a local disk. To take the feedback along, run 'mlcc export FILE' "
     "before that and 'mlcc import FILE' after it.";
 
-static const char *cure_for_cache(const struct cache *cache, bool spoilt)
+static const char *cure_for_cache(const struct cache *cache, bool damaged)
 {
     const char *const directory = cache->recent.directory;
     if (directory && filesystem_network_name(directory))
         return local_disk_cure;
-    return spoilt ? "Run 'mlcc clean'. Nothing is lost but time." : writable_cure;
+    return damaged ? "Run 'mlcc clean'. Nothing is lost but time." : writable_cure;
 }
 
-static void check_cache(struct examination *exam)
+static void check_cache(struct doctor *doctor)
 {
-    struct cache cache = cache_of(exam->settings, true);
+    struct cache cache = cache_of(doctor->settings, true);
     size_t entries;
     uint64_t bytes = 0;
     bool works = cache_survey(&cache, &entries, &bytes);
-    const bool spoilt = store_is_unreadable(&cache.recent) || store_is_unreadable(&cache.older);
+    const bool damaged = store_is_unreadable(&cache.recent) || store_is_unreadable(&cache.older);
     cache_put(&cache, (struct hash){0}, (struct text){0});
     works = works && cache_flush(&cache);
     cache_close(&cache);
     const char *const aside = cache_set_aside_path(&cache);
     if (!works)
-        report(exam, "cache", PROBLEM, error_last(), cure_for_cache(&cache, spoilt));
+        doctor_report(doctor, "cache", CHECK_PROBLEM, error_last(),
+                      cure_for_cache(&cache, damaged));
     else if (access(aside, F_OK) == 0)
-        report(exam, "cache", WARNING,
-               string_format("a damaged cache was set aside as '%s'", aside),
-               "Run 'mlcc clean' to remove it.");
+        doctor_report(doctor, "cache", CHECK_WARNING,
+                      string_format("a damaged cache was set aside as '%s'", aside),
+                      "Run 'mlcc clean' to remove it.");
     else
-        report(exam, "cache", FINE,
-               string_format("%s: %zu entries, %.1fM of %s", cache.recent.directory, entries,
-                             (double)bytes / (1 << 20),
-                             settings_get(exam->settings, SETTING_CACHE_SIZE)),
-               NULL);
+        doctor_report(doctor, "cache", CHECK_OK,
+                      string_format("%s: %zu entries, %.1fM of %s", cache.recent.directory, entries,
+                                    (double)bytes / (1 << 20),
+                                    settings_get(doctor->settings, SETTING_CACHE_SIZE)),
+                      NULL);
 }
 
-static void check_feedback(struct examination *exam)
+static void check_feedback(struct doctor *doctor)
 {
-    const char *const directory = feedback_directory(exam->settings);
+    const char *const directory = feedback_directory(doctor->settings);
     if (!feedback_add(directory, &(const struct text){0})) {
-        report(exam, "feedback", PROBLEM, error_last(), writable_cure);
+        doctor_report(doctor, "feedback", CHECK_PROBLEM, error_last(), writable_cure);
         return;
     }
     struct strings problems = {0};
     size_t records = 0;
     feedback_stream(directory, count_record, &records, &problems);
     for (size_t i = 0; i < problems.count; i++)
-        report(exam, "feedback", PROBLEM, problems.items[i],
-               "Every record that can be read is still used. Run 'mlcc doctor' again to check.");
+        doctor_report(
+            doctor, "feedback", CHECK_PROBLEM, problems.items[i],
+            "Every record that can be read is still used. Run 'mlcc doctor' again to check.");
     const struct strings aside = feedback_set_aside(directory);
     for (size_t i = 0; i < aside.count; i++)
-        report(exam, "feedback", WARNING,
-               string_format("'%s' was damaged, and is set aside", aside.items[i]),
-               "Its intact records are back in the store, so you may delete it.");
+        doctor_report(doctor, "feedback", CHECK_WARNING,
+                      string_format("'%s' was damaged, and is set aside", aside.items[i]),
+                      "Its intact records are back in the store, so you may delete it.");
     const char *const network = filesystem_network_name(directory);
     if (network)
-        report(exam, "feedback", WARNING,
-               string_format("%s is on %s, so its %zu records have no index and no spare copy",
-                             directory, network, records),
-               local_disk_cure);
+        doctor_report(
+            doctor, "feedback", CHECK_WARNING,
+            string_format("%s is on %s, so its %zu records have no index and no spare copy",
+                          directory, network, records),
+            local_disk_cure);
     else if (problems.count == 0)
-        report(exam, "feedback", FINE, string_format("%s: %zu records", directory, records), NULL);
+        doctor_report(doctor, "feedback", CHECK_OK,
+                      string_format("%s: %zu records", directory, records), NULL);
 }
 
 static bool resolves_to(const char *path, bool (*is_wanted)(const char *))
@@ -170,57 +177,58 @@ static const char *cache_in_front(void)
     return NULL;
 }
 
-static void check_launchers(struct examination *exam)
+static void check_launchers(struct doctor *doctor)
 {
-    const struct strings prefix = strings_split(exam->settings->of[SETTING_PREFIX].value, " \t");
+    const struct strings prefix = strings_split(doctor->settings->of[SETTING_PREFIX].value, " \t");
     if (prefix.count > 0 && program_candidates(prefix.items[0]).count == 0)
-        report(exam, "prefix", PROBLEM,
-               string_format("cannot find '%s', so it is not used", prefix.items[0]),
-               "Install it, or remove the 'prefix' setting.");
+        doctor_report(doctor, "prefix", CHECK_PROBLEM,
+                      string_format("cannot find '%s', so it is not used", prefix.items[0]),
+                      "Install it, or remove the 'prefix' setting.");
     else if (launcher_distributes(&prefix))
-        report(exam, "prefix", WARNING,
-               "compiles go to other machines, so mlcc decides per file, not per function",
-               "Make the builds that you ship without distcc or icecc.");
+        doctor_report(doctor, "prefix", CHECK_WARNING,
+                      "compiles go to other machines, so mlcc decides per file, not per function",
+                      "Make the builds that you ship without distcc or icecc.");
     const char *const cause = cache_in_front();
     if (cause)
-        report(exam, "prefix", WARNING,
-               string_format(
-                   "%s puts a compiler cache in front of mlcc, where it serves stale objects "
-                   "after a new model or plan",
-                   cause),
-               "Put it behind mlcc instead: CC=mlcc MLCC_PREFIX=ccache.");
+        doctor_report(
+            doctor, "prefix", CHECK_WARNING,
+            string_format(
+                "%s puts a compiler cache in front of mlcc, where it serves stale objects "
+                "after a new model or plan",
+                cause),
+            "Put it behind mlcc instead: CC=mlcc MLCC_PREFIX=ccache.");
 }
 
-static void check_use(struct examination *exam)
+static void check_use(struct doctor *doctor)
 {
     struct counters counters;
-    if (!counters_read(exam->settings, &counters))
+    if (!counters_read(doctor->settings, &counters))
         return; /* the cache's check has said why */
     for (enum reason i = 0; i < REASON_COUNT; i++)
         if (reason_is_trouble(i) && counters.reasons[i] > 0)
-            report(
-                exam, "builds", WARNING,
+            doctor_report(
+                doctor, "builds", CHECK_WARNING,
                 string_format("%ju fell back: %s", (uintmax_t)counters.reasons[i],
                               reason_summary(i)),
                 "Build with MLCC_LOG=FILE for the details; 'mlcc stats --zero' clears the count.");
     if (counters.of[COUNTER_COMPILES] > 0)
-        report(exam, "builds", FINE,
-               string_format("%ju sources compiled", (uintmax_t)counters.of[COUNTER_COMPILES]),
-               NULL);
+        doctor_report(
+            doctor, "builds", CHECK_OK,
+            string_format("%ju sources compiled", (uintmax_t)counters.of[COUNTER_COMPILES]), NULL);
     else if (counters.reasons[REASON_UNOPTIMISED] > 0)
-        report(exam, "builds", WARNING,
-               "every compile so far was unoptimised, and so was passed through",
-               "Add -O2 to CFLAGS, or use CMake's Release build type.");
+        doctor_report(doctor, "builds", CHECK_WARNING,
+                      "every compile so far was unoptimised, and so was passed through",
+                      "Add -O2 to CFLAGS, or use CMake's Release build type.");
     else if (counters_total(&counters, false) + counters_total(&counters, true) == 0)
-        report(exam, "builds", WARNING, "mlcc has not been called yet",
-               "Build with 'CC=mlcc make', or 'make CC=mlcc' if the Makefile assigns CC.");
+        doctor_report(doctor, "builds", CHECK_WARNING, "mlcc has not been called yet",
+                      "Build with 'CC=mlcc make', or 'make CC=mlcc' if the Makefile assigns CC.");
 }
 
-static void print_json(const struct examination *exam, bool healthy)
+static void print_json(const struct doctor *doctor, bool healthy)
 {
     json_t *const checks = json_array();
-    for (size_t i = 0; i < exam->count; i++) {
-        const struct finding *const finding = &exam->findings[i];
+    for (size_t i = 0; i < doctor->count; i++) {
+        const struct finding *const finding = &doctor->findings[i];
         json_array_append_new(checks, json_pack("{sssssoso}", "name", finding->check, "status",
                                                 status_names[finding->status], "message",
                                                 json_text(finding->message), "cure",
@@ -229,10 +237,10 @@ static void print_json(const struct examination *exam, bool healthy)
     json_print(json_pack("{sbso}", "ok", healthy, "checks", checks));
 }
 
-static void print_text(const struct examination *exam)
+static void print_text(const struct doctor *doctor)
 {
-    for (size_t i = 0; i < exam->count; i++) {
-        const struct finding *const finding = &exam->findings[i];
+    for (size_t i = 0; i < doctor->count; i++) {
+        const struct finding *const finding = &doctor->findings[i];
         printf("%-8s %-9s %s\n", status_names[finding->status], finding->check,
                printable(finding->message));
         if (finding->cure)
@@ -242,24 +250,24 @@ static void print_text(const struct examination *exam)
 
 static int run(const struct cli *cli)
 {
-    struct examination exam = {.project = &cli->project, .settings = &cli->project.settings};
-    check_settings(&exam);
+    struct doctor doctor = {.project = &cli->project, .settings = &cli->project.settings};
+    check_settings(&doctor);
     const char *const to_build = cli_value(cli, "build-plugin");
     const char *const asked = cli->operands.count > 0 ? cli->operands.items[0] : NULL;
-    check_compiler(&exam, to_build ? to_build : asked, to_build != NULL);
-    check_model(&exam);
-    check_plan(&exam);
-    check_cache(&exam);
-    check_feedback(&exam);
-    check_launchers(&exam);
-    check_use(&exam);
+    check_compiler(&doctor, to_build ? to_build : asked, to_build != NULL);
+    check_model(&doctor);
+    check_plan(&doctor);
+    check_cache(&doctor);
+    check_feedback(&doctor);
+    check_launchers(&doctor);
+    check_use(&doctor);
     bool healthy = true;
-    for (size_t i = 0; i < exam.count; i++)
-        healthy &= exam.findings[i].status != PROBLEM;
+    for (size_t i = 0; i < doctor.count; i++)
+        healthy &= doctor.findings[i].status != CHECK_PROBLEM;
     if (cli_value(cli, "json"))
-        print_json(&exam, healthy);
+        print_json(&doctor, healthy);
     else
-        print_text(&exam);
+        print_text(&doctor);
     return healthy ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

@@ -5,15 +5,15 @@
 #include "base/arena.h"
 #include "base/project.h"
 
-enum status { FINE, WARNING, PROBLEM };
+enum check_status { CHECK_OK, CHECK_WARNING, CHECK_PROBLEM };
 
 struct finding {
     const char *check;
-    enum status status;
+    enum check_status status;
     const char *message, *cure; /* the cure is NULL if all is fine */
 };
 
-struct examination {
+struct doctor {
     const struct project *project;
     const struct settings *settings;
     const char *compiler; /* its name, once it is known to be GCC or Clang */
@@ -21,15 +21,15 @@ struct examination {
     size_t count;
 };
 
-static inline void report(struct examination *exam, const char *check, enum status status,
-                          const char *message, const char *cure)
+static inline void doctor_report(struct doctor *doctor, const char *check, enum check_status status,
+                                 const char *message, const char *cure)
 {
-    *ARENA_PUSH(exam->findings, exam->count) =
+    *ARENA_PUSH(doctor->findings, doctor->count) =
         (struct finding){check, status, string_copy(message), cure};
 }
 
 /* `asked` names the compiler, or is NULL for the usual one. */
-void check_compiler(struct examination *exam, const char *asked, bool build_plugin);
-void check_plan(struct examination *exam);
+void check_compiler(struct doctor *doctor, const char *asked, bool build_plugin);
+void check_plan(struct doctor *doctor);
 
 #endif

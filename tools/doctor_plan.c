@@ -31,8 +31,8 @@ static bool has_profile(const struct strings *profiles, const char *unit)
     return false;
 }
 
-static void judge_function(const struct decision *entry, const struct build_record *build,
-                           struct staleness *found)
+static void find_stale_function(const struct decision *entry, const struct build_record *build,
+                                struct staleness *found)
 {
     const char *const name = string_format("%s:%s", entry->unit, entry->function);
     for (size_t i = 0; i < build->count; i++) {
@@ -46,8 +46,8 @@ static void judge_function(const struct decision *entry, const struct build_reco
 }
 
 /* `entries` are all of one file's. */
-static void judge_file(const char *source, const struct decision *entries, size_t count,
-                       struct cache *cache, struct staleness *found)
+static void find_stale_in_file(const char *source, const struct decision *entries, size_t count,
+                               struct cache *cache, struct staleness *found)
 {
     struct hash contents;
     struct build_record build;
@@ -69,7 +69,7 @@ static void judge_file(const char *source, const struct decision *entries, size_
         note(&found->profiles, entries->unit);
     for (size_t i = 0; i < count; i++)
         if (entries[i].scope == SCOPE_FUNCTION && !decision_is_for_any_function(&entries[i]))
-            judge_function(&entries[i], &build, found);
+            find_stale_function(&entries[i], &build, found);
 }
 
 struct project_sources {
@@ -93,11 +93,11 @@ static bool note_source(const struct record *record, const char *bytes, size_t l
 }
 
 /* A shared function's line names no file, so any of the project's C++ sources may have it. */
-static void judge_shared(const struct examination *exam, struct cache *cache,
-                         struct staleness *found)
+static void find_stale_shared(const struct doctor *doctor, struct cache *cache,
+                              struct staleness *found)
 {
-    struct project_sources sources = {.root = exam->project->root};
-    feedback_stream(feedback_directory(exam->settings), note_source, &sources,
+    struct project_sources sources = {.root = doctor->project->root};
+    feedback_stream(feedback_directory(doctor->settings), note_source, &sources,
                     &(struct strings){0});
     for (size_t i = 0; i < sources.paths.count; i++) {
         struct build_record build;
@@ -109,12 +109,12 @@ static void judge_shared(const struct examination *exam, struct cache *cache,
     }
 }
 
-static struct staleness judge_plan(const struct examination *exam, const struct plan *plan)
+static struct staleness find_stale(const struct doctor *doctor, const struct plan *plan)
 {
     struct staleness found = {0};
     struct strings profiles = {0};
-    directory_list(profile_folder(exam->project->plan_path), &profiles);
-    struct cache cache = cache_of(exam->settings, true);
+    directory_list(profile_folder(doctor->project->plan_path), &profiles);
+    struct cache cache = cache_of(doctor->settings, true);
     for (size_t first = 0, end = 0; first < plan->count; first = end) {
         const struct decision *const entry = &plan->entries[first];
         while (end < plan->count && string_equal(plan->entries[end].unit, entry->unit))
@@ -124,61 +124,64 @@ static struct staleness judge_plan(const struct examination *exam, const struct 
         const struct decision *const file = plan_find_file(plan, entry->unit);
         if (file && file->choices.of[KNOB_PROFILE] && !has_profile(&profiles, entry->unit))
             note(&found.missing_profiles, entry->unit);
-        judge_file(path_join(exam->project->root, entry->unit), entry, end - first, &cache, &found);
+        find_stale_in_file(path_join(doctor->project->root, entry->unit), entry, end - first,
+                           &cache, &found);
     }
-    judge_shared(exam, &cache, &found);
+    find_stale_shared(doctor, &cache, &found);
     cache_close(&cache);
     return found;
 }
 
-static void warn_of(struct examination *exam, const char *what, const struct strings *names,
+static void warn_of(struct doctor *doctor, const char *what, const struct strings *names,
                     const char *cure)
 {
     const size_t named = names->count < MOST_NAMED ? names->count : MOST_NAMED;
     const char *const more =
         named < names->count ? string_format(" and %zu more", names->count - named) : "";
     if (named > 0)
-        report(exam, "plan", WARNING,
-               string_format("%s: %s%s", what,
-                             strings_join(&(const struct strings){names->items, named}, ", "),
-                             more),
-               cure);
+        doctor_report(
+            doctor, "plan", CHECK_WARNING,
+            string_format("%s: %s%s", what,
+                          strings_join(&(const struct strings){names->items, named}, ", "), more),
+            cure);
 }
 
-static void check_staleness(struct examination *exam, const struct plan *plan)
+static void check_staleness(struct doctor *doctor, const struct plan *plan)
 {
     static const char tune_again[] =
         "Run 'mlcc tune' again. Until then, the rest of the plan still holds.";
-    const struct staleness found = judge_plan(exam, plan);
-    warn_of(exam, "stale, as they have changed since they were tuned", &found.functions,
+    const struct staleness found = find_stale(doctor, plan);
+    warn_of(doctor, "stale, as they have changed since they were tuned", &found.functions,
             tune_again);
-    warn_of(exam, "built without their profiles, which are stale", &found.profiles, tune_again);
-    warn_of(exam, "their profiles are missing", &found.missing_profiles,
+    warn_of(doctor, "built without their profiles, which are stale", &found.profiles, tune_again);
+    warn_of(doctor, "their profiles are missing", &found.missing_profiles,
             "Check in the profile's folder beside the plan, or run 'mlcc tune' again.");
-    warn_of(exam, "stale, as they no longer exist", &found.gone,
+    warn_of(doctor, "stale, as they no longer exist", &found.gone,
             "Correct or remove their lines, or run 'mlcc tune' again.");
-    warn_of(exam, "edited since their last compile, so their lines may be stale", &found.edited,
+    warn_of(doctor, "edited since their last compile, so their lines may be stale", &found.edited,
             "Build, and run 'mlcc doctor' again.");
     if (found.why_ignored)
-        warn_of(exam, string_format("ignored, as %s, by the last compile of", found.why_ignored),
+        warn_of(doctor, string_format("ignored, as %s, by the last compile of", found.why_ignored),
                 &found.ignored, "Build as the plan was tuned, or tune this configuration.");
 }
 
-void check_plan(struct examination *exam)
+void check_plan(struct doctor *doctor)
 {
-    const char *const path = exam->project->plan_path;
+    const char *const path = doctor->project->plan_path;
     struct plan plan;
     if (!path)
         return;
     if (!plan_load(path, &plan)) {
-        report(exam, "plan", PROBLEM, error_last(),
-               "Correct or remove it. Until then, this project's compiles are plain ones.");
-    } else if (plan.compiler && exam->compiler && !string_equal(plan.compiler, exam->compiler)) {
-        report(exam, "plan", WARNING,
-               string_format("%s is for %s, and so is ignored", path, plan.compiler),
-               "Build with that compiler, or remove the plan's 'compiler' line.");
+        doctor_report(doctor, "plan", CHECK_PROBLEM, error_last(),
+                      "Correct or remove it. Until then, this project's compiles are plain ones.");
+    } else if (plan.compiler && doctor->compiler &&
+               !string_equal(plan.compiler, doctor->compiler)) {
+        doctor_report(doctor, "plan", CHECK_WARNING,
+                      string_format("%s is for %s, and so is ignored", path, plan.compiler),
+                      "Build with that compiler, or remove the plan's 'compiler' line.");
     } else {
-        report(exam, "plan", FINE, string_format("%s: %zu entries", path, plan.count), NULL);
-        check_staleness(exam, &plan);
+        doctor_report(doctor, "plan", CHECK_OK, string_format("%s: %zu entries", path, plan.count),
+                      NULL);
+        check_staleness(doctor, &plan);
     }
 }

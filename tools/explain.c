@@ -96,8 +96,8 @@ static void print_json(const struct build_record *record)
 
 static const char *feature_text(const struct features *features, enum feature feature)
 {
-    const double unit = feature_table[feature].scale == SCALE_HUNDREDTHS ? 100 : 1;
-    return string_format("%s=%.10g", feature_table[feature].name, features->of[feature] / unit);
+    const double divisor = feature_table[feature].scale == SCALE_HUNDREDTHS ? 100 : 1;
+    return string_format("%s=%.10g", feature_table[feature].name, features->of[feature] / divisor);
 }
 
 static void print_attribution(const struct function_record *function)

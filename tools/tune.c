@@ -35,10 +35,10 @@ static double read_most_size(const struct cli *cli)
     const char *const value = cli_value(cli, "max-growth");
     if (!value)
         return INFINITY;
-    char *unit;
-    const double percent = strtod(value, &unit);
+    char *suffix;
+    const double percent = strtod(value, &suffix);
     if (!isdigit((unsigned char)value[*value == '-']) || percent <= -100 || !isfinite(percent) ||
-        (!string_equal(unit, "%") && (*unit || percent != 0)))
+        (!string_equal(suffix, "%") && (*suffix || percent != 0)))
         cli_fail(EXIT_USAGE, "--max-growth takes a percentage such as 10%%, not '%s'",
                  printable(value));
     return 1 + percent / 100;
@@ -65,7 +65,7 @@ static void register_project(const struct cli *cli, const struct tune_result *re
 {
     static const char *const kept[] = {"build",     "run",    "clean",     "check",
                                        "check-run", "output", "objective", "max-growth"};
-    struct registration project = {.program = result->program, .directory = path_resolve(".")};
+    struct tuned_project project = {.program = result->program, .directory = path_resolve(".")};
     for (size_t i = 0; i < COUNT_OF(kept); i++) {
         const struct strings *const values = cli_values(cli, kept[i]);
         for (size_t j = 0; j < values->count; j++)

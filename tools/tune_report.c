@@ -78,7 +78,7 @@ static void print_method(const struct tune_result *result)
                result->failures, result->failures == 1 ? "" : "s");
 }
 
-static void print_verdict(const struct tune_result *result)
+static void print_result(const struct tune_result *result)
 {
     putchar('\n');
     for (const struct tune_workload *it = result->workloads;
@@ -108,5 +108,5 @@ void tune_print_text(const struct tune_result *result)
     print_stages(result);
     print_functions(result);
     print_method(result);
-    print_verdict(result);
+    print_result(result);
 }

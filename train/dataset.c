@@ -113,7 +113,7 @@ struct strings dataset_programs(const struct dataset *dataset)
     return programs;
 }
 
-static bool draws_on(const struct record *record, const struct strings *programs)
+static bool comes_from(const struct record *record, const struct strings *programs)
 {
     if (record->kind != RECORD_POLICY)
         return strings_contain(programs, record_string(record, "program"));
@@ -138,7 +138,7 @@ struct dataset dataset_without(const struct dataset *dataset, const struct strin
             strings_add(&dropped, record_string(it, "program"));
     struct dataset rest = {0};
     for (const struct record *it = dataset->records; it < end; it++)
-        if (!draws_on(it, &dropped))
+        if (!comes_from(it, &dropped))
             *ARENA_PUSH(rest.records, rest.count) = *it;
     return rest;
 }

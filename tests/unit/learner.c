@@ -55,7 +55,7 @@ static struct model trained(const struct dataset *dataset, const struct learner 
 {
     struct model model;
     struct text file = {0};
-    if (model_train(dataset, &(const struct recipe){learner, seed}, &model))
+    if (model_train(dataset, &(const struct training_options){learner, seed}, &model))
         file = model_encode(&model);
     if (!model_decode(&file, "", &model, id))
         exit(1);
@@ -93,7 +93,7 @@ static double inlining_gain(const struct model *model, enum kind kind)
     return best < file.count ? file.gains[best] : 0;
 }
 
-static bool is_stinted(const struct model *model, bool hot)
+static bool skips_costly_passes(const struct model *model, bool hot)
 {
     const struct model_input function = input_for(model, KIND_INERT, hot, true);
     const struct prediction prediction = compile_time_predict(&function, FAMILY_GCC);
@@ -112,7 +112,7 @@ static void check_aux_models(const struct dataset *dataset)
           fabs(input_for(&model, KIND_INERT, true, true).hotness - 2) < 0.3 &&
               input_for(&model, KIND_INERT, false, true).hotness < 0.3);
     check("only the cold functions do without the costly passes",
-          is_stinted(&model, false) && !is_stinted(&model, true));
+          skips_costly_passes(&model, false) && !skips_costly_passes(&model, true));
     check("the gain from more inlining is put down to the functions that make local calls",
           inlining_gain(&model, KIND_CALLING) > 0.07 && inlining_gain(&model, KIND_INERT) < 0.03);
     const struct features cold = function_like(KIND_MULTIPLYING, false, 3);
@@ -133,11 +133,11 @@ static void check_lasso(const struct training_set *training_set)
     bool right = true;
     for (const struct ranked_feature *it = ranking.items; it < ranking.items + ranking.count;
          it++) {
-        const bool twin =
+        const bool duplicate =
             it->feature == SOURCE_MULTIPLICATIONS || it->feature == SOURCE_ASSIGNMENTS;
-        right &= twin || it->feature == SOURCE_SHIFTS;
-        kept += it->stands_for_it == it->feature;
-        pruned += twin && it->stands_for_it != it->feature;
+        right &= duplicate || it->feature == SOURCE_SHIFTS;
+        kept += it->representative == it->feature;
+        pruned += duplicate && it->representative != it->feature;
     }
     check("the lasso ranks the features that matter, and not the noise", right && kept == 2);
     check("of two that say the same, it prunes one", pruned == 1);

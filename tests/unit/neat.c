@@ -55,13 +55,13 @@ static const struct organism *evolve(struct population *population,
     }
 }
 
-static struct population found(size_t inputs, bool sparse, uint64_t seed)
+static struct population create_population(size_t inputs, bool sparse, uint64_t seed)
 {
-    return population_found(&(const struct founding){.size = sparse ? 60 : 150,
-                                                     .inputs = inputs,
-                                                     .outputs = 1,
-                                                     .sparse = sparse,
-                                                     .seed = {seed, 0}});
+    return population_create(&(const struct population_options){.size = sparse ? 60 : 150,
+                                                                .inputs = inputs,
+                                                                .outputs = 1,
+                                                                .sparse = sparse,
+                                                                .seed = {seed, 0}});
 }
 
 static uint64_t sources_of(const struct network *network)
@@ -80,14 +80,14 @@ static void check_problems(void)
     bool sparse = true;
     size_t most_species = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        struct population population = found(3, false, seed);
-        solved &= population.lineage.hidden_count == 0;
+        struct population population = create_population(3, false, seed);
+        solved &= population.context.hidden_count == 0;
         const struct organism *best = evolve(&population, xor_fitness, 400, -0.05);
         solved &= best->fitness > -0.05 && sources_of(&best->network) >> FIRST_OUTPUT;
         most_species =
             population.species_count > most_species ? population.species_count : most_species;
 
-        population = found(NOISY_INPUTS, true, seed);
+        population = create_population(NOISY_INPUTS, true, seed);
         for (size_t i = 0; i < population.size; i++)
             sparse &= population.organisms[i].genome.count == 2;
         best = evolve(&population, noisy_fitness, 60, 0);
@@ -102,8 +102,8 @@ static void check_problems(void)
 
 static void check_resuming(void)
 {
-    struct population whole = found(3, false, 9);
-    struct population other = found(3, false, 10);
+    struct population whole = create_population(3, false, 9);
+    struct population other = create_population(3, false, 10);
     struct population resumed = {0};
     struct text saved = {0};
     evolve(&whole, xor_fitness, 6, 1);
@@ -130,26 +130,26 @@ static void check_resuming(void)
 
 static void check_genes(void)
 {
-    struct lineage lineage = {.inputs = 3, .outputs = 1};
+    struct genome_context context = {.inputs = 3, .outputs = 1};
     struct genome a = {0};
     struct genome b = {0};
-    genome_link(&a, &lineage, 1, FIRST_OUTPUT, 1);
-    genome_link(&b, &lineage, 1, FIRST_OUTPUT, 3);
-    genome_add_node(&a, &lineage);
-    genome_add_node(&b, &lineage);
+    genome_link(&a, &context, 1, FIRST_OUTPUT, 1);
+    genome_link(&b, &context, 1, FIRST_OUTPUT, 3);
+    genome_add_node(&a, &context);
+    genome_add_node(&b, &context);
     check("the same split in two genomes gets the same innovation numbers",
-          a.count == 3 && lineage.innovation_count == 3 && genome_distance(&a, &b) < 1);
-    genome_link(&b, &lineage, 2, FIRST_OUTPUT, 1);
+          a.count == 3 && context.innovation_count == 3 && genome_distance(&a, &b) < 1);
+    genome_link(&b, &context, 2, FIRST_OUTPUT, 1);
     bool right = true;
     size_t from_b = 0;
     for (int i = 0; i < 40; i++) {
-        const struct genome child = genome_cross(&a, &b, &lineage.rng);
-        right &= child.count == 3 && genome_cross(&b, &a, &lineage.rng).count == 4;
+        const struct genome child = genome_cross(&a, &b, &context.rng);
+        right &= child.count == 3 && genome_cross(&b, &a, &context.rng).count == 4;
         from_b += child.genes[2].weight == 3;
     }
     check("a child has the fitter parent's structure, and either one's weights",
           right && from_b > 10 && from_b < 30);
-    check("no link may close a cycle", !genome_link(&a, &lineage, FIRST_HIDDEN, FIRST_HIDDEN, 1));
+    check("no link may close a cycle", !genome_link(&a, &context, FIRST_HIDDEN, FIRST_HIDDEN, 1));
 }
 
 /* The order for a function that every pass changes, or that none does. Only the third step gives it
@@ -205,7 +205,8 @@ static void check_text(void)
         "--order-network=loops>h1:20,h1>lim:-3 --schedule-network=load>priority:127";
     struct choices choices;
     check("networks read back as they are written",
-          choices_parse(SCOPE_FUNCTION, text, &choices) && string_equal(choices_to_string(&choices), text));
+          choices_parse(SCOPE_FUNCTION, text, &choices) &&
+              string_equal(choices_to_string(&choices), text));
     const struct strings bad =
         strings_split("loops>lim loops>lim: loops>lim:128 loops>lim:1x lim>dce:1 loops>size:1 "
                       "h1>dce:1,bias>h1:1 h1>h1:1 bias>h33:1 bias>h0:1 bias>priority:1 "
@@ -213,7 +214,8 @@ static void check_text(void)
                       " ");
     bool refused = true;
     for (size_t i = 0; i < bad.count; i++)
-        refused &= !choices_parse(SCOPE_FUNCTION, string_format("--order-network=%s", bad.items[i]), &choices);
+        refused &= !choices_parse(SCOPE_FUNCTION, string_format("--order-network=%s", bad.items[i]),
+                                  &choices);
     struct text longest = {0};
     text_add(&longest, "--order-network=bias>dce:1");
     for (int i = 0; i < MOST_LINKS; i++)

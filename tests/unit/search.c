@@ -34,8 +34,8 @@ static void try_decision(struct search_state *search_state, const struct choices
 {
     uint64_t code;
     const double gain = truth(search_state, choices, &code);
-    const size_t body = search_state_add(search_state, choices, code, 100);
-    search_state_observe(search_state, body, gain + 0.02 * rng_normal(noise), 0.02 * 0.02);
+    const size_t version = search_state_add(search_state, choices, code, 100);
+    search_state_observe(search_state, version, gain + 0.02 * rng_normal(noise), 0.02 * 0.02);
     search_state_review(search_state);
 }
 
@@ -108,10 +108,10 @@ static bool mutations_cover_all_but_the_users(void)
     }
     bool sound = true;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
- if (knob_fits(knob, SCOPE_FUNCTION) && !knob_has(knob, KNOB_NOT_SEARCHED))
-        sound &=
-            covered.of[knob] ==
-            (string_equal(knobs[knob].options[0], "-ftracer") ? 0 : knobs[knob].non_default_count);
+        if (knob_fits(knob, SCOPE_FUNCTION) && !knob_has(knob, KNOB_NOT_SEARCHED))
+            sound &= covered.of[knob] == (string_equal(knobs[knob].options[0], "-ftracer")
+                                              ? 0
+                                              : knobs[knob].non_default_count);
     for (size_t pass = PASS_STOCK + 1; pass < PASS_COUNT; pass++)
         sound &= passes[pass] == (pass_table[pass].in[FAMILY_GCC] ? 2 : 0);
     return sound;
@@ -139,7 +139,8 @@ static bool finds_a_pass(uint64_t seed)
 /* With unit priors, rows a = 1 and a + b = 3 of unit variance give a = b = 1, and var(a) = 2/5. */
 static bool regression_matches_algebra(void)
 {
-    const struct row rows[] = {{(const size_t[]){0}, 1, 1, 1}, {(const size_t[]){0, 1}, 2, 3, 1}};
+    const struct regression_row rows[] = {{(const size_t[]){0}, 1, 1, 1},
+                                          {(const size_t[]){0, 1}, 2, 3, 1}};
     const struct regression fit = regression_fit(2, (const double[]){1, 1}, rows, 2);
     const double *const means = regression_means(&fit, (const double[]){0, 0}, rows, 2);
     return fabs(means[0] - 1) + fabs(means[1] - 1) +

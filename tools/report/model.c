@@ -42,19 +42,20 @@ static int longer_first(const void *left, const void *right)
 }
 
 /* How far the estimates for the model's timed functions move when a feature is made average. */
-static void plot_influence(struct text *page, const struct speed_model *model, estimate *guess)
+static void plot_influence(struct text *page, const struct speed_model *model,
+                           estimate *estimate_for)
 {
     struct bar bars[FEATURE_COUNT] = {0};
     double total = 0;
     const size_t timed = model->timed.names.count;
     for (size_t i = 0; i < timed; i += 1 + timed / MOST_FUNCTIONS) {
         float usual[MOST_CANDIDATES];
-        const size_t count = guess(model, &model->timed.feature_vectors[i], usual);
+        const size_t count = estimate_for(model, &model->timed.feature_vectors[i], usual);
         for (enum feature feature = 0; feature < FEATURE_COUNT; feature++) {
             struct feature_vector changed = model->timed.feature_vectors[i];
             float values[MOST_CANDIDATES];
             changed.at[feature] = 0;
-            guess(model, &changed, values);
+            estimate_for(model, &changed, values);
             for (size_t j = 0; j < count; j++) {
                 bars[feature].share += fabsf(values[j] - usual[j]);
                 total += fabsf(values[j] - usual[j]);
@@ -112,13 +113,13 @@ void report_features(struct text *page, const struct project *project, struct st
     section_close(page, "Shares of how far the estimates move when one feature is made average.");
 }
 
-static void plot_promotions(struct text *page, const struct history *history)
+static void plot_promotions(struct text *page, const struct model_registry *registry)
 {
     struct scatter scatter = {.x_title = "days since the first retraining",
                               .y_title = "your records in the model"};
-    for (const struct event_record *it = history->events; it < history->events + history->count;
+    for (const struct event_record *it = registry->events; it < registry->events + registry->count;
          it++) {
-        const double days = ((double)it->time - (double)history->events[0].time) / 86400;
+        const double days = ((double)it->time - (double)registry->events[0].time) / 86400;
         if (string_equal(it->outcome, EVENT_PROMOTED))
             *ARENA_PUSH(scatter.dots, scatter.count) =
                 (struct dot){days, (double)it->records, "main", NULL, it->model};
@@ -131,18 +132,18 @@ static void plot_promotions(struct text *page, const struct history *history)
 
 void report_history(struct text *page, const struct project *project, struct strings *problems)
 {
-    struct history history = {0};
-    model_registry_read(&project->settings, &history);
-    strings_extend(problems, &history.problems);
+    struct model_registry registry = {0};
+    model_registry_read(&project->settings, &registry);
+    strings_extend(problems, &registry.problems);
     section_open(page, "history", WHOLE, "The model's history");
-    if (history.count == 0) {
+    if (registry.count == 0) {
         section_close(page, "<code>mlcc-retrain</code> has not had any feedback to train on yet.");
         return;
     }
-    plot_promotions(page, &history);
+    plot_promotions(page, &registry);
     table_open(page, "When|Outcome|Then in force|Why");
-    for (size_t i = 0; i < history.count && i < MOST_EVENTS; i++) {
-        const struct event_record *const event = &history.events[history.count - 1 - i];
+    for (size_t i = 0; i < registry.count && i < MOST_EVENTS; i++) {
+        const struct event_record *const event = &registry.events[registry.count - 1 - i];
         text_format(page,
                     "<tr><td class=\"unbroken\">%s</td><td class=\"%s\">%s</td>"
                     "<td class=\"unbroken\"><code>%s</code></td><td>%s</td></tr>\n",
@@ -154,6 +155,6 @@ void report_history(struct text *page, const struct project *project, struct str
     table_close(page);
     section_close(page, string_format("The latest %zu of %zu events. A project with a plan keeps "
                                       "the bundled model.",
-                                      history.count < MOST_EVENTS ? history.count : MOST_EVENTS,
-                                      history.count));
+                                      registry.count < MOST_EVENTS ? registry.count : MOST_EVENTS,
+                                      registry.count));
 }

@@ -58,10 +58,10 @@ void page_close(struct text *page)
     text_add(page, "</main>\n<p>Written by mlcc " MLCC_VERSION ".</p>\n</body>\n</html>\n");
 }
 
-void section_open(struct text *page, const char *id, enum breadth breadth, const char *title)
+void section_open(struct text *page, const char *id, enum section_width width, const char *title)
 {
     text_format(page, "<section id=\"%s\"%s>\n<h2>%s</h2>\n", id,
-                breadth == WHOLE ? " class=\"whole\"" : "", html(title));
+                width == WHOLE ? " class=\"whole\"" : "", html(title));
 }
 
 void section_close(struct text *page, const char *remark)

@@ -11,8 +11,8 @@ void page_open(struct text *page, const char *title);
 void page_close(struct text *page);
 
 /* A titled box, across the page or across half of it. */
-enum breadth { HALF, WHOLE };
-void section_open(struct text *page, const char *id, enum breadth breadth, const char *title);
+enum section_width { HALF, WHOLE };
+void section_open(struct text *page, const char *id, enum section_width width, const char *title);
 /* Ends it with a remark, which is HTML. */
 void section_close(struct text *page, const char *remark);
 

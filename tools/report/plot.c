@@ -114,7 +114,7 @@ static void draw_dot(struct text *page, const struct dot *dot, double x, double 
     const bool leftwards = x > WIDTH * 0.75;
     text_format(
         page, "<circle class=\"%s\" cx=\"%.1f\" cy=\"%.1f\" r=\"%d\"><title>%s</title></circle>\n",
-        dot->tone, x, y, string_equal(dot->tone, "pale") ? 3 : 5, html(dot->hint));
+        dot->css_class, x, y, string_equal(dot->css_class, "pale") ? 3 : 5, html(dot->hint));
     if (dot->label)
         text_format(page,
                     "<text class=\"label\" x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\">%s</text>\n",
@@ -141,7 +141,7 @@ void plot_scatter(struct text *page, const struct scatter *scatter)
     text_add(page, "\"/>\n");
     for (int pale = 1; pale >= 0; pale--)
         for (const struct dot *it = scatter->dots; it < scatter->dots + scatter->count; it++)
-            if (string_equal(it->tone, "pale") == pale)
+            if (string_equal(it->css_class, "pale") == pale)
                 draw_dot(page, it, place_x(across, it->x), place_y(up, it->y));
     text_add(page, "</svg>\n");
 }
@@ -150,14 +150,14 @@ void plot_interval(struct text *page, struct interval interval, double least, do
 {
     enum { ROOM = 150, MARGIN = 5 };
     const double scale = ROOM / log(most / least);
-    const char *tone = interval.high < 1 ? "bad" : "pale";
+    const char *css_class = interval.high < 1 ? "bad" : "pale";
     if (interval.low > 1)
-        tone = "good";
+        css_class = "good";
     text_format(page,
                 "<svg width=\"%d\" height=\"16\" aria-hidden=\"true\" class=\"%s\">"
                 "<g transform=\"translate(%.1f 9)\"><path class=\"level\" d=\"M0 -9V7\"/>"
                 "<path class=\"span\" d=\"M%.1f 0H%.1f\"/><circle cx=\"%.1f\" r=\"4\"/></g></svg>",
-                ROOM + 2 * MARGIN, tone, MARGIN - scale * log(least),
+                ROOM + 2 * MARGIN, css_class, MARGIN - scale * log(least),
                 scale * log(fmax(least, interval.low)), scale * log(fmin(most, interval.high)),
                 scale * log(interval.speedup));
 }

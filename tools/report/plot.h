@@ -14,7 +14,7 @@ void plot_bars(struct text *page, const char *title, const struct bar *bars, siz
 
 struct dot {
     double x, y;
-    const char *tone;
+    const char *css_class;
     const char *label; /* written beside it, or NULL */
     const char *hint;  /* shown on hovering */
 };

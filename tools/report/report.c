@@ -14,7 +14,7 @@ static struct text compose(const struct project *project, struct strings *proble
     const struct summary run = summary_find(project, "run", problems);
     struct text page = {0};
     page_open(&page, string_format("mlcc report: %s", path_base(project->root)));
-    report_verdict(&page, tune);
+    report_result(&page, tune);
     if (tune.result) {
         report_progress(&page, tune);
         report_frontier(&page, tune);

@@ -21,7 +21,7 @@ static void add_figure(struct text *page, const char *name, const char *value, c
     text_format(page, "<div><dt>%s</dt><dd>%s <small>%s</small></dd></div>\n", name, value, aside);
 }
 
-void report_verdict(struct text *page, struct summary tune)
+void report_result(struct text *page, struct summary tune)
 {
     const json_t *const result = tune.result;
     section_open(page, "verdict", WHOLE,
@@ -86,14 +86,14 @@ static void add_candidates(struct scatter *scatter, struct summary tune, const c
         *ARENA_PUSH(scatter->dots, scatter->count) = (struct dot){
             .x = number_at(it, x_key),
             .y = number_at(it, y_key),
-            .tone = json_is_true(json_object_get(it, "won")) ? "main" : "pale",
+            .css_class = json_is_true(json_object_get(it, "won")) ? "main" : "pale",
             .hint = string_format("%s: speed-up %.3f, size %.3f", string_at(it, "stage"),
                                   number_at(it, "speedup"), number_at(it, "size_ratio"))};
     }
 }
 
-static void add_verdict(struct scatter *scatter, struct summary tune, const char *x_key,
-                        const char *y_key)
+static void add_validation(struct scatter *scatter, struct summary tune, const char *x_key,
+                           const char *y_key)
 {
     if (has_plan(tune))
         *ARENA_PUSH(scatter->dots, scatter->count) =
@@ -110,11 +110,11 @@ void report_progress(struct text *page, struct summary tune)
     add_candidates(&scatter, tune, "seconds", y_key);
     double best = 1;
     for (const struct dot *it = scatter.dots; it < scatter.dots + scatter.count; it++) {
-        if (string_equal(it->tone, "main") && (it->y < best) == for_size)
+        if (string_equal(it->css_class, "main") && (it->y < best) == for_size)
             best = it->y;
         *ARENA_PUSH(scatter.path, scatter.path_count) = (struct dot){.x = it->x, .y = best};
     }
-    add_verdict(&scatter, tune, "seconds", y_key);
+    add_validation(&scatter, tune, "seconds", y_key);
     section_open(page, "progress", HALF, "The search's progress");
     plot_scatter(page, &scatter);
     section_close(page, "Large dots won a contest, and the line is the best of those so far. Most "
@@ -136,7 +136,7 @@ void report_frontier(struct text *page, struct summary tune)
     for (const struct dot *it = scatter.dots; it < scatter.dots + scatter.count; it++)
         if (scatter.path_count == 0 || it->y > scatter.path[scatter.path_count - 1].y)
             *ARENA_PUSH(scatter.path, scatter.path_count) = *it;
-    add_verdict(&scatter, tune, "size_ratio", "speedup");
+    add_validation(&scatter, tune, "size_ratio", "speedup");
     section_open(page, "frontier", HALF, "Speed and size");
     plot_scatter(page, &scatter);
     section_close(page, "The line joins the builds that no smaller one beat. "

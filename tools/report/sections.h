@@ -9,7 +9,7 @@ void report_time(struct text *page, struct summary tune, struct summary run);
 void report_functions(struct text *page, struct summary tune, struct summary run);
 
 /* search.c */
-void report_verdict(struct text *page, struct summary tune);
+void report_result(struct text *page, struct summary tune);
 void report_stages(struct text *page, struct summary tune);
 void report_progress(struct text *page, struct summary tune);
 void report_frontier(struct text *page, struct summary tune);

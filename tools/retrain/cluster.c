@@ -19,7 +19,7 @@
 static const char known_name[] = "known.gz";
 
 /* The same command finds the same folder, and so resumes. */
-static struct shards plan_shards(const struct cli *cli, const struct strings *programs)
+static struct shards make_shards(const struct cli *cli, const struct strings *programs)
 {
     static const char *const handed_on[] = {"objective", "compiler", "rounds", "pairs", "budget"};
     const uint64_t asked = cli_count(cli, "slurm", 1, 1);
@@ -41,7 +41,7 @@ static struct shards plan_shards(const struct cli *cli, const struct strings *pr
 }
 
 /* For as long as this process lasts. */
-static bool hold_folder(const char *folder)
+static bool lock_folder(const char *folder)
 {
     const char *const path = path_join(folder, "lock");
     const int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
@@ -100,25 +100,25 @@ static json_t *name_failures(const struct shards *shards, const struct strings *
 
 int cluster_collect(const struct cli *cli, const struct strings *programs)
 {
-    const struct shards shards = plan_shards(cli, programs);
+    const struct shards shards = make_shards(cli, programs);
     const uint64_t retries = cli_count(cli, "retries", 0, 2);
     const char *const store = feedback_directory(cli_settings(cli));
     struct exchange known;
-    if (!directory_make(shards.folder) || !hold_folder(shards.folder) || !shards_prepare(&shards) ||
+    if (!directory_make(shards.folder) || !lock_folder(shards.folder) || !shards_prepare(&shards) ||
         !feedback_export(store, path_join(shards.folder, known_name), &known))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
 
     uint64_t attempts = 0;
-    const char *trouble = NULL;
-    for (size_t left; !trouble && attempts <= retries && (left = count_unfinished(&shards)) > 0;) {
+    const char *failure = NULL;
+    for (size_t left; !failure && attempts <= retries && (left = count_unfinished(&shards)) > 0;) {
         fprintf(stderr, "%s %zu of %zu shards; their logs are in %s\n",
                 attempts++ == 0 ? "submitting" : "trying again with", left, shards.count,
                 printable(shards.folder));
-        trouble = shards_run(&shards) ? NULL : string_copy(error_last());
+        failure = shards_run(&shards) ? NULL : string_copy(error_last());
     }
     const size_t records = merge(&shards, store);
-    if (trouble)
-        cli_fail(EXIT_FAILURE, "%s", printable(trouble));
+    if (failure)
+        cli_fail(EXIT_FAILURE, "%s", printable(failure));
     json_t *const failed = name_failures(&shards, programs);
     const size_t failures = json_array_size(failed);
     if (failures == 0)

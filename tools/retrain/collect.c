@@ -72,11 +72,11 @@ static struct strings choose_programs(const struct cli *cli)
     if (cli->operands.count > 0)
         return cli->operands;
     /* A budget reaches only some of them, so each day starts with another. */
-    struct strings turned = {0};
+    struct strings rotated = {0};
     const size_t day = cli_value(cli, "budget") ? (size_t)(clock_read(CLOCK_REALTIME) / 86400) : 0;
     for (size_t i = 0; i < all.count; i++)
-        strings_add(&turned, all.items[(i + day) % all.count]);
-    return turned;
+        strings_add(&rotated, all.items[(i + day) % all.count]);
+    return rotated;
 }
 
 static struct strings own_shard(const struct cli *cli, const struct strings *programs)
@@ -106,13 +106,13 @@ static void check_combination(const struct cli *cli)
 
 /* The store is trained on together with the bundled rounds, so repeating those adds nothing. */
 static void read_earlier(const struct cli *cli, const struct sink *sink, struct dataset *earlier,
-                         struct dataset *shipped)
+                         struct dataset *bundled)
 {
     const char *const known = cli_value(cli, "known");
     if ((sink->folder &&
          (!directory_make(sink->folder) || !dataset_add_folder(earlier, sink->folder))) ||
         ((!sink->folder || known) &&
-         !dataset_add_folder(shipped, layout_path(LAYOUT_MEASUREMENTS))))
+         !dataset_add_folder(bundled, layout_path(LAYOUT_MEASUREMENTS))))
         cli_fail(EXIT_FAILURE, "%s", error_last());
     if (known)
         dataset_add_file(earlier, known);
@@ -123,7 +123,7 @@ static void read_earlier(const struct cli *cli, const struct sink *sink, struct 
 }
 
 /* A tree that holds the cache folder cannot be copied into it. */
-static const char *place_for_copy(const char *work, const struct registration *project)
+static const char *place_for_copy(const char *work, const struct tuned_project *project)
 {
     const char *const temporary = path_resolve(getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
     char *const made = temporary ? path_join(temporary, "mlcc-XXXXXX") : NULL;
@@ -134,12 +134,12 @@ static const char *place_for_copy(const char *work, const struct registration *p
 static void retune_projects(const struct cli *cli, const struct collection *collection,
                             double deadline, struct sink *sink)
 {
-    struct registration *all;
+    struct tuned_project *all;
     struct strings problems = {0};
     const size_t listed = tuned_projects_list(cli_settings(cli), &all, &problems);
     size_t count = 0;
     for (size_t i = 0; i < listed; i++) {
-        const char *const skip_reason = retune_obstacle(&all[i]);
+        const char *const skip_reason = retune_skip_reason(&all[i]);
         if (skip_reason)
             strings_add(&problems, string_format("%s: %s", all[i].program, skip_reason));
         else
@@ -170,7 +170,7 @@ static void retune_projects(const struct cli *cli, const struct collection *coll
 
 /* Likewise. `sized_by` is the compiler's name for size, and NULL for speed. */
 static void measure_corpus(const struct strings *programs, struct collection *collection,
-                           const char *sized_by, double deadline, struct sink *sink)
+                           const char *sweep_compiler, double deadline, struct sink *sink)
 {
     for (size_t i = 0; i < programs->count && clock_seconds() < deadline && !signals_interrupted();
          i++) {
@@ -178,8 +178,8 @@ static void measure_corpus(const struct strings *programs, struct collection *co
         collection->deadline = now + fmax((deadline - now) / (double)(programs->count - i),
                                           fmin(deadline - now, least_for_corpus));
         const uint64_t mark = arena_mark();
-        if (sized_by ? !sweep_program(collection, sized_by, programs->items[i])
-                     : !collect_program(collection, programs->items[i])) {
+        if (sweep_compiler ? !sweep_program(collection, sweep_compiler, programs->items[i])
+                           : !collect_program(collection, programs->items[i])) {
             cli_warn("%s", error_last());
             sink->failures++;
         }
@@ -195,7 +195,7 @@ static int run(const struct cli *cli)
     struct sink sink = {.folder = cli_value(cli, "data"),
                         .store = feedback_directory(cli_settings(cli))};
     struct dataset earlier = {0};
-    struct dataset shipped = {0};
+    struct dataset bundled = {0};
     const double budget = cli_seconds(cli, "budget", INFINITY);
     const double deadline = clock_seconds() + budget;
     const bool for_size = measuring_is_for_size(cli);
@@ -204,17 +204,17 @@ static int run(const struct cli *cli)
         .compiler = compiler.program,
         .family = compiler.family,
         .earlier = &earlier,
-        .shipped = &shipped,
+        .bundled = &bundled,
         .rounds = cli_count(cli, "rounds", 1, 100),
         .pairs = cli_count(cli, "pairs", 1, 3),
         .work = measuring_folder(cli),
         .keep = keep,
         .context = &sink,
     };
-    const char *const sized_by = for_size ? compiler.name : NULL;
+    const char *const sweep_compiler = for_size ? compiler.name : NULL;
     if (cli_value(cli, "slurm"))
         return cluster_collect(cli, &programs);
-    read_earlier(cli, &sink, &earlier, &shipped);
+    read_earlier(cli, &sink, &earlier, &bundled);
 
     const bool corpus_only = cli->operands.count > 0 || sink.folder || cli_value(cli, "shard") ||
                              cli_value(cli, "objective") || cli_value(cli, "compiler");
@@ -222,7 +222,7 @@ static int run(const struct cli *cli)
         retune_projects(cli, &collection, deadline, &sink);
     if (!cli_value(cli, "no-corpus") &&
         (sink.projects == 0 || deadline - clock_seconds() >= least_for_corpus))
-        measure_corpus(&programs, &collection, sized_by, deadline, &sink);
+        measure_corpus(&programs, &collection, sweep_compiler, deadline, &sink);
     if (cli_value(cli, "json"))
         json_print(json_pack("{sIsIsIsI}", "records", (json_int_t)sink.records, "rejected",
                              (json_int_t)sink.rejected, "failures", (json_int_t)sink.failures,

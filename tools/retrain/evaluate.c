@@ -9,41 +9,42 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-struct summary {
+struct aggregate {
     double speedup, size; /* geometric means */
     double worst;         /* speed-up */
 };
 
 /* `first` is one of the first program's impacts, and stands for the same of every program. */
-static struct summary summarise(const struct evaluation *evaluation, const struct impact *first)
+static struct aggregate aggregate_of(const struct evaluation *evaluation,
+                                     const struct impact *first)
 {
-    const ptrdiff_t offset = (const char *)first - (const char *)evaluation->programs;
-    struct summary summary = {0, 0, INFINITY};
+    const ptrdiff_t offset = (const char *)first - (const char *)evaluation->results;
+    struct aggregate aggregate = {0, 0, INFINITY};
     for (size_t i = 0; i < evaluation->count; i++) {
         const struct impact *const impact =
-            (const struct impact *)((const char *)&evaluation->programs[i] + offset);
-        summary.speedup += log(impact_speedup(*impact)) / (double)evaluation->count;
-        summary.size += log1p(impact->growth) / (double)evaluation->count;
-        summary.worst = fmin(summary.worst, impact_speedup(*impact));
+            (const struct impact *)((const char *)&evaluation->results[i] + offset);
+        aggregate.speedup += log(impact_speedup(*impact)) / (double)evaluation->count;
+        aggregate.size += log1p(impact->growth) / (double)evaluation->count;
+        aggregate.worst = fmin(aggregate.worst, impact_speedup(*impact));
     }
-    return (struct summary){exp(summary.speedup), exp(summary.size), summary.worst};
+    return (struct aggregate){exp(aggregate.speedup), exp(aggregate.size), aggregate.worst};
 }
 
-static struct summary of_learner(const struct evaluation *evaluation, enum feature_set feature_set,
-                                 size_t learner)
+static struct aggregate of_learner(const struct evaluation *evaluation,
+                                   enum feature_set feature_set, size_t learner)
 {
-    return summarise(evaluation, &evaluation->programs->learners[feature_set][learner]);
+    return aggregate_of(evaluation, &evaluation->results->learners[feature_set][learner]);
 }
 
-static bool is_judged(const struct evaluation *evaluation, size_t learner)
+static bool is_evaluated(const struct evaluation *evaluation, size_t learner)
 {
     return !evaluation->only || evaluation->only == &learners[learner];
 }
 
 /* Clang's -O3 changes passes that no decision can stand for. */
-static bool is_measured(const struct speed_data *speed_data, enum baseline baseline)
+static bool is_measured(const struct speed_data *speed_data, enum reference reference)
 {
-    return baseline != BASELINE_O3 || speed_data->family == FAMILY_GCC;
+    return reference != REFERENCE_O3 || speed_data->family == FAMILY_GCC;
 }
 
 static const char *winner(const struct evaluation *evaluation)
@@ -56,11 +57,11 @@ static const char *winner(const struct evaluation *evaluation)
     return learners[best].name;
 }
 
-static size_t count_timed(const struct member *member, size_t least_trials)
+static size_t count_timed(const struct measured_program *program, size_t least_trials)
 {
     size_t count = 0;
-    for (const struct measured_function *it = member->measured_functions;
-         it < member->measured_functions + member->count; it++)
+    for (const struct measured_function *it = program->measured_functions;
+         it < program->measured_functions + program->count; it++)
         count += it->response && it->response->trials.count >= least_trials;
     return count;
 }
@@ -71,31 +72,33 @@ static size_t count_well_tried(const struct speed_data *speed_data)
 {
     size_t count = 0;
     for (size_t i = 0; i < speed_data->count; i++)
-        count += count_timed(&speed_data->members[i], WELL_TRIED);
+        count += count_timed(&speed_data->programs[i], WELL_TRIED);
     return count;
 }
 
 static json_t *program_json(const struct speed_data *speed_data,
-                            const struct evaluation *evaluation, const struct judged *program)
+                            const struct evaluation *evaluation,
+                            const struct program_result *result)
 {
     json_t *const speedups = json_object();
     json_t *const sizes = json_object();
-    for (size_t i = 0; i < BASELINE_COUNT + LEARNER_COUNT; i++) {
-        const bool baseline = i < BASELINE_COUNT;
-        if (baseline ? !is_measured(speed_data, (enum baseline)i)
-                     : !is_judged(evaluation, i - BASELINE_COUNT))
+    for (size_t i = 0; i < REFERENCE_COUNT + LEARNER_COUNT; i++) {
+        const bool reference = i < REFERENCE_COUNT;
+        if (reference ? !is_measured(speed_data, (enum reference)i)
+                      : !is_evaluated(evaluation, i - REFERENCE_COUNT))
             continue;
-        const char *const name = baseline ? baseline_names[i] : learners[i - BASELINE_COUNT].name;
-        const struct impact impact = baseline
-                                         ? program->baselines[i]
-                                         : program->learners[FEATURE_SET_ALL][i - BASELINE_COUNT];
+        const char *const name =
+            reference ? reference_names[i] : learners[i - REFERENCE_COUNT].name;
+        const struct impact impact = reference
+                                         ? result->references[i]
+                                         : result->learners[FEATURE_SET_ALL][i - REFERENCE_COUNT];
         json_object_set_new(speedups, name, json_real(impact_speedup(impact)));
         json_object_set_new(sizes, name, json_real(1 + impact.growth));
     }
-    const struct member *const member = program->member;
-    return json_pack("{so so sI sI sI so so}", "name", json_text(member->name), "group",
-                     json_text(member->group), "fold", (json_int_t)program->fold, "functions",
-                     (json_int_t)member->count, "timed", (json_int_t)count_timed(member, 0),
+    const struct measured_program *const program = result->program;
+    return json_pack("{so so sI sI sI so so}", "name", json_text(program->name), "group",
+                     json_text(program->group), "fold", (json_int_t)result->fold, "functions",
+                     (json_int_t)program->count, "timed", (json_int_t)count_timed(program, 0),
                      "speedups", speedups, "sizes", sizes);
 }
 
@@ -104,19 +107,20 @@ static void print_json(const struct speed_data *speed_data, const struct evaluat
     json_t *const programs = json_array();
     for (size_t i = 0; i < evaluation->count; i++)
         json_array_append_new(programs,
-                              program_json(speed_data, evaluation, &evaluation->programs[i]));
-    json_t *const baselines = json_object();
+                              program_json(speed_data, evaluation, &evaluation->results[i]));
+    json_t *const references = json_object();
     json_t *const sizes = json_object();
     json_t *const feature_sets[FEATURE_SET_COUNT] = {json_object(), json_object()};
-    for (enum baseline i = 0; i < BASELINE_COUNT; i++) {
-        const struct summary summary = summarise(evaluation, &evaluation->programs->baselines[i]);
+    for (enum reference i = 0; i < REFERENCE_COUNT; i++) {
+        const struct aggregate aggregate =
+            aggregate_of(evaluation, &evaluation->results->references[i]);
         if (is_measured(speed_data, i)) {
-            json_object_set_new(baselines, baseline_names[i], json_real(summary.speedup));
-            json_object_set_new(sizes, baseline_names[i], json_real(summary.size));
+            json_object_set_new(references, reference_names[i], json_real(aggregate.speedup));
+            json_object_set_new(sizes, reference_names[i], json_real(aggregate.size));
         }
     }
     for (size_t i = 0; i < LEARNER_COUNT; i++) {
-        if (!is_judged(evaluation, i))
+        if (!is_evaluated(evaluation, i))
             continue;
         for (enum feature_set feature_set = 0; feature_set < FEATURE_SET_COUNT; feature_set++)
             json_object_set_new(feature_sets[feature_set], learners[i].name,
@@ -129,13 +133,13 @@ static void print_json(const struct speed_data *speed_data, const struct evaluat
                   "folds", (json_int_t)evaluation->folds, "timed", (json_int_t)speed_data->timed,
                   "timed_40_times", (json_int_t)count_well_tried(speed_data), "learners",
                   feature_sets[FEATURE_SET_ALL], "source_only", feature_sets[FEATURE_SET_SOURCE],
-                  "baselines", baselines, "sizes", sizes, "winner", winner(evaluation), "default",
+                  "baselines", references, "sizes", sizes, "winner", winner(evaluation), "default",
                   learner_default(speed_data->family)->name, "programs", programs));
 }
 
-static void print_summary(struct summary summary)
+static void print_aggregate(struct aggregate aggregate)
 {
-    printf("   %6.3f %6.3f %6.3f", summary.speedup, summary.size, summary.worst);
+    printf("   %6.3f %6.3f %6.3f", aggregate.speedup, aggregate.size, aggregate.worst);
 }
 
 static void print_text(const struct speed_data *speed_data, const struct evaluation *evaluation)
@@ -148,16 +152,16 @@ static void print_text(const struct speed_data *speed_data, const struct evaluat
     for (enum feature_set feature_set = 0; feature_set < FEATURE_SET_COUNT; feature_set++)
         printf("   %6s %6s %6s", "speed", "size", "worst");
     for (size_t i = 0; i < LEARNER_COUNT; i++) {
-        if (is_judged(evaluation, i)) {
+        if (is_evaluated(evaluation, i)) {
             printf("\n%-14s", learners[i].name);
-            print_summary(of_learner(evaluation, FEATURE_SET_ALL, i));
-            print_summary(of_learner(evaluation, FEATURE_SET_SOURCE, i));
+            print_aggregate(of_learner(evaluation, FEATURE_SET_ALL, i));
+            print_aggregate(of_learner(evaluation, FEATURE_SET_SOURCE, i));
         }
     }
-    for (enum baseline i = 0; i < BASELINE_COUNT; i++) {
+    for (enum reference i = 0; i < REFERENCE_COUNT; i++) {
         if (is_measured(speed_data, i)) {
-            printf("\n%-14s", baseline_names[i]);
-            print_summary(summarise(evaluation, &evaluation->programs->baselines[i]));
+            printf("\n%-14s", reference_names[i]);
+            print_aggregate(aggregate_of(evaluation, &evaluation->results->references[i]));
         }
     }
     if (!evaluation->only)

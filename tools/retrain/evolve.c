@@ -14,35 +14,35 @@
 #include <stdlib.h>
 
 /* Unless they are named, every so many of the programs is a judge. */
-enum { JUDGE_EVERY = 4 };
+enum { HOLDOUT_EVERY = 4 };
 
 static void show(const struct evolution_progress *progress)
 {
     fprintf(stderr,
             "round %3ju, generation %4ju: %4zu new bodies of %zu functions; the best save "
             "%.2f%% (general), %.2f%% (classes), %.2f%% (baseline)\n",
-            (uintmax_t)progress->round, (uintmax_t)progress->generation, progress->bodies,
+            (uintmax_t)progress->round, (uintmax_t)progress->generation, progress->new_versions,
             progress->functions, 100 * progress->general, 100 * progress->classes,
             100 * progress->baseline);
 }
 
 static void choose_programs(const struct cli *cli, struct evolution *evolution)
 {
-    const struct strings *const judges = cli_values(cli, "judge");
-    measuring_corpus(judges);
+    const struct strings *const holdout = cli_values(cli, "judge");
+    measuring_corpus(holdout);
     struct strings all = measuring_corpus(&cli->operands);
     all = cli->operands.count > 0 ? cli->operands : all;
     strings_sort(&all);
-    for (size_t i = 0; i < judges->count; i++)
-        if (!strings_contain(&evolution->judges, judges->items[i]))
-            strings_add(&evolution->judges, judges->items[i]);
+    for (size_t i = 0; i < holdout->count; i++)
+        if (!strings_contain(&evolution->holdout, holdout->items[i]))
+            strings_add(&evolution->holdout, holdout->items[i]);
     for (size_t i = 0; i < all.count; i++) {
-        const bool judges_now = judges->count == 0 && i % JUDGE_EVERY == 1;
-        if (!strings_contain(&evolution->judges, all.items[i]) &&
+        const bool held_out = holdout->count == 0 && i % HOLDOUT_EVERY == 1;
+        if (!strings_contain(&evolution->holdout, all.items[i]) &&
             !strings_contain(&evolution->programs, all.items[i]))
-            strings_add(judges_now ? &evolution->judges : &evolution->programs, all.items[i]);
+            strings_add(held_out ? &evolution->holdout : &evolution->programs, all.items[i]);
     }
-    if (evolution->programs.count == 0 || evolution->judges.count == 0)
+    if (evolution->programs.count == 0 || evolution->holdout.count == 0)
         cli_fail(EXIT_USAGE, "there must be a program to evolve on, and another to judge on");
 }
 

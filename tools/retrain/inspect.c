@@ -42,12 +42,12 @@ static const char *choices_test(const struct candidate_set *candidate_set, uint3
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         struct strings made = {0};
         for (uint8_t value = 1; value <= (uint8_t)KNOB_MOST_OPTIONS; value++) {
-            if (candidate_set_makers(candidate_set, knob, value) == candidates)
+            if (candidates_with_choice(candidate_set, knob, value) == candidates)
                 return string_format("the decision has %s", knobs[knob].options[value - 1]);
-            if (candidate_set_makers(candidate_set, knob, value))
+            if (candidates_with_choice(candidate_set, knob, value))
                 strings_add(&made, knobs[knob].options[value - 1]);
         }
-        if ((candidate_set_makers(candidate_set, knob, 0) ^ all) == candidates)
+        if ((candidates_with_choice(candidate_set, knob, 0) ^ all) == candidates)
             return string_format("the decision has %s", strings_join(&made, " or "));
     }
     return "the decision is one of some";
@@ -103,15 +103,15 @@ static int run_features(const struct cli *cli)
         const struct ranked_feature *const it = &ranking.items[i];
         const char *const name = feature_table[it->feature].name;
         const char *const group = feature_groups[feature_group_of(it->feature)].name;
-        const char *const twin =
-            it->stands_for_it == it->feature ? NULL : feature_table[it->stands_for_it].name;
+        const char *const duplicate =
+            it->representative == it->feature ? NULL : feature_table[it->representative].name;
         json_array_append_new(list,
                               json_pack("{ss ss sf sf sb so}", "name", name, "group", group,
                                         "penalty", it->penalty, "correlation", it->correlation,
-                                        "kept", !twin, "pruned_for", json_text(twin)));
+                                        "kept", !duplicate, "pruned_for", json_text(duplicate)));
         if (!as_json)
             printf("%4zu  %-6s  %-32s %7.2f %+11.2f%s%s\n", i + 1, group, name, it->penalty,
-                   it->correlation, twin ? "  pruned for " : "", twin ? twin : "");
+                   it->correlation, duplicate ? "  pruned for " : "", duplicate ? duplicate : "");
     }
     if (as_json)
         json_print(json_pack("{so}", "features", list));

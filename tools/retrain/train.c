@@ -3,7 +3,7 @@
 #include "base/host.h"
 #include "base/layout.h"
 #include "cache/feedback.h"
-#include "tools/retrain/history.h"
+#include "tools/retrain/models.h"
 #include "tools/retrain/subcommands.h"
 #include "tools/retrain/training.h"
 #include "train/nightly/retrain.h"
@@ -11,32 +11,32 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-struct verdict {
+struct train_result {
     bool promoted;
     const char *reason;
     const char *path; /* of the model written, or NULL */
     size_t records;
 };
 
-static struct verdict train_to_file(const struct cli *cli, const char *path)
+static struct train_result train_to_file(const struct cli *cli, const char *path)
 {
-    const struct recipe recipe = {training_learner(cli), cli_count(cli, "seed", 0, 0)};
+    const struct training_options options = {training_learner(cli), cli_count(cli, "seed", 0, 0)};
     const struct dataset all = training_read_base(cli);
     const struct dataset dataset = training_usable(cli, &all);
     struct model model;
-    if (!model_train(&dataset, &recipe, &model))
+    if (!model_train(&dataset, &options, &model))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
     const struct text bytes = model_encode(&model);
     if (!file_publish(path, bytes.data, bytes.length))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
-    return (struct verdict){false, "the model went to a file of its own", path, dataset.count};
+    return (struct train_result){false, "the model went to a file of its own", path, dataset.count};
 }
 
-static struct verdict train_and_promote(const struct cli *cli)
+static struct train_result train_and_promote(const struct cli *cli)
 {
     const uint64_t seed = cli_count(cli, "seed", 0, 0);
     const struct learner *const learner = training_learner(cli);
-    struct history history = model_registry_open(cli, true);
+    struct model_registry registry = model_registry_open(cli, true);
     struct dataset all = training_read_base(cli);
     const struct dataset base = dataset_without(&all, cli_values(cli, "exclude"));
     dataset_add_store(&all, feedback_directory(cli_settings(cli)));
@@ -50,26 +50,26 @@ static struct verdict train_and_promote(const struct cli *cli)
         .learner = learner,
         .seed = cli_value(cli, "seed") ? &seed : NULL,
     };
-    if (!retrain(&retraining, &history))
+    if (!retrain(&retraining, &registry))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
-    return (struct verdict){retraining.promoted, retraining.reason,
-                            retraining.promoted ? history.link : NULL, dataset.count};
+    return (struct train_result){retraining.promoted, retraining.reason,
+                                 retraining.promoted ? registry.link : NULL, dataset.count};
 }
 
 static int run(const struct cli *cli)
 {
     const char *const output = cli_value(cli, "output");
-    const struct verdict verdict = output ? train_to_file(cli, output) : train_and_promote(cli);
+    const struct train_result result = output ? train_to_file(cli, output) : train_and_promote(cli);
     if (cli_value(cli, "json"))
-        json_print(json_pack("{sbsosIso}", "promoted", verdict.promoted, "reason",
-                             json_text(verdict.reason), "records", (json_int_t)verdict.records,
-                             "model", json_text(verdict.path)));
+        json_print(json_pack("{sbsosIso}", "promoted", result.promoted, "reason",
+                             json_text(result.reason), "records", (json_int_t)result.records,
+                             "model", json_text(result.path)));
     else if (output)
-        printf("Wrote %s from %zu records.\n", printable(output), verdict.records);
-    else if (verdict.promoted)
-        printf("Promoted %s: %s.\n", printable(verdict.path), printable(verdict.reason));
+        printf("Wrote %s from %zu records.\n", printable(output), result.records);
+    else if (result.promoted)
+        printf("Promoted %s: %s.\n", printable(result.path), printable(result.reason));
     else
-        printf("Kept the current model: %s.\n", printable(verdict.reason));
+        printf("Kept the current model: %s.\n", printable(result.reason));
     return EXIT_SUCCESS;
 }
 

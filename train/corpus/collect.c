@@ -31,8 +31,8 @@ static bool find_baseline(struct collector *collector)
 
 /* Every function gets the whole menu, each in an order of its own, and then random draws. Where
  * there is no loop few choices do anything, so the draws are wider. */
-static struct choices choose_decision(const struct collector *collector,
-                                      const struct function_record *function, uint64_t round)
+static struct choices choices_for_round(const struct collector *collector,
+                                        const struct function_record *function, uint64_t round)
 {
     const struct strings *const candidate_set = &collector->for_functions;
     struct hash seed = {round > candidate_set->count ? round : 0, 0};
@@ -54,7 +54,7 @@ static void draw_round(const struct collector *collector, struct corpus_trial *t
 {
     for (size_t i = 0; i < collector->program.baseline.count; i++) {
         const struct function_record *const function = &collector->program.baseline.functions[i];
-        const struct choices choices = choose_decision(collector, function, trial->record.round);
+        const struct choices choices = choices_for_round(collector, function, trial->record.round);
         if (corpus_program_is_hot(&collector->program, function))
             corpus_trial_add(trial, function, &choices);
     }
@@ -157,7 +157,7 @@ bool collect_program(const struct collection *collection, const char *program)
     bool done = corpus_program_open(&collector.program) && find_baseline(&collector);
     uint64_t left = collection->rounds;
     for (uint64_t round = 1; done && left > 0 && clock_seconds() < collection->deadline; round++) {
-        if (dataset_find(collection->shipped, RECORD_TRIAL, trial_id(&collector, round)))
+        if (dataset_find(collection->bundled, RECORD_TRIAL, trial_id(&collector, round)))
             continue;
         left--;
         const uint64_t mark = arena_mark();

@@ -12,7 +12,7 @@ struct collection {
     const char *compiler;
     enum family family;
     const struct dataset *earlier; /* rounds found here are not run again */
-    const struct dataset *shipped; /* nor are these, and they do not count towards `rounds` */
+    const struct dataset *bundled; /* nor are these, and they do not count towards `rounds` */
     uint64_t rounds;               /* how many each program should have in all */
     uint64_t pairs;                /* paired runs in a round */
     double deadline;               /* by clock_seconds(); no round starts after it */

@@ -125,7 +125,7 @@ bool sweep_program(const struct collection *collection, const char *compiler, co
         .candidates = strings_join(&tried, RECORD_LIST_SEPARATOR),
     };
     if (dataset_find(collection->earlier, RECORD_SWEEP, sweep.id) ||
-        dataset_find(collection->shipped, RECORD_SWEEP, sweep.id))
+        dataset_find(collection->bundled, RECORD_SWEEP, sweep.id))
         return true;
     struct recipe recipe = {.name = program,
                             .work = collection->work,

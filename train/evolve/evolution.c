@@ -1,6 +1,6 @@
 #include "train/evolve/evolution.h"
 
-const char *evolution_level(const struct evolution *evolution)
+const char *evolution_options(const struct evolution *evolution)
 {
     if (!evolution->for_size)
         return CORPUS_SPEED_OPTIONS;
@@ -12,5 +12,5 @@ struct recipe evolution_recipe(const struct evolution *evolution, const char *na
     return (struct recipe){.name = name,
                            .work = evolution->work,
                            .compiler = evolution->compiler,
-                           .options = evolution_level(evolution)};
+                           .options = evolution_options(evolution)};
 }

@@ -7,7 +7,7 @@
 
 struct evolution_progress {
     uint64_t round, generation;
-    size_t functions, bodies;          /* that it evolves on, and that this round measured */
+    size_t functions, new_versions;    /* that it evolves on, and that this round measured */
     double general, classes, baseline; /* the share that each one's best saves those functions */
 };
 
@@ -17,7 +17,7 @@ struct evolution {
     enum family family;
     enum policy policy;
     bool for_size;
-    struct strings programs, judges;
+    struct strings programs, holdout;
     const struct policy_set *incumbent; /* in the model in force */
     uint64_t seed, rounds;
     double deadline; /* by clock_seconds(); then it goes on to the judges */
@@ -25,7 +25,7 @@ struct evolution {
 };
 
 /* The compiler options that its programs are built with. */
-const char *evolution_level(const struct evolution *evolution);
+const char *evolution_options(const struct evolution *evolution);
 
 /* The recipe that builds the named corpus program with its compiler and those options. */
 struct recipe evolution_recipe(const struct evolution *evolution, const char *name);

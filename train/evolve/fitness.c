@@ -17,23 +17,23 @@ static bool write_log(const struct fitness *fitness, const struct record *record
 }
 
 static struct transition_cache *transition_cache_for(const struct fitness *fitness,
-                                                     const struct plot *plot,
+                                                     const struct fitness_program *entry,
                                                      const struct function_record *function)
 {
-    for (struct transition_cache *it = fitness->transition_caches + plot->first;
-         it < fitness->transition_caches + plot->end; it++)
+    for (struct transition_cache *it = fitness->transition_caches + entry->first;
+         it < fitness->transition_caches + entry->end; it++)
         if (string_equal(it->plain->name, function->name) &&
             string_equal(it->plain->unit, function->unit))
             return it;
     return NULL;
 }
 
-static void learn(const struct fitness *fitness, const struct plot *plot,
+static void learn(const struct fitness *fitness, const struct fitness_program *entry,
                   const struct trial_record *trial)
 {
     for (const struct function_record *it = trial->functions; it < trial->functions + trial->count;
          it++) {
-        struct transition_cache *const transition_cache = transition_cache_for(fitness, plot, it);
+        struct transition_cache *const transition_cache = transition_cache_for(fitness, entry, it);
         if (transition_cache && it->hash && it->code)
             transition_cache_learn(transition_cache, it, string_equal(trial->outcome, "ok"));
     }
@@ -41,16 +41,16 @@ static void learn(const struct fitness *fitness, const struct plot *plot,
 
 /* The sources that fit into the sample. A program with one large source gets that one whole. */
 static struct strings sample_units(const struct trial_log *plain,
-                                   const struct baseline_record *profile)
+                                   const struct baseline_record *baseline)
 {
     struct strings units = {0};
     uint64_t bytes = 0;
-    for (size_t i = 0; i < profile->count; i++) {
-        const char *const unit = profile->functions[i * 7919 % profile->count].unit;
+    for (size_t i = 0; i < baseline->count; i++) {
+        const char *const unit = baseline->functions[i * 7919 % baseline->count].unit;
         for (const struct build_record *it = plain->builds; it < plain->builds + plain->build_count;
              it++) {
             if (string_equal(it->unit, unit) && !strings_contain(&units, unit) &&
-                (bytes + it->size <= SAMPLE_BYTES || (bytes == 0 && i + 1 == profile->count))) {
+                (bytes + it->size <= SAMPLE_BYTES || (bytes == 0 && i + 1 == baseline->count))) {
                 bytes += it->size;
                 strings_add(&units, unit);
             }
@@ -59,12 +59,12 @@ static struct strings sample_units(const struct trial_log *plain,
     return units;
 }
 
-static void add_transition_caches(struct fitness *fitness, struct plot *plot)
+static void add_transition_caches(struct fitness *fitness, struct fitness_program *entry)
 {
-    const struct corpus_program *const program = &plot->program;
+    const struct corpus_program *const program = &entry->program;
     const bool for_size = fitness->evolution->for_size;
     const struct strings units = sample_units(&program->engine.plain_log, &program->baseline);
-    plot->first = fitness->count;
+    entry->first = fitness->count;
     for (const struct function_record *it = program->baseline.functions;
          it < program->baseline.functions + program->baseline.count; it++)
         if (!it->shared && !it->ineligible &&
@@ -76,55 +76,56 @@ static void add_transition_caches(struct fitness *fitness, struct plot *plot)
                                    : (double)it->samples / (double)program->baseline.samples,
                 .for_size = for_size,
             };
-    plot->end = fitness->count;
-    for (size_t i = plot->first; i < plot->end; i++)
+    entry->end = fitness->count;
+    for (size_t i = entry->first; i < entry->end; i++)
         transition_cache_start(&fitness->transition_caches[i]);
 }
 
-static bool open_plot(struct fitness *fitness, const struct records *log, struct plot *plot)
+static bool open_program(struct fitness *fitness, const struct records *log,
+                         struct fitness_program *entry)
 {
-    struct corpus_program *const program = &plot->program;
+    struct corpus_program *const program = &entry->program;
     if (!corpus_program_open(program))
         return false;
-    bool profiled = fitness->evolution->for_size;
+    bool has_baseline = fitness->evolution->for_size;
     for (const struct record *it = log->items; it < log->items + log->count; it++) {
         if (it->kind == RECORD_BASELINE && string_equal(it->id, program->baseline.id)) {
             program->baseline = it->baseline;
-            profiled = true;
+            has_baseline = true;
         }
     }
-    if (!profiled && (!corpus_program_time(program, PAIRS) ||
-                      !write_log(fitness, &(const struct record){RECORD_BASELINE,
-                                                                 .baseline = program->baseline})))
+    if (!has_baseline && (!corpus_program_time(program, PAIRS) ||
+                          !write_log(fitness, &(const struct record){
+                                                  RECORD_BASELINE, .baseline = program->baseline})))
         return false;
-    add_transition_caches(fitness, plot);
+    add_transition_caches(fitness, entry);
     for (const struct record *it = log->items; it < log->items + log->count; it++)
         if (it->kind == RECORD_TRIAL && string_equal(it->trial.baseline, program->baseline.id))
-            learn(fitness, plot, &it->trial);
+            learn(fitness, entry, &it->trial);
     return true;
 }
 
 /* A function with clones has no one order, and one that the plugin refuses has none at all. */
-static bool weigh(const struct fitness *fitness)
+static bool normalise_weights(const struct fitness *fitness)
 {
     const struct evolution *const evolution = fitness->evolution;
-    struct entrant *const entrants = arena_alloc(fitness->count, sizeof *entrants);
+    struct individual *const individuals = arena_alloc(fitness->count, sizeof *individuals);
     struct choices stock;
     choices_parse(SCOPE_FUNCTION,
                   evolution->policy == POLICY_ORDER ? "--order-network=bias>stock:1"
                                                     : "--schedule-network=bias>priority:0",
                   &stock);
-    const struct entrant first = entrant_of(&stock);
-    size_t bodies = 0;
+    const struct individual first = individual_of(&stock);
+    size_t new_versions = 0;
     for (size_t i = 0; i < fitness->count; i++)
         if (!transition_cache_follow(&fitness->transition_caches[i], &first).known)
-            entrants[i] = first;
-    if (!fitness_survey(fitness, entrants, &bodies))
+            individuals[i] = first;
+    if (!fitness_measure(fitness, individuals, &new_versions))
         return false;
     double total = 0;
     for (struct transition_cache *it = fitness->transition_caches;
          it < fitness->transition_caches + fitness->count; it++) {
-        if (evolution->policy == POLICY_ORDER ? it->spot_count == 0
+        if (evolution->policy == POLICY_ORDER ? it->state_count == 0
                                               : transition_cache_follow(it, &first).saved != 0)
             it->weight = 0;
         total += it->weight;
@@ -137,52 +138,55 @@ static bool weigh(const struct fitness *fitness)
 bool fitness_open(const struct evolution *evolution, const char *log, struct fitness *fitness)
 {
     *fitness = (struct fitness){
-        evolution, log, .plots = arena_alloc(evolution->programs.count, sizeof(struct plot))};
+        evolution, log,
+        .programs = arena_alloc(evolution->programs.count, sizeof(struct fitness_program))};
     struct text contents = {0};
     file_read(log, &contents);
     const struct records logged = record_list(&contents, log, &(struct strings){0});
     for (size_t i = 0; i < evolution->programs.count; i++) {
         const char *const program = evolution->programs.items[i];
-        fitness->plots[i].program =
+        fitness->programs[i].program =
             (struct corpus_program){.recipe = evolution_recipe(evolution, program), .traces = true};
-        if (!open_plot(fitness, &logged, &fitness->plots[i]))
+        if (!open_program(fitness, &logged, &fitness->programs[i]))
             return error_set("%s: %s", program, error_last());
     }
-    return weigh(fitness);
+    return normalise_weights(fitness);
 }
 
-static bool survey_plot(const struct fitness *fitness, struct plot *plot,
-                        const struct entrant *entrants, size_t *bodies, struct corpus_trial *trial)
+static bool measure_program(const struct fitness *fitness, struct fitness_program *entry,
+                            const struct individual *individuals, size_t *new_versions,
+                            struct corpus_trial *trial)
 {
     *trial = (struct corpus_trial){
-        .record = {.id = "survey", .baseline = plot->program.baseline.id, .outcome = "ok"}};
+        .record = {.id = "survey", .baseline = entry->program.baseline.id, .outcome = "ok"}};
     const struct trial_record *const record = &trial->record;
-    for (size_t i = plot->first; i < plot->end; i++)
-        if (!choices_is_empty(&entrants[i].choices))
-            corpus_trial_add(trial, fitness->transition_caches[i].plain, &entrants[i].choices)
-                ->hash = string_format("%jx", (uintmax_t)entrants[i].key);
+    for (size_t i = entry->first; i < entry->end; i++)
+        if (!choices_is_empty(&individuals[i].choices))
+            corpus_trial_add(trial, fitness->transition_caches[i].plain, &individuals[i].choices)
+                ->hash = string_format("%jx", (uintmax_t)individuals[i].key);
     if (record->count == 0)
         return true;
-    if (!corpus_trial_build(&plot->program, trial))
+    if (!corpus_trial_build(&entry->program, trial))
         return false;
 
-    const size_t before = *bodies;
+    const size_t before = *new_versions;
     for (size_t i = 0; i < record->count; i++)
-        *bodies += transition_cache_is_new(
-            transition_cache_for(fitness, plot, &record->functions[i]), &record->functions[i]);
-    if (!fitness->evolution->for_size && *bodies > before &&
-        !corpus_trial_time(&plot->program, trial, PAIRS))
+        *new_versions += transition_cache_is_new(
+            transition_cache_for(fitness, entry, &record->functions[i]), &record->functions[i]);
+    if (!fitness->evolution->for_size && *new_versions > before &&
+        !corpus_trial_time(&entry->program, trial, PAIRS))
         return false;
     return write_log(fitness, &(const struct record){RECORD_TRIAL, .trial = *record});
 }
 
-bool fitness_survey(const struct fitness *fitness, const struct entrant *entrants, size_t *bodies)
+bool fitness_measure(const struct fitness *fitness, const struct individual *individuals,
+                     size_t *new_versions)
 {
-    for (struct plot *it = fitness->plots; it < fitness->plots + fitness->evolution->programs.count;
-         it++) {
+    for (struct fitness_program *it = fitness->programs;
+         it < fitness->programs + fitness->evolution->programs.count; it++) {
         const uint64_t mark = arena_mark();
         struct corpus_trial trial;
-        if (!survey_plot(fitness, it, entrants, bodies, &trial))
+        if (!measure_program(fitness, it, individuals, new_versions, &trial))
             return error_set("%s: %s", it->program.recipe.name, error_last());
         learn(fitness, it, &trial.record);
         arena_release(mark);

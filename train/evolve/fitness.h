@@ -7,7 +7,7 @@
 #include "train/evolve/evolution.h"
 #include "train/evolve/transition_cache.h"
 
-struct plot {
+struct fitness_program {
     struct corpus_program program;
     size_t first, end; /* its terrains */
 };
@@ -15,7 +15,7 @@ struct plot {
 struct fitness {
     const struct evolution *evolution;
     const char *log;
-    struct plot *plots;                         /* one for each program */
+    struct fitness_program *programs;           /* one for each program */
     struct transition_cache *transition_caches; /* their weights add up to 1 */
     size_t count;
 };
@@ -24,6 +24,7 @@ bool fitness_open(const struct evolution *evolution, const char *log, struct fit
 
 /* Builds each function with its entrant, unless that is empty, and learns from the result. Adds to
  * `bodies` the number that had to be timed or sized. */
-bool fitness_survey(const struct fitness *fitness, const struct entrant *entrants, size_t *bodies);
+bool fitness_measure(const struct fitness *fitness, const struct individual *individuals,
+                     size_t *new_versions);
 
 #endif

@@ -11,7 +11,7 @@ static const double least_for_size = 0.003, least_for_speed = 0.015;
 
 enum { PAIRS = 6 };
 /* The new networks are judged in both of their uses, and those of the model in force likewise. */
-enum { USES = 2, CONTENDERS = 2 * USES };
+enum { USES = 2, RESULT_COUNT = 2 * USES };
 
 /* Adds the log of the networks' gain to `gain`. That is minus infinity if they break the program.
  */
@@ -46,7 +46,7 @@ static bool evaluate_on_program(const struct evolution *evolution,
 {
     if (!corpus_program_open(program))
         return false;
-    for (size_t i = 0; i < (evolution->incumbent->present ? CONTENDERS : USES); i++) {
+    for (size_t i = 0; i < (evolution->incumbent->present ? RESULT_COUNT : USES); i++) {
         const uint64_t mark = arena_mark();
         if (!try_policy_set(evolution, program, i < USES ? policy_set : evolution->incumbent,
                             USE_GENERAL + i % USES, &gains[i]))
@@ -59,17 +59,17 @@ static bool evaluate_on_program(const struct evolution *evolution,
 bool holdout_evaluate(const struct evolution *evolution, const struct policy_set *policy_set,
                       struct policy_record *result)
 {
-    double gains[CONTENDERS] = {0};
-    for (size_t i = 0; i < evolution->judges.count; i++) {
+    double gains[RESULT_COUNT] = {0};
+    for (size_t i = 0; i < evolution->holdout.count; i++) {
         struct corpus_program program = {
-            .recipe = evolution_recipe(evolution, evolution->judges.items[i])};
+            .recipe = evolution_recipe(evolution, evolution->holdout.items[i])};
         if (!evaluate_on_program(evolution, policy_set, &program, gains))
             return error_set("%s: %s", program.recipe.name, error_last());
         result->compiler = program.baseline.compiler;
     }
-    double saved[CONTENDERS];
-    for (size_t i = 0; i < CONTENDERS; i++)
-        saved[i] = 1 - exp(-gains[i] / (double)evolution->judges.count);
+    double saved[RESULT_COUNT];
+    for (size_t i = 0; i < RESULT_COUNT; i++)
+        saved[i] = 1 - exp(-gains[i] / (double)evolution->holdout.count);
     const double best = fmax(saved[0], saved[1]);
     const double incumbent_best = fmax(saved[USES], saved[USES + 1]);
     const bool present = evolution->incumbent->present;
@@ -82,7 +82,7 @@ bool holdout_evaluate(const struct evolution *evolution, const struct policy_set
         result->outcome = "wrong_output";
     result->note = string_format(
         "on %s, the general network saves %.2f%% and those of the classes %.2f%%%s",
-        strings_join(&evolution->judges, ", "), 100 * saved[0], 100 * saved[1],
+        strings_join(&evolution->holdout, ", "), 100 * saved[0], 100 * saved[1],
         present ? string_format("; the model's own save %.2f%%", 100 * incumbent_best) : "");
     return true;
 }

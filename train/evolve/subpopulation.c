@@ -8,23 +8,23 @@
 /* In fitness, and the share of it that is left after a generation. */
 static const double first_temperature = 0.002, cooling = 0.9;
 
-static size_t draw_pass(struct lineage *lineage)
+static size_t draw_pass(struct genome_context *context)
 {
     size_t pass;
     do
-        pass = 1 + rng_below(&lineage->rng, PASS_COUNT - 1);
-    while (!(lineage->outputs >> pass & 1));
+        pass = 1 + rng_below(&context->rng, PASS_COUNT - 1);
+    while (!(context->outputs >> pass & 1));
     return pass;
 }
 
 /* The stock sequence stays in it: most functions cannot do without. */
-static void mutate_order(struct order *order, struct lineage *lineage)
+static void mutate_order(struct order *order, struct genome_context *context)
 {
-    const size_t at = rng_below(&lineage->rng, order->length);
-    if (order->steps[at] != PASS_STOCK && rng_uniform(&lineage->rng) < 0.5)
+    const size_t at = rng_below(&context->rng, order->length);
+    if (order->steps[at] != PASS_STOCK && rng_uniform(&context->rng) < 0.5)
         order_remove(order, at);
     else if (order->length < MOST_EVOLVED_STEPS)
-        order_insert(order, rng_below(&lineage->rng, order->length + 1U), draw_pass(lineage));
+        order_insert(order, rng_below(&context->rng, order->length + 1U), draw_pass(context));
 }
 
 /* What one has before the stock sequence, and what the other has from there on. */
@@ -38,69 +38,69 @@ static struct order cross_orders(struct order front, const struct order *back)
     return child;
 }
 
-static const struct entrant *fittest(const struct entrant *members, size_t count)
+static const struct individual *fittest(const struct individual *individuals, size_t count)
 {
-    const struct entrant *best = members;
+    const struct individual *best = individuals;
     for (size_t i = 1; i < count; i++)
-        best = members[i].fitness > best->fitness ? &members[i] : best;
+        best = individuals[i].fitness > best->fitness ? &individuals[i] : best;
     return best;
 }
 
-static const struct order *win_tournament(const struct entrant *members, size_t count,
-                                          struct hash *rng)
+static const struct order *tournament_select(const struct individual *individuals, size_t count,
+                                             struct hash *rng)
 {
-    const struct entrant *const a = &members[rng_below(rng, count)];
-    const struct entrant *const b = &members[rng_below(rng, count)];
+    const struct individual *const a = &individuals[rng_below(rng, count)];
+    const struct individual *const b = &individuals[rng_below(rng, count)];
     return &(a->fitness >= b->fitness ? a : b)->choices.order;
 }
 
 static void advance_orders(struct subpopulation *subpopulation)
 {
     const uint64_t mark = arena_mark();
-    struct lineage *const lineage = &subpopulation->population.lineage;
-    const struct entrant *const parents =
-        memcpy(arena_alloc(subpopulation->count, sizeof *parents), subpopulation->members,
+    struct genome_context *const context = &subpopulation->population.context;
+    const struct individual *const parents =
+        memcpy(arena_alloc(subpopulation->count, sizeof *parents), subpopulation->individuals,
                subpopulation->count * sizeof *parents);
-    subpopulation->members[0] = *fittest(parents, subpopulation->count);
+    subpopulation->individuals[0] = *fittest(parents, subpopulation->count);
     for (size_t i = 1; i < subpopulation->count; i++) {
         const struct order *const front =
-            win_tournament(parents, subpopulation->count, &lineage->rng);
+            tournament_select(parents, subpopulation->count, &context->rng);
         struct choices child = {
-            .order =
-                cross_orders(*front, win_tournament(parents, subpopulation->count, &lineage->rng))};
-        mutate_order(&child.order, lineage);
-        subpopulation->members[i] = entrant_of(&child);
+            .order = cross_orders(*front,
+                                  tournament_select(parents, subpopulation->count, &context->rng))};
+        mutate_order(&child.order, context);
+        subpopulation->individuals[i] = individual_of(&child);
     }
     arena_release(mark);
 }
 
-static void shift_weight(struct network *network, struct lineage *lineage)
+static void shift_weight(struct network *network, struct genome_context *context)
 {
-    const uint8_t input = (uint8_t)(1 + rng_below(&lineage->rng, lineage->inputs - 1));
+    const uint8_t input = (uint8_t)(1 + rng_below(&context->rng, context->inputs - 1));
     size_t at = 0;
     while (at < network->count && network->links[at].from != input)
         at++;
     if (at == network->count)
         network->links[network->count++] = (struct link){input, FIRST_OUTPUT, 0};
-    const double weight = network->links[at].weight + WEIGHT_ONE * rng_normal(&lineage->rng);
+    const double weight = network->links[at].weight + WEIGHT_ONE * rng_normal(&context->rng);
     network->links[at].weight = (int8_t)fmax(-INT8_MAX, fmin(weight, INT8_MAX));
 }
 
 /* The first member is where the walk stands, and the others are its neighbours. */
 static void advance_annealing(struct subpopulation *subpopulation)
 {
-    struct lineage *const lineage = &subpopulation->population.lineage;
-    const struct entrant *const best =
-        fittest(subpopulation->members + 1, subpopulation->count - 1);
+    struct genome_context *const context = &subpopulation->population.context;
+    const struct individual *const best =
+        fittest(subpopulation->individuals + 1, subpopulation->count - 1);
     const double temperature =
         first_temperature * pow(cooling, (double)subpopulation->population.generation);
-    if (best->fitness - subpopulation->members[0].fitness >
-        temperature * log(rng_uniform(&lineage->rng)))
-        subpopulation->members[0] = *best;
+    if (best->fitness - subpopulation->individuals[0].fitness >
+        temperature * log(rng_uniform(&context->rng)))
+        subpopulation->individuals[0] = *best;
     for (size_t i = 1; i < subpopulation->count; i++) {
-        struct choices neighbour = subpopulation->members[0].choices;
-        shift_weight(&neighbour.networks[POLICY_SCHEDULE], lineage);
-        subpopulation->members[i] = entrant_of(&neighbour);
+        struct choices neighbour = subpopulation->individuals[0].choices;
+        shift_weight(&neighbour.networks[POLICY_SCHEDULE], context);
+        subpopulation->individuals[i] = individual_of(&neighbour);
     }
 }
 
@@ -109,7 +109,7 @@ static void take_organisms(struct subpopulation *subpopulation)
     for (size_t i = 0; i < subpopulation->count; i++) {
         struct choices choices = {0};
         choices.networks[subpopulation->policy] = subpopulation->population.organisms[i].network;
-        subpopulation->members[i] = entrant_of(&choices);
+        subpopulation->individuals[i] = individual_of(&choices);
     }
 }
 
@@ -121,20 +121,20 @@ void subpopulation_advance(struct subpopulation *subpopulation)
         return;
     }
     for (size_t i = 0; i < subpopulation->count; i++)
-        subpopulation->population.organisms[i].fitness = subpopulation->members[i].fitness;
+        subpopulation->population.organisms[i].fitness = subpopulation->individuals[i].fitness;
     population_advance(&subpopulation->population);
     take_organisms(subpopulation);
 }
 
-struct subpopulation subpopulation_found(const struct subpopulation_rules *rules)
+struct subpopulation subpopulation_create(const struct subpopulation_options *rules)
 {
-    struct founding founding = founding_for(rules->policy, rules->family);
-    founding.size = rules->size;
-    founding.ancestor = rules->ancestor;
-    founding.seed = rules->seed;
-    struct subpopulation subpopulation = {arena_alloc(rules->size, sizeof *subpopulation.members),
-                                          rules->size, rules->policy, rules->is_baseline,
-                                          population_found(&founding)};
+    struct population_options options = population_options_for(rules->policy, rules->family);
+    options.size = rules->size;
+    options.ancestor = rules->ancestor;
+    options.seed = rules->seed;
+    struct subpopulation subpopulation = {
+        arena_alloc(rules->size, sizeof *subpopulation.individuals), rules->size, rules->policy,
+        rules->is_baseline, population_create(&options)};
     if (subpopulation.is_baseline)
         subpopulation_advance(&subpopulation);
     else
@@ -146,7 +146,7 @@ void subpopulation_pack(struct text *out, const struct subpopulation *subpopulat
 {
     population_pack(out, &subpopulation->population);
     for (size_t i = 0; i < subpopulation->count; i++)
-        pack_string(out, choices_to_string(&subpopulation->members[i].choices));
+        pack_string(out, choices_to_string(&subpopulation->individuals[i].choices));
 }
 
 void subpopulation_unpack(struct unpacker *in, struct subpopulation *subpopulation)
@@ -155,6 +155,6 @@ void subpopulation_unpack(struct unpacker *in, struct subpopulation *subpopulati
     for (size_t i = 0; i < subpopulation->count; i++) {
         struct choices choices;
         if (choices_parse(SCOPE_FUNCTION, unpack_string(in), &choices))
-            subpopulation->members[i] = entrant_of(&choices);
+            subpopulation->individuals[i] = individual_of(&choices);
     }
 }

@@ -11,7 +11,7 @@
 enum { SUBPOPULATION_BASELINE = FUNCTION_CLASS_COUNT, SUBPOPULATION_COUNT };
 
 struct subpopulation {
-    struct entrant *members; /* the caller gives them their fitness */
+    struct individual *individuals; /* the caller gives them their fitness */
     size_t count;
 
     /* Private. */
@@ -20,7 +20,7 @@ struct subpopulation {
     struct population population; /* the baseline uses only its lineage and its generation */
 };
 
-struct subpopulation_rules {
+struct subpopulation_options {
     enum family family;
     enum policy policy;
     size_t size;
@@ -29,7 +29,7 @@ struct subpopulation_rules {
     struct hash seed;
 };
 
-struct subpopulation subpopulation_found(const struct subpopulation_rules *rules);
+struct subpopulation subpopulation_create(const struct subpopulation_options *rules);
 void subpopulation_advance(struct subpopulation *subpopulation);
 
 /* Unpacks into a team that was founded by the same rules. */

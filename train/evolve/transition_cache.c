@@ -10,11 +10,11 @@
 /* A few functions change out of all proportion, and would decide everything. */
 static const double most_effect = 0.3;
 /* With this many samples a side, chance makes as much of a difference as decisions usually do. */
-static const double telling_samples = 2000;
+static const double noise_samples = 2000;
 /* What a decision is taken to cost when the compile or the program fails with it. */
-static const double failure = -0.3;
+static const double failure_saving = -0.3;
 
-struct spot {
+struct ir_state {
     struct pass_input pass_input;
     bool after_stock;
     bool ends; /* an order has stopped here, so `saved` is known */
@@ -22,7 +22,7 @@ struct spot {
     uint32_t next[PASS_COUNT]; /* 1 + the spot that a pass leads to, or 0 */
 };
 
-struct landing {
+struct cached_saving {
     uint64_t key;
     double saved;
 };
@@ -34,21 +34,22 @@ static uint64_t code_of(const struct function_record *function)
 
 void transition_cache_start(struct transition_cache *transition_cache)
 {
-    *ARENA_PUSH(transition_cache->bodies, transition_cache->body_count) =
-        (struct landing){code_of(transition_cache->plain), 0};
-    transition_cache->asked = arena_extend(NULL, 0, sizeof *transition_cache->asked);
-    transition_cache->spots = arena_extend(NULL, 0, sizeof *transition_cache->spots);
+    *ARENA_PUSH(transition_cache->by_code, transition_cache->by_code_count) =
+        (struct cached_saving){code_of(transition_cache->plain), 0};
+    transition_cache->by_key = arena_extend(NULL, 0, sizeof *transition_cache->by_key);
+    transition_cache->states = arena_extend(NULL, 0, sizeof *transition_cache->states);
 }
 
-struct entrant entrant_of(const struct choices *choices)
+struct individual individual_of(const struct choices *choices)
 {
     /* The key is stored, so it must not depend on the order of the option table. */
     char text[CHOICES_LONGEST];
     choices_format(choices, text);
-    return (struct entrant){*choices, hash_bytes(text, strlen(text)).low, 0};
+    return (struct individual){*choices, hash_bytes(text, strlen(text)).low, 0};
 }
 
-static const struct landing *find_landing(const struct landing *list, size_t count, uint64_t key)
+static const struct cached_saving *find_saving(const struct cached_saving *list, size_t count,
+                                               uint64_t key)
 {
     for (size_t i = 0; i < count; i++)
         if (list[i].key == key)
@@ -57,81 +58,82 @@ static const struct landing *find_landing(const struct landing *list, size_t cou
 }
 
 static bool follow_order(const struct transition_cache *transition_cache,
-                         const struct choices *choices, struct journey *journey)
+                         const struct choices *choices, struct rollout *rollout)
 {
     struct pass_sequencer pass_sequencer =
         pass_sequencer_start(choices, transition_cache->needs_stock, UINT64_MAX);
-    const struct spot *at = transition_cache->spots;
+    const struct ir_state *at = transition_cache->states;
     for (size_t pass;
          (pass = pass_sequencer_next(&pass_sequencer, choices, &at->pass_input)) != PASS_STOP;) {
         if (!at->next[pass])
             return false;
-        const struct spot *const next = &transition_cache->spots[at->next[pass] - 1];
+        const struct ir_state *const next = &transition_cache->states[at->next[pass] - 1];
         if (next != at)
-            journey->shortest.steps[journey->shortest.length++] = (uint8_t)pass;
-        journey->steps += pass != PASS_STOCK;
-        journey->saved = next->ends ? next->saved : journey->saved;
+            rollout->shortest.steps[rollout->shortest.length++] = (uint8_t)pass;
+        rollout->steps += pass != PASS_STOCK;
+        rollout->saved = next->ends ? next->saved : rollout->saved;
         at = next;
     }
     for (size_t pass = PASS_STOCK + 1; at->ends && at->after_stock && pass < PASS_COUNT; pass++)
-        journey->untried |= (uint64_t)!at->next[pass] << pass;
+        rollout->untried |= (uint64_t)!at->next[pass] << pass;
     return at->ends;
 }
 
-struct journey transition_cache_follow(const struct transition_cache *transition_cache,
-                                       const struct entrant *entrant)
+struct rollout transition_cache_follow(const struct transition_cache *transition_cache,
+                                       const struct individual *individual)
 {
-    struct journey journey = {.known = choices_is_empty(&entrant->choices)};
-    if (transition_cache->spot_count > 0 && entrant->choices.networks[POLICY_SCHEDULE].count == 0)
-        journey.known = follow_order(transition_cache, &entrant->choices, &journey);
-    const struct landing *const asked =
-        journey.known
-            ? NULL
-            : find_landing(transition_cache->asked, transition_cache->asked_count, entrant->key);
-    if (asked) {
-        journey.known = true;
-        journey.saved = asked->saved;
+    struct rollout rollout = {.known = choices_is_empty(&individual->choices)};
+    if (transition_cache->state_count > 0 &&
+        individual->choices.networks[POLICY_SCHEDULE].count == 0)
+        rollout.known = follow_order(transition_cache, &individual->choices, &rollout);
+    const struct cached_saving *const by_key =
+        rollout.known ? NULL
+                      : find_saving(transition_cache->by_key, transition_cache->by_key_count,
+                                    individual->key);
+    if (by_key) {
+        rollout.known = true;
+        rollout.saved = by_key->saved;
     }
-    return journey;
+    return rollout;
 }
 
 bool transition_cache_is_new(const struct transition_cache *transition_cache,
                              const struct function_record *tried)
 {
-    return !find_landing(transition_cache->bodies, transition_cache->body_count, code_of(tried));
+    return !find_saving(transition_cache->by_code, transition_cache->by_code_count, code_of(tried));
 }
 
 static double saved_by(struct transition_cache *transition_cache,
-                       const struct function_record *tried, bool sound)
+                       const struct function_record *tried, bool ran_correctly)
 {
-    const struct landing *const known =
-        find_landing(transition_cache->bodies, transition_cache->body_count, code_of(tried));
+    const struct cached_saving *const known =
+        find_saving(transition_cache->by_code, transition_cache->by_code_count, code_of(tried));
     if (known)
         return known->saved;
     const double samples = (double)tried->base_samples;
     double saved = transition_cache->for_size
                        ? 1 - (double)tried->size / (double)transition_cache->plain->size
-                       : (samples - (double)tried->samples) / (samples + telling_samples);
-    saved = sound ? fmax(-most_effect, fmin(saved, most_effect)) : failure;
-    *ARENA_PUSH(transition_cache->bodies, transition_cache->body_count) =
-        (struct landing){code_of(tried), saved};
+                       : (samples - (double)tried->samples) / (samples + noise_samples);
+    saved = ran_correctly ? fmax(-most_effect, fmin(saved, most_effect)) : failure_saving;
+    *ARENA_PUSH(transition_cache->by_code, transition_cache->by_code_count) =
+        (struct cached_saving){code_of(tried), saved};
     return saved;
 }
 
-static size_t place_spot(struct transition_cache *transition_cache,
-                         const struct pass_input *pass_input, bool after_stock)
+static size_t find_or_add_state(struct transition_cache *transition_cache,
+                                const struct pass_input *pass_input, bool after_stock)
 {
-    for (size_t i = 0; i < transition_cache->spot_count; i++)
-        if (transition_cache->spots[i].pass_input.fingerprint == pass_input->fingerprint &&
-            transition_cache->spots[i].after_stock == after_stock)
+    for (size_t i = 0; i < transition_cache->state_count; i++)
+        if (transition_cache->states[i].pass_input.fingerprint == pass_input->fingerprint &&
+            transition_cache->states[i].after_stock == after_stock)
             return i;
-    *ARENA_PUSH(transition_cache->spots, transition_cache->spot_count) =
-        (struct spot){.pass_input = *pass_input, .after_stock = after_stock};
-    return transition_cache->spot_count - 1;
+    *ARENA_PUSH(transition_cache->states, transition_cache->state_count) =
+        (struct ir_state){.pass_input = *pass_input, .after_stock = after_stock};
+    return transition_cache->state_count - 1;
 }
 
 /* Steps over one of a trail's stages. */
-static void read_stage(const char **trace, struct pass_input *pass_input)
+static void read_state(const char **trace, struct pass_input *pass_input)
 {
     char *end;
     pass_input->fingerprint = strtoull(*trace + 1, &end, 16);
@@ -149,29 +151,30 @@ static void learn_trace(struct transition_cache *transition_cache,
     transition_cache->needs_stock = tried->trace[0] == '1';
     const char *trace = tried->trace + 1;
     struct pass_input pass_input = {0};
-    read_stage(&trace, &pass_input);
-    size_t at = place_spot(transition_cache, &pass_input, false);
+    read_state(&trace, &pass_input);
+    size_t at = find_or_add_state(transition_cache, &pass_input, false);
     for (size_t i = 0; i < applied.order.length && *trace == ';'; i++) {
         const size_t pass = applied.order.steps[i];
-        read_stage(&trace, &pass_input);
+        read_state(&trace, &pass_input);
         const size_t next =
-            place_spot(transition_cache, &pass_input,
-                       transition_cache->spots[at].after_stock || pass == PASS_STOCK);
-        transition_cache->spots[at].next[pass] = (uint32_t)next + 1;
+            find_or_add_state(transition_cache, &pass_input,
+                              transition_cache->states[at].after_stock || pass == PASS_STOCK);
+        transition_cache->states[at].next[pass] = (uint32_t)next + 1;
         at = next;
     }
-    transition_cache->spots[at].ends = true;
-    transition_cache->spots[at].saved = saved;
+    transition_cache->states[at].ends = true;
+    transition_cache->states[at].saved = saved;
 }
 
 void transition_cache_learn(struct transition_cache *transition_cache,
-                            const struct function_record *tried, bool sound)
+                            const struct function_record *tried, bool ran_correctly)
 {
     const bool applied = tried->size > 0 && (tried->choices || tried->trace);
-    const double saved = applied ? saved_by(transition_cache, tried, sound) : failure;
+    const double saved =
+        applied ? saved_by(transition_cache, tried, ran_correctly) : failure_saving;
     /* The compiler keeps facts that a fingerprint does not show, so a trail may not repeat. */
-    *ARENA_PUSH(transition_cache->asked, transition_cache->asked_count) =
-        (struct landing){strtoull(tried->hash, NULL, 16), saved};
+    *ARENA_PUSH(transition_cache->by_key, transition_cache->by_key_count) =
+        (struct cached_saving){strtoull(tried->hash, NULL, 16), saved};
     if (applied && tried->trace)
         learn_trace(transition_cache, tried, saved);
 }

@@ -8,8 +8,8 @@
 #include "predict/decision/pass_sequencer.h"
 #include "predict/model/policy_table.h"
 
-struct spot;
-struct landing;
+struct ir_state;
+struct cached_saving;
 
 struct transition_cache {
     /* Set by the caller. */
@@ -20,24 +20,24 @@ struct transition_cache {
 
     /* Private. */
     bool needs_stock;
-    struct spot *spots; /* the first is where every order starts */
-    struct landing *bodies, *asked;
-    size_t spot_count, body_count, asked_count;
+    struct ir_state *states; /* the first is where every order starts */
+    struct cached_saving *by_code, *by_key;
+    size_t state_count, by_code_count, by_key_count;
 };
 
 /* Its lists then outlive any later mark of the arena. */
 void transition_cache_start(struct transition_cache *transition_cache);
 
 /* A decision, and the hash by which its results are kept. */
-struct entrant {
+struct individual {
     struct choices choices;
     uint64_t key;
     double fitness;
 };
 
-struct entrant entrant_of(const struct choices *choices);
+struct individual individual_of(const struct choices *choices);
 
-struct journey {
+struct rollout {
     bool known;
     double saved; /* the share of its time or bytes; if not known, that of the last known stage */
     size_t steps; /* besides the stock sequence */
@@ -46,8 +46,8 @@ struct journey {
     uint64_t untried;      /* a bit for each pass that has never been run where it ends */
 };
 
-struct journey transition_cache_follow(const struct transition_cache *transition_cache,
-                                       const struct entrant *entrant);
+struct rollout transition_cache_follow(const struct transition_cache *transition_cache,
+                                       const struct individual *individual);
 
 /* Whether a trial's function has machine code that has not been measured. */
 bool transition_cache_is_new(const struct transition_cache *transition_cache,
@@ -55,6 +55,6 @@ bool transition_cache_is_new(const struct transition_cache *transition_cache,
 /* `tried->hash` is the entrant's key in hex. `sound` is false if the build printed something else.
  */
 void transition_cache_learn(struct transition_cache *transition_cache,
-                            const struct function_record *tried, bool sound);
+                            const struct function_record *tried, bool ran_correctly);
 
 #endif

@@ -8,24 +8,24 @@
 /* Which one function takes most of the time is the workload's choice more than the code's. */
 static const double most_share = 0.15;
 /* The share of a program's code that the compile-time objective should take for cold. */
-static const double cold_bulk = 0.6;
+static const double cold_size_share = 0.6;
 
 /* The targets of a program add up to 1, and so do its exposures. */
-static void add_hotness_rows(const struct training_set *training_set, const struct member *member,
-                             struct rows *rows)
+static void add_hotness_rows(const struct training_set *training_set,
+                             const struct measured_program *program, struct boost_rows *rows)
 {
     double time = 0;
-    double bulk = 0;
-    for (const struct measured_function *it = member->measured_functions;
-         it < member->measured_functions + member->count; it++) {
+    double size_share = 0;
+    for (const struct measured_function *it = program->measured_functions;
+         it < program->measured_functions + program->count; it++) {
         time += fmin(it->share, most_share);
-        bulk += it->bulk;
+        size_share += it->size_share;
     }
-    for (const struct measured_function *it = member->measured_functions;
-         time > 0 && it < member->measured_functions + member->count; it++)
-        *ARENA_PUSH(rows->items, rows->count) = (struct row){
+    for (const struct measured_function *it = program->measured_functions;
+         time > 0 && it < program->measured_functions + program->count; it++)
+        *ARENA_PUSH(rows->items, rows->count) = (struct boost_row){
             .feature_vector = scaler_transform(training_set->scaler, &it->function->features),
-            .exposure = it->bulk / bulk,
+            .exposure = it->size_share / size_share,
             .target = fmin(it->share, most_share) / time,
             .weight = 1,
         };
@@ -33,21 +33,21 @@ static void add_hotness_rows(const struct training_set *training_set, const stru
 
 static int by_target(const void *left, const void *right)
 {
-    const double a = ((const struct row *)left)->target;
-    const double b = ((const struct row *)right)->target;
+    const double a = ((const struct boost_row *)left)->target;
+    const double b = ((const struct boost_row *)right)->target;
     return (a > b) - (a < b);
 }
 
-static float find_cold(const struct forest *hotness, struct rows *rows)
+static float find_cold(const struct forest *hotness, struct boost_rows *rows)
 {
     double left = 0;
-    for (struct row *it = rows->items; it < rows->items + rows->count; it++) {
+    for (struct boost_row *it = rows->items; it < rows->items + rows->count; it++) {
         it->target = forest_trace(hotness, &it->feature_vector, 0, NULL);
-        left += cold_bulk * it->exposure;
+        left += cold_size_share * it->exposure;
     }
     if (rows->count > 0)
         qsort(rows->items, rows->count, sizeof *rows->items, by_target);
-    for (const struct row *it = rows->items; it < rows->items + rows->count; it++)
+    for (const struct boost_row *it = rows->items; it < rows->items + rows->count; it++)
         if ((left -= it->exposure) < 0)
             return (float)fmin(1, 1.001 * portable_exp(it->target));
     return 0;
@@ -56,19 +56,19 @@ static float find_cold(const struct forest *hotness, struct rows *rows)
 static bool learn_hotness(const struct training_set *training_set, const struct speed_data *other,
                           struct predictor *predictor)
 {
-    const struct growing growing = {.trees = 30,
-                                    .depth = 4,
-                                    .rate = 0.12,
-                                    .least_weight = 0.5,
-                                    .feature_share = 0.3,
-                                    .counts = true};
-    struct rows rows = {0};
+    const struct boost_params params = {.trees = 30,
+                                        .depth = 4,
+                                        .rate = 0.12,
+                                        .least_weight = 0.5,
+                                        .feature_share = 0.3,
+                                        .counts = true};
+    struct boost_rows rows = {0};
     for (size_t i = 0; i < training_set->speed_data->count; i++)
-        add_hotness_rows(training_set, &training_set->speed_data->members[i], &rows);
+        add_hotness_rows(training_set, &training_set->speed_data->programs[i], &rows);
     for (size_t i = 0; i < other->count; i++)
-        if (!speed_data_has(training_set->speed_data, other->members[i].name))
-            add_hotness_rows(training_set, &other->members[i], &rows);
-    if (!forest_grow(&rows, training_set->feature_set, &growing, training_set->seed,
+        if (!speed_data_has(training_set->speed_data, other->programs[i].name))
+            add_hotness_rows(training_set, &other->programs[i], &rows);
+    if (!forest_grow(&rows, training_set->feature_set, &params, training_set->seed,
                      &predictor->hotness))
         return false;
     predictor->cold = find_cold(&predictor->hotness, &rows);
@@ -76,9 +76,8 @@ static bool learn_hotness(const struct training_set *training_set, const struct 
 }
 
 /* Only a file's sums are measured, so its functions' rows are joined. */
-static void add_file_rows(const struct training_set *training_set,
-                          const struct measured_function_file *file, size_t candidate, bool growth,
-                          struct rows *rows)
+static void add_file_rows(const struct training_set *training_set, const struct measured_file *file,
+                          size_t candidate, bool growth, struct boost_rows *rows)
 {
     const struct impact *const impact = &file->impacts[candidate];
     bool joins = false;
@@ -86,13 +85,13 @@ static void add_file_rows(const struct training_set *training_set,
          it < file->measured_functions + file->count; it++) {
         if (!growth && it->share == 0)
             continue;
-        *ARENA_PUSH(rows->items, rows->count) = (struct row){
+        *ARENA_PUSH(rows->items, rows->count) = (struct boost_row){
             .feature_vector = scaler_transform(training_set->scaler, &it->function->features),
             .candidate = (uint8_t)candidate,
             .joins = joins,
-            .exposure = growth ? it->bulk / file->bulk : it->share / file->share,
+            .exposure = growth ? it->size_share / file->size_share : it->share / file->share,
             .target = growth ? fmin(impact->growth, 2) : fmax(-0.2, fmin(impact->saved, 0.3)),
-            .weight = sqrt(growth ? file->bulk : file->share),
+            .weight = sqrt(growth ? file->size_share : file->share),
         };
         joins = true;
     }
@@ -101,33 +100,33 @@ static void add_file_rows(const struct training_set *training_set,
 static bool learn_inlining(const struct training_set *training_set, bool growth,
                            struct forest *forest)
 {
-    const struct growing growing = {.trees = growth ? 40 : 30,
-                                    .depth = 3,
-                                    .rate = growth ? 0.3 : 0.1,
-                                    .least_weight = growth ? 1 : 3.0,
-                                    .feature_share = 0.3};
+    const struct boost_params params = {.trees = growth ? 40 : 30,
+                                        .depth = 3,
+                                        .rate = growth ? 0.3 : 0.1,
+                                        .least_weight = growth ? 1 : 3.0,
+                                        .feature_share = 0.3};
     const struct speed_data *const speed_data = training_set->speed_data;
-    struct rows rows = {0};
-    rows_ask_of_candidate_set(&rows, &speed_data->files);
-    for (const struct member *member = speed_data->members;
-         member < speed_data->members + speed_data->count; member++)
-        for (const struct measured_function_file *it = member->files;
-             it < member->files + member->file_count; it++)
+    struct boost_rows rows = {0};
+    boost_rows_add_indicators(&rows, &speed_data->files);
+    for (const struct measured_program *program = speed_data->programs;
+         program < speed_data->programs + speed_data->count; program++)
+        for (const struct measured_file *it = program->files;
+             it < program->files + program->file_count; it++)
             for (size_t i = 0; i < speed_data->files.spellings.count; i++)
                 if (it->samples[i] > 0)
                     add_file_rows(training_set, it, i, growth, &rows);
-    return forest_grow(&rows, training_set->feature_set, &growing, training_set->seed, forest);
+    return forest_grow(&rows, training_set->feature_set, &params, training_set->seed, forest);
 }
 
 bool aux_models_fit(const struct training_set *training_set, const struct speed_data *other,
                     struct predictor *predictor)
 {
-    const struct growing growing = {
+    const struct boost_params params = {
         .trees = 30, .depth = 4, .rate = 0.2, .least_weight = 4, .feature_share = 0.5};
-    const struct rows rows = training_set_rows(training_set, true);
+    const struct boost_rows rows = training_set_rows(training_set, true);
     /* Inlining is changed only after a probe. */
     return learn_hotness(training_set, other, predictor) &&
-           forest_grow(&rows, training_set->feature_set, &growing, training_set->seed,
+           forest_grow(&rows, training_set->feature_set, &params, training_set->seed,
                        &predictor->growth) &&
            (training_set->feature_set == FEATURE_SET_SOURCE ||
             (learn_inlining(training_set, false, &predictor->file_gain) &&

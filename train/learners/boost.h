@@ -4,7 +4,7 @@
 
 #include "predict/model/speed_model.h"
 
-struct row {
+struct boost_row {
     struct feature_vector feature_vector;
     uint8_t candidate;
     bool joins;      /* it adds to the row before, and the two have the same target and weight */
@@ -12,15 +12,15 @@ struct row {
     double target, weight;
 };
 
-struct rows {
-    struct row *items;
+struct boost_rows {
+    struct boost_row *items;
     size_t count;
     /* What a tree may ask of the decision: each is the set of candidates for which it holds. */
-    uint32_t *questions;
-    size_t question_count;
+    uint32_t *indicators;
+    size_t indicator_count;
 };
 
-struct growing {
+struct boost_params {
     int trees, depth;
     double rate;
     double least_weight;  /* in a leaf */
@@ -29,14 +29,14 @@ struct growing {
 };
 
 /* Adds a question for each choice that the menu's decisions make. */
-void rows_ask_of_candidate_set(struct rows *rows, const struct candidate_set *candidate_set);
+void boost_rows_add_indicators(struct boost_rows *rows, const struct candidate_set *candidate_set);
 /* The candidates that make a choice. */
-uint32_t candidate_set_makers(const struct candidate_set *candidate_set, size_t knob,
-                              uint8_t value);
+uint32_t candidates_with_choice(const struct candidate_set *candidate_set, size_t knob,
+                                uint8_t value);
 
 /* The same arguments always give the same forest. With no rows it is empty. */
-bool forest_grow(const struct rows *rows, enum feature_set feature_set,
-                 const struct growing *growing, uint64_t seed, struct forest *forest);
+bool forest_grow(const struct boost_rows *rows, enum feature_set feature_set,
+                 const struct boost_params *params, uint64_t seed, struct forest *forest);
 
 /* The features that a sight has are those before this. */
 enum feature feature_set_end(enum feature_set feature_set);

@@ -51,12 +51,12 @@ static void start(const struct training_set *training_set, const double *respons
         double total = 0;
         for (size_t i = 0; i < training_set->count; i++) {
             const double *const response = responses + i * training_set->width;
-            const double rng =
+            const double distance =
                 count ? assign(response, training_set->width, centres, count, &clusters[i]) : 1;
             struct hash draw = {training_set->seed, attempt};
             hash_add_number(&draw, i * CLUSTER_COUNT + count);
-            total += rng;
-            if ((double)draw.low / (double)UINT64_MAX * total <= rng)
+            total += distance;
+            if ((double)draw.low / (double)UINT64_MAX * total <= distance)
                 memcpy(centres[count], response, training_set->width * sizeof *response);
         }
     }
@@ -108,16 +108,16 @@ const uint8_t *clusters_find(const struct training_set *training_set)
 static bool fit_classifier(const struct training_set *training_set, const uint8_t *clusters,
                            struct forest *forest)
 {
-    const struct growing growing = {
+    const struct boost_params params = {
         .trees = 40, .depth = 4, .rate = 0.15, .least_weight = 2, .feature_share = 0.5};
     double sizes[CLUSTER_COUNT] = {0};
     for (size_t i = 0; i < training_set->count; i++)
         sizes[clusters[i]]++;
-    struct rows rows = {0};
+    struct boost_rows rows = {0};
     for (size_t cluster = 0; cluster < CLUSTER_COUNT; cluster++) {
-        *ARENA_PUSH(rows.questions, rows.question_count) = 1U << cluster;
+        *ARENA_PUSH(rows.indicators, rows.indicator_count) = 1U << cluster;
         for (size_t i = 0; i < training_set->count; i++)
-            *ARENA_PUSH(rows.items, rows.count) = (struct row){
+            *ARENA_PUSH(rows.items, rows.count) = (struct boost_row){
                 .feature_vector = training_set->examples[i].feature_vector,
                 .candidate = (uint8_t)cluster,
                 .exposure = 1,
@@ -126,7 +126,7 @@ static bool fit_classifier(const struct training_set *training_set, const uint8_
                           sqrt((double)training_set->count / sizes[clusters[i]]) / CLUSTER_COUNT,
             };
     }
-    return forest_grow(&rows, training_set->feature_set, &growing, training_set->seed, forest);
+    return forest_grow(&rows, training_set->feature_set, &params, training_set->seed, forest);
 }
 
 /* A specialist learns from the functions that the classifier gives it, not from its cluster. */

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-const char *const baseline_names[BASELINE_COUNT] = {"O2", "O3", "best-single", "oracle"};
+const char *const reference_names[REFERENCE_COUNT] = {"O2", "O3", "best-single", "oracle"};
 
 double impact_speedup(struct impact impact)
 {
@@ -17,8 +17,8 @@ struct strings speed_data_fold(const struct speed_data *speed_data, size_t fold,
 {
     struct strings groups = {0};
     for (size_t i = 0; i < speed_data->count; i++)
-        if (!strings_contain(&groups, speed_data->members[i].group))
-            strings_add(&groups, speed_data->members[i].group);
+        if (!strings_contain(&groups, speed_data->programs[i].group))
+            strings_add(&groups, speed_data->programs[i].group);
     strings_sort(&groups);
     struct strings part = {0};
     for (size_t i = fold; i < groups.count; i += folds)
@@ -30,12 +30,12 @@ struct strings speed_data_fold(const struct speed_data *speed_data, size_t fold,
 static size_t best_single(const struct speed_data *speed_data)
 {
     double saved[MOST_CANDIDATES] = {0};
-    for (const struct member *member = speed_data->members;
-         member < speed_data->members + speed_data->count; member++)
-        for (const struct measured_function *it = member->measured_functions;
-             it < member->measured_functions + member->count; it++)
+    for (const struct measured_program *program = speed_data->programs;
+         program < speed_data->programs + speed_data->count; program++)
+        for (const struct measured_function *it = program->measured_functions;
+             it < program->measured_functions + program->count; it++)
             for (size_t i = 0; it->response && i < speed_data->functions.spellings.count; i++)
-                saved[i] += it->share * it->response->candidate_set[i].saved;
+                saved[i] += it->share * it->response->impacts[i].saved;
     size_t best = 0;
     for (size_t i = 1; i < speed_data->functions.spellings.count; i++)
         best = saved[i] > saved[best] ? i : best;
@@ -43,33 +43,34 @@ static size_t best_single(const struct speed_data *speed_data)
 }
 
 /* The model only supplies the growth of the functions that were not timed. */
-static void judge_baselines(const struct speed_data *training, const struct speed_model *model,
-                            struct judged *program)
+static void evaluate_references(const struct speed_data *training, const struct speed_model *model,
+                                struct program_result *result)
 {
-    struct offline_eval offline_eval = offline_eval_make(model, FEATURE_SET_ALL, program->member);
+    struct offline_eval offline_eval = offline_eval_make(model, FEATURE_SET_ALL, result->program);
     /* A flag for the whole build reaches the functions without a loop too. */
-    for (size_t i = 0; i < program->member->count; i++)
+    for (size_t i = 0; i < result->program->count; i++)
         offline_eval.functions[i].count = training->functions.spellings.count;
     if (training->family == FAMILY_GCC)
-        program->baselines[BASELINE_O3] = offline_eval_of_all(&offline_eval, 0, 0);
-    program->baselines[BASELINE_SINGLE] =
+        result->references[REFERENCE_O3] = offline_eval_of_all(&offline_eval, 0, 0);
+    result->references[REFERENCE_SINGLE] =
         offline_eval_of_all(&offline_eval, best_single(training), SIZE_MAX);
-    program->baselines[BASELINE_ORACLE] = offline_eval_of_oracle(training, program->member);
+    result->references[REFERENCE_ORACLE] = offline_eval_of_oracle(training, result->program);
 }
 
-static bool judge_learner(const struct speed_data *training, size_t fold,
-                          enum feature_set feature_set, size_t learner, struct speed_model model,
-                          const struct evaluation *evaluation)
+static bool evaluate_learner(const struct speed_data *training, size_t fold,
+                             enum feature_set feature_set, size_t learner, struct speed_model model,
+                             const struct evaluation *evaluation)
 {
     const uint64_t mark = arena_mark();
     const bool done =
         speed_fit(training, feature_set,
-                  &(const struct recipe){&learners[learner], evaluation->seed}, &model);
-    for (struct judged *it = evaluation->programs;
-         done && it < evaluation->programs + evaluation->count; it++) {
+                  &(const struct training_options){&learners[learner], evaluation->seed}, &model);
+    for (struct program_result *it = evaluation->results;
+         done && it < evaluation->results + evaluation->count; it++) {
         if (it->fold != fold)
             continue;
-        const struct offline_eval offline_eval = offline_eval_make(&model, feature_set, it->member);
+        const struct offline_eval offline_eval =
+            offline_eval_make(&model, feature_set, it->program);
         it->learners[feature_set][learner] =
             offline_eval_at_size_penalty(&offline_eval, model.predictors[feature_set].size_penalty);
     }
@@ -77,8 +78,8 @@ static bool judge_learner(const struct speed_data *training, size_t fold,
     return done;
 }
 
-static bool judge_fold(const struct training_data *training, size_t fold,
-                       const struct evaluation *evaluation)
+static bool evaluate_fold(const struct training_data *training, size_t fold,
+                          const struct evaluation *evaluation)
 {
     struct speed_model model;
     speed_begin(&training->own, &model);
@@ -87,13 +88,13 @@ static bool judge_fold(const struct training_data *training, size_t fold,
             return false;
         for (size_t i = 0; i < LEARNER_COUNT; i++)
             if ((!evaluation->only || evaluation->only == &learners[i]) &&
-                !judge_learner(&training->own, fold, feature_set, i, model, evaluation))
+                !evaluate_learner(&training->own, fold, feature_set, i, model, evaluation))
                 return false;
     }
-    for (struct judged *it = evaluation->programs; it < evaluation->programs + evaluation->count;
-         it++)
+    for (struct program_result *it = evaluation->results;
+         it < evaluation->results + evaluation->count; it++)
         if (it->fold == fold)
-            judge_baselines(&training->own, &model, it);
+            evaluate_references(&training->own, &model, it);
     return true;
 }
 
@@ -106,10 +107,10 @@ bool evaluate(const struct training_data *training_data, struct evaluation *eval
                          "'mlcc-retrain collect'");
     evaluation->folds = evaluation->folds < groups ? evaluation->folds : groups;
     evaluation->count = speed_data->count;
-    evaluation->programs = arena_alloc(speed_data->count, sizeof *evaluation->programs);
+    evaluation->results = arena_alloc(speed_data->count, sizeof *evaluation->results);
     for (size_t i = 0; i < speed_data->count; i++)
-        evaluation->programs[i] =
-            (struct judged){.member = &speed_data->members[i], .fold = SIZE_MAX};
+        evaluation->results[i] =
+            (struct program_result){.program = &speed_data->programs[i], .fold = SIZE_MAX};
     bool done = true;
     for (size_t fold = 0; done && fold < evaluation->folds; fold++) {
         if (evaluation->show)
@@ -117,10 +118,10 @@ bool evaluate(const struct training_data *training_data, struct evaluation *eval
         const uint64_t mark = arena_mark();
         const struct strings left_out = speed_data_fold(speed_data, fold, evaluation->folds);
         for (size_t i = 0; i < speed_data->count; i++)
-            if (strings_contain(&left_out, speed_data->members[i].group))
-                evaluation->programs[i].fold = fold;
+            if (strings_contain(&left_out, speed_data->programs[i].group))
+                evaluation->results[i].fold = fold;
         const struct training_data training = training_data_without(training_data, &left_out);
-        done = judge_fold(&training, fold, evaluation);
+        done = evaluate_fold(&training, fold, evaluation);
         arena_release(mark);
     }
     return done;

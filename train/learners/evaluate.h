@@ -4,14 +4,14 @@
 
 #include "train/learners/train.h"
 
-enum baseline { BASELINE_O2, BASELINE_O3, BASELINE_SINGLE, BASELINE_ORACLE, BASELINE_COUNT };
+enum reference { REFERENCE_O2, REFERENCE_O3, REFERENCE_SINGLE, REFERENCE_ORACLE, REFERENCE_COUNT };
 
-extern const char *const baseline_names[BASELINE_COUNT];
+extern const char *const reference_names[REFERENCE_COUNT];
 
-struct judged {
-    const struct member *member;
+struct program_result {
+    const struct measured_program *program;
     size_t fold;
-    struct impact baselines[BASELINE_COUNT];
+    struct impact references[REFERENCE_COUNT];
     struct impact learners[FEATURE_SET_COUNT][LEARNER_COUNT];
 };
 
@@ -20,7 +20,7 @@ struct evaluation {
     const struct learner *only;              /* or NULL for all */
     void (*show)(size_t fold, size_t folds); /* as each starts; may be NULL */
 
-    struct judged *programs; /* as the cohort's members */
+    struct program_result *results; /* as the cohort's members */
     size_t count;
 };
 

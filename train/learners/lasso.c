@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-static const double easing = 0.9, least_penalty = 0.05;
+static const double penalty_decay = 0.9, least_penalty = 0.05;
 static const double same_correlation = 0.9;
 /* The final fit keeps this much of the penalty, against fitting noise. */
 static const double final_penalty = 0.1;
@@ -114,21 +114,21 @@ static double correlation(const struct regression *regression, size_t feature, c
 static void add_ranked(const struct regression *regression, struct ranked_feature entry,
                        struct ranking *ranking)
 {
-    entry.stands_for_it = entry.feature;
+    entry.representative = entry.feature;
     for (size_t i = ranking->count; i-- > 0;) {
         const struct ranked_feature *const higher = &ranking->items[i];
-        if (higher->stands_for_it == higher->feature &&
+        if (higher->representative == higher->feature &&
             fabs(correlation(regression, entry.feature,
                              regression->columns + higher->feature * regression->rows)) >
                 same_correlation)
-            entry.stands_for_it = higher->feature;
+            entry.representative = higher->feature;
     }
     *ARENA_PUSH(ranking->items, ranking->count) = entry;
 }
 
 /* The strongest of the features that survive the penalty and are not ranked yet, or the count. */
-static size_t next_entrant(const double *strengths, const bool *ranked, size_t count,
-                           double penalty)
+static size_t next_to_enter(const double *strengths, const bool *ranked, size_t count,
+                            double penalty)
 {
     size_t best = count;
     for (size_t i = 0; i < count; i++)
@@ -149,13 +149,13 @@ struct ranking lasso_rank(const struct training_set *training_set)
     double strengths[FEATURE_COUNT] = {0};
     bool ranked[FEATURE_COUNT] = {0};
     double share = 1;
-    while (strongest > 0 && (share *= easing) > least_penalty) {
+    while (strongest > 0 && (share *= penalty_decay) > least_penalty) {
         for (size_t step = 0; step < SWEEPS * regression.features; step++)
             strengths[step % regression.features] =
                 refit(&regression, step % regression.features, share * strongest);
         /* One that a twin has just crowded out is at the very edge, and is ranked too. */
-        for (size_t i; (i = next_entrant(strengths, ranked, regression.features,
-                                         0.999 * share * strongest)) < regression.features;) {
+        for (size_t i; (i = next_to_enter(strengths, ranked, regression.features,
+                                          0.999 * share * strongest)) < regression.features;) {
             ranked[i] = true;
             add_ranked(&regression,
                        (struct ranked_feature){.feature = (enum feature)i,
@@ -173,7 +173,7 @@ bool lasso_fit(const struct training_set *training_set, struct estimator *estima
     enum feature kept[MOST_KEPT];
     size_t count = 0;
     for (size_t i = 0; i < ranking.count && count < MOST_KEPT; i++)
-        if (ranking.items[i].stands_for_it == ranking.items[i].feature)
+        if (ranking.items[i].representative == ranking.items[i].feature)
             kept[count++] = ranking.items[i].feature;
     const struct regression regression = regression_of(training_set);
     const double penalty = final_penalty * strongest_penalty(&regression);

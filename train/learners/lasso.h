@@ -10,7 +10,7 @@ struct ranked_feature {
     double penalty;     /* the strongest that it survives, as a share of the one that none does */
     double correlation; /* with the time that the menu saves on average */
     /* Itself if it is kept, else the higher one that says nearly the same. */
-    enum feature stands_for_it;
+    enum feature representative;
 };
 
 struct ranking {

@@ -8,26 +8,26 @@
 /* The transductive model of Fursin et al., section 5.2, learns from features and decision together.
  * Theirs tells whether a decision is among the best; these tell how much it saves, to set against
  * its bytes. */
-static bool fit_trees(const struct training_set *training_set, const struct growing *growing,
+static bool fit_trees(const struct training_set *training_set, const struct boost_params *params,
                       struct estimator *estimator)
 {
-    const struct rows rows = training_set_rows(training_set, false);
-    return forest_grow(&rows, training_set->feature_set, growing, training_set->seed,
+    const struct boost_rows rows = training_set_rows(training_set, false);
+    return forest_grow(&rows, training_set->feature_set, params, training_set->seed,
                        &estimator->forest);
 }
 
 static bool fit_ensemble(const struct training_set *training_set, struct estimator *estimator)
 {
-    const struct growing growing = {
+    const struct boost_params params = {
         .trees = 100, .depth = 4, .rate = 0.06, .least_weight = 4, .feature_share = 0.3};
-    return fit_trees(training_set, &growing, estimator);
+    return fit_trees(training_set, &params, estimator);
 }
 
 static bool fit_tree(const struct training_set *training_set, struct estimator *estimator)
 {
-    const struct growing growing = {
+    const struct boost_params params = {
         .trees = 1, .depth = 4, .rate = 1, .least_weight = 5, .feature_share = 1};
-    return fit_trees(training_set, &growing, estimator);
+    return fit_trees(training_set, &params, estimator);
 }
 
 static bool fit_means(const struct training_set *training_set, struct estimator *estimator)

@@ -3,23 +3,24 @@
 #include "base/arena.h"
 
 struct offline_eval offline_eval_make(const struct speed_model *model, enum feature_set feature_set,
-                                      const struct member *member)
+                                      const struct measured_program *program)
 {
     const struct offline_eval offline_eval = {
-        .member = member,
-        .functions = arena_alloc(member->count, sizeof(struct candidate_scores)),
-        .files = arena_alloc(member->file_count, sizeof(struct candidate_scores)),
+        .program = program,
+        .functions = arena_alloc(program->count, sizeof(struct candidate_scores)),
+        .files = arena_alloc(program->file_count, sizeof(struct candidate_scores)),
         .from_candidate_set = !model->by_neighbours,
     };
-    for (size_t i = 0; i < member->file_count; i++) {
-        const struct measured_function_file *const file = &member->files[i];
+    for (size_t i = 0; i < program->file_count; i++) {
+        const struct measured_file *const file = &program->files[i];
         for (const struct measured_function *it = file->measured_functions;
              it < file->measured_functions + file->count; it++) {
             struct features features = it->function->features;
             if (feature_set == FEATURE_SET_SOURCE)
                 features.known[GROUP_ELF] = features.known[GROUP_IR] = false;
             const struct model_input function = speed_input(model, &features, 0);
-            offline_eval.functions[it - member->measured_functions] = speed_scores(&function, NULL);
+            offline_eval.functions[it - program->measured_functions] =
+                speed_scores(&function, NULL);
             if (function.known[GROUP_IR])
                 speed_scores_add_to_file(&function, &offline_eval.files[i]);
         }
@@ -27,17 +28,17 @@ struct offline_eval offline_eval_make(const struct speed_model *model, enum feat
     return offline_eval;
 }
 
-static void add(struct impact *total, struct impact part, double share, double bulk)
+static void add(struct impact *total, struct impact part, double share, double size_share)
 {
     total->saved += share * part.saved;
-    total->growth += bulk * part.growth;
+    total->growth += size_share * part.growth;
 }
 
 static void add_function(const struct offline_eval *offline_eval, size_t index, size_t candidate,
                          struct impact *total)
 {
     const struct measured_function *const measured_function =
-        &offline_eval->member->measured_functions[index];
+        &offline_eval->program->measured_functions[index];
     const struct candidate_scores *const candidate_scores = &offline_eval->functions[index];
     if (candidate >= candidate_scores->count)
         return;
@@ -46,15 +47,15 @@ static void add_function(const struct offline_eval *offline_eval, size_t index, 
     if (measured_function->response)
         impact =
             offline_eval->from_candidate_set
-                ? measured_function->response->candidate_set[candidate]
+                ? measured_function->response->impacts[candidate]
                 : response_to(measured_function->response, &candidate_scores->decisions[candidate]);
-    add(total, impact, measured_function->share, measured_function->bulk);
+    add(total, impact, measured_function->share, measured_function->size_share);
 }
 
 static void add_file(const struct offline_eval *offline_eval, size_t index, size_t candidate,
                      struct impact *total)
 {
-    const struct measured_function_file *const file = &offline_eval->member->files[index];
+    const struct measured_file *const file = &offline_eval->program->files[index];
     const struct candidate_scores *const candidate_scores = &offline_eval->files[index];
     if (candidate < candidate_scores->count)
         add(total,
@@ -63,17 +64,17 @@ static void add_file(const struct offline_eval *offline_eval, size_t index, size
                 : (struct impact){0, candidate_scores->growths[candidate] > 0
                                          ? candidate_scores->growths[candidate]
                                          : 0},
-            file->share, file->bulk);
+            file->share, file->size_share);
 }
 
 struct impact offline_eval_at_size_penalty(const struct offline_eval *offline_eval,
                                            double size_penalty)
 {
     struct impact total = {0};
-    for (size_t i = 0; i < offline_eval->member->count; i++)
+    for (size_t i = 0; i < offline_eval->program->count; i++)
         add_function(offline_eval, i, scores_best(&offline_eval->functions[i], size_penalty),
                      &total);
-    for (size_t i = 0; i < offline_eval->member->file_count; i++)
+    for (size_t i = 0; i < offline_eval->program->file_count; i++)
         add_file(offline_eval, i, scores_best(&offline_eval->files[i], size_penalty), &total);
     return total;
 }
@@ -82,9 +83,9 @@ struct impact offline_eval_of_all(const struct offline_eval *offline_eval, size_
                                   size_t for_files)
 {
     struct impact total = {0};
-    for (size_t i = 0; i < offline_eval->member->count; i++)
+    for (size_t i = 0; i < offline_eval->program->count; i++)
         add_function(offline_eval, i, for_functions, &total);
-    for (size_t i = 0; i < offline_eval->member->file_count; i++)
+    for (size_t i = 0; i < offline_eval->program->file_count; i++)
         add_file(offline_eval, i, for_files, &total);
     return total;
 }
@@ -98,16 +99,17 @@ static struct impact best_of(const struct impact *impacts, size_t count)
 }
 
 struct impact offline_eval_of_oracle(const struct speed_data *speed_data,
-                                     const struct member *member)
+                                     const struct measured_program *program)
 {
     struct impact total = {0};
-    for (const struct measured_function *it = member->measured_functions;
-         it < member->measured_functions + member->count; it++)
+    for (const struct measured_function *it = program->measured_functions;
+         it < program->measured_functions + program->count; it++)
         if (it->response)
-            add(&total, best_of(it->response->candidate_set, speed_data->functions.spellings.count),
-                it->share, it->bulk);
-    for (const struct measured_function_file *it = member->files;
-         it < member->files + member->file_count; it++)
-        add(&total, best_of(it->impacts, speed_data->files.spellings.count), it->share, it->bulk);
+            add(&total, best_of(it->response->impacts, speed_data->functions.spellings.count),
+                it->share, it->size_share);
+    for (const struct measured_file *it = program->files; it < program->files + program->file_count;
+         it++)
+        add(&total, best_of(it->impacts, speed_data->files.spellings.count), it->share,
+            it->size_share);
     return total;
 }

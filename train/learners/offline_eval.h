@@ -7,13 +7,13 @@
 #include "train/learners/speed_data.h"
 
 struct offline_eval {
-    const struct member *member;
+    const struct measured_program *program;
     struct candidate_scores *functions, *files; /* as the member's */
     bool from_candidate_set; /* the functions' candidates are the cohort's menu */
 };
 
 struct offline_eval offline_eval_make(const struct speed_model *model, enum feature_set feature_set,
-                                      const struct member *member);
+                                      const struct measured_program *program);
 
 /* On the whole program, with the decisions that pay at this price. */
 struct impact offline_eval_at_size_penalty(const struct offline_eval *offline_eval,
@@ -24,6 +24,6 @@ struct impact offline_eval_of_all(const struct offline_eval *offline_eval, size_
                                   size_t for_files);
 /* And with whichever of the menus was best for each timed function and file. */
 struct impact offline_eval_of_oracle(const struct speed_data *speed_data,
-                                     const struct member *member);
+                                     const struct measured_program *program);
 
 #endif

@@ -100,16 +100,16 @@ void response_fit(struct response *response, const struct candidate_set *candida
     response->growth.weights = arena_alloc(size, sizeof(double));
     const uint64_t mark = arena_mark();
     double *const factor = arena_alloc(size * size, sizeof *factor);
-    double *const likeness = arena_alloc(size, sizeof *likeness);
+    double *const covariances = arena_alloc(size, sizeof *covariances);
     fit_surface(response, true, factor);
     fit_surface(response, false, factor);
     for (size_t i = 0; i < candidate_set->spellings.count; i++) {
-        response->candidate_set[i] = response_to(response, &candidate_set->decisions[i]);
+        response->impacts[i] = response_to(response, &candidate_set->decisions[i]);
         for (size_t j = 0; j < size; j++)
-            likeness[j] =
+            covariances[j] =
                 covariance(response, false, &candidate_set->decisions[i], choices_at(response, j));
         response->certainty[i] =
-            solve_forward(factor, size, size, likeness) / response->gain.variance;
+            solve_forward(factor, size, size, covariances) / response->gain.variance;
     }
     arena_release(mark);
 }

@@ -18,7 +18,7 @@ struct surface {
 struct response {
     struct trials trials;
     struct surface gain, growth;
-    struct impact candidate_set[MOST_CANDIDATES];
+    struct impact impacts[MOST_CANDIDATES];
     double certainty[MOST_CANDIDATES]; /* from 0, where no trial was like the candidate, to 1 */
 };
 

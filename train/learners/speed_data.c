@@ -21,7 +21,7 @@ struct series {
     size_t count;
 };
 
-static int by_place(const void *left, const void *right)
+static int by_unit_and_name(const void *left, const void *right)
 {
     const struct function_record *const a = ((const struct measured_function *)left)->function;
     const struct function_record *const b = ((const struct measured_function *)right)->function;
@@ -29,38 +29,39 @@ static int by_place(const void *left, const void *right)
     return order ? order : strcmp(a->name, b->name);
 }
 
-static struct measured_function *find_measured_function(const struct member *member,
+static struct measured_function *find_measured_function(const struct measured_program *program,
                                                         const struct function_record *function)
 {
     return bsearch(&(const struct measured_function){.function = function},
-                   member->measured_functions, member->count, sizeof *member->measured_functions,
-                   by_place);
+                   program->measured_functions, program->count, sizeof *program->measured_functions,
+                   by_unit_and_name);
 }
 
-static void add_measured_functions(const struct baseline_record *baseline, struct member *member)
+static void add_measured_functions(const struct baseline_record *baseline,
+                                   struct measured_program *program)
 {
     double bytes = 0;
     for (const struct function_record *it = baseline->functions;
          it < baseline->functions + baseline->count; it++) {
         bytes += (double)it->size;
         if (it->features.known[GROUP_SOURCE] && it->size > 0)
-            *ARENA_PUSH(member->measured_functions, member->count) = (struct measured_function){
+            *ARENA_PUSH(program->measured_functions, program->count) = (struct measured_function){
                 .function = it, .share = (double)it->samples / (double)baseline->samples};
     }
-    if (member->count > 0)
-        qsort(member->measured_functions, member->count, sizeof *member->measured_functions,
-              by_place);
-    struct measured_function_file *file = NULL;
-    for (struct measured_function *it = member->measured_functions;
-         it < member->measured_functions + member->count; it++) {
-        it->bulk = (double)it->function->size / bytes;
+    if (program->count > 0)
+        qsort(program->measured_functions, program->count, sizeof *program->measured_functions,
+              by_unit_and_name);
+    struct measured_file *file = NULL;
+    for (struct measured_function *it = program->measured_functions;
+         it < program->measured_functions + program->count; it++) {
+        it->size_share = (double)it->function->size / bytes;
         if (!file || !string_equal(file->measured_functions->function->unit, it->function->unit)) {
-            file = ARENA_PUSH(member->files, member->file_count);
+            file = ARENA_PUSH(program->files, program->file_count);
             file->measured_functions = it;
         }
         file->count++;
         file->share += it->share;
-        file->bulk += it->bulk;
+        file->size_share += it->size_share;
     }
 }
 
@@ -87,7 +88,7 @@ static bool observe(const struct function_record *plain, const struct function_r
 
 static void observe_file(const struct speed_data *speed_data,
                          const struct baseline_record *baseline,
-                         const struct function_record *tried, struct member *member)
+                         const struct function_record *tried, struct measured_program *program)
 {
     const size_t candidate = candidate_set_index(&speed_data->files, tried->choices);
     double bytes = 0;
@@ -97,7 +98,7 @@ static void observe_file(const struct speed_data *speed_data,
     const double samples = (double)tried->base_samples;
     if (candidate == speed_data->files.spellings.count || bytes == 0 || samples == 0)
         return;
-    for (struct measured_function_file *it = member->files; it < member->files + member->file_count;
+    for (struct measured_file *it = program->files; it < program->files + program->file_count;
          it++) {
         if (!string_equal(it->measured_functions->function->unit, tried->unit))
             continue;
@@ -111,29 +112,30 @@ static void observe_file(const struct speed_data *speed_data,
 }
 
 static void observe_series(const struct speed_data *speed_data, const struct series *series,
-                           double deviation, struct member *member, struct trials *observed)
+                           double deviation, struct measured_program *program,
+                           struct trials *observed)
 {
     const struct baseline_record *const baseline = series->baseline;
     const struct function_record **const plain =
-        arena_alloc(member->count, sizeof(const struct function_record *));
+        arena_alloc(program->count, sizeof(const struct function_record *));
     for (const struct function_record *it = baseline->functions;
          it < baseline->functions + baseline->count; it++) {
         const struct measured_function *const measured_function =
-            find_measured_function(member, it);
+            find_measured_function(program, it);
         if (measured_function && measured_function->function->size == it->size)
-            plain[measured_function - member->measured_functions] = it;
+            plain[measured_function - program->measured_functions] = it;
     }
     for (size_t i = 0; i < series->count; i++) {
         const struct trial_record *const trial = series->trials[i];
         for (const struct function_record *it = trial->functions;
              it < trial->functions + trial->count; it++) {
             const struct measured_function *const measured_function =
-                find_measured_function(member, it);
+                find_measured_function(program, it);
             const size_t index =
-                measured_function ? (size_t)(measured_function - member->measured_functions) : 0;
+                measured_function ? (size_t)(measured_function - program->measured_functions) : 0;
             struct observation observation = {0};
             if (string_equal(it->name, RECORD_WHOLE_FILE))
-                observe_file(speed_data, baseline, it, member);
+                observe_file(speed_data, baseline, it, program);
             else if (measured_function && plain[index] && observed[index].count < MOST_TRIALS &&
                      observe(plain[index], it, deviation, &observation))
                 *ARENA_PUSH(observed[index].items, observed[index].count) = observation;
@@ -172,30 +174,30 @@ static size_t list_series(const struct dataset *part, struct series **list)
     return count;
 }
 
-static void add_member(const struct series *series, size_t count, const char *cpu,
-                       struct speed_data *speed_data)
+static void add_program(const struct series *series, size_t count, const char *cpu,
+                        struct speed_data *speed_data)
 {
-    const struct baseline_record *const lead = series->baseline;
-    struct member member = {.name = lead->program,
-                            .group = lead->shares ? lead->shares : lead->program};
-    add_measured_functions(lead, &member);
-    if (member.count == 0)
+    const struct baseline_record *const primary = series->baseline;
+    struct measured_program program = {
+        .name = primary->program, .group = primary->shares ? primary->shares : primary->program};
+    add_measured_functions(primary, &program);
+    if (program.count == 0)
         return;
-    struct trials *const observed = arena_alloc(member.count, sizeof *observed);
+    struct trials *const observed = arena_alloc(program.count, sizeof *observed);
     for (size_t i = 0; i < count; i++)
         observe_series(speed_data, &series[i],
                        cpu && !string_equal(series[i].baseline->cpu, cpu) ? processors_differ : 0,
-                       &member, observed);
-    for (size_t i = 0; i < member.count; i++) {
+                       &program, observed);
+    for (size_t i = 0; i < program.count; i++) {
         if (observed[i].count < LEAST_TRIALS)
             continue;
         observed[i].effects = arena_alloc(1, sizeof(effect_table));
-        member.measured_functions[i].response = arena_alloc(1, sizeof(struct response));
-        member.measured_functions[i].response->trials = observed[i];
+        program.measured_functions[i].response = arena_alloc(1, sizeof(struct response));
+        program.measured_functions[i].response->trials = observed[i];
         speed_data->timed++;
     }
-    speed_data->compiler = speed_data->compiler ? speed_data->compiler : lead->compiler;
-    *ARENA_PUSH(speed_data->members, speed_data->count) = member;
+    speed_data->compiler = speed_data->compiler ? speed_data->compiler : primary->compiler;
+    *ARENA_PUSH(speed_data->programs, speed_data->count) = program;
 }
 
 static void fit_responses(const struct speed_data *speed_data)
@@ -203,8 +205,8 @@ static void fit_responses(const struct speed_data *speed_data)
     struct response **const responses = arena_alloc(speed_data->timed, sizeof(struct response *));
     struct trials *const trials = arena_alloc(speed_data->timed, sizeof *trials);
     size_t count = 0;
-    for (const struct member *it = speed_data->members;
-         it < speed_data->members + speed_data->count; it++) {
+    for (const struct measured_program *it = speed_data->programs;
+         it < speed_data->programs + speed_data->count; it++) {
         for (size_t i = 0; i < it->count; i++) {
             if (it->measured_functions[i].response) {
                 responses[count] = it->measured_functions[i].response;
@@ -232,7 +234,7 @@ struct speed_data speed_data_gather(const struct dataset *dataset, enum family f
         while (end < count &&
                string_equal(series[end].baseline->program, series[first].baseline->program))
             end++;
-        add_member(&series[first], end - first, cpu, &speed_data);
+        add_program(&series[first], end - first, cpu, &speed_data);
     }
     fit_responses(&speed_data);
     return speed_data;
@@ -241,7 +243,7 @@ struct speed_data speed_data_gather(const struct dataset *dataset, enum family f
 bool speed_data_has(const struct speed_data *speed_data, const char *program)
 {
     for (size_t i = 0; i < speed_data->count; i++)
-        if (string_equal(speed_data->members[i].name, program))
+        if (string_equal(speed_data->programs[i].name, program))
             return true;
     return false;
 }
@@ -250,13 +252,13 @@ struct speed_data speed_data_without(const struct speed_data *speed_data,
                                      const struct strings *groups)
 {
     struct speed_data rest = *speed_data;
-    rest.members = NULL;
+    rest.programs = NULL;
     rest.count = rest.timed = 0;
-    for (const struct member *it = speed_data->members;
-         it < speed_data->members + speed_data->count; it++) {
+    for (const struct measured_program *it = speed_data->programs;
+         it < speed_data->programs + speed_data->count; it++) {
         if (strings_contain(groups, it->group))
             continue;
-        *ARENA_PUSH(rest.members, rest.count) = *it;
+        *ARENA_PUSH(rest.programs, rest.count) = *it;
         for (size_t i = 0; i < it->count; i++)
             rest.timed += it->measured_functions[i].response != NULL;
     }

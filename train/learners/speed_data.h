@@ -9,25 +9,25 @@
 struct measured_function {
     const struct function_record *function;
     double share;              /* of its program's time */
-    double bulk;               /* its share of its program's code */
+    double size_share;         /* its share of its program's code */
     struct response *response; /* NULL with too few trials */
 };
 
 /* The functions of one source. */
-struct measured_function_file {
+struct measured_file {
     struct measured_function *measured_functions;
     size_t count;
-    double share, bulk;
+    double share, size_share;
     /* For each of the menu's inlining settings. The samples are 0 if it was not tried. */
     struct impact impacts[MOST_CANDIDATES];
     double samples[MOST_CANDIDATES];
 };
 
-struct member {
+struct measured_program {
     const char *name;
     const char *group; /* the same for programs that share code, which are left out together */
     struct measured_function *measured_functions; /* by file */
-    struct measured_function_file *files;
+    struct measured_file *files;
     size_t count, file_count;
 };
 
@@ -35,7 +35,7 @@ struct speed_data {
     enum family family;
     const char *compiler;
     struct candidate_set functions, files;
-    struct member *members; /* by name */
+    struct measured_program *programs; /* by name */
     size_t count;
     size_t timed; /* functions with a response */
 };

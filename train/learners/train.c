@@ -34,17 +34,17 @@ void speed_begin(const struct speed_data *speed_data, struct speed_model *model)
         arena_alloc(speed_data->timed, sizeof *feature_vectors);
     const effect_table **const effects =
         arena_alloc(speed_data->timed, sizeof(const effect_table *));
-    for (const struct member *member = speed_data->members;
-         member < speed_data->members + speed_data->count; member++) {
-        for (const struct measured_function *it = member->measured_functions;
-             it < member->measured_functions + member->count; it++) {
+    for (const struct measured_program *program = speed_data->programs;
+         program < speed_data->programs + speed_data->count; program++) {
+        for (const struct measured_function *it = program->measured_functions;
+             it < program->measured_functions + program->count; it++) {
             if (!it->response || !features_show_loop(&it->function->features))
                 continue;
             feature_vectors[names.count] =
                 scaler_transform(&model->scaler, &it->function->features);
             effects[names.count] = (const effect_table *)it->response->trials.effects;
             struct text name = {0};
-            text_add_escaped(&name, string_format("%s:%.60s", member->name, it->function->name),
+            text_add_escaped(&name, string_format("%s:%.60s", program->name, it->function->name),
                              " ");
             strings_add(&names, name.data);
         }
@@ -68,7 +68,7 @@ static float find_size_penalty(const struct speed_data *speed_data, const struct
     struct offline_eval *const offline_evals =
         arena_alloc(speed_data->count, sizeof *offline_evals);
     for (size_t i = 0; i < speed_data->count; i++)
-        offline_evals[i] = offline_eval_make(model, feature_set, &speed_data->members[i]);
+        offline_evals[i] = offline_eval_make(model, feature_set, &speed_data->programs[i]);
     double low = least_size_penalty;
     double high = most_size_penalty;
     for (int halving = 0; halving < HALVINGS; halving++) {
@@ -85,13 +85,13 @@ static float find_size_penalty(const struct speed_data *speed_data, const struct
 }
 
 bool speed_fit(const struct speed_data *speed_data, enum feature_set feature_set,
-               const struct recipe *recipe, struct speed_model *model)
+               const struct training_options *options, struct speed_model *model)
 {
     struct predictor *const predictor = &model->predictors[feature_set];
     const struct training_set training_set =
-        training_set_make(speed_data, &model->scaler, feature_set, recipe->seed);
+        training_set_make(speed_data, &model->scaler, feature_set, options->seed);
     const struct learner *const learner =
-        recipe->learner ? recipe->learner : learner_default(speed_data->family);
+        options->learner ? options->learner : learner_default(speed_data->family);
     model->learner = learner->name;
     model->by_neighbours = !learner->fit;
     predictor->gain = (struct estimator){0};
@@ -101,23 +101,24 @@ bool speed_fit(const struct speed_data *speed_data, enum feature_set feature_set
     return true;
 }
 
-bool speed_train(const struct training_data *training_data, const struct recipe *recipe,
+bool speed_train(const struct training_data *training_data, const struct training_options *options,
                  struct speed_model *model)
 {
     speed_begin(&training_data->own, model);
     for (enum feature_set feature_set = 0; model->compiler && feature_set < FEATURE_SET_COUNT;
          feature_set++)
-        if (!speed_prepare(training_data, feature_set, recipe->seed, model) ||
-            !speed_fit(&training_data->own, feature_set, recipe, model))
+        if (!speed_prepare(training_data, feature_set, options->seed, model) ||
+            !speed_fit(&training_data->own, feature_set, options, model))
             return false;
     return true;
 }
 
-bool model_train(const struct dataset *dataset, const struct recipe *recipe, struct model *model)
+bool model_train(const struct dataset *dataset, const struct training_options *options,
+                 struct model *model)
 {
     *model = (struct model){.policy_table = policies_gather(dataset),
                             .tuned_overrides = tuned_overrides_gather(dataset),
-                            .provenance.seed = recipe->seed};
+                            .provenance.seed = options->seed};
     const struct speed_data speed_data[FAMILY_COUNT] = {
         speed_data_gather(dataset, FAMILY_GCC, NULL),
         speed_data_gather(dataset, FAMILY_CLANG, NULL)};
@@ -127,7 +128,7 @@ bool model_train(const struct dataset *dataset, const struct recipe *recipe, str
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
         const struct training_data training_data = {speed_data[family],
                                                     speed_data[FAMILY_COUNT - 1 - family]};
-        if (!speed_train(&training_data, recipe, &model->speeds[family]))
+        if (!speed_train(&training_data, options, &model->speeds[family]))
             return false;
         model->sizes[family] = sizes_train(dataset, family);
         any |= model->speeds[family].compiler || model->sizes[family].count > 0;

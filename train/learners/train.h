@@ -5,7 +5,7 @@
 #include "predict/model/model.h"
 #include "train/learners/learners.h"
 
-struct recipe {
+struct training_options {
     const struct learner *learner; /* NULL for each compiler's default */
     uint64_t seed;
 };
@@ -24,13 +24,14 @@ void speed_begin(const struct speed_data *speed_data, struct speed_model *model)
 bool speed_prepare(const struct training_data *training_data, enum feature_set feature_set,
                    uint64_t seed, struct speed_model *model);
 bool speed_fit(const struct speed_data *speed_data, enum feature_set feature_set,
-               const struct recipe *recipe, struct speed_model *model);
+               const struct training_options *options, struct speed_model *model);
 
 /* All three, for each sight. */
-bool speed_train(const struct training_data *training_data, const struct recipe *recipe,
+bool speed_train(const struct training_data *training_data, const struct training_options *options,
                  struct speed_model *model);
 
 /* Every part of a model. Fails if there is nothing to learn from. */
-bool model_train(const struct dataset *dataset, const struct recipe *recipe, struct model *model);
+bool model_train(const struct dataset *dataset, const struct training_options *options,
+                 struct model *model);
 
 #endif

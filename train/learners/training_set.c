@@ -16,8 +16,8 @@ struct scaler speed_data_scaler(const struct speed_data *speed_data)
     const uint64_t mark = arena_mark();
     const struct features **features = NULL;
     size_t count = 0;
-    for (const struct member *it = speed_data->members;
-         it < speed_data->members + speed_data->count; it++) {
+    for (const struct measured_program *it = speed_data->programs;
+         it < speed_data->programs + speed_data->count; it++) {
         for (size_t i = 0; i < it->count; i++) {
             if (features_show_loop(&it->measured_functions[i].function->features)) {
                 features = arena_extend(features, count, sizeof(const struct features *));
@@ -36,10 +36,10 @@ struct training_set training_set_make(const struct speed_data *speed_data,
 {
     struct training_set training_set = {speed_data, scaler, feature_set, seed,
                                         .width = speed_data->functions.spellings.count};
-    for (const struct member *member = speed_data->members;
-         member < speed_data->members + speed_data->count; member++) {
-        for (const struct measured_function *it = member->measured_functions;
-             it < member->measured_functions + member->count; it++) {
+    for (const struct measured_program *program = speed_data->programs;
+         program < speed_data->programs + speed_data->count; program++) {
+        for (const struct measured_function *it = program->measured_functions;
+             it < program->measured_functions + program->count; it++) {
             if (!it->response || !features_show_loop(&it->function->features))
                 continue;
             struct example *const example = ARENA_PUSH(training_set.examples, training_set.count);
@@ -48,26 +48,25 @@ struct training_set training_set_make(const struct speed_data *speed_data,
             example->measured_function = it;
             for (size_t i = 0; i < training_set.width; i++)
                 example->saved[i] =
-                    fmax(-most_lost, fmin(it->response->candidate_set[i].saved, most_saved));
+                    fmax(-most_lost, fmin(it->response->impacts[i].saved, most_saved));
         }
     }
     return training_set;
 }
 
-struct rows training_set_rows(const struct training_set *training_set, bool growth)
+struct boost_rows training_set_rows(const struct training_set *training_set, bool growth)
 {
-    struct rows rows = {0};
-    rows_ask_of_candidate_set(&rows, &training_set->speed_data->functions);
+    struct boost_rows rows = {0};
+    boost_rows_add_indicators(&rows, &training_set->speed_data->functions);
     for (const struct example *it = training_set->examples;
          it < training_set->examples + training_set->count; it++) {
         const struct response *const response = it->measured_function->response;
         for (size_t i = 0; i < training_set->width; i++)
-            *ARENA_PUSH(rows.items, rows.count) = (struct row){
+            *ARENA_PUSH(rows.items, rows.count) = (struct boost_row){
                 .feature_vector = it->feature_vector,
                 .candidate = (uint8_t)i,
                 .exposure = 1,
-                .target =
-                    growth ? fmin(response->candidate_set[i].growth, most_growth) : it->saved[i],
+                .target = growth ? fmin(response->impacts[i].growth, most_growth) : it->saved[i],
                 .weight = (growth ? 1 : it->weight) * response->certainty[i] /
                           (double)training_set->width,
             };

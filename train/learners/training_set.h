@@ -29,7 +29,7 @@ struct training_set training_set_make(const struct speed_data *speed_data,
                                       uint64_t seed);
 
 /* A row for each example and candidate, whose target is the time saved, or else the growth. */
-struct rows training_set_rows(const struct training_set *training_set, bool growth);
+struct boost_rows training_set_rows(const struct training_set *training_set, bool growth);
 
 /* The weighted mean of what each candidate saves the examples that `among` marks, or all. */
 void training_set_means(const struct training_set *training_set, const bool *among, float *means);

@@ -6,21 +6,22 @@
 #include <string.h>
 
 /* The chances of each mutation in one child. */
-static const double new_link = 0.3, new_node = 0.05, lost_link = 0.15, toggled_link = 0.04;
-static const double new_weights = 0.7;
+static const double add_link_rate = 0.3, add_node_rate = 0.05, remove_link_rate = 0.15,
+                    toggle_link_rate = 0.04;
+static const double shift_weights_rate = 0.7;
 static const double usual_step = 0.5, most_weight = (double)INT8_MAX / WEIGHT_ONE;
 /* What a difference of 1 in the mean weight counts for, in genes. */
 static const double weight_distance = 0.4;
 
 enum { MOST_TRIES = 12, MOST_HIDDEN = NODE_COUNT - FIRST_HIDDEN };
 
-static uint32_t innovation_of(struct lineage *lineage, uint32_t from, uint32_t to)
+static uint32_t innovation_of(struct genome_context *context, uint32_t from, uint32_t to)
 {
-    for (size_t i = 0; i < lineage->innovation_count; i++)
-        if (lineage->innovations[i].from == from && lineage->innovations[i].to == to)
+    for (size_t i = 0; i < context->innovation_count; i++)
+        if (context->innovations[i].from == from && context->innovations[i].to == to)
             return (uint32_t)i;
-    *ARENA_PUSH(lineage->innovations, lineage->innovation_count) = (struct innovation){from, to, 0};
-    return (uint32_t)lineage->innovation_count - 1;
+    *ARENA_PUSH(context->innovations, context->innovation_count) = (struct innovation){from, to, 0};
+    return (uint32_t)context->innovation_count - 1;
 }
 
 struct nodes {
@@ -64,12 +65,12 @@ static struct nodes hidden_nodes(const struct genome *genome)
     return nodes;
 }
 
-bool genome_link(struct genome *genome, struct lineage *lineage, uint32_t from, uint32_t to,
+bool genome_link(struct genome *genome, struct genome_context *context, uint32_t from, uint32_t to,
                  float weight)
 {
     if (genome->count == MOST_LINKS || leads_to(genome, to, from))
         return false;
-    const uint32_t innovation = innovation_of(lineage, from, to);
+    const uint32_t innovation = innovation_of(context, from, to);
     struct gene *const end = genome->genes + genome->count;
     struct gene *at = genome->genes;
     while (at < end && at->innovation < innovation)
@@ -82,54 +83,54 @@ bool genome_link(struct genome *genome, struct lineage *lineage, uint32_t from, 
     return true;
 }
 
-static uint32_t draw_output(struct lineage *lineage)
+static uint32_t draw_output(struct genome_context *context)
 {
-    uint64_t left = lineage->outputs;
-    for (size_t skip = rng_below(&lineage->rng, (size_t)__builtin_popcountll(left)); skip > 0;
+    uint64_t left = context->outputs;
+    for (size_t skip = rng_below(&context->rng, (size_t)__builtin_popcountll(left)); skip > 0;
          skip--)
         left &= left - 1;
     return FIRST_OUTPUT + (uint32_t)__builtin_ctzll(left);
 }
 
-static const struct gene *draw_gene(const struct genome *genome, struct lineage *lineage)
+static const struct gene *draw_gene(const struct genome *genome, struct genome_context *context)
 {
-    return &genome->genes[rng_below(&lineage->rng, genome->count)];
+    return &genome->genes[rng_below(&context->rng, genome->count)];
 }
 
 /* Among many outputs, a link would rarely meet one that is in use; so half of them are aimed. */
-void genome_add_link(struct genome *genome, struct lineage *lineage)
+void genome_add_link(struct genome *genome, struct genome_context *context)
 {
-    struct hash *const rng = &lineage->rng;
+    struct hash *const rng = &context->rng;
     const struct nodes hidden = hidden_nodes(genome);
     for (int tries = 0; tries < MOST_TRIES; tries++) {
-        const size_t source = rng_below(rng, lineage->inputs + hidden.count);
+        const size_t source = rng_below(rng, context->inputs + hidden.count);
         const uint32_t from =
-            source < lineage->inputs ? (uint32_t)source : hidden.items[source - lineage->inputs];
-        const bool aimed = genome->count > 0 && rng_uniform(rng) < 0.5;
-        const uint32_t to = aimed ? draw_gene(genome, lineage)->to : draw_output(lineage);
-        if (genome_link(genome, lineage, from, to, (float)rng_normal(rng)))
+            source < context->inputs ? (uint32_t)source : hidden.items[source - context->inputs];
+        const bool reuses_node = genome->count > 0 && rng_uniform(rng) < 0.5;
+        const uint32_t to = reuses_node ? draw_gene(genome, context)->to : draw_output(context);
+        if (genome_link(genome, context, from, to, (float)rng_normal(rng)))
             return;
     }
 }
 
-void genome_add_node(struct genome *genome, struct lineage *lineage)
+void genome_add_node(struct genome *genome, struct genome_context *context)
 {
     struct nodes hidden = hidden_nodes(genome);
     const size_t known = hidden.count;
     if (genome->count == 0 || genome->count + 2 > MOST_LINKS || known == MOST_HIDDEN)
         return;
-    struct gene *const gene = &genome->genes[draw_gene(genome, lineage) - genome->genes];
+    struct gene *const gene = &genome->genes[draw_gene(genome, context) - genome->genes];
     const struct gene old = *gene;
-    uint32_t *const middle = &lineage->innovations[old.innovation].middle;
+    uint32_t *const middle = &context->innovations[old.innovation].middle;
     if (!old.enabled)
         return;
-    *middle = *middle ? *middle : FIRST_HIDDEN + lineage->hidden_count++;
+    *middle = *middle ? *middle : FIRST_HIDDEN + context->hidden_count++;
     const uint32_t node = *middle;
     if (nodes_place(&hidden, node) < known)
         return;
     gene->enabled = false;
-    genome_link(genome, lineage, old.from, node, 1);
-    genome_link(genome, lineage, node, old.to, old.weight);
+    genome_link(genome, context, old.from, node, 1);
+    genome_link(genome, context, node, old.to, old.weight);
 }
 
 static void shift_weights(struct genome *genome, struct hash *rng)
@@ -144,28 +145,28 @@ static void shift_weights(struct genome *genome, struct hash *rng)
     }
 }
 
-void genome_mutate(struct genome *genome, struct lineage *lineage)
+void genome_mutate(struct genome *genome, struct genome_context *context)
 {
-    struct hash *const rng = &lineage->rng;
+    struct hash *const rng = &context->rng;
     if (genome->count > 0) {
         const size_t at = rng_below(rng, genome->count);
         struct gene *const gene = &genome->genes[at];
-        if (rng_uniform(rng) < lost_link)
+        if (rng_uniform(rng) < remove_link_rate)
             memmove(gene, gene + 1, (--genome->count - at) * sizeof *gene);
-        else if (rng_uniform(rng) < toggled_link)
+        else if (rng_uniform(rng) < toggle_link_rate)
             gene->enabled = !gene->enabled;
     }
-    if (genome->count > 0 && rng_uniform(rng) < new_weights)
+    if (genome->count > 0 && rng_uniform(rng) < shift_weights_rate)
         shift_weights(genome, rng);
-    if (rng_uniform(rng) < new_node)
-        genome_add_node(genome, lineage);
-    if (genome->count == 0 || rng_uniform(rng) < new_link)
-        genome_add_link(genome, lineage);
+    if (rng_uniform(rng) < add_node_rate)
+        genome_add_node(genome, context);
+    if (genome->count == 0 || rng_uniform(rng) < add_link_rate)
+        genome_add_link(genome, context);
 }
 
 /* `*from` steps through the genes, as long as the innovations that are asked for rise. */
-static const struct gene *counterpart(const struct genome *genome, uint32_t innovation,
-                                      size_t *from)
+static const struct gene *find_matching_gene(const struct genome *genome, uint32_t innovation,
+                                             size_t *from)
 {
     while (*from < genome->count && genome->genes[*from].innovation < innovation)
         ++*from;
@@ -180,7 +181,7 @@ struct genome genome_cross(const struct genome *fitter, const struct genome *oth
     struct genome child = *fitter;
     size_t from = 0;
     for (struct gene *it = child.genes; it < child.genes + child.count; it++) {
-        const struct gene *const theirs = counterpart(other, it->innovation, &from);
+        const struct gene *const theirs = find_matching_gene(other, it->innovation, &from);
         if (theirs && rng_uniform(rng) < 0.5)
             *it = *theirs;
     }
@@ -193,7 +194,7 @@ double genome_distance(const struct genome *a, const struct genome *b)
     size_t common = 0;
     double gaps = 0;
     for (const struct gene *it = a->genes; it < a->genes + a->count; it++) {
-        const struct gene *const theirs = counterpart(b, it->innovation, &from);
+        const struct gene *const theirs = find_matching_gene(b, it->innovation, &from);
         common += theirs != NULL;
         gaps += theirs ? fabsf(it->weight - theirs->weight) : 0;
     }
@@ -256,13 +257,13 @@ struct network genome_express(const struct genome *genome)
     return network;
 }
 
-struct genome genome_from(const struct network *network, struct lineage *lineage)
+struct genome genome_from(const struct network *network, struct genome_context *context)
 {
     struct genome genome = {0};
-    const uint32_t earlier = lineage->hidden_count;
-    lineage->hidden_count += MOST_HIDDEN;
+    const uint32_t earlier = context->hidden_count;
+    context->hidden_count += MOST_HIDDEN;
     for (const struct link *it = network->links; it < network->links + network->count; it++)
-        genome_link(&genome, lineage, it->from + (it->from >= FIRST_HIDDEN ? earlier : 0),
+        genome_link(&genome, context, it->from + (it->from >= FIRST_HIDDEN ? earlier : 0),
                     it->to + (it->to >= FIRST_HIDDEN ? earlier : 0),
                     (float)it->weight / WEIGHT_ONE);
     return genome;

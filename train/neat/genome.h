@@ -25,7 +25,7 @@ struct innovation {
 };
 
 /* What the genomes of one population share. */
-struct lineage {
+struct genome_context {
     size_t inputs;    /* with the bias */
     uint64_t outputs; /* a bit for each that a link may lead to */
     struct hash rng;
@@ -35,13 +35,13 @@ struct lineage {
 };
 
 /* Does nothing to a full genome, or if the link exists or would close a cycle. */
-bool genome_link(struct genome *genome, struct lineage *lineage, uint32_t from, uint32_t to,
+bool genome_link(struct genome *genome, struct genome_context *context, uint32_t from, uint32_t to,
                  float weight);
 /* Adds a link from an input or a hidden node, with a random weight. */
-void genome_add_link(struct genome *genome, struct lineage *lineage);
+void genome_add_link(struct genome *genome, struct genome_context *context);
 /* Puts a new hidden node into a link. */
-void genome_add_node(struct genome *genome, struct lineage *lineage);
-void genome_mutate(struct genome *genome, struct lineage *lineage);
+void genome_add_node(struct genome *genome, struct genome_context *context);
+void genome_mutate(struct genome *genome, struct genome_context *context);
 
 /* Has the fitter parent's structure. A gene that both have comes from either. */
 struct genome genome_cross(const struct genome *fitter, const struct genome *other,
@@ -51,6 +51,6 @@ double genome_distance(const struct genome *a, const struct genome *b);
 
 /* The enabled links that bear on an output. */
 struct network genome_express(const struct genome *genome);
-struct genome genome_from(const struct network *network, struct lineage *lineage);
+struct genome genome_from(const struct network *network, struct genome_context *context);
 
 #endif

@@ -7,30 +7,30 @@
 #include <string.h>
 
 /* Of a species, the share that may be parents; of children, those with two. */
-static const double surviving = 0.3, crossed = 0.5, crossed_abroad = 0.05;
-static const double first_reach = 3, reach_step = 0.25;
+static const double survival_rate = 0.3, crossover_rate = 0.5, interspecies_rate = 0.05;
+static const double first_threshold = 3, threshold_step = 0.25;
 
 /* The reach is adjusted to give a species for every so many organisms. */
-enum { USUAL_SPECIES_SIZE = 12, MOST_IDLE = 20 };
+enum { USUAL_SPECIES_SIZE = 12, MOST_STAGNATION = 20 };
 
 static size_t find_species(struct population *population, const struct genome *genome)
 {
     size_t nearest = 0;
     double least = INFINITY;
     for (size_t i = 0; i < population->species_count; i++) {
-        const double distance = genome_distance(genome, &population->species[i].likeness);
+        const double distance = genome_distance(genome, &population->species[i].representative);
         if (distance < least) {
             least = distance;
             nearest = i;
         }
     }
-    if (least < population->reach || population->species_count == population->size)
+    if (least < population->threshold || population->species_count == population->size)
         return nearest;
     population->species[population->species_count] = (struct species){*genome, -INFINITY, 0};
     return population->species_count++;
 }
 
-static void settle(struct population *population)
+static void speciate(struct population *population)
 {
     for (struct organism *it = population->organisms; it < population->organisms + population->size;
          it++) {
@@ -40,42 +40,40 @@ static void settle(struct population *population)
     }
 }
 
-static void link_all(struct genome *genome, struct lineage *lineage)
+static void link_all(struct genome *genome, struct genome_context *context)
 {
-    for (uint64_t left = lineage->outputs; left; left &= left - 1)
-        for (uint32_t input = 0; input < lineage->inputs; input++)
-            genome_link(genome, lineage, input, FIRST_OUTPUT + (uint32_t)__builtin_ctzll(left),
-                        (float)rng_normal(&lineage->rng));
+    for (uint64_t left = context->outputs; left; left &= left - 1)
+        for (uint32_t input = 0; input < context->inputs; input++)
+            genome_link(genome, context, input, FIRST_OUTPUT + (uint32_t)__builtin_ctzll(left),
+                        (float)rng_normal(&context->rng));
 }
 
-struct population population_found(const struct founding *founding)
+struct population population_create(const struct population_options *options)
 {
     struct population population = {
-        .lineage = {.inputs = founding->inputs,
-                    .outputs = founding->outputs,
-                    .rng = founding->seed},
-        .organisms = arena_alloc(founding->size, sizeof(struct organism)),
-        .species = arena_alloc(founding->size, sizeof(struct species)),
-        .size = founding->size,
-        .reach = first_reach,
+        .context = {.inputs = options->inputs, .outputs = options->outputs, .rng = options->seed},
+        .organisms = arena_alloc(options->size, sizeof(struct organism)),
+        .species = arena_alloc(options->size, sizeof(struct species)),
+        .size = options->size,
+        .threshold = first_threshold,
     };
-    struct lineage *const lineage = &population.lineage;
+    struct genome_context *const context = &population.context;
     const struct genome ancestor =
-        founding->ancestor ? genome_from(founding->ancestor, lineage) : (struct genome){0};
-    for (size_t i = 0; i < founding->size; i++) {
+        options->ancestor ? genome_from(options->ancestor, context) : (struct genome){0};
+    for (size_t i = 0; i < options->size; i++) {
         struct genome *const genome = &population.organisms[i].genome;
         if (ancestor.count > 0 && i % 2 == 0) {
             *genome = ancestor;
             if (i > 0)
-                genome_mutate(genome, lineage);
-        } else if (founding->sparse) {
-            genome_add_link(genome, lineage);
-            genome_add_link(genome, lineage);
+                genome_mutate(genome, context);
+        } else if (options->sparse) {
+            genome_add_link(genome, context);
+            genome_add_link(genome, context);
         } else {
-            link_all(genome, lineage);
+            link_all(genome, context);
         }
     }
-    settle(&population);
+    speciate(&population);
     return population;
 }
 
@@ -96,44 +94,47 @@ static int by_fitness(const void *left, const void *right)
                                     : (a > b) - (a < b);
 }
 
-struct clan {
+struct species_group {
     const struct organism **members; /* the fittest first */
     size_t count;
-    double merit;
+    double shared_fitness;
     size_t children;
 };
 
 /* A species has the mean merit of its members, so that none grows by its numbers alone. */
-static void gather(struct population *population, const struct organism *const *ranked,
-                   struct clan *clans)
+static void group_by_species(struct population *population, const struct organism *const *ranked,
+                             struct species_group *groups)
 {
     for (size_t rank = 0; rank < population->size; rank++) {
-        struct clan *const clan = &clans[ranked[rank]->species];
-        const double standing = 1 - (double)rank / (double)population->size;
-        clan->members = arena_extend(clan->members, clan->count, sizeof(const struct organism *));
-        clan->members[clan->count++] = ranked[rank];
-        clan->merit += (standing * standing - clan->merit) / (double)clan->count;
+        struct species_group *const group = &groups[ranked[rank]->species];
+        const double rank_score = 1 - (double)rank / (double)population->size;
+        group->members =
+            arena_extend(group->members, group->count, sizeof(const struct organism *));
+        group->members[group->count++] = ranked[rank];
+        group->shared_fitness +=
+            (rank_score * rank_score - group->shared_fitness) / (double)group->count;
     }
     for (size_t i = 0; i < population->species_count; i++) {
         struct species *const species = &population->species[i];
-        if (clans[i].count == 0)
+        if (groups[i].count == 0)
             continue;
-        const struct organism *const best = clans[i].members[0];
-        species->idle = best->fitness > species->record ? 0 : species->idle + 1;
-        species->record = best->fitness;
-        species->likeness = best->genome;
-        if (species->idle > MOST_IDLE && best != ranked[0])
-            clans[i].merit = 0;
+        const struct organism *const best = groups[i].members[0];
+        species->stagnation = best->fitness > species->best_fitness ? 0 : species->stagnation + 1;
+        species->best_fitness = best->fitness;
+        species->representative = best->genome;
+        if (species->stagnation > MOST_STAGNATION && best != ranked[0])
+            groups[i].shared_fitness = 0;
     }
 }
 
 /* Each place goes to the species with most merit for each child that it would then have. */
-static void apportion(struct clan *clans, size_t count, size_t places)
+static void allot_children(struct species_group *groups, size_t count, size_t places)
 {
     for (; places > 0; places--) {
-        struct clan *best = clans;
-        for (struct clan *it = clans; it < clans + count; it++)
-            if (it->merit * (double)(best->children + 1) > best->merit * (double)(it->children + 1))
+        struct species_group *best = groups;
+        for (struct species_group *it = groups; it < groups + count; it++)
+            if (it->shared_fitness * (double)(best->children + 1) >
+                best->shared_fitness * (double)(it->children + 1))
                 best = it;
         best->children++;
     }
@@ -142,55 +143,56 @@ static void apportion(struct clan *clans, size_t count, size_t places)
 static const struct organism *draw_parent(const struct organism *const *ranked, size_t count,
                                           struct hash *rng)
 {
-    return ranked[rng_below(rng, (size_t)ceil(surviving * (double)count))];
+    return ranked[rng_below(rng, (size_t)ceil(survival_rate * (double)count))];
 }
 
 static struct genome breed(struct population *population, const struct organism *const *ranked,
-                           const struct clan *clan)
+                           const struct species_group *group)
 {
-    struct hash *const rng = &population->lineage.rng;
-    const struct organism *const mother = draw_parent(clan->members, clan->count, rng);
+    struct hash *const rng = &population->context.rng;
+    const struct organism *const mother = draw_parent(group->members, group->count, rng);
     const struct organism *father = mother;
-    const double lot = rng_uniform(rng);
-    if (lot < crossed_abroad)
+    const double draw = rng_uniform(rng);
+    if (draw < interspecies_rate)
         father = draw_parent(ranked, population->size, rng);
-    else if (lot < crossed)
-        father = draw_parent(clan->members, clan->count, rng);
-    const bool hers = mother->fitness >= father->fitness;
-    struct genome child =
-        genome_cross(&(hers ? mother : father)->genome, &(hers ? father : mother)->genome, rng);
-    genome_mutate(&child, &population->lineage);
+    else if (draw < crossover_rate)
+        father = draw_parent(group->members, group->count, rng);
+    const bool mother_is_fitter = mother->fitness >= father->fitness;
+    struct genome child = genome_cross(&(mother_is_fitter ? mother : father)->genome,
+                                       &(mother_is_fitter ? father : mother)->genome, rng);
+    genome_mutate(&child, &population->context);
     return child;
 }
 
 void population_advance(struct population *population)
 {
     /* The list of innovations outlives the mark below only if it exists before it. */
-    struct lineage *const lineage = &population->lineage;
-    if (!lineage->innovations)
-        genome_add_link(&(struct genome){0}, lineage);
+    struct genome_context *const context = &population->context;
+    if (!context->innovations)
+        genome_add_link(&(struct genome){0}, context);
     const uint64_t mark = arena_mark();
     const size_t size = population->size;
     const struct organism **const ranked = arena_alloc(size, sizeof(const struct organism *));
-    struct clan *const clans = arena_alloc(population->species_count, sizeof *clans);
+    struct species_group *const groups = arena_alloc(population->species_count, sizeof *groups);
     struct genome *const children = arena_alloc(size, sizeof *children);
     for (size_t i = 0; i < size; i++)
         ranked[i] = &population->organisms[i];
     qsort(ranked, size, sizeof(const struct organism *), by_fitness);
-    gather(population, ranked, clans);
-    apportion(clans, population->species_count, size - 1);
+    group_by_species(population, ranked, groups);
+    allot_children(groups, population->species_count, size - 1);
 
     size_t born = 0;
     size_t living = 0;
     children[born++] = ranked[0]->genome;
     for (size_t i = 0; i < population->species_count; i++) {
-        const struct clan *const clan = &clans[i];
-        for (size_t child = 0; child < clan->children; child++) {
-            const bool champion = child == 0 && clan->children > 2 && clan->members[0] != ranked[0];
+        const struct species_group *const group = &groups[i];
+        for (size_t child = 0; child < group->children; child++) {
+            const bool champion =
+                child == 0 && group->children > 2 && group->members[0] != ranked[0];
             children[born++] =
-                champion ? clan->members[0]->genome : breed(population, ranked, clan);
+                champion ? group->members[0]->genome : breed(population, ranked, group);
         }
-        if (clan->children > 0)
+        if (group->children > 0)
             population->species[living++] = population->species[i];
     }
     population->species_count = living;
@@ -198,19 +200,20 @@ void population_advance(struct population *population)
         population->organisms[i].genome = children[i];
     arena_release(mark);
 
-    settle(population);
+    speciate(population);
     const bool crowded = population->species_count > 1 + size / USUAL_SPECIES_SIZE;
-    population->reach = fmax(reach_step, population->reach + (crowded ? reach_step : -reach_step));
+    population->threshold =
+        fmax(threshold_step, population->threshold + (crowded ? threshold_step : -threshold_step));
     population->generation++;
 }
 
 void population_pack(struct text *out, const struct population *population)
 {
-    const struct lineage *const lineage = &population->lineage;
+    const struct genome_context *const context = &population->context;
     text_append(out, population, sizeof *population);
     text_append(out, population->organisms, population->size * sizeof(struct organism));
     text_append(out, population->species, population->size * sizeof(struct species));
-    text_append(out, lineage->innovations, lineage->innovation_count * sizeof(struct innovation));
+    text_append(out, context->innovations, context->innovation_count * sizeof(struct innovation));
 }
 
 static void *unpack_copy(struct unpacker *in, size_t count, size_t size)
@@ -228,11 +231,11 @@ void population_unpack(struct unpacker *in, struct population *population)
     *population = *head;
     population->organisms = unpack_copy(in, head->size, sizeof(struct organism));
     population->species = unpack_copy(in, head->size, sizeof(struct species));
-    struct lineage *const lineage = &population->lineage;
+    struct genome_context *const context = &population->context;
     const struct innovation *const innovations =
-        unpack_copy(in, head->lineage.innovation_count, sizeof *innovations);
-    lineage->innovations = NULL;
-    lineage->innovation_count = 0;
-    for (size_t i = 0; innovations && i < head->lineage.innovation_count; i++)
-        *ARENA_PUSH(lineage->innovations, lineage->innovation_count) = innovations[i];
+        unpack_copy(in, head->context.innovation_count, sizeof *innovations);
+    context->innovations = NULL;
+    context->innovation_count = 0;
+    for (size_t i = 0; innovations && i < head->context.innovation_count; i++)
+        *ARENA_PUSH(context->innovations, context->innovation_count) = innovations[i];
 }

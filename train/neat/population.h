@@ -5,7 +5,7 @@
 
 #include "base/pack.h"
 #include "train/neat/genome.h"
-#include "train/neat/initial_population.h"
+#include "train/neat/population_options.h"
 
 struct organism {
     struct genome genome;
@@ -15,21 +15,21 @@ struct organism {
 };
 
 struct species {
-    struct genome likeness; /* that its members are near to */
-    double record;          /* its best fitness when that last rose */
-    uint32_t idle;          /* generations since then */
+    struct genome representative; /* that its members are near to */
+    double best_fitness;          /* its best fitness when that last rose */
+    uint32_t stagnation;          /* generations since then */
 };
 
 struct population {
-    struct lineage lineage;
+    struct genome_context context;
     struct organism *organisms;
     struct species *species;
     size_t size, species_count;
-    double reach; /* the distance within which genomes are of one species */
+    double threshold; /* the distance within which genomes are of one species */
     uint64_t generation;
 };
 
-struct population population_found(const struct founding *founding);
+struct population population_create(const struct population_options *options);
 /* Replaces the organisms by the next generation. The fittest always lives on, as the first. */
 void population_advance(struct population *population);
 const struct organism *population_best(const struct population *population);

@@ -11,22 +11,21 @@ enum { FOLDS = 4 };
 static const double size_penalty = 0.06;
 
 /* Adds to the scores of the judges that are left out. */
-static bool add_scores(const struct contender *contender, const struct speed_data *judges,
+static bool add_scores(const struct training_setup *setup, const struct speed_data *holdout,
                        const struct strings *left_out, double sign, double *scores)
 {
     const uint64_t mark = arena_mark();
-    const struct training_data training =
-        training_data_without(&contender->training_data, left_out);
+    const struct training_data training = training_data_without(&setup->training_data, left_out);
     struct speed_model model;
     speed_begin(&training.own, &model);
     const bool done = !model.compiler ||
-                      (speed_prepare(&training, FEATURE_SET_ALL, contender->recipe.seed, &model) &&
-                       speed_fit(&training.own, FEATURE_SET_ALL, &contender->recipe, &model));
-    for (size_t i = 0; done && model.compiler && i < judges->count; i++) {
-        if (!strings_contain(left_out, judges->members[i].group))
+                      (speed_prepare(&training, FEATURE_SET_ALL, setup->options.seed, &model) &&
+                       speed_fit(&training.own, FEATURE_SET_ALL, &setup->options, &model));
+    for (size_t i = 0; done && model.compiler && i < holdout->count; i++) {
+        if (!strings_contain(left_out, holdout->programs[i].group))
             continue;
         const struct offline_eval offline_eval =
-            offline_eval_make(&model, FEATURE_SET_ALL, &judges->members[i]);
+            offline_eval_make(&model, FEATURE_SET_ALL, &holdout->programs[i]);
         const struct impact impact = offline_eval_at_size_penalty(
             &offline_eval, model.predictors[FEATURE_SET_ALL].size_penalty);
         scores[i] += sign * (impact.saved - size_penalty * portable_log(1 + impact.growth));
@@ -35,51 +34,51 @@ static bool add_scores(const struct contender *contender, const struct speed_dat
     return done;
 }
 
-bool promotion_gate_for_speed(const struct contender *holder, const struct contender *rival,
-                              struct lead *lead)
+bool promotion_gate_for_speed(const struct training_setup *incumbent,
+                              const struct training_setup *challenger, struct advantage *advantage)
 {
-    const struct speed_data *const judges = &rival->training_data.own;
-    double *const scores = arena_alloc(judges->count, sizeof *scores);
+    const struct speed_data *const holdout = &challenger->training_data.own;
+    double *const scores = arena_alloc(holdout->count, sizeof *scores);
     for (size_t fold = 0; fold < FOLDS; fold++) {
-        const struct strings left_out = speed_data_fold(judges, fold, FOLDS);
-        if (left_out.count > 0 && (!add_scores(holder, judges, &left_out, -1, scores) ||
-                                   !add_scores(rival, judges, &left_out, 1, scores)))
+        const struct strings left_out = speed_data_fold(holdout, fold, FOLDS);
+        if (left_out.count > 0 && (!add_scores(incumbent, holdout, &left_out, -1, scores) ||
+                                   !add_scores(challenger, holdout, &left_out, 1, scores)))
             return false;
     }
-    *lead = (struct lead){0};
-    for (size_t i = 0; i < judges->count; i++) {
-        lead->overall += scores[i] / (double)judges->count;
-        if (speed_data_has(&holder->training_data.own, judges->members[i].name))
-            lead->known += scores[i] / (double)holder->training_data.own.count;
+    *advantage = (struct advantage){0};
+    for (size_t i = 0; i < holdout->count; i++) {
+        advantage->overall += scores[i] / (double)holdout->count;
+        if (speed_data_has(&incumbent->training_data.own, holdout->programs[i].name))
+            advantage->known += scores[i] / (double)incumbent->training_data.own.count;
     }
     return true;
 }
 
 static double saved_without(const struct dataset *dataset, const struct strings *left_out,
-                            const struct dataset *judges, enum family family)
+                            const struct dataset *holdout, enum family family)
 {
     const uint64_t mark = arena_mark();
     const struct dataset training = dataset_without(dataset, left_out);
     const struct size_model model = sizes_train(&training, family);
     double saved = 0;
-    for (size_t i = 0; i < judges->count; i++)
-        if (strings_contain(left_out, judges->records[i].sweep.program))
-            saved += sizes_saved(&model, &judges->records[i].sweep) / (double)judges->count;
+    for (size_t i = 0; i < holdout->count; i++)
+        if (strings_contain(left_out, holdout->records[i].sweep.program))
+            saved += sizes_saved(&model, &holdout->records[i].sweep) / (double)holdout->count;
     arena_release(mark);
     return saved;
 }
 
-double promotion_gate_for_size(const struct dataset *holder, const struct dataset *rival,
+double promotion_gate_for_size(const struct dataset *incumbent, const struct dataset *challenger,
                                enum family family)
 {
-    const struct strings programs = dataset_programs(rival);
-    double lead = 0;
+    const struct strings programs = dataset_programs(challenger);
+    double advantage = 0;
     for (size_t fold = 0; fold < FOLDS; fold++) {
         struct strings left_out = {0};
         for (size_t i = fold; i < programs.count; i += FOLDS)
             strings_add(&left_out, programs.items[i]);
-        lead += saved_without(rival, &left_out, rival, family) -
-                saved_without(holder, &left_out, rival, family);
+        advantage += saved_without(challenger, &left_out, challenger, family) -
+                     saved_without(incumbent, &left_out, challenger, family);
     }
-    return lead;
+    return advantage;
 }

@@ -6,23 +6,23 @@
 
 #include "train/learners/train.h"
 
-struct contender {
+struct training_setup {
     struct training_data training_data;
-    struct recipe recipe;
+    struct training_options options;
 };
 
 /* How much more of its time the rival saves a program on average, less the price of any more bytes.
  */
-struct lead {
+struct advantage {
     double overall; /* on the rival's programs */
     double known;   /* on those of them that the holder has too: new ones must not outvote them */
 };
 
-bool promotion_gate_for_speed(const struct contender *holder, const struct contender *rival,
-                              struct lead *lead);
+bool promotion_gate_for_speed(const struct training_setup *incumbent,
+                              const struct training_setup *challenger, struct advantage *advantage);
 
 /* How much more of their bytes. Both are one compiler's sweeps. */
-double promotion_gate_for_size(const struct dataset *holder, const struct dataset *rival,
+double promotion_gate_for_size(const struct dataset *incumbent, const struct dataset *challenger,
                                enum family family);
 
 #endif

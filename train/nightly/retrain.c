@@ -14,7 +14,7 @@ static const char *const family_names[FAMILY_COUNT] = {"GCC", "Clang"};
 /* About what another seed changes. */
 static const double tolerated_loss = 0.001;
 
-struct night {
+struct retrain_state {
     const struct retraining *request;
     struct model model;     /* starts as the one in force */
     struct dataset trained; /* what that was trained on */
@@ -32,8 +32,8 @@ static int compare_numbers(const void *left, const void *right)
 
 static bool is_local(const struct retraining *request, const struct record *record)
 {
-    const struct record *const shipped = dataset_find(request->base, record->kind, record->id);
-    return !shipped || !hash_equal(shipped->checksum, record->checksum);
+    const struct record *const bundled = dataset_find(request->base, record->kind, record->id);
+    return !bundled || !hash_equal(bundled->checksum, record->checksum);
 }
 
 static struct dataset find_trained(const struct retraining *request,
@@ -55,47 +55,49 @@ static struct dataset find_trained(const struct retraining *request,
 
 /* After an upgrade, or if the promoted model is damaged, the bundled one is what there is to beat.
  */
-static bool begin(struct night *night, const struct history *history)
+static bool begin(struct retrain_state *state, const struct model_registry *registry)
 {
     struct hash bundled;
     struct hash id;
     struct model promoted;
-    if (!model_load(night->request->bundled, &night->model, &bundled))
+    if (!model_load(state->request->bundled, &state->model, &bundled))
         return false;
-    if (!string_equal(history->current, MODEL_REGISTRY_BUNDLED)) {
-        night->changed = !model_load(history->link, &promoted, &id) ||
+    if (!string_equal(registry->current, MODEL_REGISTRY_BUNDLED)) {
+        state->changed = !model_load(registry->link, &promoted, &id) ||
                          !hash_equal(promoted.provenance.bundled, bundled);
-        if (night->changed)
-            strings_add(&night->reasons,
+        if (state->changed)
+            strings_add(&state->reasons,
                         "the model in force was damaged, or made from another bundled one");
         else
-            night->model = promoted;
+            state->model = promoted;
     }
-    night->trained = find_trained(night->request, &night->model.provenance);
-    night->next = (struct provenance){.bundled = bundled, .seed = night->model.provenance.seed};
+    state->trained = find_trained(state->request, &state->model.provenance);
+    state->next = (struct provenance){.bundled = bundled, .seed = state->model.provenance.seed};
     return true;
 }
 
-static void note_records(struct night *night, const struct dataset *part)
+static void note_records(struct retrain_state *state, const struct dataset *part)
 {
     for (size_t i = 0; i < part->count; i++)
-        if (is_local(night->request, &part->records[i]))
-            *ARENA_PUSH(night->next.records, night->next.count) = part->records[i].checksum.low;
+        if (is_local(state->request, &part->records[i]))
+            *ARENA_PUSH(state->next.records, state->next.count) = part->records[i].checksum.low;
 }
 
 /* Returns whether the rival wins. */
-static bool judge(struct night *night, enum family family, const char *what, struct lead lead)
+static bool passes_gate(struct retrain_state *state, enum family family, const char *what,
+                        struct advantage advantage)
 {
-    const bool wins = lead.overall > 0 && lead.known > -tolerated_loss;
-    const char *const verdict =
-        lead.overall > 0 && !wins
-            ? string_format("worse on those that the current one knows (%+.2f%%)", 100 * lead.known)
-            : string_format("%s (%+.2f%%)", wins ? "better" : "no better", 100 * lead.overall);
+    const bool wins = advantage.overall > 0 && advantage.known > -tolerated_loss;
+    const char *const comparison =
+        advantage.overall > 0 && !wins
+            ? string_format("worse on those that the current one knows (%+.2f%%)",
+                            100 * advantage.known)
+            : string_format("%s (%+.2f%%)", wins ? "better" : "no better", 100 * advantage.overall);
     strings_add(
-        &night->reasons,
+        &state->reasons,
         string_format("on programs that neither trained on, the new model for %s with %s is %s",
-                      what, family_names[family], verdict));
-    night->changed |= wins;
+                      what, family_names[family], comparison));
+    state->changed |= wins;
     return wins;
 }
 
@@ -106,44 +108,44 @@ static struct training_data training_data_of(const struct dataset *dataset, enum
                                   speed_data_gather(dataset, FAMILY_COUNT - 1 - family, cpu)};
 }
 
-static bool consider_speed(struct night *night, enum family family)
+static bool consider_speed(struct retrain_state *state, enum family family)
 {
-    const struct retraining *const request = night->request;
-    struct speed_model *const speed = &night->model.speeds[family];
+    const struct retraining *const request = state->request;
+    struct speed_model *const speed = &state->model.speeds[family];
     const struct learner *const in_force = speed->compiler ? learner_find(speed->learner) : NULL;
-    struct contender holder = {
-        .recipe = {in_force ? in_force : learner_default(family), night->model.provenance.seed}};
-    struct contender rival = {
-        .recipe = {request->learner ? request->learner : holder.recipe.learner,
-                   request->seed ? *request->seed : holder.recipe.seed}};
-    const struct dataset before = dataset_part(&night->trained, family, false);
+    struct training_setup incumbent = {
+        .options = {in_force ? in_force : learner_default(family), state->model.provenance.seed}};
+    struct training_setup challenger = {
+        .options = {request->learner ? request->learner : incumbent.options.learner,
+                    request->seed ? *request->seed : incumbent.options.seed}};
+    const struct dataset before = dataset_part(&state->trained, family, false);
     const struct dataset after = dataset_part(request->all, family, false);
     bool wins = false;
-    if (after.count > 0 && (rival.recipe.learner != holder.recipe.learner ||
+    if (after.count > 0 && (challenger.options.learner != incumbent.options.learner ||
                             !hash_equal(dataset_digest(&before), dataset_digest(&after)))) {
-        struct lead lead;
-        holder.training_data = training_data_of(&night->trained, family, request->cpu);
-        rival.training_data = training_data_of(request->all, family, request->cpu);
-        if (!promotion_gate_for_speed(&holder, &rival, &lead))
+        struct advantage advantage;
+        incumbent.training_data = training_data_of(&state->trained, family, request->cpu);
+        challenger.training_data = training_data_of(request->all, family, request->cpu);
+        if (!promotion_gate_for_speed(&incumbent, &challenger, &advantage))
             return false;
-        wins = judge(night, family, "speed", lead);
+        wins = passes_gate(state, family, "speed", advantage);
     }
-    note_records(night, wins ? &after : &before);
-    night->next.seed = wins ? rival.recipe.seed : night->next.seed;
-    return !wins || speed_train(&rival.training_data, &rival.recipe, speed);
+    note_records(state, wins ? &after : &before);
+    state->next.seed = wins ? challenger.options.seed : state->next.seed;
+    return !wins || speed_train(&challenger.training_data, &challenger.options, speed);
 }
 
-static void consider_size(struct night *night, enum family family)
+static void consider_size(struct retrain_state *state, enum family family)
 {
-    const struct dataset before = dataset_part(&night->trained, family, true);
-    const struct dataset after = dataset_part(night->request->all, family, true);
-    const bool wins =
-        !hash_equal(dataset_digest(&before), dataset_digest(&after)) &&
-        judge(night, family, "size",
-              (struct lead){.overall = promotion_gate_for_size(&before, &after, family)});
-    note_records(night, wins ? &after : &before);
+    const struct dataset before = dataset_part(&state->trained, family, true);
+    const struct dataset after = dataset_part(state->request->all, family, true);
+    const bool wins = !hash_equal(dataset_digest(&before), dataset_digest(&after)) &&
+                      passes_gate(state, family, "size",
+                                  (struct advantage){
+                                      .overall = promotion_gate_for_size(&before, &after, family)});
+    note_records(state, wins ? &after : &before);
     if (wins)
-        night->model.sizes[family] = sizes_train(&after, family);
+        state->model.sizes[family] = sizes_train(&after, family);
 }
 
 static bool are_equal(const struct text pair[2])
@@ -153,82 +155,82 @@ static bool are_equal(const struct text pair[2])
 }
 
 /* These need no contest: each decision won its tune's verdict, on runs that did not choose it. */
-static void consider_tuned_overrides(struct night *night)
+static void consider_tuned_overrides(struct retrain_state *state)
 {
-    const struct tuned_overrides tuned_overrides = tuned_overrides_gather(night->request->all);
+    const struct tuned_overrides tuned_overrides = tuned_overrides_gather(state->request->all);
     struct text packed[2] = {0};
-    tuned_overrides_pack(&packed[0], &night->model.tuned_overrides);
+    tuned_overrides_pack(&packed[0], &state->model.tuned_overrides);
     tuned_overrides_pack(&packed[1], &tuned_overrides);
     if (tuned_overrides.count == 0 || are_equal(packed))
         return;
-    night->model.tuned_overrides = tuned_overrides;
-    night->changed = true;
-    strings_add(&night->reasons, string_format("it knows %zu of your functions from tunes and runs",
+    state->model.tuned_overrides = tuned_overrides;
+    state->changed = true;
+    strings_add(&state->reasons, string_format("it knows %zu of your functions from tunes and runs",
                                                tuned_overrides.count));
 }
 
 /* Nor do these: they have beaten the model's own on programs that they did not evolve on. */
-static void consider_networks(struct night *night)
+static void consider_networks(struct retrain_state *state)
 {
-    const struct policy_table policy_table = policies_gather(night->request->all);
+    const struct policy_table policy_table = policies_gather(state->request->all);
     struct text packed[2] = {0};
-    policy_table_pack(&packed[0], &night->model.policy_table);
+    policy_table_pack(&packed[0], &state->model.policy_table);
     policy_table_pack(&packed[1], &policy_table);
     if (packed[1].length == 0 || are_equal(packed))
         return;
-    night->model.policy_table = policy_table;
-    night->changed = true;
-    strings_add(&night->reasons, "it has newly evolved networks");
+    state->model.policy_table = policy_table;
+    state->changed = true;
+    strings_add(&state->reasons, "it has newly evolved networks");
 }
 
-static const char *digest_of(const struct night *night)
+static const char *digest_of(const struct retrain_state *state)
 {
-    const struct retraining *const request = night->request;
+    const struct retraining *const request = state->request;
     struct hash digest = dataset_digest(request->all);
-    hash_add(&digest, night->next.bundled);
+    hash_add(&digest, state->next.bundled);
     return hash_to_string(digest);
 }
 
-static bool has_news(const struct night *night, const struct history *history)
+static bool has_new_input(const struct retrain_state *state, const struct model_registry *registry)
 {
-    if (night->changed || night->request->learner)
+    if (state->changed || state->request->learner)
         return true;
-    if (history->count > 0)
-        return !string_equal(history->events[history->count - 1].id, digest_of(night));
-    return !hash_equal(dataset_digest(&night->trained), dataset_digest(night->request->all));
+    if (registry->count > 0)
+        return !string_equal(registry->events[registry->count - 1].id, digest_of(state));
+    return !hash_equal(dataset_digest(&state->trained), dataset_digest(state->request->all));
 }
 
-bool retrain(struct retraining *retraining, struct history *history)
+bool retrain(struct retraining *retraining, struct model_registry *registry)
 {
-    struct night night = {.request = retraining};
+    struct retrain_state state = {.request = retraining};
     retraining->promoted = false;
     retraining->reason = "there is no new feedback";
-    if (!begin(&night, history))
+    if (!begin(&state, registry))
         return false;
-    if (!has_news(&night, history))
+    if (!has_new_input(&state, registry))
         return true;
-    consider_tuned_overrides(&night);
-    consider_networks(&night);
+    consider_tuned_overrides(&state);
+    consider_networks(&state);
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        if (!consider_speed(&night, family))
+        if (!consider_speed(&state, family))
             return false;
-        consider_size(&night, family);
+        consider_size(&state, family);
     }
-    if (night.next.count > 0)
-        qsort(night.next.records, night.next.count, sizeof *night.next.records, compare_numbers);
-    night.model.provenance = night.next;
+    if (state.next.count > 0)
+        qsort(state.next.records, state.next.count, sizeof *state.next.records, compare_numbers);
+    state.model.provenance = state.next;
 
-    const struct text bytes = model_encode(&night.model);
-    retraining->promoted = night.changed;
-    retraining->reason = night.reasons.count > 0 ? strings_join(&night.reasons, "; ")
+    const struct text bytes = model_encode(&state.model);
+    retraining->promoted = state.changed;
+    retraining->reason = state.reasons.count > 0 ? strings_join(&state.reasons, "; ")
                                                  : "the new feedback changes nothing in the model";
     const struct event_record event = {
-        .id = digest_of(&night),
-        .outcome = night.changed ? EVENT_PROMOTED : EVENT_DECLINED,
-        .model = night.changed ? hash_to_string(model_id(&bytes)) : history->current,
-        .learner = night.model.speeds[FAMILY_GCC].learner,
+        .id = digest_of(&state),
+        .outcome = state.changed ? EVENT_PROMOTED : EVENT_DECLINED,
+        .model = state.changed ? hash_to_string(model_id(&bytes)) : registry->current,
+        .learner = state.model.speeds[FAMILY_GCC].learner,
         .note = retraining->reason,
         .records = retraining->all->count,
     };
-    return model_registry_commit(history, event, night.changed ? &bytes : NULL);
+    return model_registry_commit(registry, event, state.changed ? &bytes : NULL);
 }

@@ -18,6 +18,6 @@ struct retraining {
 };
 
 /* `history` must be locked. Fails only on trouble, and then the model in force stays. */
-bool retrain(struct retraining *retraining, struct history *history);
+bool retrain(struct retraining *retraining, struct model_registry *registry);
 
 #endif

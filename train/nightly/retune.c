@@ -31,7 +31,7 @@ static struct child shell_with(const char *command, const char *first, const cha
     return child;
 }
 
-const char *retune_obstacle(const struct registration *project)
+const char *retune_skip_reason(const struct tuned_project *project)
 {
     if (access(project->directory, X_OK) != 0)
         return string_format("'%s' is gone", project->directory);
@@ -45,7 +45,7 @@ const char *retune_obstacle(const struct registration *project)
                : NULL;
 }
 
-static bool names_its_place(const struct registration *project, const char *copy)
+static bool mentions_original_path(const struct tuned_project *project, const char *copy)
 {
     struct child search = shell_with("grep -rqIF --exclude-dir=.git -e \"$1\" \"$2\" || "
                                      "find \"$2\" -type l -printf '%l\\n' | grep -qF -e \"$1\"",
@@ -54,7 +54,7 @@ static bool names_its_place(const struct registration *project, const char *copy
            strstr(strings_join(&project->variables, " "), project->tree) || child_run(&search);
 }
 
-static struct child tune_command(const struct retune *retune, const struct registration *project,
+static struct child tune_command(const struct retune *retune, const struct tuned_project *project,
                                  const char *store)
 {
     struct child child = {
@@ -71,7 +71,7 @@ static struct child tune_command(const struct retune *retune, const struct regis
     return child;
 }
 
-static bool tune_copy(const struct retune *retune, const struct registration *project,
+static bool tune_copy(const struct retune *retune, const struct tuned_project *project,
                       const char *home)
 {
     const char *const copy = path_join(home, "tree");
@@ -88,7 +88,7 @@ static bool tune_copy(const struct retune *retune, const struct registration *pr
     struct child tune = tune_command(retune, project, store);
     if (view_is_allowed(home))
         view_bind(&view, copy, project->tree);
-    else if (names_its_place(project, copy))
+    else if (mentions_original_path(project, copy))
         return error_set("its files or commands name '%s', and this machine refuses the namespace "
                          "that would put a copy there",
                          project->tree);
@@ -99,7 +99,7 @@ static bool tune_copy(const struct retune *retune, const struct registration *pr
     return child_run(&tune);
 }
 
-struct harvest {
+struct record_import {
     const struct retune *retune;
     const char *program;
     bool failed;
@@ -114,26 +114,27 @@ static bool is_better(const struct tuned_record *tuned, const struct tuned_recor
                      (double)other->base_cpu_us * (double)tuned->cpu_us;
 }
 
-static void reap(const struct record *found, const char *bytes, size_t length, void *context)
+static void import_record(const struct record *found, const char *bytes, size_t length,
+                          void *context)
 {
     (void)bytes, (void)length;
-    struct harvest *const harvest = context;
+    struct record_import *const import = context;
     const struct record *const known =
-        dataset_find(harvest->retune->earlier, found->kind, found->id);
-    if (harvest->failed ||
+        dataset_find(import->retune->earlier, found->kind, found->id);
+    if (import->failed ||
         (known && !(found->kind == RECORD_TUNED && is_better(&found->tuned, &known->tuned))))
         return;
     /* The copy is in another folder, which gave its records another name. */
     struct record record = *found;
     if (record.kind == RECORD_BASELINE)
-        record.baseline.program = harvest->program;
+        record.baseline.program = import->program;
     else if (record.kind == RECORD_TRIAL)
-        record.trial.program = harvest->program;
+        record.trial.program = import->program;
     else if (record.kind == RECORD_TUNED)
-        record.tuned.program = harvest->program;
+        record.tuned.program = import->program;
     else
         return;
-    harvest->failed = !harvest->retune->keep(&record, harvest->retune->context);
+    import->failed = !import->retune->keep(&record, import->retune->context);
 }
 
 static bool clear(const char *home)
@@ -143,7 +144,7 @@ static bool clear(const char *home)
     return directory_remove(path_join(home, "tree")) && directory_remove(path_join(home, "store"));
 }
 
-bool retune_project(const struct retune *retune, const struct registration *project)
+bool retune_project(const struct retune *retune, const struct tuned_project *project)
 {
     if (path_is_within(retune->work, project->tree))
         return error_set("the folder '%s' for its copy is inside it; give --work", retune->work);
@@ -158,11 +159,12 @@ bool retune_project(const struct retune *retune, const struct registration *proj
     if (done) {
         done = clear(home) && tune_copy(retune, project, home);
         const char *const cause = string_copy(error_last());
-        struct harvest harvest = {retune, project->program, false};
-        feedback_each(path_join(home, "store/feedback"), reap, &harvest, &(struct strings){0});
-        const char *const trouble = harvest.failed ? string_copy(error_last()) : cause;
+        struct record_import import = {retune, project->program, false};
+        feedback_each(path_join(home, "store/feedback"), import_record, &import,
+                      &(struct strings){0});
+        const char *const failure = import.failed ? string_copy(error_last()) : cause;
         clear(home);
-        done = (done && !harvest.failed) || error_set("%s", trouble);
+        done = (done && !import.failed) || error_set("%s", failure);
     }
     if (lock >= 0)
         close(lock);

@@ -16,9 +16,9 @@ struct retune {
 };
 
 /* Why the project cannot be replayed, or NULL. */
-const char *retune_obstacle(const struct registration *project);
+const char *retune_skip_reason(const struct tuned_project *project);
 
 /* What was measured before a failure is kept. */
-bool retune_project(const struct retune *retune, const struct registration *project);
+bool retune_project(const struct retune *retune, const struct tuned_project *project);
 
 #endif

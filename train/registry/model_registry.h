@@ -15,7 +15,7 @@
  * model's id or MODEL_REGISTRY_BUNDLED. Its id is a digest of all that the last retraining had to
  * go by.
  */
-struct history {
+struct model_registry {
     const char *link, *folder;
     const char *current;         /* as those, or "damaged" */
     struct event_record *events; /* the oldest first */
@@ -24,21 +24,21 @@ struct history {
 };
 
 /* Fails if there is no folder for it. */
-bool model_registry_read(const struct settings *settings, struct history *history);
+bool model_registry_read(const struct settings *settings, struct model_registry *registry);
 /* The same, once no other process may change it. The lock lasts as long as this process. `waiting`
  * is called if it has to wait. */
 bool model_registry_lock(const struct settings *settings, void (*waiting)(void),
-                         struct history *history);
+                         struct model_registry *registry);
 
 /* The file of a promoted model. It is deleted once the model is no longer among the latest. */
-const char *model_registry_file(const struct history *history, const char *model);
+const char *model_registry_file(const struct model_registry *registry, const char *model);
 
 /* Adds the event, with its time and `previous`, and puts its model in force. `bytes` are those of a
  * new model, or NULL. */
-bool model_registry_commit(struct history *history, struct event_record event,
+bool model_registry_commit(struct model_registry *registry, struct event_record event,
                            const struct text *bytes);
 
 /* Goes back to the model that `name` starts, or with NULL to the one before the current one. */
-bool model_registry_roll_back(struct history *history, const char *name);
+bool model_registry_roll_back(struct model_registry *registry, const char *name);
 
 #endif

@@ -33,7 +33,7 @@ static void add_line(struct text *out, const char *key, const char *value)
     text_add(out, "\n");
 }
 
-bool tuned_projects_add(const struct settings *settings, struct registration *project,
+bool tuned_projects_add(const struct settings *settings, struct tuned_project *project,
                         const char *root, const struct strings *files)
 {
     project->tree = path_is_within(project->directory, root) ? root : project->directory;
@@ -60,7 +60,7 @@ bool tuned_projects_add(const struct settings *settings, struct registration *pr
            file_publish(string_format("%s/%.16s.project", folder, name), out.data, out.length);
 }
 
-static void take_line(const char *key, const char *value, struct registration *project)
+static void take_line(const char *key, const char *value, struct tuned_project *project)
 {
     if (string_equal(key, "program"))
         project->program = value;
@@ -76,7 +76,7 @@ static void take_line(const char *key, const char *value, struct registration *p
         strings_add(&project->variables, value);
 }
 
-static bool read_project(const char *path, struct registration *project)
+static bool read_project(const char *path, struct tuned_project *project)
 {
     struct text contents = {0};
     if (!file_read(path, &contents))
@@ -95,7 +95,7 @@ static bool read_project(const char *path, struct registration *project)
            error_set("'%s' is damaged; delete it, or tune the project again", path);
 }
 
-size_t tuned_projects_list(const struct settings *settings, struct registration **projects,
+size_t tuned_projects_list(const struct settings *settings, struct tuned_project **projects,
                            struct strings *problems)
 {
     const char *const folder = tuned_projects_folder(settings);
@@ -105,7 +105,7 @@ size_t tuned_projects_list(const struct settings *settings, struct registration 
     if (folder)
         directory_list(folder, &names);
     for (size_t i = 0; i < names.count; i++) {
-        struct registration project = {0};
+        struct tuned_project project = {0};
         if (!string_ends(names.items[i], ".project"))
             continue;
         if (read_project(path_join(folder, names.items[i]), &project))

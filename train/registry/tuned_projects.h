@@ -7,7 +7,7 @@
 
 enum { TUNED_PROJECTS_VERSION = 1 };
 
-struct registration {
+struct tuned_project {
     const char *program;      /* its name in records */
     const char *directory;    /* where the tune ran */
     const char *tree;         /* that folder, or the project's root if that holds it */
@@ -18,11 +18,11 @@ struct registration {
 
 /* Sets the tree, what is outside it and the variables, and replaces any earlier registration for
  * the same folder. */
-bool tuned_projects_add(const struct settings *settings, struct registration *project,
+bool tuned_projects_add(const struct settings *settings, struct tuned_project *project,
                         const char *root, const struct strings *files);
 
 /* Returns how many there are. One that cannot be read is among the `problems`. */
-size_t tuned_projects_list(const struct settings *settings, struct registration **projects,
+size_t tuned_projects_list(const struct settings *settings, struct tuned_project **projects,
                            struct strings *problems);
 
 #endif

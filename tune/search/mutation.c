@@ -58,7 +58,7 @@ void mutation_undo(const struct mutation *mutation, struct choices *choices)
         order_remove(&choices->order, place_of(mutation, &choices->order));
 }
 
-void order_stir(struct order *order, struct hash *rng)
+void order_perturb(struct order *order, struct hash *rng)
 {
     const size_t at = rng_below(rng, order->length);
     const size_t pass = order->steps[at];

@@ -38,6 +38,6 @@ void mutation_make(const struct mutation *mutation, struct choices *choices, str
 void mutation_undo(const struct mutation *mutation, struct choices *choices);
 
 /* Changes what no single move can: repeats one of the order's passes, or moves one. */
-void order_stir(struct order *order, struct hash *rng);
+void order_perturb(struct order *order, struct hash *rng);
 
 #endif

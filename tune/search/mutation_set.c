@@ -12,7 +12,7 @@ static const double least_spread = 0.012;
  * stock ones. */
 static const double clang_spread = 0.025, pass_spread = 0.006, replacing_spread = 0.03;
 
-static const char added_by_profile[] =
+static const char added_by_pgo[] =
     "-fgcse-after-reload -floop-interchange -floop-unroll-and-jam -fpeel-loops "
     "-fpredictive-commoning -fsplit-loops -ftracer -ftree-loop-distribution -funroll-loops "
     "-funswitch-loops -fvect-cost-model=dynamic -fversion-loops-for-strides -fweb "
@@ -65,7 +65,7 @@ static const char *spelling_of(const struct mutation *mutation)
 
 /* Gives each move its themes and its prerequisite. One that is not among the moves is already in
  * force, or is the user's to decide. */
-static void relate(struct mutations *mutations)
+static void add_presets_and_prerequisites(struct mutations *mutations)
 {
     for (size_t i = 0; i < mutations->count; i++) {
         for (enum preset preset = 0; preset < PRESET_COUNT; preset++)
@@ -94,8 +94,8 @@ static double spread_in_training(const struct knn_index *timed, size_t knob, siz
     return timed->names.count > 0 ? sqrt(squares) : least_spread;
 }
 
-static void expect(enum family family, const struct knn_index *timed, const struct knn_result *near,
-                   bool raised, struct mutation *mutation)
+static void set_prior(enum family family, const struct knn_index *timed,
+                      const struct knn_result *near, bool raised, struct mutation *mutation)
 {
     /* Training measured departures from -O2. Undoing one is taken to matter as much. */
     const bool undoes = mutation->value > knob_learnt_options(mutation->knob, family);
@@ -119,24 +119,27 @@ static void add_knobs(const struct base_options *base_options, const struct mode
     const bool gcc = base_options->family == FAMILY_GCC;
     struct choices raised = {0};
     if (gcc)
-        choices_parse(SCOPE_FUNCTION, string_format("%s %s", level_adds(base_options->level),
-                                    base_options->profiled ? added_by_profile : ""),
+        choices_parse(SCOPE_FUNCTION,
+                      string_format("%s %s", level_adds(base_options->level),
+                                    base_options->profiled ? added_by_pgo : ""),
                       &raised);
     const bool every_choice = !gcc || string_matches(base_options->level, "1 s z");
     const struct reserved_knobs reserved = knobs_reserved_by(base_options->options);
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
-        if (!knob_fits(knob, SCOPE_FUNCTION) || knob_has(knob, KNOB_NOT_SEARCHED) || reserved.of[knob] || !knob_is_for(knob, base_options->family) ||
+        if (!knob_fits(knob, SCOPE_FUNCTION) || knob_has(knob, KNOB_NOT_SEARCHED) ||
+            reserved.of[knob] || !knob_is_for(knob, base_options->family) ||
             (knob_has(knob, KNOB_SIZE_ONLY) && !base_options->for_size))
             continue;
-        const size_t option_count = raised.of[knob] || every_choice || knob_has(knob, KNOB_SIZE_ONLY)
-                                        ? KNOB_MOST_OPTIONS
-                                        : knobs[knob].non_default_count;
+        const size_t option_count =
+            raised.of[knob] || every_choice || knob_has(knob, KNOB_SIZE_ONLY)
+                ? KNOB_MOST_OPTIONS
+                : knobs[knob].non_default_count;
         for (size_t i = 0; i < option_count && knobs[knob].options[i]; i++) {
             if (raised.of[knob] == i + 1)
                 continue;
             struct mutation *const mutation = ARENA_PUSH(mutations->items, mutations->count);
             *mutation = (struct mutation){.knob = (uint8_t)knob, .value = (uint8_t)(i + 1)};
-            expect(base_options->family, &speed->timed, &near, raised.of[knob], mutation);
+            set_prior(base_options->family, &speed->timed, &near, raised.of[knob], mutation);
         }
     }
 }
@@ -156,15 +159,14 @@ static void add_passes(const struct base_options *base_options, struct mutations
 }
 
 /* Where the size model has measured a move, it knows better than the speed model. */
-static void expect_bytes(const struct size_model *sizes, const struct features *features,
-                         struct mutations *mutations)
+static void set_size_priors(const struct size_model *sizes, const struct features *features,
+                            struct mutations *mutations)
 {
     const double *const growths = size_expect(sizes, features);
     for (struct mutation *mutation = mutations->items;
          mutation < mutations->items + mutations->count; mutation++) {
         for (size_t i = 0; i < sizes->candidates.count; i++)
-            if (string_equal(sizes->candidates.items[i],
-                             spelling_of(mutation)))
+            if (string_equal(sizes->candidates.items[i], spelling_of(mutation)))
                 mutation->growth = growths[i];
         mutation->gain = -mutation->growth;
         mutation->spread = hypot(least_spread, mutation->growth / 2);
@@ -178,8 +180,8 @@ struct mutations mutations_for_function(const struct base_options *base_options,
     add_knobs(base_options, model, features, &mutations);
     add_passes(base_options, &mutations);
     if (base_options->for_size)
-        expect_bytes(model ? &model->sizes[base_options->family] : &(const struct size_model){0},
-                     features, &mutations);
+        set_size_priors(model ? &model->sizes[base_options->family] : &(const struct size_model){0},
+                        features, &mutations);
     /* C++ hides loops in the library's templates, so there only the machine code can tell. */
     const bool loopless =
         !base_options->lto &&
@@ -191,7 +193,7 @@ struct mutations mutations_for_function(const struct base_options *base_options,
         if (string_matches(spelling_of(mutation), about_loops))
             *mutation = (struct mutation){mutation->kind, mutation->knob, mutation->value,
                                           .spread = least_spread / 4};
-    relate(&mutations);
+    add_presets_and_prerequisites(&mutations);
     return mutations;
 }
 
@@ -214,12 +216,11 @@ static const struct {
 
 struct mutations mutations_for_file(const struct base_options *base_options)
 {
-    const struct reserved_knobs reserved =
-        knobs_reserved_by(base_options->options);
+    const struct reserved_knobs reserved = knobs_reserved_by(base_options->options);
     struct mutations mutations = {0};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         if (knobs[knob].phase != PHASE_INLINING || reserved.of[knob])
- continue;
+            continue;
         for (size_t i = 0; i < knobs[knob].non_default_count; i++) {
             const char *const option = knobs[knob].options[i];
             /* A profile counts the code as it is after early inlining, and turns cloning on. */
@@ -239,6 +240,6 @@ struct mutations mutations_for_file(const struct base_options *base_options)
             };
         }
     }
-    relate(&mutations);
+    add_presets_and_prerequisites(&mutations);
     return mutations;
 }

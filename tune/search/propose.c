@@ -21,20 +21,20 @@ static struct choices propose_random(struct search_state *search_state)
     return choices;
 }
 
-static void step_walker(struct search_state *search_state, double progress)
+static void accept_or_reject_last(struct search_state *search_state, double progress)
 {
-    const size_t last = search_state->attempts[search_state->attempt_count - 1].body;
+    const size_t last = search_state->attempts[search_state->attempt_count - 1].version;
     const double temperature = search_state->share * first_temperature *
                                pow(last_temperature / first_temperature, progress);
     const double change = search_state_utility(search_state, last, 0) -
-                          search_state_utility(search_state, search_state->walker, 0);
+                          search_state_utility(search_state, search_state->current, 0);
     if (change > temperature * log(rng_uniform(&search_state->rng)))
-        search_state->walker = last;
+        search_state->current = last;
 }
 
 static struct choices propose_neighbour(struct search_state *search_state)
 {
-    struct choices choices = search_state->bodies[search_state->walker].choices;
+    struct choices choices = search_state->bodies[search_state->current].choices;
     for (size_t left = 1 + rng_below(&search_state->rng, 5); left > 0; left--) {
         const struct mutation *const mutation =
             &search_state->mutations
@@ -99,13 +99,13 @@ static bool improve(struct search_state *search_state, const double *utilities,
 }
 
 /* Most of a theme's moves at once, on top of the best so far. */
-static struct choices propose_leap(struct search_state *search_state, enum preset preset)
+static struct choices propose_preset(struct search_state *search_state, enum preset preset)
 {
     struct choices choices = search_state->bodies[search_state->best].choices;
     for (size_t i = 0; i < search_state->mutations.count; i++) {
         const struct mutation *const mutation = &search_state->mutations.items[i];
         const bool harmful =
-            search_state->hunches[i].gain < -sqrt(search_state->hunches[i].variance);
+            search_state->posteriors[i].gain < -sqrt(search_state->posteriors[i].variance);
         if (mutation->presets & 1U << preset && !harmful && rng_uniform(&search_state->rng) < 0.85)
             mutation_make(mutation, &choices, &search_state->rng);
     }
@@ -131,7 +131,7 @@ static struct choices propose_order(struct search_state *search_state)
     size_t left = replaces ? 3 * MOST_CHANGES : MOST_CHANGES;
     while (left > 0 && improve(search_state, utilities, &choices))
         left--;
-    order_stir(&choices.order, &search_state->rng);
+    order_perturb(&choices.order, &search_state->rng);
     arena_release(mark);
     return choices;
 }
@@ -145,7 +145,7 @@ static struct choices propose_bayes(struct search_state *search_state, bool firs
     struct choices choices = search_state->bodies[search_state->best].choices;
     for (size_t i = 0; i < search_state->mutations.count; i++)
         if (mutation_is_in(&search_state->mutations.items[i], &choices) &&
-            (utilities[i] < 0 || search_state->hunches[i].activity < 0.05))
+            (utilities[i] < 0 || search_state->posteriors[i].activity < 0.05))
             mutation_undo(&search_state->mutations.items[i], &choices);
     const size_t most = search_state->mutations.count < 40 ? MOST_CHANGES / 2 : MOST_CHANGES;
     size_t left = FEWEST_CHANGES + rng_below(&search_state->rng, most - FEWEST_CHANGES + 1);
@@ -162,7 +162,7 @@ static struct choices propose_by_turn(struct search_state *search_state)
     const size_t turn = search_state->attempt_count;
     struct choices choices = search_state->bodies[search_state->best].choices;
     if (turn % (turn <= 2 * PRESET_COUNT ? 2 : 8) == 0)
-        return propose_leap(search_state, (enum preset)((turn / 2 - 1) % PRESET_COUNT));
+        return propose_preset(search_state, (enum preset)((turn / 2 - 1) % PRESET_COUNT));
     if (turn % 8 == 5 &&
         search_state->mutations.items[search_state->mutations.count - 1].kind != MUTATION_KNOB)
         return propose_order(search_state);
@@ -176,7 +176,7 @@ struct choices search_state_propose(struct search_state *search_state, double pr
 {
     struct choices choices = {0};
     if (search_state->strategy == STRATEGY_ANNEAL)
-        step_walker(search_state, progress);
+        accept_or_reject_last(search_state, progress);
     for (size_t i = 0; search_state->mutations.count > 0 && i < MOST_TRIES &&
                        search_state_has_tried(search_state, &choices);
          i++) {
@@ -196,11 +196,11 @@ static size_t weakest(const struct search_state *search_state, const struct choi
     size_t found = SIZE_MAX;
     double least = INFINITY;
     for (size_t i = 0; i < search_state->mutations.count; i++) {
-        const struct posterior *const posterior = &search_state->hunches[i];
-        const double merit = posterior->gain + sqrt(posterior->variance) / 2;
+        const struct posterior *const posterior = &search_state->posteriors[i];
+        const double optimistic_gain = posterior->gain + sqrt(posterior->variance) / 2;
         if (mutation_is_in(&search_state->mutations.items[i], choices) && !posterior->needed &&
-            merit < least) {
-            least = merit;
+            optimistic_gain < least) {
+            least = optimistic_gain;
             found = i;
         }
     }
@@ -213,19 +213,19 @@ bool search_state_propose_simpler(struct search_state *search_state, struct choi
     const struct choices *const best = &search_state->bodies[search_state->best].choices;
     if (search_state->strategy != STRATEGY_BAYES)
         surrogate_review(search_state);
-    if (search_state->cut == 0)
-        search_state->cut = (choices_length(best) + 1) / 2;
+    if (search_state->prune_count == 0)
+        search_state->prune_count = (choices_length(best) + 1) / 2;
     for (size_t first; (first = weakest(search_state, best)) != SIZE_MAX;) {
         *choices = *best;
-        for (size_t left = search_state->cut, mutation;
+        for (size_t left = search_state->prune_count, mutation;
              left > 0 && (mutation = weakest(search_state, choices)) != SIZE_MAX; left--)
             mutation_undo(&search_state->mutations.items[mutation], choices);
         if (!search_state_has_tried(search_state, choices))
             return true;
-        if (search_state->cut <= 1)
-            search_state->hunches[first].needed = true;
+        if (search_state->prune_count <= 1)
+            search_state->posteriors[first].needed = true;
         else
-            search_state->cut /= 2;
+            search_state->prune_count /= 2;
     }
     *choices = *best;
     return false;

@@ -3,13 +3,13 @@
 #include "base/arena.h"
 #include "base/rng.h"
 
-struct regression regression_fit(size_t size, const double *prior_variances, const struct row *rows,
-                                 size_t count)
+struct regression regression_fit(size_t size, const double *prior_variances,
+                                 const struct regression_row *rows, size_t count)
 {
     double *const matrix = arena_alloc(size * size, sizeof *matrix);
     for (size_t i = 0; i < size; i++)
         matrix[i * size + i] = 1 / prior_variances[i];
-    for (const struct row *row = rows; row < rows + count; row++)
+    for (const struct regression_row *row = rows; row < rows + count; row++)
         for (size_t i = 0; i < row->count; i++)
             for (size_t j = 0; j < row->count; j++)
                 matrix[row->features[i] * size + row->features[j]] += 1 / row->variance;
@@ -45,10 +45,10 @@ static void solve_backward(const struct regression *fit, double *vector)
 }
 
 double *regression_means(const struct regression *fit, const double *prior_means,
-                         const struct row *rows, size_t count)
+                         const struct regression_row *rows, size_t count)
 {
     double *const means = arena_alloc(fit->size, sizeof *means);
-    for (const struct row *row = rows; row < rows + count; row++) {
+    for (const struct regression_row *row = rows; row < rows + count; row++) {
         double surprise = row->value;
         for (size_t i = 0; i < row->count; i++)
             surprise -= prior_means[row->features[i]];

@@ -5,7 +5,7 @@
 
 #include "base/hash.h"
 
-struct row {
+struct regression_row {
     const size_t *features; /* those that are 1 */
     size_t count;
     double value, variance;
@@ -17,11 +17,11 @@ struct regression {
 };
 
 /* The rows' values play no part yet. */
-struct regression regression_fit(size_t size, const double *prior_variances, const struct row *rows,
-                                 size_t count);
+struct regression regression_fit(size_t size, const double *prior_variances,
+                                 const struct regression_row *rows, size_t count);
 /* The weights' posterior means, for the same rows and variances. */
 double *regression_means(const struct regression *fit, const double *prior_means,
-                         const struct row *rows, size_t count);
+                         const struct regression_row *rows, size_t count);
 /* The posterior variance of the sum of some weights. */
 double regression_variance(const struct regression *fit, const size_t *features, size_t count);
 /* A draw of the weights' deviations from their means. */

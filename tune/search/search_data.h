@@ -19,13 +19,13 @@ struct body {
 
 struct attempt {
     struct choices choices;
-    size_t body;
+    size_t version;
 };
 
 /* What has been learnt of one move. */
 struct posterior {
     double gain, variance; /* the posterior */
-    double breadth;        /* its prior's variance, over the one that it began with */
+    double prior_factor;   /* its prior's variance, over the one that it began with */
     double activity;       /* falls from 1 as it proves not to change the code */
     bool needed;           /* pruning has found that the best decision is worse without it */
 };
@@ -40,12 +40,12 @@ struct search_state {
 
     struct body *bodies; /* the first is the empty decision's */
     struct attempt *attempts;
-    size_t body_count, attempt_count;
+    size_t version_count, attempt_count;
     size_t best;
-    struct posterior *hunches; /* one for each move */
-    double scale;  /* how strongly this code responds to moves, as a factor of variance */
-    size_t walker; /* the body that annealing stands on */
-    size_t cut;    /* how many moves pruning tries to drop at once */
+    struct posterior *posteriors; /* one for each move */
+    double scale;       /* how strongly this code responds to moves, as a factor of variance */
+    size_t current;     /* the body that annealing stands on */
+    size_t prune_count; /* how many moves pruning tries to drop at once */
 };
 
 #endif

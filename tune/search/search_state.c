@@ -7,21 +7,21 @@
 #include <string.h>
 
 /* The share of the whole that a flag must save to be worth its place in a plan. */
-static const double flag_price = 0.00005;
+static const double flag_penalty = 0.00005;
 static const double usual_caution = 0.7;
 /* The same code at another address runs this much faster or slower. */
 static const double placement_spread = 0.01;
 /* Without a surrogate, what any candidate's gain is taken to vary by. */
-static const double blind_spread = 0.05;
+static const double prior_spread = 0.05;
 
 static const struct choices nothing;
 
 void search_state_start(struct search_state *search_state, uint64_t code, uint64_t size)
 {
-    search_state->hunches =
-        arena_alloc(search_state->mutations.count, sizeof *search_state->hunches);
+    search_state->posteriors =
+        arena_alloc(search_state->mutations.count, sizeof *search_state->posteriors);
     for (size_t i = 0; i < search_state->mutations.count; i++)
-        search_state->hunches[i] = (struct posterior){.breadth = 1, .activity = 1};
+        search_state->posteriors[i] = (struct posterior){.prior_factor = 1, .activity = 1};
     search_state->scale = 1;
     search_state_add(search_state, &nothing, code, size);
     search_state_observe(search_state, 0, 0, placement_spread * placement_spread);
@@ -36,8 +36,8 @@ static void note_idle_mutations(struct search_state *search_state, const struct 
         const struct mutation *const mutation = &search_state->mutations.items[i];
         const bool both_set = mutation_is_settled(mutation, a) && mutation_is_settled(mutation, b);
         if (mutation_is_in(mutation, a) != mutation_is_in(mutation, b) && !both_set)
-            search_state->hunches[i].activity =
-                fmax(search_state->hunches[i].activity * 0.02, 0.001);
+            search_state->posteriors[i].activity =
+                fmax(search_state->posteriors[i].activity * 0.02, 0.001);
     }
 }
 
@@ -45,27 +45,27 @@ size_t search_state_add(struct search_state *search_state, const struct choices 
                         uint64_t code, uint64_t size)
 {
     size_t index = 0;
-    while (index < search_state->body_count && search_state->bodies[index].code != code)
+    while (index < search_state->version_count && search_state->bodies[index].code != code)
         index++;
-    if (index == search_state->body_count)
-        *ARENA_PUSH(search_state->bodies, search_state->body_count) =
+    if (index == search_state->version_count)
+        *ARENA_PUSH(search_state->bodies, search_state->version_count) =
             (struct body){.code = code, .size = size, .choices = *choices};
     if (search_state_has_tried(search_state, choices))
         return index;
-    struct body *const body = &search_state->bodies[index];
-    note_idle_mutations(search_state, choices, &body->choices);
-    if (choices_length(choices) < choices_length(&body->choices))
-        body->choices = *choices;
+    struct body *const version = &search_state->bodies[index];
+    note_idle_mutations(search_state, choices, &version->choices);
+    if (choices_length(choices) < choices_length(&version->choices))
+        version->choices = *choices;
     *ARENA_PUSH(search_state->attempts, search_state->attempt_count) =
         (struct attempt){*choices, index};
     return index;
 }
 
-void search_state_observe(struct search_state *search_state, size_t body, double gain,
+void search_state_observe(struct search_state *search_state, size_t version, double gain,
                           double variance)
 {
-    search_state->bodies[body].sum += gain / variance;
-    search_state->bodies[body].weight += 1 / variance;
+    search_state->bodies[version].sum += gain / variance;
+    search_state->bodies[version].weight += 1 / variance;
 }
 
 bool search_state_has_tried(const struct search_state *search_state, const struct choices *choices)
@@ -80,39 +80,39 @@ void search_state_review(struct search_state *search_state)
 {
     if (search_state->strategy == STRATEGY_BAYES)
         surrogate_review(search_state);
-    for (size_t i = 0; search_state->strategy != STRATEGY_BAYES && i < search_state->body_count;
+    for (size_t i = 0; search_state->strategy != STRATEGY_BAYES && i < search_state->version_count;
          i++) {
-        struct body *const body = &search_state->bodies[i];
-        const double weight = body->weight + 1 / (blind_spread * blind_spread);
-        body->gain = body->sum / weight;
-        body->deviation = 1 / sqrt(weight);
+        struct body *const version = &search_state->bodies[i];
+        const double weight = version->weight + 1 / (prior_spread * prior_spread);
+        version->gain = version->sum / weight;
+        version->deviation = 1 / sqrt(weight);
     }
     const size_t best = search_state_best_but(search_state, SIZE_MAX);
     /* In other code, a move that did nothing may find something to do. */
     for (size_t i = 0; best != search_state->best && i < search_state->mutations.count; i++) {
-        search_state->hunches[i].activity = fmin(1, search_state->hunches[i].activity * 1.5);
-        search_state->hunches[i].needed = false;
+        search_state->posteriors[i].activity = fmin(1, search_state->posteriors[i].activity * 1.5);
+        search_state->posteriors[i].needed = false;
     }
     if (best != search_state->best)
-        search_state->cut = 0;
+        search_state->prune_count = 0;
     search_state->best = best;
 }
 
-double search_state_utility(const struct search_state *search_state, size_t body, double caution)
+double search_state_utility(const struct search_state *search_state, size_t version, double caution)
 {
-    const struct body *const it = &search_state->bodies[body];
+    const struct body *const it = &search_state->bodies[version];
     if (it->failed || it->weight == 0)
         return -INFINITY;
     return search_state->share * (1 - exp(caution * it->deviation - it->gain)) -
            search_state->price * ((double)it->size - (double)search_state->bodies[0].size) -
-           flag_price * fmin(1, 20 * search_state->share) * (double)choices_length(&it->choices);
+           flag_penalty * fmin(1, 20 * search_state->share) * (double)choices_length(&it->choices);
 }
 
 size_t search_state_best_but(const struct search_state *search_state, size_t other)
 {
     size_t best = 0;
     double most = other == 0 ? -INFINITY : search_state_utility(search_state, 0, 0);
-    for (size_t i = 1; i < search_state->body_count; i++) {
+    for (size_t i = 1; i < search_state->version_count; i++) {
         const double utility = search_state_utility(search_state, i, usual_caution);
         if (i != other && utility > most) {
             most = utility;
@@ -123,16 +123,17 @@ size_t search_state_best_but(const struct search_state *search_state, size_t oth
 }
 
 /* The knowledge gradient, for several more measurements: one alone rarely settles anything. */
-double search_state_promise(const struct search_state *search_state, size_t body, double variance)
+double search_state_promise(const struct search_state *search_state, size_t version,
+                            double variance)
 {
-    const size_t rival = search_state_best_but(search_state, body);
-    const struct body *const it = &search_state->bodies[body];
-    if (rival == body || it->failed || it->weight == 0 || it->deviation == 0)
+    const size_t best_other = search_state_best_but(search_state, version);
+    const struct body *const it = &search_state->bodies[version];
+    if (best_other == version || it->failed || it->weight == 0 || it->deviation == 0)
         return 0;
     const double shift = search_state->share * exp(-it->gain) * it->deviation * it->deviation /
                          sqrt(it->deviation * it->deviation + variance / 3);
-    const double lead = fabs(search_state_utility(search_state, body, 0) -
-                             search_state_utility(search_state, rival, 0)) /
+    const double lead = fabs(search_state_utility(search_state, version, 0) -
+                             search_state_utility(search_state, best_other, 0)) /
                         shift;
     return shift * (exp(-lead * lead / 2) / sqrt(2 * M_PI) - lead * erfc(lead / M_SQRT2) / 2);
 }

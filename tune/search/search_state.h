@@ -12,7 +12,7 @@ void search_state_start(struct search_state *search_state, uint64_t code, uint64
 /* Notes what a decision was built to, and returns the body's index. */
 size_t search_state_add(struct search_state *search_state, const struct choices *choices,
                         uint64_t code, uint64_t size);
-void search_state_observe(struct search_state *search_state, size_t body, double gain,
+void search_state_observe(struct search_state *search_state, size_t version, double gain,
                           double variance);
 bool search_state_has_tried(const struct search_state *search_state, const struct choices *choices);
 
@@ -21,11 +21,13 @@ void search_state_review(struct search_state *search_state);
 
 /* The share of the whole that a body is believed to save, less the price of its bytes and flags.
  * `caution` is how many standard deviations to take off its gain. */
-double search_state_utility(const struct search_state *search_state, size_t body, double caution);
+double search_state_utility(const struct search_state *search_state, size_t version,
+                            double caution);
 /* The best body but `other`, which may be SIZE_MAX. */
 size_t search_state_best_but(const struct search_state *search_state, size_t other);
 /* How much the choice of the best stands to improve from measuring a body once more, with this
  * variance. */
-double search_state_promise(const struct search_state *search_state, size_t body, double variance);
+double search_state_promise(const struct search_state *search_state, size_t version,
+                            double variance);
 
 #endif

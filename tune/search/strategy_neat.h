@@ -25,7 +25,6 @@ struct neat_strategy {
 
 /* Call before each trial. `progress` runs from 0 to 1 over the search. */
 void neat_strategy_review(struct neat_strategy *neat_strategy, double progress);
-struct choices neat_strategy_propose(const struct neat_strategy *neat_strategy,
-                                     size_t search_state);
+struct choices neat_strategy_propose(const struct neat_strategy *neat_strategy, size_t target);
 
 #endif

@@ -17,14 +17,14 @@ static const double prior_strength = 2;
 struct design {
     size_t size, count;
     double *means, *variances; /* the priors */
-    struct row *rows;
+    struct regression_row *rows;
     const struct attempt **attempts; /* for each row */
     struct regression fit;
 };
 
-static double measured(const struct body *body)
+static double measured(const struct body *version)
 {
-    return body->sum / body->weight;
+    return version->sum / version->weight;
 }
 
 static double own_variance(const struct search_state *search_state, const struct choices *choices)
@@ -35,7 +35,8 @@ static double own_variance(const struct search_state *search_state, const struct
            (own_spread * own_spread + distance * spread_per_mutation * spread_per_mutation);
 }
 
-static struct row row_of(const struct search_state *search_state, const struct choices *choices)
+static struct regression_row row_of(const struct search_state *search_state,
+                                    const struct choices *choices)
 {
     size_t *const features = arena_alloc(search_state->mutations.count + 1, sizeof *features);
     size_t count = 0;
@@ -43,7 +44,7 @@ static struct row row_of(const struct search_state *search_state, const struct c
         if (mutation_is_in(&search_state->mutations.items[i], choices))
             features[count++] = i;
     features[count++] = search_state->mutations.count;
-    return (struct row){.features = features, .count = count};
+    return (struct regression_row){.features = features, .count = count};
 }
 
 static struct design design_of(const struct search_state *search_state)
@@ -53,29 +54,30 @@ static struct design design_of(const struct search_state *search_state)
     design.variances = arena_alloc(design.size, sizeof(double));
     for (size_t i = 0; i < search_state->mutations.count; i++) {
         const struct mutation *const mutation = &search_state->mutations.items[i];
-        const struct posterior *const posterior = &search_state->hunches[i];
+        const struct posterior *const posterior = &search_state->posteriors[i];
         design.means[i] = mutation->gain * posterior->activity;
         design.variances[i] = mutation->spread * mutation->spread * search_state->scale *
-                              posterior->breadth * posterior->activity;
+                              posterior->prior_factor * posterior->activity;
     }
     design.variances[search_state->mutations.count] = own_spread * own_spread;
 
-    size_t *const sharers = arena_alloc(search_state->body_count, sizeof *sharers);
+    size_t *const sharers = arena_alloc(search_state->version_count, sizeof *sharers);
     for (size_t i = 0; i < search_state->attempt_count; i++)
-        sharers[search_state->attempts[i].body]++;
+        sharers[search_state->attempts[i].version]++;
     design.rows = arena_alloc(search_state->attempt_count, sizeof *design.rows);
     design.attempts = arena_alloc(search_state->attempt_count, sizeof(const struct attempt *));
     const double floor = fmin(0, search_state->bodies[search_state->best].gain) - worst_loss;
     for (size_t i = 0; i < search_state->attempt_count; i++) {
         const struct attempt *const attempt = &search_state->attempts[i];
-        const struct body *const body = &search_state->bodies[attempt->body];
-        if (body->weight == 0 && !body->failed)
+        const struct body *const version = &search_state->bodies[attempt->version];
+        if (version->weight == 0 && !version->failed)
             continue;
-        struct row row = row_of(search_state, &attempt->choices);
+        struct regression_row row = row_of(search_state, &attempt->choices);
         /* A failure may have been another site's fault, so it only steers the search away. */
-        row.value = body->failed ? floor / 3 : fmax(measured(body), floor);
-        row.variance = own_variance(search_state, &attempt->choices) +
-                       (body->failed ? 0.002 : (double)sharers[attempt->body] / body->weight);
+        row.value = version->failed ? floor / 3 : fmax(measured(version), floor);
+        row.variance =
+            own_variance(search_state, &attempt->choices) +
+            (version->failed ? 0.002 : (double)sharers[attempt->version] / version->weight);
         design.attempts[design.count] = attempt;
         design.rows[design.count++] = row;
     }
@@ -83,19 +85,19 @@ static struct design design_of(const struct search_state *search_state)
     return design;
 }
 
-static void believe(const struct search_state *search_state, const struct design *design,
-                    const double *weights, struct body *body)
+static void estimate_version(const struct search_state *search_state, const struct design *design,
+                             const double *weights, struct body *version)
 {
-    const struct row row = row_of(search_state, &body->choices);
+    const struct regression_row row = row_of(search_state, &version->choices);
     double predicted = 0;
     for (size_t i = 0; i < row.count; i++)
         predicted += weights[row.features[i]];
-    const double own = own_variance(search_state, &body->choices);
-    const double trust = own / (own + 1 / body->weight);
-    body->gain = predicted + trust * (measured(body) - predicted);
-    body->deviation =
-        sqrt(trust / body->weight + (1 - trust) * (1 - trust) *
-                                        regression_variance(&design->fit, row.features, row.count));
+    const double own = own_variance(search_state, &version->choices);
+    const double trust = own / (own + 1 / version->weight);
+    version->gain = predicted + trust * (measured(version) - predicted);
+    version->deviation = sqrt(trust / version->weight +
+                              (1 - trust) * (1 - trust) *
+                                  regression_variance(&design->fit, row.features, row.count));
 }
 
 /* One step towards the priors' widths that explain the measurements best. */
@@ -105,7 +107,7 @@ static void adapt(struct search_state *search_state, const struct design *design
     double explained = 1;
     double determined = 1;
     for (size_t i = 0; i < search_state->mutations.count; i++) {
-        struct posterior *const posterior = &search_state->hunches[i];
+        struct posterior *const posterior = &search_state->posteriors[i];
         posterior->gain = weights[i];
         posterior->variance = regression_variance(&design->fit, &i, 1);
         const double surprise = (weights[i] - design->means[i]) * (weights[i] - design->means[i]) /
@@ -113,8 +115,8 @@ static void adapt(struct search_state *search_state, const struct design *design
         const double left = posterior->variance / design->variances[i];
         explained += surprise;
         determined += 1 - left;
-        posterior->breadth =
-            (prior_strength + posterior->breadth * (surprise + left)) / (prior_strength + 1);
+        posterior->prior_factor =
+            (prior_strength + posterior->prior_factor * (surprise + left)) / (prior_strength + 1);
     }
     search_state->scale =
         fmin(8, fmax(0.2, search_state->scale * pow(explained / determined, 0.3)));
@@ -126,9 +128,9 @@ void surrogate_review(struct search_state *search_state)
     const struct design design = design_of(search_state);
     const double *const weights =
         regression_means(&design.fit, design.means, design.rows, design.count);
-    for (size_t i = 0; i < search_state->body_count; i++)
+    for (size_t i = 0; i < search_state->version_count; i++)
         if (search_state->bodies[i].weight > 0)
-            believe(search_state, &design, weights, &search_state->bodies[i]);
+            estimate_version(search_state, &design, weights, &search_state->bodies[i]);
     adapt(search_state, &design, weights);
     arena_release(mark);
 }
@@ -138,21 +140,21 @@ static const double *growths_of(const struct search_state *search_state, struct 
 {
     for (size_t i = 0; i < design->size; i++) {
         const bool is_mutation = i < search_state->mutations.count;
-        const double activity = is_mutation ? search_state->hunches[i].activity : 1e-3;
+        const double activity = is_mutation ? search_state->posteriors[i].activity : 1e-3;
         design->means[i] = is_mutation ? search_state->mutations.items[i].growth * activity : 0;
         design->variances[i] = activity * (0.001 + design->means[i] * design->means[i]);
     }
     for (size_t i = 0; i < design->count; i++) {
-        const struct body *const body = &search_state->bodies[design->attempts[i]->body];
+        const struct body *const version = &search_state->bodies[design->attempts[i]->version];
         design->rows[i].value =
-            log(((double)body->size + 1) / ((double)search_state->bodies[0].size + 1));
-        design->rows[i].variance = body->failed ? 100 : 0.002;
+            log(((double)version->size + 1) / ((double)search_state->bodies[0].size + 1));
+        design->rows[i].variance = version->failed ? 100 : 0.002;
     }
     design->fit = regression_fit(design->size, design->variances, design->rows, design->count);
     return regression_means(&design->fit, design->means, design->rows, design->count);
 }
 
-double *surrogate_draw(struct search_state *search_state, double daring)
+double *surrogate_draw(struct search_state *search_state, double exploration)
 {
     double *const utilities = arena_alloc(search_state->mutations.count, sizeof *utilities);
     const uint64_t mark = arena_mark();
@@ -164,7 +166,7 @@ double *surrogate_draw(struct search_state *search_state, double daring)
     const struct body *const best = &search_state->bodies[search_state->best];
     for (size_t i = 0; i < search_state->mutations.count; i++)
         utilities[i] =
-            search_state->share * exp(-best->gain) * (gains[i] + daring * deviations[i]) -
+            search_state->share * exp(-best->gain) * (gains[i] + exploration * deviations[i]) -
             search_state->price * (double)best->size * growths[i];
     arena_release(mark);
     return utilities;

@@ -11,6 +11,6 @@ void surrogate_review(struct search_state *search_state);
 
 /* For each move, a draw of what it is worth, as for search_state_utility(). `daring` scales the
  * draw's deviations: 0 gives the means. */
-double *surrogate_draw(struct search_state *search_state, double daring);
+double *surrogate_draw(struct search_state *search_state, double exploration);
 
 #endif

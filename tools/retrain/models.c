@@ -1,5 +1,5 @@
 /* mlcc-retrain models, and rollback. */
-#include "tools/retrain/history.h"
+#include "tools/retrain/models.h"
 
 #include "base/error.h"
 #include "base/file.h"
@@ -14,15 +14,15 @@ static void say_waiting(void)
     cli_warn("waiting for the lock: another mlcc-retrain is running");
 }
 
-struct history model_registry_open(const struct cli *cli, bool locked)
+struct model_registry model_registry_open(const struct cli *cli, bool locked)
 {
-    struct history history;
-    if (locked ? !model_registry_lock(cli_settings(cli), say_waiting, &history)
-               : !model_registry_read(cli_settings(cli), &history))
+    struct model_registry registry;
+    if (locked ? !model_registry_lock(cli_settings(cli), say_waiting, &registry)
+               : !model_registry_read(cli_settings(cli), &registry))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
-    for (size_t i = 0; i < history.problems.count; i++)
-        cli_warn("left out: %s", printable(history.problems.items[i]));
-    return history;
+    for (size_t i = 0; i < registry.problems.count; i++)
+        cli_warn("left out: %s", printable(registry.problems.items[i]));
+    return registry;
 }
 
 static const char *date_of(const struct event_record *event)
@@ -35,54 +35,55 @@ static const char *date_of(const struct event_record *event)
     return string_copy(text);
 }
 
-static void print_json(const struct history *history)
+static void print_json(const struct model_registry *registry)
 {
     json_t *const models = json_array();
     json_t *const events = json_array();
-    for (const struct event_record *it = history->events; it < history->events + history->count;
+    for (const struct event_record *it = registry->events; it < registry->events + registry->count;
          it++) {
         json_array_append_new(
             events, json_pack("{ss so so so so}", "time", date_of(it), "outcome",
                               json_text(it->outcome), "model", json_text(it->model), "previous",
                               json_text(it->previous), "reason", json_text(it->note)));
-        const char *const path = model_registry_file(history, it->model);
+        const char *const path = model_registry_file(registry, it->model);
         if (string_equal(it->outcome, EVENT_PROMOTED))
             json_array_append_new(models,
                                   json_pack("{so ss so sI sb so}", "id", json_text(it->model),
                                             "time", date_of(it), "learner", json_text(it->learner),
                                             "records", (json_int_t)it->records, "current",
-                                            string_equal(it->model, history->current), "path",
+                                            string_equal(it->model, registry->current), "path",
                                             json_text(file_is_regular(path) ? path : NULL)));
     }
-    json_print(json_pack("{so so so}", "current", json_text(history->current), "models", models,
+    json_print(json_pack("{so so so}", "current", json_text(registry->current), "models", models,
                          "events", events));
 }
 
 static int run_models(const struct cli *cli)
 {
-    const struct history history = model_registry_open(cli, false);
+    const struct model_registry registry = model_registry_open(cli, false);
     if (cli_value(cli, "json")) {
-        print_json(&history);
+        print_json(&registry);
         return EXIT_SUCCESS;
     }
-    for (const struct event_record *it = history.events; it < history.events + history.count; it++)
+    for (const struct event_record *it = registry.events; it < registry.events + registry.count;
+         it++)
         printf("%s  %-11s  %-12.12s  %s\n", date_of(it), printable(it->outcome), it->model,
                it->note ? printable(it->note) : "");
-    printf("In force: %.12s\n", history.current);
+    printf("In force: %.12s\n", registry.current);
     return EXIT_SUCCESS;
 }
 
 static int run_rollback(const struct cli *cli)
 {
-    struct history history = model_registry_open(cli, true);
-    const char *const previous = history.current;
-    if (!model_registry_roll_back(&history,
+    struct model_registry registry = model_registry_open(cli, true);
+    const char *const previous = registry.current;
+    if (!model_registry_roll_back(&registry,
                                   cli->operands.count > 0 ? cli->operands.items[0] : NULL))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
     if (cli_value(cli, "json"))
-        json_print(json_pack("{ss ss}", "current", history.current, "previous", previous));
+        json_print(json_pack("{ss ss}", "current", registry.current, "previous", previous));
     else
-        printf("In force: %.12s, in place of %.12s.\n", history.current, previous);
+        printf("In force: %.12s, in place of %.12s.\n", registry.current, previous);
     return EXIT_SUCCESS;
 }
 

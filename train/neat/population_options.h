@@ -1,11 +1,11 @@
 /* How a population begins. */
-#ifndef MLCC_TRAIN_NEAT_INITIAL_POPULATION_H
-#define MLCC_TRAIN_NEAT_INITIAL_POPULATION_H
+#ifndef MLCC_TRAIN_NEAT_POPULATION_OPTIONS_H
+#define MLCC_TRAIN_NEAT_POPULATION_OPTIONS_H
 
 #include "base/hash.h"
 #include "predict/decision/policy.h"
 
-struct founding {
+struct population_options {
     size_t size;
     size_t inputs;    /* with the bias */
     uint64_t outputs; /* a bit for each */
@@ -17,14 +17,15 @@ struct founding {
 };
 
 /* A sparse one, with a policy's inputs and the outputs that a compiler has. */
-static inline struct founding founding_for(enum policy policy, enum family family)
+static inline struct population_options population_options_for(enum policy policy,
+                                                               enum family family)
 {
     if (policy == POLICY_SCHEDULE)
-        return (struct founding){.inputs = SCHEDULE_INPUTS, .outputs = 1, .sparse = true};
+        return (struct population_options){.inputs = SCHEDULE_INPUTS, .outputs = 1, .sparse = true};
     uint64_t outputs = UINT64_C(1) << PASS_STOP;
     for (size_t pass = 0; pass < PASS_COUNT; pass++)
         outputs |= (uint64_t)(pass_table[pass].in[family] != NULL) << pass;
-    return (struct founding){.inputs = ORDER_INPUTS, .outputs = outputs, .sparse = true};
+    return (struct population_options){.inputs = ORDER_INPUTS, .outputs = outputs, .sparse = true};
 }
 
 #endif
