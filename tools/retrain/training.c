@@ -41,8 +41,7 @@ struct training_data training_data_load(const struct cli *cli)
     if (!cli_value(cli, "data"))
         dataset_add_store(&all, feedback_directory(cli_settings(cli)));
     const struct dataset dataset = training_usable(cli, &all);
-    return (struct training_data){speed_data_gather(&dataset, family, NULL),
-                                  speed_data_gather(&dataset, FAMILY_COUNT - 1 - family, NULL)};
+    return training_data_gather(&dataset, family, NULL);
 }
 
 const struct learner *training_learner(const struct cli *cli)

@@ -17,6 +17,13 @@ static const double least_size_penalty = 0.05, most_size_penalty = 4;
 
 enum { HALVINGS = 10 };
 
+struct training_data training_data_gather(const struct dataset *dataset, enum family family,
+                                          const char *cpu)
+{
+    return (struct training_data){speed_data_gather(dataset, family, cpu),
+                                  speed_data_gather(dataset, FAMILY_COUNT - 1 - family, cpu)};
+}
+
 struct training_data training_data_without(const struct training_data *training_data,
                                            const struct strings *groups)
 {
@@ -34,20 +41,17 @@ void speed_begin(const struct speed_data *speed_data, struct speed_model *model)
         arena_alloc(speed_data->timed, sizeof *feature_vectors);
     const effect_table **const effects =
         arena_alloc(speed_data->timed, sizeof(const effect_table *));
-    for (const struct measured_program *program = speed_data->programs;
-         program < speed_data->programs + speed_data->count; program++) {
-        for (const struct measured_function *it = program->measured_functions;
-             it < program->measured_functions + program->count; it++) {
-            if (!it->response || !features_show_loop(&it->function->features))
-                continue;
-            feature_vectors[names.count] =
-                scaler_transform(&model->scaler, &it->function->features);
-            effects[names.count] = (const effect_table *)it->response->trials.effects;
-            struct text name = {0};
-            text_add_escaped(&name, string_format("%s:%.60s", program->name, it->function->name),
-                             " ");
-            strings_add(&names, name.data);
-        }
+    const struct training_set training_set =
+        training_set_make(speed_data, &model->scaler, FEATURE_SET_ALL, 0);
+    for (size_t i = 0; i < training_set.count; i++) {
+        const struct example *const example = &training_set.examples[i];
+        const struct measured_function *const timed = example->measured_function;
+        feature_vectors[i] = example->feature_vector;
+        effects[i] = (const effect_table *)timed->response->trials.effects;
+        struct text name = {0};
+        text_add_escaped(
+            &name, string_format("%s:%.60s", example->program->name, timed->function->name), " ");
+        strings_add(&names, name.data);
     }
     model->timed = knn_index_make(speed_data->family, names, feature_vectors, effects);
     model->compiler = names.count > 0 ? speed_data->compiler : NULL;

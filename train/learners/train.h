@@ -15,6 +15,9 @@ struct training_data {
     struct speed_data own, other;
 };
 
+struct training_data training_data_gather(const struct dataset *dataset, enum family family,
+                                          const char *cpu);
+
 struct training_data training_data_without(const struct training_data *training_data,
                                            const struct strings *groups);
 

@@ -45,6 +45,7 @@ struct training_set training_set_make(const struct speed_data *speed_data,
             struct example *const example = ARENA_PUSH(training_set.examples, training_set.count);
             example->feature_vector = scaler_transform(scaler, &it->function->features);
             example->weight = sqrt(fmin(it->share, most_share) / usual_share);
+            example->program = program;
             example->measured_function = it;
             for (size_t i = 0; i < training_set.width; i++)
                 example->saved[i] =

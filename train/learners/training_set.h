@@ -9,6 +9,7 @@
 struct example {
     struct feature_vector feature_vector;
     double weight; /* about 1 on average */
+    const struct measured_program *program;
     const struct measured_function *measured_function;
     double saved[MOST_CANDIDATES]; /* by each of the menu, with the extremes cut off */
 };

@@ -101,13 +101,6 @@ static bool passes_gate(struct retrain_state *state, enum family family, const c
     return wins;
 }
 
-static struct training_data training_data_of(const struct dataset *dataset, enum family family,
-                                             const char *cpu)
-{
-    return (struct training_data){speed_data_gather(dataset, family, cpu),
-                                  speed_data_gather(dataset, FAMILY_COUNT - 1 - family, cpu)};
-}
-
 static bool consider_speed(struct retrain_state *state, enum family family)
 {
     const struct retraining *const request = state->request;
@@ -124,8 +117,8 @@ static bool consider_speed(struct retrain_state *state, enum family family)
     if (after.count > 0 && (challenger.options.learner != incumbent.options.learner ||
                             !hash_equal(dataset_digest(&before), dataset_digest(&after)))) {
         struct advantage advantage;
-        incumbent.training_data = training_data_of(&state->trained, family, request->cpu);
-        challenger.training_data = training_data_of(request->all, family, request->cpu);
+        incumbent.training_data = training_data_gather(&state->trained, family, request->cpu);
+        challenger.training_data = training_data_gather(request->all, family, request->cpu);
         if (!promotion_gate_for_speed(&incumbent, &challenger, &advantage))
             return false;
         wins = passes_gate(state, family, "speed", advantage);
