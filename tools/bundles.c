@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "cache/bundles/bundle.h"
 #include "cache/feedback.h"
-#include "tools/subcommands.h"
+#include "tools/cli.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "base/error.h"
 #include "cache/cache.h"
-#include "tools/subcommands.h"
+#include "tools/cli.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -52,7 +52,7 @@ void cli_print_help(const char *program, const struct subcommand *subcommand)
         const struct cli_option *const option = &subcommand->options[i];
         printf("%s  --%-17s  %s\n", i == 0 ? "\n" : "",
                string_format("%s %s", option->name, option->value ? option->value : ""),
-               option->summary);
+               option->summary ? option->summary : subcommand->describe_option(option->name));
     }
 }
 

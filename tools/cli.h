@@ -24,6 +24,8 @@ struct subcommand {
     const char *summary;
     struct cli_option options[MOST_OPTIONS];
     char short_for_first; /* a letter that stands for the first option, which has a value; or 0 */
+    /* Returns the help for an option whose summary is NULL, because it is made from a table. */
+    const char *(*describe_option)(const char *name);
     int (*run)(const struct cli *cli);
 };
 

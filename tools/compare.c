@@ -1,6 +1,6 @@
 #include "measure/compare.h"
 #include "base/error.h"
-#include "tools/subcommands.h"
+#include "tools/cli.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -10,8 +10,8 @@
 #include "cache/counters.h"
 #include "cache/feedback.h"
 #include "predict/model/model.h"
+#include "tools/cli.h"
 #include "tools/doctor_checks.h"
-#include "tools/subcommands.h"
 
 #include <stdio.h>
 #include <stdlib.h>

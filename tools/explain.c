@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "cache/cache.h"
 #include "predict/decision/plan.h"
-#include "tools/subcommands.h"
+#include "tools/cli.h"
 
 #include <stdio.h>
 #include <stdlib.h>

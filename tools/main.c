@@ -1,7 +1,7 @@
 /* mlcc-tool: the subcommands of `mlcc`, kept out of the wrapper so that it starts fast. */
 #include "base/undo.h"
 #include "predict/decision/choices.h"
-#include "tools/subcommands.h"
+#include "tools/cli.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,6 +33,13 @@ static const struct subcommand version_subcommand = {
     .options = {CLI_JSON_OPTION},
     .run = run_version,
 };
+
+/* Each subcommand is defined in a file of this folder. To add one, declare it here and put it in
+ * the list below, which is in the order of the help. The man page and the shell completions are
+ * made from the help. The wrapper must know the name too: see ccwrap/invocation.c. */
+extern const struct subcommand clean_subcommand, compare_subcommand, config_subcommand,
+    doctor_subcommand, explain_subcommand, export_subcommand, import_subcommand, report_subcommand,
+    run_subcommand, stamp_subcommand, stats_subcommand, tune_subcommand;
 
 static const struct subcommand *const subcommands[] = {
     &tune_subcommand,    &run_subcommand,     &report_subcommand,
@@ -75,8 +82,8 @@ static void print_flags(enum family family)
 static void print_file_flags(void)
 {
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
- if (knob_fits(knob, SCOPE_FILE))
-        print_knob(&knobs[knob]);
+        if (knob_fits(knob, SCOPE_FILE))
+            print_knob(&knobs[knob]);
 }
 
 static void print_passes(void)

@@ -11,7 +11,7 @@
 #include "measure/run/pair.h"
 #include "measure/run/sampler.h"
 #include "predict/decision/decision.h"
-#include "tools/subcommands.h"
+#include "tools/cli.h"
 #include "tools/summary.h"
 
 #include <stdio.h>

@@ -7,7 +7,7 @@
 #include "base/trial_protocol.h"
 #include "predict/decision/pgo_profile.h"
 #include "predict/model/model.h"
-#include "tools/subcommands.h"
+#include "tools/cli.h"
 
 #include <stdlib.h>
 

@@ -163,7 +163,7 @@ static void check_clusters(const struct training_set *training_set)
 int main(void)
 {
     const struct dataset dataset = make_dataset();
-    for (size_t i = 0; i < LEARNER_COUNT; i++)
+    for (size_t i = 0; i < learner_count; i++)
         check_learner(&dataset, &learners[i]);
     check_aux_models(&dataset);
     const struct speed_data speed_data = speed_data_gather(&dataset, FAMILY_GCC, NULL);

@@ -2,9 +2,9 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "tools/cli.h"
 #include "tools/report/page.h"
 #include "tools/report/sections.h"
-#include "tools/subcommands.h"
 
 #include <stdlib.h>
 

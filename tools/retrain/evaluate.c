@@ -1,6 +1,6 @@
 #include "train/learners/evaluate.h"
 #include "base/error.h"
-#include "tools/retrain/subcommands.h"
+#include "tools/cli.h"
 #include "tools/retrain/training.h"
 
 #include <math.h>
@@ -50,7 +50,7 @@ static bool is_measured(const struct speed_data *speed_data, enum reference refe
 static const char *winner(const struct evaluation *evaluation)
 {
     size_t best = evaluation->only ? (size_t)(evaluation->only - learners) : 0;
-    for (size_t i = 0; !evaluation->only && i < LEARNER_COUNT; i++)
+    for (size_t i = 0; !evaluation->only && i < learner_count; i++)
         if (of_learner(evaluation, FEATURE_SET_ALL, i).speedup >
             of_learner(evaluation, FEATURE_SET_ALL, best).speedup)
             best = i;
@@ -82,7 +82,7 @@ static json_t *program_json(const struct speed_data *speed_data,
 {
     json_t *const speedups = json_object();
     json_t *const sizes = json_object();
-    for (size_t i = 0; i < REFERENCE_COUNT + LEARNER_COUNT; i++) {
+    for (size_t i = 0; i < REFERENCE_COUNT + learner_count; i++) {
         const bool reference = i < REFERENCE_COUNT;
         if (reference ? !is_measured(speed_data, (enum reference)i)
                       : !is_evaluated(evaluation, i - REFERENCE_COUNT))
@@ -119,7 +119,7 @@ static void print_json(const struct speed_data *speed_data, const struct evaluat
             json_object_set_new(sizes, reference_names[i], json_real(aggregate.size));
         }
     }
-    for (size_t i = 0; i < LEARNER_COUNT; i++) {
+    for (size_t i = 0; i < learner_count; i++) {
         if (!is_evaluated(evaluation, i))
             continue;
         for (enum feature_set feature_set = 0; feature_set < FEATURE_SET_COUNT; feature_set++)
@@ -151,7 +151,7 @@ static void print_text(const struct speed_data *speed_data, const struct evaluat
     printf("%-14s   %-20s   %s\n%-14s", "", "source, ELF and IR", "source only", "against -O2");
     for (enum feature_set feature_set = 0; feature_set < FEATURE_SET_COUNT; feature_set++)
         printf("   %6s %6s %6s", "speed", "size", "worst");
-    for (size_t i = 0; i < LEARNER_COUNT; i++) {
+    for (size_t i = 0; i < learner_count; i++) {
         if (is_evaluated(evaluation, i)) {
             printf("\n%-14s", learners[i].name);
             print_aggregate(of_learner(evaluation, FEATURE_SET_ALL, i));

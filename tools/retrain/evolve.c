@@ -6,8 +6,8 @@
 #include "base/signals.h"
 #include "cache/feedback.h"
 #include "predict/model/model.h"
+#include "tools/cli.h"
 #include "tools/retrain/measuring.h"
-#include "tools/retrain/subcommands.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* mlcc-retrain tree, and features: the two learners that a person can read. */
 #include "base/arena.h"
 #include "base/error.h"
-#include "tools/retrain/subcommands.h"
+#include "tools/cli.h"
 #include "tools/retrain/training.h"
 #include "train/learners/lasso.h"
 

@@ -1,9 +1,15 @@
 /* mlcc-retrain: measuring, and training the model. */
-#include "tools/retrain/subcommands.h"
+#include "tools/cli.h"
 
 #include <stdio.h>
 
 static const char program[] = "mlcc-retrain";
+/* Each subcommand is defined in a file of this folder. To add one, declare it here and put it in
+ * the list below, which is in the order of the help. The man page and the shell completions are
+ * made from the help. */
+extern const struct subcommand collect_subcommand, evolve_subcommand, evaluate_subcommand,
+    features_subcommand, models_subcommand, rollback_subcommand, train_subcommand, tree_subcommand;
+
 static const struct subcommand *const subcommands[] = {
     &train_subcommand,    &collect_subcommand,  &evolve_subcommand,
     &evaluate_subcommand, &tree_subcommand,     &features_subcommand,

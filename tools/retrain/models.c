@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "tools/retrain/subcommands.h"
+#include "tools/cli.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #include "base/host.h"
 #include "base/layout.h"
 #include "cache/feedback.h"
+#include "tools/cli.h"
 #include "tools/retrain/models.h"
-#include "tools/retrain/subcommands.h"
 #include "tools/retrain/training.h"
 #include "train/nightly/retrain.h"
 
@@ -73,17 +73,27 @@ static int run(const struct cli *cli)
     return EXIT_SUCCESS;
 }
 
+static const char *describe_learner_option(const char *name)
+{
+    (void)name;
+    struct text names = {0};
+    for (size_t i = 0; i + 1 < learner_count; i++)
+        text_format(&names, "%s%s", i > 0 ? ", " : "", learners[i].name);
+    return string_format("%s or %s", text_string(&names), learners[learner_count - 1].name);
+}
+
 const struct subcommand train_subcommand = {
     .name = "train",
     .stops_at_once = true,
     .summary =
         "Trains on the bundled and the local measurements, and promotes the model if it is better.",
-    .options = {{"learner", "NAME", "lasso, boosted, tree, probabilistic, clusters or hotness"},
+    .options = {{"learner", "NAME", NULL},
                 {"output", "FILE", "only write the model here, and use no local measurements"},
                 {"start", "FILE",
                  "the model that --data or --exclude trains, in place of the bundled one"},
                 TRAINING_SEED_OPTION,
                 TRAINING_DATA_OPTIONS,
                 CLI_JSON_OPTION},
+    .describe_option = describe_learner_option,
     .run = run,
 };

@@ -86,7 +86,7 @@ static bool evaluate_fold(const struct training_data *training, size_t fold,
     for (enum feature_set feature_set = 0; feature_set < FEATURE_SET_COUNT; feature_set++) {
         if (!speed_prepare(training, feature_set, evaluation->seed, &model))
             return false;
-        for (size_t i = 0; i < LEARNER_COUNT; i++)
+        for (size_t i = 0; i < learner_count; i++)
             if ((!evaluation->only || evaluation->only == &learners[i]) &&
                 !evaluate_learner(&training->own, fold, feature_set, i, model, evaluation))
                 return false;

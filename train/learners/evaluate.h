@@ -12,7 +12,7 @@ struct program_result {
     const struct measured_program *program;
     size_t fold;
     struct impact references[REFERENCE_COUNT];
-    struct impact learners[FEATURE_SET_COUNT][LEARNER_COUNT];
+    struct impact learners[FEATURE_SET_COUNT][MOST_LEARNERS];
 };
 
 struct evaluation {

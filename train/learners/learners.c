@@ -38,7 +38,7 @@ static bool fit_means(const struct training_set *training_set, struct estimator 
     return true;
 }
 
-const struct learner learners[LEARNER_COUNT] = {
+const struct learner learners[] = {
     {"lasso", "linear in the features that the lasso keeps", lasso_fit},
     {"boosted", "an ensemble of trees over features and decision", fit_ensemble},
     {"tree", "one such tree", fit_tree},
@@ -47,10 +47,13 @@ const struct learner learners[LEARNER_COUNT] = {
     {"hotness", "what is best on average, where a function looks hot", fit_means},
 };
 
+const size_t learner_count = COUNT_OF(learners);
+_Static_assert(COUNT_OF(learners) <= MOST_LEARNERS, "raise MOST_LEARNERS");
+
 const struct learner *learner_find(const char *name)
 {
     struct strings names = {0};
-    for (size_t i = 0; i < LEARNER_COUNT; i++) {
+    for (size_t i = 0; i < learner_count; i++) {
         if (string_equal(learners[i].name, name))
             return &learners[i];
         strings_add(&names, learners[i].name);

@@ -11,9 +11,10 @@ struct learner {
     bool (*fit)(const struct training_set *training_set, struct estimator *estimator);
 };
 
-enum { LEARNER_COUNT = 6 };
+enum { MOST_LEARNERS = 16 };
 
-extern const struct learner learners[LEARNER_COUNT];
+extern const struct learner learners[];
+extern const size_t learner_count; /* at most MOST_LEARNERS */
 
 /* The one that wins in `mlcc-retrain evaluate` on the bundled data. */
 const struct learner *learner_default(enum family family);
