@@ -27,7 +27,7 @@ static const double grace_seconds = 2;
 /* Sent through a pipe: by a child whose exec has failed, and by a reaper whose child has ended. */
 struct child_report {
     int exec_errno; /* 0 from a reaper */
-    struct reaped reaped;
+    struct child_exit child_exit;
 };
 
 static void close_descriptor(int *fd)
@@ -106,10 +106,11 @@ static _Noreturn void become_child(struct child *child, int gate, int reports)
     if (gate >= 0 && TEMP_FAILURE_RETRY(read(gate, &go, 1)) != 1)
         _exit(127);
     struct child_report report = {0};
-    const enum reaper_role role = child->contained ? reaper_fork(&report.reaped) : REAPER_CHILD;
-    if (role == REAPER_CHILD && (!child->prepare || child->prepare(child->context)))
+    const enum reaper_fork_result forked =
+        child->contained ? reaper_fork(&report.child_exit) : REAPER_CHILD;
+    if (forked == REAPER_CHILD && (!child->prepare || child->prepare(child->context)))
         child_exec(child);
-    report.exec_errno = role == REAPER_FINISHED ? 0 : errno;
+    report.exec_errno = forked == REAPER_FINISHED ? 0 : errno;
     file_write_descriptor(reports, &report, sizeof report);
     _exit(127);
 }
@@ -166,20 +167,20 @@ static void wait_for_exit(struct child *child, void (*tick)(void *), void *conte
     sigset_t mask;
     signals_block_for_wait(&mask);
     struct rusage usage = {0};
-    double last_look = child->wall_seconds;
-    double now = 0; /* seconds that the child has had */
+    double last_check = child->wall_seconds;
+    double elapsed = 0; /* seconds that the child has had */
     double kill_at = 0;
     while (wait4(child->pid, &child->status, WNOHANG, &usage) == 0) {
         /* A long gap means that the whole job was suspended, which is not the child's doing. */
-        const double step = clock_seconds() - last_look;
-        last_look += step;
-        now += step < 1 ? step : 1;
-        const bool late = child->time_limit > 0 && now > child->time_limit;
+        const double step = clock_seconds() - last_check;
+        last_check += step;
+        elapsed += step < 1 ? step : 1;
+        const bool late = child->time_limit > 0 && elapsed > child->time_limit;
         if (kill_at == 0 && (late || signals_interrupted())) {
             child->timed_out = late;
             descendants_signal(child->pid, late ? SIGTERM : signals_interrupted());
-            kill_at = now + grace_seconds;
-        } else if (kill_at > 0 && now > kill_at && !child->unhurried) {
+            kill_at = elapsed + grace_seconds;
+        } else if (kill_at > 0 && elapsed > kill_at && !child->unhurried) {
             if (child->contained)
                 descendants_signal_below(child->pid, SIGKILL);
             else
@@ -207,9 +208,9 @@ static int read_reports(struct child *child)
         if (report.exec_errno != 0) {
             cause = report.exec_errno;
         } else {
-            child->status = report.reaped.status;
-            child->cpu_seconds = cpu_seconds_of(&report.reaped.usage);
-            child->wall_seconds = report.reaped.wall_seconds;
+            child->status = report.child_exit.status;
+            child->cpu_seconds = cpu_seconds_of(&report.child_exit.usage);
+            child->wall_seconds = report.child_exit.wall_seconds;
         }
     }
     return cause;
@@ -246,12 +247,13 @@ bool child_succeeded(const struct child *child)
         return error_set("%s died: %s", name, strsignal(WTERMSIG(child->status)));
     if (WEXITSTATUS(child->status) == 0)
         return true;
-    const struct text *const said = &child->output[1];
-    if (said->length == 0)
+    const struct text *const stderr_text = &child->output[1];
+    if (stderr_text->length == 0)
         return error_set("%s exited with status %d", name, WEXITSTATUS(child->status));
-    const size_t skipped = said->length > QUOTED_BYTES ? said->length - QUOTED_BYTES : 0;
+    const size_t skipped =
+        stderr_text->length > QUOTED_BYTES ? stderr_text->length - QUOTED_BYTES : 0;
     return error_set("%s exited with status %d: %s", name, WEXITSTATUS(child->status),
-                     string_trim(string_copy(said->data + skipped)));
+                     string_trim(string_copy(stderr_text->data + skipped)));
 }
 
 bool child_run(struct child *child)

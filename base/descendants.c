@@ -60,7 +60,7 @@ void descendants_signal_below(pid_t root, int number)
     signal_tree(root, false, number);
 }
 
-static bool carries(const char *pid, const char *marker)
+static bool has_marker(const char *pid, const char *marker)
 {
     FILE *const environment = fopen(string_format("/proc/%s/environ", pid), "re");
     if (!environment)
@@ -85,7 +85,7 @@ static bool kill_marked(const char *marker)
     for (size_t i = 0; i < names.count; i++) {
         uint64_t pid;
         if (string_to_number(names.items[i], &pid) && (pid_t)pid != getpid() &&
-            carries(names.items[i], marker))
+            has_marker(names.items[i], marker))
             any |= kill((pid_t)pid, SIGKILL) == 0;
     }
     arena_release(mark);

@@ -5,9 +5,10 @@
 
 #include <stdlib.h>
 
-void project_find(const char *directory, const struct settings *general, struct project *project)
+void project_find(const char *directory, const struct settings *user_settings,
+                  struct project *project)
 {
-    project->settings = *general;
+    project->settings = *user_settings;
     const char *const file = path_find_upward(directory, SETTINGS_FILE);
     if (file)
         settings_add_project(&project->settings, file);
@@ -26,10 +27,10 @@ void project_find(const char *directory, const struct settings *general, struct 
     else if (string_equal(project->plan_path, "none"))
         project->plan_path = NULL;
 
-    const char *landmark = project->plan_path ? project->plan_path : file;
-    if (!landmark)
-        landmark = path_find_upward(directory, ".git");
-    project->root = path_resolve(landmark ? path_directory(landmark) : ".");
+    const char *root_file = project->plan_path ? project->plan_path : file;
+    if (!root_file)
+        root_file = path_find_upward(directory, ".git");
+    project->root = path_resolve(root_file ? path_directory(root_file) : ".");
     if (!project->root)
         project->root = directory;
 }

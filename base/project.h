@@ -15,7 +15,8 @@ struct project {
 };
 
 /* `directory` is absolute and `general` is what settings_load() gave. */
-void project_find(const char *directory, const struct settings *general, struct project *project);
+void project_find(const char *directory, const struct settings *user_settings,
+                  struct project *project);
 
 /* Whether the `exclude` setting covers the source at an absolute path. */
 bool project_excludes(const struct project *project, const char *path);

@@ -11,7 +11,7 @@
 enum { PARENT_DIED = SIGUSR1 };
 
 /* Once the parent has died, the child gets a second in which to remove half-written files. */
-static void wait_for_child(pid_t child, struct reaped *reaped)
+static void wait_for_child(pid_t child, struct child_exit *child_exit)
 {
     sigset_t awaited;
     sigemptyset(&awaited);
@@ -20,7 +20,7 @@ static void wait_for_child(pid_t child, struct reaped *reaped)
     sigaddset(&awaited, SIGALRM);
     for (;;) {
         pid_t ended;
-        while ((ended = wait4(-1, &reaped->status, WNOHANG, &reaped->usage)) > 0)
+        while ((ended = wait4(-1, &child_exit->status, WNOHANG, &child_exit->usage)) > 0)
             if (ended == child)
                 return;
         const int number = sigwaitinfo(&awaited, NULL);
@@ -48,7 +48,7 @@ static void kill_leftovers(void)
     }
 }
 
-enum reaper_role reaper_fork(struct reaped *reaped)
+enum reaper_fork_result reaper_fork(struct child_exit *child_exit)
 {
     sigset_t all;
     sigfillset(&all);
@@ -66,8 +66,8 @@ enum reaper_role reaper_fork(struct reaped *reaped)
     /* The child stays under the terminal's job control. The reaper must survive a kill of the job.
      */
     setpgid(0, 0);
-    wait_for_child(child, reaped);
-    reaped->wall_seconds = clock_seconds() - started;
+    wait_for_child(child, child_exit);
+    child_exit->wall_seconds = clock_seconds() - started;
     kill_leftovers();
     return REAPER_FINISHED;
 }

@@ -16,7 +16,7 @@ static const struct rule {
     const char *name;
     enum kind kind;
     bool trusted_only; /* refused in a project's file */
-    const char *preset;
+    const char *default_value;
     const char *words; /* a choice's values, or the words that a path setting takes as they are */
     const char *summary;
 } rules[SETTING_COUNT] = {
@@ -91,7 +91,7 @@ static const char *canonical(const struct rule *rule, const char *value, const c
     const char *const lower = string_lower(value);
     uint64_t number;
     if (!*value)
-        return rule->preset;
+        return rule->default_value;
     if (string_matches(lower, rule->words))
         return lower;
     switch (rule->kind) {
@@ -124,13 +124,13 @@ static const char *canonical(const struct rule *rule, const char *value, const c
 }
 
 /* `mlcc tune` writes the plan. Links are followed, since a clone can hold those too. */
-static bool is_plan_outside(const char *plan, const char *file)
+static bool is_plan_outside(const char *plan_path, const char *file)
 {
-    if (plan[0] != '/')
+    if (plan_path[0] != '/')
         return false;
-    const char *const folder = path_resolve(path_directory(plan));
+    const char *const folder = path_resolve(path_directory(plan_path));
     const char *const tree = path_resolve(path_directory(file));
-    return !folder || !tree || !path_is_within(folder, tree) || !string_ends(plan, ".plan");
+    return !folder || !tree || !path_is_within(folder, tree) || !string_ends(plan_path, ".plan");
 }
 
 static void assign(struct settings *settings, enum setting setting, const char *value,
@@ -238,7 +238,7 @@ void settings_load(struct settings *settings)
 {
     *settings = (struct settings){0};
     for (enum setting setting = 0; setting < SETTING_COUNT; setting++) {
-        settings->of[setting].value = rules[setting].preset;
+        settings->of[setting].value = rules[setting].default_value;
         settings->of[setting].origin = "default";
         const char *const variable = variable_of(setting);
         const char *const value = getenv(variable);

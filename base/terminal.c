@@ -6,10 +6,10 @@
 #include <termios.h>
 #include <unistd.h>
 
-bool terminal_open_like(int model, int *reader, int *writer)
+bool terminal_open_like(int original, int *reader, int *writer)
 {
     struct termios modes;
-    if (tcgetattr(model, &modes) != 0)
+    if (tcgetattr(original, &modes) != 0)
         return false;
     const int master = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC | O_NONBLOCK);
     if (master < 0)
@@ -23,7 +23,7 @@ bool terminal_open_like(int model, int *reader, int *writer)
     cfmakeraw(&modes);
     tcsetattr(slave, TCSANOW, &modes);
     struct winsize size;
-    if (ioctl(model, TIOCGWINSZ, &size) == 0)
+    if (ioctl(original, TIOCGWINSZ, &size) == 0)
         ioctl(slave, TIOCSWINSZ, &size);
     *reader = master;
     *writer = slave;

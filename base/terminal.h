@@ -5,7 +5,7 @@
 #include "base/text.h"
 
 /* If `model` is a terminal, opens another of its size that passes bytes through unchanged. */
-bool terminal_open_like(int model, int *reader, int *writer);
+bool terminal_open_like(int original, int *reader, int *writer);
 
 /* Appends whatever can be read without waiting. */
 void terminal_drain(int reader, struct text *out);

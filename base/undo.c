@@ -168,7 +168,7 @@ static void remove_folders(const struct undo_entries *entries, enum undo_action 
 
 /* Each step can be repeated, so a replay that is itself killed is simply made again. `last_write`
  * is 0 if nothing but the tune can have built in the tree. */
-static void carry_out(const struct undo_entries *entries, time_t last_write)
+static void apply_entries(const struct undo_entries *entries, time_t last_write)
 {
     const struct strings markers = paths_with(entries, UNDO_KILL);
     for (size_t i = 0; i < markers.count; i++)
@@ -189,7 +189,7 @@ static void carry_out(const struct undo_entries *entries, time_t last_write)
 
 void undo_apply(const struct undo_entries *entries)
 {
-    carry_out(entries, 0);
+    apply_entries(entries, 0);
 }
 
 void undo_discard(const char *log)
@@ -205,7 +205,7 @@ void undo_replay(const char *log)
         return;
     const struct undo_entries entries = read_entries(fd);
     close(fd);
-    carry_out(&entries, 0);
+    apply_entries(&entries, 0);
     undo_discard(log);
 }
 
@@ -221,7 +221,7 @@ static void repair(const char *log, const char *lock_path)
     if (flock(fd, LOCK_EX) == 0 && (lock_is_gone || flock(lock, LOCK_EX | LOCK_NB) == 0) &&
         fstat(fd, &status) == 0 && status.st_nlink > 0 && status.st_uid == geteuid()) {
         const struct undo_entries entries = read_entries(fd);
-        carry_out(&entries, status.st_mtime + LAST_WRITE_SECONDS);
+        apply_entries(&entries, status.st_mtime + LAST_WRITE_SECONDS);
         undo_discard(log);
     }
     if (lock >= 0)

@@ -42,15 +42,15 @@ struct walk walk_folder(const char *top, const struct strings *skipped, const ch
 
 struct hash walk_stamp(const struct walk *walk)
 {
-    struct hash stamp = {0};
+    struct hash signature = {0};
     for (const struct walked *it = walk->items; it < walk->items + walk->count; it++) {
         if (it->skipped)
             continue;
-        hash_add_string(&stamp, it->path);
-        hash_add_number(&stamp, (uint64_t)it->status.st_ctim.tv_sec);
-        hash_add_number(&stamp, (uint64_t)it->status.st_ctim.tv_nsec);
+        hash_add_string(&signature, it->path);
+        hash_add_number(&signature, (uint64_t)it->status.st_ctim.tv_sec);
+        hash_add_number(&signature, (uint64_t)it->status.st_ctim.tv_nsec);
     }
-    return stamp;
+    return signature;
 }
 
 static bool copy_entry(const struct walked *entry, const char *to)

@@ -42,9 +42,9 @@ struct build_index build_index_open(const char *feedback_directory, bool may_wai
     return index;
 }
 
-bool build_index_is_current(const struct build_index *index, struct hash stamp)
+bool build_index_is_current(const struct build_index *index, struct hash signature)
 {
-    return index->store.health == STORE_USABLE && hash_equal(index->header.stamp, stamp);
+    return index->store.health == STORE_USABLE && hash_equal(index->header.signature, signature);
 }
 
 static uint32_t name_hash(const char *name)
@@ -98,19 +98,19 @@ static void delete_if_unreadable(struct build_index *index)
     index->header = (struct build_index_header){0};
 }
 
-bool build_index_commit(struct build_index *index, struct hash stamp)
+bool build_index_commit(struct build_index *index, struct hash signature)
 {
     /* A build may be in the same queue as its rebuild. */
     bool done = index->reused_count == 0 || store_commit(&index->store);
     for (size_t i = 0; done && i < index->reused_count; i++)
         queue_reuse(index, index->reused[i]);
-    index->header.stamp = stamp;
+    index->header.signature = signature;
     if (done) {
         store_put(&index->store, header_key, text_of(&index->header, sizeof index->header));
         done = store_commit(&index->store);
     }
     if (!done)
-        index->header.stamp = (struct hash){0};
+        index->header.signature = (struct hash){0};
     store_release_writes(&index->store);
     index->reused = NULL;
     index->reused_count = 0;
@@ -166,7 +166,7 @@ static void refresh_step(struct refresh *refresh)
         refresh->has_entry = next_entry(&refresh->entries, &refresh->summary);
 }
 
-static bool refresh_once(struct build_index *index, struct store *database, struct hash stamp)
+static bool refresh_once(struct build_index *index, struct store *database, struct hash signature)
 {
     struct refresh refresh = {
         .index = index, .records = store_cursor(database), .entries = store_cursor(&index->store)};
@@ -183,18 +183,18 @@ static bool refresh_once(struct build_index *index, struct store *database, stru
         finished = !refresh.has_record && !refresh.has_entry;
         done = database->health == STORE_USABLE;
         if (finished || index->store.pending_count > 0)
-            done &= build_index_commit(index, done && finished ? stamp : (struct hash){0});
+            done &= build_index_commit(index, done && finished ? signature : (struct hash){0});
         arena_release(mark);
     }
     return done;
 }
 
-bool build_index_refresh(struct build_index *index, struct store *database, struct hash stamp)
+bool build_index_refresh(struct build_index *index, struct store *database, struct hash signature)
 {
     /* A first try that meets damage in the index deletes it, so a second starts from nothing. */
     bool done = false;
     for (int tries = 0; !done && tries < 2; tries++)
-        done = refresh_once(index, database, stamp);
+        done = refresh_once(index, database, signature);
     return done;
 }
 

@@ -14,7 +14,7 @@ struct build_index {
 
     /* Private. */
     struct build_index_header {
-        struct hash stamp;
+        struct hash signature;
         uint64_t last_use; /* counts the records that have been added */
     } header;
     struct hash *reused; /* the keys of builds that a queued rebuild repeats */
@@ -26,18 +26,18 @@ struct build_index build_index_open(const char *feedback_directory, bool may_wai
 
 /* Whether the index is sound and was last committed with this stamp. The caller makes the stamp
  * from the database's files, so any write that the index has missed changes it. */
-bool build_index_is_current(const struct build_index *index, struct hash stamp);
+bool build_index_is_current(const struct build_index *index, struct hash signature);
 
 /* Queues a record as the most recently used, unless it is a measurement. A rebuild also counts as a
  * use of the build that it repeats. */
 void build_index_add(struct build_index *index, const struct record *record, size_t length);
 void build_index_remove(struct build_index *index, struct hash key);
 /* Writes what is queued, and then the stamp. A damaged index is deleted. */
-bool build_index_commit(struct build_index *index, struct hash stamp);
+bool build_index_commit(struct build_index *index, struct hash signature);
 
 /* Brings the index up to date with the records in `database`, and commits it with `stamp`. Those
  * that it did not know count as the least recently used. */
-bool build_index_refresh(struct build_index *index, struct store *database, struct hash stamp);
+bool build_index_refresh(struct build_index *index, struct store *database, struct hash signature);
 
 /* Both of these append keys to an array in the arena, and fail if the index cannot be read. */
 struct record_keys {

@@ -73,7 +73,7 @@ const char *cache_set_aside_path(const struct cache *cache)
 }
 
 /* Moves the recent generation to `path`. Only one such folder is kept, so the limit holds. */
-static void retire(const struct cache *cache, const char *path)
+static void move_recent_to(const struct cache *cache, const char *path)
 {
     const struct store *const recent = &cache->recent;
     if (!directory_remove(cache->older.directory) || !directory_remove(cache_set_aside_path(cache)))
@@ -93,7 +93,7 @@ static void evict(const struct cache *cache)
         return;
     if (flock(lock, LOCK_EX | LOCK_NB) == 0 &&
         file_size(store_data_path(recent)) > recent->size_limit / 4)
-        retire(cache, cache->older.directory);
+        move_recent_to(cache, cache->older.directory);
     close(lock);
 }
 
@@ -111,7 +111,7 @@ bool cache_flush(struct cache *cache)
         store_close(recent);
     }
     if (store_is_unreadable(recent)) {
-        retire(cache, cache_set_aside_path(cache));
+        move_recent_to(cache, cache_set_aside_path(cache));
         recent->health = STORE_UNAVAILABLE; /* a second flush would delete what was set aside */
     } else if (store_is_unreadable(&cache->older)) {
         directory_remove(cache->older.directory);

@@ -17,7 +17,7 @@
 static const char salvage_prefix[] = "salvaging-";
 
 /* Plain bytes also show replaced records, so what a database still points to comes first. */
-enum provenance { FROM_BYTES, FROM_SPARE, FROM_MAIN };
+enum salvage_source { FROM_BYTES, FROM_SPARE, FROM_MAIN };
 
 enum { WRITE_STEP_BYTES = 4 << 20, REMOVALS_PER_STEP = 4000 };
 
@@ -41,12 +41,12 @@ struct feedback_db feedback_db_at(const char *directory, bool may_wait)
 }
 
 /* Changes whenever either copy is written, by whatever program. */
-static struct hash stamp_of(const struct feedback_db *feedback_db)
+static struct hash signature_of(const struct feedback_db *feedback_db)
 {
-    struct hash stamp = {0};
+    struct hash signature = {0};
     for (size_t i = 0; i < FEEDBACK_DB_COPIES; i++)
-        hash_add(&stamp, file_signature(store_data_path(&feedback_db->copies[i])));
-    return stamp;
+        hash_add(&signature, file_signature(store_data_path(&feedback_db->copies[i])));
+    return signature;
 }
 
 /* Writes what is queued to both copies, and then to `index` unless that is NULL. After a kill in
@@ -56,7 +56,7 @@ static bool commit(struct feedback_db *feedback_db, struct build_index *index)
     const bool is_new = !file_is_regular(store_data_path(&feedback_db->copies[0])) &&
                         !file_is_regular(store_data_path(&feedback_db->copies[1]));
     const bool was_current =
-        index && (is_new || build_index_is_current(index, stamp_of(feedback_db)));
+        index && (is_new || build_index_is_current(index, signature_of(feedback_db)));
     bool done = true;
     for (size_t i = 0; i < FEEDBACK_DB_COPIES; i++) {
         done &= store_commit(&feedback_db->copies[i]);
@@ -64,7 +64,7 @@ static bool commit(struct feedback_db *feedback_db, struct build_index *index)
         store_close(&feedback_db->copies[i]);
     }
     if (index && done)
-        build_index_commit(index, was_current ? stamp_of(feedback_db) : (struct hash){0});
+        build_index_commit(index, was_current ? signature_of(feedback_db) : (struct hash){0});
     return done;
 }
 
@@ -178,7 +178,7 @@ bool feedback_db_verify(struct feedback_db *feedback_db)
 
 struct salvage {
     struct record_set *set;
-    enum provenance provenance;
+    enum salvage_source salvage_source;
     struct hash last_key;
 };
 
@@ -186,7 +186,7 @@ static bool salvage_record(const struct record *record, const char *bytes, size_
                            void *context)
 {
     struct salvage *const salvage = context;
-    record_set_add(salvage->set, record, bytes, length, salvage->provenance);
+    record_set_add(salvage->set, record, bytes, length, salvage->salvage_source);
     salvage->last_key = record_key(record);
     return false;
 }
@@ -214,7 +214,7 @@ static void salvage_bytes(const char *path, struct record_set *set)
     if (fd < 0)
         return;
     record_stream_file(fd, path, salvage_record,
-                       &(struct salvage){.set = set, .provenance = FROM_BYTES},
+                       &(struct salvage){.set = set, .salvage_source = FROM_BYTES},
                        &(struct strings){0});
     close(fd);
 }
@@ -227,7 +227,7 @@ void feedback_db_salvage(struct feedback_db *feedback_db, struct record_set *set
     for (size_t i = 0; i < FEEDBACK_DB_COPIES; i++) {
         struct store *const copy = &feedback_db->copies[i];
         any_whole |= salvage_copy(
-            copy, (struct salvage){.set = set, .provenance = i == 0 ? FROM_MAIN : FROM_SPARE});
+            copy, (struct salvage){.set = set, .salvage_source = i == 0 ? FROM_MAIN : FROM_SPARE});
         if (copy->health == STORE_NEWER)
             strings_add(problems, string_copy(error_last()));
         else if (copy->health != STORE_USABLE && !trouble)
@@ -275,16 +275,16 @@ bool feedback_db_is_indexed(const struct feedback_db *feedback_db)
 {
     const struct build_index index =
         build_index_open(feedback_db->directory, feedback_db->may_wait);
-    return build_index_is_current(&index, stamp_of(feedback_db));
+    return build_index_is_current(&index, signature_of(feedback_db));
 }
 
 void feedback_db_index(struct feedback_db *feedback_db)
 {
     const uint64_t mark = arena_mark();
     struct build_index index = build_index_open(feedback_db->directory, feedback_db->may_wait);
-    const struct hash stamp = stamp_of(feedback_db);
-    if (!build_index_is_current(&index, stamp))
-        build_index_refresh(&index, &feedback_db->copies[0], stamp);
+    const struct hash signature = signature_of(feedback_db);
+    if (!build_index_is_current(&index, signature))
+        build_index_refresh(&index, &feedback_db->copies[0], signature);
     arena_release(mark);
 }
 

@@ -29,10 +29,10 @@ static const char *text_of(enum field_type type, const void *member)
     return choices ? choices_to_string(choices) : NULL;
 }
 
-void record_fields_write(const struct field *fields, const void *subject, struct text *out)
+void record_fields_write(const struct field *fields, const void *object, struct text *out)
 {
     for (const struct field *field = fields; field->key; field++) {
-        const void *const member = (const char *)subject + field->offset;
+        const void *const member = (const char *)object + field->offset;
         const char *const text = field->type == FIELD_NUMBER ? NULL : text_of(field->type, member);
         if (text) {
             record_fields_write_key(field->key, out);
@@ -53,10 +53,10 @@ bool record_fields_next(char **line, const char **key, char **value)
     return *value != NULL;
 }
 
-bool record_fields_parse(const struct field *field, char *value, enum scope scope, void *subject,
+bool record_fields_parse(const struct field *field, char *value, enum scope scope, void *object,
                          const char **invalid)
 {
-    void *const member = (char *)subject + field->offset;
+    void *const member = (char *)object + field->offset;
     struct choices choices;
     switch (field->type) {
     case FIELD_NUMBER:

@@ -31,7 +31,7 @@ const struct field *record_fields_find(const struct field *fields, const char *k
 /* Appends a tab and "KEY=" to `out`. */
 void record_fields_write_key(const char *key, struct text *out);
 /* Appends a field for each member of `subject` that is neither 0 nor NULL. */
-void record_fields_write(const struct field *fields, const void *subject, struct text *out);
+void record_fields_write(const struct field *fields, const void *object, struct text *out);
 
 /* Splits the first field off `*line`, in place, and sets `*line` to NULL if it was the last. Fails,
  * setting the last error, if it has no '='. */
@@ -40,7 +40,7 @@ bool record_fields_next(char **line, const char **key, char **value);
  * describes. Fails, setting the last error, on a malformed number. Choices are read for `scope`.
  * Options that are not in the option table are no failure, since a later version may have written
  * them: the member stays NULL, and `*invalid` gets the reason. */
-bool record_fields_parse(const struct field *field, char *value, enum scope scope, void *subject,
+bool record_fields_parse(const struct field *field, char *value, enum scope scope, void *object,
                          const char **invalid);
 
 #endif

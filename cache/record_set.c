@@ -161,7 +161,7 @@ struct hash record_set_digest(const struct record_set *set)
     return digest;
 }
 
-struct walk {
+struct traversal {
     const struct record_set *set;
     bool (*visit)(const char *, size_t, void *);
     void *context;
@@ -169,24 +169,24 @@ struct walk {
     bool stopped;
 };
 
-static bool visit_member(struct walk *walk, const struct member *member)
+static bool visit_member(struct traversal *traversal, const struct member *member)
 {
-    const struct record_set *const set = walk->set;
+    const struct record_set *const set = traversal->set;
     if (member->offset >= set->file_length)
-        return walk->visit(set->buffer.data + (member->offset - set->file_length), member->length,
-                           walk->context);
-    char *const bytes = text_reserve(&walk->bytes, member->length);
+        return traversal->visit(set->buffer.data + (member->offset - set->file_length),
+                                member->length, traversal->context);
+    char *const bytes = text_reserve(&traversal->bytes, member->length);
     if (pread(set->fd, bytes, member->length, (off_t)member->offset) != (ssize_t)member->length)
         return error_from_errno("read a temporary file in", set->folder);
-    return walk->visit(bytes, member->length, walk->context);
+    return traversal->visit(bytes, member->length, traversal->context);
 }
 
 static void visit_node(const void *node, VISIT moment, void *context)
 {
-    struct walk *const walk = context;
+    struct traversal *const traversal = context;
     const struct member *const member = member_in_order(node, moment);
-    if (member && !walk->stopped)
-        walk->stopped = !visit_member(walk, member);
+    if (member && !traversal->stopped)
+        traversal->stopped = !visit_member(traversal, member);
 }
 
 bool record_set_each(const struct record_set *set,
@@ -196,8 +196,8 @@ bool record_set_each(const struct record_set *set,
         errno = set->error;
         return error_from_errno("write a temporary file in", set->folder);
     }
-    struct walk walk = {.set = set, .visit = visit, .context = context};
-    text_reserve(&walk.bytes, 1);
-    twalk_r(set->members, visit_node, &walk);
-    return !walk.stopped;
+    struct traversal traversal = {.set = set, .visit = visit, .context = context};
+    text_reserve(&traversal.bytes, 1);
+    twalk_r(set->members, visit_node, &traversal);
+    return !traversal.stopped;
 }

@@ -98,7 +98,7 @@ struct records record_list(const struct text *contents, const char *name, struct
 
 /* As piece_length() when more bytes are to come, or 0 if they could still change the answer. Bytes
  * that cannot be a record are given up in parts, so that they need not all be held. */
-static size_t settled_piece_length(const char *bytes, size_t left)
+static size_t final_piece_length(const char *bytes, size_t left)
 {
     const size_t length = piece_length(bytes, left);
     if (length + sizeof opening <= left)
@@ -131,7 +131,7 @@ void record_stream(struct record_source source, record_reader *reader, void *con
         for (start = 0; start < buffer.length;) {
             const char *const bytes = buffer.data + start;
             const size_t left = buffer.length - start;
-            const size_t length = (more ? settled_piece_length : piece_length)(bytes, left);
+            const size_t length = (more ? final_piece_length : piece_length)(bytes, left);
             if (length == 0)
                 break;
             count_piece(&scan, record_deliver(bytes, length, reader, context));

@@ -27,8 +27,8 @@
 
 enum {
     DEADLINE_MS = 1000,
-    GATE_WAIT_MS = 40,
-    LONG_GATE_WAIT_MS = 10000,
+    LOCK_WAIT_MS = 40,
+    LONG_LOCK_WAIT_MS = 10000,
     MOST_READERS = 510,
     FAULT_AROUND_BYTES = 64 << 10, /* Linux maps this much around each page that is touched */
     MOST_MAPPED_BYTES = 8 << 20,
@@ -49,7 +49,7 @@ struct operation {
     size_t first_write, end_write; /* among the pending ones */
 };
 
-static const char gate_name[] = "gate";
+static const char writer_lock_name[] = "gate";
 static const char version_name[] = "version";
 static const MDB_val version_key = {sizeof version_name - 1, (void *)version_name};
 
@@ -74,9 +74,9 @@ const char *store_data_path(const struct store *store)
 static size_t map_size(const struct store *store)
 {
     const rlim_t limit = address_limit();
-    const uint64_t modest =
+    const uint64_t needed =
         limit == RLIM_INFINITY ? UINT64_MAX : file_size(store_data_path(store)) + limit / 8;
-    return (size_t)(modest < store->size_limit ? modest : store->size_limit) & ~(size_t)0xffff;
+    return (size_t)(needed < store->size_limit ? needed : store->size_limit) & ~(size_t)0xffff;
 }
 
 /* LMDB believes the header's count of pages, and would find the store full for ever. A sound count
@@ -227,7 +227,7 @@ static bool run(struct operation *operation)
 }
 
 /* Steps over the checksum, if it holds. */
-static bool unwrap(MDB_val *value)
+static bool strip_checksum(MDB_val *value)
 {
     struct hash stored;
     if (value->mv_size < sizeof stored)
@@ -245,7 +245,7 @@ static int get_one(struct operation *operation, MDB_txn *transaction, MDB_dbi ta
     operation->store->mapped_bytes += FAULT_AROUND_BYTES;
     if (code != 0)
         return code;
-    if (!unwrap(&value))
+    if (!strip_checksum(&value))
         return MDB_NOTFOUND;
     operation->store->mapped_bytes += value.mv_size;
     text_append(operation->out, value.mv_data, value.mv_size);
@@ -314,7 +314,7 @@ static int visit_part(struct operation *operation, MDB_txn *transaction, MDB_dbi
             code = MDB_CORRUPTED;
             break;
         }
-        if (unwrap(&value))
+        if (strip_checksum(&value))
             operation->visit(value.mv_data, value.mv_size, operation->context);
         else
             position->met_damage = true;
@@ -424,21 +424,21 @@ static int write_pending(struct operation *operation, MDB_txn *transaction, MDB_
     return code;
 }
 
-static int take_gate(const struct store *store)
+static int take_writer_lock(const struct store *store)
 {
-    const char *const path = path_join(store->directory, gate_name);
-    const int gate = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    if (gate < 0) {
+    const char *const path = path_join(store->directory, writer_lock_name);
+    const int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (lock < 0) {
         error_from_errno("open", path);
         return -1;
     }
-    const int limit = store->may_wait ? LONG_GATE_WAIT_MS : GATE_WAIT_MS;
+    const int limit = store->may_wait ? LONG_LOCK_WAIT_MS : LOCK_WAIT_MS;
     for (int waited = 0; waited < limit; waited++) {
-        if (flock(gate, LOCK_EX | LOCK_NB) == 0)
-            return gate;
+        if (flock(lock, LOCK_EX | LOCK_NB) == 0)
+            return lock;
         usleep(1000);
     }
-    close(gate);
+    close(lock);
     error_set("cannot write to '%s': another process is holding it", store->directory);
     return -1;
 }
@@ -447,18 +447,18 @@ bool store_commit(struct store *store)
 {
     if (store->pending_count == 0)
         return true;
-    const int gate = is_ready(store) ? take_gate(store) : -1;
+    const int lock = is_ready(store) ? take_writer_lock(store) : -1;
     const size_t count = store->pending_count;
     const size_t step = store->may_wait ? WRITES_PER_TRANSACTION : count;
-    bool done = gate >= 0;
+    bool done = lock >= 0;
     for (size_t first = 0; done && first < count; first += step)
         done = run(&(struct operation){.store = store,
                                        .work = write_pending,
                                        .writes = true,
                                        .first_write = first,
                                        .end_write = first + step < count ? first + step : count});
-    if (gate >= 0)
-        close(gate);
+    if (lock >= 0)
+        close(lock);
     store->pending_count = 0;
     return done;
 }

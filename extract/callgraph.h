@@ -5,6 +5,6 @@
 
 /* Folds into each function's hash those of all that it reaches, and fills in the features that
  * depend on its callers and callees. Takes time in proportion to the number of calls. */
-void callgraph_spread(struct source_unit *unit, bool cplusplus);
+void callgraph_propagate(struct source_unit *unit, bool cplusplus);
 
 #endif

@@ -105,7 +105,7 @@ static bool read_name(struct reader *reader)
 }
 
 /* Whether the braces initialise a member, or belong to a requires-expression. */
-static bool goes_on(const struct definition *definition, size_t from)
+static bool declaration_continues(const struct definition *definition, size_t from)
 {
     bool initialisers = false;
     size_t requirements = 0;
@@ -138,7 +138,7 @@ void head_read(const struct definition *definition, struct head *head)
     } else if (read_name(&reader)) {
         head->kind = read_initialiser(&reader);
     } else if (head->open != NOT_FOUND) {
-        head->kind = goes_on(definition, head->open) ? HEAD_UNENDED : HEAD_FUNCTION;
+        head->kind = declaration_continues(definition, head->open) ? HEAD_UNENDED : HEAD_FUNCTION;
     } else if (reader.is_namespace) {
         head->kind = HEAD_SCOPE;
         head->is_anonymous = head->name.length == 0;

@@ -59,7 +59,7 @@ struct reading {
     size_t size;
     uint32_t *ordinal_at; /* by byte offset: how many instructions came before */
     uint32_t *loop_end;   /* by ordinal: one past the last instruction that jumps back to it */
-    struct text shape;
+    struct text hashed_bytes;
 };
 
 struct machine *machine_open(bool is_64_bit)
@@ -101,11 +101,11 @@ static bool read_operands(struct reading *reading, const cs_insn *instruction, e
 {
     const cs_x86 *const x86 = &instruction->detail->x86;
     uint32_t *const count = reading->count;
-    bool outward = false;
+    bool refers_outside = false;
     for (uint8_t i = 0; i < x86->op_count; i++) {
         if (x86->operands[i].type != X86_OP_MEM)
             continue;
-        outward |= x86->operands[i].mem.base == X86_REG_RIP;
+        refers_outside |= x86->operands[i].mem.base == X86_REG_RIP;
         if (instruction->id == X86_INS_LEA || kind == ELF_PADDING)
             continue;
         const bool written = i == 0 && x86->op_count > 1 && kind != ELF_COMPARISONS;
@@ -116,7 +116,7 @@ static bool read_operands(struct reading *reading, const cs_insn *instruction, e
         is_stack_pointer(x86->operands[0].reg) && x86->operands[1].type == X86_OP_IMM &&
         x86->operands[1].imm > count[ELF_FRAME_SIZE])
         count[ELF_FRAME_SIZE] = (uint32_t)x86->operands[1].imm;
-    return outward;
+    return refers_outside;
 }
 
 /* Likewise, for a call, jump or branch. */
@@ -146,13 +146,13 @@ static void read_instruction(struct reading *reading, const cs_insn *instruction
     reading->ordinal_at[instruction->address] = reading->count[ELF_INSTRUCTIONS]++;
     if (kind != UNCOUNTED)
         reading->count[kind]++;
-    bool outward = read_operands(reading, instruction, kind);
+    bool refers_outside = read_operands(reading, instruction, kind);
     if (kind == ELF_CALLS || kind == ELF_JUMPS || kind == ELF_BRANCHES)
-        outward |= read_transfer(reading, instruction, kind);
-    if (outward)
-        text_add(&reading->shape, instruction->mnemonic);
+        refers_outside |= read_transfer(reading, instruction, kind);
+    if (refers_outside)
+        text_add(&reading->hashed_bytes, instruction->mnemonic);
     else
-        text_append(&reading->shape, instruction->bytes, instruction->size);
+        text_append(&reading->hashed_bytes, instruction->bytes, instruction->size);
 }
 
 struct hash machine_read(struct machine *machine, const uint8_t *code, size_t size,
@@ -171,7 +171,8 @@ struct hash machine_read(struct machine *machine, const uint8_t *code, size_t si
         if (cs_disasm_iter(machine->handle, &code, &size, &address, machine->instruction)) {
             read_instruction(&reading, machine->instruction);
         } else {
-            text_append(&reading.shape, code++, 1); /* newer than the library; go on after it */
+            text_append(&reading.hashed_bytes, code++,
+                        1); /* newer than the library; go on after it */
             address++;
             size--;
         }
@@ -181,7 +182,7 @@ struct hash machine_read(struct machine *machine, const uint8_t *code, size_t si
             until = reading.loop_end[i];
         features->of[ELF_LOOP_INSTRUCTIONS] += i < until;
     }
-    const struct hash hash = hash_bytes(reading.shape.data, reading.shape.length);
+    const struct hash hash = hash_bytes(reading.hashed_bytes.data, reading.hashed_bytes.length);
     arena_release(mark);
     return hash;
 }

@@ -10,7 +10,7 @@
 enum { NO_MATCH = INT_MIN };
 
 /* A name, taken apart. */
-struct wanted {
+struct query {
     const char *stem;
     bool bare; /* it has no parameters: it is a stem, or has C linkage */
     bool is_template, is_lambda, is_const;
@@ -46,8 +46,8 @@ void overloads_sort(struct source_unit *unit)
 }
 
 /* Returns how many definitions from `*first` on have this name, in this scope or in any. */
-static size_t namesakes(const struct source_unit *unit, const char *name, bool with_scopes,
-                        struct source_function **first)
+static size_t find_by_name(const struct source_unit *unit, const char *name, bool with_scopes,
+                           struct source_function **first)
 {
     size_t ends[2] = {0, 0};
     for (int side = 0; side < 2; side++) {
@@ -71,10 +71,10 @@ struct source_function *overloads_find_callee(const struct source_unit *unit,
     struct source_function *first;
     struct source_function *found = NULL;
     const size_t scope = (size_t)(last_part(caller->name) - caller->name);
-    const char *const beside = string_format("%.*s%s", (int)scope, caller->name, name);
-    size_t count = namesakes(unit, beside, true, &first);
+    const char *const in_same_scope = string_format("%.*s%s", (int)scope, caller->name, name);
+    size_t count = find_by_name(unit, in_same_scope, true, &first);
     if (count == 0 || (count == 1 && first == caller))
-        count = namesakes(unit, name, false, &first);
+        count = find_by_name(unit, name, false, &first);
     for (size_t i = 0; i < count && i < MOST_LOOKED_AT; i++) {
         if (&first[i] == caller || first[i].is_lambda)
             continue;
@@ -107,32 +107,32 @@ static const char *read_parameters(const char *at, struct strings *parameters)
 }
 
 /* False for a method of a local class, whose definition is not kept apart. */
-static bool take_apart(const char *name, struct wanted *wanted)
+static bool parse_name(const char *name, struct query *query)
 {
     char *const stem = string_copy(name);
     const char *rest = name_stem(name, stem);
-    *wanted = (struct wanted){.stem = stem, .bare = !*rest};
-    wanted->is_template = memchr(name, '<', (size_t)(rest - name)) && !strchr(stem, '<');
+    *query = (struct query){.stem = stem, .bare = !*rest};
+    query->is_template = memchr(name, '<', (size_t)(rest - name)) && !strchr(stem, '<');
     if (*rest == '(')
-        rest = read_parameters(rest, &wanted->parameters);
+        rest = read_parameters(rest, &query->parameters);
     const char *const call = strstr(rest, "::operator()");
     const char *const number = strpbrk(rest, "#$");
     if (call && number) {
-        wanted->is_lambda = true;
-        wanted->ordinal =
+        query->is_lambda = true;
+        query->ordinal =
             strtoul(number + strcspn(number, "0123456789"), NULL, 10) - (*number == '#');
         const char *const open = strchr(call + strlen("::operator()"), '(');
-        rest = open ? read_parameters(open, &wanted->parameters) : "";
+        rest = open ? read_parameters(open, &query->parameters) : "";
     }
-    wanted->is_const = string_after(rest, " const") != NULL;
-    return wanted->is_lambda || !strstr(rest, "::");
+    query->is_const = string_after(rest, " const") != NULL;
+    return query->is_lambda || !strstr(rest, "::");
 }
 
 /* A typedef hides words of a parameter's type, so only those that cannot be its name count against
  * a definition. */
-static int likeness(const char *demangled, const char *written)
+static int parameter_similarity(const char *demangled, const char *written)
 {
-    static const char telling[] =
+    static const char type_words[] =
         "[*&] && const bool char short int long signed unsigned float double";
     struct text spaced = {0};
     for (; *demangled; demangled++)
@@ -143,74 +143,75 @@ static int likeness(const char *demangled, const char *written)
     const struct strings words = strings_split(written, " ");
     int score = 0;
     for (size_t i = 0; i < words.count; i++)
-        score +=
-            strings_contain(&have, words.items[i]) ? 2 : -string_matches(words.items[i], telling);
+        score += strings_contain(&have, words.items[i])
+                     ? 2
+                     : -string_matches(words.items[i], type_words);
     return score;
 }
 
-static int score_of(const struct wanted *wanted, const struct source_function *definition)
+static int score_of(const struct query *query, const struct source_function *definition)
 {
-    const bool same_scope = string_equal(wanted->stem, definition->name);
+    const bool same_scope = string_equal(query->stem, definition->name);
     const bool in_scope = same_scope ||
                           (last_part(definition->name) != definition->name &&
-                           string_ends(wanted->stem, string_format("::%s", definition->name))) ||
-                          (wanted->bare && last_part(wanted->stem) == wanted->stem);
-    if (!in_scope || (wanted->bare && definition->is_lambda))
+                           string_ends(query->stem, string_format("::%s", definition->name))) ||
+                          (query->bare && last_part(query->stem) == query->stem);
+    if (!in_scope || (query->bare && definition->is_lambda))
         return NO_MATCH;
-    int score = 1000 * same_scope + 500 * (wanted->is_lambda == definition->is_lambda);
-    if (wanted->bare)
+    int score = 1000 * same_scope + 500 * (query->is_lambda == definition->is_lambda);
+    if (query->bare)
         return score;
     const struct strings *const written = &definition->parameters;
-    score += 100 * (wanted->parameters.count == written->count) +
-             3 * (wanted->is_template == definition->is_template) +
-             3 * (wanted->is_const == definition->is_const);
-    for (size_t i = 0; i < wanted->parameters.count && i < written->count; i++)
-        score += likeness(wanted->parameters.items[i], written->items[i]);
+    score += 100 * (query->parameters.count == written->count) +
+             3 * (query->is_template == definition->is_template) +
+             3 * (query->is_const == definition->is_const);
+    for (size_t i = 0; i < query->parameters.count && i < written->count; i++)
+        score += parameter_similarity(query->parameters.items[i], written->items[i]);
     return score;
 }
 
 /* Among definitions that fit equally well: a lambda by its number, anything else by its size. */
-static bool is_preferred(const struct wanted *wanted, const struct source_function *definition,
+static bool is_preferred(const struct query *query, const struct source_function *definition,
                          const struct source_function *so_far)
 {
-    return wanted->is_lambda
-               ? definition->ordinal <= wanted->ordinal
+    return query->is_lambda
+               ? definition->ordinal <= query->ordinal
                : definition->features.of[SOURCE_TOKENS] > so_far->features.of[SOURCE_TOKENS];
 }
 
 /* The definitions that may be the one. A `using` lets a definition leave out outer scopes. Each is
  * compared with every symbol of its name, so a name with too many is given up. */
-static size_t candidates_for(const struct source_unit *unit, const struct wanted *wanted,
+static size_t candidates_for(const struct source_unit *unit, const struct query *query,
                              struct source_function **first)
 {
     enum { MOST_OVERLOADS = 300 };
     size_t count = 0;
-    for (const char *name = wanted->stem; name && count == 0;) {
-        count = namesakes(unit, name, true, first);
+    for (const char *name = query->stem; name && count == 0;) {
+        count = find_by_name(unit, name, true, first);
         const char *const rest = strstr(name, "::");
         name = rest ? rest + 2 : NULL;
     }
-    if (count == 0 && wanted->bare)
-        count = namesakes(unit, wanted->stem, false, first);
+    if (count == 0 && query->bare)
+        count = find_by_name(unit, query->stem, false, first);
     return count <= MOST_OVERLOADS ? count : 0;
 }
 
 struct source_function overloads_describe(const struct source_unit *unit, const char *name)
 {
     const uint64_t mark = arena_mark();
-    struct wanted wanted;
+    struct query query;
     struct source_function *first = NULL;
-    const size_t count = take_apart(name, &wanted) ? candidates_for(unit, &wanted, &first) : 0;
+    const size_t count = parse_name(name, &query) ? candidates_for(unit, &query, &first) : 0;
     const struct source_function *best = NULL;
     struct hash hash = {0};
     int most = NO_MATCH;
     for (size_t i = 0; i < count; i++) {
-        const int score = score_of(&wanted, &first[i]);
+        const int score = score_of(&query, &first[i]);
         if (score == NO_MATCH || score < most)
             continue;
         if (score > most)
             hash = (struct hash){0};
-        if (score > most || is_preferred(&wanted, &first[i], best))
+        if (score > most || is_preferred(&query, &first[i], best))
             best = &first[i];
         most = score;
         hash_add(&hash, first[i].hash);

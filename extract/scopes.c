@@ -2,22 +2,22 @@
 
 #include "base/arena.h"
 
-struct scope {
+struct open_scope {
     const char *prefix;           /* of the names in it: "" or "a::B::" */
     const char *namespace_prefix; /* the same without classes, for a friend */
     bool in_class, in_template, anonymous;
 };
 
-static struct scope innermost(const struct scopes *scopes)
+static struct open_scope innermost(const struct scopes *scopes)
 {
     return scopes->depth > 0 ? scopes->open[scopes->depth - 1]
-                             : (struct scope){.prefix = "", .namespace_prefix = ""};
+                             : (struct open_scope){.prefix = "", .namespace_prefix = ""};
 }
 
 static void enter(struct scopes *scopes)
 {
     const struct head *const head = &scopes->head;
-    struct scope scope = innermost(scopes);
+    struct open_scope scope = innermost(scopes);
     if (head->name.length > 0)
         scope.prefix = string_format("%s%s::", scope.prefix, head->name.data);
     if (head->kind == HEAD_SCOPE)
@@ -31,7 +31,7 @@ static void enter(struct scopes *scopes)
 static void describe(struct scopes *scopes, struct definition *definition)
 {
     struct head *const head = &scopes->head;
-    const struct scope scope = innermost(scopes);
+    const struct open_scope scope = innermost(scopes);
     head->is_template |= scope.in_template;
     head->is_inline |= scope.in_class;
     head->is_static = scope.anonymous || (head->is_static && !scope.in_class);

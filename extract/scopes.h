@@ -4,7 +4,7 @@
 
 #include "extract/heads.h"
 
-struct scope;
+struct open_scope;
 
 /* A zeroed struct is ready for use. */
 struct scopes {
@@ -14,7 +14,7 @@ struct scopes {
     struct head head;
 
     /* Private. */
-    struct scope *open;
+    struct open_scope *open;
     size_t depth;
 };
 

@@ -29,7 +29,7 @@ static void read_c(struct syntax *syntax, struct lexer *lexer, struct source_uni
         hash_add(&unit->tokens, function->hash);
     }
     source_sort_functions(unit);
-    callgraph_spread(unit, false);
+    callgraph_propagate(unit, false);
 }
 
 /* What a lambda captures, and its number, come from the function around it. So does its hash. */
@@ -82,7 +82,7 @@ static void read_cplusplus(struct syntax *syntax, struct lexer *lexer, struct so
     struct source_function *const alone = arena_alloc(unit->definition_count, sizeof *alone);
     for (size_t i = 0; i < unit->definition_count; i++)
         alone[i] = unit->definitions[i];
-    callgraph_spread(unit, true);
+    callgraph_propagate(unit, true);
     for (size_t i = 0; i < unit->definition_count; i++)
         if (alone[i].shared)
             unit->definitions[i] = alone[i];

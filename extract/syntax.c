@@ -10,57 +10,57 @@
 const TSLanguage *tree_sitter_c(void);
 const TSLanguage *tree_sitter_cpp(void);
 
-enum role {
-    ROLE_PLAIN, /* only counted */
-    ROLE_LOOP,
-    ROLE_BRANCH,
-    ROLE_EXIT,
-    ROLE_ACCESS,
-    ROLE_POINTER,
-    ROLE_CALL,
-    ROLE_BINARY,
-    ROLE_ASSIGNMENT,
-    ROLE_LAMBDA,
+enum construct_kind {
+    CONSTRUCT_PLAIN, /* only counted */
+    CONSTRUCT_LOOP,
+    CONSTRUCT_BRANCH,
+    CONSTRUCT_EXIT,
+    CONSTRUCT_ACCESS,
+    CONSTRUCT_POINTER,
+    CONSTRUCT_CALL,
+    CONSTRUCT_BINARY,
+    CONSTRUCT_ASSIGNMENT,
+    CONSTRUCT_LAMBDA,
 };
 
 #define UNCOUNTED FEATURE_COUNT
 
 static const struct construct {
     const char *name;
-    enum role role;
+    enum construct_kind kind;
     enum feature feature;
     bool statement;
 } constructs[] = {
-    {"declaration", ROLE_PLAIN, SOURCE_DECLARATIONS, false},
-    {"cast_expression", ROLE_PLAIN, SOURCE_CASTS, false},
-    {"case_statement", ROLE_PLAIN, SOURCE_CASES, false},
-    {"init_declarator", ROLE_PLAIN, SOURCE_ASSIGNMENTS, true},
-    {"expression_statement", ROLE_PLAIN, UNCOUNTED, true},
-    {"continue_statement", ROLE_PLAIN, UNCOUNTED, true},
-    {"for_statement", ROLE_LOOP, UNCOUNTED, true},
-    {"while_statement", ROLE_LOOP, UNCOUNTED, true},
-    {"do_statement", ROLE_LOOP, UNCOUNTED, true},
-    {"if_statement", ROLE_BRANCH, SOURCE_IFS, true},
-    {"switch_statement", ROLE_BRANCH, SOURCE_SWITCHES, true},
-    {"conditional_expression", ROLE_BRANCH, SOURCE_TERNARIES, false},
-    {"goto_statement", ROLE_EXIT, SOURCE_GOTOS, true},
-    {"return_statement", ROLE_EXIT, SOURCE_RETURNS, true},
-    {"break_statement", ROLE_EXIT, UNCOUNTED, true},
-    {"subscript_expression", ROLE_ACCESS, SOURCE_SUBSCRIPTS, false},
-    {"field_expression", ROLE_ACCESS, SOURCE_MEMBER_ACCESSES, false},
-    {"pointer_expression", ROLE_POINTER, UNCOUNTED, false},
-    {"call_expression", ROLE_CALL, UNCOUNTED, false},
-    {"binary_expression", ROLE_BINARY, UNCOUNTED, false},
-    {"assignment_expression", ROLE_ASSIGNMENT, SOURCE_ASSIGNMENTS, false},
-    {"update_expression", ROLE_PLAIN, SOURCE_ADDITIONS, false},
+    {"declaration", CONSTRUCT_PLAIN, SOURCE_DECLARATIONS, false},
+    {"cast_expression", CONSTRUCT_PLAIN, SOURCE_CASTS, false},
+    {"case_statement", CONSTRUCT_PLAIN, SOURCE_CASES, false},
+    {"init_declarator", CONSTRUCT_PLAIN, SOURCE_ASSIGNMENTS, true},
+    {"expression_statement", CONSTRUCT_PLAIN, UNCOUNTED, true},
+    {"continue_statement", CONSTRUCT_PLAIN, UNCOUNTED, true},
+    {"for_statement", CONSTRUCT_LOOP, UNCOUNTED, true},
+    {"while_statement", CONSTRUCT_LOOP, UNCOUNTED, true},
+    {"do_statement", CONSTRUCT_LOOP, UNCOUNTED, true},
+    {"if_statement", CONSTRUCT_BRANCH, SOURCE_IFS, true},
+    {"switch_statement", CONSTRUCT_BRANCH, SOURCE_SWITCHES, true},
+    {"conditional_expression", CONSTRUCT_BRANCH, SOURCE_TERNARIES, false},
+    {"goto_statement", CONSTRUCT_EXIT, SOURCE_GOTOS, true},
+    {"return_statement", CONSTRUCT_EXIT, SOURCE_RETURNS, true},
+    {"break_statement", CONSTRUCT_EXIT, UNCOUNTED, true},
+    {"subscript_expression", CONSTRUCT_ACCESS, SOURCE_SUBSCRIPTS, false},
+    {"field_expression", CONSTRUCT_ACCESS, SOURCE_MEMBER_ACCESSES, false},
+    {"pointer_expression", CONSTRUCT_POINTER, UNCOUNTED, false},
+    {"call_expression", CONSTRUCT_CALL, UNCOUNTED, false},
+    {"binary_expression", CONSTRUCT_BINARY, UNCOUNTED, false},
+    {"assignment_expression", CONSTRUCT_ASSIGNMENT, SOURCE_ASSIGNMENTS, false},
+    {"update_expression", CONSTRUCT_PLAIN, SOURCE_ADDITIONS, false},
 
     /* Only in C++. */
-    {"for_range_loop", ROLE_LOOP, SOURCE_COUNTED_LOOPS, true},
-    {"throw_statement", ROLE_EXIT, UNCOUNTED, true},
-    {"co_return_statement", ROLE_EXIT, SOURCE_RETURNS, true},
-    {"new_expression", ROLE_PLAIN, SOURCE_CALLS, false},
-    {"delete_expression", ROLE_PLAIN, SOURCE_CALLS, false},
-    {"lambda_expression", ROLE_LAMBDA, UNCOUNTED, false},
+    {"for_range_loop", CONSTRUCT_LOOP, SOURCE_COUNTED_LOOPS, true},
+    {"throw_statement", CONSTRUCT_EXIT, UNCOUNTED, true},
+    {"co_return_statement", CONSTRUCT_EXIT, SOURCE_RETURNS, true},
+    {"new_expression", CONSTRUCT_PLAIN, SOURCE_CALLS, false},
+    {"delete_expression", CONSTRUCT_PLAIN, SOURCE_CALLS, false},
+    {"lambda_expression", CONSTRUCT_LAMBDA, UNCOUNTED, false},
 };
 
 struct open_loop {
@@ -271,44 +271,44 @@ static void read_node(struct syntax *syntax, TSNode node, const struct construct
         count[construct->feature]++;
     count[SOURCE_STATEMENTS] += construct->statement;
     count[SOURCE_LOOP_STATEMENTS] += construct->statement && in_loop;
-    switch (construct->role) {
-    case ROLE_LOOP:
+    switch (construct->kind) {
+    case CONSTRUCT_LOOP:
         enter_loop(syntax, node, depth);
         break;
-    case ROLE_BRANCH:
+    case CONSTRUCT_BRANCH:
         count[SOURCE_LOOP_BRANCHES] += in_loop;
         break;
-    case ROLE_EXIT:
+    case CONSTRUCT_EXIT:
         count[SOURCE_LOOP_EXITS] += in_loop;
         break;
-    case ROLE_ACCESS:
+    case CONSTRUCT_ACCESS:
         count[SOURCE_LOOP_ACCESSES] += in_loop;
         break;
-    case ROLE_POINTER: {
+    case CONSTRUCT_POINTER: {
         const bool dereference = *node_text(syntax, node) == '*';
         count[dereference ? SOURCE_DEREFERENCES : SOURCE_ADDRESSES_TAKEN]++;
         count[SOURCE_LOOP_ACCESSES] += dereference && in_loop;
         break;
     }
-    case ROLE_CALL:
+    case CONSTRUCT_CALL:
         read_call(syntax, node);
         break;
-    case ROLE_BINARY:
-    case ROLE_ASSIGNMENT: {
-        const bool assignment = construct->role == ROLE_ASSIGNMENT;
+    case CONSTRUCT_BINARY:
+    case CONSTRUCT_ASSIGNMENT: {
+        const bool assignment = construct->kind == CONSTRUCT_ASSIGNMENT;
         const char *const spelling = node_text(syntax, part(node, syntax->operator_field));
         if (*spelling && (!assignment || *spelling != '='))
             count[operation_kind(spelling)]++;
         count[SOURCE_STORES] += assignment && !node_is(part(node, syntax->left), "identifier");
         break;
     }
-    case ROLE_LAMBDA:
+    case CONSTRUCT_LAMBDA:
         if (!ts_node_is_null(part(node, syntax->body)))
             *ARENA_PUSH(syntax->lambdas, syntax->lambda_count) = (struct lambda){
                 ts_node_start_byte(node), ts_node_start_byte(part(node, syntax->body)),
                 ts_node_end_byte(node)};
         break;
-    case ROLE_PLAIN:
+    case CONSTRUCT_PLAIN:
         break;
     }
 }

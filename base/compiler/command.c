@@ -36,7 +36,7 @@ struct reader {
     enum reason reason;   /* the one that comes first in the enum wins */
 };
 
-static void decline(struct reader *reader, enum reason reason)
+static void pass_through(struct reader *reader, enum reason reason)
 {
     if (reader->reason == REASON_NONE || reason < reader->reason)
         reader->reason = reason;
@@ -56,10 +56,10 @@ static void read_input(struct reader *reader, const char *path)
         *ARENA_PUSH(command->cplusplus, count) = cplusplus || (!language && reader->cplusplus);
         strings_add(&command->sources, path);
     } else if (string_equal(path, "-")) {
-        decline(reader, REASON_SPECIAL_FILE);
+        pass_through(reader, REASON_SPECIAL_FILE);
     } else if (language ? !string_after(language, "assembler")
                         : !string_equal(suffix, ".o") && string_matches(suffix, other_languages)) {
-        decline(reader, REASON_LANGUAGE);
+        pass_through(reader, REASON_LANGUAGE);
     } else {
         reader->command->other_inputs++;
     }
@@ -79,7 +79,7 @@ static void read_preprocessor_list(struct reader *reader, const char *list)
         else if (string_matches(word, "-[DUI]?*") && !string_after(word, "-D__KERNEL__"))
             strings_add(&reader->command->options, string_format("-Wp,%s", word));
         else if (!string_equal(word, "-MP"))
-            decline(reader, REASON_UNKNOWN_OPTIONS);
+            pass_through(reader, REASON_UNKNOWN_OPTIONS);
     }
 }
 
@@ -98,12 +98,12 @@ static void read_option(struct reader *reader, const struct option_rule *rule, c
     switch (rule->role) {
     case ROLE_CODE:
         if (string_after(value, "__KERNEL__") && string_matches(rule->name, "-D --define-macro"))
-            decline(reader, REASON_FREESTANDING);
+            pass_through(reader, REASON_FREESTANDING);
         keep_option(reader, word, separate ? value : NULL);
         break;
     case ROLE_TARGET:
         if (string_matches(value, foreign_targets))
-            decline(reader, REASON_COMPILER);
+            pass_through(reader, REASON_COMPILER);
         keep_option(reader, word, separate ? value : NULL);
         break;
     case ROLE_FREESTANDING:
@@ -115,7 +115,7 @@ static void read_option(struct reader *reader, const struct option_rule *rule, c
         keep_option(reader, word, separate ? value : NULL);
         break;
     case ROLE_PASS_THROUGH:
-        decline(reader, rule->reason);
+        pass_through(reader, rule->reason);
         break;
     case ROLE_COMPILE_ONLY:
         reader->compile_only = true;
@@ -171,7 +171,7 @@ static void read_words(struct reader *reader, const struct strings *words)
         const char *value = word + strlen(rule->name);
         const bool separate = !*value && rule->value != VALUE_NONE && rule->value != VALUE_JOINED;
         if (separate && ++i == words->count) {
-            decline(reader, REASON_BAD_ARGUMENTS);
+            pass_through(reader, REASON_BAD_ARGUMENTS);
             return;
         }
         if (separate)
@@ -233,11 +233,11 @@ enum reason command_read(const struct strings *arguments, bool cplusplus, struct
         return REASON_QUERY;
     if (command->sources.count == 0 && command->other_inputs > 0) {
         if (!command->links)
-            decline(&reader, REASON_LANGUAGE);
+            pass_through(&reader, REASON_LANGUAGE);
         else if (!command->lto)
-            decline(&reader, REASON_LINK);
+            pass_through(&reader, REASON_LINK);
     } else if (string_matches(command->level, "0 00 g")) {
-        decline(&reader, REASON_UNOPTIMISED);
+        pass_through(&reader, REASON_UNOPTIMISED);
     }
     return reader.reason != REASON_NONE ? reader.reason : check_files(&reader);
 }

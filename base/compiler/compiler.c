@@ -32,8 +32,8 @@ bool compiler_name_is_launcher(const char *name)
 
 bool launcher_distributes(const struct strings *launcher)
 {
-    const char *const behind = getenv("CCACHE_PREFIX");
-    struct strings words = strings_split(behind && launcher->count > 0 ? behind : "", " ");
+    const char *const prefix = getenv("CCACHE_PREFIX");
+    struct strings words = strings_split(prefix && launcher->count > 0 ? prefix : "", " ");
     strings_extend(&words, launcher);
     for (size_t i = 0; i < words.count; i++)
         if (is_distributor(words.items[i]))
@@ -99,7 +99,7 @@ struct strings compiler_command(const struct settings *settings)
     return words;
 }
 
-static const char *file_identity(const char *path)
+static const char *inode_of(const char *path)
 {
     struct stat status;
     if (stat(path, &status) != 0)
@@ -123,13 +123,13 @@ static bool search(const char *name, struct compiler *compiler)
 {
     const char *const marker = getenv(COMPILER_LOOP_MARKER);
     const char *const tried = marker ? marker : "";
-    const char *const self = file_identity("/proc/self/exe");
+    const char *const self = inode_of("/proc/self/exe");
     bool first = getenv("PATH") != NULL;
     char *rest = search_path(name);
     for (const char *path; (path = next_candidate(name, &rest)); first = false) {
-        const char *const identity = file_identity(path);
+        const char *const inode = inode_of(path);
         const char *const resolved = path_resolve(path);
-        if (!resolved || string_equal(identity, self) || strstr(tried, identity) ||
+        if (!resolved || string_equal(inode, self) || strstr(tried, inode) ||
             compiler_name_is_wrapper(resolved))
             continue;
         *compiler = (struct compiler){
@@ -139,7 +139,7 @@ static bool search(const char *name, struct compiler *compiler)
             .distributes = is_distributor(resolved),
             .marker = is_plain_compiler(resolved)
                           ? NULL
-                          : string_format(COMPILER_LOOP_MARKER "=%s%s", tried, identity),
+                          : string_format(COMPILER_LOOP_MARKER "=%s%s", tried, inode),
         };
         return true;
     }

@@ -7,7 +7,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-static ssize_t read_archive(void *file, void *bytes, size_t most)
+static ssize_t read_compressed(void *file, void *bytes, size_t most)
 {
     return gzread(file, bytes, (unsigned)most);
 }
@@ -22,14 +22,14 @@ void archive_stream(const char *path, record_reader *reader, void *context,
         strings_add(problems, string_copy(error_last()));
         return;
     }
-    record_stream((struct record_source){path, read_archive, file}, reader, context, problems);
+    record_stream((struct record_source){path, read_compressed, file}, reader, context, problems);
     int code;
     gzerror(file, &code);
     if (gzclose(file) != Z_OK || code != Z_OK)
         strings_add(problems, string_format("%s: it is cut short or damaged", path));
 }
 
-struct archive {
+struct writer {
     const struct text *header;
     const struct record_set *records;
     const char *mode; /* for gzdopen() */
@@ -40,25 +40,25 @@ struct archive {
 
 static bool write_bytes(const char *bytes, size_t length, void *context)
 {
-    struct archive *const archive = context;
-    archive->write_failed = gzfwrite(bytes, 1, length, archive->file) != length;
-    return !archive->write_failed;
+    struct writer *const writer = context;
+    writer->write_failed = gzfwrite(bytes, 1, length, writer->file) != length;
+    return !writer->write_failed;
 }
 
-static bool write_archive(int fd, void *context)
+static bool write_records(int fd, void *context)
 {
-    struct archive *const archive = context;
-    archive->file = gzdopen(dup(fd), archive->mode);
-    if (!archive->file)
+    struct writer *const writer = context;
+    writer->file = gzdopen(dup(fd), writer->mode);
+    if (!writer->file)
         return false;
-    const bool written = write_bytes(archive->header->data, archive->header->length, archive) &&
-                         record_set_each(archive->records, write_bytes, archive);
+    const bool written = write_bytes(writer->header->data, writer->header->length, writer) &&
+                         record_set_each(writer->records, write_bytes, writer);
     if (written)
-        return gzclose(archive->file) == Z_OK;
+        return gzclose(writer->file) == Z_OK;
     const int cause = errno;
-    if (!archive->write_failed)
-        archive->records_error = string_copy(error_last());
-    gzclose(archive->file);
+    if (!writer->write_failed)
+        writer->records_error = string_copy(error_last());
+    gzclose(writer->file);
     errno = cause;
     return false;
 }
@@ -66,8 +66,8 @@ static bool write_archive(int fd, void *context)
 bool archive_write(const char *path, const struct text *header, const struct record_set *records)
 {
     /* With "T", zlib writes the bytes as they are. */
-    struct archive archive = {
+    struct writer writer = {
         .header = header, .records = records, .mode = string_ends(path, ".gz") ? "wb" : "wbT"};
-    return file_publish_with(path, write_archive, &archive) ||
-           (archive.records_error && error_set("%s", archive.records_error));
+    return file_publish_with(path, write_records, &writer) ||
+           (writer.records_error && error_set("%s", writer.records_error));
 }

@@ -51,7 +51,7 @@ static size_t read_node(node_namer *name_of, const char **text, char follower)
 
 bool network_read(node_namer *name_of, const char **text, struct network *network)
 {
-    bool spent[NODE_COUNT] = {0};
+    bool used_as_source[NODE_COUNT] = {0};
     *network = (struct network){0};
     for (;; ++*text) {
         const char *at = *text;
@@ -63,8 +63,8 @@ bool network_read(node_namer *name_of, const char **text, struct network *networ
             return false;
         char *end;
         const long weight = strtol(at, &end, 10);
-        spent[from] = true;
-        if (spent[to] || weight < -INT8_MAX || weight > INT8_MAX || !strchr(", \t", *end))
+        used_as_source[from] = true;
+        if (used_as_source[to] || weight < -INT8_MAX || weight > INT8_MAX || !strchr(", \t", *end))
             return false;
         network->links[network->count++] =
             (struct link){(uint8_t)from, (uint8_t)to, (int8_t)weight};

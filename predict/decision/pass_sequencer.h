@@ -22,7 +22,7 @@ struct pass_sequencer {
     /* Private. */
     bool needs_stock;
     uint8_t repeats, changes;
-    uint64_t open, idle; /* a bit for each pass */
+    uint64_t selectable, ineffective; /* a bit for each pass */
     uint64_t fingerprint;
 };
 
@@ -31,11 +31,11 @@ struct pass_sequencer pass_sequencer_start(const struct choices *choices, bool n
                                            uint64_t available);
 
 /* The pass to run now, or PASS_STOP. `now` may be NULL if the decision has no network. */
-size_t pass_sequencer_next(struct pass_sequencer *pass_sequencer, const struct choices *choices,
+size_t pass_sequencer_next(struct pass_sequencer *sequencer, const struct choices *choices,
                            const struct pass_input *now);
 
 /* What has been taken, as an order that does the same again. */
-struct order pass_sequencer_order(const struct pass_sequencer *pass_sequencer);
+struct order pass_sequencer_order(const struct pass_sequencer *sequencer);
 
 /* A bit for each pass that the decision could run. */
 uint64_t choices_passes(const struct choices *choices);

@@ -10,7 +10,7 @@ enum { AS_LOGARITHM = FEATURE_COUNT, AS_IT_IS };
 static const struct {
     const char *name;
     enum feature feature;
-    unsigned per;
+    unsigned divisor;
     int hundredths; /* a factor, or for a logarithm the one of a typical function */
 } order_inputs[ORDER_INPUTS] = {
     {.name = "bias"},
@@ -42,7 +42,7 @@ static const struct {
 
 static const struct {
     const char *name;
-    int unit; /* the amount that makes a signal of 1 */
+    int full_scale; /* the amount that makes a signal of 1 */
 } schedule_inputs[SCHEDULE_INPUTS] = {
     {"bias", 1},
     [SCHEDULE_PATH] = {"path", 8},
@@ -97,12 +97,12 @@ void order_describe(const struct features *features, struct signals *inputs)
     for (size_t i = ORDER_FIRST_FEATURE; i < ORDER_INPUTS; i++) {
         const int64_t value = features->of[order_inputs[i].feature];
         const int64_t amount = (int64_t)order_inputs[i].hundredths * SIGNAL_ONE / 100;
-        const unsigned per = order_inputs[i].per;
-        if (per == AS_LOGARITHM)
+        const unsigned divisor = order_inputs[i].divisor;
+        if (divisor == AS_LOGARITHM)
             inputs->of[i] = signal_of((logarithm((uint64_t)value + 1) - amount) / 2);
         else
-            inputs->of[i] = signal_of(value * amount /
-                                      (per == AS_IT_IS ? 100 : (int64_t)features->of[per] + 1));
+            inputs->of[i] = signal_of(
+                value * amount / (divisor == AS_IT_IS ? 100 : (int64_t)features->of[divisor] + 1));
     }
 }
 
@@ -110,9 +110,9 @@ int schedule_priority(const struct network *network, const int facts[SCHEDULE_IN
 {
     struct signals inputs = {{SIGNAL_ONE}};
     for (size_t i = 1; i < SCHEDULE_INPUTS; i++)
-        inputs.of[i] = signal_of((int64_t)facts[i] * SIGNAL_ONE / schedule_inputs[i].unit);
+        inputs.of[i] = signal_of((int64_t)facts[i] * SIGNAL_ONE / schedule_inputs[i].full_scale);
     int32_t sums[NODE_COUNT];
     network_run(network, &inputs, sums);
     return facts[SCHEDULE_PATH] +
-           sums[FIRST_OUTPUT] * schedule_inputs[SCHEDULE_PATH].unit / SIGNAL_ONE;
+           sums[FIRST_OUTPUT] * schedule_inputs[SCHEDULE_PATH].full_scale / SIGNAL_ONE;
 }

@@ -1,7 +1,7 @@
 #include "predict/model/compile_time.h"
 
 /* The passes that take most time, and that code can do without. */
-static const char *const costly[FAMILY_COUNT] = {
+static const char *const off_when_cold[FAMILY_COUNT] = {
     [FAMILY_GCC] =
         "-fno-tree-loop-vectorize -fno-tree-slp-vectorize -fno-tree-pre "
         "-fno-code-hoisting -fno-tree-vrp -fno-tree-dominator-opts -fno-thread-jumps "
@@ -15,7 +15,7 @@ static const char *const costly[FAMILY_COUNT] = {
 };
 
 /* Those of them that do least for speed, which hot code can spare too. */
-static const char *const idle[FAMILY_COUNT] = {
+static const char *const off_when_hot[FAMILY_COUNT] = {
     [FAMILY_GCC] = "-fno-rerun-cse-after-loop -fno-cse-follow-jumps -fno-dse -fno-cprop-registers "
                    "-fno-schedule-insns2",
     [FAMILY_CLANG] = "",
@@ -25,11 +25,11 @@ struct prediction compile_time_predict(const struct model_input *function, enum 
 {
     struct prediction prediction = {.share = model_input_share(function),
                                     .note = "it may be hot, so it keeps the passes that matter"};
-    choices_parse(SCOPE_FUNCTION, idle[family], &prediction.choices);
+    choices_parse(SCOPE_FUNCTION, off_when_hot[family], &prediction.choices);
     /* A kernel that is wrongly taken for cold loses far more than other code. */
     if (function->hotness < function->predictor->cold && !function->is_kernel) {
         prediction.note = "similar functions were cold, so the costly passes are left out";
-        choices_parse(SCOPE_FUNCTION, costly[family], &prediction.choices);
+        choices_parse(SCOPE_FUNCTION, off_when_cold[family], &prediction.choices);
     }
     return prediction;
 }

@@ -6,14 +6,14 @@
 
 enum { NODE_BYTES = 8 };
 
-struct fork {
+struct branch {
     uint32_t node, candidates;
 };
 
-static void score_tree(const struct node *nodes, struct fork at,
+static void score_tree(const struct node *nodes, struct branch at,
                        const struct feature_vector *feature_vector, float *scores)
 {
-    struct fork waiting[MOST_CANDIDATES]; /* each has candidates of its own */
+    struct branch waiting[MOST_CANDIDATES]; /* each has candidates of its own */
     for (size_t count = 0;;) {
         const struct node *const node = &nodes[at.node];
         const uint32_t passing = at.candidates & node->candidates;
@@ -28,8 +28,8 @@ static void score_tree(const struct node *nodes, struct fork at,
         } else if (passing == 0 || passing == at.candidates) {
             at.node = node->low + (passing != 0);
         } else {
-            waiting[count++] = (struct fork){node->low + 1, passing};
-            at = (struct fork){node->low, at.candidates ^ passing};
+            waiting[count++] = (struct branch){node->low + 1, passing};
+            at = (struct branch){node->low, at.candidates ^ passing};
         }
     }
 }
@@ -40,11 +40,11 @@ void forest_score(const struct forest *forest, const struct feature_vector *feat
     const uint32_t all = (uint32_t)((UINT64_C(1) << count) - 1);
     memset(scores, 0, MOST_CANDIDATES * sizeof *scores);
     for (size_t i = 0; i < forest->tree_count; i++)
-        score_tree(forest->nodes, (struct fork){forest->roots[i], all}, feature_vector, scores);
+        score_tree(forest->nodes, (struct branch){forest->roots[i], all}, feature_vector, scores);
 }
 
 float forest_trace(const struct forest *forest, const struct feature_vector *feature_vector,
-                   size_t candidate, float credit[FEATURE_COUNT])
+                   size_t candidate, float attribution[FEATURE_COUNT])
 {
     float sum = 0;
     for (size_t i = 0; i < forest->tree_count; i++) {
@@ -54,8 +54,8 @@ float forest_trace(const struct forest *forest, const struct feature_vector *fea
                                         ? node->candidates >> candidate & 1
                                         : feature_vector->at[node->feature] >= node->least;
             const struct node *const next = &forest->nodes[node->low + passes];
-            if (credit && !node->candidates)
-                credit[node->feature] += next->value - node->value;
+            if (attribution && !node->candidates)
+                attribution[node->feature] += next->value - node->value;
             node = next;
         }
         sum += node->value;

@@ -26,7 +26,7 @@ void forest_score(const struct forest *forest, const struct feature_vector *feat
                   size_t count, float scores[MOST_CANDIDATES]);
 /* The same for one candidate. If `credit` is given, adds to it what each feature's tests added. */
 float forest_trace(const struct forest *forest, const struct feature_vector *feature_vector,
-                   size_t candidate, float credit[FEATURE_COUNT]);
+                   size_t candidate, float attribution[FEATURE_COUNT]);
 
 void forest_pack(struct text *out, const struct forest *forest);
 struct forest forest_unpack(struct unpacker *in, const struct feature_layout *layout);

@@ -32,14 +32,14 @@ static float read_steps(const uint8_t *bytes)
 }
 
 /* An option that has left the allow-list has no column. */
-static void find_columns(struct knn_index *all)
+static void find_columns(struct knn_index *knn)
 {
-    for (size_t i = 0; i < all->options.count && i < UINT16_MAX; i++) {
-        const char *const spelling = all->options.items[i];
+    for (size_t i = 0; i < knn->options.count && i < UINT16_MAX; i++) {
+        const char *const spelling = knn->options.items[i];
         size_t knob;
         size_t choice;
         if (knob_find(spelling, strlen(spelling), &knob, &choice))
-            all->columns[knob][choice] = (uint16_t)(i + 1);
+            knn->columns[knob][choice] = (uint16_t)(i + 1);
     }
 }
 
@@ -47,14 +47,15 @@ static void find_columns(struct knn_index *all)
  * distribution counts by what it had at stake. */
 static void pack_effects(struct text *out, enum family family, const effect_table *effects)
 {
-    float stake = 0;
+    float best_gain = 0;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
         for (size_t choice = 0; choice < KNOB_MOST_OPTIONS; choice++)
-            stake = (*effects)[knob][choice].gain > stake ? (*effects)[knob][choice].gain : stake;
+            best_gain = (*effects)[knob][choice].gain > best_gain ? (*effects)[knob][choice].gain
+                                                                  : best_gain;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         for (size_t choice = 0; choice < knob_learnt_options(knob, family); choice++) {
             const struct effect *const effect = &(*effects)[knob][choice];
-            pack_steps(out, effect->good * (stake < most_gain ? stake / most_gain : 1));
+            pack_steps(out, effect->good * (best_gain < most_gain ? best_gain / most_gain : 1));
             pack_steps(out, effect->gain < most_gain ? effect->gain : most_gain);
             pack_steps(out, effect->growth);
         }
@@ -65,38 +66,38 @@ struct knn_index knn_index_make(enum family family, struct strings names,
                                 const struct feature_vector *feature_vectors,
                                 const effect_table *const *effects)
 {
-    struct knn_index all = {.names = names, .feature_vectors = feature_vectors};
+    struct knn_index knn = {.names = names, .feature_vectors = feature_vectors};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
         for (size_t choice = 0; choice < knob_learnt_options(knob, family); choice++)
-            strings_add(&all.options, knobs[knob].options[choice]);
-    find_columns(&all);
+            strings_add(&knn.options, knobs[knob].options[choice]);
+    find_columns(&knn);
     struct text packed = {0};
     for (size_t i = 0; i < names.count; i++)
         pack_effects(&packed, family, effects[i]);
-    all.effects = (const uint8_t *)packed.data;
-    return all;
+    knn.effects = (const uint8_t *)packed.data;
+    return knn;
 }
 
-struct effect neighbour_effect(const struct knn_index *all, size_t index, size_t knob,
+struct effect neighbour_effect(const struct knn_index *knn, size_t index, size_t knob,
                                size_t choice)
 {
-    const size_t column = all->columns[knob][choice];
+    const size_t column = knn->columns[knob][choice];
     if (column == 0)
         return (struct effect){0};
     const uint8_t *const at =
-        all->effects + (index * all->options.count + column - 1) * EFFECT_BYTES;
+        knn->effects + (index * knn->options.count + column - 1) * EFFECT_BYTES;
     return (struct effect){read_steps(at), read_steps(at + 2), read_steps(at + 4)};
 }
 
-struct knn_result knn_search(const struct knn_index *all,
+struct knn_result knn_search(const struct knn_index *knn,
                              const struct feature_vector *feature_vector,
                              const bool known[GROUP_COUNT])
 {
     struct neighbour found[NEIGHBOURS];
     struct nearest nearest = {found, 0, NEIGHBOURS};
-    for (size_t i = 0; i < all->names.count; i++)
+    for (size_t i = 0; i < knn->names.count; i++)
         nearest_offer(&nearest, i,
-                      feature_distance(feature_vector, &all->feature_vectors[i], known));
+                      feature_distance(feature_vector, &knn->feature_vectors[i], known));
     struct knn_result near = {.count = nearest.count};
     double total = 0;
     for (size_t i = 0; i < near.count; i++) {
@@ -108,12 +109,12 @@ struct knn_result knn_search(const struct knn_index *all,
     return near;
 }
 
-struct effect knn_effect(const struct knn_index *all, const struct knn_result *near, size_t knob,
+struct effect knn_effect(const struct knn_index *knn, const struct knn_result *near, size_t knob,
                          size_t choice)
 {
     struct effect mixed = {0};
-    for (size_t i = 0; all->columns[knob][choice] && i < near->count; i++) {
-        const struct effect effect = neighbour_effect(all, near->indexes[i], knob, choice);
+    for (size_t i = 0; knn->columns[knob][choice] && i < near->count; i++) {
+        const struct effect effect = neighbour_effect(knn, near->indexes[i], knob, choice);
         mixed.good += (float)near->weights[i] * effect.good;
         mixed.gain += (float)near->weights[i] * effect.gain;
         mixed.growth += (float)near->weights[i] * effect.growth;
@@ -121,16 +122,16 @@ struct effect knn_effect(const struct knn_index *all, const struct knn_result *n
     return mixed;
 }
 
-struct effect knn_mode(const struct knn_index *all, const struct knn_result *near,
-                       const struct reserved_knobs *settled, struct choices *choices)
+struct effect knn_mode(const struct knn_index *knn, const struct knn_result *near,
+                       const struct reserved_knobs *reserved, struct choices *choices)
 {
     struct effect sum = {0};
     *choices = (struct choices){0};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         struct effect best = {0};
-        for (size_t choice = 0; !(settled && settled->of[knob]) && choice < KNOB_MOST_OPTIONS;
+        for (size_t choice = 0; !(reserved && reserved->of[knob]) && choice < KNOB_MOST_OPTIONS;
              choice++) {
-            const struct effect mixed = knn_effect(all, near, knob, choice);
+            const struct effect mixed = knn_effect(knn, near, knob, choice);
             const float growth = mixed.growth > 0 ? mixed.growth : 0;
             if (mixed.good > best.good && mixed.gain > least_gain + gain_per_growth * growth) {
                 best = mixed;
@@ -143,13 +144,13 @@ struct effect knn_mode(const struct knn_index *all, const struct knn_result *nea
     return sum;
 }
 
-double knn_confidence(const struct knn_index *all, const struct knn_result *near,
+double knn_confidence(const struct knn_index *knn, const struct knn_result *near,
                       const struct choices *choices)
 {
     double gains[NEIGHBOURS] = {0};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
         for (size_t i = 0; choices->of[knob] && i < near->count; i++)
-            gains[i] += neighbour_effect(all, near->indexes[i], knob, choices->of[knob] - 1U).gain;
+            gains[i] += neighbour_effect(knn, near->indexes[i], knob, choices->of[knob] - 1U).gain;
     /* It starts from one neighbour's worth each way. */
     double helped = 1.0 / NEIGHBOURS;
     double hurt = helped;
@@ -160,20 +161,20 @@ double knn_confidence(const struct knn_index *all, const struct knn_result *near
     return helped / (helped + hurt);
 }
 
-void knn_index_pack(struct text *out, const struct knn_index *all)
+void knn_index_pack(struct text *out, const struct knn_index *knn)
 {
-    pack_strings(out, &all->options);
-    pack_strings(out, &all->names);
-    text_append(out, all->feature_vectors, all->names.count * sizeof *all->feature_vectors);
-    text_append(out, all->effects, all->names.count * all->options.count * EFFECT_BYTES);
+    pack_strings(out, &knn->options);
+    pack_strings(out, &knn->names);
+    text_append(out, knn->feature_vectors, knn->names.count * sizeof *knn->feature_vectors);
+    text_append(out, knn->effects, knn->names.count * knn->options.count * EFFECT_BYTES);
 }
 
 void knn_index_unpack(struct unpacker *in, const struct feature_layout *layout,
-                      struct knn_index *all)
+                      struct knn_index *knn)
 {
-    all->options = unpack_strings(in);
-    all->names = unpack_strings(in);
-    all->feature_vectors = feature_vectors_unpack(in, layout, all->names.count);
-    all->effects = unpack_bytes(in, all->names.count * all->options.count * EFFECT_BYTES);
-    find_columns(all);
+    knn->options = unpack_strings(in);
+    knn->names = unpack_strings(in);
+    knn->feature_vectors = feature_vectors_unpack(in, layout, knn->names.count);
+    knn->effects = unpack_bytes(in, knn->names.count * knn->options.count * EFFECT_BYTES);
+    find_columns(knn);
 }

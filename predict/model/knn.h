@@ -36,24 +36,24 @@ struct knn_result {
 struct knn_index knn_index_make(enum family family, struct strings names,
                                 const struct feature_vector *feature_vectors,
                                 const effect_table *const *effects);
-struct effect neighbour_effect(const struct knn_index *all, size_t index, size_t knob,
+struct effect neighbour_effect(const struct knn_index *knn, size_t index, size_t knob,
                                size_t choice);
 
-struct knn_result knn_search(const struct knn_index *all,
+struct knn_result knn_search(const struct knn_index *knn,
                              const struct feature_vector *feature_vector,
                              const bool known[GROUP_COUNT]);
 /* The mixture of the neighbours' effects. */
-struct effect knn_effect(const struct knn_index *all, const struct knn_result *near, size_t knob,
+struct effect knn_effect(const struct knn_index *knn, const struct knn_result *near, size_t knob,
                          size_t choice);
 /* The mode of the mixture's distribution over good solutions. Returns the sum of its effects. */
-struct effect knn_mode(const struct knn_index *all, const struct knn_result *near,
-                       const struct reserved_knobs *settled, struct choices *choices);
+struct effect knn_mode(const struct knn_index *knn, const struct knn_result *near,
+                       const struct reserved_knobs *reserved, struct choices *choices);
 /* Of the neighbours that the decision made a difference to, the share that it sped up. */
-double knn_confidence(const struct knn_index *all, const struct knn_result *near,
+double knn_confidence(const struct knn_index *knn, const struct knn_result *near,
                       const struct choices *choices);
 
-void knn_index_pack(struct text *out, const struct knn_index *all);
+void knn_index_pack(struct text *out, const struct knn_index *knn);
 void knn_index_unpack(struct unpacker *in, const struct feature_layout *layout,
-                      struct knn_index *all);
+                      struct knn_index *knn);
 
 #endif

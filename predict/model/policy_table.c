@@ -33,25 +33,26 @@ const struct network *policy_set_choose(const struct policy_set *policy_set, enu
     return use != USE_STOCK && network->count > 0 ? network : NULL;
 }
 
-struct place {
+struct set_key {
     size_t family, for_size, policy;
 };
 
-static struct place place_at(size_t index)
+static struct set_key set_key_at(size_t index)
 {
-    return (struct place){index / POLICY_COUNT / 2, index / POLICY_COUNT % 2, index % POLICY_COUNT};
+    return (struct set_key){index / POLICY_COUNT / 2, index / POLICY_COUNT % 2,
+                            index % POLICY_COUNT};
 }
 
-static const char *name_of(struct place place)
+static const char *name_of(struct set_key set_key)
 {
-    return string_format("%s %s %s", place.family == FAMILY_GCC ? "gcc" : "clang",
-                         place.for_size ? "size" : "speed", policy_kinds[place.policy].name);
+    return string_format("%s %s %s", set_key.family == FAMILY_GCC ? "gcc" : "clang",
+                         set_key.for_size ? "size" : "speed", policy_kinds[set_key.policy].name);
 }
 
 void policy_table_pack(struct text *out, const struct policy_table *policy_table)
 {
     for (size_t i = 0; i < POLICY_SET_COUNT; i++) {
-        const struct place at = place_at(i);
+        const struct set_key at = set_key_at(i);
         const struct policy_set *const policy_set =
             &policy_table->of[at.family][at.for_size][at.policy];
         if (!policy_set->present)
@@ -77,7 +78,7 @@ void policy_table_unpack(struct unpacker *in, struct policy_table *policy_table)
         const enum use usual = use_find(unpack_string(in));
         const struct strings texts = unpack_strings(in);
         for (size_t i = 0; i < POLICY_SET_COUNT; i++) {
-            const struct place at = place_at(i);
+            const struct set_key at = set_key_at(i);
             if (!string_equal(name, name_of(at)))
                 continue;
             struct policy_set *const policy_set =

@@ -9,22 +9,22 @@
 #include <math.h>
 #include <string.h>
 
-enum { WITNESSES = 200, MOST_CHANGES = 12 };
+enum { SIZE_NEIGHBOURS = 200, MOST_CHANGES = 12 };
 
 /* In steps of SIZE_STEP: what a candidate must save when no compile checks it, what it must promise
  * when one does, and by how much a neighbour may be wrong and still keep half of its weight. */
-static const double least_saving = 0.3, least_promise = 0.01, tolerance = 8;
+static const double least_saving = 0.3, least_improvement = 0.01, tolerance = 8;
 
-struct witness {
+struct size_neighbour {
     const int8_t *growths;
     double weight;
-    int least; /* its growth under the best of the sets tried */
-    int sum;   /* and under the set being put together */
+    int best_growth; /* its growth under the best of the sets tried */
+    int growth;      /* and under the set being put together */
 };
 
 struct size_search {
     const struct size_model *model;
-    struct witness witnesses[WITNESSES];
+    struct size_neighbour neighbours[SIZE_NEIGHBOURS];
     size_t count;
     bool *best, *trying; /* for each candidate */
     double best_ratio;
@@ -34,9 +34,9 @@ static void normalise(struct size_search *search)
 {
     double total = 0;
     for (size_t i = 0; i < search->count; i++)
-        total += search->witnesses[i].weight;
+        total += search->neighbours[i].weight;
     for (size_t i = 0; i < search->count; i++)
-        search->witnesses[i].weight /= total;
+        search->neighbours[i].weight /= total;
 }
 
 struct size_search *size_search_start(const struct size_model *model,
@@ -51,13 +51,13 @@ struct size_search *size_search_start(const struct size_model *model,
 
     const uint64_t mark = arena_mark();
     const struct feature_vector feature_vector = scaler_transform(&model->scaler, features);
-    struct nearest nearest = nearest_of(WITNESSES);
+    struct nearest nearest = nearest_of(SIZE_NEIGHBOURS);
     for (size_t i = 0; i < model->count; i++)
         nearest_offer(
             &nearest, i,
             feature_distance(&feature_vector, &model->feature_vectors[i], features->known));
     for (search->count = 0; search->count < nearest.count; search->count++)
-        search->witnesses[search->count] = (struct witness){
+        search->neighbours[search->count] = (struct size_neighbour){
             .growths = model->growths + width * nearest.items[search->count].index,
             .weight = 1 / (1.0 + nearest.items[search->count].distance),
         };
@@ -71,7 +71,8 @@ double *size_expect(const struct size_model *model, const struct features *featu
     double *const growths = arena_alloc(model->candidates.count, sizeof *growths);
     const uint64_t mark = arena_mark();
     const struct size_search *const search = size_search_start(model, features);
-    for (const struct witness *it = search->witnesses; it < search->witnesses + search->count; it++)
+    for (const struct size_neighbour *it = search->neighbours;
+         it < search->neighbours + search->count; it++)
         for (size_t i = 0; i < model->candidates.count; i++)
             growths[i] += it->weight * it->growths[i] * SIZE_STEP;
     arena_release(mark);
@@ -116,12 +117,12 @@ struct prediction size_predict(const struct size_model *model, const struct feat
 }
 
 /* What the set being put together would gain with `times` more of a candidate. */
-static double promise(const struct size_search *search, size_t candidate, int times)
+static double expected_improvement(const struct size_search *search, size_t candidate, int times)
 {
     double total = 0;
-    for (const struct witness *it = search->witnesses; it < search->witnesses + search->count;
-         it++) {
-        const int gain = it->least - it->sum - times * it->growths[candidate];
+    for (const struct size_neighbour *it = search->neighbours;
+         it < search->neighbours + search->count; it++) {
+        const int gain = it->best_growth - it->growth - times * it->growths[candidate];
         total += gain > 0 ? it->weight * gain : 0;
     }
     return total;
@@ -132,7 +133,7 @@ static void toggle(struct size_search *search, size_t candidate)
     const int times = search->trying[candidate] ? -1 : 1;
     search->trying[candidate] = times > 0;
     for (size_t i = 0; i < search->count; i++)
-        search->witnesses[i].sum += times * search->witnesses[i].growths[candidate];
+        search->neighbours[i].growth += times * search->neighbours[i].growths[candidate];
 }
 
 bool size_search_next(struct size_search *search, struct choices *choices)
@@ -143,12 +144,12 @@ bool size_search_next(struct size_search *search, struct choices *choices)
             toggle(search, i);
     double most = 0;
     for (int changes = 0; changes < MOST_CHANGES; changes++) {
-        const double needed = most + least_promise;
+        const double needed = most + least_improvement;
         size_t chosen = width;
         for (size_t i = 0; i < width; i++) {
-            const double promised = promise(search, i, search->trying[i] ? -1 : 1);
-            if (promised > needed && promised > most) {
-                most = promised;
+            const double improvement = expected_improvement(search, i, search->trying[i] ? -1 : 1);
+            if (improvement > needed && improvement > most) {
+                most = improvement;
                 chosen = i;
             }
         }
@@ -163,10 +164,11 @@ bool size_search_next(struct size_search *search, struct choices *choices)
 void size_search_tell(struct size_search *search, double ratio)
 {
     const double growth = (ratio < 2 ? ratio - 1 : 1) / SIZE_STEP;
-    for (struct witness *it = search->witnesses; it < search->witnesses + search->count; it++) {
-        const double error = (growth - it->sum) / tolerance;
+    for (struct size_neighbour *it = search->neighbours; it < search->neighbours + search->count;
+         it++) {
+        const double error = (growth - it->growth) / tolerance;
         it->weight /= sqrt(1 + 3 * error * error);
-        it->least = it->sum < it->least ? it->sum : it->least;
+        it->best_growth = it->growth < it->best_growth ? it->growth : it->best_growth;
     }
     normalise(search);
     if (ratio < search->best_ratio) {

@@ -51,17 +51,17 @@ double model_input_share(const struct model_input *function)
 }
 
 /* The candidate that the settled knobs come nearest to is taken to be in force already. */
-static void discount_settled(struct candidate_scores *candidate_scores,
-                             const struct reserved_knobs *settled)
+static void discount_reserved(struct candidate_scores *candidate_scores,
+                              const struct reserved_knobs *reserved)
 {
     float gain = 0;
     float growth = 0;
     size_t longest = 0;
-    bool spent[MOST_CANDIDATES];
+    bool fully_reserved[MOST_CANDIDATES];
     for (size_t i = 0; i < candidate_scores->count; i++) {
         struct choices rest = candidate_scores->decisions[i];
-        spent[i] = choices_drop_user_options(&rest, settled) && choices_is_empty(&rest);
-        if (spent[i] && choices_length(&candidate_scores->decisions[i]) > longest) {
+        fully_reserved[i] = choices_drop_user_options(&rest, reserved) && choices_is_empty(&rest);
+        if (fully_reserved[i] && choices_length(&candidate_scores->decisions[i]) > longest) {
             longest = choices_length(&candidate_scores->decisions[i]);
             gain = candidate_scores->gains[i];
             growth = candidate_scores->growths[i];
@@ -69,14 +69,14 @@ static void discount_settled(struct candidate_scores *candidate_scores,
     }
     for (size_t i = 0; i < candidate_scores->count; i++) {
         candidate_scores->gains[i] =
-            spent[i] ? 0 : candidate_scores->gains[i] - (gain > 0 ? gain : 0);
+            fully_reserved[i] ? 0 : candidate_scores->gains[i] - (gain > 0 ? gain : 0);
         candidate_scores->growths[i] -=
             growth < candidate_scores->growths[i] / 2 ? growth : candidate_scores->growths[i] / 2;
     }
 }
 
 struct candidate_scores speed_scores(const struct model_input *function,
-                                     const struct reserved_knobs *settled)
+                                     const struct reserved_knobs *reserved)
 {
     const struct speed_model *const model = function->model;
     struct candidate_scores candidate_scores = {.hotness = function->hotness,
@@ -87,7 +87,7 @@ struct candidate_scores speed_scores(const struct model_input *function,
         struct choices *const mode = arena_alloc(1, sizeof *mode);
         const struct knn_result near =
             knn_search(&model->timed, &function->feature_vector, function->known);
-        const struct effect sum = knn_mode(&model->timed, &near, settled, mode);
+        const struct effect sum = knn_mode(&model->timed, &near, reserved, mode);
         candidate_scores.count = 1;
         candidate_scores.decisions = mode;
         candidate_scores.gains[0] = (float)(1 - portable_exp(-sum.gain));
@@ -100,8 +100,8 @@ struct candidate_scores speed_scores(const struct model_input *function,
                     candidate_scores.gains);
     forest_score(&function->predictor->growth, &function->feature_vector, candidate_scores.count,
                  candidate_scores.growths);
-    if (settled)
-        discount_settled(&candidate_scores, settled);
+    if (reserved)
+        discount_reserved(&candidate_scores, reserved);
     return candidate_scores;
 }
 
@@ -153,35 +153,36 @@ static const char *attribution_for(const struct model_input *function,
                                    size_t candidate)
 {
     const struct estimator *const estimator = &function->predictor->gain;
-    float credit[FEATURE_COUNT] = {0};
+    float attribution[FEATURE_COUNT] = {0};
     const size_t class = estimator->class_count > 0
                              ? estimator_classify(estimator, &function->feature_vector)
                              : candidate;
-    forest_trace(&estimator->forest, &function->feature_vector, class, credit);
+    forest_trace(&estimator->forest, &function->feature_vector, class, attribution);
     for (const struct term *it = estimator->terms; it < estimator->terms + estimator->term_count;
          it++)
         if (it->candidate == candidate)
-            credit[it->feature] += it->weight * (float)function->feature_vector.at[it->feature];
+            attribution[it->feature] +=
+                it->weight * (float)function->feature_vector.at[it->feature];
     /* Heat is a logarithm, so its credit is for a share of the gain. */
     for (enum feature i = 0; i < FEATURE_COUNT; i++)
-        credit[i] /= candidate_scores->gains[candidate];
-    forest_trace(&function->predictor->hotness, &function->feature_vector, 0, credit);
+        attribution[i] /= candidate_scores->gains[candidate];
+    forest_trace(&function->predictor->hotness, &function->feature_vector, 0, attribution);
 
     struct text names = {0};
     for (int shown = 0; shown < ATTRIBUTIONS_SHOWN; shown++) {
         enum feature best = 0;
         for (enum feature i = 1; i < FEATURE_COUNT; i++)
-            best = credit[i] > credit[best] ? i : best;
-        if (credit[best] > 0)
+            best = attribution[i] > attribution[best] ? i : best;
+        if (attribution[best] > 0)
             text_format(&names, shown > 0 ? " %s" : "%s", feature_table[best].name);
-        credit[best] = 0;
+        attribution[best] = 0;
     }
     return names.data;
 }
 
 struct prediction speed_conclude(const struct model_input *function,
                                  const struct candidate_scores *candidate_scores, size_t candidate,
-                                 const struct reserved_knobs *settled)
+                                 const struct reserved_knobs *reserved)
 {
     struct prediction prediction = {.share = model_input_share(function), .note = "it has no loop"};
     if (candidate_scores->count == 0)
@@ -200,8 +201,8 @@ struct prediction speed_conclude(const struct model_input *function,
         text_add(&names, timed->names.items[near.indexes[i]]);
     }
     prediction.choices = candidate_scores->decisions[candidate];
-    if (settled)
-        choices_drop_user_options(&prediction.choices, settled);
+    if (reserved)
+        choices_drop_user_options(&prediction.choices, reserved);
     prediction.gain = candidate_scores->gains[candidate];
     prediction.confidence = knn_confidence(timed, &near, &prediction.choices);
     prediction.note = function->hotness >= 1
@@ -213,10 +214,10 @@ struct prediction speed_conclude(const struct model_input *function,
 }
 
 struct prediction speed_predict(const struct model_input *function,
-                                const struct reserved_knobs *settled)
+                                const struct reserved_knobs *reserved)
 {
-    const struct candidate_scores candidate_scores = speed_scores(function, settled);
+    const struct candidate_scores candidate_scores = speed_scores(function, reserved);
     return speed_conclude(function, &candidate_scores,
                           scores_best(&candidate_scores, function->predictor->size_penalty),
-                          settled);
+                          reserved);
 }

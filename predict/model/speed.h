@@ -37,7 +37,7 @@ double model_input_share(const struct model_input *function);
 
 /* The gains are beyond those of the `settled` knobs, which may be NULL. */
 struct candidate_scores speed_scores(const struct model_input *function,
-                                     const struct reserved_knobs *settled);
+                                     const struct reserved_knobs *reserved);
 /* Adds a function's part to the outlook for its file's inlining, which starts zeroed. */
 void speed_scores_add_to_file(const struct model_input *function, struct candidate_scores *file);
 
@@ -50,9 +50,9 @@ size_t scores_best(const struct candidate_scores *candidate_scores, double size_
 /* The prediction that takes that candidate, or none, with its grounds. */
 struct prediction speed_conclude(const struct model_input *function,
                                  const struct candidate_scores *candidate_scores, size_t candidate,
-                                 const struct reserved_knobs *settled);
+                                 const struct reserved_knobs *reserved);
 /* The three steps in one. */
 struct prediction speed_predict(const struct model_input *function,
-                                const struct reserved_knobs *settled);
+                                const struct reserved_knobs *reserved);
 
 #endif
