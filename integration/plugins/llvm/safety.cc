@@ -61,7 +61,7 @@ safety safety_judge(const llvm::Function &function)
         function.hasFnAttribute(llvm::Attribute::AlwaysInline) ||
         function.hasFnAttribute("interrupt"))
         verdict.ineligible_reason = HAZARD_OWN_OPTIONS;
-    else
+    else if (!verdict.ineligible_reason)
         verdict.ineligible_reason = floating_point_ineligible_reason(function);
     for (const llvm::Instruction &instruction : llvm::instructions(function)) {
         if (verdict.ineligible_reason)
