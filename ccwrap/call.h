@@ -40,6 +40,8 @@ struct call {
     /* A run of the compiler failed for a cause that may not last, such as a time limit or a full
      * disk. What follows from that is not cached, or a build would depend on its history. */
     bool run_failed;
+    /* The compiler could not be run to check a file's floating-point operations. */
+    bool rounding_check_failed;
 
     struct counters counts;
     const char *detail; /* about a reason, for the log */

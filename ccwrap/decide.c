@@ -119,6 +119,8 @@ enum reason unit_decide(struct call *call, const struct unit_setup *setup,
     if (!call->toolchain.plugin)
         unit_decide_whole_file(call, setup, analysis);
 
+    if (call->rounding_check_failed)
+        return REASON_ANALYSIS_FAILED;
     if (analysis->file.verified && !call->probe_wrote_outputs)
         verify_in_scratch_compile(call, setup, analysis);
     return REASON_NONE;

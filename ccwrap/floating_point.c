@@ -7,6 +7,16 @@
 
 #define UNKNOWN_HAZARD ROUNDING_REASON("the compiler did not show what the file computes")
 
+/* A failure is mlcc's own trouble, for which unit_decide() falls back. */
+static bool run_check(struct call *call, struct child *child)
+{
+    if (call_run(call, child))
+        return true;
+    call->rounding_check_failed = true;
+    call_explain(call, REASON_ANALYSIS_FAILED);
+    return false;
+}
+
 /* The plugin ends the compiler as soon as it has the answer. */
 static struct rounding_report ask_plugin(struct call *call, const struct unit_setup *setup)
 {
@@ -14,7 +24,7 @@ static struct rounding_report ask_plugin(struct call *call, const struct unit_se
     const struct plugin_job job = {.family = call->toolchain.family, .survey = true};
     if (plugin_attach(&child, call->toolchain.plugin, &job)) {
         scratch_add_arguments(&child, call, "-w -g0 -S -o -", setup->source, setup->cplusplus);
-        call_run(call, &child);
+        run_check(call, &child);
     }
     return plugin_detach(&child).rounding;
 }
@@ -24,7 +34,7 @@ static const char *target_hazard(struct call *call)
 {
     struct child child = compiler_scratch_run(&call->compiler);
     scratch_add_arguments(&child, call, "-E -dM -w", "/dev/null", false);
-    if (!call_run(call, &child))
+    if (!run_check(call, &child))
         return UNKNOWN_HAZARD;
     const char *const macros = text_string(&child.output[0]);
     if (strstr(macros, "#define __FLT_EVAL_METHOD__ 2") ||
@@ -63,7 +73,7 @@ static const char *search_intermediate_code(struct call *call, const struct unit
                               ? "-w -g0 -S -emit-llvm -Xclang -disable-llvm-passes -o -"
                               : "-w -g0 -S -O0 -fdump-tree-lower=stdout -o /dev/null",
                           setup->source, setup->cplusplus);
-    if (!call_run(call, &child))
+    if (!run_check(call, &child))
         return UNKNOWN_HAZARD;
     bool floating = analysis->code.floating;
     bool simd = false;

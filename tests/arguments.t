@@ -177,6 +177,7 @@ with_each_compiler
     is "$(status_of fits $((low - 32)) mlcc -O2 -c loops.c)" 0
     not test -s "$top/err"
     test -s loops.o
+    # With GCC there is no room for the longer commands that mlcc runs, which counts as a fall-back.
     # Clang needs less room than GCC's driver, and leaves enough for the plugin.
     ! is_gcc || cmp want.o loops.o
     ! is_gcc || is "$(count fallbacks)" 1
