@@ -4,6 +4,7 @@
 #include "base/compiler/fast_math.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/host.h"
 #include "base/path.h"
 #include "ccwrap/exclusions.h"
 #include "extract/limits.h"
@@ -123,6 +124,11 @@ static struct hash hash_options(const struct call *call, const char *root, const
     return hash;
 }
 
+static bool targets_build_machine(const struct strings *options)
+{
+    return strings_contain(options, "-march=native") || strings_contain(options, "-mcpu=native");
+}
+
 void unit_make_key(const struct call *call, struct unit_setup *setup)
 {
     const char *const resolved = path_resolve(".");
@@ -133,6 +139,10 @@ void unit_make_key(const struct call *call, struct unit_setup *setup)
     hash_add_string(&setup->settings_hash,
                     settings_get(&setup->project.settings, SETTING_SCHEDULE));
     hash_add_number(&setup->settings_hash, call->relaxed);
+    /* Whether a change to the whole file keeps floating-point results depends on the processor's
+     * instructions, and a home folder with its cache may be shared between machines. */
+    if (targets_build_machine(&call->command.options))
+        hash_add_string(&setup->settings_hash, host_cpu());
     if (setup->effort == EFFORT_THOROUGH && !call->toolchain.plugin)
         setup->effort = EFFORT_STANDARD; /* candidates are tried function by function */
 

@@ -127,8 +127,9 @@ exec $REAL_CC \"\$@\""
 (
     only gcc
     claim 'a decision that was cached on another processor still leaves fused arithmetic alone'
-    echo 'float dot(const float *a, const float *b, int n) { float t = 0; while (n--) t += a[n] * b[n]; return t; }' >>loops.c
-    unroll_all
+    # With FMA, vectorising could change which of the two products is fused with the addition.
+    echo 'void dot(float *y, const float *a, const float *b, int n) { for (int i = 0; i < n; i++) y[i] = a[i] * a[i] + b[i] * b[i]; }' >>loops.c
+    plan '*:* = -fvect-cost-model=dynamic'
     script native "for word; do shift; [ \"\$word\" != -march=native ] || word=-march=\$CPU; set -- \"\$@\" \"\$word\"; done
 exec gcc \"\$@\""
     use native
@@ -137,6 +138,7 @@ exec gcc \"\$@\""
     CPU=haswell same -O2 -march=native -c loops.c
     is "$(count unit_hits)" 1
     kept loops.o dot
+    changed loops.o sum
 )
 (
     claim 'a source or header that is written during the compile is not remembered'
