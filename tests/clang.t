@@ -67,14 +67,20 @@ END
         all_identical
     )
     (
-        claim "$clang: a vector width never reorders a floating-point sum, and loose rounding is left alone"
+        claim "$clang: a vector width never reorders a floating-point sum, and fast-math by pragma is left alone"
         use $clang
         echo 'float add(const float *p, int n) { float s = 0; while (n--) s += *p++; return s; }' >add.c
         plan '*:* = -fvectorize-width=4 -finterleave-count=4 --passes=stock,loop-vectorize,reassociate'
-        mlcc -O2 -c add.c
-        code_of add.o add >code
-        not grep addps code
+        for setting in exact relaxed; do
+            MLCC_FLOATING_POINT=$setting mlcc -O2 -c add.c
+            code_of add.o add >code
+            not grep addps code
+        done
+        # On the command line, fast-math implies `floating_point = relaxed`. A pragma does not.
         same -O2 -ffast-math -c add.c
+        changed add.o add
+        sed -i '1i #pragma clang fp reassociate(on)' add.c
+        same -O2 -c add.c
         all_identical
     )
     (

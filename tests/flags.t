@@ -193,8 +193,10 @@ END
         changed loops.o sum
         code_of ../wrapped/loops.o sum >code
         not grep paddd code
+        # Only fast-math lets the sum be vectorised, and it implies `floating_point = relaxed`.
         same -Ofast -c add.c
-        all_identical
+        changed add.o add
+        code_of ../wrapped/add.o add | grep -q addps
     done
 )
 (
