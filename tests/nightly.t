@@ -1,5 +1,5 @@
 #!/bin/sh
-# Promoting models, their history, and judging learners.
+# Promoting models, their history, and evaluating learners.
 . "$(dirname "$0")/lib.sh"
 
 # feed TWIST PROGRAM...
@@ -19,7 +19,7 @@ promote_one() {
     is "$(retrain --seed 0 | jq .promoted)" true
 }
 
-# A lesson always makes a new model.
+# A tuned override always makes a new model.
 promote_another() {
     printf 'mlcc-feedback\t1\tkind=run\tid=%s\toutcome=ok\tsamples=900\nfunction\tname=%s\thash=1\tsamples=800\n' "$1" "$1" |
         made_up seal >"$top/more"
@@ -43,13 +43,13 @@ promote_another() {
     is "$(mlcc-retrain models --json | jq -c '[.models[] | .learner, .current]')" '["lasso",true]'
 )
 (
-    claim 'feedback that misleads is declined with the reason, and not judged again'
+    claim 'feedback that misleads is declined with the reason, and not evaluated again'
     small_start true
     feed contrary q r s t u v w x y z
     retrain >report
     is "$(jq .promoted report)" false
     has report 'neither trained on'
-    has report 'worse on those that the current one knows'
+    has report 'worse on the programs that the current one has data for'
     is "$(current)" bundled
     retrain | grep 'no new feedback'
     mlcc-retrain models | grep declined
@@ -69,7 +69,7 @@ promote_another() {
     not test "$(current)" = "$first"
 )
 (
-    claim 'rollback goes back step by step or by name, and the next night does not undo it'
+    claim 'rollback goes back step by step or by name, and the next retraining does not undo it'
     is "$(status_of mlcc-retrain rollback)" 1
     has "$top/err" 'none before it'
     promote_one
@@ -133,7 +133,7 @@ promote_another() {
     is "$(mlcc explain --json loops.c | jq -r .model)" "$first"
 )
 (
-    claim 'evaluate judges every learner beside the baselines, and keeps shared code in one fold'
+    claim 'evaluate scores every learner beside the baselines, and keeps shared code in one fold'
     mkdir data
     made_up true a:lib b c:lib d e f g h >data/all.feedback
     mlcc-retrain evaluate --data data --folds 3 --json >report

@@ -1,4 +1,4 @@
-/* mlcc export, and import. */
+/* mlcc export and mlcc import: move feedback between machines. */
 #include "base/error.h"
 #include "cache/bundles/bundle.h"
 #include "cache/feedback.h"

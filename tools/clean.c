@@ -1,3 +1,4 @@
+/* mlcc clean: empties the decision cache. */
 #include "base/error.h"
 #include "cache/cache.h"
 #include "tools/cli.h"

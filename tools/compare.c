@@ -1,3 +1,4 @@
+/* mlcc compare: times two shell commands against each other. */
 #include "measure/compare.h"
 #include "base/error.h"
 #include "tools/cli.h"

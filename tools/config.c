@@ -1,3 +1,4 @@
+/* mlcc config: shows each setting's value, and where it comes from. */
 #include "tools/cli.h"
 
 #include <stdio.h>

@@ -1,4 +1,5 @@
-/* The wrapper is silent about its own trouble. This is where it is named, each time with a cure. */
+/* mlcc doctor. The wrapper never prints its own problems, because that would disturb the build.
+ * These checks find them, and suggest a cure for each. */
 #include "base/arena.h"
 #include "base/compiler/compiler.h"
 #include "base/error.h"
@@ -157,7 +158,8 @@ static bool resolves_to(const char *path, bool (*is_wanted)(const char *))
     return resolved && is_wanted(resolved);
 }
 
-/* What puts a compiler cache in front of mlcc, or NULL. */
+/* Returns the name of the environment variable that puts a compiler cache in front of mlcc, or
+ * NULL. */
 static const char *cache_in_front(void)
 {
     static const char *const variables[] = {"CC", "CXX", "CMAKE_C_COMPILER_LAUNCHER"};
@@ -275,7 +277,7 @@ const struct subcommand doctor_subcommand = {
     .name = "doctor",
     .operands = "[COMPILER]",
     .most_operands = 1,
-    .summary = "Checks the set-up, and names the cause and the cure of anything wrong.",
+    .summary = "Checks the set-up, and says what is wrong and how to fix it.",
     .options = {{"build-plugin", "COMPILER", "first build and keep the plugin for this compiler"},
                 CLI_JSON_OPTION},
     .run = run,

@@ -7,12 +7,14 @@
 
 enum check_status { CHECK_OK, CHECK_WARNING, CHECK_PROBLEM };
 
+/* One line of the report. `check` is the name of the check that made it. */
 struct finding {
     const char *check;
     enum check_status status;
     const char *message, *cure; /* the cure is NULL if all is fine */
 };
 
+/* The input of the checks, and their findings so far. */
 struct doctor {
     const struct project *project;
     const struct settings *settings;
@@ -21,6 +23,7 @@ struct doctor {
     size_t count;
 };
 
+/* Adds a finding. `message` is copied, so it may be error_last(). */
 static inline void doctor_report(struct doctor *doctor, const char *check, enum check_status status,
                                  const char *message, const char *cure)
 {
@@ -28,8 +31,11 @@ static inline void doctor_report(struct doctor *doctor, const char *check, enum 
         (struct finding){check, status, string_copy(message), cure};
 }
 
-/* `asked` names the compiler, or is NULL for the usual one. */
+/* Checks the compiler and its plugin, and sets `doctor->compiler`. `asked` names the compiler, or
+ * is NULL for the configured one. With `build_plugin`, builds the plugin first. */
 void check_compiler(struct doctor *doctor, const char *asked, bool build_plugin);
+
+/* Checks the project's plan, if it has one. Call it after check_compiler(). */
 void check_plan(struct doctor *doctor);
 
 #endif

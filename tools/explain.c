@@ -1,3 +1,5 @@
+/* mlcc explain: shows the decisions of a file's latest compile, from its build record in the
+ * cache. */
 #include "base/compiler/identity.h"
 #include "base/error.h"
 #include "base/file.h"
@@ -164,7 +166,7 @@ static void print_text(const struct build_record *record, bool with_features)
         printf("  From the %s, for the whole file: %s\n", printable(origin_name(record->origin)),
                choices_to_string(record->choices));
     if (string_equal(record->method, "file"))
-        puts("  Decided for the whole file, for want of a plugin; see 'mlcc doctor'.");
+        puts("  Decided for the whole file, as there was no plugin; see 'mlcc doctor'.");
     if (string_equal(record->method, "link") && family_of_compiler(record->compiler) == FAMILY_GCC)
         puts("  The decisions take effect when mlcc links this object, with LTO.");
     if (record->note)
@@ -180,7 +182,7 @@ static void print_text(const struct build_record *record, bool with_features)
     }
 }
 
-/* A build says nothing of a mistake in its plan, and compiles plainly. */
+/* The wrapper ignores a plan that has a mistake without saying so, so say it here. */
 static void warn_of_bad_plan(const char *path)
 {
     struct settings general;

@@ -6,11 +6,12 @@
 #include "base/compiler/identity.h"
 #include "base/settings.h"
 
-/* Puts it at plugin_built_path(), and only once it has been seen to work. */
+/* Builds the plugin, checks that the compiler can load it, and only then moves it to
+ * plugin_built_path(). Sets the last error on failure. */
 bool plugin_build(const struct settings *settings, const struct compiler *compiler,
                   const struct identity *identity, enum family family);
 
-/* What to install for that, for a person. */
+/* Returns a phrase for messages that names the package with the headers that the build needs. */
 const char *plugin_headers_package(const struct identity *identity, enum family family);
 
 #endif

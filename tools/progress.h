@@ -1,11 +1,13 @@
-/* A tune's progress on stderr: one line that keeps changing, on a terminal, and otherwise nothing.
- */
+/* Shows a tune's progress on stderr, as one line that is redrawn. Prints nothing unless stderr is a
+ * terminal. */
 #ifndef MLCC_TOOLS_PROGRESS_H
 #define MLCC_TOOLS_PROGRESS_H
 
 #include "tune/tune.h"
 
 void progress_show(const struct tune_progress *progress);
+
+/* Erases the line. Call it before printing anything else. */
 void progress_clear(void);
 
 #endif

@@ -1,4 +1,5 @@
-/* stdout is the workload's, so all that this prints goes to stderr. */
+/* mlcc run: samples a workload, and shows and records its hotspots. stdout belongs to the workload,
+ * so all that this prints goes to stderr. */
 #include "base/arena.h"
 #include "base/clock.h"
 #include "base/compiler/compiler.h"
@@ -138,6 +139,7 @@ const struct subcommand run_subcommand = {
     .most_operands = SIZE_MAX,
     .takes_command = true,
     .summary = "Runs a workload, and shows and records where it spends its time.",
-    .options = {{"quiet", NULL, "only record"}, {"json", NULL, "print JSON, also on stderr"}},
+    .options = {{"quiet", NULL, "record the samples, and print nothing"},
+                {"json", NULL, "print JSON, also on stderr"}},
     .run = run_workload,
 };

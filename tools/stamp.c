@@ -11,8 +11,8 @@
 
 #include <stdlib.h>
 
-/* A missing or damaged file is a state like any other, which compiles will meet in their own way.
- */
+/* A missing or damaged file is no error here. It hashes differently, so objects are rebuilt, and
+ * the wrapper deals with it then. */
 static void add_contents(struct hash *hash, const char *path)
 {
     struct hash contents = {0};
@@ -70,7 +70,7 @@ static int run(const struct cli *cli)
         cli_fail(EXIT_FAILURE, "'%s' is not a stamp, so it is left as it is", printable(path));
     struct text stamp = {0};
     text_format(&stamp, "%s%s */\n", opening, hash_to_string(fingerprint(&project)));
-    /* A tune rebuilds what its trials change by itself. */
+    /* During a tune the stamp is left alone: the tuner itself rebuilds what its trials change. */
     if (exists && (getenv(TRIAL_FOLDER_VARIABLE) || string_equal(text_string(&old), stamp.data)))
         return EXIT_SUCCESS;
     if (!file_publish(path, stamp.data, stamp.length))

@@ -1,3 +1,4 @@
+/* mlcc stats: shows the wrapper's counters. */
 #include "base/error.h"
 #include "cache/counters.h"
 #include "tools/cli.h"
@@ -11,7 +12,7 @@ static const struct {
     [COUNTER_COMPILES] = {"compiles", "Sources compiled"},
     [COUNTER_UNIT_HITS] = {"unit_hits", "  known from the cache"},
     [COUNTER_UNITS_CHANGED] = {"units_changed", "  with a decision"},
-    [COUNTER_PER_FILE] = {"per_file", "  decided per file, for want of a plugin"},
+    [COUNTER_PER_FILE] = {"per_file", "  decided per file, as there was no plugin"},
     [COUNTER_FUNCTION_HITS] = {"function_hits", "Functions known from the cache"},
     [COUNTER_FUNCTION_MISSES] = {"function_misses", "Functions decided afresh"},
     [COUNTER_FUNCTIONS_CHANGED] = {"functions_changed", "Functions with a decision"},

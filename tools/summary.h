@@ -12,10 +12,13 @@ struct summary {
     int64_t time;   /* in seconds since 1970 */
 };
 
-/* `kind` is the subcommand's name. It was run in the current folder, for the project at `root`. */
+/* Saves `result` as the latest of the subcommand named `kind`, which was run in the current folder
+ * for the project at `root`. The caller keeps its reference. Sets the last error on failure. */
 bool summary_save(const struct settings *settings, const char *kind, const char *root,
                   json_t *result);
-/* The latest for the current folder. Files that cannot be read are among the `problems`. */
+/* Returns the latest summary of this kind that is for the project or was made in the current
+ * folder. Its JSON is never freed. Adds a message to `problems` if the project's own cannot be
+ * read. */
 struct summary summary_find(const struct project *project, const char *kind,
                             struct strings *problems);
 

@@ -1,3 +1,4 @@
+/* mlcc tune: turns the options into a request for the tuner in tune/, and reports its result. */
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/path.h"
@@ -60,7 +61,7 @@ static void require(const struct cli *cli, const char *option, const char *examp
                  option, example);
 }
 
-/* So that `mlcc-retrain collect` can measure more. */
+/* Registers the project, so that `mlcc-retrain collect` can tune it again for more measurements. */
 static void register_project(const struct cli *cli, const struct tune_result *result)
 {
     static const char *const kept[] = {"build",     "run",    "clean",     "check",
@@ -136,12 +137,13 @@ const struct subcommand tune_subcommand = {
                  "removes what the build made, if it cannot tell what is out of date"},
                 {"budget", "TIME", "how long to take in all (5m)"},
                 {"lto", NULL, "allow link-time optimisation"},
-                {"no-pgo", NULL, "do without a profile"},
+                {"no-pgo", NULL, "do not use profile-guided optimisation"},
                 {"objective", "NAME", "speed or size (size for a build with -Os, else speed)"},
                 {"max-growth", "N%", "the most that the code may grow"},
                 {"check-run", "CMD", "a workload that only validates; may be repeated"},
                 {"output", "FILE", "a file that a workload writes, to compare; may be repeated"},
-                {"check", "CMD", "judges a run in place of comparing; reads its output on stdin"},
+                {"check", "CMD",
+                 "decides if a run's output, on its stdin, is right, in place of comparing"},
                 {"strategy", "NAME", "bayes, random, anneal or neat (bayes)"},
                 {"seed", "N", "for the search's random choices (0)"},
                 CLI_JSON_OPTION},

@@ -1,3 +1,4 @@
+/* A tune's result as JSON, for --json and for `mlcc report`. */
 #include "tools/tune_report.h"
 
 #include "predict/decision/decision.h"

@@ -5,7 +5,8 @@
 #define VECTORS "-fvect-cost-model=cheap "
 #define FOURFOLD "-funroll-loops --param=max-unroll-times=4 "
 
-/* The choices that mattered most in random draws, alone and with those that they work with. */
+/* The options that mattered most in random trials, alone and with the options that they work with.
+ * Semicolons separate the candidates. */
 static const char *const for_functions[FAMILY_COUNT] = {
     [FAMILY_GCC] =
         "-fvect-cost-model=cheap;"

@@ -1,13 +1,15 @@
-/* The decisions that are measured on every hot function, and that most learners choose among. */
+/* The candidate sets: fixed lists of choices that are measured on every hot function, and that most
+ * learners choose among. Each candidate is a string of options. The lists are in the arena. */
 #ifndef MLCC_TRAIN_CANDIDATE_SETS_H
 #define MLCC_TRAIN_CANDIDATE_SETS_H
 
 #include "base/compiler/family.h"
 #include "base/text.h"
 
-/* For one function. With GCC, the first is what -O3 adds. */
+/* Returns the candidates for a single function. With GCC, the first is what -O3 adds. */
 struct strings candidate_set_for_functions(enum family family);
-/* Inlining settings, for a whole file. With GCC, the first is what -O3 has. */
+/* Returns the candidates for a whole file, which are inlining settings. With GCC, the first is what
+ * -O3 uses. */
 struct strings candidate_set_for_files(enum family family);
 
 #endif

@@ -19,7 +19,7 @@ static int compare_records(const void *left, const void *right)
     return order ? order : strcmp(a->id, b->id);
 }
 
-/* Of two measurements of the same round, the longer one is kept. */
+/* Among records with the same id, puts the longest measurement first. That is the one kept. */
 static int compare_with_repeats(const void *left, const void *right)
 {
     const struct record *const a = left;
@@ -143,7 +143,8 @@ struct dataset dataset_without(const struct dataset *dataset, const struct strin
     return rest;
 }
 
-/* Only a build at -O2 with nothing else added says what a decision gains over the usual one. */
+/* Trials show what a decision gains over an ordinary build only if their baseline is plain -O2,
+ * without PGO or LTO. */
 static bool is_plain_baseline(const struct baseline_record *baseline)
 {
     return string_equal(baseline->mode, "plain") && string_equal(baseline->objective, "speed") &&

@@ -1,5 +1,6 @@
-/* The measurements that learners read: profiles, trials, sweeps, runs and tuned decisions, each
- * once, wherever they came from. */
+/* The feedback records that training reads: baselines, trials, sweeps, runs, tuned decisions and
+ * evolved networks. A dataset holds each record once, however many files or stores it came from.
+ * All of its memory is in the arena. */
 #ifndef MLCC_TRAIN_DATASET_H
 #define MLCC_TRAIN_DATASET_H
 
@@ -13,28 +14,34 @@
 struct dataset {
     struct record *records;
     size_t count;
-    struct strings problems; /* about what had to be left out */
+    struct strings problems; /* a message for each record or file that had to be left out */
 };
 
 /* Adds every feedback file in a folder, compressed or not. Fails only if the folder cannot be
  * listed. */
 bool dataset_add_folder(struct dataset *dataset, const char *folder);
+
+/* These add the records of one file, or of a feedback store. Whatever cannot be read is reported in
+ * `problems`. */
 void dataset_add_file(struct dataset *dataset, const char *path);
 void dataset_add_store(struct dataset *dataset, const char *feedback_directory);
 
+/* Returns the record with this kind and id, or NULL. It is valid until more records are added. */
 const struct record *dataset_find(const struct dataset *dataset, enum record_kind kind,
                                   const char *id);
 
-/* The names of the programs that have a profile or a sweep, sorted. */
+/* Returns the sorted names of the programs that have a baseline or a sweep. */
 struct strings dataset_programs(const struct dataset *dataset);
 
-/* A copy without the records of the given programs, or of those that share code with them. */
+/* Returns a copy without the records of the given programs, or of those that share code with
+ * them. */
 struct dataset dataset_without(const struct dataset *dataset, const struct strings *programs);
 
-/* A copy with only what one compiler's model for speed, or for size, is trained on. */
+/* Returns a copy with only the records that one compiler's speed model is trained on (baselines and
+ * trials), or with `for_size` its size model (sweeps). */
 struct dataset dataset_part(const struct dataset *dataset, enum family family, bool for_size);
 
-/* Changes with any record. */
+/* Returns a hash of all the records, which tells whether two datasets are the same. */
 struct hash dataset_digest(const struct dataset *dataset);
 
 #endif

@@ -108,7 +108,7 @@ static void check_aux_models(const struct dataset *dataset)
     trained(dataset, learners, 1, &ids[2]);
     check("one seed gives one model, and another seed another",
           hash_equal(ids[0], ids[1]) && !hash_equal(ids[0], ids[2]));
-    check("half of the code with all of the time has a heat of about 2, and the rest little",
+    check("half of the code with all of the time has a hotness of about 2, and the rest little",
           fabs(input_for(&model, KIND_INERT, true, true).hotness - 2) < 0.3 &&
               input_for(&model, KIND_INERT, false, true).hotness < 0.3);
     check("only the cold functions do without the costly passes",
@@ -129,7 +129,7 @@ static void check_lasso(const struct training_set *training_set)
 {
     const struct ranking ranking = lasso_rank(training_set);
     size_t kept = 0;
-    size_t pruned = 0;
+    size_t redundant = 0;
     bool right = true;
     for (const struct ranked_feature *it = ranking.items; it < ranking.items + ranking.count;
          it++) {
@@ -137,10 +137,10 @@ static void check_lasso(const struct training_set *training_set)
             it->feature == SOURCE_MULTIPLICATIONS || it->feature == SOURCE_ASSIGNMENTS;
         right &= duplicate || it->feature == SOURCE_SHIFTS;
         kept += it->representative == it->feature;
-        pruned += duplicate && it->representative != it->feature;
+        redundant += duplicate && it->representative != it->feature;
     }
     check("the lasso ranks the features that matter, and not the noise", right && kept == 2);
-    check("of two that say the same, it prunes one", pruned == 1);
+    check("of two that say the same, it marks one as redundant", redundant == 1);
 }
 
 static void check_clusters(const struct training_set *training_set)

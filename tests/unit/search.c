@@ -1,4 +1,4 @@
-/* The search, on made-up sites whose right answer is known. */
+/* The search, on made-up targets whose right answer is known. */
 #include "base/arena.h"
 #include "base/rng.h"
 #include "measure/interval.h"
@@ -6,7 +6,7 @@
 #include "tune/search/propose.h"
 #include "tune/search/regression.h"
 
-/* Of the moves, three help, every fifth hurts, and the rest leave the code as it is. */
+/* Of the mutations, three help, every fifth hurts, and the rest leave the code as it is. */
 static double effect_of(size_t mutation)
 {
     if (mutation == 17 || mutation == 41 || mutation == 78)
@@ -175,8 +175,8 @@ int main(void)
     printf("# of a possible 0.24: bayes %.3f, random %.3f, anneal %.3f\n", bayes, random, anneal);
     check("every strategy finds some of the planted gain", random > 0.05 && anneal > 0.05);
     check("the default finds more than either of the others", bayes > random && bayes > anneal);
-    check("pruning leaves only moves that help", simplifying_keeps_what_matters());
-    check("the moves are the whole allow-list, less what the user set",
+    check("pruning leaves only mutations that help", simplifying_keeps_what_matters());
+    check("the mutations are the whole allow-list, less what the user set",
           mutations_cover_all_but_the_users());
     check("the search finds the one pass that helps, and its place",
           finds_a_pass(1) && finds_a_pass(2));

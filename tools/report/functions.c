@@ -1,4 +1,5 @@
-/* Where the time goes, and what became of the hot functions. */
+/* The report's sections on hotspots: where the time goes, and each hot function's decision and
+ * gain. */
 #include "base/path.h"
 #include "tools/report/page.h"
 #include "tools/report/plot.h"
@@ -116,7 +117,7 @@ void report_functions(struct text *page, struct summary tune, struct summary run
         add_tuned_rows(page, tuned);
     else
         add_run_rows(page, json_object_get(run.result, "functions"));
-    section_close(page, from_tune ? "Each against itself before the search by function, in the "
-                                    "contest that this search won."
+    section_close(page, from_tune ? "Each function is compared with itself before the search by "
+                                    "function, in the A/B test that this search won."
                                   : "As built for the latest run. Only a tune measures gains.");
 }

@@ -1,4 +1,4 @@
-/* What the model in force goes by, and how it came to be in force. */
+/* The report's sections on the model: which features influence it most, and its history. */
 #include "predict/model/model.h"
 #include "base/arena.h"
 #include "base/compiler/identity.h"
@@ -41,7 +41,8 @@ static int longer_first(const void *left, const void *right)
     return (a->share < b->share) - (a->share > b->share);
 }
 
-/* How far the estimates for the model's timed functions move when a feature is made average. */
+/* Plots each feature's influence: how far the estimates for the model's timed functions move when
+ * that feature is set to its mean. */
 static void plot_influence(struct text *page, const struct speed_model *model,
                            estimate *estimate_for)
 {
@@ -110,7 +111,8 @@ void report_features(struct text *page, const struct project *project, struct st
                                 html(speed->learner), html(speed->compiler)));
     section_open(page, "heat-features", HALF, "Features that predict a hot function");
     plot_influence(page, speed, estimate_hotness);
-    section_close(page, "Shares of how far the estimates move when one feature is made average.");
+    section_close(page,
+                  "Shares of how far the estimates move when one feature is set to its mean.");
 }
 
 static void plot_promotions(struct text *page, const struct model_registry *registry)

@@ -1,4 +1,4 @@
-/* Plots, as inline SVG. Labels are plain text, and a tone is one of the page's classes. */
+/* Appends plots to a page, as inline SVG. Labels are plain text, and are escaped here. */
 #ifndef MLCC_TOOLS_REPORT_PLOT_H
 #define MLCC_TOOLS_REPORT_PLOT_H
 
@@ -10,13 +10,14 @@ struct bar {
     double share;
 };
 
+/* A horizontal bar chart, in the order given. `title` is for screen readers. */
 void plot_bars(struct text *page, const char *title, const struct bar *bars, size_t count);
 
 struct dot {
     double x, y;
-    const char *css_class;
-    const char *label; /* written beside it, or NULL */
-    const char *hint;  /* shown on hovering */
+    const char *css_class; /* its colour: "main", "good" or "pale" */
+    const char *label;     /* written beside it, or NULL */
+    const char *hint;      /* shown on hovering */
 };
 
 struct scatter {
@@ -26,10 +27,11 @@ struct scatter {
     size_t count, path_count;
 };
 
-/* There is at least one dot. The path is drawn in steps: along x, then along y. */
+/* There must be at least one dot. The path is drawn in steps: along x, then along y. */
 void plot_scatter(struct text *page, const struct scatter *scatter);
 
-/* A speed-up with its interval, small enough for a table's cell. Rows share `least` and `most`. */
+/* A speed-up with its interval, small enough for a table's cell. The axis runs from `least` to
+ * `most`, which should be the same for all rows. */
 void plot_interval(struct text *page, struct interval interval, double least, double most);
 
 #endif

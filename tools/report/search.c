@@ -1,4 +1,5 @@
-/* How a tune went. */
+/* The report's sections on the latest tune: its result, its stages and the candidates that it
+ * tried. */
 #include "base/arena.h"
 #include "tools/report/page.h"
 #include "tools/report/plot.h"
@@ -44,7 +45,7 @@ void report_result(struct text *page, struct summary tune)
     text_add(page, "</dl>\n");
     section_close(page, has_plan(tune)
                             ? "These come from fresh runs. The figures below helped to choose the "
-                              "winner, so they may flatter it."
+                              "winner, so they may overstate its gain."
                             : string_format("Nothing won, and no plan was written: %s.",
                                             html(string_at(result, "reason"))));
 }
@@ -71,10 +72,12 @@ void report_stages(struct text *page, struct summary tune)
                     html(string_format("%.120s", string_at(stage, "note"))));
     }
     table_close(page);
-    section_close(page, "Each against the plain build, with the stages that were kept before it.");
+    section_close(page,
+                  "Each is compared with the plain build, and includes the stages kept before it.");
 }
 
-/* The plain build, then a dot for each candidate. Those that won their contests stand out. */
+/* Adds a dot for the plain build, and one for each candidate. Those that won an A/B test stand
+ * out. */
 static void add_candidates(struct scatter *scatter, struct summary tune, const char *x_key,
                            const char *y_key)
 {
@@ -117,8 +120,9 @@ void report_progress(struct text *page, struct summary tune)
     add_validation(&scatter, tune, "seconds", y_key);
     section_open(page, "progress", HALF, "The search's progress");
     plot_scatter(page, &scatter);
-    section_close(page, "Large dots won a contest, and the line is the best of those so far. Most "
-                        "small ones are a single pair of runs.");
+    section_close(page,
+                  "Large dots won an A/B test, and the line is the best of those so far. Most "
+                  "small ones are a single pair of runs.");
 }
 
 static int smaller_first(const void *left, const void *right)

@@ -1,4 +1,6 @@
-/* The report's sections. One with nothing to show says how to get it, or is left out. */
+/* The report's sections. Each function appends to `page`. `tune` and `run` are the project's latest
+ * summaries. A section with nothing to show says how to get it, or is left out, and files that
+ * cannot be read are named in `problems`. */
 #ifndef MLCC_TOOLS_REPORT_SECTIONS_H
 #define MLCC_TOOLS_REPORT_SECTIONS_H
 

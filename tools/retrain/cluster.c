@@ -40,7 +40,7 @@ static struct shards make_shards(const struct cli *cli, const struct strings *pr
     return shards;
 }
 
-/* For as long as this process lasts. */
+/* The lock lasts as long as this process. */
 static bool lock_folder(const char *folder)
 {
     const char *const path = path_join(folder, "lock");
@@ -59,7 +59,8 @@ static size_t count_unfinished(const struct shards *shards)
     return count;
 }
 
-/* What a failed shard measured before it failed is as good as the rest. */
+/* Imports the shards' feedback into the store, and returns the number of new records. What a failed
+ * shard measured before it failed is as good as the rest. */
 static size_t merge(const struct shards *shards, const char *store)
 {
     struct strings names = {0};

@@ -1,4 +1,4 @@
-/* mlcc-retrain collect --slurm. */
+/* mlcc-retrain collect --slurm: measures the corpus in shards on a cluster. */
 #ifndef MLCC_TOOLS_RETRAIN_CLUSTER_H
 #define MLCC_TOOLS_RETRAIN_CLUSTER_H
 

@@ -1,3 +1,5 @@
+/* mlcc-retrain collect: gathers training data, from the user's tuned projects and from the
+ * corpus. */
 #include "train/corpus/collect.h"
 #include "base/arena.h"
 #include "base/clock.h"
@@ -19,13 +21,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Where new records go, and the counts for the summary. */
 struct sink {
     const char *folder; /* of feedback files, or NULL for the store */
     const char *store;
     uint64_t records, rejected, failures, projects;
 };
 
-/* A tune of a project gets no more than this, and by default as long as one by hand. */
+/* In seconds: the most that one project's tune may take, and what it takes without --budget, which
+ * is the default of `mlcc tune`. */
 static const double longest_retune = 1800, usual_retune = 300;
 /* After the projects, less time than this is not worth a download and a build. */
 static const double least_for_corpus = 120;
@@ -57,10 +61,11 @@ static bool keep(const struct record *record, void *context)
     if (!keep_quietly(record, context))
         return false;
     if (record->kind == RECORD_BASELINE)
-        fprintf(stderr, "%-10s profiled %zu functions\n", record->baseline.program,
+        fprintf(stderr, "%-10s sampled the baseline of %zu functions\n", record->baseline.program,
                 record->baseline.count);
     else if (record->kind == RECORD_SWEEP)
-        fprintf(stderr, "%-10s sized %zu functions\n", record->sweep.program, record->sweep.count);
+        fprintf(stderr, "%-10s measured the sizes of %zu functions\n", record->sweep.program,
+                record->sweep.count);
     else
         show_trial(&record->trial);
     return true;
@@ -71,7 +76,7 @@ static struct strings choose_programs(const struct cli *cli)
     const struct strings all = measuring_corpus(&cli->operands);
     if (cli->operands.count > 0)
         return cli->operands;
-    /* A budget reaches only some of them, so each day starts with another. */
+    /* A budget may run out before the last program, so each day starts with a different one. */
     struct strings rotated = {0};
     const size_t day = cli_value(cli, "budget") ? (size_t)(clock_read(CLOCK_REALTIME) / 86400) : 0;
     for (size_t i = 0; i < all.count; i++)
@@ -122,7 +127,8 @@ static void read_earlier(const struct cli *cli, const struct sink *sink, struct 
         cli_warn("left out: %s", printable(earlier->problems.items[i]));
 }
 
-/* A tree that holds the cache folder cannot be copied into it. */
+/* Returns the folder to copy a project into: `work`, or a new temporary folder if `work` lies
+ * inside the project. */
 static const char *place_for_copy(const char *work, const struct tuned_project *project)
 {
     const char *const temporary = path_resolve(getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
@@ -130,7 +136,7 @@ static const char *place_for_copy(const char *work, const struct tuned_project *
     return path_is_within(work, project->tree) && made && mkdtemp(made) ? made : work;
 }
 
-/* Each gets an equal part of the time that is left. */
+/* Tunes the registered projects again. Each gets an equal part of the time that is left. */
 static void retune_projects(const struct cli *cli, const struct collection *collection,
                             double deadline, struct sink *sink)
 {
@@ -168,7 +174,8 @@ static void retune_projects(const struct cli *cli, const struct collection *coll
     }
 }
 
-/* Likewise. `sized_by` is the compiler's name for size, and NULL for speed. */
+/* Measures the corpus programs, each with an equal part of the time that is left. `sweep_compiler`
+ * is NULL to measure speed. To measure size, it is the compiler's name in records. */
 static void measure_corpus(const struct strings *programs, struct collection *collection,
                            const char *sweep_compiler, double deadline, struct sink *sink)
 {
@@ -238,10 +245,10 @@ const struct subcommand collect_subcommand = {
     .operands = "[PROGRAM...]",
     .most_operands = SIZE_MAX,
     .summary =
-        "Measures more decisions: on copies of the projects that you tuned, then on the corpus.",
+        "Collects training data: on copies of the projects that you tuned, then on the corpus.",
     .options = {{"objective", "NAME", "speed, or size, which compiles candidates and runs nothing"},
-                {"compiler", "PROGRAM", "measure with this one (gcc)"},
-                {"rounds", "N", "trial builds for each program, with your earlier ones (100)"},
+                {"compiler", "PROGRAM", "the compiler to measure with (gcc)"},
+                {"rounds", "N", "trial builds for each program, counting your earlier ones (100)"},
                 {"pairs", "N", "paired runs of each trial build (3)"},
                 {"budget", "TIME", "start no round after this long, such as 30m"},
                 {"no-corpus", NULL, "measure only your projects, and download nothing"},
@@ -250,7 +257,7 @@ const struct subcommand collect_subcommand = {
                 {"slurm", "N", "measure the corpus in N shards, as a Slurm job array"},
                 {"sbatch", "OPTION", "give sbatch this option; may be repeated"},
                 {"retries", "N", "how often to submit a failed shard again (2)"},
-                {"shard", "I/N", "measure only this part of the corpus"},
+                {"shard", "I/N", "measure only shard I of N of the corpus"},
                 {"known", "FILE", "skip the rounds in this export, and the bundled ones"},
                 CLI_JSON_OPTION},
     .run = run,

@@ -1,3 +1,4 @@
+/* mlcc-retrain evaluate: cross-validates the learners, and prints the results. */
 #include "train/learners/evaluate.h"
 #include "base/error.h"
 #include "tools/cli.h"
@@ -14,7 +15,8 @@ struct aggregate {
     double worst;         /* speed-up */
 };
 
-/* `first` is one of the first program's impacts, and stands for the same of every program. */
+/* Aggregates one column of the results. `first` points to an impact in the first program's result,
+ * and the impact at the same offset is taken from every other. */
 static struct aggregate aggregate_of(const struct evaluation *evaluation,
                                      const struct impact *first)
 {
@@ -196,9 +198,10 @@ static int run(const struct cli *cli)
 const struct subcommand evaluate_subcommand = {
     .name = "evaluate",
     .stops_at_once = true,
-    .summary = "Judges every learner on programs that it did not train on, beside the baselines.",
-    .options = {{"folds", "N", "leave out the programs in this many parts (5)"},
-                {"learner", "NAME", "judge only this one"},
+    .summary = "Cross-validates every learner by program, and compares them with -O2 and -O3.",
+    .options = {{"folds", "N",
+                 "split the programs into this many folds, and hold out each in turn (5)"},
+                {"learner", "NAME", "evaluate only this learner"},
                 TRAINING_COMPILER_OPTION,
                 TRAINING_SEED_OPTION,
                 TRAINING_DATA_OPTIONS,

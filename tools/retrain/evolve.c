@@ -1,3 +1,5 @@
+/* mlcc-retrain evolve: evolves networks on the corpus, and saves them as feedback for the next
+ * training. */
 #include "train/evolve/evolve.h"
 #include "base/arena.h"
 #include "base/clock.h"
@@ -13,7 +15,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Unless they are named, every so many of the programs is a judge. */
+/* Without --judge, one program in this many is held out. */
 enum { HOLDOUT_EVERY = 4 };
 
 static void show(const struct evolution_progress *progress)
@@ -73,14 +75,16 @@ static void report(const struct cli *cli, const struct policy_record *result)
     for (size_t i = 0; i < result->count; i++)
         printf("%-9s %s\n", result->functions[i].name,
                choices_to_string(result->functions[i].choices));
-    printf("\nJudged %s.\n", printable(result->note));
+    printf("\nHoldout result: %s.\n", printable(result->note));
     if (string_equal(result->outcome, "ok"))
-        printf("The next training takes them, and '%s = auto' then means '%s'.\n", result->policy,
-               result->default_use);
+        printf("The next training puts these networks in the model, and '%s = auto' then means "
+               "'%s'.\n",
+               result->policy, result->default_use);
     else
-        printf("They are not taken: %s.\n", string_equal(result->outcome, "beaten")
-                                                ? "they are no better"
-                                                : "a program printed something else");
+        printf("These networks will not be used: %s.\n",
+               string_equal(result->outcome, "beaten")
+                   ? "they are no better than the model's own"
+                   : "a holdout program failed or gave other output with them");
 }
 
 static int run(const struct cli *cli)
@@ -123,12 +127,14 @@ const struct subcommand evolve_subcommand = {
     .operands = "[PROGRAM...]",
     .most_operands = SIZE_MAX,
     .summary = "Evolves the networks that run inside the compiler, on the corpus.",
-    .options = {{"policy", "NAME", "order, to pick passes, or schedule (order)"},
+    .options = {{"policy", "NAME",
+                 "'order' to pick passes, or 'schedule' to order instructions (order)"},
                 {"objective", "NAME", "speed or size (speed)"},
-                {"compiler", "PROGRAM", "evolve for this one (gcc)"},
-                {"judge", "PROGRAM", "judge on this one, and do not evolve on it (every fourth)"},
-                {"rounds", "N", "builds of each program, with those of earlier runs (100)"},
-                {"budget", "TIME", "go on to the judges after this long, such as 6h"},
+                {"compiler", "PROGRAM", "the compiler to evolve for (gcc)"},
+                {"judge", "PROGRAM",
+                 "hold this one out, to evaluate on; may be repeated (every fourth)"},
+                {"rounds", "N", "builds of each program, counting those of earlier runs (100)"},
+                {"budget", "TIME", "stop evolving and evaluate after this long, such as 6h"},
                 {"seed", "N", "for the random choices (0)"},
                 {"data", "FOLDER", "write networks.feedback here instead of to the store"},
                 {"work", "FOLDER", "download and build here instead of in the cache folder"},

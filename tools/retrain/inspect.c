@@ -50,7 +50,7 @@ static const char *choices_test(const struct candidate_set *candidate_set, uint3
         if ((candidates_with_choice(candidate_set, knob, 0) ^ all) == candidates)
             return string_format("the decision has %s", strings_join(&made, " or "));
     }
-    return "the decision is one of some";
+    return "the decision is in a certain subset of the candidates";
 }
 
 struct branch {
@@ -136,7 +136,8 @@ const struct subcommand tree_subcommand = {
 const struct subcommand features_subcommand = {
     .name = "features",
     .stops_at_once = true,
-    .summary = "Ranks the features by the lasso, and prunes those that repeat a higher one.",
+    .summary =
+        "Ranks the features by the lasso, and marks those that a higher one makes redundant.",
     .options = {SOURCE_ONLY_OPTION, TRAINING_COMPILER_OPTION, TRAINING_DATA_OPTIONS,
                 CLI_JSON_OPTION},
     .run = run_features,

@@ -1,5 +1,5 @@
-/* The options that the subcommands which build corpus programs have in common. Each function fails
- * with a message. */
+/* What the subcommands that build corpus programs have in common. On an error, all functions but
+ * measuring_keep() exit with a message. */
 #ifndef MLCC_TOOLS_RETRAIN_MEASURING_H
 #define MLCC_TOOLS_RETRAIN_MEASURING_H
 
@@ -7,22 +7,24 @@
 #include "cache/record.h"
 #include "tools/cli.h"
 
-/* All of the corpus, which must have each of the names. */
+/* Returns the names of all corpus programs, after checking that each of `names` is one. */
 struct strings measuring_corpus(const struct strings *names);
-/* --work, made and absolute. */
+/* Creates the folder of --work, or the default one in the cache, and returns its absolute path. */
 const char *measuring_folder(const struct cli *cli);
-/* --objective. */
+/* Whether --objective is size. */
 bool measuring_is_for_size(const struct cli *cli);
 
 struct measuring_compiler {
-    const char *program;
-    const char *name; /* as in records */
+    const char *program; /* the command to run */
+    const char *name;    /* as in records */
     enum family family;
 };
 
+/* Finds and identifies the compiler of --compiler, or gcc. */
 struct measuring_compiler measuring_compiler(const struct cli *cli);
 
-/* Adds a record to NAME.feedback in `folder`, or to the store if that is NULL. This one returns. */
+/* Adds a record to NAME.feedback in `folder`, or to the feedback store at `store` if `folder` is
+ * NULL. Sets the last error and returns false on failure. */
 bool measuring_keep(const char *folder, const char *name, const char *store,
                     const struct record *record);
 

@@ -1,4 +1,4 @@
-/* mlcc-retrain models, and rollback. */
+/* mlcc-retrain models and mlcc-retrain rollback: show the model's history, and go back in it. */
 #include "tools/retrain/models.h"
 
 #include "base/error.h"

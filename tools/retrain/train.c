@@ -1,3 +1,5 @@
+/* mlcc-retrain train: retrains and promotes the model, or with --output only writes one to a
+ * file. */
 #include "base/error.h"
 #include "base/file.h"
 #include "base/host.h"
@@ -29,7 +31,8 @@ static struct train_result train_to_file(const struct cli *cli, const char *path
     const struct text bytes = model_encode(&model);
     if (!file_publish(path, bytes.data, bytes.length))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
-    return (struct train_result){false, "the model went to a file of its own", path, dataset.count};
+    return (struct train_result){false, "the model was only written to a file", path,
+                                 dataset.count};
 }
 
 static struct train_result train_and_promote(const struct cli *cli)
@@ -90,7 +93,7 @@ const struct subcommand train_subcommand = {
     .options = {{"learner", "NAME", NULL},
                 {"output", "FILE", "only write the model here, and use no local measurements"},
                 {"start", "FILE",
-                 "the model that --data or --exclude trains, in place of the bundled one"},
+                 "start from this model, trained with the same --data and --exclude"},
                 TRAINING_SEED_OPTION,
                 TRAINING_DATA_OPTIONS,
                 CLI_JSON_OPTION},

@@ -26,7 +26,7 @@ struct dataset training_usable(const struct cli *cli, const struct dataset *data
     const struct strings programs = dataset_programs(dataset);
     for (size_t i = 0; i < excluded->count; i++)
         if (!strings_contain(&programs, excluded->items[i]))
-            cli_fail(EXIT_USAGE, "there are no measurements of '%s'; there are of: %s",
+            cli_fail(EXIT_USAGE, "there are no measurements of '%s'; the measured programs are: %s",
                      printable(excluded->items[i]), printable(strings_join(&programs, ", ")));
     return dataset_without(dataset, excluded);
 }

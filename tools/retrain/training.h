@@ -1,4 +1,5 @@
-/* The options that mlcc-retrain's subcommands share. Each fails with a message on a bad value. */
+/* The options that the subcommands which train have in common. Each function exits with a message
+ * on a bad value. */
 #ifndef MLCC_TOOLS_RETRAIN_TRAINING_H
 #define MLCC_TOOLS_RETRAIN_TRAINING_H
 
@@ -21,12 +22,13 @@
 
 /* The bundled measurements, or those of --data. */
 struct dataset training_read_base(const struct cli *cli);
-/* Warns of what could not be read, and leaves out the programs that the user excluded. */
+/* Warns of what could not be read, and returns a copy without the programs of --exclude. */
 struct dataset training_usable(const struct cli *cli, const struct dataset *dataset);
-/* Those two, with the local feedback unless there is --data, for the family of --compiler. */
+/* Returns the training data for the family of --compiler: the base measurements, with the local
+ * feedback unless there is --data, and without the programs of --exclude. */
 struct training_data training_data_load(const struct cli *cli);
 
-/* That of --learner, or NULL. */
+/* Returns the learner of --learner, or NULL if that is absent. */
 const struct learner *training_learner(const struct cli *cli);
 
 #endif

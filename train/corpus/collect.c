@@ -29,8 +29,9 @@ static bool find_baseline(struct collector *collector)
         collector->collection->context);
 }
 
-/* Every function gets the whole menu, each in an order of its own, and then random draws. Where
- * there is no loop few choices do anything, so the draws are wider. */
+/* The first rounds give every function each candidate in turn, from a starting point of its own.
+ * Later rounds draw choices at random. Few choices affect a function without a loop, so it gets
+ * wide draws. */
 static struct choices choices_for_round(const struct collector *collector,
                                         const struct function_record *function, uint64_t round)
 {
@@ -76,7 +77,7 @@ static void draw_files(const struct collector *collector, const char *settings,
         *entry = (struct decision){.unit = unit, .scope = SCOPE_FILE};
         choices_parse(SCOPE_FILE, settings, &entry->choices);
     }
-    /* One that the plain build inlines everywhere may now have code of its own. */
+    /* A function that the plain build inlines everywhere may now have code of its own. */
     for (const struct function_record *it = collector->program.functions;
          it < collector->program.functions + collector->program.count; it++)
         if (strings_contain(&units, it->unit))
@@ -122,7 +123,7 @@ static bool run_round(struct collector *collector, uint64_t round)
     if (dataset_find(collection->earlier, RECORD_TRIAL, trial.record.id))
         return true;
 
-    /* The rounds for the files' candidates follow those for the functions'. */
+    /* The rounds for the file candidates come right after those for the function candidates. */
     const uint64_t beyond = round - 1 - collector->for_functions.count;
     const char *const settings =
         beyond < collector->for_files.count ? collector->for_files.items[beyond] : NULL;

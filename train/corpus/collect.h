@@ -1,6 +1,6 @@
-/* Measures decisions on a corpus program. Each round is one build with a different decision on
- * every hot function, or other inlining settings for their files, run in pairs with the plain build
- * and sampled function by function. */
+/* Collects training data for speed on a corpus program. Each round makes one trial build, which has
+ * a different decision on every hot function, or other inlining settings for their files. The trial
+ * runs in pairs with the plain build, and the samples are counted function by function. */
 #ifndef MLCC_TRAIN_CORPUS_COLLECT_H
 #define MLCC_TRAIN_CORPUS_COLLECT_H
 
@@ -11,8 +11,10 @@ struct collection {
     const char *work; /* absolute; for downloads and builds */
     const char *compiler;
     enum family family;
-    const struct dataset *earlier; /* rounds found here are not run again */
-    const struct dataset *bundled; /* nor are these, and they do not count towards `rounds` */
+    /* Rounds in `earlier` are not run again, and count towards `rounds`. Those in `bundled` are not
+     * run again either, but do not count. */
+    const struct dataset *earlier; /* the user's own measurements */
+    const struct dataset *bundled; /* the measurements that come with mlcc */
     uint64_t rounds;               /* how many each program should have in all */
     uint64_t pairs;                /* paired runs in a round */
     double deadline;               /* by clock_seconds(); no round starts after it */
@@ -21,6 +23,8 @@ struct collection {
     void *context;
 };
 
+/* Builds and measures the named corpus program until it has its rounds or the deadline passes. On
+ * failure, sets the last error; records already given to `keep` remain valid. */
 bool collect_program(const struct collection *collection, const char *program);
 
 #endif

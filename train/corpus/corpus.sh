@@ -10,7 +10,7 @@
 #   corpus.sh input      NAME WORK        writes the workload's input under WORK
 #   corpus.sh run        NAME WORK FILE   runs the workload with the executable FILE
 #
-# other-input and other-run do the same for a second input, to judge a tuned build on.
+# other-input and other-run do the same for a second input, to evaluate a tuned build on.
 # WORK keeps downloads and inputs. Folders are absolute. A recipe is recipes/NAME.sh, here or in
 # $MLCC_RECIPES; docs/training.md says what it holds.
 set -eu

@@ -1,4 +1,4 @@
-/* Random candidates for measuring, the same for the same seed on every machine. */
+/* Random choices for trials. The same seed gives the same choices on every machine. */
 #ifndef MLCC_TRAIN_CORPUS_RANDOM_CHOICES_H
 #define MLCC_TRAIN_CORPUS_RANDOM_CHOICES_H
 

@@ -57,7 +57,7 @@ static const char *job_name_option(const struct shards *shards, const char *opti
     return string_format("--%s=mlcc-%.12s", option, hash_to_string(hash));
 }
 
-/* Not as a `child`, since this must also work after a request to stop. */
+/* This does not use child_run(), because it must also work after a signal to stop. */
 static void cancel(const struct shards *shards)
 {
     const char *const arguments[] = {"scancel", "--quiet", job_name_option(shards, "name"),
@@ -108,6 +108,7 @@ bool shards_run(const struct shards *shards)
         cancel(shards);
         return error_set("interrupted; the job is cancelled");
     }
-    /* Its status is the worst task's, so only a job's number shows that there was a job. */
+    /* sbatch exits with the worst task's status, so only a printed job number shows that the job
+     * was accepted. */
     return succeeded || isdigit((unsigned char)*text_string(&sbatch.output[0]));
 }

@@ -9,7 +9,8 @@
 
 #include <stdlib.h>
 
-/* Many programs teach more than much of one. */
+/* The most code to take from one program. A little of many programs trains a better model than much
+ * of one. */
 enum { SAMPLE_BYTES = 40000 };
 
 /* The flags and passes that make some functions smaller than -Os does with GCC, or -Oz with Clang.

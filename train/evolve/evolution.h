@@ -1,4 +1,5 @@
-/* What an evolution is asked to do. */
+/* The request for an evolution, which breeds the networks of one policy on corpus programs. The
+ * other modules of this folder all read it. */
 #ifndef MLCC_TRAIN_EVOLVE_EVOLUTION_H
 #define MLCC_TRAIN_EVOLVE_EVOLUTION_H
 
@@ -7,21 +8,24 @@
 
 struct evolution_progress {
     uint64_t round, generation;
-    size_t functions, new_versions;    /* that it evolves on, and that this round measured */
-    double general, classes, baseline; /* the share that each one's best saves those functions */
+    size_t functions;    /* that it evolves on */
+    size_t new_versions; /* of their machine code, which this round measured */
+    /* The share of those functions' time or bytes that is saved by the best general network, by the
+     * best networks of the classes together, and by the best of the baseline method. */
+    double general, classes, baseline;
 };
 
 struct evolution {
-    const char *work; /* absolute; for downloads, builds and what lets it resume */
+    const char *work; /* absolute; for downloads, builds and checkpoints */
     const char *compiler;
     enum family family;
     enum policy policy;
     bool for_size;
-    struct strings programs, holdout;
-    const struct policy_set *incumbent; /* in the model in force */
+    struct strings programs, holdout;   /* to evolve on, and to evaluate the result on */
+    const struct policy_set *incumbent; /* the current model's networks, which must be beaten */
     uint64_t seed, rounds;
-    double deadline; /* by clock_seconds(); then it goes on to the judges */
-    void (*show)(const struct evolution_progress *progress);
+    double deadline; /* by clock_seconds(); after it, only the closing rounds and the holdout run */
+    void (*show)(const struct evolution_progress *progress); /* called after each round */
 };
 
 /* The compiler options that its programs are built with. */

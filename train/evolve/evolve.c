@@ -1,5 +1,6 @@
-/* Compiles are dear and walks over known terrain are cheap. So each round builds every function
- * once, with whatever is most worth knowing about it, and the teams then breed on what is known. */
+/* A compile is slow, while following a network through cached transitions is fast. So each round
+ * compiles every function once, with the individual whose result would be most informative. The
+ * subpopulations then breed for several generations on the cached results alone. */
 #include "train/evolve/evolve.h"
 
 #include "base/arena.h"
@@ -15,19 +16,24 @@
 
 #include <time.h>
 
-/* As shares of the bytes or the time: what a pass must save to be worth its compile time, and a
- * link to be more than chance. */
+/* Fitness penalties, as shares of the bytes or the time. Each extra pass must pay for its compile
+ * time. Each link of a network must save more than noise would; the two values are for speed and
+ * for size. */
 static const double step_penalty = 0.0001, link_penalty[2] = {0.0002, 0.00006};
-/* What is held against an order that has not been built, when the best is picked. */
+/* When the best individual is picked, the penalty for each function that it has not been measured
+ * on. */
 static const double unknown_penalty = 0.005;
 
-/* Schedules have no steps in common, so every network must be built and each generation is dear. */
+/* How fast each policy breeds. Schedules have no steps in common to cache, so every network must be
+ * compiled, and there are fewer individuals and generations. */
 static const struct breeding_schedule {
-    size_t sizes[3]; /* of a class's team, the general one and the baseline */
-    unsigned generations, rounds;
+    /* Individuals in each class's subpopulation, the general one and the baseline. */
+    size_t sizes[3];
+    unsigned generations, rounds; /* breed this many generations, once in this many rounds */
 } schedules[POLICY_COUNT] = {{{40, 80, 30}, 10, 1}, {{6, 14, 5}, 1, 3}};
 
-/* The last rounds build only the best, so that none is picked for what is not known of it. */
+/* The last rounds compile only the best individuals, so that none wins on an unmeasured
+ * estimate. */
 enum { CLOSING_ROUNDS = 3 };
 
 struct evolution_state {
@@ -88,12 +94,15 @@ static void breed(struct evolution_state *state, unsigned generations)
     }
 }
 
-/* One of the three teams that play on it. */
+/* Three subpopulations apply to a function: that of its class, the general one and the baseline.
+ * Returns the index of the one whose turn it is. */
 static size_t subpopulation_for(const struct transition_cache *transition_cache, size_t turn)
 {
     return turn % 3 == 0 ? transition_cache->function_class : FUNCTION_CLASS_GENERAL + turn % 3 - 1;
 }
 
+/* Picks the best individual of one of those subpopulations, if it is unmeasured on this
+ * function. */
 static bool pick_best(const struct evolution_state *state,
                       const struct transition_cache *transition_cache, struct hash *rng,
                       struct individual *picked)
@@ -107,8 +116,8 @@ static bool pick_best(const struct evolution_state *state,
     return false;
 }
 
-/* From where the best order ends, runs untried passes until one changes the code. One build then
- * rules out many. */
+/* Makes an individual that runs the best order, and then untried passes until one changes the code.
+ * One compile then rules out many passes. */
 static bool pick_untried_passes(const struct evolution_state *state,
                                 const struct transition_cache *transition_cache, struct hash *rng,
                                 struct individual *picked)
@@ -131,7 +140,7 @@ static bool pick_untried_passes(const struct evolution_state *state,
     return rollout.known && untried;
 }
 
-/* The fitter of the first two that are not known here. */
+/* Picks the fitter of two individuals that are unmeasured on this function. */
 static bool pick_unknown_individual(const struct evolution_state *state,
                                     const struct transition_cache *transition_cache,
                                     struct hash *rng, struct individual *picked)
@@ -150,6 +159,8 @@ static bool pick_unknown_individual(const struct evolution_state *state,
     return found > 0;
 }
 
+/* The individual to compile a function with in this round. It is empty if there is nothing to
+ * learn. */
 static struct individual pick_for_function(const struct evolution_state *state, size_t index,
                                            bool closing)
 {
@@ -205,7 +216,8 @@ static bool save(const struct evolution_state *state, const char *path)
     return done;
 }
 
-/* A state that is damaged is passed over: the teams start afresh, on all that was measured. */
+/* Creates the subpopulations, and restores them from the checkpoint at `path`. If that is damaged
+ * they start afresh, but the measurements are not lost: they are in the fitness log. */
 static void start_subpopulations(struct evolution_state *state, const char *path)
 {
     const struct evolution *const evolution = state->evolution;

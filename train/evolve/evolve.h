@@ -1,11 +1,12 @@
-/* Evolves one policy's networks on some corpus programs, and judges them on others. */
+/* Evolves one policy's networks on some corpus programs, and evaluates them on holdout programs. */
 #ifndef MLCC_TRAIN_EVOLVE_EVOLVE_H
 #define MLCC_TRAIN_EVOLVE_EVOLVE_H
 
 #include "cache/record.h"
 #include "train/evolve/evolution.h"
 
-/* Gives a record of the kind RECORD_POLICY. If it is cut off, the same request resumes. */
+/* Fills in `result` with the best networks and their holdout results, in the arena. Sets the last
+ * error on failure. After an interruption, the same request resumes from a checkpoint. */
 bool evolve(const struct evolution *evolution, struct policy_record *result);
 
 #endif

@@ -6,7 +6,8 @@
 #include "cache/record_stream.h"
 #include "predict/decision/decision.h"
 
-/* Many programs teach more than much of one. */
+/* For size, at most SAMPLE_BYTES of each program are used: a little of many programs gives better
+ * networks than much of one. */
 enum { SAMPLE_BYTES = 24000, PAIRS = 2 };
 
 static bool write_log(const struct fitness *fitness, const struct record *record)
@@ -105,7 +106,9 @@ static bool open_program(struct fitness *fitness, const struct records *log,
     return true;
 }
 
-/* A function with clones has no one order, and one that the plugin refuses has none at all. */
+/* Compiles every function with a network that should change nothing, gives no weight to those that
+ * a network cannot control, and scales the other weights to add up to 1. A function with clones has
+ * no single order of passes, and one that the plugin refuses has none at all. */
 static bool normalise_weights(const struct fitness *fitness)
 {
     const struct evolution *const evolution = fitness->evolution;

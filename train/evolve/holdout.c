@@ -6,11 +6,13 @@
 
 #include <math.h>
 
-/* What networks must save to be used unasked. For speed, less is lost in the luck of placement. */
+/* The share that networks must save to become the default. A smaller gain in speed cannot be told
+ * from the effects of code placement. */
 static const double least_for_size = 0.003, least_for_speed = 0.015;
 
 enum { PAIRS = 6 };
-/* The new networks are judged in both of their uses, and those of the model in force likewise. */
+/* Networks have two uses: the general one for all functions, or one for each class. The new
+ * networks and the incumbent's are each measured in both. */
 enum { USES = 2, RESULT_COUNT = 2 * USES };
 
 /* Adds the log of the networks' gain to `gain`. That is minus infinity if they break the program.

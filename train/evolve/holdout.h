@@ -1,10 +1,12 @@
-/* Builds and runs programs that networks did not evolve on, to see what they are worth. */
+/* Evaluates networks by building and running programs that they did not evolve on. */
 #ifndef MLCC_TRAIN_EVOLVE_HOLDOUT_H
 #define MLCC_TRAIN_EVOLVE_HOLDOUT_H
 
 #include "train/evolve/evolution.h"
 
-/* Fills in the record's compiler, outcome, method and note. */
+/* Measures `policy_set` and the evolution's incumbent on the holdout programs. Fills in the
+ * compiler, outcome, default use and note of `result`. Fails, with the last error set, if a program
+ * cannot be measured; networks that lose or break a program only affect the outcome. */
 bool holdout_evaluate(const struct evolution *evolution, const struct policy_set *policy_set,
                       struct policy_record *result);
 

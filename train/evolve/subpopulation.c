@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* In fitness, and the share of it that is left after a generation. */
+/* The annealing's first temperature, in units of fitness, and its factor for each generation. */
 static const double first_temperature = 0.002, cooling = 0.9;
 
 static size_t draw_pass(struct genome_context *context)
@@ -17,7 +17,7 @@ static size_t draw_pass(struct genome_context *context)
     return pass;
 }
 
-/* The stock sequence stays in it: most functions cannot do without. */
+/* Removes or inserts one pass. The stock sequence is never removed: most functions need it. */
 static void mutate_order(struct order *order, struct genome_context *context)
 {
     const size_t at = rng_below(&context->rng, order->length);
@@ -27,7 +27,8 @@ static void mutate_order(struct order *order, struct genome_context *context)
         order_insert(order, rng_below(&context->rng, order->length + 1U), draw_pass(context));
 }
 
-/* What one has before the stock sequence, and what the other has from there on. */
+/* Joins the passes that `front` runs before the stock sequence to those that `back` runs after
+ * it. */
 static struct order cross_orders(struct order front, const struct order *back)
 {
     struct order child = {.length = (uint8_t)order_stock_at(&front)};
@@ -86,7 +87,7 @@ static void shift_weight(struct network *network, struct genome_context *context
     network->links[at].weight = (int8_t)fmax(-INT8_MAX, fmin(weight, INT8_MAX));
 }
 
-/* The first member is where the walk stands, and the others are its neighbours. */
+/* The first individual is the annealing's current state, and the others are its neighbours. */
 static void advance_annealing(struct subpopulation *subpopulation)
 {
     struct genome_context *const context = &subpopulation->population.context;
@@ -126,15 +127,15 @@ void subpopulation_advance(struct subpopulation *subpopulation)
     take_organisms(subpopulation);
 }
 
-struct subpopulation subpopulation_create(const struct subpopulation_options *rules)
+struct subpopulation subpopulation_create(const struct subpopulation_options *options)
 {
-    struct population_options options = population_options_for(rules->policy, rules->family);
-    options.size = rules->size;
-    options.ancestor = rules->ancestor;
-    options.seed = rules->seed;
+    struct population_options neat = population_options_for(options->policy, options->family);
+    neat.size = options->size;
+    neat.ancestor = options->ancestor;
+    neat.seed = options->seed;
     struct subpopulation subpopulation = {
-        arena_alloc(rules->size, sizeof *subpopulation.individuals), rules->size, rules->policy,
-        rules->is_baseline, population_create(&options)};
+        arena_alloc(options->size, sizeof *subpopulation.individuals), options->size,
+        options->policy, options->is_baseline, population_create(&neat)};
     if (subpopulation.is_baseline)
         subpopulation_advance(&subpopulation);
     else

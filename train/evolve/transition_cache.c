@@ -7,9 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A few functions change out of all proportion, and would decide everything. */
+/* Savings are clamped to this, or a few functions with huge changes would decide everything. */
 static const double most_effect = 0.3;
-/* With this many samples a side, chance makes as much of a difference as decisions usually do. */
+/* Savings from few samples are shrunk towards 0. With this many samples in each build, the noise is
+ * as large as a decision's usual effect. */
 static const double noise_samples = 2000;
 /* What a decision is taken to cost when the compile or the program fails with it. */
 static const double failure_saving = -0.3;
@@ -19,7 +20,8 @@ struct ir_state {
     bool after_stock;
     bool ends; /* an order has stopped here, so `saved` is known */
     double saved;
-    uint32_t next[PASS_COUNT]; /* 1 + the spot that a pass leads to, or 0 */
+    /* 1 + the index of the state that a pass leads to, or 0 if unknown. */
+    uint32_t next[PASS_COUNT];
 };
 
 struct cached_saving {
@@ -132,7 +134,7 @@ static size_t find_or_add_state(struct transition_cache *transition_cache,
     return transition_cache->state_count - 1;
 }
 
-/* Steps over one of a trail's stages. */
+/* Parses one state from the plugin's trace, and advances `*trace` past it. */
 static void read_state(const char **trace, struct pass_input *pass_input)
 {
     char *end;
@@ -172,7 +174,8 @@ void transition_cache_learn(struct transition_cache *transition_cache,
     const bool applied = tried->size > 0 && (tried->choices || tried->trace);
     const double saved =
         applied ? saved_by(transition_cache, tried, ran_correctly) : failure_saving;
-    /* The compiler keeps facts that a fingerprint does not show, so a trail may not repeat. */
+    /* The compiler has state that a fingerprint does not show, so following the graph may not
+     * reproduce this trace. The result is therefore cached under the individual's key too. */
     *ARENA_PUSH(transition_cache->by_key, transition_cache->by_key_count) =
         (struct cached_saving){strtoull(tried->hash, NULL, 16), saved};
     if (applied && tried->trace)

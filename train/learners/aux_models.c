@@ -5,12 +5,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Which one function takes most of the time is the workload's choice more than the code's. */
+/* Shares of time are capped at this. Which single function dominates depends more on the workload
+ * than on the code. */
 static const double most_share = 0.15;
 /* The share of a program's code that the compile-time objective should take for cold. */
 static const double cold_size_share = 0.6;
 
-/* The targets of a program add up to 1, and so do its exposures. */
+/* Adds a row for each function. The target is its share of the time and the exposure its share of
+ * the code, so each adds up to 1 over the program. */
 static void add_hotness_rows(const struct training_set *training_set,
                              const struct measured_program *program, struct boost_rows *rows)
 {
@@ -38,6 +40,8 @@ static int by_target(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+/* Returns the predicted hotness below which cold_size_share of the code lies. Overwrites the rows'
+ * targets. */
 static float find_cold(const struct forest *hotness, struct boost_rows *rows)
 {
     double left = 0;

@@ -1,12 +1,13 @@
-/* What every learner's predictor needs beside its estimator: how hot a function is, how much a
- * decision grows it, and what inlining does to its file. */
+/* The auxiliary models, which a predictor needs whichever learner estimates its gains: how hot a
+ * function is, how much a decision grows it, and what inlining does to its file. */
 #ifndef MLCC_TRAIN_LEARNERS_AUX_MODELS_H
 #define MLCC_TRAIN_LEARNERS_AUX_MODELS_H
 
 #include "train/learners/training_set.h"
 
-/* Where the time goes depends little on the compiler, so the programs that only the `other` cohort
- * has are used too. */
+/* Fits those models into `predictor`. `other` is the data for the other compiler. Hotness depends
+ * little on the compiler, so programs that only `other` has are used for it too. Fails, with the
+ * last error set, if XGBoost does. */
 bool aux_models_fit(const struct training_set *training_set, const struct speed_data *other,
                     struct predictor *predictor);
 

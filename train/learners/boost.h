@@ -1,21 +1,25 @@
-/* Grows a forest with XGBoost, and exports it for the wrapper. */
+/* Fits gradient-boosted trees with XGBoost, and converts them to the `struct forest` that the
+ * wrapper evaluates. No other module calls XGBoost. */
 #ifndef MLCC_TRAIN_LEARNERS_BOOST_H
 #define MLCC_TRAIN_LEARNERS_BOOST_H
 
 #include "predict/model/speed_model.h"
 
+/* One training example: a function's features together with a candidate. When only a sum over
+ * several functions was measured, their rows are joined, and the sum of their scores is fitted. */
 struct boost_row {
     struct feature_vector feature_vector;
-    uint8_t candidate;
-    bool joins;      /* it adds to the row before, and the two have the same target and weight */
-    double exposure; /* what its score is multiplied by; those of joined rows add up to 1 */
+    uint8_t candidate; /* an index into the candidate set */
+    bool joins;        /* joined to the row before, with which it shares its target and weight */
+    double exposure;   /* what its score is multiplied by; those of joined rows add up to 1 */
     double target, weight;
 };
 
 struct boost_rows {
     struct boost_row *items;
     size_t count;
-    /* What a tree may ask of the decision: each is the set of candidates for which it holds. */
+    /* Features of the candidate that a tree may split on. Each has a bit for every candidate for
+     * which it is true. */
     uint32_t *indicators;
     size_t indicator_count;
 };
@@ -28,17 +32,19 @@ struct boost_params {
     bool counts; /* the targets are Poisson counts, and the scores the logs of their rates */
 };
 
-/* Adds a question for each choice that the menu's decisions make. */
+/* Adds an indicator for each option that some of the candidates have and others lack. */
 void boost_rows_add_indicators(struct boost_rows *rows, const struct candidate_set *candidate_set);
-/* The candidates that make a choice. */
+/* Returns a bit for each candidate that sets `knob` to `value`. */
 uint32_t candidates_with_choice(const struct candidate_set *candidate_set, size_t knob,
                                 uint8_t value);
 
-/* The same arguments always give the same forest. With no rows it is empty. */
+/* Fits `forest`, in the arena. The same arguments always give the same forest, and no rows give an
+ * empty one. Fails, with the last error set, if XGBoost does. */
 bool forest_grow(const struct boost_rows *rows, enum feature_set feature_set,
                  const struct boost_params *params, uint64_t seed, struct forest *forest);
 
-/* The features that a sight has are those before this. */
+/* A feature set consists of the first features of `enum feature`. Returns the one after its
+ * last. */
 enum feature feature_set_end(enum feature_set feature_set);
 
 #endif

@@ -28,7 +28,7 @@ static double *responses_of(const struct training_set *training_set)
     return responses;
 }
 
-/* The distance to the nearest of the first `count` centres. */
+/* Sets `*cluster` to the nearest of the first `count` centres, and returns the distance to it. */
 static double assign(const double *response, size_t width, centre_list centres, size_t count,
                      uint8_t *cluster)
 {
@@ -103,8 +103,8 @@ const uint8_t *clusters_find(const struct training_set *training_set)
     return best;
 }
 
-/* Its score for a cluster is how likely a function is to be in it. Each cluster counts alike, or
- * the large one of functions that respond to nothing would take them all. */
+/* The classifier's score for a cluster is how likely a function is to be in it. Small clusters are
+ * weighted up, or the large one of functions that respond to nothing would take every function. */
 static bool fit_classifier(const struct training_set *training_set, const uint8_t *clusters,
                            struct forest *forest)
 {
@@ -129,7 +129,8 @@ static bool fit_classifier(const struct training_set *training_set, const uint8_
     return forest_grow(&rows, training_set->feature_set, &params, training_set->seed, forest);
 }
 
-/* A specialist learns from the functions that the classifier gives it, not from its cluster. */
+/* A class's estimates are the means over the functions that the classifier assigns to it, which may
+ * differ from the members of its cluster. */
 bool clusters_fit(const struct training_set *training_set, struct estimator *estimator)
 {
     if (!fit_classifier(training_set, clusters_find(training_set), &estimator->forest))

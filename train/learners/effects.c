@@ -16,7 +16,8 @@
  * can be a single lucky one, so the best quarter counts as well. None is slower than plain. */
 static const double near_best = 0.02;
 static const double best_fraction = 0.25;
-/* Trials' worth of belief that a choice makes no difference to being good. */
+/* The strength, in trials, of the prior belief that a choice does not affect whether a trial is
+ * good. */
 static const double prior_trials = 4;
 
 /* Standard deviations, in logs. A residue is what no sum of effects can explain, such as code

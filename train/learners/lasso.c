@@ -1,5 +1,6 @@
-/* There is a regression for each candidate. The penalty is on a feature's weights in all of them
- * together, so that they drop it at once. As the penalty eases, features enter in their rank. */
+/* A group lasso. There is a regression for each candidate, and the penalty is on a feature's
+ * weights in all of them together, so that all drop the feature at once. As the penalty is lowered,
+ * the order in which features enter gives their rank. */
 #include "train/learners/lasso.h"
 
 #include "base/arena.h"
@@ -153,7 +154,8 @@ struct ranking lasso_rank(const struct training_set *training_set)
         for (size_t step = 0; step < SWEEPS * regression.features; step++)
             strengths[step % regression.features] =
                 refit(&regression, step % regression.features, share * strongest);
-        /* One that a twin has just crowded out is at the very edge, and is ranked too. */
+        /* A feature that a correlated one has just displaced sits right at the penalty, and is
+         * ranked too. */
         for (size_t i; (i = next_to_enter(strengths, ranked, regression.features,
                                           0.999 * share * strongest)) < regression.features;) {
             ranked[i] = true;

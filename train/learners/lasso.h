@@ -7,20 +7,22 @@
 
 struct ranked_feature {
     enum feature feature;
-    double penalty;     /* the strongest that it survives, as a share of the one that none does */
-    double correlation; /* with the time that the menu saves on average */
-    /* Itself if it is kept, else the higher one that says nearly the same. */
+    /* The strongest penalty it survives, as a share of the one that none does. */
+    double penalty;
+    double correlation; /* with the time that the candidates save on average */
+    /* The feature itself if it is kept. If it is redundant, the higher-ranked feature that it
+     * correlates with. */
     enum feature representative;
 };
 
 struct ranking {
-    struct ranked_feature
-        *items; /* the most important first; those that never count are left out */
+    struct ranked_feature *items; /* the most important first; unused features are left out */
     size_t count;
 };
 
+/* Ranks the features by the penalty at which each enters the model. The result is in the arena. */
 struct ranking lasso_rank(const struct training_set *training_set);
-/* A linear model on the best few of the features that are kept. */
+/* The learner's `fit` function: a linear model on the best few of the features that are kept. */
 bool lasso_fit(const struct training_set *training_set, struct estimator *estimator);
 
 #endif

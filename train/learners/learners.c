@@ -43,7 +43,7 @@ const struct learner learners[] = {
     {"boosted", "an ensemble of trees over features and decision", fit_ensemble},
     {"tree", "one such tree", fit_tree},
     {"probabilistic", "the mode of the nearest functions' good decisions", NULL},
-    {"clusters", "a specialist for each cluster of responses", clusters_fit},
+    {"clusters", "separate estimates for each cluster of responses", clusters_fit},
     {"hotness", "what is best on average, where a function looks hot", fit_means},
 };
 

@@ -1,5 +1,6 @@
-/* What a model would do to a measured program, and what the program's trials say would come of it.
- * An estimate: nothing is built, and functions too cold to time are taken to gain nothing. */
+/* Estimates what a model would do to a measured program, by looking up its decisions in the
+ * program's trials. Nothing is built, and functions too cold to time are taken to gain nothing.
+ * Each `struct impact` returned here is for the whole program. */
 #ifndef MLCC_TRAIN_LEARNERS_OFFLINE_EVAL_H
 #define MLCC_TRAIN_LEARNERS_OFFLINE_EVAL_H
 
@@ -8,21 +9,24 @@
 
 struct offline_eval {
     const struct measured_program *program;
-    struct candidate_scores *functions, *files; /* as the member's */
-    bool from_candidate_set; /* the functions' candidates are the cohort's menu */
+    struct candidate_scores *functions, *files; /* for each of the program's functions and files */
+    bool from_candidate_set; /* false if the model proposes choices outside the candidate set */
 };
 
+/* Scores every function and file of `program` with the model. The result is in the arena. */
 struct offline_eval offline_eval_make(const struct speed_model *model, enum feature_set feature_set,
                                       const struct measured_program *program);
 
-/* On the whole program, with the decisions that pay at this price. */
+/* Returns the impact of the decisions that the model takes at this size penalty. */
 struct impact offline_eval_at_size_penalty(const struct offline_eval *offline_eval,
                                            double size_penalty);
 
-/* The same with one of the menu for every function, and one for every file; SIZE_MAX for none. */
+/* Returns the impact of giving one candidate to every function, and one to every file. Each
+ * argument is an index into its candidate set, or SIZE_MAX for none. */
 struct impact offline_eval_of_all(const struct offline_eval *offline_eval, size_t for_functions,
                                   size_t for_files);
-/* And with whichever of the menus was best for each timed function and file. */
+/* Returns the impact of giving each timed function and each file the candidate that measured best
+ * for it. */
 struct impact offline_eval_of_oracle(const struct speed_data *speed_data,
                                      const struct measured_program *program);
 

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-/* A point's bytes then span about four standard deviations either way. */
+/* A feature vector has a signed byte for each feature, which then spans about four standard
+ * deviations either way. */
 static const double steps_per_deviation = 32;
 
 struct scaler scaler_fit(const struct features *const *functions, size_t count)

@@ -1,3 +1,4 @@
+/* Fits the scaler that standardises features. */
 #ifndef MLCC_TRAIN_LEARNERS_SCALING_H
 #define MLCC_TRAIN_LEARNERS_SCALING_H
 
@@ -5,7 +6,8 @@
 
 #include <stddef.h>
 
-/* The space in which these functions' features have one mean and one spread. */
+/* Returns a scaler under which each feature of these `count` functions has a mean of 0 and the same
+ * standard deviation. */
 struct scaler scaler_fit(const struct features *const *functions, size_t count);
 
 #endif

@@ -1,14 +1,17 @@
+/* Trains and evaluates the size model, which stores each swept function's features and what each
+ * candidate did to its size. */
 #ifndef MLCC_TRAIN_LEARNERS_SIZES_H
 #define MLCC_TRAIN_LEARNERS_SIZES_H
 
 #include "predict/model/model.h"
 #include "train/dataset.h"
 
-/* From the sweeps of one family of compilers. Empty if there are none. */
+/* Returns the model, in the arena, for the dataset's sweeps with one family of compilers. It is
+ * empty if there are none. */
 struct size_model sizes_train(const struct dataset *dataset, enum family family);
 
-/* The share of a sweep's bytes that the model's predictions would save, taking a set of candidates
- * to do the sum of what its members did. */
+/* Returns the share of a sweep's bytes that the model's predictions would save. The effects of
+ * candidates that are chosen together are taken to add up. */
 double sizes_saved(const struct size_model *model, const struct sweep_record *sweep);
 
 #endif

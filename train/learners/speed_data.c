@@ -9,12 +9,13 @@
 /* The work of fitting a response grows with the cube of its trials. */
 enum { LEAST_TRIALS = 8, MOST_TRIALS = 160 };
 
-/* A disaster says no more about a choice than a bad result does, and would swamp the rest. */
+/* Limits on the log of a speed-up. A huge slowdown says no more about a choice than a bad result
+ * does, and would swamp the rest, so it is clamped. A gain above `best_gain` is discarded. */
 static const double worst_gain = -0.25, best_gain = 4;
 /* The standard deviation of a gain from one kind of processor to another. */
 static const double processors_differ = 0.03;
 
-/* One program's profile and its trials. */
+/* One baseline of a program, and the trials that were compared with it. */
 struct series {
     const struct baseline_record *baseline;
     const struct trial_record **trials;
@@ -68,8 +69,8 @@ static void add_measured_functions(const struct baseline_record *baseline,
 static bool observe(const struct function_record *plain, const struct function_record *tried,
                     double deviation, struct observation *observation)
 {
-    /* With nothing applied, as when the plugin objects, there is nothing to learn. The model knows
-     * nothing of orders, and would credit their effects to the flags. */
+    /* If nothing was applied, as when the plugin refuses the function, there is nothing to learn.
+     * The model knows nothing of pass orders, and would credit their effects to the flags. */
     if (!tried->choices || tried->size == 0 || tried->choices->order.length > 0 ||
         choices_has_network(tried->choices) || tried->choices->of[KNOB_SMALL])
         return false;
@@ -143,7 +144,8 @@ static void observe_series(const struct speed_data *speed_data, const struct ser
     }
 }
 
-/* By program, and the one with most trials first: its functions are the program's. */
+/* Sorts by program, and then the series with most trials first. That one's baseline supplies the
+ * program's list of functions. */
 static int by_program(const void *left, const void *right)
 {
     const struct series *const a = left;
@@ -154,7 +156,7 @@ static int by_program(const void *left, const void *right)
     return strcmp(a->baseline->id, b->baseline->id);
 }
 
-/* `part` is sorted, so its profiles come first. */
+/* `part` is sorted, so all of its baselines come before its trials. */
 static size_t list_series(const struct dataset *part, struct series **list)
 {
     size_t count = 0;

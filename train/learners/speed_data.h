@@ -1,5 +1,6 @@
-/* The programs that were measured for speed with one compiler: their functions, and what the trials
- * showed of each. */
+/* The speed measurements for one compiler, arranged by program, file and function, with each timed
+ * function's response to the candidates. All memory is in the arena, and points into the
+ * dataset. */
 #ifndef MLCC_TRAIN_LEARNERS_SPEED_DATA_H
 #define MLCC_TRAIN_LEARNERS_SPEED_DATA_H
 
@@ -18,7 +19,8 @@ struct measured_file {
     struct measured_function *measured_functions;
     size_t count;
     double share, size_share;
-    /* For each of the menu's inlining settings. The samples are 0 if it was not tried. */
+    /* For each file candidate, its impact and the number of samples behind that, which is 0 if it
+     * was not tried. */
     struct impact impacts[MOST_CANDIDATES];
     double samples[MOST_CANDIDATES];
 };
@@ -26,7 +28,7 @@ struct measured_file {
 struct measured_program {
     const char *name;
     const char *group; /* the same for programs that share code, which are left out together */
-    struct measured_function *measured_functions; /* by file */
+    struct measured_function *measured_functions; /* sorted by unit, then name */
     struct measured_file *files;
     size_t count, file_count;
 };
@@ -34,17 +36,19 @@ struct measured_program {
 struct speed_data {
     enum family family;
     const char *compiler;
-    struct candidate_set functions, files;
-    struct measured_program *programs; /* by name */
+    struct candidate_set functions, files; /* the candidates for each scope */
+    struct measured_program *programs;     /* sorted by name */
     size_t count;
     size_t timed; /* functions with a response */
 };
 
-/* A program's trials are pooled wherever a function's plain code was of one size. If `cpu` is
- * given, trials on other kinds of processor count for less. */
+/* Arranges the dataset's trials with one family of compilers, and fits the responses. If a program
+ * has several baselines, a function's trials are pooled over those in which its plain code has the
+ * same size. If `cpu` is not NULL, trials on other kinds of processor count for less. */
 struct speed_data speed_data_gather(const struct dataset *dataset, enum family family,
                                     const char *cpu);
 
+/* Whether there is a program of this name. */
 bool speed_data_has(const struct speed_data *speed_data, const char *program);
 /* A copy without the programs of these groups. */
 struct speed_data speed_data_without(const struct speed_data *speed_data,

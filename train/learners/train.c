@@ -10,8 +10,8 @@
 
 #include <math.h>
 
-/* Every learner may grow the training programs by this much on average. That sets its price, unless
- * it finds too little worth even the least. */
+/* Every learner may grow the training programs by this much on average. Its size penalty is found
+ * by bisection as the lowest that keeps to this, but is never below `least_size_penalty`. */
 static const double growth_allowed = 0.12;
 static const double least_size_penalty = 0.05, most_size_penalty = 4;
 

@@ -6,9 +6,11 @@
 
 #include <math.h>
 
-/* A few functions run several times as fast or grow tenfold, and would decide every split. */
+/* Targets are clamped: a few functions run several times as fast or grow tenfold, and would decide
+ * every split. */
 static const double most_lost = 0.2, most_saved = 0.5, most_growth = 3;
-/* Time is what counts, but weighing by it alone would leave a few functions to speak for all. */
+/* An example's weight is the square root of its capped share of the time. With the share itself, a
+ * few functions would outweigh all the others. */
 static const double most_share = 0.3, usual_share = 0.04;
 
 struct scaler speed_data_scaler(const struct speed_data *speed_data)

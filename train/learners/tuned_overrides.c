@@ -10,7 +10,7 @@ static const double hot_share = 0.01;
 
 struct ranked_override {
     struct tuned_override tuned_override;
-    double rank[3]; /* of two for one key, the higher is kept */
+    double rank[3]; /* compared in order; of two with the same key, the higher is kept */
 };
 
 struct ranked_overrides {
@@ -38,8 +38,8 @@ static const char *note_for(const struct tuned_record *tuned)
                          record_mode_is_plain(tuned->mode) ? "" : " with a profile or LTO");
 }
 
-/* A build without a plan has no profile and no LTO, so what won without them suits it best. Then
- * the later tune is taken. */
+/* Overrides apply to builds without a plan, which have no profile and no LTO. So a tune that used
+ * neither ranks highest, and after that the later tune. */
 static void add_tuned(const struct tuned_record *tuned, struct hash checksum,
                       struct ranked_overrides *overrides)
 {

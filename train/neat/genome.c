@@ -29,7 +29,7 @@ struct nodes {
     size_t count;
 };
 
-/* Where the node is in the list, which gets it if it was not there. */
+/* Returns the node's index in the list, adding it first if it is not there. */
 static size_t nodes_place(struct nodes *nodes, uint32_t node)
 {
     size_t at = 0;
@@ -97,7 +97,8 @@ static const struct gene *draw_gene(const struct genome *genome, struct genome_c
     return &genome->genes[rng_below(&context->rng, genome->count)];
 }
 
-/* Among many outputs, a link would rarely meet one that is in use; so half of them are aimed. */
+/* With many outputs, a random link would rarely reach one that is in use. So half of the new links
+ * lead to a node that an existing gene leads to. */
 void genome_add_link(struct genome *genome, struct genome_context *context)
 {
     struct hash *const rng = &context->rng;
@@ -164,7 +165,8 @@ void genome_mutate(struct genome *genome, struct genome_context *context)
         genome_add_link(genome, context);
 }
 
-/* `*from` steps through the genes, as long as the innovations that are asked for rise. */
+/* Returns the gene with this innovation number, or NULL. `*from` is where the search resumes, so
+ * successive calls must ask for rising numbers. */
 static const struct gene *find_matching_gene(const struct genome *genome, uint32_t innovation,
                                              size_t *from)
 {

@@ -13,7 +13,8 @@ struct gene {
     bool enabled;
 };
 
-/* Its genes are in the order of their innovations, and have no cycle, even with the disabled. */
+/* The genes are sorted by innovation number. They form no cycle, even counting the disabled
+ * ones. */
 struct genome {
     size_t count;
     struct gene genes[MOST_LINKS];
@@ -26,31 +27,38 @@ struct innovation {
 
 /* What the genomes of one population share. */
 struct genome_context {
-    size_t inputs;    /* with the bias */
-    uint64_t outputs; /* a bit for each that a link may lead to */
+    size_t inputs;    /* counting the bias */
+    uint64_t outputs; /* a bit for each output that a link may lead to */
     struct hash rng;
-    struct innovation *innovations; /* by their numbers */
+    struct innovation *innovations; /* indexed by innovation number */
     size_t innovation_count;
     uint32_t hidden_count;
 };
 
-/* Does nothing to a full genome, or if the link exists or would close a cycle. */
+/* Adds a link. Returns false and does nothing if the genome is full, or if the link exists or would
+ * close a cycle. */
 bool genome_link(struct genome *genome, struct genome_context *context, uint32_t from, uint32_t to,
                  float weight);
 /* Adds a link from an input or a hidden node, with a random weight. */
 void genome_add_link(struct genome *genome, struct genome_context *context);
-/* Puts a new hidden node into a link. */
+/* Splits a random link with a new hidden node. Does nothing if there is no room, or if the link
+ * that it draws is disabled or already split. */
 void genome_add_node(struct genome *genome, struct genome_context *context);
+
+/* Applies each kind of mutation with its own probability. */
 void genome_mutate(struct genome *genome, struct genome_context *context);
 
-/* Has the fitter parent's structure. A gene that both have comes from either. */
+/* Returns a child with the fitter parent's structure. A gene that both have comes from either. */
 struct genome genome_cross(const struct genome *fitter, const struct genome *other,
                            struct hash *rng);
-/* The genes that only one has, and the differences of the others' weights. */
+/* Returns NEAT's compatibility distance: the number of genes that only one has, plus a multiple of
+ * the mean difference between the weights of the shared genes. */
 double genome_distance(const struct genome *a, const struct genome *b);
 
-/* The enabled links that bear on an output. */
+/* Returns the network that a genome encodes: the enabled links that affect an output. */
 struct network genome_express(const struct genome *genome);
+
+/* Returns a genome that encodes `network`, with new numbers for its hidden nodes. */
 struct genome genome_from(const struct network *network, struct genome_context *context);
 
 #endif

@@ -6,11 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Of a species, the share that may be parents; of children, those with two. */
+/* The share of a species that may be parents, the share of children that have two parents, and the
+ * share whose second parent may be from any species. */
 static const double survival_rate = 0.3, crossover_rate = 0.5, interspecies_rate = 0.05;
 static const double first_threshold = 3, threshold_step = 0.25;
 
-/* The reach is adjusted to give a species for every so many organisms. */
+/* The compatibility threshold is adjusted to give one species for every USUAL_SPECIES_SIZE
+ * organisms. A species that stagnates for more than MOST_STAGNATION generations dies out, unless it
+ * has the fittest organism. */
 enum { USUAL_SPECIES_SIZE = 12, MOST_STAGNATION = 20 };
 
 static size_t find_species(struct population *population, const struct genome *genome)
@@ -101,7 +104,8 @@ struct species_group {
     size_t children;
 };
 
-/* A species has the mean merit of its members, so that none grows by its numbers alone. */
+/* Fitness sharing: a species scores the mean of its members' rank scores, so that none grows by its
+ * numbers alone. */
 static void group_by_species(struct population *population, const struct organism *const *ranked,
                              struct species_group *groups)
 {
@@ -127,7 +131,8 @@ static void group_by_species(struct population *population, const struct organis
     }
 }
 
-/* Each place goes to the species with most merit for each child that it would then have. */
+/* Gives each place in the next generation to the species with the highest shared fitness per child,
+ * counting that place. */
 static void allot_children(struct species_group *groups, size_t count, size_t places)
 {
     for (; places > 0; places--) {

@@ -15,9 +15,9 @@ struct organism {
 };
 
 struct species {
-    struct genome representative; /* that its members are near to */
-    double best_fitness;          /* its best fitness when that last rose */
-    uint32_t stagnation;          /* generations since then */
+    struct genome representative; /* a genome joins the species if it is near this one */
+    double best_fitness;          /* of its members, in the latest generation */
+    uint32_t stagnation;          /* generations since `best_fitness` last rose */
 };
 
 struct population {
@@ -29,12 +29,16 @@ struct population {
     uint64_t generation;
 };
 
+/* Returns the first generation, in the arena. */
 struct population population_create(const struct population_options *options);
 /* Replaces the organisms by the next generation. The fittest always lives on, as the first. */
 void population_advance(struct population *population);
+
+/* Returns the fittest organism, which is valid until the population advances. */
 const struct organism *population_best(const struct population *population);
 
-/* What is unpacked goes on exactly as the original would. Only for one build of mlcc to read. */
+/* These write and read a checkpoint, from which evolution continues exactly as it would have. The
+ * format is raw structs, so only the same build of mlcc can read it. */
 void population_pack(struct text *out, const struct population *population);
 void population_unpack(struct unpacker *in, struct population *population);
 

@@ -1,4 +1,4 @@
-/* How a population begins. */
+/* The options for creating the first generation of a NEAT population. */
 #ifndef MLCC_TRAIN_NEAT_POPULATION_OPTIONS_H
 #define MLCC_TRAIN_NEAT_POPULATION_OPTIONS_H
 
@@ -7,16 +7,17 @@
 
 struct population_options {
     size_t size;
-    size_t inputs;    /* with the bias */
-    uint64_t outputs; /* a bit for each */
-    /* As in FS-NEAT, each founder has two links, so an input must earn its place. Otherwise every
-     * input is linked to every output, as far as a genome has room. */
+    size_t inputs;    /* counting the bias */
+    uint64_t outputs; /* a bit for each output that a link may lead to */
+    /* If true, each genome starts with two links, as in FS-NEAT, so that evolution selects the
+     * inputs. Otherwise every input is linked to every output, as far as a genome has room. */
     bool sparse;
-    const struct network *ancestor; /* if given, half of the founders descend from it */
+    const struct network *ancestor; /* if not NULL, half of the genomes start from it */
     struct hash seed;
 };
 
-/* A sparse one, with a policy's inputs and the outputs that a compiler has. */
+/* Returns sparse options with a policy's inputs, and the outputs that the compiler supports. The
+ * caller sets the size and the seed. */
 static inline struct population_options population_options_for(enum policy policy,
                                                                enum family family)
 {

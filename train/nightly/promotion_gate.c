@@ -10,7 +10,8 @@ enum { FOLDS = 4 };
 /* The share of a program's time that doubling its code must save: about the bundled model's. */
 static const double size_penalty = 0.06;
 
-/* Adds to the scores of the judges that are left out. */
+/* Trains without the groups in `left_out`, and adds `sign` times the model's score on each program
+ * of those groups to its entry in `scores`. */
 static bool add_scores(const struct training_setup *setup, const struct speed_data *holdout,
                        const struct strings *left_out, double sign, double *scores)
 {

@@ -11,14 +11,15 @@
 
 static const char *const family_names[FAMILY_COUNT] = {"GCC", "Clang"};
 
-/* About what another seed changes. */
+/* The most that the challenger may lose on the incumbent's programs: about what a change of seed
+ * does. */
 static const double tolerated_loss = 0.001;
 
 struct retrain_state {
     const struct retraining *request;
-    struct model model;     /* starts as the one in force */
-    struct dataset trained; /* what that was trained on */
-    struct provenance next; /* of what it becomes */
+    struct model model;     /* starts as the current model; winning parts replace its own */
+    struct dataset trained; /* the records that the current model was trained on */
+    struct provenance next; /* the provenance of the new model */
     struct strings reasons;
     bool changed;
 };
@@ -53,8 +54,8 @@ static struct dataset find_trained(const struct retraining *request,
     return trained;
 }
 
-/* After an upgrade, or if the promoted model is damaged, the bundled one is what there is to beat.
- */
+/* Loads the model to beat. That is the promoted one, unless it is damaged or was made before an
+ * upgrade of mlcc; then it is the bundled one. */
 static bool begin(struct retrain_state *state, const struct model_registry *registry)
 {
     struct hash bundled;
@@ -83,14 +84,14 @@ static void note_records(struct retrain_state *state, const struct dataset *part
             *ARENA_PUSH(state->next.records, state->next.count) = part->records[i].checksum.low;
 }
 
-/* Returns whether the rival wins. */
+/* Returns whether the challenger wins, and notes the reason. */
 static bool passes_gate(struct retrain_state *state, enum family family, const char *what,
                         struct advantage advantage)
 {
     const bool wins = advantage.overall > 0 && advantage.known > -tolerated_loss;
     const char *const comparison =
         advantage.overall > 0 && !wins
-            ? string_format("worse on those that the current one knows (%+.2f%%)",
+            ? string_format("worse on the programs that the current one has data for (%+.2f%%)",
                             100 * advantage.known)
             : string_format("%s (%+.2f%%)", wins ? "better" : "no better", 100 * advantage.overall);
     strings_add(
@@ -147,7 +148,8 @@ static bool are_equal(const struct text pair[2])
            (pair[0].length == 0 || memcmp(pair[0].data, pair[1].data, pair[0].length) == 0);
 }
 
-/* These need no contest: each decision won its tune's verdict, on runs that did not choose it. */
+/* Tuned overrides skip the promotion gate: each decision passed its tune's validation, on runs that
+ * played no part in choosing it. */
 static void consider_tuned_overrides(struct retrain_state *state)
 {
     const struct tuned_overrides tuned_overrides = tuned_overrides_gather(state->request->all);
@@ -162,7 +164,7 @@ static void consider_tuned_overrides(struct retrain_state *state)
                                                tuned_overrides.count));
 }
 
-/* Nor do these: they have beaten the model's own on programs that they did not evolve on. */
+/* Networks skip the gate too: they have already beaten the model's own on holdout programs. */
 static void consider_networks(struct retrain_state *state)
 {
     const struct policy_table policy_table = policies_gather(state->request->all);

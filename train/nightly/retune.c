@@ -1,5 +1,6 @@
-/* Build files hold absolute paths, so the copy is made to appear at the real one. Where namespaces
- * are refused, it is used in its own place, if nothing in it names the real one. */
+/* Build files hold absolute paths, so a mount namespace makes the copy appear at the project's real
+ * path. Where namespaces are refused, the copy is tuned where it lies, provided that nothing in it
+ * mentions the real path. */
 #include "train/nightly/retune.h"
 
 #include "base/arena.h"
@@ -59,7 +60,8 @@ static struct child tune_command(const struct retune *retune, const struct tuned
 {
     struct child child = {
         .path = layout_path(LAYOUT_TOOL), .streams = STREAMS_CAPTURED, .unhurried = true};
-    /* Only trials without a profile teach the model, and a new seed tries other decisions. */
+    /* The model is trained only on trials without PGO. A new seed makes the search try other
+     * decisions. */
     child.arguments = strings_split(string_format("mlcc tune --no-pgo --seed %jd --budget %.0fs",
                                                   (intmax_t)time(NULL),
                                                   fmax(1, retune->deadline - clock_seconds())),
@@ -124,7 +126,7 @@ static void import_record(const struct record *found, const char *bytes, size_t 
     if (import->failed ||
         (known && !(found->kind == RECORD_TUNED && is_better(&found->tuned, &known->tuned))))
         return;
-    /* The copy is in another folder, which gave its records another name. */
+    /* A program's name in records depends on its folder, so restore the original's. */
     struct record record = *found;
     if (record.kind == RECORD_BASELINE)
         record.baseline.program = import->program;

@@ -97,7 +97,7 @@ static bool put_in_force(const struct model_registry *registry, const char *mode
            error_from_errno("replace", registry->link);
 }
 
-/* Also what a killed retraining left half written. */
+/* Removes all but the latest models' files, and any that a killed retraining left half written. */
 static void remove_old_models(const struct model_registry *registry)
 {
     struct strings kept = {0};
@@ -147,7 +147,7 @@ static bool is_usable(const struct model_registry *registry, const char *name)
            (is_model_name(name) && model_load(model_registry_file(registry, name), &model, &id));
 }
 
-/* Passes over any that is gone or damaged. */
+/* Returns the model that the current one replaced, skipping any that is gone or damaged. */
 static const char *model_before(const struct model_registry *registry)
 {
     const char *model = registry->current;
@@ -188,7 +188,7 @@ bool model_registry_roll_back(struct model_registry *registry, const char *name)
     if (!name && string_equal(registry->current, MODEL_REGISTRY_BUNDLED))
         return error_set("the bundled model is in force, and there is none before it");
     const char *const model = name ? model_named(registry, name) : model_before(registry);
-    /* The digest stays, so that the next night does not promote the same model again. */
+    /* The digest stays, so that the next retraining does not promote the same model again. */
     const char *const digest =
         registry->count > 0 ? registry->events[registry->count - 1].id : "none";
     return model &&

@@ -1,5 +1,6 @@
-/* The promoted models and what became of each retraining. A model's file is never changed: a link
- * says which is in force, and replacing that link is the one step that a change consists of. */
+/* The promoted models, and the history of retrainings and rollbacks. A model's file is never
+ * changed. A symbolic link names the model in force, so switching models is one atomic replacement
+ * of that link. Functions that fail set the last error. */
 #ifndef MLCC_TRAIN_REGISTRY_MODEL_REGISTRY_H
 #define MLCC_TRAIN_REGISTRY_MODEL_REGISTRY_H
 
@@ -11,34 +12,35 @@
 #define EVENT_ROLLED_BACK "rolled_back"
 #define MODEL_REGISTRY_BUNDLED "bundled"
 
-/* An event is a record. Its `model` is in force after it and its `previous` before; both are a
- * model's id or MODEL_REGISTRY_BUNDLED. Its id is a digest of all that the last retraining had to
- * go by.
- */
+/* The registry, read into the arena. In an event, `model` is the model in force after it and
+ * `previous` the one before; each is a model's id or MODEL_REGISTRY_BUNDLED. An event's id is a
+ * digest of the input of the latest retraining, which tells the next whether anything is new. */
 struct model_registry {
-    const char *link, *folder;
-    const char *current;         /* as those, or "damaged" */
+    const char *link, *folder;   /* the paths of the link and of its folder */
+    const char *current;         /* a model's id, MODEL_REGISTRY_BUNDLED or "damaged" */
     struct event_record *events; /* the oldest first */
     size_t count;
-    struct strings problems;
+    struct strings problems; /* about events that could not be read */
 };
 
-/* Fails if there is no folder for it. */
+/* Reads the registry without locking it. Fails only if there is no home folder and no MLCC_DIR. */
 bool model_registry_read(const struct settings *settings, struct model_registry *registry);
-/* The same, once no other process may change it. The lock lasts as long as this process. `waiting`
- * is called if it has to wait. */
+/* Locks the registry against other writers, and then reads it. The lock lasts as long as this
+ * process. `waiting` is called first if another process holds it. */
 bool model_registry_lock(const struct settings *settings, void (*waiting)(void),
                          struct model_registry *registry);
 
-/* The file of a promoted model. It is deleted once the model is no longer among the latest. */
+/* Returns the path of the promoted model with this id. Only the latest few models' files are
+ * kept. */
 const char *model_registry_file(const struct model_registry *registry, const char *model);
 
-/* Adds the event, with its time and `previous`, and puts its model in force. `bytes` are those of a
- * new model, or NULL. */
+/* Adds the event, filling in its time and `previous`, and puts its model in force. `bytes` is the
+ * contents of a new model, or NULL. The registry must be locked. */
 bool model_registry_commit(struct model_registry *registry, struct event_record event,
                            const struct text *bytes);
 
-/* Goes back to the model that `name` starts, or with NULL to the one before the current one. */
+/* Goes back to the model whose id starts with `name`, or with NULL to the one before the current
+ * one. The registry must be locked. */
 bool model_registry_roll_back(struct model_registry *registry, const char *name);
 
 #endif

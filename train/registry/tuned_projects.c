@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A timer's environment has none of those that a build or a workload may have counted on. */
+/* The variables that a build or a workload may rely on. They are saved, because the nightly job
+ * does not run in the user's environment. */
 static const char kept_variables[] =
     "PATH CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS LDLIBS CPATH LIBRARY_PATH LD_LIBRARY_PATH "
     "PKG_CONFIG_PATH MLCC_COMPILER MLCC_EXCLUDE MLCC_PLUGIN";

@@ -2,7 +2,8 @@
 
 #include "base/rng.h"
 
-/* The last place of the move's pass on its side of the stock sequence, or the order's length. */
+/* The last index of the mutation's pass on its side of the stock sequence, or the order's length if
+ * it is not there. */
 static size_t place_of(const struct mutation *mutation, const struct order *order)
 {
     const size_t stock = order_stock_at(order);

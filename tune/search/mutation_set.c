@@ -63,8 +63,8 @@ static const char *spelling_of(const struct mutation *mutation)
                          pass_table[mutation->value].name, around[mutation->kind][1]);
 }
 
-/* Gives each move its themes and its prerequisite. One that is not among the moves is already in
- * force, or is the user's to decide. */
+/* Gives each mutation its presets and its prerequisite. A prerequisite that is not in the list is
+ * already in force, or is the user's to decide. */
 static void add_presets_and_prerequisites(struct mutations *mutations)
 {
     for (size_t i = 0; i < mutations->count; i++) {
@@ -97,7 +97,8 @@ static double spread_in_training(const struct knn_index *timed, size_t knob, siz
 static void set_prior(enum family family, const struct knn_index *timed,
                       const struct knn_result *near, bool raised, struct mutation *mutation)
 {
-    /* Training measured departures from -O2. Undoing one is taken to matter as much. */
+    /* Training measured only the options that differ from -O2. Going back to -O2's value is taken
+     * to matter as much. */
     const bool undoes = mutation->value > knob_learnt_options(mutation->knob, family);
     const size_t choice = undoes ? 0 : mutation->value - 1U;
     const struct effect like = knn_effect(timed, near, mutation->knob, choice);
@@ -158,7 +159,7 @@ static void add_passes(const struct base_options *base_options, struct mutations
                                                                         .spread = replacing_spread};
 }
 
-/* Where the size model has measured a move, it knows better than the speed model. */
+/* Where the size model has measured a mutation, it knows better than the speed model. */
 static void set_size_priors(const struct size_model *sizes, const struct features *features,
                             struct mutations *mutations)
 {

@@ -6,9 +6,10 @@
 
 enum { MOST_TRIES = 8, FEWEST_CHANGES = 2, MOST_CHANGES = 8 };
 
-/* About eight moves a candidate. Half of all knobs at once would nearly always do harm. */
+/* A random candidate has about eight mutations. Half of all knobs at once would nearly always do
+ * harm. */
 static const double random_mutations = 8;
-/* As gains. */
+/* The annealing's temperatures, in the units of a gain. */
 static const double first_temperature = 0.03, last_temperature = 0.003;
 
 static struct choices propose_random(struct search_state *search_state)
@@ -47,7 +48,7 @@ static struct choices propose_neighbour(struct search_state *search_state)
     return choices;
 }
 
-/* What the choice is worth that a move would displace. */
+/* The utility of the knob's current value, which the mutation would replace. */
 static double utility_now(const struct search_state *search_state, const double *utilities,
                           const struct choices *choices, const struct mutation *mutation)
 {
@@ -71,7 +72,7 @@ static const struct mutation *missing_for(const struct search_state *search_stat
     return needed && !mutation_is_settled(needed, choices) ? needed : NULL;
 }
 
-/* Makes the one move that gains most by `utilities`, if any gains. */
+/* Applies the one mutation that gains most by `utilities`. Returns false if none gains. */
 static bool improve(struct search_state *search_state, const double *utilities,
                     struct choices *choices)
 {
@@ -98,7 +99,7 @@ static bool improve(struct search_state *search_state, const double *utilities,
     return true;
 }
 
-/* Most of a theme's moves at once, on top of the best so far. */
+/* Applies most of a preset's mutations at once, on top of the best choices so far. */
 static struct choices propose_preset(struct search_state *search_state, enum preset preset)
 {
     struct choices choices = search_state->bodies[search_state->best].choices;
@@ -136,8 +137,8 @@ static struct choices propose_order(struct search_state *search_state)
     return choices;
 }
 
-/* Thompson sampling, a few moves at a time from the best so far: the surrogate holds only nearby.
- * The first candidate is simply what the model expects most of. */
+/* Thompson sampling, a few mutations at a time from the best choices so far, because the surrogate
+ * is accurate only near them. The first candidate is simply what the model expects most of. */
 static struct choices propose_bayes(struct search_state *search_state, bool first)
 {
     const uint64_t mark = arena_mark();
@@ -155,8 +156,9 @@ static struct choices propose_bayes(struct search_state *search_state, bool firs
     return choices;
 }
 
-/* Each theme gets an early turn, and then a rare one. A best decision that has grown long is pruned
- * now and then, which also shows which of its moves deserve the credit. */
+/* Takes turns between the kinds of proposal. Each preset gets an early turn, and then a rare one.
+ * When the best choices have grown long they are pruned now and then, which also shows which
+ * mutations deserve the credit. */
 static struct choices propose_by_turn(struct search_state *search_state)
 {
     const size_t turn = search_state->attempt_count;
@@ -190,7 +192,8 @@ struct choices search_state_propose(struct search_state *search_state, double pr
     return choices;
 }
 
-/* The move in `choices` that has least to show for itself, or SIZE_MAX. */
+/* The index of the mutation in `choices` with the least evidence of a gain, among those not yet
+ * found to be needed, or SIZE_MAX. */
 static size_t weakest(const struct search_state *search_state, const struct choices *choices)
 {
     size_t found = SIZE_MAX;
@@ -207,7 +210,7 @@ static size_t weakest(const struct search_state *search_state, const struct choi
     return found;
 }
 
-/* Drops half of the moves at once, and fewer whenever that has been tried to no avail. */
+/* Drops half of the mutations at once, and fewer whenever that has been tried to no avail. */
 bool search_state_propose_simpler(struct search_state *search_state, struct choices *choices)
 {
     const struct choices *const best = &search_state->bodies[search_state->best].choices;

@@ -8,26 +8,28 @@
 
 enum strategy { STRATEGY_BAYES, STRATEGY_RANDOM, STRATEGY_ANNEAL, STRATEGY_NEAT };
 
-/* Distinct machine code. Many decisions may lead to the same, and share its measurements. */
+/* A version of the target's machine code. Many sets of choices may compile to the same version, and
+ * share its measurements. */
 struct body {
-    uint64_t code, size;
+    uint64_t code, size;    /* its hash, and its bytes */
     struct choices choices; /* the shortest that is known to give it */
     bool failed;
-    double sum, weight;     /* of its measured gains, each weighted by its precision */
-    double gain, deviation; /* the belief about it: a mean and a standard deviation */
+    double sum, weight; /* the sums of gain / variance and of 1 / variance over its measurements */
+    double gain, deviation; /* the estimate of its gain: a mean and a standard deviation */
 };
 
+/* Choices that have been compiled, and the index of the version that they gave. */
 struct attempt {
     struct choices choices;
     size_t version;
 };
 
-/* What has been learnt of one move. */
+/* What has been learnt about one mutation. */
 struct posterior {
-    double gain, variance; /* the posterior */
-    double prior_factor;   /* its prior's variance, over the one that it began with */
+    double gain, variance; /* of its effect */
+    double prior_factor;   /* the factor by which its prior variance has been widened */
     double activity;       /* falls from 1 as it proves not to change the code */
-    bool needed;           /* pruning has found that the best decision is worse without it */
+    bool needed;           /* pruning has found that the best choices are worse without it */
 };
 
 struct search_state {
@@ -35,17 +37,17 @@ struct search_state {
     struct mutations mutations;
     enum strategy strategy;
     struct hash rng;
-    double share; /* of the whole that its gains are gains of */
-    double price; /* the share that a byte must save */
+    double share; /* the target's share of the program's time, or of its size */
+    double price; /* the size penalty: the share of the whole that each extra byte must save */
 
-    struct body *bodies; /* the first is the empty decision's */
+    struct body *bodies; /* the versions; the first is that of the empty choices */
     struct attempt *attempts;
     size_t version_count, attempt_count;
-    size_t best;
-    struct posterior *posteriors; /* one for each move */
-    double scale;       /* how strongly this code responds to moves, as a factor of variance */
-    size_t current;     /* the body that annealing stands on */
-    size_t prune_count; /* how many moves pruning tries to drop at once */
+    size_t best;                  /* the index of the best version */
+    struct posterior *posteriors; /* one for each mutation */
+    double scale;       /* how strongly this code responds to mutations, as a factor of variance */
+    size_t current;     /* the version that annealing mutates next */
+    size_t prune_count; /* how many mutations pruning tries to drop at once */
 };
 
 #endif

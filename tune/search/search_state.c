@@ -11,7 +11,7 @@ static const double flag_penalty = 0.00005;
 static const double usual_caution = 0.7;
 /* The same code at another address runs this much faster or slower. */
 static const double placement_spread = 0.01;
-/* Without a surrogate, what any candidate's gain is taken to vary by. */
+/* For strategies without a surrogate, the prior standard deviation of any version's gain. */
 static const double prior_spread = 0.05;
 
 static const struct choices nothing;
@@ -28,7 +28,7 @@ void search_state_start(struct search_state *search_state, uint64_t code, uint64
     search_state_review(search_state);
 }
 
-/* Where two decisions give the same code, the moves that tell them apart do nothing. */
+/* Where two sets of choices give the same code, the mutations in which they differ do nothing. */
 static void note_idle_mutations(struct search_state *search_state, const struct choices *a,
                                 const struct choices *b)
 {
@@ -88,7 +88,7 @@ void search_state_review(struct search_state *search_state)
         version->deviation = 1 / sqrt(weight);
     }
     const size_t best = search_state_best_but(search_state, SIZE_MAX);
-    /* In other code, a move that did nothing may find something to do. */
+    /* Once the best version changes, a mutation that did nothing before may have an effect. */
     for (size_t i = 0; best != search_state->best && i < search_state->mutations.count; i++) {
         search_state->posteriors[i].activity = fmin(1, search_state->posteriors[i].activity * 1.5);
         search_state->posteriors[i].needed = false;

@@ -8,7 +8,8 @@
 /* The part of the search that goes to orders, if schedules are wanted too. */
 static const double for_orders = 0.6;
 
-/* A generation lasts until each organism has met about USUAL_MEETINGS sites, or all. */
+/* FEWEST and MOST bound the population's size. A generation lasts until each organism has been
+ * tried on about TARGETS_PER_ORGANISM targets, or on all of them. */
 enum { FEWEST = 6, MOST = 24, TARGETS_PER_ORGANISM = 12 };
 
 static struct choices choices_for(const struct neat_strategy *neat_strategy, size_t target,

@@ -5,15 +5,17 @@
 
 #include <math.h>
 
-/* A body's own part: for the best one, and added for each move away from it, since moves interact.
- */
+/* The standard deviation of a version's residual: for the best version, and added for each mutation
+ * away from it, since mutations interact. */
 static const double own_spread = 0.012, spread_per_mutation = 0.006;
-/* A disaster says no more about its moves than a bad result does, and would swamp the rest. */
+/* Losses are clamped to this. A huge slowdown says no more about its mutations than a bad result
+ * does, and would swamp the rest. */
 static const double worst_loss = 0.15;
-/* How many observations the prior's width for a move is worth. Few, so its tails are heavy. */
+/* How many observations the width of a mutation's prior is worth. Few, so its tails are heavy. */
 static const double prior_strength = 2;
 
-/* The last feature is always 1: it is the effect of moving the code at all. */
+/* The regression has a feature for each mutation. A last one is always 1: it is the effect of
+ * changing the code at all. */
 struct design {
     size_t size, count;
     double *means, *variances; /* the priors */
@@ -73,7 +75,7 @@ static struct design design_of(const struct search_state *search_state)
         if (version->weight == 0 && !version->failed)
             continue;
         struct regression_row row = row_of(search_state, &attempt->choices);
-        /* A failure may have been another site's fault, so it only steers the search away. */
+        /* A failure may have been another target's fault, so it only steers the search away. */
         row.value = version->failed ? floor / 3 : fmax(measured(version), floor);
         row.variance =
             own_variance(search_state, &attempt->choices) +

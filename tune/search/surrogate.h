@@ -1,16 +1,17 @@
-/* The default strategy's model of a site: a body's gain is the sum of its moves' effects, plus a
- * part of its own. Its priors come from the trained model, and widen for the few moves that prove
- * to matter. */
+/* The surrogate model of the default strategy. It takes the gain of a version of the code to be the
+ * sum of its mutations' effects, plus a residual of its own. The priors come from the trained
+ * model, and widen for the few mutations that prove to matter. */
 #ifndef MLCC_TUNE_SEARCH_SURROGATE_H
 #define MLCC_TUNE_SEARCH_SURROGATE_H
 
 #include "tune/search/search_data.h"
 
-/* Updates the site's hunches, and its beliefs about its bodies. */
+/* Refits the model, and updates each mutation's posterior and each measured version's estimated
+ * gain. */
 void surrogate_review(struct search_state *search_state);
 
-/* For each move, a draw of what it is worth, as for search_state_utility(). `daring` scales the
- * draw's deviations: 0 gives the means. */
+/* Returns an array in the arena with a posterior draw of each mutation's utility, in the units of
+ * search_state_utility(). `exploration` scales the random part: 0 gives the means. */
 double *surrogate_draw(struct search_state *search_state, double exploration);
 
 #endif
