@@ -39,6 +39,25 @@ endforeach()
 set_target_properties(deny feedback float_program killer policy_record
   PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/helpers)
 
+# An installation whose tunes run in simulated time; see fake/simulation.h. The fake executor comes
+# first in the link, so the linker does not take the real one from its library.
+set(fake ${PROJECT_BINARY_DIR}/fake)
+add_executable(fake_tool fake/executor.c ../tools/main.c)
+target_link_libraries(fake_tool PRIVATE tools)
+set_target_properties(fake_tool PROPERTIES OUTPUT_NAME mlcc-tool)
+add_executable(simulator fake/simulator.c)
+target_link_libraries(simulator PRIVATE extract)
+target_link_options(simulator PRIVATE -no-pie)
+set_target_properties(fake_tool simulator PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${fake}/libexec/mlcc)
+# The programs find their installation from their own real paths, so they are copied and not linked.
+file(MAKE_DIRECTORY ${fake}/bin)
+add_custom_target(fake_programs ALL
+  COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_FILE:mlcc> $<TARGET_FILE:mlcc-retrain> ${fake}/bin
+  DEPENDS mlcc mlcc-retrain)
+file(CREATE_LINK mlcc ${fake}/bin/mlc++ SYMBOLIC)
+file(CREATE_LINK ../lib ${fake}/lib SYMBOLIC)
+file(CREATE_LINK ../share ${fake}/share SYMBOLIC)
+
 add_executable(latency bench/latency.c)
 target_link_libraries(latency PRIVATE base)
 add_executable(stand-in bench/stand_in.c)

@@ -85,7 +85,7 @@ find_package(mlcc 0.1 REQUIRED)
 add_executable(app main.c kernel.c rare.c)
 target_link_libraries(app -pthread)
 mlcc_enable(app)
-mlcc_add_tune(RUN app BUDGET 8s OPTIONS --no-pgo)
+mlcc_add_tune(RUN app BUDGET 30s OPTIONS --no-pgo)
 END
     cmake -G Ninja -B "my build" -DCMAKE_C_FLAGS=-O2
     cmake --build "my build" --target tune

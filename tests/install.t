@@ -31,16 +31,20 @@ readme_block() {
     claim "the README's commands work, and so does the installation after it is moved"
     needs_plain_build
     unset MLCC_LOG
-    # Another prefix and a shorter tune; and these tests are already running.
+    # Another prefix, and a shorter tune in simulated time; and these tests are already running.
     readme_block 1 | sed "s|/usr/local|$top/installed|; /bootstrap test/d" >"$top/first"
-    { readme_block 2 && readme_block 3; } | sed 's/mlcc tune/& --budget 8s/' >"$top/second"
+    { readme_block 2 && readme_block 3; } | sed 's/mlcc tune/& --budget 30s/' >"$top/second"
     (cd "$checkout" && MLCC_BUILD=$build sh -e "$top/first")
     project
     mkdir src
     mv kernel.c src/filter.c
     sed -i 's/argc > 1/argc > 2/' main.c
     sed -i 's|kernel.o|src/filter.o|; s|-O2|-O2 -I.|' Makefile
+    mv "$top/installed/libexec" "$top/libexec"
+    cp -R "$build/fake/libexec" "$top/installed"
     PATH=$top/installed/bin:/usr/bin:/bin sh -e "$top/second"
+    rm -r "$top/installed/libexec"
+    mv "$top/libexec" "$top/installed"
     grep '^src/filter.c' mlcc.plan
     has report.html 'The tune of'
     has "$top/installed/share/systemd/user/mlcc-retrain.service" "\"$top/installed/bin/mlcc-retrain\""

@@ -84,8 +84,10 @@ recipe() {
 )
 (
     claim 'a trial with the wrong output is recorded and never trained on'
+    # Every build but the first gets a mark at its end.
     # shellcheck disable=SC2016 # for the recipe
-    recipe 'case $1 in */trial/*) echo wrong ;; esac'
+    recipe 'tail -c 5 "$1" | grep -a trial || true'
+    echo 'build() { link spin.c loops.c; [ ! -e built ] || printf trial >>spin; touch built; }' >>"$MLCC_RECIPES/spin.sh"
     is "$(mlcc-retrain collect --rounds 9 --pairs 1 --data data --json | jq .rejected)" 9
     is "$(status_of mlcc-retrain --data data --output model)" 1
 )
@@ -96,7 +98,7 @@ recipe() {
     has "$top/err" 'out of luck'
     recipe 'date +%N'
     is "$(status_of mlcc-retrain collect)" 1
-    has "$top/err" 'output varies'
+    has "$top/err" 'results must not vary'
     is "$(status_of mlcc-retrain collect gsn)" 2
     has "$top/err" 'there are: spin'
     is "$(status_of mlcc-retrain collect --budget soon)" 2

@@ -107,11 +107,6 @@ needs_plain_build() {
     [ ! -d "$build/fuzz" ] || skip 'this build has sanitizers'
 }
 
-# For a long test of a variation on what others cover, which CI has no time for.
-slow() {
-    [ -n "${TEST_ALL:-}" ] || skip 'it is slow; see tests/run --all'
-}
-
 # needs PROGRAM...
 needs() {
     for program; do

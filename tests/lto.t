@@ -89,7 +89,6 @@ write_wrapper() {
 
 (
     claim '--wrap holds however it is spelt, and explain follows the latest link'
-    is_gcc || slow
     start
     write_wrapper
     compile
@@ -114,7 +113,6 @@ write_wrapper() {
 )
 (
     claim '--defsym and a linker script among the inputs still find and replace their symbols'
-    is_gcc || slow
     start
     echo 'int limit(void) { return 1; }' >limit.c
     echo 'int other(void) { return 5; }' >other.c
@@ -127,7 +125,6 @@ write_wrapper() {
 )
 (
     claim 'symbols that only assembly uses are kept'
-    is_gcc || slow
     [ "$(uname -m)" = x86_64 ] || skip 'the assembly is for x86-64'
     start
     echo 'int first(void) { return 3; }' >first.c
@@ -141,7 +138,6 @@ write_wrapper() {
 )
 (
     claim 'constructors, entries of named sections and weak definitions keep their order'
-    is_gcc || slow
     start
     for n in 1 2 3; do
         echo "extern int trail; __attribute__((constructor)) static void run(void) { trail = trail * 10 + $n; }" >start$n.c
@@ -160,7 +156,6 @@ write_wrapper() {
 )
 (
     claim "C++ files stay in LTO despite <iostream>, unless they have constructors of their own"
-    is_gcc || slow
     start
     echo '#include <iostream>
         extern "C" int result() { std::cout << 4; return 2; }' >result.cc
@@ -174,7 +169,6 @@ write_wrapper() {
 )
 (
     claim 'the same members are taken from archives, thin or not, and any toolchain can link them'
-    if is_gcc; then slow; fi
     start
     # Only the IR of result.c calls unused(), and only its machine code calls puts().
     printf '%s\n' 'int printf(const char *, ...), unused(void), part(void); volatile int n = 3;
@@ -200,7 +194,6 @@ write_wrapper() {
 )
 (
     claim 'an archive with two members of one name is searched as before'
-    is_gcc || slow
     start
     echo 'int result(void) { return 6; }' >result.c
     echo 'int spare(void) { return 0; }' >spare.c
@@ -211,7 +204,6 @@ write_wrapper() {
 )
 (
     claim 'what objcopy and a partial link did to objects holds, and stripping them costs no LTO'
-    is_gcc || slow
     start
     write_wrapper
     echo 'int spare(void) { return 8; }' >spare.c
@@ -224,7 +216,6 @@ write_wrapper() {
 )
 (
     claim "a library keeps its exports and versions, and its functions and constants can be interposed"
-    if is_gcc; then slow; fi
     start
     echo 'int old(void) { return 1; } int new(void) { return 2; }
         __asm__(".symver old, api@V1"); __asm__(".symver new, api@@V2");' >versions.c
@@ -257,7 +248,6 @@ write_wrapper() {
 )
 (
     claim 'a link that cannot have LTO gives the plain program, and a failing one the plain errors'
-    is_gcc || slow
     start
     echo 'int result(void) { return 6; }' >result.c
     compile

@@ -56,7 +56,7 @@ shows() {
 (
     claim "it shows a tune's verdict, functions, progress and frontier, and the model's history"
     project
-    budget=8 tune --no-pgo
+    tune --no-pgo
     won
     is "$(reported '.functions[0] | 1 < .low and .low < .speedup and .speedup < .high')" true
     small_start none

@@ -6,7 +6,7 @@
 (
     claim 'a tune writes a plan and a profile that rebuild the same program in a clone'
     project
-    budget=20 tune --lto
+    tune --lto
     won
     is "$(reported '.low <= .speedup and .speedup <= .high and .size_ratio > 0 and .builds > 5')" true
     is "$(reported '[.stages[].builds] | add + 1')" "$(reported .builds)"
@@ -26,7 +26,7 @@
     project
     make -s
     touch -d 2001-01-01 main.c
-    budget=25 tune --no-pgo
+    tune --no-pgo
     won
     is "$(stage pgo) $(stage lto) $(stage functions) $(stage prune)" 'skipped skipped kept kept'
     [ ! -e mlcc.profile ] || fail 'there is a profile'
@@ -54,7 +54,6 @@
 )
 (
     claim 'a tune keeps the pins and exclusions in the plan, with their comments'
-    slow
     project
     printf '%s\n' '# Must run in constant time.' 'kernel.c:total = none' 'rare.c:* = none' \
         'main.c:work = -fno-tree-ter # Measured elsewhere.' >mlcc.plan
@@ -92,7 +91,6 @@
 )
 (
     claim 'a cap on growth holds'
-    slow
     project
     tune --max-growth 5%
     size -A app "$top/plain/app" | awk '$1 == ".text" { n[++i] = $2 } END { exit n[1] > 1.05 * n[2] }'
@@ -109,7 +107,6 @@ for strategy in random anneal; do
 done
 (
     claim 'the neat strategy tries networks for orders, and then for schedules'
-    slow
     project
     tune --no-pgo --strategy neat
     is "$(reported .strategy)" neat
@@ -121,20 +118,18 @@ done
 )
 (
     claim 'several workloads are timed, and a check run is reported apart'
-    slow
     project
-    budget=15 tune --run ./app --run './app 9000' --check-run './app 7000'
+    tune --run ./app --run './app 9000' --check-run './app 7000'
     won
     is "$(reported '[.workloads[] | [.check_run, .speedup > 1]] | tojson')" \
         '[[false,true],[false,true],[true,true]]'
 )
 (
     claim 'a terminal shows progress, then the tables and the verdict'
-    slow
     project
-    command script -qec 'mlcc tune --build make --run ./app --budget 10s' /dev/null >"$top/out" ||
+    command script -qec 'mlcc tune --build make --run ./app --budget 30s' /dev/null >"$top/out" ||
         fail "$(cat "$top/out")"
-    grep -q '[a-z]: 0:[01][0-9] left, [0-9]* builds, best so far [0-9.]* ([0-9.]* to [0-9.]*)' "$top/out"
+    grep -q '[a-z]: 0:[0-3][0-9] left, [0-9]* builds, best so far [0-9.]* ([0-9.]* to [0-9.]*)' "$top/out"
     for text in 'stage  ' 'function  ' 'Method: ' '95% interval' 'Wrote mlcc.plan'; do
         has "$top/out" "$text"
     done
@@ -143,7 +138,7 @@ done
     claim 'when nothing wins, a tune says so, writes no plan and leaves the plain build'
     project
     # Every build but the plain one is made to do much more work.
-    mlcc tune --build make --budget 10s \
+    mlcc tune --build make --budget 30s \
         --run "./app; cmp -s app '$top/plain/app' || '$top/plain/app' 40000 >/dev/null" >"$top/out" 2>"$top/err"
     has "$top/out" 'Nothing wins'
     [ ! -s "$top/err" ] || fail 'there is progress without a terminal'

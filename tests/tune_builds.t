@@ -5,7 +5,6 @@
 
 (
     claim 'a Makefile that assigns CC, makes an archive and strips its program'
-    slow
     project
     cat >Makefile <<'END'
 CC = gcc
@@ -16,14 +15,13 @@ libkernel.a: kernel.o rare.o
 %.o: %.c
 	$(CC) -O2 -Wall -Werror -c $<
 END
-    budget=15 tune --lto
+    tune --lto
     won
     not sh -c 'nm app 2>/dev/null | grep -q main'
     cloned 'make CC=mlcc' app
 )
 (
     claim 'one command that compiles and links everything'
-    slow
     project
     tune --build 'cc -O2 -pthread main.c kernel.c rare.c -o app'
     won
@@ -31,7 +29,6 @@ END
 )
 (
     claim 'a build that moves its objects, and so needs its sources touched'
-    slow
     project
     # shellcheck disable=SC2016 # make expands these
     printf '%%.o: %%.c\n\t%s\n' '$(CC) $(CFLAGS) -c $< -o $@.new && mv $@.new $@' >>Makefile
@@ -42,7 +39,6 @@ END
 )
 (
     claim 'a build that cannot tell what is out of date needs --clean'
-    slow
     project
     build='[ -f done ] || { cc -O2 -pthread *.c -o app && touch done; }'
     refused 'give --clean CMD' --build "$build" --run ./app
@@ -63,7 +59,7 @@ END
     configure='cmake -G Ninja -DCMAKE_C_COMPILER=mlcc -DCMAKE_C_FLAGS=-O2'
     $configure -B "$top/out-of-tree"
     ninja -C "$top/out-of-tree"
-    (cd "$top/out-of-tree" && budget=15 tune --build ninja)
+    (cd "$top/out-of-tree" && tune --build ninja)
     won
     ninja -C "$top/out-of-tree" | grep -q 'no work to do'
     grep -q '^kernel.c' mlcc.plan
@@ -75,7 +71,6 @@ END
 )
 (
     claim 'autotools and libtool, with a shared and a static library, configured for gcc'
-    slow
     project
     rm Makefile
     printf '%s\n' 'AC_INIT([app], [1])' 'AM_INIT_AUTOMAKE([foreign])' AC_PROG_CC LT_INIT \
@@ -85,7 +80,7 @@ END
     autoreconf -i
     ./configure CFLAGS=-O2
     make
-    budget=40 tune
+    tune
     won
     cp .libs/libkernel.so "$top/tuned.so"
     make clean

@@ -11,7 +11,7 @@
     project
     sed -n '/^static unsigned char mix/,/^}/{s/^static //;p;}' kernel.c >>rare.c
     sed -i '/^static unsigned char mix/,/^}/{/^static/!d;s/^static \(.*\)/\1;/;}' kernel.c
-    budget=30 tune --lto
+    tune --lto
     won
     is "$(stage lto)" kept
     is "$(reported '.stages[] | select(.name == "pgo" or .name == "lto") | .speedup > 0' | xargs)" 'true true'
@@ -71,7 +71,7 @@ END
     for name in main rare; do mv $name.c $name.cc; done
     # shellcheck disable=SC2016 # for make
     sed -i 's/CFLAGS/CXXFLAGS/; s/$(CC)/$(CXX)/' Makefile
-    budget=20 tune --no-pgo
+    tune --no-pgo
     won
     name='blend<unsigned char>(unsigned char*, unsigned char const*, int)'
     is "$(reported '.functions[0].name')" "$name"

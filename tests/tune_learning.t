@@ -25,7 +25,7 @@ decisions() {
     not grep -F './app' "$top/bundle"
 
     before=$(state_of_tree)
-    mlcc-retrain collect --budget 9s --json >"$top/collected"
+    mlcc-retrain collect --budget 15s --json >"$top/collected"
     jq -e '.projects == 1 and .records > 1 and .failures == 0' "$top/collected"
     is "$(state_of_tree)" "$before"
     mlcc export "$top/more"

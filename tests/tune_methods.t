@@ -7,57 +7,54 @@ method() {
     reported '.method | "\(.runs) \(.clock) \(.isolation) \(.sampler) \(.search)"'
 }
 
+hottest() {
+    reported '[.hotspots[:2][].name] | sort | join(" ")'
+}
+
 (
     claim 'an unprivileged user gets paired runs in namespaces, sampled by perf_event_open'
     needs_plain_build
     project
-    if [ "$(id -u)" -eq 0 ]; then
-        cmake --install "$build" --prefix "$top/prefix"
-        PATH=$top/prefix/bin:$PATH
-    fi
+    install_for_another_user "$build"
     needs_namespaces_without_root
     ${launcher:-} mlcc run --json true 2>&1 | grep -q perf_event_open || skip 'perf is refused'
-    tune
-    won
+    budget=4 tune
     is "$(method)" 'paired cpu namespace perf_event_open function'
+    is "$(hottest)" 'blend total'
 )
 (
     claim 'where perf_event_open is refused, a preloaded timer samples'
     project
-    launcher="$build/helpers/deny perf_event_open" tune --no-pgo
-    won
+    use_real_time
+    launcher="$build/helpers/deny perf_event_open" budget=4 tune --no-pgo
     is "$(reported '.method | "\(.sampler) \(.search)"')" 'timer function'
-    is "$(reported '[.functions[:2][].name] | sort | join(" ")')" 'blend total'
+    is "$(hottest)" 'blend total'
 )
 (
     claim 'where namespaces are refused, builds are swapped in place and alternate'
     project
-    launcher="$build/helpers/deny unshare" budget=15 tune
+    launcher="$build/helpers/deny unshare" tune
     won
     is "$(reported '.method | "\(.runs) \(.isolation): \(.reason)"')" 'alternate swap: namespaces are refused'
     cloned 'CC=mlcc make' app
 )
 (
     claim 'where both are refused and the program is static, the search is by file'
-    slow
     project
-    launcher="$build/helpers/deny unshare $build/helpers/deny perf_event_open" budget=20 \
-        tune --no-pgo --build 'make LDFLAGS=-static'
+    launcher="$build/helpers/deny unshare $build/helpers/deny perf_event_open" tune --no-pgo --build 'make LDFLAGS=-static'
     won
     is "$(method)" 'alternate cpu swap none file'
 )
 (
     claim 'a threaded workload is timed by wall clock'
-    slow
     needs_perf
     project
-    budget=15 tune --run './app 12000 2'
+    tune --run './app 12000 2'
     won
     is "$(reported '.method | "\(.runs) \(.clock): \(.reason)"')" 'alternate wall: the workload is threaded'
 )
 (
     claim 'a workload that writes files is still paired, each side with files of its own'
-    slow
     needs_namespaces
     project
     tune --run "mkdir scratch && ./app >scratch/x && mv scratch/x result && rmdir scratch && cp result '$top/far'" \
@@ -67,10 +64,10 @@ method() {
 )
 (
     claim 'a workload that cannot run twice at once alternates'
-    slow
     needs_namespaces
     project
-    tune --run "flock -n '$top/lock' ./app"
+    # shellcheck disable=SC2016 # for the workload's shell
+    tune --run '[ -z "$SIMULATOR_SECOND" ] && ./app'
     won
     is "$(reported '.method | "\(.runs): \(.reason)"')" 'alternate: two copies of the workload cannot run at once'
 )
@@ -79,16 +76,15 @@ for launcher in '' "$build/helpers/deny unshare"; do
         claim "a workload that goes through make relinks nothing${launcher:+, also without namespaces}"
         project
         printf 'check: app\n\t./app\n' >>Makefile
-        budget=15 tune --run 'make check'
+        tune --run 'make check'
         won
     )
 done
 unset launcher
 (
     claim 'a check judges output that varies'
-    slow
     project
-    tune --run 'date +%N; ./app' --check "grep -qx $("$top/plain/app")"
+    tune --run 'date +%N; ./app' --check "grep -qx $("$top/plain/app" 120)"
     won
 )
 (

@@ -14,11 +14,10 @@ in_mode() {
     cp "$top/plain/app" .
 }
 
-# A short tune for size, whose win depends on no timing. Its budget is raised to that of a few
-# builds, and a pause in each build makes that ample on a busy machine at no cost in CPU time.
+# A tune for size, with time for only a few builds.
 quick_tune() {
     case " $* " in *' --run '*) ;; *) set -- --run './app 1' "$@" ;; esac
-    budget=1 tune --objective size --no-pgo --build "${make:-make} && sleep 0.3" "$@"
+    budget=9 tune --objective size --no-pgo --build "${make:-make}" "$@"
 }
 
 # pause_at CONDITION ARGUMENTS...: starts such a tune in the background, and returns once it waits
@@ -28,8 +27,8 @@ pause_at() {
         until [ -e '$top/go' ]; do sleep 0.05; done; }" >"$top/pause"
     shift
     case " $* " in *' --run '*) ;; *) set -- --run './app 1' "$@" ;; esac
-    $launcher mlcc tune --json --objective size --no-pgo --budget 1s \
-        --build "${make:-make} && sleep 0.3 && sh '$top/pause'" "$@" >"$top/report" 2>"$top/said" &
+    $launcher mlcc tune --json --objective size --no-pgo --budget 9s \
+        --build "${make:-make} && sh '$top/pause'" "$@" >"$top/report" 2>"$top/said" &
     tuner=$!
     await "$top/paused"
 }
@@ -194,10 +193,7 @@ done
 (
     in_mode private 'an unprivileged user gets a copy too, which a kill removes'
     needs_plain_build
-    if [ "$(id -u)" -eq 0 ]; then
-        cmake --install "$build" --prefix "$top/prefix"
-        PATH=$top/prefix/bin:$PATH
-    fi
+    install_for_another_user "$build/fake"
     export MLCC_DIR="$PWD/state"
     mkdir locked
     echo data >locked/file

@@ -42,7 +42,7 @@ at_fourth_build() {
     refused "no workload writes '$PWD/other'" --build make --run ./app --output other
     refused 'the check failed' --build make --run ./app --check false
     refused 'too short to time' --build make --run './app 1'
-    refused 'the budget is too small' --build make --run 'sleep 0.9; ./app' --budget 2s
+    refused 'the budget is too small' --build make --run './app 200000' --budget 2s
     tree_is_plain
     needs_perf
     refused 'spends no time in a program or library that the build made' --build make --run "'$top/plain/app'"
@@ -66,10 +66,9 @@ done
 )
 (
     claim 'a stage whose build fails is dropped, and the others go on'
-    slow
     project
     script fragile 'case " $* " in *" -flto=auto "*) exit 1 ;; esac; exec gcc "$@"'
-    CC=fragile budget=15 tune --lto
+    CC=fragile tune --lto
     won
     is "$(stage lto)" dropped
     not grep -q flto mlcc.plan
@@ -77,19 +76,18 @@ done
 for signal in INT TERM KILL; do
     (
         claim "after SIG$signal the tree holds no trial, and a rerun resumes"
-        [ $signal = KILL ] || slow
         project
         make
         workload=$(at_fourth_build "kill -$signal \$(cat '$top/pid'); sleep 60")
         # The pipe stays open until the watchdog of a killed tune has finished too.
         perl -e '$SIG{INT} = "DEFAULT"; open my $f, ">", shift; print $f $$; close $f; exec @ARGV' \
-            "$top/pid" mlcc tune --build make --run "$workload" --budget 15s 2>&1 | cat >"$top/err"
+            "$top/pid" mlcc tune --build make --run "$workload" --budget 30s 2>&1 | cat >"$top/err"
         [ -d "$top/once" ] || fail "it was not interrupted: $(cat "$top/err")"
         [ $signal = KILL ] || has "$top/err" 'interrupted. The tree holds no trial'
         tree_is_plain
         make -q || fail 'the tree is not up to date'
         [ "$(recorded kind=trial)" -ge 2 ] || fail 'its trials are not in the feedback'
-        budget=15 tune --run "$workload"
+        tune --run "$workload"
         won
         is "$(reported '.resumed > 8')" true
         cloned 'CC=mlcc make' app
@@ -100,7 +98,7 @@ done
     project
     make
     on_attempt "echo \$\$ >'$top/compiler'; sleep 60"
-    CC=flaky mlcc tune --build 'make -j 2' --run ./app --no-pgo --budget 20s &
+    CC=flaky mlcc tune --build 'make -j 2' --run ./app --no-pgo --budget 30s &
     tuner=$!
     await "$top/compiler"
     refused 'another tune is running' --build make --run ./app
@@ -111,7 +109,6 @@ done
 )
 (
     claim 'a full disk stops a tune cleanly, and a rerun with room resumes'
-    slow
     needs_namespaces
     project
     mkdir "$top/disk"
@@ -119,10 +116,10 @@ done
     cat >"$top/steps" <<END
 mount -t tmpfs -o size=16m none '$top/disk' && cp -R . '$top/disk/project' && cd '$top/disk/project' || exit
 export MLCC_DIR='$top/disk/store'
-mlcc tune --build make --run "sh '$top/workload'" --budget 15s 2>'$top/err' && exit 1
+mlcc tune --build make --run "sh '$top/workload'" --budget 30s 2>'$top/err' && exit 1
 cp -R . '$top/stopped'
 rm '$top/disk/filler'
-mlcc tune --build make --run "sh '$top/workload'" --budget 15s --json >'$top/report'
+mlcc tune --build make --run "sh '$top/workload'" --budget 30s --json >'$top/report'
 END
     unshare -Urm sh "$top/steps"
     grep -q 'disk is full\|No space left' "$top/err"

@@ -1,6 +1,20 @@
 # shellcheck shell=sh disable=SC2154
 # Shared by the tests of `mlcc tune`. Follows lib.sh. Their program runs several times faster when it
-# is vectorised, so that no test depends on a close measurement.
+# is vectorised. Their tunes run in simulated time, where a build takes 1 s and that program 0.1 s, so
+# each takes the same course on every machine; see fake/simulation.h.
+PATH=$build/fake/bin:$PATH
+
+# For a test of the real clocks and samplers. It must not depend on what wins.
+use_real_time() {
+    PATH=$build/bin:$PATH
+}
+
+# install_for_another_user PREFIX: that user may not be able to read the build folder.
+install_for_another_user() {
+    mkdir "$top/prefix"
+    cp -RL "$1/bin" "$1/lib" "$1/libexec" "$1/share" "$top/prefix"
+    PATH=$top/prefix/bin:$PATH
+}
 
 # Moves to a copy of that program, and keeps its plain build in $top/plain.
 project() {
@@ -13,7 +27,7 @@ project() {
 # Tunes, by default with make and ./app, and leaves the report in $top/report.
 tune() {
     case " $* " in *' --run '*) ;; *) set -- --run ./app "$@" ;; esac
-    ${launcher:-} mlcc tune --json --build make --budget "${budget:-10}s" "$@" >"$top/report"
+    ${launcher:-} mlcc tune --json --build make --budget "${budget:-30}s" "$@" >"$top/report"
     cat "$top/report"
 }
 
@@ -42,7 +56,7 @@ tree_is_plain() {
 refused() {
     message=$1
     shift
-    is "$(status_of mlcc tune --budget 20s "$@")" 1
+    is "$(status_of mlcc tune --budget 30s "$@")" 1
     has "$top/err" "$message"
 }
 
