@@ -13,7 +13,8 @@ struct ab_test ab_test_start(const struct engine *engine, struct build *referenc
         .sides = {reference, challenger},
         .workload_count = engine->request->runs.count,
         .sampled = true,
-        .moments = arena_alloc(engine->program.function_count, sizeof(struct moments)),
+        .sample_moments =
+            arena_alloc(engine->program.function_count, sizeof(struct sample_moments)),
         .outcome = challenger->failure ? "failed" : "ok",
     };
     for (size_t side = 0; side < 2; side++) {
@@ -56,17 +57,17 @@ static void pack_run(const struct engine *engine, const char *snapshot, const st
     }
 }
 
-static double unpack_run(const struct engine *engine, struct unpacker *in, struct tally *tally,
-                         size_t side)
+static double unpack_run(const struct engine *engine, struct unpacker *in,
+                         struct run_totals *totals, size_t side)
 {
     const double seconds = unpack_float(in);
-    tally->seconds[side] += seconds;
-    tally->sample_total[side] += (double)unpack_number(in, 4);
+    totals->seconds[side] += seconds;
+    totals->sample_total[side] += (double)unpack_number(in, 4);
     for (size_t left = unpack_count(in, 8); left > 0; left--) {
         const size_t function = (size_t)unpack_number(in, 4);
         const double count = (double)unpack_number(in, 4);
         if (function < engine->program.function_count)
-            tally->samples[side][function] += count;
+            totals->samples[side][function] += count;
     }
     return seconds;
 }
@@ -117,30 +118,30 @@ static bool measure(struct engine *engine, const struct ab_test *ab_test, size_t
 
 static bool run_workload(struct engine *engine, struct ab_test *ab_test, size_t workload)
 {
-    struct hash question = ab_test->sides[0]->key;
-    hash_add(&question, ab_test->sides[1]->key);
-    hash_add_number(&question, 4 * workload + 2 * (size_t)ab_test->sampled + ab_test->alone);
-    struct unpacker answer;
-    if (!checkpoint_lookup(&engine->checkpoint, question, &answer)) {
+    struct hash key = ab_test->sides[0]->key;
+    hash_add(&key, ab_test->sides[1]->key);
+    hash_add_number(&key, 4 * workload + 2 * (size_t)ab_test->sampled + ab_test->alone);
+    struct unpacker result;
+    if (!checkpoint_lookup(&engine->checkpoint, key, &result)) {
         const uint64_t mark = arena_mark();
         struct text text = {0};
         engine_tick(engine);
         const bool done = measure(engine, ab_test, workload, &text) &&
-                          checkpoint_store(&engine->checkpoint, question, &text, &answer);
+                          checkpoint_store(&engine->checkpoint, key, &text, &result);
         arena_release(mark);
         if (!done)
             return engine_stop(engine);
     }
-    const char *const outcome = unpack_string(&answer);
-    const char *const failure = unpack_string(&answer);
+    const char *const outcome = unpack_string(&result);
+    const char *const failure = unpack_string(&result);
     if (*failure) {
         ab_test->outcome = string_copy(outcome);
         ab_test->sides[1]->failure = string_copy(failure);
         engine->counts.failures++;
         return false;
     }
-    const double before = unpack_run(engine, &answer, &ab_test->last, 0);
-    const double after = unpack_run(engine, &answer, &ab_test->last, 1);
+    const double before = unpack_run(engine, &result, &ab_test->last, 0);
+    const double after = unpack_run(engine, &result, &ab_test->last, 1);
     *ARENA_PUSH(ab_test->parts, ab_test->part_count) = log(before / after);
     return true;
 }
@@ -156,7 +157,7 @@ static void learn_noise(struct engine *engine, const struct ab_test *ab_test)
 bool ab_test_run_pair(struct engine *engine, struct ab_test *ab_test)
 {
     const size_t functions = engine->program.function_count;
-    struct tally *const last = &ab_test->last;
+    struct run_totals *const last = &ab_test->last;
     for (size_t side = 0; side < 2; side++) {
         last->seconds[side] = last->sample_total[side] = 0;
         memset(last->samples[side], 0, functions * sizeof(double));
@@ -173,11 +174,11 @@ bool ab_test_run_pair(struct engine *engine, struct ab_test *ab_test)
         for (size_t i = 0; i < functions; i++) {
             ab_test->sum.samples[side][i] += last->samples[side][i];
             ab_test->sides[side]->samples[i] += last->samples[side][i];
-            ab_test->moments[i].squares[side] += (float)pow(last->samples[side][i], 2);
+            ab_test->sample_moments[i].squares[side] += (float)pow(last->samples[side][i], 2);
         }
     }
     for (size_t i = 0; i < functions; i++)
-        ab_test->moments[i].products += (float)(last->samples[0][i] * last->samples[1][i]);
+        ab_test->sample_moments[i].products += (float)(last->samples[0][i] * last->samples[1][i]);
     *ARENA_PUSH(ab_test->ratios, ab_test->count) = log(last->seconds[0] / last->seconds[1]);
     if (ab_test->count > 1 && ab_test->sampled)
         learn_noise(engine, ab_test);
@@ -210,7 +211,7 @@ struct interval ab_test_function_interval(const struct ab_test *ab_test, size_t 
 {
     if (ab_test->count < 2)
         return (struct interval){0};
-    const struct moments *const sums = &ab_test->moments[function];
+    const struct sample_moments *const sums = &ab_test->sample_moments[function];
     const double before = ab_test->sum.samples[0][function] + 1;
     const double after = ab_test->sum.samples[1][function] + 1;
     const double spread = sums->squares[0] / (before * before) +

@@ -6,14 +6,14 @@
 #include "measure/interval.h"
 
 /* For each side. */
-struct tally {
+struct run_totals {
     double seconds[2];
     double sample_total[2];
     double *samples[2]; /* for each function */
 };
 
 /* Sums over the pairs, of a function's samples on the two sides. */
-struct moments {
+struct sample_moments {
     float squares[2], products;
 };
 
@@ -27,9 +27,9 @@ struct ab_test {
     double *ratios; /* for each pair, the log of the challenger's speed-up */
     double *parts;  /* the same for each workload of each pair */
     size_t count, part_count;
-    struct tally sum, last;
-    struct moments *moments; /* for each function */
-    const char *outcome;     /* as in a trial's record */
+    struct run_totals sum, last;
+    struct sample_moments *sample_moments; /* for each function */
+    const char *outcome;                   /* as in a trial's record */
 };
 
 struct ab_test ab_test_start(const struct engine *engine, struct build *reference,

@@ -6,7 +6,7 @@
 #include "base/file_time.h"
 #include "base/path.h"
 #include "base/trial_protocol.h"
-#include "measure/build/extent.h"
+#include "measure/build/folders.h"
 #include "measure/calibrate.h"
 #include "measure/run/executor.h"
 #include "predict/decision/plan_update.h"
@@ -57,28 +57,28 @@ static const char *checkpoint_path(const struct engine *engine)
  */
 static bool open_checkpoint(struct engine *engine, double started)
 {
-    const struct hash question = {0, 1};
-    struct unpacker answer;
+    const struct hash key = {0, 1};
+    struct unpacker result;
     checkpoint_open(engine->session.disposable ? NULL : checkpoint_path(engine), started,
                     &engine->checkpoint);
-    if (!checkpoint_lookup(&engine->checkpoint, question, &answer)) {
+    if (!checkpoint_lookup(&engine->checkpoint, key, &result)) {
         struct text text = {0};
         pack_float(&text, (float)engine->whole_cost);
         for (size_t i = 0; i < engine->workloads.count; i++)
             pack_float(&text, (float)engine->workloads.items[i].seconds);
         for (size_t i = 0; i < engine->artifacts.linked; i++)
             pack_number(&text, engine->used[i], 1);
-        if (!checkpoint_store(&engine->checkpoint, question, &text, &answer))
+        if (!checkpoint_store(&engine->checkpoint, key, &text, &result))
             return false;
     }
-    engine->whole_cost = unpack_float(&answer);
+    engine->whole_cost = unpack_float(&result);
     for (size_t i = 0; i < engine->workloads.count; i++) {
-        engine->workloads.items[i].seconds = unpack_float(&answer);
+        engine->workloads.items[i].seconds = unpack_float(&result);
         engine->pair_cost +=
             i < engine->request->runs.count ? 2.1 * engine->workloads.items[i].seconds + 0.005 : 0;
     }
     for (size_t i = 0; i < engine->artifacts.linked; i++)
-        engine->used[i] = unpack_number(&answer, 1);
+        engine->used[i] = unpack_number(&result, 1);
     const double noise = engine->workloads.method.paired ? paired_noise : alternating_noise;
     engine->noise = noise * noise;
     engine->builder.time_limit = 120 + 30 * engine->whole_cost;
@@ -122,7 +122,7 @@ static bool build_in_workspace(struct engine *engine)
     enum { MOST_ROUNDS = 4 };
     struct strings folders = {0};
     if (!engine->session.disposable)
-        folders = extent_of_command(engine->request->build, engine->session.top);
+        folders = folders_of_command(engine->request->build, engine->session.top);
     strings_add(&folders, engine->session.top);
     strings_sort(&folders);
     for (int round = 0; folders.count > 0 && round < MOST_ROUNDS; round++) {
@@ -134,7 +134,7 @@ static bool build_in_workspace(struct engine *engine)
         }
         if (engine->session.disposable)
             break;
-        folders = extent_of_outputs(&engine->workspace, &engine->plain_log);
+        folders = folders_of_outputs(&engine->workspace, &engine->plain_log);
     }
     return true;
 }
@@ -144,7 +144,7 @@ static bool build_in_workspace(struct engine *engine)
 static bool add_project(struct engine *engine)
 {
     const char *const root = engine->program.root;
-    const struct strings folders = extent_of_sources(&engine->workspace, &engine->plain_log, root);
+    const struct strings folders = folders_of_sources(&engine->workspace, &engine->plain_log, root);
     if (!add_folders(&engine->workspace, &folders))
         return false;
     return workspace_covers(&engine->workspace, root) || folder_is_shared(root) ||

@@ -13,7 +13,7 @@
 /* Below this, starting the shell and the program is most of what would be timed. */
 static const double shortest_seconds = 0.015;
 
-static bool complain_of(const struct workload *workload, const struct run *run, bool again)
+static bool report_failure(const struct workload *workload, const struct run *run, bool again)
 {
     if (again && run->wrong)
         return error_set("the output of '%s' varies from run to run of the plain build: %s. Make "
@@ -37,7 +37,7 @@ static bool first_run(struct workloads *workloads, size_t index)
         return false;
     workloads->first_run_failed = run.failure && !run.wrong && !run.side.child.timed_out;
     if (run.failure)
-        return complain_of(workload, &run, false);
+        return report_failure(workload, &run, false);
     workload->printed = run.printed;
     workload->written = run.written;
     workload->seconds = run.side.child.wall_seconds;
@@ -93,7 +93,7 @@ static bool second_run(struct workloads *workloads, size_t index, bool must_be_t
                       &run))
         return false;
     if (run.failure)
-        return complain_of(workload, &run, !workloads->request->check || !run.wrong);
+        return report_failure(workload, &run, !workloads->request->check || !run.wrong);
     const struct child *const child = &run.side.child;
     workload->seconds = fmin(workload->seconds, child->wall_seconds);
     if (!timed)
@@ -186,7 +186,7 @@ static bool try_namespaces(struct workloads *workloads)
     return true;
 }
 
-static bool choose_method(struct workloads *workloads, struct hash stamp_before)
+static bool choose_method(struct workloads *workloads, struct hash signature_before)
 {
     struct timing_method *const method = &workloads->method;
     method->namespaces = view_is_allowed(workloads->session->folder);
@@ -196,7 +196,7 @@ static bool choose_method(struct workloads *workloads, struct hash stamp_before)
         const struct walk tree = walk_tree(workloads->session, workloads->session->top);
         if (!try_pairing(workloads, &tree,
                          workloads->outputs.count > 0 ||
-                             !hash_equal(walk_stamp(&tree), stamp_before)))
+                             !hash_equal(walk_stamp(&tree), signature_before)))
             return false;
     }
     return method->paired || try_namespaces(workloads);

@@ -9,17 +9,17 @@
 
 /* On disk: the question, the cost, the answer's length, the answer, and a hash of all four. */
 struct checkpoint_entry {
-    struct hash question;
+    struct hash key;
     float cost;
     size_t start, length;
-    bool given;
+    bool used_up;
 };
 
 static bool read_entry(const struct checkpoint *checkpoint, struct unpacker *in,
                        struct checkpoint_entry *entry)
 {
     const char *const first = in->at;
-    *entry = (struct checkpoint_entry){.question = unpack_hash(in)};
+    *entry = (struct checkpoint_entry){.key = unpack_hash(in)};
     entry->cost = unpack_float(in);
     entry->length = unpack_count(in, 1);
     entry->start = (size_t)(in->at - checkpoint->contents.data);
@@ -49,7 +49,8 @@ double checkpoint_now(const struct checkpoint *checkpoint)
     return checkpoint->spent + executor.now() - checkpoint->since;
 }
 
-static struct unpacker give(struct checkpoint *checkpoint, const struct checkpoint_entry *entry)
+static struct unpacker take_result(struct checkpoint *checkpoint,
+                                   const struct checkpoint_entry *entry)
 {
     checkpoint->cost = entry->cost;
     checkpoint->spent += entry->cost;
@@ -57,35 +58,35 @@ static struct unpacker give(struct checkpoint *checkpoint, const struct checkpoi
     return (struct unpacker){checkpoint->contents.data + entry->start, entry->length, false};
 }
 
-bool checkpoint_lookup(struct checkpoint *checkpoint, struct hash question, struct unpacker *answer)
+bool checkpoint_lookup(struct checkpoint *checkpoint, struct hash key, struct unpacker *result)
 {
     for (size_t i = 0; i < checkpoint->count; i++) {
         struct checkpoint_entry *const entry = &checkpoint->entries[i];
-        if (!entry->given && hash_equal(entry->question, question)) {
-            entry->given = true;
-            checkpoint->cache_hit++;
-            *answer = give(checkpoint, entry);
+        if (!entry->used_up && hash_equal(entry->key, key)) {
+            entry->used_up = true;
+            checkpoint->reused++;
+            *result = take_result(checkpoint, entry);
             return true;
         }
     }
     return false;
 }
 
-bool checkpoint_store(struct checkpoint *checkpoint, struct hash question, const struct text *text,
-                      struct unpacker *answer)
+bool checkpoint_store(struct checkpoint *checkpoint, struct hash key, const struct text *text,
+                      struct unpacker *result)
 {
     struct text *const out = &checkpoint->contents;
     if (!checkpoint->path)
         out->length = 0;
     const size_t first = out->length;
     const float cost = (float)(executor.now() - checkpoint->since);
-    pack_hash(out, question);
+    pack_hash(out, key);
     pack_float(out, cost);
     pack_number(out, text->length, 4);
-    const struct checkpoint_entry entry = {question, cost, out->length, text->length, true};
+    const struct checkpoint_entry entry = {key, cost, out->length, text->length, true};
     text_append(out, text->data, text->length);
     pack_hash(out, hash_bytes(out->data + first, out->length - first));
-    *answer = give(checkpoint, &entry);
+    *result = take_result(checkpoint, &entry);
     return !checkpoint->path ||
            file_append(checkpoint->path, out->data + first, out->length - first);
 }

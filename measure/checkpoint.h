@@ -14,7 +14,7 @@ struct checkpoint {
     struct text contents;
     struct checkpoint_entry *entries; /* those of earlier tunes */
     size_t count;
-    size_t cache_hit;
+    size_t reused;
     double spent; /* seconds */
     double cost;  /* of the latest answer */
     double since; /* the real clock at that answer */
@@ -28,11 +28,10 @@ void checkpoint_open(const char *path, double since, struct checkpoint *checkpoi
 double checkpoint_now(const struct checkpoint *checkpoint);
 
 /* Each noted answer is given once. It stays valid until the next checkpoint_store(). */
-bool checkpoint_lookup(struct checkpoint *checkpoint, struct hash question,
-                       struct unpacker *answer);
+bool checkpoint_lookup(struct checkpoint *checkpoint, struct hash key, struct unpacker *result);
 /* Charges the time since the latest answer to this one, and hands it back as checkpoint_lookup()
  * would, in memory that outlasts the caller's arena mark. */
-bool checkpoint_store(struct checkpoint *checkpoint, struct hash question, const struct text *text,
-                      struct unpacker *answer);
+bool checkpoint_store(struct checkpoint *checkpoint, struct hash key, const struct text *text,
+                      struct unpacker *result);
 
 #endif

@@ -11,7 +11,7 @@
 enum { FEWEST_SNAPSHOTS = 8, MOST_SNAPSHOTS = 200, SNAPSHOT_BYTES = 1 << 30 };
 
 /* Stands for an object that must be compiled again, whatever the next plan asks of it. */
-static const struct hash unknown_demands = {1, 0};
+static const struct hash unknown_key = {1, 0};
 
 const char *build_function_code(const struct build *build, size_t function)
 {
@@ -62,15 +62,15 @@ static enum build_outcome build_trial(struct engine *engine, enum build_kind kin
 }
 
 /* Builds with a plan in the workspace, and compiles the units whose demands have changed. */
-static enum build_outcome build_demands(struct engine *engine, enum build_kind kind,
-                                        struct plan *plan, const struct hash *demands,
-                                        struct trial_log *log)
+static enum build_outcome build_changed_units(struct engine *engine, enum build_kind kind,
+                                              struct plan *plan, const struct hash *unit_keys,
+                                              struct trial_log *log)
 {
     const struct program *const program = &engine->program;
     struct build_step *steps = NULL;
     size_t count = 0;
     for (size_t i = 0; i < program->unit_count; i++)
-        if (!hash_equal(demands[i], engine->demands[i]))
+        if (!hash_equal(unit_keys[i], engine->unit_keys[i]))
             *ARENA_PUSH(steps, count) = program->units[i].step;
 
     const struct text text = plan_format(plan);
@@ -78,21 +78,21 @@ static enum build_outcome build_demands(struct engine *engine, enum build_kind k
         return BUILD_IMPOSSIBLE;
     const enum build_outcome outcome = build_trial(engine, kind, steps, count, log);
     for (size_t i = 0; i < program->unit_count; i++)
-        if (!hash_equal(demands[i], engine->demands[i]))
-            engine->demands[i] = outcome == BUILD_DONE ? demands[i] : unknown_demands;
+        if (!hash_equal(unit_keys[i], engine->unit_keys[i]))
+            engine->unit_keys[i] = outcome == BUILD_DONE ? unit_keys[i] : unknown_key;
     return outcome;
 }
 
 /* The last build also puts each live unit on record, for `mlcc explain`, and replaces whatever an
  * earlier plan had built. */
-static enum build_outcome build_final(struct engine *engine, const struct hash *demands)
+static enum build_outcome build_final(struct engine *engine, const struct hash *unit_keys)
 {
     const struct program *const program = &engine->program;
     struct build_step *steps = NULL;
     size_t count = 0;
     for (size_t i = 0; i < program->unit_count; i++)
         if (program->units[i].live || engine->builder.has_plan ||
-            !hash_equal(demands[i], (struct hash){0}))
+            !hash_equal(unit_keys[i], (struct hash){0}))
             *ARENA_PUSH(steps, count) = program->units[i].step;
     return builder_run(&engine->builder, BUILD_FINAL, steps, count, &(struct trial_log){0});
 }
@@ -102,14 +102,14 @@ enum build_outcome engine_build_in_tree(struct engine *engine, const struct vari
 {
     const struct program *const program = &engine->program;
     struct plan plan = variant_plan(program, variant);
-    struct hash *const demands = plan_demands(program, &plan);
+    struct hash *const unit_keys = plan_unit_keys(program, &plan);
     for (size_t i = 0; i < program->unit_count; i++)
         if (variant->files[i] && variant->files[i]->of[KNOB_PROFILE])
-            hash_add(&demands[i],
+            hash_add(&unit_keys[i],
                      kind == BUILD_INSTRUMENTED ? (struct hash){0} : engine->pgo_profile);
     return kind == BUILD_FINAL
-               ? build_final(engine, demands)
-               : build_demands(engine, kind, &plan, demands, &(struct trial_log){0});
+               ? build_final(engine, unit_keys)
+               : build_changed_units(engine, kind, &plan, unit_keys, &(struct trial_log){0});
 }
 
 static void drop_oldest_snapshot(struct engine *engine)
@@ -247,7 +247,7 @@ static struct build *add_build(struct engine *engine, const struct variant *vari
 void engine_add_plain(struct engine *engine)
 {
     engine->scratch_snapshot = session_path(&engine->session, "builds/scratch");
-    engine->demands = arena_alloc(engine->program.unit_count, sizeof *engine->demands);
+    engine->unit_keys = arena_alloc(engine->program.unit_count, sizeof *engine->unit_keys);
     struct build *const plain = add_build(engine, NULL, (struct hash){0});
     if (engine->program.pins.count == 0)
         plain->key = key_of(engine, &plain->variant);
@@ -267,8 +267,8 @@ struct build *engine_build(struct engine *engine, const struct variant *variant)
         if (hash_equal(engine->builds[i]->key, key))
             return engine->builds[i];
     struct build *const build = add_build(engine, variant, key);
-    struct unpacker answer = {0};
-    if (!engine_has_stopped(engine) && !checkpoint_lookup(&engine->checkpoint, key, &answer)) {
+    struct unpacker result = {0};
+    if (!engine_has_stopped(engine) && !checkpoint_lookup(&engine->checkpoint, key, &result)) {
         const uint64_t mark = arena_mark();
         const enum build_outcome outcome = make_snapshot(engine, build);
         if (outcome == BUILD_IMPOSSIBLE)
@@ -276,13 +276,13 @@ struct build *engine_build(struct engine *engine, const struct variant *variant)
         const struct text text =
             describe(engine, build->snapshot, outcome == BUILD_DONE ? NULL : error_last());
         if (!engine_has_stopped(engine) &&
-            !checkpoint_store(&engine->checkpoint, key, &text, &answer))
+            !checkpoint_store(&engine->checkpoint, key, &text, &result))
             engine_stop(engine);
         arena_release(mark);
     }
     if (engine_has_stopped(engine))
         return build;
-    read_description(engine, &answer, build);
+    read_description(engine, &result, build);
     build->cost = engine->checkpoint.cost;
     engine->counts.builds++;
     engine->counts.failures += build->failure != NULL;
@@ -300,12 +300,12 @@ struct build engine_build_plan(struct engine *engine, struct plan *plan, const b
 
     /* No other build has this number, so these units are compiled now, and in the next build too.
      */
-    struct hash *const demands = plan_demands(program, plan);
+    struct hash *const unit_keys = plan_unit_keys(program, plan);
     for (size_t i = 0; i < program->unit_count; i++)
         if (units[i])
-            hash_add_number(&demands[i], engine->counts.builds);
-    const enum build_outcome outcome =
-        take_snapshot(engine, &build, build_demands(engine, BUILD_TRIAL, plan, demands, log));
+            hash_add_number(&unit_keys[i], engine->counts.builds);
+    const enum build_outcome outcome = take_snapshot(
+        engine, &build, build_changed_units(engine, BUILD_TRIAL, plan, unit_keys, log));
     if (outcome == BUILD_IMPOSSIBLE) {
         engine_stop(engine);
         return build;

@@ -57,7 +57,7 @@ struct engine {
     size_t build_count;
     size_t most_snapshots;
     uint64_t uses;           /* how often a snapshot has been asked for */
-    struct hash *demands;    /* for each unit, what its object in the workspace was built for */
+    struct hash *unit_keys;  /* for each unit, what its object in the workspace was built for */
     struct hash pgo_profile; /* of the files that builds with a profile read */
     const char *scratch_snapshot; /* that of engine_build_plan() */
 

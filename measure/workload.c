@@ -24,8 +24,8 @@ struct run_setup {
     const struct workload *workload;
     const char *executable; /* the path to pass to the command, or NULL */
     struct view view;
-    struct strings outputs; /* where this run's are */
-    struct hash *stamps;    /* theirs before it */
+    struct strings outputs;  /* where this run's are */
+    struct hash *signatures; /* theirs before it */
 };
 
 const char *workload_own_path(const struct workloads *workloads, size_t side, const char *path)
@@ -98,9 +98,9 @@ static bool prepare(struct run_setup *setup, const char *snapshot, size_t side, 
     strings_extend(&setup->outputs, &workloads->outputs);
     if (snapshot && !put_in_place(setup, snapshot, side))
         return false;
-    setup->stamps = arena_alloc(setup->outputs.count, sizeof *setup->stamps);
+    setup->signatures = arena_alloc(setup->outputs.count, sizeof *setup->signatures);
     for (size_t i = 0; i < setup->outputs.count; i++)
-        setup->stamps[i] = file_signature(setup->outputs.items[i]);
+        setup->signatures[i] = file_signature(setup->outputs.items[i]);
     /* What is in the tree is the plain build, or the much slower one that writes profiles. */
     const double factor = slowest * (in_pair ? 2 : 1) * (snapshot ? 1 : 10);
     const double seconds = setup->workload->seconds;
@@ -136,7 +136,7 @@ static bool has_right_results(struct run_setup *setup, struct run *run)
     run->printed = hash_bytes(output->data, output->length);
     run->written = arena_alloc(setup->outputs.count, sizeof *run->written);
     for (size_t i = 0; i < setup->outputs.count; i++)
-        if (!hash_equal(setup->stamps[i], file_signature(setup->outputs.items[i])))
+        if (!hash_equal(setup->signatures[i], file_signature(setup->outputs.items[i])))
             file_hash(setup->outputs.items[i], &run->written[i]);
     if (setup->workloads->request->check)
         return passes_check(setup, output);

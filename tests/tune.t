@@ -60,7 +60,7 @@
     tune --no-pgo
     won
     grep -A 1 'constant time' mlcc.plan | grep -qx 'kernel.c:total = none'
-    grep -A 1 'elsewhere' mlcc.plan | grep -qx 'main.c:work = -fno-tree-ter'
+    grep -qx 'main.c:work = -fno-tree-ter # Measured elsewhere.' mlcc.plan
     is "$(grep -c 'rare.c\|:total' mlcc.plan)" 2
     cmp rare.o "$top/plain/rare.o"
     is "$(flags_of kernel.c total),$(flags_of main.c work)" ',-fno-tree-ter'

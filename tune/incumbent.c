@@ -9,7 +9,7 @@
 /* The least gain that counts as a win, and the most loss that counts as a tie. */
 static const double least_win = 0.002, most_loss = 0.002;
 /* A contest may take this much of the budget if it stays close. */
-static const double longest_contest = 0.035;
+static const double longest_challenge = 0.035;
 
 enum { FEWEST_PAIRS = 3, MOST_PAIRS = 40 };
 
@@ -23,34 +23,35 @@ void incumbent_keep_stage(struct tuner *tuner, const struct incumbent *incumbent
         stage->interval = interval_around(incumbent->gain, incumbent->variance);
 }
 
-double contest_cost(const struct tuner *tuner)
+double challenge_cost(const struct tuner *tuner)
 {
     return tuner->engine->for_size ? tuner->engine->pair_cost
                                    : fmax(FEWEST_PAIRS * tuner->engine->pair_cost,
                                           fmin(MOST_PAIRS * tuner->engine->pair_cost,
-                                               0.6 * longest_contest * tuner->budget));
+                                               0.6 * longest_challenge * tuner->budget));
 }
 
 /* By how much the challenger's gain is above the least that wins, once its bytes are paid for. */
-static double margin_of(const struct ab_test *ab_test, enum terms terms)
+static double margin_of(const struct ab_test *ab_test, enum acceptance acceptance)
 {
     const double growth = log((double)ab_test->sides[1]->size / (double)ab_test->sides[0]->size);
-    return ab_test_gain(ab_test) - price_of_growth * growth -
-           (terms == MUST_WIN ? least_win : -most_loss);
+    return ab_test_gain(ab_test) - size_penalty * growth -
+           (acceptance == MUST_WIN ? least_win : -most_loss);
 }
 
-static bool wins_on_time(struct tuner *tuner, struct ab_test *ab_test, enum terms terms)
+static bool wins_on_time(struct tuner *tuner, struct ab_test *ab_test, enum acceptance acceptance)
 {
-    const double until = tuner_time_spent(tuner) + longest_contest * tuner->budget;
+    const double until = tuner_time_spent(tuner) + longest_challenge * tuner->budget;
     while (ab_test_run_pair(tuner->engine, ab_test)) {
-        const bool clear =
-            fabs(margin_of(ab_test, terms)) > 2.2 * sqrt(ab_test_variance(tuner->engine, ab_test));
+        const bool clear = fabs(margin_of(ab_test, acceptance)) >
+                           2.2 * sqrt(ab_test_variance(tuner->engine, ab_test));
         const bool enough = clear || ab_test->count == MOST_PAIRS ||
                             tuner_time_spent(tuner) + tuner->engine->pair_cost > until;
         if ((enough && ab_test->count >= FEWEST_PAIRS) ||
             (ab_test->count >= 2 && tuner_time_left(tuner) < tuner->engine->pair_cost))
-            return margin_of(ab_test, terms) >
-                   (terms == MUST_WIN ? 0.5 * sqrt(ab_test_variance(tuner->engine, ab_test)) : 0);
+            return margin_of(ab_test, acceptance) >
+                   (acceptance == MUST_WIN ? 0.5 * sqrt(ab_test_variance(tuner->engine, ab_test))
+                                           : 0);
     }
     return false;
 }
@@ -65,33 +66,35 @@ static bool passes_check_runs(struct tuner *tuner, struct build *build)
 }
 
 /* Returns why the challenger loses, or NULL. */
-static const char *contest(struct tuner *tuner, struct ab_test *ab_test, enum terms terms)
+static const char *compare_with_incumbent(struct tuner *tuner, struct ab_test *ab_test,
+                                          enum acceptance acceptance)
 {
     struct build *const best = ab_test->sides[0];
     struct build *const challenger = ab_test->sides[1];
     if (challenger->failure)
         return challenger->failure;
     if (hash_equal(challenger->code, best->code))
-        return terms == MUST_WIN ? "it makes the same code" : NULL;
+        return acceptance == MUST_WIN ? "it makes the same code" : NULL;
     const double cap = fmax((double)best->size,
                             tuner->request->most_size * (double)tuner->engine->builds[0]->size);
     if ((double)challenger->size > cap)
         return "it grows the code past --max-growth";
-    if (tuner->engine->for_size && challenger->size + (terms == MUST_WIN) > best->size)
+    if (tuner->engine->for_size && challenger->size + (acceptance == MUST_WIN) > best->size)
         return "it is no smaller";
     if ((tuner->engine->for_size ? ab_test_run_pair(tuner->engine, ab_test)
-                                 : wins_on_time(tuner, ab_test, terms)) &&
+                                 : wins_on_time(tuner, ab_test, acceptance)) &&
         passes_check_runs(tuner, challenger))
         return NULL;
     return challenger->failure ? challenger->failure : "it is no faster";
 }
 
 bool incumbent_challenge(struct tuner *tuner, struct incumbent *incumbent,
-                         const struct variant *variant, enum terms terms, struct ab_test *ab_test)
+                         const struct variant *variant, enum acceptance acceptance,
+                         struct ab_test *ab_test)
 {
     struct build *const challenger = engine_build(tuner->engine, variant);
     *ab_test = ab_test_start(tuner->engine, incumbent->best, challenger);
-    const char *const loss = contest(tuner, ab_test, terms);
+    const char *const loss = compare_with_incumbent(tuner, ab_test, acceptance);
     feedback_write_baseline(tuner, incumbent->best);
     feedback_write_trial(tuner, ab_test);
     const double gain = incumbent->gain + ab_test_gain(ab_test);

@@ -7,13 +7,13 @@
 
 struct incumbent {
     struct build *best;
-    double gain, variance;         /* the log of its speed-up over the plain build */
-    double whole_cost;             /* seconds to build all of it */
-    struct exploration *functions; /* once it has begun */
-    struct ab_test by_function;    /* the contest that the search by function won, if it did */
+    double gain, variance;      /* the log of its speed-up over the plain build */
+    double whole_cost;          /* seconds to build all of it */
+    struct search *functions;   /* once it has begun */
+    struct ab_test by_function; /* the contest that the search by function won, if it did */
 };
 
-enum terms {
+enum acceptance {
     MUST_WIN,
     MUST_NOT_LOSE, /* for a challenger that is simpler or smaller */
 };
@@ -22,11 +22,12 @@ enum terms {
 void incumbent_keep_stage(struct tuner *tuner, const struct incumbent *incumbent, const char *note);
 
 /* Seconds that a contest usually takes, beside its build. */
-double contest_cost(const struct tuner *tuner);
+double challenge_cost(const struct tuner *tuner);
 
 /* Builds the candidate and times it against the lane's best, which it replaces if it wins.
  * `ab_test` gets the measurements. */
 bool incumbent_challenge(struct tuner *tuner, struct incumbent *incumbent,
-                         const struct variant *variant, enum terms terms, struct ab_test *ab_test);
+                         const struct variant *variant, enum acceptance acceptance,
+                         struct ab_test *ab_test);
 
 #endif

@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-bool counts_clear(const struct program *program, const char *folder)
+bool pgo_counts_clear(const struct program *program, const char *folder)
 {
     return directory_remove(program->family == FAMILY_GCC ? folder
                                                           : path_join(folder, PROFILE_RAW_FOLDER));
@@ -72,7 +72,7 @@ static bool share_among_units(const struct program *program, const char *folder)
     return done;
 }
 
-bool counts_finish(const struct program *program, const char *folder)
+bool pgo_counts_merge(const struct program *program, const char *folder)
 {
     if (program->family == FAMILY_GCC ? clear_time_stamps(folder)
                                       : share_among_units(program, folder))

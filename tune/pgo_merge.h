@@ -6,9 +6,9 @@
 #include "measure/build/program.h"
 
 /* Forgets what has been counted so far. */
-bool counts_clear(const struct program *program, const char *folder);
+bool pgo_counts_clear(const struct program *program, const char *folder);
 /* Makes the profiles, with nothing in them that changes from run to run. If that fails, the folder
  * is left with none. */
-bool counts_finish(const struct program *program, const char *folder);
+bool pgo_counts_merge(const struct program *program, const char *folder);
 
 #endif

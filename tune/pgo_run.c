@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-const char *training_folder(const struct tuner *tuner)
+const char *pgo_folder(const struct tuner *tuner)
 {
     return profile_folder(session_path(&tuner->engine->session, PLAN_FILE));
 }
@@ -29,9 +29,10 @@ static struct hash hash_folder(const char *folder)
 }
 
 /* `failure` gets why it came to nothing. False if the tune cannot go on. */
-static bool train(struct tuner *tuner, const struct variant *variant, const char **failure)
+static bool collect_profile(struct tuner *tuner, const struct variant *variant,
+                            const char **failure)
 {
-    if (!directory_remove(training_folder(tuner)))
+    if (!directory_remove(pgo_folder(tuner)))
         return false;
     const enum build_outcome outcome =
         engine_build_in_tree(tuner->engine, variant, BUILD_INSTRUMENTED);
@@ -44,9 +45,9 @@ static bool train(struct tuner *tuner, const struct variant *variant, const char
         *failure = string_format("the build that counts failed: %s", error_last());
     /* The build may have run tools of its own, which do not count. */
     if (outcome == BUILD_IMPOSSIBLE ||
-        !counts_clear(&tuner->engine->program, training_folder(tuner)) ||
+        !pgo_counts_clear(&tuner->engine->program, pgo_folder(tuner)) ||
         !artifacts_take_snapshot(&tuner->engine->artifacts,
-                                 session_path(&tuner->engine->session, "builds/training")))
+                                 session_path(&tuner->engine->session, "builds/instrumented")))
         return false;
     for (size_t i = 0; !**failure && i < tuner->request->measure.runs.count; i++) {
         struct run run;
@@ -56,7 +57,7 @@ static bool train(struct tuner *tuner, const struct variant *variant, const char
             *failure =
                 string_format("the workload failed on the build that counts: %s", run.failure);
     }
-    if (!counts_finish(&tuner->engine->program, training_folder(tuner)) && !**failure)
+    if (!pgo_counts_merge(&tuner->engine->program, pgo_folder(tuner)) && !**failure)
         *failure = string_copy(error_last());
     return !session_is_short_of_room(&tuner->engine->session, "") || error_set("the disk is full");
 }
@@ -64,24 +65,24 @@ static bool train(struct tuner *tuner, const struct variant *variant, const char
 /* A rerun may find that another tune has since replaced the profiles. */
 static const char *lookup_or_run_pgo(struct tuner *tuner, const struct variant *variant)
 {
-    struct hash question = {0};
-    struct unpacker answer;
-    hash_add_string(&question, "training");
+    struct hash key = {0};
+    struct unpacker result;
+    hash_add_string(&key, "pgo run");
     for (size_t i = 0; i < tuner->engine->program.unit_count; i++)
-        hash_add_number(&question, variant->files[i] != NULL);
-    tuner->engine->pgo_profile = hash_folder(training_folder(tuner));
-    while (checkpoint_lookup(&tuner->engine->checkpoint, question, &answer))
-        if (hash_equal(unpack_hash(&answer), tuner->engine->pgo_profile))
-            return string_copy(unpack_string(&answer));
+        hash_add_number(&key, variant->files[i] != NULL);
+    tuner->engine->pgo_profile = hash_folder(pgo_folder(tuner));
+    while (checkpoint_lookup(&tuner->engine->checkpoint, key, &result))
+        if (hash_equal(unpack_hash(&result), tuner->engine->pgo_profile))
+            return string_copy(unpack_string(&result));
     const char *failure = "";
-    if (!train(tuner, variant, &failure))
+    if (!collect_profile(tuner, variant, &failure))
         engine_stop(tuner->engine);
     struct text text = {0};
-    tuner->engine->pgo_profile = hash_folder(training_folder(tuner));
+    tuner->engine->pgo_profile = hash_folder(pgo_folder(tuner));
     pack_hash(&text, tuner->engine->pgo_profile);
     pack_string(&text, failure);
     if (!engine_has_stopped(tuner->engine) &&
-        !checkpoint_store(&tuner->engine->checkpoint, question, &text, &answer))
+        !checkpoint_store(&tuner->engine->checkpoint, key, &text, &result))
         engine_stop(tuner->engine);
     return failure;
 }
@@ -97,7 +98,7 @@ const char *pgo_run(struct tuner *tuner, struct variant *variant)
     if (*failure)
         return failure;
     struct strings names = {0};
-    directory_list(training_folder(tuner), &names);
+    directory_list(pgo_folder(tuner), &names);
     for (size_t i = 0; i < program->unit_count; i++) {
         size_t found = 0;
         while (found < names.count && !profile_is_of(names.items[found], program->units[i].name))

@@ -9,6 +9,6 @@
 const char *pgo_run(struct tuner *tuner, struct variant *variant);
 
 /* The session's folder of profiles. */
-const char *training_folder(const struct tuner *tuner);
+const char *pgo_folder(const struct tuner *tuner);
 
 #endif

@@ -122,13 +122,13 @@ static bool write_plan(struct tuner *tuner, const struct build *best)
     const struct program *const program = &tuner->engine->program;
     const char *const folder = profile_folder(program->plan_path);
     struct plan plan = variant_plan(program, &best->variant);
-    const struct strings profiles = profiles_of(training_folder(tuner), &plan);
+    const struct strings profiles = profiles_of(pgo_folder(tuner), &plan);
     if (!hash_equal(plan_file_hash(program->plan_path), tuner->engine->program.plan_hash))
         return error_set("'%s' was edited after the last measurement, and is left as it is",
                          program->plan_path);
     if (!artifacts_outdate_on_undo(&tuner->engine->artifacts, &tuner->engine->workspace,
                                    tuner->engine->artifacts.paths.count) ||
-        !add_profiles(training_folder(tuner), folder, &profiles) ||
+        !add_profiles(pgo_folder(tuner), folder, &profiles) ||
         !plan_update(program->plan_path, &plan))
         return false;
     remove_other_profiles(folder, &profiles, &program->pins);

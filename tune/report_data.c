@@ -46,24 +46,24 @@ void report_data_add_hotspots(const struct tuner *tuner)
 
 void report_data_add_functions(const struct tuner *tuner, const struct incumbent *incumbent)
 {
-    const struct exploration *const exploration = incumbent->functions;
+    const struct search *const search = incumbent->functions;
     struct tune_result *const result = tuner->result;
-    for (size_t i = 0; exploration && i < exploration->targets.count; i++) {
-        const struct target *const target = &exploration->targets.items[i];
+    for (size_t i = 0; search && i < search->targets.count; i++) {
+        const struct target *const target = &search->targets.items[i];
         const struct choices *const choices =
-            incumbent->best->variant.functions[target->slots.items[0]];
-        const bool whole = exploration->targets.whole;
+            incumbent->best->variant.functions[target->decided.items[0]];
+        const bool whole = search->targets.whole;
         struct tune_function *const row = ARENA_PUSH(result->functions, result->function_count);
         *row = (struct tune_function){
             .unit = tuner->engine->program.units[target->unit].name,
-            .name = whole ? "*" : tuner->engine->program.functions[target->slots.items[0]].name,
+            .name = whole ? "*" : tuner->engine->program.functions[target->decided.items[0]].name,
             .choices = choices,
             .share = whole ? 0 : target->search_state.share,
-            .size_before = whole ? 0 : target_size(target, exploration->reference),
+            .size_before = whole ? 0 : target_size(target, search->reference),
             .size_after = whole ? 0 : target_size(target, incumbent->best),
         };
         if (!whole && !tuner->engine->for_size)
             row->interval =
-                ab_test_function_interval(&incumbent->by_function, target->slots.items[0]);
+                ab_test_function_interval(&incumbent->by_function, target->decided.items[0]);
     }
 }

@@ -6,7 +6,7 @@
 #include "tune/report_data.h"
 #include "tune/search/propose.h"
 
-const double price_of_growth = 0.03;
+const double size_penalty = 0.03;
 
 /* For each second that new trials take, the seconds that earlier ones may run again. */
 static const double racing_rate = 0.5;
@@ -22,18 +22,18 @@ struct trial {
     size_t *bodies; /* for each target; SIZE_MAX if the trial says nothing of it */
 };
 
-struct exploration *search_start(struct tuner *tuner, struct build *reference,
-                                 enum search_scope scope, double gain, double variance)
+struct search *search_start(struct tuner *tuner, struct build *reference, enum search_scope scope,
+                            double gain, double variance)
 {
-    struct exploration *const search = arena_alloc(1, sizeof *search);
-    *search = (struct exploration){
+    struct search *const search = arena_alloc(1, sizeof *search);
+    *search = (struct search){
         .tuner = tuner,
         .reference = reference,
-        .standing = gain,
-        .standing_variance = variance,
+        .reference_gain = gain,
+        .reference_variance = variance,
         .targets = targets_choose(tuner, reference, scope),
-        .allowance = tuner->request->most_size * (double)tuner->engine->builds[0]->size -
-                     (double)reference->size,
+        .growth_allowed = tuner->request->most_size * (double)tuner->engine->builds[0]->size -
+                          (double)reference->size,
         .trial_cost = tuner->engine->whole_cost / 2,
     };
     search->latest = arena_alloc(search->targets.count, sizeof *search->latest);
@@ -43,11 +43,11 @@ struct exploration *search_start(struct tuner *tuner, struct build *reference,
 }
 
 /* Raises the price of bytes until the best bodies fit into the allowance together. */
-static void set_prices(struct exploration *search)
+static void set_prices(struct search *search)
 {
     const double least = search->tuner->engine->for_size
                              ? 0
-                             : price_of_growth / (double)search->tuner->engine->builds[0]->size;
+                             : size_penalty / (double)search->tuner->engine->builds[0]->size;
     for (int round = 0; round < 40; round++) {
         double growth = 0;
         for (size_t i = 0; i < search->targets.count; i++) {
@@ -57,26 +57,26 @@ static void set_prices(struct exploration *search)
             growth += (double)search_state->bodies[search_state->best].size -
                       (double)search_state->bodies[0].size;
         }
-        if (growth <= fmax(0, search->allowance))
+        if (growth <= fmax(0, search->growth_allowed))
             break;
     }
 }
 
 /* Held at one alignment, a hot function runs the same however its neighbours change. */
-static struct variant candidate_of(const struct exploration *search,
-                                   const struct choices *decisions, bool aligned)
+static struct variant candidate_of(const struct search *search, const struct choices *decisions,
+                                   bool aligned)
 {
     struct variant variant =
         variant_copy(&search->tuner->engine->program, &search->reference->variant);
     const bool of_files = search->targets.scope == SEARCH_INLINING;
     for (size_t i = 0; i < search->targets.count; i++) {
-        const struct indices *const slots = &search->targets.items[i].slots;
+        const struct indices *const decided = &search->targets.items[i].decided;
         struct choices choices = decisions[i];
         if (aligned && !of_files && !search->targets.whole && !search->tuner->engine->for_size)
             choices.of[KNOB_ALIGN_FUNCTION] = ALIGN_TO_64;
-        for (size_t j = 0; !choices_is_empty(&choices) && j < slots->count; j++) {
+        for (size_t j = 0; !choices_is_empty(&choices) && j < decided->count; j++) {
             const struct choices **const slot =
-                &(of_files ? variant.files : variant.functions)[slots->items[j]];
+                &(of_files ? variant.files : variant.functions)[decided->items[j]];
             *slot = choices_overlay(*slot, &choices);
         }
     }
@@ -84,16 +84,16 @@ static struct variant candidate_of(const struct exploration *search,
 }
 
 /* Of one pair's measurement of a target that is expected to get this many samples. */
-static double variance_of(const struct exploration *search, double before, double after)
+static double variance_of(const struct search *search, double before, double after)
 {
     return search->tuner->engine->noise +
            (search->targets.whole ? 0 : 0.5 / (before + 1) + 0.8 / (after + 1));
 }
 
-static void observe_time(const struct exploration *search, const struct ab_test *ab_test,
+static void observe_time(const struct search *search, const struct ab_test *ab_test,
                          struct target *target, size_t body)
 {
-    const struct tally *const last = &ab_test->last;
+    const struct run_totals *const last = &ab_test->last;
     if (search->targets.whole) {
         search_state_observe(&target->search_state, body, ab_test->ratios[ab_test->count - 1],
                              variance_of(search, 0, 0));
@@ -111,7 +111,7 @@ static void observe_time(const struct exploration *search, const struct ab_test 
 }
 
 /* Any of the trial's code that no sound run has had may be at fault. */
-static void blame(struct exploration *search, const struct trial *trial)
+static void mark_untested_code_failed(struct search *search, const struct trial *trial)
 {
     for (size_t i = 0; i < search->targets.count; i++) {
         struct search_state *const search_state = &search->targets.items[i].search_state;
@@ -121,7 +121,7 @@ static void blame(struct exploration *search, const struct trial *trial)
     }
 }
 
-static void run_trial(struct exploration *search, struct trial *trial)
+static void run_trial(struct search *search, struct trial *trial)
 {
     const bool sound = search->tuner->engine->for_size
                            ? !trial->ab_test.sides[1]->failure
@@ -130,7 +130,7 @@ static void run_trial(struct exploration *search, struct trial *trial)
         return;
     feedback_write_trial(search->tuner, &trial->ab_test);
     if (!sound)
-        blame(search, trial);
+        mark_untested_code_failed(search, trial);
     for (size_t i = 0; i < search->targets.count; i++) {
         struct target *const target = &search->targets.items[i];
         struct search_state *const search_state = &target->search_state;
@@ -149,16 +149,16 @@ static void run_trial(struct exploration *search, struct trial *trial)
     set_prices(search);
     if (sound && trial->ab_test.count <= 1)
         report_data_add_candidate(search->tuner, trial->ab_test.sides[1],
-                                  search->standing + ab_test_gain(&trial->ab_test), false);
+                                  search->reference_gain + ab_test_gain(&trial->ab_test), false);
     /* Each trial is a whole program, so one that has been run enough may be the best so far. */
     if (sound && trial->ab_test.count > 1)
-        tuner_offer_best(search->tuner, search->standing + ab_test_gain(&trial->ab_test),
-                         search->standing_variance +
+        tuner_offer_best(search->tuner, search->reference_gain + ab_test_gain(&trial->ab_test),
+                         search->reference_variance +
                              ab_test_variance(search->tuner->engine, &trial->ab_test));
 }
 
 /* Builds `latest`, and runs it if it has code that has not been measured, or if asked to. */
-static void add_trial(struct exploration *search, bool run_anyway)
+static void add_trial(struct search *search, bool run_anyway)
 {
     struct tuner *const tuner = search->tuner;
     const size_t known = tuner->engine->build_count;
@@ -192,9 +192,9 @@ static void add_trial(struct exploration *search, bool run_anyway)
         feedback_write_trial(tuner, &trial->ab_test);
 }
 
-static double promise_of(const struct exploration *search, const struct trial *trial)
+static double promise_of(const struct search *search, const struct trial *trial)
 {
-    const struct tally *const sum = &trial->ab_test.sum;
+    const struct run_totals *const sum = &trial->ab_test.sum;
     const double samples = sum->sample_total[0] / fmax(1, (double)trial->ab_test.count);
     double promise = 0;
     for (size_t i = 0; !trial->ab_test.sides[1]->failure && i < search->targets.count; i++) {
@@ -208,7 +208,7 @@ static double promise_of(const struct exploration *search, const struct trial *t
 }
 
 /* Runs the most promising trial again, if any is worth it. Older ones have lost their snapshots. */
-static bool race(struct exploration *search)
+static bool rerun_most_promising(struct search *search)
 {
     const size_t window = search->tuner->engine->most_snapshots - 4;
     struct trial *best = NULL;
@@ -226,7 +226,7 @@ static bool race(struct exploration *search)
     return best != NULL;
 }
 
-static bool has_time(const struct exploration *search, double until, size_t builds)
+static bool has_time(const struct search *search, double until, size_t builds)
 {
     const double need = (double)builds * search->trial_cost +
                         (search->tuner->engine->for_size ? 0 : search->tuner->engine->pair_cost);
@@ -234,7 +234,7 @@ static bool has_time(const struct exploration *search, double until, size_t buil
            tuner_time_left(search->tuner) >= need;
 }
 
-static bool is_due(const struct exploration *search, const struct target *target, size_t turn)
+static bool is_due(const struct search *search, const struct target *target, size_t turn)
 {
     if (search->targets.whole)
         return target == &search->targets.items[turn % search->targets.count];
@@ -247,7 +247,7 @@ static bool is_due(const struct exploration *search, const struct target *target
     return search->tuner->engine->for_size || rng_uniform(&rng) < share / share_worth_compiling;
 }
 
-void search_run(struct exploration *search, double seconds)
+void search_run(struct search *search, double seconds)
 {
 
     const double until = tuner_time_spent(search->tuner) + seconds;
@@ -274,12 +274,12 @@ void search_run(struct exploration *search, double seconds)
             fmin(search->credit, search->trial_cost + search->tuner->engine->pair_cost) +
             racing_rate * (tuner_time_spent(search->tuner) - before);
         while (search->credit >= search->tuner->engine->pair_cost && has_time(search, until, 0) &&
-               race(search))
+               rerun_most_promising(search))
             search->credit -= search->tuner->engine->pair_cost;
     }
 }
 
-static void choose_best(struct exploration *search, bool runners_up)
+static void choose_best(struct search *search, bool runners_up)
 {
     for (size_t i = 0; i < search->targets.count; i++) {
         const struct search_state *const search_state = &search->targets.items[i].search_state;
@@ -291,7 +291,7 @@ static void choose_best(struct exploration *search, bool runners_up)
     }
 }
 
-void search_retest(struct exploration *search, double seconds)
+void search_retest(struct search *search, double seconds)
 {
     const double until = tuner_time_spent(search->tuner) + seconds;
     for (size_t rank = 0; !search->targets.whole && !search->tuner->engine->for_size && rank < 2 &&
@@ -300,11 +300,11 @@ void search_retest(struct exploration *search, double seconds)
         choose_best(search, rank == 1);
         add_trial(search, true);
     }
-    while (has_time(search, until, 0) && race(search))
+    while (has_time(search, until, 0) && rerun_most_promising(search))
         continue;
 }
 
-static size_t count_flags(const struct exploration *search)
+static size_t count_flags(const struct search *search)
 {
     size_t count = 0;
     for (const struct target *target = search->targets.items;
@@ -313,7 +313,7 @@ static size_t count_flags(const struct exploration *search)
     return count;
 }
 
-size_t search_simplify(struct exploration *search, double seconds)
+size_t search_simplify(struct search *search, double seconds)
 {
     const double until = tuner_time_spent(search->tuner) + seconds;
     const size_t before = count_flags(search);
@@ -338,7 +338,7 @@ size_t search_simplify(struct exploration *search, double seconds)
     return before > after ? before - after : 0;
 }
 
-double search_gain(const struct exploration *search)
+double search_gain(const struct search *search)
 {
     double saved = 0;
     for (const struct target *target = search->targets.items;
@@ -350,7 +350,7 @@ double search_gain(const struct exploration *search)
     return -log(1 - fmin(saved, 0.9));
 }
 
-bool search_best(struct exploration *search, bool aligned, struct variant *variant)
+bool search_best(struct search *search, bool aligned, struct variant *variant)
 {
     set_prices(search);
     choose_best(search, false);

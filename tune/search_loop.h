@@ -8,17 +8,17 @@
 
 struct trial;
 
-struct exploration {
+struct search {
     struct tuner *tuner;
     struct build *reference;
     struct targets targets;
-    double allowance; /* the bytes that the code may grow by */
+    double growth_allowed; /* the bytes that the code may grow by */
     struct trial *trials;
     size_t trial_count;
     double trial_cost; /* seconds for a trial's build, lately */
 
     /* Private. */
-    double standing, standing_variance;
+    double reference_gain, reference_variance;
     struct choices *latest; /* for each target, the decision that it was last built with */
     struct neat_strategy *neat_strategy; /* NULL unless networks are evolved */
     double credit;                       /* seconds earned for running trials again */
@@ -26,22 +26,22 @@ struct exploration {
 };
 
 /* `gain` is the log of the reference's speed-up over the plain build. */
-struct exploration *search_start(struct tuner *tuner, struct build *reference,
-                                 enum search_scope scope, double gain, double variance);
+struct search *search_start(struct tuner *tuner, struct build *reference, enum search_scope scope,
+                            double gain, double variance);
 
 /* Each of these takes at most about `seconds`. */
-void search_run(struct exploration *search, double seconds);
+void search_run(struct search *search, double seconds);
 /* Builds the best few of each target once more, and races them. */
-void search_retest(struct exploration *search, double seconds);
+void search_retest(struct search *search, double seconds);
 /* Returns how many flags it took from the best decisions. */
-size_t search_simplify(struct exploration *search, double seconds);
+size_t search_simplify(struct search *search, double seconds);
 
 /* The log of the speed-up that the best decisions are cautiously believed to bring. */
-double search_gain(const struct exploration *search);
+double search_gain(const struct search *search);
 /* False if there are none. `aligned` keeps the hot functions aligned as they were when timed. */
-bool search_best(struct exploration *search, bool aligned, struct variant *variant);
+bool search_best(struct search *search, bool aligned, struct variant *variant);
 
 /* The share of the run time that doubling the code must save, unless a cap asks for more. */
-extern const double price_of_growth;
+extern const double size_penalty;
 
 #endif

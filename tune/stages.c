@@ -102,7 +102,7 @@ static struct stage_budget budget_of(const struct stage *stage, const struct sta
         budget.seconds = stage->share * tuner_time_left(state->tuner);
     for (const struct stage *later = stage + 1; later < stages + COUNT_OF(stages); later++)
         if (later->share == ONE_CANDIDATE && belongs(later, state) && !skip_reason_of(later, state))
-            budget.reserved += state->incumbent.whole_cost + contest_cost(state->tuner);
+            budget.reserved += state->incumbent.whole_cost + challenge_cost(state->tuner);
     return budget;
 }
 

@@ -11,25 +11,25 @@ enum { MOST_TIMED = 40, MOST_SIZED = 300 };
 
 uint64_t target_code(const struct target *target, const struct build *build)
 {
-    uint64_t code = target->members.count == 0 ? build->code.low : 0;
-    for (size_t i = 0; i < target->members.count; i++)
-        code += build->codes[target->members.items[i]];
+    uint64_t code = target->measured.count == 0 ? build->code.low : 0;
+    for (size_t i = 0; i < target->measured.count; i++)
+        code += build->codes[target->measured.items[i]];
     return code;
 }
 
 uint64_t target_size(const struct target *target, const struct build *build)
 {
-    uint64_t size = target->members.count == 0 ? build->size : 0;
-    for (size_t i = 0; i < target->members.count; i++)
-        size += build->sizes[target->members.items[i]];
+    uint64_t size = target->measured.count == 0 ? build->size : 0;
+    for (size_t i = 0; i < target->measured.count; i++)
+        size += build->sizes[target->measured.items[i]];
     return size;
 }
 
 double target_sum(const struct target *target, const double *values)
 {
     double sum = 0;
-    for (size_t i = 0; i < target->members.count; i++)
-        sum += values[target->members.items[i]];
+    for (size_t i = 0; i < target->measured.count; i++)
+        sum += values[target->measured.items[i]];
     return sum;
 }
 
@@ -62,8 +62,8 @@ static void add_functions(const struct tuner *tuner, const struct build *referen
             continue;
         struct target *const target = ARENA_PUSH(targets->items, targets->count);
         target->unit = tuner->engine->program.functions[i].places[0].unit;
-        add_index(&target->slots, i);
-        add_index(&target->members, i);
+        add_index(&target->decided, i);
+        add_index(&target->measured, i);
     }
 }
 
@@ -76,14 +76,14 @@ static void add_units(const struct tuner *tuner, struct targets *targets)
             if (program->functions[i].places[0].unit != unit)
                 continue;
             if (!targets->whole)
-                add_index(&target.members, i);
+                add_index(&target.measured, i);
             if (targets->scope == SEARCH_FUNCTIONS && !program->functions[i].fixed)
-                add_index(&target.slots, i);
+                add_index(&target.decided, i);
         }
         if (targets->scope == SEARCH_INLINING && !program->units[unit].pinned &&
-            target.members.count > 0)
-            add_index(&target.slots, unit);
-        if (target.slots.count > 0)
+            target.measured.count > 0)
+            add_index(&target.decided, unit);
+        if (target.decided.count > 0)
             *ARENA_PUSH(targets->items, targets->count) = target;
     }
 }
@@ -93,11 +93,11 @@ static void add_whole_program(const struct tuner *tuner, struct targets *targets
     struct target target = {0};
     for (size_t i = 0; i < tuner->engine->program.unit_count; i++) {
         if (tuner->engine->program.units[i].live && !tuner->engine->program.units[i].pinned) {
-            add_index(&target.slots, i);
+            add_index(&target.decided, i);
             target.unit = i;
         }
     }
-    if (target.slots.count > 0)
+    if (target.decided.count > 0)
         *ARENA_PUSH(targets->items, targets->count) = target;
 }
 
@@ -107,11 +107,12 @@ static int by_share(const void *left, const void *right)
     const struct target *const b = right;
     if (a->search_state.share != b->search_state.share)
         return a->search_state.share < b->search_state.share ? 1 : -1;
-    return (a->slots.items[0] > b->slots.items[0]) - (a->slots.items[0] < b->slots.items[0]);
+    return (a->decided.items[0] > b->decided.items[0]) -
+           (a->decided.items[0] < b->decided.items[0]);
 }
 
-static void keep_weightiest(const struct tuner *tuner, const struct build *reference,
-                            struct targets *targets)
+static void keep_largest_shares(const struct tuner *tuner, const struct build *reference,
+                                struct targets *targets)
 {
     for (struct target *it = targets->items; it < targets->items + targets->count; it++) {
         if (targets->whole)
@@ -143,13 +144,13 @@ static void start_search_state(const struct tuner *tuner, const struct build *re
         search_state->mutations = mutations_for_function(
             &base_options, tuner->model,
             targets->whole ? &unknown
-                           : &tuner->engine->program.functions[target->slots.items[0]].features);
+                           : &tuner->engine->program.functions[target->decided.items[0]].features);
     /* No network has a say in inlining. */
     const bool evolves = tuner->request->strategy == STRATEGY_NEAT;
     search_state->strategy =
         evolves && targets->scope == SEARCH_INLINING ? STRATEGY_BAYES : tuner->request->strategy;
     search_state->rng =
-        (struct hash){tuner->request->seed, 2 * target->slots.items[0] + targets->scope};
+        (struct hash){tuner->request->seed, 2 * target->decided.items[0] + targets->scope};
     search_state_start(search_state, target_code(target, reference),
                        target_size(target, reference));
 }
@@ -169,7 +170,7 @@ struct targets targets_choose(const struct tuner *tuner, const struct build *ref
         add_units(tuner, &targets);
     else
         add_functions(tuner, reference, &targets);
-    keep_weightiest(tuner, reference, &targets);
+    keep_largest_shares(tuner, reference, &targets);
     for (size_t i = 0; i < targets.count; i++)
         start_search_state(tuner, reference, &targets, &targets.items[i]);
     return targets;

@@ -13,9 +13,9 @@ struct indices {
 };
 
 struct target {
-    struct indices slots;   /* what gets its decision: units for inlining, else functions */
-    struct indices members; /* the functions whose code and time are its own */
-    size_t unit;            /* that must be compiled again for it */
+    struct indices decided;  /* what gets its decision: units for inlining, else functions */
+    struct indices measured; /* the functions whose code and time are its own */
+    size_t unit;             /* that must be compiled again for it */
     struct search_state search_state;
 };
 

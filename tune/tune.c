@@ -141,7 +141,7 @@ static bool tune_in_workspace(struct tuner *tuner, bool private)
     result->pairs = tuner->engine->counts.pairs;
     result->failures = tuner->engine->counts.failures;
     result->resumed =
-        tuner->engine->checkpoint.cache_hit > 0 ? tuner->engine->checkpoint.cache_hit - 1 : 0;
+        tuner->engine->checkpoint.reused > 0 ? tuner->engine->checkpoint.reused - 1 : 0;
     const bool resumable = result->pairs > 0 && !tuner->engine->inputs.changed &&
                            !tuner->engine->builder.found_new_source;
     return done ||

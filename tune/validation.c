@@ -12,7 +12,7 @@ static const double least_alone = 0.98;
 /* A close check run may go on for this share of the budget, even past the budget's end. */
 static const double longest_check_run = 0.1;
 
-enum { FEWEST_PAIRS = 6, USUAL_PAIRS = 16, MOST_PAIRS = 400, MOST_BLOCKS = 12, SIDE_PAIRS = 4 };
+enum { FEWEST_PAIRS = 6, USUAL_PAIRS = 16, MOST_PAIRS = 400, MOST_BLOCKS = 12, PAIRS_ALONE = 4 };
 
 static double pairs_wanted(const struct tuner *tuner)
 {
@@ -21,16 +21,16 @@ static double pairs_wanted(const struct tuner *tuner)
     return fmax(FEWEST_PAIRS, fmin(pairs, tuner->engine->for_size ? USUAL_PAIRS : MOST_PAIRS));
 }
 
-static size_t side_pairs(const struct tuner *tuner)
+static size_t pairs_alone(const struct tuner *tuner)
 {
-    return (size_t)fmax(2, fmin(4 * SIDE_PAIRS, pairs_wanted(tuner) / 6));
+    return (size_t)fmax(2, fmin(4 * PAIRS_ALONE, pairs_wanted(tuner) / 6));
 }
 
 /* Of the runs alone and the check runs. */
-static double side_cost(const struct tuner *tuner)
+static double extra_checks_cost(const struct tuner *tuner)
 {
     double seconds = tuner->engine->workloads.method.paired
-                         ? (double)side_pairs(tuner) * tuner->engine->pair_cost
+                         ? (double)pairs_alone(tuner) * tuner->engine->pair_cost
                          : 0;
     for (size_t i = tuner->request->measure.runs.count; i < tuner->engine->workloads.count; i++)
         seconds += 2 * CHECK_RUN_FEWEST_PAIRS * 2 * tuner->engine->workloads.items[i].seconds;
@@ -39,7 +39,7 @@ static double side_cost(const struct tuner *tuner)
 
 double validation_cost(const struct tuner *tuner)
 {
-    return pairs_wanted(tuner) * tuner->engine->pair_cost + side_cost(tuner);
+    return pairs_wanted(tuner) * tuner->engine->pair_cost + extra_checks_cost(tuner);
 }
 
 static struct ab_test fresh_ab_test(const struct tuner *tuner, struct build *best)
@@ -85,23 +85,23 @@ static const char *time_check_run(struct tuner *tuner, struct build *best, size_
 }
 
 /* The check runs, and the build alone as users will run it. Returns an objection, or NULL. */
-static const char *check_on_the_side(struct tuner *tuner, struct build *best)
+static const char *run_extra_checks(struct tuner *tuner, struct build *best)
 {
     struct tune_result *const result = tuner->result;
-    const size_t pairs = side_pairs(tuner);
-    const char *ineligible_reason = NULL;
+    const size_t pairs = pairs_alone(tuner);
+    const char *refusal = NULL;
     for (size_t i = tuner->request->measure.runs.count; i < tuner->engine->workloads.count; i++) {
-        const char *const refusal = time_check_run(tuner, best, i);
-        ineligible_reason = refusal ? refusal : ineligible_reason;
+        const char *const own = time_check_run(tuner, best, i);
+        refusal = own ? own : refusal;
     }
     struct ab_test alone = fresh_ab_test(tuner, best);
     alone.alone = true;
     if (!tuner->engine->workloads.method.paired || !run_until(tuner, &alone, pairs))
-        return ineligible_reason;
+        return refusal;
     result->alone = interval_of_blocks(alone.ratios, pairs, 1);
     return !tuner->engine->for_size && result->alone.high < least_alone
                ? "the best candidate is slower when it runs alone"
-               : ineligible_reason;
+               : refusal;
 }
 
 static void report_workloads(const struct tuner *tuner, const struct ab_test *ab_test,
@@ -125,8 +125,8 @@ const char *validation_run(struct tuner *tuner, struct build *best)
                                        : "no candidate is faster than the plain build";
 
     /* The number of pairs is fixed before the first, so that luck cannot choose when to stop. */
-    const double spare =
-        tuner->budget - tuner_time_spent(tuner) - tuner->engine->whole_cost - side_cost(tuner);
+    const double spare = tuner->budget - tuner_time_spent(tuner) - tuner->engine->whole_cost -
+                         extra_checks_cost(tuner);
     const size_t pairs =
         (size_t)fmax(FEWEST_PAIRS, fmin(2 * pairs_wanted(tuner), spare / tuner->engine->pair_cost));
     const size_t per_block = pairs < 5 * PAIRS_PER_BLOCK
@@ -135,7 +135,7 @@ const char *validation_run(struct tuner *tuner, struct build *best)
     const size_t blocks = pairs / per_block;
     struct ab_test ab_test = fresh_ab_test(tuner, best);
     run_until(tuner, &ab_test, blocks / 2 * per_block);
-    const char *const ineligible_reason = check_on_the_side(tuner, best);
+    const char *const refusal = run_extra_checks(tuner, best);
     const bool sound = run_until(tuner, &ab_test, blocks * per_block);
     feedback_write_trial(tuner, &ab_test);
     if (!sound)
@@ -146,8 +146,8 @@ const char *validation_run(struct tuner *tuner, struct build *best)
     result->validation_pairs = ab_test.count;
     result->size_ratio = (double)best->size / (double)plain->size;
     report_workloads(tuner, &ab_test, blocks);
-    if (ineligible_reason)
-        return ineligible_reason;
+    if (refusal)
+        return refusal;
     if (result->size_ratio > tuner->request->most_size)
         return "the best candidate grows the code past --max-growth";
     if (tuner->engine->for_size)

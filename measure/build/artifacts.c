@@ -36,7 +36,7 @@ static enum kind kind_of(const char *path)
     return length > 0 && memchr(&head, 0, (size_t)length) ? KIND_DATA : KIND_TEXT;
 }
 
-bool file_is_product(const char *path)
+bool file_is_artifact(const char *path)
 {
     return kind_of(path) >= KIND_OBJECT;
 }
@@ -61,11 +61,11 @@ static void find_derived(const struct workspace *workspace, const struct strings
         if (path_base(data->items[i])[0] != '.' && !workspace_protects(workspace, data->items[i]) &&
             time_compare(file_time(data->items[i]), first) >= 0)
             strings_add(&artifacts->derived, data->items[i]);
-    artifacts->derived_stamps = arena_alloc(artifacts->derived.count, sizeof(struct hash));
+    artifacts->derived_signatures = arena_alloc(artifacts->derived.count, sizeof(struct hash));
     artifacts_note_derived(artifacts);
 }
 
-static void sort_out(const struct workspace *workspace, const struct strings *made,
+static void classify(const struct workspace *workspace, const struct strings *made,
                      const char *executable, struct artifacts *artifacts)
 {
     struct strings sorted = {0};
@@ -118,7 +118,7 @@ bool artifacts_keep(const struct workspace *workspace, const struct strings *mad
     const struct session *const session = workspace->session;
     const char *const folder = session_path(session, "plain");
     *artifacts = (struct artifacts){.session = session, .plain = folder, .built = folder};
-    sort_out(workspace, made, executable, artifacts);
+    classify(workspace, made, executable, artifacts);
     struct undo_entries entries = {0};
     undo_add(&entries, (struct undo_entry){.action = UNDO_REMOVE_LAST, .path = folder});
     if (!session_log(session, &entries) || !directory_remove(folder) || !directory_make(folder))
@@ -148,14 +148,15 @@ bool artifacts_outdate_on_undo(const struct artifacts *artifacts, const struct w
 void artifacts_note_derived(struct artifacts *artifacts)
 {
     for (size_t i = 0; i < artifacts->derived.count; i++)
-        artifacts->derived_stamps[i] = file_signature(artifacts->derived.items[i]);
+        artifacts->derived_signatures[i] = file_signature(artifacts->derived.items[i]);
 }
 
 bool artifacts_check_derived(struct artifacts *artifacts)
 {
     struct undo_entries entries = {0};
     for (size_t i = 0; i < artifacts->derived.count; i++)
-        if (!hash_equal(artifacts->derived_stamps[i], file_signature(artifacts->derived.items[i])))
+        if (!hash_equal(artifacts->derived_signatures[i],
+                        file_signature(artifacts->derived.items[i])))
             undo_add(&entries,
                      (struct undo_entry){.action = UNDO_KEEP, .path = artifacts->derived.items[i]});
     return entries.count == 0 || session_log(artifacts->session, &entries);

@@ -17,12 +17,12 @@ struct artifacts {
     const char *built; /* that of the last build */
     bool swapped;      /* another is in the tree */
 
-    struct strings derived;      /* saved files that the build made from the programs */
-    struct hash *derived_stamps; /* theirs after the last build */
+    struct strings derived;          /* saved files that the build made from the programs */
+    struct hash *derived_signatures; /* theirs after the last build */
 };
 
 /* Whether the file is an object, an archive, a program or a shared library. */
-bool file_is_product(const char *path);
+bool file_is_artifact(const char *path);
 
 /* Sorts out `made`, the files that the plain build wrote, and saves what must be put back. If
  * `executable` is not NULL, snapshots hold only that file. */

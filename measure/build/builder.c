@@ -129,7 +129,7 @@ static bool was_ever_built(const struct workspace *workspace)
     const struct walk walk = workspace_walk(workspace);
     for (const struct walked *it = walk.items; it < walk.items + walk.count; it++)
         if (is_object(it) || (S_ISREG(it->status.st_mode) && (it->status.st_mode & S_IXUSR) &&
-                              file_is_product(it->path)))
+                              file_is_artifact(it->path)))
             return true;
     return false;
 }
@@ -282,7 +282,7 @@ static bool fell_back(const struct trial_log *trial_log)
     return false;
 }
 
-static enum build_outcome blame(const struct builder *builder)
+static enum build_outcome classify_failure(const struct builder *builder)
 {
     if (signals_interrupted())
         return BUILD_IMPOSSIBLE;
@@ -316,7 +316,7 @@ enum build_outcome builder_run(struct builder *builder, enum build_kind kind,
     const enum outdating last = builder->request->clean ? OUTDATE_BY_CLEANING : OUTDATE_BY_TOUCHING;
     for (;; builder->outdating++) {
         if (!run_outdated(builder, kind, steps, count, log) || fell_back(log))
-            return blame(builder);
+            return classify_failure(builder);
         builder->found_new_source = kind != BUILD_FINAL && compiled_new_source(builder, log);
         if (builder->found_new_source)
             return BUILD_IMPOSSIBLE;
@@ -328,7 +328,7 @@ enum build_outcome builder_run(struct builder *builder, enum build_kind kind,
         error_set("the build does not compile '%s' again when it changes; give --clean CMD, or a "
                   "build command that always compiles",
                   steps[compiled].source);
-        if (builder->outdating == last || blame(builder) == BUILD_IMPOSSIBLE)
+        if (builder->outdating == last || classify_failure(builder) == BUILD_IMPOSSIBLE)
             return BUILD_IMPOSSIBLE;
     }
 }

@@ -20,9 +20,9 @@ enum rewriting { NOT_REWRITTEN, PERHAPS_REWRITTEN, REWRITTEN_BY_EVERY_BUILD };
 
 struct input {
     const char *path;
-    double first_read;    /* when the first compile that read it started, in seconds since 1970 */
-    struct hash contents; /* as the plain build read them; zero if they were replaced meanwhile */
-    struct hash stamp;    /* this and `time` are as of the last check */
+    double first_read;     /* when the first compile that read it started, in seconds since 1970 */
+    struct hash contents;  /* as the plain build read them; zero if they were replaced meanwhile */
+    struct hash signature; /* this and `time` are as of the last check */
     struct timespec time;
     bool generated;
     enum rewriting rewriting;
@@ -76,13 +76,13 @@ static struct inputs read_noted(const struct session *session)
 
 static void take_state(struct input *input, struct timespec started)
 {
-    input->stamp = file_signature(input->path);
+    input->signature = file_signature(input->path);
     file_hash(input->path, &input->contents);
     input->time = file_time(input->path);
     input->generated = time_compare(input->time, started) >= 0;
     const double written = clock_to_seconds(input->time);
     if (written > input->first_read && written <= clock_read(CLOCK_REALTIME))
-        input->contents = input->stamp = (struct hash){0};
+        input->contents = input->signature = (struct hash){0};
 }
 
 struct inputs inputs_collect(const struct workspace *workspace, const struct strings *artifacts,
@@ -115,12 +115,12 @@ static bool has_same_contents(const struct input *input)
 
 static enum inputs_state check_input(struct input *input)
 {
-    const struct hash stamp = file_signature(input->path);
-    if (input->rewriting == NOT_REWRITTEN && hash_equal(stamp, input->stamp))
+    const struct hash signature = file_signature(input->path);
+    if (input->rewriting == NOT_REWRITTEN && hash_equal(signature, input->signature))
         return INPUTS_SAME;
     const struct timespec time = file_time(input->path);
     const bool written = time_compare(time, input->time) != 0;
-    input->stamp = stamp;
+    input->signature = signature;
     input->time = time;
     if (input->rewriting == PERHAPS_REWRITTEN) {
         input->rewriting = written ? REWRITTEN_BY_EVERY_BUILD : NOT_REWRITTEN;
@@ -157,8 +157,8 @@ struct strings inputs_differing(const struct inputs *inputs)
 {
     struct strings paths = {0};
     for (const struct input *it = inputs->items; it < inputs->items + inputs->count; it++)
-        if (it->rewriting == NOT_REWRITTEN && !hash_equal(file_signature(it->path), it->stamp) &&
-            !has_same_contents(it))
+        if (it->rewriting == NOT_REWRITTEN &&
+            !hash_equal(file_signature(it->path), it->signature) && !has_same_contents(it))
             strings_add(&paths, it->path);
     return paths;
 }

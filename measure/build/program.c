@@ -73,13 +73,13 @@ static const char *choose_root(const struct builder *builder, const struct trial
     }
     if (!far || counts[true] > counts[false] || settings_get(&project->settings, SETTING_PLAN))
         return near;
-    const char *landmark = path_find_upward(far, PLAN_FILE);
-    if (!landmark)
-        landmark = path_find_upward(far, "CMakeLists.txt");
-    if (!landmark)
-        landmark = path_find_upward(far, "configure");
-    if (landmark)
-        return path_directory(landmark);
+    const char *marker = path_find_upward(far, PLAN_FILE);
+    if (!marker)
+        marker = path_find_upward(far, "CMakeLists.txt");
+    if (!marker)
+        marker = path_find_upward(far, "configure");
+    if (marker)
+        return path_directory(marker);
     return path_below(far, project->root) ? project->root : far;
 }
 

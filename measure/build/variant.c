@@ -93,16 +93,16 @@ static bool concerns(const struct program *program, const struct decision *entry
     return defined;
 }
 
-struct hash *plan_demands(const struct program *program, const struct plan *plan)
+struct hash *plan_unit_keys(const struct program *program, const struct plan *plan)
 {
-    struct hash *const demands = arena_alloc(program->unit_count, sizeof *demands);
+    struct hash *const unit_keys = arena_alloc(program->unit_count, sizeof *unit_keys);
     for (const struct decision *it = plan->entries; it < plan->entries + plan->count; it++) {
         for (size_t i = 0; !choices_is_empty(&it->choices) && i < program->unit_count; i++) {
             if (concerns(program, it, i)) {
-                hash_add_string(&demands[i], it->function ? it->function : "");
-                hash_add_bytes(&demands[i], &it->choices, sizeof it->choices);
+                hash_add_string(&unit_keys[i], it->function ? it->function : "");
+                hash_add_bytes(&unit_keys[i], &it->choices, sizeof it->choices);
             }
         }
     }
-    return demands;
+    return unit_keys;
 }

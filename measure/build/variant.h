@@ -24,6 +24,6 @@ bool variant_has(const struct program *program, const struct variant *variant, s
 /* The plan that builds it, with the user's pins. */
 struct plan variant_plan(const struct program *program, const struct variant *variant);
 /* For each unit, a hash of what such a plan asks of it. Zero where it asks nothing. */
-struct hash *plan_demands(const struct program *program, const struct plan *plan);
+struct hash *plan_unit_keys(const struct program *program, const struct plan *plan);
 
 #endif

@@ -22,7 +22,7 @@ struct ring {
     uint64_t head;
 };
 
-struct birth {
+struct fork_event {
     uint32_t pid, parent;
 };
 
@@ -30,8 +30,8 @@ struct sampler {
     size_t page_size;
     struct ring *rings;
     struct mapping *mappings;
-    struct birth *births;
-    size_t ring_count, mapping_count, birth_count;
+    struct fork_event *forks;
+    size_t ring_count, mapping_count, fork_count;
     struct samples samples;
 };
 
@@ -113,9 +113,9 @@ bool sampler_is_allowed(void)
 static struct sample locate(const struct sampler *sampler, uint32_t pid, uint64_t address)
 {
     struct sample sample = sample_locate(sampler->mappings, sampler->mapping_count, pid, address);
-    for (size_t i = sampler->birth_count; !sample.file && i > 0; i--) {
-        if (sampler->births[i - 1].pid == pid) {
-            pid = sampler->births[i - 1].parent;
+    for (size_t i = sampler->fork_count; !sample.file && i > 0; i--) {
+        if (sampler->forks[i - 1].pid == pid) {
+            pid = sampler->forks[i - 1].parent;
             sample = sample_locate(sampler->mappings, sampler->mapping_count, pid, address);
         }
     }
@@ -133,8 +133,8 @@ static void take_event(struct sampler *sampler, const union event *event)
             event->map.pid, event->map.start, event->map.length, event->map.offset,
             string_slice(event->map.file, strnlen(event->map.file, sizeof event->map.file))};
     } else if (event->header.type == PERF_RECORD_FORK && event->fork.pid != event->fork.parent) {
-        *ARENA_PUSH(sampler->births, sampler->birth_count) =
-            (struct birth){event->fork.pid, event->fork.parent};
+        *ARENA_PUSH(sampler->forks, sampler->fork_count) =
+            (struct fork_event){event->fork.pid, event->fork.parent};
     }
 }
 

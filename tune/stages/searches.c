@@ -11,51 +11,48 @@ static const double finishing_share = 0.25;
 
 /* The sizes of the parts add up only roughly, so a build over the cap is tried again smaller. */
 static bool challenge_with_best(struct tuner *tuner, struct incumbent *incumbent,
-                                struct exploration *exploration, struct ab_test *ab_test)
+                                struct search *search, struct ab_test *ab_test)
 {
     const double cap = tuner->request->most_size * (double)tuner->engine->builds[0]->size;
     /* The first try may borrow from the verdict's time: without it, the whole search is lost. */
-    for (bool first = true; first || stage_can_afford(tuner, exploration->trial_cost);
-         first = false) {
+    for (bool first = true; first || stage_can_afford(tuner, search->trial_cost); first = false) {
         struct variant variant;
-        if (!search_best(exploration, true, &variant)) {
-            stage_note(tuner,
-                       exploration->trial_count > 0 ? "no candidate was better" : STAGE_NO_TIME);
+        if (!search_best(search, true, &variant)) {
+            stage_note(tuner, search->trial_count > 0 ? "no candidate was better" : STAGE_NO_TIME);
             break;
         }
         if (incumbent_challenge(tuner, incumbent, &variant, MUST_WIN, ab_test))
             return true;
         const double excess = (double)ab_test->sides[1]->size - cap;
-        if (excess <= 0 || exploration->allowance <= 0)
+        if (excess <= 0 || search->growth_allowed <= 0)
             break;
-        exploration->allowance -= excess + exploration->allowance / 5 + 16;
+        search->growth_allowed -= excess + search->growth_allowed / 5 + 16;
     }
     return false;
 }
 
-static bool has_targets(struct tuner *tuner, const struct exploration *exploration)
+static bool has_targets(struct tuner *tuner, const struct search *search)
 {
-    if (exploration->targets.count == 0)
+    if (search->targets.count == 0)
         stage_note(tuner, "the time is not spent in code that may be changed");
-    return exploration->targets.count > 0;
+    return search->targets.count > 0;
 }
 
 /* Seconds for a handful of trials and a contest. */
-static double least_for_a_search(const struct tuner *tuner, const struct exploration *exploration)
+static double least_for_a_search(const struct tuner *tuner, const struct search *search)
 {
-    return 5 * exploration->trial_cost +
-           (tuner->engine->for_size ? 1 : 7) * tuner->engine->pair_cost;
+    return 5 * search->trial_cost + (tuner->engine->for_size ? 1 : 7) * tuner->engine->pair_cost;
 }
 
 /* The end of a search, within `seconds`. Returns how many flags were pruned. */
-static size_t finish_search(struct tuner *tuner, struct exploration *exploration, double seconds,
+static size_t finish_search(struct tuner *tuner, struct search *search, double seconds,
                             const char *simplify_stage)
 {
     const char *const stage = tuner->progress.stage;
     const double until = tuner_time_spent(tuner) + seconds;
-    search_retest(exploration, seconds * 0.35);
+    search_retest(search, seconds * 0.35);
     stage_enter(tuner, simplify_stage);
-    const size_t pruned = search_simplify(exploration, until - tuner_time_spent(tuner));
+    const size_t pruned = search_simplify(search, until - tuner_time_spent(tuner));
     stage_enter(tuner, stage);
     return pruned;
 }
@@ -69,30 +66,30 @@ void inlining_stage_run(struct stage_state *state, struct stage_budget budget)
     struct incumbent *const incumbent = &state->incumbent;
     const double started = tuner_time_spent(tuner);
     const double left = tuner_time_left(tuner);
-    struct exploration *const exploration =
+    struct search *const search =
         search_start(tuner, incumbent->best, SEARCH_INLINING, incumbent->gain, incumbent->variance);
-    if (!has_targets(tuner, exploration))
+    if (!has_targets(tuner, search))
         return;
-    if (left < 2 * least_for_a_search(tuner, exploration)) {
+    if (left < 2 * least_for_a_search(tuner, search)) {
         stage_note(tuner, STAGE_NO_TIME); /* the search by function comes first */
         return;
     }
 
-    for (size_t trials = SIZE_MAX; trials != exploration->trial_count;) {
-        const double earned = (least_share + 6 * search_gain(exploration)) * left;
-        const double seconds = fmin(budget.seconds, fmax(earned, 4.5 * exploration->trial_cost));
-        trials = exploration->trial_count;
-        search_run(exploration, started + seconds - tuner_time_spent(tuner));
+    for (size_t trials = SIZE_MAX; trials != search->trial_count;) {
+        const double earned = (least_share + 6 * search_gain(search)) * left;
+        const double seconds = fmin(budget.seconds, fmax(earned, 4.5 * search->trial_cost));
+        trials = search->trial_count;
+        search_run(search, started + seconds - tuner_time_spent(tuner));
     }
-    if (search_gain(exploration) > 0)
-        finish_search(tuner, exploration, finishing_share * (tuner_time_spent(tuner) - started),
+    if (search_gain(search) > 0)
+        finish_search(tuner, search, finishing_share * (tuner_time_spent(tuner) - started),
                       STAGE_INLINING);
-    challenge_with_best(tuner, incumbent, exploration, &(struct ab_test){0});
+    challenge_with_best(tuner, incumbent, search, &(struct ab_test){0});
 }
 
 /* Starts the incumbent's search by function if it has none yet, and runs it. */
-static struct exploration *search_functions(struct tuner *tuner, struct incumbent *incumbent,
-                                            double seconds)
+static struct search *search_functions(struct tuner *tuner, struct incumbent *incumbent,
+                                       double seconds)
 {
     if (!incumbent->functions)
         incumbent->functions = search_start(tuner, incumbent->best, SEARCH_FUNCTIONS,
@@ -105,19 +102,19 @@ static struct exploration *search_functions(struct tuner *tuner, struct incumben
 static void try_unaligned(struct tuner *tuner, struct incumbent *incumbent, bool aligned_won,
                           size_t pruned)
 {
-    struct exploration *const exploration = incumbent->functions;
+    struct search *const search = incumbent->functions;
     stage_enter(tuner, STAGE_PRUNE);
     struct variant unaligned;
-    if (search_best(exploration, false, &unaligned) &&
-        tuner_time_left(tuner) > exploration->trial_cost + contest_cost(tuner) &&
-        !tuner->engine->for_size && !exploration->targets.whole)
+    if (search_best(search, false, &unaligned) &&
+        tuner_time_left(tuner) > search->trial_cost + challenge_cost(tuner) &&
+        !tuner->engine->for_size && !search->targets.whole)
         incumbent_challenge(tuner, incumbent, &unaligned, aligned_won ? MUST_NOT_LOSE : MUST_WIN,
                             &(struct ab_test){0});
     if (aligned_won)
         incumbent_keep_stage(
             tuner, incumbent,
             string_format("%zu flag%s did not matter", pruned, pruned == 1 ? "" : "s"));
-    else if (incumbent->best == exploration->reference)
+    else if (incumbent->best == search->reference)
         stage_note(tuner, "the search by function left nothing to keep");
     else
         stage_note(tuner, "the functions' flags win without the alignment");
@@ -127,28 +124,27 @@ void functions_stage_run(struct stage_state *state, struct stage_budget budget)
 {
     struct tuner *const tuner = state->tuner;
     struct incumbent *const incumbent = &state->incumbent;
-    struct exploration *const exploration = search_functions(tuner, incumbent, 0);
-    if (!has_targets(tuner, exploration))
+    struct search *const search = search_functions(tuner, incumbent, 0);
+    if (!has_targets(tuner, search))
         return;
 
     /* With little time, this search takes that of the later stages too. */
-    const bool tight =
-        budget.seconds - budget.reserved < 1.5 * least_for_a_search(tuner, exploration);
+    const bool tight = budget.seconds - budget.reserved < 1.5 * least_for_a_search(tuner, search);
     const double available = budget.seconds - (tight ? 0 : budget.reserved);
     const double end = tuner_time_spent(tuner) + available;
     /* The first trials show what a build costs, and so how much must be left for the A/B tests. */
-    search_run(exploration, available / (tight ? 2 : 4));
+    search_run(search, available / (tight ? 2 : 4));
     const double tests = tuner->engine->for_size || tight ? 1 : 2;
-    const double until = end - tests * (exploration->trial_cost + contest_cost(tuner));
+    const double until = end - tests * (search->trial_cost + challenge_cost(tuner));
     const double seconds = until - tuner_time_spent(tuner);
     const double finishing =
         fmax(1.3 * finishing_share * seconds,
-             fmin(0.55 * seconds, 12 * (exploration->trial_cost + tuner->engine->pair_cost)));
-    search_run(exploration, seconds - finishing);
+             fmin(0.55 * seconds, 12 * (search->trial_cost + tuner->engine->pair_cost)));
+    search_run(search, seconds - finishing);
     const size_t pruned =
-        finish_search(tuner, exploration, until - tuner_time_spent(tuner), STAGE_PRUNE);
+        finish_search(tuner, search, until - tuner_time_spent(tuner), STAGE_PRUNE);
 
-    const bool won = challenge_with_best(tuner, incumbent, exploration, &incumbent->by_function);
+    const bool won = challenge_with_best(tuner, incumbent, search, &incumbent->by_function);
     if (!won)
         incumbent->by_function = (struct ab_test){0};
     try_unaligned(tuner, incumbent, won, pruned);

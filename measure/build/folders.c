@@ -1,4 +1,4 @@
-#include "measure/build/extent.h"
+#include "measure/build/folders.h"
 
 #include "base/path.h"
 
@@ -33,7 +33,7 @@ static const char *follow(const char *current, const char *path)
     return folder;
 }
 
-struct strings extent_of_command(const char *command, const char *top)
+struct strings folders_of_command(const char *command, const char *top)
 {
     const struct strings words = strings_split(command, " \t\n;&|()'\"=");
     struct strings folders = {0};
@@ -53,8 +53,8 @@ struct strings extent_of_command(const char *command, const char *top)
     return folders;
 }
 
-struct strings extent_of_outputs(const struct workspace *workspace,
-                                 const struct trial_log *trial_log)
+struct strings folders_of_outputs(const struct workspace *workspace,
+                                  const struct trial_log *trial_log)
 {
     struct strings folders = {0};
     for (size_t i = 0; i < trial_log->call_count; i++) {
@@ -76,8 +76,8 @@ struct strings extent_of_outputs(const struct workspace *workspace,
     return one.count > 0 ? one : folders;
 }
 
-struct strings extent_of_sources(const struct workspace *workspace,
-                                 const struct trial_log *trial_log, const char *root)
+struct strings folders_of_sources(const struct workspace *workspace,
+                                  const struct trial_log *trial_log, const char *root)
 {
     struct strings folders = {0};
     for (const struct call_record *it = trial_log->calls;
