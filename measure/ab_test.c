@@ -24,7 +24,8 @@ struct ab_test ab_test_start(const struct engine *engine, struct build *referenc
     return ab_test;
 }
 
-/* The time and the number of samples, then each function that has any, with its count. */
+/* Writes a run for the checkpoint: its time, its number of samples, and then the index and the
+ * count of each function that has any. */
 static void pack_run(const struct engine *engine, const char *snapshot, const struct run *run,
                      struct text *out)
 {
@@ -87,7 +88,8 @@ static bool run_both(struct engine *engine, const struct ab_test *ab_test, size_
     return workload_run_both(&engine->workloads, workload, snapshots, first, sampling, runs);
 }
 
-/* The challenger's outcome and failure, then both runs. */
+/* Runs a pair, and writes for the checkpoint the challenger's outcome and failure, and both runs.
+ */
 static bool measure(struct engine *engine, const struct ab_test *ab_test, size_t workload,
                     struct text *out)
 {
@@ -146,7 +148,8 @@ static bool run_workload(struct engine *engine, struct ab_test *ab_test, size_t 
     return true;
 }
 
-/* Two pairs of one duel differ only by noise. One wild pair must not count for much. */
+/* Two pairs of one test differ only by noise. The change is capped, so that one outlier does not
+ * count for much. */
 static void learn_noise(struct engine *engine, const struct ab_test *ab_test)
 {
     const double difference =
@@ -195,7 +198,8 @@ double ab_test_gain(const struct ab_test *ab_test)
     return ab_test->count > 0 ? trimmed_mean(ab_test->ratios, ab_test->count) : 0;
 }
 
-/* A few pairs say little of their own spread, so the lab's counts as three more. */
+/* A few pairs say little about their own spread, so the engine's estimate of the noise counts as
+ * three more pairs. */
 double ab_test_variance(const struct engine *engine, const struct ab_test *ab_test)
 {
     const double gain = ab_test_gain(ab_test);

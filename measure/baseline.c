@@ -13,7 +13,7 @@
 
 #include <unistd.h>
 
-/* Until pairs of this workload have shown their own. */
+/* The standard deviation of a pair's log ratio that is assumed until pairs have been run. */
 static const double paired_noise = 0.01, alternating_noise = 0.04;
 
 static void add_strings(struct hash *hash, const struct strings *list)
@@ -53,8 +53,8 @@ static const char *checkpoint_path(const struct engine *engine)
     return session_path(&engine->session, string_format("checkpoint-%s", hash_to_string(key)));
 }
 
-/* What the search starts from varies a little from one try to the next, so the first try's stands.
- */
+/* The plain build's timings vary a little each time, and the search depends on them. So a tune that
+ * resumes takes them from the checkpoint. */
 static bool open_checkpoint(struct engine *engine, double started)
 {
     const struct hash key = {0, 1};

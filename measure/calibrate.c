@@ -67,7 +67,8 @@ static bool check_outputs(const struct workloads *workloads)
     return true;
 }
 
-/* Returns how many of the samples are in the build's products. */
+/* Marks the artifacts that have samples as used, and returns how many of the samples are in them.
+ */
 static size_t note_used(const struct artifacts *artifacts, const struct samples *samples,
                         bool *used)
 {
@@ -171,7 +172,7 @@ static bool try_pairing(struct workloads *workloads, const struct walk *tree, bo
     return true;
 }
 
-/* One that changes user, or replaces its own program, cannot run in a namespace. */
+/* A workload that changes user, or replaces its own program, cannot run in a namespace. */
 static bool try_namespaces(struct workloads *workloads)
 {
     struct timing_method *const method = &workloads->method;
@@ -212,7 +213,7 @@ bool calibrate(struct workloads *workloads, bool must_be_timed, bool *used)
     for (size_t i = 0; i < request->outputs.count; i++)
         strings_add(&workloads->outputs, path_absolute(request->outputs.items[i]));
     if (request->executable) {
-        /* The request vouches for what the runs below would find out. */
+        /* A request with an executable promises what the runs below would find out. */
         workloads->method = (struct timing_method){.sampling = SAMPLING_PERF_FINE, .paired = true};
         used[0] = true;
         return first_runs(workloads);

@@ -4,8 +4,9 @@
 
 #include "measure/workload.h"
 
-/* Fills in `workloads`, whose first three members are set. `used` gets a flag for each linked
- * product: whether the workloads may run it. Fails with the cause and the cure. */
+/* Fills in `workloads`, whose request, session and artifacts are set. `must_be_timed` refuses a
+ * workload that is too short to time. `used` gets a flag for each linked artifact that says whether
+ * the workloads may run it. On failure, the last error has the cause and the cure. */
 bool calibrate(struct workloads *workloads, bool must_be_timed, bool *used);
 
 #endif

@@ -7,7 +7,8 @@
 
 #include <unistd.h>
 
-/* On disk: the question, the cost, the answer's length, the answer, and a hash of all four. */
+/* On disk, an entry is its key, its cost, the result's length, the result, and a hash of all four.
+ */
 struct checkpoint_entry {
     struct hash key;
     float cost;

@@ -18,7 +18,8 @@ struct comparison {
     bool same_output;
 };
 
-/* Fails if either command does. */
+/* Runs both commands in `blocks` blocks of pairs, and fills in the results. Fails, setting the last
+ * error, if either command does. */
 bool comparison_run(struct comparison *comparison);
 
 #endif

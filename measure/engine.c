@@ -61,7 +61,7 @@ static enum build_outcome build_trial(struct engine *engine, enum build_kind kin
     }
 }
 
-/* Builds with a plan in the workspace, and compiles the units whose demands have changed. */
+/* Builds with a plan in the workspace, and compiles the units whose decisions have changed. */
 static enum build_outcome build_changed_units(struct engine *engine, enum build_kind kind,
                                               struct plan *plan, const struct hash *unit_keys,
                                               struct trial_log *log)
@@ -159,7 +159,8 @@ bool engine_fetch(struct engine *engine, struct build *build)
     return true;
 }
 
-/* An empty string, the code's hash and size, and each function's; or only the failure. */
+/* Reads a snapshot, and writes for the checkpoint why the build failed, or an empty string; the
+ * hash and the sizes of its code; and, unless it failed, each function's size and hash. */
 static struct text describe(const struct engine *engine, const char *snapshot, const char *failure)
 {
     struct text text = {0};

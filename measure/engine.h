@@ -56,9 +56,10 @@ struct engine {
     struct build **builds; /* those that engine_build() has made; the first is the plain one */
     size_t build_count;
     size_t most_snapshots;
-    uint64_t uses;           /* how often a snapshot has been asked for */
-    struct hash *unit_keys;  /* for each unit, what its object in the workspace was built for */
-    struct hash pgo_profile; /* of the files that builds with a profile read */
+    uint64_t uses; /* how often a snapshot has been asked for */
+    struct hash
+        *unit_keys; /* for each unit, a hash of the decisions that its object was built with */
+    struct hash pgo_profile;      /* of the files that builds with a profile read */
     const char *scratch_snapshot; /* that of engine_build_plan() */
 
     double whole_cost; /* seconds to build everything */

@@ -19,10 +19,12 @@ struct hotspots {
     size_t count;
 };
 
+/* Counts the samples by function, from the symbol tables of the files that they are in. */
 struct hotspots hotspots_of(const struct samples *samples);
 
-/* Looks for the compile that each function came from. One that has been overwritten since, or whose
- * code has another size, is not it. */
+/* Finds in the feedback store the compile that each function came from, and fills in its unit,
+ * decision and features. A compile does not count if its object has been overwritten since, or if
+ * its code for the function has another size. */
 void hotspots_find_builds(struct hotspots *hotspots, const struct settings *settings);
 
 #endif

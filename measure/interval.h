@@ -13,10 +13,11 @@ struct interval {
     double speedup, low, high; /* 95% */
 };
 
-/* `log_ratios` holds at least two blocks, one after the other. */
+/* The speed-up and its interval, from the log of each pair's ratio. `log_ratios` holds at least two
+ * blocks, one after the other. */
 struct interval interval_of_blocks(const double *log_ratios, size_t blocks, size_t pairs_per_block);
 
-/* For the log of a speed-up whose variance is taken as known. */
+/* The interval around `gain`, the log of a speed-up, when its variance is taken as known. */
 struct interval interval_around(double gain, double variance);
 
 /* The same where the variance was estimated from `count` values, at least two. */

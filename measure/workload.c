@@ -12,10 +12,12 @@
 #include <math.h>
 #include <unistd.h>
 
-/* A candidate that takes this much longer than the plain build has hung. */
+/* A candidate has hung if it takes `slowest` times as long as the plain build, and `spare_seconds`
+ * more. */
 static const double slowest = 6, spare_seconds = 2;
 
-/* The bytes that may be copied for each second of a run. */
+/* A run gets a new copy of its snapshot only if that has fewer bytes than this for each second of
+ * the run. */
 static const double copied_per_second = 100e6;
 
 /* All that one run needs while it lasts. */
@@ -101,7 +103,7 @@ static bool prepare(struct run_setup *setup, const char *snapshot, size_t side, 
     setup->signatures = arena_alloc(setup->outputs.count, sizeof *setup->signatures);
     for (size_t i = 0; i < setup->outputs.count; i++)
         setup->signatures[i] = file_signature(setup->outputs.items[i]);
-    /* What is in the tree is the plain build, or the much slower one that writes profiles. */
+    /* With no snapshot, the run is on the plain build or on the much slower instrumented one. */
     const double factor = slowest * (in_pair ? 2 : 1) * (snapshot ? 1 : 10);
     const double seconds = setup->workload->seconds;
     const char *command = setup->workload->command;

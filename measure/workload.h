@@ -9,9 +9,9 @@
 
 struct workload {
     const char *command;
-    struct hash printed;  /* by the plain build */
+    struct hash printed;  /* a hash of its stdout on the plain build */
     struct hash *written; /* for each output file; zero if this workload leaves it alone */
-    double seconds;       /* by wall clock, alone */
+    double seconds;       /* of a run alone on the plain build, by wall clock */
 };
 
 struct workloads {
@@ -31,20 +31,24 @@ struct run {
     struct side side;
     const char
         *executable; /* the copy that it ran, if the request names an executable; else NULL */
-    struct hash printed, *written;
-    const char *failure; /* or NULL */
-    bool wrong;          /* the failure is in its results, not in how it ended */
-    double seconds;      /* by the method's clock */
+    struct hash printed, *written; /* as in struct workload */
+    const char *failure;           /* or NULL */
+    bool wrong;                    /* the failure is in its results, not in how it ended */
+    double seconds;                /* by the method's clock */
 };
 
-/* These fail only if a run could not be made. One runs alone, and the other by the method. */
+/* Runs the workload with that index on a snapshot, or on what is in the tree if `snapshot` is NULL.
+ * Returns false only if the run could not be made; `run->failure` says if it went wrong. */
 bool workload_run(const struct workloads *workloads, size_t index, const char *snapshot,
                   enum sampling sampling, struct run *run);
+
+/* The same for two snapshots, paired or in turn as the method says. `first` is the one to start
+ * first. */
 bool workload_run_both(const struct workloads *workloads, size_t index,
                        const char *const snapshots[2], size_t first, enum sampling sampling,
                        struct run runs[2]);
 
-/* Where one side of a pair has its own copy of an absolute path. */
+/* With `own_trees`: where one side of a pair keeps its own copy of an absolute path. */
 const char *workload_own_path(const struct workloads *workloads, size_t side, const char *path);
 
 #endif

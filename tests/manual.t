@@ -86,12 +86,20 @@ END
     is "$(zsh_completes 'mlcc -O2 -c mai')" 'mlcc -O2 -c main.c '
 )
 (
-    claim 'the check of the layers finds an include that goes the wrong way'
+    claim 'the check of the layers finds an include that goes the wrong way, and a cycle'
     mkdir base cache ccwrap extract integration measure predict tools train tune
     echo '#include "base/text.h"' >cache/sound.c
     "$tests/layers"
     echo '#include "tune/tune.h"' >ccwrap/wrong.c
     is "$(status_of "$tests/layers")" 1
     is "$(cat "$top/out")" 'ccwrap/wrong.c:1: may not include tune/tune.h'
+    rm ccwrap/wrong.c
+    echo '#include "base/one.h"' >base/one.c
+    echo '#include "base/two.h"' >base/one.h
+    "$tests/layers"
+    echo '#include "base/one.h"' >base/two.c
+    is "$(status_of "$tests/layers")" 1
+    has "$top/out" cycle
+    has "$top/out" base/two
 )
 finish

@@ -133,7 +133,8 @@ void feedback_write_trial(const struct tuner *tuner, const struct ab_test *ab_te
     for (size_t i = 0; comparable && i < tuner->engine->program.function_count; i++) {
         if (reference->variant.functions[i] == build->variant.functions[i])
             continue;
-        /* Alignment is held for all of a search, so it is no part of what was tried. */
+        /* A search gives every hot function the same alignment, so that is no part of what was
+         * tried. */
         const struct choices *const tried =
             choices_with(build->variant.functions[i], KNOB_ALIGN_FUNCTION, 0);
         struct function_record *const function = ARENA_PUSH(record.functions, record.count);
@@ -154,7 +155,8 @@ static const struct choices *inlining_of(const struct choices *file)
     return choices_copy(&inlining);
 }
 
-/* One from a system header has no hash to know it by, and another project may use it otherwise. */
+/* A function from a system header is left out: it has no hash to be recognised by, and another
+ * project may use it differently. */
 static void add_winner(const struct tuner *tuner, const struct build *best, size_t index,
                        const char *level, struct tuned_record *record)
 {

@@ -1,18 +1,20 @@
-/* A tune's measurements, recorded as feedback. A record that cannot be stored stops nothing. */
+/* Writes a tune's measurements to the feedback store. A record that cannot be stored is dropped,
+ * and the tune goes on. */
 #ifndef MLCC_TUNE_FEEDBACK_WRITER_H
 #define MLCC_TUNE_FEEDBACK_WRITER_H
 
 #include "measure/ab_test.h"
 #include "tune/tuner.h"
 
-/* Where a build spends its time, so far. */
+/* Writes a baseline record: where the build has spent its time in its runs so far. */
 void feedback_write_baseline(const struct tuner *tuner, const struct build *build);
-/* A duel so far, with the functions whose decisions differ between its sides. */
+/* Writes a trial record for the test so far, with the functions whose decisions differ between its
+ * two builds. */
 void feedback_write_trial(const struct tuner *tuner, const struct ab_test *ab_test);
-/* The decisions of the build that has won the verdict. */
+/* Writes a record with the decisions of the build that has passed validation. */
 void feedback_write_tuned(const struct tuner *tuner, const struct build *best);
 
-/* What the program is called in records. */
+/* The program's name in records: its folder's name, and a hash of that folder's path. */
 const char *feedback_program_name(const struct program *program);
 
 #endif

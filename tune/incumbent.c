@@ -1,14 +1,13 @@
 #include "tune/incumbent.h"
 
 #include "tune/feedback_writer.h"
-#include "tune/report_data.h"
 #include "tune/stage_results.h"
 
 #include <math.h>
 
 /* The least gain that counts as a win, and the most loss that counts as a tie. */
 static const double least_win = 0.002, most_loss = 0.002;
-/* A contest may take this much of the budget if it stays close. */
+/* An A/B test may take this share of the budget if it stays close. */
 static const double longest_challenge = 0.035;
 
 enum { FEWEST_PAIRS = 3, MOST_PAIRS = 40 };
@@ -31,7 +30,7 @@ double challenge_cost(const struct tuner *tuner)
                                                0.6 * longest_challenge * tuner->budget));
 }
 
-/* By how much the challenger's gain is above the least that wins, once its bytes are paid for. */
+/* How far the challenger's gain, less the penalty for its size, is above the least that wins. */
 static double margin_of(const struct ab_test *ab_test, enum acceptance acceptance)
 {
     const double growth = log((double)ab_test->sides[1]->size / (double)ab_test->sides[0]->size);
@@ -101,7 +100,7 @@ bool incumbent_challenge(struct tuner *tuner, struct incumbent *incumbent,
     const double variance =
         incumbent->variance + (ab_test->count > 0 ? ab_test_variance(tuner->engine, ab_test) : 0);
     if (!loss || (ab_test->count > 0 && !challenger->failure))
-        report_data_add_candidate(tuner, challenger, gain, !loss);
+        stage_add_candidate(tuner, challenger, gain, !loss);
     struct tune_stage *const stage = stage_current(tuner);
     if (loss && stage->status == STAGE_KEPT)
         return false;

@@ -1,14 +1,14 @@
-/* What a build that counts leaves in a folder of profiles, and how that becomes the files of
- * predict/decision/pgo_profile.h. */
+/* Turns the raw counts that an instrumented build writes into the files that
+ * predict/decision/pgo_profile.h describes. Failures set the last error. */
 #ifndef MLCC_TUNE_PGO_MERGE_H
 #define MLCC_TUNE_PGO_MERGE_H
 
 #include "measure/build/program.h"
 
-/* Forgets what has been counted so far. */
+/* Removes the counts that have been written to the folder so far. */
 bool pgo_counts_clear(const struct program *program, const char *folder);
-/* Makes the profiles, with nothing in them that changes from run to run. If that fails, the folder
- * is left with none. */
+/* Turns the counts in the folder into profiles, with nothing in them that changes from run to run.
+ * If that fails, the folder is removed. */
 bool pgo_counts_merge(const struct program *program, const char *folder);
 
 #endif

@@ -28,7 +28,8 @@ static struct hash hash_folder(const char *folder)
     return all;
 }
 
-/* `failure` gets why it came to nothing. False if the tune cannot go on. */
+/* Sets `failure` to why there is no profile, if there is none. Returns false if the tune cannot go
+ * on. */
 static bool collect_profile(struct tuner *tuner, const struct variant *variant,
                             const char **failure)
 {
@@ -42,7 +43,7 @@ static bool collect_profile(struct tuner *tuner, const struct variant *variant,
     else if (outcome == BUILD_FAILED && strstr(error_last(), "libclang_rt.profile"))
         *failure = "Clang's profile library is missing; install its libclang-rt-dev package";
     else if (outcome == BUILD_FAILED)
-        *failure = string_format("the build that counts failed: %s", error_last());
+        *failure = string_format("the instrumented build failed: %s", error_last());
     /* The build may have run tools of its own, which do not count. */
     if (outcome == BUILD_IMPOSSIBLE ||
         !pgo_counts_clear(&tuner->engine->program, pgo_folder(tuner)) ||
@@ -55,7 +56,7 @@ static bool collect_profile(struct tuner *tuner, const struct variant *variant,
             return false;
         if (run.failure)
             *failure =
-                string_format("the workload failed on the build that counts: %s", run.failure);
+                string_format("the workload failed on the instrumented build: %s", run.failure);
     }
     if (!pgo_counts_merge(&tuner->engine->program, pgo_folder(tuner)) && !**failure)
         *failure = string_copy(error_last());

@@ -4,11 +4,11 @@
 
 #include "tune/tuner.h"
 
-/* Runs the workloads on a build that counts, and gives `variant` a profile for each unit that
- * they ran. Returns why there is none, or NULL. */
+/* Runs the workloads on an instrumented build, and changes `variant` so that each unit which they
+ * ran uses its profile. Returns why there is no profile, or NULL. */
 const char *pgo_run(struct tuner *tuner, struct variant *variant);
 
-/* The session's folder of profiles. */
+/* Where those profiles are, in the session's folder. */
 const char *pgo_folder(const struct tuner *tuner);
 
 #endif

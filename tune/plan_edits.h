@@ -5,8 +5,8 @@
 #include "tune/tuner.h"
 
 /* If the real plan has changed since it was last read, takes the user's lines from it again, and
- * returns the build of `best` under them, without the decisions that they override. Otherwise
- * returns `best`. Stops the lab if the plan cannot be read. */
+ * returns the build of `best` with those lines in place of the decisions that they override.
+ * Otherwise returns `best`. Stops the engine if the plan cannot be read. */
 struct build *plan_edits_follow(struct tuner *tuner, struct build *best);
 
 #endif

@@ -2,23 +2,9 @@
 
 #include "base/arena.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum { MOST_HOTSPOTS = 30 };
-
-void report_data_add_candidate(const struct tuner *tuner, const struct build *build, double gain,
-                               bool won)
-{
-    struct tune_result *const result = tuner->result;
-    *ARENA_PUSH(result->candidates, result->candidate_count) = (struct tune_candidate){
-        .stage = tuner->progress.stage,
-        .seconds = tuner_time_spent(tuner),
-        .speedup = exp(gain),
-        .size_ratio = (double)build->size / (double)tuner->engine->builds[0]->size,
-        .won = won,
-    };
-}
 
 static int hotter_first(const void *left, const void *right)
 {

@@ -1,14 +1,13 @@
-/* The parts of a tune's result that tell how it went. They steer nothing. */
+/* Fills in the parts of a tune's result that only the report uses. The search does not depend on
+ * them. */
 #ifndef MLCC_TUNE_REPORT_DATA_H
 #define MLCC_TUNE_REPORT_DATA_H
 
 #include "tune/incumbent.h"
 
-/* `gain` is the log of the build's speed-up over the plain one. */
-void report_data_add_candidate(const struct tuner *tuner, const struct build *build, double gain,
-                               bool won);
+/* Adds the functions that the plain build spends most of its time in. */
 void report_data_add_hotspots(const struct tuner *tuner);
-/* What the winning lane's search by function found. */
+/* Adds what the incumbent's search by function found for each function. */
 void report_data_add_functions(const struct tuner *tuner, const struct incumbent *incumbent);
 
 #endif

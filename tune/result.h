@@ -15,8 +15,8 @@ static inline const char *stage_status_name(enum stage_status status)
     return names[status];
 }
 
-/* Figures are against the plain build, and come from the runs that chose: they guide, but only the
- * verdict is a claim. */
+/* A stage's figures are against the plain build. They come from the runs that chose its winner, so
+ * they are biased upwards. Only the interval of struct tune_result is a claim. */
 struct tune_stage {
     const char *name;
     enum stage_status status;
@@ -27,7 +27,8 @@ struct tune_stage {
     double seconds;
 };
 
-/* Against the same function before the search by function. */
+/* What the search by function found for one function. The figures are against the same function
+ * before that search. */
 struct tune_function {
     const char *unit, *name;
     const struct choices *choices; /* NULL if it is left as it is */
@@ -37,12 +38,12 @@ struct tune_function {
     uint64_t size_before, size_after;
 };
 
-/* A build that ran, against the plain one. Like a stage's, its figures only guide. */
+/* A build that ran, against the plain one. Like a stage's, its figures are no claim. */
 struct tune_candidate {
     const char *stage;
     double seconds; /* into the tune */
     double speedup, size_ratio;
-    bool won; /* its contest */
+    bool won; /* it became the best build so far */
 };
 
 /* One of the functions that the plain build spends most time in. */
@@ -59,11 +60,11 @@ struct tune_workload {
 
 struct tune_result {
     const char *plan;   /* its path, or NULL if none was written */
-    const char *reason; /* why not */
+    const char *reason; /* why no plan was written */
     const char *objective;
     const char *program, *root; /* its name in records, and the folder of its plan */
-    struct strings files;       /* its sources and products */
-    struct interval interval;   /* the verdict on the best candidate; 1 if there was none */
+    struct strings files;       /* its sources, and what its build makes */
+    struct interval interval;   /* of the best candidate, from validation; 1 if there was none */
     struct interval alone;      /* the same without pairing; all zeros if not measured */
     double size_ratio;
     size_t builds, pairs, validation_pairs, failures;

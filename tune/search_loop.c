@@ -3,14 +3,14 @@
 #include "base/arena.h"
 #include "base/rng.h"
 #include "tune/feedback_writer.h"
-#include "tune/report_data.h"
 #include "tune/search/propose.h"
+#include "tune/stage_results.h"
 
 const double size_penalty = 0.03;
 
 /* For each second that new trials take, the seconds that earlier ones may run again. */
 static const double racing_rate = 0.5;
-/* As a share of the run time. */
+/* A trial is run again only if that is expected to save this share of the run time. */
 static const double least_promise = 0.0002;
 /* A file with less of the run time than this is compiled for only some of the trials. */
 static const double share_worth_compiling = 0.1;
@@ -42,7 +42,8 @@ struct search *search_start(struct tuner *tuner, struct build *reference, enum s
     return search;
 }
 
-/* Raises the price of bytes until the best bodies fit into the allowance together. */
+/* Raises the size penalty until the targets' best candidates together fit into the growth that is
+ * allowed. */
 static void set_prices(struct search *search)
 {
     const double least = search->tuner->engine->for_size
@@ -83,7 +84,7 @@ static struct variant candidate_of(const struct search *search, const struct cho
     return variant;
 }
 
-/* Of one pair's measurement of a target that is expected to get this many samples. */
+/* The variance of one pair's measurement of a target with this many samples on the two sides. */
 static double variance_of(const struct search *search, double before, double after)
 {
     return search->tuner->engine->noise +
@@ -99,8 +100,8 @@ static void observe_time(const struct search *search, const struct ab_test *ab_t
                              variance_of(search, 0, 0));
         return;
     }
-    /* The reference's count in this pair met the same disturbances, and its mean has less chance
-     * in it, so half of each is taken. */
+    /* The reference's count in this pair met the same disturbances as the trial's, but its mean
+     * over all pairs is less noisy. So half of each is taken. */
     const double usual =
         target_sum(target, search->reference->samples) / (search->reference->sample_total + 1);
     const double before =
@@ -110,7 +111,8 @@ static void observe_time(const struct search *search, const struct ab_test *ab_t
                          variance_of(search, before, after));
 }
 
-/* Any of the trial's code that no sound run has had may be at fault. */
+/* After a failed run, any of the trial's code that has not been part of a correct run may be at
+ * fault. */
 static void mark_untested_code_failed(struct search *search, const struct trial *trial)
 {
     for (size_t i = 0; i < search->targets.count; i++) {
@@ -148,8 +150,8 @@ static void run_trial(struct search *search, struct trial *trial)
     }
     set_prices(search);
     if (sound && trial->ab_test.count <= 1)
-        report_data_add_candidate(search->tuner, trial->ab_test.sides[1],
-                                  search->reference_gain + ab_test_gain(&trial->ab_test), false);
+        stage_add_candidate(search->tuner, trial->ab_test.sides[1],
+                            search->reference_gain + ab_test_gain(&trial->ab_test), false);
     /* Each trial is a whole program, so one that has been run enough may be the best so far. */
     if (sound && trial->ab_test.count > 1)
         tuner_offer_best(search->tuner, search->reference_gain + ab_test_gain(&trial->ab_test),

@@ -1,5 +1,6 @@
-/* The search around one build. Each trial gives every target a candidate of its own, and one run
- * measures them all. A trial is run again only while that could change which candidate is best. */
+/* A search for better decisions, starting from one reference build. Each trial gives every target a
+ * candidate of its own, and one run measures them all. A trial is run again only while that could
+ * change which candidate is best. */
 #ifndef MLCC_TUNE_SEARCH_LOOP_H
 #define MLCC_TUNE_SEARCH_LOOP_H
 
@@ -22,26 +23,30 @@ struct search {
     struct choices *latest; /* for each target, the decision that it was last built with */
     struct neat_strategy *neat_strategy; /* NULL unless networks are evolved */
     double credit;                       /* seconds earned for running trials again */
-    size_t stalled;                      /* trials in a row that made no new code */
+    size_t stalled;                      /* how many trials in a row made no new code */
 };
 
-/* `gain` is the log of the reference's speed-up over the plain build. */
+/* Returns a new search, in the arena. `gain` is the log of the reference's speed-up over the plain
+ * build, and `variance` is that of `gain`. */
 struct search *search_start(struct tuner *tuner, struct build *reference, enum search_scope scope,
                             double gain, double variance);
 
-/* Each of these takes at most about `seconds`. */
+/* Tries new candidates. This and the next two functions take at most about `seconds`. */
 void search_run(struct search *search, double seconds);
-/* Builds the best few of each target once more, and races them. */
+/* Builds each target's two best candidates once more, and runs the most promising trials again. */
 void search_retest(struct search *search, double seconds);
-/* Returns how many flags it took from the best decisions. */
+/* Removes the flags that do not matter from the best decisions, and returns how many it removed. */
 size_t search_simplify(struct search *search, double seconds);
 
-/* The log of the speed-up that the best decisions are cautiously believed to bring. */
+/* A cautious estimate of the log of the speed-up that the best decisions give over the reference.
+ */
 double search_gain(const struct search *search);
-/* False if there are none. `aligned` keeps the hot functions aligned as they were when timed. */
+/* Makes `variant` the reference with the best decisions, and returns false if they are all empty.
+ * `aligned` keeps the hot functions aligned as they were when they were timed. */
 bool search_best(struct search *search, bool aligned, struct variant *variant);
 
-/* The share of the run time that doubling the code must save, unless a cap asks for more. */
+/* The share of the run time that a doubling of the code must save. Under --max-growth it may be
+ * more. */
 extern const double size_penalty;
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "base/arena.h"
 
+#include <math.h>
+
 static struct tune_stage *find_stage(const struct tuner *tuner, const char *name)
 {
     for (size_t i = 0; i < tuner->result->stage_count; i++)
@@ -55,4 +57,17 @@ void stage_withdraw(struct tuner *tuner, const char *name, const char *note)
         stage->status = STAGE_DROPPED;
         stage->note = note;
     }
+}
+
+void stage_add_candidate(const struct tuner *tuner, const struct build *build, double gain,
+                         bool won)
+{
+    struct tune_result *const result = tuner->result;
+    *ARENA_PUSH(result->candidates, result->candidate_count) = (struct tune_candidate){
+        .stage = tuner->progress.stage,
+        .seconds = tuner_time_spent(tuner),
+        .speedup = exp(gain),
+        .size_ratio = (double)build->size / (double)tuner->engine->builds[0]->size,
+        .won = won,
+    };
 }

@@ -4,7 +4,8 @@
 
 #include "tune/incumbent.h"
 
-/* Returns the lane with the best build, which may be the plain one. */
+/* Runs the stages on a tuner whose baseline is established. Returns the incumbent, whose best build
+ * may be the plain one. */
 struct incumbent stages_run(struct tuner *tuner);
 
 #endif

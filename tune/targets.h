@@ -21,24 +21,27 @@ struct target {
 
 struct targets {
     enum search_scope scope;
-    /* Only the whole program can be measured, so there are no members, and a build tries something
-     * on just one target. */
+    /* Only the whole program can be measured. No target then has `measured` functions, and each
+     * build tries something on just one target. */
     bool whole;
-    struct target *items; /* the weightiest first */
+    struct target *items; /* by their share of the time or the size, the largest first */
     size_t count;
 };
 
+/* Returns the targets that are large enough to measure, each with a new search state. */
 struct targets targets_choose(const struct tuner *tuner, const struct build *reference,
                               enum search_scope scope);
 
-/* For their sites; NULL unless those evolve networks. */
+/* Returns the state of the NEAT strategy for these targets, or NULL if they use another strategy.
+ */
 struct neat_strategy *targets_neat_strategy(const struct tuner *tuner,
                                             const struct targets *targets);
 
-/* Of a build: the hash and the size of a target's code. */
+/* The hash and the size of a target's code in a build. */
 uint64_t target_code(const struct target *target, const struct build *build);
 uint64_t target_size(const struct target *target, const struct build *build);
-/* The sum over its members of an array with an entry for each function. */
+/* The sum, over its measured functions, of an array with an entry for each function of the program.
+ */
 double target_sum(const struct target *target, const double *values);
 
 #endif

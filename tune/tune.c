@@ -18,8 +18,9 @@
 
 #include <math.h>
 
-/* The least that makes sense is a few candidates and a contest, the verdict, and the last build. A
- * budget that lacks only seconds for that is stretched, which serves better than a refusal. */
+/* The least that makes sense is a few candidates, one A/B test, the validation and the last build.
+ * A budget that lacks only seconds for that is raised, which serves the user better than a refusal.
+ */
 static bool check_budget(struct tuner *tuner)
 {
     const double most_stretch = 20;
@@ -51,13 +52,13 @@ static void report_files(const struct tuner *tuner)
         strings_add(&result->files, tuner->engine->program.units[i].step.source);
 }
 
-/* The verdict must be on the plan that is written, so an edit to the plan that changes the code
- * calls for another. Returns why nothing wins, or NULL. */
+/* The build that is validated must be that of the plan that is written. So if an edit to the plan
+ * changes the code, it is validated again. Returns why nothing wins, or NULL. */
 static const char *validate(struct tuner *tuner, struct incumbent *incumbent)
 {
-    enum { MOST_VERDICTS = 3 };
-    const struct build *judged = NULL;
-    for (int verdicts = 0; !engine_has_stopped(tuner->engine); verdicts++) {
+    enum { MOST_VALIDATIONS = 3 };
+    const struct build *validated = NULL;
+    for (int validations = 0; !engine_has_stopped(tuner->engine); validations++) {
         const struct hash searched = incumbent->best->code;
         incumbent->best = plan_edits_follow(tuner, incumbent->best);
         if (!hash_equal(incumbent->best->code, searched))
@@ -66,15 +67,15 @@ static const char *validate(struct tuner *tuner, struct incumbent *incumbent)
                 string_format("'%s' was edited during the tune. Its lines are kept, and the "
                               "verdict is on a build with them; the tables are not",
                               tuner->engine->program.plan_path));
-        if (judged && hash_equal(judged->code, incumbent->best->code))
+        if (validated && hash_equal(validated->code, incumbent->best->code))
             break;
-        if (verdicts == MOST_VERDICTS) {
+        if (validations == MOST_VALIDATIONS) {
             error_set("'%s' keeps changing, and is left as it is",
                       tuner->engine->program.plan_path);
             engine_stop(tuner->engine);
             break;
         }
-        judged = incumbent->best;
+        validated = incumbent->best;
         tuner->result->interval = (struct interval){1, 1, 1};
         tuner->result->size_ratio = 1;
         tuner->result->validation_pairs = 0;

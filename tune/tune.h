@@ -6,8 +6,9 @@
 #include "tune/request.h"
 #include "tune/result.h"
 
-/* Fails with the cause and the cure in the last error. Either way, the tree holds no trial.
- * May return in a child process, whose exit status the calling process then takes as its own. */
+/* Runs a tune in the current folder, and fills in `result`. On failure, the last error has the
+ * cause and the cure. Either way, the tree holds no trial. It may return in a child process, whose
+ * exit status the calling process then takes as its own. */
 bool tune(const struct tune_request *request, struct tune_result *result);
 
 #endif

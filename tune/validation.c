@@ -26,7 +26,7 @@ static size_t pairs_alone(const struct tuner *tuner)
     return (size_t)fmax(2, fmin(4 * PAIRS_ALONE, pairs_wanted(tuner) / 6));
 }
 
-/* Of the runs alone and the check runs. */
+/* The seconds for the unpaired runs and the check runs. */
 static double extra_checks_cost(const struct tuner *tuner)
 {
     double seconds = tuner->engine->workloads.method.paired
@@ -84,7 +84,8 @@ static const char *time_check_run(struct tuner *tuner, struct build *best, size_
     }
 }
 
-/* The check runs, and the build alone as users will run it. Returns an objection, or NULL. */
+/* Times the check runs, and the build unpaired, as users will run it. Returns why it is refused, or
+ * NULL. */
 static const char *run_extra_checks(struct tuner *tuner, struct build *best)
 {
     struct tune_result *const result = tuner->result;

@@ -171,7 +171,7 @@ static bool run_plain(const struct builder *builder, bool outdate, struct trial_
     return done;
 }
 
-/* Whether a build that began with no product in the workspace must have compiled everything. */
+/* Whether a build that began with no artifact in the workspace must have compiled everything. */
 static bool builds_only_inside(const struct workspace *workspace, const struct trial_log *trial_log)
 {
     size_t inside = 0;
@@ -213,7 +213,8 @@ static void add_written(const struct walk *walk, const char *patterns, struct ti
             strings_add(made, it->path);
 }
 
-/* Archives and copies never pass through mlcc, so they are looked for near what did. */
+/* Archives and copies are made without mlcc, so they are looked for near the files that it wrote.
+ */
 struct strings builder_files_made(const struct builder *builder, const struct trial_log *trial_log,
                                   struct timespec since)
 {

@@ -1,4 +1,6 @@
-/* Runs the user's build command, and makes it compile what it must. */
+/* Runs the user's build command. A build tool does not know that the plan has changed, so this
+ * module also makes the sources that need compiling look out of date. Failures set the last error.
+ */
 #ifndef MLCC_MEASURE_BUILD_BUILDER_H
 #define MLCC_MEASURE_BUILD_BUILDER_H
 
@@ -7,14 +9,15 @@
 #include "measure/request.h"
 #include "measure/workspace/workspace.h"
 
-/* What the wrappers noted during one build. */
+/* What the calls of mlcc wrote to the trial log during one build. */
 struct trial_log {
     struct call_record *calls;
     struct build_record *builds; /* of the sources that those calls analysed */
     size_t call_count, build_count;
 };
 
-/* The resolved path of the file that a noted call wrote, or NULL if it left none to keep. */
+/* The resolved path of the file that a call wrote, or NULL if it is gone or was only a configure
+ * test. */
 const char *trial_log_output(const struct call_record *call);
 
 /* A source, and what the build compiles it to. */
@@ -25,7 +28,7 @@ struct build_step {
 
 enum build_kind {
     BUILD_TRIAL,        /* with the session's plan */
-    BUILD_INSTRUMENTED, /* the same, to write profiles */
+    BUILD_INSTRUMENTED, /* the same, but files that are to use a PGO profile write one */
     BUILD_FINAL,        /* with the project's plan and settings */
     BUILD_ORDINARY,     /* the same if the project has a plan, and else by the plain compiler */
 };
@@ -40,11 +43,11 @@ struct builder {
     const char *root; /* where the plan will be */
     bool has_plan;    /* the project is known to have one already */
     enum family family;
-    bool threaded; /* the workload is */
-    double time_limit;
-    enum outdating outdating;
-    const struct trial_log *plain; /* that of the plain build */
-    bool found_new_source;         /* a trial has compiled one that the plain build did not */
+    bool threaded;            /* the workload has threads, so profile counters must be atomic */
+    double time_limit;        /* seconds for one build; 0 for none */
+    enum outdating outdating; /* the cheapest way that has not failed yet */
+    const struct trial_log *plain; /* the log of the plain build */
+    bool found_new_source;         /* a trial has compiled a source that the plain build did not */
     void (*tick)(void *context);
     void *context;
 };
@@ -55,14 +58,14 @@ bool builder_update(const struct builder *builder);
 /* Brings the workspace up to date, and then compiles everything in it as the plain compiler would.
  * `seconds` gets the time that this last part took. */
 bool builder_run_plain(struct builder *builder, struct trial_log *trial_log, double *seconds);
-/* The files that were written since `since` by the build of that journal. There may be repeats. */
+/* The files that the build with that log has written since `since`. There may be repeats. */
 struct strings builder_files_made(const struct builder *builder, const struct trial_log *trial_log,
                                   struct timespec since);
 
 enum build_outcome { BUILD_DONE, BUILD_FAILED, BUILD_IMPOSSIBLE };
 
-/* Compiles the given steps again, and fills in `log`. BUILD_FAILED may be the plan's fault;
- * BUILD_IMPOSSIBLE is not. */
+/* Runs the build so that it compiles the given steps again, and fills in `log`. BUILD_FAILED may be
+ * the plan's fault. BUILD_IMPOSSIBLE is not, so no other plan need be tried. */
 enum build_outcome builder_run(struct builder *builder, enum build_kind kind,
                                const struct build_step *steps, size_t count, struct trial_log *log);
 

@@ -16,8 +16,8 @@ struct inputs {
 
 /* Call before the plain build: asks its compiles to note what they read. */
 bool inputs_request(const struct session *session);
-/* Call after it. `artifacts` are left out. A file written since `started` may be a generated one.
- */
+/* Call after the plain build, which began at `started`. The paths in `artifacts` are left out. A
+ * file that was written since then is taken to be a generated one. */
 struct inputs inputs_collect(const struct workspace *workspace, const struct strings *artifacts,
                              struct timespec started);
 
@@ -29,14 +29,15 @@ enum inputs_state {
     INPUTS_CHANGED, /* the last error names the file */
 };
 
-/* After a build. If that failed, generated files may be missing, and are not checked. */
+/* Call after each later build. If that failed, `built` is false: generated files may then be
+ * missing, and are not checked. */
 enum inputs_state inputs_check(struct inputs *inputs, bool built);
 
-/* The paths of those whose contents are not what the plain build read. */
+/* The paths of the inputs whose contents are not what the plain build read. */
 struct strings inputs_differing(const struct inputs *inputs);
-/* The paths of those that are no longer checked, because every build rewrites them. */
+/* The paths of the inputs that are no longer checked, because every build rewrites them. */
 struct strings inputs_rewritten(const struct inputs *inputs);
-/* A hash of the contents of those that are not generated. */
+/* A hash of the contents of the inputs that are not generated. */
 struct hash inputs_hash(const struct inputs *inputs);
 
 #endif

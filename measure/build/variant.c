@@ -61,7 +61,7 @@ struct plan variant_plan(const struct program *program, const struct variant *va
     strings_extend(&plan.configurations, &program->configurations);
     for (size_t i = 0; i < program->pins.count; i++)
         *ARENA_PUSH(plan.entries, plan.count) = program->pins.entries[i];
-    /* The verdict is on the whole build, so a model must not change the rest of it. */
+    /* The whole build is what gets measured, so a model must not change the rest of it later. */
     if (!plan_find(&program->pins, "*", "*"))
         *ARENA_PUSH(plan.entries, plan.count) = (struct decision){.unit = "*", .function = "*"};
     for (size_t i = 0; i < program->unit_count; i++)

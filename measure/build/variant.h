@@ -1,21 +1,22 @@
-/* One way to build the program. */
+/* A variant is one way to build the program: the choices for each of its files and functions. */
 #ifndef MLCC_MEASURE_BUILD_VARIANT_H
 #define MLCC_MEASURE_BUILD_VARIANT_H
 
 #include "measure/build/program.h"
 
-/* Candidates share decisions, so none is ever changed in place. NULL is the empty one. */
+/* Variants share their choices, so those are never changed in place. NULL means no choices. */
 struct variant {
     const struct choices **files;     /* for each of the program's units */
     const struct choices **functions; /* for each of its functions */
 };
 
-/* `other` may be NULL, for the plain build. */
+/* Returns a copy with arrays of its own, in the arena. If `other` is NULL, it is the plain variant.
+ */
 struct variant variant_copy(const struct program *program, const struct variant *other);
 
-/* A lasting decision with the choices of `over`, and otherwise those of `under`. */
+/* Returns a copy of `under`, which may be NULL, in which the choices of `over` take precedence. */
 const struct choices *choices_overlay(const struct choices *under, const struct choices *over);
-/* The same with one knob set, or cleared by a value of 0. */
+/* Returns a copy of `choices`, which may be NULL, with one knob set, or cleared by a value of 0. */
 const struct choices *choices_with(const struct choices *choices, size_t knob, uint8_t value);
 
 /* Whether any of its files has a choice for the knob. */
@@ -23,7 +24,8 @@ bool variant_has(const struct program *program, const struct variant *variant, s
 
 /* The plan that builds it, with the user's pins. */
 struct plan variant_plan(const struct program *program, const struct variant *variant);
-/* For each unit, a hash of what such a plan asks of it. Zero where it asks nothing. */
+/* Returns a hash for each unit of the decisions that the plan has for it, or zero if it has none. A
+ * unit must be compiled again when its hash changes. */
 struct hash *plan_unit_keys(const struct program *program, const struct plan *plan);
 
 #endif

@@ -11,6 +11,7 @@ struct view {
     int input;               /* a descriptor for its stdin, or 0 */
 };
 
+/* Makes the file or folder `from` appear at `to`, which must exist. */
 void view_bind(struct view *view, const char *from, const char *to);
 /* Gives the child a mount namespace if the view binds anything. `view` must outlast its start. */
 void view_attach(const struct view *view, struct child *child);

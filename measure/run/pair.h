@@ -11,14 +11,15 @@ struct side {
     struct samples samples;
 };
 
-/* Runs both sides to their ends, with their output captured. `first` says which is let go first;
- * alternate it. False if they could not be run or sampled: how each ended is the caller's to check.
- */
+/* Runs both sides to their ends, with their output captured. `first` is the index of the one that
+ * starts first; alternate it. Returns false if they could not be run or sampled. The caller checks
+ * how each one ended. */
 bool pair_run(struct side sides[2], size_t first, enum sampling sampling);
-/* The same for one side, with all the cores and the streams that the caller chose. */
+/* Runs one side alone, on any core and with the streams that the caller chose. */
 bool side_run(struct side *side, enum sampling sampling);
 
-/* What a run alone shows about a program that cannot be paired, and must be timed by wall clock. */
+/* Whether a child that ran alone used several cores, or mostly waited. Either means that it cannot
+ * be paired, and must be timed by wall clock. */
 bool run_is_parallel(const struct child *child);
 bool run_mostly_waits(const struct child *child);
 

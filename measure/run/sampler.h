@@ -16,6 +16,8 @@ bool sampler_is_allowed(void);
 struct sampler *sampler_open(pid_t pid, bool fine);
 /* Empties the kernel's buffers, which hold half a second or more. */
 void sampler_drain(struct sampler *sampler);
+
+/* Stops sampling, and returns all the samples, in the arena. */
 struct samples sampler_close(struct sampler *sampler);
 
 #endif

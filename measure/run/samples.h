@@ -1,4 +1,4 @@
-/* Where a run was seen to spend its time, and the address spaces that make sense of that. */
+/* The samples of a run, and the memory mappings that turn an address into a place in a file. */
 #ifndef MLCC_MEASURE_RUN_SAMPLES_H
 #define MLCC_MEASURE_RUN_SAMPLES_H
 
@@ -30,7 +30,7 @@ struct mapping {
     const char *file;
 };
 
-/* A later mapping hides an earlier one. */
+/* Returns the file and offset of an address in a process. A later mapping hides an earlier one. */
 struct sample sample_locate(const struct mapping *mappings, size_t count, uint32_t pid,
                             uint64_t address);
 

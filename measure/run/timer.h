@@ -6,9 +6,9 @@
 #include "base/child.h"
 #include "measure/run/samples.h"
 
-/* Call before the child starts. */
+/* Preloads the timer into a child that has not started yet. On failure, sets the last error. */
 bool timer_attach(struct child *child);
-/* Call once the child has been waited for, or has failed to start. */
+/* Returns the samples. Call it once the child has been waited for, or has failed to start. */
 struct samples timer_detach(struct child *child);
 
 #endif

@@ -1,4 +1,5 @@
-/* A tune's private folder, and the environment that puts mlcc into the user's build. */
+/* A session of measuring: its folder for snapshots and other files of its own, its locks, its undo
+ * log, and the environment that puts mlcc into the user's build. Failures set the last error. */
 #ifndef MLCC_MEASURE_WORKSPACE_SESSION_H
 #define MLCC_MEASURE_WORKSPACE_SESSION_H
 
@@ -7,7 +8,7 @@
 #include "measure/workspace/tree_lock.h"
 
 struct session {
-    const char *top;      /* the current folder, where all commands run */
+    const char *top;      /* where all commands run; for a tune, the current folder */
     const char *state;    /* the state folder */
     const char *folder;   /* one for each `top`, in the state folder */
     const char *undo_log; /* NULL if the tree is disposable */
@@ -30,9 +31,9 @@ void session_mark_alive(const struct session *session);
 
 /* A file or folder in the session's folder. */
 const char *session_path(const struct session *session, const char *name);
-/* Removes all that a rerun could resume from. */
+/* Empties the session's folder, so that the next tune starts afresh and does not resume. */
 void session_clear(const struct session *session);
-/* Whether something that failed, and said `message`, may only have run out of room. */
+/* Whether a command that failed with `message` may only have run out of disk space. */
 bool session_is_short_of_room(const struct session *session, const char *message);
 
 #endif

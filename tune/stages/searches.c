@@ -14,7 +14,8 @@ static bool challenge_with_best(struct tuner *tuner, struct incumbent *incumbent
                                 struct search *search, struct ab_test *ab_test)
 {
     const double cap = tuner->request->most_size * (double)tuner->engine->builds[0]->size;
-    /* The first try may borrow from the verdict's time: without it, the whole search is lost. */
+    /* The first try may use time that is reserved for validation: without that try, the whole
+     * search is lost. */
     for (bool first = true; first || stage_can_afford(tuner, search->trial_cost); first = false) {
         struct variant variant;
         if (!search_best(search, true, &variant)) {
@@ -44,7 +45,8 @@ static double least_for_a_search(const struct tuner *tuner, const struct search 
     return 5 * search->trial_cost + (tuner->engine->for_size ? 1 : 7) * tuner->engine->pair_cost;
 }
 
-/* The end of a search, within `seconds`. Returns how many flags were pruned. */
+/* Times the best candidates again and simplifies them, within `seconds`. Returns how many flags it
+ * removed. */
 static size_t finish_search(struct tuner *tuner, struct search *search, double seconds,
                             const char *simplify_stage)
 {
