@@ -24,6 +24,15 @@ clangd_is_content() {
     has "$top/clangd" 'Compile command from CDB'
 }
 
+(
+    claim 'the demo shows the builds, some decisions, the result and the next command on one screen'
+    "$tests/../examples/demo/run" >shown 2>&1
+    [ "$(wc -l <shown)" -le 22 ] || fail "it is too long: $(cat shown)"
+    for text in 'B: CC=mlcc make' 'signal_filter    -f' '95% interval' 'Next, run'; do
+        has shown "$text"
+    done
+)
+
 # FOLDER, its program, and the command that builds again.
 while read -r folder app again; do
     (
