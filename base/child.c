@@ -125,7 +125,8 @@ bool child_start(struct child *child)
     child->timed_out = false;
     child->wall_seconds = clock_seconds();
 
-    /* Blocked across the fork, so that the child cannot swallow a request in our handler. */
+    /* Signals are blocked across the fork. Otherwise a request to stop could reach the child while
+     * it still has this process's handler, and be lost. */
     sigset_t mask;
     signals_block_for_wait(&mask);
     if (signals_interrupted())
@@ -168,7 +169,7 @@ static void wait_for_exit(struct child *child, void (*tick)(void *), void *conte
     signals_block_for_wait(&mask);
     struct rusage usage = {0};
     double last_check = child->wall_seconds;
-    double elapsed = 0; /* seconds that the child has had */
+    double elapsed = 0; /* seconds that count against the time limit */
     double kill_at = 0;
     while (wait4(child->pid, &child->status, WNOHANG, &usage) == 0) {
         /* A long gap means that the whole job was suspended, which is not the child's doing. */
@@ -198,8 +199,8 @@ static void wait_for_exit(struct child *child, void (*tick)(void *), void *conte
     child->cpu_seconds = cpu_seconds_of(&usage);
 }
 
-/* Returns the errno of a failed exec, or 0. A reaper's figures replace those of the wait for it,
- * which include its own work. */
+/* Returns the errno of a failed exec, or 0. For a contained child, takes the status and times from
+ * the reaper's report, since those from wait4() include the reaper's own work. */
 static int read_reports(struct child *child)
 {
     int cause = 0;

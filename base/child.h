@@ -1,5 +1,6 @@
 /* Child processes. A child inherits the signal state, limits and descriptors that this process did,
- * stays in its process group and is killed if this process is. Needs signals_take(). */
+ * stays in its process group and is killed if this process is. Call signals_take() before using
+ * this module. */
 #ifndef MLCC_BASE_CHILD_H
 #define MLCC_BASE_CHILD_H
 
@@ -22,14 +23,16 @@ struct child {
     struct strings arguments;   /* from argv[0] */
     struct strings environment; /* changes: "NAME=VALUE" sets, "NAME" removes */
     enum child_streams streams;
-    int shared[3];     /* descriptors to hand down; 0 is an unused slot */
+    int shared[3];     /* descriptors that the child inherits; 0 is an unused slot */
     double time_limit; /* seconds; 0 for none */
-    bool held;         /* do not exec until child_release() */
-    bool unhurried;    /* once told to stop, it may take as long as it likes */
-    /* When it ends, or this process dies, every process that it started is killed too. `pid` is
-     * then that of its reaper, from which it inherits its cores and its sampling. */
+    bool held;         /* the child forks, but does not exec until child_release() */
+    bool unhurried;    /* once told to stop, it is never killed for being slow to exit */
+    /* When the child ends, or this process dies, every process that the child started is killed
+     * too. `pid` is then that of an intermediate process (see base/reaper.h), whose CPU affinity
+     * and sampling the child inherits. */
     bool contained;
-    /* If set, the child calls this just before its exec. It sets errno if it fails. */
+    /* If set, the child calls this with `context` just before its exec. To prevent the exec, it
+     * sets errno and returns false. */
     bool (*prepare)(const void *context);
     const void *context;
 
@@ -49,11 +52,13 @@ struct child {
 /* A shell command whose output is captured, ready to start. */
 struct child child_shell(const char *command);
 
-/* Both fail, setting the last error, if the program cannot be started. Starting also fails once
- * this process has been asked to stop; a request that comes later is passed on to the child and
- * its descendants. */
+/* child_start() forks, and child_wait() waits for the end and fills in the results. Both fail,
+ * setting the last error, if the program cannot be started. Starting also fails once this process
+ * has been asked to stop; a request that comes later is passed on to the child and its
+ * descendants. */
 bool child_start(struct child *child);
 bool child_wait(struct child *child);
+/* Lets a `held` child exec, and restarts its clock. */
 void child_release(struct child *child);
 
 /* Like child_wait(), but calls `tick` every 20 ms or so in the meantime. */
@@ -65,6 +70,7 @@ bool child_run(struct child *child);
  * ended and quotes the end of its captured stderr. */
 bool child_succeeded(const struct child *child);
 
+/* Writes the output that was kept from a child to this process's stdout and stderr. */
 void child_replay(const struct child *child);
 
 /* Replaces this process with the child. Returns only on failure, with errno set. */

@@ -1,3 +1,4 @@
+/* Clock readings as seconds. */
 #ifndef MLCC_BASE_CLOCK_H
 #define MLCC_BASE_CLOCK_H
 

@@ -10,17 +10,19 @@ enum crash_guard_outcome {
     CRASH_GUARD_ABANDONED
 };
 
-/* Runs `work`, for at most `milliseconds` unless that is 0. Guards nest, but only one at a time may
- * have a limit. Unless it finished, whatever `work` was changing must not be touched again.
- * Needs signals_take(). */
+/* Calls `work` with `context`, for at most `milliseconds` unless that is 0, and returns how it
+ * ended. Guards nest, but only one at a time may have a limit. Unless it finished, whatever `work`
+ * was changing must not be touched again. Call signals_take() first. */
 enum crash_guard_outcome crash_guard_run(void (*work)(void *), void *context,
                                          unsigned milliseconds);
 
-/* Leaves the innermost crash_guard_run(). Returns only if there is none. */
+/* Makes the innermost crash_guard_run() return CRASH_GUARD_ABANDONED. Returns only if there is
+ * none. */
 void crash_guard_abandon(void);
 
-/* The same in a child process, for work that may spoil the heap or leave a lock held. Nothing but
- * `result` comes back, and its stderr goes nowhere. With no child, it counts as abandoned. */
+/* Like crash_guard_run(), but in a child process, for work that may corrupt the heap or leave a
+ * lock held. Only the value that `work` returns comes back, in `result`, and its stderr is
+ * discarded. If no child can be started, the outcome is CRASH_GUARD_ABANDONED. */
 enum crash_guard_outcome crash_guard_run_apart(int (*work)(void *), void *context,
                                                unsigned milliseconds, int *result);
 

@@ -1,3 +1,4 @@
+/* Finds processes through /proc, and signals them. */
 #ifndef MLCC_BASE_DESCENDANTS_H
 #define MLCC_BASE_DESCENDANTS_H
 

@@ -15,7 +15,8 @@ bool file_write_descriptor(int fd, const void *bytes, size_t length);
 
 /* Replaces `path` atomically and durably: readers see the old contents or the new. */
 bool file_publish(const char *path, const void *bytes, size_t length);
-/* The same for contents that `fill` writes to a descriptor. If that fails, it leaves errno set. */
+/* Like file_publish(), for contents that `fill` writes to a descriptor. On failure, `fill` must set
+ * errno and return false. */
 bool file_publish_with(const char *path, bool (*fill)(int fd, void *context), void *context);
 /* Appends with a single write, so that concurrent appends do not interleave. */
 bool file_append(const char *path, const void *bytes, size_t length);
@@ -23,26 +24,29 @@ bool file_append(const char *path, const void *bytes, size_t length);
 /* Replaces `to` by a copy with the same mode and times. On failure, `to` does not exist. */
 bool file_copy(const char *from, const char *to);
 
-/* A private file with no name, gone with its last descriptor, or -1. Its number is kept clear of
- * the low ones that a make jobserver may claim in MAKEFLAGS. */
+/* Creates a file in memory that has no name, and returns its descriptor or -1. The caller closes
+ * it. Its number is kept clear of the low ones that a make jobserver may claim in MAKEFLAGS. */
 int file_anonymous(void);
 
 bool file_is_regular(const char *path);
-/* 0 if it does not exist. */
+/* In bytes, or 0 if the file does not exist. */
 uint64_t file_size(const char *path);
-/* Changes whenever the file is replaced or written. Zero if it does not exist. */
+/* A hash of the file's inode, size and times, which changes whenever it is replaced or written.
+ * Zero if it does not exist. */
 struct hash file_signature(const char *path);
 
 /* When the file was last written or replaced, in seconds since 1970. 0 if it does not exist. */
 double file_change_time(const char *path);
+/* Sets `hash` to that of the file's contents. */
 bool file_hash(const char *path, struct hash *hash);
 
 /* Creates a private directory and its parents. Root is refused inside another user's directory,
  * so that `sudo make install` leaves no file there that its owner cannot change. */
 bool directory_make(const char *path);
-/* The names in a directory, sorted. */
+/* Appends the names in a directory to `names`, without "." and "..", and sorts that list. */
 bool directory_list(const char *path, struct strings *names);
-/* The paths of those whose names start with `prefix`, sorted. None if it cannot be listed. */
+/* The sorted paths of a directory's entries whose names start with `prefix`. Empty if it cannot be
+ * listed. */
 struct strings directory_paths_starting(const char *path, const char *prefix);
 /* Removes a file or a whole directory. One that does not exist counts as removed. */
 bool directory_remove(const char *path);

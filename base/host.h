@@ -1,3 +1,4 @@
+/* The machine that mlcc is running on. */
 #ifndef MLCC_BASE_HOST_H
 #define MLCC_BASE_HOST_H
 

@@ -16,7 +16,8 @@ struct keyvalue {
  * Its lines are the ones that `struct keyvalue` counts. */
 char *keyvalue_normalise(const struct text *contents);
 
-/* Returns the number of entries, which point into a copy of `contents`. */
+/* Sets `entries` to an array in the arena, with one entry for each line that is not blank or a
+ * comment, and returns their number. They point into a copy of `contents`. */
 size_t keyvalue_parse(const struct text *contents, struct keyvalue **entries);
 
 #endif

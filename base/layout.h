@@ -15,7 +15,7 @@
 #define LAYOUT_CORPUS "share/mlcc/corpus"
 #define LAYOUT_MEASUREMENTS "share/mlcc/corpus/measurements"
 
-/* One of the names above, under this installation's prefix. */
+/* The absolute path, in the arena, of one of the names above under this installation's prefix. */
 char *layout_path(const char *name);
 
 #endif

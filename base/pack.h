@@ -1,4 +1,5 @@
-/* Binary fields, little-endian on every machine. */
+/* Writes and reads binary fields, which are little-endian on every machine. Each pack function
+ * appends to `out`, and the unpack function of the same name reads the value back. */
 #ifndef MLCC_BASE_PACK_H
 #define MLCC_BASE_PACK_H
 
@@ -24,12 +25,13 @@ const void *unpack_bytes(struct unpacker *in, size_t length);
 const char *unpack_string(struct unpacker *in);
 uint64_t unpack_number(struct unpacker *in, size_t width);
 float unpack_float(struct unpacker *in);
-/* The same, failing on what is not a number or is beyond a thousand million. */
+/* Like unpack_float(), but fails on a NaN and on a magnitude above 1e9. */
 float unpack_finite(struct unpacker *in);
 /* A 4-byte count, and that many strings. */
 struct strings unpack_strings(struct unpacker *in);
 struct hash unpack_hash(struct unpacker *in);
-/* A 4-byte count of items that each take at least `least_size` of the bytes left. */
+/* Reads a 4-byte count of items that each take at least `least_size` bytes. Fails if that many
+ * could not fit in the rest of the input, so the count is safe to allocate for. */
 size_t unpack_count(struct unpacker *in, size_t least_size);
 
 #endif

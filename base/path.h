@@ -6,7 +6,9 @@
 
 /* `name` itself if it is absolute, else `directory`/`name`. */
 char *path_join(const char *directory, const char *name);
+/* What follows the last '/'. It points into `path`. */
 const char *path_base(const char *path);
+/* What comes before the last '/', or "." if there is none. */
 char *path_directory(const char *path);
 /* The last '.' of the base name and what follows it, or "". */
 const char *path_suffix(const char *path);
@@ -15,7 +17,8 @@ const char *path_suffix(const char *path);
 char *path_resolve(const char *path);
 /* An absolute name for a file that need not exist: its folder is resolved, its own name is kept. */
 char *path_absolute(const char *path);
-/* Both arguments are absolute and hold no "." or "..". The result may start with "../". */
+/* The path that leads from `directory` to `path`, which may start with "../". Both arguments are
+ * absolute and hold no "." or "..". */
 char *path_relative(const char *path, const char *directory);
 /* Whether `path` is `directory` or lies below it. Both are as for path_relative(). */
 bool path_is_within(const char *path, const char *directory);

@@ -40,7 +40,7 @@ bool project_excludes(const struct project *project, const char *path)
     const char *const setting = settings_get(&project->settings, SETTING_EXCLUDE);
     if (!setting)
         return false;
-    /* Err on the side of leaving code alone: a pattern may match at any depth, and a folder covers
+    /* Err on the side of excluding too much: a pattern may match at any depth, and a folder covers
      * all that is in it. */
     const struct strings patterns = strings_split(setting, " \t,:;");
     for (size_t i = 0; i < patterns.count; i++) {

@@ -14,7 +14,8 @@ struct project {
     const char *root;
 };
 
-/* `directory` is absolute and `general` is what settings_load() gave. */
+/* Fills in `project` for the absolute `directory`. `user_settings` is what settings_load() gave,
+ * and is copied. */
 void project_find(const char *directory, const struct settings *user_settings,
                   struct project *project);
 

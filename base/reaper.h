@@ -16,9 +16,9 @@ struct child_exit {
 enum reaper_fork_result { REAPER_FAILED, REAPER_CHILD, REAPER_FINISHED };
 
 /* Makes this process a reaper, and forks. The child gets REAPER_CHILD at once, with all signals
- * blocked. The reaper gets REAPER_FINISHED, and `reaped` filled in, once the child has ended and
- * all else below it has been killed; it should then exit. If the reaper's own parent dies, it ends
- * the child. REAPER_FAILED leaves the cause in errno. */
+ * blocked. The reaper gets REAPER_FINISHED, and `child_exit` filled in, once the child has ended
+ * and all else below it has been killed; it should then exit. If the reaper's own parent dies, it
+ * ends the child. REAPER_FAILED leaves the cause in errno. */
 enum reaper_fork_result reaper_fork(struct child_exit *child_exit);
 
 #endif

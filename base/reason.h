@@ -1,4 +1,4 @@
-/* Why a call ran as the plain compiler. */
+/* Why mlcc ran the compiler with the user's command unchanged. */
 #ifndef MLCC_BASE_REASON_H
 #define MLCC_BASE_REASON_H
 
@@ -36,9 +36,11 @@ enum reason {
     REASON_COUNT
 };
 
+/* The word for a reason in logs and JSON, and its description for a person. */
 const char *reason_name(enum reason reason);
 const char *reason_summary(enum reason reason);
-/* True for trouble of mlcc's own (a fall-back), false for a call with nothing for it to do. */
+/* True if mlcc failed and fell back to the plain compiler. False if the call was passed through
+ * because there was nothing for mlcc to do. */
 bool reason_is_trouble(enum reason reason);
 
 #endif

@@ -1,4 +1,5 @@
-/* A seeded stream of random numbers, so that a search can be replayed. */
+/* A seeded stream of random numbers, so that a search can be replayed. Any hash serves as the seed,
+ * and each call advances it. */
 #ifndef MLCC_BASE_RNG_H
 #define MLCC_BASE_RNG_H
 
@@ -13,11 +14,13 @@ static inline double rng_uniform(struct hash *state)
     return ((double)(state->low >> 12) + 0.5) * 0x1p-52;
 }
 
+/* A whole number from 0 to `limit` - 1. */
 static inline size_t rng_below(struct hash *state, size_t limit)
 {
     return (size_t)(rng_uniform(state) * (double)limit);
 }
 
+/* From the standard normal distribution. */
 static inline double rng_normal(struct hash *state)
 {
     const double radius = sqrt(-2 * log(rng_uniform(state)));

@@ -85,7 +85,8 @@ static uint64_t bytes_of(const char *value)
     return strtoull(copy, NULL, 10) << (20 + 10 * (strchr(units, *unit) - units));
 }
 
-/* Returns the value in its one spelling, or NULL with the last error saying what was expected. */
+/* Returns the value in its canonical spelling, or NULL with the last error saying what was
+ * expected. */
 static const char *canonical(const struct rule *rule, const char *value, const char *file)
 {
     const char *const lower = string_lower(value);
@@ -123,7 +124,8 @@ static const char *canonical(const struct rule *rule, const char *value, const c
     return NULL;
 }
 
-/* `mlcc tune` writes the plan. Links are followed, since a clone can hold those too. */
+/* Whether the settings file `file` names a plan outside its own project, which `mlcc tune` would
+ * then overwrite. Symbolic links are followed, since a cloned project can hold those too. */
 static bool is_plan_outside(const char *plan_path, const char *file)
 {
     if (plan_path[0] != '/')

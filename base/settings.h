@@ -39,9 +39,11 @@ struct settings {
     struct strings problems;
 };
 
-/* Reads everything but the project's file. */
+/* Fills in `settings` from the defaults, the environment, and the system's and the user's files.
+ * Strings live in the arena. */
 void settings_load(struct settings *settings);
-/* Adds a project's file. It may not name a program to run or a place to write. */
+/* Reads a project's mlcc.conf into `settings`. A cloned project is not trusted, so its file may not
+ * name a program to run or a place to write. */
 void settings_add_project(struct settings *settings, const char *path);
 
 const char *setting_name(enum setting setting);
@@ -49,14 +51,15 @@ const char *setting_summary(enum setting setting);
 /* The value, or NULL if it is unset. */
 const char *settings_get(const struct settings *settings, enum setting setting);
 bool settings_is(const struct settings *settings, enum setting setting, const char *value);
-/* The value of a setting that is a size. */
+/* The value in bytes of a setting that is a size, such as "2G". */
 uint64_t settings_bytes(const struct settings *settings, enum setting setting);
 
-/* A message for each variable that is nearly a setting's. Other programs may own such a name, so
- * these are not problems. */
+/* A message for each environment variable whose name looks like a misspelt MLCC_ setting. Other
+ * programs may own such a name, so these are not put in `problems`. */
 struct strings settings_misspelt_variables(void);
 
-/* Where disposable and lasting data go. NULL if there is no home to put them in. */
+/* The cache directory holds what can be worked out again, and the state directory what cannot, such
+ * as feedback. Each is NULL if there is no home folder to put it in. */
 const char *settings_cache_directory(const struct settings *settings);
 const char *settings_state_directory(const struct settings *settings);
 

@@ -4,8 +4,9 @@
 
 #include <signal.h>
 
-/* Call once, first. Afterwards a request to stop is only noted, a broken pipe or a file size limit
- * is an ordinary error, and children can be waited for even if SIGCHLD was ignored. */
+/* Installs mlcc's handlers. Call it once, at the start of main(). Afterwards a request to stop is
+ * only noted for signals_interrupted(), a broken pipe or a file size limit is an ordinary error,
+ * and children can be waited for even if SIGCHLD was ignored. */
 void signals_take(void);
 
 /* Installs `handler` on a separate stack, remembering what it replaces. */

@@ -13,7 +13,7 @@ struct text {
     size_t capacity;
 };
 
-/* Makes room for `extra` more bytes and returns where they start. */
+/* Makes room for `extra` more bytes and returns where they start. Does not change `length`. */
 char *text_reserve(struct text *text, size_t extra);
 void text_append(struct text *text, const void *bytes, size_t length);
 void text_add(struct text *text, const char *string);
@@ -29,18 +29,20 @@ char *string_slice(const char *start, size_t length) __attribute__((returns_nonn
 char *string_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 char *string_lower(const char *string) __attribute__((returns_nonnull));
 char *string_upper(const char *string) __attribute__((returns_nonnull));
-/* The string as one word of a shell command. */
+/* The string in single quotes, as one word of a shell command. */
 char *string_quote(const char *string) __attribute__((returns_nonnull));
 
+/* Either may be NULL, which equals only NULL. */
 bool string_equal(const char *a, const char *b);
 bool string_ends(const char *string, const char *suffix);
 /* What follows `prefix` in `string`, or NULL if it does not start so. */
 const char *string_after(const char *string, const char *prefix);
 /* Whether `string` matches one of the space-separated shell patterns. */
 bool string_matches(const char *string, const char *patterns);
-/* Reads a whole string of decimal digits. */
+/* Reads a string of decimal digits. False if it is empty, has anything else in it, or overflows. */
 bool string_to_number(const char *string, uint64_t *number);
-/* These two work in place and return their result. */
+/* These two work in place and return their result. One removes white space from both ends, and the
+ * other undoes text_add_escaped(). */
 char *string_trim(char *string);
 char *string_unescape(char *string);
 
@@ -50,6 +52,7 @@ struct strings {
     size_t count;
 };
 
+/* These two append pointers. The strings are not copied. */
 void strings_add(struct strings *list, const char *string);
 void strings_extend(struct strings *list, const struct strings *more);
 bool strings_contain(const struct strings *list, const char *string);

@@ -110,9 +110,10 @@ static bool is_as_saved(const struct undo_entry *entry)
            time_compare(file_time(entry->path), file_time(entry->other)) == 0;
 }
 
-/* Removes the files that hold trials, which needs no room on the disk and makes some. Returns the
- * entries whose copies are to be put back. A file written after `last_write` comes from a later
- * build, which may have linked a trial's objects: it stays, to be made again by the next build. */
+/* Removes the files that trial builds wrote, which needs no room on the disk and makes some.
+ * Returns the entries whose copies are to be put back. A file written after `last_write` comes from
+ * a later build, which may have linked a trial's objects: it stays, to be made again by the next
+ * build. */
 static struct undo_entries remove_trials(const struct undo_entries *entries, time_t last_write)
 {
     const struct strings kept = paths_with(entries, UNDO_KEEP);
@@ -134,7 +135,8 @@ static struct undo_entries remove_trials(const struct undo_entries *entries, tim
     return restored;
 }
 
-/* The hidden files that build tools and editors keep do not count. */
+/* Whether a file below the entry's folder was written after its time `after`. The hidden files that
+ * build tools and editors keep do not count. */
 static bool has_newer_file(const struct undo_entry *folder)
 {
     const struct strings own = {(const char *[]){folder->other, NULL}, 1};

@@ -18,13 +18,14 @@
 enum undo_action {
     /* Kill the processes that have `path`, which is "NAME=VALUE", in their environment. */
     UNDO_KILL,
-    /* Remove the tune's own folder `path`: before files are put back, to make room, or after. */
+    /* Remove the tune's own folder `path`. FIRST does so before files are restored, to free disk
+     * space, and LAST afterwards. */
     UNDO_REMOVE_FIRST,
     UNDO_REMOVE_LAST,
     /* Set the time of `path` back to `before`, if it is still `after`. */
     UNDO_TIME,
-    /* Put the copy `other` back at `path`, which is an object, or a program or library, or a file
-     * that the build makes from those. */
+    /* Restore `path` from its saved copy `other`. The three are for an object, for a program or
+     * library, and for a file that the build makes from those. */
     UNDO_RESTORE_OBJECT,
     UNDO_RESTORE_LINKED,
     UNDO_RESTORE_DERIVED,
@@ -54,6 +55,7 @@ struct undo_entries {
  * mean that there is no such file, and 1 to stand for 0. */
 #define UNDO_OUTDATED_TIME ((struct timespec){2, 0})
 
+/* Appends an entry to a list in the arena. Nothing is written until undo_write(). */
 void undo_add(struct undo_entries *entries, struct undo_entry entry);
 /* Appends the entries to the log at the path `log`, durably. On failure, sets the last error. */
 bool undo_write(const char *log, const struct undo_entries *entries);

@@ -23,11 +23,12 @@ struct walk {
     bool complete;  /* false if there were too many files to list */
 };
 
-/* Follows no link. Does not enter a folder whose path is among `skipped`, which may be NULL, or
- * matches one of the space-separated `patterns`. */
+/* Lists `top` and everything below it. Follows no link. Does not enter a folder whose path is among
+ * `skipped`, which may be NULL, or matches one of the space-separated `patterns`. */
 struct walk walk_folder(const char *top, const struct strings *skipped, const char *patterns);
 
-/* Changes when anything in the walk is made, written or removed. */
+/* A signature of the listed files: a hash of their paths and change times. It differs between two
+ * walks if anything was made, written or removed in between. */
 struct hash walk_stamp(const struct walk *walk);
 
 /* Copies the walk's files, with their modes and times, to the folder `to`, which is replaced.

@@ -11,7 +11,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-/* A compile takes on no more than this many, which still works off a backlog. */
+/* A compile compacts at most this many batches. It adds only one, so a backlog still shrinks. */
 enum { BATCHES_PER_COMPILE = 2 };
 
 static const char batch_prefix[] = "batch-";

@@ -1,5 +1,6 @@
-/* A batch is a file of records that was the feedback store's inbox, and waits to be folded into the
- * vault. On a network file system, where there is no vault to fold into, batches stay. */
+/* A batch is a file of records that was once the feedback store's inbox, and waits to be moved into
+ * the feedback database. On a network file system the database is never written, so batches
+ * stay. */
 #ifndef MLCC_CACHE_BATCHES_H
 #define MLCC_CACHE_BATCHES_H
 
@@ -10,9 +11,9 @@
 /* The paths of the batches in a folder, the oldest first. */
 struct strings batches_list(const char *directory);
 
-/* Makes the inbox a batch, moves the batches' records into the vault, and keeps the build records
- * within its limit. A batch with a damaged record is set aside, and `problems` says so. The caller
- * holds the folder's lock. */
+/* Renames the inbox to a batch, moves the batches' records into the database, and keeps the build
+ * records within the database's limit. A batch with a damaged record is set aside, and `problems`
+ * says so. The caller holds the lock on the folder. */
 void batches_compact(struct feedback_db *feedback_db, struct strings *problems);
 
 #endif

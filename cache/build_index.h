@@ -21,25 +21,26 @@ struct build_index {
     size_t reused_count;
 };
 
-/* The index in the feedback store's folder. `may_wait` is as for a store. */
+/* Opens the index in the feedback store's folder. `may_wait` is as in `struct store`. */
 struct build_index build_index_open(const char *feedback_directory, bool may_wait);
 
-/* Whether the index is sound and was last committed with this stamp. The caller makes the stamp
- * from the database's files, so any write that the index has missed changes it. */
+/* Whether the index is undamaged and was last committed with this signature. The caller makes the
+ * signature from the database's files, so any write that the index has missed changes it. */
 bool build_index_is_current(const struct build_index *index, struct hash signature);
 
 /* Queues a record as the most recently used, unless it is a measurement. A rebuild also counts as a
  * use of the build that it repeats. */
 void build_index_add(struct build_index *index, const struct record *record, size_t length);
 void build_index_remove(struct build_index *index, struct hash key);
-/* Writes what is queued, and then the stamp. A damaged index is deleted. */
+/* Writes what is queued, and then the signature. A damaged index is deleted. */
 bool build_index_commit(struct build_index *index, struct hash signature);
 
-/* Brings the index up to date with the records in `database`, and commits it with `stamp`. Those
- * that it did not know count as the least recently used. */
+/* Brings the index up to date with the records in `database`, and commits it with `signature`.
+ * Records that were not in the index count as the least recently used. */
 bool build_index_refresh(struct build_index *index, struct store *database, struct hash signature);
 
-/* Both of these append keys to an array in the arena, and fail if the index cannot be read. */
+/* The two functions below append keys to such an array in the arena, and fail if the index cannot
+ * be read. */
 struct record_keys {
     struct hash *items;
     size_t count;

@@ -84,7 +84,8 @@ static void move_recent_to(const struct cache *cache, const char *path)
         rename(recent->directory, path);
 }
 
-/* Many compiles may find it full at once. The first retires it, and the rest find a small one. */
+/* Many compiles may find it full at once. The first makes it the older generation, and the rest
+ * find a small one. */
 static void evict(const struct cache *cache)
 {
     const struct store *const recent = &cache->recent;

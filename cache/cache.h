@@ -23,14 +23,17 @@ enum cache_table {
 
 struct cache {
     struct store recent, older;
-    bool renewed; /* an entry has come from the older generation */
+    bool renewed; /* an entry was found in the older generation, and waits for cache_flush() */
 };
 
-/* Nothing is opened until it is used. `may_wait` is as for a store. */
+/* The cache that the settings name. Nothing is opened until it is used. `may_wait` is as in `struct
+ * store`. */
 struct cache cache_of(const struct settings *settings, bool may_wait);
+/* The key under which a table stores what it knows about `subject`. */
 struct hash cache_key(enum cache_table table, struct hash subject);
 
-/* As for a store. */
+/* As store_get(), store_put() and store_close(). A value that is put is not copied, and is written
+ * only by cache_flush(). */
 bool cache_get(struct cache *cache, struct hash key, struct text *out);
 void cache_put(struct cache *cache, struct hash key, struct text value);
 void cache_close(struct cache *cache);
@@ -43,11 +46,14 @@ const char *cache_set_aside_path(const struct cache *cache);
 
 /* Reads every entry, and counts them and the bytes of the files. */
 bool cache_survey(struct cache *cache, size_t *entries, uint64_t *bytes);
+/* Deletes both generations, and any damaged cache that was set aside. */
 bool cache_clear(const struct cache *cache);
 
-/* Makes `unit` the latest compile of an absolute path. Writes only if that is news. */
+/* Queues a note that the latest compile to read or write the absolute `path` has the key `unit`.
+ * Does nothing if the cache already says so. */
 void cache_note_latest(struct cache *cache, const char *path, struct hash unit);
-/* The build record of the latest compile that read or wrote an absolute path. */
+/* Fills in `build`, in the arena, with the record of the latest compile that read or wrote an
+ * absolute path. False if there is none. */
 bool cache_find_latest(struct cache *cache, const char *path, struct build_record *build);
 
 #endif

@@ -32,9 +32,11 @@ struct counters {
 void counters_add(const struct settings *settings, const struct counters *amounts);
 /* A file that does not exist yet reads as zeros. */
 bool counters_read(const struct settings *settings, struct counters *counters);
+/* Resets every counter, by deleting the file. */
 bool counters_zero(const struct settings *settings);
 
-/* The number of fall-backs, or of calls passed through. */
+/* The number of fall-backs if `trouble` is set, and otherwise of calls that were passed through.
+ * See reason_is_trouble(). */
 uint64_t counters_total(const struct counters *counters, bool trouble);
 
 #endif

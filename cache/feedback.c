@@ -1,5 +1,5 @@
-/* A writer holds a shared flock() on the inbox while it appends. Folding the inbox into the vault,
- * reading the vault and mending it take an flock() on the folder. */
+/* A writer holds a shared flock() on the inbox while it appends. Compacting the inbox into the
+ * database, reading the database and repairing it take an exclusive flock() on the folder. */
 #include "cache/feedback.h"
 
 #include "base/arena.h"
@@ -100,7 +100,7 @@ bool feedback_add_durably(const char *directory, const struct text *records)
 struct reading {
     struct feedback_db feedback_db;
     int lock;      /* on the folder, or -1 if another process would not let go of it */
-    bool writable; /* whether the vault may be mended and indexed */
+    bool writable; /* whether the database may be repaired and indexed */
     record_reader *reader;
     void *context;
     struct strings *problems;
@@ -131,7 +131,7 @@ static void read_file(const struct reading *reading, const char *path, struct st
     close(fd);
 }
 
-/* Whatever could not be folded is still feedback. */
+/* Reads the records that could not be moved into the database, and releases the lock. */
 static void finish_reading(const struct reading *reading)
 {
     const struct strings batches = batches_list(reading->feedback_db.directory);
@@ -149,12 +149,12 @@ static bool deliver(const char *bytes, size_t length, void *context)
     return record_deliver(bytes, length, reading->reader, reading->context);
 }
 
-/* Verifies the vault, and mends it if it can. Returns NULL if it is then sound. Otherwise returns
- * the records that could be salvaged, for the caller to free. */
+/* Verifies the database, and repairs it if it can. Returns NULL if it is then sound. Otherwise
+ * returns the records that could be salvaged, for the caller to free. */
 static struct record_set *repair_or_salvage(struct reading *reading)
 {
     struct feedback_db *const feedback_db = &reading->feedback_db;
-    /* Folding what was waiting can show damage to the other copy. */
+    /* Compacting the waiting batches after a repair can reveal damage to the other copy. */
     for (size_t repairs = 0; !feedback_db_verify(feedback_db); repairs++) {
         struct record_set *const salvaged = record_set_new();
         feedback_db_salvage(feedback_db, salvaged, reading->problems);
@@ -171,7 +171,7 @@ static struct record_set *repair_or_salvage(struct reading *reading)
     return NULL;
 }
 
-/* Reads the salvaged records and frees them, or reads the vault if `salvaged` is NULL. */
+/* Reads the salvaged records and frees them, or reads the database if `salvaged` is NULL. */
 static void read_all(struct reading *reading, struct record_set *salvaged)
 {
     const bool whole =

@@ -16,7 +16,8 @@
 /* A damaged file has this name until its records are safe, so a kill in between loses none. */
 static const char salvage_prefix[] = "salvaging-";
 
-/* Plain bytes also show replaced records, so what a database still points to comes first. */
+/* Where a salvaged record was found, from the least trusted to the most. A file's plain bytes also
+ * hold records that have been replaced, so one that a database still points to wins. */
 enum salvage_source { FROM_BYTES, FROM_SPARE, FROM_MAIN };
 
 enum { WRITE_STEP_BYTES = 4 << 20, REMOVALS_PER_STEP = 4000 };
@@ -50,7 +51,7 @@ static struct hash signature_of(const struct feedback_db *feedback_db)
 }
 
 /* Writes what is queued to both copies, and then to `index` unless that is NULL. After a kill in
- * between, the index's stamp shows that it is out of date. */
+ * between, the index's signature shows that it is out of date. */
 static bool commit(struct feedback_db *feedback_db, struct build_index *index)
 {
     const bool is_new = !file_is_regular(store_data_path(&feedback_db->copies[0])) &&
@@ -149,7 +150,7 @@ void feedback_db_trim(struct feedback_db *feedback_db)
     arena_release(mark);
 }
 
-/* The paths of the files that a mending has set aside and not finished with. */
+/* The paths of the files that a repair has set aside and not finished with. */
 static struct strings unsalvaged(const struct feedback_db *feedback_db)
 {
     return directory_paths_starting(feedback_db->directory, salvage_prefix);

@@ -11,6 +11,7 @@ struct lto_omission {
     const char *reason;
 };
 
+/* Appends one omission to the log in `folder`. Failures are ignored. */
 void lto_log_add(const char *folder, const struct lto_omission *omission);
 
 /* One sentence for each distinct omission so far, sorted, in the arena. */

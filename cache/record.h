@@ -68,10 +68,11 @@ bool record_is_of_compile(const struct record *record);
  * record's kind has none. */
 const char *record_string(const struct record *record, const char *key);
 uint64_t record_number(const struct record *record, const char *key);
-/* Likewise its functions. Sets `count` to their number. */
+/* The functions of a record of any kind, or NULL if it has none. Sets `count` to their number. */
 const struct function_record *record_functions(const struct record *record, size_t *count);
 
-/* What follows the "-O" of the last such among a record's `options`, or "". */
+/* The optimisation level in a record's `options`: what follows the last "-O", or "" if there is
+ * none. */
 const char *record_options_level(const char *options);
 /* Whether a record's `mode` has neither a PGO profile nor LTO. */
 bool record_mode_is_plain(const char *mode);

@@ -30,13 +30,13 @@ const struct field *record_fields_find(const struct field *fields, const char *k
 
 /* Appends a tab and "KEY=" to `out`. */
 void record_fields_write_key(const char *key, struct text *out);
-/* Appends a field for each member of `subject` that is neither 0 nor NULL. */
+/* Appends a field for each member of the struct at `object` that is neither 0 nor NULL. */
 void record_fields_write(const struct field *fields, const void *object, struct text *out);
 
 /* Splits the first field off `*line`, in place, and sets `*line` to NULL if it was the last. Fails,
  * setting the last error, if it has no '='. */
 bool record_fields_next(char **line, const char **key, char **value);
-/* Stores `value`, which it may change and point into, in the member of `subject` that `field`
+/* Stores `value`, which it may change and point into, in the member of `object` that `field`
  * describes. Fails, setting the last error, on a malformed number. Choices are read for `scope`.
  * Options that are not in the option table are no failure, since a later version may have written
  * them: the member stays NULL, and `*invalid` gets the reason. */

@@ -107,15 +107,15 @@ struct tuned_record {
     size_t count;
 };
 
-/* Evolved networks, and how they did on programs that they did not evolve on. */
+/* Evolved networks, and how they did on held-out programs. */
 struct policy_record {
     const char *id;
     const char *compiler, *options, *objective;
     const char *policy;      /* "order" or "schedule" */
-    const char *default_use; /* what the setting's value `auto` is to mean */
+    const char *default_use; /* which networks the setting's value `auto` selects */
     const char *note;        /* the figures, for a person */
     const char *outcome;
-    const char *programs; /* those that they evolved on */
+    const char *programs; /* the programs that the networks evolved on */
     uint64_t rounds, time;
     struct function_record *functions; /* one for each class of function, with its network */
     size_t count;
@@ -129,7 +129,7 @@ struct bundle_record {
 
 /* A retraining or a rollback, in the history of models. */
 struct event_record {
-    const char *id;               /* a digest of all that the latest retraining had to go by */
+    const char *id;               /* a digest of all inputs of the latest retraining */
     const char *model, *previous; /* the models in force after and before it */
     const char *learner;
     const char *note; /* the reason, for a person */
@@ -138,7 +138,7 @@ struct event_record {
     uint64_t records; /* how many were trained on */
 };
 
-/* One call of the wrapper, in the log of a tune's build. */
+/* One call of the wrapper, in the trial log of a tune's build. */
 struct call_record {
     const char *id;
     const char *source;  /* NULL for a call that only links */

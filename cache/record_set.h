@@ -11,6 +11,7 @@
  * the higher `priority`, which is the caller's to choose, then the higher checksum. */
 struct record_set;
 
+/* Returns an empty set, which the caller ends with record_set_free(). */
 struct record_set *record_set_new(void) __attribute__((returns_nonnull));
 void record_set_free(struct record_set *set);
 

@@ -1,5 +1,6 @@
-/* Reads many records that follow each other, in memory or in a file. A damaged record costs only
- * itself: reading goes on at the next one, and a message about it is added to `problems`. */
+/* Reads many records that follow each other, in memory or in a file. A damaged record does not
+ * affect the others: reading goes on at the next one, and a message about it is added to
+ * `problems`. */
 #ifndef MLCC_CACHE_RECORD_STREAM_H
 #define MLCC_CACHE_RECORD_STREAM_H
 
@@ -25,7 +26,8 @@ void record_scan(const struct text *contents, const char *name, record_visitor *
  * allocates, is freed afterwards unless it returns true, so that a stream takes little memory. */
 typedef bool record_reader(const struct record *record, const char *bytes, size_t length,
                            void *context);
-/* Parses one record, and hands it to `reader` on those terms. Returns false if it is not intact. */
+/* Parses one record, and hands it to `reader`, whose result decides whether it is freed. Returns
+ * false if it is not intact. */
 bool record_deliver(const char *bytes, size_t length, record_reader *reader, void *context);
 
 /* Where a stream's bytes come from. `read` returns how many it gave, and 0 or less at the end. */

@@ -1,5 +1,5 @@
-/* LMDB's write lock has no timeout, so writers first take an flock() "gate" that they can give up
- * on. Readers take no lock. Every call into LMDB runs under a guard, because a damaged file makes
+/* LMDB's write lock has no timeout, so writers first take an flock() that they can give up on.
+ * Readers take no lock. Every call into LMDB runs under a crash guard, because a damaged file makes
  * it fault or abort. A write runs in a child process, because LMDB trusts the sizes in a page that
  * it copies to the heap. Each value starts with its own hash.
  *
@@ -70,7 +70,7 @@ const char *store_data_path(const struct store *store)
     return path_join(store->directory, STORE_DATA_FILE);
 }
 
-/* Under `ulimit -v`, only what there is and some room to grow. */
+/* How much to map. Under `ulimit -v`, that is only the file's size and some room to grow. */
 static size_t map_size(const struct store *store)
 {
     const rlim_t limit = address_limit();
@@ -79,8 +79,9 @@ static size_t map_size(const struct store *store)
     return (size_t)(needed < store->size_limit ? needed : store->size_limit) & ~(size_t)0xffff;
 }
 
-/* LMDB believes the header's count of pages, and would find the store full for ever. A sound count
- * can include a few that were freed before they were written. */
+/* Whether the header counts far more pages than the file has. LMDB believes that count, and would
+ * find the store full for ever. A correct count can include a few pages that were freed before they
+ * were written. */
 static bool counts_absent_pages(MDB_env *environment, int fd)
 {
     MDB_envinfo header;
@@ -226,7 +227,7 @@ static bool run(struct operation *operation)
     }
 }
 
-/* Steps over the checksum, if it holds. */
+/* Removes the checksum from the start of `value`, and returns whether it is right. */
 static bool strip_checksum(MDB_val *value)
 {
     struct hash stored;

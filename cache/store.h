@@ -29,9 +29,10 @@ struct store {
     const char *directory; /* NULL leaves the store unavailable */
     unsigned version;
     size_t size_limit;
-    bool disposable; /* not synced */
-    bool may_wait;   /* outside a build: waits for other writers and may take long */
-    bool read_only;  /* takes no lock, so it is only for a database that nobody writes */
+    bool disposable; /* its contents can be made again, so writes are not synced */
+    /* For use outside a build: waits long for other writers, and has no deadline. */
+    bool may_wait;
+    bool read_only; /* takes no lock, so it is only for a database that nobody writes */
 
     enum store_health health; /* once it is not usable, it stays so */
 
@@ -42,11 +43,13 @@ struct store {
     size_t mapped_bytes; /* about how much of the file has been read into memory since it opened */
 };
 
-/* Appends the value to `out`. A value that fails its checksum counts as missing. */
+/* Appends the value that is stored under `key` to `out`. False if there is none, or the store is
+ * not usable. A value that fails its checksum counts as missing. */
 bool store_get(struct store *store, struct hash key, struct text *out);
 
-/* Keeps the value, without copying it, until store_commit() writes all or drops them. A patient
- * store writes a few hundred in each transaction, in order; any other writes all at once. */
+/* store_put() and store_remove() only queue a write, and the value is not copied. store_commit()
+ * empties the queue, and returns whether all of it was written. With `may_wait` it writes a few
+ * hundred entries in each transaction, in order. Otherwise it writes all in one. */
 void store_put(struct store *store, struct hash key, struct text value);
 void store_remove(struct store *store, struct hash key);
 bool store_commit(struct store *store);
@@ -72,6 +75,7 @@ struct store_cursor {
     size_t offset;
 };
 
+/* A cursor that stands before the first entry. Its buffer is in the arena. */
 struct store_cursor store_cursor(struct store *store);
 /* Steps to the next intact entry, and returns false if there is none. The store's health then says
  * whether all of it could be read. */
@@ -87,6 +91,7 @@ static inline void store_release_writes(struct store *store)
     store->pending_count = 0;
 }
 
+/* Closes the files, and keeps queued writes. The next use opens them again. */
 void store_close(struct store *store);
 
 static inline bool store_is_unreadable(const struct store *store)

@@ -1,5 +1,6 @@
-/* Tarjan's algorithm, on explicit stacks, yields each cycle of functions after everything that it
- * calls. Facts about callees are gathered in that order, and facts about callers in the reverse. */
+/* Tarjan's algorithm, on explicit stacks, yields each strongly connected component (a "cycle" here)
+ * after everything that it calls. Facts about callees are gathered in that order, and facts about
+ * callers in the reverse. */
 #include "extract/callgraph.h"
 
 #include "base/arena.h"

@@ -1,10 +1,13 @@
+/* Propagates hashes and features along the call graph of one translation unit. */
 #ifndef MLCC_EXTRACT_CALLGRAPH_H
 #define MLCC_EXTRACT_CALLGRAPH_H
 
 #include "extract/source_unit.h"
 
-/* Folds into each function's hash those of all that it reaches, and fills in the features that
- * depend on its callers and callees. Takes time in proportion to the number of calls. */
+/* Mixes into each function's hash the hashes of all functions that it calls, however indirectly,
+ * and fills in the features that depend on its callers and callees. Works on the unit's
+ * `definitions` for C++, and on its `functions` for C. Takes time in proportion to the number of
+ * calls. */
 void callgraph_propagate(struct source_unit *unit, bool cplusplus);
 
 #endif

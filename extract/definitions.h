@@ -1,5 +1,6 @@
-/* Cuts a unit into its function definitions, so that each is parsed alone: memory then follows the
- * largest function instead of the file, and one that cannot be parsed costs only itself. */
+/* Cuts a translation unit into its function definitions, so that each is parsed alone. Memory use
+ * then depends on the largest function and not on the file, and a function that cannot be parsed
+ * does not affect the others. */
 #ifndef MLCC_EXTRACT_DEFINITIONS_H
 #define MLCC_EXTRACT_DEFINITIONS_H
 
@@ -13,13 +14,17 @@ struct definition {
     size_t body; /* index of the opening brace */
 };
 
-/* Finds the next definition in C, old-style ones included. False at the end of the unit. */
+/* Reads the tokens of the next definition in C, old-style ones included, into `definition`. They
+ * point into the lexer's text. False at the end of the unit. */
 bool definition_next(struct lexer *lexer, struct definition *definition);
 
+/* Appends a copy of the token to the definition. */
 void definition_keep(struct definition *definition, const struct token *token);
-/* The index of the token that closes the '(' or '[' at `open`, or the count. */
+/* The index of the token that closes the '(' or '[' at `open`, or the number of tokens if none
+ * does. */
 size_t definition_closing(const struct definition *definition, size_t open);
-/* Reads up to the brace that closes one just read, keeping the tokens if `definition` is set. */
+/* Call after reading a '{'. Reads up to and including the matching '}', and appends the tokens to
+ * `definition` unless that is NULL. False if the unit ends first. */
 bool definition_read_braces(struct lexer *lexer, struct definition *definition);
 
 #endif

@@ -18,12 +18,13 @@ struct dynamic_interface {
     struct dynamic_symbol *symbols; /* sorted by name and version */
     size_t count;
     struct strings needed; /* libraries, in the order of their search */
-    /* Of what it asks for its protection: the stack's permissions, read-only relocations, writable
+    /* A hash of the file's hardening: the stack's permissions, read-only relocations, writable
      * code, and properties such as the shadow stack. */
     struct hash protection;
 };
 
-/* The results live in the arena. A static program has no symbols. False if the file is not ELF. */
+/* Fills in `interface`, in the arena, from the file at `path`. A static program has no symbols.
+ * False if the file is not ELF. */
 bool dynamic_read(const char *path, struct dynamic_interface *interface);
 
 /* The symbol with the name and version of `like`, or NULL. */

@@ -6,7 +6,7 @@
 
 #include <gelf.h>
 
-/* Memory that belongs to something else. */
+/* A view of bytes that it does not own. */
 struct bytes {
     char *data;
     size_t length;

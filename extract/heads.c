@@ -74,8 +74,8 @@ static bool opens_parameters(const struct reader *reader)
            !token_is(open + 1, '*') && !token_is(open + 1, '&');
 }
 
-/* Reads up to the parameters, a class's bases or an initialiser. Returns whether it was the last.
- */
+/* Reads up to the parameters, a class's bases or an initialiser. Returns true for an
+ * initialiser. */
 static bool read_name(struct reader *reader)
 {
     const struct definition *const definition = reader->definition;

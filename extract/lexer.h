@@ -25,16 +25,17 @@ struct lexer {
     bool line_start;
     size_t depth;               /* of #include */
     size_t system_depth;        /* where the outermost open system header was entered, or 0 */
-    bool pragma_seen;           /* one that sets optimisation or target options */
-    bool floating_seen;         /* a floating type or constant */
+    bool pragma_seen;           /* a pragma has set optimisation or target options */
+    bool floating_seen;         /* there has been a floating type or constant */
     struct strings headers;     /* every included file, system headers too; may repeat */
     struct strings open_files;  /* the source and the headers being read, by depth of #include */
     struct file_alias *aliases; /* without repeats */
     size_t alias_count;
 };
 
-/* text[length] must be NUL. */
+/* Starts reading `text`, which must outlive the tokens. text[length] must be NUL. */
 void lexer_start(struct lexer *lexer, const char *text, size_t length);
+/* Reads the next token, which points into the text. False at the end. */
 bool lexer_next(struct lexer *lexer, struct token *token);
 
 /* Whether the token is this punctuation character. */

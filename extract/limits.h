@@ -1,5 +1,6 @@
-/* A unit past any of these is compiled plainly. They are counts and never times, so that the same
- * source gets the same treatment on any machine. docs/usage.md states them. */
+/* A translation unit that exceeds any of these limits is compiled plainly. They are counts and
+ * never times, so that the same source gets the same treatment on any machine. docs/usage.md states
+ * them. */
 #ifndef MLCC_EXTRACT_LIMITS_H
 #define MLCC_EXTRACT_LIMITS_H
 
@@ -11,7 +12,8 @@ enum {
     LIMIT_FUNCTIONS = 50000,
 };
 
-/* Both set the last error to the limit that is passed. `text` is the output of `cc -E`. */
+/* Both return false if a limit is exceeded, and name it in the last error. `text` is the output of
+ * `cc -E`. */
 bool limits_allow_size(uint64_t bytes);
 bool limits_allow(const struct text *text, bool cplusplus);
 

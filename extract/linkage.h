@@ -19,8 +19,8 @@ struct linkage {
      * <iostream> puts in every file is not counted, because its place in the order is free. */
     size_t constructors, destructors;
     const char *named_section; /* a section that the source named itself, or NULL */
-    /* Of its code, data and global symbols. Removing debug information or adding a section that
-     * linkers discard leaves it the same; other edits by objcopy or `ld -r` change it. */
+    /* A hash of its code, data and global symbols. Removing debug information or adding a section
+     * that linkers discard leaves it the same; other edits by objcopy or `ld -r` change it. */
     struct hash digest;
 };
 

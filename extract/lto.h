@@ -17,15 +17,17 @@ struct embedded_ir {
     struct bytes contents;
 };
 
-/* Adds the section to the object at `path`, in place. After a failure the file may be damaged. */
+/* Adds a section that holds `ir` to the object at `path`, in place. After a failure the file may be
+ * damaged. */
 bool lto_embed(const char *path, const struct embedded_ir *ir);
-/* Reads that section, if the object has one. The results point into `object`. */
+/* Fills in `ir` from that section, with pointers into `object`. False if the object has none, or it
+ * is damaged. */
 bool lto_find_embedded(struct bytes object, struct embedded_ir *ir);
 
-/* About the compilers' own LTO objects. */
+/* Whether the bytes are an LTO object in the compiler's own format. */
 bool lto_is_llvm_object(struct bytes object);
 bool lto_is_gcc_object(struct bytes object);
-/* Whether one of GCC's has an asm statement outside a function. */
+/* Whether an LTO object of GCC's has an asm statement outside a function. */
 bool lto_has_top_level_asm(struct bytes object);
 
 #endif

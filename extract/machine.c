@@ -119,7 +119,8 @@ static bool read_operands(struct reading *reading, const cs_insn *instruction, e
     return refers_outside;
 }
 
-/* Likewise, for a call, jump or branch. */
+/* Counts a call, jump or branch. Returns whether its target is a fixed address outside the
+ * function. */
 static bool read_transfer(struct reading *reading, const cs_insn *instruction, enum feature kind)
 {
     const cs_x86_op *const operand = &instruction->detail->x86.operands[0];
@@ -171,8 +172,7 @@ struct hash machine_read(struct machine *machine, const uint8_t *code, size_t si
         if (cs_disasm_iter(machine->handle, &code, &size, &address, machine->instruction)) {
             read_instruction(&reading, machine->instruction);
         } else {
-            text_append(&reading.hashed_bytes, code++,
-                        1); /* newer than the library; go on after it */
+            text_append(&reading.hashed_bytes, code++, 1); /* unknown to Capstone; skip a byte */
             address++;
             size--;
         }

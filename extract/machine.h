@@ -7,7 +7,8 @@
 
 struct machine;
 
-/* NULL if the library was built without x86. */
+/* Returns a disassembler, which the caller ends with machine_close(). NULL if Capstone was built
+ * without x86. */
 struct machine *machine_open(bool is_64_bit);
 void machine_close(struct machine *machine);
 

@@ -15,7 +15,7 @@ struct object_symbol {
     struct strings references; /* in an object, the global symbols that it uses; may repeat */
     /* Only from object_read(..., true), and only for x86. */
     struct features features;
-    struct hash code; /* the same for the same instructions, wherever they were placed */
+    struct hash code; /* a hash of its instructions that does not depend on their address */
 };
 
 struct object {
@@ -24,11 +24,12 @@ struct object {
     bool stripped;            /* it has no symbols but those that it exports */
     uint64_t code_size;       /* of all executable sections */
     uint64_t text_size;       /* of the .text section */
-    struct hash text;         /* of its bytes; only from object_read(..., true) */
+    struct hash text;         /* of the bytes of .text; only from object_read(..., true) */
     struct strings undefined; /* in an object, the symbols that it needs from others */
 };
 
-/* `fd` stays open. Disassembling costs about a microsecond an instruction. */
+/* Both fill in `object`, in the arena, and fail with the last error set if the file is not ELF.
+ * `fd` stays open. Disassembling costs about a microsecond an instruction. */
 bool object_read(int fd, bool disassemble, struct object *object);
 bool object_read_path(const char *path, bool disassemble, struct object *object);
 

@@ -9,7 +9,7 @@
 
 enum { NO_MATCH = INT_MIN };
 
-/* A name, taken apart. */
+/* The parts of a demangled name whose definition is being looked for. */
 struct query {
     const char *stem;
     bool bare; /* it has no parameters: it is a stem, or has C linkage */
@@ -106,7 +106,8 @@ static const char *read_parameters(const char *at, struct strings *parameters)
     return at;
 }
 
-/* False for a method of a local class, whose definition is not kept apart. */
+/* Splits a name into `query`. False for a method of a local class, which has no definition of its
+ * own in the unit's list. */
 static bool parse_name(const char *name, struct query *query)
 {
     char *const stem = string_copy(name);
@@ -128,8 +129,9 @@ static bool parse_name(const char *name, struct query *query)
     return query->is_lambda || !strstr(rest, "::");
 }
 
-/* A typedef hides words of a parameter's type, so only those that cannot be its name count against
- * a definition. */
+/* Scores a parameter as written in the source against a demangled type. A shared word counts for
+ * it. A word that the type lacks may be a typedef or the parameter's name, so it counts against it
+ * only if it is a built-in type, a qualifier, '*' or '&'. */
 static int parameter_similarity(const char *demangled, const char *written)
 {
     static const char type_words[] =
@@ -179,8 +181,9 @@ static bool is_preferred(const struct query *query, const struct source_function
                : definition->features.of[SOURCE_TOKENS] > so_far->features.of[SOURCE_TOKENS];
 }
 
-/* The definitions that may be the one. A `using` lets a definition leave out outer scopes. Each is
- * compared with every symbol of its name, so a name with too many is given up. */
+/* Returns how many definitions from `*first` on could match the query. A `using` lets a definition
+ * leave out outer scopes. Each candidate is compared with every symbol of its name, so a name with
+ * too many overloads gets none. */
 static size_t candidates_for(const struct source_unit *unit, const struct query *query,
                              struct source_function **first)
 {

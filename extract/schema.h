@@ -1,5 +1,9 @@
 /* The features that describe a function. Stored records and models list them by position, so a
- * group may only grow at its end. This module depends on nothing: the plugins use it too. */
+ * group may only grow at its end. This module depends on nothing: the plugins use it too.
+ *
+ * To add a feature, put it last in its group here, give it a row in schema.c, and count it. Source
+ * features are counted in extract/function.c (tokens), syntax.c (the syntax tree) and callgraph.c;
+ * ELF features in extract/machine.c; and IR features in both plugins. */
 #ifndef MLCC_EXTRACT_SCHEMA_H
 #define MLCC_EXTRACT_SCHEMA_H
 
@@ -178,7 +182,7 @@ struct features {
 
 enum feature_scale {
     SCALE_ABSOLUTE,
-    SCALE_RELATIVE,   /* a count that is best read against the group's `extent` */
+    SCALE_RELATIVE,   /* a count that the model divides by the group's `extent` */
     SCALE_HUNDREDTHS, /* a mean, stored times 100 */
 };
 
@@ -190,7 +194,7 @@ struct feature_info {
 struct feature_group_info {
     const char *name;
     enum feature first, end;
-    enum feature extent; /* says how big the function is */
+    enum feature extent; /* the feature that measures the function's size */
 };
 
 extern const struct feature_info feature_table[FEATURE_COUNT];

@@ -18,7 +18,8 @@ struct scopes {
     size_t depth;
 };
 
-/* Finds the next definition. False at the end of the unit. */
+/* Reads the tokens of the next function into `definition`, and describes it in `scopes`. False at
+ * the end of the unit. */
 bool scopes_next(struct scopes *scopes, struct lexer *lexer, struct definition *definition);
 
 #endif

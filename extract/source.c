@@ -32,7 +32,8 @@ static void read_c(struct syntax *syntax, struct lexer *lexer, struct source_uni
     callgraph_propagate(unit, false);
 }
 
-/* What a lambda captures, and its number, come from the function around it. So does its hash. */
+/* Adds the lambdas of the definition that was added last. A lambda's captures and its number depend
+ * on the function around it, so it takes that function's hash. */
 static void add_lambdas(struct syntax *syntax, const struct definition *definition,
                         struct text *spelling, struct source_unit *unit)
 {

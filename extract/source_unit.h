@@ -18,7 +18,7 @@ struct source_function {
     uint32_t line;
     /* Covers its tokens and those of the unit's functions that it calls, however indirectly. */
     struct hash hash;
-    bool parsed;      /* false leaves the features doubtful */
+    bool parsed;      /* if false, the features are unreliable */
     bool ineligible;  /* mentions assembly, setjmp, a stack switch or an attribute that sets options
                        */
     bool own_options; /* has such an attribute */
@@ -30,23 +30,24 @@ struct source_function {
      * and its features come from its own tokens alone, and are the same in every unit. */
     bool shared, in_header;
     bool is_template, is_const, is_lambda;
-    size_t position;           /* among the unit's definitions */
-    size_t ordinal;            /* among its function's lambdas */
+    size_t position;           /* its index among the unit's definitions, in source order */
+    size_t ordinal;            /* for a lambda, its index among those of its function */
     struct strings parameters; /* as written, with a space between tokens */
 };
 
 struct source_unit {
-    /* Sorted by name, without repeats. In C++ only the compiler can name them, so there are none
-     * until the caller has drawn them from the definitions, whose names are stems. */
+    /* `functions` is sorted by name, without repeats. In C++ only the compiler knows the full
+     * names, so source_read() leaves it empty and fills in `definitions`, whose names are stems.
+     * The caller then builds `functions` with overloads_describe(). */
     struct source_function *functions;
     size_t count;
     struct source_function *definitions;
     size_t definition_count;
-    struct hash tokens;     /* of all its functions, in order */
+    struct hash tokens;     /* a hash of all its functions' tokens, in order */
     struct strings headers; /* sorted, without repeats */
     const struct file_alias *aliases;
     size_t alias_count;
-    bool ineligible; /* some function is, or a pragma sets options */
+    bool ineligible; /* a function is ineligible, or a pragma sets options */
     bool floating;   /* it mentions floating point anywhere */
 };
 

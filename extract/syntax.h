@@ -6,7 +6,8 @@
 
 struct syntax;
 
-/* NULL, with the last error set, if the grammar does not suit the library. */
+/* Returns a parser for C or C++, which the caller ends with syntax_close(). NULL, with the last
+ * error set, if the grammar is too new for the tree-sitter library. */
 struct syntax *syntax_open(bool cplusplus);
 void syntax_close(struct syntax *syntax);
 
@@ -15,11 +16,13 @@ void syntax_close(struct syntax *syntax);
 bool syntax_read(struct syntax *syntax, const char *body, size_t length,
                  struct source_function *function);
 
-/* Where the lambdas are in the body that was read last, outer ones first. In bytes. */
+/* The byte offsets at which a lambda starts, its body starts, and it ends. */
 struct lambda {
     size_t start, body, end;
 };
 
+/* Sets `lambdas` to those in the body that was read last, outer ones first, and returns their
+ * number. */
 size_t syntax_lambdas(const struct syntax *syntax, const struct lambda **lambdas);
 
 #endif

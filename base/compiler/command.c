@@ -33,7 +33,7 @@ struct reader {
     const char *language; /* from the latest -x, or NULL */
     bool compile_only;
     struct strings files; /* named as outputs, or with -include */
-    enum reason reason;   /* the one that comes first in the enum wins */
+    enum reason reason;   /* to pass the call through; of several, the first in the enum */
 };
 
 static void pass_through(struct reader *reader, enum reason reason)
@@ -182,8 +182,9 @@ static void read_words(struct reader *reader, const struct strings *words)
     }
 }
 
-/* Such a name may lead to a regular file, but to another one in each process. It can be anywhere in
- * a word, as in -Wl,--version-script=/dev/stdin. */
+/* Whether a word names a file by its descriptor, as /dev/stdin does. Such a name may lead to a
+ * regular file, but to another one in each process. It can be anywhere in a word, as in
+ * -Wl,--version-script=/dev/stdin. */
 static bool names_descriptor(const char *word)
 {
     return strstr(word, "/dev/std") || strstr(word, "/dev/fd/") || strstr(word, "/proc/self/");

@@ -1,4 +1,5 @@
-/* A compiler command, read for what it asks. The original arguments are never changed. */
+/* Parses a compiler's command line, to find what it compiles and whether mlcc can help. The
+ * original arguments are never changed. */
 #ifndef MLCC_BASE_COMPILER_COMMAND_H
 #define MLCC_BASE_COMPILER_COMMAND_H
 
@@ -7,9 +8,10 @@
 
 struct command {
     struct strings sources; /* C and C++ sources, as written */
-    bool *cplusplus;        /* for each of them */
-    /* What may affect their code, in order: no input, output, link option or side file.
-     * Response files are expanded, and a param is always one "--param=NAME=VALUE". */
+    bool *cplusplus;        /* for each source, whether it is compiled as C++ */
+    /* The options that may affect the generated code, in order. Inputs, outputs, link options and
+     * options that write other files are left out. Response files are expanded, and a param is
+     * always one "--param=NAME=VALUE". */
     struct strings options;
     const char *output;  /* the value of -o, or NULL */
     const char *level;   /* what follows the last -O ("1" for a bare one), or "0" */
@@ -17,11 +19,12 @@ struct command {
     bool links;
     bool lto;
     bool uses_profile;
-    bool freestanding; /* it may have no C library, or be one */
+    bool freestanding; /* the code may have no C library, or be part of one */
 };
 
-/* Reads the arguments that follow the compiler's name. `cplusplus` is for drivers that compile .c
- * files as C++. Returns REASON_NONE for an optimised compile of C or C++, or a link with LTO. */
+/* Fills in `command`, in the arena, from the arguments that follow the compiler's name. `cplusplus`
+ * is for drivers that compile .c files as C++. Returns REASON_NONE for an optimised compile of C or
+ * C++, or a link with LTO. Otherwise returns the reason to pass the call through. */
 enum reason command_read(const struct strings *arguments, bool cplusplus, struct command *command);
 
 /* The object that the command writes for `source`, or NULL if it links. */

@@ -86,7 +86,7 @@ struct strings program_candidates(const char *name)
 
 struct strings compiler_command(const struct settings *settings)
 {
-    /* When a go-between calls back, the setting is what led to it. */
+    /* If another wrapper has called mlcc back, the setting names that wrapper, so it is ignored. */
     const char *const setting =
         getenv(COMPILER_LOOP_MARKER) ? "" : settings->of[SETTING_COMPILER].value;
     struct strings words = {0};
@@ -148,7 +148,7 @@ static bool search(const char *name, struct compiler *compiler)
 
 bool compiler_find(const char *name, struct compiler *compiler)
 {
-    /* A full path to one of mlcc's compiler-named links stands for the next one of that name. */
+    /* If the path is a link to mlcc with a compiler's name, look for that name on PATH instead. */
     if (search(name, compiler) ||
         (strchr(name, '/') && is_executable(name) && search(path_base(name), compiler)))
         return true;

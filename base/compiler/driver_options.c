@@ -6,11 +6,12 @@
 #include <string.h>
 
 static const struct option_rule rules[] = {
-    /* Any other short option stands alone; any other long one may hide anything. */
+    /* An unknown short option is taken to have no separate value. An unknown long one could mean
+     * anything, so the call is passed through. */
     {"-", VALUE_JOINED, ROLE_CODE, REASON_NONE},
     {"--", VALUE_JOINED, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
 
-    /* The shape of the call. */
+    /* What is compiled, to where, and at which level. */
     {"-c", VALUE_NONE, ROLE_COMPILE_ONLY, REASON_NONE},
     {"--compile", VALUE_NONE, ROLE_COMPILE_ONLY, REASON_NONE},
     {"-o", VALUE_EITHER, ROLE_OUTPUT, REASON_NONE},
@@ -85,7 +86,7 @@ static const struct option_rule rules[] = {
     {"-ftrapv-handler", VALUE_LONG, ROLE_CODE, REASON_NONE},
     {"-fexperimental-openacc-macro-override", VALUE_LONG, ROLE_CODE, REASON_NONE},
 
-    /* Files and messages beside the object. */
+    /* Options that write other files than the object, or that shape diagnostics. */
     {"-MF", VALUE_EITHER, ROLE_DEPENDENCY_FILE, REASON_NONE},
     {"-MT", VALUE_EITHER, ROLE_SIDE_EFFECT, REASON_NONE},
     {"-MQ", VALUE_EITHER, ROLE_SIDE_EFFECT, REASON_NONE},

@@ -1,4 +1,6 @@
-/* What mlcc knows about the compiler's options, one row each. */
+/* The options of the compiler driver that a user may pass, one row each: how an option takes its
+ * value, and what it means to mlcc. The options that mlcc itself may add are in
+ * predict/decision/option_table.h. */
 #ifndef MLCC_BASE_COMPILER_DRIVER_OPTIONS_H
 #define MLCC_BASE_COMPILER_DRIVER_OPTIONS_H
 
@@ -15,21 +17,21 @@ enum option_value {
 };
 
 enum option_role {
-    ROLE_CODE,         /* may affect the code: kept in every run and in every key */
-    ROLE_PASS_THROUGH, /* leaves mlcc nothing to do, for the row's reason */
-    ROLE_COMPILE_ONLY,
-    ROLE_OUTPUT,
-    ROLE_LANGUAGE,
-    ROLE_LEVEL,
-    ROLE_PARAM,
-    ROLE_TARGET,
-    ROLE_FREESTANDING,
-    ROLE_INCLUDED_FILE,
-    ROLE_DEPENDENCY_FILE, /* its value is a file that the compiler writes */
-    ROLE_SIDE_EFFECT,     /* writes a file or shapes messages: left out of mlcc's own runs */
-    ROLE_LINK,
-    ROLE_PREPROCESSOR_LIST,
-    ROLE_ASSEMBLER_LIST,
+    ROLE_CODE,              /* may affect the code: kept in every compile and every cache key */
+    ROLE_PASS_THROUGH,      /* the call goes to the compiler unchanged, for the row's `reason` */
+    ROLE_COMPILE_ONLY,      /* -c */
+    ROLE_OUTPUT,            /* -o */
+    ROLE_LANGUAGE,          /* -x */
+    ROLE_LEVEL,             /* -O */
+    ROLE_PARAM,             /* --param */
+    ROLE_TARGET,            /* --target */
+    ROLE_FREESTANDING,      /* -ffreestanding */
+    ROLE_INCLUDED_FILE,     /* -include */
+    ROLE_DEPENDENCY_FILE,   /* its value is a file that the compiler writes */
+    ROLE_SIDE_EFFECT,       /* writes a file or shapes messages: left out of mlcc's own runs */
+    ROLE_LINK,              /* matters only to the linker */
+    ROLE_PREPROCESSOR_LIST, /* -Wp, */
+    ROLE_ASSEMBLER_LIST,    /* -Wa, */
     ROLE_LTO,
     ROLE_NO_LTO,
     ROLE_PROFILE_USE,
@@ -45,6 +47,7 @@ struct option_rule {
 /* The rule with the longest name that fits `argument`, which starts with '-'. Never NULL. */
 const struct option_rule *option_find(const char *argument);
 
+/* All the rules. Sets `count` to their number. */
 const struct option_rule *option_table(size_t *count);
 
 #endif

@@ -1,4 +1,4 @@
-/* Which compiler a program really is, learnt by asking it. */
+/* Finds a compiler's family, version and target by running it. Results live in the arena. */
 #ifndef MLCC_BASE_COMPILER_IDENTITY_H
 #define MLCC_BASE_COMPILER_IDENTITY_H
 
@@ -13,18 +13,20 @@ struct identity {
     const char *backend; /* cc1 or clang itself, which an upgrade changes even behind a script */
 };
 
-/* False if the compiler did not answer, which leaves it "unknown". */
+/* Runs the compiler and fills in `identity`. Returns false if the compiler did not answer, which
+ * leaves its family "unknown". */
 bool identity_probe(const struct compiler *compiler, struct identity *identity);
 
 /* "gcc-12.2.0-x86_64-linux-gnu": names the compiler in plans, records and plugin folders. */
 char *identity_name(const struct identity *identity);
 
-/* False for an unknown compiler. */
+/* Sets `family` from the identity. Returns false for an unknown compiler. */
 bool identity_family(const struct identity *identity, enum family *family);
-/* That of a known compiler, from its name. */
+/* The family of a known compiler, given its name as from identity_name(). */
 enum family family_of_compiler(const char *name);
 
-/* What the compiler prints for these options, or "" if it fails. */
+/* Runs the compiler with these space-separated options. Returns its trimmed stdout, or "" if it
+ * fails. */
 const char *compiler_ask(const struct compiler *compiler, const char *options);
 
 /* A run of the compiler for mlcc's own purposes, without arguments yet. Its output is captured, it

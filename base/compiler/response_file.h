@@ -1,3 +1,4 @@
+/* Response files: an argument @FILE stands for the arguments that FILE holds. */
 #ifndef MLCC_BASE_COMPILER_RESPONSE_FILE_H
 #define MLCC_BASE_COMPILER_RESPONSE_FILE_H
 

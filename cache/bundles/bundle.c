@@ -8,13 +8,13 @@
 
 enum { IMPORT_STEP_BYTES = 4 << 20 };
 
-/* The sane records of a store or of some files. Of two with one key, the later one is kept, or else
- * the longer measurement. */
+/* The valid records of a store or of some files. Of two with one key, the later one is kept, or
+ * else the longer measurement. */
 struct collection {
     struct record_set *records;
     size_t accepted;
     const char *where;
-    uint64_t promised, seen; /* records, by the file's bundles and in it */
+    uint64_t promised, seen; /* records that the file announces, and that it holds */
     struct strings *problems;
 };
 

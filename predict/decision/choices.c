@@ -45,8 +45,7 @@ static enum choices_error read_long_option(const char **options, struct choices 
                                        : CHOICES_UNKNOWN_OPTION;
 }
 
-enum choices_error choices_read(enum scope scope, const char **options,
-                                struct choices *choices)
+enum choices_error choices_read(enum scope scope, const char **options, struct choices *choices)
 {
     *choices = (struct choices){0};
     while (*(*options += strspn(*options, spaces))) {
@@ -58,17 +57,15 @@ enum choices_error choices_read(enum scope scope, const char **options,
             *options += length;
             continue;
         }
-        const enum choices_error error = scope == SCOPE_FUNCTION
-                                             ? read_long_option(options, choices)
-                                             : CHOICES_UNKNOWN_OPTION;
+        const enum choices_error error =
+            scope == SCOPE_FUNCTION ? read_long_option(options, choices) : CHOICES_UNKNOWN_OPTION;
         if (error != CHOICES_SOUND)
             return error;
     }
     return CHOICES_SOUND;
 }
 
-void choices_format( const struct choices *choices,
-                    char text[CHOICES_LONGEST])
+void choices_format(const struct choices *choices, char text[CHOICES_LONGEST])
 {
     char *end = stpcpy(text, "");
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
@@ -108,7 +105,8 @@ void choices_keep_for(struct choices *choices, enum family family)
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
         if (!knob_is_for(knob, family))
             choices->of[knob] = 0;
-    /* What is left of another compiler's order would be a poor stand-in for this one's own. */
+    /* An order with a pass that this compiler lacks is dropped whole. The passes that remained
+     * would do worse than the stock sequence. */
     for (size_t i = 0; i < choices->order.length; i++)
         if (!pass_table[choices->order.steps[i]].in[family])
             choices->order = (struct order){0};

@@ -1,5 +1,6 @@
-/* What a decision changes: at most one option for each knob of the option table, an order of passes,
- * and networks. This module needs only libc, because the plugins use it. */
+/* Choices are the set of options that a decision applies: at most one option for each knob of the
+ * option table, an order of passes, and the networks that run inside the compiler. This module
+ * needs only libc, because the plugins use it. */
 #ifndef MLCC_PREDICT_DECISION_CHOICES_H
 #define MLCC_PREDICT_DECISION_CHOICES_H
 
@@ -10,7 +11,7 @@
 struct choices {
     uint8_t of[KNOB_COUNT]; /* 0, or 1 + the index of the option that is chosen for the knob */
     struct order order;
-    struct network networks[POLICY_COUNT]; /* the one for orders goes on where `order` ends */
+    struct network networks[POLICY_COUNT]; /* the order network picks the passes after `order` */
 };
 
 enum choices_error {
@@ -22,7 +23,8 @@ enum choices_error {
     CHOICES_BAD_LINK,
 };
 
-/* Reads options that are separated by spaces, for a decision of the given scope. On an error, `*options` is left at the offending word. */
+/* Fills in `choices` from options that are separated by spaces, for a decision of the given scope.
+ * Returns CHOICES_SOUND, or an error with `*options` left at the offending word. */
 enum choices_error choices_read(enum scope scope, const char **options, struct choices *choices);
 
 /* Room for the text of any choices. */
@@ -35,7 +37,7 @@ bool choices_is_empty(const struct choices *choices);
 bool choices_has_network(const struct choices *choices);
 /* The spelling of the option that is chosen for a knob, or NULL if none is. */
 const char *choices_option(const struct choices *choices, size_t knob);
-/* Only those of the options that act in one phase, with no order and no network. */
+/* A copy with only the options that act in `phase`, and with no order and no network. */
 struct choices choices_in_phase(const struct choices *choices, enum phase phase);
 
 /* Drops the options, the order and the networks that the given compiler does not have. */
@@ -43,10 +45,13 @@ void choices_keep_for(struct choices *choices, enum family family);
 /* Makes sure that dead code is still removed. Drops the options that could leave some in place, and
  * puts the stock sequence of passes before an order that would replace it. */
 void choices_keep_dce(struct choices *choices);
-/* Adds the choices of `over`, which win. Its passes join those on the same side of `stock`. */
+/* Adds `over` to `choices`. Where both set a knob or a network, `over` wins. If its order has
+ * `stock`, its passes are added before and after the stock sequence as they stand in it. An order
+ * without `stock` replaces that of `choices`. */
 void choices_merge(struct choices *choices, const struct choices *over);
 
-/* In how many places `a` and `b` differ. A knob counts as one place, and so do a step of the order and a network. */
+/* In how many places `a` and `b` differ. A knob counts as one place, and so do a step of the order
+ * and a network. */
 size_t choices_distance(const struct choices *a, const struct choices *b);
 /* The distance from the empty choices. */
 size_t choices_length(const struct choices *choices);

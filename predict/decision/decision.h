@@ -1,4 +1,4 @@
-/* A decision says what to change about one function or one file, and who wants that. It is text
+/* A decision says what to change about one function or one file, and where it came from. It is text
  * only in files, in the plugin protocol and on the screen. */
 #ifndef MLCC_PREDICT_DECISION_DECISION_H
 #define MLCC_PREDICT_DECISION_DECISION_H
@@ -18,7 +18,8 @@ enum origin {
 struct decision {
     enum scope scope;
     /* The target. `unit` is a source's path from the project's root, or "*" for any source.
-     * `function` is a name or a stem as in extract/names.h, or "*" for any function; it is NULL unless the scope is a function. */
+     * `function` is a name or a stem as in extract/names.h, or "*" for any function; it is NULL
+     * unless the scope is a function. */
     const char *unit, *function;
     struct choices choices; /* empty to leave the target as it is */
     enum origin origin;
@@ -32,7 +33,8 @@ const char *origin_name(enum origin origin);
 /* The origin that has this word, or ORIGIN_UNKNOWN. */
 enum origin origin_find(const char *name);
 
-/* Orders two `struct decision` for qsort() and bsearch(): by source, then a file before its functions, then a pin before a tuned decision. */
+/* Orders two `struct decision` for qsort() and bsearch(): by source, then a file before its
+ * functions, then a pin (a line of the plan that a person wrote) before a tuned decision. */
 int decision_compare(const void *left, const void *right);
 
 /* Whether its target is every function of its source, or of all sources. */
@@ -42,8 +44,10 @@ bool decision_is_catch_all(const struct decision *decision);
 /* Whether it was tuned for other code than that of the function which now has this hash. */
 bool decision_is_stale(const struct decision *decision, const char *hash);
 
-/* Takes out of a decision what this compiler lacks and what the user's options have decided. If that
- * leaves nothing, changes its origin and returns the reason, for a person. Otherwise returns NULL. */
-const char *decision_restrict(struct decision *decision, enum family family, const struct reserved_knobs *reserved);
+/* Takes out of a decision what this compiler lacks and what the user's options have decided. If
+ * that leaves nothing, changes its origin and returns the reason, for a person. Otherwise returns
+ * NULL. */
+const char *decision_restrict(struct decision *decision, enum family family,
+                              const struct reserved_knobs *reserved);
 
 #endif

@@ -1,5 +1,5 @@
-/* A small feed-forward network. Its arithmetic is on integers, so it chooses alike on every
- * machine. Needs only libc: the plugins use it. */
+/* A small feed-forward neural network. Its arithmetic is fixed-point, so it gives the same outputs
+ * on every machine. Needs only libc: the plugins use it. */
 #ifndef MLCC_PREDICT_DECISION_NETWORK_H
 #define MLCC_PREDICT_DECISION_NETWORK_H
 
@@ -7,8 +7,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Inputs are the nodes below FIRST_OUTPUT, and the first of them is always SIGNAL_ONE. */
+/* Nodes are numbered inputs first, then outputs, then hidden nodes. Input 0 is the bias, which is
+ * always 1. */
 enum { FIRST_OUTPUT = 32, FIRST_HIDDEN = 96, NODE_COUNT = 128 };
+/* SIGNAL_ONE stands for 1 in a node's value, and WEIGHT_ONE for 1 in a link's weight. */
 enum { MOST_LINKS = 48, SIGNAL_ONE = 256, WEIGHT_ONE = 16 };
 
 struct link {
@@ -23,22 +25,26 @@ struct network {
     struct link links[MOST_LINKS];
 };
 
+/* The values of the input nodes. */
 struct signals {
     int16_t of[FIRST_OUTPUT];
 };
 
-/* `sums` gets a value for each node. A hidden node passes on its sum, cut to between 0 and 2. */
+/* Evaluates the network, and sets `sums` to the weighted sum at each node. The outputs start at
+ * sums[FIRST_OUTPUT]. A hidden node passes on its sum, clamped to between 0 and 2. */
 void network_run(const struct network *network, const struct signals *inputs,
                  int32_t sums[NODE_COUNT]);
+/* Removes the link with this index. */
 void network_remove(struct network *network, size_t link);
 
 /* The name of an input or an output, or NULL if there is no such node. */
 typedef const char *node_namer(size_t node);
 
-/* The text is like "loops>h1:20,h1>licm:-3", with weights in sixteenths. Reading stops at a space;
- * if it fails, `*text` is left at the offending link. */
+/* Reads a network from text like "loops>h1:20,h1>licm:-3", where each link is FROM>TO:WEIGHT with
+ * the weight in sixteenths. Advances `*text` to the space or the end that follows. On failure,
+ * `*text` is left at the offending link. */
 bool network_read(node_namer *name_of, const char **text, struct network *network);
-/* Returns the end of what it wrote, which is at most 64 bytes a link. */
+/* Writes what network_read() reads to `text`, at most 64 bytes a link, and returns its end. */
 char *network_format(node_namer *name_of, const struct network *network, char *text);
 
 #endif

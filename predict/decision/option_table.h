@@ -49,7 +49,8 @@ struct knob {
     enum scope scope;
     enum phase phase;
     unsigned traits; /* of `enum knob_trait` */
-    /* How many of the first options differ from what GCC's -O2 does, and may be faster. */
+    /* How many of `options`, from the first on, differ from what GCC's -O2 does and may be
+     * faster. */
     unsigned char non_default_count;
     /* The names, separated by spaces, of other options with which the user also decides this one,
      * as "tree-vectorize" decides -ftree-loop-vectorize. A name that starts with '+' counts only if

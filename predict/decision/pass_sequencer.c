@@ -29,7 +29,7 @@ struct pass_sequencer pass_sequencer_start(const struct choices *choices, bool n
                                        available & outputs_of(&choices->networks[POLICY_ORDER])};
 }
 
-/* A pass that has found nothing to do is not asked again until another one changes the code. */
+/* A pass that has found nothing to do is not picked again until another one changes the code. */
 static void take_result(struct pass_sequencer *sequencer, const struct choices *choices,
                         uint64_t fingerprint)
 {
@@ -42,8 +42,8 @@ static void take_result(struct pass_sequencer *sequencer, const struct choices *
     sequencer->fingerprint = fingerprint;
 }
 
-/* A tie goes to the stock sequence and then to stopping, so a network with no opinion changes
- * nothing. */
+/* A tie goes to the stock sequence and then to stopping, so a network whose outputs are all equal
+ * changes nothing. */
 static size_t ask_network(const struct pass_sequencer *sequencer, const struct network *network,
                           struct signals inputs)
 {

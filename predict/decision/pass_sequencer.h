@@ -9,7 +9,7 @@
 
 enum { MOST_REPEATS = 5, MOST_EVOLVED_STEPS = 24 };
 
-/* A function's code between two passes. */
+/* The state of a function's code between two passes. The fingerprint changes when the code does. */
 struct pass_input {
     uint64_t fingerprint;
     struct signals inputs; /* as from order_describe() */
@@ -26,18 +26,20 @@ struct pass_sequencer {
     uint64_t fingerprint;
 };
 
-/* `available` has a bit for each pass that the compiler can run. */
+/* A sequencer for one function. `needs_stock` keeps the network from stopping before the stock
+ * sequence has run. `available` has a bit for each pass that the compiler can run. */
 struct pass_sequencer pass_sequencer_start(const struct choices *choices, bool needs_stock,
                                            uint64_t available);
 
-/* The pass to run now, or PASS_STOP. `now` may be NULL if the decision has no network. */
+/* Returns the index of the pass to run now, or PASS_STOP. `now` describes the code after the
+ * previous pass, and may be NULL if `choices` has no order network. */
 size_t pass_sequencer_next(struct pass_sequencer *sequencer, const struct choices *choices,
                            const struct pass_input *now);
 
-/* What has been taken, as an order that does the same again. */
+/* The passes that have been run so far, as a fixed order that repeats them without the network. */
 struct order pass_sequencer_order(const struct pass_sequencer *sequencer);
 
-/* A bit for each pass that the decision could run. */
+/* A bit for each pass that the order or the order network of `choices` could run. */
 uint64_t choices_passes(const struct choices *choices);
 
 #endif

@@ -31,15 +31,17 @@ struct order {
     uint8_t steps[ORDER_LONGEST];
 };
 
-/* The index of the pass whose name is `length` bytes long, or PASS_COUNT. */
+/* The index of the pass that is named by the `length` bytes at `name`, or PASS_COUNT. */
 size_t pass_find(const char *name, size_t length);
 
-/* Where the stock sequence comes in it, or its length if it replaces that. */
+/* The index of PASS_STOCK in the order, or the order's length if it has none. */
 size_t order_stock_at(const struct order *order);
+/* Whether the order is not empty and lacks PASS_STOCK, so that the stock sequence does not run. */
 bool order_replaces(const struct order *order);
-/* Does nothing to a full order. */
+/* Inserts `pass` before the step with the index `at`. Does nothing to a full order. */
 void order_insert(struct order *order, size_t at, size_t pass);
-/* An order that is left with the stock sequence alone becomes the empty one. */
+/* Removes the step with the index `at`. An order that is left with the stock sequence alone becomes
+ * the empty one. */
 void order_remove(struct order *order, size_t at);
 
 #endif

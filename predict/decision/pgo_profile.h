@@ -1,7 +1,10 @@
-/* The profiles that go with a plan: a file for each unit, in a folder beside the plan. Its name
- * says exactly which code it counts, so a wrong one is never read. For GCC it is the unit's own
- * .gcda file. Clang tells hot from cold by the whole program's counts, so its units share one
- * .profdata file, and each one's own holds that file's name. */
+/* The PGO profiles that go with a plan: a file for each translation unit, in a folder beside the
+ * plan. A file's name has hashes of the unit's path, compiler, options and tokens, so a profile of
+ * other code is never read.
+ *
+ * For GCC the file is the unit's own .gcda. Clang tells hot from cold by the whole program's
+ * counts, so all units share one .profdata file, and each unit's .uses file holds that file's
+ * name. */
 #ifndef MLCC_PREDICT_DECISION_PGO_PROFILE_H
 #define MLCC_PREDICT_DECISION_PGO_PROFILE_H
 
@@ -21,19 +24,22 @@ struct profile_key {
 
 enum profile_state {
     PROFILE_FOUND,
-    PROFILE_UNTRAINED, /* the workload ran the unit as built with other options */
+    PROFILE_UNTRAINED, /* the PGO run used the unit as built with other options */
     PROFILE_STALE,     /* the unit has changed */
     PROFILE_MISSING,
 };
 
-/* mlcc.profile, for mlcc.plan. */
+/* The folder of a plan's profiles: mlcc.profile for mlcc.plan. */
 const char *profile_folder(const char *plan_path);
+/* Where in `folder` the profile with this key belongs, whether or not it exists. */
 const char *profile_path(const char *folder, const struct profile_key *key);
+/* Whether `folder` has the profile with this key, and if not, why. */
 enum profile_state profile_look_up(const char *folder, const struct profile_key *key);
 /* Whether a file's name is that of one of the unit's profiles. */
 bool profile_is_of(const char *name, const char *unit);
 
-/* The name of the shared file that a unit's profile stands for, or NULL. */
+/* The name of the shared .profdata file that the .uses file at `path` holds. NULL for any other
+ * file. */
 const char *profile_shared_name(const char *path);
 
 #endif

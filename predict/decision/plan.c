@@ -10,17 +10,16 @@
 #include <string.h>
 #include <strings.h>
 
-/* A stamp is the start of the function's hash, then a checksum of the flags.
- * Editing a tuned line's flags makes the checksum wrong, and so makes the line a pin. */
+/* A tuned line ends in its checksum: an '@', the start of the function's hash, and the start of a
+ * hash of the flags. Editing the line's flags makes the checksum wrong, and so makes the line a
+ * pin. */
 enum { HASH_DIGITS = 8, CHECKSUM_DIGITS = 4 };
 
 static const char special_in_file[] = " =#\":";
 
-
 static const char *flags_of(const struct decision *entry)
 {
-    return choices_is_empty(&entry->choices) ? "none"
-                                             : choices_to_string(&entry->choices);
+    return choices_is_empty(&entry->choices) ? "none" : choices_to_string(&entry->choices);
 }
 
 static const char *checksum_of(const struct decision *entry)
@@ -32,7 +31,6 @@ static const char *checksum_of(const struct decision *entry)
     return string_slice(hash_to_string(hash), CHECKSUM_DIGITS);
 }
 
-
 static void sort_entries(struct plan *plan)
 {
     if (plan->count > 1)
@@ -42,8 +40,7 @@ static void sort_entries(struct plan *plan)
 static bool read_flags(char *value, struct decision *entry)
 {
     const char *const flags = string_trim(strsep(&value, "@"));
-    if (strcasecmp(flags, "none") != 0 &&
-        !choices_parse(entry->scope, flags, &entry->choices))
+    if (strcasecmp(flags, "none") != 0 && !choices_parse(entry->scope, flags, &entry->choices))
         return false;
     if (!value)
         return true;
@@ -202,7 +199,8 @@ static const struct decision *find_pin(const struct plan *plan, const char *unit
 {
     for (const struct decision *it = plan->entries; shared && it < plan->entries + plan->count;
          it++)
-        if (!it->tuned_for && it->scope == SCOPE_FUNCTION && *it->function == *key && string_equal(it->function, key))
+        if (!it->tuned_for && it->scope == SCOPE_FUNCTION && *it->function == *key &&
+            string_equal(it->function, key))
             return it;
     const struct decision keys[] = {{.unit = unit, .function = key},
                                     {.unit = "*", .function = key}};
@@ -251,8 +249,6 @@ const struct decision *plan_find_file(const struct plan *plan, const char *unit)
         find_first(plan, &(const struct decision){.unit = unit, .function = "*"}, 1);
     return all && choices_is_empty(&all->choices) && (!found || found->tuned_for) ? all : found;
 }
-
-
 
 const char *plan_configuration(const struct strings *options)
 {

@@ -8,34 +8,37 @@
 enum { PLAN_VERSION = 1 };
 
 struct plan {
-    const char *compiler;          /* the only one that it is for, or NULL */
-    struct strings configurations; /* the only ones that it is for, unless there are none */
+    const char *compiler;          /* the only compiler that the plan applies to, or NULL for any */
+    struct strings configurations; /* as from plan_configuration(); empty for any */
     struct decision *entries;
     size_t count;
 };
 
-/* `path` only names the file in errors, which also give the line. */
+/* Both fill in `plan`, in the arena, with its entries sorted. On failure, the last error gives the
+ * file and the line. plan_parse() uses `path` only for that. */
 bool plan_parse(const struct text *contents, const char *path, struct plan *plan);
 bool plan_load(const char *path, struct plan *plan);
 /* Appends the entry's line to `text`, without a line end. */
 void plan_format_line(const struct decision *entry, struct text *text);
 
-/* Both sort the entries. plan_save() replaces the file; for a user's, see
- * predict/decision/plan_update.h. */
+/* plan_format() returns the text of the plan's file, and plan_save() replaces the file by it. Both
+ * sort the entries. To keep a user's own lines, see predict/decision/plan_update.h. */
 struct text plan_format(struct plan *plan);
 bool plan_save(struct plan *plan, const char *path);
 
 /* The entry that decides for a function of a sorted plan, or NULL. */
 const struct decision *plan_find(const struct plan *plan, const char *unit, const char *function);
-/* The same, where a shared C++ function gets one answer in every unit: a pin that names it holds in
- * all of them, and "FILE:*" can only exclude it if it comes from a header. */
+/* Like plan_find(), but gives a `shared` C++ function the same answer in every unit. A pin that
+ * names the function applies whichever file it names. If the function is defined in a header, a
+ * "FILE:*" line applies only if it says "none". */
 const struct decision *plan_find_function(const struct plan *plan, const char *unit,
                                           const char *function, bool shared, bool in_header);
 
 /* The entry that decides for a file, or NULL. */
 const struct decision *plan_find_file(const struct plan *plan, const char *unit);
 
-/* Those of a command's options that a plan is tied to. They name no path. */
+/* The options of a command that a plan is tied to, separated by spaces: the -O, -f, -m and --param
+ * options, except those that name a path or a random seed. */
 const char *plan_configuration(const struct strings *options);
 
 #endif

@@ -107,7 +107,7 @@ static const struct decision *tuned_entry_below(const struct line *first, const 
     return first < end && first->kind == LINE_TUNED ? first->entry : NULL;
 }
 
-/* The lines from `version` on if `whole`, else those that follow it. */
+/* Writes the `compiler` and `options` lines, after the `version` line if `whole` is set. */
 static void write_header(struct merge *merge, bool whole)
 {
     struct plan header = {.compiler = merge->tuned->compiler,

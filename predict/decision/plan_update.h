@@ -1,5 +1,6 @@
-/* Writes a tune's result into the user's plan file. The tune owns the stamped lines and the
- * `version`, `compiler` and `options` lines. Everything else in the file is the user's. */
+/* Writes a tune's result into the user's plan file. The tune owns the lines that end in a valid
+ * @checksum, and the `version`, `compiler` and `options` lines. Everything else in the file is the
+ * user's. */
 #ifndef MLCC_PREDICT_DECISION_PLAN_UPDATE_H
 #define MLCC_PREDICT_DECISION_PLAN_UPDATE_H
 

@@ -15,6 +15,8 @@ const char *plugin_built_path(const struct settings *settings, const struct iden
 /* Whether the plugin loads into the compiler and answers. If not, the last error says why. */
 bool plugin_check(const struct compiler *compiler, enum family family, const char *path);
 
+/* What the plugin is asked to do in one compile. Each of the first five flags turns on the
+ * protocol's line of the same name. */
 struct plugin_job {
     enum family family;
     bool observe, lto, trace, relaxed, survey;
@@ -23,22 +25,26 @@ struct plugin_job {
     struct hash tag;
 };
 
-/* These three append a line of the protocol to `lines`, which is a part of the job about one source.
- * `linked` says that the function is known to need no new symbol under the decision; see PROTOCOL_LINKED. */
+/* These three append a line of the protocol to `lines`, which is a part of the job about one
+ * source. `linked` says that the function is known to need no new symbol under the decision; see
+ * PROTOCOL_LINKED. */
 void plugin_job_decision(struct text *lines, const struct decision *decision, bool linked);
-void plugin_job_profile(struct text *lines, const char *path, struct hash contents, const char *unit);
+void plugin_job_profile(struct text *lines, const char *path, struct hash contents,
+                        const char *unit);
 void plugin_job_exclude(struct text *lines, const char *kind, const char *value);
 
 /* Adds such lines to the job, for `source` as it is spelt on the command line. */
 void plugin_job_add_unit(struct plugin_job *job, const char *source, const struct text *lines);
 
-/* Appends the plugin's options to the child's arguments, and hands it the job. */
+/* Appends the options that load the plugin at `path` to the child's arguments, and hands it the
+ * job. Call plugin_detach() afterwards, even if this fails. */
 bool plugin_attach(struct child *child, const char *path, const struct plugin_job *job);
 
+/* What the plugin reports about one function or clone. */
 struct plugin_entry {
     const char *unit, *name, *symbol, *note, *features, *trace; /* any may be "" */
-    const struct choices *applied; /* NULL if nothing was */
-    bool compiled; /* else it was only defined, and has a name alone */
+    const struct choices *applied;                              /* NULL if nothing was */
+    bool compiled; /* false if it was only defined; then only `unit` and `name` are set */
 };
 
 /* Why a change to a whole file could alter its floating-point results. A reason is NULL if none
@@ -52,13 +58,15 @@ struct plugin_report {
     struct rounding_report rounding;
     struct plugin_entry *entries;
     size_t count;
-    bool excluded_code; /* it failed because a decision for the file would change such code */
-    size_t units;       /* 0 if the plugin never ran, as when a compiler cache answered */
+    /* The compile failed because a file's decision would change excluded code. */
+    bool excluded_code;
+    size_t units; /* 0 if the plugin never ran, as when a compiler cache answered */
 };
 
-/* Works in place. */
+/* Parses a report. It changes `text`, and the result points into it. */
 struct plugin_report plugin_report_parse(char *text);
-/* Call once the child has been waited for, or has failed to start. */
+/* Closes the descriptors of plugin_attach(), and returns the report, in the arena. Call it once the
+ * child has been waited for, or has failed to start. */
 struct plugin_report plugin_detach(struct child *child);
 
 #endif

@@ -8,7 +8,7 @@
  *   job      TAG
  *   observe                                  asks for IR features
  *   lto                                      the code is generated later, at the link
- *   trace                                    asks for trails
+ *   trace                                    asks for each function's TRACE
  *   relaxed                                  floating-point results may vary
  *   survey                                   asks for the rounding line alone, and for no code
  *   unit     SOURCE                          as on the command line; % and controls as %XX
@@ -22,13 +22,13 @@
  * for each function that there was before inlining:
  *
  *   unit     SOURCE
- *   function NAME  SYMBOL  APPLIED  NOTE  FEATURES  TRAIL       features separated by commas
+ *   function NAME  SYMBOL  APPLIED  NOTE  FEATURES  TRACE       features separated by commas
  *   defined  NAME
  *   excluded                                 the compile failed because of excluded code
  *   rounding WITHIN_UNIT  WITH_LTO           why a change to the whole file could alter its
  *                                            floating-point results; for observe and survey
  *
- * APPLIED has the order that a network chose in that network's place. A trail is 1 if the function
+ * APPLIED has the order that a network chose in that network's place. TRACE is 1 if the function
  * cannot do without the stock sequence, or else 0; then for the code before each step and after the
  * last, a semicolon and its fingerprint, with the network's inputs after commas if that is new.
  */
@@ -42,8 +42,8 @@
 /* A pass plugin takes no argument. Clang accepts this one and ignores it. */
 #define PROTOCOL_CLANG_TAG_OPTION "-frandom-seed=mlcc-"
 
-/* Starts the options of a function that is known to need no other symbols with them, as it is now:
- * a tune has linked it, or its object is compared with the plain one. */
+/* Starts a function's options if, in its present form, it is known to need no new symbols with
+ * them: a tune has linked it, or its object will be compared with the plain one. */
 #define PROTOCOL_LINKED "linked "
 
 /* A note that starts so says that the user's own attribute or pragma is why nothing is applied. */
@@ -62,7 +62,8 @@
 #define PROTOCOL_EXCLUDE_BUT "but"
 /* VALUE is a name or a stem. */
 #define PROTOCOL_EXCLUDE_FUNCTION "function"
-/* The same, where the user has pinned the `file` line too, and so wants it to apply. */
+/* Like PROTOCOL_EXCLUDE_FUNCTION, where the user has also pinned the `file` line, and so wants that
+ * to apply to the function. */
 #define PROTOCOL_EXCLUDE_FLAGS "flags"
 /* Any function that is defined in another file may be excluded, and be inlined by LTO. */
 #define PROTOCOL_EXCLUDE_EXTERNAL "external"

@@ -4,14 +4,15 @@
 
 static_assert(FIRST_OUTPUT + PASS_STOP < FIRST_HIDDEN, "every pass needs an output");
 
-/* A feature as a logarithm, against a fixed amount, or against another feature. */
+/* An input's `divisor` is the feature to divide it by, or one of these: take its logarithm, or only
+ * multiply it by a factor. */
 enum { AS_LOGARITHM = FEATURE_COUNT, AS_IT_IS };
 
 static const struct {
     const char *name;
     enum feature feature;
     unsigned divisor;
-    int hundredths; /* a factor, or for a logarithm the one of a typical function */
+    int hundredths; /* the factor; for a logarithm, a typical function's, which is subtracted */
 } order_inputs[ORDER_INPUTS] = {
     {.name = "bias"},
     [ORDER_AFTER_STOCK] = {.name = "after_stock"},
@@ -85,7 +86,7 @@ static int16_t signal_of(int64_t value)
     return (int16_t)(bounded > INT16_MAX ? INT16_MAX : bounded);
 }
 
-/* To base 2, as a signal, and straight between the powers. */
+/* The logarithm to base 2 in units of SIGNAL_ONE, interpolated linearly between powers of two. */
 static int64_t logarithm(uint64_t value)
 {
     const int whole = 63 - __builtin_clzll(value);

@@ -1,5 +1,7 @@
-/* What the networks inside the compiler see, and what they choose. Their nodes' names are stored in
- * plans and models, so none may change its meaning. Needs only libc: the plugins use it. */
+/* A policy is a heuristic of the compiler's that an evolved network can replace: the order of
+ * passes, or GCC's instruction scheduling. This module defines each policy's inputs and outputs.
+ * Their names are stored in plans and models, so none may change its meaning. Needs only libc: the
+ * plugins use it. */
 #ifndef MLCC_PREDICT_DECISION_POLICY_H
 #define MLCC_PREDICT_DECISION_POLICY_H
 
@@ -11,22 +13,23 @@ enum policy { POLICY_ORDER, POLICY_SCHEDULE, POLICY_COUNT };
 
 struct policy_info {
     const char *name;
-    const char *option; /* which a network's text follows in a decision */
+    const char *option; /* what comes before a network's text among the choices */
     node_namer *name_of;
 };
 
 extern const struct policy_info policy_kinds[POLICY_COUNT];
 
-/* An order's network has an output for each pass, and then this one. */
+/* The order network has an output for each pass, and then one that ends the sequence. */
 enum { PASS_STOP = PASS_COUNT };
 /* Its first inputs say how far the order has come, and the others describe the code. */
 enum { ORDER_AFTER_STOCK = 1, ORDER_STEPS, ORDER_CHANGES, ORDER_FIRST_FEATURE, ORDER_INPUTS = 25 };
 
+/* Sets the inputs from ORDER_FIRST_FEATURE on, from a function's IR features. */
 void order_describe(const struct features *features, struct signals *inputs);
 
 /* The scheduler's network has one output, which is added to an instruction's priority. */
 enum schedule_input {
-    SCHEDULE_PATH = 1, /* the cycles from it to the block's end: the stock priority */
+    SCHEDULE_PATH = 1, /* the cycles from the instruction to its block's end: the stock priority */
     SCHEDULE_LATENCY,
     SCHEDULE_LOAD,
     SCHEDULE_STORE,
@@ -40,7 +43,8 @@ enum schedule_input {
     SCHEDULE_INPUTS
 };
 
-/* `facts` are in cycles, counts, or 0 and 1. */
+/* Returns an instruction's priority. `facts` is indexed by `enum schedule_input`, and its values
+ * are cycles, counts, or 0 and 1. */
 int schedule_priority(const struct network *network, const int facts[SCHEDULE_INPUTS]);
 
 #endif

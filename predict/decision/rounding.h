@@ -20,7 +20,7 @@
 #define ROUNDING_MODE ROUNDING_REASON("arithmetic could move across a change of rounding mode")
 #define ROUNDING_FAST_MATH ROUNDING_REASON("the source turns on fast-math optimisations")
 
-/* How far constants can travel. */
+/* How far inlining can still propagate a constant. */
 enum inlining_reach {
     REACH_FUNCTION, /* inlining is over */
     REACH_UNIT,     /* inlining is still to come */

@@ -12,11 +12,14 @@ struct reserved_knobs {
     bool passes[PASS_COUNT];
 };
 
+/* The knobs and passes that the user's command-line options decide. */
 struct reserved_knobs knobs_reserved_by(const struct strings *user_options);
 
-/* The options of the table that a level of GCC's adds to -O2, separated by spaces. `level` is what follows the "-O". */
+/* The options of the table that a level of GCC's adds to -O2, separated by spaces. `level` is what
+ * follows the "-O". */
 const char *level_adds(const char *level);
-/* The knobs of those options. Gains are measured from -O2, so the model has nothing to add there. */
+/* The knobs of level_adds(). The model's gains are measured against -O2, so it has nothing to gain
+ * from options that the level already turns on. */
 struct reserved_knobs knobs_raised_by_level(const char *level);
 
 /* Takes the reserved knobs and passes out of `choices`. Returns whether there were any. */

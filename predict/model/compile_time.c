@@ -14,7 +14,7 @@ static const char *const off_when_cold[FAMILY_COUNT] = {
                      "-fno-early-machine-licm -fno-machine-sink -fno-machine-combiner",
 };
 
-/* Those of them that do least for speed, which hot code can spare too. */
+/* The subset that does least for speed, which even hot code can do without. */
 static const char *const off_when_hot[FAMILY_COUNT] = {
     [FAMILY_GCC] = "-fno-rerun-cse-after-loop -fno-cse-follow-jumps -fno-dse -fno-cprop-registers "
                    "-fno-schedule-insns2",

@@ -4,7 +4,8 @@
 
 #include "predict/model/speed.h"
 
-/* The decision only turns passes off, and has no gain. */
+/* Returns choices that turn slow passes off: many in a function that is likely to be cold, and few
+ * in any other. The prediction's `gain` is 0. */
 struct prediction compile_time_predict(const struct model_input *function, enum family family);
 
 #endif

@@ -13,7 +13,7 @@ struct branch {
 static void score_tree(const struct node *nodes, struct branch at,
                        const struct feature_vector *feature_vector, float *scores)
 {
-    struct branch waiting[MOST_CANDIDATES]; /* each has candidates of its own */
+    struct branch waiting[MOST_CANDIDATES]; /* their sets of candidates are disjoint */
     for (size_t count = 0;;) {
         const struct node *const node = &nodes[at.node];
         const uint32_t passing = at.candidates & node->candidates;

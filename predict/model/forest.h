@@ -1,5 +1,6 @@
-/* Regression trees over a function's point and a candidate decision. A test of the decision is
- * stored as the set of candidates that pass it, so one walk scores them all. */
+/* An ensemble of regression trees, which scores candidate decisions for a function. An inner node
+ * tests either a feature of the function or the candidate. A test of the candidate is stored as the
+ * set of candidates that pass it, so one walk of a tree scores them all. */
 #ifndef MLCC_PREDICT_MODEL_FOREST_H
 #define MLCC_PREDICT_MODEL_FOREST_H
 
@@ -8,11 +9,13 @@
 enum { MOST_CANDIDATES = 32 };
 
 struct node {
-    uint32_t low;        /* the child for a failed test, with the other next to it; 0 in a leaf */
-    uint32_t candidates; /* a bit for each that passes; 0 for a test of the feature */
-    float value;         /* in an inner node, the mean of its leaves in training */
+    /* The index of the child to go to if the test fails. The other child follows it. 0 in a
+     * leaf. */
+    uint32_t low;
+    uint32_t candidates; /* a bit for each candidate that passes; 0 if it tests a feature */
+    float value;         /* a leaf's score; in an inner node, the mean of its leaves in training */
     uint16_t feature;
-    int16_t least; /* of the point's coordinate, to pass */
+    int16_t least; /* the smallest scaled value of the feature that passes */
 };
 
 struct forest {
@@ -24,10 +27,12 @@ struct forest {
 /* Sets the first `count` of `scores` to the sum of the trees for each candidate. */
 void forest_score(const struct forest *forest, const struct feature_vector *feature_vector,
                   size_t count, float scores[MOST_CANDIDATES]);
-/* The same for one candidate. If `credit` is given, adds to it what each feature's tests added. */
+/* Returns the score of one candidate. Unless `attribution` is NULL, adds to it how much the tests
+ * of each feature changed that score. */
 float forest_trace(const struct forest *forest, const struct feature_vector *feature_vector,
                    size_t candidate, float attribution[FEATURE_COUNT]);
 
+/* These write and read the forest in a model's file. Damage sets `in->failed`. */
 void forest_pack(struct text *out, const struct forest *forest);
 struct forest forest_unpack(struct unpacker *in, const struct feature_layout *layout);
 

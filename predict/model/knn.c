@@ -8,13 +8,14 @@
 
 #include <string.h>
 
-/* An effect is three signed 16-bit numbers of this unit. */
+/* An effect is stored as three signed 16-bit multiples of this. */
 static const float step = 1.0F / 8192;
 enum { EFFECT_BYTES = 6 };
 
-/* One function that runs five times as fast should not speak for all of its neighbours. */
+/* Gains are capped, so that one function that became five times as fast does not outweigh the other
+ * neighbours. */
 static const float most_gain = 0.4F;
-/* What a choice of the mode must gain, and beyond that for each unit of growth. */
+/* To be chosen, an option must gain `least_gain` plus `gain_per_growth` times its growth. */
 static const float least_gain = 0.008F, gain_per_growth = 0.03F;
 /* A smaller gain or loss is no difference. */
 static const double noticeable = 0.005;
@@ -43,8 +44,8 @@ static void find_columns(struct knn_index *knn)
     }
 }
 
-/* In a function that nothing helps, the good solutions are only the lucky ones. So its
- * distribution counts by what it had at stake. */
+/* In a function that nothing helps, the good solutions are only the lucky ones. So its `good`
+ * values are scaled by the best gain that any option brought it. */
 static void pack_effects(struct text *out, enum family family, const effect_table *effects)
 {
     float best_gain = 0;
@@ -151,7 +152,7 @@ double knn_confidence(const struct knn_index *knn, const struct knn_result *near
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
         for (size_t i = 0; choices->of[knob] && i < near->count; i++)
             gains[i] += neighbour_effect(knn, near->indexes[i], knob, choices->of[knob] - 1U).gain;
-    /* It starts from one neighbour's worth each way. */
+    /* As a prior, count one average neighbour as helped and one as hurt. */
     double helped = 1.0 / NEIGHBOURS;
     double hurt = helped;
     for (size_t i = 0; i < near->count; i++) {

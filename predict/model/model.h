@@ -1,4 +1,5 @@
-/* The model and its file, described in docs/formats.md. */
+/* The whole model, and its file, which docs/formats.md describes. It has a part for speed and a
+ * part for size for each compiler, the evolved networks, and the results of local tunes. */
 #ifndef MLCC_PREDICT_MODEL_MODEL_H
 #define MLCC_PREDICT_MODEL_MODEL_H
 
@@ -10,7 +11,8 @@
 
 enum { MODEL_VERSION = 1 };
 
-/* How one compiler's training functions came out under each of a list of candidates. */
+/* The size model of one compiler: how much each candidate option grew each training function.
+ * predict/model/size.h predicts from it. */
 struct size_model {
     struct strings candidates;
     struct scaler scaler;
@@ -44,13 +46,17 @@ const char *model_path(const struct project *project);
 /* The link to the promoted model that is in force, or NULL if there is no home. */
 const char *model_promoted_path(const struct settings *settings);
 
-/* The hash that names a model's contents, from its header alone. */
+/* Sets `id` to the hash of a model's contents, reading only the file's header. This and the next
+ * two set the last error on failure. */
 bool model_identify(const char *path, struct hash *id);
+/* Reads the file at `path` into `model`, in the arena, and sets `id`. */
 bool model_load(const char *path, struct model *model, struct hash *id);
-/* The same from its bytes, which must last. `path` only names it in errors. */
+/* Like model_load(), from the file's bytes, which must outlive `model`. `path` only names it in
+ * errors. */
 bool model_decode(const struct text *file, const char *path, struct model *model, struct hash *id);
+/* The bytes of the model's file, in the arena. */
 struct text model_encode(const struct model *model);
-/* The id of what that returned. */
+/* The id of a file that model_encode() returned. */
 struct hash model_id(const struct text *file);
 
 #endif

@@ -1,4 +1,4 @@
-/* The nearest few of many training functions. */
+/* Keeps the few nearest of many training functions, as they are offered one by one. */
 #ifndef MLCC_PREDICT_MODEL_NEAREST_H
 #define MLCC_PREDICT_MODEL_NEAREST_H
 
@@ -14,11 +14,13 @@ struct nearest {
     size_t count, limit;
 };
 
+/* An empty list in the arena, with room for `limit` neighbours. */
 static inline struct nearest nearest_of(size_t limit)
 {
     return (struct nearest){arena_alloc(limit, sizeof(struct neighbour)), 0, limit};
 }
 
+/* Adds a function if it is among the nearest so far. A full list drops its farthest. */
 static inline void nearest_offer(struct nearest *nearest, size_t index, uint32_t distance)
 {
     if (nearest->count == nearest->limit && distance >= nearest->items[nearest->count - 1].distance)

@@ -70,7 +70,8 @@ void policy_table_pack(struct text *out, const struct policy_table *policy_table
     }
 }
 
-/* What only a later version understands is left to the stock heuristic. */
+/* A network that only a later version can read is skipped, so the compiler's own heuristic
+ * decides. */
 void policy_table_unpack(struct unpacker *in, struct policy_table *policy_table)
 {
     while (in->left > 0 && !in->failed) {

@@ -1,16 +1,17 @@
+/* The model's answer for one function, under any objective. */
 #ifndef MLCC_PREDICT_MODEL_PREDICTION_H
 #define MLCC_PREDICT_MODEL_PREDICTION_H
 
 #include "predict/decision/decision.h"
 
 struct prediction {
-    struct choices choices; /* empty unless it is worth its bytes */
+    struct choices choices; /* empty if nothing is expected to be worth its cost */
     double gain;            /* the share of its own time that the function should save */
     double share;           /* the share of its program's time that it should take */
-    double confidence;      /* that the decision helps rather than hurts */
+    double confidence;      /* from 0 to 1, that the choices help rather than hurt */
     const char *note;       /* for a person */
-    /* What the decision rests on, separated by spaces: the names of features, and of timed
-     * functions. Either may be NULL. */
+    /* The evidence, as names separated by spaces: the features that mattered most, and the most
+     * similar training functions. Either may be NULL. */
     const char *attribution, *neighbours;
 };
 

@@ -1,7 +1,7 @@
-/* The nearest training functions stand for what this one may be like, and a set of candidates is
- * taken to do to each of them the sum of what its members did. The next set to try is the one that
- * would most improve on the best that each has seen so far. A result then shifts the weight towards
- * the neighbours that foretold it. */
+/* The nearest training functions are a weighted sample of how this function may respond. A set of
+ * candidates is assumed to grow each of them by the sum of its members' growths. The next set to
+ * try is the one with the largest expected improvement on each neighbour's smallest size so far. A
+ * measured result then shifts the weight towards the neighbours that predicted it well. */
 #include "predict/model/size.h"
 
 #include "predict/model/nearest.h"
@@ -11,8 +11,9 @@
 
 enum { SIZE_NEIGHBOURS = 200, MOST_CHANGES = 12 };
 
-/* In steps of SIZE_STEP: what a candidate must save when no compile checks it, what it must promise
- * when one does, and by how much a neighbour may be wrong and still keep half of its weight. */
+/* In steps of SIZE_STEP: what a candidate must save when no compile checks it; what it must add to
+ * the expected improvement when one does; and by how much a neighbour may be wrong and still keep
+ * half of its weight. */
 static const double least_saving = 0.3, least_improvement = 0.01, tolerance = 8;
 
 struct size_neighbour {
@@ -116,7 +117,8 @@ struct prediction size_predict(const struct size_model *model, const struct feat
     return prediction;
 }
 
-/* What the set being put together would gain with `times` more of a candidate. */
+/* The expected improvement of the set being put together, if a candidate is added to it (`times` is
+ * 1) or removed from it (-1). */
 static double expected_improvement(const struct size_search *search, size_t candidate, int times)
 {
     double total = 0;

@@ -6,24 +6,28 @@
 #include "predict/model/model.h"
 #include "predict/model/prediction.h"
 
-/* The decision to take unseen. Its gain is a share of the function's bytes. */
+/* The choices to apply when no trial compile can check them. The prediction's `gain` is the share
+ * of the function's bytes that they should save. */
 struct prediction size_predict(const struct size_model *model, const struct features *features);
-/* For each candidate, whether that prediction has it. Adds what they should save to `saved`, if
- * given. */
+/* Returns an array in the arena that says, for each candidate, whether size_predict() takes it.
+ * Unless `saved` is NULL, adds to it the share of the bytes that they should save. */
 const bool *size_choose(const struct size_model *model, const struct features *features,
                         double *saved);
 
-/* For each candidate, the share by which it should grow the function. */
+/* Returns an array in the arena with the share by which each candidate should grow the function. */
 double *size_expect(const struct size_model *model, const struct features *features);
 
-/* A search that compiles one decision after another, and learns from each. */
+/* A search that learns from trial compiles. It lives in the arena. Call size_search_next(), compile
+ * with its choices, report the result to size_search_tell(), and repeat. */
 struct size_search;
 
 struct size_search *size_search_start(const struct size_model *model,
                                       const struct features *features);
-/* The decision that promises most. False if none promises anything. */
+/* Sets `choices` to the set with the largest expected improvement. False if no set is expected to
+ * improve on those tried. */
 bool size_search_next(struct size_search *search, struct choices *choices);
-/* `ratio` is the function's size with that decision over its plain size. */
+/* Reports the result for the latest choices. `ratio` is the function's size with them over its
+ * plain size. */
 void size_search_tell(struct size_search *search, double ratio);
 
 #endif

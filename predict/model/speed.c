@@ -50,7 +50,8 @@ double model_input_share(const struct model_input *function)
     return share < 1 ? share : 1;
 }
 
-/* The candidate that the settled knobs come nearest to is taken to be in force already. */
+/* Lowers the scores by what the reserved knobs already achieve. The longest candidate that has only
+ * reserved knobs is taken to be in force already. */
 static void discount_reserved(struct candidate_scores *candidate_scores,
                               const struct reserved_knobs *reserved)
 {
@@ -163,7 +164,8 @@ static const char *attribution_for(const struct model_input *function,
         if (it->candidate == candidate)
             attribution[it->feature] +=
                 it->weight * (float)function->feature_vector.at[it->feature];
-    /* Heat is a logarithm, so its credit is for a share of the gain. */
+    /* The hotness forest predicts a logarithm, so its attributions are relative. Dividing by the
+     * gain makes these relative too, so that the two can be added. */
     for (enum feature i = 0; i < FEATURE_COUNT; i++)
         attribution[i] /= candidate_scores->gains[candidate];
     forest_trace(&function->predictor->hotness, &function->feature_vector, 0, attribution);

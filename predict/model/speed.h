@@ -6,7 +6,8 @@
 #include "predict/model/prediction.h"
 #include "predict/model/speed_model.h"
 
-/* A function as the model sees it. */
+/* A function as the model sees it. `bytes` is its measured or estimated size, and `hotness` is as
+ * in predict/model/speed_model.h. */
 struct model_input {
     const struct speed_model *model;
     const struct predictor *predictor;
@@ -17,7 +18,8 @@ struct model_input {
     double bytes, hotness;
 };
 
-/* What each of some decisions should do to one function, or to the functions of a file. */
+/* The predicted effect of each of `count` candidates on one function, or on the functions of a
+ * file. */
 struct candidate_scores {
     double hotness, bytes;
     size_t count;
@@ -26,32 +28,39 @@ struct candidate_scores {
     float growths[MOST_CANDIDATES]; /* the share of its bytes that it adds */
 };
 
-/* Only functions for which this holds get a decision of their own. */
+/* Whether the function has a loop, by the best group of features that is known. Only such functions
+ * get a decision of their own. */
 bool features_show_loop(const struct features *features);
 
-/* The source features must be known; the others are used if they all are. `seen_share` is the
- * share of a program's time that the function was seen to take, or 0. */
+/* Prepares a function for prediction. Its source features must be known, and the ELF and IR
+ * features are used only if both are. `seen_share` is the share of a program's time that the
+ * function was measured to take, or 0. */
 struct model_input speed_input(const struct speed_model *model, const struct features *features,
                                double seen_share);
+/* The share of a typical program's time that the function should take, from 0 to 1. */
 double model_input_share(const struct model_input *function);
 
-/* The gains are beyond those of the `settled` knobs, which may be NULL. */
+/* Scores the model's candidates, or none if the function has no loop. `reserved`, which may be
+ * NULL, has the knobs that are already decided; what those gain is not counted again. */
 struct candidate_scores speed_scores(const struct model_input *function,
                                      const struct reserved_knobs *reserved);
-/* Adds a function's part to the outlook for its file's inlining, which starts zeroed. */
+/* Adds one function to the scores of the inlining candidates for its file. `file` starts zeroed. */
 void speed_scores_add_to_file(const struct model_input *function, struct candidate_scores *file);
 
-/* What a candidate is worth at a price if it grows the code by `growth`; above 0 if it pays. */
+/* The time that a candidate should save, less a penalty for growing the code by the share `growth`.
+ * It is worth applying if this is above 0. `size_penalty` is as in `struct predictor`. */
 double scores_utility(const struct candidate_scores *candidate_scores, size_t candidate,
                       double growth, double size_penalty);
-/* The candidate that is worth most, or the count if none pays. */
+/* The index of the candidate with the highest utility, or the number of candidates if none is above
+ * 0. */
 size_t scores_best(const struct candidate_scores *candidate_scores, double size_penalty);
 
-/* The prediction that takes that candidate, or none, with its grounds. */
+/* Makes the prediction for the candidate with this index, with its confidence and evidence. If the
+ * index is the number of candidates, the prediction changes nothing and its note says why. */
 struct prediction speed_conclude(const struct model_input *function,
                                  const struct candidate_scores *candidate_scores, size_t candidate,
                                  const struct reserved_knobs *reserved);
-/* The three steps in one. */
+/* speed_scores(), scores_best() and speed_conclude() in one call. */
 struct prediction speed_predict(const struct model_input *function,
                                 const struct reserved_knobs *reserved);
 

@@ -5,23 +5,26 @@
 #include "predict/model/forest.h"
 #include "predict/model/knn.h"
 
-/* What a prediction may look at: a quick compile has only the source. */
+/* Which features a prediction may use. With `effort = quick` only the source features are known. */
 enum feature_set { FEATURE_SET_SOURCE, FEATURE_SET_ALL, FEATURE_SET_COUNT };
 
-/* The decisions to choose among. One that has left the allow-list is empty. */
+/* The candidates that the model chooses among, each as text and as choices. One with an option that
+ * is no longer in the option table has empty choices. */
 struct candidate_set {
     struct strings spellings;
     struct choices *decisions;
 };
 
+/* A term of a linear model. */
 struct term {
     uint16_t feature, candidate;
-    float weight; /* for each step of the point's coordinate */
+    float weight; /* multiplies the feature's scaled value */
 };
 
-/* A learner's estimate of the share of its own time that each candidate saves a function: the
- * forest's scores plus the terms. With classes, those scores are the classes' instead, and the
- * estimates are the row of `table` for the one that wins. */
+/* Estimates the share of its own time that each candidate saves a function. For a regressor,
+ * `class_count` is 0 and the estimate is the forest's score plus the linear terms. For a
+ * classifier, the forest scores the classes instead, and the row of `table` for the best class
+ * takes the place of its scores. */
 struct estimator {
     struct forest forest;
     struct term *terms;
@@ -29,38 +32,44 @@ struct estimator {
     float *table;
 };
 
-/* Heat is a function's share of its program's time over its share of the code, so 1 is average. */
+/* The fitted models for one feature set. Hotness is a function's share of its program's time over
+ * its share of the code, so 1 is average. */
 struct predictor {
-    struct forest hotness; /* its logarithm */
+    struct forest hotness; /* predicts the logarithm of the hotness */
     struct estimator gain;
-    struct forest growth;                 /* as a share of the function's bytes */
-    struct forest file_gain, file_growth; /* the same for its part in its file's inlining */
+    struct forest growth; /* as a share of the function's bytes */
+    /* The function's gain and growth under each inlining candidate of its file. */
+    struct forest file_gain, file_growth;
     float size_penalty; /* the share of a program's time that doubling its code must save */
-    float cold; /* the heat below which the costly passes are not worth their compile time */
+    float cold; /* the hotness below which the costly passes are not worth their compile time */
 };
 
 struct speed_model {
     const char *compiler; /* NULL if there is no model */
     const char *learner;
-    bool by_neighbours; /* they decide, in place of the estimators */
+    bool by_neighbours; /* the nearest neighbours decide, and not the estimators */
     struct scaler scaler;
     struct candidate_set functions, files;
     struct knn_index timed;
     struct predictor predictors[FEATURE_SET_COUNT];
 };
 
+/* Parses each candidate's text for the given scope. The result is in the arena. */
 struct candidate_set candidate_set_read(enum scope scope, struct strings spellings);
-/* The index of the candidate with these choices, which may be NULL, or the count if there is none.
- */
+/* The index of the candidate with these choices, which may be NULL, or the number of candidates if
+ * there is none. */
 size_t candidate_set_index(const struct candidate_set *candidate_set,
                            const struct choices *choices);
 
-/* For an estimator with classes, the one that a function is in. */
+/* For a classifier, the index of the class that a function is in. */
 size_t estimator_classify(const struct estimator *estimator,
                           const struct feature_vector *feature_vector);
+/* Sets the estimated gain of each of the `count` candidates. */
 void estimator_apply(const struct estimator *estimator, const struct feature_vector *feature_vector,
                      size_t count, float gains[MOST_CANDIDATES]);
 
+/* These write and read the model's section of the file. The unpacked model points into the
+ * input. */
 void speed_model_pack(struct text *out, const struct speed_model *model);
 void speed_model_unpack(struct unpacker *in, struct speed_model *model);
 

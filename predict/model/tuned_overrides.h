@@ -1,5 +1,6 @@
-/* What tunes and runs showed about particular functions, known again by their names and hashes in
- * any checkout. Only a model from mlcc-retrain has any; the bundled one knows no program. */
+/* What tunes and runs measured for particular functions, which overrides the model's predictions
+ * for them. A function is recognised by its name and hash, in any checkout. Only a model from
+ * mlcc-retrain has overrides; the bundled one has none. */
 #ifndef MLCC_PREDICT_MODEL_TUNED_OVERRIDES_H
 #define MLCC_PREDICT_MODEL_TUNED_OVERRIDES_H
 
@@ -18,16 +19,20 @@ struct tuned_override {
 struct tuned_overrides {
     struct strings texts;
     size_t count;
-    const void *packed; /* by key */
+    const void *packed; /* the overrides as in the model's file, sorted by key */
 };
 
-/* The key of a function's share, and that of its decision for one way of compiling it. */
+/* The key under which a function's share of the time is stored. */
 uint64_t tuned_override_key(const char *name, const char *hash);
+/* The key under which its choices for one compiler, objective and level are stored. `function` is
+ * from tuned_override_key(). */
 uint64_t tuned_override_key_for(uint64_t function, const char *compiler, const char *objective,
                                 const char *level);
 
-/* `items` are sorted by key, and no key comes twice. */
+/* Packs the items into a table in the arena. They must be sorted by key, with no key twice. */
 struct tuned_overrides tuned_overrides_make(const struct tuned_override *items, size_t count);
+/* Fills in `found`, in the arena. False if there is no such key, or if its choices cannot be
+ * read. */
 bool tuned_overrides_find(const struct tuned_overrides *tuned_overrides, uint64_t key,
                           struct tuned_override *found);
 

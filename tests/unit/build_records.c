@@ -111,7 +111,7 @@ static void check_index(void)
           search(folder, BUILDS).has_build[BUILDS] && finds_only(folder, BUILDS));
 }
 
-/* Folds the inbox, with room for KEPT builds and one rebuild. */
+/* Compacts the inbox, with room for KEPT builds and one rebuild. */
 static void compact_within_limit(const char *folder, bool on_network)
 {
     struct feedback_db feedback_db = feedback_db_at(folder, true);

@@ -257,7 +257,7 @@ static void check_damaged_feedback(void)
     size_t set_aside = 0;
     for (size_t round = 0; round < DAMAGES; round++) {
         const char *const folder = fill_feedback(string_format("feedback-%zu", round));
-        /* The second blow, to the other copy, shows that the first was really mended. */
+        /* Damaging the other copy next shows that the first was really repaired. */
         bool sound = true;
         for (size_t copy = round; copy < round + 2; copy++) {
             damage(path_join(folder, copy % 2 ? "data.mdb" : "spare/data.mdb"), round / 2);
@@ -337,7 +337,7 @@ static void check_page_counts(void)
                   file_is_regular(path_join(cache_set_aside_path(&cache), "data.mdb"));
     }
     check("a cache whose header counts too many pages starts afresh", caches);
-    check("and such feedback is mended", feedback);
+    check("and such feedback is repaired", feedback);
 }
 
 int main(void)
