@@ -234,6 +234,18 @@ void strings_sort(struct strings *list)
         qsort(list->items, list->count, sizeof *list->items, compare_strings);
 }
 
+void strings_sort_unique(struct strings *list)
+{
+    strings_sort(list);
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++)
+        if (kept == 0 || !string_equal(list->items[kept - 1], list->items[i]))
+            list->items[kept++] = list->items[i];
+    if (kept < list->count)
+        list->items[kept] = NULL;
+    list->count = kept;
+}
+
 struct strings strings_split(const char *string, const char *separators)
 {
     struct strings list = {0};

@@ -59,6 +59,8 @@ bool strings_contain(const struct strings *list, const char *string);
 /* Where the string first is, or the count if it is not there. */
 size_t strings_index(const struct strings *list, const char *string);
 void strings_sort(struct strings *list);
+/* Sorts the list, and keeps one of each string. */
+void strings_sort_unique(struct strings *list);
 /* The non-empty pieces of `string` between any of `separators`. */
 struct strings strings_split(const char *string, const char *separators);
 char *strings_join(const struct strings *list, const char *separator);

@@ -21,10 +21,9 @@ struct strings lto_log_read(const char *folder)
     struct text contents = {0};
     file_read(path_join(folder, log_name), &contents);
     struct strings lines = strings_split(text_string(&contents), "\n");
-    strings_sort(&lines);
+    strings_sort_unique(&lines);
     struct strings sentences = {0};
     for (size_t i = 0; i < lines.count; i++)
-        if (i == 0 || !string_equal(lines.items[i - 1], lines.items[i]))
-            strings_add(&sentences, string_unescape(string_copy(lines.items[i])));
+        strings_add(&sentences, string_unescape(string_copy(lines.items[i])));
     return sentences;
 }

@@ -3,6 +3,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "extract/elf_file.h"
 #include "extract/machine.h"
 #include "extract/names.h"
 
@@ -18,14 +19,6 @@ struct reader {
     struct object *object;
     struct strings globals; /* in an object, by symbol index: the name, or "" if it is local */
 };
-
-static Elf_Scn *next_section(Elf *elf, Elf_Scn *after, uint32_t type, GElf_Shdr *header)
-{
-    while ((after = elf_nextscn(elf, after)))
-        if (gelf_getshdr(after, header) && header->sh_type == type)
-            return after;
-    return NULL;
-}
 
 static void add_function(const struct reader *reader, const GElf_Sym *symbol, size_t section_index,
                          const char *name, const char *file)
@@ -67,20 +60,21 @@ static void note_global(struct reader *reader, const GElf_Sym *symbol, const cha
 
 static void read_symbols(struct reader *reader)
 {
-    GElf_Shdr header;
+    struct elf_section table;
     /* An object with more than 65,279 sections keeps their numbers in a second table. */
-    Elf_Scn *const extension = next_section(reader->elf, NULL, SHT_SYMTAB_SHNDX, &header);
-    Elf_Data *const indices = extension ? elf_getdata(extension, NULL) : NULL;
-    Elf_Scn *table = next_section(reader->elf, NULL, SHT_SYMTAB, &header);
-    reader->object->stripped = !table;
-    if (!table)
-        table = next_section(reader->elf, NULL, SHT_DYNSYM, &header);
-    Elf_Data *const data = table ? elf_getdata(table, NULL) : NULL;
+    Elf_Data *const indices = elf_section_of_type(reader->elf, SHT_SYMTAB_SHNDX, &table)
+                                  ? elf_getdata(table.handle, NULL)
+                                  : NULL;
+    reader->object->stripped = !elf_section_of_type(reader->elf, SHT_SYMTAB, &table);
+    if (reader->object->stripped && !elf_section_of_type(reader->elf, SHT_DYNSYM, &table))
+        return;
+    Elf_Data *const data = elf_getdata(table.handle, NULL);
+
     const char *file = NULL;
     GElf_Sym symbol;
     Elf32_Word extended = 0;
     for (int i = 0; data && gelf_getsymshndx(data, indices, i, &symbol, &extended); i++) {
-        const char *const name = elf_strptr(reader->elf, header.sh_link, symbol.st_name);
+        const char *const name = elf_strptr(reader->elf, table.header.sh_link, symbol.st_name);
         const unsigned type = GELF_ST_TYPE(symbol.st_info);
         if (reader->header.e_type == ET_REL)
             note_global(reader, &symbol, name);
@@ -106,39 +100,31 @@ static void add_relocation(const struct reader *reader, uint64_t offset, uint64_
         strings_add(&function->references, reader->globals.items[index]);
 }
 
-static void read_relocations(const struct reader *reader, uint32_t type)
+static void read_relocations(const struct reader *reader)
 {
-    GElf_Shdr header;
-    for (Elf_Scn *section = NULL; (section = next_section(reader->elf, section, type, &header));) {
+    for (struct elf_section it = {0}; elf_section_next(reader->elf, &it);) {
         GElf_Shdr target;
-        Elf_Data *const data = elf_getdata(section, NULL);
-        if (!data || !gelf_getshdr(elf_getscn(reader->elf, header.sh_info), &target) ||
+        if (!gelf_getshdr(elf_getscn(reader->elf, it.header.sh_info), &target) ||
             !(target.sh_flags & SHF_EXECINSTR))
             continue;
-        GElf_Rela full;
-        GElf_Rel bare;
-        for (int i = 0; type == SHT_RELA && gelf_getrela(data, i, &full); i++)
-            add_relocation(reader, target.sh_offset + full.r_offset, full.r_info);
-        for (int i = 0; type == SHT_REL && gelf_getrel(data, i, &bare); i++)
-            add_relocation(reader, target.sh_offset + bare.r_offset, bare.r_info);
+        GElf_Rela relocation;
+        for (int i = 0; elf_relocation_at(&it, i, &relocation); i++)
+            add_relocation(reader, target.sh_offset + relocation.r_offset, relocation.r_info);
     }
 }
 
 static void read_text(const struct reader *reader, bool hashed)
 {
-    size_t names;
-    GElf_Shdr header;
-    if (elf_getshdrstrndx(reader->elf, &names) != 0)
-        return;
-    for (Elf_Scn *section = NULL;
-         (section = next_section(reader->elf, section, SHT_PROGBITS, &header));) {
-        reader->object->code_size += header.sh_flags & SHF_EXECINSTR ? header.sh_size : 0;
-        if (!string_equal(elf_strptr(reader->elf, names, header.sh_name), ".text"))
+    for (struct elf_section it = {0}; elf_section_next(reader->elf, &it);) {
+        if (it.header.sh_type != SHT_PROGBITS)
             continue;
-        const Elf_Data *const data = hashed ? elf_rawdata(section, NULL) : NULL;
+        reader->object->code_size += it.header.sh_flags & SHF_EXECINSTR ? it.header.sh_size : 0;
+        if (!string_equal(it.name, ".text"))
+            continue;
+        const Elf_Data *const data = hashed ? elf_rawdata(it.handle, NULL) : NULL;
         if (data && data->d_buf)
             reader->object->text = hash_bytes(data->d_buf, data->d_size);
-        reader->object->text_size = header.sh_size;
+        reader->object->text_size = it.header.sh_size;
     }
 }
 
@@ -181,10 +167,8 @@ bool object_read(int fd, bool disassemble, struct object *object)
     read_symbols(&reader);
     read_text(&reader, disassemble);
     sort_and_drop_aliases(object);
-    if (reader.header.e_type == ET_REL) {
-        read_relocations(&reader, SHT_RELA);
-        read_relocations(&reader, SHT_REL);
-    }
+    if (reader.header.e_type == ET_REL)
+        read_relocations(&reader);
     if (reader.machine)
         machine_close(reader.machine);
     elf_end(reader.elf);

@@ -6,16 +6,6 @@
 #include "extract/overloads.h"
 #include "extract/scopes.h"
 
-static struct strings without_repeats(struct strings *list)
-{
-    struct strings unique = {0};
-    strings_sort(list);
-    for (size_t i = 0; i < list->count; i++)
-        if (i == 0 || !string_equal(list->items[i - 1], list->items[i]))
-            strings_add(&unique, list->items[i]);
-    return unique;
-}
-
 static void read_c(struct syntax *syntax, struct lexer *lexer, struct source_unit *unit)
 {
     struct definition definition = {0};
@@ -101,7 +91,8 @@ bool source_read(const struct text *text, bool cplusplus, struct source_unit *un
     syntax_close(syntax);
     unit->ineligible |= lexer.pragma_seen;
     unit->floating = lexer.floating_seen;
-    unit->headers = without_repeats(&lexer.headers);
+    unit->headers = lexer.headers;
+    strings_sort_unique(&unit->headers);
     unit->aliases = lexer.aliases;
     unit->alias_count = lexer.alias_count;
     return true;
