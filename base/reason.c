@@ -6,7 +6,7 @@ static const struct {
     const char *summary;
 } reasons[REASON_COUNT] = {
     [REASON_NONE] = {"none", false, ""},
-    [REASON_QUERY] = {"query", false, "a question to the compiler, or no input"},
+    [REASON_QUERY] = {"query", false, "a query such as --version, or no input"},
     [REASON_PREPROCESS] = {"preprocess", false, "preprocessing only"},
     [REASON_LINK] = {"link", false, "linking only"},
     [REASON_NO_OBJECT] = {"no_object", false, "no object is produced"},

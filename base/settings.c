@@ -22,7 +22,8 @@ static const struct rule {
 } rules[SETTING_COUNT] = {
     [SETTING_CACHE_SIZE] = {"cache_size", KIND_SIZE, true, "2G", "",
                             "the most room that the decision cache may take"},
-    [SETTING_COMPILER] = {"compiler", KIND_TEXT, true, "", "", "the compiler behind a bare mlcc"},
+    [SETTING_COMPILER] = {"compiler", KIND_TEXT, true, "", "",
+                          "the compiler to run when the command names none"},
     [SETTING_DIR] = {"dir", KIND_PATH, true, "", "", "one folder for the cache and the feedback"},
     [SETTING_DISABLE] = {"disable", KIND_SWITCH, false, "false", "", "pass every call through"},
     [SETTING_EFFORT] = {"effort", KIND_CHOICE, false, "standard", "quick standard thorough",
@@ -35,11 +36,12 @@ static const struct rule {
     [SETTING_OBJECTIVE] = {"objective", KIND_CHOICE, false, "auto", "auto speed size compile-time",
                            "what to optimise for"},
     [SETTING_ORDER] = {"order", KIND_CHOICE, false, "auto", "auto stock general classes",
-                       "which evolved networks pick the passes"},
+                       "which evolved networks choose the order of passes"},
     [SETTING_PLAN] = {"plan", KIND_PATH, false, "", "none", "the plan, instead of mlcc.plan"},
     [SETTING_PLUGIN] = {"plugin", KIND_PATH, true, "", "none", "the compiler plugin to load"},
     [SETTING_PREFIX] = {"prefix", KIND_TEXT, true, "", "", "a launcher such as ccache"},
-    [SETTING_RECACHE] = {"recache", KIND_SWITCH, false, "false", "", "decide everything afresh"},
+    [SETTING_RECACHE] = {"recache", KIND_SWITCH, false, "false", "",
+                         "ignore cached decisions, and make them again"},
     [SETTING_SCHEDULE] = {"schedule", KIND_CHOICE, false, "auto", "auto stock general classes",
                           "which evolved networks steer GCC's scheduler"},
     [SETTING_TIMEOUT] = {"timeout", KIND_NUMBER, false, "", "",
@@ -147,8 +149,9 @@ static void assign(struct settings *settings, enum setting setting, const char *
     }
     const char *const accepted = canonical(rule, value, file);
     if (!accepted) {
-        strings_add(&settings->problems, string_format("%s: '%s' is no value for '%s'; expected %s",
-                                                       origin, value, rule->name, error_last()));
+        strings_add(&settings->problems,
+                    string_format("%s: '%s' is not a valid value for '%s'; expected %s", origin,
+                                  value, rule->name, error_last()));
     } else if (layer == LAYER_PROJECT && setting == SETTING_PLAN &&
                is_plan_outside(accepted, file)) {
         strings_add(&settings->problems,

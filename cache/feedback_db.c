@@ -242,8 +242,9 @@ void feedback_db_salvage(struct feedback_db *feedback_db, struct record_set *set
     for (size_t i = 0; i < leftovers.count; i++)
         salvage_bytes(leftovers.items[i], set);
     if (!any_whole && feedback_db->copies[0].health == STORE_DAMAGED)
-        strings_add(problems, string_format("%s, and so is its spare; %zu records were salvaged",
-                                            trouble, record_set_count(set)));
+        strings_add(problems,
+                    string_format("%s, and so is its spare copy; %zu records were salvaged",
+                                  trouble, record_set_count(set)));
     else if (!any_whole && trouble && record_set_count(set) == 0)
         strings_add(problems, trouble);
 }

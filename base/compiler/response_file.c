@@ -58,7 +58,7 @@ bool response_expand(const struct strings *arguments, struct strings *out)
         struct text contents = {0};
         bytes += file_size(word + 1);
         if (++files > MOST_FILES || bytes > MOST_BYTES)
-            return error_set("'%s' nests without end, or is too long", word);
+            return error_set("the response file '%s' is nested too deeply, or is too long", word);
         if (!file_read(word + 1, &contents))
             return false;
         /* Clang takes these for UTF-8 and UTF-16, and GCC for part of the first word. */

@@ -88,7 +88,7 @@ static bool check_functions(const struct record *record)
 bool record_is_sane(const struct record *record, const char *where, struct strings *problems)
 {
     const bool sane = (belongs_in_store(record->kind) || error_set("it is of no known kind")) &&
-                      (has_its_fields(record) || error_set("it lacks a field")) &&
+                      (has_its_fields(record) || error_set("it lacks a required field")) &&
                       check_totals(record) && check_functions(record) &&
                       (!record->invalid || error_set("%s", record->invalid));
     if (!sane)

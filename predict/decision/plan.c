@@ -46,7 +46,7 @@ static bool read_flags(char *value, struct decision *entry)
         return true;
     const size_t digits = strspn(value, "0123456789abcdef");
     if (value[digits])
-        return error_set("'@%s' is not a stamp; flags go before the '@'", value);
+        return error_set("'@%s' is not a tuned line's checksum; flags go before the '@'", value);
     const size_t hash_digits = entry->scope == SCOPE_FUNCTION ? HASH_DIGITS : 0;
     if (digits == hash_digits + CHECKSUM_DIGITS &&
         string_equal(value + hash_digits, checksum_of(entry)))
@@ -160,8 +160,9 @@ struct text plan_format(struct plan *plan)
 {
     struct text text = {0};
     if (plan->configurations.count > 0)
-        text_add(&text, "# Written by 'mlcc tune'. To pin a line, change its flags or remove its "
-                        "@stamp.\n# 'none' leaves code alone; 'mlcc help flags' lists the rest.\n");
+        text_add(&text,
+                 "# Written by 'mlcc tune'. To pin a line, change its flags or remove its "
+                 "@checksum.\n# 'none' leaves code alone; 'mlcc help flags' lists the rest.\n");
     text_format(&text, "version = %d\n", PLAN_VERSION);
     if (plan->compiler)
         text_format(&text, "compiler = %s\n", plan->compiler);
