@@ -53,11 +53,11 @@ void plugin_job_decision(struct text *lines, const struct decision *decision, bo
 {
     const char *const options = choices_to_string(&decision->choices);
     if (decision->scope == SCOPE_FUNCTION)
-        text_format(lines, "function\t%s\t%s%s\n", decision->function, linked ? PROTOCOL_LINKED : "", options);
+        text_format(lines, "function\t%s\t%s%s\n", decision->function,
+                    linked ? PROTOCOL_LINKED : "", options);
     else
         text_format(lines, "file\t%s\n", options);
 }
-
 
 void plugin_job_profile(struct text *lines, const char *path, struct hash contents,
                         const char *unit)
@@ -68,7 +68,6 @@ void plugin_job_profile(struct text *lines, const char *path, struct hash conten
     text_add_escaped(lines, unit, "");
     text_add(lines, "\n");
 }
-
 
 void plugin_job_exclude(struct text *lines, const char *kind, const char *value)
 {
@@ -129,7 +128,9 @@ static char *next_field(char **line)
 static const struct choices *read_applied(const char *options)
 {
     struct choices choices;
-    return choices_read(SCOPE_FUNCTION, &options, &choices) == CHOICES_SOUND ? choices_copy(&choices) : NULL;
+    return choices_read(SCOPE_FUNCTION, &options, &choices) == CHOICES_SOUND
+               ? choices_copy(&choices)
+               : NULL;
 }
 
 struct plugin_report plugin_report_parse(char *text)

@@ -45,8 +45,10 @@ struct tuned_overrides tuned_overrides_make(const struct tuned_override *items, 
     for (const struct tuned_override *it = items; it < items + count; it++) {
         pack_number(&packed, it->key, 8);
         pack_float(&packed, it->share);
-        pack_text(&packed, &tuned_overrides.texts, it->choices ? choices_to_string(it->choices) : "");
-        pack_text(&packed, &tuned_overrides.texts, it->file_choices ? choices_to_string(it->file_choices) : "");
+        pack_text(&packed, &tuned_overrides.texts,
+                  it->choices ? choices_to_string(it->choices) : "");
+        pack_text(&packed, &tuned_overrides.texts,
+                  it->file_choices ? choices_to_string(it->file_choices) : "");
         pack_text(&packed, &tuned_overrides.texts, it->note);
     }
     tuned_overrides.packed = packed.data;
@@ -76,7 +78,8 @@ bool tuned_overrides_find(const struct tuned_overrides *tuned_overrides, uint64_
     if (!choices_parse(SCOPE_FUNCTION, unpack_text(&in, &tuned_overrides->texts), &choices))
         return false;
     found->choices = choices_copy(&choices);
-    const bool known = choices_parse(SCOPE_FILE, unpack_text(&in, &tuned_overrides->texts), &choices);
+    const bool known =
+        choices_parse(SCOPE_FILE, unpack_text(&in, &tuned_overrides->texts), &choices);
     found->file_choices = known ? choices_copy(&choices) : NULL;
     found->note = unpack_text(&in, &tuned_overrides->texts);
     return !in.failed;
