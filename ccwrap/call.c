@@ -5,7 +5,7 @@
 const char *const objective_names[] = {"speed", "size", "compile-time"};
 const char *const effort_names[] = {"quick", "standard", "thorough"};
 
-enum reason call_explain(struct call *call, enum reason reason)
+enum reason call_note_error(struct call *call, enum reason reason)
 {
     call->detail = string_copy(error_last());
     return reason;

@@ -12,10 +12,10 @@
 /* The compiler and the way that decisions reach it. */
 struct toolchain {
     enum family family;
-    const char *name;   /* as from identity_name() */
-    const char *plugin; /* NULL means one decision for the whole file, on the command line */
-    bool remote;        /* compiles may run on other machines */
-    struct hash stamp;  /* changes with the compiler or the plugin */
+    const char *name;      /* as from identity_name() */
+    const char *plugin;    /* NULL means one decision for the whole file, on the command line */
+    bool remote;           /* compiles may run on other machines */
+    struct hash signature; /* changes with the compiler or the plugin */
 };
 
 struct call {
@@ -48,7 +48,7 @@ struct call {
 };
 
 /* Keeps the last error as the detail of `reason`, and returns `reason`. */
-enum reason call_explain(struct call *call, enum reason reason);
+enum reason call_note_error(struct call *call, enum reason reason);
 
 /* The user's command, up to the place for mlcc's own options: before all of the user's, where
  * they cannot be taken for a file or a value, and where the user's override them. */

@@ -72,12 +72,12 @@ static bool find_whole_file_options(const struct call *call, struct strings *wor
 /* The plugin fails a compile in which a decision draws a diagnostic. Without it, compare. */
 static bool has_plain_diagnostics(const struct call *call, const struct child *child)
 {
-    bool verified = true;
+    bool all_cached = true;
     for (size_t i = 0; i < call->unit_count; i++)
-        verified &= call->units[i].result.cache_hit;
+        all_cached &= call->units[i].result.cache_hit;
     const struct text *const plain = &call->probe.output[1];
     const struct text *const ours = &child->output[1];
-    return call->toolchain.plugin || verified ||
+    return call->toolchain.plugin || all_cached ||
            (ours->length == plain->length &&
             (ours->length == 0 || memcmp(ours->data, plain->data, ours->length) == 0)) ||
            error_set("the options changed the compiler's diagnostics");
@@ -94,8 +94,8 @@ static enum reason run_decided(struct call *call, bool suppress_warnings, struct
     if (!call->toolchain.plugin && !find_whole_file_options(call, &whole_file))
         return REASON_NEEDS_PLUGIN;
     bool done = !call->toolchain.plugin || add_plugin(call, child);
-    const struct strings planned = file_decision_options(call);
-    strings_extend(&child->arguments, &planned);
+    const struct strings file_options = file_decision_options(call);
+    strings_extend(&child->arguments, &file_options);
     if (suppress_warnings)
         strings_add(&child->arguments, "-w");
     /* To Clang, a later -O2 would turn vectorising on again. */
@@ -111,22 +111,23 @@ static enum reason run_decided(struct call *call, bool suppress_warnings, struct
     if (outcome->report.excluded_code ||
         strstr(text_string(&child->output[1]), PROTOCOL_DIAGNOSTIC_ERROR))
         call->run_failed = failed_before;
-    return done ? REASON_NONE : call_explain(call, REASON_ATTEMPT_FAILED);
+    return done ? REASON_NONE : call_note_error(call, REASON_ATTEMPT_FAILED);
 }
 
 /* Giving up decisions that were measured, only because they draw a new warning, would lose much. */
 static bool should_retry_without_warnings(const struct call *call, bool failed,
                                           bool has_diagnostics)
 {
-    bool worth = false;
+    bool retry = false;
     for (size_t i = 0; i < call->unit_count; i++)
-        worth |= (call->units[i].job.file.tuned && (failed || has_diagnostics)) ||
+        retry |= (call->units[i].job.file.tuned && (failed || has_diagnostics)) ||
                  (call->units[i].job.file.verified && failed);
-    return worth && call->toolchain.plugin;
+    return retry && call->toolchain.plugin;
 }
 
 /* `shown` gets the compile whose output is the one to show. */
-static enum reason attempt(struct call *call, struct child *shown, struct outcome *outcome)
+static enum reason run_decided_with_retry(struct call *call, struct child *shown,
+                                          struct outcome *outcome)
 {
     const bool suppress_warnings =
         call->toolchain.plugin && (getenv(TRIAL_FOLDER_VARIABLE) ||
@@ -136,14 +137,14 @@ static enum reason attempt(struct call *call, struct child *shown, struct outcom
         !should_retry_without_warnings(call, reason != REASON_NONE, shown->output[1].length > 0))
         return reason;
     /* The plain compile does the talking, and a silent one makes the code. */
-    struct child unheard;
+    struct child silent;
     *shown = plain_command(call);
     shown->streams = STREAMS_DEFERRED;
-    return call_run(call, shown) ? run_decided(call, true, &unheard, outcome)
-                                 : call_explain(call, REASON_ATTEMPT_FAILED);
+    return call_run(call, shown) ? run_decided(call, true, &silent, outcome)
+                                 : call_note_error(call, REASON_ATTEMPT_FAILED);
 }
 
-static bool has_work_for_plugin(const struct call *call)
+static bool needs_decided_compile(const struct call *call)
 {
     /* GCC's objects for LTO may carry decisions from their own compiles. */
     bool any = call->command.lto && call->command.links && call->toolchain.family == FAMILY_GCC;
@@ -178,9 +179,9 @@ enum reason compile_decided(struct call *call, struct outcome *outcome)
         }
     }
     bool overwritten = false;
-    for (; has_work_for_plugin(call); overwritten = true) {
+    for (; needs_decided_compile(call); overwritten = true) {
         struct child shown;
-        const enum reason reason = attempt(call, &shown, outcome);
+        const enum reason reason = run_decided_with_retry(call, &shown, outcome);
         if (outcome->report.excluded_code && exclusions_withdraw_file_decisions(call))
             continue;
         if (reason != REASON_NONE)
@@ -198,5 +199,6 @@ enum reason compile_decided(struct call *call, struct outcome *outcome)
         *outcome = outcome_of(&call->probe);
         return REASON_NONE;
     }
-    return compile_plain(call, outcome) ? REASON_NONE : call_explain(call, REASON_INTERNAL_ERROR);
+    return compile_plain(call, outcome) ? REASON_NONE
+                                        : call_note_error(call, REASON_INTERNAL_ERROR);
 }

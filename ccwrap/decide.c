@@ -58,10 +58,10 @@ static void decide_function(const struct call *call, const struct unit_setup *se
 }
 
 /* With no probe, the functions that come from system headers are not known by name. */
-static const struct choices *choices_for_others(const struct call *call,
-                                                const struct unit_setup *setup,
-                                                const struct unit_analysis *analysis,
-                                                const struct plan *plan)
+static const struct choices *choices_for_unnamed_functions(const struct call *call,
+                                                           const struct unit_setup *setup,
+                                                           const struct unit_analysis *analysis,
+                                                           const struct plan *plan)
 {
     const struct decision *const entry = plan_find_function(plan, setup->name, "*", true, true);
     if (!setup->cplusplus || analysis->probe.ran || !entry)
@@ -115,7 +115,7 @@ enum reason unit_decide(struct call *call, const struct unit_setup *setup,
     for (size_t i = 0; i < analysis->code.count; i++)
         decide_function(call, setup, analysis, i, &plan);
     inlining_decide(call, analysis);
-    analysis->others = choices_for_others(call, setup, analysis, &plan);
+    analysis->default_choices = choices_for_unnamed_functions(call, setup, analysis, &plan);
     if (!call->toolchain.plugin)
         unit_decide_whole_file(call, setup, analysis);
 

@@ -46,7 +46,7 @@ static bool has_disable_comment(const char *path)
 
 /* Notes every place where a settings file or a plan would count for the folder. Those that are also
  * above the unit's source matter only if they exist: its key covers the nearest one. */
-static void depend_on_projects(struct finder *finder, const char *folder)
+static void add_project_dependencies(struct finder *finder, const char *folder)
 {
     for (; !string_equal(folder, "/"); folder = path_directory(folder)) {
         const char *const names[] = {SETTINGS_FILE, PLAN_FILE};
@@ -70,11 +70,11 @@ static const struct folder *folder_of(struct finder *finder, const char *file)
     struct folder *const folder = ARENA_PUSH(finder->folders, finder->folder_count);
     folder->path = path;
     project_find(path, &finder->call->settings, &folder->project);
-    depend_on_projects(finder, path);
-    const char *const plan = folder->project.plan_path;
-    if (plan && string_equal(plan, finder->setup->project.plan_path))
+    add_project_dependencies(finder, path);
+    const char *const plan_path = folder->project.plan_path;
+    if (plan_path && string_equal(plan_path, finder->setup->project.plan_path))
         folder->plan = *finder->plan;
-    else if (plan && !plan_load(plan, &folder->plan))
+    else if (plan_path && !plan_load(plan_path, &folder->plan))
         folder->plan = (struct plan){0};
     return folder;
 }
@@ -99,8 +99,8 @@ static bool is_overruled(const struct plan *plan, const struct decision *entry, 
 
 /* Adds the functions that the plan's lines for `file` exclude, and returns whether one of them
  * excludes all of its functions. `file` is the unit's own name if `own`. */
-static bool read_pins(const struct finder *finder, const struct plan *plan, const char *file,
-                      bool own)
+static bool add_plan_exclusions(const struct finder *finder, const struct plan *plan,
+                                const char *file, bool own)
 {
     const struct decision *const whole = plan_find_file(finder->plan, finder->setup->name);
     const char *const kind =
@@ -119,11 +119,11 @@ static bool read_pins(const struct finder *finder, const struct plan *plan, cons
     return all;
 }
 
-static bool project_rules_out(struct finder *finder, const char *path)
+static bool is_excluded_by_project(struct finder *finder, const char *path)
 {
     const struct folder *const folder = folder_of(finder, path);
     const struct project *const project = &folder->project;
-    return read_pins(finder, &folder->plan, path_relative(path, project->root), false) ||
+    return add_plan_exclusions(finder, &folder->plan, path_relative(path, project->root), false) ||
            project_excludes(&finder->setup->project, path) || project_excludes(project, path) ||
            settings_is(&project->settings, SETTING_DISABLE, "true");
 }
@@ -133,11 +133,11 @@ static bool is_excluded(struct finder *finder, const char *spelling)
 {
     const char *const path = path_absolute(spelling);
     const char *const target = path_resolve(path);
-    return project_rules_out(finder, path) || has_disable_comment(path) ||
-           (target && !string_equal(target, path) && project_rules_out(finder, target));
+    return is_excluded_by_project(finder, path) || has_disable_comment(path) ||
+           (target && !string_equal(target, path) && is_excluded_by_project(finder, target));
 }
 
-static void sort_files(struct finder *finder)
+static void classify_files(struct finder *finder)
 {
     const struct source_unit *const code = &finder->analysis->code;
     strings_add(&finder->allowed, finder->setup->source);
@@ -170,7 +170,7 @@ void exclusions_find(const struct call *call, const struct unit_setup *setup,
 {
     struct finder finder = {.call = call, .setup = setup, .analysis = analysis, .plan = plan};
     struct text *const lines = &analysis->exclusions;
-    sort_files(&finder);
+    classify_files(&finder);
     strings_extend(&analysis->dependencies, &finder.dependencies);
     struct strings names = {0};
     for (size_t i = 0; i < finder.excluded.count; i++) {
@@ -183,7 +183,7 @@ void exclusions_find(const struct call *call, const struct unit_setup *setup,
             plugin_job_exclude(lines, PROTOCOL_EXCLUDE_BUT, file);
     }
     const bool gcc = call->toolchain.family == FAMILY_GCC;
-    if (read_pins(&finder, plan, setup->name, true) && call->command.lto && gcc)
+    if (add_plan_exclusions(&finder, plan, setup->name, true) && call->command.lto && gcc)
         plugin_job_exclude(lines, PROTOCOL_EXCLUDE_ALL, "");
     /* Clang's decisions take effect before the link, which its plugin does not see. */
     if (!gcc && exclusions_may_arrive_by_lto(call, setup, analysis, plan))

@@ -26,7 +26,7 @@ enum reason unit_read_plan(struct call *call, const struct unit_setup *setup,
                            struct unit_analysis *analysis, struct plan *plan)
 {
     if (!plan_parse(&setup->plan_text, setup->project.plan_path, plan))
-        return call_explain(call, REASON_BAD_PLAN);
+        return call_note_error(call, REASON_BAD_PLAN);
     const char *other = NULL;
     if (plan->compiler && !string_equal(plan->compiler, call->toolchain.name))
         other = plan->compiler;
@@ -45,16 +45,16 @@ enum reason unit_read_plan(struct call *call, const struct unit_setup *setup,
 static bool open_profile(const struct call *call, struct unit_analysis *analysis,
                          const char *folder, const char *path, struct hash *contents)
 {
-    const bool training = getenv(TRIAL_PGO_RUN_VARIABLE);
+    const bool instrumenting = getenv(TRIAL_PGO_RUN_VARIABLE);
     if (call->toolchain.family == FAMILY_GCC)
-        return training || file_hash(path, contents);
-    const char *const name = training ? PROFILE_RAW_FOLDER : profile_shared_name(path);
+        return instrumenting || file_hash(path, contents);
+    const char *const name = instrumenting ? PROFILE_RAW_FOLDER : profile_shared_name(path);
     if (!name)
         return false;
     const char *const shared = path_join(folder, name);
     strings_add(&analysis->code.headers, shared);
-    const bool found =
-        training ? directory_make(folder) && file_append(path, "", 0) : file_hash(shared, contents);
+    const bool found = instrumenting ? directory_make(folder) && file_append(path, "", 0)
+                                     : file_hash(shared, contents);
     analysis->file.shared_profile = found ? shared : NULL;
     return found;
 }
@@ -152,7 +152,7 @@ bool file_decision_prevents_verification(const struct file_decision *file)
     return file_decision_has(file, KNOB_PROFILE) || file_decision_has(file, KNOB_LTO);
 }
 
-enum reason file_decision_consider_link(struct call *call, enum reason reason)
+enum reason file_decision_add_lto_for_bitcode(struct call *call, enum reason reason)
 {
     struct link_command command;
     /* lld reads bitcode unasked. */
@@ -168,14 +168,14 @@ enum reason file_decision_consider_link(struct call *call, enum reason reason)
 
 static void add_profile_options(const struct file_decision *file, struct strings *options)
 {
-    const char *const training = getenv(TRIAL_PGO_RUN_VARIABLE);
+    const char *const counter_update = getenv(TRIAL_PGO_RUN_VARIABLE);
     const char *const shared = file->shared_profile;
     const char *rest =
         "-Wno-profile-instr-unprofiled -Wno-profile-instr-out-of-date -Wno-backend-plugin";
-    if (training) {
+    if (counter_update) {
         strings_add(options,
                     shared ? string_format("-fprofile-generate=%s", shared) : "-fprofile-generate");
-        rest = string_format("-fprofile-update=%s", training);
+        rest = string_format("-fprofile-update=%s", counter_update);
     } else if (shared) {
         strings_add(options, string_format("-fprofile-use=%s", shared));
     } else {

@@ -19,7 +19,7 @@ bool file_decision_prevents_verification(const struct file_decision *file);
 /* Under a plan, mlcc 0.1 had Clang write bare bitcode, and such objects may still be in a build
  * tree. If a link without LTO has one, makes the call an LTO link and returns what command_read()
  * says of that. Otherwise returns `reason`, which is what it said before. */
-enum reason file_decision_consider_link(struct call *call, enum reason reason);
+enum reason file_decision_add_lto_for_bitcode(struct call *call, enum reason reason);
 
 /* The options that the call's plans put on the command line. LTO is added by ccwrap/lto/lto.h. */
 struct strings file_decision_options(const struct call *call);

@@ -13,7 +13,7 @@ static bool run_check(struct call *call, struct child *child)
     if (call_run(call, child))
         return true;
     call->rounding_check_failed = true;
-    call_explain(call, REASON_ANALYSIS_FAILED);
+    call_note_error(call, REASON_ANALYSIS_FAILED);
     return false;
 }
 

@@ -7,7 +7,8 @@
 #include <string.h>
 
 /* Keeps what has been decided, and takes the rest from the source. */
-static void describe(const struct source_function *function, struct function_record *record)
+static void describe_from_source(const struct source_function *function,
+                                 struct function_record *record)
 {
     record->name = function->name;
     record->hash = hash_to_string(function->hash);
@@ -22,7 +23,7 @@ void function_table_start(struct unit_analysis *analysis)
 
     analysis->functions = arena_alloc(analysis->code.count, sizeof *analysis->functions);
     for (size_t i = 0; i < analysis->code.count; i++)
-        describe(&analysis->code.functions[i], &analysis->functions[i]);
+        describe_from_source(&analysis->code.functions[i], &analysis->functions[i]);
 }
 
 struct function_record *function_table_find(const struct unit_analysis *analysis, const char *name)
@@ -32,8 +33,8 @@ struct function_record *function_table_find(const struct unit_analysis *analysis
 }
 
 /* In the order that the plugin looks for a function's options. */
-static const struct function_record *predecessor(const struct unit_analysis *analysis,
-                                                 const char *name)
+static const struct function_record *find_by_stem(const struct unit_analysis *analysis,
+                                                  const char *name)
 {
     char *const stem = string_copy(name);
     name_stem(name, stem);
@@ -54,12 +55,12 @@ static void replace_list(struct unit_analysis *analysis, struct strings *names)
         if (i > 0 && string_equal(names->items[i - 1], name))
             continue;
         const struct function_record *const same = function_table_find(analysis, name);
-        const struct function_record *const earlier = same ? same : predecessor(analysis, name);
+        const struct function_record *const earlier = same ? same : find_by_stem(analysis, name);
         functions[count] = overloads_describe(&analysis->code, name);
         if (earlier)
             records[count] = *earlier;
         if (!same)
-            describe(&functions[count], &records[count]);
+            describe_from_source(&functions[count], &records[count]);
         count++;
     }
     analysis->code.functions = functions;

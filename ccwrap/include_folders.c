@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 
 /* Of the folders in an #include's name. The limit also ends a loop of symbolic links. */
-enum { DEEPEST = 4 };
+enum { MOST_DEPTH = 4 };
 
 static int compare_names(const void *left, const void *right)
 {
@@ -85,13 +85,13 @@ static bool is_folder(const char *path)
 }
 
 void include_folders_pack(const struct strings *options, const char *source,
-                          const struct strings *headers, double settled, struct text *out)
+                          const struct strings *headers, double racy_since, struct text *out)
 {
-    static const struct hash untrusted = {1, 0};
+    static const struct hash never_matches = {1, 0};
     const struct strings names = names_in(headers);
     struct strings level = searched_folders(options, source, headers);
     struct strings done = {0};
-    for (int depth = 0; depth <= DEEPEST && headers->count > 0; depth++) {
+    for (int depth = 0; depth <= MOST_DEPTH && headers->count > 0; depth++) {
         struct strings below = {0};
         for (size_t i = 0; i < level.count; i++) {
             const char *const folder = level.items[i];
@@ -99,7 +99,8 @@ void include_folders_pack(const struct strings *options, const char *source,
                 continue;
             strings_add(&done, folder);
             pack_string(out, folder);
-            pack_hash(out, file_change_time(folder) < settled ? file_signature(folder) : untrusted);
+            pack_hash(out, file_change_time(folder) < racy_since ? file_signature(folder)
+                                                                 : never_matches);
             pack_hash(out, hash_entries(folder, &names, &below));
         }
         level = below;
@@ -111,9 +112,9 @@ bool include_folders_are_unchanged(struct unpacker *in, const struct strings *he
 {
     struct strings names = {0};
     for (const char *folder; *(folder = unpack_string(in));) {
-        const struct hash stamp = unpack_hash(in);
+        const struct hash signature = unpack_hash(in);
         const struct hash entries = unpack_hash(in);
-        if (hash_equal(stamp, file_signature(folder)))
+        if (hash_equal(signature, file_signature(folder)))
             continue;
         if (names.count == 0)
             names = names_in(headers);

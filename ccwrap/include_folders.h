@@ -11,7 +11,7 @@
  * that it includes `headers`. A folder that changed after `settled`, in seconds since 1970, could
  * change again without its stamp changing, so it will always be listed. */
 void include_folders_pack(const struct strings *options, const char *source,
-                          const struct strings *headers, double settled, struct text *out);
+                          const struct strings *headers, double racy_since, struct text *out);
 
 /* Reads what include_folders_pack() wrote for the same headers, and says whether it still holds. */
 bool include_folders_are_unchanged(struct unpacker *in, const struct strings *headers);

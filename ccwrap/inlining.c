@@ -4,8 +4,8 @@
 #include "ccwrap/model_input.h"
 #include "predict/decision/plugin_job.h"
 
-bool inlining_is_open(const struct call *call, const struct unit_setup *setup,
-                      const struct plan *plan)
+bool inlining_is_left_to_model(const struct call *call, const struct unit_setup *setup,
+                               const struct plan *plan)
 {
     for (size_t i = 0; i < call->command.options.count; i++)
         if (string_matches(call->command.options.items[i], "-f*inlin* *=*inlin* -f*ipa-*"))

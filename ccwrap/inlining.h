@@ -7,8 +7,8 @@
 #include "predict/model/model.h"
 
 /* Whether the command, the settings and the plan leave the file's inlining to the model. */
-bool inlining_is_open(const struct call *call, const struct unit_setup *setup,
-                      const struct plan *plan);
+bool inlining_is_left_to_model(const struct call *call, const struct unit_setup *setup,
+                               const struct plan *plan);
 
 /* Sets `unit->analysis.inlining`, once the unit is probed and its functions are decided. */
 void inlining_predict(struct call *call, const struct unit_setup *setup,

@@ -18,7 +18,7 @@ static bool is_own_name(const char *name)
     return string_after(name, "mlcc") || string_after(name, "mlc++");
 }
 
-void invocation_hand_over(int argc, char **argv)
+void invocation_exec_subcommand(int argc, char **argv)
 {
     if (!is_own_name(path_base(argv[0])))
         return;

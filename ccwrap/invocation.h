@@ -6,7 +6,7 @@
 #include "ccwrap/call.h"
 
 /* If the call is for one of mlcc's own subcommands, becomes the program that has them. */
-void invocation_hand_over(int argc, char **argv);
+void invocation_exec_subcommand(int argc, char **argv);
 
 /* Fills in the call's arguments, launcher and compiler. Fails if there is no such compiler. */
 bool invocation_read(struct call *call, int argc, char **argv);

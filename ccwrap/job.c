@@ -14,14 +14,14 @@ static void add_functions(const struct unit_setup *setup, const struct unit_anal
 {
     /* Where a stem or the last line could speak for a function, it needs a line to stay as it is.
      */
-    const bool guessed = setup->cplusplus && !analysis->probe.ran;
+    const bool matched_by_stem = setup->cplusplus && !analysis->probe.ran;
     for (const struct function_record *it = analysis->functions;
          it < analysis->functions + analysis->code.count; it++)
-        if (it->choices || guessed)
+        if (it->choices || matched_by_stem)
             job_add_function(job, it->name, it->choices,
                              it->choices && (analysis->file.verified || it->tuned));
-    if (analysis->others)
-        job_add_function(job, "*", analysis->others, false);
+    if (analysis->default_choices)
+        job_add_function(job, "*", analysis->default_choices, false);
 }
 
 struct unit_job job_make(const struct call *call, const struct unit_setup *setup,
@@ -33,7 +33,7 @@ struct unit_job job_make(const struct call *call, const struct unit_setup *setup
         .suppress_warnings = analysis->file.verified && call->probe_wrote_outputs &&
                              !analysis->probe.has_diagnostics,
     };
-    const struct choices *any = analysis->others;
+    const struct choices *any = analysis->default_choices;
     for (size_t i = 0; !any && i < analysis->code.count; i++)
         any = analysis->functions[i].choices;
     if (!call->toolchain.plugin) {

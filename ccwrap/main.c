@@ -41,7 +41,7 @@ static void reserve_standard_descriptors(void)
 }
 
 /* Whether the call is one for mlcc at all. This is all that most other calls cost. */
-static enum reason consider(struct call *call)
+static enum reason check_eligibility(struct call *call)
 {
     if (getenv(COMPILER_LOOP_MARKER))
         return REASON_NESTED;
@@ -50,7 +50,7 @@ static enum reason consider(struct call *call)
         return REASON_DISABLED;
     enum reason reason = command_read(&call->arguments, call->compiler.cplusplus, &call->command);
     if (call->command.links && call->command.other_inputs > 0 && !call->command.lto)
-        reason = file_decision_consider_link(call, reason);
+        reason = file_decision_add_lto_for_bitcode(call, reason);
     if (reason != REASON_NONE)
         return reason;
     if (call->settings.problems.count > 0) {
@@ -66,7 +66,7 @@ static enum reason consider(struct call *call)
 
 static enum reason optimise(struct call *call, struct outcome *outcome)
 {
-    enum reason reason = consider(call);
+    enum reason reason = check_eligibility(call);
     const bool excluded = reason == REASON_EXCLUDED;
     if (reason != REASON_NONE && !(excluded && call->command.lto))
         return reason;
@@ -99,7 +99,7 @@ static enum reason optimise(struct call *call, struct outcome *outcome)
 static void add_lto_guarded(void *context)
 {
     struct run *const run = context;
-    if (run->reason == REASON_LINK && lto_link_is_due(&run->call) &&
+    if (run->reason == REASON_LINK && lto_link_is_needed(&run->call) &&
         compile_plain(&run->call, &run->outcome))
         run->reason = REASON_NONE;
     if (run->reason == REASON_NONE && run->outcome.status == 0)
@@ -127,7 +127,7 @@ static void record_guarded(void *context)
         run->reason = REASON_COMPILE_ERROR;
     record_call_result(&run->call, run->reason);
     trial_log_call(&run->call, run->reason);
-    trial_inputs_note(&run->call, run->reason);
+    trial_inputs_record(&run->call, run->reason);
 }
 
 /* An interrupted call is neither retried nor recorded. The probe's object would look up to date. */
@@ -149,7 +149,7 @@ int main(int argc, char **argv)
     struct call *const call = &run.call;
     if (argc == 0)
         return 127;
-    invocation_hand_over(argc, argv);
+    invocation_exec_subcommand(argc, argv);
     reserve_standard_descriptors();
     signals_take();
     call->started = clock_read(CLOCK_REALTIME);
@@ -160,10 +160,10 @@ int main(int argc, char **argv)
     }
 
     crash_guard_run(repair_guarded, &call->settings, 0);
-    const size_t given = call->arguments.count;
+    const size_t original_count = call->arguments.count;
     trial_adjust_link(call);
-    if (call->arguments.count < given)
-        trial_note_unstripped();
+    if (call->arguments.count < original_count)
+        trial_record_unstripped();
     if (crash_guard_run(optimise_guarded, &run, 0) != CRASH_GUARD_FINISHED) {
         run.reason = REASON_INTERNAL_ERROR;
         call->cache = (struct cache){0};

@@ -42,7 +42,8 @@ static const char *skip_reason(const struct unit_setup *setup, const struct unit
     return setup->model ? NULL : "no model is in use";
 }
 
-static const char *gap_in(const struct model *model, enum family family, enum objective objective)
+static const char *missing_model_reason(const struct model *model, enum family family,
+                                        enum objective objective)
 {
     const bool known = objective == OBJECTIVE_SIZE ? model->sizes[family].count > 0
                                                    : model->speeds[family].compiler != NULL;
@@ -89,31 +90,31 @@ static void predict_functions(struct call *call, const struct unit_setup *setup,
 {
     const bool uses_trials =
         setup->effort == EFFORT_THOROUGH && setup->objective != OBJECTIVE_COMPILE_TIME;
-    bool *const open = arena_alloc(analysis->code.count, sizeof *open);
-    bool *const asked = arena_alloc(analysis->code.count, sizeof *asked);
+    bool *const needs_trial = arena_alloc(analysis->code.count, sizeof *needs_trial);
+    bool *const uses_model = arena_alloc(analysis->code.count, sizeof *uses_model);
     for (size_t i = 0; i < analysis->code.count; i++) {
         struct function_record *const function = &analysis->functions[i];
         if (function->cached || function->ineligible ||
             take_tuned_override(call, setup, model, function))
             continue;
         function->note = skip_reason(setup, analysis, i);
-        asked[i] = !function->note;
-        if (asked[i])
-            function->note = gap_in(model, call->toolchain.family, setup->objective);
+        uses_model[i] = !function->note;
+        if (uses_model[i])
+            function->note = missing_model_reason(model, call->toolchain.family, setup->objective);
         /* A shared function's copies may differ, and their treatment for speed must not. */
-        open[i] = !function->note && uses_trials &&
-                  !(function->shared && setup->objective == OBJECTIVE_SPEED);
-        if (!function->note && !open[i]) {
+        needs_trial[i] = !function->note && uses_trials &&
+                         !(function->shared && setup->objective == OBJECTIVE_SPEED);
+        if (!function->note && !needs_trial[i]) {
             const struct prediction prediction = predict(call, setup, model, function);
             function_take_prediction(function, &prediction);
         }
     }
     if (uses_trials && setup->objective == OBJECTIVE_SIZE)
-        trial_compile_for_size(call, setup, analysis, model, open);
+        trial_compile_for_size(call, setup, analysis, model, needs_trial);
     else if (uses_trials)
-        trial_compile_for_speed(call, setup, analysis, model, open);
+        trial_compile_for_speed(call, setup, analysis, model, needs_trial);
     for (size_t i = 0; i < analysis->code.count; i++) {
-        if (asked[i])
+        if (uses_model[i])
             networks_add(call, setup, model, &analysis->functions[i]);
         if (!analysis->functions[i].cached)
             function_cache_store(call, setup, analysis, i);
@@ -126,10 +127,10 @@ static enum reason predict_missing(struct call *call, const struct unit_setup *s
     struct model model = {0};
     struct hash id;
     if (setup->model && !model_load(setup->model, &model, &id))
-        return call_explain(call, REASON_BAD_MODEL);
+        return call_note_error(call, REASON_BAD_MODEL);
     if (setup->model && !hash_equal(id, setup->model_id)) {
         error_set("the model '%s' was replaced during the compile", setup->model);
-        return call_explain(call, REASON_BAD_MODEL);
+        return call_note_error(call, REASON_BAD_MODEL);
     }
     predict_functions(call, setup, analysis, &model);
     if (inlining) {
@@ -158,7 +159,8 @@ enum reason predict_unit(struct call *call, const struct unit_setup *setup,
     if (!named_by_probe)
         function_table_from_stems(setup, analysis, plan);
     size_t missing = named_by_probe ? 1 : lookup_functions(call, setup, analysis);
-    const bool inlining = analysis->code.count > 0 && inlining_is_open(call, setup, plan) &&
+    const bool inlining = analysis->code.count > 0 &&
+                          inlining_is_left_to_model(call, setup, plan) &&
                           !inlining_cache_lookup(call, setup, analysis);
     require_verification(setup, analysis);
     if (may_probe &&
@@ -174,7 +176,7 @@ enum reason predict_unit(struct call *call, const struct unit_setup *setup,
     const char *const sweep = getenv(TRIAL_SWEEP_VARIABLE);
     if (sweep && analysis->probe.ran && call->toolchain.plugin &&
         !trial_compile_sweep(call, setup, analysis, sweep))
-        return call_explain(call, REASON_ANALYSIS_FAILED);
+        return call_note_error(call, REASON_ANALYSIS_FAILED);
     const enum reason reason =
         missing > 0 || inlining ? predict_missing(call, setup, analysis, inlining) : REASON_NONE;
     require_verification(setup, analysis);

@@ -28,9 +28,9 @@ enum reason unit_read_source(struct call *call, const struct unit_setup *setup,
         done = call_run(call, &child);
     }
     if (done && !limits_allow(&child.output[0], setup->cplusplus))
-        return call_explain(call, REASON_TOO_LARGE);
+        return call_note_error(call, REASON_TOO_LARGE);
     if (!done || !source_read(&child.output[0], setup->cplusplus, &analysis->code))
-        return call_explain(call, REASON_ANALYSIS_FAILED);
+        return call_note_error(call, REASON_ANALYSIS_FAILED);
 
     if (strings_contain(&analysis->code.headers, "/dev/stdin"))
         return REASON_SPECIAL_FILE;
@@ -127,7 +127,7 @@ enum reason unit_probe(struct call *call, const struct unit_setup *setup,
         run_probe(call, setup, analysis, &child);
     *report = plugin_detach(&child);
     if (!done)
-        return call_explain(call, REASON_ANALYSIS_FAILED);
+        return call_note_error(call, REASON_ANALYSIS_FAILED);
     if (call->probe_wrote_outputs)
         call->probe = child;
     analysis->probe.ran = true;

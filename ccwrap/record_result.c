@@ -17,8 +17,8 @@
 #include <time.h>
 #include <unistd.h>
 
-static struct plugin_report part_about(const struct call *call, const struct unit_setup *setup,
-                                       const struct plugin_report *whole)
+static struct plugin_report report_for_unit(const struct call *call, const struct unit_setup *setup,
+                                            const struct plugin_report *whole)
 {
     struct plugin_report part = {0};
     for (size_t i = 0; i < whole->count; i++)
@@ -28,7 +28,7 @@ static struct plugin_report part_about(const struct call *call, const struct uni
 }
 
 /* What the plugin said of a function and its clones. */
-struct findings {
+struct clone_summary {
     const struct plugin_entry *entry; /* one with a decision, if any has */
     size_t clones;
     bool differ;
@@ -40,16 +40,17 @@ static bool applied_the_same(const struct plugin_entry *a, const struct plugin_e
                                     : a->applied == b->applied;
 }
 
-static void take_findings(struct function_record *function, const struct findings *findings)
+static void take_clone_summary(struct function_record *function,
+                               const struct clone_summary *summary)
 {
-    const struct plugin_entry *const entry = findings->entry;
+    const struct plugin_entry *const entry = summary->entry;
     if (!entry) {
         function_withdraw(function, ORIGIN_NONE, NOTE_NO_CODE);
         return;
     }
     if (entry->applied && !function->choices)
         function->origin = ORIGIN_PLAN; /* by the line for all others */
-    if (findings->clones == 1 && *entry->trace)
+    if (summary->clones == 1 && *entry->trace)
         function->trace = entry->trace;
     if (entry->applied) {
         function->choices = entry->applied;
@@ -74,26 +75,27 @@ static void take_report(struct call *call, const struct unit_setup *setup,
 {
     if (!analysis->probe.ran)
         function_table_from_report(setup, analysis, report, &(const struct strings){0});
-    struct findings *const all = arena_alloc(analysis->code.count, sizeof *all);
+    struct clone_summary *const all = arena_alloc(analysis->code.count, sizeof *all);
     for (const struct plugin_entry *it = report->entries; it < report->entries + report->count;
          it++) {
         const struct function_record *const function = function_table_find(analysis, it->name);
         if (!function || !it->compiled)
             continue;
-        struct findings *const findings = &all[function - analysis->functions];
-        findings->differ |= findings->clones++ > 0 && !applied_the_same(findings->entry, it);
-        if (!findings->entry || it->applied)
-            findings->entry = it;
+        struct clone_summary *const summary = &all[function - analysis->functions];
+        summary->differ |= summary->clones++ > 0 && !applied_the_same(summary->entry, it);
+        if (!summary->entry || it->applied)
+            summary->entry = it;
     }
     for (size_t i = 0; i < analysis->code.count; i++) {
         struct function_record *const function = &analysis->functions[i];
         const bool by_model = function->origin == ORIGIN_MODEL;
-        const bool chosen = networks_choose_order(function->choices) && all[i].entry &&
-                            !*all[i].entry->note && !networks_choose_order(all[i].entry->applied);
-        function->evolved |= chosen;
-        take_findings(function, &all[i]);
+        const bool network_chose_order = networks_choose_order(function->choices) && all[i].entry &&
+                                         !*all[i].entry->note &&
+                                         !networks_choose_order(all[i].entry->applied);
+        function->evolved |= network_chose_order;
+        take_clone_summary(function, &all[i]);
         /* Until the function changes, its order is run again without the network. */
-        if (chosen && by_model && !all[i].differ)
+        if (network_chose_order && by_model && !all[i].differ)
             function_cache_store(call, setup, analysis, i);
     }
 }
@@ -126,7 +128,7 @@ static void take_outcome(struct call *call, struct unit *unit, const struct outc
             function_withdraw(&unit->analysis.functions[i], ORIGIN_NONE,
                               "the compile with decisions did not stand");
     } else if (outcome->report.units > 0) {
-        const struct plugin_report report = part_about(call, &unit->setup, &outcome->report);
+        const struct plugin_report report = report_for_unit(call, &unit->setup, &outcome->report);
         take_report(call, &unit->setup, &unit->analysis, &report);
     }
     for (size_t i = 0; i < unit->analysis.code.count; i++)

@@ -7,55 +7,55 @@
 
 #include <stdlib.h>
 
-struct answer {
+struct compiler_info {
     struct identity identity;
     bool plugin_works;
 };
 
-static struct hash stamp_of(const struct call *call, const struct identity *identity)
+static struct hash toolchain_signature(const struct call *call, const struct identity *identity)
 {
     const char *const plugin = plugin_path(&call->settings, identity);
-    struct hash stamp = file_signature(call->compiler.path);
-    hash_add(&stamp, file_signature(identity->backend));
-    hash_add(&stamp, file_signature(plugin ? plugin : ""));
-    return stamp;
+    struct hash signature = file_signature(call->compiler.path);
+    hash_add(&signature, file_signature(identity->backend));
+    hash_add(&signature, file_signature(plugin ? plugin : ""));
+    return signature;
 }
 
-static bool lookup(struct call *call, struct hash key, struct answer *answer)
+static bool lookup_compiler(struct call *call, struct hash key, struct compiler_info *info)
 {
     struct text value = {0};
     if (!cache_get(&call->cache, key, &value))
         return false;
     struct unpacker in = {value.data, value.length, false};
-    answer->identity.family = unpack_string(&in);
-    answer->identity.version = unpack_string(&in);
-    answer->identity.target = unpack_string(&in);
-    answer->identity.backend = unpack_string(&in);
-    answer->plugin_works = unpack_number(&in, 1);
-    call->toolchain.stamp = stamp_of(call, &answer->identity);
-    return hash_equal(unpack_hash(&in), call->toolchain.stamp) && !in.failed;
+    info->identity.family = unpack_string(&in);
+    info->identity.version = unpack_string(&in);
+    info->identity.target = unpack_string(&in);
+    info->identity.backend = unpack_string(&in);
+    info->plugin_works = unpack_number(&in, 1);
+    call->toolchain.signature = toolchain_signature(call, &info->identity);
+    return hash_equal(unpack_hash(&in), call->toolchain.signature) && !in.failed;
 }
 
-static void ask(struct call *call, struct hash key, struct answer *answer)
+static void identify_compiler(struct call *call, struct hash key, struct compiler_info *info)
 {
     cache_close(&call->cache);
-    const bool identified = identity_probe(&call->compiler, &answer->identity);
-    const char *const plugin = plugin_path(&call->settings, &answer->identity);
+    const bool identified = identity_probe(&call->compiler, &info->identity);
+    const char *const plugin = plugin_path(&call->settings, &info->identity);
     const bool has_plugin = plugin && file_is_regular(plugin);
     enum family family;
-    answer->plugin_works = identity_family(&answer->identity, &family) && has_plugin &&
-                           plugin_check(&call->compiler, family, plugin);
-    call->toolchain.stamp = stamp_of(call, &answer->identity);
+    info->plugin_works = identity_family(&info->identity, &family) && has_plugin &&
+                         plugin_check(&call->compiler, family, plugin);
+    call->toolchain.signature = toolchain_signature(call, &info->identity);
     /* A failure may be a passing one, such as a full disk, and must not outlast its cause. */
-    if (!identified || answer->plugin_works != has_plugin || signals_interrupted())
+    if (!identified || info->plugin_works != has_plugin || signals_interrupted())
         return;
     struct text value = {0};
-    pack_string(&value, answer->identity.family);
-    pack_string(&value, answer->identity.version);
-    pack_string(&value, answer->identity.target);
-    pack_string(&value, answer->identity.backend);
-    pack_number(&value, answer->plugin_works, 1);
-    pack_hash(&value, call->toolchain.stamp);
+    pack_string(&value, info->identity.family);
+    pack_string(&value, info->identity.version);
+    pack_string(&value, info->identity.target);
+    pack_string(&value, info->identity.backend);
+    pack_number(&value, info->plugin_works, 1);
+    pack_hash(&value, call->toolchain.signature);
     cache_put(&call->cache, key, value);
 }
 
@@ -79,23 +79,23 @@ enum reason toolchain_find(struct call *call)
         hash_add_string(&subject, getenv("PATH")); /* where a go-between finds the real one */
     const struct hash key = cache_key(TABLE_COMPILER, subject);
 
-    struct answer answer;
-    if (!lookup(call, key, &answer))
-        ask(call, key, &answer);
-    if (!identity_family(&answer.identity, &call->toolchain.family))
+    struct compiler_info info;
+    if (!lookup_compiler(call, key, &info))
+        identify_compiler(call, key, &info);
+    if (!identity_family(&info.identity, &call->toolchain.family))
         return REASON_COMPILER;
     if (call->toolchain.family == FAMILY_CLANG && getenv("CCC_OVERRIDE_OPTIONS"))
         return REASON_UNKNOWN_OPTIONS;
     if (call->toolchain.family == FAMILY_CLANG && (records_command(&call->command.options, 'f') ||
                                                    records_command(&call->command.options, 'g')))
         return REASON_REPORTING;
-    if (string_after(answer.identity.target, "bpf"))
+    if (string_after(info.identity.target, "bpf"))
         return REASON_FREESTANDING;
-    call->toolchain.name = identity_name(&answer.identity);
+    call->toolchain.name = identity_name(&info.identity);
     /* Another machine has neither the plugin nor its job, and distccd refuses -fplugin. */
     call->toolchain.remote = call->compiler.distributes || launcher_distributes(&call->launcher);
-    if (answer.plugin_works && !call->toolchain.remote)
-        call->toolchain.plugin = plugin_path(&call->settings, &answer.identity);
-    hash_add_number(&call->toolchain.stamp, call->toolchain.plugin != NULL);
+    if (info.plugin_works && !call->toolchain.remote)
+        call->toolchain.plugin = plugin_path(&call->settings, &info.identity);
+    hash_add_number(&call->toolchain.signature, call->toolchain.plugin != NULL);
     return REASON_NONE;
 }

@@ -53,44 +53,45 @@ struct size_trials {
     unsigned tried;
 };
 
-static void take_result(struct size_trials *size_trials, struct function_record *function,
+static void take_result(struct size_trials *trials, struct function_record *function,
                         const struct choices *tried, uint64_t size)
 {
-    size_search_tell(size_trials->search, (double)size / (double)function->size);
-    size_trials->tried++;
-    if (size < size_trials->smallest) {
-        size_trials->smallest = size;
+    size_search_tell(trials->search, (double)size / (double)function->size);
+    trials->tried++;
+    if (size < trials->smallest) {
+        trials->smallest = size;
         function->choices = tried;
         function->origin = ORIGIN_MODEL;
     }
     function->note = function->choices
                          ? string_format("the smallest of %u candidates; plain has %ju bytes",
-                                         size_trials->tried, (uintmax_t)function->size)
-                         : string_format("none of %u candidates is smaller", size_trials->tried);
+                                         trials->tried, (uintmax_t)function->size)
+                         : string_format("none of %u candidates is smaller", trials->tried);
 }
 
 void trial_compile_for_size(struct call *call, const struct unit_setup *setup,
                             struct unit_analysis *analysis, const struct model *model,
-                            const bool *open)
+                            const bool *needs_trial)
 {
     const size_t count = analysis->code.count;
     struct function_record *const functions = analysis->functions;
-    const struct size_model *const sizing = &model->sizes[call->toolchain.family];
+    const struct size_model *const size_model = &model->sizes[call->toolchain.family];
     struct size_trials *const all = arena_alloc(count, sizeof *all);
     const struct choices **const tried = arena_alloc(count, sizeof(const struct choices *));
     for (size_t i = 0; i < count; i++) {
-        if (!open[i])
+        if (!needs_trial[i])
             continue;
         const struct features features = function_record_portable_features(&functions[i]);
-        all[i] = (struct size_trials){.search = size_search_start(sizing, &features),
+        all[i] = (struct size_trials){.search = size_search_start(size_model, &features),
                                       .smallest = functions[i].size};
         functions[i].note = "similar functions got no smaller";
     }
     for (int round = 0; round < ROUNDS; round++) {
         for (size_t i = 0; i < count; i++) {
             struct choices next;
-            tried[i] =
-                open[i] && size_search_next(all[i].search, &next) ? choices_copy(&next) : NULL;
+            tried[i] = needs_trial[i] && size_search_next(all[i].search, &next)
+                           ? choices_copy(&next)
+                           : NULL;
         }
         if (!has_any(tried, count))
             break;
@@ -103,76 +104,73 @@ void trial_compile_for_size(struct call *call, const struct unit_setup *setup,
 
 struct speed_trials {
     struct model_input model_input;
-    struct candidate_scores candidate_scores;
+    struct candidate_scores scores;
     bool tried[MOST_CANDIDATES];
     size_t trying, best; /* the outlook's count for none */
     double utility;      /* of the best, at its true size */
 };
 
 /* The most promising of the untried candidates, should it add only a part of the bytes foreseen. */
-static const struct choices *next_for_speed(struct speed_trials *speed_trials)
+static const struct choices *next_for_speed(struct speed_trials *trials)
 {
     const double least_growth_share = 0.4;
-    const struct candidate_scores *const candidate_scores = &speed_trials->candidate_scores;
-    double most = speed_trials->utility;
-    speed_trials->trying = candidate_scores->count;
-    for (size_t i = 0; i < candidate_scores->count; i++) {
-        const double utility =
-            scores_utility(candidate_scores, i, least_growth_share * candidate_scores->growths[i],
-                           speed_trials->model_input.predictor->size_penalty);
-        if (!speed_trials->tried[i] && utility > most) {
+    const struct candidate_scores *const scores = &trials->scores;
+    double most = trials->utility;
+    trials->trying = scores->count;
+    for (size_t i = 0; i < scores->count; i++) {
+        const double utility = scores_utility(scores, i, least_growth_share * scores->growths[i],
+                                              trials->model_input.predictor->size_penalty);
+        if (!trials->tried[i] && utility > most) {
             most = utility;
-            speed_trials->trying = i;
+            trials->trying = i;
         }
     }
-    if (speed_trials->trying == candidate_scores->count)
+    if (trials->trying == scores->count)
         return NULL;
-    speed_trials->tried[speed_trials->trying] = true;
-    return &candidate_scores->decisions[speed_trials->trying];
+    trials->tried[trials->trying] = true;
+    return &scores->decisions[trials->trying];
 }
 
 /* A candidate that leaves the size as it was has almost surely found nothing to do. One that adds
  * more than was foreseen has found more to do, and is not held to account for that. */
-static void score_for_speed(struct speed_trials *speed_trials, uint64_t plain, uint64_t size)
+static void score_for_speed(struct speed_trials *trials, uint64_t plain, uint64_t size)
 {
     const double growth = (double)size / (double)plain - 1;
-    const double foreseen = speed_trials->candidate_scores.growths[speed_trials->trying];
-    const double utility = scores_utility(&speed_trials->candidate_scores, speed_trials->trying,
-                                          growth < foreseen ? growth : foreseen,
-                                          speed_trials->model_input.predictor->size_penalty);
-    if (size != plain && size != UINT64_MAX && utility > speed_trials->utility) {
-        speed_trials->utility = utility;
-        speed_trials->best = speed_trials->trying;
+    const double predicted = trials->scores.growths[trials->trying];
+    const double utility =
+        scores_utility(&trials->scores, trials->trying, growth < predicted ? growth : predicted,
+                       trials->model_input.predictor->size_penalty);
+    if (size != plain && size != UINT64_MAX && utility > trials->utility) {
+        trials->utility = utility;
+        trials->best = trials->trying;
     }
 }
 
-static void conclude_for_speed(const struct call *call, const struct speed_trials *speed_trials,
+static void conclude_for_speed(const struct call *call, const struct speed_trials *trials,
                                struct function_record *function)
 {
     struct prediction prediction =
-        speed_conclude(&speed_trials->model_input, &speed_trials->candidate_scores,
-                       speed_trials->best, &call->raised);
-    for (size_t i = 0;
-         speed_trials->best == speed_trials->candidate_scores.count && i < speed_trials->best; i++)
-        if (speed_trials->tried[i])
+        speed_conclude(&trials->model_input, &trials->scores, trials->best, &call->raised);
+    for (size_t i = 0; trials->best == trials->scores.count && i < trials->best; i++)
+        if (trials->tried[i])
             prediction.note = "trial compiles changed nothing, or too much for the likely gain";
     function_take_prediction(function, &prediction);
 }
 
 void trial_compile_for_speed(struct call *call, const struct unit_setup *setup,
                              struct unit_analysis *analysis, const struct model *model,
-                             const bool *open)
+                             const bool *needs_trial)
 {
     const size_t count = analysis->code.count;
     struct function_record *const functions = analysis->functions;
     struct speed_trials *const all = arena_alloc(count, sizeof *all);
     const struct choices **const tried = arena_alloc(count, sizeof(const struct choices *));
     for (size_t i = 0; i < count; i++) {
-        if (!open[i])
+        if (!needs_trial[i])
             continue;
         all[i].model_input = model_input_for(call, model, &functions[i]);
-        all[i].candidate_scores = speed_scores(&all[i].model_input, &call->raised);
-        all[i].best = all[i].candidate_scores.count;
+        all[i].scores = speed_scores(&all[i].model_input, &call->raised);
+        all[i].best = all[i].scores.count;
     }
     for (int round = 0; round < SPEED_ROUNDS; round++) {
         for (size_t i = 0; i < count; i++)
@@ -184,7 +182,7 @@ void trial_compile_for_speed(struct call *call, const struct unit_setup *setup,
                 score_for_speed(&all[i], functions[i].size, sizes[i]);
     }
     for (size_t i = 0; i < count; i++)
-        if (open[i])
+        if (needs_trial[i])
             conclude_for_speed(call, &all[i], &functions[i]);
 }
 

@@ -10,12 +10,12 @@
  * the candidates that the model suggests in turn, or stays as it is. */
 void trial_compile_for_size(struct call *call, const struct unit_setup *setup,
                             struct unit_analysis *analysis, const struct model *model,
-                            const bool *open);
+                            const bool *needs_trial);
 
 /* Each gets the one of the model's best few candidates that is worth most at its true size. */
 void trial_compile_for_speed(struct call *call, const struct unit_setup *setup,
                              struct unit_analysis *analysis, const struct model *model,
-                             const bool *open);
+                             const bool *needs_trial);
 
 /* For a collection: notes the size of every function under each candidate of a list. */
 bool trial_compile_sweep(struct call *call, const struct unit_setup *setup,

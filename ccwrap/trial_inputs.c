@@ -35,7 +35,7 @@ static void add_named_files(const struct call *call, struct strings *files)
             strings_add(files, string_format("%s/lib%s.a", folders.items[i], libraries.items[j]));
 }
 
-void trial_inputs_note(const struct call *call, enum reason reason)
+void trial_inputs_record(const struct call *call, enum reason reason)
 {
     const char *const folder = getenv(TRIAL_FOLDER_VARIABLE);
     if (!folder || reason == REASON_NESTED || reason == REASON_CONFIGURE)
@@ -58,7 +58,7 @@ void trial_inputs_note(const struct call *call, enum reason reason)
     file_append(list, out.data, out.length);
 }
 
-void trial_note_unstripped(void)
+void trial_record_unstripped(void)
 {
     const char *const folder = getenv(TRIAL_FOLDER_VARIABLE);
     if (folder)

@@ -8,8 +8,8 @@
 /* Appends the call's compiler, sources, headers and libraries to the file that
  * base/trial_protocol.h describes. Does nothing unless a tune has asked for them. `reason` is the
  * call's outcome. */
-void trial_inputs_note(const struct call *call, enum reason reason);
+void trial_inputs_record(const struct call *call, enum reason reason);
 /* Tells the tune that this link is made without the user's option to strip. */
-void trial_note_unstripped(void);
+void trial_record_unstripped(void);
 
 #endif

@@ -67,9 +67,10 @@ struct unit_analysis {
     struct file_decision file;
     struct text profile_line;        /* the line of the plugin's job that names the PGO profile */
     struct function_record inlining; /* what the model proposes for the file */
-    const struct choices *others;    /* for C++ functions that the analysis cannot name, or NULL */
-    bool has_withdrawn;              /* verification has withdrawn some decisions */
-    const char *note;                /* about the whole unit, for a person */
+    const struct choices
+        *default_choices; /* for C++ functions that the analysis cannot name, or NULL */
+    bool has_withdrawn;   /* verification has withdrawn some decisions */
+    const char *note;     /* about the whole unit, for a person */
 };
 
 /* All that the compile needs in order to apply the decisions. ccwrap/job.h makes it. */

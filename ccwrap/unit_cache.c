@@ -7,7 +7,7 @@
 #include "ccwrap/include_folders.h"
 
 /* A file younger than this could change again without its stamp changing. */
-static const double settled_seconds = 2;
+static const double racy_seconds = 2;
 
 /* Changes with the layout of the entry. */
 static const struct hash layout = {3, 0};
@@ -23,10 +23,10 @@ static bool file_is_unchanged(struct unpacker *in, struct strings *paths)
 {
     const char *const path = unpack_string(in);
     strings_add(paths, path);
-    const struct hash stamp = unpack_hash(in);
+    const struct hash signature = unpack_hash(in);
     const struct hash contents = unpack_hash(in);
     struct hash now = file_signature(path);
-    return hash_equal(stamp, now) || (file_hash(path, &now) && hash_equal(contents, now));
+    return hash_equal(signature, now) || (file_hash(path, &now) && hash_equal(contents, now));
 }
 
 /* Adds the files' paths to `paths`. */
@@ -93,45 +93,45 @@ bool unit_cache_lookup(struct call *call, const struct unit_setup *setup, struct
 }
 
 /* Fails if the header has changed since the call began, and so may not be the one that was read. */
-static bool pack_header(const struct call *call, const char *path, struct text *out)
+static bool pack_file(const struct call *call, const char *path, struct text *out)
 {
-    static const struct hash untrusted = {1, 0};
-    const struct hash stamp = file_signature(path);
+    static const struct hash never_matches = {1, 0};
+    const struct hash signature = file_signature(path);
     const double changed = file_change_time(path);
-    const bool settled = changed < call->started - settled_seconds;
+    const bool old_enough = changed < call->started - racy_seconds;
     /* System headers are many, and are replaced only by upgrades: their stamps are enough. */
     struct hash contents = {0};
-    if (!settled || !string_after(path, "/usr/"))
+    if (!old_enough || !string_after(path, "/usr/"))
         file_hash(path, &contents);
     pack_string(out, path);
-    pack_hash(out, settled ? stamp : untrusted);
+    pack_hash(out, old_enough ? signature : never_matches);
     pack_hash(out, contents);
     return changed <= call->started;
 }
 
 static bool pack_files(const struct call *call, const struct strings *paths, struct text *out)
 {
-    bool steady = true;
+    bool unchanged = true;
     pack_number(out, paths->count, 4);
     for (size_t i = 0; i < paths->count; i++)
-        steady &= pack_header(call, paths->items[i], out);
-    return steady;
+        unchanged &= pack_file(call, paths->items[i], out);
+    return unchanged;
 }
 
 void unit_cache_store(struct call *call, const struct unit *unit, struct text build_record)
 {
     cache_put(&call->cache, cache_key(TABLE_BUILD, unit->setup.key), build_record);
     struct text value = {0};
-    bool steady = file_change_time(unit->setup.source) <= call->started;
+    bool unchanged = file_change_time(unit->setup.source) <= call->started;
     pack_hash(&value, unit->setup.source_hash);
-    steady &= pack_files(call, &unit->analysis.code.headers, &value);
+    unchanged &= pack_files(call, &unit->analysis.code.headers, &value);
     include_folders_pack(&call->command.options, unit->setup.source, &unit->analysis.code.headers,
-                         call->started - settled_seconds, &value);
-    steady &= pack_files(call, &unit->analysis.dependencies, &value);
+                         call->started - racy_seconds, &value);
+    unchanged &= pack_files(call, &unit->analysis.dependencies, &value);
     pack_number(&value, unit->result.failed, 1);
     pack_number(&value, unit->result.changed, 4);
     pack_job(&unit->job, &value);
-    if (steady && !call->run_failed)
+    if (unchanged && !call->run_failed)
         cache_put(&call->cache, entry_key(&unit->setup), value);
     else
         unit_cache_invalidate(call, &unit->setup);
@@ -150,7 +150,7 @@ static struct hash decision_key(const struct call *call, const struct unit_setup
     hash_add_string(&key, setup->name);
     hash_add_string(&key, name);
     hash_add(&key, setup->options_hash);
-    hash_add(&key, call->toolchain.stamp);
+    hash_add(&key, call->toolchain.signature);
     hash_add(&key, setup->model_id);
     hash_add(&key, setup->settings_hash);
     hash_add_bytes(&key, analysis->exclusions.data, analysis->exclusions.length);

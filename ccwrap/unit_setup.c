@@ -16,7 +16,7 @@
 static enum reason hash_source(struct call *call, struct unit_setup *setup)
 {
     if (!limits_allow_size(file_size(setup->source)))
-        return call_explain(call, REASON_TOO_LARGE);
+        return call_note_error(call, REASON_TOO_LARGE);
     return file_hash(setup->source, &setup->source_hash) ? REASON_NONE : REASON_BAD_ARGUMENTS;
 }
 
@@ -36,7 +36,7 @@ static enum objective objective_of(const struct command *command, const struct s
     return string_matches(command->level, "s z") ? OBJECTIVE_SIZE : OBJECTIVE_SPEED;
 }
 
-static enum reason choose_deciders(struct call *call, struct unit_setup *setup)
+static enum reason choose_objective_and_model(struct call *call, struct unit_setup *setup)
 {
     const struct settings *const settings = &setup->project.settings;
     setup->reproducible =
@@ -44,23 +44,24 @@ static enum reason choose_deciders(struct call *call, struct unit_setup *setup)
     setup->objective = objective_of(&call->command, settings);
     /* A probe shows nothing of the code that a link will make, and would tie decisions to a profile
      * that is in no key. */
-    const bool blind = call->command.lto || call->command.uses_profile;
-    setup->effort =
-        blind ? EFFORT_QUICK : index_of(settings_get(settings, SETTING_EFFORT), effort_names);
+    const bool cannot_probe = call->command.lto || call->command.uses_profile;
+    setup->effort = cannot_probe ? EFFORT_QUICK
+                                 : index_of(settings_get(settings, SETTING_EFFORT), effort_names);
     /* Freestanding code is changed only on request, and only where its object can be vetted. */
-    if (call->command.freestanding && (blind || !settings_is(settings, SETTING_OBJECTIVE, "size")))
+    if (call->command.freestanding &&
+        (cannot_probe || !settings_is(settings, SETTING_OBJECTIVE, "size")))
         return REASON_FREESTANDING;
     if (call->command.freestanding && setup->effort == EFFORT_QUICK)
         setup->effort = EFFORT_STANDARD;
     if (setup->project.plan_path && !file_read(setup->project.plan_path, &setup->plan_text))
-        return call_explain(call, REASON_BAD_PLAN);
+        return call_note_error(call, REASON_BAD_PLAN);
     setup->model = model_path(&setup->project);
     if (setup->model && !model_identify(setup->model, &setup->model_id))
-        return call_explain(call, REASON_BAD_MODEL);
+        return call_note_error(call, REASON_BAD_MODEL);
     return REASON_NONE;
 }
 
-static enum reason prepare(struct call *call, struct unit_setup *setup)
+static enum reason prepare_unit(struct call *call, struct unit_setup *setup)
 {
     setup->path = path_absolute(setup->source);
     project_find(path_directory(setup->path), &call->settings, &setup->project);
@@ -75,7 +76,7 @@ static enum reason prepare(struct call *call, struct unit_setup *setup)
     if (exclusions_cover_source(&setup->project, setup->path))
         return REASON_EXCLUDED;
     const enum reason reason = hash_source(call, setup);
-    return reason != REASON_NONE ? reason : choose_deciders(call, setup);
+    return reason != REASON_NONE ? reason : choose_objective_and_model(call, setup);
 }
 
 static bool all_units_are_relaxed(const struct call *call)
@@ -97,7 +98,7 @@ enum reason units_prepare(struct call *call)
         struct unit *const unit = &call->units[i];
         unit->setup.source = sources->items[i];
         unit->setup.cplusplus = call->command.cplusplus[i];
-        unit->setup.skipped = prepare(call, &unit->setup);
+        unit->setup.skipped = prepare_unit(call, &unit->setup);
         if (reason_is_trouble(unit->setup.skipped))
             return unit->setup.skipped;
         skipped += unit->setup.skipped != REASON_NONE;
@@ -151,7 +152,7 @@ void unit_make_key(const struct call *call, struct unit_setup *setup)
     hash_add_string(&key, current);
     hash_add_string(&key, setup->source);
     hash_add_string(&key, setup->name);
-    hash_add(&key, call->toolchain.stamp);
+    hash_add(&key, call->toolchain.signature);
     hash_add(&key, setup->model_id);
     hash_add(&key, setup->settings_hash);
     hash_add_bytes(&key, setup->plan_text.data, setup->plan_text.length);

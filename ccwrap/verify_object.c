@@ -27,15 +27,16 @@ static struct strings *allowed_symbols(const struct call *call,
                                        const struct unit_analysis *analysis)
 {
     const struct object *const plain = &analysis->probe.object;
-    const bool apart = call->command.freestanding;
+    const bool per_function = call->command.freestanding;
     struct strings *const lists = arena_alloc(analysis->code.count + 1, sizeof *lists);
     for (const struct object_symbol *it = plain->symbols; it < plain->symbols + plain->count;
          it++) {
         const struct function_record *const function = function_table_find(analysis, it->origin);
-        if (!apart)
+        if (!per_function)
             strings_add(lists, it->name);
-        if (!apart || function)
-            strings_extend(apart ? &lists[function - analysis->functions] : lists, &it->references);
+        if (!per_function || function)
+            strings_extend(per_function ? &lists[function - analysis->functions] : lists,
+                           &it->references);
     }
     for (size_t i = 0; i < analysis->code.count; i++)
         strings_sort(&lists[i]);
@@ -65,34 +66,37 @@ uint64_t *verify_function_sizes(const struct call *call, const struct unit_analy
 bool verify_object(const struct call *call, const struct unit_setup *setup,
                    struct unit_analysis *analysis, const struct object *object)
 {
-    static const char larger[] = "its decision made the code larger";
-    static const char needy[] = "its decision made the code use another symbol";
+    static const char larger_note[] = "its decision made the code larger";
+    static const char new_symbol_note[] = "its decision made the code use another symbol";
     struct function_record *const functions = analysis->functions;
     const uint64_t *const sizes = object ? verify_function_sizes(call, analysis, object) : NULL;
     strings_sort(&analysis->probe.object.undefined);
-    bool needs_more = !object || !all_among(&object->undefined, &analysis->probe.object.undefined);
+    bool needs_new_symbol =
+        !object || !all_among(&object->undefined, &analysis->probe.object.undefined);
     bool pinned = analysis->file.decision.origin == ORIGIN_PLAN;
     for (size_t i = 0; object && i < analysis->code.count; i++) {
-        needs_more |= sizes[i] == UINT64_MAX && call->command.freestanding;
+        needs_new_symbol |= sizes[i] == UINT64_MAX && call->command.freestanding;
         pinned |= functions[i].choices && functions[i].origin == ORIGIN_PLAN;
     }
     const bool grew = object && !pinned && setup->objective == OBJECTIVE_SIZE &&
                       object->code_size > analysis->probe.object.code_size;
-    if (!needs_more && !grew)
+    if (!needs_new_symbol && !grew)
         return true;
 
     bool has_withdrawn = false;
     for (size_t i = 0; object && !analysis->has_withdrawn && i < analysis->code.count; i++) {
         if (functions[i].choices &&
             (sizes[i] == UINT64_MAX || (grew && sizes[i] > functions[i].size))) {
-            function_withdraw(&functions[i], ORIGIN_NONE, sizes[i] == UINT64_MAX ? needy : larger);
+            function_withdraw(&functions[i], ORIGIN_NONE,
+                              sizes[i] == UINT64_MAX ? new_symbol_note : larger_note);
             has_withdrawn = true;
         }
     }
     if (!has_withdrawn || !call->toolchain.plugin) {
         for (size_t i = 0; i < analysis->code.count; i++)
             function_withdraw(&functions[i], ORIGIN_NONE,
-                              needs_more ? needy : "the decisions made the file larger");
+                              needs_new_symbol ? new_symbol_note
+                                               : "the decisions made the file larger");
         analysis->file.decision = (struct decision){0};
     }
     analysis->has_withdrawn = true;

@@ -44,19 +44,19 @@ static const struct choices *as_options(const struct choices *wanted)
 void unit_decide_whole_file(struct call *call, const struct unit_setup *setup,
                             struct unit_analysis *analysis)
 {
-    const struct function_record *leader = NULL;
+    const struct function_record *best = NULL;
     for (size_t i = 0; i < analysis->code.count; i++) {
         const struct function_record *const function = &analysis->functions[i];
-        if (function->choices && (!leader || outranks(function, leader)))
-            leader = function;
+        if (function->choices && (!best || outranks(function, best)))
+            best = function;
     }
-    if (!leader)
+    if (!best)
         return;
     const char *note = ineligible_reason(call, setup, analysis);
-    const struct choices *const choices = note ? NULL : as_options(leader->choices);
-    const enum origin origin = choices ? leader->origin : ORIGIN_NONE;
+    const struct choices *const choices = note ? NULL : as_options(best->choices);
+    const enum origin origin = choices ? best->origin : ORIGIN_NONE;
     if (choices) {
-        note = string_format("the whole file follows %s", leader->name);
+        note = string_format("the whole file follows %s", best->name);
     } else if (!note) {
         note = "these options are only safe with the plugin";
     }
@@ -65,6 +65,6 @@ void unit_decide_whole_file(struct call *call, const struct unit_setup *setup,
         function->choices = choices;
         function->origin = origin;
         function->note = note;
-        function->gain = choices && function == leader ? function->gain : 0;
+        function->gain = choices && function == best ? function->gain : 0;
     }
 }

@@ -29,7 +29,7 @@ static bool links_embedded_ir(const struct call *call)
            link_command_any_object(&command, has_embedded_ir);
 }
 
-bool lto_link_is_due(struct call *call)
+bool lto_link_is_needed(struct call *call)
 {
     if (settings_is(&call->settings, SETTING_DISABLE, "true") ||
         call->settings.problems.count > 0 || !links_embedded_ir(call))
@@ -50,8 +50,8 @@ static bool compile_again(struct call *call, const struct unit *unit, bool to_ir
         .family = call->toolchain.family, .lto = to_ir, .relaxed = call->relaxed};
     plugin_job_add_unit(&job, unit->setup.source, &unit->job.lines);
     const bool attached = plugin_attach(&child, call->toolchain.plugin, &job);
-    const struct strings planned = file_decision_options(call);
-    strings_extend(&child.arguments, &planned);
+    const struct strings file_options = file_decision_options(call);
+    strings_extend(&child.arguments, &file_options);
     if (to_ir)
         strings_add(&child.arguments, "-flto=auto");
     /* GCC's IR is reproducible only with a seed, which must differ between files. */
@@ -161,13 +161,13 @@ static void finish_link(struct call *call, const char *folder)
 
 void lto_finish(struct call *call)
 {
-    bool planned = false;
+    bool wants_lto = false;
     for (size_t i = 0; i < call->unit_count; i++)
-        planned |= file_decision_has(&call->units[i].job.file, KNOB_LTO);
+        wants_lto |= file_decision_has(&call->units[i].job.file, KNOB_LTO);
     /* A profile is collected before LTO, and serves builds with and without it. */
     if (getenv(TRIAL_PGO_RUN_VARIABLE) ||
         (call->unit_count > 0 && (call->command.lto || !call->toolchain.plugin)) ||
-        (!planned && !links_embedded_ir(call)))
+        (!wants_lto && !links_embedded_ir(call)))
         return;
     const char *const temporary = getenv("TMPDIR");
     char *const folder = path_join(temporary && *temporary ? temporary : P_tmpdir, "mlcc-XXXXXX");

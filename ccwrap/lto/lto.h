@@ -10,7 +10,7 @@
 
 /* For a link that mlcc has nothing else to do for: whether it has objects with embedded IR. If so,
  * it must be run as a child, and be followed by lto_finish(). */
-bool lto_link_is_due(struct call *call);
+bool lto_link_is_needed(struct call *call);
 
 /* Call after the user's command has succeeded with the units' decisions. Does nothing unless a plan
  * asks for LTO. If it is interrupted, it removes the outputs that still lack LTO. */

@@ -26,7 +26,7 @@ static FILE *report;
 static char *report_text;
 static size_t report_length;
 
-static void *needed(void *memory)
+static void *or_exit(void *memory)
 {
     if (!memory)
         _exit(EXIT_FAILURE);
@@ -40,7 +40,7 @@ static int descriptor_from(const char *variable)
 }
 
 /* Steps over `prefix` if the text starts with it. */
-static bool take(const char **text, const char *prefix)
+static bool skip_prefix(const char **text, const char *prefix)
 {
     const bool found = strncmp(*text, prefix, strlen(prefix)) == 0;
     *text += found ? strlen(prefix) : 0;
@@ -53,18 +53,18 @@ bool job_open(const char *tag)
     struct stat status;
     if (fstat(fd, &status) != 0)
         return false;
-    body = needed(calloc((size_t)status.st_size + 1, 1));
+    body = or_exit(calloc((size_t)status.st_size + 1, 1));
     if (pread(fd, body, (size_t)status.st_size, 0) != status.st_size)
         return false;
     const char *head = strsep(&body, "\n");
     const char *rest = body;
-    if (!rest || !take(&head, "job\t") || (tag && strcmp(head, tag) != 0))
+    if (!rest || !skip_prefix(&head, "job\t") || (tag && strcmp(head, tag) != 0))
         return false;
-    job.observes = take(&rest, "observe\n");
-    job.lto = take(&rest, "lto\n");
-    job.traces = take(&rest, "trace\n");
-    job.relaxed = take(&rest, "relaxed\n");
-    job.surveys = take(&rest, "survey\n");
+    job.observes = skip_prefix(&rest, "observe\n");
+    job.lto = skip_prefix(&rest, "lto\n");
+    job.traces = skip_prefix(&rest, "trace\n");
+    job.relaxed = skip_prefix(&rest, "relaxed\n");
+    job.surveys = skip_prefix(&rest, "survey\n");
     return true;
 }
 
@@ -109,7 +109,7 @@ static void start_report(const char *source)
     if (report)
         fclose(report);
     free(report_text);
-    report = needed(open_memstream(&report_text, &report_length));
+    report = or_exit(open_memstream(&report_text, &report_length));
     fputs("unit\t", report);
     for (; *source; source++)
         fprintf(report, *source == '%' || iscntrl((unsigned char)*source) ? "%%%02X" : "%c",
@@ -128,12 +128,12 @@ void job_select_unit(const char *source)
     for (const char *at = body; (at = strchr(at, '\n')); at++)
         lines++;
     free(selected);
-    entries = needed(realloc(entries, lines * sizeof *entries));
+    entries = or_exit(realloc(entries, lines * sizeof *entries));
     entry_count = 0;
     exclusions_clear();
     job.file_options = job.profile = job.profile_unit = NULL;
     bool inside = false;
-    for (char *rest = selected = needed(strdup(body)); rest;) {
+    for (char *rest = selected = or_exit(strdup(body)); rest;) {
         char *line = strsep(&rest, "\n");
         const char *const kind = strsep(&line, "\t");
         char *const subject = strsep(&line, "\t");
@@ -157,8 +157,8 @@ const char *job_options_for(const char *symbol)
 {
     if (entry_count == 0)
         return NULL;
-    char *const name = needed(name_of_symbol(symbol));
-    char *const stem = needed(strdup(name));
+    char *const name = or_exit(name_of_symbol(symbol));
+    char *const stem = or_exit(strdup(name));
     name_stem(name, stem);
     const char *options = options_named(name);
     for (const char *key = stem; !options && key; key = stem_shortened(key))
@@ -171,7 +171,7 @@ const char *job_options_for(const char *symbol)
 
 bool job_read_options(const char *options, enum family family, struct choices *choices)
 {
-    const bool linked = take(&options, PROTOCOL_LINKED);
+    const bool linked = skip_prefix(&options, PROTOCOL_LINKED);
     if (choices_read(SCOPE_FUNCTION, &options, choices) != CHOICES_SOUND)
         *choices = (struct choices){0};
     choices_keep_for(choices, family);
@@ -197,7 +197,7 @@ void report_function(const char *identifier, const char *symbol, const struct ch
         return;
     char options[CHOICES_LONGEST];
     choices_format(applied ? applied : &(const struct choices){0}, options);
-    char *const name = needed(name_of_symbol(identifier));
+    char *const name = or_exit(name_of_symbol(identifier));
     fprintf(report, "function\t%s\t%s\t%s\t%s\t", name, symbol, options, note ? note : "");
     free(name);
     for (int i = IR_BLOCKS; values && values->known[GROUP_IR] && i < FEATURE_COUNT; i++)
@@ -209,7 +209,7 @@ void report_defined(const char *symbol)
 {
     if (!report)
         return;
-    char *const name = needed(name_of_symbol(symbol));
+    char *const name = or_exit(name_of_symbol(symbol));
     fprintf(report, "defined\t%s\n", name);
     free(name);
 }

@@ -12,18 +12,17 @@ struct ir_reader {
 
 struct pass_driver {
     struct choices wanted;
-    struct pass_sequencer pass_sequencer;
-    struct pass_input pass_input;
+    struct pass_sequencer sequencer;
+    struct pass_input input;
     bool stopped;
     char *trace; /* as in predict/decision/plugin_protocol.h, or NULL; from malloc() */
 };
 
 /* `available` has a bit for each pass that this compiler can run. */
-void pass_driver_start(struct pass_driver *pass_driver, const struct choices *wanted,
-                       bool needs_stock, uint64_t available);
+void pass_driver_start(struct pass_driver *driver, const struct choices *wanted, bool needs_stock,
+                       uint64_t available);
 /* The pass to run now, or PASS_STOP from then on. */
-size_t pass_driver_next(struct pass_driver *pass_driver, const struct ir_reader *ir_reader,
-                        void *code);
+size_t pass_driver_next(struct pass_driver *driver, const struct ir_reader *reader, void *code);
 
 static inline uint64_t fingerprint_add(uint64_t fingerprint, uint64_t value)
 {

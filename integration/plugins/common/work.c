@@ -1,7 +1,7 @@
 #include "integration/plugins/common/work.h"
 
-void work_add_block(struct work *total, const struct tally *block, double frequency, uint32_t depth,
-                    struct tally *loop)
+void work_add_block(struct work *total, const struct work_counts *block, double frequency,
+                    uint32_t depth, struct work_counts *loop)
 {
     double *const of = total->of;
     of[IR_WORK] += frequency * block->instructions;
@@ -22,7 +22,7 @@ void work_add_block(struct work *total, const struct tally *block, double freque
     loop->short_exits += block->short_exits;
 }
 
-void work_add_loop(struct work *total, const struct tally *loop)
+void work_add_loop(struct work *total, const struct work_counts *loop)
 {
     double *const of = total->of;
     of[IR_LOOPS]++;

@@ -6,7 +6,7 @@
 #include "extract/schema.h"
 
 /* Of one block, or added up over the blocks of an innermost loop. */
-struct tally {
+struct work_counts {
     double work;
     uint32_t instructions, calls, local_calls;
     uint32_t accesses, narrow_accesses, stores; /* narrow is 8 or 16 bits */
@@ -23,10 +23,10 @@ struct work {
 };
 
 /* `frequency` is how often the block runs in one call. `loop` is NULL outside innermost loops. */
-void work_add_block(struct work *total, const struct tally *block, double frequency, uint32_t depth,
-                    struct tally *loop);
+void work_add_block(struct work *total, const struct work_counts *block, double frequency,
+                    uint32_t depth, struct work_counts *loop);
 /* For every loop, once its blocks are added. An outer loop's tally is empty. */
-void work_add_loop(struct work *total, const struct tally *loop);
+void work_add_loop(struct work *total, const struct work_counts *loop);
 /* The caller sets the features about the function's callers in `total` first. */
 void work_finish(const struct work *total, struct features *values);
 

@@ -5,12 +5,12 @@ static bool is_invariant(const class loop *inner, tree value)
 {
     if (TREE_CODE(value) != SSA_NAME)
         return true;
-    basic_block home = gimple_bb(SSA_NAME_DEF_STMT(value));
-    return !home || home->loop_father != inner;
+    basic_block defining_block = gimple_bb(SSA_NAME_DEF_STMT(value));
+    return !defining_block || defining_block->loop_father != inner;
 }
 
 // What `value` is a constant away from, or a conversion of; else itself.
-static tree before_step(tree value)
+static tree strip_step(tree value)
 {
     const gassign *const step =
         TREE_CODE(value) == SSA_NAME ? dyn_cast<gassign *>(SSA_NAME_DEF_STMT(value)) : nullptr;
@@ -24,17 +24,17 @@ static tree before_step(tree value)
 
 static bool is_counter(const class loop *inner, tree value)
 {
-    value = before_step(before_step(value));
+    value = strip_step(strip_step(value));
     gphi *const phi =
         TREE_CODE(value) == SSA_NAME ? dyn_cast<gphi *>(SSA_NAME_DEF_STMT(value)) : nullptr;
     for (unsigned i = 0; phi && gimple_bb(phi) == inner->header && i < gimple_phi_num_args(phi);
          i++)
-        if (before_step(before_step(before_step(gimple_phi_arg_def(phi, i)))) == value)
+        if (strip_step(strip_step(strip_step(gimple_phi_arg_def(phi, i)))) == value)
             return true;
     return false;
 }
 
-static void count_exit(const class loop *inner, const gcond *test, tally *block)
+static void count_exit(const class loop *inner, const gcond *test, work_counts *block)
 {
     tree left = gimple_cond_lhs(test);
     tree right = gimple_cond_rhs(test);
@@ -44,7 +44,7 @@ static void count_exit(const class loop *inner, const gcond *test, tally *block)
                          wi::leu_p(inner->nb_iterations_upper_bound, int{WORK_SHORT_BOUND});
 }
 
-static void count_statement(gimple *statement, tally *block)
+static void count_statement(gimple *statement, work_counts *block)
 {
     if (is_gimple_call(statement) && !gimple_call_internal_p(statement)) {
         tree callee = gimple_call_fndecl(statement);
@@ -61,9 +61,9 @@ static void count_statement(gimple *statement, tally *block)
     block->instructions++;
 }
 
-static tally read_block(basic_block block, const class loop *inner)
+static work_counts read_block(basic_block block, const class loop *inner)
 {
-    tally counts = {};
+    work_counts counts = {};
     counts.branches = EDGE_COUNT(block->succs) > 1;
     for (unsigned i = 0; inner && i < EDGE_COUNT(block->succs); i++)
         counts.exits += EDGE_SUCC(block, i)->dest->loop_father != inner;
@@ -93,7 +93,7 @@ bool statement_is_instruction(const gimple *statement)
 void ir_work_read(function *body, features *values)
 {
     work total = {};
-    auto_vec<tally> loops;
+    auto_vec<work_counts> loops;
     loops.safe_grow_cleared(number_of_loops(body));
     const profile_count entry = ENTRY_BLOCK_PTR_FOR_FN(body)->count;
     basic_block block;
@@ -101,7 +101,7 @@ void ir_work_read(function *body, features *values)
         const class loop *const father = loops.is_empty() ? nullptr : block->loop_father;
         const unsigned depth = father ? loop_depth(father) : 0;
         const class loop *const inner = depth > 0 && !father->inner ? father : nullptr;
-        const tally counts = read_block(block, inner);
+        const work_counts counts = read_block(block, inner);
         work_add_block(&total, &counts, block->count.to_sreal_scale(entry).to_double(), depth,
                        inner ? &loops[inner->num] : nullptr);
     }

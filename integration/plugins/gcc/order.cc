@@ -9,8 +9,8 @@ namespace
 const char first_anchor[] = "retslot";
 const char last_anchor[] = "fix_loops";
 
-pass_driver pass_driver_now;
-bool stepping;
+pass_driver current_driver;
+bool running_order;
 
 const ir_reader gimple_reader = {
     [](void *body) { return fingerprint_of(static_cast<function *>(body)); },
@@ -28,36 +28,36 @@ void run_with_subpasses(opt_pass *pass)
         execute_pass_list(cfun, pass->sub);
 }
 
-const pass_data steps_data = {
+const pass_data order_pass_data = {
     GIMPLE_PASS, "*mlcc_order", OPTGROUP_NONE, TV_NONE, PROP_cfg | PROP_ssa, 0, 0, 0, 0};
 
 // Runs the part of the order that comes before the stock sequence, or the part after it.
-class steps_pass : public gimple_opt_pass
+class order_pass : public gimple_opt_pass
 {
   public:
-    steps_pass() : gimple_opt_pass(steps_data, g)
+    order_pass() : gimple_opt_pass(order_pass_data, g)
     {
     }
 
     unsigned execute(function *body) override
     {
-        stepping = true;
+        running_order = true;
         for (size_t pass;
-             (pass = pass_driver_next(&pass_driver_now, &gimple_reader, body)) != PASS_STOP &&
+             (pass = pass_driver_next(&current_driver, &gimple_reader, body)) != PASS_STOP &&
              pass != PASS_STOCK;)
             run_with_subpasses(instances[pass]);
-        stepping = false;
+        running_order = false;
         current_pass = this;
         return 0;
     }
 
     bool gate(function *) override
     {
-        return !pass_driver_now.stopped;
+        return !current_driver.stopped;
     }
 };
 
-steps_pass *before_stock, *after_stock;
+order_pass *before_stock, *after_stock;
 
 void find_instances()
 {
@@ -92,8 +92,8 @@ void find_earlier_instances(opt_pass *list)
 
 void override_gate(void *runs, void *)
 {
-    const pass_sequencer &steps = pass_driver_now.pass_sequencer;
-    if (steps.taken.length > 0 && !steps.after_stock && !stepping &&
+    const pass_sequencer &steps = current_driver.sequencer;
+    if (steps.taken.length > 0 && !steps.after_stock && !running_order &&
         replaceable->contains(current_pass))
         *static_cast<bool *>(runs) = false;
 }
@@ -102,8 +102,8 @@ void override_gate(void *runs, void *)
 
 void order_register(const char *plugin_name)
 {
-    before_stock = new steps_pass;
-    after_stock = new steps_pass;
+    before_stock = new order_pass;
+    after_stock = new order_pass;
     register_pass_info places[] = {{before_stock, first_anchor, 1, PASS_POS_INSERT_AFTER},
                                    {after_stock, last_anchor, 1, PASS_POS_INSERT_BEFORE}};
     for (register_pass_info &place : places)
@@ -121,14 +121,14 @@ void order_begin(const choices &wanted, bool needs_stock)
     uint64_t available = 0;
     for (size_t pass = 0; pass < PASS_COUNT; pass++)
         available |= uint64_t{instances[pass] != nullptr} << pass;
-    free(pass_driver_now.trace);
-    pass_driver_start(&pass_driver_now, &wanted, needs_stock, available);
-    pass_driver_now.stopped = !any;
+    free(current_driver.trace);
+    pass_driver_start(&current_driver, &wanted, needs_stock, available);
+    current_driver.stopped = !any;
 }
 
 const char *order_end(choices *applied)
 {
-    applied->order = pass_sequencer_order(&pass_driver_now.pass_sequencer);
+    applied->order = pass_sequencer_order(&current_driver.sequencer);
     applied->networks[POLICY_ORDER] = {};
-    return pass_driver_now.trace;
+    return current_driver.trace;
 }

@@ -33,7 +33,7 @@ static int diagnostics_so_far()
     return warningcount + werrorcount + errorcount + sorrycount;
 }
 
-static const char *decided_for(tree function)
+static const char *options_in_job(tree function)
 {
     const char *const identifier = identifier_of(function);
     return identifier ? job_options_for(identifier) : nullptr;
@@ -82,7 +82,7 @@ static void before_inlining(void *, void *)
     cgraph_node *node;
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
         report_defined(symbol_of(node->decl));
-        const char *const options = flag_generate_lto ? decided_for(node->decl) : nullptr;
+        const char *const options = flag_generate_lto ? options_in_job(node->decl) : nullptr;
         if (options)
             carry_to_link(node->decl, options);
     }
@@ -91,22 +91,23 @@ static void before_inlining(void *, void *)
 static const char *options_for(tree function)
 {
     tree carried = lookup_attribute(carried_attribute, DECL_ATTRIBUTES(function));
-    return carried ? TREE_STRING_POINTER(TREE_VALUE(TREE_VALUE(carried))) : decided_for(function);
+    return carried ? TREE_STRING_POINTER(TREE_VALUE(TREE_VALUE(carried)))
+                   : options_in_job(function);
 }
 
-static void decide()
+static void apply_decision()
 {
     if (job.observes)
         ir_features_read(cfun, &current.values);
     const char *const options = options_for(cfun->decl);
-    const safety verdict = safety_judge(cfun);
-    current.note = verdict.ineligible_reason;
-    if (!options || verdict.ineligible_reason)
+    const safety result = safety_check(cfun);
+    current.note = result.ineligible_reason;
+    if (!options || result.ineligible_reason)
         return;
     const bool linked = job_read_options(options, FAMILY_GCC, &current.applied);
-    if (verdict.needs_dce || (verdict.calls_outside && !linked))
+    if (result.needs_dce || (result.calls_outside && !linked))
         choices_keep_dce(&current.applied);
-    current.needs_stock = verdict.needs_dce || verdict.calls_outside;
+    current.needs_stock = result.needs_dce || result.calls_outside;
     current.note = floating_point_apply(&current.applied);
 }
 
@@ -115,7 +116,7 @@ static void start_function(void *, void *)
     current = {};
     current.earlier_diagnostics = diagnostics_so_far();
     if (!seen_error() && cfun->cfg && (cfun->curr_properties & PROP_ssa))
-        decide();
+        apply_decision();
     order_begin(current.applied, current.needs_stock);
     schedule_begin(&current.applied.networks[POLICY_SCHEDULE]);
 }

@@ -35,7 +35,7 @@ static const char *declaration_ineligible_reason(function *body)
     return nullptr;
 }
 
-static bool is_quiet(const gimple *statement)
+static bool is_copy_or_marker(const gimple *statement)
 {
     return is_gimple_debug(statement) || gimple_clobber_p(statement) ||
            gimple_code(statement) == GIMPLE_LABEL || gimple_code(statement) == GIMPLE_PREDICT ||
@@ -50,7 +50,7 @@ static bool is_in_tail_position(gimple_stmt_iterator at)
     gsi_next(&at);
     for (int hops = 0; hops < MOST_BLOCKS; hops++) {
         for (; !gsi_end_p(at); gsi_next(&at))
-            if (!is_quiet(gsi_stmt(at)))
+            if (!is_copy_or_marker(gsi_stmt(at)))
                 return gimple_code(gsi_stmt(at)) == GIMPLE_RETURN;
         if (!single_succ_p(block))
             break;
@@ -60,45 +60,45 @@ static bool is_in_tail_position(gimple_stmt_iterator at)
     return false;
 }
 
-static void judge_call(function *body, gimple_stmt_iterator at, const gcall *call, safety *verdict)
+static void check_call(function *body, gimple_stmt_iterator at, const gcall *call, safety *result)
 {
     if (gimple_call_internal_p(call))
         return;
     tree callee = gimple_call_fndecl(call);
     if (gimple_call_builtin_p(call, BUILT_IN_OBJECT_SIZE) ||
         gimple_call_builtin_p(call, BUILT_IN_DYNAMIC_OBJECT_SIZE))
-        verdict->needs_dce = true;
+        result->needs_dce = true;
     if (callee && fndecl_built_in_p(callee))
         return;
     if (callee && DECL_NAME(callee) &&
         callee_switches_stacks(IDENTIFIER_POINTER(DECL_NAME(callee))))
-        verdict->ineligible_reason = HAZARD_STACKS;
+        result->ineligible_reason = HAZARD_STACKS;
     if (callee && DECL_EXTERNAL(callee) && !DECL_IN_SYSTEM_HEADER(callee))
-        verdict->calls_outside = true;
+        result->calls_outside = true;
     if (!is_in_tail_position(at))
         return;
-    verdict->needs_dce = true;
+    result->needs_dce = true;
     // Threaded interpreters and state machines end in a call to another function like themselves.
     if (callee != body->decl && types_compatible_p(gimple_call_fntype(call), TREE_TYPE(body->decl)))
-        verdict->ineligible_reason = HAZARD_TAIL_CALL;
+        result->ineligible_reason = HAZARD_TAIL_CALL;
 }
 
-safety safety_judge(function *body)
+safety safety_check(function *body)
 {
-    safety verdict = {declaration_ineligible_reason(body), false, false};
-    if (!verdict.ineligible_reason)
-        verdict.ineligible_reason = floating_point_ineligible_reason();
+    safety result = {declaration_ineligible_reason(body), false, false};
+    if (!result.ineligible_reason)
+        result.ineligible_reason = floating_point_ineligible_reason();
     basic_block block;
     FOR_EACH_BB_FN (block, body) {
         for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
             gimple *const statement = gsi_stmt(at);
-            if (verdict.ineligible_reason)
-                return verdict;
+            if (result.ineligible_reason)
+                return result;
             if (gimple_code(statement) == GIMPLE_ASM)
-                verdict.ineligible_reason = HAZARD_ASSEMBLY;
+                result.ineligible_reason = HAZARD_ASSEMBLY;
             else if (const gcall *const call = dyn_cast<gcall *>(statement))
-                judge_call(body, at, call, &verdict);
+                check_call(body, at, call, &result);
         }
     }
-    return verdict;
+    return result;
 }

@@ -7,6 +7,6 @@
 
 // Call before the unit is read.
 void safety_note_command_line();
-safety safety_judge(function *body);
+safety safety_check(function *body);
 
 #endif

@@ -11,7 +11,7 @@
 
 #ifdef INSN_SCHEDULING
 
-static network network_now;
+static network current_network;
 static int (*stock_adjustment)(rtx_insn *, int);
 
 static bool has_memory(const_rtx part)
@@ -23,7 +23,7 @@ static bool has_memory(const_rtx part)
     return false;
 }
 
-static void read_pattern(const rtx_insn *instruction, int *facts)
+static void read_pattern(const rtx_insn *instruction, int *inputs)
 {
     const_rtx whole = PATTERN(instruction);
     const bool several = GET_CODE(whole) == PARALLEL;
@@ -32,18 +32,18 @@ static void read_pattern(const rtx_insn *instruction, int *facts)
         if (GET_CODE(part) != SET)
             continue;
         const machine_mode mode = GET_MODE(SET_DEST(part));
-        facts[SCHEDULE_LOAD] |= has_memory(SET_SRC(part));
-        facts[SCHEDULE_STORE] |= MEM_P(SET_DEST(part));
-        facts[SCHEDULE_FLOAT] |= SCALAR_FLOAT_MODE_P(mode) || VECTOR_MODE_P(mode);
-        facts[SCHEDULE_PRESSURE] += REG_P(SET_DEST(part)) && GET_MODE_CLASS(mode) != MODE_CC &&
-                                    !reg_overlap_mentioned_p(SET_DEST(part), SET_SRC(part));
+        inputs[SCHEDULE_LOAD] |= has_memory(SET_SRC(part));
+        inputs[SCHEDULE_STORE] |= MEM_P(SET_DEST(part));
+        inputs[SCHEDULE_FLOAT] |= SCALAR_FLOAT_MODE_P(mode) || VECTOR_MODE_P(mode);
+        inputs[SCHEDULE_PRESSURE] += REG_P(SET_DEST(part)) && GET_MODE_CLASS(mode) != MODE_CC &&
+                                     !reg_overlap_mentioned_p(SET_DEST(part), SET_SRC(part));
     }
     for (rtx note = REG_NOTES(instruction); note; note = XEXP(note, 1))
-        facts[SCHEDULE_PRESSURE] -= REG_NOTE_KIND(note) == REG_DEAD;
+        inputs[SCHEDULE_PRESSURE] -= REG_NOTE_KIND(note) == REG_DEAD;
 }
 
 // Debug instructions must not count, or -g would change the code.
-static void read_dependences(rtx_insn *instruction, int *facts)
+static void read_dependences(rtx_insn *instruction, int *inputs)
 {
     sd_iterator_def position;
     dep_t dependence;
@@ -52,15 +52,15 @@ static void read_dependences(rtx_insn *instruction, int *facts)
         const rtx_insn *const user = DEP_CON(dependence);
         if (!NONDEBUG_INSN_P(user) || DEP_TYPE(dependence) != REG_DEP_TRUE)
             continue;
-        int theirs[SCHEDULE_INPUTS] = {};
-        read_pattern(user, theirs);
-        facts[SCHEDULE_DEPENDANTS]++;
-        facts[SCHEDULE_FEEDS_LOAD] |= theirs[SCHEDULE_LOAD];
-        facts[SCHEDULE_FEEDS_BRANCH] |= JUMP_P(user);
+        int user_inputs[SCHEDULE_INPUTS] = {};
+        read_pattern(user, user_inputs);
+        inputs[SCHEDULE_DEPENDANTS]++;
+        inputs[SCHEDULE_FEEDS_LOAD] |= user_inputs[SCHEDULE_LOAD];
+        inputs[SCHEDULE_FEEDS_BRANCH] |= JUMP_P(user);
     }
     FOR_EACH_DEP(instruction, SD_LIST_RES_BACK, position, dependence)
     {
-        facts[SCHEDULE_DEPENDENCIES] +=
+        inputs[SCHEDULE_DEPENDENCIES] +=
             NONDEBUG_INSN_P(DEP_PRO(dependence)) && DEP_TYPE(dependence) == REG_DEP_TRUE;
     }
 }
@@ -71,23 +71,24 @@ static int adjust_priority(rtx_insn *instruction, int priority)
     if (stock_adjustment)
         priority = stock_adjustment(instruction, priority);
     // The selective scheduler keeps its facts elsewhere, and fusion has priorities of its own.
-    if (network_now.count == 0 || !NONDEBUG_INSN_P(instruction) || sel_sched_p() || sched_fusion)
+    if (current_network.count == 0 || !NONDEBUG_INSN_P(instruction) || sel_sched_p() ||
+        sched_fusion)
         return priority;
-    int facts[SCHEDULE_INPUTS] = {};
-    facts[SCHEDULE_PATH] = priority;
-    facts[SCHEDULE_LATENCY] = insn_sched_cost(instruction);
-    facts[SCHEDULE_IN_LOOP] =
+    int inputs[SCHEDULE_INPUTS] = {};
+    inputs[SCHEDULE_PATH] = priority;
+    inputs[SCHEDULE_LATENCY] = insn_sched_cost(instruction);
+    inputs[SCHEDULE_IN_LOOP] =
         BLOCK_FOR_INSN(instruction)->count > ENTRY_BLOCK_PTR_FOR_FN(cfun)->count;
-    read_pattern(instruction, facts);
-    read_dependences(instruction, facts);
-    return schedule_priority(&network_now, facts);
+    read_pattern(instruction, inputs);
+    read_dependences(instruction, inputs);
+    return schedule_priority(&current_network, inputs);
 }
 
 void schedule_begin(network *wanted)
 {
     if (!flag_schedule_insns && !flag_schedule_insns_after_reload)
         *wanted = {};
-    network_now = *wanted;
+    current_network = *wanted;
     if (wanted->count > 0 && targetm.sched.adjust_priority != adjust_priority) {
         stock_adjustment = targetm.sched.adjust_priority;
         targetm.sched.adjust_priority = adjust_priority;

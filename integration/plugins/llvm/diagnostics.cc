@@ -11,10 +11,11 @@ bool has_decision(const llvm::Function &function)
     return state && !choices_is_empty(&state->applied);
 }
 
-class watcher : public llvm::DiagnosticHandler
+class diagnostic_filter : public llvm::DiagnosticHandler
 {
   public:
-    explicit watcher(std::unique_ptr<llvm::DiagnosticHandler> earlier) : clangs(std::move(earlier))
+    explicit diagnostic_filter(std::unique_ptr<llvm::DiagnosticHandler> earlier)
+        : clang_handler(std::move(earlier))
     {
     }
 
@@ -27,33 +28,34 @@ class watcher : public llvm::DiagnosticHandler
         if (frame && has_decision(frame->getFunction()))
             frame->getFunction().getContext().emitError(
                 "mlcc: a decision " PROTOCOL_DIAGNOSTIC_ERROR);
-        return clangs->handleDiagnostics(info);
+        return clang_handler->handleDiagnostics(info);
     }
 
     bool isAnalysisRemarkEnabled(llvm::StringRef pass) const override
     {
-        return clangs->isAnalysisRemarkEnabled(pass);
+        return clang_handler->isAnalysisRemarkEnabled(pass);
     }
     bool isMissedOptRemarkEnabled(llvm::StringRef pass) const override
     {
-        return clangs->isMissedOptRemarkEnabled(pass);
+        return clang_handler->isMissedOptRemarkEnabled(pass);
     }
     bool isPassedOptRemarkEnabled(llvm::StringRef pass) const override
     {
-        return clangs->isPassedOptRemarkEnabled(pass);
+        return clang_handler->isPassedOptRemarkEnabled(pass);
     }
     bool isAnyRemarkEnabled() const override
     {
-        return clangs->isAnyRemarkEnabled();
+        return clang_handler->isAnyRemarkEnabled();
     }
 
   private:
-    std::unique_ptr<llvm::DiagnosticHandler> clangs;
+    std::unique_ptr<llvm::DiagnosticHandler> clang_handler;
 };
 
 } // namespace
 
 void diagnostics_watch(llvm::LLVMContext &context)
 {
-    context.setDiagnosticHandler(std::make_unique<watcher>(context.getDiagnosticHandler()));
+    context.setDiagnosticHandler(
+        std::make_unique<diagnostic_filter>(context.getDiagnosticHandler()));
 }

@@ -1,7 +1,7 @@
 #include "integration/plugins/llvm/floating_point.h"
 
+#include "integration/plugins/llvm/apply.h"
 #include "integration/plugins/llvm/constants.h"
-#include "integration/plugins/llvm/settings.h"
 
 namespace
 {
@@ -110,7 +110,7 @@ void read_function(const llvm::Function &function, operations &found)
             read_call(*call, found);
         if (is_float(&instruction))
             read_arithmetic(instruction, found);
-        found.has_simd_loop |= loop_makes_demands(instruction);
+        found.has_simd_loop |= loop_has_forcing_hint(instruction);
     }
 }
 
@@ -199,7 +199,8 @@ const char *hazard_in_function(const llvm::Function &function)
 // Unlike GCC, LLVM unrolls on its IR. On AArch64 the machine combiner fuses.
 bool acts_after_instruction_selection(size_t knob)
 {
-    return knobs[knob].phase == PHASE_BACK_END && knob != KNOB_UNROLL && knob != KNOB_MACHINE_COMBINER;
+    return knobs[knob].phase == PHASE_BACK_END && knob != KNOB_UNROLL &&
+           knob != KNOB_MACHINE_COMBINER;
 }
 
 // A width lets the vectoriser reorder a sum, so loops that carry one in a register get none. The

@@ -15,14 +15,14 @@ function_state *function_state_named(llvm::StringRef name)
     return found == function_states().end() ? nullptr : &found->second;
 }
 
-void function_state_judge(const llvm::Function &function, function_state &state)
+void function_state_check_safety(const llvm::Function &function, function_state &state)
 {
-    const safety verdict = safety_judge(function);
-    state.note = verdict.ineligible_reason;
-    state.needs_stock = verdict.needs_dce || verdict.calls_outside;
-    if (verdict.ineligible_reason)
+    const safety result = safety_check(function);
+    state.note = result.ineligible_reason;
+    state.needs_stock = result.needs_dce || result.calls_outside;
+    if (result.ineligible_reason)
         state.wanted = {};
-    else if (verdict.needs_dce || (verdict.calls_outside && !state.linked))
+    else if (result.needs_dce || (result.calls_outside && !state.linked))
         choices_keep_dce(&state.wanted);
 }
 
@@ -34,10 +34,10 @@ function_state &function_state_of(const llvm::Function &function)
     if (const char *const options = job_options_for(function.getName().str().c_str())) {
         state.linked = job_read_options(options, FAMILY_CLANG, &state.wanted);
         // By the time that an order runs, the stock passes have removed the dead code.
-        const order steps = state.wanted.order;
-        function_state_judge(function, state);
+        const order wanted_order = state.wanted.order;
+        function_state_check_safety(function, state);
         if (!state.note)
-            state.wanted.order = steps;
+            state.wanted.order = wanted_order;
     }
     return state;
 }

@@ -2,7 +2,7 @@
 #include "integration/plugins/llvm/ir_work.h"
 
 // What `value` is a constant away from, or a conversion of; else itself.
-static const llvm::Value *before_step(const llvm::Value *value)
+static const llvm::Value *strip_step(const llvm::Value *value)
 {
     const auto *const step = llvm::dyn_cast<llvm::Instruction>(value);
     const bool adds =
@@ -14,14 +14,14 @@ static const llvm::Value *before_step(const llvm::Value *value)
 
 static bool is_counter(const llvm::Loop &inner, const llvm::Value *value)
 {
-    const auto *const phi = llvm::dyn_cast<llvm::PHINode>(before_step(before_step(value)));
+    const auto *const phi = llvm::dyn_cast<llvm::PHINode>(strip_step(strip_step(value)));
     return phi && phi->getParent() == inner.getHeader() &&
            llvm::any_of(phi->incoming_values(), [phi](const llvm::Value *next) {
-               return before_step(before_step(next)) == phi;
+               return strip_step(strip_step(next)) == phi;
            });
 }
 
-static void count_exit(const llvm::Loop &inner, const llvm::Instruction &last, tally &block)
+static void count_exit(const llvm::Loop &inner, const llvm::Instruction &last, work_counts &block)
 {
     const auto *const branch = llvm::dyn_cast<llvm::BranchInst>(&last);
     const auto *const test = branch && branch->isConditional()
@@ -38,7 +38,7 @@ static void count_exit(const llvm::Loop &inner, const llvm::Instruction &last, t
     }
 }
 
-static void count_work(const llvm::Instruction &instruction, tally &block)
+static void count_work(const llvm::Instruction &instruction, work_counts &block)
 {
     const auto *const call = llvm::dyn_cast<llvm::CallBase>(&instruction);
     const auto *const store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
@@ -56,9 +56,9 @@ static void count_work(const llvm::Instruction &instruction, tally &block)
     block.instructions++;
 }
 
-static tally read_block(const llvm::BasicBlock &block, const llvm::Loop *inner)
+static work_counts read_block(const llvm::BasicBlock &block, const llvm::Loop *inner)
 {
-    tally counts = {};
+    work_counts counts = {};
     counts.branches = llvm::succ_size(&block) > 1;
     for (const llvm::BasicBlock *const next : llvm::successors(&block))
         counts.exits += inner && !inner->contains(next);
@@ -83,17 +83,17 @@ void ir_work_read(llvm::Function &function, features *values)
 {
     const llvm::DominatorTree dominators(function);
     const llvm::LoopInfo loops(dominators);
-    const llvm::BranchProbabilityInfo chances(function, loops);
-    const llvm::BlockFrequencyInfo frequencies(function, chances, loops);
+    const llvm::BranchProbabilityInfo probabilities(function, loops);
+    const llvm::BlockFrequencyInfo frequencies(function, probabilities, loops);
     const auto frequency_of = [&](const llvm::BasicBlock &block) {
         return static_cast<double>(frequencies.getBlockFreq(&block).getFrequency());
     };
     work total = {};
-    llvm::DenseMap<const llvm::Loop *, tally> regions;
+    llvm::DenseMap<const llvm::Loop *, work_counts> regions;
     for (const llvm::BasicBlock &block : function) {
         const llvm::Loop *const loop = loops.getLoopFor(&block);
         const llvm::Loop *const inner = loop && loop->isInnermost() ? loop : nullptr;
-        const tally counts = read_block(block, inner);
+        const work_counts counts = read_block(block, inner);
         work_add_block(&total, &counts,
                        frequency_of(block) / frequency_of(function.getEntryBlock()),
                        loops.getLoopDepth(&block), inner ? &regions[inner] : nullptr);

@@ -26,7 +26,7 @@ void order_prepare(llvm::PassBuilder &builder, function_state &state)
     for (size_t pass = 0; pass < PASS_COUNT; pass++)
         if (wanted >> pass & 1 && (pipelines[pass] || make_pipeline(builder, pass)))
             available |= uint64_t{1} << pass;
-    pass_driver_start(&state.steps, &state.wanted, state.needs_stock || state.stock_is_sure,
+    pass_driver_start(&state.driver, &state.wanted, state.needs_stock || state.stock_always_runs,
                       available);
 }
 
@@ -41,8 +41,8 @@ void order_run(function_state &state, llvm::Function &function,
     };
     running = true;
     for (size_t pass;
-         (pass = pass_driver_next(&state.steps, &llvm_ir_reader, &function)) != PASS_STOP;) {
-        state.applied.order = pass_sequencer_order(&state.steps.pass_sequencer);
+         (pass = pass_driver_next(&state.driver, &llvm_ir_reader, &function)) != PASS_STOP;) {
+        state.applied.order = pass_sequencer_order(&state.driver.sequencer);
         if (pass == PASS_STOCK)
             break;
         const bool untouched = pipelines[pass]->run(function, analyses).areAllPreserved();

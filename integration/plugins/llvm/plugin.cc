@@ -1,12 +1,12 @@
 // mlcc's LLVM pass plugin. When inlining is over and vectorising is about to begin, it reads each
 // function's features or gives it the settings and the order that the wrapper decided on.
+#include "integration/plugins/llvm/apply.h"
 #include "integration/plugins/llvm/diagnostics.h"
 #include "integration/plugins/llvm/exclusions.h"
 #include "integration/plugins/llvm/floating_point.h"
 #include "integration/plugins/llvm/ir_features.h"
 #include "integration/plugins/llvm/order.h"
 #include "integration/plugins/llvm/safety.h"
-#include "integration/plugins/llvm/settings.h"
 #include "integration/plugins/llvm/skips.h"
 
 namespace
@@ -36,23 +36,23 @@ void start_module(llvm::Module &module, llvm::ModuleAnalysisManager &analyses)
     diagnostics_watch(module.getContext());
 }
 
-void settle(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
-            function_state &state)
+void apply_decision(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
+                    function_state &state)
 {
-    state.settled = true;
+    state.past_inlining = true;
     if (job.observes)
         ir_features_read(function, &state.values);
     if (const char *const reason = floating_point_restrict(function, &state.wanted))
         state.restriction = reason;
-    const order steps = state.wanted.order;
-    function_state_judge(function, state);
-    state.steps.stopped = true;
+    const order wanted_order = state.wanted.order;
+    function_state_check_safety(function, state);
+    state.driver.stopped = true;
     if (choices_is_empty(&state.wanted))
         return;
-    settings_apply(function, analyses.getResult<llvm::LoopAnalysis>(function), state);
+    options_apply(function, analyses.getResult<llvm::LoopAnalysis>(function), state);
     if (!job.lto)
         skips_prepare_backend(function, state);
-    state.wanted.order = steps;
+    state.wanted.order = wanted_order;
     order_prepare(*pass_builder, state);
     order_run(state, function, analyses);
 }
@@ -60,9 +60,9 @@ void settle(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
 void before_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analyses)
 {
     function_state &state = function_state_of(function);
-    if (!state.settled)
-        settle(function, analyses, state);
-    state.replacing = order_replaces(&state.applied.order);
+    if (!state.past_inlining)
+        apply_decision(function, analyses, state);
+    state.skipping_stock = order_replaces(&state.applied.order);
 }
 
 void after_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analyses)
@@ -70,23 +70,23 @@ void after_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analys
     function_state &state = function_state_of(function);
     // With ThinLTO the stock sequence runs at the link, out of the plugin's reach. Only attributes
     // and the hints that forbid something last until then.
-    if (!state.settled) {
+    if (!state.past_inlining) {
         for (const size_t knob :
              {KNOB_VECTOR_WIDTH, KNOB_INTERLEAVE, KNOB_UNROLL_COUNT, KNOB_DISTRIBUTE})
             state.wanted.of[knob] = 0;
         state.wanted.of[KNOB_UNROLL] =
             state.wanted.of[KNOB_UNROLL] == 1 ? 0 : state.wanted.of[KNOB_UNROLL];
         choices_keep_dce(&state.wanted);
-        state.stock_is_sure = true;
-        settle(function, analyses, state);
+        state.stock_always_runs = true;
+        apply_decision(function, analyses, state);
     }
-    state.replacing = false;
+    state.skipping_stock = false;
     order_run(state, function, analyses);
     if (!state.note && !choices_is_empty(&state.applied))
-        settings_withdraw_demands(function);
+        loop_remove_forcing_hints(function);
     const std::string symbol = function.getName().ltrim('\1').str();
     report_function(symbol.c_str(), symbol.c_str(), &state.applied,
-                    state.note ? state.note : state.restriction, &state.values, state.steps.trace);
+                    state.note ? state.note : state.restriction, &state.values, state.driver.trace);
 }
 
 void finish_module(llvm::Module &module, llvm::ModuleAnalysisManager &)
@@ -97,16 +97,16 @@ void finish_module(llvm::Module &module, llvm::ModuleAnalysisManager &)
 }
 
 // The passes of an order keep the analyses up to date themselves, and no setting touches any.
-template <typename Unit> struct step : llvm::PassInfoMixin<step<Unit>> {
-    using action = void (*)(Unit &, llvm::AnalysisManager<Unit> &);
+template <typename IR> struct callback_pass : llvm::PassInfoMixin<callback_pass<IR>> {
+    using action = void (*)(IR &, llvm::AnalysisManager<IR> &);
 
-    explicit step(action to_do) : act(to_do)
+    explicit callback_pass(action to_do) : act(to_do)
     {
     }
 
-    llvm::PreservedAnalyses run(Unit &unit, llvm::AnalysisManager<Unit> &analyses)
+    llvm::PreservedAnalyses run(IR &ir, llvm::AnalysisManager<IR> &analyses)
     {
-        act(unit, analyses);
+        act(ir, analyses);
         return llvm::PreservedAnalyses::all();
     }
 
@@ -127,18 +127,19 @@ void register_passes(llvm::PassBuilder &builder)
         job_limit_memory();
     pass_builder = &builder;
     builder.registerPipelineStartEPCallback([](llvm::ModulePassManager &manager, auto...) {
-        manager.addPass(step<llvm::Module>(start_module));
+        manager.addPass(callback_pass<llvm::Module>(start_module));
     });
     builder.registerPipelineEarlySimplificationEPCallback(
         [](llvm::ModulePassManager &manager, auto...) {
-            manager.addPass(step<llvm::Module>(floating_point_survey));
+            manager.addPass(callback_pass<llvm::Module>(floating_point_survey));
         });
     builder.registerVectorizerStartEPCallback([](llvm::FunctionPassManager &manager, auto...) {
-        manager.addPass(step<llvm::Function>(before_stock));
+        manager.addPass(callback_pass<llvm::Function>(before_stock));
     });
     builder.registerOptimizerLastEPCallback([](llvm::ModulePassManager &manager, auto...) {
-        manager.addPass(llvm::createModuleToFunctionPassAdaptor(step<llvm::Function>(after_stock)));
-        manager.addPass(step<llvm::Module>(finish_module));
+        manager.addPass(
+            llvm::createModuleToFunctionPassAdaptor(callback_pass<llvm::Function>(after_stock)));
+        manager.addPass(callback_pass<llvm::Module>(finish_module));
     });
     if (!job.observes)
         builder.getPassInstrumentationCallbacks()->registerShouldRunOptionalPassCallback(

@@ -1,8 +1,8 @@
 #include "integration/plugins/llvm/safety.h"
 
+#include "integration/plugins/llvm/apply.h"
 #include "integration/plugins/llvm/exclusions.h"
 #include "integration/plugins/llvm/floating_point.h"
-#include "integration/plugins/llvm/settings.h"
 
 // Inlining may yet bring an object's size to any of the module's functions.
 static bool module_is_fortified;
@@ -33,43 +33,43 @@ static bool is_in_tail_position(const llvm::CallBase &call)
     return false;
 }
 
-static void judge_call(const llvm::CallBase &call, safety &verdict)
+static void check_call(const llvm::CallBase &call, safety &result)
 {
     const llvm::Function *const caller = call.getFunction();
     const llvm::Function *const callee = call.getCalledFunction();
     if (call.isInlineAsm())
-        verdict.ineligible_reason = HAZARD_ASSEMBLY;
+        result.ineligible_reason = HAZARD_ASSEMBLY;
     else if (call.hasFnAttr(llvm::Attribute::ReturnsTwice))
-        verdict.ineligible_reason = HAZARD_JUMPS;
+        result.ineligible_reason = HAZARD_JUMPS;
     else if (callee && callee_switches_stacks(callee->getName().str().c_str()))
-        verdict.ineligible_reason = HAZARD_STACKS;
-    if (verdict.ineligible_reason || (callee && callee->isIntrinsic()))
+        result.ineligible_reason = HAZARD_STACKS;
+    if (result.ineligible_reason || (callee && callee->isIntrinsic()))
         return;
-    verdict.calls_outside |= callee && callee->isDeclarationForLinker();
+    result.calls_outside |= callee && callee->isDeclarationForLinker();
     if (!is_in_tail_position(call))
         return;
-    verdict.needs_dce = true;
+    result.needs_dce = true;
     // Threaded interpreters and state machines end in a call to another function like themselves.
     if (callee != caller && call.getFunctionType() == caller->getFunctionType())
-        verdict.ineligible_reason = HAZARD_TAIL_CALL;
+        result.ineligible_reason = HAZARD_TAIL_CALL;
 }
 
-safety safety_judge(const llvm::Function &function)
+safety safety_check(const llvm::Function &function)
 {
-    safety verdict = {exclusions_reason(function), module_is_fortified, false};
+    safety result = {exclusions_reason(function), module_is_fortified, false};
     if (function.hasOptNone() || function.hasFnAttribute(llvm::Attribute::Naked) ||
         function.hasFnAttribute(llvm::Attribute::AlwaysInline) ||
         function.hasFnAttribute("interrupt"))
-        verdict.ineligible_reason = HAZARD_OWN_OPTIONS;
-    else if (!verdict.ineligible_reason)
-        verdict.ineligible_reason = floating_point_ineligible_reason(function);
+        result.ineligible_reason = HAZARD_OWN_OPTIONS;
+    else if (!result.ineligible_reason)
+        result.ineligible_reason = floating_point_ineligible_reason(function);
     for (const llvm::Instruction &instruction : llvm::instructions(function)) {
-        if (verdict.ineligible_reason)
+        if (result.ineligible_reason)
             break;
-        if (loop_makes_demands(instruction))
-            verdict.ineligible_reason = HAZARD_OWN_OPTIONS;
+        if (loop_has_forcing_hint(instruction))
+            result.ineligible_reason = HAZARD_OWN_OPTIONS;
         else if (const auto *const call = llvm::dyn_cast<llvm::CallBase>(&instruction))
-            judge_call(*call, verdict);
+            check_call(*call, result);
     }
-    return verdict;
+    return result;
 }

@@ -7,6 +7,6 @@
 
 // Call before the module is optimised.
 void safety_note_module(const llvm::Module &module);
-safety safety_judge(const llvm::Function &function);
+safety safety_check(const llvm::Function &function);
 
 #endif

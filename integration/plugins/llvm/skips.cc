@@ -40,7 +40,7 @@ const char *const skipped_passes[][2] = {
 };
 
 // The knob that skips a pass, or KNOB_COUNT.
-size_t knob_against(llvm::StringRef pass)
+size_t knob_that_skips(llvm::StringRef pass)
 {
     static const llvm::StringMap<size_t> by_pass = [] {
         llvm::StringMap<size_t> found;
@@ -55,13 +55,13 @@ size_t knob_against(llvm::StringRef pass)
     return found == by_pass.end() ? +KNOB_COUNT : found->second;
 }
 
-template <typename Unit> const Unit *unit_as(const llvm::Any &unit)
+template <typename IR> const IR *ir_as(const llvm::Any &ir)
 {
 #if LLVM_VERSION_MAJOR >= 16
-    const Unit *const *const found = llvm::any_cast<const Unit *>(&unit);
+    const IR *const *const found = llvm::any_cast<const IR *>(&ir);
     return found ? *found : nullptr;
 #else
-    return llvm::any_isa<const Unit *>(unit) ? llvm::any_cast<const Unit *>(unit) : nullptr;
+    return llvm::any_isa<const IR *>(ir) ? llvm::any_cast<const IR *>(ir) : nullptr;
 #endif
 }
 
@@ -74,24 +74,24 @@ class backend_gate : public llvm::OptPassGate
     }
 
 #if LLVM_VERSION_MAJOR >= 16
-    bool shouldRunPass(llvm::StringRef pass, llvm::StringRef unit) override
+    bool shouldRunPass(llvm::StringRef pass, llvm::StringRef ir) override
     {
-        return allows(pass, unit);
+        return allows(pass, ir);
     }
 #else
-    bool shouldRunPass(const llvm::Pass *pass, llvm::StringRef unit) override
+    bool shouldRunPass(const llvm::Pass *pass, llvm::StringRef ir) override
     {
-        return allows(pass->getPassName(), unit);
+        return allows(pass->getPassName(), ir);
     }
 #endif
 
   private:
     // A loop is not named, but a pass on its function always comes before.
-    bool allows(llvm::StringRef pass, llvm::StringRef unit)
+    bool allows(llvm::StringRef pass, llvm::StringRef ir)
     {
-        if (unit.consume_front("function ("))
-            current = function_state_named(unit.drop_back());
-        const size_t knob = current ? knob_against(pass) : +KNOB_COUNT;
+        if (ir.consume_front("function ("))
+            current = function_state_named(ir.drop_back());
+        const size_t knob = current ? knob_that_skips(pass) : +KNOB_COUNT;
         return knob == KNOB_COUNT || !current->applied.of[knob];
     }
 
@@ -100,19 +100,19 @@ class backend_gate : public llvm::OptPassGate
 
 } // namespace
 
-bool skips_allow(llvm::StringRef pass, const llvm::Any &unit)
+bool skips_allow(llvm::StringRef pass, const llvm::Any &ir)
 {
-    const llvm::Loop *const loop = unit_as<llvm::Loop>(unit);
+    const llvm::Loop *const loop = ir_as<llvm::Loop>(ir);
     const llvm::Function *const function =
-        loop ? loop->getHeader()->getParent() : unit_as<llvm::Function>(unit);
+        loop ? loop->getHeader()->getParent() : ir_as<llvm::Function>(ir);
     if (!function || order_is_running())
         return true;
     function_state &state = function_state_of(*function);
-    const size_t knob = knob_against(pass);
+    const size_t knob = knob_that_skips(pass);
     if (knob == KNOB_COUNT || !state.wanted.of[knob] ||
-        (!state.settled && exclusions_could_inline(*function)))
-        return !state.replacing;
-    if (!state.settled && floating_point_early_hazard()) {
+        (!state.past_inlining && exclusions_could_inline(*function)))
+        return !state.skipping_stock;
+    if (!state.past_inlining && floating_point_early_hazard()) {
         state.restriction = floating_point_early_hazard();
         return true;
     }
@@ -125,7 +125,7 @@ void skips_prepare_backend(llvm::Function &function, function_state &state)
     static backend_gate gate;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         if (knobs[knob].phase != PHASE_BACK_END || knob_is_for(knob, FAMILY_GCC))
- continue;
+            continue;
         state.applied.of[knob] = state.wanted.of[knob];
         if (state.wanted.of[knob])
             function.getContext().setOptPassGate(gate);

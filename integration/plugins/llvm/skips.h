@@ -6,7 +6,7 @@
 #include "integration/plugins/llvm/function_state.h"
 
 // Whether a pass on the IR is to run. `unit` is what it would run on.
-bool skips_allow(llvm::StringRef pass, const llvm::Any &unit);
+bool skips_allow(llvm::StringRef pass, const llvm::Any &ir);
 
 // Counts a function's choices for the back end as applied, and makes the back end ask.
 void skips_prepare_backend(llvm::Function &function, function_state &state);

@@ -1,4 +1,4 @@
-#include "integration/plugins/llvm/settings.h"
+#include "integration/plugins/llvm/apply.h"
 
 static llvm::StringRef hint_name(const llvm::Metadata *operand)
 {
@@ -9,7 +9,7 @@ static llvm::StringRef hint_name(const llvm::Metadata *operand)
     return name ? name->getString() : "";
 }
 
-static bool is_demand(const llvm::Metadata *operand)
+static bool is_forcing_hint(const llvm::Metadata *operand)
 {
     const llvm::StringRef name = hint_name(operand);
     const llvm::StringRef kind = name.rsplit('.').second;
@@ -24,11 +24,11 @@ static bool is_demand(const llvm::Metadata *operand)
     return !value || value->getZExtValue() > (kind == "enable" ? 0U : 1U);
 }
 
-bool loop_makes_demands(const llvm::Instruction &instruction)
+bool loop_has_forcing_hint(const llvm::Instruction &instruction)
 {
     const llvm::MDNode *const id =
         instruction.isTerminator() ? instruction.getMetadata(llvm::LLVMContext::MD_loop) : nullptr;
-    return id && llvm::any_of(id->operands(), is_demand);
+    return id && llvm::any_of(id->operands(), is_forcing_hint);
 }
 
 // A loop's first hint is the list itself.
@@ -41,17 +41,17 @@ static llvm::MDNode *loop_id(llvm::LLVMContext &context, llvm::ArrayRef<llvm::Me
     return id;
 }
 
-void settings_withdraw_demands(llvm::Function &function)
+void loop_remove_forcing_hints(llvm::Function &function)
 {
     llvm::DenseMap<llvm::MDNode *, llvm::MDNode *> replacements;
     for (llvm::BasicBlock &block : function) {
         llvm::Instruction *const last = block.getTerminator();
-        if (!loop_makes_demands(*last))
+        if (!loop_has_forcing_hint(*last))
             continue;
         llvm::MDNode *const id = last->getMetadata(llvm::LLVMContext::MD_loop);
         llvm::SmallVector<llvm::Metadata *, 8> kept;
         for (llvm::Metadata *const hint : llvm::drop_begin(id->operands()))
-            if (!is_demand(hint))
+            if (!is_forcing_hint(hint))
                 kept.push_back(hint);
         last->setMetadata(
             llvm::LLVMContext::MD_loop,
@@ -150,7 +150,7 @@ static void hint_loop(llvm::Loop &loop, function_state &state)
                   llvm::ConstantInt::getTrue(loop.getHeader()->getContext()));
 }
 
-void settings_apply(llvm::Function &function, const llvm::LoopInfo &loops, function_state &state)
+void options_apply(llvm::Function &function, const llvm::LoopInfo &loops, function_state &state)
 {
     enum { SMALL = 1, SMALLEST };
     const choices &wanted = state.wanted;
