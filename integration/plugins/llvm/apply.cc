@@ -1,65 +1,8 @@
 #include "integration/plugins/llvm/apply.h"
 
-static llvm::StringRef hint_name(const llvm::Metadata *operand)
-{
-    const auto *const hint = llvm::dyn_cast_or_null<llvm::MDNode>(operand);
-    const auto *const name = hint && hint->getNumOperands() > 0
-                                 ? llvm::dyn_cast_or_null<llvm::MDString>(hint->getOperand(0))
-                                 : nullptr;
-    return name ? name->getString() : "";
-}
+#include "integration/plugins/llvm/loop_hints.h"
 
-static bool is_forcing_hint(const llvm::Metadata *operand)
-{
-    const llvm::StringRef name = hint_name(operand);
-    const llvm::StringRef kind = name.rsplit('.').second;
-    if (!starts_with(name, "llvm.loop.") ||
-        (kind != "enable" && kind != "full" && kind != "count" && kind != "width"))
-        return false;
-    const auto *const hint = llvm::cast<llvm::MDNode>(operand);
-    const auto *const value =
-        hint->getNumOperands() > 1
-            ? llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(hint->getOperand(1))
-            : nullptr;
-    return !value || value->getZExtValue() > (kind == "enable" ? 0U : 1U);
-}
-
-bool loop_has_forcing_hint(const llvm::Instruction &instruction)
-{
-    const llvm::MDNode *const id =
-        instruction.isTerminator() ? instruction.getMetadata(llvm::LLVMContext::MD_loop) : nullptr;
-    return id && llvm::any_of(id->operands(), is_forcing_hint);
-}
-
-// A loop's first hint is the list itself.
-static llvm::MDNode *loop_id(llvm::LLVMContext &context, llvm::ArrayRef<llvm::Metadata *> hints)
-{
-    llvm::SmallVector<llvm::Metadata *, 8> operands = {nullptr};
-    operands.append(hints.begin(), hints.end());
-    llvm::MDNode *const id = llvm::MDNode::getDistinct(context, operands);
-    id->replaceOperandWith(0, id);
-    return id;
-}
-
-void loop_remove_forcing_hints(llvm::Function &function)
-{
-    llvm::DenseMap<llvm::MDNode *, llvm::MDNode *> replacements;
-    for (llvm::BasicBlock &block : function) {
-        llvm::Instruction *const last = block.getTerminator();
-        if (!loop_has_forcing_hint(*last))
-            continue;
-        llvm::MDNode *const id = last->getMetadata(llvm::LLVMContext::MD_loop);
-        llvm::SmallVector<llvm::Metadata *, 8> kept;
-        for (llvm::Metadata *const hint : llvm::drop_begin(id->operands()))
-            if (!is_forcing_hint(hint))
-                kept.push_back(hint);
-        last->setMetadata(
-            llvm::LLVMContext::MD_loop,
-            replacements.try_emplace(id, loop_id(function.getContext(), kept)).first->second);
-    }
-}
-
-// The number after the '=' in the decision's choice.
+// The number after the '=' in the option that `wanted` has for the knob.
 static unsigned count_in(const choices &wanted, size_t knob)
 {
     unsigned count = 0;
@@ -91,12 +34,13 @@ class hint_list
         earlier = hints.size();
     }
 
-    // Only if the decision has a choice for the knob, and the loop came with no hint of this kind.
+    // Adds the hint llvm.loop.KIND.DETAIL and records the knob as applied, unless the loop came
+    // with a hint of this kind.
     void add(size_t knob, const char *kind, const char *detail, llvm::Constant *value = nullptr)
     {
         const std::string prefix = std::string("llvm.loop.") + kind + ".";
         for (size_t i = 0; i < earlier; i++)
-            if (starts_with(hint_name(hints[i]), prefix))
+            if (starts_with(loop_hint_name(hints[i]), prefix))
                 return;
         llvm::SmallVector<llvm::Metadata *, 2> parts = {
             llvm::MDString::get(context, prefix + detail)};
@@ -131,7 +75,7 @@ static void hint_loop(llvm::Loop &loop, function_state &state)
         hints.add(KNOB_UNROLL, "unroll", "disable");
     else if (wanted.of[KNOB_RUNTIME_UNROLL])
         hints.add(KNOB_RUNTIME_UNROLL, "unroll", "runtime.disable");
-    // The rest would multiply a whole nest.
+    // On an outer loop, the remaining hints would copy the whole nest.
     if (!loop.isInnermost())
         return;
     if (wanted.of[KNOB_UNROLL] != UNROLL_OFF && wanted.of[KNOB_UNROLL_COUNT])

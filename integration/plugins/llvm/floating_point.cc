@@ -1,20 +1,20 @@
 #include "integration/plugins/llvm/floating_point.h"
 
-#include "integration/plugins/llvm/apply.h"
 #include "integration/plugins/llvm/constants.h"
+#include "integration/plugins/llvm/loop_hints.h"
 
 namespace
 {
 
 // What some function bodies do in floating point.
 struct operations {
-    const char *ineligible_reason = nullptr; // to any change
-    const char *hazard = nullptr;            // to a change on the IR, whatever the operands are
-    // Hazards if their operands become constants.
+    const char *ineligible_reason = nullptr; // why nothing at all may change
+    // Why the IR passes may not change, whatever the operands are.
+    const char *hazard = nullptr;
     llvm::SmallVector<const llvm::CallBase *, 8> foldable;
     bool computes = false, sets_mode = false, has_simd_loop = false;
     bool sine = false, cosine = false;     // without errno, so that the back end may merge them
-    bool multiplies = false, adds = false; // with leave to fuse, on a processor that can
+    bool multiplies = false, adds = false; // where fusing is allowed, on a processor with FMA
 };
 
 bool has_vector_library;
@@ -31,7 +31,7 @@ bool is_x86(const llvm::Function &function)
     return llvm::Triple(function.getParent()->getTargetTriple()).isX86();
 }
 
-// Other processors than x86 are taken to have it.
+// Processors other than x86 are assumed to have it.
 bool has_fused_multiply_add(const llvm::Function &function)
 {
     return target_features(function).contains("+fma") || !is_x86(function);

@@ -1,10 +1,11 @@
 // mlcc's LLVM pass plugin. When inlining is over and vectorising is about to begin, it reads each
-// function's features or gives it the settings and the order that the wrapper decided on.
+// function's features or gives it the options and the order of passes that the wrapper decided on.
 #include "integration/plugins/llvm/apply.h"
 #include "integration/plugins/llvm/diagnostics.h"
 #include "integration/plugins/llvm/exclusions.h"
 #include "integration/plugins/llvm/floating_point.h"
 #include "integration/plugins/llvm/ir_features.h"
+#include "integration/plugins/llvm/loop_hints.h"
 #include "integration/plugins/llvm/order.h"
 #include "integration/plugins/llvm/safety.h"
 #include "integration/plugins/llvm/skips.h"
@@ -96,7 +97,8 @@ void finish_module(llvm::Module &module, llvm::ModuleAnalysisManager &)
         module.getContext().emitError("mlcc: cannot write the report");
 }
 
-// The passes of an order keep the analyses up to date themselves, and no setting touches any.
+// A pass that calls `act` on a module or a function. It preserves all analyses: the passes of an
+// order keep them up to date themselves, and attributes and hints affect none.
 template <typename IR> struct callback_pass : llvm::PassInfoMixin<callback_pass<IR>> {
     using action = void (*)(IR &, llvm::AnalysisManager<IR> &);
 

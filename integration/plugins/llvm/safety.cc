@@ -1,8 +1,8 @@
 #include "integration/plugins/llvm/safety.h"
 
-#include "integration/plugins/llvm/apply.h"
 #include "integration/plugins/llvm/exclusions.h"
 #include "integration/plugins/llvm/floating_point.h"
+#include "integration/plugins/llvm/loop_hints.h"
 
 // Inlining may yet bring an object's size to any of the module's functions.
 static bool module_is_fortified;
