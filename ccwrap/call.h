@@ -1,4 +1,6 @@
-/* All that is known about one call of the wrapper. */
+/* The state of one run of the wrapper, which every step receives. Everything that it points to, and
+ * everything that a function in ccwrap/ returns, lives in the arena of base/arena.h until the
+ * process ends, so no caller frees anything. */
 #ifndef MLCC_CCWRAP_CALL_H
 #define MLCC_CCWRAP_CALL_H
 
@@ -9,13 +11,15 @@
 #include "cache/counters.h"
 #include "ccwrap/unit.h"
 
-/* The compiler and the way that decisions reach it. */
+/* The real compiler, and whether mlcc has a plugin for it. ccwrap/toolchain.h fills it in. */
 struct toolchain {
     enum family family;
-    const char *name;      /* as from identity_name() */
-    const char *plugin;    /* NULL means one decision for the whole file, on the command line */
+    const char *name; /* as from identity_name() */
+    /* The plugin's path. If NULL, one decision covers the whole file and goes on the command
+     * line. */
+    const char *plugin;
     bool remote;           /* compiles may run on other machines */
-    struct hash signature; /* changes with the compiler or the plugin */
+    struct hash signature; /* changes when the compiler's or the plugin's file does */
 };
 
 struct call {
@@ -24,8 +28,10 @@ struct call {
     struct compiler compiler;
     struct settings settings;
     struct command command;
-    struct reserved_knobs reserved; /* by the command; only once a unit needs deciding */
-    struct reserved_knobs raised;   /* by its level; likewise */
+    /* The options that the user's command sets, which mlcc must not change. Set by unit_decide(),
+     * like the next. */
+    struct reserved_knobs reserved;
+    struct reserved_knobs raised; /* the options that the user's -O level already adds to -O2 */
     bool relaxed; /* floating-point results may vary; known once the units are set up */
     struct toolchain toolchain;
     struct cache cache;
@@ -33,31 +39,36 @@ struct call {
     size_t unit_count;
     double started; /* seconds since 1970 */
 
-    /* The probe, if it was the user's own command and so has written the user's outputs. */
+    /* The finished probe (see ccwrap/probe.h), if it ran the user's own command. It has then
+     * written the user's output files, and what it printed is held here. */
     struct child probe;
     bool probe_wrote_outputs;
 
-    /* A run of the compiler failed for a cause that may not last, such as a time limit or a full
-     * disk. What follows from that is not cached, or a build would depend on its history. */
+    /* A run of the compiler failed for a cause that may be temporary, such as a time limit or a
+     * full disk. Decisions made after that are not cached, or a build would depend on its
+     * history. */
     bool run_failed;
     /* The compiler could not be run to check a file's floating-point operations. */
     bool rounding_check_failed;
 
     struct counters counts;
-    const char *detail; /* about a reason, for the log */
+    const char *detail; /* why the call fell back, for the log; or NULL */
 };
 
-/* Keeps the last error as the detail of `reason`, and returns `reason`. */
+/* Copies error_last() to `call->detail`, and returns `reason`. */
 enum reason call_note_error(struct call *call, enum reason reason);
 
-/* The user's command, up to the place for mlcc's own options: before all of the user's, where
- * they cannot be taken for a file or a value, and where the user's override them. */
+/* Returns a child for the compiler, with no options yet; it goes through the launcher if
+ * `with_launcher` is set and there is one. The caller adds mlcc's options first and then the
+ * user's. In that order mlcc's cannot be taken for a file or a value, and the user's override
+ * them. */
 struct child call_begin_command(const struct call *call, bool with_launcher);
 
 /* The seconds that a compile with decisions may take, or 0 for no limit. */
 double call_time_limit(const struct call *call);
 
-/* Runs a child with the cache closed. True if it exits with status 0. */
+/* Closes the cache, runs the child and waits for it. Returns true if it exits with status 0, and
+ * otherwise sets `call->run_failed`. */
 bool call_run(struct call *call, struct child *child);
 
 #endif

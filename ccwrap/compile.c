@@ -69,7 +69,9 @@ static bool find_whole_file_options(const struct call *call, struct strings *wor
     return true;
 }
 
-/* The plugin fails a compile in which a decision draws a diagnostic. Without it, compare. */
+/* Whether the compile printed the same diagnostics as the plain one. The plugin checks that itself,
+ * by failing the compile, and cached units were checked before they were stored. Otherwise the
+ * output is compared with the probe's. */
 static bool has_plain_diagnostics(const struct call *call, const struct child *child)
 {
     bool all_cached = true;
@@ -107,14 +109,14 @@ static enum reason run_decided(struct call *call, bool suppress_warnings, struct
     done = done && call_run(call, child) && has_plain_diagnostics(call, child);
     *outcome = outcome_of(child);
     outcome->report = plugin_detach(child);
-    /* When it is the plugin that fails a compile, it will do so every time. */
+    /* A failure that the plugin caused on purpose will recur every time, so it may be cached. */
     if (outcome->report.excluded_code ||
         strstr(text_string(&child->output[1]), PROTOCOL_DIAGNOSTIC_ERROR))
         call->run_failed = failed_before;
     return done ? REASON_NONE : call_note_error(call, REASON_ATTEMPT_FAILED);
 }
 
-/* Giving up decisions that were measured, only because they draw a new warning, would lose much. */
+/* Tuned or verified decisions are too valuable to give up only because they cause a new warning. */
 static bool should_retry_without_warnings(const struct call *call, bool failed,
                                           bool has_diagnostics)
 {
@@ -125,7 +127,7 @@ static bool should_retry_without_warnings(const struct call *call, bool failed,
     return retry && call->toolchain.plugin;
 }
 
-/* `shown` gets the compile whose output is the one to show. */
+/* `shown` gets the compile whose messages the user is to see. */
 static enum reason run_decided_with_retry(struct call *call, struct child *shown,
                                           struct outcome *outcome)
 {
@@ -136,7 +138,7 @@ static enum reason run_decided_with_retry(struct call *call, struct child *shown
     if (suppress_warnings || shown->timed_out || outcome->report.excluded_code ||
         !should_retry_without_warnings(call, reason != REASON_NONE, shown->output[1].length > 0))
         return reason;
-    /* The plain compile does the talking, and a silent one makes the code. */
+    /* The plain compile supplies the messages, and a second one with -w supplies the code. */
     struct child silent;
     *shown = plain_command(call);
     shown->streams = STREAMS_DEFERRED;
@@ -155,7 +157,8 @@ static bool needs_decided_compile(const struct call *call)
     return any;
 }
 
-/* Other kinds of call have vetted their decisions in private. */
+/* Verifies the object that the user's command wrote. If the probe did not run in place,
+ * unit_decide() has already verified a scratch compile instead. */
 static bool object_passes_verification(struct call *call)
 {
     if (!call->probe_wrote_outputs || !call->units[0].job.file.verified)
@@ -174,7 +177,7 @@ enum reason compile_decided(struct call *call, struct outcome *outcome)
 {
     for (size_t i = 0; i < call->unit_count; i++) {
         if (call->units[i].result.failed) {
-            call->detail = "as remembered from an earlier compile";
+            call->detail = "the same decisions failed in an earlier compile";
             return REASON_ATTEMPT_FAILED;
         }
     }

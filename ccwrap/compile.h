@@ -1,4 +1,5 @@
-/* The compile that the user gets. */
+/* The final compile, which writes the user's output files: with mlcc's decisions, or exactly as the
+ * user typed it (the "plain" compile). */
 #ifndef MLCC_CCWRAP_COMPILE_H
 #define MLCC_CCWRAP_COMPILE_H
 
@@ -11,14 +12,17 @@ struct outcome {
     struct plugin_report report; /* empty unless the plugin applied decisions */
 };
 
-/* Runs the user's command with the units' decisions, and shows its output only if it may stand.
- * Any reason calls for compile_plain(). */
+/* Runs the user's command with each unit's job, and fills in `outcome`. The compiler's messages are
+ * held back, and are shown only if the result is accepted. If this returns a reason other than
+ * REASON_NONE, nothing was shown, and the caller must run the plain compile. */
 enum reason compile_decided(struct call *call, struct outcome *outcome);
 
-/* Runs the user's command untouched, and waits for it. Fails only if it cannot be started. */
+/* Runs the user's command untouched, waits for it and fills in `outcome`. Returns false only if it
+ * cannot be started. */
 bool compile_plain(struct call *call, struct outcome *outcome);
 
-/* Becomes the user's command. */
+/* Replaces this process by the user's command. If that fails, exits with 126 or 127 as a shell
+ * does. */
 _Noreturn void compile_pass_through(struct call *call);
 
 #endif

@@ -21,7 +21,8 @@ static void overrule_model(struct function_record *function, enum origin origin,
     function->attribution = function->neighbours = NULL;
 }
 
-/* Turns what the model or the cache said about a function into what will be asked for. */
+/* Sets a function's final decision, from the source's attributes, the plan and the model's
+ * prediction, in that order of precedence. */
 static void decide_function(const struct call *call, const struct unit_setup *setup,
                             const struct unit_analysis *analysis, size_t index,
                             const struct plan *plan)
@@ -57,7 +58,8 @@ static void decide_function(const struct call *call, const struct unit_setup *se
     function->choices = choices_copy(&decision.choices);
 }
 
-/* With no probe, the functions that come from system headers are not known by name. */
+/* Returns the choices of the plan's line for all functions, or NULL. Without a probe, the C++
+ * functions that come from system headers are not known by name, and can only get these. */
 static const struct choices *choices_for_unnamed_functions(const struct call *call,
                                                            const struct unit_setup *setup,
                                                            const struct unit_analysis *analysis,
@@ -71,7 +73,7 @@ static const struct choices *choices_for_unnamed_functions(const struct call *ca
     return choices_copy(&decision.choices);
 }
 
-/* For a call whose own command will leave no object of this unit alone to look at. */
+/* For a call that will leave no object of this unit alone to verify, as when it also links. */
 static void verify_in_scratch_compile(struct call *call, const struct unit_setup *setup,
                                       struct unit_analysis *analysis)
 {
@@ -98,7 +100,7 @@ enum reason unit_decide(struct call *call, const struct unit_setup *setup,
     call->reserved = knobs_reserved_by(&call->command.options);
     call->raised =
         knobs_raised_by_level(call->toolchain.family == FAMILY_GCC ? call->command.level : "2");
-    /* A tuned plan that speaks for every function leaves nothing to predict. */
+    /* A tuned plan with a line for all functions leaves nothing to predict. */
     const bool all_planned = analysis->file.tuned && call->toolchain.plugin &&
                              !call->command.freestanding && plan_find(&plan, setup->name, "*");
     exclusions_find(call, setup, analysis, &plan);

@@ -1,10 +1,12 @@
+/* Decides how to compile a unit that is not in the cache. */
 #ifndef MLCC_CCWRAP_DECIDE_H
 #define MLCC_CCWRAP_DECIDE_H
 
 #include "ccwrap/call.h"
 
-/* Analyses a unit that the cache does not know, and decides about it. The user's
- * flags and attributes come first, then the plan, then the model. */
+/* Fills in `analysis`, which starts as zeros: reads the plan and the source, and gives the file and
+ * each function a decision. The user's flags and attributes take precedence, then the plan, then
+ * the model. Returns REASON_NONE, or why the call must fall back to the plain compile. */
 enum reason unit_decide(struct call *call, const struct unit_setup *setup,
                         struct unit_analysis *analysis);
 

@@ -44,8 +44,10 @@ static bool has_disable_comment(const char *path)
     return length > 0 && memmem(top, (size_t)length, request, strlen(request));
 }
 
-/* Notes every place where a settings file or a plan would count for the folder. Those that are also
- * above the unit's source matter only if they exist: its key covers the nearest one. */
+/* Adds as dependencies all paths where a settings file or a plan would apply to the folder, so that
+ * a new one invalidates the cache entry. In system folders, and in those above the unit's source,
+ * only files that exist are added; the unit's key already covers the nearest one above the
+ * source. */
 static void add_project_dependencies(struct finder *finder, const char *folder)
 {
     for (; !string_equal(folder, "/"); folder = path_directory(folder)) {
@@ -85,7 +87,8 @@ static bool is_exclusion(const struct decision *entry)
            choices_is_empty(&entry->choices) && !decision_is_catch_all(entry);
 }
 
-/* The most specific pin wins, so a line is no exclusion of code that another gives flags to. */
+/* Whether another line of the plan gives flags to a function that the exclusion `entry` covers. The
+ * more specific line wins. */
 static bool is_overruled(const struct plan *plan, const struct decision *entry, const char *file)
 {
     for (const struct decision *it = plan->entries; it < plan->entries + plan->count; it++)
@@ -228,7 +231,8 @@ bool exclusions_withdraw_file_decisions(struct call *call)
         any = true;
         file->decision = (struct decision){0};
         file->shared_profile = NULL;
-        it->analysis.note = "a profile, LTO or other inlining would change excluded code in it";
+        it->analysis.note =
+            "it gets no profile, LTO or inlining settings, which would change excluded code";
         it->job = job_make(call, &it->setup, &it->analysis);
     }
     return any;

@@ -10,9 +10,9 @@
  * comment at its top. */
 bool exclusions_cover_source(const struct project *project, const char *path);
 
-/* Sets `unit->analysis.exclusions` from the files that the unit includes and from the plans. Needs
- * the unit's source to be read. The settings and plans that it looks at become dependencies of the
- * unit. */
+/* Writes `analysis->exclusions`, from the files that the unit includes and from the plans. Call
+ * after unit_read_source(). Adds the settings files and plans that it consults to
+ * `analysis->dependencies`. */
 void exclusions_find(const struct call *call, const struct unit_setup *setup,
                      struct unit_analysis *analysis, const struct plan *plan);
 
@@ -25,8 +25,9 @@ bool exclusions_may_arrive_by_lto(const struct call *call, const struct unit_set
  * that the link can see where they are inlined. Returns whether there is such a source. */
 bool exclusions_mark_for_lto(struct call *call);
 
-/* For when the plugin has found excluded code: takes back the decisions for whole files, and writes
- * the jobs anew. False if a unit came from the cache, or none has such a decision. */
+/* Call when the plugin has failed a compile because a decision for the whole file would change
+ * excluded code. Withdraws every unit's file decision, and makes the jobs again. Returns false,
+ * with nothing changed, if a unit came from the cache or no unit has such a decision. */
 bool exclusions_withdraw_file_decisions(struct call *call);
 
 #endif

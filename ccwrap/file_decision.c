@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Whoever asks that code be left alone means it for every configuration. */
+/* An exclusion holds for every compiler and every set of options. */
 static void keep_only_exclusions(struct plan *plan)
 {
     size_t kept = 0;
@@ -41,7 +41,10 @@ enum reason unit_read_plan(struct call *call, const struct unit_setup *setup,
     return REASON_NONE;
 }
 
-/* In training, Clang's own file for the unit is made here; the tune fills it in later. */
+/* Returns whether the unit's profile at `path` can be used, and puts the hash of its data in
+ * `contents`. With Clang, `path` only names a profile that all units share. In a build for a PGO
+ * run no data exists yet: with Clang an empty `path` is created here, and the tune fills it in
+ * later. */
 static bool open_profile(const struct call *call, struct unit_analysis *analysis,
                          const char *folder, const char *path, struct hash *contents)
 {
@@ -187,7 +190,8 @@ static void add_profile_options(const struct file_decision *file, struct strings
     strings_extend(options, &words);
 }
 
-/* LLVM reads its option before the plugin knows the unit, so the first source speaks for all. */
+/* LLVM reads this option before the plugin knows the unit, so the first source's threshold is used
+ * for all. */
 static const char *inline_threshold(const struct call *call)
 {
     const char *const option =

@@ -5,7 +5,7 @@
 
 #include <ctype.h>
 
-#define UNKNOWN_HAZARD ROUNDING_REASON("the compiler did not show what the file computes")
+#define UNKNOWN_HAZARD ROUNDING_REASON("the file's operations could not be checked")
 
 /* A failure is mlcc's own trouble, for which unit_decide() falls back. */
 static bool run_check(struct call *call, struct child *child)
@@ -17,7 +17,7 @@ static bool run_check(struct call *call, struct child *child)
     return false;
 }
 
-/* The plugin ends the compiler as soon as it has the answer. */
+/* Has the plugin check the unit. It ends the compiler as soon as it has the answer. */
 static struct rounding_report ask_plugin(struct call *call, const struct unit_setup *setup)
 {
     struct child child = compiler_scratch_run(&call->compiler);
@@ -29,7 +29,8 @@ static struct rounding_report ask_plugin(struct call *call, const struct unit_se
     return plugin_detach(&child).rounding;
 }
 
-/* What the target's predefined macros say of any floating-point arithmetic, or NULL. */
+/* Why any floating-point arithmetic on this target could change, going by the predefined macros; or
+ * NULL. */
 static const char *target_hazard(struct call *call)
 {
     struct child child = compiler_scratch_run(&call->compiler);
@@ -49,7 +50,8 @@ static const char *target_hazard(struct call *call)
                : NULL;
 }
 
-/* What a word of the compiler's intermediate code shows, or NULL. */
+/* The hazard that a word of the compiler's intermediate code shows, or NULL. `called` says that a
+ * parenthesis follows it. */
 static const char *word_hazard(const char *word, bool called)
 {
     const enum math_kind kind = called ? math_kind_of(word) : MATH_OTHER;

@@ -6,14 +6,15 @@
 
 #include "ccwrap/call.h"
 
-/* Why a change to the whole file could alter the unit's results, or NULL if it cannot. The change
- * is LTO if `with_lto` is set. Otherwise it is a profile, inlining settings, or options on the
- * command line. Runs the compiler once, unless the unit's probe has already given the answer. */
+/* Returns why a change to the whole file could alter the unit's results, or NULL if it cannot. The
+ * change is LTO if `with_lto` is set. Otherwise it is a profile, inlining settings, or options on
+ * the command line. Runs the compiler, unless the unit's probe has already given the answer; if
+ * that run fails, returns a reason and sets `call->rounding_check_failed`. */
 const char *floating_point_file_hazard(struct call *call, const struct unit_setup *setup,
                                        struct unit_analysis *analysis, bool with_lto);
 
-/* Takes out of a plan's decision for the file what could alter the unit's results, and puts the
- * reason in the unit's record. */
+/* Removes from `choices`, a plan's decision for the file, whatever could alter the results of any
+ * unit of the call, and puts the reason in `analysis->note`. */
 void floating_point_restrict_file(struct call *call, struct unit_analysis *analysis,
                                   struct choices *choices);
 

@@ -32,7 +32,8 @@ struct function_record *function_table_find(const struct unit_analysis *analysis
     return function ? &analysis->functions[function - analysis->code.functions] : NULL;
 }
 
-/* In the order that the plugin looks for a function's options. */
+/* Returns the record of the name's stem, or of a stem with fewer scopes, or NULL. The plugin looks
+ * for a function's options in the same order. */
 static const struct function_record *find_by_stem(const struct unit_analysis *analysis,
                                                   const char *name)
 {
@@ -93,7 +94,8 @@ void function_table_from_report(const struct unit_setup *setup, struct unit_anal
     strings_extend(&names, more);
     for (const struct plugin_entry *it = report->entries; it < report->entries + report->count;
          it++)
-        /* The standard library's thousands of inlined functions would only be in the way. */
+        /* Leave out the standard library's functions that were inlined everywhere; there are
+         * thousands. */
         if (it->compiled ||
             overloads_describe(&analysis->code, it->name).features.known[GROUP_SOURCE])
             strings_add(&names, it->name);

@@ -8,7 +8,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* Of the folders in an #include's name. The limit also ends a loop of symbolic links. */
+/* The most folders in an #include's name that are followed. The limit also ends a loop of symbolic
+ * links. */
 enum { MOST_DEPTH = 4 };
 
 static int compare_names(const void *left, const void *right)

@@ -17,7 +17,8 @@ bool inlining_is_left_to_model(const struct call *call, const struct unit_setup 
            !plan_find_file(plan, setup->name) && !plan_find(plan, setup->name, "*");
 }
 
-/* The hottest of the file's own functions that was tuned speaks for it, or NULL. */
+/* Returns the hottest function that the file itself defines and that has a tuned override, or NULL.
+ * The file takes the inlining settings from that tune. */
 static const struct function_record *find_tuned(const struct unit_analysis *analysis)
 {
     const struct function_record *hottest = NULL;
@@ -42,7 +43,8 @@ static void predict(const struct call *call, const struct model *model,
          it < analysis->functions + analysis->code.count; it++) {
         if (it->features.known[GROUP_SOURCE] && it->features.known[GROUP_ELF] &&
             it->features.known[GROUP_IR]) {
-            /* Unlike a function's decision, this one may rest on the copy that this file has. */
+            /* The decision for a function that several files share must not depend on one file's
+             * copy. A file's inlining may, so the function counts as unshared. */
             struct function_record copy = *it;
             copy.shared = 0;
             const struct model_input function = model_input_for(call, model, &copy);

@@ -1,5 +1,5 @@
-/* The model's inlining settings for a file. They can change which symbols the file needs, so they
- * are taken only where its object is vetted. */
+/* Inlining settings that the model chooses for a whole file. They can change which symbols the
+ * object needs, so they are used only where ccwrap/verify_object.h checks the object. */
 #ifndef MLCC_CCWRAP_INLINING_H
 #define MLCC_CCWRAP_INLINING_H
 
@@ -10,12 +10,13 @@
 bool inlining_is_left_to_model(const struct call *call, const struct unit_setup *setup,
                                const struct plan *plan);
 
-/* Sets `unit->analysis.inlining`, once the unit is probed and its functions are decided. */
+/* Puts the model's proposal in `analysis->inlining`. Call once the unit has been probed and its
+ * functions have their predictions. */
 void inlining_predict(struct call *call, const struct unit_setup *setup,
                       struct unit_analysis *analysis, const struct model *model);
 
-/* Makes that the file's decision, unless one of its functions is to stay as the user has it.
- */
+/* Makes the proposal the file's decision in `analysis->file`, unless the plan or an attribute in
+ * the source decides about one of its functions. */
 void inlining_decide(const struct call *call, struct unit_analysis *analysis);
 
 #endif

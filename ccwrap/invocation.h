@@ -5,10 +5,12 @@
 
 #include "ccwrap/call.h"
 
-/* If the call is for one of mlcc's own subcommands, becomes the program that has them. */
+/* If the arguments name one of mlcc's own subcommands, replaces this process by the program that
+ * implements them. Otherwise returns. */
 void invocation_exec_subcommand(int argc, char **argv);
 
-/* Fills in the call's arguments, launcher and compiler. Fails if there is no such compiler. */
+/* Fills in the call's arguments, launcher and compiler; `call->settings` must be loaded. Returns
+ * false, with error_last() set, if there is no such compiler. */
 bool invocation_read(struct call *call, int argc, char **argv);
 
 #endif

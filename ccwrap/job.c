@@ -12,8 +12,8 @@ void job_add_function(struct unit_job *job, const char *name, const struct choic
 static void add_functions(const struct unit_setup *setup, const struct unit_analysis *analysis,
                           struct unit_job *job)
 {
-    /* Where a stem or the last line could speak for a function, it needs a line to stay as it is.
-     */
+    /* A function with no decision needs an empty line of its own if the line for its stem, or the
+     * `*` line, could otherwise match it. */
     const bool matched_by_stem = setup->cplusplus && !analysis->probe.ran;
     for (const struct function_record *it = analysis->functions;
          it < analysis->functions + analysis->code.count; it++)

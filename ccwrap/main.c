@@ -1,5 +1,13 @@
-/* mlcc, the compiler wrapper. Every step returns a reason if it cannot go on, and every reason
- * leads to the same place: the user's command, untouched. */
+/* mlcc, the compiler wrapper. A call takes these steps:
+ *
+ * 1. Read the command line and the settings (invocation.h, unit_setup.h).
+ * 2. Identify the compiler (toolchain.h).
+ * 3. Look each source up in the cache (unit_cache.h), or else decide about it (decide.h).
+ * 4. Compile with the decisions (compile.h).
+ *
+ * Then main() adds any LTO (lto/lto.h) and records the result (record_result.h). A step that cannot
+ * go on returns a reason, and every reason leads to the same fall-back: the user's command,
+ * untouched. */
 #include "base/clock.h"
 #include "base/crash_guard.h"
 #include "base/error.h"
@@ -31,8 +39,8 @@ struct run {
     enum reason reason;
 };
 
-/* Otherwise the cache could open as descriptor 2 and be overwritten by a diagnostic. The compiler
- * still finds them closed. */
+/* Opens /dev/null on any closed standard descriptor. Otherwise the cache could open as descriptor 2
+ * and be overwritten by a diagnostic. The compiler still finds them closed. */
 static void reserve_standard_descriptors(void)
 {
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
@@ -40,7 +48,8 @@ static void reserve_standard_descriptors(void)
             open("/dev/null", O_RDWR | O_CLOEXEC);
 }
 
-/* Whether the call is one for mlcc at all. This is all that most other calls cost. */
+/* Returns why mlcc has nothing to do for this call, or REASON_NONE. Most calls that are passed
+ * through end here, so it must be cheap. */
 static enum reason check_eligibility(struct call *call)
 {
     if (getenv(COMPILER_LOOP_MARKER))
@@ -130,7 +139,8 @@ static void record_guarded(void *context)
     trial_inputs_record(&run->call, run->reason);
 }
 
-/* An interrupted call is neither retried nor recorded. The probe's object would look up to date. */
+/* An interrupted call is neither retried nor recorded. An object that the probe wrote is removed,
+ * because the build system would take it to be up to date. */
 static void stop_if_interrupted(const struct call *call)
 {
     if (!signals_interrupted())
@@ -172,7 +182,8 @@ int main(int argc, char **argv)
         call->cache = (struct cache){0};
     stop_if_interrupted(call);
 
-    /* When the compiler has failed for us, only the plain compile can tell whose fault that is. */
+    /* When one of mlcc's own runs of the compiler has failed, only the plain compile can tell
+     * whether the fault is mlcc's or the source's. */
     bool finished = run.reason == REASON_NONE;
     if (!finished)
         run.outcome = (struct outcome){0};

@@ -1,4 +1,4 @@
-/* Shows one of a unit's functions to the model. */
+/* Builds the speed model's input for one of a unit's functions. */
 #ifndef MLCC_CCWRAP_MODEL_INPUT_H
 #define MLCC_CCWRAP_MODEL_INPUT_H
 
@@ -6,7 +6,8 @@
 #include "predict/model/model.h"
 #include "predict/model/speed.h"
 
-/* The model must have a part for speed with this compiler. */
+/* The input has the function's features, and its share of the run time if a tune has measured that.
+ * `model` must have a speed model for this compiler. */
 static inline struct model_input model_input_for(const struct call *call, const struct model *model,
                                                  const struct function_record *function)
 {

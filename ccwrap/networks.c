@@ -9,7 +9,7 @@ static enum use use_for(const struct unit_setup *setup, enum policy policy,
         &setup->project.settings, policy == POLICY_ORDER ? SETTING_ORDER : SETTING_SCHEDULE));
     if (use < USE_COUNT)
         return use;
-    /* What trial compiles have chosen is not to be changed unseen. */
+    /* Trial compiles have measured the decision without a network, so none is added by default. */
     return setup->effort == EFFORT_THOROUGH ? USE_STOCK : policy_set->usual;
 }
 

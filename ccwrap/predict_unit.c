@@ -35,7 +35,8 @@ static const char *skip_reason(const struct unit_setup *setup, const struct unit
     const struct source_function *const source = &analysis->code.functions[index];
     if (analysis->probe.ran && analysis->functions[index].size == 0)
         return NOTE_NO_CODE;
-    /* Bytes are checked in the object, so the source need not be understood. */
+    /* Sizes are verified in the object, so for that objective the source need not have been
+     * parsed. */
     if (!(setup->objective == OBJECTIVE_SIZE && analysis->probe.ran) && !source->parsed)
         return source->features.known[GROUP_SOURCE] ? "its source could not be parsed"
                                                     : "it is not defined in the project's source";
@@ -101,7 +102,8 @@ static void predict_functions(struct call *call, const struct unit_setup *setup,
         uses_model[i] = !function->note;
         if (uses_model[i])
             function->note = missing_model_reason(model, call->toolchain.family, setup->objective);
-        /* A shared function's copies may differ, and their treatment for speed must not. */
+        /* A function that several files define must get the same decision for speed in each, so it
+         * gets no trial compiles, whose results may differ between its copies. */
         needs_trial[i] = !function->note && uses_trials &&
                          !(function->shared && setup->objective == OBJECTIVE_SPEED);
         if (!function->note && !needs_trial[i]) {
@@ -140,7 +142,8 @@ static enum reason predict_missing(struct call *call, const struct unit_setup *s
     return REASON_NONE;
 }
 
-/* A decision from a tune may turn off the passes that remove dead code, as that tune's did. */
+/* Has the object verified if the model chose inlining settings or gave a tuned override. Such an
+ * override may turn off the passes that remove dead code, as it did in its tune. */
 static void require_verification(const struct unit_setup *setup, struct unit_analysis *analysis)
 {
     bool needed = analysis->inlining.choices;

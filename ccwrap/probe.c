@@ -84,7 +84,7 @@ static void take_object(const struct unit_analysis *analysis, const struct objec
     }
 }
 
-/* A recalled function brings the features of an earlier probe. */
+/* A record from the function cache has the features of an earlier probe. */
 static void clear_probe_features(struct unit_analysis *analysis)
 {
     for (size_t i = 0; i < analysis->code.count; i++) {
@@ -94,7 +94,8 @@ static void clear_probe_features(struct unit_analysis *analysis)
     }
 }
 
-/* The compiler appends to the files that these variables name, so it may see them only once. */
+/* Whether the probe can be the user's own command. The compiler appends to the files that the two
+ * variables name, so with either set, that command may run only once. */
 static bool can_probe_in_place(const struct call *call)
 {
     return call->unit_count == 1 && !call->command.links && call->command.other_inputs == 0 &&

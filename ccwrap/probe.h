@@ -1,4 +1,7 @@
-/* Learning about a unit by running the compiler on it. */
+/* Runs the compiler to learn about a unit. Preprocessing gives the source features. The probe,
+ * which is a compile with the user's options and no decision, gives the features of the IR and of
+ * the object, and is the baseline for later comparisons. Functions that return a reason return
+ * REASON_NONE on success. */
 #ifndef MLCC_CCWRAP_PROBE_H
 #define MLCC_CCWRAP_PROBE_H
 
@@ -7,15 +10,18 @@
 
 #define NOTE_NO_CODE "it is inlined or unused, so it has no code of its own"
 
-/* Preprocesses the unit, and gives it a function record with source features for each function. */
+/* Preprocesses and parses the unit into `analysis->code`, and creates a record with source features
+ * for each function. */
 enum reason unit_read_source(struct call *call, const struct unit_setup *setup,
                              struct unit_analysis *analysis);
 
-/* Compiles the unit as the user asked, which also names its functions if it is C++. Where it can,
- * it runs the user's own command, whose outputs can then stand if nothing is to change. */
+/* Runs the probe, and fills in `analysis->probe` and the plugin's `report`. For C++ it also
+ * rebuilds the list of functions. Where it can, it runs the user's own command, so that no second
+ * compile is needed if there turns out to be no decision. */
 enum reason unit_probe(struct call *call, const struct unit_setup *setup,
                        struct unit_analysis *analysis, struct plugin_report *report);
-/* Adds the probe's ELF and IR features and its objections to the unit's records. */
+/* Copies the probe's ELF and IR features into the function records, and marks the functions that
+ * the plugin found ineligible for any change. */
 void unit_take_probe(struct unit_analysis *analysis, const struct plugin_report *report);
 
 #endif

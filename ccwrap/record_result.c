@@ -49,7 +49,7 @@ static void take_clone_summary(struct function_record *function,
         return;
     }
     if (entry->applied && !function->choices)
-        function->origin = ORIGIN_PLAN; /* by the line for all others */
+        function->origin = ORIGIN_PLAN; /* from the plan's line for all functions */
     if (summary->clones == 1 && *entry->trace)
         function->trace = entry->trace;
     if (entry->applied) {
@@ -62,10 +62,11 @@ static void take_clone_summary(struct function_record *function,
     } else if (*entry->note) {
         function_withdraw(function, ORIGIN_NONE, entry->note);
     } else {
-        function_withdraw(function, ORIGIN_NONE,
-                          function->evolved
-                              ? "the network chose the stock order"
-                              : "the options are unsafe for it, already set, or idle");
+        function_withdraw(
+            function, ORIGIN_NONE,
+            function->evolved
+                ? "the network chose the stock order"
+                : "its options are unsafe for it, already set, or have no effect on it");
     }
 }
 
@@ -94,7 +95,8 @@ static void take_report(struct call *call, const struct unit_setup *setup,
                                          !networks_choose_order(all[i].entry->applied);
         function->evolved |= network_chose_order;
         take_clone_summary(function, &all[i]);
-        /* Until the function changes, its order is run again without the network. */
+        /* Cache the order that the network chose, so that later compiles replay it without the
+         * network until the function changes. */
         if (network_chose_order && by_model && !all[i].differ)
             function_cache_store(call, setup, analysis, i);
     }
@@ -126,7 +128,7 @@ static void take_outcome(struct call *call, struct unit *unit, const struct outc
         unit->analysis.file.decision = (struct decision){0};
         for (size_t i = 0; i < unit->analysis.code.count; i++)
             function_withdraw(&unit->analysis.functions[i], ORIGIN_NONE,
-                              "the compile with decisions did not stand");
+                              "the compile with decisions failed, so the plain one was used");
     } else if (outcome->report.units > 0) {
         const struct plugin_report report = report_for_unit(call, &unit->setup, &outcome->report);
         take_report(call, &unit->setup, &unit->analysis, &report);

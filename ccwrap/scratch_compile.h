@@ -6,16 +6,18 @@
 #include "extract/object.h"
 #include "predict/decision/plugin_job.h"
 
-/* Adds the user's options that affect code, then the words of `mode`, then one source. */
+/* Appends to the child's arguments the user's options that affect code, then the space-separated
+ * options in `mode`, then `source` with its language. */
 void scratch_add_arguments(struct child *child, const struct call *call, const char *mode,
                            const char *source, bool cplusplus);
 
-/* Finishes the child's command, runs it and reads the object. */
+/* Appends those arguments to `child`, runs it with its object going to an unnamed file, and reads
+ * that into `object`. `disassemble` is as for object_read(). Returns false if the compile or the
+ * reading fails. */
 bool scratch_compile(struct call *call, const struct unit_setup *setup, const char *mode,
                      bool disassemble, struct child *child, struct object *object);
 
-/* Compiles the unit with a job, silently and without debug information.
- */
+/* The same for a compile that applies `job`, with no warnings and no debug information. */
 bool scratch_compile_job(struct call *call, const struct unit_setup *setup,
                          const struct unit_job *job, struct object *object);
 

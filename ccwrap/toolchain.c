@@ -46,7 +46,7 @@ static void identify_compiler(struct call *call, struct hash key, struct compile
     info->plugin_works = identity_family(&info->identity, &family) && has_plugin &&
                          plugin_check(&call->compiler, family, plugin);
     call->toolchain.signature = toolchain_signature(call, &info->identity);
-    /* A failure may be a passing one, such as a full disk, and must not outlast its cause. */
+    /* A failure may be temporary, as with a full disk, so it is not cached. */
     if (!identified || info->plugin_works != has_plugin || signals_interrupted())
         return;
     struct text value = {0};
@@ -59,7 +59,8 @@ static void identify_compiler(struct call *call, struct hash key, struct compile
     cache_put(&call->cache, key, value);
 }
 
-/* Clang writes its whole command into the object, and so would write the plugin's path. */
+/* Whether an option makes Clang write its whole command into the object, which would include the
+ * plugin's path. `group` is 'f' or 'g', the option's first letter. */
 static bool records_command(const struct strings *options, char group)
 {
     bool records = false;
@@ -76,7 +77,8 @@ enum reason toolchain_find(struct call *call)
     hash_add_string(&subject, call->compiler.path);
     hash_add_string(&subject, settings_get(&call->settings, SETTING_PLUGIN));
     if (call->compiler.marker)
-        hash_add_string(&subject, getenv("PATH")); /* where a go-between finds the real one */
+        /* A wrapper such as ccache finds the real compiler there. */
+        hash_add_string(&subject, getenv("PATH"));
     const struct hash key = cache_key(TABLE_COMPILER, subject);
 
     struct compiler_info info;

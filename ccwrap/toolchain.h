@@ -1,10 +1,12 @@
+/* Identifies the real compiler, and finds the plugin for it. */
 #ifndef MLCC_CCWRAP_TOOLCHAIN_H
 #define MLCC_CCWRAP_TOOLCHAIN_H
 
 #include "ccwrap/call.h"
 
-/* Learns what the compiler is and whether the plugin loads into it, asking it only when the cache
- * has no answer for these exact files. */
+/* Fills in `call->toolchain`. Runs the compiler only if the cache has no entry for these exact
+ * compiler and plugin files. Returns REASON_NONE, or why mlcc cannot work with this compiler or
+ * with these options of it. */
 enum reason toolchain_find(struct call *call);
 
 #endif

@@ -10,10 +10,13 @@
 
 /* With the probe and the last compile, this keeps a cold build under ten times the plain one. */
 enum { ROUNDS = 7 };
-/* The candidates for speed differ less in what they gain than in what they turn out to cost. */
+/* A few rounds are enough for speed. The trials only measure growth in size, in which the best
+ * candidates differ more than in their predicted gain. */
 enum { SPEED_ROUNDS = 3 };
 
-/* Returns the sizes as from verify_function_sizes(), or NULL if the compile fails. */
+/* Compiles the unit with `tried[i]`, which may be NULL, for function i. Returns the sizes as from
+ * verify_function_sizes(), with UINT64_MAX also for a function that has no code; or NULL if the
+ * compile fails. */
 static const uint64_t *compile_candidates(struct call *call, const struct unit_setup *setup,
                                           const struct unit_analysis *analysis,
                                           const struct choices *const *tried, bool linked)
@@ -63,10 +66,11 @@ static void take_result(struct size_trials *trials, struct function_record *func
         function->choices = tried;
         function->origin = ORIGIN_MODEL;
     }
-    function->note = function->choices
-                         ? string_format("the smallest of %u candidates; plain has %ju bytes",
-                                         trials->tried, (uintmax_t)function->size)
-                         : string_format("none of %u candidates is smaller", trials->tried);
+    function->note =
+        function->choices
+            ? string_format("the smallest of %u candidates; the plain build has %ju bytes",
+                            trials->tried, (uintmax_t)function->size)
+            : string_format("none of %u candidates is smaller", trials->tried);
 }
 
 void trial_compile_for_size(struct call *call, const struct unit_setup *setup,
@@ -106,11 +110,12 @@ struct speed_trials {
     struct model_input model_input;
     struct candidate_scores scores;
     bool tried[MOST_CANDIDATES];
-    size_t trying, best; /* the outlook's count for none */
-    double utility;      /* of the best, at its true size */
+    size_t trying, best; /* indices of candidates; `scores.count` means none */
+    double utility;      /* of the best candidate, at its measured size */
 };
 
-/* The most promising of the untried candidates, should it add only a part of the bytes foreseen. */
+/* Returns the untried candidate with the highest utility, assuming that it grows by only a part of
+ * what is predicted. Returns NULL if even so none would beat the best so far. */
 static const struct choices *next_for_speed(struct speed_trials *trials)
 {
     const double least_growth_share = 0.4;
@@ -131,8 +136,9 @@ static const struct choices *next_for_speed(struct speed_trials *trials)
     return &scores->decisions[trials->trying];
 }
 
-/* A candidate that leaves the size as it was has almost surely found nothing to do. One that adds
- * more than was foreseen has found more to do, and is not held to account for that. */
+/* A candidate that leaves the size unchanged has almost surely had no effect, and is ignored. One
+ * that adds more bytes than predicted has found more to optimise, so its penalty is only that for
+ * the predicted growth. */
 static void score_for_speed(struct speed_trials *trials, uint64_t plain, uint64_t size)
 {
     const double growth = (double)size / (double)plain - 1;
@@ -153,7 +159,8 @@ static void conclude_for_speed(const struct call *call, const struct speed_trial
         speed_conclude(&trials->model_input, &trials->scores, trials->best, &call->raised);
     for (size_t i = 0; trials->best == trials->scores.count && i < trials->best; i++)
         if (trials->tried[i])
-            prediction.note = "trial compiles changed nothing, or too much for the likely gain";
+            prediction.note =
+                "in trial compiles its code stayed the same, or grew too much for the gain";
     function_take_prediction(function, &prediction);
 }
 

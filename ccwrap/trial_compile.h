@@ -1,23 +1,28 @@
-/* `effort = thorough`: compiles candidates, and picks for each function from the objects. Functions
- * are independent, so one compile tries a different candidate on each. */
+/* Trial compiles, for `effort = thorough`: compiles a unit under several candidates, and picks one
+ * for each function from the sizes in the objects. Functions are independent, so one compile tries
+ * a different candidate on each. Call these after the probe. They write their results into
+ * `analysis->functions`. `needs_trial` has a flag for each function, which is set if it is to be
+ * decided here. */
 #ifndef MLCC_CCWRAP_TRIAL_COMPILE_H
 #define MLCC_CCWRAP_TRIAL_COMPILE_H
 
 #include "ccwrap/call.h"
 #include "predict/model/model.h"
 
-/* `open` has a flag for each function: whether it is still to be decided. Each gets the smallest of
- * the candidates that the model suggests in turn, or stays as it is. */
+/* Gives each function the smallest of the candidates that the model suggests in turn, or no
+ * decision if none is smaller than the probe's code. */
 void trial_compile_for_size(struct call *call, const struct unit_setup *setup,
                             struct unit_analysis *analysis, const struct model *model,
                             const bool *needs_trial);
 
-/* Each gets the one of the model's best few candidates that is worth most at its true size. */
+/* Tries the model's best few candidates on each function, and gives it the one with the highest
+ * utility: the predicted gain, less a penalty for the measured growth in size. */
 void trial_compile_for_speed(struct call *call, const struct unit_setup *setup,
                              struct unit_analysis *analysis, const struct model *model,
                              const bool *needs_trial);
 
-/* For a collection: notes the size of every function under each candidate of a list. */
+/* For `mlcc-retrain collect`: records the size of every function under each of `candidates`, which
+ * are separated by RECORD_LIST_SEPARATOR. Returns false if one is invalid or does not compile. */
 bool trial_compile_sweep(struct call *call, const struct unit_setup *setup,
                          struct unit_analysis *analysis, const char *candidates);
 

@@ -19,7 +19,8 @@ static struct strings values_of(const struct strings *arguments, const char *opt
     return values;
 }
 
-/* Some of these do not exist, and the tune leaves those out. */
+/* Adds the inputs that the command names, and every path at which -l could find a static library.
+ * The tune ignores those that do not exist. */
 static void add_named_files(const struct call *call, struct strings *files)
 {
     for (size_t i = 0; i < call->arguments.count; i++) {

@@ -1,6 +1,6 @@
-/* A unit is one source of a call of the wrapper. What is known about it is divided by the step that
- * finds it out: its setup is always made, its analysis only if the cache does not know it, and its
- * job comes either from that analysis or from the cache. */
+/* A translation unit: one source file of a call of the wrapper. Its state is divided by the step
+ * that fills it in. The setup is always made. The analysis is made only if the unit is not in the
+ * cache. The job comes either from that analysis or from the cache. */
 #ifndef MLCC_CCWRAP_UNIT_H
 #define MLCC_CCWRAP_UNIT_H
 
@@ -34,11 +34,12 @@ struct unit_setup {
     struct text plan_text; /* the contents of the project's plan */
 
     struct hash source_hash, options_hash;
-    struct hash settings_hash; /* of the settings for networks and for floating point */
-    struct hash key;           /* of the unit's cache entry */
+    /* Of the settings for networks and floating point, and of the processor under -march=native. */
+    struct hash settings_hash;
+    struct hash key; /* of the unit's cache entry */
 };
 
-/* The probe is a compile with the user's options and no decision. */
+/* The result of the probe, which is a compile with the user's options and no decision. */
 struct probe {
     bool ran;
     bool has_diagnostics; /* it printed something */
@@ -58,19 +59,19 @@ struct file_decision {
 /* What reading the source, probing and deciding found out. ccwrap/decide.h fills it in. */
 struct unit_analysis {
     struct source_unit code;
-    struct function_record *functions; /* one for each of the code's, with its decision */
+    struct function_record *functions; /* one for each of `code.functions`, with its decision */
     struct text exclusions;            /* the lines of the plugin's job that name excluded code */
-    struct strings dependencies;       /* files besides its headers that its decisions rest on */
+    struct strings dependencies;       /* files besides its headers that its decisions depend on */
     struct probe probe;
     struct rounding_report rounding; /* see ccwrap/floating_point.h */
 
     struct file_decision file;
     struct text profile_line;        /* the line of the plugin's job that names the PGO profile */
     struct function_record inlining; /* what the model proposes for the file */
-    const struct choices
-        *default_choices; /* for C++ functions that the analysis cannot name, or NULL */
-    bool has_withdrawn;   /* verification has withdrawn some decisions */
-    const char *note;     /* about the whole unit, for a person */
+    /* For the C++ functions whose names are unknown without a probe, or NULL. */
+    const struct choices *default_choices;
+    bool has_withdrawn; /* verification has withdrawn some decisions */
+    const char *note;   /* about the whole unit, for `mlcc explain`; or NULL */
 };
 
 /* All that the compile needs in order to apply the decisions. ccwrap/job.h makes it. */
@@ -78,12 +79,11 @@ struct unit_job {
     struct text lines;      /* for the plugin */
     struct choices options; /* for the command line, where there is no plugin */
     struct file_decision file;
-    uint64_t plain_us; /* the CPU time of the probe, or 0 */
-    bool
-        suppress_warnings; /* the probe of this very call showed that the compiler prints nothing */
+    uint64_t plain_us;      /* the CPU time of the probe, or 0 */
+    bool suppress_warnings; /* this call's probe showed that the plain compile prints nothing */
 };
 
-/* How the compile went. ccwrap/record_result.h fills it in, or the cache remembers it. */
+/* How the compile went. It is filled in by ccwrap/record_result.h, or from the cache. */
 struct unit_result {
     bool cache_hit;
     bool failed;          /* its decisions were tried, and did not work */
@@ -98,6 +98,7 @@ struct unit {
     struct unit_result result;
 };
 
+/* Whether the file's decision has a choice for `knob`. */
 static inline bool file_decision_has(const struct file_decision *file, enum knob_name knob)
 {
     return file->decision.choices.of[knob] != 0;

@@ -1,12 +1,13 @@
-/* A unit's entry lists every header with its stamp and the hash of its contents, so that a hit
- * needs no preprocessor: an equal stamp settles it, and otherwise the contents do. */
+/* A unit's entry lists every header with its file_signature() and the hash of its contents, so that
+ * a hit needs no preprocessor. A header is unchanged if its signature is the same, or failing that,
+ * if its contents are. */
 #include "ccwrap/unit_cache.h"
 
 #include "base/file.h"
 #include "base/pack.h"
 #include "ccwrap/include_folders.h"
 
-/* A file younger than this could change again without its stamp changing. */
+/* A file younger than this could change again and keep its signature. */
 static const double racy_seconds = 2;
 
 /* Changes with the layout of the entry. */
@@ -92,14 +93,16 @@ bool unit_cache_lookup(struct call *call, const struct unit_setup *setup, struct
     return true;
 }
 
-/* Fails if the header has changed since the call began, and so may not be the one that was read. */
+/* Returns false if the file has changed since the call began, and so may not be the one that was
+ * read. */
 static bool pack_file(const struct call *call, const char *path, struct text *out)
 {
     static const struct hash never_matches = {1, 0};
     const struct hash signature = file_signature(path);
     const double changed = file_change_time(path);
     const bool old_enough = changed < call->started - racy_seconds;
-    /* System headers are many, and are replaced only by upgrades: their stamps are enough. */
+    /* System headers are many, and are replaced only by upgrades, so their signatures are
+     * enough. */
     struct hash contents = {0};
     if (!old_enough || !string_after(path, "/usr/"))
         file_hash(path, &contents);

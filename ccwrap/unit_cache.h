@@ -1,24 +1,29 @@
-/* What the wrapper keeps in the cache about units and functions. */
+/* The wrapper's entries in the decision cache. A unit's entry holds its finished job, and is valid
+ * while the source and all its headers are unchanged. A function's entry holds the model's
+ * decision, and survives edits to other functions. Each lookup returns true on a hit. */
 #ifndef MLCC_CCWRAP_UNIT_CACHE_H
 #define MLCC_CCWRAP_UNIT_CACHE_H
 
 #include "ccwrap/call.h"
 
-/* Fills in what to do with the unit, if it was analysed before and no file of it has changed. */
+/* On a hit, fills in `job` and `result`. Needs the key from unit_make_key(). */
 bool unit_cache_lookup(struct call *call, const struct unit_setup *setup, struct unit_job *job,
                        struct unit_result *result);
-/* Stores an analysed unit, and its build record for `mlcc explain`. */
+/* Stores the unit's job, and the text of its build record for `mlcc explain`. The job is not stored
+ * if one of the unit's files changed during the call, or if `call->run_failed` is set. */
 void unit_cache_store(struct call *call, const struct unit *unit, struct text build_record);
-/* For a recalled unit whose decisions have stopped working: the next compile analyses it anew. */
+/* Drops the unit's entry, so that the next compile analyses it again. This is for cached decisions
+ * that have stopped working. */
 void unit_cache_invalidate(struct call *call, const struct unit_setup *setup);
 
-/* Replaces the function's record by the one stored with the model's decision, if there is one. */
+/* These load and store the record `analysis->functions[index]`. */
 bool function_cache_lookup(struct call *call, const struct unit_setup *setup,
                            struct unit_analysis *analysis, size_t index);
 void function_cache_store(struct call *call, const struct unit_setup *setup,
                           const struct unit_analysis *analysis, size_t index);
 
-/* The model's decision for the file holds while all of its functions are unchanged. */
+/* These load and store `analysis->inlining`, which is valid while all of the file's functions are
+ * unchanged. */
 bool inlining_cache_lookup(struct call *call, const struct unit_setup *setup,
                            struct unit_analysis *analysis);
 void inlining_cache_store(struct call *call, const struct unit_setup *setup,

@@ -42,12 +42,12 @@ static enum reason choose_objective_and_model(struct call *call, struct unit_set
     setup->reproducible =
         getenv("SOURCE_DATE_EPOCH") || settings_is(settings, SETTING_RECACHE, "true");
     setup->objective = objective_of(&call->command, settings);
-    /* A probe shows nothing of the code that a link will make, and would tie decisions to a profile
-     * that is in no key. */
+    /* With LTO, a probe shows nothing of the code that the link will make. With the user's own
+     * profile, it would make decisions depend on a file that no cache key covers. */
     const bool cannot_probe = call->command.lto || call->command.uses_profile;
     setup->effort = cannot_probe ? EFFORT_QUICK
                                  : index_of(settings_get(settings, SETTING_EFFORT), effort_names);
-    /* Freestanding code is changed only on request, and only where its object can be vetted. */
+    /* Freestanding code is changed only on request, and only where its object can be verified. */
     if (call->command.freestanding &&
         (cannot_probe || !settings_is(settings, SETTING_OBJECTIVE, "size")))
         return REASON_FREESTANDING;

@@ -4,11 +4,15 @@
 
 #include "ccwrap/call.h"
 
-/* Needs no compiler yet. Gives a reason if there is trouble, or if every unit is to be skipped. */
+/* Creates `call->units`, one for each source, and fills in their setups except for the keys. Needs
+ * no toolchain yet. Returns a reason if there is trouble or if every unit is to be skipped, and
+ * otherwise REASON_NONE. */
 enum reason units_prepare(struct call *call);
 
-/* Needs the toolchain. The key covers all that a decision depends on but the text of the source and
- * its headers, which the unit's cache entry lists. */
+/* Sets `setup->key` and the hashes of the options and settings. Call after toolchain_find(). The
+ * key covers all that a decision depends on except the text of the source and its headers, which
+ * the unit's cache entry lists. Without the plugin, this also lowers a thorough effort to
+ * standard. */
 void unit_make_key(const struct call *call, struct unit_setup *setup);
 
 #endif

@@ -20,9 +20,9 @@ static bool all_among(const struct strings *names, const struct strings *sorted)
     return true;
 }
 
-/* In freestanding code each function may use only what it used before: a call that is harmless
- * elsewhere in the file can be memcpy's call to itself. Otherwise the file's symbols are one list.
- */
+/* Returns sorted lists of the symbols that may be referred to. In freestanding code each function
+ * has its own list, of what it used in the probe: a call to memcpy is harmless in most functions,
+ * but not in memcpy itself. Otherwise the first list serves the whole file. */
 static struct strings *allowed_symbols(const struct call *call,
                                        const struct unit_analysis *analysis)
 {

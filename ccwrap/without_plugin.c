@@ -18,7 +18,7 @@ static const char *ineligible_reason(struct call *call, const struct unit_setup 
                                      struct unit_analysis *analysis)
 {
     if (analysis->code.ineligible)
-        return "the file has assembly, setjmp or options of its own";
+        return "the file has inline assembly or setjmp, or sets options in its source";
     for (size_t i = 0; i < analysis->code.count; i++)
         if (is_pinned(&analysis->functions[i]) && !analysis->functions[i].choices)
             return "the plan leaves a function of this file alone";
@@ -29,8 +29,9 @@ static const char *ineligible_reason(struct call *call, const struct unit_setup 
     return floating_point_file_hazard(call, setup, analysis, false);
 }
 
-/* Only the plugin can see which functions count on dead code being removed, or run an order or
- * a network. */
+/* Returns the part of a decision that is safe on the command line. Only the plugin can see which
+ * functions depend on dead code being removed, and only it can run an order of passes or a
+ * network. */
 static const struct choices *as_options(const struct choices *wanted)
 {
     struct choices choices = *wanted;
@@ -56,7 +57,8 @@ void unit_decide_whole_file(struct call *call, const struct unit_setup *setup,
     const struct choices *const choices = note ? NULL : as_options(best->choices);
     const enum origin origin = choices ? best->origin : ORIGIN_NONE;
     if (choices) {
-        note = string_format("the whole file follows %s", best->name);
+        note =
+            string_format("without the plugin, the whole file gets the decision of %s", best->name);
     } else if (!note) {
         note = "these options are only safe with the plugin";
     }

@@ -4,8 +4,9 @@
 
 #include "ccwrap/call.h"
 
-/* Takes the decision of the function with most to gain, unless some function must stay as it is.
- * Rewrites every function's record to match. */
+/* Gives every function's record the same decision: one that the plan pins, or else that of the
+ * function with the most to gain. If any code in the file must stay as it is, no function gets a
+ * decision. */
 void unit_decide_whole_file(struct call *call, const struct unit_setup *setup,
                             struct unit_analysis *analysis);
 

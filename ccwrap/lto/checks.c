@@ -65,7 +65,7 @@ size_t lto_files_remaining(const struct link_inputs *inputs)
     return count;
 }
 
-/* The first reason stands. A NULL one changes nothing. */
+/* Keeps any earlier reason. A NULL `reason` changes nothing. */
 static void leave_out(struct link_input *input, const char *reason)
 {
     if (link_input_uses_ir(input))
@@ -87,7 +87,8 @@ static bool is_use(const struct linkage_symbol *symbol, enum use_kind kind)
     return symbol->defined && (kind == USE_ANY_DEFINITION || !symbol->local);
 }
 
-/* `clause` goes on after "it defines NAME, ". Returns whether any input has such a use. */
+/* Leaves out every input with this kind of use of the symbol, and returns whether there is one.
+ * `clause` completes the reason "it defines NAME, " or "it uses NAME, ". */
 static bool leave_out_users(const struct lto_checks *checks, const char *name, enum use_kind kind,
                             const char *clause)
 {

@@ -14,6 +14,7 @@ struct lto_checks {
     size_t use_count;
 };
 
+/* Indexes the symbols of `inputs`, which the result points to and the checks below change. */
 struct lto_checks lto_checks_start(struct link_inputs *inputs);
 
 /* Leaves out the files for which LTO is known to go wrong in ways that the linked file would not
@@ -30,7 +31,7 @@ bool lto_check_result(const struct lto_checks *checks, const struct dynamic_inte
  * untranslated messages name, or else all files. */
 void lto_check_errors(const struct lto_checks *checks, const char *messages);
 
-/* The number of files that are still in. */
+/* The number of files that have IR and have not been left out. */
 size_t lto_files_remaining(const struct link_inputs *inputs);
 
 #endif

@@ -66,7 +66,8 @@ static const char *link_with_ir(struct call *call, const struct link_command *co
     struct child child = begin_link(call, output);
     strings_add(&child.arguments, "-flto=auto");
     struct strings arguments = strings_split("-Wl,--no-demangle", " ");
-    /* GCC's decisions take effect at the link. Clang's have at the compiles. */
+    /* GCC's decisions take effect at the link. Clang's have already taken effect in the
+     * compiles. */
     const bool needs_plugin = call->toolchain.family == FAMILY_GCC && call->toolchain.plugin;
     const struct plugin_job job = {.family = call->toolchain.family, .lto = true};
     const bool done = (!needs_plugin || plugin_attach(&child, call->toolchain.plugin, &job)) &&
@@ -99,7 +100,7 @@ bool lto_link(struct call *call, const struct link_command *command, const char 
             return true;
         }
     }
-    /* A map file must describe the link that stands. */
+    /* The user's map file must describe the link whose output is kept, which is the plain one. */
     if (tried && link_command_values(command, "Map").count > 0)
         trace_plain_link(call, command, folder, output, &(struct link_inputs){0});
     return false;

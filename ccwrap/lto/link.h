@@ -6,8 +6,8 @@
 #include "ccwrap/lto/link_inputs.h"
 
 /* Links `command` into `output`, which is in the scratch `folder`, with LTO for as many files as
- * pass the checks in lto_checks.h. Returns whether any do; if not, `output` is not to be used.
- * `inputs` gets the files, and the reasons for leaving some out. */
+ * pass the checks of ccwrap/lto/checks.h. Returns whether any do; if not, `output` is not to be
+ * used. `inputs` gets the files, and the reasons for leaving some out. */
 bool lto_link(struct call *call, const struct link_command *command, const char *folder,
               const char *output, struct link_inputs *inputs);
 

@@ -17,8 +17,9 @@ struct link_command {
     size_t count;
 };
 
-/* Leaves out the output and the options that write dependency files, which the user's own link has
- * written. Fails if a response file cannot be read. */
+/* Parses the compiler's `arguments` into `command`. Leaves out the output and the options that
+ * write dependency files, which the user's own link has written. Returns false if a response file
+ * cannot be read. */
 bool link_command_read(const struct strings *arguments, struct link_command *command);
 
 /* Whether any word matches one of the space-separated shell patterns. */
@@ -30,7 +31,7 @@ struct strings link_command_values(const struct link_command *command, const cha
 /* Whether `test` holds for a file that the command names, or for a member of such an archive. */
 bool link_command_any_object(const struct link_command *command, bool (*test)(struct bytes));
 
-/* Appends a word to arguments for the compiler. */
+/* Appends `text` to the compiler's arguments, after -Xlinker if it is for the linker. */
 void link_word_add(struct strings *arguments, const char *text, bool for_linker);
 
 #endif

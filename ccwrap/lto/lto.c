@@ -84,7 +84,7 @@ static bool embed_ir(struct call *call, const struct unit *unit, const char *pat
     return lto_embed(path, &ir);
 }
 
-/* In one step, so that the output is whole whatever happens. */
+/* Copies and then renames, so that the output is never half written. */
 static bool replace_output(const char *output, const char *replacement)
 {
     const char *const target = path_resolve(output);
@@ -94,7 +94,7 @@ static bool replace_output(const char *output, const char *replacement)
     return done;
 }
 
-/* What the user's command wrote would look up to date to the build system. */
+/* The output of the user's command lacks LTO, but would look up to date to the build system. */
 static void remove_if_interrupted(const char *output)
 {
     if (signals_interrupted())

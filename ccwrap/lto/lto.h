@@ -8,8 +8,8 @@
 
 #include "ccwrap/call.h"
 
-/* For a link that mlcc has nothing else to do for: whether it has objects with embedded IR. If so,
- * it must be run as a child, and be followed by lto_finish(). */
+/* For a link that mlcc would otherwise pass through: whether it has objects with embedded IR. If
+ * so, the caller must run it as a child, and then call lto_finish(). */
 bool lto_link_is_needed(struct call *call);
 
 /* Call after the user's command has succeeded with the units' decisions. Does nothing unless a plan

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-/* Stands for a path in the cache's table of latest compiles. */
+/* The name under which the cache's table of latest compiles lists this IR, in place of a path. */
 static const char *name_in_cache(const struct embedded_ir *ir)
 {
     return string_format("lto:%s:%s", hash_to_string(ir->digest), ir->unit);

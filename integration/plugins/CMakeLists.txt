@@ -1,5 +1,6 @@
-# A plugin fits one exact compiler, so its folder is named after it. Without one, mlcc decides per
-# file. The sources are installed too, for `mlcc doctor --build-plugin`.
+# A plugin works with only one exact compiler, so its folder is named after that compiler. Without a
+# plugin, mlcc makes one decision for each file.
+# The sources are installed too, for `mlcc doctor --build-plugin`.
 
 # The C parts, as one object: every plugin then names functions with the wrapper's own demangler.
 set(shared_decision_modules choices network option_table pass_sequencer passes policy)

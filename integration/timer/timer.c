@@ -1,5 +1,6 @@
-/* Preloaded into a workload, notes where it is at each tick of a timer. The clocks of CPU time tick
- * only 250 times a second, so this is the monotonic one. */
+/* A sampling profiler that is preloaded into a workload. At each tick of a timer it records the
+ * address that is running, and it sends those to mlcc in the batches of base/timer_batch.h. It uses
+ * the monotonic clock, because the clocks of CPU time tick only 250 times a second. */
 #include "base/timer_batch.h"
 
 #include <errno.h>
@@ -80,7 +81,8 @@ static int is_not_the_systems(struct dl_phdr_info *object, size_t size, void *co
            strncmp(path, "/usr/bin/", 9) != 0;
 }
 
-/* The shells and tools around the program are left in peace. */
+/* A process that has loaded only the system's own files, such as a shell or a tool around the
+ * program, is not sampled. */
 __attribute__((constructor)) static void start(void)
 {
     char *setting = getenv(TIMER_VARIABLE);

@@ -1,6 +1,7 @@
 #include "integration/plugins/common/blocks.h"
 
-/* Sorts a number of edges into one, two or more, given the feature for one. */
+/* Counts a block under the feature for one, two or more edges. `for_one` is the first of those
+ * three features. */
 static void count_degree(uint32_t *count, enum feature for_one, uint32_t edges)
 {
     if (edges > 0)

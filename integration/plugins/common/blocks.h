@@ -13,6 +13,7 @@ struct block_shape {
 /* Adds a block to a function's features, and to `total`, which starts as zeros. */
 void block_count(const struct block_shape *block, struct block_shape *total,
                  struct features *values);
+/* Call after the last block. Computes the means, and marks the IR features as known. */
 void blocks_finish(const struct block_shape *total, struct features *values);
 
 #endif

@@ -5,9 +5,10 @@
 
 #include <stdbool.h>
 
-/* Forgets the lines of the unit before. */
+/* Drops the lines of the previous unit. */
 void exclusions_clear(void);
-/* Keeps the two pointers. False if memory runs out. */
+/* Adds a line. `kind` is one of PROTOCOL_EXCLUDE_*. The strings are not copied. Returns false if
+ * memory runs out. */
 bool exclusions_add(const char *kind, const char *value);
 
 /* Whether there is any line, and whether there is one of this kind. */

@@ -17,13 +17,15 @@
 #define HAZARD_TAIL_CALL "it may rely on a tail call"
 #define HAZARD_WARNING "the compiler warns about it"
 
+/* What a plugin's safety_check() finds out about a function. */
 struct safety {
     const char *ineligible_reason; /* why nothing may change, or NULL */
-    /* It may count on a call becoming a jump, or on an object's size becoming known to a fortified
-     * function, so no optimisation that removes code may be turned off. */
+    /* The function may depend on a call becoming a jump, or on an object's size becoming known to a
+     * fortified function. So no optimisation that removes dead code may be turned off. */
     bool needs_dce;
-    /* It calls a function that may be defined nowhere, so the same holds unless a link has shown
-     * otherwise. */
+    /* It has a call to a function outside the unit. If the call is dead code, that function may be
+     * defined nowhere, so the same restriction holds unless the decision is marked
+     * PROTOCOL_LINKED. */
     bool calls_outside;
 };
 

@@ -1,5 +1,7 @@
-/* The plugins' end of predict/decision/plugin_protocol.h. Running out of memory ends the compiler,
- * after which the wrapper compiles plainly. */
+/* The plugins' end of predict/decision/plugin_protocol.h: reads the job, in which the wrapper says
+ * what to do, and writes the report. Strings that come from the job belong to this module, and last
+ * until the next job_select_unit(). Running out of memory ends the compiler, after which the
+ * wrapper runs the plain compile. */
 #ifndef MLCC_INTEGRATION_PLUGINS_COMMON_JOB_H
 #define MLCC_INTEGRATION_PLUGINS_COMMON_JOB_H
 
@@ -8,8 +10,9 @@
 #include "predict/decision/plugin_protocol.h"
 
 struct job {
+    /* Whether the job has the lines `observe`, `lto`, `trace`, `relaxed` and `survey`. */
     bool observes, lto, traces, relaxed, surveys;
-    /* For the selected unit. Each may be NULL. */
+    /* From the selected unit's `file` and `profile` lines. Each may be NULL. */
     const char *file_options, *profile, *profile_unit;
 };
 
@@ -22,22 +25,26 @@ void job_select_unit(const char *source);
 /* The options decided for a function or the one that it is a clone of, or NULL. */
 const char *job_options_for(const char *symbol);
 
-/* Returns whether the options are marked as PROTOCOL_LINKED. */
+/* Parses such options into `choices`, keeping those that are for `family`; invalid options give no
+ * choices. Returns whether they are marked as PROTOCOL_LINKED. */
 bool job_read_options(const char *options, enum family family, struct choices *choices);
 
-/* A runaway compile then fails, and the plain one takes over, before the machine starts to swap. */
+/* Limits the compiler's memory. A runaway compile then fails, and the plain one takes over, before
+ * the machine starts to swap. */
 void job_limit_memory(void);
 
-/* `identifier` is the symbol, unless an asm label has renamed a C function. All after `symbol` may
- * be NULL. */
+/* Adds a compiled function to the report. `identifier` equals `symbol`, unless an asm label has
+ * renamed a C function. All arguments after `symbol` may be NULL. */
 void report_function(const char *identifier, const char *symbol, const struct choices *applied,
                      const char *note, const struct features *values, const char *trace);
+/* Adds a function that the unit defines before inlining, whether or not it gets code of its own. */
 void report_defined(const char *symbol);
 /* Says that the compile fails because its `file` line would change excluded code. */
 void report_excluded_code(void);
 /* Gives the reasons, each of which may be NULL, why a change to the whole unit could alter its
  * floating-point results. If the job asked for nothing else, this ends the compiler. */
 void report_rounding(const char *within_unit, const char *with_lto);
+/* Writes the report to the wrapper. Returns false if that fails. */
 bool report_send(void);
 
 #endif

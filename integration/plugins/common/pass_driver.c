@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Room for every stage of the longest order. */
+/* Room for the code's state before each step of the longest order, and after the last. */
 enum { TRACE_SIZE = (ORDER_LONGEST + 1) * (20 + 7 * ORDER_INPUTS) };
 
 void pass_driver_start(struct pass_driver *driver, const struct choices *wanted, bool needs_stock,

@@ -1,10 +1,11 @@
+// Changes GCC's options, for one function or for the whole file.
 #ifndef MLCC_INTEGRATION_PLUGINS_GCC_APPLY_H
 #define MLCC_INTEGRATION_PLUGINS_GCC_APPLY_H
 
 #include "integration/plugins/gcc/gcc.h"
 
-// Gives the current function its own options plus the decision's. Takes out of the decision those
-// that the user has set, or that this version of GCC lacks.
+// Gives the current function its own options plus those in `wanted`. Removes from `wanted` any that
+// the user has set, or that this version of GCC lacks.
 void options_apply(choices *wanted);
 
 // Sets those of a file's inlining options that are on the allow-list and that the user has not set.

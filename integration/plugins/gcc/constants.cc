@@ -98,7 +98,8 @@ bool possible_constants::contains(tree value)
     return base && TREE_CODE(base) == SSA_NAME ? contains(base) : load_is_constant(value);
 }
 
-// Arithmetic needs all of its operands. Anything else may pick one of them, or keep them apart.
+// The result of arithmetic can be a constant only if all operands can. For anything else one
+// operand is enough, because the operation may select it or keep it as a separate part.
 bool possible_constants::result_is_constant(const gassign *assignment)
 {
     const tree_code code = gimple_assign_rhs_code(assignment);

@@ -51,7 +51,8 @@ static bool comes_from_excluded_file(cgraph_node *node)
     return false;
 }
 
-// Returns whether any of them rules out a decision for the whole file.
+// Marks the excluded functions and adds them to `pending`. Returns whether any of them rules out a
+// decision for the whole file.
 static bool mark_excluded(vec<cgraph_node *> *pending)
 {
     bool rules_out_file = false;

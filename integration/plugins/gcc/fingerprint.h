@@ -1,3 +1,4 @@
+// Tells whether a pass has changed a function.
 #ifndef MLCC_INTEGRATION_PLUGINS_GCC_FINGERPRINT_H
 #define MLCC_INTEGRATION_PLUGINS_GCC_FINGERPRINT_H
 

@@ -9,12 +9,12 @@ namespace
 // The space keeps source code from spelling it.
 const char relaxed_attribute[] = "mlcc relaxed";
 
-
 // What some function bodies do in floating point.
 struct operations {
-    const char *ineligible_reason = nullptr; // to any change
-    const char *hazard = nullptr;            // to a change on GIMPLE, whatever the operands are
-    auto_vec<gimple *> foldable;             // hazards if their operands become constants
+    const char *ineligible_reason = nullptr; // why nothing at all may change
+    // Why the GIMPLE passes may not change, whatever the operands are.
+    const char *hazard = nullptr;
+    auto_vec<gimple *> foldable; // hazards if their operands become constants
     bool computes = false, sets_mode = false, sine = false, cosine = false;
     // These are counted only where the processor has fused multiply-add.
     bool multiplies = false, adds = false, subtracts = false, contracts = false;

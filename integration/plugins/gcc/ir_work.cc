@@ -1,4 +1,5 @@
-// GCC's own analysis of loops would first reshape them, and a probe must change nothing.
+// GCC's own analysis of loops would first reshape them, and reading features must not change the
+// code. So counters and bounds are recognised here.
 #include "integration/plugins/gcc/ir_work.h"
 
 static bool is_invariant(const class loop *inner, tree value)
@@ -9,7 +10,8 @@ static bool is_invariant(const class loop *inner, tree value)
     return !defining_block || defining_block->loop_father != inner;
 }
 
-// What `value` is a constant away from, or a conversion of; else itself.
+// If `value` is another value plus a constant, or a conversion of one, returns that other value.
+// Otherwise returns `value`.
 static tree strip_step(tree value)
 {
     const gassign *const step =

@@ -17,8 +17,9 @@ const ir_reader gimple_reader = {
     [](void *body, features *values) { ir_features_read(static_cast<function *>(body), values); },
 };
 
-// The first instance of each kind after the first anchor, and all of those in the stock sequence.
-// Its other passes lower code or warn, and always run.
+// `instances` has GCC's first pass object of each kind after the first anchor. `replaceable` has
+// all objects of those kinds in the stock sequence, which an order may turn off. The sequence's
+// other passes lower code or warn, and always run.
 opt_pass *instances[PASS_COUNT];
 hash_set<opt_pass *> *replaceable;
 
@@ -74,7 +75,7 @@ void find_instances()
     }
 }
 
-// Some kinds come only earlier in the same list.
+// Some kinds of pass occur only before the first anchor, in the same list of passes.
 void find_earlier_instances(opt_pass *list)
 {
     for (opt_pass *group = list; group; group = group->next) {

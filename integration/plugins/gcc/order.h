@@ -1,16 +1,18 @@
-// A function's own order of passes. The stock sequence that it can surround or replace is the run
-// of scalar passes between inlining and the loop pipeline.
+// Runs a function's own order of passes. An order can surround or replace the stock sequence, which
+// in GCC is the run of scalar passes between inlining and the loop pipeline.
 #ifndef MLCC_INTEGRATION_PLUGINS_GCC_ORDER_H
 #define MLCC_INTEGRATION_PLUGINS_GCC_ORDER_H
 
 #include "integration/plugins/gcc/gcc.h"
 
-// Adds the passes that run orders.
+// Adds two passes to GCC's pipeline, on either side of the stock sequence, which run the orders.
 void order_register(const char *plugin_name);
 
-// For the function whose passes are about to run.
+// Starts the order in `wanted` for the function whose passes are about to run. `needs_stock` says
+// that the stock sequence may not be left out.
 void order_begin(const choices &wanted, bool needs_stock);
-// Puts what ran in the place of the order and the network that were wanted. Returns the trail.
+// Call when the function is compiled. Replaces the order and the order's network in `applied` by
+// the passes that really ran. Returns the trace, which lasts until the next order_begin(), or null.
 const char *order_end(choices *applied);
 
 #endif

@@ -125,7 +125,8 @@ static void end_function(void *, void *)
 {
     const char *const trace = order_end(&current.applied);
     if (diagnostics_so_far() > current.earlier_diagnostics) {
-        // Failing keeps the result out of any compiler cache, and brings on the plain compile.
+        // Failing keeps the result out of any compiler cache, and makes the wrapper run the plain
+        // compile.
         if (!choices_is_empty(&current.applied))
             error("mlcc: the options for %qs " PROTOCOL_DIAGNOSTIC_ERROR,
                   symbol_of(current_function_decl));

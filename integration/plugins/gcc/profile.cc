@@ -6,8 +6,8 @@ void profile_redirect(const char *path)
     coverage_init(xstrndup(path, strlen(path) - strlen(".gcda")));
 }
 
-// GCC identifies a static function in a profile by its file, line and object, unless its name is
-// said to be unique. So it is said to be, for as long as the profile pass runs.
+// GCC identifies a static function in a profile by its file, line and object, unless it is marked
+// as having a unique name. So every function is marked that way while the profile pass runs.
 void profile_before_pass(const opt_pass *pass)
 {
     static hash_set<int_hash<int, -1, -2>> *marked;

@@ -6,7 +6,7 @@
 
 // Makes the unit read, or its code write, the .gcda file at this absolute path.
 void profile_redirect(const char *path);
-// Call before every pass of such a unit.
+// Call before every pass of a unit whose profile is redirected.
 void profile_before_pass(const opt_pass *pass);
 
 #endif

@@ -70,7 +70,7 @@ static int adjust_priority(rtx_insn *instruction, int priority)
 {
     if (stock_adjustment)
         priority = stock_adjustment(instruction, priority);
-    // The selective scheduler keeps its facts elsewhere, and fusion has priorities of its own.
+    // The selective scheduler keeps its data elsewhere, and fusion has priorities of its own.
     if (current_network.count == 0 || !NONDEBUG_INSN_P(instruction) || sel_sched_p() ||
         sched_fusion)
         return priority;

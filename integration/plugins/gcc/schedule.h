@@ -5,7 +5,8 @@
 
 #include "integration/plugins/gcc/gcc.h"
 
-// For the function whose passes are about to run. Empties the network if no scheduler will ask it.
+// Uses a copy of `wanted` for the function whose passes are about to run. Clears `wanted` if no
+// scheduling pass will run, so that it is not reported as applied.
 void schedule_begin(network *wanted);
 
 #endif

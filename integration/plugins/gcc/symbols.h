@@ -4,7 +4,7 @@
 
 #include "integration/plugins/gcc/gcc.h"
 
-// Its name in the object file.
+// The function's name in the object file. Both strings here belong to GCC.
 const char *symbol_of(tree function);
 
 // Its mangled name in C++, and its identifier in C, which an asm label does not change. Null for a

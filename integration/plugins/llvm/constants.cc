@@ -58,7 +58,8 @@ bool possible_constants::load_is_constant(const llvm::Value *pointer,
            });
 }
 
-// Arithmetic needs all of its operands. Anything else may pick one of them, or keep them apart.
+// The result of arithmetic can be a constant only if all operands can. For anything else one
+// operand is enough, because the operation may select it or keep it as a separate part.
 bool possible_constants::result_is_constant(const llvm::Instruction &instruction) const
 {
     const auto is_constant = [this](const llvm::Value *operand) { return contains(operand); };

@@ -1,11 +1,12 @@
+// Keeps decisions from adding to the compiler's messages.
 #ifndef MLCC_INTEGRATION_PLUGINS_LLVM_DIAGNOSTICS_H
 #define MLCC_INTEGRATION_PLUGINS_LLVM_DIAGNOSTICS_H
 
 #include "integration/plugins/llvm/llvm.h"
 
-// From now on, LLVM says nothing of the hints of ours that it cannot follow. A warning about a
-// function with a decision fails the compile, which keeps the result out of any compiler cache and
-// brings on the plain compile.
+// Installs a handler that drops LLVM's remarks about functions with a decision, such as that a loop
+// hint could not be followed. A warning about such a function's stack size fails the compile, which
+// keeps the result out of any compiler cache and makes the wrapper run the plain compile.
 void diagnostics_watch(llvm::LLVMContext &context);
 
 #endif

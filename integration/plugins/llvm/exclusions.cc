@@ -5,7 +5,7 @@ namespace
 
 using function_list = llvm::SmallVector<const llvm::Function *, 16>;
 
-// By name: passes replace a function by another when they change its parameters.
+// Keyed by name, because passes replace a function by another when they change its parameters.
 struct marks {
     llvm::StringMap<const char *> reasons;
     llvm::StringSet<> callees;
@@ -49,7 +49,8 @@ bool comes_from_excluded_file(const llvm::Function &function)
            });
 }
 
-// Returns whether any of them rules out a decision for the whole file.
+// Marks the excluded functions and adds them to `pending`. Returns whether any of them rules out a
+// decision for the whole file.
 bool mark_excluded(const llvm::Module &module, function_list &pending)
 {
     const llvm::TargetLibraryInfoImpl library{llvm::Triple(module.getTargetTriple())};

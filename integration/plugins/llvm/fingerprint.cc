@@ -2,7 +2,7 @@
 
 uint64_t fingerprint_of(const llvm::Function &function)
 {
-    // A value goes by the place where it is first met.
+    // Values are numbered in the order in which they first appear.
     llvm::DenseMap<const llvm::Value *, uint64_t> numbers;
     uint64_t hash = 1;
     const auto add = [&](const llvm::Value *value) {

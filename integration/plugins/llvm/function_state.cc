@@ -2,7 +2,7 @@
 
 #include "integration/plugins/llvm/safety.h"
 
-// By name: passes replace a function by another when they change its parameters.
+// Keyed by name, because passes replace a function by another when they change its parameters.
 static llvm::StringMap<function_state> &function_states()
 {
     static llvm::StringMap<function_state> all;

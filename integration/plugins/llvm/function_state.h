@@ -5,24 +5,25 @@
 #include "integration/plugins/llvm/llvm.h"
 
 struct function_state {
-    choices wanted;          // less what has been found unsafe for it
-    choices applied;         // so far
-    bool linked;             // as by PROTOCOL_LINKED
-    const char *note;        // the objection to it, or null
+    choices wanted;          // its decision, without what has been found unsafe for it
+    choices applied;         // what has taken effect so far
+    bool linked;             // the decision is marked PROTOCOL_LINKED
+    const char *note;        // why nothing may change in it, or null
     const char *restriction; // why it gets only part of its decision, or null
     features values;
     pass_driver driver;
-    bool needs_stock;       // to remove its dead code
-    bool stock_always_runs; // it cannot be left out
-    bool past_inlining;     // inlining is over, and it has its settings
-    bool skipping_stock;    // its order stands in for the stock passes that are now due
+    bool needs_stock;       // the stock sequence must run, to remove its dead code
+    bool stock_always_runs; // the stock sequence runs at the link, as with ThinLTO
+    bool past_inlining;     // inlining is over, and its decision has been applied
+    bool skipping_stock;    // its order replaces the stock passes that are now running
 };
 
-// The first call for a function judges it as it is then, which may be before inlining.
+// Returns the function's state, which this module owns. The first call for a function reads its
+// decision from the job, and checks its safety as it is then, which may be before inlining.
 function_state &function_state_of(const llvm::Function &function);
-// Null if it has not been seen.
+// Returns null if function_state_of() has not been called for it.
 function_state *function_state_named(llvm::StringRef name);
-// Takes out of the decision what is unsafe for the function as it is now.
+// Removes from `state.wanted` what is unsafe for the function as it is now.
 void function_state_check_safety(const llvm::Function &function, function_state &state);
 
 #endif

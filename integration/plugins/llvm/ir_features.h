@@ -1,3 +1,4 @@
+// Counts the model's IR features of a function; extract/schema.h lists them.
 #ifndef MLCC_INTEGRATION_PLUGINS_LLVM_IR_FEATURES_H
 #define MLCC_INTEGRATION_PLUGINS_LLVM_IR_FEATURES_H
 

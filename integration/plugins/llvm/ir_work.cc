@@ -1,7 +1,9 @@
-// The analyses are made here and dropped: a cached one could change what later passes do.
+// The analyses are computed here and then dropped, because a cached one could change what later
+// passes do.
 #include "integration/plugins/llvm/ir_work.h"
 
-// What `value` is a constant away from, or a conversion of; else itself.
+// If `value` is another value plus a constant, or a conversion of one, returns that other value.
+// Otherwise returns `value`.
 static const llvm::Value *strip_step(const llvm::Value *value)
 {
     const auto *const step = llvm::dyn_cast<llvm::Instruction>(value);

@@ -1,12 +1,14 @@
+// Reads a function's blocks and loops for the features of integration/plugins/common/work.h.
 #ifndef MLCC_INTEGRATION_PLUGINS_LLVM_IR_WORK_H
 #define MLCC_INTEGRATION_PLUGINS_LLVM_IR_WORK_H
 
 #include "integration/plugins/llvm/llvm.h"
 
-// As in GIMPLE, which has none for a plain goto, a stack slot or a hint.
+// False for what has no statement in GCC's GIMPLE, such as a plain goto, a stack slot or a hint, so
+// that both compilers count alike.
 bool counts_as_instruction(const llvm::Instruction &instruction);
 
-// Sets the features of integration/plugins/common/work.h.
+// Writes those features into `values`, and changes nothing in the function.
 void ir_work_read(llvm::Function &function, features *values);
 
 #endif

@@ -36,7 +36,7 @@ extern "C" {
 #include "predict/decision/rounding.h"
 }
 
-// StringRef's own has changed its name.
+// StringRef's method for this has different names in different versions of LLVM.
 inline bool starts_with(llvm::StringRef text, llvm::StringRef prefix)
 {
     return text.take_front(prefix.size()) == prefix;

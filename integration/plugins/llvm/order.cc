@@ -9,7 +9,7 @@ static bool running;
 static bool make_pipeline(llvm::PassBuilder &builder, size_t pass)
 {
     llvm::StringRef text = pass_table[pass].in[FAMILY_CLANG];
-    // Asked for by name, a later version takes it for an error if one round is not enough.
+    // From LLVM 18, an instcombine that is requested by name fails if one iteration is not enough.
     if (LLVM_VERSION_MAJOR >= 18 && text == "instcombine")
         text = "instcombine<no-verify-fixpoint>";
     auto pipeline = std::make_unique<llvm::FunctionPassManager>();
@@ -46,7 +46,8 @@ void order_run(function_state &state, llvm::Function &function,
         if (pass == PASS_STOCK)
             break;
         const bool untouched = pipelines[pass]->run(function, analyses).areAllPreserved();
-        // A released Clang checks nothing itself. The wrapper goes on to the plain compile.
+        // A release build of Clang does not verify its IR. After this error the wrapper runs the
+        // plain compile.
         if (!untouched && llvm::verifyFunction(function))
             llvm::report_fatal_error("mlcc: a pass left broken code", false);
     }

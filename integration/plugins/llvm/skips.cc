@@ -7,7 +7,8 @@
 namespace
 {
 
-// A pass on the IR goes by its class, and one of the back end by its description.
+// Each option with the pass that it turns off. LLVM names a pass on the IR by its class, and a pass
+// of the back end by its description.
 const char *const skipped_passes[][2] = {
     {"-fno-slp-vectorize", "SLPVectorizerPass"},
     {"-fno-licm", "LICMPass"},
@@ -86,7 +87,8 @@ class backend_gate : public llvm::OptPassGate
 #endif
 
   private:
-    // A loop is not named, but a pass on its function always comes before.
+    // The description of a loop does not name its function, but a pass on that function always
+    // comes first.
     bool allows(llvm::StringRef pass, llvm::StringRef ir)
     {
         if (ir.consume_front("function ("))

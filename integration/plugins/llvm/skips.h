@@ -1,14 +1,16 @@
-// The knobs that leave out one of the stock passes for one function. LLVM asks before each pass
-// that the code would also be right without.
+// Applies the choices that turn off one of LLVM's own passes for one function. Before each optional
+// pass, LLVM calls a hook that can veto it.
 #ifndef MLCC_INTEGRATION_PLUGINS_LLVM_SKIPS_H
 #define MLCC_INTEGRATION_PLUGINS_LLVM_SKIPS_H
 
 #include "integration/plugins/llvm/function_state.h"
 
-// Whether a pass on the IR is to run. `unit` is what it would run on.
+// The hook for passes on the IR. Returns whether `pass` is to run on `ir`, which is a function, a
+// loop or something larger.
 bool skips_allow(llvm::StringRef pass, const llvm::Any &ir);
 
-// Counts a function's choices for the back end as applied, and makes the back end ask.
+// Records the function's choices for the back end as applied, and installs the hook for the back
+// end's passes.
 void skips_prepare_backend(llvm::Function &function, function_state &state);
 
 #endif
