@@ -10,12 +10,12 @@ namespace
 const char relaxed_attribute[] = "mlcc relaxed";
 
 // What some function bodies do in floating point.
-struct operations {
-    const char *ineligible_reason = nullptr; // why nothing at all may change
-    // Why the GIMPLE passes may not change, whatever the operands are.
-    const char *hazard = nullptr;
+struct operations : float_operations {
+    operations() : float_operations()
+    {
+    }
+
     auto_vec<gimple *> foldable; // hazards if their operands become constants
-    bool computes = false, sets_mode = false, sine = false, cosine = false;
     // These are counted only where the processor has fused multiply-add.
     bool multiplies = false, adds = false, subtracts = false, contracts = false;
     bool irregular = false; // some product fails is_elementwise_product()
@@ -195,12 +195,6 @@ const char *folding_hazard(const gimple *statement, possible_constants *constant
     return all_constant ? ROUNDING_LIBM : nullptr;
 }
 
-const char *ineligible_reason_in(const operations &found, inlining_reach reach)
-{
-    return found.sets_mode && (found.computes || reach == REACH_PROGRAM) ? ROUNDING_MODE
-                                                                         : found.ineligible_reason;
-}
-
 // Why the GIMPLE passes must run as in the plain build, apart from fusing; or null.
 const char *hazard_in(const operations &found, const vec<function *> &bodies, inlining_reach reach)
 {
@@ -230,7 +224,7 @@ bool may_fuse(const operations &found, inlining_reach reach)
 const char *unit_hazard(const operations &found, const vec<function *> &bodies,
                         inlining_reach reach)
 {
-    if (const char *const ineligible_reason = ineligible_reason_in(found, reach))
+    if (const char *const ineligible_reason = float_ineligible_reason(&found, reach))
         return ineligible_reason;
     return may_fuse(found, reach) ? ROUNDING_FUSED : hazard_in(found, bodies, reach);
 }
@@ -301,7 +295,7 @@ const char *floating_point_ineligible_reason()
     operations found;
     if (!is_relaxed())
         read_function(&found);
-    return ineligible_reason_in(found, REACH_FUNCTION);
+    return float_ineligible_reason(&found, REACH_FUNCTION);
 }
 
 const char *floating_point_apply(choices *wanted)

@@ -7,13 +7,13 @@ namespace
 {
 
 // What some function bodies do in floating point.
-struct operations {
-    const char *ineligible_reason = nullptr; // why nothing at all may change
-    // Why the IR passes may not change, whatever the operands are.
-    const char *hazard = nullptr;
+struct operations : float_operations {
+    operations() : float_operations()
+    {
+    }
+
     llvm::SmallVector<const llvm::CallBase *, 8> foldable;
-    bool computes = false, sets_mode = false, has_simd_loop = false;
-    bool sine = false, cosine = false;     // without errno, so that the back end may merge them
+    bool has_simd_loop = false;
     bool multiplies = false, adds = false; // where fusing is allowed, on a processor with FMA
 };
 
@@ -59,6 +59,7 @@ bool is_nonzero_literal(const llvm::Value *value)
 void read_call(const llvm::CallBase &call, operations &found)
 {
     const math_kind kind = kind_of_call(call);
+    // The back end merges these only if they do not set errno.
     found.sine |= kind == MATH_SIN && call.doesNotAccessMemory();
     found.cosine |= kind == MATH_COS && call.doesNotAccessMemory();
     found.sets_mode |= kind == MATH_ENVIRONMENT;
@@ -138,19 +139,13 @@ const char *folding_hazard(const llvm::CallBase &call, const possible_constants 
     return all_constant ? ROUNDING_LIBM : nullptr;
 }
 
-const char *ineligible_reason_in(const operations &found, inlining_reach reach)
-{
-    return found.sets_mode && (found.computes || reach == REACH_PROGRAM) ? ROUNDING_MODE
-                                                                         : found.ineligible_reason;
-}
-
 // Why the passes on the IR must run as in the plain build, or null.
 const char *hazard_in(llvm::ArrayRef<const llvm::Function *> bodies, inlining_reach reach)
 {
     operations found;
     for (const llvm::Function *const body : bodies)
         read_function(*body, found);
-    if (const char *const ineligible_reason = ineligible_reason_in(found, reach))
+    if (const char *const ineligible_reason = float_ineligible_reason(&found, reach))
         return ineligible_reason;
     if (found.hazard)
         return found.hazard;
@@ -245,7 +240,7 @@ const char *floating_point_ineligible_reason(const llvm::Function &function)
     operations found;
     if (!job.relaxed)
         read_function(function, found);
-    return ineligible_reason_in(found, REACH_FUNCTION);
+    return float_ineligible_reason(&found, REACH_FUNCTION);
 }
 
 const char *floating_point_restrict(const llvm::Function &function, choices *wanted)

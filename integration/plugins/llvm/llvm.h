@@ -29,6 +29,7 @@
 extern "C" {
 #include "integration/plugins/common/blocks.h"
 #include "integration/plugins/common/exclusions.h"
+#include "integration/plugins/common/float_operations.h"
 #include "integration/plugins/common/hazards.h"
 #include "integration/plugins/common/job.h"
 #include "integration/plugins/common/pass_driver.h"
