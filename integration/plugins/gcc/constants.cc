@@ -26,6 +26,7 @@ bool possible_constants::is_table(tree object) const
 
 // The variable, parameter or call result that a pointer is derived from. Returns null if there may
 // be several, and void_node for a cycle, which adds none.
+// NOLINTNEXTLINE(misc-no-recursion): `seen` lets each SSA name be visited only once
 tree possible_constants::object_at(tree pointer, hash_set<tree> *seen) const
 {
     if (TREE_CODE(pointer) == ADDR_EXPR) {
@@ -79,6 +80,7 @@ bool possible_constants::load_is_constant(tree reference)
     return false;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): only as deep as the value's type nests
 bool possible_constants::contains(tree value)
 {
     if (everything || CONSTANT_CLASS_P(value) ||

@@ -45,6 +45,7 @@ math_kind kind_of(const gimple *statement)
 }
 
 // Whether an expression is computed from a variable that `loop` steps.
+// NOLINTNEXTLINE(misc-no-recursion): `depth` limits it
 bool varies_in(const class loop *loop, tree expression, int depth = 8)
 {
     if (!expression || depth == 0)
