@@ -132,7 +132,7 @@ bool child_start(struct child *child)
     if (signals_interrupted())
         errno = EINTR;
     else if ((child->streams == STREAMS_INHERITED || open_captures(child)) &&
-             (!child->held || pipe2(gate, O_CLOEXEC) == 0) &&
+             (!child->start_paused || pipe2(gate, O_CLOEXEC) == 0) &&
              pipe2(reports, O_CLOEXEC | O_NONBLOCK) == 0)
         child->pid = fork();
     if (child->pid == 0)
@@ -181,7 +181,7 @@ static void wait_for_exit(struct child *child, void (*tick)(void *), void *conte
             child->timed_out = late;
             descendants_signal(child->pid, late ? SIGTERM : signals_interrupted());
             kill_at = elapsed + grace_seconds;
-        } else if (kill_at > 0 && elapsed > kill_at && !child->unhurried) {
+        } else if (kill_at > 0 && elapsed > kill_at && !child->no_kill_timeout) {
             if (child->contained)
                 descendants_signal_below(child->pid, SIGKILL);
             else

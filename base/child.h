@@ -23,10 +23,10 @@ struct child {
     struct strings arguments;   /* from argv[0] */
     struct strings environment; /* changes: "NAME=VALUE" sets, "NAME" removes */
     enum child_streams streams;
-    int shared[3];     /* descriptors that the child inherits; 0 is an unused slot */
-    double time_limit; /* seconds; 0 for none */
-    bool held;         /* the child forks, but does not exec until child_release() */
-    bool unhurried;    /* once told to stop, it is never killed for being slow to exit */
+    int shared[3];        /* descriptors that the child inherits; 0 is an unused slot */
+    double time_limit;    /* seconds; 0 for none */
+    bool start_paused;    /* the child forks, but does not exec until child_release() */
+    bool no_kill_timeout; /* once told to stop, it is never killed for being slow to exit */
     /* When the child ends, or this process dies, every process that the child started is killed
      * too. `pid` is then that of an intermediate process (see base/reaper.h), whose CPU affinity
      * and sampling the child inherits. */

@@ -45,7 +45,7 @@ const char *reason_summary(enum reason reason)
     return reasons[reason].summary;
 }
 
-bool reason_is_trouble(enum reason reason)
+bool reason_is_fallback(enum reason reason)
 {
     return reasons[reason].trouble;
 }

@@ -41,6 +41,6 @@ const char *reason_name(enum reason reason);
 const char *reason_summary(enum reason reason);
 /* True if mlcc failed and fell back to the plain compiler. False if the call was passed through
  * because there was nothing for mlcc to do. */
-bool reason_is_trouble(enum reason reason);
+bool reason_is_fallback(enum reason reason);
 
 #endif

@@ -6,7 +6,7 @@
 /* Names the trial's folder. The plan in that folder replaces the project's, and each call of the
  * wrapper is noted in the trial log there, the file TRIAL_LOG. */
 #define TRIAL_FOLDER_VARIABLE "MLCC_TRIAL"
-#define TRIAL_LOG "journal"
+#define TRIAL_LOG "calls"
 
 /* If this file exists in that folder, each call appends the files that it read: the time at which
  * it started, in microseconds as 8 bytes, and a list of absolute paths, as in base/pack.h. */

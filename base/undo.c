@@ -141,7 +141,7 @@ static bool has_newer_file(const struct undo_entry *folder)
 {
     const struct strings own = {(const char *[]){folder->other, NULL}, 1};
     const struct walk walk = walk_folder(folder->path, &own, WALK_VERSION_CONTROL);
-    for (const struct walked *it = walk.items; it < walk.items + walk.count; it++)
+    for (const struct walk_entry *it = walk.items; it < walk.items + walk.count; it++)
         if (S_ISREG(it->status.st_mode) && path_base(it->path)[0] != '.' &&
             time_compare(it->status.st_mtim, folder->after) > 0)
             return true;

@@ -33,17 +33,17 @@ struct walk walk_folder(const char *top, const struct strings *skipped, const ch
         if (entry->fts_info == FTS_F)
             walk.bytes += (uint64_t)entry->fts_statp->st_size;
         *ARENA_PUSH(walk.items, walk.count) =
-            (struct walked){string_copy(entry->fts_path), *entry->fts_statp, skip};
+            (struct walk_entry){string_copy(entry->fts_path), *entry->fts_statp, skip};
     }
     fts_close(tree);
     walk.complete = walk.count > 0 && walk.count < MOST_WALKED;
     return walk;
 }
 
-struct hash walk_stamp(const struct walk *walk)
+struct hash walk_signature(const struct walk *walk)
 {
     struct hash signature = {0};
-    for (const struct walked *it = walk->items; it < walk->items + walk->count; it++) {
+    for (const struct walk_entry *it = walk->items; it < walk->items + walk->count; it++) {
         if (it->skipped)
             continue;
         hash_add_string(&signature, it->path);
@@ -53,7 +53,7 @@ struct hash walk_stamp(const struct walk *walk)
     return signature;
 }
 
-static bool copy_entry(const struct walked *entry, const char *to)
+static bool copy_entry(const struct walk_entry *entry, const char *to)
 {
     char target[PATH_MAX] = {0};
     if (S_ISREG(entry->status.st_mode))

@@ -10,14 +10,14 @@
 /* Patterns for the folders of version control. */
 #define WALK_VERSION_CONTROL "*/.git */.hg */.svn"
 
-struct walked {
+struct walk_entry {
     const char *path;
     struct stat status;
     bool skipped; /* a folder whose contents are not listed */
 };
 
 struct walk {
-    struct walked *items; /* each folder before what is in it */
+    struct walk_entry *items; /* each folder before what is in it */
     size_t count;
     uint64_t bytes; /* of the regular files */
     bool complete;  /* false if there were too many files to list */
@@ -29,7 +29,7 @@ struct walk walk_folder(const char *top, const struct strings *skipped, const ch
 
 /* A signature of the listed files: a hash of their paths and change times. It differs between two
  * walks if anything was made, written or removed in between. */
-struct hash walk_stamp(const struct walk *walk);
+struct hash walk_signature(const struct walk *walk);
 
 /* Copies the walk's files, with their modes and times, to the folder `to`, which is replaced.
  * A skipped folder becomes an empty one, and a socket, pipe or device an empty file. A file that

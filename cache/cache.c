@@ -126,7 +126,7 @@ static void count_entry(const char *bytes, size_t length, void *count)
     ++*(size_t *)count;
 }
 
-bool cache_survey(struct cache *cache, size_t *entries, uint64_t *bytes)
+bool cache_count(struct cache *cache, size_t *entries, uint64_t *bytes)
 {
     *entries = 0;
     if (!store_each(&cache->recent, count_entry, entries))

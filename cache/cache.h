@@ -45,7 +45,7 @@ bool cache_flush(struct cache *cache);
 const char *cache_set_aside_path(const struct cache *cache);
 
 /* Reads every entry, and counts them and the bytes of the files. */
-bool cache_survey(struct cache *cache, size_t *entries, uint64_t *bytes);
+bool cache_count(struct cache *cache, size_t *entries, uint64_t *bytes);
 /* Deletes both generations, and any damaged cache that was set aside. */
 bool cache_clear(const struct cache *cache);
 

@@ -90,6 +90,6 @@ uint64_t counters_total(const struct counters *counters, bool trouble)
 {
     uint64_t total = 0;
     for (enum reason i = 0; i < REASON_COUNT; i++)
-        total += reason_is_trouble(i) == trouble ? counters->reasons[i] : 0;
+        total += reason_is_fallback(i) == trouble ? counters->reasons[i] : 0;
     return total;
 }

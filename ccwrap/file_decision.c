@@ -78,11 +78,11 @@ static bool choose_profile(struct call *call, const struct unit_setup *setup,
         return true;
     }
     const enum profile_state state = profile_look_up(folder, &key);
-    analysis->file.lost_profile = state != PROFILE_UNTRAINED;
+    analysis->file.lost_profile = state != PROFILE_OTHER_OPTIONS;
     analysis->note = "the plan's profile is missing, so the file is built without one";
     if (state == PROFILE_STALE)
         analysis->note = "the profile is stale: the file has changed, so it is built without it";
-    else if (state == PROFILE_UNTRAINED)
+    else if (state == PROFILE_OTHER_OPTIONS)
         analysis->note = "the workload did not run the file as built with these options";
     return false;
 }

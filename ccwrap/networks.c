@@ -2,15 +2,15 @@
 
 #include <string.h>
 
-static enum use use_for(const struct unit_setup *setup, enum policy policy,
-                        const struct policy_set *policy_set)
+static enum policy_use use_for(const struct unit_setup *setup, enum policy policy,
+                               const struct policy_set *policy_set)
 {
-    const enum use use = use_find(settings_get(
+    const enum policy_use use = use_find(settings_get(
         &setup->project.settings, policy == POLICY_ORDER ? SETTING_ORDER : SETTING_SCHEDULE));
     if (use < USE_COUNT)
         return use;
     /* Trial compiles have measured the decision without a network, so none is added by default. */
-    return setup->effort == EFFORT_THOROUGH ? USE_STOCK : policy_set->usual;
+    return setup->effort == EFFORT_THOROUGH ? USE_STOCK : policy_set->default_use;
 }
 
 void networks_add(const struct call *call, const struct unit_setup *setup,

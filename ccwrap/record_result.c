@@ -260,7 +260,7 @@ static void write_log(const struct call *call, const char *path, enum reason rea
     text_format(&line, "%s [%d] ", when, (int)getpid());
     const uint64_t *const count = call->counts.of;
     if (reason != REASON_NONE)
-        text_format(&line, "%s (%s)", reason_is_trouble(reason) ? "fell back" : "passed through",
+        text_format(&line, "%s (%s)", reason_is_fallback(reason) ? "fell back" : "passed through",
                     reason_name(reason));
     else
         text_format(&line, "compiled (%s, %ju changed)",

@@ -59,7 +59,7 @@ struct size_trials {
 static void take_result(struct size_trials *trials, struct function_record *function,
                         const struct choices *tried, uint64_t size)
 {
-    size_search_tell(trials->search, (double)size / (double)function->size);
+    size_search_report(trials->search, (double)size / (double)function->size);
     trials->tried++;
     if (size < trials->smallest) {
         trials->smallest = size;
@@ -156,7 +156,7 @@ static void conclude_for_speed(const struct call *call, const struct speed_trial
                                struct function_record *function)
 {
     struct prediction prediction =
-        speed_conclude(&trials->model_input, &trials->scores, trials->best, &call->raised);
+        speed_prediction_for(&trials->model_input, &trials->scores, trials->best, &call->raised);
     for (size_t i = 0; trials->best == trials->scores.count && i < trials->best; i++)
         if (trials->tried[i])
             prediction.note =

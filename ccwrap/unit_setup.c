@@ -99,7 +99,7 @@ enum reason units_prepare(struct call *call)
         unit->setup.source = sources->items[i];
         unit->setup.cplusplus = call->command.cplusplus[i];
         unit->setup.skipped = prepare_unit(call, &unit->setup);
-        if (reason_is_trouble(unit->setup.skipped))
+        if (reason_is_fallback(unit->setup.skipped))
             return unit->setup.skipped;
         skipped += unit->setup.skipped != REASON_NONE;
     }

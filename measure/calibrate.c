@@ -197,7 +197,7 @@ static bool choose_method(struct workloads *workloads, struct hash signature_bef
         const struct walk tree = walk_tree(workloads->session, workloads->session->top);
         if (!try_pairing(workloads, &tree,
                          workloads->outputs.count > 0 ||
-                             !hash_equal(walk_stamp(&tree), signature_before)))
+                             !hash_equal(walk_signature(&tree), signature_before)))
             return false;
     }
     return method->paired || try_namespaces(workloads);
@@ -238,5 +238,5 @@ bool calibrate(struct workloads *workloads, bool must_be_timed, bool *used)
         return error_set("the workload spends no time in a program or library that the build made; "
                          "run the build's own, "
                          "where it was built, not a copy or an installed one");
-    return choose_method(workloads, walk_stamp(&before));
+    return choose_method(workloads, walk_signature(&before));
 }

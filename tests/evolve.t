@@ -83,15 +83,15 @@ for_size() {
         skip 'perf_event_open is refused here'
     fi
     is "$(jq '.networks | .general, .baseline | startswith("--schedule-network=")' result | sort -u)" true
-    timed=$(grep -vc ' 0 new bodies' progress)
-    [ $((timed > 0 && timed < 9)) = 1 ] || fail "$timed rounds had new bodies"
+    timed=$(grep -vc ' 0 new code versions' progress)
+    [ $((timed > 0 && timed < 9)) = 1 ] || fail "$timed rounds had new code versions"
     # One run checks the output, and the profile and each round take two pairs.
     is "$(wc -l <"$top/one.runs")" $((1 + 4 + 4 * timed))
 )
 (
     claim 'a request that makes no sense is refused'
     corpus
-    for request in 'one:another to judge on' 'one --judge one:another to judge on' '--judge ten:no corpus program' \
+    for request in 'one:another to hold out' 'one --judge one:another to hold out' '--judge ten:no corpus program' \
         '--policy best:schedule' '--policy schedule --objective size:only for speed'; do
         # shellcheck disable=SC2086 # a list of words
         is "$(status_of mlcc-retrain evolve ${request%:*})" 2

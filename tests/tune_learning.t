@@ -51,7 +51,7 @@ decisions() {
     mlcc explain kernel.c | grep 'as a tune of project-'
     is "$(count fallbacks)" 0
 
-    # A lesson is for one function's tokens, at the level that it was tuned at.
+    # A tuned override is for one function's tokens, at the level that it was tuned at.
     learnt() { mlcc explain --json kernel.c | jq '[.functions[] | select(.learnt)] | length'; }
     all=$(learnt)
     sed -i '0,/for (/s//if (0) {} for (/' kernel.c

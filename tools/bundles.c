@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void report(const struct cli *cli, const struct exchange *result, const char *summary)
+static void report(const struct cli *cli, const struct bundle_result *result, const char *summary)
 {
     for (size_t i = 0; i < result->problems.count; i++)
         cli_warn("refused: %s", printable(result->problems.items[i]));
@@ -21,7 +21,7 @@ static void report(const struct cli *cli, const struct exchange *result, const c
 static int run_export(const struct cli *cli)
 {
     const char *const path = cli->operands.items[0];
-    struct exchange result;
+    struct bundle_result result;
     if (!feedback_export(feedback_directory(cli_settings(cli)), path, &result))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
     report(cli, &result,
@@ -31,7 +31,7 @@ static int run_export(const struct cli *cli)
 
 static int run_import(const struct cli *cli)
 {
-    struct exchange result;
+    struct bundle_result result;
     if (!feedback_import(feedback_directory(cli_settings(cli)), &cli->operands, &result))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
     report(cli, &result,

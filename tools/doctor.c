@@ -100,7 +100,7 @@ static void check_cache(struct doctor *doctor)
     struct cache cache = cache_of(doctor->settings, true);
     size_t entries;
     uint64_t bytes = 0;
-    bool works = cache_survey(&cache, &entries, &bytes);
+    bool works = cache_count(&cache, &entries, &bytes);
     const bool damaged = store_is_unreadable(&cache.recent) || store_is_unreadable(&cache.older);
     cache_put(&cache, (struct hash){0}, (struct text){0});
     works = works && cache_flush(&cache);
@@ -207,7 +207,7 @@ static void check_use(struct doctor *doctor)
     if (!counters_read(doctor->settings, &counters))
         return; /* the cache's check has said why */
     for (enum reason i = 0; i < REASON_COUNT; i++)
-        if (reason_is_trouble(i) && counters.reasons[i] > 0)
+        if (reason_is_fallback(i) && counters.reasons[i] > 0)
             doctor_report(
                 doctor, "builds", CHECK_WARNING,
                 string_format("%ju fell back: %s", (uintmax_t)counters.reasons[i],

@@ -110,7 +110,7 @@ static int run_workload(const struct cli *cli)
     struct observed run = {
         .side.child = {.path = cli->operands.items[0],
                        .arguments = cli->operands,
-                       .unhurried = true},
+                       .no_kill_timeout = true},
         .sampling = sampler_is_allowed() ? SAMPLING_PERF : SAMPLING_TIMER,
     };
     if (program_candidates(run.side.child.path).count == 0)

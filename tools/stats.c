@@ -30,7 +30,7 @@ static void print_json(const struct counters *counters)
     json_t *const reasons[2] = {json_object(), json_object()};
     for (enum reason i = 0; i < REASON_COUNT; i++)
         if (counters->reasons[i] > 0)
-            json_object_set_new(reasons[reason_is_trouble(i)], reason_name(i),
+            json_object_set_new(reasons[reason_is_fallback(i)], reason_name(i),
                                 json_integer((json_int_t)counters->reasons[i]));
     json_object_set_new(all, "fallbacks", json_integer((json_int_t)counters_total(counters, true)));
     json_object_set_new(all, "fallback_reasons", reasons[true]);
@@ -47,7 +47,7 @@ static void print_reasons(const struct counters *counters, const char *heading, 
 {
     print_row(heading, counters_total(counters, trouble), "");
     for (enum reason i = 0; i < REASON_COUNT; i++)
-        if (counters->reasons[i] > 0 && reason_is_trouble(i) == trouble)
+        if (counters->reasons[i] > 0 && reason_is_fallback(i) == trouble)
             print_row(string_format("  %s", reason_name(i)), counters->reasons[i],
                       reason_summary(i));
 }

@@ -58,7 +58,7 @@ static bool add_record(const struct record *record, const char *bytes, size_t le
     struct dataset *const dataset = reading->dataset;
     if (record_is_of_compile(record) || record->kind == RECORD_BUNDLE)
         return false;
-    if (record_is_sane(record, reading->where, &dataset->problems))
+    if (record_is_valid(record, reading->where, &dataset->problems))
         *ARENA_PUSH(dataset->records, dataset->count) = *record;
     return true;
 }
@@ -71,7 +71,8 @@ bool dataset_add_folder(struct dataset *dataset, const char *folder)
     for (size_t i = 0; i < names.count; i++) {
         const char *const path = path_join(folder, names.items[i]);
         if (string_ends(path, DATASET_SUFFIX) || string_ends(path, DATASET_SUFFIX ".gz"))
-            archive_stream(path, add_record, &(struct reading){dataset, path}, &dataset->problems);
+            record_file_stream(path, add_record, &(struct reading){dataset, path},
+                               &dataset->problems);
     }
     sort_records(dataset);
     return true;
@@ -79,7 +80,7 @@ bool dataset_add_folder(struct dataset *dataset, const char *folder)
 
 void dataset_add_file(struct dataset *dataset, const char *path)
 {
-    archive_stream(path, add_record, &(struct reading){dataset, path}, &dataset->problems);
+    record_file_stream(path, add_record, &(struct reading){dataset, path}, &dataset->problems);
     sort_records(dataset);
 }
 

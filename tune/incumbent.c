@@ -34,7 +34,7 @@ double challenge_cost(const struct tuner *tuner)
 static double margin_of(const struct ab_test *ab_test, enum acceptance acceptance)
 {
     const double growth = log((double)ab_test->sides[1]->size / (double)ab_test->sides[0]->size);
-    return ab_test_gain(ab_test) - size_penalty * growth -
+    return ab_test_gain(ab_test) - growth_penalty * growth -
            (acceptance == MUST_WIN ? least_win : -most_loss);
 }
 

@@ -6,12 +6,12 @@
 #include "tune/search/propose.h"
 #include "tune/stage_results.h"
 
-const double size_penalty = 0.03;
+const double growth_penalty = 0.03;
 
 /* For each second that new trials take, the seconds that earlier ones may run again. */
 static const double racing_rate = 0.5;
 /* A trial is run again only if that is expected to save this share of the run time. */
-static const double least_promise = 0.0002;
+static const double least_value = 0.0002;
 /* A file with less of the run time than this is compiled for only some of the trials. */
 static const double share_worth_compiling = 0.1;
 
@@ -19,7 +19,7 @@ enum { MOST_STALLED = 12, ALIGN_TO_64 = 2 };
 
 struct trial {
     struct ab_test ab_test;
-    size_t *bodies; /* for each target; SIZE_MAX if the trial says nothing of it */
+    size_t *versions; /* for each target; SIZE_MAX if the trial says nothing of it */
 };
 
 struct search *search_start(struct tuner *tuner, struct build *reference, enum search_scope scope,
@@ -44,19 +44,19 @@ struct search *search_start(struct tuner *tuner, struct build *reference, enum s
 
 /* Raises the size penalty until the targets' best candidates together fit into the growth that is
  * allowed. */
-static void set_prices(struct search *search)
+static void set_size_penalties(struct search *search)
 {
     const double least = search->tuner->engine->for_size
                              ? 0
-                             : size_penalty / (double)search->tuner->engine->builds[0]->size;
+                             : growth_penalty / (double)search->tuner->engine->builds[0]->size;
     for (int round = 0; round < 40; round++) {
         double growth = 0;
         for (size_t i = 0; i < search->targets.count; i++) {
             struct search_state *const search_state = &search->targets.items[i].search_state;
-            search_state->price = least * pow(1.4, round);
+            search_state->size_penalty = least * pow(1.4, round);
             search_state->best = search_state_best_but(search_state, SIZE_MAX);
-            growth += (double)search_state->bodies[search_state->best].size -
-                      (double)search_state->bodies[0].size;
+            growth += (double)search_state->versions[search_state->best].size -
+                      (double)search_state->versions[0].size;
         }
         if (growth <= fmax(0, search->growth_allowed))
             break;
@@ -92,11 +92,11 @@ static double variance_of(const struct search *search, double before, double aft
 }
 
 static void observe_time(const struct search *search, const struct ab_test *ab_test,
-                         struct target *target, size_t body)
+                         struct target *target, size_t version)
 {
     const struct run_totals *const last = &ab_test->last;
     if (search->targets.whole) {
-        search_state_observe(&target->search_state, body, ab_test->ratios[ab_test->count - 1],
+        search_state_observe(&target->search_state, version, ab_test->ratios[ab_test->count - 1],
                              variance_of(search, 0, 0));
         return;
     }
@@ -107,7 +107,7 @@ static void observe_time(const struct search *search, const struct ab_test *ab_t
     const double before =
         (target_sum(target, last->samples[0]) + usual * last->sample_total[0]) / 2;
     const double after = target_sum(target, last->samples[1]);
-    search_state_observe(&target->search_state, body, log((before + 1) / (after + 1)),
+    search_state_observe(&target->search_state, version, log((before + 1) / (after + 1)),
                          variance_of(search, before, after));
 }
 
@@ -117,9 +117,9 @@ static void mark_untested_code_failed(struct search *search, const struct trial 
 {
     for (size_t i = 0; i < search->targets.count; i++) {
         struct search_state *const search_state = &search->targets.items[i].search_state;
-        if (trial->bodies[i] != SIZE_MAX && trial->bodies[i] > 0 &&
-            (search_state->bodies[trial->bodies[i]].weight == 0 || trial->ab_test.count > 0))
-            search_state->bodies[trial->bodies[i]].failed = true;
+        if (trial->versions[i] != SIZE_MAX && trial->versions[i] > 0 &&
+            (search_state->versions[trial->versions[i]].weight == 0 || trial->ab_test.count > 0))
+            search_state->versions[trial->versions[i]].failed = true;
     }
 }
 
@@ -136,19 +136,19 @@ static void run_trial(struct search *search, struct trial *trial)
     for (size_t i = 0; i < search->targets.count; i++) {
         struct target *const target = &search->targets.items[i];
         struct search_state *const search_state = &target->search_state;
-        const size_t body = trial->bodies[i];
-        if (body == SIZE_MAX)
+        const size_t version = trial->versions[i];
+        if (version == SIZE_MAX)
             continue;
         if (sound && search->tuner->engine->for_size)
-            search_state_observe(search_state, body,
-                                 log(((double)search_state->bodies[0].size + 1) /
-                                     ((double)search_state->bodies[body].size + 1)),
+            search_state_observe(search_state, version,
+                                 log(((double)search_state->versions[0].size + 1) /
+                                     ((double)search_state->versions[version].size + 1)),
                                  1e-8);
         else if (sound)
-            observe_time(search, &trial->ab_test, target, body);
+            observe_time(search, &trial->ab_test, target, version);
         search_state_review(search_state);
     }
-    set_prices(search);
+    set_size_penalties(search);
     if (sound && trial->ab_test.count <= 1)
         stage_add_candidate(search->tuner, trial->ab_test.sides[1],
                             search->reference_gain + ab_test_gain(&trial->ab_test), false);
@@ -172,20 +172,21 @@ static void add_trial(struct search *search, bool run_anyway)
     search->trial_cost += (build->cost - search->trial_cost) / (search->trial_count == 0 ? 1 : 3);
     struct trial *const trial = ARENA_PUSH(search->trials, search->trial_count);
     trial->ab_test = ab_test_start(tuner->engine, search->reference, build);
-    trial->bodies = arena_alloc(search->targets.count, sizeof *trial->bodies);
+    trial->versions = arena_alloc(search->targets.count, sizeof *trial->versions);
     for (size_t i = 0; i < search->targets.count; i++) {
         struct target *const target = &search->targets.items[i];
         const struct choices *const choices = &search->latest[i];
-        trial->bodies[i] = SIZE_MAX;
+        trial->versions[i] = SIZE_MAX;
         if ((search->targets.whole && choices_is_empty(choices)) ||
             (build->failure && search_state_has_tried(&target->search_state, choices)))
             continue;
-        trial->bodies[i] =
+        trial->versions[i] =
             search_state_add(&target->search_state, choices,
                              build->failure ? build->key.low : target_code(target, build),
                              target_size(target, build));
-        const struct body *const body = &target->search_state.bodies[trial->bodies[i]];
-        if (body->weight == 0 && !body->failed)
+        const struct code_version *const version =
+            &target->search_state.versions[trial->versions[i]];
+        if (version->weight == 0 && !version->failed)
             search->stalled = 0;
     }
     if (search->stalled == 0 || run_anyway)
@@ -194,19 +195,19 @@ static void add_trial(struct search *search, bool run_anyway)
         feedback_write_trial(tuner, &trial->ab_test);
 }
 
-static double promise_of(const struct search *search, const struct trial *trial)
+static double value_of_rerunning(const struct search *search, const struct trial *trial)
 {
     const struct run_totals *const sum = &trial->ab_test.sum;
     const double samples = sum->sample_total[0] / fmax(1, (double)trial->ab_test.count);
-    double promise = 0;
+    double value = 0;
     for (size_t i = 0; !trial->ab_test.sides[1]->failure && i < search->targets.count; i++) {
         const struct search_state *const search_state = &search->targets.items[i].search_state;
-        if (trial->bodies[i] != SIZE_MAX)
-            promise += search_state_promise(
-                search_state, trial->bodies[i],
+        if (trial->versions[i] != SIZE_MAX)
+            value += search_state_value_of_measuring(
+                search_state, trial->versions[i],
                 variance_of(search, search_state->share * samples, search_state->share * samples));
     }
-    return promise;
+    return value;
 }
 
 /* Runs the most promising trial again, if any is worth it. Older ones have lost their snapshots. */
@@ -214,12 +215,12 @@ static bool rerun_most_promising(struct search *search)
 {
     const size_t window = search->tuner->engine->most_snapshots - 4;
     struct trial *best = NULL;
-    double most = least_promise;
+    double most = least_value;
     for (size_t i = search->trial_count > window ? search->trial_count - window : 0;
          !search->tuner->engine->for_size && i < search->trial_count; i++) {
-        const double promise = promise_of(search, &search->trials[i]);
-        if (promise > most) {
-            most = promise;
+        const double value = value_of_rerunning(search, &search->trials[i]);
+        if (value > most) {
+            most = value;
             best = &search->trials[i];
         }
     }
@@ -256,7 +257,7 @@ void search_run(struct search *search, double seconds)
     const size_t patience =
         (search->targets.scope == SEARCH_INLINING ? MOST_STALLED / 4 : MOST_STALLED) +
         search->targets.whole * search->targets.count;
-    set_prices(search);
+    set_size_penalties(search);
     while (search->stalled < patience && has_time(search, until, 1)) {
         const double before = tuner_time_spent(search->tuner);
         const double progress = 1 - (until - before) / seconds;
@@ -287,8 +288,8 @@ static void choose_best(struct search *search, bool runners_up)
         const struct search_state *const search_state = &search->targets.items[i].search_state;
         search->latest[i] =
             search_state
-                ->bodies[runners_up ? search_state_best_but(search_state, search_state->best)
-                                    : search_state->best]
+                ->versions[runners_up ? search_state_best_but(search_state, search_state->best)
+                                      : search_state->best]
                 .choices;
     }
 }
@@ -311,7 +312,7 @@ static size_t count_flags(const struct search *search)
     size_t count = 0;
     for (const struct target *target = search->targets.items;
          target < search->targets.items + search->targets.count; target++)
-        count += choices_length(&target->search_state.bodies[target->search_state.best].choices);
+        count += choices_length(&target->search_state.versions[target->search_state.best].choices);
     return count;
 }
 
@@ -334,7 +335,7 @@ size_t search_simplify(struct search *search, double seconds)
         if (any)
             add_trial(search, false);
         any &= search->trial_count > trials;
-        set_prices(search);
+        set_size_penalties(search);
     }
     const size_t after = count_flags(search);
     return before > after ? before - after : 0;
@@ -345,7 +346,8 @@ double search_gain(const struct search *search)
     double saved = 0;
     for (const struct target *target = search->targets.items;
          target < search->targets.items + search->targets.count; target++) {
-        const struct body *const best = &target->search_state.bodies[target->search_state.best];
+        const struct code_version *const best =
+            &target->search_state.versions[target->search_state.best];
         if (target->search_state.best > 0)
             saved += target->search_state.share * fmax(0, 1 - exp(best->deviation - best->gain));
     }
@@ -354,7 +356,7 @@ double search_gain(const struct search *search)
 
 bool search_best(struct search *search, bool aligned, struct variant *variant)
 {
-    set_prices(search);
+    set_size_penalties(search);
     choose_best(search, false);
     *variant = candidate_of(search, search->latest, aligned);
     return count_flags(search) > 0;

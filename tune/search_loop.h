@@ -47,6 +47,6 @@ bool search_best(struct search *search, bool aligned, struct variant *variant);
 
 /* The share of the run time that a doubling of the code must save. Under --max-growth it may be
  * more. */
-extern const double size_penalty;
+extern const double growth_penalty;
 
 #endif

@@ -91,8 +91,8 @@ static void keep_option(struct reader *reader, const char *word, const char *sep
 }
 
 /* `value` is joined to `word` unless `separate`. */
-static void read_option(struct reader *reader, const struct option_rule *rule, const char *word,
-                        const char *value, bool separate)
+static void read_option(struct reader *reader, const struct driver_option_rule *rule,
+                        const char *word, const char *value, bool separate)
 {
     struct command *const command = reader->command;
     switch (rule->role) {
@@ -167,7 +167,7 @@ static void read_words(struct reader *reader, const struct strings *words)
             read_input(reader, word);
             continue;
         }
-        const struct option_rule *const rule = option_find(word);
+        const struct driver_option_rule *const rule = driver_option_find(word);
         const char *value = word + strlen(rule->name);
         const bool separate = !*value && rule->value != VALUE_NONE && rule->value != VALUE_JOINED;
         if (separate && ++i == words->count) {

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static const struct option_rule rules[] = {
+static const struct driver_option_rule rules[] = {
     /* An unknown short option is taken to have no separate value. An unknown long one could mean
      * anything, so the call is passed through. */
     {"-", VALUE_JOINED, ROLE_CODE, REASON_NONE},
@@ -242,7 +242,7 @@ static const struct option_rule rules[] = {
     {"-flive-patching", VALUE_JOINED, ROLE_PASS_THROUGH, REASON_FREESTANDING},
 };
 
-static bool rule_fits(const struct option_rule *rule, const char *argument)
+static bool rule_fits(const struct driver_option_rule *rule, const char *argument)
 {
     /* A cheap rejection first, since a link line can have thousands of options. */
     if (rule->name[1] && rule->name[1] != argument[1])
@@ -254,16 +254,16 @@ static bool rule_fits(const struct option_rule *rule, const char *argument)
            (rule->value == VALUE_LONG && *rest == '=');
 }
 
-const struct option_rule *option_find(const char *argument)
+const struct driver_option_rule *driver_option_find(const char *argument)
 {
-    const struct option_rule *best = &rules[0];
+    const struct driver_option_rule *best = &rules[0];
     for (size_t i = 1; i < COUNT_OF(rules); i++)
         if (rule_fits(&rules[i], argument) && strlen(rules[i].name) > strlen(best->name))
             best = &rules[i];
     return best;
 }
 
-const struct option_rule *option_table(size_t *count)
+const struct driver_option_rule *driver_option_rules(size_t *count)
 {
     *count = COUNT_OF(rules);
     return rules;

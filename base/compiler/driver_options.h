@@ -37,7 +37,7 @@ enum option_role {
     ROLE_PROFILE_USE,
 };
 
-struct option_rule {
+struct driver_option_rule {
     const char *name;
     enum option_value value;
     enum option_role role;
@@ -45,9 +45,9 @@ struct option_rule {
 };
 
 /* The rule with the longest name that fits `argument`, which starts with '-'. Never NULL. */
-const struct option_rule *option_find(const char *argument);
+const struct driver_option_rule *driver_option_find(const char *argument);
 
 /* All the rules. Sets `count` to their number. */
-const struct option_rule *option_table(size_t *count);
+const struct driver_option_rule *driver_option_rules(size_t *count);
 
 #endif

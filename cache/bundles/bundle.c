@@ -26,16 +26,16 @@ static bool collect(const struct record *record, const char *bytes, size_t lengt
         return false;
     }
     collection->seen++;
-    if (!record_is_sane(record, collection->where, collection->problems))
+    if (!record_is_valid(record, collection->where, collection->problems))
         return true; /* to keep the message */
     collection->accepted++;
     record_set_add(collection->records, record, bytes, length, record_number(record, "cpu_us"));
     return false;
 }
 
-bool feedback_export(const char *directory, const char *path, struct exchange *result)
+bool feedback_export(const char *directory, const char *path, struct bundle_result *result)
 {
-    *result = (struct exchange){0};
+    *result = (struct bundle_result){0};
     struct collection all = {
         .records = record_set_new(), .where = directory, .problems = &result->problems};
     feedback_stream(directory, collect, &all, &result->problems);
@@ -45,7 +45,7 @@ bool feedback_export(const char *directory, const char *path, struct exchange *r
                                         .bundle = {hash_to_string(record_set_digest(all.records)),
                                                    result->records}},
                  &header);
-    const bool written = archive_write(path, &header, all.records);
+    const bool written = record_file_write(path, &header, all.records);
     record_set_free(all.records);
     return written;
 }
@@ -55,7 +55,7 @@ static void collect_file(const char *path, struct collection *collection)
     const size_t earlier = collection->problems->count;
     collection->where = path;
     collection->promised = collection->seen = 0;
-    archive_stream(path, collect, collection, collection->problems);
+    record_file_stream(path, collect, collection, collection->problems);
     if (collection->problems->count > earlier)
         return;
     if (collection->seen < collection->promised)
@@ -70,7 +70,7 @@ static bool subtract_stored(const struct record *record, const char *bytes, size
                             void *fresh)
 {
     (void)bytes, (void)length;
-    if (record_is_sane(record, "", &(struct strings){0}))
+    if (record_is_valid(record, "", &(struct strings){0}))
         record_set_subtract(fresh, record, record_number(record, "cpu_us"));
     return false;
 }
@@ -95,9 +95,10 @@ static bool queue_record(const char *bytes, size_t length, void *context)
     return import->queued.length < IMPORT_STEP_BYTES || store_queued(import);
 }
 
-bool feedback_import(const char *directory, const struct strings *paths, struct exchange *result)
+bool feedback_import(const char *directory, const struct strings *paths,
+                     struct bundle_result *result)
 {
-    *result = (struct exchange){0};
+    *result = (struct bundle_result){0};
     struct collection fresh = {.records = record_set_new(), .problems = &result->problems};
     for (size_t i = 0; i < paths->count; i++)
         collect_file(paths->items[i], &fresh);

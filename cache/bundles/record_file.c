@@ -13,8 +13,8 @@ static ssize_t read_compressed(void *file, void *bytes, size_t most)
 }
 
 /* What comes before a fault is still read. zlib passes a file that is not compressed through. */
-void archive_stream(const char *path, record_reader *reader, void *context,
-                    struct strings *problems)
+void record_file_stream(const char *path, record_reader *reader, void *context,
+                        struct strings *problems)
 {
     const int fd = file_open_regular(path);
     gzFile file = fd < 0 ? NULL : gzdopen(fd, "rb");
@@ -63,7 +63,8 @@ static bool write_records(int fd, void *context)
     return false;
 }
 
-bool archive_write(const char *path, const struct text *header, const struct record_set *records)
+bool record_file_write(const char *path, const struct text *header,
+                       const struct record_set *records)
 {
     /* With "T", zlib writes the bytes as they are. */
     struct writer writer = {

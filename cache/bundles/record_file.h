@@ -6,11 +6,12 @@
 
 /* As record_stream(), for a file. A file that is cut short or cannot be read is one of the
  * `problems`. */
-void archive_stream(const char *path, record_reader *reader, void *context,
-                    struct strings *problems);
+void record_file_stream(const char *path, record_reader *reader, void *context,
+                        struct strings *problems);
 
 /* Replaces the file atomically with `header` and then the records, and compresses it if its name
  * ends with ".gz". */
-bool archive_write(const char *path, const struct text *header, const struct record_set *records);
+bool record_file_write(const char *path, const struct text *header,
+                       const struct record_set *records);
 
 #endif

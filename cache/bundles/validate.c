@@ -85,7 +85,7 @@ static bool check_functions(const struct record *record)
     return true;
 }
 
-bool record_is_sane(const struct record *record, const char *where, struct strings *problems)
+bool record_is_valid(const struct record *record, const char *where, struct strings *problems)
 {
     const bool sane = (belongs_in_store(record->kind) || error_set("it is of no known kind")) &&
                       (has_its_fields(record) || error_set("it lacks a required field")) &&

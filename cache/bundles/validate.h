@@ -7,6 +7,6 @@
 
 /* Whether the record has a known kind, the required fields and possible figures. If not, adds to
  * `problems` a message that starts with `where`, names the record and says why. */
-bool record_is_sane(const struct record *record, const char *where, struct strings *problems);
+bool record_is_valid(const struct record *record, const char *where, struct strings *problems);
 
 #endif

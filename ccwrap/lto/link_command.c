@@ -66,7 +66,7 @@ static void find_libraries(struct link_command *command)
     }
 }
 
-static bool takes_next_word(const struct option_rule *rule, const char *word)
+static bool takes_next_word(const struct driver_option_rule *rule, const char *word)
 {
     return rule->value != VALUE_NONE && rule->value != VALUE_JOINED &&
            string_equal(rule->name, word);
@@ -79,7 +79,8 @@ bool link_command_read(const struct strings *arguments, struct link_command *com
     bool done = response_expand(arguments, &words);
     for (size_t i = 0; done && i < words.count; i++) {
         const char *const word = words.items[i];
-        const struct option_rule *const rule = word[0] == '-' ? option_find(word) : NULL;
+        const struct driver_option_rule *const rule =
+            word[0] == '-' ? driver_option_find(word) : NULL;
         const bool has_value = rule && takes_next_word(rule, word) && i + 1 < words.count;
         i += has_value;
         if (string_after(word, "-Wl,")) {

@@ -119,7 +119,7 @@ const char *trial_log_output(const struct call_record *call)
                : NULL;
 }
 
-static bool is_object(const struct walked *file)
+static bool is_object(const struct walk_entry *file)
 {
     return S_ISREG(file->status.st_mode) && string_matches(path_suffix(file->path), ".o .lo");
 }
@@ -127,7 +127,7 @@ static bool is_object(const struct walked *file)
 static bool was_ever_built(const struct workspace *workspace)
 {
     const struct walk walk = workspace_walk(workspace);
-    for (const struct walked *it = walk.items; it < walk.items + walk.count; it++)
+    for (const struct walk_entry *it = walk.items; it < walk.items + walk.count; it++)
         if (is_object(it) || (S_ISREG(it->status.st_mode) && (it->status.st_mode & S_IXUSR) &&
                               file_is_artifact(it->path)))
             return true;
@@ -155,7 +155,7 @@ static bool run_plain(const struct builder *builder, bool outdate, struct trial_
     const struct walk walk = outdate ? workspace_walk(builder->workspace) : (struct walk){0};
     struct strings sources = {0};
     struct strings objects = {0};
-    for (const struct walked *it = walk.items; it < walk.items + walk.count; it++) {
+    for (const struct walk_entry *it = walk.items; it < walk.items + walk.count; it++) {
         if (is_object(it))
             strings_add(&objects, it->path);
         else if (S_ISREG(it->status.st_mode) && path_is_source(it->path))
@@ -207,7 +207,7 @@ bool builder_run_plain(struct builder *builder, struct trial_log *trial_log, dou
 static void add_written(const struct walk *walk, const char *patterns, struct timespec since,
                         struct strings *made)
 {
-    for (const struct walked *it = walk->items; it < walk->items + walk->count; it++)
+    for (const struct walk_entry *it = walk->items; it < walk->items + walk->count; it++)
         if (S_ISREG(it->status.st_mode) && time_compare(it->status.st_mtim, since) >= 0 &&
             string_matches(it->path, patterns))
             strings_add(made, it->path);

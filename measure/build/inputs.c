@@ -97,7 +97,7 @@ struct inputs inputs_collect(const struct workspace *workspace, const struct str
             add_input(&inputs, path_absolute(it->path), it->first_read);
     }
     const struct walk walk = workspace_walk(workspace);
-    for (const struct walked *it = walk.items; it < walk.items + walk.count; it++)
+    for (const struct walk_entry *it = walk.items; it < walk.items + walk.count; it++)
         if (S_ISREG(it->status.st_mode) && string_matches(path_base(it->path), build_files) &&
             time_compare(it->status.st_mtim, started) < 0)
             add_input(&inputs, it->path, INFINITY);

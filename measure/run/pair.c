@@ -38,7 +38,7 @@ static bool run_together(struct side *const *sides, size_t count, enum sampling 
     bool done = true;
     while (done && started < count) {
         struct child *const child = &sides[started]->child;
-        child->held = true;
+        child->start_paused = true;
         done = (sampling != SAMPLING_TIMER || timer_attach(child)) && child_start(child);
         if (!done)
             break;

@@ -121,7 +121,7 @@ static bool copy_folder(const struct workspace *workspace, struct workspace_fold
     strings_extend(&skipped, &inner);
     strings_add(&skipped, workspace->session->state);
     const struct walk walk = walk_folder(folder->path, &skipped, history_folders);
-    for (const struct walked *it = walk.items; it < walk.items + walk.count; it++) {
+    for (const struct walk_entry *it = walk.items; it < walk.items + walk.count; it++) {
         const mode_t mode = it->status.st_mode;
         if (it->skipped ? !strings_contain(&inner, it->path)
                         : !S_ISREG(mode) && !S_ISDIR(mode) && !S_ISLNK(mode))

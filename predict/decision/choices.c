@@ -24,7 +24,7 @@ static enum choices_error read_order(const char **names, struct order *order)
     }
     if (order->length == 1 && order->steps[0] == PASS_STOCK)
         order->length = 0;
-    return CHOICES_SOUND;
+    return CHOICES_OK;
 }
 
 static bool take(const char **text, const char *prefix)
@@ -39,7 +39,7 @@ static enum choices_error read_long_option(const char **options, struct choices 
     for (enum policy policy = 0; policy < POLICY_COUNT; policy++)
         if (take(options, policy_kinds[policy].option))
             return network_read(policy_kinds[policy].name_of, options, &choices->networks[policy])
-                       ? CHOICES_SOUND
+                       ? CHOICES_OK
                        : CHOICES_BAD_LINK;
     return take(options, ORDER_OPTION) ? read_order(options, &choices->order)
                                        : CHOICES_UNKNOWN_OPTION;
@@ -59,10 +59,10 @@ enum choices_error choices_read(enum scope scope, const char **options, struct c
         }
         const enum choices_error error =
             scope == SCOPE_FUNCTION ? read_long_option(options, choices) : CHOICES_UNKNOWN_OPTION;
-        if (error != CHOICES_SOUND)
+        if (error != CHOICES_OK)
             return error;
     }
-    return CHOICES_SOUND;
+    return CHOICES_OK;
 }
 
 void choices_format(const struct choices *choices, char text[CHOICES_LONGEST])

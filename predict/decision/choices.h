@@ -15,7 +15,7 @@ struct choices {
 };
 
 enum choices_error {
-    CHOICES_SOUND,
+    CHOICES_OK,
     CHOICES_UNKNOWN_OPTION,
     CHOICES_UNKNOWN_PASS,
     CHOICES_STOCK_TWICE,

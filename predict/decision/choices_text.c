@@ -48,10 +48,10 @@ bool choices_parse(enum scope scope, const char *options, struct choices *choice
     case CHOICES_TOO_MANY_PASSES:
         return error_set("an order may have at most %d passes", ORDER_LONGEST);
     case CHOICES_BAD_LINK:
-        return error_set(
-            "'%.*s' is no link of such a network, or is out of its place; see 'mlcc help networks'",
-            (int)strcspn(options, ", \t"), options);
-    case CHOICES_SOUND:
+        return error_set("'%.*s' is not a valid link for this network, or is out of order; see "
+                         "'mlcc help networks'",
+                         (int)strcspn(options, ", \t"), options);
+    case CHOICES_OK:
         break;
     }
     for (enum family family = 0; family < FAMILY_COUNT; family++) {

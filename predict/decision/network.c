@@ -5,11 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-void network_run(const struct network *network, const struct signals *inputs,
+void network_run(const struct network *network, const struct network_inputs *inputs,
                  int32_t sums[NODE_COUNT])
 {
     memset(sums, 0, NODE_COUNT * sizeof *sums);
-    for (const struct link *it = network->links; it < network->links + network->count; it++) {
+    for (const struct network_link *it = network->links; it < network->links + network->count;
+         it++) {
         int32_t signal = it->from < FIRST_OUTPUT ? inputs->of[it->from] : sums[it->from];
         if (it->from >= FIRST_HIDDEN)
             signal = signal < 0 ? 0 : signal;
@@ -21,9 +22,9 @@ void network_run(const struct network *network, const struct signals *inputs,
 
 void network_remove(struct network *network, size_t link)
 {
-    struct link *const links = network->links;
+    struct network_link *const links = network->links;
     memmove(&links[link], &links[link + 1], (--network->count - link) * sizeof *links);
-    links[network->count] = (struct link){0};
+    links[network->count] = (struct network_link){0};
 }
 
 /* Reads a node's name and the character that must follow it. Gives NODE_COUNT for an unknown one.
@@ -67,7 +68,7 @@ bool network_read(node_namer *name_of, const char **text, struct network *networ
         if (used_as_source[to] || weight < -INT8_MAX || weight > INT8_MAX || !strchr(", \t", *end))
             return false;
         network->links[network->count++] =
-            (struct link){(uint8_t)from, (uint8_t)to, (int8_t)weight};
+            (struct network_link){(uint8_t)from, (uint8_t)to, (int8_t)weight};
         *text = end;
         if (*end != ',')
             return true;
@@ -83,7 +84,8 @@ static char *format_node(node_namer *name_of, size_t node, char *text)
 char *network_format(node_namer *name_of, const struct network *network, char *text)
 {
     *text = '\0';
-    for (const struct link *it = network->links; it < network->links + network->count; it++) {
+    for (const struct network_link *it = network->links; it < network->links + network->count;
+         it++) {
         text = format_node(name_of, it->from, stpcpy(text, it > network->links ? "," : ""));
         text = format_node(name_of, it->to, stpcpy(text, ">"));
         text += sprintf(text, ":%d", it->weight);

@@ -13,7 +13,7 @@ enum { FIRST_OUTPUT = 32, FIRST_HIDDEN = 96, NODE_COUNT = 128 };
 /* SIGNAL_ONE stands for 1 in a node's value, and WEIGHT_ONE for 1 in a link's weight. */
 enum { MOST_LINKS = 48, SIGNAL_ONE = 256, WEIGHT_ONE = 16 };
 
-struct link {
+struct network_link {
     uint8_t from, to;
     int8_t weight;
 };
@@ -22,17 +22,17 @@ struct link {
  * compared as bytes. */
 struct network {
     uint8_t count;
-    struct link links[MOST_LINKS];
+    struct network_link links[MOST_LINKS];
 };
 
 /* The values of the input nodes. */
-struct signals {
+struct network_inputs {
     int16_t of[FIRST_OUTPUT];
 };
 
 /* Evaluates the network, and sets `sums` to the weighted sum at each node. The outputs start at
  * sums[FIRST_OUTPUT]. A hidden node passes on its sum, clamped to between 0 and 2. */
-void network_run(const struct network *network, const struct signals *inputs,
+void network_run(const struct network *network, const struct network_inputs *inputs,
                  int32_t sums[NODE_COUNT]);
 /* Removes the link with this index. */
 void network_remove(struct network *network, size_t link);

@@ -8,7 +8,7 @@ static uint64_t bit(size_t pass)
 static uint64_t outputs_of(const struct network *network)
 {
     uint64_t passes = 0;
-    for (const struct link *it = network->links; it < network->links + network->count; it++)
+    for (const struct network_link *it = network->links; it < network->links + network->count; it++)
         passes |= it->to < FIRST_OUTPUT + PASS_COUNT ? bit((size_t)it->to - FIRST_OUTPUT) : 0;
     return passes & ~bit(PASS_STOCK);
 }
@@ -45,7 +45,7 @@ static void take_result(struct pass_sequencer *sequencer, const struct choices *
 /* A tie goes to the stock sequence and then to stopping, so a network whose outputs are all equal
  * changes nothing. */
 static size_t ask_network(const struct pass_sequencer *sequencer, const struct network *network,
-                          struct signals inputs)
+                          struct network_inputs inputs)
 {
     const size_t length = sequencer->taken.length;
     size_t best = sequencer->after_stock ? PASS_STOP : PASS_STOCK;

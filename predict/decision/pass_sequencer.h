@@ -12,7 +12,7 @@ enum { MOST_REPEATS = 5, MOST_EVOLVED_STEPS = 24 };
 /* The state of a function's code between two passes. The fingerprint changes when the code does. */
 struct pass_input {
     uint64_t fingerprint;
-    struct signals inputs; /* as from order_describe() */
+    struct network_inputs inputs; /* as from order_describe() */
 };
 
 struct pass_sequencer {

@@ -63,7 +63,7 @@ enum profile_state profile_look_up(const char *folder, const struct profile_key 
         if (string_after(names.items[i], same_configuration))
             return PROFILE_STALE;
         if (string_after(names.items[i], same_unit))
-            state = PROFILE_UNTRAINED;
+            state = PROFILE_OTHER_OPTIONS;
     }
     return state;
 }

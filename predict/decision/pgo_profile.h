@@ -24,8 +24,8 @@ struct profile_key {
 
 enum profile_state {
     PROFILE_FOUND,
-    PROFILE_UNTRAINED, /* the PGO run used the unit as built with other options */
-    PROFILE_STALE,     /* the unit has changed */
+    PROFILE_OTHER_OPTIONS, /* the PGO run used the unit as built with other options */
+    PROFILE_STALE,         /* the unit has changed */
     PROFILE_MISSING,
 };
 

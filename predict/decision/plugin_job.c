@@ -128,9 +128,8 @@ static char *next_field(char **line)
 static const struct choices *read_applied(const char *options)
 {
     struct choices choices;
-    return choices_read(SCOPE_FUNCTION, &options, &choices) == CHOICES_SOUND
-               ? choices_copy(&choices)
-               : NULL;
+    return choices_read(SCOPE_FUNCTION, &options, &choices) == CHOICES_OK ? choices_copy(&choices)
+                                                                          : NULL;
 }
 
 struct plugin_report plugin_report_parse(char *text)

@@ -93,7 +93,7 @@ static int64_t logarithm(uint64_t value)
     return (int64_t)(whole - 1) * SIGNAL_ONE + (int64_t)((value * SIGNAL_ONE) >> whole);
 }
 
-void order_describe(const struct features *features, struct signals *inputs)
+void order_describe(const struct features *features, struct network_inputs *inputs)
 {
     for (size_t i = ORDER_FIRST_FEATURE; i < ORDER_INPUTS; i++) {
         const int64_t value = features->of[order_inputs[i].feature];
@@ -109,7 +109,7 @@ void order_describe(const struct features *features, struct signals *inputs)
 
 int schedule_priority(const struct network *network, const int facts[SCHEDULE_INPUTS])
 {
-    struct signals inputs = {{SIGNAL_ONE}};
+    struct network_inputs inputs = {{SIGNAL_ONE}};
     for (size_t i = 1; i < SCHEDULE_INPUTS; i++)
         inputs.of[i] = signal_of((int64_t)facts[i] * SIGNAL_ONE / schedule_inputs[i].full_scale);
     int32_t sums[NODE_COUNT];

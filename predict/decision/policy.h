@@ -25,7 +25,7 @@ enum { PASS_STOP = PASS_COUNT };
 enum { ORDER_AFTER_STOCK = 1, ORDER_STEPS, ORDER_CHANGES, ORDER_FIRST_FEATURE, ORDER_INPUTS = 25 };
 
 /* Sets the inputs from ORDER_FIRST_FEATURE on, from a function's IR features. */
-void order_describe(const struct features *features, struct signals *inputs);
+void order_describe(const struct features *features, struct network_inputs *inputs);
 
 /* The scheduler's network has one output, which is added to an instruction's priority. */
 enum schedule_input {

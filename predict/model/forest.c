@@ -10,12 +10,12 @@ struct branch {
     uint32_t node, candidates;
 };
 
-static void score_tree(const struct node *nodes, struct branch at,
+static void score_tree(const struct tree_node *nodes, struct branch at,
                        const struct feature_vector *feature_vector, float *scores)
 {
     struct branch waiting[MOST_CANDIDATES]; /* their sets of candidates are disjoint */
     for (size_t count = 0;;) {
-        const struct node *const node = &nodes[at.node];
+        const struct tree_node *const node = &nodes[at.node];
         const uint32_t passing = at.candidates & node->candidates;
         if (node->low == 0) {
             for (uint32_t left = at.candidates; left; left &= left - 1)
@@ -48,12 +48,12 @@ float forest_trace(const struct forest *forest, const struct feature_vector *fea
 {
     float sum = 0;
     for (size_t i = 0; i < forest->tree_count; i++) {
-        const struct node *node = &forest->nodes[forest->roots[i]];
+        const struct tree_node *node = &forest->nodes[forest->roots[i]];
         while (node->low) {
             const uint32_t passes = node->candidates
                                         ? node->candidates >> candidate & 1
                                         : feature_vector->at[node->feature] >= node->least;
-            const struct node *const next = &forest->nodes[node->low + passes];
+            const struct tree_node *const next = &forest->nodes[node->low + passes];
             if (attribution && !node->candidates)
                 attribution[node->feature] += next->value - node->value;
             node = next;
@@ -66,7 +66,8 @@ float forest_trace(const struct forest *forest, const struct feature_vector *fea
 void forest_pack(struct text *out, const struct forest *forest)
 {
     pack_number(out, forest->node_count, 4);
-    for (const struct node *it = forest->nodes; it < forest->nodes + forest->node_count; it++) {
+    for (const struct tree_node *it = forest->nodes; it < forest->nodes + forest->node_count;
+         it++) {
         pack_float(out, it->value);
         pack_number(out, it->low, 4);
         if (it->low)
@@ -86,7 +87,7 @@ struct forest forest_unpack(struct unpacker *in, const struct feature_layout *la
     struct forest forest = {.node_count = unpack_count(in, NODE_BYTES)};
     forest.nodes = arena_alloc(forest.node_count, sizeof *forest.nodes);
     for (size_t i = 0; i < forest.node_count; i++) {
-        struct node *const node = &forest.nodes[i];
+        struct tree_node *const node = &forest.nodes[i];
         node->value = unpack_finite(in);
         node->low = (uint32_t)unpack_number(in, 4);
         if (node->low) {

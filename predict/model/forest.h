@@ -8,7 +8,7 @@
 
 enum { MOST_CANDIDATES = 32 };
 
-struct node {
+struct tree_node {
     /* The index of the child to go to if the test fails. The other child follows it. 0 in a
      * leaf. */
     uint32_t low;
@@ -19,7 +19,7 @@ struct node {
 };
 
 struct forest {
-    struct node *nodes; /* a child comes after its parent */
+    struct tree_node *nodes; /* a child comes after its parent */
     uint32_t *roots;
     size_t node_count, tree_count;
 };

@@ -16,15 +16,15 @@ enum function_class function_class_of(const struct features *features)
                                                               : FUNCTION_CLASS_LOOPING;
 }
 
-enum use use_find(const char *name)
+enum policy_use use_find(const char *name)
 {
-    enum use use = 0;
+    enum policy_use use = 0;
     while (use < USE_COUNT && !string_equal(use_names[use], name))
         use++;
     return use;
 }
 
-const struct network *policy_set_choose(const struct policy_set *policy_set, enum use use,
+const struct network *policy_set_choose(const struct policy_set *policy_set, enum policy_use use,
                                         const struct features *features)
 {
     const struct network *const network =
@@ -65,7 +65,7 @@ void policy_table_pack(struct text *out, const struct policy_table *policy_table
             strings_add(&texts, choices_to_string(&choices));
         }
         pack_string(out, name_of(at));
-        pack_string(out, use_names[policy_set->usual]);
+        pack_string(out, use_names[policy_set->default_use]);
         pack_strings(out, &texts);
     }
 }
@@ -76,7 +76,7 @@ void policy_table_unpack(struct unpacker *in, struct policy_table *policy_table)
 {
     while (in->left > 0 && !in->failed) {
         const char *const name = unpack_string(in);
-        const enum use usual = use_find(unpack_string(in));
+        const enum policy_use default_use = use_find(unpack_string(in));
         const struct strings texts = unpack_strings(in);
         for (size_t i = 0; i < POLICY_SET_COUNT; i++) {
             const struct set_key at = set_key_at(i);
@@ -84,7 +84,8 @@ void policy_table_unpack(struct unpacker *in, struct policy_table *policy_table)
                 continue;
             struct policy_set *const policy_set =
                 &policy_table->of[at.family][at.for_size][at.policy];
-            *policy_set = (struct policy_set){true, usual < USE_COUNT ? usual : USE_STOCK, {{0}}};
+            *policy_set =
+                (struct policy_set){true, default_use < USE_COUNT ? default_use : USE_STOCK, {{0}}};
             struct choices choices;
             for (size_t function_class = 0;
                  function_class < FUNCTION_CLASS_COUNT && function_class < texts.count;

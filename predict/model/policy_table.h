@@ -20,7 +20,7 @@ enum function_class {
 };
 /* What decides: the compiler's own heuristic, the general network, or the network of each
  * function's class. */
-enum use { USE_STOCK, USE_GENERAL, USE_CLASSES, USE_COUNT };
+enum policy_use { USE_STOCK, USE_GENERAL, USE_CLASSES, USE_COUNT };
 
 /* The spellings in the settings, in records and in the model's file. */
 extern const char *const function_class_names[FUNCTION_CLASS_COUNT], *const use_names[USE_COUNT];
@@ -28,7 +28,7 @@ extern const char *const function_class_names[FUNCTION_CLASS_COUNT], *const use_
 /* The networks of one policy, for one compiler and objective. A zeroed struct has none. */
 struct policy_set {
     bool present;
-    enum use usual; /* the default: the use that did best on held-out programs */
+    enum policy_use default_use; /* the default: the use that did best on held-out programs */
     struct network networks[FUNCTION_CLASS_COUNT];
 };
 
@@ -39,10 +39,10 @@ struct policy_table {
 /* The class of a function with these source features. Never FUNCTION_CLASS_GENERAL. */
 enum function_class function_class_of(const struct features *features);
 /* The use with this name, or USE_COUNT. */
-enum use use_find(const char *name);
+enum policy_use use_find(const char *name);
 /* The network in `policy_set` for a function with these features, or NULL if the compiler's own
  * heuristic should decide. */
-const struct network *policy_set_choose(const struct policy_set *policy_set, enum use use,
+const struct network *policy_set_choose(const struct policy_set *policy_set, enum policy_use use,
                                         const struct features *features);
 
 /* These write and read the table in a model's file. Nothing is written if there are no networks. */

@@ -67,7 +67,7 @@ struct size_search *size_search_start(const struct size_model *model,
     return search;
 }
 
-double *size_expect(const struct size_model *model, const struct features *features)
+double *size_expected_growths(const struct size_model *model, const struct features *features)
 {
     double *const growths = arena_alloc(model->candidates.count, sizeof *growths);
     const uint64_t mark = arena_mark();
@@ -87,7 +87,7 @@ static struct choices choices_of(const struct size_model *model, const bool *cho
     struct choices one;
     for (size_t i = 0; i < model->candidates.count; i++) {
         const char *options = model->candidates.items[i];
-        if (chosen[i] && choices_read(SCOPE_FUNCTION, &options, &one) == CHOICES_SOUND)
+        if (chosen[i] && choices_read(SCOPE_FUNCTION, &options, &one) == CHOICES_OK)
             choices_merge(&all, &one);
     }
     return all;
@@ -96,7 +96,7 @@ static struct choices choices_of(const struct size_model *model, const bool *cho
 const bool *size_choose(const struct size_model *model, const struct features *features,
                         double *saved)
 {
-    const double *const growths = size_expect(model, features);
+    const double *const growths = size_expected_growths(model, features);
     bool *const chosen = arena_alloc(model->candidates.count, sizeof *chosen);
     for (size_t i = 0; i < model->candidates.count; i++) {
         chosen[i] = growths[i] < -least_saving * SIZE_STEP;
@@ -163,7 +163,7 @@ bool size_search_next(struct size_search *search, struct choices *choices)
     return most > 0;
 }
 
-void size_search_tell(struct size_search *search, double ratio)
+void size_search_report(struct size_search *search, double ratio)
 {
     const double growth = (ratio < 2 ? ratio - 1 : 1) / SIZE_STEP;
     for (struct size_neighbour *it = search->neighbours; it < search->neighbours + search->count;

@@ -15,7 +15,7 @@ const bool *size_choose(const struct size_model *model, const struct features *f
                         double *saved);
 
 /* Returns an array in the arena with the share by which each candidate should grow the function. */
-double *size_expect(const struct size_model *model, const struct features *features);
+double *size_expected_growths(const struct size_model *model, const struct features *features);
 
 /* A search that learns from trial compiles. It lives in the arena. Call size_search_next(), compile
  * with its choices, report the result to size_search_tell(), and repeat. */
@@ -28,6 +28,6 @@ struct size_search *size_search_start(const struct size_model *model,
 bool size_search_next(struct size_search *search, struct choices *choices);
 /* Reports the result for the latest choices. `ratio` is the function's size with them over its
  * plain size. */
-void size_search_tell(struct size_search *search, double ratio);
+void size_search_report(struct size_search *search, double ratio);
 
 #endif

@@ -182,9 +182,9 @@ static const char *attribution_for(const struct model_input *function,
     return names.data;
 }
 
-struct prediction speed_conclude(const struct model_input *function,
-                                 const struct candidate_scores *candidate_scores, size_t candidate,
-                                 const struct reserved_knobs *reserved)
+struct prediction speed_prediction_for(const struct model_input *function,
+                                       const struct candidate_scores *candidate_scores,
+                                       size_t candidate, const struct reserved_knobs *reserved)
 {
     struct prediction prediction = {.share = model_input_share(function), .note = "it has no loop"};
     if (candidate_scores->count == 0)
@@ -219,7 +219,7 @@ struct prediction speed_predict(const struct model_input *function,
                                 const struct reserved_knobs *reserved)
 {
     const struct candidate_scores candidate_scores = speed_scores(function, reserved);
-    return speed_conclude(function, &candidate_scores,
-                          scores_best(&candidate_scores, function->predictor->size_penalty),
-                          reserved);
+    return speed_prediction_for(function, &candidate_scores,
+                                scores_best(&candidate_scores, function->predictor->size_penalty),
+                                reserved);
 }

@@ -57,9 +57,9 @@ size_t scores_best(const struct candidate_scores *candidate_scores, double size_
 
 /* Makes the prediction for the candidate with this index, with its confidence and evidence. If the
  * index is the number of candidates, the prediction changes nothing and its note says why. */
-struct prediction speed_conclude(const struct model_input *function,
-                                 const struct candidate_scores *candidate_scores, size_t candidate,
-                                 const struct reserved_knobs *reserved);
+struct prediction speed_prediction_for(const struct model_input *function,
+                                       const struct candidate_scores *candidate_scores,
+                                       size_t candidate, const struct reserved_knobs *reserved);
 /* speed_scores(), scores_best() and speed_conclude() in one call. */
 struct prediction speed_predict(const struct model_input *function,
                                 const struct reserved_knobs *reserved);

@@ -10,7 +10,7 @@ struct candidate_set candidate_set_read(enum scope scope, struct strings spellin
         spellings, arena_alloc(spellings.count, sizeof *candidate_set.decisions)};
     for (size_t i = 0; i < spellings.count; i++) {
         const char *options = spellings.items[i];
-        if (choices_read(scope, &options, &candidate_set.decisions[i]) != CHOICES_SOUND)
+        if (choices_read(scope, &options, &candidate_set.decisions[i]) != CHOICES_OK)
             candidate_set.decisions[i] = (struct choices){0};
     }
     return candidate_set;

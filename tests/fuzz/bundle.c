@@ -7,7 +7,7 @@
 static void visit(const struct record *record, const char *bytes, size_t length, void *problems)
 {
     (void)bytes, (void)length;
-    if (!record_is_sane(record, "bundle", problems))
+    if (!record_is_valid(record, "bundle", problems))
         return;
     record_options_level(record_string(record, "options"));
     struct text first = {0};
@@ -30,7 +30,7 @@ static bool visit_and_keep(const struct record *record, const char *bytes, size_
 static void fuzz(struct text *input)
 {
     struct strings problems = {0};
-    archive_stream(as_file(input), visit_and_keep, &problems, &problems);
+    record_file_stream(as_file(input), visit_and_keep, &problems, &problems);
     const char *const end = strstr(input->data, "\nend\t");
     const size_t body = end ? (size_t)(end - input->data) : input->length;
     struct text with_checksum = {0};

@@ -13,7 +13,7 @@ static void fuzz(struct text *input)
     }
     struct command command;
     const enum reason reason = command_read(&arguments, input->length % 2, &command);
-    REQUIRE(!reason_is_trouble(reason));
+    REQUIRE(!reason_is_fallback(reason));
     for (size_t i = 0; i < command.sources.count; i++) {
         REQUIRE(strings_contain(&arguments, command.sources.items[i]));
         REQUIRE(command.links == !command_object(&command, command.sources.items[i]));

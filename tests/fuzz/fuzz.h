@@ -39,7 +39,7 @@ static inline void require_allowed(enum scope scope, const struct choices *choic
     const char *const spelling = choices_to_string(choices);
     const char *rest = spelling;
     struct choices again;
-    REQUIRE(choices_read(scope, &rest, &again) == CHOICES_SOUND);
+    REQUIRE(choices_read(scope, &rest, &again) == CHOICES_OK);
     REQUIRE(string_equal(choices_to_string(&again), spelling));
 }
 

@@ -31,7 +31,7 @@ static void predict_for_size(const struct size_model *model, const struct featur
     struct size_search *const search = size_search_start(model, features);
     for (int trial = 0; trial < 2 && size_search_next(search, &choices); trial++) {
         require_allowed(SCOPE_FUNCTION, &choices);
-        size_search_tell(search, 0.9);
+        size_search_report(search, 0.9);
     }
 }
 

@@ -10,7 +10,7 @@
 
 enum { SEEDS = 5, NOISY_INPUTS = 12, CASES = 200 };
 
-static double answer(const struct network *network, const struct signals *inputs)
+static double answer(const struct network *network, const struct network_inputs *inputs)
 {
     int32_t sums[NODE_COUNT];
     network_run(network, inputs, sums);
@@ -21,7 +21,7 @@ static double xor_fitness(const struct network *network)
 {
     double error = 0;
     for (int i = 0; i < 4; i++) {
-        const struct signals inputs = {
+        const struct network_inputs inputs = {
             {SIGNAL_ONE, (int16_t)(i % 2 * SIGNAL_ONE), (int16_t)(i / 2 * SIGNAL_ONE)}};
         error += pow(fmin(1, fmax(0, answer(network, &inputs))) - (i == 1 || i == 2), 2);
     }
@@ -34,7 +34,7 @@ static double noisy_fitness(const struct network *network)
     struct hash rng = {7, 7};
     double error = 0;
     for (int i = 0; i < CASES; i++) {
-        struct signals inputs = {{SIGNAL_ONE}};
+        struct network_inputs inputs = {{SIGNAL_ONE}};
         for (int j = 1; j < NOISY_INPUTS; j++)
             inputs.of[j] = (int16_t)((rng_uniform(&rng) * 2 - 1) * SIGNAL_ONE);
         error +=

@@ -1,10 +1,10 @@
-/* Tuned plans as people edit them, and the memo that a tune resumes from. */
+/* Tuned plans as people edit them, and the checkpoint that a tune resumes from. */
 #include "base/arena.h"
 #include "base/file.h"
+#include "measure/checkpoint.h"
 #include "predict/decision/plan.h"
 #include "predict/decision/plan_update.h"
 #include "tests/unit/tap.h"
-#include "measure/checkpoint.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -123,7 +123,7 @@ static void check_operator_names(void)
 
 static bool checkpoint_survives_a_torn_end(void)
 {
-    char path[] = "/tmp/mlcc-memo-XXXXXX";
+    char path[] = "/tmp/mlcc-checkpoint-XXXXXX";
     close(mkstemp(path));
     struct checkpoint checkpoint;
     struct unpacker answer;
@@ -167,14 +167,13 @@ int main(void)
               "stale"));
     check("a pin beats a tuned line, even a less specific one",
           string_equal(decided(edited("version", "*:f = -fweb\nversion"), hash), "-fweb"));
-    check("a file has its tuned line",
-          plan_find_file(&plan, "odd: #1.c")->choices.of[KNOB_LTO]);
+    check("a file has its tuned line", plan_find_file(&plan, "odd: #1.c")->choices.of[KNOB_LTO]);
     plan = edited("version", "odd%3A%20%231.c:* = none\nversion");
     check("unless all its functions are excluded",
           choices_is_empty(&plan_find_file(&plan, "odd: #1.c")->choices));
     check_merging();
     check_operator_names();
-    check("a memo gives each answer once, in order, and survives a torn end",
+    check("a checkpoint gives each result once, in order, and survives a torn end",
           checkpoint_survives_a_torn_end());
     return finish();
 }

@@ -71,7 +71,7 @@ static double mean_gain(enum strategy strategy)
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         const struct search_state search_state = search(strategy, seed, 50);
         sum +=
-            truth(&search_state, &search_state.bodies[search_state.best].choices, &(uint64_t){0});
+            truth(&search_state, &search_state.versions[search_state.best].choices, &(uint64_t){0});
     }
     return sum / SEEDS;
 }
@@ -80,17 +80,17 @@ static bool simplifying_keeps_what_matters(void)
 {
     struct search_state search_state = search(STRATEGY_RANDOM, 3, 40);
     struct hash noise = {0};
-    const size_t before = choices_length(&search_state.bodies[search_state.best].choices);
+    const size_t before = choices_length(&search_state.versions[search_state.best].choices);
     for (struct choices choices; search_state_propose_simpler(&search_state, &choices);)
         try_decision(&search_state, &choices, &noise);
     size_t kept = 0;
     for (size_t i = 0; i < search_state.mutations.count; i++) {
         if (mutation_is_in(&search_state.mutations.items[i],
-                           &search_state.bodies[search_state.best].choices) &&
+                           &search_state.versions[search_state.best].choices) &&
             effect_of(i) <= 0)
             return false;
         kept += mutation_is_in(&search_state.mutations.items[i],
-                               &search_state.bodies[search_state.best].choices);
+                               &search_state.versions[search_state.best].choices);
     }
     return kept > 0 && kept < before;
 }
@@ -132,7 +132,7 @@ static bool finds_a_pass(uint64_t seed)
     for (struct choices choices; search_state_propose_simpler(&search_state, &choices);
          search_state_review(&search_state))
         search_state_add(&search_state, &choices, mutation_is_in(&wanted, &choices), 100);
-    return string_equal(choices_to_string(&search_state.bodies[search_state.best].choices),
+    return string_equal(choices_to_string(&search_state.versions[search_state.best].choices),
                         "--passes=stock,pre");
 }
 

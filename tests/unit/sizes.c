@@ -56,7 +56,7 @@ static uint64_t searched(const struct size_model *model, bool is_long, bool odd)
     struct choices choices;
     for (int round = 0; round < 3 && size_search_next(search, &choices); round++) {
         const uint64_t size = size_with(choices_to_string(&choices), is_long, odd);
-        size_search_tell(search, (double)size / 1000);
+        size_search_report(search, (double)size / 1000);
         smallest = size < smallest ? size : smallest;
     }
     return smallest;

@@ -8,10 +8,10 @@
 static bool each_rule_finds_itself(void)
 {
     size_t count;
-    const struct option_rule *const rules = option_table(&count);
+    const struct driver_option_rule *const rules = driver_option_rules(&count);
     bool sound = count > 0;
     for (size_t i = 0; i < count; i++)
-        sound &= option_find(rules[i].name) == &rules[i] &&
+        sound &= driver_option_find(rules[i].name) == &rules[i] &&
                  (rules[i].role == ROLE_PASS_THROUGH) == (rules[i].reason != REASON_NONE);
     return sound;
 }
@@ -79,9 +79,9 @@ static bool all_have_names(void)
 int main(void)
 {
     check("no option's row is hidden by another", each_rule_finds_itself());
-    check("the longest name wins", option_find("-dumpbase")->value == VALUE_SEPARATE &&
-                                       option_find("-undef")->role == ROLE_CODE &&
-                                       option_find("-fno-builtin-abs")->role == ROLE_CODE);
+    check("the longest name wins", driver_option_find("-dumpbase")->value == VALUE_SEPARATE &&
+                                       driver_option_find("-undef")->role == ROLE_CODE &&
+                                       driver_option_find("-fno-builtin-abs")->role == ROLE_CODE);
     check("every choice belongs to one knob and reads back", each_choice_reads_back());
     check("no choice is of a kind that changes a program's meaning", no_choice_changes_meaning());
     check("each compiler has 20 passes or more, and all read back", each_pass_reads_back());

@@ -69,7 +69,7 @@ static size_t merge(const struct shards *shards, const char *store)
     for (size_t i = 0; i < names.count; i++)
         if (string_ends(names.items[i], DATASET_SUFFIX))
             strings_add(&paths, path_join(shards_data_folder(shards), names.items[i]));
-    struct exchange merged;
+    struct bundle_result merged;
     if (!feedback_import(store, &paths, &merged))
         cli_fail(EXIT_FAILURE, "%s; the results are still in '%s'", printable(error_last()),
                  printable(shards->folder));
@@ -104,7 +104,7 @@ int cluster_collect(const struct cli *cli, const struct strings *programs)
     const struct shards shards = make_shards(cli, programs);
     const uint64_t retries = cli_count(cli, "retries", 0, 2);
     const char *const store = feedback_directory(cli_settings(cli));
-    struct exchange known;
+    struct bundle_result known;
     if (!directory_make(shards.folder) || !lock_folder(shards.folder) || !shards_prepare(&shards) ||
         !feedback_export(store, path_join(shards.folder, known_name), &known))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));

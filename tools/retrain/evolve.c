@@ -21,7 +21,7 @@ enum { HOLDOUT_EVERY = 4 };
 static void show(const struct evolution_progress *progress)
 {
     fprintf(stderr,
-            "round %3ju, generation %4ju: %4zu new bodies of %zu functions; the best save "
+            "round %3ju, generation %4ju: %4zu new code versions of %zu functions; the best save "
             "%.2f%% (general), %.2f%% (classes), %.2f%% (baseline)\n",
             (uintmax_t)progress->round, (uintmax_t)progress->generation, progress->new_versions,
             progress->functions, 100 * progress->general, 100 * progress->classes,
@@ -45,7 +45,7 @@ static void choose_programs(const struct cli *cli, struct evolution *evolution)
             strings_add(held_out ? &evolution->holdout : &evolution->programs, all.items[i]);
     }
     if (evolution->programs.count == 0 || evolution->holdout.count == 0)
-        cli_fail(EXIT_USAGE, "there must be a program to evolve on, and another to judge on");
+        cli_fail(EXIT_USAGE, "there must be a program to evolve on, and another to hold out");
 }
 
 static enum policy choose_policy(const struct cli *cli, const struct evolution *evolution)

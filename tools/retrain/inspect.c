@@ -23,7 +23,7 @@ training_set_for(const struct cli *cli, const struct speed_data *speed_data, str
 }
 
 /* The inverse of scaler_transform(), whose coordinates are rounded towards 0. */
-static const char *feature_test(const struct scaler *scaler, const struct node *node)
+static const char *feature_test(const struct scaler *scaler, const struct tree_node *node)
 {
     const enum feature feature = node->feature;
     const double at = node->least > 0 ? node->least : node->least - 1;
@@ -73,7 +73,7 @@ static int run_tree(const struct cli *cli)
     struct branch *const waiting = arena_alloc(tree.forest.node_count, sizeof *waiting);
     for (size_t count = 1; count > 0;) {
         const struct branch at = waiting[--count];
-        const struct node *const node = &tree.forest.nodes[at.node];
+        const struct tree_node *const node = &tree.forest.nodes[at.node];
         if (at.otherwise)
             printf("%*selse\n", 4 * (at.depth - 1), "");
         if (!node->low) {

@@ -132,10 +132,10 @@ static bool pick_untried_passes(const struct evolution_state *state,
     for (size_t pass = 0; pass < PASS_COUNT; pass++)
         if (untried >> pass & 1)
             network->links[network->count++] =
-                (struct link){ORDER_AFTER_STOCK, (uint8_t)(FIRST_OUTPUT + pass),
-                              (int8_t)(1 + rng_below(rng, INT8_MAX - 1))};
+                (struct network_link){ORDER_AFTER_STOCK, (uint8_t)(FIRST_OUTPUT + pass),
+                                      (int8_t)(1 + rng_below(rng, INT8_MAX - 1))};
     network->links[network->count++] =
-        (struct link){ORDER_CHANGES, FIRST_OUTPUT + PASS_STOP, INT8_MAX};
+        (struct network_link){ORDER_CHANGES, FIRST_OUTPUT + PASS_STOP, INT8_MAX};
     *picked = individual_of(&exploring);
     return rollout.known && untried;
 }

@@ -18,7 +18,7 @@ enum { USES = 2, RESULT_COUNT = 2 * USES };
 /* Adds the log of the networks' gain to `gain`. That is minus infinity if they break the program.
  */
 static bool try_policy_set(const struct evolution *evolution, struct corpus_program *program,
-                           const struct policy_set *policy_set, enum use use, double *gain)
+                           const struct policy_set *policy_set, enum policy_use use, double *gain)
 {
     struct corpus_trial trial = {0};
     for (const struct function_record *it = program->functions;
@@ -75,10 +75,10 @@ bool holdout_evaluate(const struct evolution *evolution, const struct policy_set
     const double best = fmax(saved[0], saved[1]);
     const double incumbent_best = fmax(saved[USES], saved[USES + 1]);
     const bool present = evolution->incumbent->present;
-    enum use usual = saved[1] > saved[0] ? USE_CLASSES : USE_GENERAL;
+    enum policy_use default_use = saved[1] > saved[0] ? USE_CLASSES : USE_GENERAL;
     if (best < (evolution->for_size ? least_for_size : least_for_speed))
-        usual = USE_STOCK;
-    result->default_use = use_names[usual];
+        default_use = USE_STOCK;
+    result->default_use = use_names[default_use];
     result->outcome = present && best <= incumbent_best ? "beaten" : "ok";
     if (isinf(saved[0]) || isinf(saved[1]))
         result->outcome = "wrong_output";

@@ -82,7 +82,7 @@ static void shift_weight(struct network *network, struct genome_context *context
     while (at < network->count && network->links[at].from != input)
         at++;
     if (at == network->count)
-        network->links[network->count++] = (struct link){input, FIRST_OUTPUT, 0};
+        network->links[network->count++] = (struct network_link){input, FIRST_OUTPUT, 0};
     const double weight = network->links[at].weight + WEIGHT_ONE * rng_normal(&context->rng);
     network->links[at].weight = (int8_t)fmax(-INT8_MAX, fmin(weight, INT8_MAX));
 }

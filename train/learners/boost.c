@@ -134,7 +134,7 @@ static double number_after(const char *line, const char *name)
 
 /* A line is "3:leaf=0.5,cover=9" or "0:[f12<3.5] yes=1,no=2,missing=1,gain=7,cover=20". */
 static bool import_node(const char *line, const struct boost_rows *rows, size_t features,
-                        size_t root, struct node *node)
+                        size_t root, struct tree_node *node)
 {
     if (strstr(line, "leaf=")) {
         node->value = (float)number_after(line, "leaf=");
@@ -165,7 +165,7 @@ static bool import_tree(const char *dump, const struct boost_rows *rows, size_t 
     for (size_t i = 0; i < lines.count; i++)
         for (; count <= strtoul(lines.items[i], NULL, 10); count++)
             (void)ARENA_PUSH(forest->nodes, forest->node_count);
-    struct node *const nodes = forest->nodes + root;
+    struct tree_node *const nodes = forest->nodes + root;
     double *const covers = arena_alloc(count, sizeof *covers);
     for (size_t i = 0; i < lines.count; i++) {
         const size_t index = strtoul(lines.items[i], NULL, 10);

@@ -5,9 +5,9 @@
 
 static struct policy_set policy_set_in(const struct policy_record *record, enum policy policy)
 {
-    const enum use usual = use_find(record->default_use);
-    struct policy_set policy_set = {.present = true,
-                                    .usual = usual < USE_COUNT ? usual : USE_STOCK};
+    const enum policy_use default_use = use_find(record->default_use);
+    struct policy_set policy_set = {
+        .present = true, .default_use = default_use < USE_COUNT ? default_use : USE_STOCK};
     for (enum function_class function_class = 0; function_class < FUNCTION_CLASS_COUNT;
          function_class++) {
         const struct function_record *const entry = function_record_find(

@@ -249,7 +249,7 @@ struct network genome_express(const struct genome *genome)
             if (!left[i] || touches(genome, left, gene->from, true))
                 continue;
             const uint8_t from = renumber(&hidden, gene->from);
-            network.links[network.count++] = (struct link){
+            network.links[network.count++] = (struct network_link){
                 from, renumber(&hidden, gene->to),
                 (int8_t)lround(fmax(-most_weight, fmin(gene->weight, most_weight)) * WEIGHT_ONE)};
             left[i] = false;
@@ -264,7 +264,7 @@ struct genome genome_from(const struct network *network, struct genome_context *
     struct genome genome = {0};
     const uint32_t earlier = context->hidden_count;
     context->hidden_count += MOST_HIDDEN;
-    for (const struct link *it = network->links; it < network->links + network->count; it++)
+    for (const struct network_link *it = network->links; it < network->links + network->count; it++)
         genome_link(&genome, context, it->from + (it->from >= FIRST_HIDDEN ? earlier : 0),
                     it->to + (it->to >= FIRST_HIDDEN ? earlier : 0),
                     (float)it->weight / WEIGHT_ONE);

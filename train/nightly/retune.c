@@ -59,7 +59,7 @@ static struct child tune_command(const struct retune *retune, const struct tuned
                                  const char *store)
 {
     struct child child = {
-        .path = layout_path(LAYOUT_TOOL), .streams = STREAMS_CAPTURED, .unhurried = true};
+        .path = layout_path(LAYOUT_TOOL), .streams = STREAMS_CAPTURED, .no_kill_timeout = true};
     /* The model is trained only on trials without PGO. A new seed makes the search try other
      * decisions. */
     child.arguments = strings_split(string_format("mlcc tune --no-pgo --seed %jd --budget %.0fs",

@@ -163,7 +163,7 @@ static void add_passes(const struct base_options *base_options, struct mutations
 static void set_size_priors(const struct size_model *sizes, const struct features *features,
                             struct mutations *mutations)
 {
-    const double *const growths = size_expect(sizes, features);
+    const double *const growths = size_expected_growths(sizes, features);
     for (struct mutation *mutation = mutations->items;
          mutation < mutations->items + mutations->count; mutation++) {
         for (size_t i = 0; i < sizes->candidates.count; i++)

@@ -35,7 +35,7 @@ static void accept_or_reject_last(struct search_state *search_state, double prog
 
 static struct choices propose_neighbour(struct search_state *search_state)
 {
-    struct choices choices = search_state->bodies[search_state->current].choices;
+    struct choices choices = search_state->versions[search_state->current].choices;
     for (size_t left = 1 + rng_below(&search_state->rng, 5); left > 0; left--) {
         const struct mutation *const mutation =
             &search_state->mutations
@@ -102,7 +102,7 @@ static bool improve(struct search_state *search_state, const double *utilities,
 /* Applies most of a preset's mutations at once, on top of the best choices so far. */
 static struct choices propose_preset(struct search_state *search_state, enum preset preset)
 {
-    struct choices choices = search_state->bodies[search_state->best].choices;
+    struct choices choices = search_state->versions[search_state->best].choices;
     for (size_t i = 0; i < search_state->mutations.count; i++) {
         const struct mutation *const mutation = &search_state->mutations.items[i];
         const bool harmful =
@@ -119,7 +119,7 @@ static struct choices propose_order(struct search_state *search_state)
 {
     const uint64_t mark = arena_mark();
     double *const utilities = surrogate_draw(search_state, 1);
-    struct choices choices = search_state->bodies[search_state->best].choices;
+    struct choices choices = search_state->versions[search_state->best].choices;
     const bool replaces = rng_uniform(&search_state->rng) < 0.25;
     for (size_t i = 0; i < search_state->mutations.count; i++) {
         const struct mutation *const mutation = &search_state->mutations.items[i];
@@ -143,7 +143,7 @@ static struct choices propose_bayes(struct search_state *search_state, bool firs
 {
     const uint64_t mark = arena_mark();
     const double *const utilities = surrogate_draw(search_state, first ? 0 : 1);
-    struct choices choices = search_state->bodies[search_state->best].choices;
+    struct choices choices = search_state->versions[search_state->best].choices;
     for (size_t i = 0; i < search_state->mutations.count; i++)
         if (mutation_is_in(&search_state->mutations.items[i], &choices) &&
             (utilities[i] < 0 || search_state->posteriors[i].activity < 0.05))
@@ -162,7 +162,7 @@ static struct choices propose_bayes(struct search_state *search_state, bool firs
 static struct choices propose_by_turn(struct search_state *search_state)
 {
     const size_t turn = search_state->attempt_count;
-    struct choices choices = search_state->bodies[search_state->best].choices;
+    struct choices choices = search_state->versions[search_state->best].choices;
     if (turn % (turn <= 2 * PRESET_COUNT ? 2 : 8) == 0)
         return propose_preset(search_state, (enum preset)((turn / 2 - 1) % PRESET_COUNT));
     if (turn % 8 == 5 &&
@@ -213,7 +213,7 @@ static size_t weakest(const struct search_state *search_state, const struct choi
 /* Drops half of the mutations at once, and fewer whenever that has been tried to no avail. */
 bool search_state_propose_simpler(struct search_state *search_state, struct choices *choices)
 {
-    const struct choices *const best = &search_state->bodies[search_state->best].choices;
+    const struct choices *const best = &search_state->versions[search_state->best].choices;
     if (search_state->strategy != STRATEGY_BAYES)
         surrogate_review(search_state);
     if (search_state->prune_count == 0)

@@ -10,7 +10,7 @@ enum strategy { STRATEGY_BAYES, STRATEGY_RANDOM, STRATEGY_ANNEAL, STRATEGY_NEAT 
 
 /* A version of the target's machine code. Many sets of choices may compile to the same version, and
  * share its measurements. */
-struct body {
+struct code_version {
     uint64_t code, size;    /* its hash, and its bytes */
     struct choices choices; /* the shortest that is known to give it */
     bool failed;
@@ -38,9 +38,10 @@ struct search_state {
     enum strategy strategy;
     struct hash rng;
     double share; /* the target's share of the program's time, or of its size */
-    double price; /* the size penalty: the share of the whole that each extra byte must save */
+    double
+        size_penalty; /* the size penalty: the share of the whole that each extra byte must save */
 
-    struct body *bodies; /* the versions; the first is that of the empty choices */
+    struct code_version *versions; /* the versions; the first is that of the empty choices */
     struct attempt *attempts;
     size_t version_count, attempt_count;
     size_t best;                  /* the index of the best version */

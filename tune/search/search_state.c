@@ -45,14 +45,14 @@ size_t search_state_add(struct search_state *search_state, const struct choices 
                         uint64_t code, uint64_t size)
 {
     size_t index = 0;
-    while (index < search_state->version_count && search_state->bodies[index].code != code)
+    while (index < search_state->version_count && search_state->versions[index].code != code)
         index++;
     if (index == search_state->version_count)
-        *ARENA_PUSH(search_state->bodies, search_state->version_count) =
-            (struct body){.code = code, .size = size, .choices = *choices};
+        *ARENA_PUSH(search_state->versions, search_state->version_count) =
+            (struct code_version){.code = code, .size = size, .choices = *choices};
     if (search_state_has_tried(search_state, choices))
         return index;
-    struct body *const version = &search_state->bodies[index];
+    struct code_version *const version = &search_state->versions[index];
     note_idle_mutations(search_state, choices, &version->choices);
     if (choices_length(choices) < choices_length(&version->choices))
         version->choices = *choices;
@@ -64,8 +64,8 @@ size_t search_state_add(struct search_state *search_state, const struct choices 
 void search_state_observe(struct search_state *search_state, size_t version, double gain,
                           double variance)
 {
-    search_state->bodies[version].sum += gain / variance;
-    search_state->bodies[version].weight += 1 / variance;
+    search_state->versions[version].sum += gain / variance;
+    search_state->versions[version].weight += 1 / variance;
 }
 
 bool search_state_has_tried(const struct search_state *search_state, const struct choices *choices)
@@ -82,7 +82,7 @@ void search_state_review(struct search_state *search_state)
         surrogate_review(search_state);
     for (size_t i = 0; search_state->strategy != STRATEGY_BAYES && i < search_state->version_count;
          i++) {
-        struct body *const version = &search_state->bodies[i];
+        struct code_version *const version = &search_state->versions[i];
         const double weight = version->weight + 1 / (prior_spread * prior_spread);
         version->gain = version->sum / weight;
         version->deviation = 1 / sqrt(weight);
@@ -100,11 +100,12 @@ void search_state_review(struct search_state *search_state)
 
 double search_state_utility(const struct search_state *search_state, size_t version, double caution)
 {
-    const struct body *const it = &search_state->bodies[version];
+    const struct code_version *const it = &search_state->versions[version];
     if (it->failed || it->weight == 0)
         return -INFINITY;
     return search_state->share * (1 - exp(caution * it->deviation - it->gain)) -
-           search_state->price * ((double)it->size - (double)search_state->bodies[0].size) -
+           search_state->size_penalty *
+               ((double)it->size - (double)search_state->versions[0].size) -
            flag_penalty * fmin(1, 20 * search_state->share) * (double)choices_length(&it->choices);
 }
 
@@ -123,11 +124,11 @@ size_t search_state_best_but(const struct search_state *search_state, size_t oth
 }
 
 /* The knowledge gradient, for several more measurements: one alone rarely settles anything. */
-double search_state_promise(const struct search_state *search_state, size_t version,
-                            double variance)
+double search_state_value_of_measuring(const struct search_state *search_state, size_t version,
+                                       double variance)
 {
     const size_t best_other = search_state_best_but(search_state, version);
-    const struct body *const it = &search_state->bodies[version];
+    const struct code_version *const it = &search_state->versions[version];
     if (best_other == version || it->failed || it->weight == 0 || it->deviation == 0)
         return 0;
     const double shift = search_state->share * exp(-it->gain) * it->deviation * it->deviation /

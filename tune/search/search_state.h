@@ -36,7 +36,7 @@ double search_state_utility(const struct search_state *search_state, size_t vers
 size_t search_state_best_but(const struct search_state *search_state, size_t other);
 /* Returns the value of measuring a version again with noise of this variance: the expected rise in
  * the utility of the version that is finally chosen. */
-double search_state_promise(const struct search_state *search_state, size_t version,
-                            double variance);
+double search_state_value_of_measuring(const struct search_state *search_state, size_t version,
+                                       double variance);
 
 #endif

@@ -16,7 +16,7 @@ static struct choices choices_for(const struct neat_strategy *neat_strategy, siz
                                   const struct organism *organism)
 {
     struct choices choices =
-        neat_strategy->search_states[target]->bodies[neat_strategy->bases[target]].choices;
+        neat_strategy->search_states[target]->versions[neat_strategy->bases[target]].choices;
     choices.networks[neat_strategy->policy] = organism->network;
     return choices;
 }

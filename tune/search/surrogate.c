@@ -24,7 +24,7 @@ struct design {
     struct regression fit;
 };
 
-static double measured(const struct body *version)
+static double measured(const struct code_version *version)
 {
     return version->sum / version->weight;
 }
@@ -32,7 +32,7 @@ static double measured(const struct body *version)
 static double own_variance(const struct search_state *search_state, const struct choices *choices)
 {
     const double distance =
-        (double)choices_distance(choices, &search_state->bodies[search_state->best].choices);
+        (double)choices_distance(choices, &search_state->versions[search_state->best].choices);
     return search_state->scale *
            (own_spread * own_spread + distance * spread_per_mutation * spread_per_mutation);
 }
@@ -68,10 +68,10 @@ static struct design design_of(const struct search_state *search_state)
         sharers[search_state->attempts[i].version]++;
     design.rows = arena_alloc(search_state->attempt_count, sizeof *design.rows);
     design.attempts = arena_alloc(search_state->attempt_count, sizeof(const struct attempt *));
-    const double floor = fmin(0, search_state->bodies[search_state->best].gain) - worst_loss;
+    const double floor = fmin(0, search_state->versions[search_state->best].gain) - worst_loss;
     for (size_t i = 0; i < search_state->attempt_count; i++) {
         const struct attempt *const attempt = &search_state->attempts[i];
-        const struct body *const version = &search_state->bodies[attempt->version];
+        const struct code_version *const version = &search_state->versions[attempt->version];
         if (version->weight == 0 && !version->failed)
             continue;
         struct regression_row row = row_of(search_state, &attempt->choices);
@@ -88,7 +88,7 @@ static struct design design_of(const struct search_state *search_state)
 }
 
 static void estimate_version(const struct search_state *search_state, const struct design *design,
-                             const double *weights, struct body *version)
+                             const double *weights, struct code_version *version)
 {
     const struct regression_row row = row_of(search_state, &version->choices);
     double predicted = 0;
@@ -131,8 +131,8 @@ void surrogate_review(struct search_state *search_state)
     const double *const weights =
         regression_means(&design.fit, design.means, design.rows, design.count);
     for (size_t i = 0; i < search_state->version_count; i++)
-        if (search_state->bodies[i].weight > 0)
-            estimate_version(search_state, &design, weights, &search_state->bodies[i]);
+        if (search_state->versions[i].weight > 0)
+            estimate_version(search_state, &design, weights, &search_state->versions[i]);
     adapt(search_state, &design, weights);
     arena_release(mark);
 }
@@ -147,9 +147,10 @@ static const double *growths_of(const struct search_state *search_state, struct 
         design->variances[i] = activity * (0.001 + design->means[i] * design->means[i]);
     }
     for (size_t i = 0; i < design->count; i++) {
-        const struct body *const version = &search_state->bodies[design->attempts[i]->version];
+        const struct code_version *const version =
+            &search_state->versions[design->attempts[i]->version];
         design->rows[i].value =
-            log(((double)version->size + 1) / ((double)search_state->bodies[0].size + 1));
+            log(((double)version->size + 1) / ((double)search_state->versions[0].size + 1));
         design->rows[i].variance = version->failed ? 100 : 0.002;
     }
     design->fit = regression_fit(design->size, design->variances, design->rows, design->count);
@@ -165,11 +166,11 @@ double *surrogate_draw(struct search_state *search_state, double exploration)
         regression_means(&design.fit, design.means, design.rows, design.count);
     const double *const deviations = regression_draw(&design.fit, &search_state->rng);
     const double *const growths = growths_of(search_state, &design);
-    const struct body *const best = &search_state->bodies[search_state->best];
+    const struct code_version *const best = &search_state->versions[search_state->best];
     for (size_t i = 0; i < search_state->mutations.count; i++)
         utilities[i] =
             search_state->share * exp(-best->gain) * (gains[i] + exploration * deviations[i]) -
-            search_state->price * (double)best->size * growths[i];
+            search_state->size_penalty * (double)best->size * growths[i];
     arena_release(mark);
     return utilities;
 }

@@ -172,7 +172,7 @@ const char *job_options_for(const char *symbol)
 bool job_read_options(const char *options, enum family family, struct choices *choices)
 {
     const bool linked = skip_prefix(&options, PROTOCOL_LINKED);
-    if (choices_read(SCOPE_FUNCTION, &options, choices) != CHOICES_SOUND)
+    if (choices_read(SCOPE_FUNCTION, &options, choices) != CHOICES_OK)
         *choices = (struct choices){0};
     choices_keep_for(choices, family);
     return linked;

@@ -96,7 +96,7 @@ void options_apply_to_file(const char *options)
 {
     gcc_options explicitly_set = global_options_set;
     choices wanted;
-    if (choices_read(SCOPE_FILE, &options, &wanted) != CHOICES_SOUND)
+    if (choices_read(SCOPE_FILE, &options, &wanted) != CHOICES_OK)
         return;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
         if (wanted.of[knob] && knobs[knob].phase == PHASE_INLINING && knob_is_for(knob, FAMILY_GCC))

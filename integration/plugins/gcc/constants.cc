@@ -74,7 +74,7 @@ bool possible_constants::load_is_constant(tree reference)
                : table_escapes)
         return true;
     const alias_set_type type = get_alias_set(reference);
-    for (const store &it : stores)
+    for (const constant_store &it : stores)
         if ((!object || !it.object || it.object == object) && alias_sets_conflict_p(it.type, type))
             return true;
     return false;
@@ -121,9 +121,9 @@ void possible_constants::set(bool *flag)
     *flag = true;
 }
 
-void possible_constants::add_store(store added)
+void possible_constants::add_store(constant_store added)
 {
-    for (const store &it : stores)
+    for (const constant_store &it : stores)
         if (it.object == added.object && it.type == added.type)
             return;
     stores.safe_push(added);

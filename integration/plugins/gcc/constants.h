@@ -16,7 +16,7 @@ class possible_constants
 
   private:
     // Memory that may hold a constant. `object` is null if the address could be that of anything.
-    struct store {
+    struct constant_store {
         tree object;
         alias_set_type type;
     };
@@ -28,7 +28,7 @@ class possible_constants
     bool load_is_constant(tree reference);
     bool result_is_constant(const gassign *assignment);
     void add(tree destination);
-    void add_store(store added);
+    void add_store(constant_store added);
     void set(bool *flag);
     void visit_call(const gcall *call);
     void visit_comparison(tree_code code, tree left, tree right);
@@ -36,7 +36,7 @@ class possible_constants
 
     const inlining_reach reach;
     hash_set<tree> values; // SSA names, parameters, and functions that may return a constant
-    auto_vec<store> stores;
+    auto_vec<constant_store> stores;
     bool everything;
     bool table_escapes = false; // a pointer of unknown origin may point to constant data
     bool grew = true;
