@@ -67,7 +67,7 @@ static const char *expand(const char *pattern, const char *leaves, unsigned dept
 {
     struct text out = {0};
     const char *const length =
-        PICK("3", "6", "8", "12", "16", "20", "30", "48", "100", "180", "256");
+        PICK("3", "6", "8", "12", "16", "20", "30", "39", "48", "100", "103", "180", "256");
     for (const char *at = pattern; *at; at++) {
         switch (*at) {
         case '@':
@@ -121,6 +121,10 @@ static const struct shape {
     {"~ t = #; " LOOP "{ y[i] = @; t = x[i]; }", "t", NULL},
     /* Plain numeric loops, sums and recurrences. */
     {LOOP "y[i] += a * x[i];", "", NULL},
+    {SHORT_LOOP "y[i] += a * x[i]; " SHORT_LOOP "y[i + 300] += a * x[i];", "", NULL},
+    {SHORT_LOOP "y[i] += # * x[i]; " SHORT_LOOP "y[i + 300] += a * x[i];", "", NULL},
+    {"for (int j = 0; j < n / 60; j++) " SHORT_LOOP "y[j * 300 + i] += a * x[i];", "", NULL},
+    {"for (int j = 0; j < n / 60; j++) " SHORT_LOOP "y[i] += x[j] * x[j * 200 + i];", "", NULL},
     {LOOP "y[i] = x[i] * # + y[i + 300]; " LOOP "y[i + 300] = a + x[i] * x[i + 1];", "", NULL},
     {LOOP "y[i] = @;", ELEMENTS, NULL},
     {LOOP "if (x[i] > 1) y[i] = @;", ELEMENTS, NULL},

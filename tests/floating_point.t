@@ -74,6 +74,22 @@ needs_fma() {
     kernel 'for (int i = 0; i < n; i++) y[i] += a * x[i];'
     agrees -O2 -march=x86-64-v3
     code_of kernels.o double_kernel1 | grep -q 'vfmadd.*pd'
+    kernel 'for (int k = 0; k < n; k++) for (int j = 0; j < n; j++) y[j] += x[k] * x[k + j];'
+    agrees -O2 -march=x86-64-v3
+    code_of kernels.o double_kernel1 | grep -q 'vfmadd.*pd'
+)
+(
+    only gcc
+    claim "a product in a vectorised loop's last iterations is not folded, hoisted or reused, and so stays fused"
+    needs_fma
+    unroll_all
+    for body in 'double t[30]; for (int i = 0; i < 30; i++) t[i] = i + 2.81; for (int i = 0; i < 30; i++) y[i] = t[i] * t[i] + 0.97;' \
+        'for (int r = 0; r < n / 25; r++) for (int i = 0; i < 103; i++) y[r * 103 + i] += a * x[i];' \
+        'for (int i = 0; i < 59; i++) y[i] += a * x[i]; for (int i = 0; i < 59; i++) y[i + 100] += a * x[i];'; do
+        kernel "$body"
+        sed -i 's/\*y,/*restrict y,/' kernels.c
+        guarded 'a multiplication' -O2 -march=x86-64-v3
+    done
 )
 (
     only clang

@@ -1,5 +1,5 @@
 #!/bin/sh
-# What a tuned plan asks of the wrapper: profiles, link-time optimisation, inlining, and stamps.
+# What a tuned plan asks of the wrapper: profiles, link-time optimisation, inlining, and checksums.
 . "$(dirname "$0")/lib.sh"
 . "$(dirname "$0")/tuning.sh"
 

@@ -47,7 +47,7 @@ void work_add_loop(struct work *total, const struct work_counts *loop)
 void work_finish(const struct work *total, struct features *values)
 {
     const double most = 1e9;
-    for (enum feature i = IR_LOOPS; i <= IR_ADDRESS_TAKEN; i++) {
+    for (enum feature i = IR_LOOPS; i < FEATURE_COUNT; i++) {
         double value = total->of[i];
         if (i >= IR_WORK_IN_INNER_LOOPS && i <= IR_WORK_IN_STORING_KERNELS)
             value = value > 0 ? 100 * value / total->of[IR_WORK] : 0;

@@ -19,6 +19,7 @@ struct operations : float_operations {
     // These are counted only where the processor has fused multiply-add.
     bool multiplies = false, adds = false, subtracts = false, contracts = false;
     bool irregular = false; // some product fails is_elementwise_product()
+    auto_vec<gassign *> products;
 };
 
 choices *postponed;
@@ -93,6 +94,50 @@ bool is_elementwise_product(const gassign *product)
             is_element(block, addend));
 }
 
+// The factor of a product that is a literal or a parameter, or null.
+tree fixed_factor(const gassign *product)
+{
+    for (unsigned i = 1; i <= 2; i++) {
+        tree factor = gimple_op(product, i);
+        if (TREE_CODE(factor) != SSA_NAME || SSA_NAME_IS_DEFAULT_DEF(factor))
+            return factor;
+    }
+    return NULL_TREE;
+}
+
+// The vectoriser leaves a loop's last iterations as straight-line code. A product there is no
+// longer fused if a later pass separates it from its addition: by folding it to a constant, by
+// moving it out of an enclosing loop, or by reusing it for another product with the same value.
+bool may_leave_its_addition(const gassign *product, const operations &found,
+                            possible_constants *constants)
+{
+    tree left = gimple_assign_rhs1(product);
+    tree right = gimple_assign_rhs2(product);
+    if (constants->contains(left) && constants->contains(right))
+        return true;
+    const class loop *const enclosing = loop_outer(gimple_bb(product)->loop_father);
+    if (enclosing && loop_outer(enclosing) && !varies_in(enclosing, left) &&
+        !varies_in(enclosing, right))
+        return true;
+    for (const gassign *const other : found.products)
+        if (other != product && (!fixed_factor(product) || !fixed_factor(other) ||
+                                 operand_equal_p(fixed_factor(product), fixed_factor(other), 0)))
+            return true;
+    return false;
+}
+
+// Whether vectorising the function's loops leaves every product fused as it is in the plain build.
+bool vectorising_keeps_fusing(const operations &found, const vec<function *> &bodies)
+{
+    if (found.irregular)
+        return false;
+    possible_constants constants(bodies, REACH_FUNCTION);
+    for (const gassign *const product : found.products)
+        if (may_leave_its_addition(product, found, &constants))
+            return false;
+    return true;
+}
+
 void read_arithmetic(gassign *assignment, operations *found)
 {
     const tree_code code = gimple_assign_rhs_code(assignment);
@@ -109,6 +154,8 @@ void read_arithmetic(gassign *assignment, operations *found)
     found->multiplies |= code == MULT_EXPR || complex_product;
     found->adds |= code == PLUS_EXPR || complex_product;
     found->subtracts |= code == MINUS_EXPR || code == NEGATE_EXPR || complex_product;
+    if (code == MULT_EXPR)
+        found->products.safe_push(assignment);
     found->irregular |=
         complex_product || (code == MULT_EXPR && !is_elementwise_product(assignment));
 }
@@ -312,11 +359,12 @@ const char *floating_point_apply(choices *wanted)
         return nullptr;
     }
     const choices asked = *wanted;
+    const bool may_vectorise = !hazard && vectorising_keeps_fusing(found, bodies);
     choices early = {};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         if (!wanted->of[knob] || acts_on_rtl(knob))
             continue;
-        if (!hazard && !found.irregular && only_vectorises_loops(knob, wanted->of[knob]))
+        if (may_vectorise && only_vectorises_loops(knob, wanted->of[knob]))
             early.of[knob] = wanted->of[knob];
         wanted->of[knob] = 0;
     }
