@@ -58,6 +58,10 @@ file(CREATE_LINK mlcc ${fake}/bin/mlc++ SYMBOLIC)
 file(CREATE_LINK ../lib ${fake}/lib SYMBOLIC)
 file(CREATE_LINK ../share ${fake}/share SYMBOLIC)
 
+# The benchmarks are not run with sanitizers.
+if(MLCC_SANITIZE)
+  return()
+endif()
 add_executable(latency bench/latency.c)
 target_link_libraries(latency PRIVATE base)
 add_executable(stand-in bench/stand_in.c)

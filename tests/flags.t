@@ -79,7 +79,7 @@ END
         done
     done
     is "$(count fallback_reasons.attempt_failed)" 6
-    is "$(grep -c remembered "$MLCC_LOG")" 2
+    is "$(grep -c 'failed in an earlier compile' "$MLCC_LOG")" 2
     MLCC_PLUGIN=none same -O2 -Wall -c warn.c
     all_identical
 )

@@ -44,6 +44,7 @@ static const char *literal(void)
 static const char *expand(const char *pattern, const char *leaves, unsigned depth);
 
 /* `leaves` has the operands that it may use, separated by semicolons. */
+// NOLINTNEXTLINE(misc-no-recursion): each level has a smaller `depth`.
 static const char *expression(const char *leaves, unsigned depth)
 {
     if (depth == 0) {
@@ -63,6 +64,7 @@ static const char *expression(const char *leaves, unsigned depth)
 
 /* In a pattern, @ stands for an expression, # for a literal, ~ for the type, $ for its suffix, and
  * a backquote for the prefix of a built-in function. ^ is the length of a short loop. */
+// NOLINTNEXTLINE(misc-no-recursion): as for expression()
 static const char *expand(const char *pattern, const char *leaves, unsigned depth)
 {
     struct text out = {0};

@@ -14,8 +14,8 @@ kernel() {
 
 # agrees OPTIONS...: whether mlcc's build of the kernel prints what the plain one does.
 agrees() {
-    float_build plain cc "$@" && float_build decided mlcc "$@" && ./plain >plain.out && ./decided >decided.out ||
-        fail 'a build or a run failed'
+    { float_build plain cc "$@" && ./plain >plain.out; } || fail 'the plain build or its run failed'
+    { float_build decided mlcc "$@" && ./decided >decided.out; } || fail "mlcc's build or its run failed"
     cmp -s plain.out decided.out
 }
 
@@ -85,7 +85,7 @@ needs_fma() {
     unroll_all
     for body in 'double t[30]; for (int i = 0; i < 30; i++) t[i] = i + 2.81; for (int i = 0; i < 30; i++) y[i] = t[i] * t[i] + 0.97;' \
         'for (int r = 0; r < n / 25; r++) for (int i = 0; i < 103; i++) y[r * 103 + i] += a * x[i];' \
-        'for (int i = 0; i < 59; i++) y[i] += a * x[i]; for (int i = 0; i < 59; i++) y[i + 100] += a * x[i];'; do
+        'for (int i = 0; i < 103; i++) y[i] += a * x[i]; for (int i = 0; i < 103; i++) y[i + 200] += a * x[i];'; do
         kernel "$body"
         sed -i 's/\*y,/*restrict y,/' kernels.c
         guarded 'a multiplication' -O2 -march=x86-64-v3

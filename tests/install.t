@@ -33,7 +33,7 @@ readme_block() {
     unset MLCC_LOG
     # Another prefix, and a shorter tune in simulated time; and these tests are already running.
     readme_block 1 | sed "s|/usr/local|$top/installed|; /bootstrap test/d" >"$top/first"
-    { readme_block 2 && readme_block 3; } | sed 's/mlcc tune/& --budget 30s/' >"$top/second"
+    { readme_block 2 && readme_block 3; } | sed 's/mlcc tune/& --budget 15s/' >"$top/second"
     (cd "$checkout" && MLCC_BUILD=$build sh -e "$top/first")
     project
     mkdir src

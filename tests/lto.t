@@ -65,11 +65,11 @@ runs_alike() {
     done
 }
 
-# Unless all tests are asked for, each case takes the next linker.
+# Each case takes the next linker in turn, unless it sets every_linker.
 linkers_to_try() {
     # shellcheck disable=SC2086 # a list
     set -- $linkers
-    [ -n "${TEST_ALL:-}" ] || { shift $(($(wc -l <"$scratch/claims") % $#)) && set -- "$1"; }
+    [ -n "${every_linker:-}" ] || { shift $(($(wc -l <"$scratch/claims") % $#)) && set -- "$1"; }
     echo "$@"
 }
 
@@ -92,7 +92,7 @@ write_wrapper() {
     start
     write_wrapper
     compile
-    TEST_ALL=1 runs_alike 41 result.o limit.o wrapper.o -Wl,--wrap=limit
+    every_linker=yes runs_alike 41 result.o limit.o wrapper.o -Wl,--wrap=limit
     left_out limit.c 'it defines limit, which the link wraps'
     runs_alike 1 result.o limit.o
     is "$(mlcc explain --json limit.c | jq .note)" null
@@ -181,7 +181,7 @@ write_wrapper() {
     compile
     for kind in rcs rcsT; do
         both "rm -f libparts.a; ar $kind libparts.a unused.o puts.o a_member*.o"
-        TEST_ALL=1 runs_alike y9 result.o -L. -lparts
+        every_linker=yes runs_alike y9 result.o -L. -lparts
         objdump -d app | not grep '<part>$'
     done
     left_out puts.c "it replaces the library's puts"

@@ -157,6 +157,6 @@ done
     same -O2 -c loops.c
     identical loops.o
     is "$(status_of mlcc doctor)" 1
-    has "$top/out" "'lops>dce:3' is no link"
+    has "$top/out" "'lops>dce:3' is not a valid link"
 )
 finish

@@ -26,7 +26,7 @@
     project
     make -s
     touch -d 2001-01-01 main.c
-    tune --no-pgo
+    budget=30 tune --no-pgo
     won
     is "$(stage pgo) $(stage lto) $(stage functions) $(stage prune)" 'skipped skipped kept kept'
     [ ! -e mlcc.profile ] || fail 'there is a profile'
@@ -108,7 +108,7 @@ done
 (
     claim 'the neat strategy tries networks for orders, and then for schedules'
     project
-    tune --no-pgo --strategy neat
+    budget=30 tune --no-pgo --strategy neat
     is "$(reported .strategy)" neat
     mlcc export "$top/all.gz"
     gzip -dc "$top/all.gz" >"$top/all"
@@ -127,7 +127,7 @@ done
 (
     claim 'a terminal shows progress, then the tables and the verdict'
     project
-    command script -qec 'mlcc tune --build make --run ./app --budget 30s' /dev/null >"$top/out" ||
+    command script -qec 'mlcc tune --build make --run ./app --budget 15s' /dev/null >"$top/out" ||
         fail "$(cat "$top/out")"
     grep -q '[a-z]: 0:[0-3][0-9] left, [0-9]* builds, best so far [0-9.]* ([0-9.]* to [0-9.]*)' "$top/out"
     for text in 'stage  ' 'function  ' 'Method: ' '95% interval' 'Wrote mlcc.plan'; do
@@ -138,7 +138,7 @@ done
     claim 'when nothing wins, a tune says so, writes no plan and leaves the plain build'
     project
     # Every build but the plain one is made to do much more work.
-    mlcc tune --build make --budget 30s \
+    mlcc tune --build make --budget 15s \
         --run "./app; cmp -s app '$top/plain/app' || '$top/plain/app' 40000 >/dev/null" >"$top/out" 2>"$top/err"
     has "$top/out" 'Nothing wins'
     [ ! -s "$top/err" ] || fail 'there is progress without a terminal'

@@ -81,7 +81,7 @@ for signal in INT TERM KILL; do
         workload=$(at_fourth_build "kill -$signal \$(cat '$top/pid'); sleep 60")
         # The pipe stays open until the watchdog of a killed tune has finished too.
         perl -e '$SIG{INT} = "DEFAULT"; open my $f, ">", shift; print $f $$; close $f; exec @ARGV' \
-            "$top/pid" mlcc tune --build make --run "$workload" --budget 30s 2>&1 | cat >"$top/err"
+            "$top/pid" mlcc tune --build make --run "$workload" --budget 15s 2>&1 | cat >"$top/err"
         [ -d "$top/once" ] || fail "it was not interrupted: $(cat "$top/err")"
         [ $signal = KILL ] || has "$top/err" 'interrupted. The tree holds no trial'
         tree_is_plain
@@ -98,7 +98,7 @@ done
     project
     make
     on_attempt "echo \$\$ >'$top/compiler'; sleep 60"
-    CC=flaky mlcc tune --build 'make -j 2' --run ./app --no-pgo --budget 30s &
+    CC=flaky mlcc tune --build 'make -j 2' --run ./app --no-pgo --budget 15s &
     tuner=$!
     await "$top/compiler"
     refused 'another tune is running' --build make --run ./app
@@ -116,10 +116,10 @@ done
     cat >"$top/steps" <<END
 mount -t tmpfs -o size=16m none '$top/disk' && cp -R . '$top/disk/project' && cd '$top/disk/project' || exit
 export MLCC_DIR='$top/disk/store'
-mlcc tune --build make --run "sh '$top/workload'" --budget 30s 2>'$top/err' && exit 1
+mlcc tune --build make --run "sh '$top/workload'" --budget 15s 2>'$top/err' && exit 1
 cp -R . '$top/stopped'
 rm '$top/disk/filler'
-mlcc tune --build make --run "sh '$top/workload'" --budget 30s --json >'$top/report'
+mlcc tune --build make --run "sh '$top/workload'" --budget 15s --json >'$top/report'
 END
     unshare -Urm sh "$top/steps"
     grep -q 'disk is full\|No space left' "$top/err"

@@ -27,7 +27,7 @@ project() {
 # Tunes, by default with make and ./app, and leaves the report in $top/report.
 tune() {
     case " $* " in *' --run '*) ;; *) set -- --run ./app "$@" ;; esac
-    ${launcher:-} mlcc tune --json --build make --budget "${budget:-30}s" "$@" >"$top/report"
+    ${launcher:-} mlcc tune --json --build make --budget "${budget:-15}s" "$@" >"$top/report"
     cat "$top/report"
 }
 
@@ -56,7 +56,7 @@ tree_is_plain() {
 refused() {
     message=$1
     shift
-    is "$(status_of mlcc tune --budget 30s "$@")" 1
+    is "$(status_of mlcc tune --budget 15s "$@")" 1
     has "$top/err" "$message"
 }
 

@@ -55,6 +55,8 @@ function(mlcc_plugin family name headers)
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/common/exports.map ${ARGN})
   set_target_properties(${name} PROPERTIES CXX_STANDARD 17 PREFIX "" OUTPUT_NAME mlcc
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/mlcc/${name})
+  # Reading a compiler's headers takes most of the time, so they are read once.
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   install(TARGETS ${name} DESTINATION lib/mlcc/${name})
 endfunction()
 
@@ -87,7 +89,5 @@ foreach(clang IN LISTS MLCC_PLUGIN_CLANGS)
   if(EXISTS ${headers}/llvm/Passes/PassPlugin.h AND version STREQUAL llvm_version
       AND version VERSION_GREATER_EQUAL 14 AND NOT TARGET ${name})
     mlcc_plugin(llvm ${name} ${headers})
-    # Reading LLVM's headers takes most of the time.
-    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   endif()
 endforeach()

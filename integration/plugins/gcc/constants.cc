@@ -141,7 +141,7 @@ void possible_constants::add(tree destination)
 void possible_constants::visit_call(const gcall *call)
 {
     tree callee = gimple_call_fndecl(call);
-    cgraph_node *const node = callee ? cgraph_node::get(callee) : nullptr;
+    symtab_node *const node = callee ? symtab_node::get(callee) : nullptr;
     callee = node ? node->ultimate_alias_target()->decl : callee;
     const bool built_in = gimple_call_internal_p(call) || (callee && fndecl_built_in_p(callee));
     const bool indirect = reach == REACH_UNIT && !built_in && !callee;
