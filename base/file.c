@@ -11,6 +11,7 @@
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
@@ -250,4 +251,20 @@ bool directory_remove(const char *path)
 {
     return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT ||
            error_from_errno("remove", path);
+}
+
+int directory_try_lock(const char *path, const char *holder)
+{
+    const char *const lock_path = path_join(path, "lock");
+    const int fd = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (fd < 0) {
+        error_from_errno("create", lock_path);
+        return -1;
+    }
+    /* Some network file systems have no locks, and the work must go on there. */
+    if (flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+        return fd;
+    close(fd);
+    error_set("%s is using '%s'", holder, path);
+    return -1;
 }

@@ -48,6 +48,9 @@ bool directory_list(const char *path, struct strings *names);
 /* The sorted paths of a directory's entries whose names start with `prefix`. Empty if it cannot be
  * listed. */
 struct strings directory_paths_starting(const char *path, const char *prefix);
+/* Locks the file "lock" in a directory without waiting, and returns the descriptor that holds the
+ * lock. If another process holds it, returns -1 with the error "`holder` is using 'PATH'". */
+int directory_try_lock(const char *path, const char *holder);
 /* Removes a file or a whole directory. One that does not exist counts as removed. */
 bool directory_remove(const char *path);
 

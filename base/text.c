@@ -234,6 +234,12 @@ void strings_sort(struct strings *list)
         qsort(list->items, list->count, sizeof *list->items, compare_strings);
 }
 
+bool strings_sorted_contain(const struct strings *sorted, const char *string)
+{
+    return sorted->count > 0 &&
+           bsearch(&string, sorted->items, sorted->count, sizeof *sorted->items, compare_strings);
+}
+
 void strings_sort_unique(struct strings *list)
 {
     strings_sort(list);

@@ -61,6 +61,8 @@ size_t strings_index(const struct strings *list, const char *string);
 void strings_sort(struct strings *list);
 /* Sorts the list, and keeps one of each string. */
 void strings_sort_unique(struct strings *list);
+/* Like strings_contain(), by a binary search of a sorted list. */
+bool strings_sorted_contain(const struct strings *sorted, const char *string);
 /* The non-empty pieces of `string` between any of `separators`. */
 struct strings strings_split(const char *string, const char *separators);
 char *strings_join(const struct strings *list, const char *separator);

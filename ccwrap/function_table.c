@@ -49,24 +49,21 @@ static void replace_list(struct unit_analysis *analysis, struct strings *names)
 {
     struct source_function *const functions = arena_alloc(names->count, sizeof *functions);
     struct function_record *const records = arena_alloc(names->count, sizeof *records);
-    size_t count = 0;
-    strings_sort(names);
+    strings_sort_unique(names);
     for (size_t i = 0; i < names->count; i++) {
         const char *const name = names->items[i];
-        if (i > 0 && string_equal(names->items[i - 1], name))
-            continue;
+
         const struct function_record *const same = function_table_find(analysis, name);
         const struct function_record *const earlier = same ? same : find_by_stem(analysis, name);
-        functions[count] = overloads_describe(&analysis->code, name);
+        functions[i] = overloads_describe(&analysis->code, name);
         if (earlier)
-            records[count] = *earlier;
+            records[i] = *earlier;
         if (!same)
-            describe_from_source(&functions[count], &records[count]);
-        count++;
+            describe_from_source(&functions[i], &records[i]);
     }
     analysis->code.functions = functions;
     analysis->functions = records;
-    analysis->code.count = count;
+    analysis->code.count = names->count;
 }
 
 void function_table_from_stems(const struct unit_setup *setup, struct unit_analysis *analysis,

@@ -12,11 +12,6 @@
  * links. */
 enum { MOST_DEPTH = 4 };
 
-static int compare_names(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 /* Every name in the headers' paths, sorted. */
 static struct strings names_in(const struct strings *headers)
 {
@@ -36,9 +31,8 @@ static struct hash hash_entries(const char *folder, const struct strings *names,
     struct strings entries = {0};
     struct hash hash = {0};
     directory_list(folder, &entries);
-    for (size_t i = 0; names->count > 0 && i < entries.count; i++) {
-        if (bsearch(&entries.items[i], names->items, names->count, sizeof *names->items,
-                    compare_names)) {
+    for (size_t i = 0; i < entries.count; i++) {
+        if (strings_sorted_contain(names, entries.items[i])) {
             hash_add_string(&hash, entries.items[i]);
             strings_add(found, path_join(folder, entries.items[i]));
         }

@@ -6,16 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int compare_names(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 static bool all_among(const struct strings *names, const struct strings *sorted)
 {
     for (size_t i = 0; i < names->count; i++)
-        if (sorted->count == 0 || !bsearch(&names->items[i], sorted->items, sorted->count,
-                                           sizeof *sorted->items, compare_names))
+        if (!strings_sorted_contain(sorted, names->items[i]))
             return false;
     return true;
 }

@@ -114,7 +114,8 @@ static void print_attribution(const struct function_record *function)
     if (names.count > 0)
         putchar('\n');
     if (function->neighbours)
-        printf("      most like: %s\n", printable(function->neighbours));
+        printf("      most like: %s\n",
+               printable(string_unescape(string_copy(function->neighbours))));
 }
 
 static void print_features(const struct features *features)

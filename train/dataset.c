@@ -106,11 +106,10 @@ struct strings dataset_programs(const struct dataset *dataset)
     for (size_t i = 0; i < dataset->count; i++) {
         const struct record *const record = &dataset->records[i];
         const char *const program = record_string(record, "program");
-        if ((record->kind == RECORD_BASELINE || record->kind == RECORD_SWEEP) &&
-            !strings_contain(&programs, program))
+        if (record->kind == RECORD_BASELINE || record->kind == RECORD_SWEEP)
             strings_add(&programs, program);
     }
-    strings_sort(&programs);
+    strings_sort_unique(&programs);
     return programs;
 }
 

@@ -65,7 +65,8 @@ static void check_later_versions(void)
           trial.kind == RECORD_TRIAL && string_equal(trial.trial.baseline, "8"));
     check("an unknown option leaves the record intact, and is named",
           trial.trial.count == 2 && !trial.trial.functions[0].choices &&
-              trial.trial.functions[1].choices->of[KNOB_LTO] && trial.invalid && strstr(trial.invalid, "-ffuture"));
+              trial.trial.functions[1].choices->of[KNOB_LTO] && trial.invalid &&
+              strstr(trial.invalid, "-ffuture"));
 }
 
 int main(void)

@@ -11,10 +11,7 @@
 #include "train/corpus/shards.h"
 #include "train/dataset.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/file.h>
 
 static const char known_name[] = "known.gz";
 
@@ -38,17 +35,6 @@ static struct shards make_shards(const struct cli *cli, const struct strings *pr
     shards.folder = string_format("%s/shards-%.12s", measuring_folder(cli), hash_to_string(hash));
     strings_add(&shards.command, string_format("--known=%s", path_join(shards.folder, known_name)));
     return shards;
-}
-
-/* The lock lasts as long as this process. */
-static bool lock_folder(const char *folder)
-{
-    const char *const path = path_join(folder, "lock");
-    const int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    if (lock < 0)
-        return error_from_errno("open", path);
-    return flock(lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
-           error_set("the same collection is already running in '%s'", folder);
 }
 
 static size_t count_unfinished(const struct shards *shards)
@@ -105,7 +91,9 @@ int cluster_collect(const struct cli *cli, const struct strings *programs)
     const uint64_t retries = cli_count(cli, "retries", 0, 2);
     const char *const store = feedback_directory(cli_settings(cli));
     struct bundle_result known;
-    if (!directory_make(shards.folder) || !lock_folder(shards.folder) || !shards_prepare(&shards) ||
+    if (!directory_make(shards.folder) ||
+        directory_try_lock(shards.folder, "another run of this collection") < 0 ||
+        !shards_prepare(&shards) ||
         !feedback_export(store, path_join(shards.folder, known_name), &known))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
 

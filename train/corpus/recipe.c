@@ -7,8 +7,6 @@
 #include "base/path.h"
 #include "base/project.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 
 /* The arguments after `verb` may be NULL from some point on. */
@@ -65,16 +63,6 @@ static struct strings environment_of(const struct recipe *recipe, const char *ho
     return environment;
 }
 
-/* The lock lasts as long as this process. */
-static bool lock_folder(const char *home)
-{
-    const char *const path = path_join(home, "lock");
-    const int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    if (fd < 0)
-        return error_from_errno("create", path);
-    return flock(fd, LOCK_EX | LOCK_NB) == 0 || error_set("another collection is using '%s'", home);
-}
-
 bool recipe_set_up(struct recipe *recipe, struct engine *engine)
 {
     const double longest_run_seconds = 120;
@@ -88,8 +76,8 @@ bool recipe_set_up(struct recipe *recipe, struct engine *engine)
     setup.environment = environment_of(recipe, home, tree);
     strings_add(&setup.environment, "MLCC_DISABLE=1");
     if (!run_script(&executable) || !run_script(&shares) || !directory_make(home) ||
-        !lock_folder(home) || !directory_remove(path_join(home, "store")) || !run_script(&setup) ||
-        !run_script(&input))
+        directory_try_lock(home, "another collection") < 0 ||
+        !directory_remove(path_join(home, "store")) || !run_script(&setup) || !run_script(&input))
         return false;
 
     const char *const library = string_trim(text_string(&shares.output[0]));

@@ -17,9 +17,8 @@ struct strings speed_data_fold(const struct speed_data *speed_data, size_t fold,
 {
     struct strings groups = {0};
     for (size_t i = 0; i < speed_data->count; i++)
-        if (!strings_contain(&groups, speed_data->programs[i].group))
-            strings_add(&groups, speed_data->programs[i].group);
-    strings_sort(&groups);
+        strings_add(&groups, speed_data->programs[i].group);
+    strings_sort_unique(&groups);
     struct strings part = {0};
     for (size_t i = fold; i < groups.count; i += folds)
         strings_add(&part, groups.items[i]);

@@ -12,11 +12,9 @@
 #include "cache/feedback.h"
 #include "measure/run/mount_view.h"
 
-#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -155,20 +153,16 @@ bool retune_project(const struct retune *retune, const struct tuned_project *pro
     const char *const home = string_format("%s/replays/%.16s", retune->work, hash_to_string(place));
     if (!directory_make(home))
         return false;
-    const int lock = open(path_join(home, "lock"), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    bool done = (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) == 0) ||
-                error_set("another collection is using '%s'", home);
-    if (done) {
-        done = clear(home) && tune_copy(retune, project, home);
-        const char *const cause = string_copy(error_last());
-        struct record_import import = {retune, project->program, false};
-        feedback_each(path_join(home, "store/feedback"), import_record, &import,
-                      &(struct strings){0});
-        const char *const failure = import.failed ? string_copy(error_last()) : cause;
-        clear(home);
-        done = (done && !import.failed) || error_set("%s", failure);
-    }
-    if (lock >= 0)
-        close(lock);
+    const int lock = directory_try_lock(home, "another collection");
+    if (lock < 0)
+        return false;
+    bool done = clear(home) && tune_copy(retune, project, home);
+    const char *const cause = string_copy(error_last());
+    struct record_import import = {retune, project->program, false};
+    feedback_each(path_join(home, "store/feedback"), import_record, &import, &(struct strings){0});
+    const char *const failure = import.failed ? string_copy(error_last()) : cause;
+    clear(home);
+    done = (done && !import.failed) || error_set("%s", failure);
+    close(lock);
     return done;
 }
