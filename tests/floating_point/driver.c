@@ -7,7 +7,8 @@ enum { INPUTS = 1000, OUTPUTS = 1000, LENGTH = 203 };
 /* A program has only some of the kernels, so they are weak. C leaves the sign of a NaN open. */
 #define KERNEL(type, number)                                                                       \
     do {                                                                                           \
-        extern void type##_kernel##number(type[], const type[], type, int) __attribute__((weak));  \
+        typedef type real;                                                                         \
+        extern void type##_kernel##number(real *, const real *, real, int) __attribute__((weak));  \
         static type x[INPUTS], y[OUTPUTS];                                                         \
         if (!type##_kernel##number)                                                                \
             break;                                                                                 \
