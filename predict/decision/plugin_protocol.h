@@ -13,10 +13,17 @@
  *   survey                                   asks for the rounding line alone, and for no code
  *   unit     SOURCE                          as on the command line; % and controls as %XX
  *   file     OPTIONS                         options separated by spaces
+ *   inlining OPTIONS                         the same, but only if the plugin finds them safe
+ *   ask      NUMBER                          the plugin asks for each function's options; see below
  *   profile  PATH  HASH  UNIT                the profile to read or write, and the unit's name in
  *                                            it; both as for SOURCE
  *   function NAME  OPTIONS                   NAME as in extract/names.h; or a stem, or *
  *   exclude  KIND  VALUE                     code that must keep the user's options; see below
+ *
+ * When inlining is over, a plugin that asks writes a line to a socket, and waits for a line with
+ * the function's OPTIONS. So the model can decide from the IR without a compile beforehand:
+ *
+ *   NUMBER  NAME  FEATURES
  *
  * The report has a block for each source, with a line for each function or clone compiled, and one
  * for each function that there was before inlining:
@@ -25,6 +32,8 @@
  *   function NAME  SYMBOL  APPLIED  NOTE  FEATURES  TRACE       features separated by commas
  *   defined  NAME
  *   excluded                                 the compile failed because of excluded code
+ *   withheld REASON                          why the `inlining` line was not applied. If that
+ *                                            showed too late, the compile also failed
  *   rounding WITHIN_UNIT  WITH_LTO           why a change to the whole file could alter its
  *                                            floating-point results; for observe and survey
  *
@@ -37,6 +46,7 @@
 
 #define PROTOCOL_JOB_VARIABLE "MLCC_JOB_FD"
 #define PROTOCOL_REPORT_VARIABLE "MLCC_REPORT_FD"
+#define PROTOCOL_ASK_VARIABLE "MLCC_ASK_FD"
 #define PROTOCOL_PLUGIN_FILE "mlcc.so"
 #define PROTOCOL_GCC_TAG_OPTION "-fplugin-arg-mlcc-job="
 /* A pass plugin takes no argument. Clang accepts this one and ignores it. */

@@ -10,6 +10,7 @@
 #define HAZARD_OWN_OPTIONS PROTOCOL_USER_NOTE " its options with an attribute or a pragma"
 #define HAZARD_EXCLUDED "it is excluded"
 #define HAZARD_INLINES_EXCLUDED "excluded code could be inlined into it"
+#define HAZARD_HOLDS_EXCLUDED "it holds excluded code"
 #define HAZARD_UNOPTIMISED "it is not optimised"
 #define HAZARD_JUMPS "it uses setjmp, vfork or a non-local jump"
 #define HAZARD_STACKS "it switches stacks"

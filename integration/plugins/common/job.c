@@ -17,8 +17,9 @@ struct entry {
 
 struct job job;
 
-static char *body;     /* the job, after its first line */
-static char *selected; /* a copy of it, cut into fields */
+static char *body;              /* the job, after its first line */
+static char *selected;          /* a copy of it, cut into fields */
+static const char *unit_number; /* from the `ask` line */
 static struct entry *entries;
 static size_t entry_count;
 
@@ -92,6 +93,11 @@ static void read_unit_line(const char *kind, char *subject, char *rest)
 {
     if (strcmp(kind, "file") == 0) {
         job.file_options = subject;
+    } else if (strcmp(kind, "inlining") == 0) {
+        job.inlining_options = subject;
+    } else if (strcmp(kind, "ask") == 0) {
+        job.asks = true;
+        unit_number = subject;
     } else if (strcmp(kind, "profile") == 0 && rest) {
         job.profile = unescape(subject);
         strsep(&rest, "\t");
@@ -131,7 +137,8 @@ void job_select_unit(const char *source)
     entries = or_exit(realloc(entries, lines * sizeof *entries));
     entry_count = 0;
     exclusions_clear();
-    job.file_options = job.profile = job.profile_unit = NULL;
+    job.file_options = job.inlining_options = job.profile = job.profile_unit = NULL;
+    job.asks = false;
     bool inside = false;
     for (char *rest = selected = or_exit(strdup(body)); rest;) {
         char *line = strsep(&rest, "\n");
@@ -169,6 +176,33 @@ const char *job_options_for(const char *symbol)
     return options && *options ? options : NULL;
 }
 
+static void print_features(FILE *stream, const struct features *values)
+{
+    for (int i = IR_BLOCKS; values && values->known[GROUP_IR] && i < FEATURE_COUNT; i++)
+        fprintf(stream, "%s%u", i == IR_BLOCKS ? "" : ",", values->of[i]);
+}
+
+const char *job_ask(const char *symbol, const struct features *values)
+{
+    static FILE *questions;
+    static FILE *answers;
+    static char *answer;
+    static size_t room;
+    if (!questions) {
+        questions = or_exit(fdopen(descriptor_from(PROTOCOL_ASK_VARIABLE), "w"));
+        answers = or_exit(fdopen(descriptor_from(PROTOCOL_ASK_VARIABLE), "r"));
+    }
+    char *const name = or_exit(name_of_symbol(symbol));
+    fprintf(questions, "%s\t%s\t", unit_number, name);
+    free(name);
+    print_features(questions, values);
+    if (fputc('\n', questions) == EOF || fflush(questions) != 0 ||
+        getline(&answer, &room, answers) <= 0)
+        _exit(EXIT_FAILURE);
+    answer[strcspn(answer, "\n")] = '\0';
+    return answer;
+}
+
 bool job_read_options(const char *options, enum family family, struct choices *choices)
 {
     const bool linked = skip_prefix(&options, PROTOCOL_LINKED);
@@ -200,8 +234,7 @@ void report_function(const char *identifier, const char *symbol, const struct ch
     char *const name = or_exit(name_of_symbol(identifier));
     fprintf(report, "function\t%s\t%s\t%s\t%s\t", name, symbol, options, note ? note : "");
     free(name);
-    for (int i = IR_BLOCKS; values && values->known[GROUP_IR] && i < FEATURE_COUNT; i++)
-        fprintf(report, "%s%u", i == IR_BLOCKS ? "" : ",", values->of[i]);
+    print_features(report, values);
     fprintf(report, "\t%s\n", trace ? trace : "");
 }
 
@@ -218,6 +251,12 @@ void report_excluded_code(void)
 {
     if (report)
         fputs("excluded\n", report);
+}
+
+void report_inlining_withheld(const char *reason)
+{
+    if (report)
+        fprintf(report, "withheld\t%s\n", reason);
 }
 
 void report_rounding(const char *within_unit, const char *with_lto)

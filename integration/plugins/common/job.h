@@ -12,8 +12,9 @@
 struct job {
     /* Whether the job has the lines `observe`, `lto`, `trace`, `relaxed` and `survey`. */
     bool observes, lto, traces, relaxed, surveys;
-    /* From the selected unit's `file` and `profile` lines. Each may be NULL. */
-    const char *file_options, *profile, *profile_unit;
+    bool asks; /* the selected unit has an `ask` line */
+    /* From the selected unit's `file`, `inlining` and `profile` lines. Each may be NULL. */
+    const char *file_options, *inlining_options, *profile, *profile_unit;
 };
 
 extern struct job job;
@@ -24,6 +25,10 @@ bool job_open(const char *tag);
 void job_select_unit(const char *source);
 /* The options decided for a function or the one that it is a clone of, or NULL. */
 const char *job_options_for(const char *symbol);
+
+/* Sends a function's IR features to the wrapper, and waits for its options, which may be "". They
+ * last until the next call. Only for a unit with an `ask` line. */
+const char *job_ask(const char *symbol, const struct features *values);
 
 /* Parses such options into `choices`, keeping those that are for `family`; invalid options give no
  * choices. Returns whether they are marked as PROTOCOL_LINKED. */
@@ -41,6 +46,9 @@ void report_function(const char *identifier, const char *symbol, const struct ch
 void report_defined(const char *symbol);
 /* Says that the compile fails because its `file` line would change excluded code. */
 void report_excluded_code(void);
+/* Says why the job's `inlining` line is not applied. */
+void report_inlining_withheld(const char *reason);
+
 /* Gives the reasons, each of which may be NULL, why a change to the whole unit could alter its
  * floating-point results. If the job asked for nothing else, this ends the compiler. */
 void report_rounding(const char *within_unit, const char *with_lto);

@@ -269,30 +269,6 @@ bool may_fuse(const operations &found, inlining_reach reach)
            (found.contracts ? found.adds || found.subtracts : found.adds && found.subtracts);
 }
 
-const char *unit_hazard(const operations &found, const vec<function *> &bodies,
-                        inlining_reach reach)
-{
-    if (const char *const ineligible_reason = float_ineligible_reason(&found, reach))
-        return ineligible_reason;
-    return may_fuse(found, reach) ? ROUNDING_FUSED : hazard_in(found, bodies, reach);
-}
-
-// Every function is in SSA form, and none has been inlined.
-void survey_unit()
-{
-    auto_vec<function *> bodies;
-    operations found;
-    cgraph_node *node;
-    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
-        bodies.safe_push(node->get_fun());
-        push_cfun(bodies.last());
-        read_function(&found);
-        pop_cfun();
-    }
-    report_rounding(unit_hazard(found, bodies, REACH_UNIT),
-                    unit_hazard(found, bodies, REACH_PROGRAM));
-}
-
 bool acts_on_rtl(size_t knob)
 {
     return knobs[knob].phase == PHASE_BACK_END;
@@ -321,7 +297,8 @@ void before_pass(void *data, void *)
     if (postponed && name && strcmp(name, "expand") == 0)
         apply_postponed();
     else if ((job.observes || job.surveys) && name && strcmp(name, "opt_local_passes") == 0)
-        survey_unit();
+        report_rounding(floating_point_unit_hazard(REACH_UNIT),
+                        floating_point_unit_hazard(REACH_PROGRAM));
 }
 
 } // namespace
@@ -336,6 +313,22 @@ void floating_point_carry_to_link(tree function)
     if (job.relaxed)
         DECL_ATTRIBUTES(function) =
             tree_cons(get_identifier(relaxed_attribute), NULL_TREE, DECL_ATTRIBUTES(function));
+}
+
+const char *floating_point_unit_hazard(inlining_reach reach)
+{
+    auto_vec<function *> bodies;
+    operations found;
+    cgraph_node *node;
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
+        bodies.safe_push(node->get_fun());
+        push_cfun(bodies.last());
+        read_function(&found);
+        pop_cfun();
+    }
+    if (const char *const ineligible_reason = float_ineligible_reason(&found, reach))
+        return ineligible_reason;
+    return may_fuse(found, reach) ? ROUNDING_FUSED : hazard_in(found, bodies, reach);
 }
 
 const char *floating_point_ineligible_reason()

@@ -12,6 +12,10 @@ void floating_point_register(const char *plugin_name);
 // Records in a function that is compiled for LTO whether its results may vary.
 void floating_point_carry_to_link(tree function);
 
+// Why a change to the whole unit could alter its results, or null. Call when every function is in
+// SSA form and none has been inlined.
+const char *floating_point_unit_hazard(inlining_reach reach);
+
 // Why not even the RTL passes may change for the current function, or null.
 const char *floating_point_ineligible_reason();
 

@@ -4,6 +4,7 @@
 #include "integration/plugins/gcc/apply.h"
 #include "integration/plugins/gcc/exclusions.h"
 #include "integration/plugins/gcc/floating_point.h"
+#include "integration/plugins/gcc/inlining.h"
 #include "integration/plugins/gcc/ir_features.h"
 #include "integration/plugins/gcc/order.h"
 #include "integration/plugins/gcc/profile.h"
@@ -27,6 +28,8 @@ static struct {
     features values;
     int earlier_diagnostics;
 } current;
+
+static int diagnostics_before_inlining;
 
 static int diagnostics_so_far()
 {
@@ -78,6 +81,7 @@ static void carry_to_link(tree function, const char *options)
 
 static void before_inlining(void *, void *)
 {
+    diagnostics_before_inlining = diagnostics_so_far();
     exclusions_mark();
     cgraph_node *node;
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
@@ -97,11 +101,13 @@ static const char *options_for(tree function)
 
 static void apply_decision()
 {
-    if (job.observes)
+    if (job.observes || job.asks)
         ir_features_read(cfun, &current.values);
-    const char *const options = options_for(cfun->decl);
     const safety result = safety_check(cfun);
     current.note = result.ineligible_reason;
+    const char *const identifier = identifier_of(cfun->decl);
+    const char *const options =
+        job.asks && identifier ? job_ask(identifier, &current.values) : options_for(cfun->decl);
     if (!options || result.ineligible_reason)
         return;
     const bool linked = job_read_options(options, FAMILY_GCC, &current.applied);
@@ -137,6 +143,10 @@ static void end_function(void *, void *)
 
 static void finish(void *, void *)
 {
+    // With other inlining, any function could draw a diagnostic that it does not in the plain
+    // build.
+    if (inlining_is_raised() && diagnostics_so_far() > diagnostics_before_inlining)
+        error("mlcc: the inlining limits " PROTOCOL_DIAGNOSTIC_ERROR);
     if (!report_send())
         error("mlcc: cannot write the report: %m");
 }
@@ -162,6 +172,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
         options_apply_to_file(job.file_options);
     order_register(plugin->base_name);
     floating_point_register(plugin->base_name);
+    inlining_register(plugin->base_name);
     register_callback(plugin->base_name, PLUGIN_START_UNIT, start_unit, plugin->base_name);
     if (!at_link)
         register_callback(plugin->base_name, PLUGIN_ALL_IPA_PASSES_START, before_inlining, nullptr);

@@ -41,8 +41,12 @@ void apply_decision(llvm::Function &function, llvm::FunctionAnalysisManager &ana
                     function_state &state)
 {
     state.past_inlining = true;
-    if (job.observes)
+    if (job.observes || job.asks)
         ir_features_read(function, &state.values);
+    if (job.asks)
+        state.linked =
+            job_read_options(job_ask(function.getName().ltrim('\1').str().c_str(), &state.values),
+                             FAMILY_CLANG, &state.wanted);
     if (const char *const reason = floating_point_restrict(function, &state.wanted))
         state.restriction = reason;
     const order wanted_order = state.wanted.order;

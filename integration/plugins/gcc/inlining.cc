@@ -1,0 +1,107 @@
+#include "integration/plugins/gcc/inlining.h"
+
+#include "integration/plugins/gcc/apply.h"
+#include "integration/plugins/gcc/exclusions.h"
+#include "integration/plugins/gcc/floating_point.h"
+#include "integration/plugins/gcc/safety.h"
+
+static bool limits_are_raised;
+// The functions that are `inline` in C's sense. A call that is not inlined needs a definition in
+// another file, which the program may lack.
+static bitmap inline_only_functions;
+
+bool inlining_is_raised()
+{
+    return limits_are_raised;
+}
+
+// A common check at compile time calls a function that is defined nowhere, if an argument is a
+// constant with a wrong value. More inlining finds more constants, also in code that never runs.
+static bool may_check_constants(const cgraph_node *node)
+{
+    bool asks = false;
+    bool calls_outside = false;
+    for (const cgraph_edge *call = node->callees; call; call = call->next_callee) {
+        tree callee = call->callee->decl;
+        asks |= fndecl_built_in_p(callee, BUILT_IN_CONSTANT_P);
+        calls_outside |= !call->callee->definition && !fndecl_built_in_p(callee) &&
+                         !DECL_IN_SYSTEM_HEADER(callee);
+    }
+    return asks && calls_outside;
+}
+
+// Why every function of the unit must keep the user's limits, or null.
+static const char *reason_against_raising()
+{
+    cgraph_node *node;
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
+        if (exclusions_reason(node->decl))
+            return HAZARD_HOLDS_EXCLUDED;
+        if (may_check_constants(node))
+            return "it may check constants at compile time, with __builtin_constant_p";
+    }
+    return job.relaxed ? nullptr : floating_point_unit_hazard(REACH_UNIT);
+}
+
+// The limits that count for a call are those of the caller.
+static void raise_limits(const choices &wanted)
+{
+    inline_only_functions = BITMAP_ALLOC(nullptr);
+    tree raised = NULL_TREE;
+    cgraph_node *node;
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
+        tree function = node->decl;
+        if (DECL_EXTERNAL(function) && !DECL_IN_SYSTEM_HEADER(function) && !lang_GNU_CXX())
+            bitmap_set_bit(inline_only_functions, DECL_UID(function));
+        push_cfun(node->get_fun());
+        if (opts_for_fn(function) == TREE_OPTIMIZATION(optimization_default_node) &&
+            !safety_check(cfun).ineligible_reason) {
+            if (!raised) {
+                choices applied = wanted;
+                options_apply(&applied);
+                raised = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function);
+            }
+            DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = raised;
+            limits_are_raised = true;
+        }
+        pop_cfun();
+    }
+}
+
+// Every function is in SSA form when this pass starts, and none has been inlined.
+static void before_early_inlining(void *data, void *)
+{
+    const char *const name = static_cast<const opt_pass *>(data)->name;
+    const char *options = job.inlining_options;
+    choices wanted;
+    if (!options || !name || strcmp(name, "opt_local_passes") != 0 ||
+        choices_read(SCOPE_FILE, &options, &wanted) != CHOICES_OK)
+        return;
+    if (const char *const reason = reason_against_raising())
+        report_inlining_withheld(reason);
+    else
+        raise_limits(wanted);
+}
+
+static void after_inlining(void *, void *)
+{
+    if (!limits_are_raised)
+        return;
+    cgraph_node *node;
+    FOR_EACH_FUNCTION(node)
+    {
+        if (!node->inlined_to && node->callers &&
+            bitmap_bit_p(inline_only_functions, DECL_UID(node->decl))) {
+            report_inlining_withheld(
+                "it calls an inline function that may have no other definition");
+            error("mlcc: the file must keep its own inlining limits");
+            return;
+        }
+    }
+}
+
+void inlining_register(const char *plugin_name)
+{
+    register_callback(plugin_name, PLUGIN_PASS_EXECUTION, before_early_inlining, nullptr);
+    register_callback(plugin_name, PLUGIN_ALL_IPA_PASSES_END, after_inlining, nullptr);
+}

@@ -1,0 +1,15 @@
+// Applies the job's `inlining` line, which raises the inliner's limits where that is safe. Unlike a
+// `file` line, it needs no earlier compile to vouch for it: the plugin judges the unit itself, just
+// before the first inlining.
+#ifndef MLCC_INTEGRATION_PLUGINS_GCC_INLINING_H
+#define MLCC_INTEGRATION_PLUGINS_GCC_INLINING_H
+
+#include "integration/plugins/gcc/gcc.h"
+
+// Adds the callbacks that do it.
+void inlining_register(const char *plugin_name);
+
+// Whether the limits have been raised for any function so far.
+bool inlining_is_raised();
+
+#endif
