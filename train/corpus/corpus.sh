@@ -1,7 +1,9 @@
 #!/bin/sh
 # Fetches, builds and runs the programs that mlcc is trained and measured on.
 #
-#   corpus.sh list
+#   corpus.sh list                        all programs: the packages, then the kernels
+#   corpus.sh packages                    those that have a recipe
+#   corpus.sh kernels                     those of our own writing
 #   corpus.sh unpack     NAME WORK TREE   a fresh copy of the source in TREE
 #   corpus.sh setup      NAME WORK TREE   the same, configured for $CC and $CFLAGS
 #   corpus.sh build      NAME TREE        with $CC and $CFLAGS
@@ -12,7 +14,8 @@
 #
 # other-input and other-run do the same for a second input, to evaluate a tuned build on.
 # WORK keeps downloads and inputs. Folders are absolute. A recipe is recipes/NAME.sh, here or in
-# $MLCC_RECIPES; docs/training.md says what it holds.
+# $MLCC_RECIPES; docs/training.md says what it holds. The program kernel-NAME is kernels/NAME.c or
+# NAME.cc, and all of these have the recipe kernels/recipe.sh. With $MLCC_RECIPES there are none.
 set -eu
 
 here=${0%/*}
@@ -95,16 +98,38 @@ input() { :; }
 other_input() { input; }
 other_workload() { workload "$@"; }
 
-verb=${1:-}
-if [ "$verb" = list ]; then
+list_packages() {
     for file in "$recipes"/*.sh; do basename "$file" .sh; done
-    exit
-fi
+}
+
+list_kernels() {
+    [ -z "${MLCC_RECIPES:-}" ] || return 0
+    printf '%s\n' "$here"/kernels/*.c "$here"/kernels/*.cc | sed 's|.*/|kernel-|; s/\.c*$//' | LC_ALL=C sort
+}
+
+# This starts no process, because it is part of every timed run.
+is_kernel() {
+    [ -z "${MLCC_RECIPES:-}" ] && [ "$1" != "${1#kernel-}" ] &&
+        { [ -f "$here/kernels/${1#kernel-}.c" ] || [ -f "$here/kernels/${1#kernel-}.cc" ]; }
+}
+
+verb=${1:-}
+case $verb in
+list) list_packages && list_kernels && exit ;;
+packages) list_packages && exit ;;
+kernels) list_kernels && exit ;;
+esac
 [ $# -ge 2 ] || die "usage: see the top of $0"
-[ -f "$recipes/$2.sh" ] || die "there is no recipe '$2' in $recipes"
 name=$2 package='' executable='' shares='' seed=0
+if [ -f "$recipes/$name.sh" ]; then
+    recipe=$recipes/$name.sh
+elif is_kernel "$name"; then
+    recipe=$here/kernels/recipe.sh
+else
+    die "there is no recipe '$name' in $recipes"
+fi
 # shellcheck source=/dev/null
-. "$recipes/$2.sh"
+. "$recipe"
 
 case $verb in
 unpack | setup)
