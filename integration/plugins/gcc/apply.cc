@@ -70,6 +70,8 @@ void options_apply(choices *wanted)
     bool any = false;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         const uint8_t value = wanted->of[knob];
+        if (knob == KNOB_DISPATCH)
+            continue;
         if (value &&
             (knob == KNOB_SMALL ? set_small(value, &explicitly_set)
                                 : set_one(knobs[knob].options[value - 1], &explicitly_set)))

@@ -5,7 +5,7 @@
 #include "integration/plugins/gcc/gcc.h"
 
 // Gives the current function its own options plus those in `wanted`. Removes from `wanted` any that
-// the user has set, or that this version of GCC lacks.
+// the user has set, or that this version of GCC lacks. KNOB_DISPATCH is left to dispatch.h.
 void options_apply(choices *wanted);
 
 // Sets those of a file's inlining options that are on the allow-list and that the user has not set.

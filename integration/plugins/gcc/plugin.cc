@@ -2,6 +2,7 @@
 // the function's features or gives it the options and the order that the wrapper decided on.
 // Functions are independent from that point, so one decision cannot disturb another, nor a profile.
 #include "integration/plugins/gcc/apply.h"
+#include "integration/plugins/gcc/dispatch.h"
 #include "integration/plugins/gcc/exclusions.h"
 #include "integration/plugins/gcc/floating_point.h"
 #include "integration/plugins/gcc/inlining.h"
@@ -22,6 +23,7 @@ static const char carried_attribute[] = "mlcc decision";
 
 // The function whose passes are running.
 static struct {
+    const char *identifier; // null if the function has no name of its own
     choices applied;
     bool needs_stock;
     const char *note;
@@ -40,13 +42,6 @@ static const char *options_in_job(tree function)
 {
     const char *const identifier = identifier_of(function);
     return identifier ? job_options_for(identifier) : nullptr;
-}
-
-static void report(tree function, const choices *applied, const char *note, const features *values,
-                   const char *trace)
-{
-    if (const char *const identifier = identifier_of(function))
-        report_function(identifier, symbol_of(function), applied, note, values, trace);
 }
 
 static void start_pass(void *pass, void *)
@@ -76,7 +71,8 @@ static void carry_to_link(tree function, const char *options)
     floating_point_carry_to_link(function);
     choices carried;
     job_read_options(options, FAMILY_GCC, &carried);
-    report(function, &carried, nullptr, nullptr, nullptr);
+    report_function(identifier_of(function), symbol_of(function), &carried, nullptr, nullptr,
+                    nullptr);
 }
 
 static void before_inlining(void *, void *)
@@ -105,9 +101,9 @@ static void apply_decision()
         ir_features_read(cfun, &current.values);
     const safety result = safety_check(cfun);
     current.note = result.ineligible_reason;
-    const char *const identifier = identifier_of(cfun->decl);
-    const char *const options =
-        job.asks && identifier ? job_ask(identifier, &current.values) : options_for(cfun->decl);
+    const char *const options = job.asks && current.identifier
+                                    ? job_ask(current.identifier, &current.values)
+                                    : options_for(cfun->decl);
     if (!options || result.ineligible_reason)
         return;
     const bool linked = job_read_options(options, FAMILY_GCC, &current.applied);
@@ -115,14 +111,21 @@ static void apply_decision()
         choices_keep_dce(&current.applied);
     current.needs_stock = result.needs_dce || result.calls_outside;
     current.note = floating_point_apply(&current.applied);
+    dispatch_begin(current.applied, current.needs_stock);
 }
 
 static void start_function(void *, void *)
 {
     current = {};
     current.earlier_diagnostics = diagnostics_so_far();
-    if (!seen_error() && cfun->cfg && (cfun->curr_properties & PROP_ssa))
+    current.identifier = identifier_of(cfun->decl);
+    if (const inherited_decision *const inherited = dispatch_resume()) {
+        current.identifier = inherited->identifier;
+        current.applied = inherited->applied;
+        current.needs_stock = inherited->needs_stock;
+    } else if (!seen_error() && cfun->cfg && (cfun->curr_properties & PROP_ssa)) {
         apply_decision();
+    }
     order_begin(current.applied, current.needs_stock);
     schedule_begin(&current.applied.networks[POLICY_SCHEDULE]);
 }
@@ -130,6 +133,7 @@ static void start_function(void *, void *)
 static void end_function(void *, void *)
 {
     const char *const trace = order_end(&current.applied);
+    dispatch_end(&current.applied);
     if (diagnostics_so_far() > current.earlier_diagnostics) {
         // Failing keeps the result out of any compiler cache, and makes the wrapper run the plain
         // compile.
@@ -138,7 +142,9 @@ static void end_function(void *, void *)
                   symbol_of(current_function_decl));
         current.note = HAZARD_WARNING;
     }
-    report(current_function_decl, &current.applied, current.note, &current.values, trace);
+    if (current.identifier)
+        report_function(current.identifier, symbol_of(current_function_decl), &current.applied,
+                        current.note, &current.values, trace);
 }
 
 static void finish(void *, void *)
@@ -171,6 +177,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     if (job.file_options && !at_link)
         options_apply_to_file(job.file_options);
     order_register(plugin->base_name);
+    dispatch_register(plugin->base_name);
     floating_point_register(plugin->base_name);
     inlining_register(plugin->base_name);
     register_callback(plugin->base_name, PLUGIN_START_UNIT, start_unit, plugin->base_name);

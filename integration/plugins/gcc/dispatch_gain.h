@@ -1,0 +1,12 @@
+// Judges from what the vectoriser does to the current function whether AVX2 would pay.
+#ifndef MLCC_INTEGRATION_PLUGINS_GCC_DISPATCH_GAIN_H
+#define MLCC_INTEGRATION_PLUGINS_GCC_DISPATCH_GAIN_H
+
+#include "integration/plugins/gcc/gcc.h"
+
+// Notes the work in each loop. Call before if-conversion, which makes copies of loops.
+void dispatch_gain_read_scalar();
+// Call after that, when the loops have been vectorised.
+bool dispatch_gain_pays();
+
+#endif

@@ -1,0 +1,141 @@
+// The test comes before the function's prologue, where the arguments and the stack are still as the
+// caller left them. So the jump passes on any arguments and needs no stack, and the rest of the
+// function is compiled as if it had no second version.
+#include "integration/plugins/gcc/dispatch_x86.h"
+
+#include "integration/plugins/gcc/symbols.h"
+
+#if defined OPTION_MASK_ISA_AVX2 && defined OBJECT_FORMAT_ELF
+
+// clang-format off
+#include "memmodel.h"
+#include "rtl.h"
+#include "emit-rtl.h"
+#include "insn-constants.h"
+#include "output.h"
+#include "debug.h"
+// clang-format on
+
+#define STATE_LABEL ".Lmlcc_dispatch_state"
+#define DETECTOR_LABEL ".Lmlcc_dispatch_detect"
+
+// Some symbols need quoting in assembly.
+static bool is_plain_symbol(const char *symbol)
+{
+    while (ISIDNUM(*symbol) || *symbol == '.')
+        symbol++;
+    return !*symbol && !*user_label_prefix;
+}
+
+// The directive that goes back to the syntax of GCC's own output.
+static const char *own_syntax()
+{
+    return ix86_asm_dialect == ASM_INTEL ? ".intel_syntax noprefix" : ".att_syntax";
+}
+
+static bool is_branch_target_marker(const rtx_insn *instruction)
+{
+    return INSN_P(instruction) && GET_CODE(PATTERN(instruction)) == UNSPEC_VOLATILE &&
+           XINT(PATTERN(instruction), 1) == UNSPECV_NOP_ENDBR;
+}
+
+bool dispatch_x86_is_possible()
+{
+    const bool has_target = TARGET_LP64 && TARGET_SSE2 && TARGET_SSE_MATH && !TARGET_AVX2 &&
+                            !TARGET_PREFER_AVX128 &&
+                            ix86_veclibabi_type == ix86_veclibabi_type_none;
+    // Without vzeroupper, the SSE code that runs afterwards would be slow.
+    const bool cleans_up = TARGET_VZEROUPPER && flag_expensive_optimizations && !optimize_size;
+    const bool is_near = ix86_cmodel == CM_SMALL || ix86_cmodel == CM_SMALL_PIC;
+    const bool is_called_plainly = cfun->machine->call_abi == SYSV_ABI &&
+                                   !cfun->machine->no_caller_saved_registers &&
+                                   cfun->machine->function_return_type == indirect_branch_keep;
+    return has_target && cleans_up && is_near && is_called_plainly &&
+           is_plain_symbol(symbol_of(cfun->decl));
+}
+
+// A `target` attribute would make GCC work out all its x86 options again, and declare hundreds of
+// built-in functions.
+tree dispatch_x86_target()
+{
+    gcc_options options = global_options;
+    options.x_ix86_isa_flags |= OPTION_MASK_ISA_SSE3 | OPTION_MASK_ISA_SSSE3 |
+                                OPTION_MASK_ISA_SSE4_1 | OPTION_MASK_ISA_SSE4_2 |
+                                OPTION_MASK_ISA_AVX | OPTION_MASK_ISA_AVX2;
+    return build_target_option_node(&options, &global_options_set);
+}
+
+void dispatch_x86_insert_jump(tree version)
+{
+    const int number = current_function_funcdef_no;
+    char *const text = xasprintf(".att_syntax\n"
+                                 ".Lmlcc_test%d:\n\t"
+                                 "cmpb $%d, " STATE_LABEL "(%%rip)\n\t"
+                                 "ja %s\n\t"
+                                 "je .Lmlcc_baseline%d\n\t"
+                                 "call " DETECTOR_LABEL "\n\t"
+                                 "jmp .Lmlcc_test%d\n"
+                                 ".Lmlcc_baseline%d:\n\t"
+                                 "%s",
+                                 number, DISPATCH_BASELINE, symbol_of(version), number, number,
+                                 number, own_syntax());
+    rtx_insn *first = get_insns();
+    while (NOTE_P(first) || is_branch_target_marker(first))
+        first = NEXT_INSN(first);
+    emit_insn_before_setloc(gen_rtx_ASM_INPUT_loc(VOIDmode, ggc_strdup(text), BUILTINS_LOCATION),
+                            first, prologue_location);
+    free(text);
+}
+
+// The routine keeps every register but the flags.
+void dispatch_x86_write_detector()
+{
+    static const char *const saved[] = {"rax", "rcx", "rdx", "rbx"};
+    const auto describe_frame = [](const char *directive) {
+        if (dwarf2out_do_cfi_asm())
+            fprintf(asm_out_file, "\t.cfi_%s\n", directive);
+    };
+    fputs("\t.att_syntax\n"
+          "\t.lcomm " STATE_LABEL ", 1\n"
+          "\t.pushsection .text.unlikely..mlcc, \"ax\", @progbits\n" DETECTOR_LABEL ":\n",
+          asm_out_file);
+    describe_frame("startproc");
+    for (const char *const name : saved) {
+        fprintf(asm_out_file, "\tpushq %%%s\n", name);
+        describe_frame("adjust_cfa_offset 8");
+    }
+    describe_frame("rel_offset %rbx, 0");
+    fprintf(asm_out_file, "\t%s\n\tmovb %%al, " STATE_LABEL "(%%rip)\n", dispatch_detection);
+    for (size_t i = ARRAY_SIZE(saved); i-- > 0;) {
+        fprintf(asm_out_file, "\tpopq %%%s\n", saved[i]);
+        describe_frame("adjust_cfa_offset -8");
+    }
+    // The trap is what -mharden-sls asks for.
+    fputs("\tret\n\tint3\n", asm_out_file);
+    describe_frame("endproc");
+    fprintf(asm_out_file, "\t.popsection\n\t%s\n", own_syntax());
+}
+
+#else
+
+bool dispatch_x86_is_possible()
+{
+    return false;
+}
+
+tree dispatch_x86_target()
+{
+    gcc_unreachable();
+}
+
+void dispatch_x86_insert_jump(tree)
+{
+    gcc_unreachable();
+}
+
+void dispatch_x86_write_detector()
+{
+    gcc_unreachable();
+}
+
+#endif
