@@ -104,6 +104,48 @@ recipe() {
     is "$(status_of mlcc-retrain collect --budget soon)" 2
 )
 (
+    claim 'collect and evolve skip a program that is set aside, unless it is named'
+    spin_recipe spin ''
+    spin_recipe aside ''
+    printf '# A comment.\n\naside\n' >"$MLCC_RECIPES/holdout"
+    mlcc-retrain collect --objective size --data data
+    is "$(ls data)" spin.feedback
+    is "$(status_of mlcc-retrain evolve)" 2
+    has "$top/err" 'another to hold out'
+    mlcc-retrain collect aside --objective size --data data
+    test -s data/aside.feedback
+    echo spin >>"$MLCC_RECIPES/holdout"
+    is "$(status_of mlcc-retrain collect --objective size --budget 1m --data none)" 0
+    not test -e none/spin.feedback
+)
+(
+    claim 'the bundled programs that are set aside exist, and have no measurements'
+    corpus=$build/share/mlcc/corpus
+    sh "$corpus/corpus.sh" list >all
+    sh "$corpus/corpus.sh" holdout >aside
+    has aside lz4
+    while read -r name; do
+        grep -x "$name" all
+        not test -e "$corpus/measurements/$name.feedback.gz"
+    done <aside
+)
+(
+    claim 'a kernel in C or C++ builds, and its result depends on its input alone'
+    corpus() { CC=cc CXX=c++ CFLAGS=-O2 sh "$build/share/mlcc/corpus/corpus.sh" "$@"; }
+    is "$(corpus list)" "$(corpus packages && corpus kernels)"
+    for name in kernel-matmul-ijk kernel-kmeans; do
+        corpus setup $name "$PWD" "$PWD/tree"
+        corpus build $name "$PWD/tree"
+        corpus input $name "$PWD"
+        corpus other-input $name "$PWD"
+        program=$PWD/tree/$(corpus executable $name)
+        corpus run $name "$PWD" "$program" >first
+        corpus run $name "$PWD" "$program" | cmp first -
+        corpus other-run $name "$PWD" "$program" >other
+        not cmp first other
+    done
+)
+(
     claim 'a damaged record is named, and the rest is trained on'
     mkdir data
     made_up true a b | sed 's/id=a-2\t/id=a-3\t/' >data/all.feedback

@@ -2,12 +2,24 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/layout.h"
 #include "base/path.h"
 #include "cache/feedback.h"
 #include "train/corpus/recipe.h"
 #include "train/dataset.h"
 
 #include <stdlib.h>
+
+static struct strings programs_set_aside(void)
+{
+    struct child child = {.path = "/bin/sh", .streams = STREAMS_CAPTURED};
+    strings_add(&child.arguments, "sh");
+    strings_add(&child.arguments, layout_path(LAYOUT_CORPUS "/corpus.sh"));
+    strings_add(&child.arguments, "holdout");
+    if (!child_run(&child))
+        cli_fail(EXIT_FAILURE, "the corpus step 'holdout' failed: %s", error_last());
+    return strings_split(text_string(&child.output[0]), "\n");
+}
 
 struct strings measuring_corpus(const struct strings *names)
 {
@@ -18,7 +30,12 @@ struct strings measuring_corpus(const struct strings *names)
         if (!strings_contain(&all, names->items[i]))
             cli_fail(EXIT_USAGE, "there is no corpus program '%s'; there are: %s",
                      printable(names->items[i]), strings_join(&all, ", "));
-    return all;
+    const struct strings set_aside = programs_set_aside();
+    struct strings usable = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (!strings_contain(&set_aside, all.items[i]))
+            strings_add(&usable, all.items[i]);
+    return usable;
 }
 
 const char *measuring_folder(const struct cli *cli)

@@ -7,7 +7,8 @@
 #include "cache/record.h"
 #include "tools/cli.h"
 
-/* Returns the names of all corpus programs, after checking that each of `names` is one. */
+/* Checks that each of `names` is a corpus program. Returns the programs to use when none is named:
+ * all but those that are set aside for a final test. */
 struct strings measuring_corpus(const struct strings *names);
 /* Creates the folder of --work, or the default one in the cache, and returns its absolute path. */
 const char *measuring_folder(const struct cli *cli);

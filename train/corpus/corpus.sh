@@ -4,6 +4,7 @@
 #   corpus.sh list                        all programs: the packages, then the kernels
 #   corpus.sh packages                    those that have a recipe
 #   corpus.sh kernels                     those of our own writing
+#   corpus.sh holdout                     those that are set aside for a final test
 #   corpus.sh unpack     NAME WORK TREE   a fresh copy of the source in TREE
 #   corpus.sh setup      NAME WORK TREE   the same, configured for $CC and $CFLAGS
 #   corpus.sh build      NAME TREE        with $CC and $CFLAGS
@@ -21,6 +22,7 @@ set -eu
 here=${0%/*}
 case $here in /*) ;; *) here=$PWD/$here ;; esac
 recipes=${MLCC_RECIPES:-$here/recipes}
+holdout=${MLCC_RECIPES:-$here}/holdout
 
 die() {
     echo "corpus: $*" >&2
@@ -85,7 +87,8 @@ add_driver() {
 # For recipes: builds the executable from the given sources, with $CPPFLAGS, $LINKER and $LDLIBS.
 link() {
     make -f "$here/inputs/simple.mk" PROGRAM="$executable" SOURCES="$*" CFLAGS="$CFLAGS" \
-        CPPFLAGS="${CPPFLAGS:-}" LINKER="${LINKER:-$CC}" LDLIBS="${LDLIBS:-}"
+        CXXFLAGS="${CXXFLAGS:-$CFLAGS}" CPPFLAGS="${CPPFLAGS:-}" LINKER="${LINKER:-$CC}" \
+        LDLIBS="${LDLIBS:-}"
 }
 
 # A recipe may replace these.
@@ -107,6 +110,10 @@ list_kernels() {
     printf '%s\n' "$here"/kernels/*.c "$here"/kernels/*.cc | sed 's|.*/|kernel-|; s/\.c*$//' | LC_ALL=C sort
 }
 
+list_holdout() {
+    [ ! -f "$holdout" ] || awk 'NF && $1 !~ /^#/ { print $1 }' "$holdout"
+}
+
 # This starts no process, because it is part of every timed run.
 is_kernel() {
     [ -z "${MLCC_RECIPES:-}" ] && [ "$1" != "${1#kernel-}" ] &&
@@ -115,9 +122,15 @@ is_kernel() {
 
 verb=${1:-}
 case $verb in
-list) list_packages && list_kernels && exit ;;
-packages) list_packages && exit ;;
-kernels) list_kernels && exit ;;
+list)
+    list_packages
+    list_kernels
+    exit
+    ;;
+packages | kernels | holdout)
+    "list_$verb"
+    exit
+    ;;
 esac
 [ $# -ge 2 ] || die "usage: see the top of $0"
 name=$2 package='' executable='' shares='' seed=0
