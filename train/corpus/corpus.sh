@@ -78,9 +78,9 @@ configure_cmake() {
     cmake -G Ninja -B build -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="$CFLAGS -DNDEBUG" "$@"
 }
 
-# For recipes of libraries: copies in our own program that uses it, as driver.c.
+# For recipes of libraries: copies in our own program that uses it, as driver.c or driver.cc.
 add_driver() {
-    cp "$here/drivers/$name.c" driver.c
+    for driver in "$here/drivers/$name".c*; do cp "$driver" "driver.${driver##*.}"; done
     cp "$here/drivers/input.h" .
 }
 

@@ -9,7 +9,7 @@ static inline char *read_input(size_t *length)
     fseek(stdin, 0, SEEK_END);
     *length = (size_t)ftell(stdin);
     rewind(stdin);
-    char *const bytes = calloc(*length + 1, 1);
+    char *const bytes = (char *)calloc(*length + 1, 1);
     if (!bytes || fread(bytes, 1, *length, stdin) != *length)
         exit(1);
     return bytes;

@@ -171,6 +171,41 @@ static void reads(long bases)
     sequences(bases, 3000, 5);
 }
 
+/* Two classes that overlap, as LIBSVM reads them: a label, and about half of 60 features. */
+static void examples(long count)
+{
+    for (long i = 0; i < count; i++) {
+        const uint32_t label = below(2);
+        printf("%s", label ? "+1" : "-1");
+        for (uint32_t feature = 1; feature <= 60; feature++)
+            if (below(2))
+                printf(" %u:0.%03u", feature, below(800) + (feature % 2 == label ? 150 : 0));
+        putchar('\n');
+    }
+}
+
+/* A build file for Ninja: objects that depend on some of 500 headers, in libraries of 50. */
+static void manifest(long objects)
+{
+    puts("flags = -O2 -Wall\nrule compile\n  command = cc $flags $defines -c $in -o $out\n"
+         "  description = CC $out\nrule archive\n  command = ar rcs $out $in");
+    for (int header = 0; header < 500; header++)
+        printf("build include/part%d.h: phony\n", header);
+    for (long i = 0; i < objects; i++) {
+        printf("build src/%ld/file%ld.c: phony\n", i / 50, i);
+        printf("build out/%ld.o: compile src/%ld/file%ld.c |", i, i / 50, i);
+        for (uint32_t headers = 5 + below(40); headers > 0; headers--)
+            printf(" src/../include/part%u.h", below(500));
+        printf("\n  defines = -D%s\n", word());
+        if (i % 50 == 49) {
+            printf("build out/lib%ld.a: archive", i / 50);
+            for (long member = i - 49; member <= i; member++)
+                printf(" out/%ld.o", member);
+            putchar('\n');
+        }
+    }
+}
+
 static void put_bits(uint32_t value, int count)
 {
     static uint32_t pending = 1;
@@ -207,10 +242,11 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*write)(long);
-    } kinds[] = {{"text", text},     {"audio", audio},   {"image", image},   {"yaml", yaml},
-                 {"cnf", cnf},       {"grey", grey},     {"json", json},     {"xml", xml},
-                 {"floats", floats}, {"points", points}, {"genome", genome}, {"reads", reads},
-                 {"mp3", mp3}};
+    } kinds[] = {{"text", text},     {"audio", audio},       {"image", image},
+                 {"yaml", yaml},     {"cnf", cnf},           {"grey", grey},
+                 {"json", json},     {"xml", xml},           {"floats", floats},
+                 {"points", points}, {"genome", genome},     {"reads", reads},
+                 {"mp3", mp3},       {"examples", examples}, {"manifest", manifest}};
     for (size_t i = 0; argc == 4 && i < sizeof kinds / sizeof *kinds; i++) {
         if (strcmp(argv[1], kinds[i].name) == 0) {
             state += strtoull(argv[3], NULL, 10);
