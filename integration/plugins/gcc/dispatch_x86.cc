@@ -44,13 +44,14 @@ bool dispatch_x86_is_possible()
     const bool has_target = TARGET_LP64 && TARGET_SSE2 && TARGET_SSE_MATH && !TARGET_AVX2 &&
                             !TARGET_PREFER_AVX128 &&
                             ix86_veclibabi_type == ix86_veclibabi_type_none;
+    const bool is_turned_off = ix86_isa_flags_explicit & OPTION_MASK_ISA_AVX2;
     // Without vzeroupper, the SSE code that runs afterwards would be slow.
     const bool cleans_up = TARGET_VZEROUPPER && flag_expensive_optimizations && !optimize_size;
     const bool is_near = ix86_cmodel == CM_SMALL || ix86_cmodel == CM_SMALL_PIC;
     const bool is_called_plainly = cfun->machine->call_abi == SYSV_ABI &&
                                    !cfun->machine->no_caller_saved_registers &&
                                    cfun->machine->function_return_type == indirect_branch_keep;
-    return has_target && cleans_up && is_near && is_called_plainly &&
+    return has_target && !is_turned_off && cleans_up && is_near && is_called_plainly &&
            is_plain_symbol(symbol_of(cfun->decl));
 }
 

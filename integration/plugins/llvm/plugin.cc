@@ -2,6 +2,7 @@
 // function's features or gives it the options and the order of passes that the wrapper decided on.
 #include "integration/plugins/llvm/apply.h"
 #include "integration/plugins/llvm/diagnostics.h"
+#include "integration/plugins/llvm/dispatch.h"
 #include "integration/plugins/llvm/exclusions.h"
 #include "integration/plugins/llvm/floating_point.h"
 #include "integration/plugins/llvm/ir_features.h"
@@ -37,8 +38,8 @@ void start_module(llvm::Module &module, llvm::ModuleAnalysisManager &analyses)
     diagnostics_watch(module.getContext());
 }
 
-void apply_decision(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
-                    function_state &state)
+// Leaves in `state.wanted` the part of the function's decision that is safe for it.
+void settle_decision(llvm::Function &function, function_state &state)
 {
     state.past_inlining = true;
     if (job.observes || job.asks)
@@ -51,13 +52,19 @@ void apply_decision(llvm::Function &function, llvm::FunctionAnalysisManager &ana
         state.restriction = reason;
     const order wanted_order = state.wanted.order;
     function_state_check_safety(function, state);
+    if (!choices_is_empty(&state.wanted))
+        state.wanted.order = wanted_order;
     state.driver.stopped = true;
+}
+
+void apply_decision(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
+                    function_state &state)
+{
     if (choices_is_empty(&state.wanted))
         return;
     options_apply(function, analyses.getResult<llvm::LoopAnalysis>(function), state);
     if (!job.lto)
         skips_prepare_backend(function, state);
-    state.wanted.order = wanted_order;
     order_prepare(*pass_builder, state);
     order_run(state, function, analyses);
 }
@@ -65,8 +72,13 @@ void apply_decision(llvm::Function &function, llvm::FunctionAnalysisManager &ana
 void before_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analyses)
 {
     function_state &state = function_state_of(function);
-    if (!state.past_inlining)
+    if (dispatch_resume(function, analyses)) {
         apply_decision(function, analyses, state);
+    } else if (!state.past_inlining) {
+        settle_decision(function, state);
+        dispatch_begin(function, state);
+        apply_decision(function, analyses, state);
+    }
     state.skipping_stock = order_replaces(&state.applied.order);
 }
 
@@ -83,6 +95,7 @@ void after_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analys
             state.wanted.of[KNOB_UNROLL] == 1 ? 0 : state.wanted.of[KNOB_UNROLL];
         choices_keep_dce(&state.wanted);
         state.stock_always_runs = true;
+        settle_decision(function, state);
         apply_decision(function, analyses, state);
     }
     state.skipping_stock = false;
@@ -102,7 +115,7 @@ void finish_module(llvm::Module &module, llvm::ModuleAnalysisManager &)
 }
 
 // A pass that calls `act` on a module or a function. It preserves all analyses: the passes of an
-// order keep them up to date themselves, and attributes and hints affect none.
+// order and dispatching keep them up to date themselves, and attributes and hints affect none.
 template <typename IR> struct callback_pass : llvm::PassInfoMixin<callback_pass<IR>> {
     using action = void (*)(IR &, llvm::AnalysisManager<IR> &);
 
@@ -143,10 +156,14 @@ void register_passes(llvm::PassBuilder &builder)
         manager.addPass(callback_pass<llvm::Function>(before_stock));
     });
     builder.registerOptimizerLastEPCallback([](llvm::ModulePassManager &manager, auto...) {
+        manager.addPass(callback_pass<llvm::Module>(dispatch_settle));
         manager.addPass(
             llvm::createModuleToFunctionPassAdaptor(callback_pass<llvm::Function>(after_stock)));
+        manager.addPass(callback_pass<llvm::Module>(dispatch_finish));
         manager.addPass(callback_pass<llvm::Module>(finish_module));
     });
+    builder.getPassInstrumentationCallbacks()->registerAfterPassCallback(
+        [](llvm::StringRef pass, const auto &...) { dispatch_after_pass(pass); });
     if (!job.observes)
         builder.getPassInstrumentationCallbacks()->registerShouldRunOptionalPassCallback(
             skips_allow);
