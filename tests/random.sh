@@ -2,6 +2,7 @@
 # Random decisions, and random programs to try them on. Shared by the tests and the benchmarks.
 
 # draw SEED FAMILY: a line of a plan for each function on stdin, with about eight flags and up to 40 passes.
+# Half of the lines ask for an AVX2 version.
 draw() {
     topic=flags
     [ "$2" = gcc ] || topic=clang-flags
@@ -12,6 +13,7 @@ draw() {
             $1 == "pass" && $2 != "stock" { passes[pass_count++] = $2 }
             $1 == "name" {
                 line = "*:" substr($0, 6) " ="
+                if (below(2)) line = line (family == "gcc" ? " -fvect-cost-model=dynamic" : "") " -fdispatch=avx2"
                 for (i = 0; i < knob_count; i++)
                     if (below(knob_count) < 8) line = line " " choices[1 + below(split(knobs[i], choices))]
                 steps = 1 + below(40)

@@ -38,6 +38,7 @@ float_plan() {
         inlining=$(nth $(($1 / 6)) -finline-threshold=75 -flto -finline-threshold=2500)
         ;;
     esac
+    bold="$bold -fdispatch=avx2"
     case $3 in
     random) grep -ho '[a-z_]*\(kernel\|helper\)[0-9]' kernels.c | sort -u | draw "$1" "${2%%-*}" ;;
     file) printf '%s\n' "* = $inlining" "*:* = $bold" ;;
