@@ -95,7 +95,7 @@ plain_output() {
     dispatch_all
     mlcc -O2 -c bare.c
     is "$(versions_in bare.o)" sum
-    ld bare.o -o app
+    ld -e begin bare.o -o app
     is "$(status_of ./app)" 42
     is "$(status_of qemu-x86_64 -cpu Nehalem ./app)" 42
 )
@@ -132,9 +132,9 @@ plain_output() {
     claim 'a function does without if it could not stay the same, or would not gain'
     dispatch_all
     mlcc -O2 -w $checks -c refused.c
-    is "$(versions_in refused.o)" 'gains main'
-    is "$(mlcc explain --json refused.c | jq -r '.functions[] | select(.flags | index("-fdispatch=avx2")) | .name' | xargs)" 'gains main'
-    sed -i '/^void gains/,/^}/d; /^int main/,/^}/d' refused.c
+    is "$(versions_in refused.o)" 'gains main pixels'
+    is "$(mlcc explain --json refused.c | jq -r '.functions[] | select(.flags | index("-fdispatch=avx2")) | .name' | sort | xargs)" 'gains main pixels'
+    sed -i '/^void gains/,/^}/d; /^void pixels/,/^}/d; /^int main/,/^}/d' refused.c
     mlcc -O2 -w -c refused.c -o asked.o
     plan "*:* = ${decision% *}"
     mlcc -O2 -w -c refused.c

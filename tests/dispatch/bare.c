@@ -9,7 +9,7 @@ __attribute__((noinline)) int sum(const int *v, int n)
     return total;
 }
 
-__attribute__((force_align_arg_pointer)) void _start(void)
+__attribute__((force_align_arg_pointer)) void begin(void)
 {
     const volatile int count = 42;
     __asm__ volatile("syscall" : : "a"(60), "D"(sum(values, count)));

@@ -1,4 +1,4 @@
-/* Only `gains` and `main` get an AVX2 version. Most of the others have the same loop. */
+/* Only `gains`, `pixels` and `main` get an AVX2 version. Most of the others have the same loop. */
 #include <stdarg.h>
 
 #define LOOP                                                                                       \
@@ -21,6 +21,13 @@ double sin(double);
 void gains(int *y, const int *x, int n)
 {
     LOOP;
+}
+
+/* SSE2 cannot vectorise this one. */
+void pixels(unsigned char *restrict grey, const unsigned char *rgb, int n)
+{
+    for (long i = 0; i < n; i++)
+        grey[i] = (unsigned char)((rgb[3 * i] + 2 * rgb[3 * i + 1] + rgb[3 * i + 2]) >> 2);
 }
 
 int inputs[1000], outputs[1000];

@@ -19,7 +19,7 @@ extern const char dispatch_detection[];
 /* The body of a vectorised loop. */
 struct dispatch_loop {
     uint32_t loads, stores, operations; /* on whole vectors */
-    uint32_t lane_moves;                /* loads, stores, insertions and extractions of one lane */
+    uint32_t lane_moves;                /* insertions and extractions of one lane */
     bool carries_float;                 /* it adds up floating-point numbers one at a time */
     bool is_short; /* it is known to cover less than DISPATCH_LEAST_VECTORS vectors of 256 bits */
 };

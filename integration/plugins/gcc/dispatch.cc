@@ -43,6 +43,11 @@ template <typename kind> class candidate_pass : public kind
     void (*act)();
 };
 
+void try_candidate()
+{
+    dispatch_gain_try_loops(candidate.node->decl);
+}
+
 void judge_candidate()
 {
     candidate.pays = dispatch_gain_pays();
@@ -103,6 +108,8 @@ void dispatch_register(const char *plugin_name)
 {
     register_pass_info places[] = {
         {new candidate_pass<gimple_opt_pass>(GIMPLE_PASS, dispatch_gain_read_scalar), "ifcvt", 1,
+         PASS_POS_INSERT_BEFORE},
+        {new candidate_pass<gimple_opt_pass>(GIMPLE_PASS, try_candidate), "vect", 1,
          PASS_POS_INSERT_BEFORE},
         {new candidate_pass<gimple_opt_pass>(GIMPLE_PASS, judge_candidate), "vect", 1,
          PASS_POS_INSERT_AFTER},

@@ -2,6 +2,7 @@
 // last iterations and for overlapping arrays. So a loop's number joins its two forms.
 #include "integration/plugins/gcc/dispatch_gain.h"
 
+#include "integration/plugins/gcc/dispatch_trial.h"
 #include "integration/plugins/gcc/ir_work.h"
 
 namespace
@@ -10,6 +11,8 @@ namespace
 struct scalar_loop {
     double work;
     bool has_vectors; // the source has its own, which AVX2 does not widen
+    bool has_calls;
+    trial_result with_avx2;
 };
 
 dispatch_function scalar_function;
@@ -28,37 +31,60 @@ bool is_real_call(const gimple *statement)
 
 void read_scalar_block(basic_block block)
 {
+    scalar_loop &around = scalar_loops[block->loop_father->num];
     unsigned cost = 0;
-    bool has_vectors = false;
     for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
         if (!statement_is_instruction(gsi_stmt(at)))
             continue;
+        const bool calls = is_real_call(gsi_stmt(at));
         scalar_function.instructions++;
-        cost += is_real_call(gsi_stmt(at)) ? DISPATCH_CALL_WORK : 1;
-        has_vectors |= is_vector(gimple_get_lhs(gsi_stmt(at)));
+        cost += calls ? DISPATCH_CALL_WORK : 1;
+        around.has_calls |= calls;
+        around.has_vectors |= is_vector(gimple_get_lhs(gsi_stmt(at)));
     }
     const double work =
         cost * block->count.to_sreal_scale(ENTRY_BLOCK_PTR_FOR_FN(cfun)->count).to_double();
     scalar_function.work += work;
-    scalar_loops[block->loop_father->num].work += work;
-    scalar_loops[block->loop_father->num].has_vectors |= has_vectors;
+    around.work += work;
 }
 
-void count_vector_statement(gimple *statement, dispatch_loop *body)
+// How many lanes a statement takes out of a vector or puts into one. Copying one value to all the
+// lanes is a single operation.
+unsigned lanes_moved(const gimple *statement)
 {
-    tree result = gimple_get_lhs(statement);
-    if (!result)
-        return;
-    const tree_code code =
-        is_gimple_assign(statement) ? gimple_assign_rhs_code(statement) : CALL_EXPR;
-    const bool stores = gimple_store_p(statement);
-    const bool loads = gimple_assign_load_p(statement);
-    if (code == BIT_FIELD_REF || code == CONSTRUCTOR || ((loads || stores) && !is_vector(result)))
-        body->lane_moves++;
-    else if (loads || stores)
-        (stores ? body->stores : body->loads)++;
-    else if (is_vector(result) && code != SSA_NAME && code != VIEW_CONVERT_EXPR)
-        body->operations++;
+    if (!is_gimple_assign(statement))
+        return 0;
+    tree value = gimple_assign_rhs1(statement);
+    if (TREE_CODE(value) == CONSTRUCTOR && is_vector(value) && !uniform_vector_p(value))
+        return CONSTRUCTOR_NELTS(value);
+    return TREE_CODE(value) == BIT_FIELD_REF && is_vector(TREE_OPERAND(value, 0));
+}
+
+// Counts the statements that compute or store a value for which `counts` holds, in a loop but not
+// in the loops inside it.
+dispatch_loop read_loop_body(class loop *around, bool (*counts)(tree))
+{
+    dispatch_loop body = {};
+    basic_block *const blocks = get_loop_body(around);
+    for (unsigned i = 0; i < around->num_nodes; i++) {
+        if (blocks[i]->loop_father != around)
+            continue;
+        for (gimple_stmt_iterator at = gsi_start_bb(blocks[i]); !gsi_end_p(at); gsi_next(&at)) {
+            gimple *const statement = gsi_stmt(at);
+            if (const unsigned lanes = lanes_moved(statement))
+                body.lane_moves += lanes;
+            else if (!counts(gimple_get_lhs(statement)))
+                continue;
+            else if (gimple_store_p(statement))
+                body.stores++;
+            else if (gimple_assign_load_p(statement))
+                body.loads++;
+            else if (!gimple_assign_single_p(statement))
+                body.operations++;
+        }
+    }
+    free(blocks);
+    return body;
 }
 
 bool carries_scalar_float(const class loop *vectorised)
@@ -79,17 +105,33 @@ bool is_too_short(class loop *vectorised)
 }
 
 // When GCC vectorises an outer loop, the loop in it keeps its iterations and works on vectors too.
-// So it is enough to look at innermost loops.
-bool loop_gains(class loop *vectorised)
+// So it is enough to look at innermost loops, but a trial of such a loop alone says nothing.
+bool is_in_vectorised_loop(class loop *inner)
 {
-    dispatch_loop body = {};
-    basic_block *const blocks = get_loop_body(vectorised);
-    for (unsigned i = 0; i < vectorised->num_nodes; i++)
-        for (gimple_stmt_iterator at = gsi_start_bb(blocks[i]); !gsi_end_p(at); gsi_next(&at))
-            count_vector_statement(gsi_stmt(at), &body);
-    free(blocks);
-    body.carries_float = carries_scalar_float(vectorised);
-    body.is_short = is_too_short(vectorised);
+    class loop *const outer = loop_outer(inner);
+    return loop_outer(outer) && !outer->inner->next && read_loop_body(outer, is_vector).stores > 0;
+}
+
+bool loop_gains(class loop *inner, const scalar_loop &before)
+{
+    dispatch_loop body = read_loop_body(inner, is_vector);
+    if (body.loads + body.stores + body.operations == 0)
+        return before.with_avx2 == TRIAL_WIDE;
+    if (before.with_avx2 == TRIAL_POOR && !is_in_vectorised_loop(inner))
+        return false;
+    body.carries_float = carries_scalar_float(inner);
+    body.is_short = is_too_short(inner);
+    return dispatch_loop_gains(&body);
+}
+
+// After if-conversion, a loop that can be vectorised has one block and an empty jump back.
+bool deserves_trial(class loop *scalar, const scalar_loop &before)
+{
+    if (scalar->inner || scalar->num_nodes != 2 || before.has_vectors || before.has_calls ||
+        !optimize_loop_nest_for_speed_p(scalar))
+        return false;
+    dispatch_loop body = read_loop_body(scalar, [](tree value) { return value != NULL_TREE; });
+    body.carries_float = carries_scalar_float(scalar);
     return dispatch_loop_gains(&body);
 }
 
@@ -105,12 +147,28 @@ void dispatch_gain_read_scalar()
         read_scalar_block(block);
 }
 
+void dispatch_gain_try_loops(tree version)
+{
+    auto_vec<class loop *> fit;
+    dispatch_function at_best = scalar_function;
+    for (unsigned number = 1; number < scalar_loops.length(); number++) {
+        class loop *const scalar = get_loop(cfun, number);
+        if (scalar && deserves_trial(scalar, scalar_loops[number])) {
+            fit.safe_push(scalar);
+            at_best.gaining_work += scalar_loops[number].work;
+        }
+    }
+    if (dispatch_pays(&at_best))
+        for (class loop *const scalar : fit)
+            scalar_loops[scalar->num].with_avx2 = dispatch_trial_run(scalar, version);
+}
+
 bool dispatch_gain_pays()
 {
     for (unsigned number = 1; number < scalar_loops.length(); number++) {
         class loop *const vectorised = get_loop(cfun, number);
         if (vectorised && !vectorised->inner && !scalar_loops[number].has_vectors &&
-            loop_gains(vectorised))
+            loop_gains(vectorised, scalar_loops[number]))
             scalar_function.gaining_work += scalar_loops[number].work;
     }
     return dispatch_pays(&scalar_function);

@@ -6,7 +6,9 @@
 
 // Notes the work in each loop. Call before if-conversion, which makes copies of loops.
 void dispatch_gain_read_scalar();
-// Call after that, when the loops have been vectorised.
+// Notes which loops the target of the function `version` can vectorise. Call after if-conversion.
+void dispatch_gain_try_loops(tree version);
+// Call when the loops have been vectorised.
 bool dispatch_gain_pays();
 
 #endif

@@ -105,13 +105,6 @@ scalar_form read_scalar_form(llvm::Function &function)
     return form;
 }
 
-bool moves_one_lane(const llvm::Instruction &instruction)
-{
-    return llvm::isa<llvm::InsertElementInst, llvm::ExtractElementInst>(instruction) ||
-           (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction) &&
-            !value_type(instruction)->isVectorTy());
-}
-
 bool vector_loop_gains(const llvm::Loop &loop, const scalar_loop &before)
 {
     enum { AVX2_BITS = 256 };
@@ -123,7 +116,7 @@ bool vector_loop_gains(const llvm::Loop &loop, const scalar_loop &before)
             auto *const vector = llvm::dyn_cast<llvm::FixedVectorType>(value_type(instruction));
             if (vector && layout.getTypeSizeInBits(vector) >= AVX2_BITS)
                 lanes = std::min(lanes, vector->getNumElements());
-            if (moves_one_lane(instruction))
+            if (llvm::isa<llvm::InsertElementInst, llvm::ExtractElementInst>(instruction))
                 body.lane_moves++;
             else if (vector && llvm::isa<llvm::StoreInst>(instruction))
                 body.stores++;
