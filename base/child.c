@@ -187,10 +187,15 @@ static void wait_for_exit(struct child *child, void (*tick)(void *), void *conte
             else
                 descendants_signal(child->pid, SIGKILL);
         }
-        struct pollfd terminal = {.fd = child->terminal, .events = POLLIN};
+        struct pollfd polled[] = {
+            {.fd = child->terminal, .events = POLLIN},
+            {.fd = child->on_readable ? child->watched : -1, .events = POLLIN}};
         const struct timespec pause = {0, tick ? 20000000 : 250000000};
-        if (ppoll(&terminal, 1, &pause, &mask) > 0)
+        ppoll(polled, COUNT_OF(polled), &pause, &mask);
+        if (polled[0].revents)
             terminal_drain(child->terminal, &child->output[1]);
+        if (polled[1].revents && child->on_readable)
+            child->on_readable(child->readable_context);
         if (tick)
             tick(context);
     }

@@ -23,7 +23,7 @@ struct child {
     struct strings arguments;   /* from argv[0] */
     struct strings environment; /* changes: "NAME=VALUE" sets, "NAME" removes */
     enum child_streams streams;
-    int shared[3];        /* descriptors that the child inherits; 0 is an unused slot */
+    int shared[4];        /* descriptors that the child inherits; 0 is an unused slot */
     double time_limit;    /* seconds; 0 for none */
     bool start_paused;    /* the child forks, but does not exec until child_release() */
     bool no_kill_timeout; /* once told to stop, it is never killed for being slow to exit */
@@ -35,6 +35,11 @@ struct child {
      * sets errno and returns false. */
     bool (*prepare)(const void *context);
     const void *context;
+    /* If set, child_wait() calls this with `readable_context` whenever the descriptor `watched` has
+     * something to read. */
+    void (*on_readable)(void *context);
+    void *readable_context;
+    int watched;
 
     /* Known after child_start(). */
     pid_t pid;

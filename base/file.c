@@ -143,15 +143,19 @@ bool file_copy(const char *from, const char *to)
     return done;
 }
 
-int file_anonymous(void)
+int file_move_high(int low)
 {
-    const int low = memfd_create("mlcc", MFD_CLOEXEC);
     const int high = low < 0 ? -1 : fcntl(low, F_DUPFD_CLOEXEC, FIRST_HIGH_DESCRIPTOR);
     if (high < 0)
-        error_from_errno("create", "a temporary file in memory");
+        error_from_errno("create", "a file descriptor");
     if (low >= 0)
         close(low);
     return high;
+}
+
+int file_anonymous(void)
+{
+    return file_move_high(memfd_create("mlcc", MFD_CLOEXEC));
 }
 
 bool file_is_regular(const char *path)

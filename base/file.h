@@ -24,8 +24,11 @@ bool file_append(const char *path, const void *bytes, size_t length);
 /* Replaces `to` by a copy with the same mode and times. On failure, `to` does not exist. */
 bool file_copy(const char *from, const char *to);
 
-/* Creates a file in memory that has no name, and returns its descriptor or -1. The caller closes
- * it. Its number is kept clear of the low ones that a make jobserver may claim in MAKEFLAGS. */
+/* Closes the descriptor `low` and returns a copy of it, or -1. The copy's number is clear of the
+ * low ones that a make jobserver may claim in MAKEFLAGS. */
+int file_move_high(int low);
+/* Creates a file in memory that has no name, and returns such a descriptor or -1. The caller closes
+ * it. */
 int file_anonymous(void);
 
 bool file_is_regular(const char *path);

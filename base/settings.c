@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/host.h"
 #include "base/keyvalue.h"
 #include "base/path.h"
 
@@ -24,8 +25,12 @@ static const struct rule {
                             "the most room that the decision cache may take"},
     [SETTING_COMPILER] = {"compiler", KIND_TEXT, true, "", "",
                           "the compiler to run when the command names none"},
+    [SETTING_CPU] = {"cpu", KIND_CHOICE, false, "", "native generic " CPU_NAMES,
+                     "the processor to tune for; the program still runs on any"},
     [SETTING_DIR] = {"dir", KIND_PATH, true, "", "", "one folder for the cache and the feedback"},
     [SETTING_DISABLE] = {"disable", KIND_SWITCH, false, "false", "", "pass every call through"},
+    [SETTING_DISPATCH] = {"dispatch", KIND_SWITCH, false, "true", "",
+                          "let functions get a version for AVX2, chosen at run time"},
     [SETTING_EFFORT] = {"effort", KIND_CHOICE, false, "standard", "quick standard thorough",
                         "how many compiles to spend on learning about the code"},
     [SETTING_EXCLUDE] = {"exclude", KIND_TEXT, false, "", "", "patterns of sources to leave alone"},
@@ -33,8 +38,8 @@ static const struct rule {
                                 "whether floating-point results may differ from the plain build's"},
     [SETTING_LOG] = {"log", KIND_PATH, true, "", "", "a file that gets a line for each call"},
     [SETTING_MODEL] = {"model", KIND_PATH, false, "", "bundled none", "the model to predict with"},
-    [SETTING_OBJECTIVE] = {"objective", KIND_CHOICE, false, "auto", "auto speed size compile-time",
-                           "what to optimise for"},
+    [SETTING_OBJECTIVE] = {"objective", KIND_CHOICE, false, "auto",
+                           "auto speed balanced size compile-time", "what to optimise for"},
     [SETTING_ORDER] = {"order", KIND_CHOICE, false, "auto", "auto stock general classes",
                        "which evolved networks choose the order of passes"},
     [SETTING_PLAN] = {"plan", KIND_PATH, false, "", "none", "the plan, instead of mlcc.plan"},

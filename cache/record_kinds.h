@@ -33,9 +33,11 @@ struct build_record {
     const char *compiler, *options, *cpu, *mode;
     const char *language; /* "c" or "c++" */
     const char *objective, *effort;
-    const char *method; /* how decisions were applied: "plugin", "link" or "file" */
-    const char *model;  /* its id */
-    const char *note;   /* about the whole source, for a person */
+    const char *tuned_cpu, *cpu_reason; /* as from cpu_choose() */
+    uint64_t padded;                    /* 1 if the assembler padded its branches */
+    const char *method;                 /* how decisions were applied: "plugin", "link" or "file" */
+    const char *model;                  /* its id */
+    const char *note;                   /* about the whole source, for a person */
     const char *outcome;
     uint64_t cpu_us, base_cpu_us, size, base_size;
     const struct choices *choices; /* of the decision for the whole file, or NULL */
@@ -85,7 +87,9 @@ struct run_record {
     const char *sampler; /* as from sampling_name() */
     const char *outcome;
     uint64_t cpu_us, wall_us, samples;
-    struct function_record *functions; /* those whose compile is on record */
+    /* Those with samples whose compile is on record. Then a RECORD_WHOLE_FILE for each source that
+     * the program was built from, with the hash of that source. */
+    struct function_record *functions;
     size_t count;
 };
 

@@ -3,8 +3,11 @@
 #include "base/error.h"
 #include "base/signals.h"
 #include "base/trial_protocol.h"
+#include "ccwrap/answers.h"
+#include "ccwrap/branch_padding.h"
 #include "ccwrap/exclusions.h"
 #include "ccwrap/file_decision.h"
+#include "ccwrap/inlining.h"
 #include "ccwrap/job.h"
 #include "ccwrap/verify_object.h"
 #include "predict/decision/plugin_protocol.h"
@@ -47,15 +50,22 @@ bool compile_plain(struct call *call, struct outcome *outcome)
     return true;
 }
 
-static bool add_plugin(const struct call *call, struct child *child)
+static bool add_plugin(struct call *call, struct child *child)
 {
     struct plugin_job job = {.family = call->toolchain.family,
                              .lto = call->command.lto,
                              .relaxed = call->relaxed,
                              .trace = getenv(TRIAL_TRACE_VARIABLE) != NULL};
-    for (size_t i = 0; i < call->unit_count; i++)
-        plugin_job_add_unit(&job, call->units[i].setup.source, &call->units[i].job.lines);
-    return plugin_attach(child, call->toolchain.plugin, &job);
+    for (size_t i = 0; i < call->unit_count; i++) {
+        const struct unit *const unit = &call->units[i];
+        plugin_job_add_unit(&job, unit->setup.source, &unit->job.lines);
+        if (unit->job.asks)
+            plugin_job_ask(&job, i, unit->job.answer_inputs);
+    }
+    if (!plugin_attach(child, call->toolchain.plugin, &job))
+        return false;
+    answers_attach(call, child);
+    return true;
 }
 
 /* Command-line options cover every source of the call, so all must have asked for the same. */
@@ -85,6 +95,11 @@ static bool has_plain_diagnostics(const struct call *call, const struct child *c
            error_set("the options changed the compiler's diagnostics");
 }
 
+static bool drew_diagnostic(struct child *child)
+{
+    return strstr(text_string(&child->output[1]), PROTOCOL_DIAGNOSTIC_ERROR);
+}
+
 /* Runs the user's command with the decisions, and holds back what it prints. */
 static enum reason run_decided(struct call *call, bool suppress_warnings, struct child *child,
                                struct outcome *outcome)
@@ -98,6 +113,8 @@ static enum reason run_decided(struct call *call, bool suppress_warnings, struct
     bool done = !call->toolchain.plugin || add_plugin(call, child);
     const struct strings file_options = file_decision_options(call);
     strings_extend(&child->arguments, &file_options);
+    if (branch_padding_option(call))
+        strings_add(&child->arguments, branch_padding_option(call));
     if (suppress_warnings)
         strings_add(&child->arguments, "-w");
     /* To Clang, a later -O2 would turn vectorising on again. */
@@ -110,40 +127,64 @@ static enum reason run_decided(struct call *call, bool suppress_warnings, struct
     *outcome = outcome_of(child);
     outcome->report = plugin_detach(child);
     /* A failure that the plugin caused on purpose will recur every time, so it may be cached. */
-    if (outcome->report.excluded_code ||
-        strstr(text_string(&child->output[1]), PROTOCOL_DIAGNOSTIC_ERROR))
+    if (outcome->report.excluded_code || outcome->report.inlining_failed || drew_diagnostic(child))
         call->run_failed = failed_before;
     return done ? REASON_NONE : call_note_error(call, REASON_ATTEMPT_FAILED);
 }
 
-/* Tuned or verified decisions are too valuable to give up only because they cause a new warning. */
-static bool should_retry_without_warnings(const struct call *call, bool failed,
-                                          bool has_diagnostics)
+/* A whole file's decisions are too valuable to give up only because they cause a new warning. */
+static bool should_retry_without_warnings(struct call *call, bool failed, struct child *attempt)
 {
     bool retry = false;
-    for (size_t i = 0; i < call->unit_count; i++)
-        retry |= (call->units[i].job.file.tuned && (failed || has_diagnostics)) ||
-                 (call->units[i].job.file.verified && failed);
+    for (struct unit *it = call->units; it < call->units + call->unit_count; it++) {
+        it->job.draws_diagnostic = it->job.asks && failed && drew_diagnostic(attempt);
+        retry |= it->job.draws_diagnostic || (it->job.file.verified && failed) ||
+                 (it->job.file.tuned && (failed || attempt->output[1].length > 0));
+    }
     return retry && call->toolchain.plugin;
+}
+
+/* The plain compile supplies the messages, and a second one with -w supplies the code. */
+static enum reason run_plain_then_decided(struct call *call, struct child *shown,
+                                          struct outcome *outcome)
+{
+    struct child silent;
+    *shown = plain_command(call);
+    shown->streams = STREAMS_DEFERRED;
+    return call_run(call, shown) ? run_decided(call, true, &silent, outcome)
+                                 : call_note_error(call, REASON_ATTEMPT_FAILED);
 }
 
 /* `shown` gets the compile whose messages the user is to see. */
 static enum reason run_decided_with_retry(struct call *call, struct child *shown,
                                           struct outcome *outcome)
 {
+    if (call->unit_count > 0 && call->units[0].job.draws_diagnostic)
+        return run_plain_then_decided(call, shown, outcome);
     const bool suppress_warnings =
         call->toolchain.plugin && (getenv(TRIAL_FOLDER_VARIABLE) ||
                                    (call->unit_count == 1 && call->units[0].job.suppress_warnings));
     const enum reason reason = run_decided(call, suppress_warnings, shown, outcome);
     if (suppress_warnings || shown->timed_out || outcome->report.excluded_code ||
-        !should_retry_without_warnings(call, reason != REASON_NONE, shown->output[1].length > 0))
+        outcome->report.inlining_failed ||
+        !should_retry_without_warnings(call, reason != REASON_NONE, shown))
         return reason;
-    /* The plain compile supplies the messages, and a second one with -w supplies the code. */
-    struct child silent;
-    *shown = plain_command(call);
-    shown->streams = STREAMS_DEFERRED;
-    return call_run(call, shown) ? run_decided(call, true, &silent, outcome)
-                                 : call_note_error(call, REASON_ATTEMPT_FAILED);
+    return run_plain_then_decided(call, shown, outcome);
+}
+
+/* Takes the model's inlining out of the jobs. Returns whether there was any to take. */
+static bool withdraw_inlining(struct call *call, const char *reason)
+{
+    bool any = false;
+    for (struct unit *it = call->units; it < call->units + call->unit_count; it++) {
+        if (it->analysis.asks && it->analysis.file.decision.origin == ORIGIN_MODEL) {
+            inlining_withdraw(&it->analysis, reason);
+            it->analysis.asked_count = 0;
+            it->job = job_make(call, &it->setup, &it->analysis);
+            any = true;
+        }
+    }
+    return any;
 }
 
 static bool needs_decided_compile(const struct call *call)
@@ -186,6 +227,9 @@ enum reason compile_decided(struct call *call, struct outcome *outcome)
         struct child shown;
         const enum reason reason = run_decided_with_retry(call, &shown, outcome);
         if (outcome->report.excluded_code && exclusions_withdraw_file_decisions(call))
+            continue;
+        if (outcome->report.inlining_failed &&
+            withdraw_inlining(call, outcome->report.inlining_failed))
             continue;
         if (reason != REASON_NONE)
             return reason;

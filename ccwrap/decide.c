@@ -1,5 +1,7 @@
 #include "ccwrap/decide.h"
 
+#include "base/arena.h"
+#include "ccwrap/branch_padding.h"
 #include "ccwrap/exclusions.h"
 #include "ccwrap/file_decision.h"
 #include "ccwrap/function_table.h"
@@ -8,6 +10,7 @@
 #include "ccwrap/predict_unit.h"
 #include "ccwrap/probe.h"
 #include "ccwrap/scratch_compile.h"
+#include "ccwrap/unit_setup.h"
 #include "ccwrap/verify_object.h"
 #include "ccwrap/without_plugin.h"
 #include "predict/decision/plugin_protocol.h"
@@ -24,11 +27,9 @@ static void overrule_model(struct function_record *function, enum origin origin,
 /* Sets a function's final decision, from the source's attributes, the plan and the model's
  * prediction, in that order of precedence. */
 static void decide_function(const struct call *call, const struct unit_setup *setup,
-                            const struct unit_analysis *analysis, size_t index,
-                            const struct plan *plan)
+                            const struct plan *plan, const struct source_function *source,
+                            struct function_record *function)
 {
-    const struct source_function *const source = &analysis->code.functions[index];
-    struct function_record *const function = &analysis->functions[index];
     const struct decision *const pin =
         plan_find_function(plan, setup->name, function->name, source->shared, source->in_header);
     struct decision decision = {.scope = SCOPE_FUNCTION};
@@ -91,33 +92,39 @@ static void verify_in_scratch_compile(struct call *call, const struct unit_setup
 enum reason unit_decide(struct call *call, const struct unit_setup *setup,
                         struct unit_analysis *analysis)
 {
-    struct plan plan;
-    enum reason reason = unit_read_plan(call, setup, analysis, &plan);
+    const struct plan *const plan = &analysis->plan;
+    enum reason reason = unit_read_plan(call, setup, analysis, &analysis->plan);
     if (reason == REASON_NONE)
         reason = unit_read_source(call, setup, analysis);
     if (reason != REASON_NONE)
         return reason;
     call->reserved = knobs_reserved_by(&call->command.options);
+    call->reserved.of[KNOB_DISPATCH] |=
+        settings_is(&setup->project.settings, SETTING_DISPATCH, "false");
+    call->reserved.of[KNOB_LEVEL] |=
+        !string_equal(call->command.level, "2") || call->unit_count > 1;
+    analysis->cpu = unit_choose_cpu(call, setup, analysis->file.tuned);
     call->raised =
         knobs_raised_by_level(call->toolchain.family == FAMILY_GCC ? call->command.level : "2");
     /* A tuned plan with a line for all functions leaves nothing to predict. */
     const bool all_planned = analysis->file.tuned && call->toolchain.plugin &&
-                             !call->command.freestanding && plan_find(&plan, setup->name, "*");
-    exclusions_find(call, setup, analysis, &plan);
-    if (!exclusions_may_arrive_by_lto(call, setup, analysis, &plan))
-        file_decision_from_plan(call, setup, analysis, &plan);
-    analysis->file.verified = !all_planned &&
-                              !file_decision_prevents_verification(&analysis->file) &&
-                              setup->objective != OBJECTIVE_SPEED && setup->effort != EFFORT_QUICK;
+                             !call->command.freestanding && plan_find(plan, setup->name, "*");
+    exclusions_find(call, setup, analysis, plan);
+    if (!exclusions_may_arrive_by_lto(call, setup, analysis, plan))
+        file_decision_from_plan(call, setup, analysis, plan);
+    analysis->file.verified =
+        !all_planned && !file_decision_prevents_verification(&analysis->file) &&
+        !objective_is_run_time(setup->objective) && setup->effort != EFFORT_QUICK;
     if (all_planned)
-        function_table_from_stems(setup, analysis, &plan);
-    else if ((reason = predict_unit(call, setup, analysis, &plan)) != REASON_NONE)
+        function_table_from_stems(setup, analysis, plan);
+    else if ((reason = predict_unit(call, setup, analysis)) != REASON_NONE)
         return reason;
 
     for (size_t i = 0; i < analysis->code.count; i++)
-        decide_function(call, setup, analysis, i, &plan);
+        decide_function(call, setup, plan, &analysis->code.functions[i], &analysis->functions[i]);
     inlining_decide(call, analysis);
-    analysis->default_choices = choices_for_unnamed_functions(call, setup, analysis, &plan);
+    branch_padding_decide(call, setup, analysis);
+    analysis->default_choices = choices_for_unnamed_functions(call, setup, analysis, plan);
     if (!call->toolchain.plugin)
         unit_decide_whole_file(call, setup, analysis);
 
@@ -126,4 +133,19 @@ enum reason unit_decide(struct call *call, const struct unit_setup *setup,
     if (analysis->file.verified && !call->probe_wrote_outputs)
         verify_in_scratch_compile(call, setup, analysis);
     return REASON_NONE;
+}
+
+const struct function_record *unit_decide_function(struct call *call,
+                                                   const struct unit_setup *setup,
+                                                   struct unit_analysis *analysis, const char *name,
+                                                   const char *ir_features)
+{
+    struct source_function source;
+    struct function_record *const function = ARENA_PUSH(analysis->asked, analysis->asked_count);
+    *function = function_table_describe(setup, analysis, name, &source);
+    if (!features_parse(ir_features, GROUP_IR, &function->features))
+        return NULL;
+    predict_asked_function(call, setup, analysis, function);
+    decide_function(call, setup, &analysis->plan, &source, function);
+    return function;
 }

@@ -10,4 +10,11 @@
 enum reason unit_decide(struct call *call, const struct unit_setup *setup,
                         struct unit_analysis *analysis);
 
+/* Decides about a function that the plugin asks about, and adds it to `analysis->asked`. Returns
+ * NULL if its IR features, which are numbers separated by commas, cannot be read. */
+const struct function_record *unit_decide_function(struct call *call,
+                                                   const struct unit_setup *setup,
+                                                   struct unit_analysis *analysis, const char *name,
+                                                   const char *ir_features);
+
 #endif

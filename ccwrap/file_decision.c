@@ -208,6 +208,11 @@ struct strings file_decision_options(const struct call *call)
     struct strings options = {0};
     if (profiled)
         add_profile_options(profiled, &options);
+    /* This leaves in force what the driver makes of the user's options, such as -fno-vectorize. */
+    if (call->unit_count > 0 && file_decision_has(&call->units[0].job.file, KNOB_LEVEL)) {
+        strings_add(&options, "-Xclang");
+        strings_add(&options, "-O3");
+    }
     const char *const threshold = call->unit_count > 0 ? inline_threshold(call) : NULL;
     if (threshold) {
         strings_add(&options, "-mllvm");

@@ -73,7 +73,7 @@ static const char *search_intermediate_code(struct call *call, const struct unit
     scratch_add_arguments(&child, call,
                           call->toolchain.family == FAMILY_CLANG
                               ? "-w -g0 -S -emit-llvm -Xclang -disable-llvm-passes -o -"
-                              : "-w -g0 -S -O0 -fdump-tree-lower=stdout -o /dev/null",
+                              : "-w -g0 -S -fdump-tree-lower=stdout -o /dev/null",
                           setup->source, setup->cplusplus);
     if (!run_check(call, &child))
         return UNKNOWN_HAZARD;

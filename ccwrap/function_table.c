@@ -99,6 +99,18 @@ void function_table_from_report(const struct unit_setup *setup, struct unit_anal
     replace_list(analysis, &names);
 }
 
+struct function_record function_table_describe(const struct unit_setup *setup,
+                                               const struct unit_analysis *analysis,
+                                               const char *name, struct source_function *source)
+{
+    const struct source_function *const listed =
+        setup->cplusplus ? NULL : source_find(&analysis->code, name);
+    *source = listed ? *listed : overloads_describe(&analysis->code, name);
+    struct function_record record = {0};
+    describe_from_source(source, &record);
+    return record;
+}
+
 void function_withdraw(struct function_record *function, enum origin origin, const char *note)
 {
     if (!function->choices)

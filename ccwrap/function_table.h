@@ -27,6 +27,12 @@ void function_table_from_stems(const struct unit_setup *setup, struct unit_analy
 void function_table_from_report(const struct unit_setup *setup, struct unit_analysis *analysis,
                                 const struct plugin_report *report, const struct strings *more);
 
+/* Returns a record with no decision for the function that the compiler calls `name`, which need not
+ * be in the list. `source` gets what the source says about it. */
+struct function_record function_table_describe(const struct unit_setup *setup,
+                                               const struct unit_analysis *analysis,
+                                               const char *name, struct source_function *source);
+
 /* Removes the function's decision and the model's figures for it, and records `origin` and `note`
  * as the reason. Does nothing if it has no decision. */
 void function_withdraw(struct function_record *function, enum origin origin, const char *note);

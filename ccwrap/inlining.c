@@ -2,19 +2,21 @@
 
 #include "ccwrap/floating_point.h"
 #include "ccwrap/model_input.h"
-#include "predict/decision/plugin_job.h"
+#include "predict/model/aggressive.h"
 
 bool inlining_is_left_to_model(const struct call *call, const struct unit_setup *setup,
-                               const struct plan *plan)
+                               const struct unit_analysis *analysis)
 {
     for (size_t i = 0; i < call->command.options.count; i++)
         if (string_matches(call->command.options.items[i], "-f*inlin* *=*inlin* -f*ipa-*"))
             return false;
     /* With Clang, one setting would reach every source of the call. */
-    return setup->model && call->toolchain.plugin && setup->effort != EFFORT_QUICK &&
+    return setup->model && call->toolchain.plugin &&
+           (analysis->asks || setup->effort != EFFORT_QUICK) &&
            setup->objective != OBJECTIVE_COMPILE_TIME && !call->command.freestanding &&
            (call->unit_count == 1 || call->toolchain.family == FAMILY_GCC) &&
-           !plan_find_file(plan, setup->name) && !plan_find(plan, setup->name, "*");
+           !plan_find_file(&analysis->plan, setup->name) &&
+           !plan_find(&analysis->plan, setup->name, "*");
 }
 
 /* Returns the hottest function that the file itself defines and that has a tuned override, or NULL.
@@ -35,7 +37,7 @@ static void predict(const struct call *call, const struct model *model,
                     const struct unit_setup *setup, struct unit_analysis *analysis)
 {
     const struct speed_model *const speed = &model->speeds[call->toolchain.family];
-    if (!speed->compiler || setup->objective != OBJECTIVE_SPEED ||
+    if (!speed->compiler || !objective_is_run_time(setup->objective) ||
         !string_equal(call->command.level, "2"))
         return;
     struct candidate_scores file = {0};
@@ -72,6 +74,25 @@ void inlining_predict(struct call *call, const struct unit_setup *setup,
         analysis->inlining.note = floating_point_file_hazard(call, setup, analysis, false);
     if (analysis->inlining.note)
         analysis->inlining.choices = NULL;
+}
+
+void inlining_start_from_o3(const struct call *call, const struct unit_setup *setup,
+                            struct unit_analysis *analysis)
+{
+    if (!string_equal(call->command.level, "2") ||
+        !inlining_is_left_to_model(call, setup, analysis))
+        return;
+    /* GCC's plugin leaves single functions out. With Clang, the level reaches them all. */
+    if (call->toolchain.family == FAMILY_CLANG && analysis->code.ineligible)
+        return;
+    const struct choices choices = aggressive_inlining(call->toolchain.family);
+    analysis->inlining.choices = choices_copy(&choices);
+}
+
+void inlining_withdraw(struct unit_analysis *analysis, const char *reason)
+{
+    analysis->file.decision = (struct decision){0};
+    analysis->note = string_format("the file keeps its inlining settings, because %s", reason);
 }
 
 void inlining_decide(const struct call *call, struct unit_analysis *analysis)

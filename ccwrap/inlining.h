@@ -1,5 +1,6 @@
 /* Inlining settings that the model chooses for a whole file. They can change which symbols the
- * object needs, so they are used only where ccwrap/verify_object.h checks the object. */
+ * object needs, so either ccwrap/verify_object.h checks the object, or the plugin judges the unit
+ * before it applies them. */
 #ifndef MLCC_CCWRAP_INLINING_H
 #define MLCC_CCWRAP_INLINING_H
 
@@ -8,12 +9,19 @@
 
 /* Whether the command, the settings and the plan leave the file's inlining to the model. */
 bool inlining_is_left_to_model(const struct call *call, const struct unit_setup *setup,
-                               const struct plan *plan);
+                               const struct unit_analysis *analysis);
 
 /* Puts the model's proposal in `analysis->inlining`. Call once the unit has been probed and its
  * functions have their predictions. */
 void inlining_predict(struct call *call, const struct unit_setup *setup,
                       struct unit_analysis *analysis, const struct model *model);
+
+/* Proposes the inlining of -O3, for a unit that is decided during its compile. */
+void inlining_start_from_o3(const struct call *call, const struct unit_setup *setup,
+                            struct unit_analysis *analysis);
+
+/* Takes that decision back, because the plugin has withheld it for this reason. */
+void inlining_withdraw(struct unit_analysis *analysis, const char *reason);
 
 /* Makes the proposal the file's decision in `analysis->file`, unless the plan or an attribute in
  * the source decides about one of its functions. */

@@ -24,11 +24,25 @@ static void add_functions(const struct unit_setup *setup, const struct unit_anal
         job_add_function(job, "*", analysis->default_choices, false);
 }
 
+/* It is the same in every checkout, so that they can share a compiler cache. */
+static struct hash answer_inputs(const struct unit_setup *setup,
+                                 const struct unit_analysis *analysis)
+{
+    struct hash inputs = setup->settings_hash;
+    hash_add(&inputs, setup->model_id);
+    hash_add_string(&inputs, setup->name);
+    hash_add_number(&inputs, analysis->sampled);
+    hash_add_bytes(&inputs, setup->plan_text.data, setup->plan_text.length);
+    return inputs;
+}
+
 struct unit_job job_make(const struct call *call, const struct unit_setup *setup,
                          const struct unit_analysis *analysis)
 {
     struct unit_job job = {
         .file = analysis->file,
+        .asks = analysis->asks,
+        .answer_inputs = answer_inputs(setup, analysis),
         .plain_us = analysis->probe.cpu_us,
         .suppress_warnings = analysis->file.verified && call->probe_wrote_outputs &&
                              !analysis->probe.has_diagnostics,
@@ -40,12 +54,14 @@ struct unit_job job_make(const struct call *call, const struct unit_setup *setup
         job.options = any ? *any : job.options; /* all functions have the same */
         return job;
     }
-    if (!choices_is_empty(&analysis->file.decision.choices)) {
+    if (analysis->asks && analysis->file.decision.origin == ORIGIN_MODEL) {
+        plugin_job_inlining(&job.lines, &analysis->file.decision.choices);
+    } else if (!choices_is_empty(&analysis->file.decision.choices)) {
         text_append(&job.lines, analysis->profile_line.data, analysis->profile_line.length);
         plugin_job_decision(&job.lines, &analysis->file.decision, false);
     }
     /* Under LTO, excluded code must be marked for the link even if nothing changes here. */
-    if (any || job.lines.length > 0 || call->command.lto)
+    if (any || job.asks || job.lines.length > 0 || call->command.lto)
         text_append(&job.lines, analysis->exclusions.data, analysis->exclusions.length);
     if (any)
         add_functions(setup, analysis, &job);
@@ -54,5 +70,6 @@ struct unit_job job_make(const struct call *call, const struct unit_setup *setup
 
 bool job_is_empty(const struct unit_job *job)
 {
-    return job->lines.length == 0 && choices_is_empty(&job->options);
+    return !job->asks && !job->file.pads_branches && job->lines.length == 0 &&
+           choices_is_empty(&job->options);
 }

@@ -11,6 +11,7 @@
 #include "ccwrap/probe.h"
 #include "ccwrap/trial_compile.h"
 #include "ccwrap/unit_cache.h"
+#include "predict/model/aggressive.h"
 #include "predict/model/compile_time.h"
 #include "predict/model/size.h"
 
@@ -22,9 +23,7 @@ static size_t lookup_functions(struct call *call, const struct unit_setup *setup
 {
     size_t missing = 0;
     for (size_t i = 0; i < analysis->code.count; i++)
-        missing += !function_cache_lookup(call, setup, analysis, i);
-    call->counts.of[COUNTER_FUNCTION_HITS] += analysis->code.count - missing;
-    call->counts.of[COUNTER_FUNCTION_MISSES] += missing;
+        missing += !function_cache_lookup(call, setup, analysis, &analysis->functions[i]);
     return missing;
 }
 
@@ -57,7 +56,9 @@ static bool take_tuned_override(const struct call *call, const struct unit_setup
 {
     const uint64_t key = tuned_override_key_for(
         tuned_override_key(function->name, function->hash), call->toolchain.name,
-        objective_names[setup->objective], call->command.level);
+        objective_names[objective_is_run_time(setup->objective) ? OBJECTIVE_SPEED
+                                                                : setup->objective],
+        call->command.level);
     struct tuned_override tuned_override;
     struct prediction prediction = {.confidence = 1};
     if (!call->toolchain.plugin ||
@@ -73,15 +74,29 @@ static bool take_tuned_override(const struct call *call, const struct unit_setup
     return true;
 }
 
-static struct prediction predict(const struct call *call, const struct unit_setup *setup,
-                                 const struct model *model, const struct function_record *function)
+static struct prediction predict_aggressively(const struct call *call,
+                                              const struct unit_analysis *analysis,
+                                              const struct model_input *function)
 {
+    const struct aggressive_context context = {call->toolchain.family, call->command.level,
+                                               &call->raised, analysis->cpu.name,
+                                               analysis->sampled};
+    return aggressive_predict(function, &context);
+}
+
+static struct prediction predict(const struct call *call, const struct unit_setup *setup,
+                                 const struct unit_analysis *analysis,
+                                 const struct function_record *function)
+{
+    const struct model *const model = &analysis->model;
     const enum family family = call->toolchain.family;
     if (setup->objective == OBJECTIVE_SIZE) {
         const struct features features = function_record_portable_features(function);
         return size_predict(&model->sizes[family], &features);
     }
     const struct model_input model_input = model_input_for(call, model, function);
+    if (setup->objective == OBJECTIVE_SPEED)
+        return predict_aggressively(call, analysis, &model_input);
     return setup->objective == OBJECTIVE_COMPILE_TIME ? compile_time_predict(&model_input, family)
                                                       : speed_predict(&model_input, &call->raised);
 }
@@ -90,7 +105,8 @@ static void predict_functions(struct call *call, const struct unit_setup *setup,
                               struct unit_analysis *analysis, const struct model *model)
 {
     const bool uses_trials =
-        setup->effort == EFFORT_THOROUGH && setup->objective != OBJECTIVE_COMPILE_TIME;
+        setup->effort == EFFORT_THOROUGH &&
+        (setup->objective == OBJECTIVE_BALANCED || setup->objective == OBJECTIVE_SIZE);
     bool *const needs_trial = arena_alloc(analysis->code.count, sizeof *needs_trial);
     bool *const uses_model = arena_alloc(analysis->code.count, sizeof *uses_model);
     for (size_t i = 0; i < analysis->code.count; i++) {
@@ -105,9 +121,9 @@ static void predict_functions(struct call *call, const struct unit_setup *setup,
         /* A function that several files define must get the same decision for speed in each, so it
          * gets no trial compiles, whose results may differ between its copies. */
         needs_trial[i] = !function->note && uses_trials &&
-                         !(function->shared && setup->objective == OBJECTIVE_SPEED);
+                         !(function->shared && setup->objective == OBJECTIVE_BALANCED);
         if (!function->note && !needs_trial[i]) {
-            const struct prediction prediction = predict(call, setup, model, function);
+            const struct prediction prediction = predict(call, setup, analysis, function);
             function_take_prediction(function, &prediction);
         }
     }
@@ -119,24 +135,32 @@ static void predict_functions(struct call *call, const struct unit_setup *setup,
         if (uses_model[i])
             networks_add(call, setup, model, &analysis->functions[i]);
         if (!analysis->functions[i].cached)
-            function_cache_store(call, setup, analysis, i);
+            function_cache_store(call, setup, analysis, &analysis->functions[i]);
     }
 }
 
-static enum reason predict_missing(struct call *call, const struct unit_setup *setup,
-                                   struct unit_analysis *analysis, bool inlining)
+static enum reason load_model(struct call *call, const struct unit_setup *setup,
+                              struct model *model)
 {
-    struct model model = {0};
     struct hash id;
-    if (setup->model && !model_load(setup->model, &model, &id))
+    if (setup->model && !model_load(setup->model, model, &id))
         return call_note_error(call, REASON_BAD_MODEL);
     if (setup->model && !hash_equal(id, setup->model_id)) {
         error_set("the model '%s' was replaced during the compile", setup->model);
         return call_note_error(call, REASON_BAD_MODEL);
     }
-    predict_functions(call, setup, analysis, &model);
+    return REASON_NONE;
+}
+
+static enum reason predict_missing(struct call *call, const struct unit_setup *setup,
+                                   struct unit_analysis *analysis, bool inlining)
+{
+    const enum reason reason = load_model(call, setup, &analysis->model);
+    if (reason != REASON_NONE)
+        return reason;
+    predict_functions(call, setup, analysis, &analysis->model);
     if (inlining) {
-        inlining_predict(call, setup, analysis, &model);
+        inlining_predict(call, setup, analysis, &analysis->model);
         inlining_cache_store(call, setup, analysis);
     }
     return REASON_NONE;
@@ -153,9 +177,64 @@ static void require_verification(const struct unit_setup *setup, struct unit_ana
                                !file_decision_prevents_verification(&analysis->file);
 }
 
-enum reason predict_unit(struct call *call, const struct unit_setup *setup,
-                         struct unit_analysis *analysis, const struct plan *plan)
+/* With LTO the compile makes no code, and with the user's profile the IR depends on a file that no
+ * cache key covers. */
+static bool may_ask(const struct call *call, const struct unit_setup *setup)
 {
+    return setup->objective == OBJECTIVE_SPEED && setup->model && call->toolchain.plugin &&
+           !call->command.lto && !call->command.uses_profile;
+}
+
+static bool model_knows(const struct unit_analysis *analysis, const char *name, const char *hash)
+{
+    return tuned_overrides_find(&analysis->model.tuned_overrides, tuned_override_key(name, hash),
+                                &(struct tuned_override){0});
+}
+
+/* The names of C++ functions are not known before the compile, so any of them may have been. */
+static bool has_sampled_function(const struct unit_setup *setup,
+                                 const struct unit_analysis *analysis)
+{
+    bool any = setup->cplusplus;
+    for (size_t i = 0; !any && i < analysis->code.count; i++)
+        any = model_knows(analysis, analysis->functions[i].name, analysis->functions[i].hash);
+    return any;
+}
+
+void predict_asked_function(struct call *call, const struct unit_setup *setup,
+                            const struct unit_analysis *analysis, struct function_record *function)
+{
+    if (function_cache_lookup(call, setup, analysis, function))
+        return;
+    const struct model *const model = &analysis->model;
+    struct model_input input = {.features = function->features};
+    if (function->features.known[GROUP_SOURCE] && model->speeds[call->toolchain.family].compiler) {
+        struct function_record own = *function;
+        own.shared = 0; /* what counts is the copy that this unit makes */
+        input = model_input_for(call, model, &own);
+    }
+    const struct prediction prediction = predict_aggressively(call, analysis, &input);
+    function_take_prediction(function, &prediction);
+    networks_add(call, setup, model, function);
+    function_cache_store(call, setup, analysis, function);
+}
+
+enum reason predict_unit(struct call *call, const struct unit_setup *setup,
+                         struct unit_analysis *analysis)
+{
+    const struct plan *const plan = &analysis->plan;
+    if (may_ask(call, setup)) {
+        const enum reason reason = load_model(call, setup, &analysis->model);
+        /* A tune's decisions were measured with its own inlining, and must be verified. */
+        analysis->asks = !model_knows(analysis, setup->name, OVERRIDE_TUNED_FILE);
+        analysis->sampled = model_knows(analysis, setup->name, hash_to_string(setup->source_hash));
+        if (reason != REASON_NONE || analysis->asks) {
+            function_table_from_stems(setup, analysis, plan);
+            if (!analysis->sampled || has_sampled_function(setup, analysis))
+                inlining_start_from_o3(call, setup, analysis);
+            return reason;
+        }
+    }
     /* Without the plugin, only a probe can tell which diagnostics are the plain compiler's. */
     const bool may_probe = setup->effort != EFFORT_QUICK || !call->toolchain.plugin;
     const bool named_by_probe = setup->cplusplus && may_probe;
@@ -163,7 +242,7 @@ enum reason predict_unit(struct call *call, const struct unit_setup *setup,
         function_table_from_stems(setup, analysis, plan);
     size_t missing = named_by_probe ? 1 : lookup_functions(call, setup, analysis);
     const bool inlining = analysis->code.count > 0 &&
-                          inlining_is_left_to_model(call, setup, plan) &&
+                          inlining_is_left_to_model(call, setup, analysis) &&
                           !inlining_cache_lookup(call, setup, analysis);
     require_verification(setup, analysis);
     if (may_probe &&

@@ -5,10 +5,14 @@
 #include "ccwrap/call.h"
 
 /* Writes the model's decision for the unit's objective into each record of `analysis->functions`,
- * from the function cache where it can. Runs the probe if the effort calls for it. `plan` is not
- * applied here; it only shows what is left to the model. Returns REASON_NONE, or why the call must
- * fall back. */
+ * from the function cache where it can, and runs the probe if that is needed. Or else it sets
+ * `analysis->asks`, and leaves the functions to be decided during the compile. The plan is not
+ * applied here. Returns REASON_NONE, or why the call must fall back. */
 enum reason predict_unit(struct call *call, const struct unit_setup *setup,
-                         struct unit_analysis *analysis, const struct plan *plan);
+                         struct unit_analysis *analysis);
+
+/* Writes the model's decision into the record of a function that the plugin asks about. */
+void predict_asked_function(struct call *call, const struct unit_setup *setup,
+                            const struct unit_analysis *analysis, struct function_record *function);
 
 #endif

@@ -6,7 +6,9 @@
 #include "base/path.h"
 #include "base/trial_protocol.h"
 #include "cache/feedback.h"
+#include "ccwrap/branch_padding.h"
 #include "ccwrap/function_table.h"
+#include "ccwrap/inlining.h"
 #include "ccwrap/networks.h"
 #include "ccwrap/probe.h"
 #include "ccwrap/unit_cache.h"
@@ -70,12 +72,38 @@ static void take_clone_summary(struct function_record *function,
     }
 }
 
+/* Moves the decisions that were made during the compile into the unit's list of functions. */
+static void take_asked(struct unit_analysis *analysis)
+{
+    for (struct function_record *it = analysis->functions;
+         it < analysis->functions + analysis->code.count; it++)
+        if (!it->note && !it->choices)
+            it->note = NOTE_NO_CODE;
+    for (size_t i = 0; i < analysis->asked_count; i++) {
+        struct function_record *const function =
+            function_table_find(analysis, analysis->asked[i].name);
+        if (function)
+            *function = analysis->asked[i];
+    }
+}
+
+static void take_withheld_inlining(const struct call *call, struct unit *unit,
+                                   const struct plugin_report *report)
+{
+    const size_t index =
+        call->unit_count == 1 ? 0 : strings_index(&report->withheld_units, unit->setup.source);
+    if (index < report->withheld_reasons.count)
+        inlining_withdraw(&unit->analysis, report->withheld_reasons.items[index]);
+}
+
 /* Replaces the decisions that were asked for by what the plugin says that it applied. */
 static void take_report(struct call *call, const struct unit_setup *setup,
                         struct unit_analysis *analysis, const struct plugin_report *report)
 {
     if (!analysis->probe.ran)
         function_table_from_report(setup, analysis, report, &(const struct strings){0});
+    if (analysis->asks)
+        take_asked(analysis);
     struct clone_summary *const all = arena_alloc(analysis->code.count, sizeof *all);
     for (const struct plugin_entry *it = report->entries; it < report->entries + report->count;
          it++) {
@@ -98,7 +126,7 @@ static void take_report(struct call *call, const struct unit_setup *setup,
         /* Cache the order that the network chose, so that later compiles replay it without the
          * network until the function changes. */
         if (network_chose_order && by_model && !all[i].differ)
-            function_cache_store(call, setup, analysis, i);
+            function_cache_store(call, setup, analysis, function);
     }
 }
 
@@ -106,7 +134,8 @@ static void take_sizes(struct unit_analysis *analysis, struct build_record *buil
 {
     struct object object;
     struct hash contents;
-    if (!file_hash(build->object, &contents) || !object_read_path(build->object, false, &object))
+    if (!file_hash(build->object, &contents) ||
+        !object_read_path(build->object, analysis->asks, &object))
         return;
     build->object_hash = hash_to_string(contents);
     for (size_t i = 0; i < analysis->code.count; i++)
@@ -117,6 +146,8 @@ static void take_sizes(struct unit_analysis *analysis, struct build_record *buil
         build->size += object.symbols[i].size;
         if (function)
             function->size += object.symbols[i].size;
+        if (function && analysis->asks)
+            object_add_features(&function->features, &object.symbols[i]);
     }
 }
 
@@ -132,6 +163,10 @@ static void take_outcome(struct call *call, struct unit *unit, const struct outc
     } else if (outcome->report.units > 0) {
         const struct plugin_report report = report_for_unit(call, &unit->setup, &outcome->report);
         take_report(call, &unit->setup, &unit->analysis, &report);
+        take_withheld_inlining(call, unit, &outcome->report);
+    } else if (unit->job.asks) {
+        unit->analysis.note =
+            "a compiler cache had the object, so its functions' decisions are not known";
     }
     for (size_t i = 0; i < unit->analysis.code.count; i++)
         unit->result.changed += unit->analysis.functions[i].choices != NULL;
@@ -179,6 +214,9 @@ static struct build_record describe_build(const struct call *call, struct unit *
         .language = unit->setup.cplusplus ? "c++" : "c",
         .objective = objective_names[unit->setup.objective],
         .effort = effort_names[unit->setup.effort],
+        .tuned_cpu = unit->analysis.cpu.name,
+        .cpu_reason = unit->analysis.cpu.reason,
+        .padded = !unit->result.failed && branch_padding_option(call),
         .method = "file",
         .model = compile->model,
         .note = compile->note,

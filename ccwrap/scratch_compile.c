@@ -17,7 +17,7 @@ void scratch_add_arguments(struct child *child, const struct call *call, const c
 bool scratch_compile(struct call *call, const struct unit_setup *setup, const char *mode,
                      bool disassemble, struct child *child, struct object *object)
 {
-    const int fd = child->shared[2] = file_anonymous();
+    const int fd = child->shared[3] = file_anonymous();
     if (fd < 0)
         return false;
     const char *const direct = call->toolchain.family == FAMILY_CLANG ? "-fno-temp-file" : "";

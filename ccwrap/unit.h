@@ -9,14 +9,21 @@
 #include "cache/record.h"
 #include "extract/object.h"
 #include "extract/source.h"
+#include "predict/decision/cpu.h"
 #include "predict/decision/plan.h"
 #include "predict/decision/plugin_job.h"
+#include "predict/model/model.h"
 
-enum objective { OBJECTIVE_SPEED, OBJECTIVE_SIZE, OBJECTIVE_COMPILE_TIME };
+enum objective { OBJECTIVE_SPEED, OBJECTIVE_BALANCED, OBJECTIVE_SIZE, OBJECTIVE_COMPILE_TIME };
 enum effort { EFFORT_QUICK, EFFORT_STANDARD, EFFORT_THOROUGH };
 
 /* Their spellings in the settings. */
-extern const char *const objective_names[3], *const effort_names[3];
+extern const char *const objective_names[4], *const effort_names[3];
+
+static inline bool objective_is_run_time(enum objective objective)
+{
+    return objective == OBJECTIVE_SPEED || objective == OBJECTIVE_BALANCED;
+}
 
 /* What the command line and the settings say about the unit. ccwrap/unit_setup.h fills it in. */
 struct unit_setup {
@@ -34,7 +41,7 @@ struct unit_setup {
     struct text plan_text; /* the contents of the project's plan */
 
     struct hash source_hash, options_hash;
-    /* Of the settings for networks and floating point, and of the processor under -march=native. */
+    /* Of the settings for networks, floating point and dispatch, and of the processor. */
     struct hash settings_hash;
     struct hash key; /* of the unit's cache entry */
 };
@@ -51,6 +58,7 @@ struct probe {
 struct file_decision {
     struct decision decision;   /* its choices are empty if there is none */
     const char *shared_profile; /* the path of the PGO profile that Clang is to read, or NULL */
+    bool pads_branches;         /* see ccwrap/branch_padding.h */
     bool lost_profile;          /* the plan asks for a PGO profile, and has none that fits */
     bool tuned;    /* the unit is under a tuned plan, or has a line of its own in one */
     bool verified; /* its object is compared with the probe's; see ccwrap/verify_object.h */
@@ -58,6 +66,9 @@ struct file_decision {
 
 /* What reading the source, probing and deciding found out. ccwrap/decide.h fills it in. */
 struct unit_analysis {
+    struct plan plan;
+    struct cpu cpu;
+    struct model model; /* loaded only when it is needed */
     struct source_unit code;
     struct function_record *functions; /* one for each of `code.functions`, with its decision */
     struct text exclusions;            /* the lines of the plugin's job that name excluded code */
@@ -70,6 +81,12 @@ struct unit_analysis {
     struct function_record inlining; /* what the model proposes for the file */
     /* For the C++ functions whose names are unknown without a probe, or NULL. */
     const struct choices *default_choices;
+    /* Whether the plugin asks about each function during the compile; see ccwrap/answers.h. Those
+     * decisions are in `asked` until the compile is over. */
+    bool asks;
+    struct function_record *asked;
+    size_t asked_count;
+    bool sampled;       /* the model knows of a run of a program with this very source */
     bool has_withdrawn; /* verification has withdrawn some decisions */
     const char *note;   /* about the whole unit, for `mlcc explain`; or NULL */
 };
@@ -79,6 +96,11 @@ struct unit_job {
     struct text lines;      /* for the plugin */
     struct choices options; /* for the command line, where there is no plugin */
     struct file_decision file;
+    bool asks;           /* the plugin is to ask about the functions that `lines` does not name */
+    struct text answers; /* a line for each one so far, with its name, a tab and its options */
+    struct hash answer_inputs; /* what they depend on, besides the code and the command line */
+    /* The decisions draw a diagnostic, so the plain compile must supply the messages. */
+    bool draws_diagnostic;
     uint64_t plain_us;      /* the CPU time of the probe, or 0 */
     bool suppress_warnings; /* this call's probe showed that the plain compile prints nothing */
 };

@@ -11,7 +11,7 @@
 static const double racy_seconds = 2;
 
 /* Changes with the layout of the entry. */
-static const struct hash layout = {3, 0};
+static const struct hash layout = {4, 0};
 
 static struct hash entry_key(const struct unit_setup *setup)
 {
@@ -46,9 +46,14 @@ static void pack_job(const struct unit_job *job, struct text *out)
     pack_string(out, choices_to_string(&job->file.decision.choices));
     pack_string(out, job->file.shared_profile ? job->file.shared_profile : "");
     pack_number(out, job->file.lost_profile, 1);
+    pack_number(out, job->file.pads_branches, 1);
     pack_number(out, job->file.tuned, 1);
     pack_number(out, job->file.verified, 1);
     pack_number(out, job->plain_us, 8);
+    pack_number(out, job->asks, 1);
+    pack_string(out, job->answers.data ? job->answers.data : "");
+    pack_hash(out, job->answer_inputs);
+    pack_number(out, job->draws_diagnostic, 1);
 }
 
 static struct unit_job unpack_job(struct unpacker *in)
@@ -62,9 +67,14 @@ static struct unit_job unpack_job(struct unpacker *in)
     const char *const shared_profile = unpack_string(in);
     job.file.shared_profile = *shared_profile ? shared_profile : NULL;
     job.file.lost_profile = unpack_number(in, 1);
+    job.file.pads_branches = unpack_number(in, 1);
     job.file.tuned = unpack_number(in, 1);
     job.file.verified = unpack_number(in, 1);
     job.plain_us = unpack_number(in, 8);
+    job.asks = unpack_number(in, 1);
+    text_add(&job.answers, unpack_string(in));
+    job.answer_inputs = unpack_hash(in);
+    job.draws_diagnostic = unpack_number(in, 1);
     return job;
 }
 
@@ -157,6 +167,8 @@ static struct hash decision_key(const struct call *call, const struct unit_setup
     hash_add(&key, setup->model_id);
     hash_add(&key, setup->settings_hash);
     hash_add_bytes(&key, analysis->exclusions.data, analysis->exclusions.length);
+    hash_add_string(&key, analysis->cpu.name);
+    hash_add_number(&key, analysis->sampled);
     hash_add_number(&key, setup->objective);
     hash_add_number(&key, setup->effort);
     return cache_key(TABLE_FUNCTION, key);
@@ -186,24 +198,34 @@ static void store_decision(struct call *call, struct hash key,
     cache_put(&call->cache, key, value);
 }
 
-bool function_cache_lookup(struct call *call, const struct unit_setup *setup,
-                           struct unit_analysis *analysis, size_t index)
+/* A decision that is made during the compile also depends on what was inlined into the function. */
+static struct hash function_key(const struct call *call, const struct unit_setup *setup,
+                                const struct unit_analysis *analysis,
+                                const struct function_record *function)
 {
-    const struct source_function *const source = &analysis->code.functions[index];
-    struct function_record *const function = &analysis->functions[index];
-    if (!lookup(call, setup, decision_key(call, setup, analysis, source->hash, source->name),
-                function))
-        return false;
-    function->line = source->line;
-    return true;
+    struct hash key = {0};
+    hash_add_string(&key, function->hash);
+    if (analysis->asks)
+        hash_add_bytes(&key, function->features.of + IR_BLOCKS,
+                       (FEATURE_COUNT - IR_BLOCKS) * sizeof *function->features.of);
+    return decision_key(call, setup, analysis, key, function->name);
+}
+
+bool function_cache_lookup(struct call *call, const struct unit_setup *setup,
+                           const struct unit_analysis *analysis, struct function_record *function)
+{
+    const uint64_t line = function->line;
+    const bool found = lookup(call, setup, function_key(call, setup, analysis, function), function);
+    function->line = line;
+    call->counts.of[found ? COUNTER_FUNCTION_HITS : COUNTER_FUNCTION_MISSES]++;
+    return found;
 }
 
 void function_cache_store(struct call *call, const struct unit_setup *setup,
-                          const struct unit_analysis *analysis, size_t index)
+                          const struct unit_analysis *analysis,
+                          const struct function_record *function)
 {
-    const struct source_function *const source = &analysis->code.functions[index];
-    store_decision(call, decision_key(call, setup, analysis, source->hash, source->name),
-                   &analysis->functions[index]);
+    store_decision(call, function_key(call, setup, analysis, function), function);
 }
 
 bool inlining_cache_lookup(struct call *call, const struct unit_setup *setup,

@@ -16,11 +16,12 @@ void unit_cache_store(struct call *call, const struct unit *unit, struct text bu
  * that have stopped working. */
 void unit_cache_invalidate(struct call *call, const struct unit_setup *setup);
 
-/* These load and store the record `analysis->functions[index]`. */
+/* These load and store the record of one of the unit's functions, by its name and hash. */
 bool function_cache_lookup(struct call *call, const struct unit_setup *setup,
-                           struct unit_analysis *analysis, size_t index);
+                           const struct unit_analysis *analysis, struct function_record *function);
 void function_cache_store(struct call *call, const struct unit_setup *setup,
-                          const struct unit_analysis *analysis, size_t index);
+                          const struct unit_analysis *analysis,
+                          const struct function_record *function);
 
 /* These load and store `analysis->inlining`, which is valid while all of the file's functions are
  * unchanged. */

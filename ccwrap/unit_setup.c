@@ -130,6 +130,12 @@ static bool targets_build_machine(const struct strings *options)
     return strings_contain(options, "-march=native") || strings_contain(options, "-mcpu=native");
 }
 
+struct cpu unit_choose_cpu(const struct call *call, const struct unit_setup *setup, bool tuned_plan)
+{
+    const struct cpu_context context = {call->toolchain.name, &call->command.options, tuned_plan};
+    return cpu_choose(&setup->project.settings, &context);
+}
+
 void unit_make_key(const struct call *call, struct unit_setup *setup)
 {
     const char *const resolved = path_resolve(".");
@@ -139,6 +145,9 @@ void unit_make_key(const struct call *call, struct unit_setup *setup)
     hash_add_string(&setup->settings_hash, settings_get(&setup->project.settings, SETTING_ORDER));
     hash_add_string(&setup->settings_hash,
                     settings_get(&setup->project.settings, SETTING_SCHEDULE));
+    hash_add_string(&setup->settings_hash,
+                    settings_get(&setup->project.settings, SETTING_DISPATCH));
+    hash_add_string(&setup->settings_hash, unit_choose_cpu(call, setup, false).name);
     hash_add_number(&setup->settings_hash, call->relaxed);
     /* Whether a change to the whole file keeps floating-point results depends on the processor's
      * instructions, and a home folder with its cache may be shared between machines. */

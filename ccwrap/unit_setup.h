@@ -15,4 +15,8 @@ enum reason units_prepare(struct call *call);
  * standard. */
 void unit_make_key(const struct call *call, struct unit_setup *setup);
 
+/* The processor that the unit is tuned for. Needs the toolchain. */
+struct cpu unit_choose_cpu(const struct call *call, const struct unit_setup *setup,
+                           bool tuned_plan);
+
 #endif

@@ -196,6 +196,8 @@ static void read_token(struct lexer *lexer, struct token *token)
     *token = (struct token){start, (uint32_t)(at - start), line, kind};
     lexer->at = at;
     lexer->line_start = false;
+    static const char *const assembly_words[] = {"asm", "__asm", "__asm__", NULL};
+    lexer->assembly_seen |= kind == TOKEN_WORD && token_among(token, assembly_words);
     lexer->floating_seen = lexer->floating_seen || token_is_floating(token);
 }
 

@@ -18,7 +18,7 @@ hottest() {
     install_for_another_user "$build"
     needs_namespaces_without_root
     ${launcher:-} mlcc run --json true 2>&1 | grep -q perf_event_open || skip 'perf is refused'
-    budget=4 tune
+    budget=10 tune
     is "$(method)" 'paired cpu namespace perf_event_open function'
     is "$(hottest)" 'blend total'
 )
@@ -26,7 +26,7 @@ hottest() {
     claim 'where perf_event_open is refused, a preloaded timer samples'
     project
     use_real_time
-    launcher="$build/helpers/deny perf_event_open" budget=4 tune --no-pgo
+    launcher="$build/helpers/deny perf_event_open" budget=10 tune --no-pgo
     is "$(reported '.method | "\(.sampler) \(.search)"')" 'timer function'
     is "$(hottest)" 'blend total'
 )

@@ -10,6 +10,7 @@
 #include "cache/cache.h"
 #include "cache/counters.h"
 #include "cache/feedback.h"
+#include "predict/decision/cpu.h"
 #include "predict/model/model.h"
 #include "tools/cli.h"
 #include "tools/doctor_checks.h"
@@ -38,6 +39,14 @@ static void check_settings(struct doctor *doctor)
             "Remove that setting to have mlcc optimise again.");
     else if (problems->count + misspelt.count == 0)
         doctor_report(doctor, "settings", CHECK_OK, "no mistakes", NULL);
+}
+
+static void check_cpu(struct doctor *doctor)
+{
+    const struct cpu cpu = cpu_of_project(doctor->project, doctor->compiler);
+    doctor_report(doctor, "cpu", CHECK_OK,
+                  string_format("%s, because %s; %s", cpu.name, cpu.reason, cpu_effect(cpu.name)),
+                  NULL);
 }
 
 static const char *describe_model(const char *path, const struct model *model, struct hash id)
@@ -257,6 +266,7 @@ static int run(const struct cli *cli)
     const char *const to_build = cli_value(cli, "build-plugin");
     const char *const asked = cli->operands.count > 0 ? cli->operands.items[0] : NULL;
     check_compiler(&doctor, to_build ? to_build : asked, to_build != NULL);
+    check_cpu(&doctor);
     check_model(&doctor);
     check_plan(&doctor);
     check_cache(&doctor);

@@ -82,18 +82,19 @@ static void print_json(const struct build_record *record)
     json_t *const functions = json_array();
     for (size_t i = 0; i < record->count; i++)
         json_array_append_new(functions, function_json(&record->functions[i]));
-    json_print(json_pack("{so so so so so so so so so so so so so so so sb so}", "language",
-                         json_text(record->language), "source", json_text(record->source), "object",
-                         json_text(record->object), "compiler", json_text(record->compiler),
-                         "options", json_text(record->options), "objective",
-                         json_text(record->objective), "effort", json_text(record->effort),
-                         "method", json_text(record->method), "model", json_text(record->model),
-                         "outcome", json_text(record->outcome), "note", json_text(record->note),
-                         "stale", json_text(staleness(record)), "mode", json_text(record->mode),
-                         "flags",
-                         words_json(record->choices ? choices_to_string(record->choices) : NULL),
-                         "origin", json_text(origin_name(record->origin)), "stale_profile",
-                         record->stale != 0, "functions", functions));
+    json_print(
+        json_pack("{so so so so so so so so so so so so so so so sb so so sb so}", "language",
+                  json_text(record->language), "source", json_text(record->source), "object",
+                  json_text(record->object), "compiler", json_text(record->compiler), "options",
+                  json_text(record->options), "objective", json_text(record->objective), "effort",
+                  json_text(record->effort), "method", json_text(record->method), "model",
+                  json_text(record->model), "outcome", json_text(record->outcome), "note",
+                  json_text(record->note), "stale", json_text(staleness(record)), "mode",
+                  json_text(record->mode), "flags",
+                  words_json(record->choices ? choices_to_string(record->choices) : NULL), "origin",
+                  json_text(origin_name(record->origin)), "stale_profile", record->stale != 0,
+                  "cpu", json_text(record->tuned_cpu), "cpu_reason", json_text(record->cpu_reason),
+                  "branches_padded", record->padded != 0, "functions", functions));
 }
 
 static const char *feature_text(const struct features *features, enum feature feature)
@@ -163,6 +164,9 @@ static void print_text(const struct build_record *record, bool with_features)
     printf("%s: %zu of %zu functions changed\n", printable(record->unit), changed, record->count);
     printf("  %s %s; objective %s, effort %s\n", printable(record->compiler),
            printable(record->options), printable(record->objective), printable(record->effort));
+    if (record->tuned_cpu && string_equal(record->objective, "speed"))
+        printf("  For the processor %s, because %s%s.\n", printable(record->tuned_cpu),
+               printable(record->cpu_reason), record->padded ? "; branches are padded" : "");
     if (record->choices)
         printf("  From the %s, for the whole file: %s\n", printable(origin_name(record->origin)),
                choices_to_string(record->choices));

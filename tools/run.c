@@ -9,6 +9,7 @@
 #include "base/signals.h"
 #include "cache/feedback.h"
 #include "measure/hotspots.h"
+#include "measure/linked_units.h"
 #include "measure/run/pair.h"
 #include "measure/run/sampler.h"
 #include "predict/decision/decision.h"
@@ -58,6 +59,7 @@ static bool record(const struct observed *run, const struct settings *settings)
         if (it->build)
             *ARENA_PUSH(record.functions, record.count) = it->function;
     }
+    linked_units_add(&run->hotspots, settings, &record);
     struct text text = {0};
     record_write(&(const struct record){RECORD_RUN, .run = record}, &text);
     return feedback_add(feedback_directory(settings), &text);

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/trial_protocol.h"
+#include "predict/decision/cpu.h"
 #include "predict/decision/pgo_profile.h"
 #include "predict/model/model.h"
 #include "tools/cli.h"
@@ -23,14 +24,16 @@ static void add_contents(struct hash *hash, const char *path)
 
 static struct hash fingerprint(const struct project *project)
 {
-    static const enum setting deciding[] = {SETTING_DISABLE,   SETTING_EFFORT, SETTING_EXCLUDE,
-                                            SETTING_OBJECTIVE, SETTING_ORDER,  SETTING_PLUGIN,
-                                            SETTING_SCHEDULE};
+    static const enum setting deciding[] = {
+        SETTING_DISABLE, SETTING_DISPATCH,       SETTING_EFFORT,
+        SETTING_EXCLUDE, SETTING_FLOATING_POINT, SETTING_OBJECTIVE,
+        SETTING_ORDER,   SETTING_PLUGIN,         SETTING_SCHEDULE};
     struct hash hash = {0};
     hash_add_string(&hash, MLCC_VERSION);
     hash_add_number(&hash, project->settings.problems.count);
     for (size_t i = 0; i < COUNT_OF(deciding); i++)
         hash_add_string(&hash, project->settings.of[deciding[i]].value);
+    hash_add_string(&hash, cpu_of_project(project, NULL).name);
     add_contents(&hash, model_path(project));
     add_contents(&hash, project->plan_path);
     struct strings profiles = {0};
@@ -83,7 +86,8 @@ const struct subcommand stamp_subcommand = {
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Updates a file when the plan, model or settings change, so that objects rebuild.",
+    .summary = "Updates a file when the plan, model, settings or processor change, so that objects "
+               "rebuild.",
     .options = {{"sources", "FOLDER", "where the project is (the current folder)"}},
     .run = run,
 };

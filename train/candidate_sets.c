@@ -42,11 +42,11 @@ static const char *const for_functions[FAMILY_COUNT] = {
 #define LIKE_O3 "--param=inline-heuristics-hint-percent=600 --param=inline-min-speedup=15 "
 
 static const char *const for_files[FAMILY_COUNT] = {
-    [FAMILY_GCC] = "--param=max-inline-insns-auto=30 --param=max-inline-insns-single=200 " LIKE_O3
-                   "--param=early-inlining-insns=14 -fipa-cp-clone;"
-                   "--param=max-inline-insns-auto=30 " LIKE_O3 ";"
-                   "--param=max-inline-insns-auto=80 --param=max-inline-insns-single=200 " LIKE_O3
-                   "--param=early-inlining-insns=14",
+    [FAMILY_GCC] = GCC_O3_INLINING
+    ";"
+    "--param=max-inline-insns-auto=30 " LIKE_O3 ";"
+    "--param=max-inline-insns-auto=80 --param=max-inline-insns-single=200 " LIKE_O3
+    "--param=early-inlining-insns=14",
     [FAMILY_CLANG] = "-finline-threshold=500;-finline-threshold=1000",
 };
 

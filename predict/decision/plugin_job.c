@@ -8,9 +8,10 @@
 
 #include <fcntl.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
-enum { JOB_SLOT, REPORT_SLOT };
+enum { JOB_SLOT, REPORT_SLOT, ASK_SLOT };
 
 const char *plugin_built_path(const struct settings *settings, const struct identity *identity)
 {
@@ -59,6 +60,11 @@ void plugin_job_decision(struct text *lines, const struct decision *decision, bo
         text_format(lines, "file\t%s\n", options);
 }
 
+void plugin_job_inlining(struct text *lines, const struct choices *choices)
+{
+    text_format(lines, "inlining\t%s\n", choices_to_string(choices));
+}
+
 void plugin_job_profile(struct text *lines, const char *path, struct hash contents,
                         const char *unit)
 {
@@ -86,6 +92,25 @@ void plugin_job_add_unit(struct plugin_job *job, const char *source, const struc
     job->excludes_files |= lines->data && strstr(lines->data, "exclude\t" PROTOCOL_EXCLUDE_FILE);
 }
 
+void plugin_job_ask(struct plugin_job *job, size_t number, struct hash inputs)
+{
+    text_format(&job->body, "ask\t%zu\n", number);
+    hash_add(&job->tag, inputs);
+    job->asks = true;
+}
+
+static bool open_socket(struct child *child)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return error_from_errno("create", "the plugin's socket");
+    child->watched = ends[0];
+    child->shared[ASK_SLOT] = file_move_high(ends[1]);
+    strings_add(&child->environment,
+                string_format(PROTOCOL_ASK_VARIABLE "=%d", child->shared[ASK_SLOT]));
+    return child->shared[ASK_SLOT] >= 0;
+}
+
 bool plugin_attach(struct child *child, const char *path, const struct plugin_job *job)
 {
     struct hash hash = job->tag;
@@ -99,7 +124,7 @@ bool plugin_attach(struct child *child, const char *path, const struct plugin_jo
     text_append(&text, job->body.data, job->body.length);
     const int job_fd = child->shared[JOB_SLOT] = file_anonymous();
     const int report_fd = child->shared[REPORT_SLOT] = file_anonymous();
-    if (job_fd < 0 || report_fd < 0)
+    if (job_fd < 0 || report_fd < 0 || (job->asks && !open_socket(child)))
         return false;
     /* Several compilers may report at once. */
     fcntl(report_fd, F_SETFL, O_APPEND);
@@ -144,6 +169,11 @@ struct plugin_report plugin_report_parse(char *text)
             report.units++;
         } else if (string_equal(kind, "excluded")) {
             report.excluded_code = true;
+        } else if (string_equal(kind, "withheld")) {
+            strings_add(&report.withheld_units, unit);
+            strings_add(&report.withheld_reasons, next_field(&line));
+        } else if (string_equal(kind, "failed")) {
+            report.inlining_failed = next_field(&line);
         } else if (string_equal(kind, "rounding")) {
             const char *const within_unit = next_field(&line);
             const char *const with_lto = next_field(&line);
@@ -169,7 +199,10 @@ struct plugin_report plugin_detach(struct child *child)
     struct text text = {0};
     if (child->shared[REPORT_SLOT] > 0)
         file_read_descriptor(child->shared[REPORT_SLOT], &text);
-    for (int slot = JOB_SLOT; slot <= REPORT_SLOT; slot++) {
+    if (child->watched > 0)
+        close(child->watched);
+    child->watched = 0;
+    for (int slot = JOB_SLOT; slot <= ASK_SLOT; slot++) {
         if (child->shared[slot] > 0)
             close(child->shared[slot]);
         child->shared[slot] = 0;

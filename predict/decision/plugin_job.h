@@ -20,15 +20,17 @@ bool plugin_check(const struct compiler *compiler, enum family family, const cha
 struct plugin_job {
     enum family family;
     bool observe, lto, trace, relaxed, survey;
+    bool asks;           /* some unit has an `ask` line */
     bool excludes_files; /* so the plugin needs to know where code comes from */
     struct text body;
     struct hash tag;
 };
 
-/* These three append a line of the protocol to `lines`, which is a part of the job about one
+/* These four append a line of the protocol to `lines`, which is a part of the job about one
  * source. `linked` says that the function is known to need no new symbol under the decision; see
  * PROTOCOL_LINKED. */
 void plugin_job_decision(struct text *lines, const struct decision *decision, bool linked);
+void plugin_job_inlining(struct text *lines, const struct choices *choices);
 void plugin_job_profile(struct text *lines, const char *path, struct hash contents,
                         const char *unit);
 void plugin_job_exclude(struct text *lines, const char *kind, const char *value);
@@ -36,8 +38,13 @@ void plugin_job_exclude(struct text *lines, const char *kind, const char *value)
 /* Adds such lines to the job, for `source` as it is spelt on the command line. */
 void plugin_job_add_unit(struct plugin_job *job, const char *source, const struct text *lines);
 
+/* Has the plugin ask about the functions of the unit that was added last, under this `number`.
+ * `inputs` is a hash of all that the answers depend on, besides the code and the command line. */
+void plugin_job_ask(struct plugin_job *job, size_t number, struct hash inputs);
+
 /* Appends the options that load the plugin at `path` to the child's arguments, and hands it the
- * job. Call plugin_detach() afterwards, even if this fails. */
+ * job. If the job asks, `child->watched` becomes the wrapper's end of the socket. Call
+ * plugin_detach() afterwards, even if this fails. */
 bool plugin_attach(struct child *child, const char *path, const struct plugin_job *job);
 
 /* What the plugin reports about one function or clone. */
@@ -60,6 +67,10 @@ struct plugin_report {
     size_t count;
     /* The compile failed because a file's decision would change excluded code. */
     bool excluded_code;
+    /* Why the compile failed because of an `inlining` line, or NULL. */
+    const char *inlining_failed;
+    /* The units whose `inlining` line was not applied, and for each the reason. */
+    struct strings withheld_units, withheld_reasons;
     size_t units; /* 0 if the plugin never ran, as when a compiler cache answered */
 };
 

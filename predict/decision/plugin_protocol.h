@@ -32,8 +32,8 @@
  *   function NAME  SYMBOL  APPLIED  NOTE  FEATURES  TRACE       features separated by commas
  *   defined  NAME
  *   excluded                                 the compile failed because of excluded code
- *   withheld REASON                          why the `inlining` line was not applied. If that
- *                                            showed too late, the compile also failed
+ *   withheld REASON                          why the `inlining` line was not applied
+ *   failed   REASON                          the same, if that showed too late: the compile failed
  *   rounding WITHIN_UNIT  WITH_LTO           why a change to the whole file could alter its
  *                                            floating-point results; for observe and survey
  *

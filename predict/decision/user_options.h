@@ -15,6 +15,12 @@ struct reserved_knobs {
 /* The knobs and passes that the user's command-line options decide. */
 struct reserved_knobs knobs_reserved_by(const struct strings *user_options);
 
+/* What GCC's -O3 changes about inlining and cloning, as the options of a file. */
+#define GCC_O3_INLINING                                                                            \
+    "--param=max-inline-insns-auto=30 --param=max-inline-insns-single=200 "                        \
+    "--param=inline-heuristics-hint-percent=600 --param=inline-min-speedup=15 "                    \
+    "--param=early-inlining-insns=14 -fipa-cp-clone"
+
 /* The options of the table that a level of GCC's adds to -O2, separated by spaces. `level` is what
  * follows the "-O". */
 const char *level_adds(const char *level);

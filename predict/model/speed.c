@@ -2,8 +2,9 @@
 
 #include "base/arena.h"
 
-/* On the training programs, a token of source becomes about this much code at -O2. */
-static const double bytes_per_token = 1.7;
+/* On the training programs, a token of source and an instruction of the IR become about this much
+ * code at -O2. */
+static const double bytes_per_token = 1.7, bytes_per_instruction = 6.9;
 /* One compile cannot know the size of its program, so shares are those of a typical one. */
 static const double program_bytes = 100000;
 /* Even a decision that adds no code costs a second compile; this is that cost as a growth. */
@@ -22,20 +23,31 @@ bool features_show_loop(const struct features *features)
     return features->of[SOURCE_LOOPS] + features->of[SOURCE_CALLEE_LOOPS] > 0;
 }
 
+static double bytes_of(const struct features *features)
+{
+    if (features->known[GROUP_ELF])
+        return features->of[ELF_SIZE];
+    return features->known[GROUP_IR] ? bytes_per_instruction * features->of[IR_INSTRUCTIONS]
+                                     : bytes_per_token * features->of[SOURCE_TOKENS];
+}
+
 struct model_input speed_input(const struct speed_model *model, const struct features *features,
                                double seen_share)
 {
     const bool all = features->known[GROUP_ELF] && features->known[GROUP_IR];
+    const bool has_ir = features->known[GROUP_IR];
+    const enum feature_set without_elf = has_ir ? FEATURE_SET_IR : FEATURE_SET_SOURCE;
     struct model_input function = {
         .model = model,
-        .predictor = &model->predictors[all ? FEATURE_SET_ALL : FEATURE_SET_SOURCE],
+        .predictor = &model->predictors[all ? FEATURE_SET_ALL : without_elf],
         .feature_vector = scaler_transform(&model->scaler, features),
-        .known = {true, all, all},
+        .known = {true, all, has_ir},
         .has_loop = features_show_loop(features),
         .is_kernel =
-            all ? features->of[IR_WORK_IN_KERNELS] >= 80 : features->of[SOURCE_SIMPLE_LOOPS] > 0,
-        .bytes = 1 + (features->known[GROUP_ELF] ? features->of[ELF_SIZE]
-                                                 : bytes_per_token * features->of[SOURCE_TOKENS]),
+            has_ir ? features->of[IR_WORK_IN_KERNELS] >= 80 : features->of[SOURCE_SIMPLE_LOOPS] > 0,
+        .bytes = 1 + bytes_of(features),
+        .features = *features,
+        .seen_share = seen_share,
     };
     const double likely =
         portable_exp(forest_trace(&function.predictor->hotness, &function.feature_vector, 0, NULL));

@@ -11,11 +11,13 @@
 struct model_input {
     const struct speed_model *model;
     const struct predictor *predictor;
+    struct features features;
     struct feature_vector feature_vector;
     bool known[GROUP_COUNT];
     bool has_loop;
     bool is_kernel; /* most of its work is in loops without calls */
     double bytes, hotness;
+    double seen_share; /* as given to speed_input() */
 };
 
 /* The predicted effect of each of `count` candidates on one function, or on the functions of a

@@ -4,6 +4,16 @@
 
 #include <string.h>
 
+struct features features_in_set(const struct features *features, enum feature_set feature_set)
+{
+    struct features part = *features;
+    part.known[GROUP_ELF] &= feature_set == FEATURE_SET_ALL;
+    part.known[GROUP_IR] &= feature_set != FEATURE_SET_SOURCE;
+    for (enum feature i = 0; i < FEATURE_COUNT; i++)
+        part.of[i] = part.known[feature_group_of(i)] ? part.of[i] : 0;
+    return part;
+}
+
 struct candidate_set candidate_set_read(enum scope scope, struct strings spellings)
 {
     const struct candidate_set candidate_set = {
@@ -125,6 +135,11 @@ void speed_model_unpack(struct unpacker *in, struct speed_model *model)
     knn_index_unpack(in, &layout, &model->timed);
     for (struct predictor *it = model->predictors; it < model->predictors + FEATURE_SET_COUNT;
          it++) {
+        /* The first models had no predictor for use during a compile. */
+        if (it == &model->predictors[FEATURE_SET_IR] && in->left == 0) {
+            *it = model->predictors[FEATURE_SET_SOURCE];
+            break;
+        }
         it->hotness = forest_unpack(in, &layout);
         it->gain = estimator_unpack(in, &layout, model->functions.spellings.count);
         it->growth = forest_unpack(in, &layout);

@@ -5,8 +5,16 @@
 #include "predict/model/forest.h"
 #include "predict/model/knn.h"
 
-/* Which features a prediction may use. With `effort = quick` only the source features are known. */
-enum feature_set { FEATURE_SET_SOURCE, FEATURE_SET_ALL, FEATURE_SET_COUNT };
+/* Which features a prediction may use. */
+enum feature_set {
+    FEATURE_SET_SOURCE, /* before any compile */
+    FEATURE_SET_ALL,    /* after a probe */
+    FEATURE_SET_IR,     /* during the compile: those of the source and the IR */
+    FEATURE_SET_COUNT
+};
+
+/* A copy of `features` in which only the groups of the set are known. The others are zeros. */
+struct features features_in_set(const struct features *features, enum feature_set feature_set);
 
 /* The candidates that the model chooses among, each as text and as choices. One with an option that
  * is no longer in the option table has empty choices. */

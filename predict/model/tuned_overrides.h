@@ -22,8 +22,12 @@ struct tuned_overrides {
     const void *packed; /* the overrides as in the model's file, sorted by key */
 };
 
-/* The key under which a function's share of the time is stored. */
+/* The key under which a function's share of the time is stored. With the name and hash of a
+ * source, it is the key of the entry that says that a program with that source has been sampled. */
 uint64_t tuned_override_key(const char *name, const char *hash);
+/* Takes the place of the hash, with a unit's name, for the entry that says that it has functions
+ * with choices from a tune. */
+#define OVERRIDE_TUNED_FILE "tuned"
 /* The key under which its choices for one compiler, objective and level are stored. `function` is
  * from tuned_override_key(). */
 uint64_t tuned_override_key_for(uint64_t function, const char *compiler, const char *objective,

@@ -12,9 +12,9 @@ static void fuzz(struct text *input)
     }
     for (const struct decision *it = plan.entries; plan.count && it < plan.entries + plan.count;
          it++) {
-        REQUIRE(!strpbrk(it->function, "\t\n"));
+        REQUIRE(it->scope != SCOPE_FUNCTION || !strpbrk(it->function, "\t\n"));
         require_allowed(it->scope, &it->choices);
-        plan_find_function(&plan, it->unit, it->function, true, true);
+        plan_find_function(&plan, it->unit, it->function ? it->function : "*", true, true);
         plan_find_file(&plan, it->unit);
     }
     const struct text written = plan_format(&plan);

@@ -112,7 +112,7 @@ static void print_json(const struct speed_data *speed_data, const struct evaluat
                               program_json(speed_data, evaluation, &evaluation->results[i]));
     json_t *const references = json_object();
     json_t *const sizes = json_object();
-    json_t *const feature_sets[FEATURE_SET_COUNT] = {json_object(), json_object()};
+    json_t *const feature_sets[FEATURE_SET_COUNT] = {json_object(), json_object(), json_object()};
     for (enum reference i = 0; i < REFERENCE_COUNT; i++) {
         const struct aggregate aggregate =
             aggregate_of(evaluation, &evaluation->results->references[i]);
@@ -130,13 +130,14 @@ static void print_json(const struct speed_data *speed_data, const struct evaluat
         json_object_set_new(sizes, learners[i].name,
                             json_real(of_learner(evaluation, FEATURE_SET_ALL, i).size));
     }
-    json_print(
-        json_pack("{so sI sI sI so so so so ss ss so}", "compiler", json_text(speed_data->compiler),
-                  "folds", (json_int_t)evaluation->folds, "timed", (json_int_t)speed_data->timed,
-                  "timed_40_times", (json_int_t)count_well_tried(speed_data), "learners",
-                  feature_sets[FEATURE_SET_ALL], "source_only", feature_sets[FEATURE_SET_SOURCE],
-                  "baselines", references, "sizes", sizes, "winner", winner(evaluation), "default",
-                  learner_default(speed_data->family)->name, "programs", programs));
+    json_print(json_pack(
+        "{so sI sI sI so so so so so ss ss so}", "compiler", json_text(speed_data->compiler),
+        "folds", (json_int_t)evaluation->folds, "timed", (json_int_t)speed_data->timed,
+        "timed_40_times", (json_int_t)count_well_tried(speed_data), "learners",
+        feature_sets[FEATURE_SET_ALL], "source_only", feature_sets[FEATURE_SET_SOURCE],
+        "source_and_ir", feature_sets[FEATURE_SET_IR], "baselines", references, "sizes", sizes,
+        "winner", winner(evaluation), "default", learner_default(speed_data->family)->name,
+        "programs", programs));
 }
 
 static void print_aggregate(struct aggregate aggregate)
@@ -150,7 +151,8 @@ static void print_text(const struct speed_data *speed_data, const struct evaluat
            "more.\n\n",
            speed_data->count, printable(speed_data->compiler), (uintmax_t)evaluation->folds,
            speed_data->timed, count_well_tried(speed_data), WELL_TRIED);
-    printf("%-14s   %-20s   %s\n%-14s", "", "source, ELF and IR", "source only", "against -O2");
+    printf("%-14s   %-20s   %-20s   %s\n%-14s", "", "source, ELF and IR", "source only",
+           "source and IR", "against -O2");
     for (enum feature_set feature_set = 0; feature_set < FEATURE_SET_COUNT; feature_set++)
         printf("   %6s %6s %6s", "speed", "size", "worst");
     for (size_t i = 0; i < learner_count; i++) {
@@ -158,6 +160,7 @@ static void print_text(const struct speed_data *speed_data, const struct evaluat
             printf("\n%-14s", learners[i].name);
             print_aggregate(of_learner(evaluation, FEATURE_SET_ALL, i));
             print_aggregate(of_learner(evaluation, FEATURE_SET_SOURCE, i));
+            print_aggregate(of_learner(evaluation, FEATURE_SET_IR, i));
         }
     }
     for (enum reference i = 0; i < REFERENCE_COUNT; i++) {

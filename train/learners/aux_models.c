@@ -26,7 +26,7 @@ static void add_hotness_rows(const struct training_set *training_set,
     for (const struct measured_function *it = program->measured_functions;
          time > 0 && it < program->measured_functions + program->count; it++)
         *ARENA_PUSH(rows->items, rows->count) = (struct boost_row){
-            .feature_vector = scaler_transform(training_set->scaler, &it->function->features),
+            .feature_vector = training_set_vector(training_set, it),
             .exposure = it->size_share / size_share,
             .target = fmin(it->share, most_share) / time,
             .weight = 1,
@@ -90,7 +90,7 @@ static void add_file_rows(const struct training_set *training_set, const struct 
         if (!growth && it->share == 0)
             continue;
         *ARENA_PUSH(rows->items, rows->count) = (struct boost_row){
-            .feature_vector = scaler_transform(training_set->scaler, &it->function->features),
+            .feature_vector = training_set_vector(training_set, it),
             .candidate = (uint8_t)candidate,
             .joins = joins,
             .exposure = growth ? it->size_share / file->size_share : it->share / file->share,
@@ -132,7 +132,7 @@ bool aux_models_fit(const struct training_set *training_set, const struct speed_
     return learn_hotness(training_set, other, predictor) &&
            forest_grow(&rows, training_set->feature_set, &params, training_set->seed,
                        &predictor->growth) &&
-           (training_set->feature_set == FEATURE_SET_SOURCE ||
+           (training_set->feature_set != FEATURE_SET_ALL ||
             (learn_inlining(training_set, false, &predictor->file_gain) &&
              learn_inlining(training_set, true, &predictor->file_growth)));
 }

@@ -15,13 +15,11 @@ struct offline_eval offline_eval_make(const struct speed_model *model, enum feat
         const struct measured_file *const file = &program->files[i];
         for (const struct measured_function *it = file->measured_functions;
              it < file->measured_functions + file->count; it++) {
-            struct features features = it->function->features;
-            if (feature_set == FEATURE_SET_SOURCE)
-                features.known[GROUP_ELF] = features.known[GROUP_IR] = false;
+            const struct features features = features_in_set(&it->function->features, feature_set);
             const struct model_input function = speed_input(model, &features, 0);
             offline_eval.functions[it - program->measured_functions] =
                 speed_scores(&function, NULL);
-            if (function.known[GROUP_IR])
+            if (function.known[GROUP_ELF])
                 speed_scores_add_to_file(&function, &offline_eval.files[i]);
         }
     }

@@ -32,6 +32,14 @@ struct scaler speed_data_scaler(const struct speed_data *speed_data)
     return scaler;
 }
 
+struct feature_vector training_set_vector(const struct training_set *training_set,
+                                          const struct measured_function *measured_function)
+{
+    const struct features features =
+        features_in_set(&measured_function->function->features, training_set->feature_set);
+    return scaler_transform(training_set->scaler, &features);
+}
+
 struct training_set training_set_make(const struct speed_data *speed_data,
                                       const struct scaler *scaler, enum feature_set feature_set,
                                       uint64_t seed)
@@ -45,7 +53,7 @@ struct training_set training_set_make(const struct speed_data *speed_data,
             if (!it->response || !features_show_loop(&it->function->features))
                 continue;
             struct example *const example = ARENA_PUSH(training_set.examples, training_set.count);
-            example->feature_vector = scaler_transform(scaler, &it->function->features);
+            example->feature_vector = training_set_vector(&training_set, it);
             example->weight = sqrt(fmin(it->share, most_share) / usual_share);
             example->program = program;
             example->measured_function = it;

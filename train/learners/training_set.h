@@ -33,6 +33,10 @@ struct training_set training_set_make(const struct speed_data *speed_data,
                                       const struct scaler *scaler, enum feature_set feature_set,
                                       uint64_t seed);
 
+/* A function's scaled features. Those outside the feature set are the same for every function. */
+struct feature_vector training_set_vector(const struct training_set *training_set,
+                                          const struct measured_function *measured_function);
+
 /* Returns a row for each pair of example and candidate. The target is the share of time saved, or
  * with `growth` the share by which the code grows. */
 struct boost_rows training_set_rows(const struct training_set *training_set, bool growth);

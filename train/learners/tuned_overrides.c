@@ -6,7 +6,6 @@
 
 /* A run must be long enough to tell hot from cold. */
 enum { LEAST_SAMPLES = 200 };
-static const double hot_share = 0.01;
 
 struct ranked_override {
     struct tuned_override tuned_override;
@@ -45,6 +44,10 @@ static void add_tuned(const struct tuned_record *tuned, struct hash checksum,
 {
     const char *const note = note_for(tuned);
     const char *const level = record_options_level(tuned->options);
+    for (size_t i = 0; i < tuned->count; i++)
+        if (tuned->functions[i].unit)
+            ARENA_PUSH(overrides->items, overrides->count)->tuned_override.key =
+                tuned_override_key(tuned->functions[i].unit, OVERRIDE_TUNED_FILE);
     for (const struct function_record *it = tuned->functions; it < tuned->functions + tuned->count;
          it++)
         *ARENA_PUSH(overrides->items, overrides->count) = (struct ranked_override){
@@ -61,9 +64,13 @@ static void add_run(const struct run_record *run, struct ranked_overrides *overr
     for (const struct function_record *it = run->functions; it < run->functions + run->count;
          it++) {
         const double share = (double)it->samples / (double)run->samples;
-        if (it->hash && share >= hot_share)
-            *ARENA_PUSH(overrides->items, overrides->count) = (struct ranked_override){
-                {.key = tuned_override_key(it->name, it->hash), .share = (float)share}, {share}};
+        const bool is_file = string_equal(it->name, RECORD_WHOLE_FILE);
+        if (!it->hash || (is_file && !it->unit))
+            continue;
+        *ARENA_PUSH(overrides->items, overrides->count) = (struct ranked_override){
+            {.key = tuned_override_key(is_file ? it->unit : it->name, it->hash),
+             .share = (float)share},
+            {share}};
     }
 }
 

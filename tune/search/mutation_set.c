@@ -220,7 +220,8 @@ struct mutations mutations_for_file(const struct base_options *base_options)
     const struct reserved_knobs reserved = knobs_reserved_by(base_options->options);
     struct mutations mutations = {0};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
-        if (knobs[knob].phase != PHASE_INLINING || reserved.of[knob])
+        if (knobs[knob].phase != PHASE_INLINING || knob_has(knob, KNOB_NOT_SEARCHED) ||
+            reserved.of[knob])
             continue;
         for (size_t i = 0; i < knobs[knob].non_default_count; i++) {
             const char *const option = knobs[knob].options[i];

@@ -30,7 +30,7 @@ static size_t report_length;
 static void *or_exit(void *memory)
 {
     if (!memory)
-        _exit(EXIT_FAILURE);
+        end_compiler(EXIT_FAILURE);
     return memory;
 }
 
@@ -104,7 +104,7 @@ static void read_unit_line(const char *kind, char *subject, char *rest)
         job.profile_unit = rest ? unescape(rest) : NULL;
     } else if (strcmp(kind, "exclude") == 0 && rest) {
         if (!exclusions_add(subject, unescape(rest)))
-            _exit(EXIT_FAILURE);
+            end_compiler(EXIT_FAILURE);
     } else if (rest) {
         entries[entry_count++] = (struct entry){subject, rest};
     }
@@ -188,6 +188,9 @@ const char *job_ask(const char *symbol, const struct features *values)
     static FILE *answers;
     static char *answer;
     static size_t room;
+    const char *const given = job_options_for(symbol);
+    if (given)
+        return given;
     if (!questions) {
         questions = or_exit(fdopen(descriptor_from(PROTOCOL_ASK_VARIABLE), "w"));
         answers = or_exit(fdopen(descriptor_from(PROTOCOL_ASK_VARIABLE), "r"));
@@ -198,7 +201,7 @@ const char *job_ask(const char *symbol, const struct features *values)
     print_features(questions, values);
     if (fputc('\n', questions) == EOF || fflush(questions) != 0 ||
         getline(&answer, &room, answers) <= 0)
-        _exit(EXIT_FAILURE);
+        end_compiler(EXIT_FAILURE);
     answer[strcspn(answer, "\n")] = '\0';
     return answer;
 }
@@ -259,13 +262,19 @@ void report_inlining_withheld(const char *reason)
         fprintf(report, "withheld\t%s\n", reason);
 }
 
+void report_inlining_failed(const char *reason)
+{
+    if (report)
+        fprintf(report, "failed\t%s\n", reason);
+}
+
 void report_rounding(const char *within_unit, const char *with_lto)
 {
     if (report)
         fprintf(report, "rounding\t%s\t%s\n", within_unit ? within_unit : "",
                 with_lto ? with_lto : "");
     if (job.surveys)
-        _exit(report_send() ? EXIT_SUCCESS : EXIT_FAILURE);
+        end_compiler(report_send() ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 bool report_send(void)

@@ -19,6 +19,9 @@ struct job {
 
 extern struct job job;
 
+/* Ends the process at once, and leaves no temporary file behind. Each plugin defines it. */
+__attribute__((noreturn)) void end_compiler(int status);
+
 /* Loads the job. Fails if there is none, or if `tag` is given and the job has another. */
 bool job_open(const char *tag);
 /* Picks the decisions for the source being compiled, and starts its report. May be repeated. */
@@ -26,8 +29,9 @@ void job_select_unit(const char *source);
 /* The options decided for a function or the one that it is a clone of, or NULL. */
 const char *job_options_for(const char *symbol);
 
-/* Sends a function's IR features to the wrapper, and waits for its options, which may be "". They
- * last until the next call. Only for a unit with an `ask` line. */
+/* Returns a function's options, which may be "". Unless the job has some, this sends its IR
+ * features to the wrapper and waits for them. They last until the next call. Only for a unit with
+ * an `ask` line. */
 const char *job_ask(const char *symbol, const struct features *values);
 
 /* Parses such options into `choices`, keeping those that are for `family`; invalid options give no
@@ -48,6 +52,8 @@ void report_defined(const char *symbol);
 void report_excluded_code(void);
 /* Says why the job's `inlining` line is not applied. */
 void report_inlining_withheld(const char *reason);
+/* Says why the compile fails because of that line. */
+void report_inlining_failed(const char *reason);
 
 /* Gives the reasons, each of which may be NULL, why a change to the whole unit could alter its
  * floating-point results. If the job asked for nothing else, this ends the compiler. */

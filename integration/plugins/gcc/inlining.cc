@@ -6,8 +6,7 @@
 #include "integration/plugins/gcc/safety.h"
 
 static bool limits_are_raised;
-// The functions that are `inline` in C's sense. A call that is not inlined needs a definition in
-// another file, which the program may lack.
+// The functions that are `inline` in C's sense; see HAZARD_INLINE_ONLY.
 static bitmap inline_only_functions;
 
 bool inlining_is_raised()
@@ -15,8 +14,6 @@ bool inlining_is_raised()
     return limits_are_raised;
 }
 
-// A common check at compile time calls a function that is defined nowhere, if an argument is a
-// constant with a wrong value. More inlining finds more constants, also in code that never runs.
 static bool may_check_constants(const cgraph_node *node)
 {
     bool asks = false;
@@ -38,7 +35,7 @@ static const char *reason_against_raising()
         if (exclusions_reason(node->decl))
             return HAZARD_HOLDS_EXCLUDED;
         if (may_check_constants(node))
-            return "it may check constants at compile time, with __builtin_constant_p";
+            return HAZARD_CHECKS_CONSTANTS;
     }
     return job.relaxed ? nullptr : floating_point_unit_hazard(REACH_UNIT);
 }
@@ -92,8 +89,7 @@ static void after_inlining(void *, void *)
     {
         if (!node->inlined_to && node->callers &&
             bitmap_bit_p(inline_only_functions, DECL_UID(node->decl))) {
-            report_inlining_withheld(
-                "it calls an inline function that may have no other definition");
+            report_inlining_failed(HAZARD_INLINE_ONLY);
             error("mlcc: the file must keep its own inlining limits");
             return;
         }

@@ -157,6 +157,11 @@ static void finish(void *, void *)
         error("mlcc: cannot write the report: %m");
 }
 
+void end_compiler(int status)
+{
+    _exit(status);
+}
+
 int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
 {
     // GCC's own check also compares the configure line, which differs between builds of one

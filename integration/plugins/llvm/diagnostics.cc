@@ -8,7 +8,7 @@ namespace
 bool has_decision(const llvm::Function &function)
 {
     const function_state *const state = function_state_named(function.getName());
-    return state && !choices_is_empty(&state->applied);
+    return job.inlining_options || (state && !choices_is_empty(&state->applied));
 }
 
 class diagnostic_filter : public llvm::DiagnosticHandler
@@ -58,4 +58,10 @@ void diagnostics_watch(llvm::LLVMContext &context)
 {
     context.setDiagnosticHandler(
         std::make_unique<diagnostic_filter>(context.getDiagnosticHandler()));
+}
+
+void diagnostics_fail(const char *message)
+{
+    llvm::errs() << "mlcc: " << message << "\n";
+    end_compiler(EXIT_FAILURE);
 }

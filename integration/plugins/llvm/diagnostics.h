@@ -9,4 +9,7 @@
 // keeps the result out of any compiler cache and makes the wrapper run the plain compile.
 void diagnostics_watch(llvm::LLVMContext &context);
 
+// Fails the compile at once. LLVM's own fatal errors would print a stack trace, which is slow.
+[[noreturn]] void diagnostics_fail(const char *message);
+
 #endif

@@ -1,5 +1,6 @@
 #include "integration/plugins/llvm/dispatch.h"
 
+#include "integration/plugins/llvm/diagnostics.h"
 #include "integration/plugins/llvm/dispatch_entry.h"
 #include "integration/plugins/llvm/dispatch_gain.h"
 #include "integration/plugins/llvm/dispatch_limits.h"
@@ -104,7 +105,7 @@ void dispatch_finish(llvm::Module &module, llvm::ModuleAnalysisManager &analyses
         function_analyses(module, analyses).invalidate(function, llvm::PreservedAnalyses::none());
         // A release build of Clang does not verify its IR.
         if (llvm::verifyFunction(function) || llvm::verifyFunction(*version))
-            llvm::report_fatal_error("mlcc: dispatching left broken code", false);
+            diagnostics_fail("dispatching left broken code");
     }
     candidates().clear();
 }

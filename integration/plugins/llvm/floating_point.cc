@@ -228,11 +228,15 @@ const char *floating_point_early_hazard()
     return module_hazard;
 }
 
+const char *floating_point_unit_hazard(const llvm::Module &module)
+{
+    return module_hazard ? hazard_in_module(module, REACH_UNIT) : nullptr;
+}
+
 void floating_point_survey(llvm::Module &module, llvm::ModuleAnalysisManager &)
 {
     if (job.observes || job.surveys)
-        report_rounding(module_hazard ? hazard_in_module(module, REACH_UNIT) : nullptr,
-                        module_hazard);
+        report_rounding(floating_point_unit_hazard(module), module_hazard);
 }
 
 const char *floating_point_ineligible_reason(const llvm::Function &function)

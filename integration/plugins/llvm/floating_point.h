@@ -12,6 +12,10 @@ void floating_point_note_module(llvm::Module &module, llvm::ModuleAnalysisManage
 // functions of the module.
 const char *floating_point_early_hazard();
 
+// Why a change to the whole module could alter its results, or null. Call when it is in SSA form,
+// before inlining.
+const char *floating_point_unit_hazard(const llvm::Module &module);
+
 // Reports on the whole module, if the job asks. Call when it is in SSA form, before inlining.
 void floating_point_survey(llvm::Module &module, llvm::ModuleAnalysisManager &analyses);
 

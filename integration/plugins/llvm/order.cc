@@ -1,5 +1,6 @@
 #include "integration/plugins/llvm/order.h"
 
+#include "integration/plugins/llvm/diagnostics.h"
 #include "integration/plugins/llvm/fingerprint.h"
 #include "integration/plugins/llvm/ir_features.h"
 
@@ -49,7 +50,7 @@ void order_run(function_state &state, llvm::Function &function,
         // A release build of Clang does not verify its IR. After this error the wrapper runs the
         // plain compile.
         if (!untouched && llvm::verifyFunction(function))
-            llvm::report_fatal_error("mlcc: a pass left broken code", false);
+            diagnostics_fail("a pass left broken code");
     }
     running = false;
 }

@@ -5,6 +5,7 @@
 #include "integration/plugins/llvm/dispatch.h"
 #include "integration/plugins/llvm/exclusions.h"
 #include "integration/plugins/llvm/floating_point.h"
+#include "integration/plugins/llvm/inlining.h"
 #include "integration/plugins/llvm/ir_features.h"
 #include "integration/plugins/llvm/loop_hints.h"
 #include "integration/plugins/llvm/order.h"
@@ -109,6 +110,7 @@ void after_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analys
 
 void finish_module(llvm::Module &module, llvm::ModuleAnalysisManager &)
 {
+    inlining_check_after(module);
     module.setSourceFileName(real_source_name());
     if (!report_send())
         module.getContext().emitError("mlcc: cannot write the report");
@@ -151,6 +153,7 @@ void register_passes(llvm::PassBuilder &builder)
     builder.registerPipelineEarlySimplificationEPCallback(
         [](llvm::ModulePassManager &manager, auto...) {
             manager.addPass(callback_pass<llvm::Module>(floating_point_survey));
+            manager.addPass(callback_pass<llvm::Module>(inlining_check_before));
         });
     builder.registerVectorizerStartEPCallback([](llvm::FunctionPassManager &manager, auto...) {
         manager.addPass(callback_pass<llvm::Function>(before_stock));
@@ -170,6 +173,13 @@ void register_passes(llvm::PassBuilder &builder)
 }
 
 } // namespace
+
+// Clang writes its output under a temporary name, which these handlers remove.
+void end_compiler(int status)
+{
+    llvm::sys::RunInterruptHandlers();
+    std::_Exit(status);
+}
 
 extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo()
 {

@@ -1,0 +1,39 @@
+/* The processor that code is tuned for, and what that adds to the decisions. None of it changes the
+ * instruction set, so a program still runs wherever its plain build does. */
+#ifndef MLCC_PREDICT_DECISION_CPU_H
+#define MLCC_PREDICT_DECISION_CPU_H
+
+#include "base/project.h"
+
+#define CPU_GENERIC "generic"
+
+struct cpu {
+    const char *name;   /* as for -mtune, or CPU_GENERIC */
+    const char *reason; /* why this one, for a person */
+};
+
+/* What a build says about its processor, besides the settings. Any string may be NULL. */
+struct cpu_context {
+    const char *compiler;          /* as from identity_name() */
+    const struct strings *options; /* the user's, whose -mtune or -march names a processor */
+    bool tuned_plan;
+};
+
+/* The setting wins, then the user's options, and then this machine's processor, unless the build
+ * must not depend on the machine. */
+struct cpu cpu_choose(const struct settings *settings, const struct cpu_context *context);
+
+/* The same for a project as a whole, where there is no command line. */
+struct cpu cpu_of_project(const struct project *project, const char *compiler);
+
+/* Whether jumps should be kept clear of 32-byte boundaries. Intel's fix for the JCC erratum, in
+ * Skylake and the cores derived from it, makes those that touch one slow. */
+bool cpu_needs_branch_padding(const char *name);
+
+/* Whether hot functions and their loops gain from starting on wider boundaries. */
+bool cpu_gains_from_alignment(const char *name);
+
+/* What tuning for the processor does, for a person. */
+const char *cpu_effect(const char *name);
+
+#endif

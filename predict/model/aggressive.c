@@ -1,0 +1,115 @@
+#include "predict/model/aggressive.h"
+
+#include "predict/decision/cpu.h"
+
+#include <stdlib.h>
+static double knob(const char *name, double usual)
+{
+    return getenv(name) ? atof(getenv(name)) : usual;
+}
+
+/* Limits on the predicted hotness, where 1 is the program's average. On the training programs, code
+ * below `cold` is a third of the bytes and a fifteenth of the time. */
+#define cold knob("X_COLD", 0.4)
+#define hot knob("X_HOT", 1)
+/* A function with this percentage of its work in kernels keeps -O3 however cold it seems. Those
+ * have nine tenths of what -O3 gains on loops. */
+enum { LEAST_KERNEL_WORK = 25, LEAST_DISPATCH_WORK = 25 };
+/* Unrolling pays only where most work is in counted loops without a branch, and those are small. */
+enum { LEAST_UNROLL_WORK = 50, MOST_UNROLLED_INSTRUCTIONS = 25 };
+
+static const char *const compact_layout[FAMILY_COUNT] = {
+    [FAMILY_GCC] = "-freorder-blocks-algorithm=simple -falign-loops=1 -falign-jumps=1",
+    [FAMILY_CLANG] = "-fno-runtime-unroll"};
+
+struct choices aggressive_inlining(enum family family)
+{
+    struct choices choices = {0};
+    if (family == FAMILY_GCC && knob("X_INLINE", 1))
+        choices_parse(SCOPE_FILE,
+                      knob("X_INLINE", 1) == 2 ? GCC_O3_INLINING " --param=max-inline-insns-auto=80"
+                                               : GCC_O3_INLINING,
+                      &choices);
+    if (family == FAMILY_CLANG && knob("X_INLINE", 1))
+        choices_parse(SCOPE_FILE, "-O3", &choices);
+    return choices;
+}
+
+static void add(struct prediction *prediction, const char *options)
+{
+    struct choices more;
+    choices_parse(SCOPE_FUNCTION, options, &more);
+    choices_merge(&prediction->choices, &more);
+}
+
+/* Without the IR, the source cannot show what inlining will bring, so any loop counts. */
+static bool has_kernel(const struct features *features)
+{
+    return features->known[GROUP_IR] ? features->of[IR_WORK_IN_KERNELS] >= LEAST_KERNEL_WORK
+                                     : features_show_loop(features);
+}
+
+static void add_loop_options(const struct features *features, bool is_hot,
+                             const struct aggressive_context *context,
+                             struct prediction *prediction)
+{
+    if (context->family == FAMILY_GCC)
+        add(prediction, level_adds("3"));
+    if (!features->known[GROUP_IR] ||
+        features->of[IR_WORK_IN_COUNTED_KERNELS] >= LEAST_DISPATCH_WORK)
+        add(prediction, "-fdispatch=avx2");
+    if (context->family == FAMILY_GCC && is_hot && knob("X_UNROLL", 1) &&
+        features->of[IR_WORK_IN_STRAIGHT_KERNELS] >= LEAST_UNROLL_WORK &&
+        features->of[IR_BUSIEST_KERNEL] <= MOST_UNROLLED_INSTRUCTIONS)
+        add(prediction, "-funroll-loops --param=max-unroll-times=4");
+}
+
+/* For a function that got no sample in a run of its program. Another input may well run it, so
+ * only code that should be cold anyway is built for size. */
+static void predict_unseen(const struct features *features, double hotness,
+                           const struct aggressive_context *context, struct prediction *prediction)
+{
+    if (has_kernel(features)) {
+        prediction->note =
+            "no run has spent time in it, but it has a loop kernel, so it stays as it is";
+    } else if (hotness < hot) {
+        add(prediction, "-Os");
+        prediction->note = "no run has spent time in it, so it is made small";
+    } else {
+        add(prediction, compact_layout[context->family]);
+        prediction->note = "no run has spent time in it, so it is laid out compactly";
+    }
+}
+
+struct prediction aggressive_predict(const struct model_input *function,
+                                     const struct aggressive_context *context)
+{
+    const struct features *const features = &function->features;
+    const bool seen = function->seen_share > 0;
+    const double hotness = function->model ? function->hotness : cold;
+    struct prediction prediction = {.share = model_input_share(function), .note = "it has no loop"};
+    /* What the user's own level gives is never taken away. */
+    const bool may_shrink = string_equal(context->level, "2");
+    if (context->sampled && !seen && function->model && may_shrink) {
+        predict_unseen(features, hotness, context, &prediction);
+        return prediction;
+    }
+    if (hotness < cold && !seen && !has_kernel(features)) {
+        if (may_shrink && knob("X_COMPACT", 1))
+            add(&prediction, compact_layout[context->family]);
+        prediction.note = "similar functions were cold";
+    } else if (features_show_loop(features)) {
+        add_loop_options(features, hotness >= hot || (knob("X_UNROLL", 1) == 2), context,
+                         &prediction);
+        prediction.note =
+            has_kernel(features) ? "it has a loop kernel" : "it has a loop, and may be hot";
+    }
+    if ((hotness >= knob("X_ALIGNHOT", 1) || has_kernel(features)) &&
+        cpu_gains_from_alignment(context->cpu))
+        add(&prediction, context->family == FAMILY_GCC && knob("X_LOOPS", 1)
+                             ? "-falign-functions=64 -falign-loops=32"
+                             : "-falign-functions=64");
+    prediction.note = seen ? "a run has spent time in it" : prediction.note;
+    choices_drop_user_options(&prediction.choices, context->raised);
+    return prediction;
+}

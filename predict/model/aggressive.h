@@ -1,0 +1,27 @@
+/* Prediction for `objective = speed`. A function with a loop starts from what -O3 would give it.
+ * The model takes that away where it expects the function to be cold, and adds more where it
+ * expects that to pay. So a wrong guess mostly costs bytes, not time. speed.h starts from the
+ * user's options instead, and serves `objective = balanced`. */
+#ifndef MLCC_PREDICT_MODEL_AGGRESSIVE_H
+#define MLCC_PREDICT_MODEL_AGGRESSIVE_H
+
+#include "predict/model/speed.h"
+
+/* What the decisions about a unit depend on, besides the functions themselves. */
+struct aggressive_context {
+    enum family family;
+    const char *level;                   /* the user's, without the "-O" */
+    const struct reserved_knobs *raised; /* the knobs that this level already sets */
+    const char *cpu;                     /* as from cpu_choose() */
+    bool sampled; /* `mlcc run` has sampled a program with this very source in it */
+};
+
+/* The file's decision that gives it the inlining and cloning of -O3. */
+struct choices aggressive_inlining(enum family family);
+
+/* `function->model` may be NULL, for a function that the model cannot judge, such as one from a
+ * system header. Then only its `features` are used. */
+struct prediction aggressive_predict(const struct model_input *function,
+                                     const struct aggressive_context *context);
+
+#endif
