@@ -3,7 +3,7 @@
 #include "tests/unit/synthetic.h"
 #include "tests/unit/tap.h"
 #include "train/learners/clusters.h"
-#include "train/learners/lasso.h"
+#include "train/learners/lasso_learner.h"
 #include "train/learners/train.h"
 
 #include <math.h>
@@ -127,7 +127,7 @@ static void check_aux_models(const struct dataset *dataset)
 
 static void check_lasso(const struct training_set *training_set)
 {
-    const struct ranking ranking = lasso_rank(training_set);
+    const struct ranking ranking = lasso_learner_rank(training_set);
     size_t kept = 0;
     size_t redundant = 0;
     bool right = true;

@@ -4,6 +4,7 @@
 #include "predict/decision/decision.h"
 #include "predict/decision/pass_sequencer.h"
 #include "tests/unit/tap.h"
+#include "train/evolve/input_selection.h"
 #include "train/neat/population.h"
 
 #include <string.h>
@@ -98,6 +99,74 @@ static void check_problems(void)
     check("on the way it parts into species", most_species > 3);
     check("FS-NEAT starts with two links, and ends with the two inputs that are not noise",
           sparse && selected);
+}
+
+/* The best fitness goes down and up by turns, as noisy estimates do, but never passes its start. */
+static void check_stagnation(void)
+{
+    enum { GENERATIONS = 8 };
+    struct population population = create_population(3, true, 1);
+    for (int generation = 0; generation <= GENERATIONS; generation++) {
+        for (size_t i = 0; i < population.size; i++) {
+            population.organisms[i].fitness = generation % 2 ? 0.5 : 1;
+            population.organisms[i].species = 0;
+        }
+        population_advance(&population);
+    }
+    check("a species that only regains its old record is stagnant",
+          population.species[0].stagnation == GENERATIONS &&
+              population.species[0].best_fitness == 1);
+}
+
+static void check_ignored_inputs(void)
+{
+    static const uint64_t ignored = 1 << 3 | 1 << 4 | 1 << 11;
+    struct population population = create_population(NOISY_INPUTS, true, 1);
+    population_ignore_inputs(&population, ignored);
+    const struct organism *const best = evolve(&population, noisy_fitness, 30, 0);
+    uint64_t used = 0;
+    for (size_t i = 0; i < population.size; i++)
+        used |= sources_of(&population.organisms[i].network);
+    check("no network uses an ignored input, even one that would help",
+          !(used & ignored) && sources_of(&best->network) & 1 << 7);
+}
+
+/* Caches a function on which the last pass saves in proportion to the input `cause`. */
+static void measure_function(struct transition_cache *cache, size_t cause, struct hash *rng)
+{
+    static const struct function_record plain = {.code = "1", .size = 1000};
+    struct text inputs = {0};
+    uint64_t size = plain.size;
+    for (size_t i = ORDER_FIRST_FEATURE; i < ORDER_INPUTS; i++) {
+        const size_t value = rng_below(rng, 100);
+        text_format(&inputs, ",%zu", value);
+        size -= i == cause ? value : 0;
+    }
+    struct choices choices = {0};
+    order_insert(&choices.order, 0, PASS_STOCK);
+    order_insert(&choices.order, 1, PASS_COUNT - 1);
+    *cache = (struct transition_cache){.plain = &plain, .weight = 1.0 / CASES, .for_size = true};
+    transition_cache_start(cache);
+    const char *const trace = string_format("1;a%s;b%s;c%s", inputs.data, inputs.data, inputs.data);
+    transition_cache_learn(
+        cache,
+        &(const struct function_record){
+            .hash = "1", .code = "2", .size = size, .choices = &choices, .trace = trace},
+        true);
+}
+
+static void check_input_selection(void)
+{
+    enum { CAUSE = ORDER_FIRST_FEATURE + 5 };
+    struct transition_cache *const caches = arena_alloc(CASES, sizeof *caches);
+    check("with no measurements, no input is ignored", input_selection_ignored(caches, CASES) == 0);
+    struct hash rng = {1, 2};
+    for (size_t i = 0; i < CASES; i++)
+        measure_function(&caches[i], CAUSE, &rng);
+    const uint64_t kept = ((1 << ORDER_INPUTS) - 1) & ~input_selection_ignored(caches, CASES);
+    check(
+        "the lasso keeps the one feature that explains a pass's savings, and the order's progress",
+        kept == (((1 << ORDER_FIRST_FEATURE) - 1) | 1 << CAUSE));
 }
 
 static void check_resuming(void)
@@ -227,6 +296,9 @@ static void check_text(void)
 int main(void)
 {
     check_problems();
+    check_stagnation();
+    check_ignored_inputs();
+    check_input_selection();
     check_resuming();
     check_genes();
     check_steps();

@@ -26,6 +26,8 @@ static void show(const struct evolution_progress *progress)
             (uintmax_t)progress->round, (uintmax_t)progress->generation, progress->new_versions,
             progress->functions, 100 * progress->general, 100 * progress->classes,
             100 * progress->baseline);
+    if (progress->inputs.count > 0)
+        fprintf(stderr, "  inputs: %s\n", strings_join(&progress->inputs, " "));
 }
 
 static void choose_programs(const struct cli *cli, struct evolution *evolution)

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "tools/cli.h"
 #include "tools/retrain/training.h"
-#include "train/learners/lasso.h"
+#include "train/learners/lasso_learner.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -94,7 +94,7 @@ static int run_features(const struct cli *cli)
     const struct training_data training_data = training_data_load(cli);
     struct scaler scaler;
     const struct training_set training_set = training_set_for(cli, &training_data.own, &scaler);
-    const struct ranking ranking = lasso_rank(&training_set);
+    const struct ranking ranking = lasso_learner_rank(&training_set);
     const bool as_json = cli_value(cli, "json");
     json_t *const list = json_array();
     if (!as_json)

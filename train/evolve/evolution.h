@@ -13,6 +13,7 @@ struct evolution_progress {
     /* The share of those functions' time or bytes that is saved by the best general network, by the
      * best networks of the classes together, and by the best of the baseline method. */
     double general, classes, baseline;
+    struct strings inputs; /* the names of the networks' inputs, if this round chose them */
 };
 
 struct evolution {

@@ -12,6 +12,7 @@
 #include "predict/decision/decision.h"
 #include "train/evolve/fitness.h"
 #include "train/evolve/holdout.h"
+#include "train/evolve/input_selection.h"
 #include "train/evolve/subpopulation.h"
 
 #include <time.h>
@@ -35,6 +36,9 @@ static const struct breeding_schedule {
 /* The last rounds compile only the best individuals, so that none wins on an unmeasured
  * estimate. */
 enum { CLOSING_ROUNDS = 3 };
+/* The lasso chooses the inputs for orders after each of the first rounds, and then they stay, so
+ * that no more links are lost. The scheduler has fewer inputs than the lasso would keep. */
+enum { INPUT_SELECTION_ROUNDS = 12 };
 
 struct evolution_state {
     const struct evolution *evolution;
@@ -179,6 +183,26 @@ static struct individual pick_for_function(const struct evolution_state *state, 
     return found ? picked : (struct individual){0};
 }
 
+static void select_inputs(struct evolution_state *state)
+{
+    const uint64_t ignored =
+        input_selection_ignored(state->fitness.transition_caches, state->fitness.count);
+    for (size_t i = 0; i < SUBPOPULATION_COUNT; i++)
+        subpopulation_ignore_inputs(&state->subpopulations[i], ignored);
+}
+
+/* The names of the inputs that the networks may use. */
+static struct strings input_names(const struct evolution_state *state)
+{
+    const struct genome_context *const context =
+        &state->subpopulations[FUNCTION_CLASS_GENERAL].population.context;
+    struct strings names = {0};
+    for (size_t i = 0; i < context->inputs; i++)
+        if (!(context->ignored_inputs >> i & 1))
+            strings_add(&names, policy_kinds[state->evolution->policy].name_of(i));
+    return names;
+}
+
 static bool run_round(struct evolution_state *state, bool closing)
 {
     const struct breeding_schedule *const schedule = &schedules[state->evolution->policy];
@@ -192,6 +216,11 @@ static bool run_round(struct evolution_state *state, bool closing)
     if (!fitness_measure(&state->fitness, picked, &progress.new_versions))
         return false;
     arena_release(mark);
+    if (state->evolution->policy == POLICY_ORDER && !closing &&
+        state->round <= INPUT_SELECTION_ROUNDS) {
+        select_inputs(state);
+        progress.inputs = input_names(state);
+    }
     breed(state, closing || state->round % schedule->rounds ? 0 : schedule->generations);
     progress.generation = state->subpopulations[FUNCTION_CLASS_GENERAL].population.generation;
     progress.general = state->saved[FUNCTION_CLASS_GENERAL];

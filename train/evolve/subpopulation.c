@@ -127,6 +127,14 @@ void subpopulation_advance(struct subpopulation *subpopulation)
     take_organisms(subpopulation);
 }
 
+void subpopulation_ignore_inputs(struct subpopulation *subpopulation, uint64_t ignored)
+{
+    if (subpopulation->is_baseline)
+        return;
+    population_ignore_inputs(&subpopulation->population, ignored);
+    take_organisms(subpopulation);
+}
+
 struct subpopulation subpopulation_create(const struct subpopulation_options *options)
 {
     struct population_options neat = population_options_for(options->policy, options->family);

@@ -35,6 +35,9 @@ struct subpopulation subpopulation_create(const struct subpopulation_options *op
 /* Replaces the individuals with the next generation, bred according to their fitness. */
 void subpopulation_advance(struct subpopulation *subpopulation);
 
+/* As population_ignore_inputs(). It does nothing to the baseline, which has no inputs to choose. */
+void subpopulation_ignore_inputs(struct subpopulation *subpopulation, uint64_t ignored);
+
 /* These write and read a checkpoint. Unpack only into a subpopulation that was created with the
  * same options. */
 void subpopulation_pack(struct text *out, const struct subpopulation *subpopulation);

@@ -99,6 +99,22 @@ struct rollout transition_cache_follow(const struct transition_cache *transition
     return rollout;
 }
 
+const struct network_inputs *
+transition_cache_after_stock(const struct transition_cache *transition_cache,
+                             double saved[PASS_COUNT])
+{
+    const struct ir_state *const states = transition_cache->states;
+    if (transition_cache->state_count == 0 || !states->next[PASS_STOCK])
+        return NULL;
+    const struct ir_state *const stock = &states[states->next[PASS_STOCK] - 1];
+    for (size_t pass = 0; pass < PASS_COUNT; pass++) {
+        const struct ir_state *const next =
+            stock->next[pass] ? &states[stock->next[pass] - 1] : NULL;
+        saved[pass] = next && next->ends ? next->saved - stock->saved : NAN;
+    }
+    return &stock->pass_input.inputs;
+}
+
 bool transition_cache_is_new(const struct transition_cache *transition_cache,
                              const struct function_record *tried)
 {

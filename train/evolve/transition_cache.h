@@ -55,6 +55,13 @@ struct rollout {
 struct rollout transition_cache_follow(const struct transition_cache *transition_cache,
                                        const struct individual *individual);
 
+/* Returns the function's features after the stock sequence alone, or NULL if that has not been
+ * seen. If it has, sets `saved` to what each pass saves when it runs next, or NAN where that has
+ * not been measured. */
+const struct network_inputs *
+transition_cache_after_stock(const struct transition_cache *transition_cache,
+                             double saved[PASS_COUNT]);
+
 /* Whether a trial's function has machine code that has not been measured. */
 bool transition_cache_is_new(const struct transition_cache *transition_cache,
                              const struct function_record *tried);

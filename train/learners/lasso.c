@@ -1,4 +1,4 @@
-/* A group lasso. There is a regression for each candidate, and the penalty is on a feature's
+/* A group lasso. There is a regression for each response, and the penalty is on a feature's
  * weights in all of them together, so that all drop the feature at once. As the penalty is lowered,
  * the order in which features enter gives their rank. */
 #include "train/learners/lasso.h"
@@ -6,64 +6,79 @@
 #include "base/arena.h"
 
 #include <math.h>
+#include <stdbool.h>
+#include <string.h>
 
 static const double penalty_decay = 0.9, least_penalty = 0.05;
 static const double same_correlation = 0.9;
 /* The final fit keeps this much of the penalty, against fitting noise. */
 static const double final_penalty = 0.1;
 
-enum { SWEEPS = 6, MOST_KEPT = 12 };
+enum { SWEEPS = 6 };
 
 /* Rows are scaled by the root of their weight, and each column is centred and has length 1. */
 struct regression {
     size_t rows, features, width;
-    double *columns;   /* by feature, then row */
-    double *residuals; /* by row, then candidate */
-    double *weights;   /* by feature, then candidate */
-    double centres[FEATURE_COUNT], lengths[FEATURE_COUNT];
-    float means[MOST_CANDIDATES];
+    double *columns;           /* by feature, then row */
+    double *residuals;         /* by row, then response */
+    double *weights;           /* by feature, then response */
+    double *centres, *lengths; /* by feature */
+    double *steps;             /* scratch space, by response */
 };
 
-static void make_column(const struct training_set *training_set, size_t feature,
-                        struct regression *regression)
+static void make_column(const struct lasso_data *data, size_t feature,
+                        const struct regression *regression)
 {
-    const struct example *const examples = training_set->examples;
-    double *const column = regression->columns + feature * training_set->count;
+    double *const column = regression->columns + feature * data->rows;
     double sum = 0;
     double weight = 1e-9;
-    for (size_t i = 0; i < training_set->count; i++) {
-        sum += examples[i].weight * examples[i].feature_vector.at[feature];
-        weight += examples[i].weight;
+    for (size_t i = 0; i < data->rows; i++) {
+        column[i] = data->features[i * data->feature_count + feature];
+        sum += data->weights[i] * column[i];
+        weight += data->weights[i];
     }
     regression->centres[feature] = sum / weight;
     double squares = 0;
-    for (size_t i = 0; i < training_set->count; i++) {
-        column[i] =
-            sqrt(examples[i].weight) * (examples[i].feature_vector.at[feature] - sum / weight);
+    for (size_t i = 0; i < data->rows; i++) {
+        column[i] = sqrt(data->weights[i]) * (column[i] - sum / weight);
         squares += column[i] * column[i];
     }
     regression->lengths[feature] = squares > 1e-6 ? sqrt(squares) : INFINITY;
-    for (size_t i = 0; i < training_set->count; i++)
+    for (size_t i = 0; i < data->rows; i++)
         column[i] /= regression->lengths[feature];
 }
 
-static struct regression regression_of(const struct training_set *training_set)
+static struct regression regression_of(const struct lasso_data *data)
 {
-    struct regression regression = {.rows = training_set->count,
-                                    .features = feature_set_end(training_set->feature_set),
-                                    .width = training_set->width};
-    regression.columns = arena_alloc(regression.features * training_set->count, sizeof(double));
-    regression.residuals = arena_alloc(training_set->count * training_set->width, sizeof(double));
-    regression.weights = arena_alloc(regression.features * training_set->width, sizeof(double));
+    const size_t width = data->response_count;
+    const struct regression regression = {
+        .rows = data->rows,
+        .features = data->feature_count,
+        .width = width,
+        .columns = arena_alloc(data->feature_count * data->rows, sizeof(double)),
+        .residuals = arena_alloc(data->rows * width, sizeof(double)),
+        .weights = arena_alloc(data->feature_count * width, sizeof(double)),
+        .centres = arena_alloc(data->feature_count, sizeof(double)),
+        .lengths = arena_alloc(data->feature_count, sizeof(double)),
+        .steps = arena_alloc(width, sizeof(double)),
+    };
     for (size_t feature = 0; feature < regression.features; feature++)
-        make_column(training_set, feature, &regression);
-    training_set_means(training_set, NULL, regression.means);
-    for (size_t i = 0; i < training_set->count; i++)
-        for (size_t j = 0; j < training_set->width; j++)
-            regression.residuals[i * training_set->width + j] =
-                sqrt(training_set->examples[i].weight) *
-                (training_set->examples[i].saved[j] - regression.means[j]);
+        make_column(data, feature, &regression);
+    for (size_t i = 0; i < data->rows * width; i++)
+        regression.residuals[i] = sqrt(data->weights[i / width]) * data->responses[i];
     return regression;
+}
+
+struct lasso_data lasso_data_make(size_t rows, size_t feature_count, size_t response_count)
+{
+    return (struct lasso_data){
+        .rows = rows,
+        .feature_count = feature_count,
+        .response_count = response_count,
+        .weights = arena_alloc(rows, sizeof(double)),
+        .features = arena_alloc(rows * feature_count, sizeof(double)),
+        .responses = arena_alloc(rows * response_count, sizeof(double)),
+    };
 }
 
 /* One step of block coordinate descent. Returns the penalty at which the feature drops out. */
@@ -72,7 +87,7 @@ static double refit(const struct regression *regression, size_t feature, double 
     const size_t width = regression->width;
     const double *const column = regression->columns + feature * regression->rows;
     double *const weights = regression->weights + feature * width;
-    double steps[MOST_CANDIDATES] = {0};
+    double *const steps = memset(regression->steps, 0, width * sizeof *steps);
     for (size_t i = 0; i < regression->rows; i++)
         for (size_t j = 0; j < width; j++)
             steps[j] += column[i] * regression->residuals[i * width + j];
@@ -139,16 +154,16 @@ static size_t next_to_enter(const double *strengths, const bool *ranked, size_t 
     return best;
 }
 
-struct ranking lasso_rank(const struct training_set *training_set)
+struct ranking lasso_rank(const struct lasso_data *data)
 {
     struct ranking ranking = {0};
-    const struct regression regression = regression_of(training_set);
-    double *const overall = arena_alloc(training_set->count, sizeof *overall);
-    for (size_t i = 0; i < training_set->count * training_set->width; i++)
-        overall[i / training_set->width] += regression.residuals[i];
+    const struct regression regression = regression_of(data);
+    double *const overall = arena_alloc(data->rows, sizeof *overall);
+    for (size_t i = 0; i < data->rows * data->response_count; i++)
+        overall[i / data->response_count] += regression.residuals[i];
     const double strongest = strongest_penalty(&regression);
-    double strengths[FEATURE_COUNT] = {0};
-    bool ranked[FEATURE_COUNT] = {0};
+    double *const strengths = arena_alloc(data->feature_count, sizeof *strengths);
+    bool *const ranked = arena_alloc(data->feature_count, sizeof *ranked);
     double share = 1;
     while (strongest > 0 && (share *= penalty_decay) > least_penalty) {
         for (size_t step = 0; step < SWEEPS * regression.features; step++)
@@ -160,7 +175,7 @@ struct ranking lasso_rank(const struct training_set *training_set)
                                           0.999 * share * strongest)) < regression.features;) {
             ranked[i] = true;
             add_ranked(&regression,
-                       (struct ranked_feature){.feature = (enum feature)i,
+                       (struct ranked_feature){.feature = i,
                                                .penalty = share,
                                                .correlation = correlation(&regression, i, overall)},
                        &ranking);
@@ -169,30 +184,22 @@ struct ranking lasso_rank(const struct training_set *training_set)
     return ranking;
 }
 
-bool lasso_fit(const struct training_set *training_set, struct estimator *estimator)
+struct lasso_model lasso_select(const struct lasso_data *data)
 {
-    const struct ranking ranking = lasso_rank(training_set);
-    enum feature kept[MOST_KEPT];
-    size_t count = 0;
-    for (size_t i = 0; i < ranking.count && count < MOST_KEPT; i++)
+    const struct ranking ranking = lasso_rank(data);
+    struct lasso_model model = {0};
+    for (size_t i = 0; i < ranking.count && model.count < LASSO_MOST_KEPT; i++)
         if (ranking.items[i].representative == ranking.items[i].feature)
-            kept[count++] = ranking.items[i].feature;
-    const struct regression regression = regression_of(training_set);
+            model.kept[model.count++].feature = ranking.items[i].feature;
+    const struct regression regression = regression_of(data);
     const double penalty = final_penalty * strongest_penalty(&regression);
-    for (size_t step = 0; step < count * SWEEPS * SWEEPS; step++)
-        refit(&regression, kept[step % count], penalty);
-
-    estimator->class_count = 1;
-    estimator->table = arena_alloc(training_set->width, sizeof *estimator->table);
-    for (size_t j = 0; j < training_set->width; j++) {
-        estimator->table[j] = regression.means[j];
-        for (size_t i = 0; i < count; i++) {
-            const double weight =
-                regression.weights[kept[i] * training_set->width + j] / regression.lengths[kept[i]];
-            estimator->table[j] -= (float)(weight * regression.centres[kept[i]]);
-            *ARENA_PUSH(estimator->terms, estimator->term_count) =
-                (struct term){(uint16_t)kept[i], (uint16_t)j, (float)weight};
-        }
+    for (size_t step = 0; step < model.count * SWEEPS * SWEEPS; step++)
+        refit(&regression, model.kept[step % model.count].feature, penalty);
+    for (struct kept_feature *it = model.kept; it < model.kept + model.count; it++) {
+        it->mean = regression.centres[it->feature];
+        it->slopes = regression.weights + it->feature * regression.width;
+        for (size_t j = 0; j < regression.width; j++)
+            it->slopes[j] /= regression.lengths[it->feature];
     }
-    return true;
+    return model;
 }

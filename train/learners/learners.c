@@ -3,7 +3,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "train/learners/clusters.h"
-#include "train/learners/lasso.h"
+#include "train/learners/lasso_learner.h"
 
 /* The transductive model of Fursin et al., section 5.2, learns from features and decision together.
  * Theirs tells whether a decision is among the best; these tell how much it saves, to set against
@@ -39,7 +39,7 @@ static bool fit_means(const struct training_set *training_set, struct estimator 
 }
 
 const struct learner learners[] = {
-    {"lasso", "linear in the features that the lasso keeps", lasso_fit},
+    {"lasso", "linear in the features that the lasso keeps", lasso_learner_fit},
     {"boosted", "an ensemble of trees over features and decision", fit_ensemble},
     {"tree", "one such tree", fit_tree},
     {"probabilistic", "the mode of the nearest functions' good decisions", NULL},

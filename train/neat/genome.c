@@ -83,13 +83,18 @@ bool genome_link(struct genome *genome, struct genome_context *context, uint32_t
     return true;
 }
 
+/* The place of a mask's set bit number `index`, counting from the lowest. */
+static uint32_t nth_bit(uint64_t mask, size_t index)
+{
+    for (; index > 0; index--)
+        mask &= mask - 1;
+    return (uint32_t)__builtin_ctzll(mask);
+}
+
 static uint32_t draw_output(struct genome_context *context)
 {
-    uint64_t left = context->outputs;
-    for (size_t skip = rng_below(&context->rng, (size_t)__builtin_popcountll(left)); skip > 0;
-         skip--)
-        left &= left - 1;
-    return FIRST_OUTPUT + (uint32_t)__builtin_ctzll(left);
+    const size_t count = (size_t)__builtin_popcountll(context->outputs);
+    return FIRST_OUTPUT + nth_bit(context->outputs, rng_below(&context->rng, count));
 }
 
 static const struct gene *draw_gene(const struct genome *genome, struct genome_context *context)
@@ -103,10 +108,11 @@ void genome_add_link(struct genome *genome, struct genome_context *context)
 {
     struct hash *const rng = &context->rng;
     const struct nodes hidden = hidden_nodes(genome);
+    const size_t inputs = context->inputs - (size_t)__builtin_popcountll(context->ignored_inputs);
     for (int tries = 0; tries < MOST_TRIES; tries++) {
-        const size_t source = rng_below(rng, context->inputs + hidden.count);
-        const uint32_t from =
-            source < context->inputs ? (uint32_t)source : hidden.items[source - context->inputs];
+        const size_t source = rng_below(rng, inputs + hidden.count);
+        const uint32_t from = source < inputs ? nth_bit(~context->ignored_inputs, source)
+                                              : hidden.items[source - inputs];
         const bool reuses_node = genome->count > 0 && rng_uniform(rng) < 0.5;
         const uint32_t to = reuses_node ? draw_gene(genome, context)->to : draw_output(context);
         if (genome_link(genome, context, from, to, (float)rng_normal(rng)))
@@ -132,6 +138,15 @@ void genome_add_node(struct genome *genome, struct genome_context *context)
     gene->enabled = false;
     genome_link(genome, context, old.from, node, 1);
     genome_link(genome, context, node, old.to, old.weight);
+}
+
+void genome_drop_ignored_inputs(struct genome *genome, const struct genome_context *context)
+{
+    size_t kept = 0;
+    for (const struct gene *it = genome->genes; it < genome->genes + genome->count; it++)
+        if (it->from >= context->inputs || !(context->ignored_inputs >> it->from & 1))
+            genome->genes[kept++] = *it;
+    genome->count = kept;
 }
 
 static void shift_weights(struct genome *genome, struct hash *rng)

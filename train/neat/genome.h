@@ -27,8 +27,9 @@ struct innovation {
 
 /* What the genomes of one population share. */
 struct genome_context {
-    size_t inputs;    /* counting the bias */
-    uint64_t outputs; /* a bit for each output that a link may lead to */
+    size_t inputs;           /* counting the bias */
+    uint64_t ignored_inputs; /* a bit for each input that no new link may start from */
+    uint64_t outputs;        /* a bit for each output that a link may lead to */
     struct hash rng;
     struct innovation *innovations; /* indexed by innovation number */
     size_t innovation_count;
@@ -44,6 +45,9 @@ void genome_add_link(struct genome *genome, struct genome_context *context);
 /* Splits a random link with a new hidden node. Does nothing if there is no room, or if the link
  * that it draws is disabled or already split. */
 void genome_add_node(struct genome *genome, struct genome_context *context);
+
+/* Removes the links from the context's ignored inputs. */
+void genome_drop_ignored_inputs(struct genome *genome, const struct genome_context *context);
 
 /* Applies each kind of mutation with its own probability. */
 void genome_mutate(struct genome *genome, struct genome_context *context);

@@ -80,6 +80,14 @@ struct population population_create(const struct population_options *options)
     return population;
 }
 
+void population_ignore_inputs(struct population *population, uint64_t ignored)
+{
+    population->context.ignored_inputs = ignored;
+    for (size_t i = 0; i < population->size; i++)
+        genome_drop_ignored_inputs(&population->organisms[i].genome, &population->context);
+    speciate(population);
+}
+
 const struct organism *population_best(const struct population *population)
 {
     const struct organism *best = population->organisms;
@@ -124,7 +132,7 @@ static void group_by_species(struct population *population, const struct organis
             continue;
         const struct organism *const best = groups[i].members[0];
         species->stagnation = best->fitness > species->best_fitness ? 0 : species->stagnation + 1;
-        species->best_fitness = best->fitness;
+        species->best_fitness = fmax(species->best_fitness, best->fitness);
         species->representative = best->genome;
         if (species->stagnation > MOST_STAGNATION && best != ranked[0])
             groups[i].shared_fitness = 0;

@@ -16,7 +16,7 @@ struct organism {
 
 struct species {
     struct genome representative; /* a genome joins the species if it is near this one */
-    double best_fitness;          /* of its members, in the latest generation */
+    double best_fitness;          /* that any of its members has ever had */
     uint32_t stagnation;          /* generations since `best_fitness` last rose */
 };
 
@@ -33,6 +33,10 @@ struct population {
 struct population population_create(const struct population_options *options);
 /* Replaces the organisms by the next generation. The fittest always lives on, as the first. */
 void population_advance(struct population *population);
+
+/* `ignored` has a bit for each input to do without. Removes the links from those inputs, and lets
+ * no mutation add one. Every organism's fitness is reset. */
+void population_ignore_inputs(struct population *population, uint64_t ignored);
 
 /* Returns the fittest organism, which is valid until the population advances. */
 const struct organism *population_best(const struct population *population);
