@@ -2,16 +2,9 @@
 
 #include "predict/decision/cpu.h"
 
-#include <stdlib.h>
-static double knob(const char *name, double usual)
-{
-    return getenv(name) ? atof(getenv(name)) : usual;
-}
-
 /* Limits on the predicted hotness, where 1 is the program's average. On the training programs, code
  * below `cold` is a third of the bytes and a fifteenth of the time. */
-#define cold knob("X_COLD", 0.4)
-#define hot knob("X_HOT", 1)
+static const double cold = 0.4, hot = 1;
 /* A function with this percentage of its work in kernels keeps -O3 however cold it seems. Those
  * have nine tenths of what -O3 gains on loops. */
 enum { LEAST_KERNEL_WORK = 25, LEAST_DISPATCH_WORK = 25 };
@@ -25,13 +18,7 @@ static const char *const compact_layout[FAMILY_COUNT] = {
 struct choices aggressive_inlining(enum family family)
 {
     struct choices choices = {0};
-    if (family == FAMILY_GCC && knob("X_INLINE", 1))
-        choices_parse(SCOPE_FILE,
-                      knob("X_INLINE", 1) == 2 ? GCC_O3_INLINING " --param=max-inline-insns-auto=80"
-                                               : GCC_O3_INLINING,
-                      &choices);
-    if (family == FAMILY_CLANG && knob("X_INLINE", 1))
-        choices_parse(SCOPE_FILE, "-O3", &choices);
+    choices_parse(SCOPE_FILE, family == FAMILY_GCC ? GCC_O3_INLINING : "-O3", &choices);
     return choices;
 }
 
@@ -58,7 +45,7 @@ static void add_loop_options(const struct features *features, bool is_hot,
     if (!features->known[GROUP_IR] ||
         features->of[IR_WORK_IN_COUNTED_KERNELS] >= LEAST_DISPATCH_WORK)
         add(prediction, "-fdispatch=avx2");
-    if (context->family == FAMILY_GCC && is_hot && knob("X_UNROLL", 1) &&
+    if (context->family == FAMILY_GCC && is_hot &&
         features->of[IR_WORK_IN_STRAIGHT_KERNELS] >= LEAST_UNROLL_WORK &&
         features->of[IR_BUSIEST_KERNEL] <= MOST_UNROLLED_INSTRUCTIONS)
         add(prediction, "-funroll-loops --param=max-unroll-times=4");
@@ -95,20 +82,17 @@ struct prediction aggressive_predict(const struct model_input *function,
         return prediction;
     }
     if (hotness < cold && !seen && !has_kernel(features)) {
-        if (may_shrink && knob("X_COMPACT", 1))
+        if (may_shrink)
             add(&prediction, compact_layout[context->family]);
         prediction.note = "similar functions were cold";
     } else if (features_show_loop(features)) {
-        add_loop_options(features, hotness >= hot || (knob("X_UNROLL", 1) == 2), context,
-                         &prediction);
+        add_loop_options(features, hotness >= hot, context, &prediction);
         prediction.note =
             has_kernel(features) ? "it has a loop kernel" : "it has a loop, and may be hot";
     }
-    if ((hotness >= knob("X_ALIGNHOT", 1) || has_kernel(features)) &&
-        cpu_gains_from_alignment(context->cpu))
-        add(&prediction, context->family == FAMILY_GCC && knob("X_LOOPS", 1)
-                             ? "-falign-functions=64 -falign-loops=32"
-                             : "-falign-functions=64");
+    if ((hotness >= hot || has_kernel(features)) && cpu_gains_from_alignment(context->cpu))
+        add(&prediction, context->family == FAMILY_GCC ? "-falign-functions=64 -falign-loops=32"
+                                                       : "-falign-functions=64");
     prediction.note = seen ? "a run has spent time in it" : prediction.note;
     choices_drop_user_options(&prediction.choices, context->raised);
     return prediction;
