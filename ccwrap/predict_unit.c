@@ -50,19 +50,25 @@ static const char *missing_model_reason(const struct model *model, enum family f
     return known ? NULL : "the model has no measurements for this compiler and objective";
 }
 
-/* Gives a function the decision that it won in a tune, if the model has learnt one. */
-static bool take_tuned_override(const struct call *call, const struct unit_setup *setup,
-                                const struct model *model, struct function_record *function)
+static bool find_tuned_override(const struct call *call, const struct unit_setup *setup,
+                                const struct model *model, const struct function_record *function,
+                                struct tuned_override *found)
 {
     const uint64_t key = tuned_override_key_for(
         tuned_override_key(function->name, function->hash), call->toolchain.name,
         objective_names[objective_is_run_time(setup->objective) ? OBJECTIVE_SPEED
                                                                 : setup->objective],
         call->command.level);
+    return call->toolchain.plugin && tuned_overrides_find(&model->tuned_overrides, key, found);
+}
+
+/* Gives a function the decision that it won in a tune, if the model has learnt one. */
+static bool take_tuned_override(const struct call *call, const struct unit_setup *setup,
+                                const struct model *model, struct function_record *function)
+{
     struct tuned_override tuned_override;
     struct prediction prediction = {.confidence = 1};
-    if (!call->toolchain.plugin ||
-        !tuned_overrides_find(&model->tuned_overrides, key, &tuned_override))
+    if (!find_tuned_override(call, setup, model, function, &tuned_override))
         return false;
     if (tuned_override.choices)
         prediction.choices = *tuned_override.choices;
@@ -191,6 +197,18 @@ static bool model_knows(const struct unit_analysis *analysis, const char *name, 
                                 &(struct tuned_override){0});
 }
 
+/* Whether the model has learnt a tune of this unit. A model may name only the tune's functions, and
+ * not their files. */
+static bool was_tuned(const struct call *call, const struct unit_setup *setup,
+                      const struct unit_analysis *analysis)
+{
+    bool any = model_knows(analysis, setup->name, OVERRIDE_TUNED_FILE);
+    for (size_t i = 0; !any && i < analysis->code.count; i++)
+        any = find_tuned_override(call, setup, &analysis->model, &analysis->functions[i],
+                                  &(struct tuned_override){0});
+    return any;
+}
+
 /* The names of C++ functions are not known before the compile, so any of them may have been. */
 static bool has_sampled_function(const struct unit_setup *setup,
                                  const struct unit_analysis *analysis)
@@ -204,9 +222,10 @@ static bool has_sampled_function(const struct unit_setup *setup,
 void predict_asked_function(struct call *call, const struct unit_setup *setup,
                             const struct unit_analysis *analysis, struct function_record *function)
 {
-    if (function_cache_lookup(call, setup, analysis, function))
-        return;
     const struct model *const model = &analysis->model;
+    if (take_tuned_override(call, setup, model, function) ||
+        function_cache_lookup(call, setup, analysis, function))
+        return;
     struct model_input input = {.features = function->features};
     if (function->features.known[GROUP_SOURCE] && model->speeds[call->toolchain.family].compiler) {
         struct function_record own = *function;
@@ -226,7 +245,7 @@ enum reason predict_unit(struct call *call, const struct unit_setup *setup,
     if (may_ask(call, setup)) {
         const enum reason reason = load_model(call, setup, &analysis->model);
         /* A tune's decisions were measured with its own inlining, and must be verified. */
-        analysis->asks = !model_knows(analysis, setup->name, OVERRIDE_TUNED_FILE);
+        analysis->asks = !was_tuned(call, setup, analysis);
         analysis->sampled = model_knows(analysis, setup->name, hash_to_string(setup->source_hash));
         if (reason != REASON_NONE || analysis->asks) {
             function_table_from_stems(setup, analysis, plan);

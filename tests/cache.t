@@ -7,7 +7,7 @@ family() {
     cat >family.c <<'END'
 #include <assert.h>
 #include "loops.h"
-static int leaf(int x) { return x + 1; }
+__attribute__((used)) static int leaf(int x) { return x + 1; }
 int parent(int n) { int t = 0; for (int i = 0; i < n; i++) t += leaf(i); return t; }
 int grandparent(int n) { return parent(n) * 2; }
 int odd(int n);

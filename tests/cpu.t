@@ -2,6 +2,7 @@
 # The `cpu` setting: which processor is chosen, and what that does.
 . "$(dirname "$0")/lib.sh"
 with_each_compiler
+: >"$MLCC_SYSTEM_CONF"
 
 chosen() {
     mlcc explain --json "$1" | jq -r '"\(.cpu) \(.branches_padded)"'

@@ -22,7 +22,8 @@ with_each_compiler
 (
     only gcc
     claim 'GCC takes every choice of the allow-list for a single function'
-    mlcc help flags | tr ' ' '\n' >choices
+    # Whether a function gets a version for AVX2 depends on its loops; see dispatch.t.
+    mlcc help flags | tr ' ' '\n' | grep -v '^-fdispatch=' >choices
     test "$(mlcc help flags | wc -l)" -ge 60
     awk '{ print "int f" NR "(const int *v, int n) { int t = " NR "; while (n--) t += v[n]; return t; }" }' \
         choices >all.c

@@ -121,6 +121,18 @@ static const struct shape {
     {LOOP "{ ~ t = n & 1 ? # : x[i]; y[i] = @; }", "t", NULL},
     {LOOP "{ ~ t = x[i]; y[i] = t == 1.75$ ? @ : t; }", "t", NULL},
     {"~ t = #; " LOOP "{ y[i] = @; t = x[i]; }", "t", NULL},
+    /* Math calls in long loops, beside or around a loop that gains from other options. */
+    {LOOP "y[i] = @; " LOOP "y[i + 300] += a * x[i];", COUNTER, NULL},
+    {SHORT_LOOP "y[i] = @; " LOOP "y[i + 300] += a * x[i];", COUNTER, NULL},
+    {LOOP "{ y[i] = i & 1 ? @ : a; for (int j = 0; j < ^; j++) y[j + 300] += x[j]; }", COUNTER,
+     NULL},
+    {LOOP "{ y[i] = @; for (int j = 0; j <= i; j++) y[j + 300] += x[j]; }", COUNTER, NULL},
+    {"int k = 0; for (int j = 0; j < 12; j++) k += j * j % 5; for (int i = 0; i < k; i++) y[i] = "
+     "@;",
+     COUNTER, NULL},
+    {"int k = 1; for (int j = 0; j < 12; j++) k &= j * j % 5; " LOOP "y[i] = @;", "(i * k + #)",
+     NULL},
+    {"for (int j = 0; j < 3; j++) " LOOP "y[j * 300 + i] = @;", "(i * j + #);(j + #)", NULL},
     /* Plain numeric loops, sums and recurrences. */
     {LOOP "y[i] += a * x[i];", "", NULL},
     {SHORT_LOOP "y[i] += a * x[i]; " SHORT_LOOP "y[i + 300] += a * x[i];", "", NULL},

@@ -47,6 +47,21 @@ needs_fma() {
 )
 (
     only gcc
+    claim 'a math call in a long loop does not keep the loops beside it, or in it, from being vectorised'
+    plan '*:* = -fvect-cost-model=dynamic -fpeel-loops -fpeel-inner-loops -fdispatch=avx2'
+    for calls in 'for (int i = 0; i < n; i++) y[i] = __builtin_cbrt(i + 20.0);' \
+        'for (int i = 0; i < n; i++) y[i] = __builtin_sin(i * 0.3) * __builtin_cos(i * 0.3);' \
+        'for (int k = 0; y[k + 300] = __builtin_cbrt(k + 20.0), k < 30; k++)'; do
+        kernel "$calls for (int r = 0; r < n; r++) for (int i = 0; i < n; i++) y[i] += a * x[i + r];"
+        agrees -O2
+        objdump -d kernels.o | grep 'mulpd.*ymm'
+    done
+    kernel 'for (int i = 0; i < 12; i++) y[i] = __builtin_cbrt(i + 20.0);
+        for (int r = 0; r < n; r++) for (int i = 0; i < n; i++) y[i] += a * x[i + r];'
+    guarded 'a math function' -O2
+)
+(
+    only gcc
     claim 'what the plain build folds stays folded'
     plan '*:* = -Os'
     kernel 'for (int i = 0; i < 12; i++) y[i] = __builtin_cbrt(i + 20.0);'

@@ -238,13 +238,16 @@ int main(int argc, char **argv) { int v[4] = {argc, -1}; (void)argv; return only
     is "$(count compiles) $(count fallbacks)" '3 0'
 )
 (
-    claim 'a function that the grammar cannot read keeps its code, and nothing is said'
+    claim 'a function that the grammar cannot read is decided by its IR alone, or else keeps its code'
     cat >>loops.c <<'END'
 int odd(int *v, int n) <% int t = 0; for (int i = 0; i < n; i++) <% t += v<:i:>; %> return t; %>
 int old(v, n) int *v; { int t = ({ __label__ out; out: 0; }); while (n--) t += v[n]; return t; }
 END
     same -O2 -Wall -w -c loops.c
+    is "$(explained "$ran/loops.c" odd .origin)" model
+    export MLCC_OBJECTIVE=balanced
+    same -O2 -Wall -w -c loops.c
     kept loops.o odd
-    is "$(count compiles) $(count fallbacks)" '1 0'
+    is "$(count compiles) $(count fallbacks)" '2 0'
 )
 finish

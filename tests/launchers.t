@@ -61,6 +61,7 @@ served() {
     claim 'nor of another model, and it hits again when the first comes back'
     cp "$tests"/../examples/demo/*.[ch] .
     small_start none
+    export MLCC_OBJECTIVE=balanced
     for model in bundled "$top/start.model" none bundled; do
         export MLCC_MODEL="$model"
         MLCC_PREFIX=ccache mlcc -O2 -c signal.c

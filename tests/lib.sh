@@ -24,7 +24,9 @@ for variable in $(env | sed -n 's/^\(MLCC_[A-Z_]*\|XDG_[A-Z_]*\|CCACHE_[A-Z_]*\)
     unset "$variable"
 done
 unset CMAKE_PREFIX_PATH CC CXX CFLAGS CPPFLAGS LDFLAGS MAKEFLAGS MAKELEVEL SOURCE_DATE_EPOCH
-export PATH="$build/bin:$PATH" LC_ALL=C MLCC_SYSTEM_CONF="$scratch/none"
+export PATH="$build/bin:$PATH" LC_ALL=C MLCC_SYSTEM_CONF="$scratch/system.conf"
+# Results must not depend on the processor that runs the tests.
+echo 'cpu = generic' >"$MLCC_SYSTEM_CONF"
 : >"$scratch/claims"
 
 # The compiler behind `cc`, for scripts that stand in for it.

@@ -123,8 +123,10 @@ done
     claim "a model's networks follow the settings, and the classes of functions"
     with_networks gcc-12 order stock 'general=after_stock>dce:16' 'kernel=after_stock>lim:16' 'straight=after_stock>ccp:16'
     with_networks gcc-12 schedule general 'general=load>priority:-50'
+    mlcc -O2 -c loops.c
+    flags_of loops.c sum | grep -e '-funswitch-loops.*--schedule-network=load'
     chosen() {
-        env "$@" mlcc -O2 -c loops.c
+        env MLCC_OBJECTIVE=balanced "$@" mlcc -O2 -c loops.c
         echo "$(passes_of loops.c sum | cut -d , -f 2) $(passes_of loops.c twice) $(flags_of loops.c sum)"
     }
     is "$(chosen MLCC_ORDER=auto)" '  --schedule-network=load>priority:-50'
@@ -140,7 +142,7 @@ done
     # shellcheck disable=SC2016 # for the script
     on_attempt 'grep "^function" "/dev/fd/$MLCC_JOB_FD" | cut -f 2,3 >job'
     use flaky
-    export MLCC_EFFORT=quick
+    export MLCC_EFFORT=quick MLCC_OBJECTIVE=balanced
     mlcc -O2 -c loops.c
     is "$(grep -c order-network job)" 3
     before=$(code_of loops.o sum)

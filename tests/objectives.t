@@ -92,7 +92,8 @@ done
     is "$(explained "$ran/dead.c" f .reason)" 'its decision made the code use another symbol'
 )
 (
-    claim 'for speed, thorough keeps only decisions that its trial compiles show to do something'
+    claim 'for balanced, thorough keeps only decisions that its trial compiles show to do something'
+    export MLCC_OBJECTIVE=balanced
     cp "$tests"/../examples/demo/*.[ch] .
     for source in signal words; do
         cc -O2 -c $source.c -o plain.o

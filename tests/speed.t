@@ -29,7 +29,7 @@ static void multiply(int n, const double *a, const double *b, double *c)
 int main(int argc, char **argv)
 {
     const int n = 40 + argc;
-    double *a = calloc(n * n, sizeof *a), *c = calloc(n * n, sizeof *c);
+    double *a = malloc(n * n * sizeof *a), *c = calloc(n * n, sizeof *c);
     for (int i = 0; i < n * n; i++) a[i] = drand48();
     multiply(n, a, a, c);
     printf("%a %s\n", c[77], argv[argc] ? "" : "done");
@@ -41,14 +41,14 @@ END
     claim 'a kernel that is inlined into main is vectorised in one compile, cold and warm'
     write_product
     count_compiles
-    mlcc counting -O2 -c product.c
+    mlcc counting -O2 -ffp-contract=off -c product.c
     is "$(compiles)" 1
     mlcc explain product.c >"$top/out"
     has "$top/out" 'it has a loop kernel'
     is "$(explained product.c main '.features | "\(.ir.loop_depth) \(.elf.vector > 0)"')" '3 true'
     objdump -d product.o | grep 'mulpd.*ymm'
     mv product.o cold.o
-    mlcc counting -O2 -c product.c
+    mlcc counting -O2 -ffp-contract=off -c product.c
     is "$(compiles) $(count unit_hits) $(count fallbacks)" '1 1 0'
     cmp cold.o product.o
     cc -O2 product.c -o plain
@@ -69,6 +69,21 @@ END
     not cmp o2.o o3.o
     is "$(code_of kernel.o blend)" "$(code_of o3.o blend)"
     is "$(code_of kernel.o first)" "$(code_of o3.o first)"
+)
+(
+    only gcc
+    claim 'small inner loops are unrolled before the vectoriser runs, as -O3 does'
+    echo 'void smooth(int *restrict to, const int *from, int n)
+        { for (int i = 0; i < n; i++) for (int j = 0; j < 7; j++) to[i] += from[i + j] * (j + 3); }' >kernel.c
+    mlcc -O2 -c kernel.c
+    flags_of kernel.c smooth | grep -e -fpeel-inner-loops
+    plan '*:* = -fvect-cost-model=dynamic -fpeel-loops'
+    mlcc -O2 -c kernel.c -o late.o
+    plan '*:* = -fvect-cost-model=dynamic -fpeel-loops -fpeel-inner-loops'
+    mlcc -O2 -c kernel.c
+    cc -O3 -c kernel.c -o o3.o
+    is "$(code_of kernel.o smooth)" "$(code_of o3.o smooth)"
+    not cmp late.o kernel.o
 )
 (
     claim 'a build that already uses -O3 gets a version for AVX2, unless dispatch is off'

@@ -61,15 +61,27 @@ decisions() {
     is "$(learnt)" 0
 )
 (
-    claim 'a run teaches the model which functions are hot'
+    claim 'a run teaches the model which functions are hot, and makes the others small until their source is edited'
     small_start true
     project
     make CC=mlcc
     share() { mlcc explain --json kernel.c | jq '[.functions[].predicted_share] | max > 0.2'; }
     is "$(share)" false
-    mlcc run --quiet -- sh -c './app; ./app; ./app'
+    before=$(text_size rare.o)
+    # shellcheck disable=SC2016 # for that shell
+    mlcc run --quiet -- sh -c 'for _ in $(seq 100); do ./app; done' >/dev/null
     is "$(retrain --seed 0 | jq .promoted)" true
     make -B CC=mlcc
     is "$(share)" true
+    is "$(explained kernel.c blend .reason)" 'a run has spent time in it'
+    mlcc explain rare.c >"$top/out"
+    has "$top/out" 'no run has spent time in it'
+    test "$(text_size rare.o)" -lt "$before"
+    is "$(./app)" "$("$top/plain/app")"
+
+    echo 'int added(int x) { return x + 1; }' >>rare.c
+    make CC=mlcc
+    mlcc explain rare.c >"$top/out"
+    not grep 'no run has spent time' "$top/out"
 )
 finish

@@ -7,7 +7,7 @@
 static const double cold = 0.4, hot = 1;
 /* A function with this percentage of its work in kernels keeps -O3 however cold it seems. Those
  * have nine tenths of what -O3 gains on loops. */
-enum { LEAST_KERNEL_WORK = 25, LEAST_DISPATCH_WORK = 25 };
+enum { LEAST_KERNEL_WORK = 25 };
 /* Unrolling pays only where most work is in counted loops without a branch, and those are small. */
 enum { LEAST_UNROLL_WORK = 50, MOST_UNROLLED_INSTRUCTIONS = 25 };
 
@@ -40,10 +40,11 @@ static void add_loop_options(const struct features *features, bool is_hot,
                              const struct aggressive_context *context,
                              struct prediction *prediction)
 {
-    if (context->family == FAMILY_GCC)
+    if (context->family == FAMILY_GCC) {
         add(prediction, level_adds("3"));
-    if (!features->known[GROUP_IR] ||
-        features->of[IR_WORK_IN_COUNTED_KERNELS] >= LEAST_DISPATCH_WORK)
+        add(prediction, "-fpeel-inner-loops");
+    }
+    if (has_kernel(features))
         add(prediction, "-fdispatch=avx2");
     if (context->family == FAMILY_GCC && is_hot &&
         features->of[IR_WORK_IN_STRAIGHT_KERNELS] >= LEAST_UNROLL_WORK &&

@@ -1,9 +1,12 @@
 # shellcheck shell=sh disable=SC2154
-# Builds of a corpus program, and their speed against its build `o2`. Follows lib.sh.
+# Builds of a corpus program, and their speed against the build that `baseline` names.
+# Follows lib.sh.
+
+baseline=o2
 
 # The programs that are left out together with this one: with $folds, each that many places from it.
 left_out_with() {
-    corpus list | awk -v name="$1" -v folds="${folds:-1000}" '
+    corpus packages | awk -v name="$1" -v folds="${folds:-1000}" '
         { names[NR] = $0; if ($0 == name) own = NR }
         END { for (i = 1; i <= NR; i++) if (i % folds == own % folds) print names[i] }' |
         while read -r other; do
@@ -27,9 +30,13 @@ executable() {
     echo "$work/$1/$2/$(basename "$(corpus executable "$1")")"
 }
 
+cxx_of() {
+    echo "$1" | sed 's/^mlcc/mlc++/; s/^gcc/g++/; s/^clang/clang++/'
+}
+
 # set_up PROGRAM CC CFLAGS: a fresh copy in $tree, which is the same path for every build.
 set_up() {
-    CXX=$(echo "$2" | sed 's/^mlcc/mlc++/; s/^gcc/g++/; s/^clang/clang++/')
+    CXX=$(cxx_of "$2")
     export CC="$2" CFLAGS="$3" CXX CXXFLAGS="$3"
     tree=$work/$1/tree
     quietly corpus setup "$1" "$BENCH_WORK" "$tree"
@@ -45,6 +52,33 @@ build_as() {
 # variant PROGRAM NAME CC CFLAGS
 variant() {
     set_up "$1" "$3" "$4"
+    build_as "$1" "$2"
+}
+
+# configure_once PROGRAM COMPILER: a configured copy for rebuilt_with. Its compilers are scripts, so
+# that each build can choose what they run.
+configure_once() {
+    export MLCC_COMPILER="$2"
+    mkdir -p "$work/bin"
+    # shellcheck disable=SC2016 # the scripts expand these
+    for name in CC CXX; do
+        printf '#!/bin/sh\nexec $REAL_%s "$@" $REAL_OPTIONS\n' "$name" >"$work/bin/$name"
+        chmod +x "$work/bin/$name"
+    done
+    export CC="$work/bin/CC" CXX="$work/bin/CXX" CFLAGS=-O2 CXXFLAGS=-O2
+    REAL_CC=$2 REAL_CXX=$(cxx_of "$2") REAL_OPTIONS=
+    export REAL_CC REAL_CXX REAL_OPTIONS
+    tree=$work/$1/tree
+    quietly corpus setup "$1" "$BENCH_WORK" "$tree"
+    rm -rf "$tree.configured"
+    cp -a "$tree" "$tree.configured"
+}
+
+# rebuilt_with PROGRAM NAME CC OPTIONS: as variant, but from that copy.
+rebuilt_with() {
+    rm -rf "$tree"
+    cp -a "$tree.configured" "$tree"
+    REAL_CC=$3 REAL_CXX=$(cxx_of "$3") REAL_OPTIONS=$4
     build_as "$1" "$2"
 }
 
@@ -107,7 +141,7 @@ any_copy() {
 
 # timed PROGRAM NAME [VERB]: prints the build's speed-up, and the ends of its interval.
 timed() {
-    mlcc compare --json --blocks "${blocks:-6}" "$(any_copy "$1" o2 "${3:-run}")" \
+    mlcc compare --json --blocks "${blocks:-6}" "$(any_copy "$1" "$baseline" "${3:-run}")" \
         "$(any_copy "$1" "$2" "${3:-run}")" >"$work/$1/$2.json"
     [ "$(jq .same_output "$work/$1/$2.json")" = true ] || die "$1 prints something else as $2"
     jq -r '"\(.speedup) \(.low) \(.high)"' "$work/$1/$2.json"
@@ -118,8 +152,9 @@ with_margin() {
     awk '{ printf "%.3f_±%.3f", $1, ($3 - $2) / 2 }'
 }
 
+# size_of PROGRAM NAME [BASELINE]
 size_of() {
-    ratio "$(text_size "$(executable "$1" "$2")")" "$(text_size "$(executable "$1" o2)")"
+    ratio "$(text_size "$(executable "$1" "$2")")" "$(text_size "$(executable "$1" "${3:-$baseline}")")"
 }
 
 speed_and_size() {

@@ -176,19 +176,21 @@ static void check_kills(void)
 static void check_stops(void)
 {
     start_afresh("stops");
-    bool sound = true;
+    bool recorded = true;
+    bool survived = true;
     for (unsigned round = 0; round < STOPS; round++) {
         const pid_t writer = start_writer(round);
         usleep((useconds_t)rng_below(&rng, 8000));
         kill(writer, SIGSTOP);
         waitpid(writer, NULL, WUNTRACED);
-        sound &= apart(compile_goes_on);
+        recorded &= apart(compile_goes_on);
         kill(writer, SIGCONT);
         usleep(2000);
-        sound &= kill_writer(writer);
+        survived &= kill_writer(writer);
     }
-    check("a writer that is stopped anywhere keeps no compile from recording", sound);
-    check("and nothing is lost when it goes on", apart(nothing_is_lost));
+    check("a writer that is stopped anywhere keeps no compile from recording", recorded);
+    check("it goes on unharmed afterwards", survived);
+    check("and nothing is lost", apart(nothing_is_lost));
 }
 
 static void die_reading(const char *bytes, size_t length, void *context)

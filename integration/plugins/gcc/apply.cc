@@ -47,6 +47,25 @@ static bool set_small(int level, gcc_options *explicitly_set)
     return true;
 }
 
+// The pass that unrolls inner loops asks for the level, where its later twin reads a flag.
+static bool raise_level()
+{
+    if (optimize >= 3)
+        return false;
+    optimize = 3;
+    return true;
+}
+
+// Returns false if the choice cannot be made, or changes nothing.
+static bool set_knob(size_t knob, uint8_t value, gcc_options *explicitly_set)
+{
+    if (knob == KNOB_SMALL)
+        return set_small(value, explicitly_set);
+    if (knob == KNOB_PEEL_INNER_LOOPS)
+        return raise_level();
+    return set_one(knobs[knob].options[value - 1], explicitly_set);
+}
+
 // What GCC derives from these flags on a command line, so that a decision means the same in both.
 static void set_implied(const gcc_options *before)
 {
@@ -72,9 +91,7 @@ void options_apply(choices *wanted)
         const uint8_t value = wanted->of[knob];
         if (knob == KNOB_DISPATCH)
             continue;
-        if (value &&
-            (knob == KNOB_SMALL ? set_small(value, &explicitly_set)
-                                : set_one(knobs[knob].options[value - 1], &explicitly_set)))
+        if (value && set_knob(knob, value, &explicitly_set))
             any = true;
         else
             wanted->of[knob] = 0;

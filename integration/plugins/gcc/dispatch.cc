@@ -143,14 +143,21 @@ void dispatch_begin(const choices &applied, bool needs_stock)
     DECL_FUNCTION_SPECIFIC_TARGET(candidate.node->decl) = dispatch_x86_target();
 }
 
+void dispatch_cancel()
+{
+    if (!candidate.node)
+        return;
+    candidate.node->release_body();
+    candidate.node->remove();
+    candidate.node = nullptr;
+}
+
 void dispatch_end(choices *applied)
 {
-    if (candidate.pays) {
+    if (candidate.pays)
         queue_candidate(cgraph_node::get(current_function_decl));
-    } else if (candidate.node) {
-        candidate.node->release_body();
-        candidate.node->remove();
-    }
+    else
+        dispatch_cancel();
     if (!candidate.pays && !compiling_version)
         applied->of[KNOB_DISPATCH] = 0;
     candidate.node = nullptr;

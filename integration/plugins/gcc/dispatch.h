@@ -24,6 +24,8 @@ const inherited_decision *dispatch_resume();
 // Copies the current function, if `applied` asks for that and nothing forbids it. Call when the
 // function has its options, and before any of its passes.
 void dispatch_begin(const choices &applied, bool needs_stock);
+// Removes the current function's copy, if it has one. Call before the loop passes.
+void dispatch_cancel();
 // Call when any function is compiled. Takes the knob out of `applied` if there is no AVX2 version.
 void dispatch_end(choices *applied);
 

@@ -2,6 +2,10 @@
 
 #include "integration/plugins/gcc/apply.h"
 #include "integration/plugins/gcc/constants.h"
+#include "integration/plugins/gcc/dispatch.h"
+#include "integration/plugins/gcc/fusing.h"
+#include "integration/plugins/gcc/long_loops.h"
+#include "integration/plugins/gcc/order.h"
 
 namespace
 {
@@ -18,11 +22,16 @@ struct operations : float_operations {
     auto_vec<gimple *> foldable; // hazards if their operands become constants
     // These are counted only where the processor has fused multiply-add.
     bool multiplies = false, adds = false, subtracts = false, contracts = false;
-    bool irregular = false; // some product fails is_elementwise_product()
+    bool irregular = false; // some product fails fusing_is_elementwise()
     auto_vec<gassign *> products;
 };
 
-choices *postponed;
+// The decision of the current function, if some of it waits for the loop passes or for RTL.
+struct {
+    choices *wanted;
+    const char **note;
+    const char *hazard; // why choices wait for the loop passes, or null if none does
+} postponed;
 
 bool is_relaxed()
 {
@@ -45,99 +54,6 @@ math_kind kind_of(const gimple *statement)
     return kind == MATH_ENVIRONMENT || fndecl_built_in_p(callee) ? kind : MATH_OTHER;
 }
 
-// Whether an expression is computed from a variable that `loop` steps.
-// NOLINTNEXTLINE(misc-no-recursion): `depth` limits it
-bool varies_in(const class loop *loop, tree expression, int depth = 8)
-{
-    if (!expression || depth == 0)
-        return false;
-    if (TREE_CODE(expression) != SSA_NAME) {
-        for (int i = 0; EXPR_P(expression) && i < TREE_OPERAND_LENGTH(expression); i++)
-            if (varies_in(loop, TREE_OPERAND(expression, i), depth))
-                return true;
-        return false;
-    }
-    const gimple *const definition = SSA_NAME_DEF_STMT(expression);
-    if (gimple_code(definition) == GIMPLE_PHI)
-        return gimple_bb(definition) == loop->header;
-    for (unsigned i = 1; is_gimple_assign(definition) && i < gimple_num_ops(definition); i++)
-        if (varies_in(loop, gimple_op(definition, i), depth - 1))
-            return true;
-    return false;
-}
-
-// Whether the value is loaded in `block`, from another address in each iteration.
-bool is_element(basic_block block, tree value)
-{
-    const gimple *const load = TREE_CODE(value) == SSA_NAME ? SSA_NAME_DEF_STMT(value) : nullptr;
-    return load && gimple_bb(load) == block && gimple_assign_load_p(load) &&
-           varies_in(block->loop_father, gimple_assign_rhs1(load));
-}
-
-// Whether the product is that of `y[i] + a * x[i]` in a loop with no branch. It has one addition to
-// be fused with, and that has no other product, so scalar code and vector code fuse it alike.
-bool is_elementwise_product(const gassign *product)
-{
-    basic_block block = gimple_bb(product);
-    tree result = gimple_assign_lhs(product);
-    use_operand_p use;
-    gimple *sum;
-    if (!block->loop_father || block->loop_father->inner || block->loop_father->num_nodes > 2 ||
-        TREE_CODE(result) != SSA_NAME || !single_imm_use(result, &use, &sum) ||
-        gimple_bb(sum) != block || !is_gimple_assign(sum) ||
-        gimple_assign_rhs_code(sum) != PLUS_EXPR)
-        return false;
-    tree addend = gimple_op(sum, gimple_assign_rhs1(sum) == result ? 2 : 1);
-    return (is_element(block, gimple_assign_rhs1(product)) ||
-            is_element(block, gimple_assign_rhs2(product))) &&
-           (TREE_CODE(addend) != SSA_NAME || SSA_NAME_IS_DEFAULT_DEF(addend) ||
-            is_element(block, addend));
-}
-
-// The factor of a product that is a literal or a parameter, or null.
-tree fixed_factor(const gassign *product)
-{
-    for (unsigned i = 1; i <= 2; i++) {
-        tree factor = gimple_op(product, i);
-        if (TREE_CODE(factor) != SSA_NAME || SSA_NAME_IS_DEFAULT_DEF(factor))
-            return factor;
-    }
-    return NULL_TREE;
-}
-
-// The vectoriser leaves a loop's last iterations as straight-line code. A product there is no
-// longer fused if a later pass separates it from its addition: by folding it to a constant, by
-// moving it out of an enclosing loop, or by reusing it for another product with the same value.
-bool may_leave_its_addition(const gassign *product, const operations &found,
-                            possible_constants *constants)
-{
-    tree left = gimple_assign_rhs1(product);
-    tree right = gimple_assign_rhs2(product);
-    if (constants->contains(left) && constants->contains(right))
-        return true;
-    const class loop *const enclosing = loop_outer(gimple_bb(product)->loop_father);
-    if (enclosing && loop_outer(enclosing) && !varies_in(enclosing, left) &&
-        !varies_in(enclosing, right))
-        return true;
-    for (const gassign *const other : found.products)
-        if (other != product && (!fixed_factor(product) || !fixed_factor(other) ||
-                                 operand_equal_p(fixed_factor(product), fixed_factor(other), 0)))
-            return true;
-    return false;
-}
-
-// Whether vectorising the function's loops leaves every product fused as it is in the plain build.
-bool vectorising_keeps_fusing(const operations &found, const vec<function *> &bodies)
-{
-    if (found.irregular)
-        return false;
-    possible_constants constants(bodies, REACH_FUNCTION);
-    for (const gassign *const product : found.products)
-        if (may_leave_its_addition(product, found, &constants))
-            return false;
-    return true;
-}
-
 void read_arithmetic(gassign *assignment, operations *found)
 {
     const tree_code code = gimple_assign_rhs_code(assignment);
@@ -157,7 +73,7 @@ void read_arithmetic(gassign *assignment, operations *found)
     if (code == MULT_EXPR)
         found->products.safe_push(assignment);
     found->irregular |=
-        complex_product || (code == MULT_EXPR && !is_elementwise_product(assignment));
+        complex_product || (code == MULT_EXPR && !fusing_is_elementwise(assignment));
 }
 
 bool is_nonzero_literal(tree value)
@@ -282,23 +198,114 @@ bool only_vectorises_loops(size_t knob, uint8_t choice)
            strcmp(option, "-fvect-cost-model=cheap") == 0;
 }
 
-void apply_postponed()
+// These leave a long loop's iterations in the loop. Splitting, versioning and jamming do not.
+bool may_join_at_loop_passes(size_t knob, uint8_t choice)
 {
-    choices late = choices_in_phase(postponed, PHASE_BACK_END);
-    options_apply(&late);
-    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
-        postponed->of[knob] = acts_on_rtl(knob) ? late.of[knob] : postponed->of[knob];
-    postponed = nullptr;
+    return only_vectorises_loops(knob, choice) || knob == KNOB_DISPATCH ||
+           (choice == 1 && (knob == KNOB_PEEL_LOOPS || knob == KNOB_PEEL_INNER_LOOPS ||
+                            knob == KNOB_UNSWITCH_LOOPS || knob == KNOB_LOOP_INTERCHANGE));
 }
+
+// Whether the only hazards are calls of math functions. The scalar passes fold and rewrite those.
+bool has_only_call_hazards(const operations &found)
+{
+    for (const gimple *const statement : found.foldable)
+        if (!is_gimple_call(statement))
+            return false;
+    return !found.hazard && !may_fuse(found, REACH_FUNCTION);
+}
+
+// Whether no later pass can fold the call. One varying argument is enough, except for pow().
+bool stays_a_call(const gimple *call, const long_loops &loops, possible_constants *constants)
+{
+    bool any = false;
+    for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
+        tree argument = gimple_call_arg(call, i);
+        if (loops.vary(call, argument))
+            any = true;
+        else if (kind_of(call) == MATH_POW && !CONSTANT_CLASS_P(argument) &&
+                 constants->contains(argument))
+            return false;
+    }
+    return any;
+}
+
+// Whether every math call that the scalar passes have left is sure to stay a call.
+bool protect_remaining_calls()
+{
+    const long_loops loops;
+    operations found;
+    read_function(&found);
+    auto_vec<function *> bodies;
+    bodies.safe_push(cfun);
+    possible_constants constants(bodies, REACH_FUNCTION);
+    auto_vec<const gimple *> calls;
+    for (const gimple *const statement : found.foldable) {
+        if (!folding_hazard(statement, &constants))
+            continue;
+        if (!is_gimple_call(statement) || !stays_a_call(statement, loops, &constants))
+            return false;
+        calls.safe_push(statement);
+    }
+    for (const gimple *const call : calls)
+        loops.keep_rolled(call);
+    return true;
+}
+
+// Applies the postponed choices of one phase, or drops them.
+void settle_postponed(bool on_rtl, bool applies)
+{
+    choices due = {};
+    for (size_t knob = 0; applies && knob < KNOB_COUNT; knob++)
+        due.of[knob] = acts_on_rtl(knob) == on_rtl ? postponed.wanted->of[knob] : 0;
+    options_apply(&due);
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+        if (acts_on_rtl(knob) == on_rtl)
+            postponed.wanted->of[knob] = due.of[knob];
+}
+
+const pass_data loop_options_pass_data = {
+    GIMPLE_PASS, "*mlcc_loop_options", OPTGROUP_NONE, TV_NONE, PROP_cfg | PROP_ssa, 0, 0, 0, 0};
+
+// Up to here the function has been compiled as in the plain build, so it has folded the same calls.
+class loop_options_pass : public gimple_opt_pass
+{
+  public:
+    loop_options_pass() : gimple_opt_pass(loop_options_pass_data, g)
+    {
+    }
+
+    bool gate(function *) override
+    {
+        return postponed.wanted && postponed.hazard;
+    }
+
+    unsigned execute(function *) override
+    {
+        const bool safe = protect_remaining_calls();
+        settle_postponed(false, safe);
+        if (!safe) {
+            *postponed.note = postponed.hazard;
+            dispatch_cancel();
+        } else if (postponed.wanted->of[KNOB_PEEL_INNER_LOOPS]) {
+            // The pass that this option steers has already run without it.
+            order_run_passes({"cunrolli", "forwprop", "dce"});
+            current_pass = this;
+        }
+        return 0;
+    }
+};
 
 void before_pass(void *data, void *)
 {
     const char *const name = static_cast<const opt_pass *>(data)->name;
-    if (postponed && name && strcmp(name, "expand") == 0)
-        apply_postponed();
-    else if ((job.observes || job.surveys) && name && strcmp(name, "opt_local_passes") == 0)
+    if (postponed.wanted && name && strcmp(name, "expand") == 0) {
+        settle_postponed(true, true);
+        postponed = {};
+    } else if ((job.observes || job.surveys) && name && strcmp(name, "opt_local_passes") == 0) {
         report_rounding(floating_point_unit_hazard(REACH_UNIT),
                         floating_point_unit_hazard(REACH_PROGRAM));
+    }
 }
 
 } // namespace
@@ -306,6 +313,8 @@ void before_pass(void *data, void *)
 void floating_point_register(const char *plugin_name)
 {
     register_callback(plugin_name, PLUGIN_PASS_EXECUTION, before_pass, nullptr);
+    register_pass_info place = {new loop_options_pass, "fix_loops", 1, PASS_POS_INSERT_BEFORE};
+    register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &place);
 }
 
 void floating_point_carry_to_link(tree function)
@@ -339,7 +348,7 @@ const char *floating_point_ineligible_reason()
     return float_ineligible_reason(&found, REACH_FUNCTION);
 }
 
-const char *floating_point_apply(choices *wanted)
+void floating_point_apply(choices *wanted, const char **note)
 {
     operations found;
     if (!is_relaxed())
@@ -349,14 +358,21 @@ const char *floating_point_apply(choices *wanted)
     const char *const hazard = hazard_in(found, bodies, REACH_FUNCTION);
     if (!hazard && !may_fuse(found, REACH_FUNCTION)) {
         options_apply(wanted);
-        return nullptr;
+        return;
     }
     const choices asked = *wanted;
-    const bool may_vectorise = !hazard && vectorising_keeps_fusing(found, bodies);
+    const bool may_vectorise =
+        !hazard && !found.irregular && fusing_survives_vectorising(found.products, bodies);
+    const bool may_join = hazard && has_only_call_hazards(found);
+    bool joins = false;
     choices early = {};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         if (!wanted->of[knob] || acts_on_rtl(knob))
             continue;
+        if (may_join && may_join_at_loop_passes(knob, wanted->of[knob])) {
+            joins = true;
+            continue;
+        }
         if (may_vectorise && only_vectorises_loops(knob, wanted->of[knob]))
             early.of[knob] = wanted->of[knob];
         wanted->of[knob] = 0;
@@ -366,8 +382,18 @@ const char *floating_point_apply(choices *wanted)
         wanted->of[knob] |= early.of[knob];
     wanted->order = {};
     wanted->networks[POLICY_ORDER] = {};
-    postponed = wanted;
-    if (memcmp(&asked, wanted, sizeof asked) == 0)
-        return nullptr;
-    return hazard ? hazard : ROUNDING_FUSED;
+    postponed = {wanted, note, joins ? hazard : nullptr};
+    if (memcmp(&asked, wanted, sizeof asked) != 0)
+        *note = hazard ? hazard : ROUNDING_FUSED;
+}
+
+void floating_point_resume(choices *wanted, const char **note)
+{
+    operations found;
+    if (!is_relaxed())
+        read_function(&found);
+    auto_vec<function *> bodies;
+    bodies.safe_push(cfun);
+    if (const char *const hazard = hazard_in(found, bodies, REACH_FUNCTION))
+        postponed = {wanted, note, hazard};
 }

@@ -1,6 +1,7 @@
 // Keeps floating-point results the same as in the plain build. GCC folds, fuses and vectorises on
 // GIMPLE, so a function whose results depend on that goes through the GIMPLE passes with the user's
-// options, and gets its decision when it is expanded to RTL. See docs/floating-point.md.
+// options, and gets its decision when it is expanded to RTL. If the only risk is that a math call
+// is folded, it may get the options for loops after the scalar passes. See docs/floating-point.md.
 #ifndef MLCC_INTEGRATION_PLUGINS_GCC_FLOATING_POINT_H
 #define MLCC_INTEGRATION_PLUGINS_GCC_FLOATING_POINT_H
 
@@ -20,8 +21,12 @@ const char *floating_point_unit_hazard(inlining_reach reach);
 const char *floating_point_ineligible_reason();
 
 // Does what options_apply() does, with the part of the decision that keeps the current function's
-// results. Takes the rest out of `wanted`, and returns the reason for that, or null. `wanted` must
-// last until the function is compiled.
-const char *floating_point_apply(choices *wanted);
+// results. Takes the rest out of `wanted`, now or in a later pass, and then sets `*note` to the
+// reason. Both must last until the function is compiled.
+void floating_point_apply(choices *wanted, const char **note);
+
+// The same for the AVX2 version of a function. It has the options that the function started with,
+// so only those that wait for a later pass are still to be applied.
+void floating_point_resume(choices *wanted, const char **note);
 
 #endif

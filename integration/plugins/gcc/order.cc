@@ -91,6 +91,14 @@ void find_earlier_instances(opt_pass *list)
     }
 }
 
+void find_all_instances()
+{
+    if (replaceable)
+        return;
+    find_instances();
+    find_earlier_instances(g->get_passes()->all_passes);
+}
+
 void override_gate(void *runs, void *)
 {
     const pass_sequencer &steps = current_driver.sequencer;
@@ -112,13 +120,19 @@ void order_register(const char *plugin_name)
     register_callback(plugin_name, PLUGIN_OVERRIDE_GATE, override_gate, nullptr);
 }
 
+void order_run_passes(std::initializer_list<const char *> names)
+{
+    find_all_instances();
+    for (const char *const name : names)
+        if (opt_pass *const pass = instances[pass_find(name, strlen(name))])
+            run_with_subpasses(pass);
+}
+
 void order_begin(const choices &wanted, bool needs_stock)
 {
     const bool any = wanted.order.length > 0 || wanted.networks[POLICY_ORDER].count > 0;
-    if (any && !replaceable) {
-        find_instances();
-        find_earlier_instances(g->get_passes()->all_passes);
-    }
+    if (any)
+        find_all_instances();
     uint64_t available = 0;
     for (size_t pass = 0; pass < PASS_COUNT; pass++)
         available |= uint64_t{instances[pass] != nullptr} << pass;

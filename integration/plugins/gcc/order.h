@@ -5,8 +5,14 @@
 
 #include "integration/plugins/gcc/gcc.h"
 
+#include <initializer_list>
+
 // Adds two passes to GCC's pipeline, on either side of the stock sequence, which run the orders.
 void order_register(const char *plugin_name);
+
+// Runs passes of the pass table on the current function. Call from a pass that stands where an
+// order would.
+void order_run_passes(std::initializer_list<const char *> names);
 
 // Starts the order in `wanted` for the function whose passes are about to run. `needs_stock` says
 // that the stock sequence may not be left out.

@@ -110,7 +110,7 @@ static void apply_decision()
     if (result.needs_dce || (result.calls_outside && !linked))
         choices_keep_dce(&current.applied);
     current.needs_stock = result.needs_dce || result.calls_outside;
-    current.note = floating_point_apply(&current.applied);
+    floating_point_apply(&current.applied, &current.note);
     dispatch_begin(current.applied, current.needs_stock);
 }
 
@@ -123,6 +123,7 @@ static void start_function(void *, void *)
         current.identifier = inherited->identifier;
         current.applied = inherited->applied;
         current.needs_stock = inherited->needs_stock;
+        floating_point_resume(&current.applied, &current.note);
     } else if (!seen_error() && cfun->cfg && (cfun->curr_properties & PROP_ssa)) {
         apply_decision();
     }
