@@ -35,6 +35,5 @@ const char *branch_padding_option(const struct call *call)
             return NULL;
     if (call->unit_count == 0 || call->command.other_inputs > 0)
         return NULL;
-    return call->toolchain.family == FAMILY_GCC ? "-Wa,-mbranches-within-32B-boundaries"
-                                                : "-mbranches-within-32B-boundaries";
+    return cpu_branch_padding_option(call->toolchain.family);
 }

@@ -36,7 +36,7 @@ static const struct function_record *find_tuned(const struct unit_analysis *anal
 static void predict(const struct call *call, const struct model *model,
                     const struct unit_setup *setup, struct unit_analysis *analysis)
 {
-    const struct speed_model *const speed = &model->speeds[call->toolchain.family];
+    const struct speed_model *const speed = &model->speeds[BASE_O2][call->toolchain.family];
     if (!speed->compiler || !objective_is_run_time(setup->objective) ||
         !string_equal(call->command.level, "2"))
         return;
@@ -49,7 +49,7 @@ static void predict(const struct call *call, const struct model *model,
              * copy. A file's inlining may, so the function counts as unshared. */
             struct function_record copy = *it;
             copy.shared = 0;
-            const struct model_input function = model_input_for(call, model, &copy);
+            const struct model_input function = model_input_for(call, model, BASE_O2, &copy);
             speed_scores_add_to_file(&function, &file);
         }
     }

@@ -7,15 +7,16 @@
 #include "predict/model/speed.h"
 
 /* The input has the function's features, and its share of the run time if a tune has measured that.
- * `model` must have a speed model for this compiler. */
+ * `model` must have a speed model for this compiler and level. */
 static inline struct model_input model_input_for(const struct call *call, const struct model *model,
+                                                 enum base_level base,
                                                  const struct function_record *function)
 {
     struct tuned_override seen = {0};
     tuned_overrides_find(&model->tuned_overrides,
                          tuned_override_key(function->name, function->hash), &seen);
     const struct features features = function_record_portable_features(function);
-    return speed_input(&model->speeds[call->toolchain.family], &features, seen.share);
+    return speed_input(&model->speeds[base][call->toolchain.family], &features, seen.share);
 }
 
 #endif

@@ -46,7 +46,9 @@ static const char *missing_model_reason(const struct model *model, enum family f
                                         enum objective objective)
 {
     const bool known = objective == OBJECTIVE_SIZE ? model->sizes[family].count > 0
-                                                   : model->speeds[family].compiler != NULL;
+                                                   : model->speeds[BASE_O2][family].compiler ||
+                                                         (objective == OBJECTIVE_SPEED &&
+                                                          model->speeds[BASE_O3][family].compiler);
     return known ? NULL : "the model has no measurements for this compiler and objective";
 }
 
@@ -80,14 +82,25 @@ static bool take_tuned_override(const struct call *call, const struct unit_setup
     return true;
 }
 
+/* A model with no measurements over -O3 can still tell hot functions from cold ones. */
 static struct prediction predict_aggressively(const struct call *call,
                                               const struct unit_analysis *analysis,
-                                              const struct model_input *function)
+                                              const struct function_record *function)
 {
-    const struct aggressive_context context = {call->toolchain.family, call->command.level,
-                                               &call->raised, analysis->cpu.name,
-                                               analysis->sampled};
-    return aggressive_predict(function, &context);
+    const struct model *const model = &analysis->model;
+    const enum family family = call->toolchain.family;
+    const enum base_level base = model->speeds[BASE_O3][family].compiler ? BASE_O3 : BASE_O2;
+    const struct model_input input =
+        function->features.known[GROUP_SOURCE] && model->speeds[base][family].compiler
+            ? model_input_for(call, model, base, function)
+            : (struct model_input){.features = function->features};
+    const struct aggressive_context context = {.family = family,
+                                               .base = base,
+                                               .level = call->command.level,
+                                               .raised = &call->raised,
+                                               .cpu = analysis->cpu.name,
+                                               .sampled = analysis->sampled};
+    return aggressive_predict(&input, &context);
 }
 
 static struct prediction predict(const struct call *call, const struct unit_setup *setup,
@@ -100,9 +113,9 @@ static struct prediction predict(const struct call *call, const struct unit_setu
         const struct features features = function_record_portable_features(function);
         return size_predict(&model->sizes[family], &features);
     }
-    const struct model_input model_input = model_input_for(call, model, function);
     if (setup->objective == OBJECTIVE_SPEED)
-        return predict_aggressively(call, analysis, &model_input);
+        return predict_aggressively(call, analysis, function);
+    const struct model_input model_input = model_input_for(call, model, BASE_O2, function);
     return setup->objective == OBJECTIVE_COMPILE_TIME ? compile_time_predict(&model_input, family)
                                                       : speed_predict(&model_input, &call->raised);
 }
@@ -226,13 +239,9 @@ void predict_asked_function(struct call *call, const struct unit_setup *setup,
     if (take_tuned_override(call, setup, model, function) ||
         function_cache_lookup(call, setup, analysis, function))
         return;
-    struct model_input input = {.features = function->features};
-    if (function->features.known[GROUP_SOURCE] && model->speeds[call->toolchain.family].compiler) {
-        struct function_record own = *function;
-        own.shared = 0; /* what counts is the copy that this unit makes */
-        input = model_input_for(call, model, &own);
-    }
-    const struct prediction prediction = predict_aggressively(call, analysis, &input);
+    struct function_record own = *function;
+    own.shared = 0; /* what counts is the copy that this unit makes */
+    const struct prediction prediction = predict_aggressively(call, analysis, &own);
     function_take_prediction(function, &prediction);
     networks_add(call, setup, model, function);
     function_cache_store(call, setup, analysis, function);

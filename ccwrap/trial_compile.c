@@ -175,7 +175,7 @@ void trial_compile_for_speed(struct call *call, const struct unit_setup *setup,
     for (size_t i = 0; i < count; i++) {
         if (!needs_trial[i])
             continue;
-        all[i].model_input = model_input_for(call, model, &functions[i]);
+        all[i].model_input = model_input_for(call, model, BASE_O2, &functions[i]);
         all[i].scores = speed_scores(&all[i].model_input, &call->raised);
         all[i].best = all[i].scores.count;
     }

@@ -56,7 +56,7 @@ needs_fma() {
         agrees -O2
         objdump -d kernels.o | grep 'mulpd.*ymm'
     done
-    kernel 'for (int i = 0; i < 12; i++) y[i] = __builtin_cbrt(i + 20.0);
+    kernel 'for (int i = 0; i < 12; i++) y[i + 600] = __builtin_cbrt(i + 20.0);
         for (int r = 0; r < n; r++) for (int i = 0; i < n; i++) y[i] += a * x[i + r];'
     guarded 'a math function' -O2
 )

@@ -56,16 +56,18 @@ recipe() {
     recipe true
     is "$(mlcc-retrain collect --rounds 2 --pairs 1 --json | jq .records)" 3
     grep 'name=sum.*flags=-.*size=[1-9].*samples=[1-9].*base_samples=[1-9]' "$MLCC_DIR/feedback/inbox"
+    grep 'options=-O3 .*cpu=.' "$MLCC_DIR/feedback/inbox"
     is "$(mlcc-retrain collect --rounds 10 --pairs 1 --json | jq .records)" 8
     mkdir data
     mlcc export data/all.feedback.gz
     is "$(mlcc-retrain --data data --output model --json | jq .records)" 11
     has model spin:sum
+    has model 'gcc speed over O3'
 )
 (
     claim 'collect measures with Clang too, and inlining settings by the file'
     recipe true
-    mlcc-retrain collect --compiler clang-14 --rounds 14 --pairs 1 --data data
+    mlcc-retrain collect --objective balanced --compiler clang-14 --rounds 14 --pairs 1 --data data
     grep 'name=sum.*flags=-fno-vectorize.*samples=[1-9]' data/spin.feedback
     grep 'unit=loops.c.name=\*.flags=-finline-threshold=500.*samples=[1-9]' data/spin.feedback
     mlcc-retrain --data data --output model

@@ -45,6 +45,7 @@ END
     is "$(compiles)" 1
     mlcc explain product.c >"$top/out"
     has "$top/out" 'it has a loop kernel'
+    ! is_gcc || has "$top/out" "[-O3's loop options]"
     is "$(explained product.c main '.features | "\(.ir.loop_depth) \(.elf.vector > 0)"')" '3 true'
     objdump -d product.o | grep 'mulpd.*ymm'
     mv product.o cold.o

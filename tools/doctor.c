@@ -53,10 +53,14 @@ static const char *describe_model(const char *path, const struct model *model, s
 {
     struct text text = {0};
     text_format(&text, "%s (%.12s)", path, hash_to_string(id));
-    for (const struct speed_model *it = model->speeds; it < model->speeds + FAMILY_COUNT; it++)
-        if (it->compiler)
-            text_format(&text, "; %s, from %zu functions timed with %s", it->learner,
-                        it->timed.names.count, it->compiler);
+    for (enum base_level base = 0; base < BASE_COUNT; base++)
+        for (enum family family = 0; family < FAMILY_COUNT; family++) {
+            const struct speed_model *const speed = &model->speeds[base][family];
+            if (speed->compiler)
+                text_format(&text, "; %s, from %zu functions timed with %s%s", speed->learner,
+                            speed->timed.names.count, speed->compiler,
+                            base == BASE_O3 ? " -O3" : "");
+        }
     if (model->tuned_overrides.count > 0)
         text_format(&text, "; knows %zu of your functions", model->tuned_overrides.count);
     return text.data;

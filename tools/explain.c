@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "cache/cache.h"
 #include "predict/decision/plan.h"
+#include "tools/choices_summary.h"
 #include "tools/cli.h"
 
 #include <stdio.h>
@@ -147,7 +148,7 @@ static void print_function(const struct function_record *function, int width)
         printf(", confidence %.0f%%", (double)function->confidence * 1e-4);
     putchar('\n');
     if (function->choices)
-        printf("      %s%s\n", choices_to_string(function->choices),
+        printf("      %s%s\n", choices_summary(function->choices),
                function->evolved ? "  (a network chose the order)" : "");
     print_attribution(function);
 }
@@ -169,7 +170,7 @@ static void print_text(const struct build_record *record, bool with_features)
                printable(record->cpu_reason), record->padded ? "; branches are padded" : "");
     if (record->choices)
         printf("  From the %s, for the whole file: %s\n", printable(origin_name(record->origin)),
-               choices_to_string(record->choices));
+               choices_summary(record->choices));
     if (string_equal(record->method, "file"))
         puts("  Decided for the whole file, as there was no plugin; see 'mlcc doctor'.");
     if (string_equal(record->method, "link") && family_of_compiler(record->compiler) == FAMILY_GCC)

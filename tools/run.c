@@ -13,6 +13,7 @@
 #include "measure/run/pair.h"
 #include "measure/run/sampler.h"
 #include "predict/decision/decision.h"
+#include "tools/choices_summary.h"
 #include "tools/cli.h"
 #include "tools/summary.h"
 
@@ -78,7 +79,7 @@ static void print_text(const struct observed *run)
         const char *choices = it->build ? "none" : "-";
         if (function->choices)
             choices = string_format("%s: %s", origin_name(function->origin),
-                                    choices_to_string(function->choices));
+                                    choices_summary(function->choices));
         fprintf(stderr, "%5.1f%%  %-28s %-20s %s\n", 100 * share_of(run, it),
                 printable(function->name ? function->name : "(no symbol)"),
                 printable(it->build ? function->unit : path_base(it->file)), printable(choices));

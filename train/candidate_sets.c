@@ -39,6 +39,20 @@ static const char *const for_functions[FAMILY_COUNT] = {
                      "-fno-machine-scheduler",
 };
 
+#define NO_COPIED_PATHS "-fno-split-paths -fno-tree-partial-pre"
+
+/* What may pay on top of GCC's -O3, and the parts of it that may do harm. Clang's two levels are so
+ * alike that they share one list. */
+static const char over_gcc_o3[] =
+    "-funroll-loops;"
+    "-funroll-loops --param=max-unroll-times=2;" FOURFOLD ";"
+    "--param=max-jump-thread-duplication-stmts=60 -ftracer --param=max-grow-copy-bb-insns=24;"
+    "-falign-loops=32;"
+    "-freorder-blocks-algorithm=simple -falign-loops=1 -falign-jumps=1;"
+    "-fno-tree-loop-vectorize -fno-tree-slp-vectorize;" NO_COPIED_PATHS ";"
+    "-fvect-cost-model=very-cheap -fno-peel-loops -fno-unswitch-loops -fno-split-loops "
+    "-fno-loop-unroll-and-jam -fno-version-loops-for-strides " NO_COPIED_PATHS;
+
 #define LIKE_O3 "--param=inline-heuristics-hint-percent=600 --param=inline-min-speedup=15 "
 
 static const char *const for_files[FAMILY_COUNT] = {
@@ -60,18 +74,21 @@ static void add_all(enum scope scope, const char *list, struct strings *candidat
     }
 }
 
-struct strings candidate_set_for_functions(enum family family)
+struct strings candidate_set_for_functions(enum family family, enum base_level base)
 {
     struct strings candidate_set = {0};
-    if (family == FAMILY_GCC)
+    const bool is_gcc = family == FAMILY_GCC;
+    if (is_gcc && base == BASE_O2)
         add_all(SCOPE_FUNCTION, level_adds("3"), &candidate_set);
-    add_all(SCOPE_FUNCTION, for_functions[family], &candidate_set);
+    add_all(SCOPE_FUNCTION, is_gcc && base == BASE_O3 ? over_gcc_o3 : for_functions[family],
+            &candidate_set);
     return candidate_set;
 }
 
-struct strings candidate_set_for_files(enum family family)
+struct strings candidate_set_for_files(enum family family, enum base_level base)
 {
     struct strings candidate_set = {0};
-    add_all(SCOPE_FILE, for_files[family], &candidate_set);
+    if (base == BASE_O2)
+        add_all(SCOPE_FILE, for_files[family], &candidate_set);
     return candidate_set;
 }

@@ -5,11 +5,12 @@
 
 #include "base/compiler/family.h"
 #include "base/text.h"
+#include "predict/model/speed_model.h"
 
-/* Returns the candidates for a single function. With GCC, the first is what -O3 adds. */
-struct strings candidate_set_for_functions(enum family family);
+/* Returns the candidates for a single function. Over GCC's -O2, the first is what -O3 adds. */
+struct strings candidate_set_for_functions(enum family family, enum base_level base);
 /* Returns the candidates for a whole file, which are inlining settings. With GCC, the first is what
- * -O3 uses. */
-struct strings candidate_set_for_files(enum family family);
+ * -O3 uses. There are none over -O3, because a file's inlining is settled before its compile. */
+struct strings candidate_set_for_files(enum family family, enum base_level base);
 
 #endif

@@ -143,31 +143,36 @@ struct dataset dataset_without(const struct dataset *dataset, const struct strin
     return rest;
 }
 
-/* Trials show what a decision gains over an ordinary build only if their baseline is plain -O2,
- * without PGO or LTO. */
-static bool is_plain_baseline(const struct baseline_record *baseline)
+/* Trials show what a decision gains over an ordinary build only if their baseline has no PGO or
+ * LTO. */
+static bool is_plain_baseline(const struct baseline_record *baseline, enum base_level base)
 {
     return string_equal(baseline->mode, "plain") && string_equal(baseline->objective, "speed") &&
-           baseline->samples > 0 && string_equal(record_options_level(baseline->options), "2");
+           baseline->samples > 0 &&
+           string_equal(record_options_level(baseline->options), base == BASE_O3 ? "3" : "2");
 }
 
-static bool is_in_part(const struct dataset *dataset, const struct record *record,
-                       enum family family, bool for_size)
+struct dataset dataset_for_speed(const struct dataset *dataset, enum family family,
+                                 enum base_level base)
 {
-    if (for_size)
-        return record->kind == RECORD_SWEEP && family_of_compiler(record->sweep.compiler) == family;
-    if (record->kind == RECORD_TRIAL)
-        record = dataset_find(dataset, RECORD_BASELINE, record->trial.baseline);
-    return record && record->kind == RECORD_BASELINE &&
-           family_of_compiler(record->baseline.compiler) == family &&
-           is_plain_baseline(&record->baseline);
+    struct dataset part = {0};
+    for (const struct record *it = dataset->records; it < dataset->records + dataset->count; it++) {
+        const struct record *const baseline =
+            it->kind == RECORD_TRIAL ? dataset_find(dataset, RECORD_BASELINE, it->trial.baseline)
+                                     : it;
+        if (baseline && baseline->kind == RECORD_BASELINE &&
+            family_of_compiler(baseline->baseline.compiler) == family &&
+            is_plain_baseline(&baseline->baseline, base))
+            *ARENA_PUSH(part.records, part.count) = *it;
+    }
+    return part;
 }
 
-struct dataset dataset_part(const struct dataset *dataset, enum family family, bool for_size)
+struct dataset dataset_for_size(const struct dataset *dataset, enum family family)
 {
     struct dataset part = {0};
     for (const struct record *it = dataset->records; it < dataset->records + dataset->count; it++)
-        if (is_in_part(dataset, it, family, for_size))
+        if (it->kind == RECORD_SWEEP && family_of_compiler(it->sweep.compiler) == family)
             *ARENA_PUSH(part.records, part.count) = *it;
     return part;
 }

@@ -6,6 +6,7 @@
 
 #include "base/compiler/family.h"
 #include "cache/record_stream.h"
+#include "predict/model/speed_model.h"
 
 #define DATASET_SUFFIX ".feedback"
 
@@ -37,9 +38,11 @@ struct strings dataset_programs(const struct dataset *dataset);
  * them. */
 struct dataset dataset_without(const struct dataset *dataset, const struct strings *programs);
 
-/* Returns a copy with only the records that one compiler's speed model is trained on (baselines and
- * trials), or with `for_size` its size model (sweeps). */
-struct dataset dataset_part(const struct dataset *dataset, enum family family, bool for_size);
+/* These return a copy with only the records that one part of the model is trained on: baselines and
+ * trials for speed, and sweeps for size. */
+struct dataset dataset_for_speed(const struct dataset *dataset, enum family family,
+                                 enum base_level base);
+struct dataset dataset_for_size(const struct dataset *dataset, enum family family);
 
 /* Returns a hash of all the records, which tells whether two datasets are the same. */
 struct hash dataset_digest(const struct dataset *dataset);

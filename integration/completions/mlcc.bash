@@ -14,7 +14,7 @@ _mlcc() {
         elif [[ $subcommand == help ]]; then
             words="$names $(sed -n '1{s/.*SUBCOMMAND//;s/[]|]//g;p}' <<<"$usage")"
         elif [[ $previous == --objective ]]; then
-            words='speed size'
+            words='speed balanced size'
         elif [[ $previous == --strategy ]]; then
             words='bayes random anneal neat'
         fi

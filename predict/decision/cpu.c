@@ -54,7 +54,13 @@ struct cpu cpu_of_project(const struct project *project, const char *compiler)
 
 bool cpu_needs_branch_padding(const char *name)
 {
-    return string_matches(name, "skylake skylake-avx512 skx cascadelake cooperlake");
+    return name && string_matches(name, "skylake skylake-avx512 skx cascadelake cooperlake");
+}
+
+const char *cpu_branch_padding_option(enum family family)
+{
+    return family == FAMILY_GCC ? "-Wa,-mbranches-within-32B-boundaries"
+                                : "-mbranches-within-32B-boundaries";
 }
 
 bool cpu_gains_from_alignment(const char *name)

@@ -3,6 +3,7 @@
 #ifndef MLCC_PREDICT_DECISION_CPU_H
 #define MLCC_PREDICT_DECISION_CPU_H
 
+#include "base/compiler/family.h"
 #include "base/project.h"
 
 #define CPU_GENERIC "generic"
@@ -29,6 +30,8 @@ struct cpu cpu_of_project(const struct project *project, const char *compiler);
 /* Whether jumps should be kept clear of 32-byte boundaries. Intel's fix for the JCC erratum, in
  * Skylake and the cores derived from it, makes those that touch one slow. */
 bool cpu_needs_branch_padding(const char *name);
+/* The compiler's option that does so. */
+const char *cpu_branch_padding_option(enum family family);
 
 /* Whether hot functions and their loops gain from starting on wider boundaries. */
 bool cpu_gains_from_alignment(const char *name);

@@ -8,8 +8,6 @@ static const double cold = 0.4, hot = 1;
 /* A function with this percentage of its work in kernels keeps -O3 however cold it seems. Those
  * have nine tenths of what -O3 gains on loops. */
 enum { LEAST_KERNEL_WORK = 25 };
-/* Unrolling pays only where most work is in counted loops without a branch, and those are small. */
-enum { LEAST_UNROLL_WORK = 50, MOST_UNROLLED_INSTRUCTIONS = 25 };
 
 static const char *const compact_layout[FAMILY_COUNT] = {
     [FAMILY_GCC] = "-freorder-blocks-algorithm=simple -falign-loops=1 -falign-jumps=1",
@@ -36,7 +34,14 @@ static bool has_kernel(const struct features *features)
                                      : features_show_loop(features);
 }
 
-static void add_loop_options(const struct features *features, bool is_hot,
+static void add_alignment(const struct aggressive_context *context, struct prediction *prediction)
+{
+    if (cpu_gains_from_alignment(context->cpu))
+        add(prediction, context->family == FAMILY_GCC ? "-falign-functions=64 -falign-loops=32"
+                                                      : "-falign-functions=64");
+}
+
+static void add_loop_options(const struct features *features,
                              const struct aggressive_context *context,
                              struct prediction *prediction)
 {
@@ -46,10 +51,20 @@ static void add_loop_options(const struct features *features, bool is_hot,
     }
     if (has_kernel(features))
         add(prediction, "-fdispatch=avx2");
-    if (context->family == FAMILY_GCC && is_hot &&
-        features->of[IR_WORK_IN_STRAIGHT_KERNELS] >= LEAST_UNROLL_WORK &&
-        features->of[IR_BUSIEST_KERNEL] <= MOST_UNROLLED_INSTRUCTIONS)
-        add(prediction, "-funroll-loops --param=max-unroll-times=4");
+    prediction->note =
+        has_kernel(features) ? "it has a loop kernel" : "it has a loop, and may be hot";
+}
+
+/* Changes the options so far by the candidate that should gain most over -O3, if any pays. */
+static void add_best_candidate(const struct model_input *function, struct prediction *prediction)
+{
+    struct prediction best = speed_predict(function, NULL);
+    if (choices_is_empty(&best.choices))
+        return;
+    choices_merge(&prediction->choices, &best.choices);
+    best.choices = prediction->choices;
+    best.note = string_format("%s; similar functions gained over -O3", prediction->note);
+    *prediction = best;
 }
 
 /* For a function that got no sample in a run of its program. Another input may well run it, so
@@ -82,18 +97,17 @@ struct prediction aggressive_predict(const struct model_input *function,
         predict_unseen(features, hotness, context, &prediction);
         return prediction;
     }
+    if (hotness >= hot || has_kernel(features))
+        add_alignment(context, &prediction);
     if (hotness < cold && !seen && !has_kernel(features)) {
         if (may_shrink)
             add(&prediction, compact_layout[context->family]);
         prediction.note = "similar functions were cold";
     } else if (features_show_loop(features)) {
-        add_loop_options(features, hotness >= hot, context, &prediction);
-        prediction.note =
-            has_kernel(features) ? "it has a loop kernel" : "it has a loop, and may be hot";
+        add_loop_options(features, context, &prediction);
+        if (function->model && context->base == BASE_O3)
+            add_best_candidate(function, &prediction);
     }
-    if ((hotness >= hot || has_kernel(features)) && cpu_gains_from_alignment(context->cpu))
-        add(&prediction, context->family == FAMILY_GCC ? "-falign-functions=64 -falign-loops=32"
-                                                       : "-falign-functions=64");
     prediction.note = seen ? "a run has spent time in it" : prediction.note;
     choices_drop_user_options(&prediction.choices, context->raised);
     return prediction;

@@ -10,7 +10,8 @@
 /* What the decisions about a unit depend on, besides the functions themselves. */
 struct aggressive_context {
     enum family family;
-    const char *level;                   /* the user's, without the "-O" */
+    enum base_level base; /* of the function's model; only one over -O3 can change those options */
+    const char *level;    /* the user's, without the "-O" */
     const struct reserved_knobs *raised; /* the knobs that this level already sets */
     const char *cpu;                     /* as from cpu_choose() */
     bool sampled; /* `mlcc run` has sampled a program with this very source in it */

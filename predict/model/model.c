@@ -18,7 +18,8 @@ static const char magic[] = "mlcc model\n";
 enum { HEADER_SIZE = sizeof magic + 4 + 8 + 16 };
 
 /* The body is a list of named sections. Any may be missing, and an unknown one is skipped. */
-static const char *const speed_names[FAMILY_COUNT] = {"gcc speed", "clang speed"};
+static const char *const speed_names[BASE_COUNT][FAMILY_COUNT] = {
+    {"gcc speed", "clang speed"}, {"gcc speed over O3", "clang speed over O3"}};
 static const char *const size_names[FAMILY_COUNT] = {"gcc size", "clang size"};
 static const char networks_name[] = "networks", tuned_overrides_name[] = "lessons",
                   provenance_name[] = "provenance";
@@ -126,9 +127,11 @@ struct text model_encode(const struct model *model)
     struct text body = {0};
     struct text section = {0};
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        if (model->speeds[family].compiler)
-            speed_model_pack(&section, &model->speeds[family]);
-        add_section(&body, speed_names[family], &section);
+        for (enum base_level base = 0; base < BASE_COUNT; base++) {
+            if (model->speeds[base][family].compiler)
+                speed_model_pack(&section, &model->speeds[base][family]);
+            add_section(&body, speed_names[base][family], &section);
+        }
         if (model->sizes[family].count > 0)
             sizes_pack(&section, &model->sizes[family]);
         add_section(&body, size_names[family], &section);
@@ -158,9 +161,10 @@ struct hash model_id(const struct text *file)
 static void read_section(const char *name, struct unpacker *in, struct model *model)
 {
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        if (string_equal(name, speed_names[family]))
-            speed_model_unpack(in, &model->speeds[family]);
-        else if (string_equal(name, size_names[family]))
+        for (enum base_level base = 0; base < BASE_COUNT; base++)
+            if (string_equal(name, speed_names[base][family]))
+                speed_model_unpack(in, &model->speeds[base][family]);
+        if (string_equal(name, size_names[family]))
             sizes_unpack(in, &model->sizes[family]);
     }
     if (string_equal(name, networks_name))

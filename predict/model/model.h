@@ -1,4 +1,4 @@
-/* The whole model, and its file, which docs/formats.md describes. It has a part for speed and a
+/* The whole model, and its file, which docs/formats.md describes. It has two parts for speed and a
  * part for size for each compiler, the evolved networks, and the results of local tunes. */
 #ifndef MLCC_PREDICT_MODEL_MODEL_H
 #define MLCC_PREDICT_MODEL_MODEL_H
@@ -33,7 +33,7 @@ struct provenance {
 };
 
 struct model {
-    struct speed_model speeds[FAMILY_COUNT];
+    struct speed_model speeds[BASE_COUNT][FAMILY_COUNT];
     struct size_model sizes[FAMILY_COUNT];
     struct policy_table policy_table;
     struct tuned_overrides tuned_overrides;

@@ -5,6 +5,10 @@
 #include "predict/model/forest.h"
 #include "predict/model/knn.h"
 
+/* The build that a model's gains and growths are relative to. The objective `balanced` starts from
+ * -O2, and `speed` from -O3. */
+enum base_level { BASE_O2, BASE_O3, BASE_COUNT };
+
 /* Which features a prediction may use. */
 enum feature_set {
     FEATURE_SET_SOURCE, /* before any compile */

@@ -18,7 +18,7 @@ enum { FUNCTIONS = 1000, RUNS = 41 };
 
 static void choose(const struct dataset *dataset, bool looping, struct features *chosen)
 {
-    const struct dataset part = dataset_part(dataset, FAMILY_GCC, false);
+    const struct dataset part = dataset_for_speed(dataset, FAMILY_GCC, BASE_O2);
     size_t seen = 0;
     for (const struct record *it = part.records; it < part.records + part.count; it++) {
         for (size_t i = 0; it->kind == RECORD_BASELINE && i < it->baseline.count; i++) {
@@ -44,7 +44,7 @@ static double time_once(const char *path, const struct features *functions)
         _exit(1);
     for (size_t i = 0; i < FUNCTIONS; i++) {
         const struct model_input function =
-            speed_input(&model.speeds[FAMILY_GCC], &functions[i], 0);
+            speed_input(&model.speeds[BASE_O2][FAMILY_GCC], &functions[i], 0);
         const struct prediction prediction = speed_predict(&function, NULL);
         if (prediction.gain > 0)
             choices_to_string(&prediction.choices);

@@ -6,7 +6,7 @@ baseline=o2
 
 # The programs that are left out together with this one: with $folds, each that many places from it.
 left_out_with() {
-    corpus packages | awk -v name="$1" -v folds="${folds:-1000}" '
+    corpus list | awk -v name="$1" -v folds="${folds:-1000}" '
         { names[NR] = $0; if ($0 == name) own = NR }
         END { for (i = 1; i <= NR; i++) if (i % folds == own % folds) print names[i] }' |
         while read -r other; do

@@ -38,8 +38,9 @@ static void predict_for_size(const struct size_model *model, const struct featur
 static void predict_with(const struct model *model, const struct features *features)
 {
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        if (model->speeds[family].compiler)
-            predict_for_speed(&model->speeds[family], features, family);
+        for (enum base_level base = 0; base < BASE_COUNT; base++)
+            if (model->speeds[base][family].compiler)
+                predict_for_speed(&model->speeds[base][family], features, family);
         if (model->sizes[family].count > 0)
             predict_for_size(&model->sizes[family], features);
         for (unsigned i = 0; i < 2 * POLICY_COUNT; i++) {

@@ -1,4 +1,5 @@
 /* Each learner, on the made-up measurements of synthetic.h. */
+#include "predict/model/aggressive.h"
 #include "predict/model/compile_time.h"
 #include "tests/unit/synthetic.h"
 #include "tests/unit/tap.h"
@@ -12,11 +13,11 @@
 
 enum { PROGRAMS = 12 };
 
-static struct dataset make_dataset(void)
+static struct dataset make_dataset(enum twist twist)
 {
     struct text records = {0};
     for (int i = 0; i < PROGRAMS; i++)
-        write_program(string_format("p%d", i), NULL, TWIST_NONE, &records);
+        write_program(string_format("p%d", i), NULL, twist, &records);
     const struct records parsed = record_list(&records, "", &(struct strings){0});
     struct dataset dataset = {.records = parsed.items, .count = parsed.count};
     dataset_add_store(&dataset, NULL);
@@ -28,7 +29,7 @@ static struct model_input input_for(const struct model *model, enum kind kind, b
 {
     struct features features = function_like(kind, hot, 3);
     features.known[GROUP_ELF] = features.known[GROUP_IR] = probed;
-    return speed_input(&model->speeds[FAMILY_GCC], &features, 0);
+    return speed_input(&model->speeds[BASE_O2][FAMILY_GCC], &features, 0);
 }
 
 static struct prediction predict(const struct model *model, enum kind kind, bool hot, bool probed)
@@ -116,7 +117,7 @@ static void check_aux_models(const struct dataset *dataset)
     check("the gain from more inlining is put down to the functions that make local calls",
           inlining_gain(&model, KIND_CALLING) > 0.07 && inlining_gain(&model, KIND_INERT) < 0.03);
     const struct features cold = function_like(KIND_MULTIPLYING, false, 3);
-    const struct model_input seen = speed_input(&model.speeds[FAMILY_GCC], &cold, 0.5);
+    const struct model_input seen = speed_input(&model.speeds[BASE_O2][FAMILY_GCC], &cold, 0.5);
     check("a function that looks cold but was seen to be hot gets its decision",
           speed_predict(&seen, NULL).gain > 0);
     const struct prediction prediction = predict(&model, KIND_SHIFTING, true, true);
@@ -160,13 +161,45 @@ static void check_clusters(const struct training_set *training_set)
           pure && training_set->count == (size_t)PROGRAMS * HOT);
 }
 
+static const char *over_o3(const struct model *model, enum kind kind, bool hot)
+{
+    static const struct reserved_knobs none;
+    const struct features all = function_like(kind, hot, 3);
+    const struct features features = features_in_set(&all, FEATURE_SET_IR);
+    const struct model_input function =
+        speed_input(&model->speeds[BASE_O3][FAMILY_GCC], &features, 0);
+    const struct prediction prediction =
+        aggressive_predict(&function, &(const struct aggressive_context){.family = FAMILY_GCC,
+                                                                         .base = BASE_O3,
+                                                                         .level = "2",
+                                                                         .raised = &none,
+                                                                         .cpu = "generic"});
+    return choices_to_string(&prediction.choices);
+}
+
+static void check_over_o3(void)
+{
+    const struct dataset dataset = make_dataset(TWIST_OVER_O3);
+    const struct model model = trained(&dataset, NULL, 0, &(struct hash){0});
+    check("trials over -O3 train a model of their own",
+          model.speeds[BASE_O3][FAMILY_GCC].compiler &&
+              !model.speeds[BASE_O2][FAMILY_GCC].compiler);
+    const char *const helped = over_o3(&model, KIND_MULTIPLYING, true);
+    const char *const inert = over_o3(&model, KIND_INERT, true);
+    check("a hot loop gets -O3's options, and more only where that helped",
+          strstr(helped, "-funswitch-loops") && strstr(helped, "-funroll-loops") &&
+              strstr(inert, "-funswitch-loops") && !strstr(inert, "-funroll-loops"));
+    check("a cold loop gets neither", !strstr(over_o3(&model, KIND_MULTIPLYING, false), "-fun"));
+}
+
 int main(void)
 {
-    const struct dataset dataset = make_dataset();
+    const struct dataset dataset = make_dataset(TWIST_NONE);
     for (size_t i = 0; i < learner_count; i++)
         check_learner(&dataset, &learners[i]);
     check_aux_models(&dataset);
-    const struct speed_data speed_data = speed_data_gather(&dataset, FAMILY_GCC, NULL);
+    check_over_o3();
+    const struct speed_data speed_data = speed_data_gather(&dataset, FAMILY_GCC, BASE_O2, NULL);
     const struct scaler scaler = speed_data_scaler(&speed_data);
     const struct training_set training_set =
         training_set_make(&speed_data, &scaler, FEATURE_SET_ALL, 0);

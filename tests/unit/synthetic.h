@@ -19,7 +19,12 @@ enum kind { KIND_MULTIPLYING, KIND_SHIFTING, KIND_INERT, KIND_CALLING, KIND_COUN
 enum { HOT = 12, FUNCTIONS = 24, ROUNDS = 40, BYTES = 200, SAMPLES = 6000 };
 
 /* How a program departs from those rules. */
-enum twist { TWIST_NONE, TWIST_NO_SHIFTS, TWIST_CONTRARY /* what helps elsewhere hurts */ };
+enum twist {
+    TWIST_NONE,
+    TWIST_NO_SHIFTS,
+    TWIST_CONTRARY, /* what helps elsewhere hurts */
+    TWIST_OVER_O3   /* it is built at -O3 */
+};
 
 static inline struct features function_like(enum kind kind, bool hot, uint32_t noise)
 {
@@ -66,7 +71,8 @@ static inline struct trial_record trial_of(const struct baseline_record *baselin
 static inline void write_trial(const struct baseline_record *baseline, size_t round,
                                enum twist twist, struct text *out)
 {
-    const struct strings candidate_set = candidate_set_for_functions(FAMILY_GCC);
+    const struct strings candidate_set =
+        candidate_set_for_functions(FAMILY_GCC, twist == TWIST_OVER_O3 ? BASE_O3 : BASE_O2);
     const uint64_t changed = twist == TWIST_CONTRARY ? SAMPLES * 6 / 5 : SAMPLES * 4 / 5;
     struct trial_record trial = trial_of(baseline, round);
     for (size_t i = 0; i < HOT; i++) {
@@ -113,7 +119,7 @@ static inline void write_program(const char *name, const char *shares, enum twis
                                        .program = name,
                                        .shares = shares,
                                        .compiler = "gcc-1",
-                                       .options = "-O2",
+                                       .options = twist == TWIST_OVER_O3 ? "-O3" : "-O2",
                                        .mode = "plain",
                                        .objective = "speed",
                                        .samples = (uint64_t)SAMPLES * HOT};
@@ -131,7 +137,7 @@ static inline void write_program(const char *name, const char *shares, enum twis
     record_write(&(const struct record){RECORD_BASELINE, .baseline = baseline}, out);
     for (size_t round = 0; round < ROUNDS; round++)
         write_trial(&baseline, round, twist, out);
-    const struct strings files = candidate_set_for_files(FAMILY_GCC);
+    const struct strings files = candidate_set_for_files(FAMILY_GCC, BASE_O2);
     for (size_t i = 0; i < files.count; i++)
         write_inlining(&baseline, ROUNDS + i, files.items[i], out);
 }

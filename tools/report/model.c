@@ -101,7 +101,8 @@ void report_features(struct text *page, const struct project *project, struct st
         strings_add(problems, string_copy(error_last()));
         return;
     }
-    const struct speed_model *const speed = &model.speeds[usual_family(&project->settings)];
+    const struct speed_model *const speed =
+        &model.speeds[BASE_O2][usual_family(&project->settings)];
     if (!speed->compiler)
         return;
     section_open(page, "gain-features", HALF, "Features that predict a decision's gain");

@@ -205,11 +205,12 @@ static int run(const struct cli *cli)
     struct dataset bundled = {0};
     const double budget = cli_seconds(cli, "budget", INFINITY);
     const double deadline = clock_seconds() + budget;
-    const bool for_size = measuring_is_for_size(cli);
+    const char *const objective = measuring_objective(cli, "speed balanced size");
     const struct measuring_compiler compiler = measuring_compiler(cli);
     struct collection collection = {
         .compiler = compiler.program,
         .family = compiler.family,
+        .base = string_equal(objective, "balanced") ? BASE_O2 : BASE_O3,
         .earlier = &earlier,
         .bundled = &bundled,
         .rounds = cli_count(cli, "rounds", 1, 100),
@@ -218,7 +219,7 @@ static int run(const struct cli *cli)
         .keep = keep,
         .context = &sink,
     };
-    const char *const sweep_compiler = for_size ? compiler.name : NULL;
+    const char *const sweep_compiler = string_equal(objective, "size") ? compiler.name : NULL;
     if (cli_value(cli, "slurm"))
         return cluster_collect(cli, &programs);
     read_earlier(cli, &sink, &earlier, &bundled);
@@ -246,7 +247,8 @@ const struct subcommand collect_subcommand = {
     .most_operands = SIZE_MAX,
     .summary =
         "Collects training data: on copies of the projects that you tuned, then on the corpus.",
-    .options = {{"objective", "NAME", "speed, or size, which compiles candidates and runs nothing"},
+    .options = {{"objective", "NAME",
+                 "speed (over -O3), balanced (over -O2), or size, which runs nothing"},
                 {"compiler", "PROGRAM", "the compiler to measure with (gcc)"},
                 {"rounds", "N", "trial builds for each program, counting your earlier ones (100)"},
                 {"pairs", "N", "paired runs of each trial build (3)"},

@@ -46,6 +46,8 @@ static bool is_evaluated(const struct evaluation *evaluation, size_t learner)
 /* Clang's -O3 changes passes that no decision can stand for. */
 static bool is_measured(const struct speed_data *speed_data, enum reference reference)
 {
+    if (speed_data->base == BASE_O3)
+        return reference != REFERENCE_O2;
     return reference != REFERENCE_O3 || speed_data->family == FAMILY_GCC;
 }
 
@@ -152,7 +154,7 @@ static void print_text(const struct speed_data *speed_data, const struct evaluat
            speed_data->count, printable(speed_data->compiler), (uintmax_t)evaluation->folds,
            speed_data->timed, count_well_tried(speed_data), WELL_TRIED);
     printf("%-14s   %-20s   %-20s   %s\n%-14s", "", "source, ELF and IR", "source only",
-           "source and IR", "against -O2");
+           "source and IR", speed_data->base == BASE_O3 ? "against -O3" : "against -O2");
     for (enum feature_set feature_set = 0; feature_set < FEATURE_SET_COUNT; feature_set++)
         printf("   %6s %6s %6s", "speed", "size", "worst");
     for (size_t i = 0; i < learner_count; i++) {
@@ -206,6 +208,7 @@ const struct subcommand evaluate_subcommand = {
                  "split the programs into this many folds, and hold out each in turn (5)"},
                 {"learner", "NAME", "evaluate only this learner"},
                 TRAINING_COMPILER_OPTION,
+                TRAINING_OBJECTIVE_OPTION,
                 TRAINING_SEED_OPTION,
                 TRAINING_DATA_OPTIONS,
                 CLI_JSON_OPTION},

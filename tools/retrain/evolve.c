@@ -95,7 +95,7 @@ static int run(const struct cli *cli)
     struct evolution evolution = {
         .compiler = compiler.program,
         .family = compiler.family,
-        .for_size = measuring_is_for_size(cli),
+        .for_size = string_equal(measuring_objective(cli, "speed size"), "size"),
         .seed = cli_count(cli, "seed", 0, 0),
         .rounds = cli_count(cli, "rounds", 1, 100),
         .deadline = clock_seconds() + cli_seconds(cli, "budget", INFINITY),

@@ -129,7 +129,8 @@ const struct subcommand tree_subcommand = {
     .name = "tree",
     .stops_at_once = true,
     .summary = "Trains the single decision tree, and prints it.",
-    .options = {SOURCE_ONLY_OPTION, TRAINING_COMPILER_OPTION, TRAINING_DATA_OPTIONS},
+    .options = {SOURCE_ONLY_OPTION, TRAINING_COMPILER_OPTION, TRAINING_OBJECTIVE_OPTION,
+                TRAINING_DATA_OPTIONS},
     .run = run_tree,
 };
 
@@ -138,7 +139,7 @@ const struct subcommand features_subcommand = {
     .stops_at_once = true,
     .summary =
         "Ranks the features by the lasso, and marks those that a higher one makes redundant.",
-    .options = {SOURCE_ONLY_OPTION, TRAINING_COMPILER_OPTION, TRAINING_DATA_OPTIONS,
-                CLI_JSON_OPTION},
+    .options = {SOURCE_ONLY_OPTION, TRAINING_COMPILER_OPTION, TRAINING_OBJECTIVE_OPTION,
+                TRAINING_DATA_OPTIONS, CLI_JSON_OPTION},
     .run = run_features,
 };

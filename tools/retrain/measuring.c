@@ -50,12 +50,12 @@ const char *measuring_folder(const struct cli *cli)
     return path_resolve(work);
 }
 
-bool measuring_is_for_size(const struct cli *cli)
+const char *measuring_objective(const struct cli *cli, const char *allowed)
 {
     const char *const objective = cli_value(cli, "objective");
-    if (objective && !string_matches(objective, "speed size"))
-        cli_fail(EXIT_USAGE, "--objective is 'speed' or 'size', not '%s'", printable(objective));
-    return string_equal(objective, "size");
+    if (objective && !string_matches(objective, allowed))
+        cli_fail(EXIT_USAGE, "--objective is one of: %s; not '%s'", allowed, printable(objective));
+    return objective;
 }
 
 struct measuring_compiler measuring_compiler(const struct cli *cli)

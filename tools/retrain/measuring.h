@@ -12,8 +12,8 @@
 struct strings measuring_corpus(const struct strings *names);
 /* Creates the folder of --work, or the default one in the cache, and returns its absolute path. */
 const char *measuring_folder(const struct cli *cli);
-/* Whether --objective is size. */
-bool measuring_is_for_size(const struct cli *cli);
+/* The value of --objective, or NULL. It must be one of the words in `allowed`. */
+const char *measuring_objective(const struct cli *cli, const char *allowed);
 
 struct measuring_compiler {
     const char *program; /* the command to run */

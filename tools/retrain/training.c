@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/layout.h"
 #include "cache/feedback.h"
+#include "tools/retrain/measuring.h"
 
 #include <stdlib.h>
 
@@ -41,7 +42,9 @@ struct training_data training_data_load(const struct cli *cli)
     if (!cli_value(cli, "data"))
         dataset_add_store(&all, feedback_directory(cli_settings(cli)));
     const struct dataset dataset = training_usable(cli, &all);
-    return training_data_gather(&dataset, family, NULL);
+    const char *const objective = measuring_objective(cli, "speed balanced");
+    return training_data_gather(&dataset, family,
+                                string_equal(objective, "speed") ? BASE_O3 : BASE_O2, NULL);
 }
 
 const struct learner *training_learner(const struct cli *cli)

@@ -15,6 +15,11 @@
     {                                                                                              \
         "seed", "N", "for the learners' random choices (0)"                                        \
     }
+#define TRAINING_OBJECTIVE_OPTION                                                                  \
+    {                                                                                              \
+        "objective", "NAME",                                                                       \
+            "use the trials for balanced (over -O2; the default) or for speed (over -O3)"          \
+    }
 #define TRAINING_COMPILER_OPTION                                                                   \
     {                                                                                              \
         "compiler", "FAMILY", "gcc or clang (gcc)"                                                 \

@@ -151,9 +151,9 @@ bool collect_program(const struct collection *collection, const char *program)
         .program.recipe = {.name = program,
                            .work = collection->work,
                            .compiler = collection->compiler,
-                           .options = CORPUS_SPEED_OPTIONS},
-        .for_functions = candidate_set_for_functions(collection->family),
-        .for_files = candidate_set_for_files(collection->family),
+                           .options = recipe_speed_options(collection->family, collection->base)},
+        .for_functions = candidate_set_for_functions(collection->family, collection->base),
+        .for_files = candidate_set_for_files(collection->family, collection->base),
     };
     bool done = corpus_program_open(&collector.program) && find_baseline(&collector);
     uint64_t left = collection->rounds;

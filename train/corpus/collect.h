@@ -11,6 +11,7 @@ struct collection {
     const char *work; /* absolute; for downloads and builds */
     const char *compiler;
     enum family family;
+    enum base_level base; /* of the plain build */
     /* Rounds in `earlier` are not run again, and count towards `rounds`. Those in `bundled` are not
      * run again either, but do not count. */
     const struct dataset *earlier; /* the user's own measurements */

@@ -3,11 +3,21 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/host.h"
 #include "base/layout.h"
 #include "base/path.h"
 #include "base/project.h"
+#include "predict/decision/cpu.h"
 
 #include <sys/stat.h>
+
+/* With every function at the start of a cache line, one that grows does not disturb the others. */
+const char *recipe_speed_options(enum family family, enum base_level base)
+{
+    const bool pads = cpu_needs_branch_padding(host_cpu_name());
+    return string_format("-O%d -falign-functions=64%s%s", base == BASE_O3 ? 3 : 2, pads ? " " : "",
+                         pads ? cpu_branch_padding_option(family) : "");
+}
 
 /* The arguments after `verb` may be NULL from some point on. */
 static struct child script(const char *verb, const char *program, const char *first,

@@ -4,9 +4,11 @@
 #define MLCC_TRAIN_CORPUS_RECIPE_H
 
 #include "measure/engine.h"
+#include "predict/model/speed_model.h"
 
-/* With every function at the start of a cache line, one that grows does not disturb the others. */
-#define CORPUS_SPEED_OPTIONS "-O2 -falign-functions=64"
+/* The options of a build that is to be timed. They take as much as they can of the luck of code
+ * placement out of the times. */
+const char *recipe_speed_options(enum family family, enum base_level base);
 
 struct recipe {
     /* Set by the caller. */

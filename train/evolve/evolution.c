@@ -3,7 +3,7 @@
 const char *evolution_options(const struct evolution *evolution)
 {
     if (!evolution->for_size)
-        return CORPUS_SPEED_OPTIONS;
+        return recipe_speed_options(evolution->family, BASE_O2);
     return evolution->family == FAMILY_GCC ? "-Os" : "-Oz";
 }
 

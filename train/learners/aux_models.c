@@ -11,11 +11,17 @@ static const double most_share = 0.15;
 /* The share of a program's code that the compile-time objective should take for cold. */
 static const double cold_size_share = 0.6;
 
+/* In a program as small as a kernel, the hot function is also most of the code. It would teach that
+ * such functions are no hotter than the average. */
+enum { LEAST_FUNCTIONS = 6 };
+
 /* Adds a row for each function. The target is its share of the time and the exposure its share of
  * the code, so each adds up to 1 over the program. */
 static void add_hotness_rows(const struct training_set *training_set,
                              const struct measured_program *program, struct boost_rows *rows)
 {
+    if (program->count < LEAST_FUNCTIONS)
+        return;
     double time = 0;
     double size_share = 0;
     for (const struct measured_function *it = program->measured_functions;
@@ -133,6 +139,7 @@ bool aux_models_fit(const struct training_set *training_set, const struct speed_
            forest_grow(&rows, training_set->feature_set, &params, training_set->seed,
                        &predictor->growth) &&
            (training_set->feature_set != FEATURE_SET_ALL ||
+            training_set->speed_data->files.spellings.count == 0 ||
             (learn_inlining(training_set, false, &predictor->file_gain) &&
              learn_inlining(training_set, true, &predictor->file_growth)));
 }

@@ -49,7 +49,7 @@ static void evaluate_references(const struct speed_data *training, const struct 
     /* A flag for the whole build reaches the functions without a loop too. */
     for (size_t i = 0; i < result->program->count; i++)
         offline_eval.functions[i].count = training->functions.spellings.count;
-    if (training->family == FAMILY_GCC)
+    if (training->family == FAMILY_GCC && training->base == BASE_O2)
         result->references[REFERENCE_O3] = offline_eval_of_all(&offline_eval, 0, 0);
     result->references[REFERENCE_SINGLE] =
         offline_eval_of_all(&offline_eval, best_single(training), SIZE_MAX);

@@ -222,14 +222,15 @@ static void fit_responses(const struct speed_data *speed_data)
 }
 
 struct speed_data speed_data_gather(const struct dataset *dataset, enum family family,
-                                    const char *cpu)
+                                    enum base_level base, const char *cpu)
 {
     struct speed_data speed_data = {
         .family = family,
-        .functions = candidate_set_read(SCOPE_FUNCTION, candidate_set_for_functions(family)),
-        .files = candidate_set_read(SCOPE_FILE, candidate_set_for_files(family)),
+        .base = base,
+        .functions = candidate_set_read(SCOPE_FUNCTION, candidate_set_for_functions(family, base)),
+        .files = candidate_set_read(SCOPE_FILE, candidate_set_for_files(family, base)),
     };
-    const struct dataset part = dataset_part(dataset, family, false);
+    const struct dataset part = dataset_for_speed(dataset, family, base);
     struct series *series = NULL;
     const size_t count = list_series(&part, &series);
     for (size_t first = 0, end = 0; first < count; first = end) {

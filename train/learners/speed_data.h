@@ -35,6 +35,7 @@ struct measured_program {
 
 struct speed_data {
     enum family family;
+    enum base_level base;
     const char *compiler;
     struct candidate_set functions, files; /* the candidates for each scope */
     struct measured_program *programs;     /* sorted by name */
@@ -42,11 +43,12 @@ struct speed_data {
     size_t timed; /* functions with a response */
 };
 
-/* Arranges the dataset's trials with one family of compilers, and fits the responses. If a program
- * has several baselines, a function's trials are pooled over those in which its plain code has the
- * same size. If `cpu` is not NULL, trials on other kinds of processor count for less. */
+/* Arranges the dataset's trials with one family of compilers over one level, and fits the
+ * responses. If a program has several baselines, a function's trials are pooled over those in which
+ * its plain code has the same size. If `cpu` is not NULL, trials on other kinds of processor count
+ * for less. */
 struct speed_data speed_data_gather(const struct dataset *dataset, enum family family,
-                                    const char *cpu);
+                                    enum base_level base, const char *cpu);
 
 /* Whether there is a program of this name. */
 bool speed_data_has(const struct speed_data *speed_data, const char *program);

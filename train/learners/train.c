@@ -12,16 +12,22 @@
 
 /* Every learner may grow the training programs by this much on average. Its size penalty is found
  * by bisection as the lowest that keeps to this, but is never below `least_size_penalty`. */
-static const double growth_allowed = 0.12;
+static const double growth_allowed[BASE_COUNT] = {0.12, 0.03};
 static const double least_size_penalty = 0.05, most_size_penalty = 4;
 
 enum { HALVINGS = 10 };
 
-struct training_data training_data_gather(const struct dataset *dataset, enum family family,
-                                          const char *cpu)
+static enum family other_family(enum family family, enum base_level base)
 {
-    return (struct training_data){speed_data_gather(dataset, family, cpu),
-                                  speed_data_gather(dataset, FAMILY_COUNT - 1 - family, cpu)};
+    return base == BASE_O3 ? family : FAMILY_COUNT - 1 - family;
+}
+
+struct training_data training_data_gather(const struct dataset *dataset, enum family family,
+                                          enum base_level base, const char *cpu)
+{
+    return (struct training_data){
+        speed_data_gather(dataset, family, base, cpu),
+        speed_data_gather(dataset, other_family(family, base), BASE_O2, cpu)};
 }
 
 struct training_data training_data_without(const struct training_data *training_data,
@@ -81,8 +87,9 @@ static float find_size_penalty(const struct speed_data *speed_data, const struct
         for (size_t i = 0; i < speed_data->count; i++)
             growth += portable_log(
                 1 + offline_eval_at_size_penalty(&offline_evals[i], size_penalty).growth);
-        *(growth / (double)speed_data->count > portable_log(1 + growth_allowed) ? &low : &high) =
-            size_penalty;
+        *(growth / (double)speed_data->count > portable_log(1 + growth_allowed[speed_data->base])
+              ? &low
+              : &high) = size_penalty;
     }
     arena_release(mark);
     return (float)high;
@@ -123,19 +130,23 @@ bool model_train(const struct dataset *dataset, const struct training_options *o
     *model = (struct model){.policy_table = policies_gather(dataset),
                             .tuned_overrides = tuned_overrides_gather(dataset),
                             .provenance.seed = options->seed};
-    const struct speed_data speed_data[FAMILY_COUNT] = {
-        speed_data_gather(dataset, FAMILY_GCC, NULL),
-        speed_data_gather(dataset, FAMILY_CLANG, NULL)};
+    const struct speed_data over_o2[FAMILY_COUNT] = {
+        speed_data_gather(dataset, FAMILY_GCC, BASE_O2, NULL),
+        speed_data_gather(dataset, FAMILY_CLANG, BASE_O2, NULL)};
     struct text networks = {0};
     policy_table_pack(&networks, &model->policy_table);
     bool any = model->tuned_overrides.count > 0 || networks.length > 0;
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        const struct training_data training_data = {speed_data[family],
-                                                    speed_data[FAMILY_COUNT - 1 - family]};
-        if (!speed_train(&training_data, options, &model->speeds[family]))
-            return false;
+        for (enum base_level base = 0; base < BASE_COUNT; base++) {
+            const struct training_data training_data = {
+                base == BASE_O2 ? over_o2[family] : speed_data_gather(dataset, family, base, NULL),
+                over_o2[other_family(family, base)]};
+            if (!speed_train(&training_data, options, &model->speeds[base][family]))
+                return false;
+            any |= model->speeds[base][family].compiler != NULL;
+        }
         model->sizes[family] = sizes_train(dataset, family);
-        any |= model->speeds[family].compiler || model->sizes[family].count > 0;
+        any |= model->sizes[family].count > 0;
     }
     return any ||
            error_set("no function with a loop has had enough trials; run 'mlcc-retrain collect'");

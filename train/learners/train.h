@@ -11,14 +11,15 @@ struct training_options {
     uint64_t seed;
 };
 
-/* The speed data for the compiler that is being trained for, and for the other compiler. */
+/* The speed data that a model is trained on, and other data that only adds examples of hot
+ * functions. Over -O2 that is the other compiler's. Over -O3 it is the same compiler's over -O2. */
 struct training_data {
     struct speed_data own, other;
 };
 
 /* Gathers both from a dataset. `cpu` is as for speed_data_gather(). */
 struct training_data training_data_gather(const struct dataset *dataset, enum family family,
-                                          const char *cpu);
+                                          enum base_level base, const char *cpu);
 
 /* Returns a copy without the programs of these groups. */
 struct training_data training_data_without(const struct training_data *training_data,

@@ -102,27 +102,27 @@ static bool passes_gate(struct retrain_state *state, enum family family, const c
     return wins;
 }
 
-static bool consider_speed(struct retrain_state *state, enum family family)
+static bool consider_speed(struct retrain_state *state, enum family family, enum base_level base)
 {
     const struct retraining *const request = state->request;
-    struct speed_model *const speed = &state->model.speeds[family];
+    struct speed_model *const speed = &state->model.speeds[base][family];
     const struct learner *const in_force = speed->compiler ? learner_find(speed->learner) : NULL;
     struct training_setup incumbent = {
         .options = {in_force ? in_force : learner_default(family), state->model.provenance.seed}};
     struct training_setup challenger = {
         .options = {request->learner ? request->learner : incumbent.options.learner,
                     request->seed ? *request->seed : incumbent.options.seed}};
-    const struct dataset before = dataset_part(&state->trained, family, false);
-    const struct dataset after = dataset_part(request->all, family, false);
+    const struct dataset before = dataset_for_speed(&state->trained, family, base);
+    const struct dataset after = dataset_for_speed(request->all, family, base);
     bool wins = false;
     if (after.count > 0 && (challenger.options.learner != incumbent.options.learner ||
                             !hash_equal(dataset_digest(&before), dataset_digest(&after)))) {
         struct advantage advantage;
-        incumbent.training_data = training_data_gather(&state->trained, family, request->cpu);
-        challenger.training_data = training_data_gather(request->all, family, request->cpu);
+        incumbent.training_data = training_data_gather(&state->trained, family, base, request->cpu);
+        challenger.training_data = training_data_gather(request->all, family, base, request->cpu);
         if (!promotion_gate_for_speed(&incumbent, &challenger, &advantage))
             return false;
-        wins = passes_gate(state, family, "speed", advantage);
+        wins = passes_gate(state, family, base == BASE_O3 ? "speed over -O3" : "speed", advantage);
     }
     note_records(state, wins ? &after : &before);
     state->next.seed = wins ? challenger.options.seed : state->next.seed;
@@ -131,8 +131,8 @@ static bool consider_speed(struct retrain_state *state, enum family family)
 
 static void consider_size(struct retrain_state *state, enum family family)
 {
-    const struct dataset before = dataset_part(&state->trained, family, true);
-    const struct dataset after = dataset_part(state->request->all, family, true);
+    const struct dataset before = dataset_for_size(&state->trained, family);
+    const struct dataset after = dataset_for_size(state->request->all, family);
     const bool wins = !hash_equal(dataset_digest(&before), dataset_digest(&after)) &&
                       passes_gate(state, family, "size",
                                   (struct advantage){
@@ -207,8 +207,9 @@ bool retrain(struct retraining *retraining, struct model_registry *registry)
     consider_tuned_overrides(&state);
     consider_networks(&state);
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
-        if (!consider_speed(&state, family))
-            return false;
+        for (enum base_level base = 0; base < BASE_COUNT; base++)
+            if (!consider_speed(&state, family, base))
+                return false;
         consider_size(&state, family);
     }
     if (state.next.count > 0)
@@ -223,7 +224,7 @@ bool retrain(struct retraining *retraining, struct model_registry *registry)
         .id = digest_of(&state),
         .outcome = state.changed ? EVENT_PROMOTED : EVENT_DECLINED,
         .model = state.changed ? hash_to_string(model_id(&bytes)) : registry->current,
-        .learner = state.model.speeds[FAMILY_GCC].learner,
+        .learner = state.model.speeds[BASE_O2][FAMILY_GCC].learner,
         .note = retraining->reason,
         .records = retraining->all->count,
     };

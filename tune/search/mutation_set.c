@@ -112,7 +112,8 @@ static void add_knobs(const struct base_options *base_options, const struct mode
                       const struct features *features, struct mutations *mutations)
 {
     static const struct speed_model none;
-    const struct speed_model *const speed = model ? &model->speeds[base_options->family] : &none;
+    const struct speed_model *const speed =
+        model ? &model->speeds[BASE_O2][base_options->family] : &none;
     const struct feature_vector feature_vector = scaler_transform(&speed->scaler, features);
     const struct knn_result near = features->known[GROUP_SOURCE]
                                        ? knn_search(&speed->timed, &feature_vector, features->known)
