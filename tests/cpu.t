@@ -67,9 +67,9 @@ write_branches() {
     needs qemu-x86_64
     needs_plain_build
     on() {
-        model=$1
-        shift
-        qemu-x86_64 -cpu "$model" "$build/$@" 2>/dev/null
+        model=$1 program=$2
+        shift 2
+        qemu-x86_64 -cpu "$model" "$build/$program" "$@" 2>/dev/null
     }
     on Skylake-Server bin/mlcc -O2 -c loops.c
     is "$(chosen loops.c)" 'skylake-avx512 true'

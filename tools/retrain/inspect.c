@@ -102,7 +102,7 @@ static int run_features(const struct cli *cli)
     for (size_t i = 0; i < ranking.count; i++) {
         const struct ranked_feature *const it = &ranking.items[i];
         const char *const name = feature_table[it->feature].name;
-        const char *const group = feature_groups[feature_group_of(it->feature)].name;
+        const char *const group = feature_groups[feature_group_of((enum feature)it->feature)].name;
         const char *const duplicate =
             it->representative == it->feature ? NULL : feature_table[it->representative].name;
         json_array_append_new(list,

@@ -14,7 +14,7 @@ static bool uses_whole_wide_vectors(loop_vec_info plan)
 {
     enum { AVX2_BYTES = 32 };
     for (data_reference *const access : LOOP_VINFO_DATAREFS(plan)) {
-        const stmt_vec_info statement = plan->lookup_dr(access)->stmt;
+        auto *const statement = plan->lookup_dr(access)->stmt;
         if (STMT_VINFO_GATHER_SCATTER_P(statement) || STMT_VINFO_STRIDED_P(statement) ||
             STMT_VINFO_MEMORY_ACCESS_TYPE(statement) == VMAT_ELEMENTWISE)
             return false;
