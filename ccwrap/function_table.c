@@ -20,7 +20,6 @@ static void describe_from_source(const struct source_function *function,
 
 void function_table_start(struct unit_analysis *analysis)
 {
-
     analysis->functions = arena_alloc(analysis->code.count, sizeof *analysis->functions);
     for (size_t i = 0; i < analysis->code.count; i++)
         describe_from_source(&analysis->code.functions[i], &analysis->functions[i]);
@@ -45,7 +44,16 @@ static const struct function_record *find_by_stem(const struct unit_analysis *an
     return found;
 }
 
-static void replace_list(struct unit_analysis *analysis, struct strings *names)
+static struct source_function find_in_source(const struct unit_setup *setup,
+                                             const struct unit_analysis *analysis, const char *name)
+{
+    const struct source_function *const listed =
+        setup->cplusplus ? NULL : source_find(&analysis->code, name);
+    return listed ? *listed : overloads_describe(&analysis->code, name);
+}
+
+static void replace_list(const struct unit_setup *setup, struct unit_analysis *analysis,
+                         struct strings *names)
 {
     struct source_function *const functions = arena_alloc(names->count, sizeof *functions);
     struct function_record *const records = arena_alloc(names->count, sizeof *records);
@@ -55,7 +63,7 @@ static void replace_list(struct unit_analysis *analysis, struct strings *names)
 
         const struct function_record *const same = function_table_find(analysis, name);
         const struct function_record *const earlier = same ? same : find_by_stem(analysis, name);
-        functions[i] = overloads_describe(&analysis->code, name);
+        functions[i] = find_in_source(setup, analysis, name);
         if (earlier)
             records[i] = *earlier;
         if (!same)
@@ -79,7 +87,7 @@ void function_table_from_stems(const struct unit_setup *setup, struct unit_analy
         if (it->scope == SCOPE_FUNCTION && !string_equal(it->function, "*") &&
             (!it->tuned_for || string_equal(it->unit, "*") || string_equal(it->unit, setup->name)))
             strings_add(&names, it->function);
-    replace_list(analysis, &names);
+    replace_list(setup, analysis, &names);
 }
 
 void function_table_from_report(const struct unit_setup *setup, struct unit_analysis *analysis,
@@ -96,16 +104,33 @@ void function_table_from_report(const struct unit_setup *setup, struct unit_anal
         if (it->compiled ||
             overloads_describe(&analysis->code, it->name).features.known[GROUP_SOURCE])
             strings_add(&names, it->name);
-    replace_list(analysis, &names);
+    replace_list(setup, analysis, &names);
+}
+
+void function_table_add_asked(const struct unit_setup *setup, struct unit_analysis *analysis)
+{
+    struct strings names = {0};
+    for (size_t i = 0; i < analysis->asked_count; i++)
+        if (!function_table_find(analysis, analysis->asked[i].name))
+            strings_add(&names, analysis->asked[i].name);
+    if (names.count > 0) {
+        for (size_t i = 0; i < analysis->code.count; i++)
+            strings_add(&names, analysis->code.functions[i].name);
+        replace_list(setup, analysis, &names);
+    }
+    for (struct function_record *it = analysis->functions;
+         it < analysis->functions + analysis->code.count; it++)
+        if (!it->note && !it->choices)
+            it->note = NOTE_NO_CODE;
+    for (size_t i = 0; i < analysis->asked_count; i++)
+        *function_table_find(analysis, analysis->asked[i].name) = analysis->asked[i];
 }
 
 struct function_record function_table_describe(const struct unit_setup *setup,
                                                const struct unit_analysis *analysis,
                                                const char *name, struct source_function *source)
 {
-    const struct source_function *const listed =
-        setup->cplusplus ? NULL : source_find(&analysis->code, name);
-    *source = listed ? *listed : overloads_describe(&analysis->code, name);
+    *source = find_in_source(setup, analysis, name);
     struct function_record record = {0};
     describe_from_source(source, &record);
     return record;

@@ -10,6 +10,8 @@
 #include "predict/decision/plugin_job.h"
 #include "predict/model/prediction.h"
 
+#define NOTE_NO_CODE "it is inlined or unused, so it has no code of its own"
+
 /* Creates a record, with no decision, for each function that was found in the source. */
 void function_table_start(struct unit_analysis *analysis);
 
@@ -26,6 +28,10 @@ void function_table_from_stems(const struct unit_setup *setup, struct unit_analy
  * C. */
 void function_table_from_report(const struct unit_setup *setup, struct unit_analysis *analysis,
                                 const struct plugin_report *report, const struct strings *more);
+
+/* Moves the decisions that were made during the compile into the list. A function that the parser
+ * could not read, and that was decided by its IR alone, is added to it. */
+void function_table_add_asked(const struct unit_setup *setup, struct unit_analysis *analysis);
 
 /* Returns a record with no decision for the function that the compiler calls `name`, which need not
  * be in the list. `source` gets what the source says about it. */

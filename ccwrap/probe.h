@@ -8,8 +8,6 @@
 #include "ccwrap/call.h"
 #include "predict/decision/plugin_job.h"
 
-#define NOTE_NO_CODE "it is inlined or unused, so it has no code of its own"
-
 /* Preprocesses and parses the unit into `analysis->code`, and creates a record with source features
  * for each function. */
 enum reason unit_read_source(struct call *call, const struct unit_setup *setup,

@@ -72,21 +72,6 @@ static void take_clone_summary(struct function_record *function,
     }
 }
 
-/* Moves the decisions that were made during the compile into the unit's list of functions. */
-static void take_asked(struct unit_analysis *analysis)
-{
-    for (struct function_record *it = analysis->functions;
-         it < analysis->functions + analysis->code.count; it++)
-        if (!it->note && !it->choices)
-            it->note = NOTE_NO_CODE;
-    for (size_t i = 0; i < analysis->asked_count; i++) {
-        struct function_record *const function =
-            function_table_find(analysis, analysis->asked[i].name);
-        if (function)
-            *function = analysis->asked[i];
-    }
-}
-
 static void take_withheld_inlining(const struct call *call, struct unit *unit,
                                    const struct plugin_report *report)
 {
@@ -103,7 +88,7 @@ static void take_report(struct call *call, const struct unit_setup *setup,
     if (!analysis->probe.ran)
         function_table_from_report(setup, analysis, report, &(const struct strings){0});
     if (analysis->asks)
-        take_asked(analysis);
+        function_table_add_asked(setup, analysis);
     struct clone_summary *const all = arena_alloc(analysis->code.count, sizeof *all);
     for (const struct plugin_entry *it = report->entries; it < report->entries + report->count;
          it++) {

@@ -28,7 +28,7 @@ clangd_is_content() {
     claim 'the demo shows the builds, some decisions, the result and the next command on one screen'
     "$tests/../examples/demo/run" >shown 2>&1
     [ "$(wc -l <shown)" -le 22 ] || fail "it is too long: $(cat shown)"
-    for text in 'B: CC=mlcc make' 'signal_filter    -f' '95% interval' 'Next, run'; do
+    for text in 'B: CC=mlcc make' "signal_filter    [-O3's loop options]" '95% interval' 'Next, run'; do
         has shown "$text"
     done
 )

@@ -36,8 +36,8 @@ recipe() {
         mlcc -O$level -c signal.c picture.c words.c
         for source in signal.c picture.c words.c; do mlcc explain $source; done >report$level
     done
-    has report2 -fvect-cost-model
-    not grep -e -fvect-cost-model report3
+    has report2 "[-O3's loop options]"
+    not grep -e "-O3's" -e -fvect-cost-model report3
 )
 (
     claim 'a program can be left out of training, with those that share its code'

@@ -134,6 +134,9 @@ void dispatch_begin(const choices &applied, bool needs_stock)
         !dispatch_x86_is_possible() || !dispatch_limits_allow())
         return;
     candidate.decision = {identifier_of(cfun->decl), applied, needs_stock};
+    // The call graph can still have edges for calls that inlining made unreachable and deleted. The
+    // copy would inherit them, and GCC would then look for their statements.
+    cgraph_edge::rebuild_edges();
     candidate.node = cgraph_node::get(cfun->decl)
                          ->create_version_clone_with_body(vNULL, nullptr, nullptr, nullptr, nullptr,
                                                           DISPATCH_SUFFIX, NULL_TREE, false);
