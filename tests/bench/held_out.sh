@@ -4,7 +4,7 @@
 . "$(dirname "$0")/lib.sh"
 . "$(dirname "$0")/variants.sh"
 
-folds=8 blocks=3 baseline=o3 level=${BENCH_LEVEL:--O2}
+folds=8 blocks=4 baseline=o3 level=${BENCH_LEVEL:--O2}
 
 measure() (
     prepare "$1"

@@ -3,7 +3,7 @@
 . "$(dirname "$0")/lib.sh"
 . "$(dirname "$0")/variants.sh"
 
-folds=8 blocks=3 baseline=o3
+folds=8 blocks=4 baseline=o3
 
 measure() (
     export MLCC_DIR="$work/$1/store"
