@@ -138,8 +138,8 @@ static void print_json(const struct speed_data *speed_data, const struct evaluat
         "timed_40_times", (json_int_t)count_well_tried(speed_data), "learners",
         feature_sets[FEATURE_SET_ALL], "source_only", feature_sets[FEATURE_SET_SOURCE],
         "source_and_ir", feature_sets[FEATURE_SET_IR], "baselines", references, "sizes", sizes,
-        "winner", winner(evaluation), "default", learner_default(speed_data->family)->name,
-        "programs", programs));
+        "winner", winner(evaluation), "default",
+        learner_default(speed_data->family, speed_data->base)->name, "programs", programs));
 }
 
 static void print_aggregate(struct aggregate aggregate)
@@ -173,7 +173,7 @@ static void print_text(const struct speed_data *speed_data, const struct evaluat
     }
     if (!evaluation->only)
         printf("\n\n%s wins, and %s is the default.", winner(evaluation),
-               learner_default(speed_data->family)->name);
+               learner_default(speed_data->family, speed_data->base)->name);
     puts("\nThese are estimates from each program's trials; nothing was built.");
 }
 

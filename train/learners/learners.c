@@ -62,7 +62,9 @@ const struct learner *learner_find(const char *name)
     return NULL;
 }
 
-const struct learner *learner_default(enum family family)
+const struct learner *learner_default(enum family family, enum base_level base)
 {
+    if (base == BASE_O3)
+        return learner_find("clusters");
     return learner_find(family == FAMILY_GCC ? "lasso" : "probabilistic");
 }

@@ -21,7 +21,7 @@ extern const struct learner learners[];
 extern const size_t learner_count; /* at most MOST_LEARNERS */
 
 /* Returns the learner that wins in `mlcc-retrain evaluate` on the bundled data. */
-const struct learner *learner_default(enum family family);
+const struct learner *learner_default(enum family family, enum base_level base);
 
 /* Returns the learner of this name. If there is none, returns NULL and lists the names in the last
  * error. */

@@ -102,7 +102,7 @@ bool speed_fit(const struct speed_data *speed_data, enum feature_set feature_set
     const struct training_set training_set =
         training_set_make(speed_data, &model->scaler, feature_set, options->seed);
     const struct learner *const learner =
-        options->learner ? options->learner : learner_default(speed_data->family);
+        options->learner ? options->learner : learner_default(speed_data->family, speed_data->base);
     model->learner = learner->name;
     model->by_neighbours = !learner->fit;
     predictor->gain = (struct estimator){0};

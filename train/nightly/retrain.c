@@ -108,7 +108,8 @@ static bool consider_speed(struct retrain_state *state, enum family family, enum
     struct speed_model *const speed = &state->model.speeds[base][family];
     const struct learner *const in_force = speed->compiler ? learner_find(speed->learner) : NULL;
     struct training_setup incumbent = {
-        .options = {in_force ? in_force : learner_default(family), state->model.provenance.seed}};
+        .options = {in_force ? in_force : learner_default(family, base),
+                    state->model.provenance.seed}};
     struct training_setup challenger = {
         .options = {request->learner ? request->learner : incumbent.options.learner,
                     request->seed ? *request->seed : incumbent.options.seed}};
