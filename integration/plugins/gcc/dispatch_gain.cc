@@ -48,12 +48,29 @@ void read_scalar_block(basic_block block)
     around.work += work;
 }
 
+bool changes_element_width(const gimple *assignment)
+{
+    switch (gimple_assign_rhs_code(assignment)) {
+    case VEC_UNPACK_LO_EXPR:
+    case VEC_UNPACK_HI_EXPR:
+    case VEC_WIDEN_MULT_LO_EXPR:
+    case VEC_WIDEN_MULT_HI_EXPR:
+    case VEC_PACK_TRUNC_EXPR:
+        return true;
+    default:
+        return false;
+    }
+}
+
 // How many lanes a statement takes out of a vector or puts into one. Copying one value to all the
-// lanes is a single operation.
+// lanes is a single operation. To widen or narrow integers, AVX2 must also move them between the
+// two halves of a register, which costs about as much as two such moves.
 unsigned lanes_moved(const gimple *statement)
 {
     if (!is_gimple_assign(statement))
         return 0;
+    if (changes_element_width(statement))
+        return 2;
     tree value = gimple_assign_rhs1(statement);
     if (TREE_CODE(value) == CONSTRUCTOR && is_vector(value) && !uniform_vector_p(value))
         return CONSTRUCTOR_NELTS(value);
