@@ -23,7 +23,7 @@ enum twist {
     TWIST_NONE,
     TWIST_NO_SHIFTS,
     TWIST_CONTRARY, /* what helps elsewhere hurts */
-    TWIST_OVER_O3   /* it is built at -O3 */
+    TWIST_OVER_O3 /* it is built at -O3, and bytes grow by 10%, since a model may add fewer there */
 };
 
 static inline struct features function_like(enum kind kind, bool hot, uint32_t noise)
@@ -74,6 +74,7 @@ static inline void write_trial(const struct baseline_record *baseline, size_t ro
     const struct strings candidate_set =
         candidate_set_for_functions(FAMILY_GCC, twist == TWIST_OVER_O3 ? BASE_O3 : BASE_O2);
     const uint64_t changed = twist == TWIST_CONTRARY ? SAMPLES * 6 / 5 : SAMPLES * 4 / 5;
+    const uint32_t grown = BYTES * (twist == TWIST_OVER_O3 ? 110 : 137) / 100;
     struct trial_record trial = trial_of(baseline, round);
     for (size_t i = 0; i < HOT; i++) {
         struct hash seed = {round, i};
@@ -85,9 +86,8 @@ static inline void write_trial(const struct baseline_record *baseline, size_t ro
             .unit = baseline->functions[i].unit,
             .name = baseline->functions[i].name,
             .choices = choices_of(SCOPE_FUNCTION, flags),
-            .size = strstr(flags, "-funroll-loops") || strstr(flags, "-fvect-cost-model")
-                        ? BYTES * 137 / 100
-                        : BYTES,
+            .size = strstr(flags, "-funroll-loops") || strstr(flags, "-fvect-cost-model") ? grown
+                                                                                          : BYTES,
             .base_samples = SAMPLES,
             .samples = (helps(flags, kind_at(i, twist)) ? changed : SAMPLES) + seed.low % 101 - 50,
         };
