@@ -63,7 +63,7 @@ bool changes_element_width(const gimple *assignment)
 }
 
 // How many lanes a statement takes out of a vector or puts into one. Copying one value to all the
-// lanes is a single operation. To widen or narrow integers, AVX2 must also move them between the
+// lanes is a single operation. To widen or narrow elements, AVX2 must also move them between the
 // two halves of a register, which costs about as much as two such moves.
 unsigned lanes_moved(const gimple *statement)
 {
