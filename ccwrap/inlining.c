@@ -76,6 +76,21 @@ void inlining_predict(struct call *call, const struct unit_setup *setup,
         analysis->inlining.choices = NULL;
 }
 
+/* With GCC, the limits that count for a call are those of the function that makes it. Samples
+ * go by the full names of C++ functions, which are not known before the compile. */
+static void find_cold_callers(const struct call *call, const struct unit_setup *setup,
+                              struct unit_analysis *analysis)
+{
+    for (const struct function_record *it = analysis->functions;
+         it < analysis->functions + analysis->code.count; it++) {
+        if (!it->features.known[GROUP_SOURCE])
+            continue;
+        const struct model_input function = model_input_for(call, &analysis->model, BASE_O3, it);
+        if (aggressive_keeps_inlining(&function, analysis->sampled && !setup->cplusplus))
+            plugin_job_cold(&analysis->cold_callers, it->name);
+    }
+}
+
 void inlining_start_from_o3(const struct call *call, const struct unit_setup *setup,
                             struct unit_analysis *analysis)
 {
@@ -87,6 +102,9 @@ void inlining_start_from_o3(const struct call *call, const struct unit_setup *se
         return;
     const struct choices choices = aggressive_inlining(call->toolchain.family);
     analysis->inlining.choices = choices_copy(&choices);
+    if (call->toolchain.family == FAMILY_GCC &&
+        analysis->model.speeds[BASE_O3][FAMILY_GCC].compiler)
+        find_cold_callers(call, setup, analysis);
 }
 
 void inlining_withdraw(struct unit_analysis *analysis, const char *reason)

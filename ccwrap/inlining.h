@@ -16,7 +16,8 @@ bool inlining_is_left_to_model(const struct call *call, const struct unit_setup 
 void inlining_predict(struct call *call, const struct unit_setup *setup,
                       struct unit_analysis *analysis, const struct model *model);
 
-/* Proposes the inlining of -O3, for a unit that is decided during its compile. */
+/* Proposes the inlining of -O3, for a unit that is decided during its compile. With GCC, the
+ * functions that should be cold do without. */
 void inlining_start_from_o3(const struct call *call, const struct unit_setup *setup,
                             struct unit_analysis *analysis);
 

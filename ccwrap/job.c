@@ -56,6 +56,7 @@ struct unit_job job_make(const struct call *call, const struct unit_setup *setup
     }
     if (analysis->asks && analysis->file.decision.origin == ORIGIN_MODEL) {
         plugin_job_inlining(&job.lines, &analysis->file.decision.choices);
+        text_append(&job.lines, analysis->cold_callers.data, analysis->cold_callers.length);
     } else if (!choices_is_empty(&analysis->file.decision.choices)) {
         text_append(&job.lines, analysis->profile_line.data, analysis->profile_line.length);
         plugin_job_decision(&job.lines, &analysis->file.decision, false);

@@ -79,6 +79,7 @@ struct unit_analysis {
     struct file_decision file;
     struct text profile_line;        /* the line of the plugin's job that names the PGO profile */
     struct function_record inlining; /* what the model proposes for the file */
+    struct text cold_callers;        /* the job's lines for the functions that do without that */
     /* For the C++ functions whose names are unknown without a probe, or NULL. */
     const struct choices *default_choices;
     /* Whether the plugin asks about each function during the compile; see ccwrap/answers.h. Those

@@ -62,6 +62,18 @@ needs_fma() {
 )
 (
     only gcc
+    claim 'predictive commoning is withheld only where it could unroll the loop of a math call'
+    plan '*:* = -fpredictive-commoning'
+    stencil='for (int i = 2; i < n; i++) y[i] = y[i - 2] * a + x[i];'
+    kernel "for (int i = 0; i < 31; i++) y[i + 600] = __builtin_cbrt(i + 20.0); $stencil"
+    agrees -O2
+    is "$(flags_of kernels.c double_kernel1)" -fpredictive-commoning
+    kernel "for (int i = 0; i < 31; i++) y[i + 602] = y[i + 600] + __builtin_cbrt(i + 20.0); $stencil"
+    agrees -O2
+    is "$(flags_of kernels.c double_kernel1)" ''
+)
+(
+    only gcc
     claim 'what the plain build folds stays folded'
     plan '*:* = -Os'
     kernel 'for (int i = 0; i < 12; i++) y[i] = __builtin_cbrt(i + 20.0);'

@@ -27,9 +27,11 @@ draw() {
             }'
 }
 
-# differ SEED COMPILER: builds Csmith's program in the current folder, plainly and with random decisions.
+# differ SEED COMPILER [defaults]: builds Csmith's program in the current folder, plainly and with random
+# decisions, or with those of the bundled model.
 # Prints "same", "different", or "endless" if the program does not finish and so can judge nothing.
 differ() {
+    differ_route=${3:-random}
     level=$(echo -O2 -Os -O2 -O3 -O1 | cut -d ' ' -f $(($1 % 5 + 1)))
     # Otherwise most of a program ends up in main().
     [ $(($1 / 5 % 3)) -eq 0 ] || level="$level -fno-inline"
@@ -43,8 +45,13 @@ differ() {
         echo endless
         return
     }
-    { echo main && grep -o 'func_[0-9]*' random.c | sort -u; } | draw "$differ_seed" "${1%%-*}" >mlcc.plan
-    MLCC_PLAN=$PWD/mlcc.plan MLCC_MODEL=none MLCC_EFFORT=quick mlcc "$@" -o decided
+    if [ "$differ_route" = defaults ]; then
+        : >mlcc.plan
+        MLCC_PLAN=none mlcc "$@" -o decided
+    else
+        { echo main && grep -o 'func_[0-9]*' random.c | sort -u; } | draw "$differ_seed" "${1%%-*}" >mlcc.plan
+        MLCC_PLAN=$PWD/mlcc.plan MLCC_MODEL=none MLCC_EFFORT=quick mlcc "$@" -o decided
+    fi
     if prlimit --cpu=20 ./decided >decided.out 2>&1 && cmp -s plain.out decided.out; then
         echo same
     else

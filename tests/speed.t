@@ -156,10 +156,35 @@ END
     mlcc -O2 -c checked.c
     is "$(file_note checked.c)" "$kept it may check constants at compile time, with __builtin_constant_p"
 
-    echo "inline void g(volatile int *p) { $(seq -f 'p[%g] = 1;' 500 | tr -d '\n') } void f(int *p) { g(p); g(p); }" >outside.c
+    echo "inline void g(volatile int *p) { $(seq -f 'p[%g] = 1;' 3000 | tr -d '\n') } int f(int *p) { g(p); g(p); return 1; }" >outside.c
     mlcc -O2 -c outside.c
     is "$(file_note outside.c)" "$kept it calls an inline function that may have no other definition"
     is "$(count fallbacks)" 0
+)
+(
+    only gcc
+    claim "a function that should be cold keeps -O2's inlining, while its neighbour gets that of -O3"
+    cat >mixed.c <<'END'
+#include <stdio.h>
+int weigh(int x, int y) { return (x * 3 + y) ^ (x >> 2) ^ (y << 3) ^ (x * y) ^ (x + 77) * (y | 5) ^ (x - 9) * (y & 51) ^ (y >> 4) ^ (x >> 7) * (y + 13) ^ (y - x) * (x | 9) ^ (y >> 9); }
+int blend(int x, int y) { return weigh(x, y) + weigh(y, x); }
+int usage(const char *name, int rows, int columns)
+{
+    if (!name) { fprintf(stderr, "no name\n"); return -1; }
+    printf("usage: %s [options] file\n", name);
+    printf("  -r rows, by default %d\n", weigh(rows, columns));
+    printf("  -c columns, by default %d\n", weigh(columns, rows));
+    puts("  -h this help");
+    puts("  -v the version");
+    return fflush(stdout);
+}
+END
+    inlines() { if code_of "$1" "$2" | grep -q mul; then echo yes; else echo no; fi; }
+    cc -O3 -c mixed.c -o o3.o
+    cc -O2 -c mixed.c -o o2.o
+    mlcc -O2 -c mixed.c
+    is "$(inlines o2.o blend) $(inlines o2.o usage), $(inlines o3.o blend) $(inlines o3.o usage)" 'no no, yes yes'
+    is "$(inlines mixed.o blend) $(inlines mixed.o usage)" 'yes no'
 )
 (
     claim "the user's options and a plan's lines win"

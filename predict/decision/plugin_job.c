@@ -65,6 +65,11 @@ void plugin_job_inlining(struct text *lines, const struct choices *choices)
     text_format(lines, "inlining\t%s\n", choices_to_string(choices));
 }
 
+void plugin_job_cold(struct text *lines, const char *function)
+{
+    text_format(lines, "cold\t%s\n", function);
+}
+
 void plugin_job_profile(struct text *lines, const char *path, struct hash contents,
                         const char *unit)
 {

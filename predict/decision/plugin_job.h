@@ -26,11 +26,12 @@ struct plugin_job {
     struct hash tag;
 };
 
-/* These four append a line of the protocol to `lines`, which is a part of the job about one
+/* These append a line of the protocol to `lines`, which is a part of the job about one
  * source. `linked` says that the function is known to need no new symbol under the decision; see
  * PROTOCOL_LINKED. */
 void plugin_job_decision(struct text *lines, const struct decision *decision, bool linked);
 void plugin_job_inlining(struct text *lines, const struct choices *choices);
+void plugin_job_cold(struct text *lines, const char *function);
 void plugin_job_profile(struct text *lines, const char *path, struct hash contents,
                         const char *unit);
 void plugin_job_exclude(struct text *lines, const char *kind, const char *value);

@@ -14,6 +14,7 @@
  *   unit     SOURCE                          as on the command line; % and controls as %XX
  *   file     OPTIONS                         options separated by spaces
  *   inlining OPTIONS                         the same, but only if the plugin finds them safe
+ *   cold     NAME                            a function whose calls do without those
  *   ask      NUMBER                          the plugin asks for each function's options; see below
  *   profile  PATH  HASH  UNIT                the profile to read or write, and the unit's name in
  *                                            it; both as for SOURCE

@@ -10,14 +10,30 @@ static const double cold = 0.4, hot = 1;
 enum { LEAST_KERNEL_WORK = 25 };
 
 static const char *const compact_layout[FAMILY_COUNT] = {
-    [FAMILY_GCC] = "-freorder-blocks-algorithm=simple -falign-loops=1 -falign-jumps=1",
+    [FAMILY_GCC] =
+        "-freorder-blocks-algorithm=simple -falign-loops=1 -falign-jumps=1 -falign-functions=4",
     [FAMILY_CLANG] = "-fno-runtime-unroll"};
+static const char *const less_padding[FAMILY_COUNT] = {
+    [FAMILY_GCC] = "-falign-jumps=1", [FAMILY_CLANG] = ""};
 
 struct choices aggressive_inlining(enum family family)
 {
     struct choices choices = {0};
     choices_parse(SCOPE_FILE, family == FAMILY_GCC ? GCC_O3_INLINING : "-O3", &choices);
     return choices;
+}
+
+/* The source shows less than the IR will, and nothing of the functions that disappear into their
+ * callers. So one that is short, or is called from a loop, is never taken for cold. */
+bool aggressive_keeps_inlining(const struct model_input *function, bool sampled)
+{
+    enum { LEAST_TOKENS = 60 };
+    const struct features *const features = &function->features;
+    if (sampled || function->seen_share > 0)
+        return function->seen_share <= 0;
+    return features->of[SOURCE_TOKENS] >= LEAST_TOKENS &&
+           features->of[SOURCE_CALL_LOOP_DEPTH] == 0 &&
+           function->hotness < (features_show_loop(features) ? cold : 2 * cold);
 }
 
 static void add(struct prediction *prediction, const char *options)
@@ -97,12 +113,14 @@ struct prediction aggressive_predict(const struct model_input *function,
         predict_unseen(features, hotness, context, &prediction);
         return prediction;
     }
-    if (hotness >= hot || has_kernel(features))
+    const bool may_be_hot = hotness >= hot || has_kernel(features);
+    if (may_be_hot)
         add_alignment(context, &prediction);
-    if (hotness < cold && !seen && !has_kernel(features)) {
+    if (!may_be_hot && !seen && function->model) {
         if (may_shrink)
-            add(&prediction, compact_layout[context->family]);
-        prediction.note = "similar functions were cold";
+            add(&prediction, (hotness < cold ? compact_layout : less_padding)[context->family]);
+        prediction.note =
+            hotness < cold ? "similar functions were cold" : "similar functions took little time";
     } else if (features_show_loop(features)) {
         add_loop_options(features, context, &prediction);
         if (function->model && context->base == BASE_O3)

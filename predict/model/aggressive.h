@@ -19,6 +19,10 @@ struct aggressive_context {
 
 /* The file's decision that gives it the inlining and cloning of -O3. */
 struct choices aggressive_inlining(enum family family);
+/* Whether a function is so likely to be cold that its own calls do without that. Inlining comes
+ * first in a compile, so the input has only the source's features. `sampled` says that the
+ * function's share is known if a run has spent time in it. */
+bool aggressive_keeps_inlining(const struct model_input *function, bool sampled);
 
 /* `function->model` may be NULL, for a function that the model cannot judge, such as one from a
  * system header. Then only its `features` are used. */

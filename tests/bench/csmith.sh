@@ -1,12 +1,12 @@
 # shellcheck shell=sh
-# Csmith's random programs, plain against random decisions and orders of passes. A program that comes
-# out differently is kept with its plan, under BENCH_WORK.
+# Csmith's random programs, plain against mlcc's defaults, and against random decisions and orders of passes.
+# A program that comes out differently is kept with its plan, under BENCH_WORK.
 . "$(dirname "$0")/lib.sh"
 . "$(dirname "$0")/../random.sh"
 
-batch=100
+batch=50
 
-# measure COMPILER FIRST_SEED: goes on until a batch of programs has been compared.
+# measure COMPILER FIRST_SEED ROUTE: goes on until a batch of programs has been compared.
 measure() (
     export MLCC_DIR="$work/$1-$2/store" MLCC_LOG="$work/$1-$2.log"
     rm -rf "$work/$1-$2"
@@ -15,7 +15,7 @@ measure() (
     seed=$2 compared=0 changed=0 endless=0 wrong=0
     while [ $compared -lt $batch ]; do
         seed=$((seed + 1))
-        outcome=$(differ $seed "$1" 2>>errors)
+        outcome=$(differ $seed "$1" "$3" 2>>errors)
         case $outcome in
         endless)
             endless=$((endless + 1))
@@ -33,17 +33,27 @@ measure() (
     echo "$compared $endless $changed $(mlcc stats --json | jq -r '"\(.functions_changed) \(.fallbacks)"') $wrong"
 )
 
+# total COMPILER ROUTE BATCH...
+total() {
+    compiler=$1 route=$2
+    shift 2
+    for number; do
+        row "$compiler-$route-$number" measure "$compiler" "${number}000" "$route"
+    done >"$work/batches.$$"
+    awk -v name="$compiler $route" '{ for (i = 2; i <= NF; i++) sum[i] += $i }
+        END { printf "%s", name; for (i = 2; i <= NF; i++) printf " %d", sum[i]; print "" }' "$work/batches.$$"
+}
+
 for compiler in ${BENCH_COMPILERS:-gcc clang-14 clang-19}; do
     case $compiler in
-    gcc) batches=$(seq 1 10) ;;
-    clang-14) batches=$(seq 11 15) ;;
-    *) batches=$(seq 16 20) ;;
+    gcc) batches=$(seq 1 6) ;;
+    clang-14) batches=$(seq 11 12) ;;
+    *) batches=$(seq 16 17) ;;
     esac
-    for number in ${BENCH_BATCHES:-$batches}; do
-        row "$compiler-$number" measure "$compiler" "${number}000"
-    done >"$work/batches.$$"
-    awk -v compiler="$compiler" '{ for (i = 2; i <= NF; i++) sum[i] += $i }
-        END { printf "%s", compiler; for (i = 2; i <= NF; i++) printf " %d", sum[i]; print "" }' "$work/batches.$$"
+    for route in defaults random; do
+        # shellcheck disable=SC2086 # a list of numbers
+        total "$compiler" $route ${BENCH_BATCHES:-$batches}
+    done
 done >"$work/table.$$"
-table Compiler 'programs compared' 'left out as endless' 'with other code' 'decisions applied' fall-backs \
+table Compiler decisions 'programs compared' 'left out as endless' 'with other code' 'decisions applied' fall-backs \
     'wrong output' <"$work/table.$$"

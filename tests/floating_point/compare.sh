@@ -30,7 +30,7 @@ float_plan() {
     case $2 in
     gcc*)
         bold='-fvect-cost-model=dynamic -funroll-loops -fpeel-loops -fpeel-inner-loops -funswitch-loops -fsplit-loops -fsplit-paths'
-        bold="$bold -ftree-partial-pre --param=max-completely-peel-times=64 --param=max-completely-peeled-insns=1500"
+        bold="$bold -ftree-partial-pre -fpredictive-commoning --param=max-completely-peel-times=64 --param=max-completely-peeled-insns=1500"
         inlining=$(nth $(($1 / 6)) '--param=early-inlining-insns=40 --param=max-inline-insns-auto=200' -fprofile-use -flto)
         ;;
     *)

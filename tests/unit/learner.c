@@ -189,7 +189,9 @@ static void check_over_o3(void)
     check("a hot loop gets -O3's options, and more only where that helped",
           strstr(helped, "-funswitch-loops") && strstr(helped, "-funroll-loops") &&
               strstr(inert, "-funswitch-loops") && !strstr(inert, "-funroll-loops"));
-    check("a cold loop gets neither", !strstr(over_o3(&model, KIND_MULTIPLYING, false), "-fun"));
+    const char *const cold = over_o3(&model, KIND_MULTIPLYING, false);
+    check("a cold loop gets neither",
+          !strstr(cold, "-funswitch-loops") && !strstr(cold, "-funroll-loops"));
 }
 
 int main(void)

@@ -15,13 +15,18 @@ struct entry {
     const char *name, *options;
 };
 
+/* The selected unit's lines of one kind, sorted by name. */
+struct entries {
+    struct entry *items;
+    size_t count;
+};
+
 struct job job;
 
 static char *body;              /* the job, after its first line */
 static char *selected;          /* a copy of it, cut into fields */
 static const char *unit_number; /* from the `ask` line */
-static struct entry *entries;
-static size_t entry_count;
+static struct entries functions, cold;
 
 static FILE *report;
 static char *report_text;
@@ -105,8 +110,10 @@ static void read_unit_line(const char *kind, char *subject, char *rest)
     } else if (strcmp(kind, "exclude") == 0 && rest) {
         if (!exclusions_add(subject, unescape(rest)))
             end_compiler(EXIT_FAILURE);
+    } else if (strcmp(kind, "cold") == 0) {
+        cold.items[cold.count++] = (struct entry){subject, ""};
     } else if (rest) {
-        entries[entry_count++] = (struct entry){subject, rest};
+        functions.items[functions.count++] = (struct entry){subject, rest};
     }
 }
 
@@ -134,8 +141,9 @@ void job_select_unit(const char *source)
     for (const char *at = body; (at = strchr(at, '\n')); at++)
         lines++;
     free(selected);
-    entries = or_exit(realloc(entries, lines * sizeof *entries));
-    entry_count = 0;
+    functions =
+        (struct entries){or_exit(realloc(functions.items, lines * sizeof(struct entry))), 0};
+    cold = (struct entries){or_exit(realloc(cold.items, lines * sizeof(struct entry))), 0};
     exclusions_clear();
     job.file_options = job.inlining_options = job.profile = job.profile_unit = NULL;
     job.asks = false;
@@ -149,31 +157,43 @@ void job_select_unit(const char *source)
         else if (subject && inside)
             read_unit_line(kind, subject, line);
     }
-    qsort(entries, entry_count, sizeof *entries, compare_entries);
+    qsort(functions.items, functions.count, sizeof(struct entry), compare_entries);
+    qsort(cold.items, cold.count, sizeof(struct entry), compare_entries);
     start_report(source);
 }
 
-static const char *options_named(const char *name)
+static const char *options_named(const struct entries *entries, const char *name)
 {
-    const struct entry *const found = bsearch(&(struct entry){name, NULL}, entries, entry_count,
-                                              sizeof *entries, compare_entries);
+    const struct entry *const found = bsearch(&(struct entry){name, NULL}, entries->items,
+                                              entries->count, sizeof *found, compare_entries);
     return found ? found->options : NULL;
 }
 
-const char *job_options_for(const char *symbol)
+/* Looks for the function's name, then for its stem with fewer and fewer scopes, then for "*". */
+static const char *options_of_symbol(const struct entries *entries, const char *symbol)
 {
-    if (entry_count == 0)
+    if (entries->count == 0)
         return NULL;
     char *const name = or_exit(name_of_symbol(symbol));
     char *const stem = or_exit(strdup(name));
     name_stem(name, stem);
-    const char *options = options_named(name);
+    const char *options = options_named(entries, name);
     for (const char *key = stem; !options && key; key = stem_shortened(key))
-        options = options_named(key);
+        options = options_named(entries, key);
     free(name);
     free(stem);
-    options = options ? options : options_named("*");
+    return options ? options : options_named(entries, "*");
+}
+
+const char *job_options_for(const char *symbol)
+{
+    const char *const options = options_of_symbol(&functions, symbol);
     return options && *options ? options : NULL;
+}
+
+bool job_is_cold(const char *symbol)
+{
+    return options_of_symbol(&cold, symbol) != NULL;
 }
 
 static void print_features(FILE *stream, const struct features *values)

@@ -28,6 +28,8 @@ bool job_open(const char *tag);
 void job_select_unit(const char *source);
 /* The options decided for a function or the one that it is a clone of, or NULL. */
 const char *job_options_for(const char *symbol);
+/* Whether a `cold` line names the function, in the same way. */
+bool job_is_cold(const char *symbol);
 
 /* Returns a function's options, which may be "". Unless the job has some, this sends its IR
  * features to the wrapper and waits for them. They last until the next call. Only for a unit with

@@ -203,7 +203,8 @@ bool may_join_at_loop_passes(size_t knob, uint8_t choice)
 {
     return only_vectorises_loops(knob, choice) || knob == KNOB_DISPATCH ||
            (choice == 1 && (knob == KNOB_PEEL_LOOPS || knob == KNOB_PEEL_INNER_LOOPS ||
-                            knob == KNOB_UNSWITCH_LOOPS || knob == KNOB_LOOP_INTERCHANGE));
+                            knob == KNOB_UNSWITCH_LOOPS || knob == KNOB_LOOP_INTERCHANGE ||
+                            knob == KNOB_PREDICTIVE_COMMONING));
 }
 
 // Whether the only hazards are calls of math functions. The scalar passes fold and rewrite those.
@@ -230,8 +231,24 @@ bool stays_a_call(const gimple *call, const long_loops &loops, possible_constant
     return any;
 }
 
-// Whether every math call that the scalar passes have left is sure to stay a call.
-bool protect_remaining_calls()
+// Predictive commoning unrolls an innermost loop in which two accesses share a value, and leaves a
+// short loop for the last iterations. A loop may become innermost when those in it are unrolled.
+bool may_be_commoned(const class loop *around)
+{
+    for (const class loop *inner = around->inner; inner; inner = inner->next)
+        if (inner->unroll == 1)
+            return false;
+    unsigned accesses = 0;
+    for_each_statement(cfun, [&](const gimple *statement) {
+        if (gimple_bb(statement)->loop_father == around && is_gimple_assign(statement))
+            accesses += gimple_assign_load_p(statement) + gimple_store_p(statement);
+    });
+    return around->inner || accesses > 1;
+}
+
+// Whether every math call that the scalar passes have left is sure to stay a call. For that, it may
+// take a choice out of `wanted`.
+bool protect_remaining_calls(choices *wanted)
 {
     const long_loops loops;
     operations found;
@@ -249,6 +266,9 @@ bool protect_remaining_calls()
     }
     for (const gimple *const call : calls)
         loops.keep_rolled(call);
+    for (const gimple *const call : calls)
+        if (may_be_commoned(gimple_bb(call)->loop_father))
+            wanted->of[KNOB_PREDICTIVE_COMMONING] = 0;
     return true;
 }
 
@@ -282,7 +302,7 @@ class loop_options_pass : public gimple_opt_pass
 
     unsigned execute(function *) override
     {
-        const bool safe = protect_remaining_calls();
+        const bool safe = protect_remaining_calls(postponed.wanted);
         settle_postponed(false, safe);
         if (!safe) {
             *postponed.note = postponed.hazard;

@@ -4,6 +4,7 @@
 #include "integration/plugins/gcc/exclusions.h"
 #include "integration/plugins/gcc/floating_point.h"
 #include "integration/plugins/gcc/safety.h"
+#include "integration/plugins/gcc/symbols.h"
 
 static bool limits_are_raised;
 // The functions that are `inline` in C's sense; see HAZARD_INLINE_ONLY.
@@ -40,6 +41,13 @@ static const char *reason_against_raising()
     return job.relaxed ? nullptr : floating_point_unit_hazard(REACH_UNIT);
 }
 
+static bool is_cold(tree function)
+{
+    const char *const identifier =
+        DECL_IN_SYSTEM_HEADER(function) ? nullptr : identifier_of(function);
+    return identifier && job_is_cold(identifier);
+}
+
 // The limits that count for a call are those of the caller.
 static void raise_limits(const choices &wanted)
 {
@@ -52,7 +60,7 @@ static void raise_limits(const choices &wanted)
             bitmap_set_bit(inline_only_functions, DECL_UID(function));
         push_cfun(node->get_fun());
         if (opts_for_fn(function) == TREE_OPTIMIZATION(optimization_default_node) &&
-            !safety_check(cfun).ineligible_reason) {
+            !is_cold(function) && !safety_check(cfun).ineligible_reason) {
             if (!raised) {
                 choices applied = wanted;
                 options_apply(&applied);
