@@ -87,6 +87,33 @@ END
     not cmp late.o kernel.o
 )
 (
+    only gcc
+    claim 'a vectorised loop is much smaller if its last iterations are not peeled, and computes the same'
+    cat >bytes.c <<'END'
+void brighten(unsigned char *restrict to, const unsigned char *from, int n) { for (int i = 0; i < n; i++) to[i] = from[i] * 3 + (from[i] >> 2); }
+END
+    cat >check.c <<'END'
+void brighten(unsigned char *, const unsigned char *, int);
+int main(void)
+{
+    unsigned char from[99], to[99];
+    for (int n = 0; n < 98; n++) {
+        from[n] = n * 7, to[n] = 5;
+        brighten(to, from, n);
+        for (int i = 0; i <= n; i++) if (to[i] != (unsigned char)(i < n ? from[i] * 3 + (from[i] >> 2) : 5)) return 1;
+    }
+}
+END
+    plan '*:* = -fvect-cost-model=dynamic -fpeel-loops'
+    mlcc -O2 -c bytes.c -o peeled.o
+    plan '*:* = -fvect-cost-model=dynamic -fpeel-loops -fno-peel-epilogues'
+    mlcc -O2 -c bytes.c
+    code_of bytes.o brighten | grep paddb
+    [ $((3 * $(text_size bytes.o))) -lt $((2 * $(text_size peeled.o))) ] || fail 'it is not much smaller'
+    cc check.c bytes.o -o check
+    ./check
+)
+(
     claim 'a build that already uses -O3 gets a version for AVX2, unless dispatch is off'
     write_product
     mlcc -O3 -c product.c

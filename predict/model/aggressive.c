@@ -5,6 +5,9 @@
 /* Limits on the predicted hotness, where 1 is the program's average. On the training programs, code
  * below `cold` is a third of the bytes and a fifteenth of the time. */
 static const double cold = 0.4, hot = 1;
+/* Limits on a function's measured share of the time. Below the first, even twice the speed would
+ * not show. */
+static const double small_share = 0.005, large_share = 0.05;
 /* A function with this percentage of its work in kernels keeps -O3 however cold it seems. Those
  * have nine tenths of what -O3 gains on loops. */
 enum { LEAST_KERNEL_WORK = 25 };
@@ -113,6 +116,10 @@ struct prediction aggressive_predict(const struct model_input *function,
         predict_unseen(features, hotness, context, &prediction);
         return prediction;
     }
+    if (seen && function->seen_share < small_share && may_shrink) {
+        prediction.note = "a run has spent little time in it";
+        return prediction;
+    }
     const bool may_be_hot = hotness >= hot || has_kernel(features);
     if (may_be_hot)
         add_alignment(context, &prediction);
@@ -123,6 +130,9 @@ struct prediction aggressive_predict(const struct model_input *function,
             hotness < cold ? "similar functions were cold" : "similar functions took little time";
     } else if (features_show_loop(features)) {
         add_loop_options(features, context, &prediction);
+        if (may_shrink && context->family == FAMILY_GCC && function->model &&
+            (seen ? function->seen_share < large_share : hotness < hot))
+            add(&prediction, "-fno-peel-epilogues");
         if (function->model && context->base == BASE_O3)
             add_best_candidate(function, &prediction);
     }

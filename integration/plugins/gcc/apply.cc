@@ -89,7 +89,7 @@ void options_apply(choices *wanted)
     bool any = false;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         const uint8_t value = wanted->of[knob];
-        if (knob == KNOB_DISPATCH)
+        if (knob == KNOB_DISPATCH || knob == KNOB_PEEL_EPILOGUES) // these are not GCC's own
             continue;
         if (value && set_knob(knob, value, &explicitly_set))
             any = true;

@@ -3,6 +3,7 @@
 // Functions are independent from that point, so one decision cannot disturb another, nor a profile.
 #include "integration/plugins/gcc/apply.h"
 #include "integration/plugins/gcc/dispatch.h"
+#include "integration/plugins/gcc/epilogues.h"
 #include "integration/plugins/gcc/exclusions.h"
 #include "integration/plugins/gcc/floating_point.h"
 #include "integration/plugins/gcc/inlining.h"
@@ -184,6 +185,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
         options_apply_to_file(job.file_options);
     order_register(plugin->base_name);
     dispatch_register(plugin->base_name);
+    epilogues_register(plugin->base_name, &current.applied);
     floating_point_register(plugin->base_name);
     inlining_register(plugin->base_name);
     register_callback(plugin->base_name, PLUGIN_START_UNIT, start_unit, plugin->base_name);
