@@ -33,10 +33,10 @@
     is "$(cd obj && mlcc explain any.o)" "$(mlcc explain loops.c)"
     mlcc explain --features loops.c >report
     has report "$unroll"
-    has report 'it has no loop'
+    has report 'similar functions took little time'
     has report ft24_instructions=
     is "$(explained loops.c twice '[.flags, .passes, .origin, (.features | keys)] | @json')" \
-        '[[],[],"none",["elf","ir","source"]]'
+        '[["-falign-jumps=1"],[],"model",["elf","ir","source"]]'
 )
 (
     claim 'explain says when it has nothing, or only something stale'
