@@ -72,7 +72,7 @@ mlcc_library(measure FOLDERS measure measure/build measure/run measure/workspace
 # These two parts of train/ need no XGBoost, and the subcommands use them in a lean build too.
 mlcc_library(neat FOLDERS train/neat USES predict m)
 mlcc_library(registry FOLDERS train/registry USES predict cache)
-mlcc_library(tune FOLDERS tune tune/search tune/stages USES measure neat)
+mlcc_library(tune FOLDERS tune tune/pgo tune/search tune/stages USES measure neat)
 mlcc_library(tools FOLDERS tools tools/report USES tune bundles registry dependency::jansson)
 
 mlcc_program(mlcc bin ccwrap/main.c ccwrap)

@@ -75,8 +75,7 @@ static bool has_marker(const char *pid, const char *marker)
     return found;
 }
 
-/* Returns whether any was found. */
-static bool kill_marked(const char *marker)
+bool processes_signal_marked(const char *marker, int number)
 {
     const uint64_t mark = arena_mark();
     struct strings names = {0};
@@ -86,7 +85,7 @@ static bool kill_marked(const char *marker)
         uint64_t pid;
         if (string_to_number(names.items[i], &pid) && (pid_t)pid != getpid() &&
             has_marker(names.items[i], marker))
-            any |= kill((pid_t)pid, SIGKILL) == 0;
+            any |= kill((pid_t)pid, number) == 0;
     }
     arena_release(mark);
     return any;
@@ -94,6 +93,6 @@ static bool kill_marked(const char *marker)
 
 void processes_kill_marked(const char *marker)
 {
-    for (int tries = 0; tries < 200 && kill_marked(marker); tries++)
+    for (int tries = 0; tries < 200 && processes_signal_marked(marker, SIGKILL); tries++)
         usleep(5000);
 }

@@ -2,6 +2,7 @@
 #ifndef MLCC_BASE_DESCENDANTS_H
 #define MLCC_BASE_DESCENDANTS_H
 
+#include <stdbool.h>
 #include <sys/types.h>
 
 /* Signals our own child `root` and every process below it. GCC's driver does not pass signals on,
@@ -14,5 +15,7 @@ void descendants_signal_below(pid_t root, int number);
 /* Kills every process that has `marker`, which is "NAME=VALUE", in its environment, and waits up to
  * a second for them to go. This finds descendants whose parent and reaper have both died. */
 void processes_kill_marked(const char *marker);
+/* Sends a signal to those processes, and returns whether there is any. */
+bool processes_signal_marked(const char *marker, int number);
 
 #endif

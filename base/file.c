@@ -11,6 +11,7 @@
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
@@ -271,4 +272,17 @@ int directory_try_lock(const char *path, const char *holder)
     close(fd);
     error_set("%s is using '%s'", holder, path);
     return -1;
+}
+
+/* To make, libtool's object is the .lo file beside it or above its .libs folder. */
+void file_remove_output(const char *path)
+{
+    unlink(path);
+    if (!string_ends(path, ".o"))
+        return;
+    const char *const folder = path_directory(path);
+    const char *const name = path_base(path);
+    unlink(string_format("%s/%.*s.lo",
+                         string_ends(folder, "/.libs") ? path_directory(folder) : folder,
+                         (int)strlen(name) - 2, name));
 }

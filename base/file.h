@@ -31,6 +31,9 @@ int file_move_high(int low);
  * it. */
 int file_anonymous(void);
 
+/* Removes a file that a compiler wrote, so that the build makes it again. */
+void file_remove_output(const char *path);
+
 bool file_is_regular(const char *path);
 /* In bytes, or 0 if the file does not exist. */
 uint64_t file_size(const char *path);

@@ -11,6 +11,8 @@
 #define LAYOUT_PLUGIN_SUPPORT "lib/mlcc/support.o"
 #define LAYOUT_PLUGIN_SOURCES "share/mlcc/plugin"
 #define LAYOUT_TIMER "lib/mlcc/timer.so"
+#define LAYOUT_GCC_PROFILE_RUNTIME "lib/mlcc/libprofile_gcc.a"
+#define LAYOUT_CLANG_PROFILE_RUNTIME "lib/mlcc/libprofile_clang.a"
 #define LAYOUT_MODEL "share/mlcc/bundled.model"
 #define LAYOUT_CORPUS "share/mlcc/corpus"
 #define LAYOUT_MEASUREMENTS "share/mlcc/corpus/measurements"

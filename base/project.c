@@ -1,5 +1,6 @@
 #include "base/project.h"
 
+#include "base/build_folder.h"
 #include "base/path.h"
 #include "base/trial_protocol.h"
 
@@ -33,6 +34,20 @@ void project_find(const char *directory, const struct settings *user_settings,
     project->root = path_resolve(root_file ? path_directory(root_file) : ".");
     if (!project->root)
         project->root = directory;
+}
+
+void project_find_for_build(const char *directory, const struct settings *user_settings,
+                            struct project *project)
+{
+    project_find(directory, user_settings, project);
+    struct build_folder build;
+    if (project->plan_path || settings_get(&project->settings, SETTING_PLAN) ||
+        !build_folder_find(directory, &build))
+        return;
+    struct project of_sources;
+    project_find(build.sources, user_settings, &of_sources);
+    if (of_sources.plan_path)
+        *project = of_sources;
 }
 
 bool project_excludes(const struct project *project, const char *path)

@@ -64,6 +64,11 @@ void signals_restore(void)
     sigprocmask(SIG_SETMASK, &inherited_mask, NULL);
 }
 
+void signals_forget_interruption(void)
+{
+    interruption = 0;
+}
+
 int signals_interrupted(void)
 {
     return interruption;

@@ -18,6 +18,9 @@ void signals_restore(void);
 /* The signal that asked this process to stop, or 0. */
 int signals_interrupted(void);
 
+/* Forgets that request, for a caller that has dealt with it. */
+void signals_forget_interruption(void);
+
 /* Blocks the signals that end a wait and stores the previous mask, to be given to ppoll(). */
 void signals_block_for_wait(sigset_t *previous);
 

@@ -1,5 +1,6 @@
-/* The environment variables and files by which `mlcc tune` controls the wrappers in the builds that
- * it runs. Both come from one installation, so none of this is stored or meant for users. */
+/* The environment variables and files by which `mlcc tune` and `mlcc profile` control the wrappers
+ * in the builds that they run. All come from one installation, so none of this is stored or meant
+ * for users. */
 #ifndef MLCC_BASE_TRIAL_PROTOCOL_H
 #define MLCC_BASE_TRIAL_PROTOCOL_H
 
@@ -22,11 +23,35 @@
 #define TRIAL_ROOT_VARIABLE "MLCC_TRIAL_ROOT"
 
 /* Set while building for the PGO run: a file that the plan gives a profile is instrumented to write
- * one instead. The value says how counters are updated, "single" or "atomic". */
+ * one instead. The value says how counters are updated: "atomic", or "single" for only where the
+ * command has an option for threads. */
 #define TRIAL_PGO_RUN_VARIABLE "MLCC_TRIAL_TRAIN"
 
-/* In such a build, the linker option that adds the runtime library which writes profiles. */
-#define TRIAL_RUNTIME_VARIABLE "MLCC_TRIAL_RUNTIME"
+/* In such a build, a compile whose counters are not atomic appends its source's absolute path and a
+ * line end to this file. */
+#define TRIAL_NOT_ATOMIC "not-atomic"
+
+/* The folder, in the trial's, where the programs of such a build write their counts. */
+#define TRIAL_RAW_COUNTS "raw"
+
+/* In such a build, each compile appends a line to this file for each function:
+ *
+ *   COUNTS  SYMBOL  SHAPE  IDENT  FILE
+ *
+ * COUNTS is the base name of GCC's file of counts. FILE is absolute and escaped. */
+#define TRIAL_COUNTED "counted"
+
+/* Each process of such a program appends a line to this file when it starts and when its counts are
+ * saved: one of these characters, its id, a space and its name. */
+#define TRIAL_PROCESSES "processes"
+enum { TRIAL_PROCESS_STARTED = '+', TRIAL_PROCESS_SAVED = '-', TRIAL_PROCESS_SAVED_THREADS = '=' };
+
+/* The functions that integration/profile_runtime/ wraps. */
+#define TRIAL_WRAPPED_FUNCTIONS                                                                    \
+    "_exit _Exit execl execle execlp execv execve execvp execvpe raise sigaction signal"
+
+/* Names an undo log, in which each call enters the file that it is about to write. */
+#define TRIAL_UNDO_VARIABLE "MLCC_TRIAL_UNDO"
 
 /* For `mlcc-retrain collect`: a list of candidate options. The wrapper compiles under each one, and
  * records every function's size. */
@@ -38,5 +63,9 @@
 
 /* Names a folder for the trial log in a tune's last build, which uses the project's real plan. */
 #define TRIAL_WATCH_VARIABLE "MLCC_TRIAL_WATCH"
+
+/* In that build and in trials, each compile appends the plugin's `branches` lines to this file,
+ * without that word. */
+#define TRIAL_BRANCHES "branches"
 
 #endif

@@ -135,6 +135,18 @@ static struct undo_entries remove_trials(const struct undo_entries *entries, tim
     return restored;
 }
 
+/* A file that is written after `last_write` may have been linked from instrumented objects. */
+static void remove_outputs(const struct undo_entries *entries, time_t last_write)
+{
+    const struct strings outputs = paths_with(entries, UNDO_REMOVE_OUTPUT);
+    for (size_t i = 0; i < outputs.count; i++) {
+        if (last_write > 0 && file_time(outputs.items[i]).tv_sec > last_write)
+            file_set_time(outputs.items[i], UNDO_OUTDATED_TIME);
+        else if (file_is_regular(outputs.items[i]))
+            file_remove_output(outputs.items[i]);
+    }
+}
+
 /* Whether a file below the entry's folder was written after its time `after`. The hidden files that
  * build tools and editors keep do not count. */
 static bool has_newer_file(const struct undo_entry *folder)
@@ -180,6 +192,7 @@ static void apply_entries(const struct undo_entries *entries, time_t last_write)
         if (it->action == UNDO_TIME && time_compare(file_time(it->path), it->after) == 0)
             file_set_time(it->path, it->before);
     }
+    remove_outputs(entries, last_write);
     const struct undo_entries restored = remove_trials(entries, last_write);
     remove_folders(entries, UNDO_REMOVE_FIRST);
     for (size_t i = 0; i < restored.count; i++)

@@ -37,6 +37,8 @@ enum undo_action {
      * been made from a trial. Make the programs and libraries look out of date, so that the next
      * build makes it again. The folder `other` is left out. */
     UNDO_CHECK_FOLDER,
+    /* Remove `path`, which an instrumented build wrote. It may then be restored. */
+    UNDO_REMOVE_OUTPUT,
 };
 
 struct undo_entry {

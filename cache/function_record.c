@@ -34,6 +34,8 @@ static const struct field function_fields[] = {
     FIELD_NAMED("file_flags", function_record, file_choices),
     FIELD(function_record, evolved),
     FIELD_NAMED("trail", function_record, trace),
+    FIELD(function_record, sketch),
+    FIELD(function_record, edited),
     {0},
 };
 

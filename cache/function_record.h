@@ -13,7 +13,8 @@ struct function_record {
     /* Which function it is. */
     const char *unit; /* its source, if the record is about several */
     const char *name;
-    const char *hash; /* of its preprocessed tokens */
+    const char *hash;   /* of its preprocessed tokens */
+    const char *sketch; /* only in a tune: their similarity hash, as in a plan */
     uint64_t line;
     uint64_t shared; /* 1 if any unit may emit it, and the linker keeps one copy */
     struct features features;
@@ -29,7 +30,9 @@ struct function_record {
     uint64_t learnt;     /* 1 if the model took the decision from a tune of this very function */
     uint64_t cached;     /* 1 if the decision came from the cache */
     uint64_t ineligible; /* 1 if the probe found that it must stay as it is */
-    uint64_t stale;      /* 1 if it has changed since its line in the plan was tuned */
+    uint64_t
+        edited; /* 1 if it has that line, though its code or its compile is not as it was tuned */
+    uint64_t stale;      /* 1 if it has changed too much for its tuned line to hold */
     uint64_t gain;       /* predicted, in millionths of its own time */
     uint64_t share;      /* predicted, in millionths of the program's time */
     uint64_t confidence; /* in millionths, that the decision helps rather than hurts */

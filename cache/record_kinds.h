@@ -23,6 +23,11 @@
 #define RECORD_LIST_SEPARATOR ";"
 /* Starts the note of a build whose plan was made for another compiler or other options. */
 #define NOTE_PLAN_IGNORED "the plan is ignored: "
+/* The same if only its profile still holds. */
+#define NOTE_PLAN_FLAGS_IGNORED "the plan's flags are ignored: "
+/* The note of a build in which the plugin did not run. */
+#define NOTE_COMPILER_CACHE                                                                        \
+    "a compiler cache had the object, so its functions' decisions are not known"
 
 /* A source was analysed and compiled. Its base figures are those of the probe. */
 struct build_record {
@@ -43,6 +48,10 @@ struct build_record {
     const struct choices *choices; /* of the decision for the whole file, or NULL */
     enum origin origin;            /* of that decision */
     uint64_t stale;                /* 1 if the plan has no PGO profile that fits the source */
+    const char *plan;              /* as from profile_plan_id(), if the source is under one */
+    const char
+        *covered; /* for each line of the profile that it used, "ID:PERCENT"; with spaces between */
+    const char *defined; /* only in a tune: as from planned_functions_keys() */
     struct function_record *functions;
     size_t count;
 };

@@ -44,9 +44,9 @@ static void remember_job(void **known, const struct unit_job *job)
     }
 }
 
-/* Returns NULL if the function cannot be decided. */
-static const char *decide(struct call *call, struct unit *unit, const char *name,
-                          const char *ir_features)
+/* `rest` is what follows the name in the question. Returns NULL if the function cannot be decided.
+ */
+static const char *decide(struct call *call, struct unit *unit, const char *name, char *rest)
 {
     /* A job is cached with no answers if a compiler cache had the object, so that nobody asked. */
     if (unit->result.cache_hit) {
@@ -54,8 +54,10 @@ static const char *decide(struct call *call, struct unit *unit, const char *name
         if (unit_decide(call, &unit->setup, &unit->analysis) != REASON_NONE)
             return NULL;
     }
+    const char *const ir_features = strsep(&rest, "\t");
     const struct function_record *const function =
-        unit_decide_function(call, &unit->setup, &unit->analysis, name, ir_features);
+        unit_decide_function(call, &unit->setup, &unit->analysis, name,
+                             ir_features ? ir_features : "", string_equal(rest, "1"));
     if (!function)
         return NULL;
     const char *const options = function->choices ? choices_to_string(function->choices) : "";
@@ -77,7 +79,7 @@ static void answer_question(void *context)
     const struct answer *const *const known =
         tfind(&(const struct answer){name, NULL}, &conversation->known[number], compare_answers);
     const char *const options =
-        known ? (*known)->options : decide(call, &call->units[number], name, rest ? rest : "");
+        known ? (*known)->options : decide(call, &call->units[number], name, rest);
     if (!options)
         return;
     if (!known)

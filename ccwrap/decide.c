@@ -7,9 +7,11 @@
 #include "ccwrap/function_table.h"
 #include "ccwrap/inlining.h"
 #include "ccwrap/job.h"
+#include "ccwrap/planned_functions.h"
 #include "ccwrap/predict_unit.h"
 #include "ccwrap/probe.h"
 #include "ccwrap/scratch_compile.h"
+#include "ccwrap/unit_profile.h"
 #include "ccwrap/unit_setup.h"
 #include "ccwrap/verify_object.h"
 #include "ccwrap/without_plugin.h"
@@ -27,11 +29,12 @@ static void overrule_model(struct function_record *function, enum origin origin,
 /* Sets a function's final decision, from the source's attributes, the plan and the model's
  * prediction, in that order of precedence. */
 static void decide_function(const struct call *call, const struct unit_setup *setup,
-                            const struct plan *plan, const struct source_function *source,
-                            struct function_record *function)
+                            const struct unit_analysis *analysis,
+                            const struct source_function *source, struct function_record *function)
 {
-    const struct decision *const pin =
-        plan_find_function(plan, setup->name, function->name, source->shared, source->in_header);
+    const struct plan *const plan = &analysis->plan;
+    const struct decision *const pin = planned_functions_find(setup, plan, source);
+    const bool was_measured = plan_known_functions(plan, setup->name) && !source->is_new;
     struct decision decision = {.scope = SCOPE_FUNCTION};
     /* Clang's IR does not show which of a function's options came from an attribute. */
     if (call->toolchain.family == FAMILY_CLANG && source->own_options) {
@@ -39,15 +42,25 @@ static void decide_function(const struct call *call, const struct unit_setup *se
     } else if (function->ineligible &&
                !(pin && choices_is_empty(&pin->choices) && !decision_is_catch_all(pin))) {
         overrule_model(function, function->origin, function->note);
-    } else if (pin && decision_is_stale(pin, function->hash)) {
-        overrule_model(function, ORIGIN_NONE,
-                       "its line in the plan is stale: it has changed since it was tuned");
+    } else if (pin && !decision_holds(pin, function->hash, source->sketch)) {
+        static const char stale[] =
+            "its line in the plan is stale: it has changed since it was tuned";
         function->stale = 1;
+        function->note = stale;
+        if (function->choices && !plan_find(plan, setup->name, "*"))
+            decision.choices = *function->choices;
+        else
+            overrule_model(function, ORIGIN_NONE, stale);
     } else if (pin) {
         decision = *pin;
         function->tuned = pin->tuned_for != NULL;
+        function->edited =
+            function->tuned && (decision_is_stale(pin, function->hash) ||
+                                analysis->fit != FIT_EXACT || (source->is_new && pin->sketch));
         overrule_model(function, ORIGIN_PLAN,
                        choices_is_empty(&pin->choices) ? "the plan leaves it alone" : NULL);
+    } else if (was_measured) {
+        overrule_model(function, ORIGIN_PLAN, "the plan leaves it alone");
     } else if (function->choices) {
         decision.choices = *function->choices;
     }
@@ -106,9 +119,10 @@ enum reason unit_decide(struct call *call, const struct unit_setup *setup,
     analysis->cpu = unit_choose_cpu(call, setup, analysis->file.tuned);
     call->raised =
         knobs_raised_by_level(call->toolchain.family == FAMILY_GCC ? call->command.level : "2");
-    /* A tuned plan with a line for all functions leaves nothing to predict. */
-    const bool all_planned = analysis->file.tuned && call->toolchain.plugin &&
-                             !call->command.freestanding && plan_find(plan, setup->name, "*");
+    const bool nothing_new = planned_functions_mark_new(setup, analysis);
+    const bool all_planned =
+        ((analysis->file.tuned && nothing_new) || unit_profile_instruments()) &&
+        call->toolchain.plugin && !call->command.freestanding;
     exclusions_find(call, setup, analysis, plan);
     if (!exclusions_may_arrive_by_lto(call, setup, analysis, plan))
         file_decision_from_plan(call, setup, analysis, plan);
@@ -121,7 +135,8 @@ enum reason unit_decide(struct call *call, const struct unit_setup *setup,
         return reason;
 
     for (size_t i = 0; i < analysis->code.count; i++)
-        decide_function(call, setup, plan, &analysis->code.functions[i], &analysis->functions[i]);
+        decide_function(call, setup, analysis, &analysis->code.functions[i],
+                        &analysis->functions[i]);
     inlining_decide(call, analysis);
     branch_padding_decide(call, setup, analysis);
     analysis->default_choices = choices_for_unnamed_functions(call, setup, analysis, plan);
@@ -138,14 +153,14 @@ enum reason unit_decide(struct call *call, const struct unit_setup *setup,
 const struct function_record *unit_decide_function(struct call *call,
                                                    const struct unit_setup *setup,
                                                    struct unit_analysis *analysis, const char *name,
-                                                   const char *ir_features)
+                                                   const char *ir_features, bool has_counts)
 {
     struct source_function source;
     struct function_record *const function = ARENA_PUSH(analysis->asked, analysis->asked_count);
     *function = function_table_describe(setup, analysis, name, &source);
     if (!features_parse(ir_features, GROUP_IR, &function->features))
         return NULL;
-    predict_asked_function(call, setup, analysis, function);
-    decide_function(call, setup, &analysis->plan, &source, function);
+    predict_asked_function(call, setup, analysis, has_counts, function);
+    decide_function(call, setup, analysis, &source, function);
     return function;
 }

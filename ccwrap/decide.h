@@ -15,6 +15,6 @@ enum reason unit_decide(struct call *call, const struct unit_setup *setup,
 const struct function_record *unit_decide_function(struct call *call,
                                                    const struct unit_setup *setup,
                                                    struct unit_analysis *analysis, const char *name,
-                                                   const char *ir_features);
+                                                   const char *ir_features, bool has_counts);
 
 #endif

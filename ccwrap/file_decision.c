@@ -1,90 +1,24 @@
 #include "ccwrap/file_decision.h"
 
-#include "base/file.h"
-#include "base/path.h"
-#include "base/trial_protocol.h"
 #include "ccwrap/floating_point.h"
 #include "ccwrap/lto/link_command.h"
+#include "ccwrap/unit_profile.h"
 #include "extract/lto.h"
-#include "predict/decision/pgo_profile.h"
-#include "predict/decision/plugin_job.h"
-
-#include <stdlib.h>
-#include <string.h>
-
-/* An exclusion holds for every compiler and every set of options. */
-static void keep_only_exclusions(struct plan *plan)
-{
-    size_t kept = 0;
-    for (const struct decision *it = plan->entries; it < plan->entries + plan->count; it++)
-        if (choices_is_empty(&it->choices) && !decision_is_catch_all(it))
-            plan->entries[kept++] = *it;
-    *plan = (struct plan){.entries = plan->entries, .count = kept};
-}
 
 enum reason unit_read_plan(struct call *call, const struct unit_setup *setup,
                            struct unit_analysis *analysis, struct plan *plan)
 {
     if (!plan_parse(&setup->plan_text, setup->project.plan_path, plan))
         return call_note_error(call, REASON_BAD_PLAN);
-    const char *other = NULL;
-    if (plan->compiler && !string_equal(plan->compiler, call->toolchain.name))
-        other = plan->compiler;
-    else if (plan->configurations.count > 0 &&
-             !strings_contain(&plan->configurations, plan_configuration(&call->command.options)))
-        other = string_format("the options %s", strings_join(&plan->configurations, ", or "));
-    if (other) {
-        analysis->note = string_format(NOTE_PLAN_IGNORED "it is for %s", other);
-        keep_only_exclusions(plan);
-    }
+    const char *purpose = NULL;
+    analysis->fit = plan_keep_what_fits(plan, call->toolchain.name,
+                                        plan_configuration(&call->command.options), &purpose);
+    if (purpose)
+        analysis->note = string_format(
+            "%sit is for %s",
+            analysis->fit == FIT_NONE ? NOTE_PLAN_IGNORED : NOTE_PLAN_FLAGS_IGNORED, purpose);
     analysis->file.tuned = plan->configurations.count > 0;
     return REASON_NONE;
-}
-
-/* Returns whether the unit's profile at `path` can be used, and puts the hash of its data in
- * `contents`. With Clang, `path` only names a profile that all units share. In a build for a PGO
- * run no data exists yet: with Clang an empty `path` is created here, and the tune fills it in
- * later. */
-static bool open_profile(const struct call *call, struct unit_analysis *analysis,
-                         const char *folder, const char *path, struct hash *contents)
-{
-    const bool instrumenting = getenv(TRIAL_PGO_RUN_VARIABLE);
-    if (call->toolchain.family == FAMILY_GCC)
-        return instrumenting || file_hash(path, contents);
-    const char *const name = instrumenting ? PROFILE_RAW_FOLDER : profile_shared_name(path);
-    if (!name)
-        return false;
-    const char *const shared = path_join(folder, name);
-    strings_add(&analysis->code.headers, shared);
-    const bool found = instrumenting ? directory_make(folder) && file_append(path, "", 0)
-                                     : file_hash(shared, contents);
-    analysis->file.shared_profile = found ? shared : NULL;
-    return found;
-}
-
-/* Returns whether there is a profile to use, or one is to be written. */
-static bool choose_profile(struct call *call, const struct unit_setup *setup,
-                           struct unit_analysis *analysis)
-{
-    const char *const folder = profile_folder(setup->project.plan_path);
-    const struct profile_key key = {setup->name, call->toolchain.name,
-                                    plan_configuration(&call->command.options),
-                                    analysis->code.tokens};
-    const char *const path = profile_path(folder, &key);
-    struct hash contents = {0};
-    strings_add(&analysis->code.headers, path); /* the decision is redone if it comes or goes */
-    if (open_profile(call, analysis, folder, path, &contents)) {
-        plugin_job_profile(&analysis->profile_line, path, contents, setup->name);
-        return true;
-    }
-    const enum profile_state state = profile_look_up(folder, &key);
-    analysis->file.lost_profile = state != PROFILE_OTHER_OPTIONS;
-    analysis->note = "the plan's profile is missing, so the file is built without one";
-    if (state == PROFILE_STALE)
-        analysis->note = "the profile is stale: the file has changed, so it is built without it";
-    else if (state == PROFILE_OTHER_OPTIONS)
-        analysis->note = "the workload did not run the file as built with these options";
-    return false;
 }
 
 /* A profile and LTO need options on the command line, which reach every source of the call. */
@@ -139,9 +73,14 @@ void file_decision_from_plan(struct call *call, const struct unit_setup *setup,
         analysis->note = against_lto;
         choices->of[KNOB_LTO] = 0;
     }
-    floating_point_restrict_file(call, analysis, choices);
-    if (choices->of[KNOB_PROFILE] && !choose_profile(call, setup, analysis))
+    if (choices->of[KNOB_PROFILE] && !unit_profile_choose(call, setup, analysis))
         choices->of[KNOB_PROFILE] = 0;
+    choices->of[KNOB_PARTIAL_TRAINING] &= choices->of[KNOB_PROFILE];
+    /* A profile is collected before LTO, and serves builds with and without it. */
+    choices->of[KNOB_LTO] &= !unit_profile_instruments();
+    floating_point_restrict_file(call, analysis, choices);
+    if (!choices->of[KNOB_PROFILE])
+        analysis->profile_line.length = 0;
     if (choices_is_empty(choices))
         return;
 
@@ -169,27 +108,6 @@ enum reason file_decision_add_lto_for_bitcode(struct call *call, enum reason rea
     return command_read(&arguments, call->compiler.cplusplus, &call->command);
 }
 
-static void add_profile_options(const struct file_decision *file, struct strings *options)
-{
-    const char *const counter_update = getenv(TRIAL_PGO_RUN_VARIABLE);
-    const char *const shared = file->shared_profile;
-    const char *rest =
-        "-Wno-profile-instr-unprofiled -Wno-profile-instr-out-of-date -Wno-backend-plugin";
-    if (counter_update) {
-        strings_add(options,
-                    shared ? string_format("-fprofile-generate=%s", shared) : "-fprofile-generate");
-        rest = string_format("-fprofile-update=%s", counter_update);
-    } else if (shared) {
-        strings_add(options, string_format("-fprofile-use=%s", shared));
-    } else {
-        /* GCC's plugin names the real profile, so that no path is recorded in the object. */
-        rest = "-fprofile-use=/dev/null -fprofile-correction -Wno-missing-profile "
-               "-Wno-coverage-mismatch";
-    }
-    const struct strings words = strings_split(rest, " ");
-    strings_extend(options, &words);
-}
-
 /* LLVM reads this option before the plugin knows the unit, so the first source's threshold is used
  * for all. */
 static const char *inline_threshold(const struct call *call)
@@ -207,7 +125,7 @@ struct strings file_decision_options(const struct call *call)
             profiled = &call->units[i].job.file;
     struct strings options = {0};
     if (profiled)
-        add_profile_options(profiled, &options);
+        unit_profile_add_options(call, profiled, &options);
     /* This leaves in force what the driver makes of the user's options, such as -fno-vectorize. */
     if (call->unit_count > 0 && file_decision_has(&call->units[0].job.file, KNOB_LEVEL)) {
         strings_add(&options, "-Xclang");

@@ -6,7 +6,7 @@
 #include "ccwrap/call.h"
 
 /* Parses `setup->plan_text` into `plan`, and returns REASON_BAD_PLAN if it is invalid. If the plan
- * was made for another compiler or other options, only its exclusions are kept, and
+ * was made for another compiler or other options, only what still fits is kept, and
  * `analysis->note` says so. */
 enum reason unit_read_plan(struct call *call, const struct unit_setup *setup,
                            struct unit_analysis *analysis, struct plan *plan);

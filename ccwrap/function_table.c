@@ -1,9 +1,12 @@
 #include "ccwrap/function_table.h"
 
 #include "base/arena.h"
+#include "base/trial_protocol.h"
 #include "extract/names.h"
 #include "extract/overloads.h"
 
+#include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Keeps what has been decided, and takes the rest from the source. */
@@ -12,6 +15,9 @@ static void describe_from_source(const struct source_function *function,
 {
     record->name = function->name;
     record->hash = hash_to_string(function->hash);
+    record->sketch = getenv(TRIAL_FOLDER_VARIABLE) && function->features.known[GROUP_SOURCE]
+                         ? string_format("%016" PRIx64, function->sketch)
+                         : NULL;
     record->origin = record->origin != ORIGIN_UNKNOWN ? record->origin : ORIGIN_NONE;
     record->line = function->line;
     record->shared = function->shared;

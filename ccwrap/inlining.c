@@ -4,6 +4,15 @@
 #include "ccwrap/model_input.h"
 #include "predict/model/aggressive.h"
 
+/* A tuned line for all files may have nothing for this one, if none of its functions ran. */
+static bool plan_decides_file(const struct unit_setup *setup, const struct unit_analysis *analysis)
+{
+    const struct decision *const line = plan_find_file(&analysis->plan, setup->name);
+    if (line && line->tuned_for && string_equal(line->unit, "*"))
+        return !choices_is_empty(&analysis->file.decision.choices);
+    return line || plan_known_functions(&analysis->plan, setup->name);
+}
+
 bool inlining_is_left_to_model(const struct call *call, const struct unit_setup *setup,
                                const struct unit_analysis *analysis)
 {
@@ -15,8 +24,7 @@ bool inlining_is_left_to_model(const struct call *call, const struct unit_setup 
            (analysis->asks || setup->effort != EFFORT_QUICK) &&
            setup->objective != OBJECTIVE_COMPILE_TIME && !call->command.freestanding &&
            (call->unit_count == 1 || call->toolchain.family == FAMILY_GCC) &&
-           !plan_find_file(&analysis->plan, setup->name) &&
-           !plan_find(&analysis->plan, setup->name, "*");
+           !plan_decides_file(setup, analysis) && !plan_find(&analysis->plan, setup->name, "*");
 }
 
 /* Returns the hottest function that the file itself defines and that has a tuned override, or NULL.

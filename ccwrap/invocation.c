@@ -10,8 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char subcommands[] =
-    "clean compare config doctor explain export help import report run stamp stats tune version";
+static const char subcommands[] = "check clean compare config doctor explain export help import "
+                                  "profile report run stamp stats tune version";
 
 static bool is_own_name(const char *name)
 {

@@ -19,7 +19,8 @@ static void add_functions(const struct unit_setup *setup, const struct unit_anal
          it < analysis->functions + analysis->code.count; it++)
         if (it->choices || matched_by_stem)
             job_add_function(job, it->name, it->choices,
-                             it->choices && (analysis->file.verified || it->tuned));
+                             it->choices &&
+                                 (analysis->file.verified || (it->tuned && !it->edited)));
     if (analysis->default_choices)
         job_add_function(job, "*", analysis->default_choices, false);
 }
@@ -67,6 +68,17 @@ struct unit_job job_make(const struct call *call, const struct unit_setup *setup
     if (any)
         add_functions(setup, analysis, &job);
     return job;
+}
+
+struct text job_lines_with_answers(const struct unit_job *job)
+{
+    struct text lines = {0};
+    text_append(&lines, job->lines.data, job->lines.length);
+    const struct strings answers = strings_split(job->answers.data ? job->answers.data : "", "\n");
+    for (size_t i = 0; i < answers.count; i++)
+        if (!string_ends(answers.items[i], "\t"))
+            text_format(&lines, "function\t%s\n", answers.items[i]);
+    return lines;
 }
 
 bool job_is_empty(const struct unit_job *job)

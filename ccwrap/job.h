@@ -17,4 +17,8 @@ bool job_is_empty(const struct unit_job *job);
 void job_add_function(struct unit_job *job, const char *name, const struct choices *choices,
                       bool linked);
 
+/* The job's lines, and one for each answer that its compile got, for a compile that does not ask.
+ */
+struct text job_lines_with_answers(const struct unit_job *job);
+
 #endif

@@ -135,6 +135,7 @@ static void record_guarded(void *context)
     else if (run->outcome.status != 0)
         run->reason = REASON_COMPILE_ERROR;
     record_call_result(&run->call, run->reason);
+    trial_log_profile(&run->call, &run->outcome.report);
     trial_log_call(&run->call, run->reason);
     trial_inputs_record(&run->call, run->reason);
 }
@@ -171,6 +172,7 @@ int main(int argc, char **argv)
 
     crash_guard_run(repair_guarded, &call->settings, 0);
     const size_t original_count = call->arguments.count;
+    trial_log_outputs(call);
     trial_adjust_link(call);
     if (call->arguments.count < original_count)
         trial_record_unstripped();

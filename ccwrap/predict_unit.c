@@ -233,9 +233,16 @@ static bool has_sampled_function(const struct unit_setup *setup,
 }
 
 void predict_asked_function(struct call *call, const struct unit_setup *setup,
-                            const struct unit_analysis *analysis, struct function_record *function)
+                            const struct unit_analysis *analysis, bool has_counts,
+                            struct function_record *function)
 {
     const struct model *const model = &analysis->model;
+    if (has_counts) {
+        const struct prediction prediction =
+            aggressive_with_counts(call->toolchain.family, &call->raised);
+        function_take_prediction(function, &prediction);
+        return;
+    }
     if (take_tuned_override(call, setup, model, function) ||
         function_cache_lookup(call, setup, analysis, function))
         return;

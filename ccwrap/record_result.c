@@ -10,10 +10,13 @@
 #include "ccwrap/function_table.h"
 #include "ccwrap/inlining.h"
 #include "ccwrap/networks.h"
+#include "ccwrap/planned_functions.h"
 #include "ccwrap/probe.h"
 #include "ccwrap/unit_cache.h"
+#include "ccwrap/unit_profile.h"
 #include "extract/object.h"
 #include "predict/decision/plugin_protocol.h"
+#include "predict/decision/profile_table.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -149,9 +152,8 @@ static void take_outcome(struct call *call, struct unit *unit, const struct outc
         const struct plugin_report report = report_for_unit(call, &unit->setup, &outcome->report);
         take_report(call, &unit->setup, &unit->analysis, &report);
         take_withheld_inlining(call, unit, &outcome->report);
-    } else if (unit->job.asks) {
-        unit->analysis.note =
-            "a compiler cache had the object, so its functions' decisions are not known";
+    } else if (unit->job.asks || file_decision_has(&unit->job.file, KNOB_PROFILE)) {
+        unit->analysis.note = NOTE_COMPILER_CACHE;
     }
     for (size_t i = 0; i < unit->analysis.code.count; i++)
         unit->result.changed += unit->analysis.functions[i].choices != NULL;
@@ -180,7 +182,8 @@ static struct rebuild_record describe_compile(const struct call *call, const str
 }
 
 static struct build_record describe_build(const struct call *call, struct unit *unit,
-                                          const struct rebuild_record *compile)
+                                          const struct rebuild_record *compile,
+                                          const struct plugin_report *report)
 {
     static const char *const modes[2][2] = {{"plain", "lto"}, {"pgo", "pgo+lto"}};
     const bool lto = call->command.lto || file_decision_has(&unit->job.file, KNOB_LTO);
@@ -214,6 +217,12 @@ static struct build_record describe_build(const struct call *call, struct unit *
         .functions = unit->analysis.functions,
         .count = unit->analysis.code.count,
     };
+    const char *const plan_path = unit->setup.project.plan_path;
+    if (plan_path)
+        build.plan = hash_to_string(profile_plan_id(plan_path, &unit->setup.plan_text));
+    build.covered = unit_profile_coverage(call, &unit->setup, report);
+    if (getenv(TRIAL_FOLDER_VARIABLE))
+        build.defined = planned_functions_keys(&unit->setup, &unit->analysis.code);
     if (call->toolchain.plugin)
         build.method = lto ? "link" : "plugin";
     for (size_t i = 0; i < unit->analysis.probe.object.count; i++)
@@ -233,7 +242,8 @@ static void record_unit_result(struct call *call, struct unit *unit, const struc
     unit->result.record =
         unit->result.cache_hit
             ? (struct record){RECORD_REBUILD, .rebuild = compile}
-            : (struct record){RECORD_BUILD, .build = describe_build(call, unit, &compile)};
+            : (struct record){RECORD_BUILD,
+                              .build = describe_build(call, unit, &compile, &outcome->report)};
     struct text text = {0};
     record_write(&unit->result.record, &text);
     text_append(records, text.data, text.length);

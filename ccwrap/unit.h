@@ -10,7 +10,7 @@
 #include "extract/object.h"
 #include "extract/source.h"
 #include "predict/decision/cpu.h"
-#include "predict/decision/plan.h"
+#include "predict/decision/plan_fit.h"
 #include "predict/decision/plugin_job.h"
 #include "predict/model/model.h"
 
@@ -66,7 +66,8 @@ struct file_decision {
 
 /* What reading the source, probing and deciding found out. ccwrap/decide.h fills it in. */
 struct unit_analysis {
-    struct plan plan;
+    struct plan plan; /* as much of it as fits this compile */
+    enum plan_fit fit;
     struct cpu cpu;
     struct model model; /* loaded only when it is needed */
     struct source_unit code;

@@ -64,7 +64,7 @@ static enum reason choose_objective_and_model(struct call *call, struct unit_set
 static enum reason prepare_unit(struct call *call, struct unit_setup *setup)
 {
     setup->path = path_absolute(setup->source);
-    project_find(path_directory(setup->path), &call->settings, &setup->project);
+    project_find_for_build(path_directory(setup->path), &call->settings, &setup->project);
     setup->name = path_relative(setup->path, setup->project.root);
     const struct settings *const settings = &setup->project.settings;
     if (settings->problems.count > 0) {

@@ -1,5 +1,7 @@
 #include "extract/function.h"
 
+#include "extract/sketch.h"
+
 #include <string.h>
 
 /* A syntax tree takes about 250 bytes a token. A larger function is hashed but not parsed. */
@@ -75,6 +77,7 @@ static size_t read_tokens(const struct definition *definition, struct source_fun
     }
     count[SOURCE_TOKENS] = (uint32_t)definition->count;
     function->hash = hash_bytes(spelling->data, spelling->length);
+    function->sketch = sketch_of(definition);
     return body;
 }
 

@@ -45,6 +45,7 @@ static void add_lambdas(struct syntax *syntax, const struct definition *definiti
         function_read_parameters(&inner, inner.name + 1, &lambda);
         lambda.features.of[SOURCE_IS_INLINE] = 1;
         lambda.hash = outer.hash;
+        lambda.sketch = outer.sketch;
         *ARENA_PUSH(unit->definitions, unit->definition_count) = lambda;
     }
 }

@@ -18,6 +18,8 @@ struct source_function {
     uint32_t line;
     /* Covers its tokens and those of the unit's functions that it calls, however indirectly. */
     struct hash hash;
+    uint64_t sketch;  /* of its own tokens; see extract/sketch.h */
+    bool is_new;      /* the caller sets this if the plan's tune did not see it in this unit */
     bool parsed;      /* if false, the features are unreliable */
     bool ineligible;  /* mentions assembly, setjmp, a stack switch or an attribute that sets options
                        */

@@ -3,6 +3,14 @@ set_target_properties(timer PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJ
 target_link_libraries(timer PRIVATE rt)
 install(TARGETS timer DESTINATION lib/mlcc)
 
+foreach(family IN ITEMS gcc clang)
+  add_library(profile_${family} STATIC profile_runtime/runtime.c)
+  set_target_properties(profile_${family} PROPERTIES POSITION_INDEPENDENT_CODE ON
+    ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/mlcc)
+  install(TARGETS profile_${family} DESTINATION lib/mlcc)
+endforeach()
+target_compile_definitions(profile_clang PRIVATE FOR_CLANG)
+
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(mlcc-config-version.cmake
   COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)

@@ -130,7 +130,8 @@ static bool build_in_workspace(struct engine *engine)
             return false;
         if (!builder_run_plain(&engine->builder, &engine->plain_log, &engine->whole_cost)) {
             engine->workspace.unusable = true;
-            return error_set("the plain build fails, so mend that first: %s", error_last());
+            return engine->builder.first.kind == BUILD_TRIAL &&
+                   error_set("the plain build fails, so mend that first: %s", error_last());
         }
         if (engine->session.disposable)
             break;
@@ -165,10 +166,9 @@ static bool read_project(struct engine *engine)
     return program_read_units(&engine->builder, &engine->plain_log, program);
 }
 
-bool baseline_build(struct engine *engine)
+void baseline_start_builder(struct engine *engine)
 {
     text_reserve(&engine->error, 1); /* now, so that it outlasts every arena mark */
-    const struct timespec started = file_time_now();
     const struct project *const project = engine->request->project;
     engine->builder = (struct builder){
         .request = engine->request,
@@ -178,8 +178,20 @@ bool baseline_build(struct engine *engine)
         /* Every build tool notices a touched source, but few trees of a user should be touched. */
         .outdating = engine->session.disposable ? OUTDATE_BY_TOUCHING : OUTDATE_BY_REMOVING,
         .tick = engine_tick,
+        .first = {.kind = BUILD_TRIAL, .root = "/"},
         .context = engine};
-    if (!build_in_workspace(engine) || !read_project(engine))
+}
+
+bool baseline_read_project(struct engine *engine)
+{
+    return build_in_workspace(engine) && read_project(engine);
+}
+
+bool baseline_build(struct engine *engine)
+{
+    const struct timespec started = file_time_now();
+    baseline_start_builder(engine);
+    if (!baseline_read_project(engine))
         return false;
     const struct strings made = builder_files_made(&engine->builder, &engine->plain_log, started);
     if (!artifacts_keep(&engine->workspace, &made, engine->request->executable, &engine->artifacts))
@@ -218,7 +230,6 @@ bool baseline_establish(struct engine *engine)
     if (!calibrated || !open_checkpoint(engine, started) ||
         !read_functions(engine, &engine->plain_log))
         return false;
-    engine->builder.family = engine->program.family;
     engine->builder.threaded = engine->workloads.threaded;
     engine->counts.builds++;
     engine_add_plain(engine);

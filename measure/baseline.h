@@ -13,4 +13,10 @@ bool baseline_build(struct engine *engine);
  * the checkpoint. All of the engine is then ready. */
 bool baseline_establish(struct engine *engine);
 
+/* The first two steps of baseline_build(), for a caller that wants another kind of first build. One
+ * sets up `engine->builder`. The other compiles everything, and reads the program's units and plan.
+ */
+void baseline_start_builder(struct engine *engine);
+bool baseline_read_project(struct engine *engine);
+
 #endif

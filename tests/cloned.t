@@ -64,15 +64,10 @@ done
 (
     claim "a Clang profile cannot point outside the profile's folder"
     use clang-14
-    mkdir "$top/trial"
-    plan '* = -fprofile-use'
-    cp mlcc.plan "$top/trial"
-    MLCC_TRIAL=$top/trial MLCC_TRIAL_ROOT=$PWD MLCC_TRIAL_TRAIN=single MLCC_DIR=$top/trial mlcc -O2 -c loops.c
-    cp -R "$top/trial/mlcc.profile" .
+    cp -R "$tests/released/v1/project/." "$tests/released/v1/clang-profile/." .
     touch "$top/theirs.profdata"
-    for pointer in mlcc.profile/loops.c-*; do echo ../../theirs.profdata >"$pointer"; done
-    same -O2 -c loops.c
-    all_identical
+    for pointer in mlcc.profile/*.uses; do echo ../../theirs.profdata >"$pointer"; done
+    mlcc -O2 -c kernel.c
     is "$(count profiles_used) $(count profiles_stale) $(count fallbacks)" '0 1 0'
 )
 (

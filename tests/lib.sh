@@ -192,7 +192,7 @@ text_size() {
 # code_of OBJECT FUNCTION: its instructions, without addresses or padding.
 code_of() {
     objdump -d --no-show-raw-insn --no-addresses --disassemble="$2" "$1" |
-        sed -n '/^\t/{/nop\|xchg *%ax,%ax/d;s/<.*//;s/0x[0-9a-f]*(%rip)//;p}' | grep . ||
+        sed -n '/^\t/{/nop\|xchg *%ax,%ax/d;s/<.*//;s/-*0x[0-9a-f]*(%rip)//;p}' | grep . ||
         fail "no code for $2 in $1"
 }
 

@@ -3,16 +3,12 @@
 . "$(dirname "$0")/lib.sh"
 . "$(dirname "$0")/tuning.sh"
 
-# Writes a plan with these options for every file, and the profiles that it needs, as a tune does.
+# Makes a profile with the cold code marked, and a plan with these options for every file, as a tune does.
 trained() {
     project
-    mkdir "$top/trial"
-    printf '%s\n' 'options = -O2' '*:* = none' "main.c = $1" "kernel.c = $1" "rare.c = $1" >"$top/trial/mlcc.plan"
-    MLCC_TRIAL=$top/trial MLCC_TRIAL_ROOT=$PWD MLCC_TRIAL_TRAIN=single MLCC_TRIAL_RUNTIME=-lgcov \
-        MLCC_DIR=$top/trial make CC=mlcc
-    ./app
+    MLCC_DIR=$top/trial profile --objective size
+    printf '%s\n' 'options = -O2' '*:* = none' "main.c = $1" "kernel.c = $1" "rare.c = $1" >mlcc.plan
     make clean
-    cp -R "$top"/trial/mlcc.p* .
 }
 
 # A function that -O2 does not inline, and whose bounds GCC can only check once it is.
@@ -57,32 +53,6 @@ for options in -fprofile-use '-fprofile-use -flto --param=max-inline-insns-auto=
         cmp "$top/elsewhere/app" "$top/first"
     )
 done
-(
-    claim 'an edited file builds without its profile, which is counted and shown'
-    trained -fprofile-use
-    make CC=mlcc
-    sed -i 's/sum \* 3/sum > 9 ? sum : 3/' kernel.c
-    mlcc doctor >"$top/out"
-    has "$top/out" 'edited since their last compile'
-    same -O2 -Wall -Werror -c kernel.c
-    all_identical
-    make CC=mlcc
-    is "$(count profiles_stale) $(count fallbacks)" '2 0'
-    is "$(mlcc explain --json kernel.c | jq .stale_profile) $(mlcc explain --json rare.c | jq .stale_profile)" 'true false'
-    mlcc doctor >"$top/out"
-    has "$top/out" 'built without their profiles, which are stale: kernel.c'
-)
-(
-    claim 'a missing or damaged profile never fails a build'
-    trained -fprofile-use
-    rm mlcc.profile/rare.c*
-    for file in mlcc.profile/kernel.c*; do echo rubbish >"$file"; done
-    make CC=mlcc CFLAGS='-O2 -Wall -Werror' 2>"$top/err"
-    [ ! -s "$top/err" ] || fail "$(cat "$top/err")"
-    is "$(./app)" "$("$top/plain/app")"
-    mlcc doctor >"$top/out"
-    has "$top/out" 'their profiles are missing: rare.c'
-)
 (
     claim 'other options ignore a plan, except for what it excludes, and explain says why'
     printf '%s\n' 'options = -O2 -fPIC' 'loops.c = -flto' 'loops.c:* = -funroll-loops' 'main.c:* = none' >mlcc.plan

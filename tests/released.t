@@ -69,6 +69,40 @@ holds_every_record() {
     is "$(count profiles_used) $(count profiles_stale)" '3 0'
 )
 (
+    claim 'an edited file builds without its profile of version 1, which is counted and shown'
+    build_with gcc-profile gcc
+    sed -i 's/sum \* 3/sum > 9 ? sum : 3/' kernel.c
+    mlcc doctor >"$top/out"
+    has "$top/out" 'edited since their last compile'
+    make CC=mlcc
+    is "$(count profiles_stale) $(count fallbacks)" '1 0'
+    is "$(mlcc explain --json kernel.c | jq .stale_profile) $(mlcc explain --json rare.c | jq .stale_profile)" 'true false'
+    mlcc doctor >"$top/out"
+    has "$top/out" 'built without their profiles, which are stale: kernel.c'
+    is "$(status_of mlcc check)" 1
+    has "$top/out" 'kernel.c: the profile is stale'
+)
+(
+    claim 'a missing or damaged one never fails a build'
+    build_with gcc-profile gcc
+    make clean
+    rm mlcc.profile/rare.c*
+    for file in mlcc.profile/kernel.c*; do echo rubbish >"$file"; done
+    make CC=mlcc CFLAGS='-O2 -Wall -Werror' 2>"$top/err"
+    [ ! -s "$top/err" ] || fail "$(cat "$top/err")"
+    ./app
+    mlcc doctor >"$top/out"
+    has "$top/out" 'their profiles are missing: rare.c'
+)
+(
+    claim 'a new profile replaces one of version 1, and keeps the tuned flags'
+    build_with gcc-profile gcc
+    grep '^[a-z]*\.c:[a-z]* = ' mlcc.plan >"$top/tuned"
+    mlcc profile --build make --run ./app
+    grep '^[a-z]*\.c:[a-z]* = ' mlcc.plan | diff "$top/tuned" -
+    is "$(find mlcc.profile -name '*.gcda') $(mlcc check --json | jq .covered)" ' 1'
+)
+(
     claim 'the feedback store has every record, from its database and its inbox, and takes more'
     unpack
     holds_every_record

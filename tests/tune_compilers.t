@@ -20,19 +20,12 @@
 )
 for clang in clang-14 clang-19; do
     (
-        claim "a plan's profile and LTO hold for $clang at any path, and an edit drops only one file's"
+        claim "a plan's profile and LTO hold for $clang at any path"
         use $clang
         project
-        mkdir "$top/trial"
-        printf '%s\n' 'options = -O2' '*:* = none' '* = -fprofile-use -flto' >"$top/trial/mlcc.plan"
-        MLCC_TRIAL=$top/trial MLCC_TRIAL_ROOT=$PWD MLCC_TRIAL_TRAIN=single \
-            MLCC_TRIAL_RUNTIME=-fcreate-profile MLCC_DIR=$top/trial make CC=mlcc
+        MLCC_DIR=$top/trial profile --lto
         ./app >expected
         make clean
-        cp -R "$top"/trial/mlcc.p* .
-        "$($clang -print-prog-name=llvm-profdata)" merge -o mlcc.profile/all.profdata mlcc.profile/raw
-        rm -r mlcc.profile/raw
-        for unit in mlcc.profile/*.uses; do echo all.profdata >"$unit"; done
         make CC=mlcc 2>errors
         is "$(cat errors)$(./app)" "$(cat expected)"
         is "$(count profiles_used)" 3
@@ -41,9 +34,6 @@ for clang in clang-14 clang-19; do
         tail -c +$((bitcode + 1)) section | $clang -S -emit-llvm -x ir - -o kernel.ll
         is "$(grep -c '^define.*@weigh(.*!prof' kernel.ll)" 1
         cloned 'make CC=mlcc' app
-        sed -i 's/sum \* 3/sum * 5/' kernel.c
-        make CC=mlcc
-        is "$(count profiles_stale)" 1
     )
 done
 (

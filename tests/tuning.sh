@@ -31,6 +31,13 @@ tune() {
     cat "$top/report"
 }
 
+# The same for `mlcc profile`.
+profile() {
+    case " $* " in *' --run '*) ;; *) set -- --run ./app "$@" ;; esac
+    mlcc profile --json --build make "$@" >"$top/report"
+    cat "$top/report"
+}
+
 reported() {
     jq -r "$1" "$top/report"
 }

@@ -176,3 +176,15 @@ const struct settings *cli_settings(const struct cli *cli)
         cli_fail(EXIT_FAILURE, "%s", printable(settings->problems.items[0]));
     return settings;
 }
+
+struct project cli_project_of_build(const struct cli *cli)
+{
+    cli_settings(cli);
+    const char *const current = path_resolve(".");
+    struct settings general;
+    struct project project = cli->project;
+    settings_load(&general);
+    if (current)
+        project_find_for_build(current, &general, &project);
+    return project;
+}

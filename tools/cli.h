@@ -68,6 +68,10 @@ double cli_seconds(const struct cli *cli, const char *option, double fallback);
 /* Returns the settings, or exits with a message if they have a mistake. */
 const struct settings *cli_settings(const struct cli *cli);
 
+/* The current folder's project, or for a build folder that of its sources. Exits like
+ * cli_settings(). */
+struct project cli_project_of_build(const struct cli *cli);
+
 /* These print "PROGRAM: message" on stderr. cli_fail() then exits with `status`, or dies of the
  * signal that interrupted the subcommand. */
 void cli_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));

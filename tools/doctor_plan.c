@@ -6,8 +6,10 @@
 #include "cache/cache.h"
 #include "cache/feedback.h"
 #include "extract/names.h"
-#include "predict/decision/pgo_profile.h"
-#include "predict/decision/plan.h"
+#include "predict/decision/plan_fit.h"
+#include "predict/decision/profile_table.h"
+#include "predict/decision/profile_v1.h"
+#include "tools/coverage.h"
 #include "tools/doctor_checks.h"
 
 enum { MOST_NAMED = 8 };
@@ -26,7 +28,8 @@ static void note(struct strings *list, const char *name)
 static bool has_profile(const struct strings *profiles, const char *unit)
 {
     for (size_t i = 0; i < profiles->count; i++)
-        if (profile_is_of(profiles->items[i], unit))
+        if (string_equal(profiles->items[i], PROFILE_COUNTS_FILE) ||
+            profile_is_of(profiles->items[i], unit))
             return true;
     return false;
 }
@@ -38,7 +41,7 @@ static void find_stale_function(const struct decision *entry, const struct build
     for (size_t i = 0; i < build->count; i++) {
         if (!name_matches(build->functions[i].name, entry->function))
             continue;
-        if (decision_is_stale(entry, build->functions[i].hash))
+        if (decision_is_stale(entry, build->functions[i].hash) && !build->functions[i].edited)
             note(&found->functions, name);
         return;
     }
@@ -59,7 +62,8 @@ static void find_stale_in_file(const char *source, const struct decision *entrie
         return;
     if (!string_equal(hash_to_string(contents), build.source_hash))
         note(&found->edited, entries->unit);
-    const char *const why = build.note ? string_after(build.note, NOTE_PLAN_IGNORED) : NULL;
+    const char *why = build.note ? string_after(build.note, NOTE_PLAN_IGNORED) : NULL;
+    why = why || !build.note ? why : string_after(build.note, NOTE_PLAN_FLAGS_IGNORED);
     if (why) {
         note(&found->ignored, entries->unit);
         found->why_ignored = why;
@@ -149,7 +153,7 @@ static void warn_of(struct doctor *doctor, const char *what, const struct string
 static void check_staleness(struct doctor *doctor, const struct plan *plan)
 {
     static const char tune_again[] =
-        "Run 'mlcc tune' again. Until then, the rest of the plan still holds.";
+        "Run 'mlcc tune --refresh'. Until then, the rest of the plan still holds.";
     const struct staleness found = find_stale(doctor, plan);
     warn_of(doctor, "stale, as they have changed since they were tuned", &found.functions,
             tune_again);
@@ -165,6 +169,20 @@ static void check_staleness(struct doctor *doctor, const struct plan *plan)
                 &found.ignored, "Build as the plan was tuned, or tune this configuration.");
 }
 
+static void check_profile(struct doctor *doctor, const struct plan *plan)
+{
+    const char *const path = doctor->project->plan_path;
+    const struct decision *const all_files = plan_find_file(plan, "*");
+    const char *trouble = coverage_profile_trouble(path, doctor->compiler);
+    if (all_files && all_files->tuned_for && all_files->choices.of[KNOB_PROFILE] &&
+        !file_is_regular(path_join(profile_folder(path), PROFILE_COUNTS_FILE)))
+        trouble = string_format("the profile in %s is missing", profile_folder(path));
+    if (trouble)
+        doctor_report(doctor, "profile", CHECK_WARNING, trouble,
+                      "Restore it from version control, or run 'mlcc profile' again. Until then, "
+                      "builds do without the counts that are affected.");
+}
+
 void check_plan(struct doctor *doctor)
 {
     const char *const path = doctor->project->plan_path;
@@ -175,13 +193,14 @@ void check_plan(struct doctor *doctor)
         doctor_report(doctor, "plan", CHECK_PROBLEM, error_last(),
                       "Correct or remove it. Until then, this project's compiles are plain ones.");
     } else if (plan.compiler && doctor->compiler &&
-               !string_equal(plan.compiler, doctor->compiler)) {
+               !compilers_are_compatible(plan.compiler, doctor->compiler)) {
         doctor_report(doctor, "plan", CHECK_WARNING,
                       string_format("%s is for %s, and so is ignored", path, plan.compiler),
                       "Build with that compiler, or remove the plan's 'compiler' line.");
     } else {
         doctor_report(doctor, "plan", CHECK_OK, string_format("%s: %zu entries", path, plan.count),
                       NULL);
+        check_profile(doctor, &plan);
         check_staleness(doctor, &plan);
     }
 }

@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "base/trial_protocol.h"
 #include "predict/decision/cpu.h"
-#include "predict/decision/pgo_profile.h"
+#include "predict/decision/profile_table.h"
 #include "predict/model/model.h"
 #include "tools/cli.h"
 
@@ -40,6 +40,9 @@ static struct hash fingerprint(const struct project *project)
     if (project->plan_path)
         directory_list(profile_folder(project->plan_path), &profiles);
     for (size_t i = 0; i < profiles.count; i++) {
+        /* It follows from the counts, and is written only after the first build with them. */
+        if (string_equal(profiles.items[i], PROFILE_BRANCHES_FILE))
+            continue;
         hash_add_string(&hash, profiles.items[i]);
         add_contents(&hash, path_join(profile_folder(project->plan_path), profiles.items[i]));
     }

@@ -6,6 +6,7 @@
 #include "tools/progress.h"
 #include "tools/summary.h"
 #include "tools/tune_report.h"
+#include "tools/workload_options.h"
 #include "train/registry/tuned_projects.h"
 
 #include <ctype.h>
@@ -45,22 +46,6 @@ static double read_most_size(const struct cli *cli)
     return 1 + percent / 100;
 }
 
-static const char *read_objective(const struct cli *cli)
-{
-    const char *const name = cli_value(cli, "objective");
-    if (name && !string_matches(name, "speed size"))
-        cli_fail(EXIT_USAGE, "--objective takes speed or size, not '%s'", printable(name));
-    return name;
-}
-
-static void require(const struct cli *cli, const char *option, const char *example)
-{
-    const struct strings *const values = cli_values(cli, option);
-    if (values->count == 0 || strings_contain(values, ""))
-        cli_fail(EXIT_USAGE, "tune needs --%s CMD, such as --%s %s; see 'mlcc tune --help'", option,
-                 option, example);
-}
-
 /* Registers the project, so that `mlcc-retrain collect` can tune it again for more measurements. */
 static void register_project(const struct cli *cli, const struct tune_result *result)
 {
@@ -80,8 +65,7 @@ static void register_project(const struct cli *cli, const struct tune_result *re
 
 static int run(const struct cli *cli)
 {
-    require(cli, "build", "make");
-    require(cli, "run", "'./app input'");
+    workload_options_require(cli);
     const double budget = cli_seconds(cli, "budget", 300);
     const struct tune_request request = {
         .measure =
@@ -93,22 +77,19 @@ static int run(const struct cli *cli)
                 .runs = *cli_values(cli, "run"),
                 .check_runs = *cli_values(cli, "check-run"),
                 .outputs = *cli_values(cli, "output"),
-                .objective = read_objective(cli),
+                .objective = workload_options_objective(cli),
                 .time_limit = budget,
             },
         .budget = budget,
         .most_size = read_most_size(cli),
         .pgo = !cli_value(cli, "no-pgo"),
         .lto = cli_value(cli, "lto") != NULL,
+        .refresh = cli_value(cli, "refresh") != NULL,
         .strategy = read_strategy(cli),
         .seed = cli_count(cli, "seed", 0, 0),
         .show = progress_show,
     };
     const struct settings *const settings = cli_settings(cli);
-    if (settings_is(settings, SETTING_PLAN, "none"))
-        cli_fail(EXIT_FAILURE,
-                 "%s turns plans off, so no build would use the result; remove that setting",
-                 printable(settings->of[SETTING_PLAN].origin));
 
     struct tune_result result;
     const bool done = tune(&request, &result);
@@ -136,6 +117,7 @@ const struct subcommand tune_subcommand = {
                 {"clean", "CMD",
                  "removes what the build made, if it cannot tell what is out of date"},
                 {"budget", "TIME", "how long to take in all (5m)"},
+                {"refresh", NULL, "renew the plan's profile, and search only what is new or stale"},
                 {"lto", NULL, "allow link-time optimisation"},
                 {"no-pgo", NULL, "do not use profile-guided optimisation"},
                 {"objective", "NAME", "speed or size (size for a build with -Os, else speed)"},

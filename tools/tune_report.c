@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "predict/decision/pgo_profile.h"
+#include "predict/decision/profile_table.h"
 #include "tools/cli.h"
 
 #include <stdio.h>

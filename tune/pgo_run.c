@@ -4,28 +4,33 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "predict/decision/pgo_profile.h"
-#include "tune/pgo_merge.h"
+#include "tune/pgo/gaps.h"
+#include "tune/pgo/profile_writer.h"
 
-#include <string.h>
-
-const char *pgo_folder(const struct tuner *tuner)
+static struct hash hash_counts(const struct tuner *tuner)
 {
-    return profile_folder(session_path(&tuner->engine->session, PLAN_FILE));
+    struct hash contents = {0};
+    file_hash(path_join(profile_draft_folder(&tuner->engine->session), PROFILE_COUNTS_FILE),
+              &contents);
+    return contents;
 }
 
-static struct hash hash_folder(const char *folder)
+/* Returns why the counts make no profile, or NULL. */
+static const char *draft_profile(struct tuner *tuner, const struct variant *variant,
+                                 struct counted_functions *functions)
 {
-    struct strings names = {0};
-    struct hash all = {0};
-    directory_list(folder, &names);
-    for (size_t i = 0; i < names.count; i++) {
-        struct hash contents;
-        file_hash(path_join(folder, names.items[i]), &contents);
-        hash_add_string(&all, names.items[i]);
-        hash_add(&all, contents);
-    }
-    return all;
+    const struct engine *const engine = tuner->engine;
+    if (!counted_read(&engine->session, &engine->program, functions))
+        return string_copy(error_last());
+    const char *const empty = gaps_explain_empty(&engine->session, functions);
+    const struct profile_options options = {
+        .mark_unrun = !variant_has(&engine->program, variant, KNOB_PARTIAL_TRAINING)};
+    if (empty)
+        return empty;
+    gaps_add_lost_processes(&engine->session, &tuner->result->warnings);
+    return profile_draft(&engine->session, &engine->program, functions, options)
+               ? NULL
+               : string_copy(error_last());
 }
 
 /* Sets `failure` to why there is no profile, if there is none. Returns false if the tune cannot go
@@ -33,23 +38,18 @@ static struct hash hash_folder(const char *folder)
 static bool collect_profile(struct tuner *tuner, const struct variant *variant,
                             const char **failure)
 {
-    if (!directory_remove(pgo_folder(tuner)))
+    const struct session *const session = &tuner->engine->session;
+    if (!directory_remove(profile_draft_folder(session)) || !counted_clear(session))
         return false;
     const enum build_outcome outcome =
         engine_build_in_tree(tuner->engine, variant, BUILD_INSTRUMENTED);
-    if (outcome == BUILD_FAILED && strstr(error_last(), "__gcov"))
-        *failure = "the build links without mlcc; make mlcc its compiler, or with CMake's launcher "
-                   "also set CMAKE_C_LINKER_LAUNCHER";
-    else if (outcome == BUILD_FAILED && strstr(error_last(), "libclang_rt.profile"))
-        *failure = "Clang's profile library is missing; install its libclang-rt-dev package";
-    else if (outcome == BUILD_FAILED)
-        *failure = string_format("the instrumented build failed: %s", error_last());
-    /* The build may have run tools of its own, which do not count. */
+    if (outcome == BUILD_FAILED)
+        *failure = gaps_explain_build_failure(error_last());
     if (outcome == BUILD_IMPOSSIBLE ||
-        !pgo_counts_clear(&tuner->engine->program, pgo_folder(tuner)) ||
         !artifacts_take_snapshot(&tuner->engine->artifacts,
-                                 session_path(&tuner->engine->session, "builds/instrumented")))
+                                 session_path(session, "builds/instrumented")))
         return false;
+    struct counted_functions functions = counted_begin_runs(session, &tuner->engine->program);
     for (size_t i = 0; !**failure && i < tuner->request->measure.runs.count; i++) {
         struct run run;
         if (!workload_run(&tuner->engine->workloads, i, NULL, SAMPLING_NONE, &run))
@@ -58,8 +58,8 @@ static bool collect_profile(struct tuner *tuner, const struct variant *variant,
             *failure =
                 string_format("the workload failed on the instrumented build: %s", run.failure);
     }
-    if (!pgo_counts_merge(&tuner->engine->program, pgo_folder(tuner)) && !**failure)
-        *failure = string_copy(error_last());
+    const char *const unusable = **failure ? NULL : draft_profile(tuner, variant, &functions);
+    *failure = unusable ? unusable : *failure;
     return !session_is_short_of_room(&tuner->engine->session, "") || error_set("the disk is full");
 }
 
@@ -71,7 +71,7 @@ static const char *lookup_or_run_pgo(struct tuner *tuner, const struct variant *
     hash_add_string(&key, "pgo run");
     for (size_t i = 0; i < tuner->engine->program.unit_count; i++)
         hash_add_number(&key, variant->files[i] != NULL);
-    tuner->engine->pgo_profile = hash_folder(pgo_folder(tuner));
+    tuner->engine->pgo_profile = hash_counts(tuner);
     while (checkpoint_lookup(&tuner->engine->checkpoint, key, &result))
         if (hash_equal(unpack_hash(&result), tuner->engine->pgo_profile))
             return string_copy(unpack_string(&result));
@@ -79,7 +79,7 @@ static const char *lookup_or_run_pgo(struct tuner *tuner, const struct variant *
     if (!collect_profile(tuner, variant, &failure))
         engine_stop(tuner->engine);
     struct text text = {0};
-    tuner->engine->pgo_profile = hash_folder(pgo_folder(tuner));
+    tuner->engine->pgo_profile = hash_counts(tuner);
     pack_hash(&text, tuner->engine->pgo_profile);
     pack_string(&text, failure);
     if (!engine_has_stopped(tuner->engine) &&
@@ -91,24 +91,17 @@ static const char *lookup_or_run_pgo(struct tuner *tuner, const struct variant *
 const char *pgo_run(struct tuner *tuner, struct variant *variant)
 {
     const struct program *const program = &tuner->engine->program;
-    const struct choices *const profiled = choices_with(NULL, KNOB_PROFILE, 1);
     for (size_t i = 0; i < program->unit_count; i++)
-        variant->files[i] = program->units[i].live && !program->units[i].pinned ? profiled : NULL;
+        if (program->units[i].live && !program->units[i].pinned)
+            variant->files[i] = choices_with(variant->files[i], KNOB_PROFILE, 1);
     const char *const failure = lookup_or_run_pgo(tuner, variant);
     tuner->engine->counts.builds++;
-    if (*failure)
-        return failure;
-    struct strings names = {0};
-    directory_list(pgo_folder(tuner), &names);
-    for (size_t i = 0; i < program->unit_count; i++) {
-        size_t found = 0;
-        while (found < names.count && !profile_is_of(names.items[found], program->units[i].name))
-            found++;
-        if (found == names.count)
-            variant->files[i] = NULL;
-    }
-    return variant_has(program, variant, KNOB_PROFILE)
-               ? NULL
-               : "the workload wrote no profile: a program must end by exit(), not by _exit() or a "
-                 "signal";
+    return *failure ? failure : NULL;
+}
+
+void pgo_keep_branches(struct tuner *tuner)
+{
+    const struct session *const session = &tuner->engine->session;
+    if (!profile_add_branches(session, profile_draft_folder(session)))
+        engine_stop(tuner->engine);
 }

@@ -4,11 +4,12 @@
 
 #include "tune/tuner.h"
 
-/* Runs the workloads on an instrumented build, and changes `variant` so that each unit which they
- * ran uses its profile. Returns why there is no profile, or NULL. */
+/* Runs the workloads on an instrumented build, and changes `variant` so that each of their units
+ * uses the profile. Returns why there is no profile, or NULL. */
 const char *pgo_run(struct tuner *tuner, struct variant *variant);
 
-/* Where those profiles are, in the session's folder. */
-const char *pgo_folder(const struct tuner *tuner);
+/* Call after the first build with that profile, which completes it. Later builds can then carry
+ * counts over to functions that other inlining settings have changed. */
+void pgo_keep_branches(struct tuner *tuner);
 
 #endif

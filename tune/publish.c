@@ -1,74 +1,11 @@
 #include "tune/publish.h"
 
+#include "base/arena.h"
 #include "base/error.h"
 #include "base/file.h"
-#include "base/path.h"
 #include "base/undo.h"
-#include "predict/decision/pgo_profile.h"
 #include "predict/decision/plan_update.h"
-#include "tune/pgo_run.h"
-
-#include <errno.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-/* Many projects ignore these files everywhere, and a clone would then lack the profile. */
-static const char ignore_file[] = ".gitignore",
-                  ignore_rule[] = "!*" PROFILE_GCC_SUFFIX "\n!*" PROFILE_SHARED_SUFFIX "\n";
-
-/* The files in a folder that a plan's lines need. */
-static struct strings profiles_of(const char *folder, const struct plan *plan)
-{
-    struct strings names = {0};
-    struct strings wanted = {0};
-    directory_list(folder, &names);
-    for (const struct decision *it = plan->entries; it < plan->entries + plan->count; it++) {
-        for (size_t i = 0; it->choices.of[KNOB_PROFILE] && i < names.count; i++) {
-            if (!profile_is_of(names.items[i], it->unit))
-                continue;
-            const char *const shared = profile_shared_name(path_join(folder, names.items[i]));
-            if (shared && !strings_contain(&wanted, shared))
-                strings_add(&wanted, shared);
-            strings_add(&wanted, names.items[i]);
-        }
-    }
-    return wanted;
-}
-
-static bool add_profiles(const char *from, const char *to, const struct strings *names)
-{
-    if (names->count == 0)
-        return true;
-    bool done = (mkdir(to, 0777) == 0 || errno == EEXIST || error_from_errno("create", to)) &&
-                file_publish(path_join(to, ignore_file), ignore_rule, sizeof ignore_rule - 1);
-    for (size_t i = 0; done && i < names->count; i++) {
-        struct text contents = {0};
-        done = file_read(path_join(from, names->items[i]), &contents) &&
-               file_publish(path_join(to, names->items[i]), contents.data, contents.length);
-    }
-    return done;
-}
-
-/* Those of a file whose line the user has pinned stay. */
-static void remove_other_profiles(const char *folder, const struct strings *wanted,
-                                  const struct plan *pins)
-{
-    struct strings names = {0};
-    const struct strings pinned = profiles_of(folder, pins);
-    size_t kept = 0;
-    directory_list(folder, &names);
-    for (size_t i = 0; i < names.count; i++) {
-        const bool keep =
-            strings_contain(wanted, names.items[i]) || strings_contain(&pinned, names.items[i]) ||
-            !string_matches(names.items[i], "*" PROFILE_GCC_SUFFIX " *" PROFILE_CLANG_SUFFIX
-                                            " *" PROFILE_SHARED_SUFFIX);
-        if (!keep)
-            unlink(path_join(folder, names.items[i]));
-        kept += keep && !string_equal(names.items[i], ignore_file);
-    }
-    if (names.count > 0 && kept == 0)
-        directory_remove(folder);
-}
+#include "tune/pgo/profile_writer.h"
 
 /* A date in the program can move its data, and so change the code's bytes but not their number. */
 static bool tree_matches(const struct tuner *tuner, const struct build *best)
@@ -117,21 +54,28 @@ static bool return_to_real_tree(struct tuner *tuner)
     return workspace_close(&tuner->engine->workspace) && checked;
 }
 
+static const double *shares_of(const struct program *program, const struct build *build)
+{
+    double *const shares = arena_alloc(program->function_count, sizeof *shares);
+    for (size_t i = 0; build->sample_total > 0 && i < program->function_count; i++)
+        shares[i] = build->samples[i] / build->sample_total;
+    return shares;
+}
+
 static bool write_plan(struct tuner *tuner, const struct build *best)
 {
     const struct program *const program = &tuner->engine->program;
-    const char *const folder = profile_folder(program->plan_path);
-    struct plan plan = variant_plan(program, &best->variant);
-    const struct strings profiles = profiles_of(pgo_folder(tuner), &plan);
+    struct plan plan = variant_lasting_plan(program, &best->variant, shares_of(program, best));
     if (!hash_equal(plan_file_hash(program->plan_path), tuner->engine->program.plan_hash))
         return error_set("'%s' was edited after the last measurement, and is left as it is",
                          program->plan_path);
     if (!artifacts_outdate_on_undo(&tuner->engine->artifacts, &tuner->engine->workspace,
                                    tuner->engine->artifacts.paths.count) ||
-        !add_profiles(pgo_folder(tuner), folder, &profiles) ||
+        (variant_has(program, &best->variant, KNOB_PROFILE) &&
+         !profile_install(&tuner->engine->session, program)) ||
         !plan_update(program->plan_path, &plan))
         return false;
-    remove_other_profiles(folder, &profiles, &program->pins);
+    profile_remove_unused(program, &plan);
     return true;
 }
 

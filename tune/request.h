@@ -18,6 +18,7 @@ struct tune_request {
     double budget;                  /* seconds */
     double most_size;               /* as a factor of the plain build's; may be INFINITY */
     bool pgo, lto;                  /* whether each may be tried */
+    bool refresh;                   /* start from the project's plan; see tune/refresh.h */
     enum strategy strategy;
     uint64_t seed;
     void (*show)(const struct tune_progress *progress); /* called often */

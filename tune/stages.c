@@ -2,6 +2,7 @@
 
 #include "base/arena.h"
 #include "tune/stage_results.h"
+#include "tune/stages/refresh_stage.h"
 #include "tune/stages/searches.h"
 #include "tune/stages/single_candidate.h"
 #include "tune/validation.h"
@@ -84,6 +85,19 @@ static const struct stage stages[] = {
     {STAGE_LTO, lto_is_due_again, lto_stage_skip_reason, ONE_CANDIDATE, lto_stage_run},
 };
 
+/* With --refresh, the project's plan has settled all but the functions that are new or stale. */
+static const struct stage refresh_stages[] = {
+    {STAGE_BASELINE, NULL, NULL, ONE_CANDIDATE, baseline_stage_run},
+    {STAGE_REFRESH, NULL, NULL, ONE_CANDIDATE, refresh_stage_run},
+    {STAGE_FUNCTIONS, NULL, NULL, 1, functions_stage_run},
+};
+
+static const struct stage *end_of_stages(const struct tuner *tuner)
+{
+    return tuner->request->refresh ? refresh_stages + COUNT_OF(refresh_stages)
+                                   : stages + COUNT_OF(stages);
+}
+
 static bool belongs(const struct stage *stage, const struct stage_state *state)
 {
     return !stage->precondition || stage->precondition(state);
@@ -100,7 +114,7 @@ static struct stage_budget budget_of(const struct stage *stage, const struct sta
     struct stage_budget budget = {0};
     if (stage->share > 0)
         budget.seconds = stage->share * tuner_time_left(state->tuner);
-    for (const struct stage *later = stage + 1; later < stages + COUNT_OF(stages); later++)
+    for (const struct stage *later = stage + 1; later < end_of_stages(state->tuner); later++)
         if (later->share == ONE_CANDIDATE && belongs(later, state) && !skip_reason_of(later, state))
             budget.reserved += state->incumbent.whole_cost + challenge_cost(state->tuner);
     return budget;
@@ -120,7 +134,8 @@ struct incumbent stages_run(struct tuner *tuner)
         .tuner = tuner,
         .incumbent = {.best = tuner->engine->builds[0], .whole_cost = tuner->engine->whole_cost},
     };
-    for (const struct stage *stage = stages; stage < stages + COUNT_OF(stages); stage++) {
+    for (const struct stage *stage = tuner->request->refresh ? refresh_stages : stages;
+         stage < end_of_stages(tuner); stage++) {
         if (!belongs(stage, &state))
             continue;
         reserve_time_for_the_end(&state);

@@ -5,6 +5,7 @@
 #include "base/signals.h"
 #include "base/trial_protocol.h"
 #include "ccwrap/file_decision.h"
+#include "ccwrap/job.h"
 #include "ccwrap/lto/link.h"
 #include "ccwrap/lto/report.h"
 #include "ccwrap/scratch_compile.h"
@@ -48,7 +49,8 @@ static bool compile_again(struct call *call, const struct unit *unit, bool to_ir
     child.time_limit = call_time_limit(call);
     struct plugin_job job = {
         .family = call->toolchain.family, .lto = to_ir, .relaxed = call->relaxed};
-    plugin_job_add_unit(&job, unit->setup.source, &unit->job.lines);
+    const struct text lines = job_lines_with_answers(&unit->job);
+    plugin_job_add_unit(&job, unit->setup.source, &lines);
     const bool attached = plugin_attach(&child, call->toolchain.plugin, &job);
     const struct strings file_options = file_decision_options(call);
     strings_extend(&child.arguments, &file_options);

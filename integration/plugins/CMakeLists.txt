@@ -3,7 +3,8 @@
 # The sources are installed too, for `mlcc doctor --build-plugin`.
 
 # The C parts, as one object: every plugin then names functions with the wrapper's own demangler.
-set(shared_decision_modules choices network option_table pass_sequencer passes policy)
+set(shared_decision_modules choices network option_table pass_sequencer passes policy
+  profile_line)
 list(TRANSFORM shared_decision_modules PREPEND predict/decision/)
 set(shared_sources extract/names ${shared_decision_modules})
 list(TRANSFORM shared_sources PREPEND ${PROJECT_SOURCE_DIR}/)

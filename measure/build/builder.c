@@ -16,10 +16,9 @@
 #include "measure/run/mount_view.h"
 #include "measure/workspace/tree_files.h"
 
-#include <string.h>
 #include <unistd.h>
 
-static struct strings own_environment(const struct builder *builder, enum build_kind kind)
+struct strings builder_environment(const struct builder *builder, enum build_kind kind)
 {
     const char *const folder = builder->session->folder;
     struct strings environment = strings_split("MLCC_RECACHE=1 MLCC_PREFIX=", " ");
@@ -39,9 +38,9 @@ static struct strings own_environment(const struct builder *builder, enum build_
         return environment;
     strings_add(&environment, builder->threaded ? TRIAL_PGO_RUN_VARIABLE "=atomic"
                                                 : TRIAL_PGO_RUN_VARIABLE "=single");
-    strings_add(&environment, builder->family == FAMILY_GCC ? TRIAL_RUNTIME_VARIABLE "=-lgcov"
-                                                            : TRIAL_RUNTIME_VARIABLE
-                                  "=-fcreate-profile");
+    if (builder->undoes_outputs)
+        strings_add(&environment,
+                    string_format(TRIAL_UNDO_VARIABLE "=%s", builder->session->undo_log));
     return environment;
 }
 
@@ -50,7 +49,7 @@ static bool run_command(const struct builder *builder, enum build_kind kind, con
     struct child child = child_shell(command);
     const struct view view = {.directory = builder->session->top};
     view_attach(&view, &child);
-    child.environment = own_environment(builder, kind);
+    child.environment = builder_environment(builder, kind);
     strings_extend(&child.environment, &builder->request->environment);
     child.time_limit = builder->time_limit;
     child.contained = true;
@@ -139,7 +138,7 @@ static bool was_ever_built(const struct workspace *workspace)
 static bool log_planned_objects(const struct builder *builder, const struct strings *objects)
 {
     struct undo_entries entries = {0};
-    for (size_t i = 0; builder->has_plan && i < objects->count; i++)
+    for (size_t i = 0; builder->has_plan && !builder->undoes_outputs && i < objects->count; i++)
         if (!workspace_protects(builder->workspace, objects->items[i]))
             undo_add(&entries, (struct undo_entry){.action = UNDO_OUTDATE,
                                                    .path = objects->items[i],
@@ -162,11 +161,13 @@ static bool run_plain(const struct builder *builder, bool outdate, struct trial_
             strings_add(&sources, it->path);
     }
     const double started = executor.now();
-    const bool done = file_publish(session_path(builder->session, PLAN_FILE), "", 0) &&
-                      inputs_request(builder->session) && log_planned_objects(builder, &objects) &&
-                      (builder->request->clean
-                           ? run_build(builder, BUILD_TRIAL, true, trial_log)
-                           : run_with_times(builder, BUILD_TRIAL, &sources, &objects, trial_log));
+    const bool done =
+        file_publish(session_path(builder->session, PLAN_FILE), builder->first.plan.data,
+                     builder->first.plan.length) &&
+        inputs_request(builder->session) && log_planned_objects(builder, &objects) &&
+        (builder->request->clean
+             ? run_build(builder, builder->first.kind, true, trial_log)
+             : run_with_times(builder, builder->first.kind, &sources, &objects, trial_log));
     *seconds = executor.now() - started;
     return done;
 }
@@ -186,13 +187,14 @@ static bool builds_only_inside(const struct workspace *workspace, const struct t
 
 bool builder_run_plain(struct builder *builder, struct trial_log *trial_log, double *seconds)
 {
-    builder->root = "/";
+    builder->root = builder->first.root;
     builder->plain = trial_log;
     if (builder->session->disposable)
         return run_plain(builder, false, trial_log, seconds); /* it has never been built */
 
     /* The user's own objects are first built with the plan, so that the undo log can name them. */
-    const bool planned = builder->has_plan && !builder->workspace->private;
+    const bool planned =
+        builder->has_plan && !builder->workspace->private && !builder->undoes_outputs;
     if (!planned && builder->request->clean)
         return run_plain(builder, false, trial_log, seconds);
     if (planned || was_ever_built(builder->workspace)) {
@@ -236,19 +238,6 @@ struct strings builder_files_made(const struct builder *builder, const struct tr
         add_written(&near, "*.a", since, &made);
     }
     return made;
-}
-
-/* To make, libtool's object is the .lo file beside it or above its .libs folder. */
-static void remove_output(const char *path)
-{
-    unlink(path);
-    if (!string_ends(path, ".o"))
-        return;
-    const char *const folder = path_directory(path);
-    const char *const name = path_base(path);
-    unlink(string_format("%s/%.*s.lo",
-                         string_ends(folder, "/.libs") ? path_directory(folder) : folder,
-                         (int)strlen(name) - 2, name));
 }
 
 static bool was_compiled(const struct trial_log *trial_log, const char *source)
@@ -303,7 +292,7 @@ static bool run_outdated(const struct builder *builder, enum build_kind kind,
     struct strings sources = {0};
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < steps[i].outputs.count; j++)
-            remove_output(steps[i].outputs.items[j]);
+            file_remove_output(steps[i].outputs.items[j]);
         strings_add(&sources, steps[i].source);
     }
     return touching

@@ -4,7 +4,6 @@
 #ifndef MLCC_MEASURE_BUILD_BUILDER_H
 #define MLCC_MEASURE_BUILD_BUILDER_H
 
-#include "base/compiler/family.h"
 #include "cache/record_stream.h"
 #include "measure/request.h"
 #include "measure/workspace/workspace.h"
@@ -36,13 +35,22 @@ enum build_kind {
 /* How a source is made out of date, from the least to the most costly. */
 enum outdating { OUTDATE_BY_REMOVING, OUTDATE_BY_TOUCHING, OUTDATE_BY_CLEANING };
 
+/* How the first build, which compiles everything, is made. */
+struct first_build {
+    enum build_kind kind;
+    struct text plan;
+    const char *root; /* that the plan's paths start from */
+};
+
 struct builder {
     const struct measure_request *request;
     const struct session *session;
     const struct workspace *workspace;
     const char *root; /* where the plan will be */
     bool has_plan;    /* the project is known to have one already */
-    enum family family;
+    struct first_build first;
+    bool undoes_outputs;      /* what an instrumented build writes is entered in the undo log, for
+                                 removal */
     bool threaded;            /* the workload has threads, so profile counters must be atomic */
     double time_limit;        /* seconds for one build; 0 for none */
     enum outdating outdating; /* the cheapest way that has not failed yet */
@@ -52,10 +60,13 @@ struct builder {
     void *context;
 };
 
+/* The changes to the environment for a build of that kind. */
+struct strings builder_environment(const struct builder *builder, enum build_kind kind);
+
 /* Runs the build as the user would, with nothing made out of date. */
 bool builder_update(const struct builder *builder);
 
-/* Brings the workspace up to date, and then compiles everything in it as the plain compiler would.
+/* Brings the workspace up to date, and then compiles everything in it as `builder->first` says.
  * `seconds` gets the time that this last part took. */
 bool builder_run_plain(struct builder *builder, struct trial_log *trial_log, double *seconds);
 /* The files that the build with that log has written since `since`. There may be repeats. */

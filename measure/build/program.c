@@ -7,7 +7,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "measure/workspace/tree_files.h"
-#include "predict/decision/pgo_profile.h"
+#include "predict/decision/plan_fit.h"
+#include "predict/decision/profile_table.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -139,11 +140,12 @@ static bool read_old_plan(struct program *program)
     program->plan_hash = plan_file_hash(program->plan_path);
     if (file_is_regular(program->plan_path) && !plan_load(program->plan_path, &plan))
         return false;
-    const bool same_compiler = string_equal(plan.compiler, program->compiler);
+    const bool same_compiler = compilers_are_compatible(plan.compiler, program->compiler);
     bool shared = false;
     for (const struct decision *it = plan.entries; it < plan.entries + plan.count; it++) {
+        /* In version 1, a tune wrote "*:* = none". */
         if (it->tuned_for ? same_compiler && is_for_another_build(program, it)
-                          : !decision_is_catch_all(it)) {
+                          : !decision_is_catch_all(it) || plan.version > 1) {
             *ARENA_PUSH(program->pins.entries, program->pins.count) = *it;
             shared |= it->tuned_for != NULL;
         }
@@ -264,10 +266,11 @@ static void add_definition(struct program *program, const struct definition *def
         if (function->places[i].unit == definition->unit)
             return;
     *ARENA_PUSH(function->places, function->place_count) =
-        (struct place){definition->unit, record->hash, record->size > 0};
-    function->fixed |= plan_find_function(&program->pins, program->units[definition->unit].name,
-                                          record->name, record->shared, false) ||
-                       (record->ineligible && function->place_count == 1);
+        (struct place){definition->unit, record->hash, record->sketch, record->size > 0};
+    const struct decision *const pin = plan_find_function(
+        &program->pins, program->units[definition->unit].name, record->name, record->shared, false);
+    function->fixed |=
+        (pin && !decision_is_catch_all(pin)) || (record->ineligible && function->place_count == 1);
     hash_add_string(&program->sources, record->hash);
 }
 
@@ -292,6 +295,9 @@ void program_read_functions(const struct trial_log *trial_log, const struct obje
             is_compile(it) ? program_find_unit(program, it->source) : NULL;
         if (!unit)
             continue;
+        const struct strings defined = strings_split(it->defined ? it->defined : "", " ");
+        strings_extend(&unit->defined, &defined);
+        strings_sort_unique(&unit->defined);
         unit->lto = strstr(it->mode, "lto");
         unit->profiled = strstr(it->mode, "pgo");
         /* With no probe, there are no sizes to go by. */

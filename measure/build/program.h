@@ -10,7 +10,9 @@ struct program_unit {
     struct build_step step;
     const char *name;       /* as in the plan */
     struct strings options; /* the user's */
-    const char *level;      /* what follows -O */
+    struct strings
+        defined;       /* the keys of its functions' names, as in predict/decision/name_filter.h */
+    const char *level; /* what follows -O */
     bool cplusplus;
     bool lto, profiled; /* the user's own options ask for LTO, or use a PGO profile */
     bool live;          /* its code is in what the workloads run */
@@ -20,8 +22,9 @@ struct program_unit {
 /* One unit's definition of a function. */
 struct place {
     size_t unit;
-    const char *hash; /* of its tokens */
-    bool has_code;    /* in the plain build */
+    const char *hash;   /* of its tokens */
+    const char *sketch; /* or NULL; as in a plan */
+    bool has_code;      /* in the plain build */
 };
 
 /* After LTO, two files' static functions of one name cannot be told apart, and a header's function

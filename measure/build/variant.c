@@ -1,6 +1,7 @@
 #include "measure/build/variant.h"
 
 #include "base/arena.h"
+#include "predict/decision/name_filter.h"
 
 #include <string.h>
 
@@ -42,38 +43,93 @@ bool variant_has(const struct program *program, const struct variant *variant, s
 }
 
 static void add_function(const struct program *program, const struct program_function *function,
-                         const struct choices *choices, struct plan *plan)
+                         bool lasting, const struct decision *model, struct plan *plan)
 {
     /* The linker may keep any unit's copy of a shared function. */
     const size_t count = function->shared ? 1 : function->place_count;
     for (const struct place *place = function->places; place < function->places + count; place++)
-        if (place->has_code || !function->places[0].has_code)
-            *ARENA_PUSH(plan->entries, plan->count) =
-                (struct decision){.unit = function->shared ? "*" : program->units[place->unit].name,
-                                  .function = function->name,
-                                  .choices = *choices,
-                                  .tuned_for = place->hash};
+        if (place->has_code || !function->places[0].has_code) {
+            struct decision *const entry = ARENA_PUSH(plan->entries, plan->count);
+            *entry = *model;
+            entry->unit = function->shared ? "*" : program->units[place->unit].name;
+            entry->function = function->name;
+            entry->tuned_for = place->hash;
+            entry->sketch = lasting ? place->sketch : NULL;
+        }
 }
 
-struct plan variant_plan(const struct program *program, const struct variant *variant)
+static void add_file(struct plan *plan, const char *unit, const struct choices *choices)
+{
+    *ARENA_PUSH(plan->entries, plan->count) =
+        (struct decision){.unit = unit, .scope = SCOPE_FILE, .choices = *choices, .tuned_for = ""};
+}
+
+/* With `shares`, which has an entry for each function, the lines get what they need to last. */
+static struct plan plan_of(const struct program *program, const struct variant *variant,
+                           const double *shares)
 {
     struct plan plan = {.compiler = program->compiler};
     strings_extend(&plan.configurations, &program->configurations);
     for (size_t i = 0; i < program->pins.count; i++)
         *ARENA_PUSH(plan.entries, plan.count) = program->pins.entries[i];
-    /* The whole build is what gets measured, so a model must not change the rest of it later. */
-    if (!plan_find(&program->pins, "*", "*"))
-        *ARENA_PUSH(plan.entries, plan.count) = (struct decision){.unit = "*", .function = "*"};
     for (size_t i = 0; i < program->unit_count; i++)
         if (variant->files[i])
-            *ARENA_PUSH(plan.entries, plan.count) =
-                (struct decision){.unit = program->units[i].name,
-                                  .scope = SCOPE_FILE,
-                                  .choices = *variant->files[i],
-                                  .tuned_for = ""};
+            add_file(&plan, program->units[i].name, variant->files[i]);
     for (size_t i = 0; i < program->function_count; i++)
         if (variant->functions[i])
-            add_function(program, &program->functions[i], variant->functions[i], &plan);
+            add_function(
+                program, &program->functions[i], shares != NULL,
+                &(const struct decision){.choices = *variant->functions[i],
+                                         .percent = shares ? (unsigned)(100 * shares[i] + 0.5) : 0},
+                &plan);
+    return plan;
+}
+
+static void add_catch_all(const struct program *program, struct plan *plan)
+{
+    if (!plan_find(&program->pins, "*", "*"))
+        *ARENA_PUSH(plan->entries, plan->count) = (struct decision){.unit = "*", .function = "*"};
+}
+
+struct plan variant_plan(const struct program *program, const struct variant *variant)
+{
+    struct plan plan = plan_of(program, variant, NULL);
+    add_catch_all(program, &plan);
+    return plan;
+}
+
+/* Whether another program's tuned lines are of version 1, which lists no names. */
+static bool pins_need_catch_all(const struct plan *pins)
+{
+    for (const struct decision *it = pins->entries; it < pins->entries + pins->count; it++)
+        if (it->tuned_for && !plan_known_functions(pins, it->unit))
+            return true;
+    return false;
+}
+
+struct plan variant_lasting_plan(const struct program *program, const struct variant *variant,
+                                 const double *shares)
+{
+    struct plan plan = plan_of(program, variant, shares);
+    struct choices for_new_files = {0};
+    for (size_t i = 0; i < program->unit_count; i++) {
+        const struct program_unit *const unit = &program->units[i];
+        *ARENA_PUSH(plan.entries, plan.count) =
+            (struct decision){.unit = unit->name,
+                              .function = "*",
+                              .tuned_for = "",
+                              .sketch = name_filter_make(&unit->defined)};
+        if (!variant->files[i])
+            continue;
+        const struct choices profile = choices_in_phase(variant->files[i], PHASE_PROFILE);
+        choices_merge(&for_new_files, &profile);
+        for_new_files.of[KNOB_LTO] |= variant->files[i]->of[KNOB_LTO];
+    }
+    if (!choices_is_empty(&for_new_files))
+        add_file(&plan, "*", &for_new_files);
+    if (pins_need_catch_all(&program->pins))
+        add_catch_all(program, &plan);
+    plan_sort(&plan);
     return plan;
 }
 

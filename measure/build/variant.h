@@ -22,8 +22,12 @@ const struct choices *choices_with(const struct choices *choices, size_t knob, u
 /* Whether any of its files has a choice for the knob. */
 bool variant_has(const struct program *program, const struct variant *variant, size_t knob);
 
-/* The plan that builds it, with the user's pins. */
+/* The plan that builds it, with the user's pins. It leaves nothing to the model. */
 struct plan variant_plan(const struct program *program, const struct variant *variant);
+/* A plan that builds the same from these sources, and is meant to last through edits. `shares` has
+ * each function's part of the time. */
+struct plan variant_lasting_plan(const struct program *program, const struct variant *variant,
+                                 const double *shares);
 /* Returns a hash for each unit of the decisions that the plan has for it, or zero if it has none. A
  * unit must be compiled again when its hash changes. */
 struct hash *plan_unit_keys(const struct program *program, const struct plan *plan);

@@ -1,6 +1,7 @@
 #include "predict/decision/decision.h"
 #include "base/arena.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const char *const origin_names[] = {[ORIGIN_NONE] = "none",
@@ -41,12 +42,21 @@ bool decision_is_for_any_function(const struct decision *decision)
 bool decision_is_catch_all(const struct decision *decision)
 {
     return string_equal(decision->unit, "*") && decision_is_for_any_function(decision) &&
-           choices_is_empty(&decision->choices);
+           !decision->tuned_for && choices_is_empty(&decision->choices);
 }
 
 bool decision_is_stale(const struct decision *decision, const char *hash)
 {
     return decision->tuned_for && !string_after(hash, decision->tuned_for);
+}
+
+bool decision_holds(const struct decision *decision, const char *hash, uint64_t sketch)
+{
+    /* So many of the 64 bits differ, on average, when a third of the runs of tokens are new. */
+    enum { MOST_CHANGED_BITS = 17 };
+    return !decision_is_stale(decision, hash) ||
+           (decision->sketch && __builtin_popcountll(strtoull(decision->sketch, NULL, 16) ^
+                                                     sketch) <= MOST_CHANGED_BITS);
 }
 
 const char *decision_restrict(struct decision *decision, enum family family,

@@ -26,6 +26,10 @@ struct decision {
     /* NULL unless a tune measured the decision. Then it is the start of the hash that the function
      * had at the time, or "" for a file. */
     const char *tuned_for;
+    /* In hexadecimal, or NULL: the similarity hash that a tuned function had. For a tuned "FILE:*",
+     * the filter of the names that the source had; see predict/decision/name_filter.h. */
+    const char *sketch;
+    unsigned percent; /* a tuned function's share of the time; 0 if it is cold, or not on record */
 };
 
 /* The word for an origin in records and in JSON, or NULL for ORIGIN_UNKNOWN. */
@@ -43,6 +47,8 @@ bool decision_is_for_any_function(const struct decision *decision);
 bool decision_is_catch_all(const struct decision *decision);
 /* Whether it was tuned for other code than that of the function which now has this hash. */
 bool decision_is_stale(const struct decision *decision, const char *hash);
+/* Whether it is not, or the function with this hash and sketch has changed only a little. */
+bool decision_holds(const struct decision *decision, const char *hash, uint64_t sketch);
 
 /* Takes out of a decision what this compiler lacks and what the user's options have decided. If
  * that leaves nothing, changes its origin and returns the reason, for a person. Otherwise returns

@@ -31,10 +31,43 @@ static const char *checksum_of(const struct decision *entry)
     return string_slice(hash_to_string(hash), CHECKSUM_DIGITS);
 }
 
-static void sort_entries(struct plan *plan)
+void plan_sort(struct plan *plan)
 {
     if (plan->count > 1)
         qsort(plan->entries, plan->count, sizeof *plan->entries, decision_compare);
+}
+
+static bool is_hexadecimal(const char *word)
+{
+    return !word[strspn(word, "0123456789abcdef")];
+}
+
+static size_t hash_digits_of(const struct decision *entry)
+{
+    return entry->scope == SCOPE_FUNCTION && !decision_is_for_any_function(entry) ? HASH_DIGITS : 0;
+}
+
+/* A share such as 12% and a sketch may follow the checksum. */
+static bool read_checksum(const char *text, struct decision *entry)
+{
+    const struct strings words = strings_split(text, " \t");
+    struct decision tuned = *entry;
+    for (size_t i = 0; i < words.count; i++) {
+        const char *const word = words.items[i];
+        if (i > 0 && string_matches(word, "[0-9]% [0-9][0-9]% 100%"))
+            tuned.percent = (unsigned)strtoul(word, NULL, 10);
+        else if (!is_hexadecimal(word))
+            return error_set("'@%s' is not a tuned line's checksum; flags go before the '@'", text);
+        else if (i > 0)
+            tuned.sketch = word;
+    }
+    const size_t digits = hash_digits_of(entry);
+    if (words.count > 0 && strlen(words.items[0]) == digits + CHECKSUM_DIGITS &&
+        string_equal(words.items[0] + digits, checksum_of(entry))) {
+        tuned.tuned_for = string_slice(words.items[0], digits);
+        *entry = tuned;
+    }
+    return true;
 }
 
 static bool read_flags(char *value, struct decision *entry)
@@ -42,16 +75,7 @@ static bool read_flags(char *value, struct decision *entry)
     const char *const flags = string_trim(strsep(&value, "@"));
     if (strcasecmp(flags, "none") != 0 && !choices_parse(entry->scope, flags, &entry->choices))
         return false;
-    if (!value)
-        return true;
-    const size_t digits = strspn(value, "0123456789abcdef");
-    if (value[digits])
-        return error_set("'@%s' is not a tuned line's checksum; flags go before the '@'", value);
-    const size_t hash_digits = entry->scope == SCOPE_FUNCTION ? HASH_DIGITS : 0;
-    if (digits == hash_digits + CHECKSUM_DIGITS &&
-        string_equal(value + hash_digits, checksum_of(entry)))
-        entry->tuned_for = string_slice(value, hash_digits);
-    return true;
+    return !value || read_checksum(value, entry);
 }
 
 static const char *read_function(char *written)
@@ -98,10 +122,13 @@ static bool read_line(const struct keyvalue *line, struct plan *plan)
         strings_add(&plan->configurations, string_unescape(strings_join(&words, " ")));
         return true;
     }
-    if (line->value && strcasecmp(line->key, "version") == 0)
-        return (string_to_number(line->value, &version) && version == PLAN_VERSION) ||
-               error_set("this mlcc reads plans of version %d, not '%s'", PLAN_VERSION,
-                         line->value);
+    if (line->value && strcasecmp(line->key, "version") == 0) {
+        if (!string_to_number(line->value, &version) || version < 1 || version > PLAN_VERSION)
+            return error_set("this mlcc reads plans up to version %d, not '%s'", PLAN_VERSION,
+                             line->value);
+        plan->version = (unsigned)version;
+        return true;
+    }
     const struct strings keys = strings_split("compiler options version", " ");
     const char *const nearest =
         line->value ? strings_nearest(&keys, string_lower(line->key)) : NULL;
@@ -120,7 +147,7 @@ bool plan_parse(const struct text *contents, const char *path, struct plan *plan
     for (size_t i = 0; i < count; i++)
         if (!read_line(&lines[i], plan))
             return error_set("%s:%u: %s", path, lines[i].line, error_last());
-    sort_entries(plan);
+    plan_sort(plan);
     for (size_t i = 1; i < plan->count; i++) {
         const struct decision *const entry = &plan->entries[i];
         if (decision_compare(entry - 1, entry) == 0 &&
@@ -154,6 +181,10 @@ void plan_format_line(const struct decision *entry, struct text *text)
     text_format(text, " = %s", flags_of(entry));
     if (entry->tuned_for)
         text_format(text, " @%.*s%s", HASH_DIGITS, entry->tuned_for, checksum_of(entry));
+    if (entry->tuned_for && entry->percent > 0)
+        text_format(text, " %u%%", entry->percent);
+    if (entry->tuned_for && entry->sketch)
+        text_format(text, " %s", entry->sketch);
 }
 
 struct text plan_format(struct plan *plan)
@@ -161,7 +192,7 @@ struct text plan_format(struct plan *plan)
     struct text text = {0};
     if (plan->configurations.count > 0)
         text_add(&text,
-                 "# Written by 'mlcc tune'. To pin a line, change its flags or remove its "
+                 "# Written by mlcc. To pin a line, change its flags or remove its "
                  "@checksum.\n# 'none' leaves code alone; 'mlcc help flags' lists the rest.\n");
     text_format(&text, "version = %d\n", PLAN_VERSION);
     if (plan->compiler)
@@ -172,7 +203,7 @@ struct text plan_format(struct plan *plan)
         text_add_escaped(&text, plan->configurations.items[i], "#\"");
         text_add(&text, "\n");
     }
-    sort_entries(plan);
+    plan_sort(plan);
     for (size_t i = 0; i < plan->count; i++) {
         plan_format_line(&plan->entries[i], &text);
         text_add(&text, "\n");
@@ -229,7 +260,16 @@ const struct decision *plan_find_function(const struct plan *plan, const char *u
         {.unit = "*", .function = function, .tuned_for = ""},
         {.unit = "*", .function = "*"},
     };
-    return find_first(plan, keys, COUNT_OF(keys));
+    /* A tuned "FILE:*" only lists names. */
+    const size_t skipped = named ? 0 : 2;
+    return find_first(plan, keys + skipped, COUNT_OF(keys) - skipped);
+}
+
+const char *plan_known_functions(const struct plan *plan, const char *unit)
+{
+    const struct decision *const line = find_first(
+        plan, &(const struct decision){.unit = unit, .function = "*", .tuned_for = ""}, 1);
+    return line ? line->sketch : NULL;
 }
 
 const struct decision *plan_find(const struct plan *plan, const char *unit, const char *function)
@@ -243,8 +283,10 @@ const struct decision *plan_find_file(const struct plan *plan, const char *unit)
         {.unit = unit, .scope = SCOPE_FILE},
         {.unit = "*", .scope = SCOPE_FILE},
         {.unit = unit, .scope = SCOPE_FILE, .tuned_for = ""},
+        {.unit = "*", .scope = SCOPE_FILE, .tuned_for = ""},
     };
-    const struct decision *const found = find_first(plan, keys, COUNT_OF(keys));
+    const struct decision *const found =
+        find_first(plan, keys, COUNT_OF(keys) - (plan_known_functions(plan, unit) != NULL));
     /* Whoever excludes all of a file's functions does not want it tuned as a whole either. */
     const struct decision *const all =
         find_first(plan, &(const struct decision){.unit = unit, .function = "*"}, 1);

@@ -5,9 +5,10 @@
 
 #include "predict/decision/decision.h"
 
-enum { PLAN_VERSION = 1 };
+enum { PLAN_VERSION = 2 };
 
 struct plan {
+    unsigned version;              /* of the text that it was read from; 0 if that has none */
     const char *compiler;          /* the only compiler that the plan applies to, or NULL for any */
     struct strings configurations; /* as from plan_configuration(); empty for any */
     struct decision *entries;
@@ -26,6 +27,9 @@ void plan_format_line(const struct decision *entry, struct text *text);
 struct text plan_format(struct plan *plan);
 bool plan_save(struct plan *plan, const char *path);
 
+/* Sorts the entries, as the functions below need. */
+void plan_sort(struct plan *plan);
+
 /* The entry that decides for a function of a sorted plan, or NULL. */
 const struct decision *plan_find(const struct plan *plan, const char *unit, const char *function);
 /* Like plan_find(), but gives a `shared` C++ function the same answer in every unit. A pin that
@@ -34,7 +38,11 @@ const struct decision *plan_find(const struct plan *plan, const char *unit, cons
 const struct decision *plan_find_function(const struct plan *plan, const char *unit,
                                           const char *function, bool shared, bool in_header);
 
-/* The entry that decides for a file, or NULL. */
+/* The filter of the names that a source had when it was tuned, or NULL if no tune has seen it. */
+const char *plan_known_functions(const struct plan *plan, const char *unit);
+
+/* The entry that decides for a file, or NULL. A tuned line for "*" is for the sources that no tune
+ * has seen. */
 const struct decision *plan_find_file(const struct plan *plan, const char *unit);
 
 /* The options of a command that a plan is tied to, separated by spaces: the -O, -f, -m and --param

@@ -12,7 +12,7 @@
 
 enum line_kind {
     LINE_USER,    /* a pin, a comment, a blank line or a mistake */
-    LINE_VERSION, /* stays as it is, and the other two header lines follow it */
+    LINE_VERSION, /* the other two header lines follow it */
     LINE_HEADER,  /* `compiler` or `options` */
     LINE_TUNED,
 };
@@ -21,6 +21,7 @@ struct line {
     const char *text;
     enum line_kind kind;
     const struct decision *entry; /* NULL unless it holds a decision */
+    unsigned version;             /* what a LINE_VERSION says */
     const char *comment;          /* at its end, or NULL */
 };
 
@@ -52,6 +53,7 @@ static struct line read_line(char *text)
     if (keyvalue_parse(&alone, &pair) == 0 || !plan_parse(&alone, "", &plan))
         return line;
     line.comment = pair->comment;
+    line.version = plan.version;
     line.entry = plan.count > 0 ? plan.entries : NULL;
     if (line.entry)
         line.kind = line.entry->tuned_for ? LINE_TUNED : LINE_USER;
@@ -107,18 +109,30 @@ static const struct decision *tuned_entry_below(const struct line *first, const 
     return first < end && first->kind == LINE_TUNED ? first->entry : NULL;
 }
 
-/* Writes the `compiler` and `options` lines, after the `version` line if `whole` is set. */
-static void write_header(struct merge *merge, bool whole)
+/* Writes the `version` line, with a comment that may be NULL, and the other two header lines. */
+static void write_header(struct merge *merge, const char *comment)
 {
     struct plan header = {.compiler = merge->tuned->compiler,
                           .configurations = merge->tuned->configurations};
     const char *const version = strstr(plan_format(&header).data, "version = ");
-    text_add(&merge->text, whole ? version : strchr(version, '\n') + 1);
+    const int length = (int)strcspn(version, "\n");
+    text_format(&merge->text, "%.*s%s%s%s", length, version, comment ? " " : "",
+                comment ? comment : "", version + length);
 }
 
-static bool is_for_everything(const struct decision *entry)
+/* A tune of version 1 wrote "*:* = none" with no checksum. Makes that line the tune's, unless
+ * `tuned` still needs it. */
+static void claim_catch_all(struct line *lines, size_t count, const struct plan *tuned)
 {
-    return entry && string_equal(entry->unit, "*") && decision_is_for_any_function(entry);
+    bool by_old_tune = false;
+    bool has_options = false;
+    for (size_t i = 0; i < count; i++) {
+        by_old_tune |= lines[i].version == 1;
+        has_options |= lines[i].kind == LINE_HEADER;
+    }
+    for (size_t i = 0; by_old_tune && has_options && !plan_find(tuned, "*", "*") && i < count; i++)
+        if (lines[i].entry && decision_is_catch_all(lines[i].entry))
+            lines[i] = (struct line){.kind = LINE_HEADER, .text = "", .comment = lines[i].comment};
 }
 
 static struct text with_carriage_returns(const struct text *text)
@@ -139,28 +153,24 @@ struct text plan_merge(const struct text *old, struct plan *tuned)
     const size_t count = read_lines(old, &lines);
     if (count == 0)
         return afresh;
+    claim_catch_all(lines, count, tuned);
     size_t version = count;
-    bool has_default = false;
-    for (size_t i = count; i-- > 0;) {
+    for (size_t i = count; i-- > 0;)
         version = lines[i].kind == LINE_VERSION ? i : version;
-        has_default |= is_for_everything(lines[i].entry);
-    }
     struct merge merge = {.tuned = tuned};
     for (size_t i = 0; i < count; i++) {
         const struct decision *const below = tuned_entry_below(&lines[i], lines + count);
         if (below)
             write_entries_before(&merge, below);
-        if (lines[i].kind == LINE_HEADER || lines[i].kind == LINE_TUNED)
-            replace_line(&merge, &lines[i]);
-        else
-            text_format(&merge.text, "%s\n", lines[i].text);
         if (i == version)
-            write_header(&merge, false);
+            write_header(&merge, lines[i].comment);
+        else if (lines[i].kind == LINE_USER)
+            text_format(&merge.text, "%s\n", lines[i].text);
+        else
+            replace_line(&merge, &lines[i]);
     }
     if (version == count)
-        write_header(&merge, true);
-    if (!has_default)
-        text_add(&merge.text, "*:* = none\n");
+        write_header(&merge, NULL);
     write_entries_before(&merge, NULL);
     return strstr(old->data, "\r\n") ? with_carriage_returns(&merge.text) : merge.text;
 }

@@ -70,6 +70,20 @@ void plugin_job_cold(struct text *lines, const char *function)
     text_format(lines, "cold\t%s\n", function);
 }
 
+void plugin_job_counts(struct text *lines, const char *folder, struct hash contents)
+{
+    text_add(lines, "counts\t");
+    text_add_escaped(lines, folder, "");
+    text_format(lines, "\t%s\n", hash_to_string(contents));
+}
+
+void plugin_job_generate(struct text *lines, const char *path)
+{
+    text_add(lines, "generate\t");
+    text_add_escaped(lines, path, "");
+    text_add(lines, "\n");
+}
+
 void plugin_job_profile(struct text *lines, const char *path, struct hash contents,
                         const char *unit)
 {
@@ -94,7 +108,9 @@ void plugin_job_add_unit(struct plugin_job *job, const char *source, const struc
     text_add(&job->body, "\n");
     text_append(&job->body, lines->data, lines->length);
     hash_add_bytes(&job->tag, lines->data, lines->length);
-    job->excludes_files |= lines->data && strstr(lines->data, "exclude\t" PROTOCOL_EXCLUDE_FILE);
+    job->needs_locations |=
+        lines->data && (strstr(lines->data, "exclude\t" PROTOCOL_EXCLUDE_FILE) ||
+                        string_matches(lines->data, "generate\t* counts\t*"));
 }
 
 void plugin_job_ask(struct plugin_job *job, size_t number, struct hash inputs)
@@ -144,7 +160,7 @@ bool plugin_attach(struct child *child, const char *path, const struct plugin_jo
         strings_add(&child->arguments, "-fno-crash-diagnostics");
     /* Asking for the remarks of any pass, even one that does not exist, makes Clang keep source
      * locations in its IR without writing debug information. */
-    if (clang && job->excludes_files)
+    if (clang && job->needs_locations)
         strings_add(&child->arguments, "-Rpass=mlcc-locations");
     return file_write_descriptor(job_fd, text.data, text.length) ||
            error_from_errno("write", "the plugin's job");
@@ -179,6 +195,9 @@ struct plugin_report plugin_report_parse(char *text)
             strings_add(&report.withheld_reasons, next_field(&line));
         } else if (string_equal(kind, "failed")) {
             report.inlining_failed = next_field(&line);
+        } else if (line && string_matches(kind, "counted covered branches")) {
+            *ARENA_PUSH(report.profile_entries, report.profile_entry_count) =
+                (struct plugin_profile_entry){unit, kind, line};
         } else if (string_equal(kind, "rounding")) {
             const char *const within_unit = next_field(&line);
             const char *const with_lto = next_field(&line);

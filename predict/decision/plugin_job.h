@@ -20,8 +20,8 @@ bool plugin_check(const struct compiler *compiler, enum family family, const cha
 struct plugin_job {
     enum family family;
     bool observe, lto, trace, relaxed, survey;
-    bool asks;           /* some unit has an `ask` line */
-    bool excludes_files; /* so the plugin needs to know where code comes from */
+    bool asks;            /* some unit has an `ask` line */
+    bool needs_locations; /* the plugin must know which file each function comes from */
     struct text body;
     struct hash tag;
 };
@@ -32,6 +32,8 @@ struct plugin_job {
 void plugin_job_decision(struct text *lines, const struct decision *decision, bool linked);
 void plugin_job_inlining(struct text *lines, const struct choices *choices);
 void plugin_job_cold(struct text *lines, const char *function);
+void plugin_job_counts(struct text *lines, const char *folder, struct hash contents);
+void plugin_job_generate(struct text *lines, const char *path);
 void plugin_job_profile(struct text *lines, const char *path, struct hash contents,
                         const char *unit);
 void plugin_job_exclude(struct text *lines, const char *kind, const char *value);
@@ -62,7 +64,15 @@ struct rounding_report {
     const char *within_unit, *with_lto;
 };
 
+/* A `counted`, `covered` or `branches` line. */
+struct plugin_profile_entry {
+    const char *unit, *kind;
+    const char *fields; /* the rest of the line */
+};
+
 struct plugin_report {
+    struct plugin_profile_entry *profile_entries;
+    size_t profile_entry_count;
     struct rounding_report rounding;
     struct plugin_entry *entries;
     size_t count;

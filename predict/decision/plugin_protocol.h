@@ -16,15 +16,16 @@
  *   inlining OPTIONS                         the same, but only if the plugin finds them safe
  *   cold     NAME                            a function whose calls do without those
  *   ask      NUMBER                          the plugin asks for each function's options; see below
- *   profile  PATH  HASH  UNIT                the profile to read or write, and the unit's name in
- *                                            it; both as for SOURCE
+ *   counts   FOLDER  HASH                    the profile to read; the path is written as SOURCE is
+ *   generate PATH                            the unit is instrumented; GCC writes its counts there
+ *   profile  PATH  HASH  UNIT                a profile of version 1, and the unit's name in it
  *   function NAME  OPTIONS                   NAME as in extract/names.h; or a stem, or *
  *   exclude  KIND  VALUE                     code that must keep the user's options; see below
  *
  * When inlining is over, a plugin that asks writes a line to a socket, and waits for a line with
  * the function's OPTIONS. So the model can decide from the IR without a compile beforehand:
  *
- *   NUMBER  NAME  FEATURES
+ *   NUMBER  NAME  FEATURES  COUNTS             COUNTS is 1 if a profile has given it counts, or 0
  *
  * The report has a block for each source, with a line for each function or clone compiled, and one
  * for each function that there was before inlining:
@@ -37,6 +38,9 @@
  *   failed   REASON                          the same, if that showed too late: the compile failed
  *   rounding WITHIN_UNIT  WITH_LTO           why a change to the whole file could alter its
  *                                            floating-point results; for observe and survey
+ *   counted  SYMBOL  SHAPE  IDENT  FILE      for generate: a function, and GCC's number for it
+ *   covered  ID  PERCENT                     for counts: how much of a profile's line still applies
+ *   branches ID  DATA                        for counts: that line's entry in the file of branches
  *
  * APPLIED has the order that a network chose in that network's place. TRACE is 1 if the function
  * cannot do without the stock sequence, or else 0; then for the code before each step and after the

@@ -74,6 +74,15 @@ static void add_loop_options(const struct features *features,
         has_kernel(features) ? "it has a loop kernel" : "it has a loop, and may be hot";
 }
 
+struct prediction aggressive_with_counts(enum family family, const struct reserved_knobs *raised)
+{
+    struct prediction prediction = {.note = "it has counts in the profile"};
+    add(&prediction,
+        family == FAMILY_GCC ? "-fpeel-inner-loops -fdispatch=avx2" : "-fdispatch=avx2");
+    choices_drop_user_options(&prediction.choices, raised);
+    return prediction;
+}
+
 /* Changes the options so far by the candidate that should gain most over -O3, if any pays. */
 static void add_best_candidate(const struct model_input *function, struct prediction *prediction)
 {

@@ -24,6 +24,10 @@ struct choices aggressive_inlining(enum family family);
  * function's share is known if a run has spent time in it. */
 bool aggressive_keeps_inlining(const struct model_input *function, bool sampled);
 
+/* For a function that has counts from a profile. The compiler then knows which of its loops are
+ * hot, and spends bytes only on those. */
+struct prediction aggressive_with_counts(enum family family, const struct reserved_knobs *raised);
+
 /* `function->model` may be NULL, for a function that the model cannot judge, such as one from a
  * system header. Then only its `features` are used. */
 struct prediction aggressive_predict(const struct model_input *function,

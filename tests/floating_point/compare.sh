@@ -59,7 +59,7 @@ float_build() {
     # Clang is slow to start, so it links only what needs it.
     echo "$*" | cat - mlcc.plan 2>/dev/null | grep -q -e -flto || set -- gcc
     # shellcheck disable=SC2086 # one or two objects
-    "$@" $objects driver.o -lm ${MLCC_TRIAL_TRAIN:+-fprofile-generate} -o "$program"
+    "$@" $objects driver.o -lm -o "$program"
 }
 
 # float_differ SEED COMPILER: builds a program in the current folder as `plain` and as `decided`, and
@@ -80,8 +80,10 @@ float_differ() (
     set -- "$2" -w $(float_options "$1" "$2")
     float_build plain "$@"
     if grep -qs -e -fprofile-use mlcc.plan; then
-        (export MLCC_TRIAL_TRAIN=single && float_build decided mlcc "$@")
-        ./decided >/dev/null
+        # It fails if no source may have a profile, and the plan then has none to use.
+        mlcc profile --clean 'rm -f decided' --run './decided >/dev/null' \
+            --build "mlcc $* kernels.c $([ ! -f outer.c ] || echo outer.c) driver.o -lm -o decided" >profile.out 2>&1 ||
+            grep -q 'no source could be instrumented' profile.out
     fi
     float_build decided mlcc "$@"
     ./plain >plain.out

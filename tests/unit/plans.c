@@ -78,19 +78,24 @@ static void check_merging(void)
 {
     check("a tune keeps the user's comments, pins, spacing and mistakes where they are",
           merges("# licence\nVersion=1\n\nz.c:g=none  # why\n# a.c:f = -fweb\noops\n# the end",
-                 "# licence\nVersion=1\ncompiler = new\n\nz.c:g=none  # why\n# a.c:f = -fweb\n"
-                 "oops\n# the end\n*:* = none\nTUNED\n"));
+                 "# licence\nversion = 2\ncompiler = new\n\nz.c:g=none  # why\n# a.c:f = -fweb\n"
+                 "oops\n# the end\nTUNED\n"));
     check("it replaces its own lines in place, and keeps their comments",
           merges(string_format("version = 1\ncompiler = old # ours\n*:* = -Os\n%s # gone\n"
                                "# hot\n%s # very\nz.c:g = none\n",
                                tuned_line("a.c"), tuned_line("b.c")),
-                 "version = 1\ncompiler = new\n# ours\n*:* = -Os\n# gone\n# hot\nTUNED # very\n"
+                 "version = 2\ncompiler = new\n# ours\n*:* = -Os\n# gone\n# hot\nTUNED # very\n"
                  "z.c:g = none\n"));
     check("a new line does not part a comment from the line below it",
           merges(string_format("version = 1\n*:* = none\n# about c\n%s\n", tuned_line("c.c")),
-                 "version = 1\ncompiler = new\n*:* = none\nTUNED\n# about c\n"));
+                 "version = 2\ncompiler = new\n*:* = none\nTUNED\n# about c\n"));
+    check("the catch-all of a tune of version 1 goes, and one in a later plan is the user's",
+          merges("version = 1\noptions = -O2\n*:* = none\n",
+                 "version = 2\ncompiler = new\nTUNED\n") &&
+              merges("version = 2\noptions = -O2\n*:* = none\n",
+                     "version = 2\ncompiler = new\n*:* = none\nTUNED\n"));
     check("Windows line ends stay",
-          merges("*:* = none\r\n", "*:* = none\r\nversion = 1\r\ncompiler = new\r\nTUNED\r\n"));
+          merges("*:* = none\r\n", "*:* = none\r\nversion = 2\r\ncompiler = new\r\nTUNED\r\n"));
 }
 
 /* Whether the one line gives exactly these flags to the function. */

@@ -135,6 +135,11 @@ static bool plan_is_read_back(void)
                                "f()::{lambda()#1}::operator()() const|A::operator%=(int)"),
             .choices = any_decision(),
             .tuned_for = below(2) ? "0123abcd" : NULL};
+    for (struct decision *it = plan.entries; it < plan.entries + plan.count; it++) {
+        it->tuned_for = it->tuned_for && decision_is_for_any_function(it) ? "" : it->tuned_for;
+        it->sketch = it->tuned_for && below(2) ? "0123456789abcdef" : NULL;
+        it->percent = it->tuned_for ? (unsigned)below(101) : 0;
+    }
     const struct text text = plan_format(&plan);
     struct plan read;
     bool same = plan_parse(&text, "plan", &read) && read.count == plan.count;
@@ -142,6 +147,8 @@ static bool plan_is_read_back(void)
         same = string_equal(read.entries[i].unit, plan.entries[i].unit) &&
                string_equal(read.entries[i].function, plan.entries[i].function) &&
                !read.entries[i].tuned_for == !plan.entries[i].tuned_for &&
+               string_equal(read.entries[i].sketch, plan.entries[i].sketch) &&
+               read.entries[i].percent == plan.entries[i].percent &&
                choices_distance(&read.entries[i].choices, &plan.entries[i].choices) == 0;
     return same;
 }

@@ -17,11 +17,15 @@
 # WORK keeps downloads and inputs. Folders are absolute. A recipe is recipes/NAME.sh, here or in
 # $MLCC_RECIPES; docs/training.md says what it holds. The program kernel-NAME is kernels/NAME.c or
 # NAME.cc, and all of these have the recipe kernels/recipe.sh. With $MLCC_RECIPES there are none.
+# Packages are Debian 12's, unless $MLCC_DEBIAN_RELEASE names another release.
 set -eu
 
 here=${0%/*}
 case $here in /*) ;; *) here=$PWD/$here ;; esac
 recipes=${MLCC_RECIPES:-$here/recipes}
+release=${MLCC_DEBIAN_RELEASE:-bookworm}
+# Another release has folders of its own for its package lists and downloads.
+apt=apt${MLCC_DEBIAN_RELEASE:+-$release} downloads=downloads${MLCC_DEBIAN_RELEASE:+-$release}
 holdout=${MLCC_RECIPES:-$here}/holdout
 
 die() {
@@ -31,27 +35,27 @@ die() {
 
 # apt with a private state folder, and a deb-src entry made from the machine's own Debian source.
 private_apt() {
-    apt-get -qq -o Dir::Etc::SourceList="$work/apt/sources.list" -o Dir::Etc::SourceParts=/dev/null \
-        -o Dir::State::Lists="$work/apt/lists" -o Dir::Cache="$work/apt" "$@"
+    apt-get -qq -o Dir::Etc::SourceList="$work/$apt/sources.list" -o Dir::Etc::SourceParts=/dev/null \
+        -o Dir::State::Lists="$work/$apt/lists" -o Dir::Cache="$work/$apt" "$@"
 }
 
 index_sources() {
-    [ ! -f "$work/apt/ready" ] || return 0
+    [ ! -f "$work/$apt/ready" ] || return 0
     # shellcheck disable=SC2016 # apt expands these fields
     mirror=$(apt-get indextargets --format '$(ORIGIN) $(CODENAME) $(REPO_URI)' |
         awk '$1 == "Debian" && $2 !~ /-/ { print $3; exit }')
     [ -n "$mirror" ] || die "apt knows no Debian source; run 'apt-get update' first"
-    mkdir -p "$work/apt/lists/partial"
-    echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror bookworm main" \
-        >"$work/apt/sources.list"
+    mkdir -p "$work/$apt/lists/partial"
+    echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $release main" \
+        >"$work/$apt/sources.list"
     private_apt update --error-on=any
-    : >"$work/apt/ready"
+    : >"$work/$apt/ready"
 }
 
-# Prints the path of a Debian 12 source package's upstream tarball, fetching it the first time.
+# Prints the path of a Debian source package's upstream tarball, fetching it the first time.
 upstream_tarball() (
-    mkdir -p "$work/downloads"
-    cd "$work/downloads"
+    mkdir -p "$work/$downloads"
+    cd "$work/$downloads"
     flock 9
     if [ ! -d "$1" ]; then
         index_sources

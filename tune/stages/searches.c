@@ -35,7 +35,9 @@ static bool challenge_with_best(struct tuner *tuner, struct incumbent *incumbent
 static bool has_targets(struct tuner *tuner, const struct search *search)
 {
     if (search->targets.count == 0)
-        stage_note(tuner, "the time is not spent in code that may be changed");
+        stage_note(tuner, tuner->request->refresh
+                              ? "no hot function is new or stale"
+                              : "the time is not spent in code that may be changed");
     return search->targets.count > 0;
 }
 

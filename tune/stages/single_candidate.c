@@ -51,11 +51,13 @@ void pgo_stage_run(struct stage_state *state, struct stage_budget budget)
         return;
     struct variant variant = variant_copy(&tuner->engine->program, &incumbent->best->variant);
     const char *const failure = pgo_run(tuner, &variant);
-    if (failure)
+    if (failure) {
         stage_note(tuner, failure);
-    else
-        state->pgo_won =
-            incumbent_challenge(tuner, incumbent, &variant, MUST_WIN, &(struct ab_test){0});
+        return;
+    }
+    state->pgo_won =
+        incumbent_challenge(tuner, incumbent, &variant, MUST_WIN, &(struct ab_test){0});
+    pgo_keep_branches(tuner);
 }
 
 static struct variant with_lto(const struct stage_state *state)

@@ -4,6 +4,7 @@
 #include "integration/plugins/common/exclusions.h"
 
 #include <ctype.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,7 +33,7 @@ static FILE *report;
 static char *report_text;
 static size_t report_length;
 
-static void *or_exit(void *memory)
+void *or_exit(void *memory)
 {
     if (!memory)
         end_compiler(EXIT_FAILURE);
@@ -103,6 +104,10 @@ static void read_unit_line(const char *kind, char *subject, char *rest)
     } else if (strcmp(kind, "ask") == 0) {
         job.asks = true;
         unit_number = subject;
+    } else if (strcmp(kind, "counts") == 0) {
+        job.counts_folder = unescape(subject);
+    } else if (strcmp(kind, "generate") == 0) {
+        job.generate = unescape(subject);
     } else if (strcmp(kind, "profile") == 0 && rest) {
         job.profile = unescape(subject);
         strsep(&rest, "\t");
@@ -117,6 +122,22 @@ static void read_unit_line(const char *kind, char *subject, char *rest)
     }
 }
 
+void report_format(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (report)
+        vfprintf(report, format, arguments);
+    va_end(arguments);
+}
+
+void report_path(const char *path)
+{
+    for (; *path; path++)
+        report_format(*path == '%' || iscntrl((unsigned char)*path) ? "%%%02X" : "%c",
+                      (unsigned char)*path);
+}
+
 static void start_report(const char *source)
 {
     if (report)
@@ -124,9 +145,7 @@ static void start_report(const char *source)
     free(report_text);
     report = or_exit(open_memstream(&report_text, &report_length));
     fputs("unit\t", report);
-    for (; *source; source++)
-        fprintf(report, *source == '%' || iscntrl((unsigned char)*source) ? "%%%02X" : "%c",
-                (unsigned char)*source);
+    report_path(source);
     fputc('\n', report);
 }
 
@@ -146,6 +165,7 @@ void job_select_unit(const char *source)
     cold = (struct entries){or_exit(realloc(cold.items, lines * sizeof(struct entry))), 0};
     exclusions_clear();
     job.file_options = job.inlining_options = job.profile = job.profile_unit = NULL;
+    job.counts_folder = job.generate = NULL;
     job.asks = false;
     bool inside = false;
     for (char *rest = selected = or_exit(strdup(body)); rest;) {
@@ -202,7 +222,7 @@ static void print_features(FILE *stream, const struct features *values)
         fprintf(stream, "%s%u", i == IR_BLOCKS ? "" : ",", values->of[i]);
 }
 
-const char *job_ask(const char *symbol, const struct features *values)
+const char *job_ask(const char *symbol, const struct features *values, bool has_counts)
 {
     static FILE *questions;
     static FILE *answers;
@@ -219,7 +239,7 @@ const char *job_ask(const char *symbol, const struct features *values)
     fprintf(questions, "%s\t%s\t", unit_number, name);
     free(name);
     print_features(questions, values);
-    if (fputc('\n', questions) == EOF || fflush(questions) != 0 ||
+    if (fprintf(questions, "\t%d\n", has_counts) < 0 || fflush(questions) != 0 ||
         getline(&answer, &room, answers) <= 0)
         end_compiler(EXIT_FAILURE);
     answer[strcspn(answer, "\n")] = '\0';
@@ -272,27 +292,22 @@ void report_defined(const char *symbol)
 
 void report_excluded_code(void)
 {
-    if (report)
-        fputs("excluded\n", report);
+    report_format("excluded\n");
 }
 
 void report_inlining_withheld(const char *reason)
 {
-    if (report)
-        fprintf(report, "withheld\t%s\n", reason);
+    report_format("withheld\t%s\n", reason);
 }
 
 void report_inlining_failed(const char *reason)
 {
-    if (report)
-        fprintf(report, "failed\t%s\n", reason);
+    report_format("failed\t%s\n", reason);
 }
 
 void report_rounding(const char *within_unit, const char *with_lto)
 {
-    if (report)
-        fprintf(report, "rounding\t%s\t%s\n", within_unit ? within_unit : "",
-                with_lto ? with_lto : "");
+    report_format("rounding\t%s\t%s\n", within_unit ? within_unit : "", with_lto ? with_lto : "");
     if (job.surveys)
         end_compiler(report_send() ? EXIT_SUCCESS : EXIT_FAILURE);
 }

@@ -13,14 +13,18 @@ struct job {
     /* Whether the job has the lines `observe`, `lto`, `trace`, `relaxed` and `survey`. */
     bool observes, lto, traces, relaxed, surveys;
     bool asks; /* the selected unit has an `ask` line */
-    /* From the selected unit's `file`, `inlining` and `profile` lines. Each may be NULL. */
-    const char *file_options, *inlining_options, *profile, *profile_unit;
+    /* From the selected unit's `file`, `inlining`, `counts`, `generate` and `profile` lines. Each
+     * may be NULL. */
+    const char *file_options, *inlining_options, *counts_folder, *generate, *profile, *profile_unit;
 };
 
 extern struct job job;
 
 /* Ends the process at once, and leaves no temporary file behind. Each plugin defines it. */
 __attribute__((noreturn)) void end_compiler(int status);
+
+/* Returns `memory`, or ends the compiler if that is NULL. */
+void *or_exit(void *memory);
 
 /* Loads the job. Fails if there is none, or if `tag` is given and the job has another. */
 bool job_open(const char *tag);
@@ -34,7 +38,7 @@ bool job_is_cold(const char *symbol);
 /* Returns a function's options, which may be "". Unless the job has some, this sends its IR
  * features to the wrapper and waits for them. They last until the next call. Only for a unit with
  * an `ask` line. */
-const char *job_ask(const char *symbol, const struct features *values);
+const char *job_ask(const char *symbol, const struct features *values, bool has_counts);
 
 /* Parses such options into `choices`, keeping those that are for `family`; invalid options give no
  * choices. Returns whether they are marked as PROTOCOL_LINKED. */
@@ -56,6 +60,11 @@ void report_excluded_code(void);
 void report_inlining_withheld(const char *reason);
 /* Says why the compile fails because of that line. */
 void report_inlining_failed(const char *reason);
+
+/* Adds text to the report, as printf() would. */
+void report_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Adds a path, with % and control characters as %XX. */
+void report_path(const char *path);
 
 /* Gives the reasons, each of which may be NULL, why a change to the whole unit could alter its
  * floating-point results. If the job asked for nothing else, this ends the compiler. */

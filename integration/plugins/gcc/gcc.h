@@ -34,8 +34,11 @@
 #include "ssa.h"
 // clang-format on
 
+#include <initializer_list>
+
 extern "C" {
 #include "integration/plugins/common/blocks.h"
+#include "integration/plugins/common/counts.h"
 #include "integration/plugins/common/dispatch.h"
 #include "integration/plugins/common/exclusions.h"
 #include "integration/plugins/common/float_operations.h"

@@ -5,8 +5,6 @@
 
 #include "integration/plugins/gcc/gcc.h"
 
-#include <initializer_list>
-
 // Adds two passes to GCC's pipeline, on either side of the stock sequence, which run the orders.
 void order_register(const char *plugin_name);
 

@@ -45,21 +45,12 @@ static const char *options_in_job(tree function)
     return identifier ? job_options_for(identifier) : nullptr;
 }
 
-static void start_pass(void *pass, void *)
-{
-    profile_before_pass(static_cast<const opt_pass *>(pass));
-}
-
 static void start_unit(void *, void *plugin_name)
 {
     safety_note_command_line();
     // With -save-temps, the source's own name is known only now.
     job_select_unit(main_input_filename);
-    if (job.profile && !in_lto_p) {
-        profile_redirect(job.profile);
-        register_callback(static_cast<const char *>(plugin_name), PLUGIN_PASS_EXECUTION, start_pass,
-                          nullptr);
-    }
+    profile_start_unit(static_cast<const char *>(plugin_name));
 }
 
 static void carry_to_link(tree function, const char *options)
@@ -102,12 +93,16 @@ static void apply_decision()
         ir_features_read(cfun, &current.values);
     const safety result = safety_check(cfun);
     current.note = result.ineligible_reason;
-    const char *const options = job.asks && current.identifier
-                                    ? job_ask(current.identifier, &current.values)
-                                    : options_for(cfun->decl);
-    if (!options || result.ineligible_reason)
+    const char *const options =
+        job.asks && current.identifier
+            ? job_ask(current.identifier, &current.values, profile_has_counts())
+            : options_for(cfun->decl);
+    if (result.ineligible_reason)
         return;
-    const bool linked = job_read_options(options, FAMILY_GCC, &current.applied);
+    const bool linked = options && job_read_options(options, FAMILY_GCC, &current.applied);
+    profile_undo_options(&current.applied);
+    if (!options && choices_is_empty(&current.applied))
+        return;
     if (result.needs_dce || (result.calls_outside && !linked))
         choices_keep_dce(&current.applied);
     current.needs_stock = result.needs_dce || result.calls_outside;
@@ -188,6 +183,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     epilogues_register(plugin->base_name, &current.applied);
     floating_point_register(plugin->base_name);
     inlining_register(plugin->base_name);
+    profile_register(plugin->base_name);
     register_callback(plugin->base_name, PLUGIN_START_UNIT, start_unit, plugin->base_name);
     if (!at_link)
         register_callback(plugin->base_name, PLUGIN_ALL_IPA_PASSES_START, before_inlining, nullptr);

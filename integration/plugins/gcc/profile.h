@@ -1,12 +1,21 @@
-// Profile-guided optimisation with a profile that does not depend on where the sources are.
+// Gives each function its counts from a plan's profile, or reports the functions of an instrumented
+// build. A function that is unchanged gets GCC's own counters. One that was edited gets what can be
+// carried over by its branches.
 #ifndef MLCC_INTEGRATION_PLUGINS_GCC_PROFILE_H
 #define MLCC_INTEGRATION_PLUGINS_GCC_PROFILE_H
 
 #include "integration/plugins/gcc/gcc.h"
 
-// Makes the unit read, or its code write, the .gcda file at this absolute path.
-void profile_redirect(const char *path);
-// Call before every pass of a unit whose profile is redirected.
-void profile_before_pass(const opt_pass *pass);
+// Adds the pass that follows GCC's own reading of the profile.
+void profile_register(const char *plugin_name);
+// Call when the job's unit is known.
+void profile_start_unit(const char *plugin_name);
+
+// Whether a profile has given the current function counts.
+bool profile_has_counts();
+
+// -fprofile-use turns on options that pay only with counts. If the current function has none and is
+// to stay as it is without a profile, this turns them off, except where `wanted` has a choice.
+void profile_undo_options(choices *wanted);
 
 #endif

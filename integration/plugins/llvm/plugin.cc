@@ -9,6 +9,7 @@
 #include "integration/plugins/llvm/ir_features.h"
 #include "integration/plugins/llvm/loop_hints.h"
 #include "integration/plugins/llvm/order.h"
+#include "integration/plugins/llvm/profile.h"
 #include "integration/plugins/llvm/safety.h"
 #include "integration/plugins/llvm/skips.h"
 
@@ -27,9 +28,7 @@ void start_module(llvm::Module &module, llvm::ModuleAnalysisManager &analyses)
 {
     real_source_name() = module.getSourceFileName();
     job_select_unit(real_source_name().c_str());
-    // A profile knows a static function by its file's name, which must not depend on the checkout.
-    if (job.profile_unit)
-        module.setSourceFileName(job.profile_unit);
+    profile_start_module(module);
     for (const llvm::Function &function : module)
         if (!function.isDeclarationForLinker())
             report_defined(function.getName().str().c_str());
@@ -46,9 +45,9 @@ void settle_decision(llvm::Function &function, function_state &state)
     if (job.observes || job.asks)
         ir_features_read(function, &state.values);
     if (job.asks)
-        state.linked =
-            job_read_options(job_ask(function.getName().ltrim('\1').str().c_str(), &state.values),
-                             FAMILY_CLANG, &state.wanted);
+        state.linked = job_read_options(job_ask(function.getName().ltrim('\1').str().c_str(),
+                                                &state.values, function.hasProfileData()),
+                                        FAMILY_CLANG, &state.wanted);
     if (const char *const reason = floating_point_restrict(function, &state.wanted))
         state.restriction = reason;
     const order wanted_order = state.wanted.order;
@@ -166,7 +165,12 @@ void register_passes(llvm::PassBuilder &builder)
         manager.addPass(callback_pass<llvm::Module>(finish_module));
     });
     builder.getPassInstrumentationCallbacks()->registerAfterPassCallback(
-        [](llvm::StringRef pass, const auto &...) { dispatch_after_pass(pass); });
+        [](llvm::StringRef pass, const auto &...) {
+            profile_after_pass(pass);
+            dispatch_after_pass(pass);
+        });
+    builder.getPassInstrumentationCallbacks()->registerBeforeNonSkippedPassCallback(
+        [](llvm::StringRef pass, const auto &...) { profile_before_pass(pass); });
     if (!job.observes)
         builder.getPassInstrumentationCallbacks()->registerShouldRunOptionalPassCallback(
             skips_allow);

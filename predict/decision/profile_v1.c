@@ -1,16 +1,10 @@
-#include "predict/decision/pgo_profile.h"
+#include "predict/decision/profile_v1.h"
 
 #include "base/compiler/identity.h"
 #include "base/file.h"
 #include "base/path.h"
 
 #include <string.h>
-
-const char *profile_folder(const char *plan_path)
-{
-    const size_t stem = strlen(plan_path) - (string_ends(plan_path, ".plan") ? strlen(".plan") : 0);
-    return string_format("%.*s.profile", (int)stem, plan_path);
-}
 
 static const char *unit_prefix(const char *unit)
 {

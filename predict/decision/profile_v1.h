@@ -1,20 +1,18 @@
-/* The PGO profiles that go with a plan: a file for each translation unit, in a folder beside the
- * plan. A file's name has hashes of the unit's path, compiler, options and tokens, so a profile of
- * other code is never read.
+/* Version 1 of a plan's profile, which mlcc reads but no longer writes: a file for each translation
+ * unit, in a folder beside the plan. A file's name has hashes of the unit's path, compiler, options
+ * and tokens, so a profile of other code is never read.
  *
  * For GCC the file is the unit's own .gcda. Clang tells hot from cold by the whole program's
  * counts, so all units share one .profdata file, and each unit's .uses file holds that file's
  * name. */
-#ifndef MLCC_PREDICT_DECISION_PGO_PROFILE_H
-#define MLCC_PREDICT_DECISION_PGO_PROFILE_H
+#ifndef MLCC_PREDICT_DECISION_PROFILE_V1_H
+#define MLCC_PREDICT_DECISION_PROFILE_V1_H
 
 #include "base/hash.h"
 
 #define PROFILE_GCC_SUFFIX ".gcda"
 #define PROFILE_CLANG_SUFFIX ".uses"
 #define PROFILE_SHARED_SUFFIX ".profdata"
-/* Within the folder: where a program built by Clang writes its counts. */
-#define PROFILE_RAW_FOLDER "raw"
 
 struct profile_key {
     const char *unit; /* as in the plan */
@@ -29,8 +27,6 @@ enum profile_state {
     PROFILE_MISSING,
 };
 
-/* The folder of a plan's profiles: mlcc.profile for mlcc.plan. */
-const char *profile_folder(const char *plan_path);
 /* Where in `folder` the profile with this key belongs, whether or not it exists. */
 const char *profile_path(const char *folder, const struct profile_key *key);
 /* Whether `folder` has the profile with this key, and if not, why. */

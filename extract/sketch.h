@@ -1,0 +1,10 @@
+/* A similarity hash of a function's tokens: Charikar's SimHash, over each run of three. A small
+ * edit changes few of its bits, and a rewrite about half. */
+#ifndef MLCC_EXTRACT_SKETCH_H
+#define MLCC_EXTRACT_SKETCH_H
+
+#include "extract/definitions.h"
+
+uint64_t sketch_of(const struct definition *definition);
+
+#endif

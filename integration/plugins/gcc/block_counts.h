@@ -1,0 +1,21 @@
+// Reads and sets the counts of the current function's blocks, after GCC has read a profile.
+#ifndef MLCC_INTEGRATION_PLUGINS_GCC_BLOCK_COUNTS_H
+#define MLCC_INTEGRATION_PLUGINS_GCC_BLOCK_COUNTS_H
+
+#include "integration/plugins/gcc/branches.h"
+
+// How often the profile says that the function was called; 0 if it has no counts.
+uint64_t block_counts_calls();
+
+// Puts each edge's count into `list`, and returns the instructions that the function ran.
+uint64_t block_counts_read(branch_list *list);
+
+// Gives a function without a profile counts that follow from `calls` and from the edges of `list`
+// that are matched. Its other branches keep the probabilities that GCC guessed.
+void block_counts_set(const branch_list &list, uint64_t calls);
+
+// GCC optimises a loop that never ran for size, even with -fprofile-partial-training, if the rest
+// of its function ran. This gives each such loop without a call a count that makes it hot.
+void block_counts_revive_loops();
+
+#endif

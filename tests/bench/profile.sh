@@ -1,0 +1,82 @@
+# shellcheck shell=sh disable=SC2034
+# `mlcc profile` beside GCC's own profile-guided builds: the speed, the time that it takes, what a
+# build with the plan costs, and what an edit to cold code leaves of the gain.
+. "$(dirname "$0")/lib.sh"
+. "$(dirname "$0")/variants.sh"
+. "$(dirname "$0")/plans.sh"
+
+folds=8 blocks=4
+
+# The seconds that a command takes by the wall clock.
+elapsed() {
+    began=$(date +%s.%N)
+    "$@"
+    awk -v began="$began" -v now="$(date +%s.%N)" 'BEGIN { print now - began }' >"$work/elapsed"
+}
+
+with_lto() (
+    prepare "$1"
+    variant "$1" o2 gcc -O2
+    configure_once "$1" gcc
+    elapsed by_hand "$1" pg -flto=auto
+    by_hand=$(cat "$work/elapsed")
+    fresh_tree mlcc
+    elapsed profile_tree "$1" --lto
+    build_as "$1" ml
+    over_plain=$(speed_and_size "$1" ml)
+    baseline=pg
+    echo "$over_plain $(speed_and_size "$1" ml) $(ratio "$(cat "$work/elapsed")" "$by_hand")"
+)
+
+# The CPU seconds of a build in a fresh tree, with the plan in $work/PROGRAM/plan if it is by mlcc.
+build_seconds() {
+    fresh_tree "$2" "${3:-}"
+    [ "$2" != mlcc ] || cp -R "$work/$1"/plan/* "$tree"
+    /usr/bin/time -f '%U %S' -o "$work/time" sh "$prefix/share/mlcc/corpus/corpus.sh" build "$1" "$tree" >/dev/null 2>&1
+    awk '{ print $1 + $2 }' "$work/time"
+}
+
+# Gives each file that has counts a new first branch in a function that has none.
+edit_cold_code() {
+    cut -f 1 "$tree/mlcc.profile/branches.txt" | grep '\.c$' | sort -u | while read -r file; do
+        mlcc explain --json "$tree/$file" 2>/dev/null | jq -r '.functions[] | select(.size > 0) | "\(.name) \(.line)"' |
+            while read -r name line; do
+                if cut -f 2 "$tree/mlcc.profile/branches.txt" | grep -qx "$name" || ! sed -n "${line}p" "$tree/$file" | grep -qw "$name"; then
+                    continue
+                fi
+                sed -i "$line,/{/s/{/{ static volatile int edited; if (edited > 3) edited = 0;/" "$tree/$file"
+                echo "$file"
+                break
+            done
+    done | wc -l
+}
+
+without_lto() (
+    prepare "$1"
+    configure_once "$1" gcc
+    by_hand "$1" pn ''
+    fresh_tree mlcc
+    profile_tree "$1"
+    keep_plan "$1"
+    export MLCC_DIR="$work/$1/empty"
+    rm -rf "$MLCC_DIR"
+    own=$(build_seconds "$1" gcc "-fprofile-use=$counts")
+    cold=$(build_seconds "$1" mlcc)
+    warm=$(build_seconds "$1" mlcc)
+    build_as "$1" mp
+    files=$(edit_cold_code)
+    build_as "$1" me
+    before=$(timed "$1" mp)
+    after=$(timed "$1" me)
+    echo "$(echo "$before" | with_margin) $(echo "$after" | with_margin) $(ratio "$cold" "$own") $(ratio "$warm" "$own") $files $(covered)"
+)
+
+for program in $(programs); do
+    row "$program-lto" with_lto "$program" >&3
+    row "$program-plain" without_lto "$program" >&4
+done 3>"$work/lto.$$" 4>"$work/plain.$$"
+sed 's/-lto / /' "$work/lto.$$" | with_means |
+    table 'With --lto' 'speed over -O2' size 'speed over PGO+LTO' size 'time over PGO+LTO'
+echo
+sed 's/-plain / /' "$work/plain.$$" | with_means |
+    table Without 'speed over -O2' 'after the edits' 'cold build over PGO' 'warm build' 'files edited' covered

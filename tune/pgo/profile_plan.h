@@ -1,0 +1,12 @@
+/* The plan that `mlcc profile` writes: a profile for every source, beside what a tune has found. */
+#ifndef MLCC_TUNE_PGO_PROFILE_PLAN_H
+#define MLCC_TUNE_PGO_PROFILE_PLAN_H
+
+#include "predict/decision/plan.h"
+
+/* Returns `old` with `choices` added to each tuned line for a file, and with such a line for every
+ * file that has none. With `drop_tuned`, its other tuned lines are left out. */
+struct plan profile_plan_extend(const struct plan *old, const struct choices *choices,
+                                bool drop_tuned);
+
+#endif

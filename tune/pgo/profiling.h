@@ -1,0 +1,28 @@
+/* `mlcc profile`: one instrumented build, the workloads, and a build with the plan. It works in the
+ * user's tree, so that a workload can be anything. Each file that the instrumented build writes is
+ * first entered in the undo log, and so is removed however this ends. */
+#ifndef MLCC_TUNE_PGO_PROFILING_H
+#define MLCC_TUNE_PGO_PROFILING_H
+
+#include "measure/request.h"
+
+struct profiling_request {
+    struct measure_request measure; /* only its project, build, clean, runs and objective count */
+    bool add;                       /* to the project's counts */
+    bool lto;
+    bool threads; /* make all counters atomic, even if the programs seem to start no thread */
+    bool stdout_to_stderr; /* for the workloads */
+    void (*announce)(const char *step);
+};
+
+struct profiling_result {
+    const char *plan; /* its path */
+    const char *root;
+    size_t functions, functions_run;
+    struct strings warnings;
+};
+
+/* On failure, sets the last error. The warnings so far are filled in either way. */
+bool profiling_run(const struct profiling_request *request, struct profiling_result *result);
+
+#endif
