@@ -5,6 +5,7 @@
 #include "base/trial_protocol.h"
 #include "ccwrap/answers.h"
 #include "ccwrap/branch_padding.h"
+#include "ccwrap/decide.h"
 #include "ccwrap/exclusions.h"
 #include "ccwrap/file_decision.h"
 #include "ccwrap/inlining.h"
@@ -100,6 +101,12 @@ static bool drew_diagnostic(struct child *child)
     return strstr(text_string(&child->output[1]), PROTOCOL_DIAGNOSTIC_ERROR);
 }
 
+/* Whether the plugin failed the compile because the decision for the whole file does not hold. */
+static bool refuses_file_decision(const struct plugin_report *report)
+{
+    return report->excluded_code || report->inlining_failed || report->rounding.known;
+}
+
 /* Runs the user's command with the decisions, and holds back what it prints. */
 static enum reason run_decided(struct call *call, bool suppress_warnings, struct child *child,
                                struct outcome *outcome)
@@ -127,7 +134,7 @@ static enum reason run_decided(struct call *call, bool suppress_warnings, struct
     *outcome = outcome_of(child);
     outcome->report = plugin_detach(child);
     /* A failure that the plugin caused on purpose will recur every time, so it may be cached. */
-    if (outcome->report.excluded_code || outcome->report.inlining_failed || drew_diagnostic(child))
+    if (refuses_file_decision(&outcome->report) || drew_diagnostic(child))
         call->run_failed = failed_before;
     return done ? REASON_NONE : call_note_error(call, REASON_ATTEMPT_FAILED);
 }
@@ -165,8 +172,7 @@ static enum reason run_decided_with_retry(struct call *call, struct child *shown
         call->toolchain.plugin && (getenv(TRIAL_FOLDER_VARIABLE) ||
                                    (call->unit_count == 1 && call->units[0].job.suppress_warnings));
     const enum reason reason = run_decided(call, suppress_warnings, shown, outcome);
-    if (suppress_warnings || shown->timed_out || outcome->report.excluded_code ||
-        outcome->report.inlining_failed ||
+    if (suppress_warnings || shown->timed_out || refuses_file_decision(&outcome->report) ||
         !should_retry_without_warnings(call, reason != REASON_NONE, shown))
         return reason;
     return run_plain_then_decided(call, shown, outcome);
@@ -185,6 +191,18 @@ static bool withdraw_inlining(struct call *call, const char *reason)
         }
     }
     return any;
+}
+
+/* Decides the call's only unit again, now that its floating-point hazards are known. */
+static enum reason decide_with_rounding(struct call *call, struct rounding_report rounding)
+{
+    struct unit *const unit = &call->units[0];
+    *unit = (struct unit){.setup = unit->setup, .analysis.rounding = rounding};
+    call->detail = NULL;
+    const enum reason reason = unit_decide(call, &unit->setup, &unit->analysis);
+    if (reason == REASON_NONE)
+        unit->job = job_make(call, &unit->setup, &unit->analysis);
+    return reason;
 }
 
 static bool needs_decided_compile(const struct call *call)
@@ -225,7 +243,10 @@ enum reason compile_decided(struct call *call, struct outcome *outcome)
     bool overwritten = false;
     for (; needs_decided_compile(call); overwritten = true) {
         struct child shown;
-        const enum reason reason = run_decided_with_retry(call, &shown, outcome);
+        enum reason reason = run_decided_with_retry(call, &shown, outcome);
+        if (outcome->report.rounding.known &&
+            (reason = decide_with_rounding(call, outcome->report.rounding)) == REASON_NONE)
+            continue;
         if (outcome->report.excluded_code && exclusions_withdraw_file_decisions(call))
             continue;
         if (outcome->report.inlining_failed &&

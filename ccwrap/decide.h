@@ -4,9 +4,10 @@
 
 #include "ccwrap/call.h"
 
-/* Fills in `analysis`, which starts as zeros: reads the plan and the source, and gives the file and
- * each function a decision. The user's flags and attributes take precedence, then the plan, then
- * the model. Returns REASON_NONE, or why the call must fall back to the plain compile. */
+/* Fills in `analysis`, which starts as zeros but for its `rounding`: reads the plan and the source,
+ * and gives the file and each function a decision. The user's flags and attributes take precedence,
+ * then the plan, then the model. Returns REASON_NONE, or why the call must fall back to the plain
+ * compile. */
 enum reason unit_decide(struct call *call, const struct unit_setup *setup,
                         struct unit_analysis *analysis);
 

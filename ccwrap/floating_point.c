@@ -127,6 +127,12 @@ static const char *hazard_in_call(struct call *call, bool with_lto)
 void floating_point_restrict_file(struct call *call, struct unit_analysis *analysis,
                                   struct choices *choices)
 {
+    /* Few files have a hazard, and the plugin finds one before the compiler has done much work. */
+    analysis->rounding_is_assumed = !call->relaxed && !analysis->rounding.known &&
+                                    call->unit_count == 1 &&
+                                    (choices->of[KNOB_PROFILE] || choices->of[KNOB_LTO]);
+    if (analysis->rounding_is_assumed)
+        return;
     const char *hazard = choices->of[KNOB_LTO] ? hazard_in_call(call, true) : NULL;
     if (hazard) {
         choices->of[KNOB_LTO] = 0;

@@ -14,7 +14,9 @@ const char *floating_point_file_hazard(struct call *call, const struct unit_setu
                                        struct unit_analysis *analysis, bool with_lto);
 
 /* Removes from `choices`, a plan's decision for the file, whatever could alter the results of any
- * unit of the call, and puts the reason in `analysis->note`. */
+ * unit of the call, and puts the reason in `analysis->note`. For a profile or LTO in a call with
+ * one source, it may set `analysis->rounding_is_assumed` instead. If that compile then reports a
+ * hazard, the unit must be decided again with the report in `analysis->rounding`. */
 void floating_point_restrict_file(struct call *call, struct unit_analysis *analysis,
                                   struct choices *choices);
 

@@ -61,6 +61,9 @@ struct unit_job job_make(const struct call *call, const struct unit_setup *setup
     } else if (!choices_is_empty(&analysis->file.decision.choices)) {
         text_append(&job.lines, analysis->profile_line.data, analysis->profile_line.length);
         plugin_job_decision(&job.lines, &analysis->file.decision, false);
+        if (analysis->rounding_is_assumed)
+            plugin_job_exact(&job.lines,
+                             call->command.lto || file_decision_has(&analysis->file, KNOB_LTO));
     }
     /* Under LTO, excluded code must be marked for the link even if nothing changes here. */
     if (any || job.asks || job.lines.length > 0 || call->command.lto)

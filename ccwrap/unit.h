@@ -76,6 +76,7 @@ struct unit_analysis {
     struct strings dependencies;       /* files besides its headers that its decisions depend on */
     struct probe probe;
     struct rounding_report rounding; /* see ccwrap/floating_point.h */
+    bool rounding_is_assumed;        /* the compile itself is to check the file's decision */
 
     struct file_decision file;
     struct text profile_line;        /* the line of the plugin's job that names the PGO profile */

@@ -60,6 +60,11 @@ void plugin_job_decision(struct text *lines, const struct decision *decision, bo
         text_format(lines, "file\t%s\n", options);
 }
 
+void plugin_job_exact(struct text *lines, bool with_lto)
+{
+    text_format(lines, "exact\t%s\n", with_lto ? "program" : "unit");
+}
+
 void plugin_job_inlining(struct text *lines, const struct choices *choices)
 {
     text_format(lines, "inlining\t%s\n", choices_to_string(choices));

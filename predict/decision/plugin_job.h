@@ -30,6 +30,7 @@ struct plugin_job {
  * source. `linked` says that the function is known to need no new symbol under the decision; see
  * PROTOCOL_LINKED. */
 void plugin_job_decision(struct text *lines, const struct decision *decision, bool linked);
+void plugin_job_exact(struct text *lines, bool with_lto);
 void plugin_job_inlining(struct text *lines, const struct choices *choices);
 void plugin_job_cold(struct text *lines, const char *function);
 void plugin_job_counts(struct text *lines, const char *folder, struct hash contents);

@@ -13,6 +13,8 @@
  *   survey                                   asks for the rounding line alone, and for no code
  *   unit     SOURCE                          as on the command line; % and controls as %XX
  *   file     OPTIONS                         options separated by spaces
+ *   exact    REACH                           the compile fails at once, with a rounding line, if a
+ *                                            change to the `unit` or the `program` has a hazard
  *   inlining OPTIONS                         the same, but only if the plugin finds them safe
  *   cold     NAME                            a function whose calls do without those
  *   ask      NUMBER                          the plugin asks for each function's options; see below
@@ -37,7 +39,7 @@
  *   withheld REASON                          why the `inlining` line was not applied
  *   failed   REASON                          the same, if that showed too late: the compile failed
  *   rounding WITHIN_UNIT  WITH_LTO           why a change to the whole file could alter its
- *                                            floating-point results; for observe and survey
+ *                                            floating-point results; for observe, survey and exact
  *   counted  SYMBOL  SHAPE  IDENT  FILE      for generate: a function, and GCC's number for it
  *   covered  ID  PERCENT                     for counts: how much of a profile's line still applies
  *   branches ID  DATA                        for counts: that line's entry in the file of branches

@@ -4,16 +4,7 @@
 #ifndef MLCC_TUNE_PGO_PROFILING_H
 #define MLCC_TUNE_PGO_PROFILING_H
 
-#include "measure/request.h"
-
-struct profiling_request {
-    struct measure_request measure; /* only its project, build, clean, runs and objective count */
-    bool add;                       /* to the project's counts */
-    bool lto;
-    bool threads; /* make all counters atomic, even if the programs seem to start no thread */
-    bool stdout_to_stderr; /* for the workloads */
-    void (*announce)(const char *step);
-};
+#include "tune/pgo/profiling_request.h"
 
 struct profiling_result {
     const char *plan; /* its path */

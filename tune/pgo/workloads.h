@@ -3,7 +3,7 @@
 #define MLCC_TUNE_PGO_WORKLOADS_H
 
 #include "measure/build/builder.h"
-#include "tune/pgo/profiling.h"
+#include "tune/pgo/profiling_request.h"
 
 /* Runs each in turn, and then stops what they have left running, so that it saves its counts.
  * SIGINT or SIGTERM only ends the workloads. One that fails gets a warning. Returns false, with the

@@ -99,6 +99,8 @@ static void read_unit_line(const char *kind, char *subject, char *rest)
 {
     if (strcmp(kind, "file") == 0) {
         job.file_options = subject;
+    } else if (strcmp(kind, "exact") == 0) {
+        job.exact_reach = subject;
     } else if (strcmp(kind, "inlining") == 0) {
         job.inlining_options = subject;
     } else if (strcmp(kind, "ask") == 0) {
@@ -165,7 +167,7 @@ void job_select_unit(const char *source)
     cold = (struct entries){or_exit(realloc(cold.items, lines * sizeof(struct entry))), 0};
     exclusions_clear();
     job.file_options = job.inlining_options = job.profile = job.profile_unit = NULL;
-    job.counts_folder = job.generate = NULL;
+    job.counts_folder = job.generate = job.exact_reach = NULL;
     job.asks = false;
     bool inside = false;
     for (char *rest = selected = or_exit(strdup(body)); rest;) {
@@ -305,11 +307,18 @@ void report_inlining_failed(const char *reason)
     report_format("failed\t%s\n", reason);
 }
 
+bool job_needs_rounding(void)
+{
+    return job.observes || job.surveys || job.exact_reach;
+}
+
 void report_rounding(const char *within_unit, const char *with_lto)
 {
+    if (job.exact_reach && !(strcmp(job.exact_reach, "program") == 0 ? with_lto : within_unit))
+        return;
     report_format("rounding\t%s\t%s\n", within_unit ? within_unit : "", with_lto ? with_lto : "");
-    if (job.surveys)
-        end_compiler(report_send() ? EXIT_SUCCESS : EXIT_FAILURE);
+    if (job.surveys || job.exact_reach)
+        end_compiler(report_send() && job.surveys ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 bool report_send(void)

@@ -13,9 +13,10 @@ struct job {
     /* Whether the job has the lines `observe`, `lto`, `trace`, `relaxed` and `survey`. */
     bool observes, lto, traces, relaxed, surveys;
     bool asks; /* the selected unit has an `ask` line */
-    /* From the selected unit's `file`, `inlining`, `counts`, `generate` and `profile` lines. Each
-     * may be NULL. */
-    const char *file_options, *inlining_options, *counts_folder, *generate, *profile, *profile_unit;
+    /* From the selected unit's `file`, `exact`, `inlining`, `counts`, `generate` and `profile`
+     * lines. Each may be NULL. */
+    const char *file_options, *exact_reach, *inlining_options;
+    const char *counts_folder, *generate, *profile, *profile_unit;
 };
 
 extern struct job job;
@@ -66,8 +67,11 @@ void report_format(const char *format, ...) __attribute__((format(printf, 1, 2))
 /* Adds a path, with % and control characters as %XX. */
 void report_path(const char *path);
 
+/* Whether the plugin must call report_rounding() before it optimises anything. */
+bool job_needs_rounding(void);
 /* Gives the reasons, each of which may be NULL, why a change to the whole unit could alter its
- * floating-point results. If the job asked for nothing else, this ends the compiler. */
+ * floating-point results. This ends the compiler if the job asked for nothing else, or if its
+ * `exact` line does not hold. */
 void report_rounding(const char *within_unit, const char *with_lto);
 /* Writes the report to the wrapper. Returns false if that fails. */
 bool report_send(void);

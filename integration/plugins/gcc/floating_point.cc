@@ -322,7 +322,7 @@ void before_pass(void *data, void *)
     if (postponed.wanted && name && strcmp(name, "expand") == 0) {
         settle_postponed(true, true);
         postponed = {};
-    } else if ((job.observes || job.surveys) && name && strcmp(name, "opt_local_passes") == 0) {
+    } else if (job_needs_rounding() && name && strcmp(name, "opt_local_passes") == 0) {
         report_rounding(floating_point_unit_hazard(REACH_UNIT),
                         floating_point_unit_hazard(REACH_PROGRAM));
     }

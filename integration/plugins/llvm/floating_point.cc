@@ -235,7 +235,7 @@ const char *floating_point_unit_hazard(const llvm::Module &module)
 
 void floating_point_survey(llvm::Module &module, llvm::ModuleAnalysisManager &)
 {
-    if (job.observes || job.surveys)
+    if (job_needs_rounding())
         report_rounding(floating_point_unit_hazard(module), module_hazard);
 }
 
