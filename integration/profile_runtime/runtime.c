@@ -235,6 +235,7 @@ WRAPPER int __wrap_execvp(const char *name, char *const arguments[])
 
 enum exec_kind { EXEC_PATH, EXEC_SEARCH, EXEC_WITH_ENVIRONMENT };
 
+// NOLINTBEGIN(clang-analyzer-valist.Uninitialized): it loses a va_list that is passed on
 static int exec_list(enum exec_kind kind, const char *path, char *first, va_list rest)
 {
     va_list copy;
@@ -250,6 +251,7 @@ static int exec_list(enum exec_kind kind, const char *path, char *first, va_list
         return __wrap_execvp(path, arguments);
     return __wrap_execve(path, arguments, kind == EXEC_PATH ? environ : va_arg(rest, char **));
 }
+// NOLINTEND(clang-analyzer-valist.Uninitialized)
 
 #define WRAP_EXEC_LIST(name, kind)                                                                 \
     WRAPPER int __wrap_##name(const char *path, char *first, ...)                                  \

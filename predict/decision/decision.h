@@ -17,12 +17,12 @@ enum origin {
 
 struct decision {
     enum scope scope;
+    enum origin origin;
     /* The target. `unit` is a source's path from the project's root, or "*" for any source.
      * `function` is a name or a stem as in extract/names.h, or "*" for any function; it is NULL
      * unless the scope is a function. */
     const char *unit, *function;
     struct choices choices; /* empty to leave the target as it is */
-    enum origin origin;
     /* NULL unless a tune measured the decision. Then it is the start of the hash that the function
      * had at the time, or "" for a file. */
     const char *tuned_for;

@@ -43,7 +43,7 @@ static size_t read_copies(const struct session *session, const char *root, struc
         if (fields.count != 5)
             continue;
         const size_t file = strings_index(&paths, fields.items[4]);
-        if (file == paths.count) {
+        if (file >= names.count) {
             struct text name = {0};
             text_add_escaped(
                 &name, portable_name(string_unescape(string_copy(fields.items[4])), root), "#");

@@ -23,16 +23,18 @@ double set_probabilities(const branch_list &list, unsigned first, unsigned end)
     double total = 0;
     for (unsigned i = first; i < end; i++) {
         matched += list.anchors[i].matched;
-        total += list.anchors[i].count;
+        total += static_cast<double>(list.anchors[i].count);
     }
     if (2 * matched <= end - first)
         return -1;
     // An edge that was never taken, or is new, is unlikely but not impossible.
     const double least = total / 10000;
     for (unsigned i = first; total > 0 && i < end; i++) {
-        const double share = (list.anchors[i].count + least) / (total + (end - first) * least);
-        list.edges[i]->probability =
-            profile_probability::probability_in_gcov_type(share * (1 << 28), 1 << 28).guessed();
+        const double share =
+            (static_cast<double>(list.anchors[i].count) + least) / (total + (end - first) * least);
+        list.edges[i]->probability = profile_probability::probability_in_gcov_type(
+                                         static_cast<gcov_type>(share * (1 << 28)), 1 << 28)
+                                         .guessed();
     }
     return total;
 }
@@ -119,7 +121,8 @@ void block_counts_set(const branch_list &list, uint64_t calls)
 void block_counts_revive_loops()
 {
     // GCC takes a block for hot if it has a ten-thousandth of the largest count.
-    const profile_count hot = profile_count::from_gcov_type(counts_peak() / 1000 + 10).guessed();
+    const profile_count hot =
+        profile_count::from_gcov_type(static_cast<gcov_type>(counts_peak() / 1000 + 10)).guessed();
     for (class loop *const inner : loops_list(cfun, LI_ONLY_INNERMOST)) {
         if (!inner->header || whole_program_count(inner->header->count) > 0)
             continue;

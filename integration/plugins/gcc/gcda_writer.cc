@@ -57,8 +57,8 @@ bool gcda_writer::hand_to_gcc()
     const char *const folder = getenv("TMPDIR");
     char *const path =
         concat(folder && *folder ? folder : P_tmpdir, "/mlcc-XXXXXX", gcda_suffix, NULL);
-    const int fd = mkstemps(path, strlen(gcda_suffix));
-    const ssize_t bytes = words.length() * sizeof(uint32_t);
+    const int fd = mkstemps(path, static_cast<int>(strlen(gcda_suffix)));
+    const auto bytes = static_cast<ssize_t>(words.length() * sizeof(uint32_t));
     const bool written = fd >= 0 && write(fd, words.address(), bytes) == bytes;
     if (written)
         gcda_redirect(path);
