@@ -68,7 +68,7 @@ mlcc_library(cache FOLDERS cache USES base extract predict dependency::lmdb)
 mlcc_library(ccwrap FOLDERS ccwrap ccwrap/lto USES extract predict cache)
 mlcc_library(bundles FOLDERS cache/bundles USES cache predict dependency::z)
 mlcc_library(measure FOLDERS measure measure/build measure/run measure/workspace
-  USES extract predict cache m)
+  USES extract predict cache dependency::pcre2-8 m)
 # These two parts of train/ need no XGBoost, and the subcommands use them in a lean build too.
 mlcc_library(neat FOLDERS train/neat USES predict m)
 mlcc_library(registry FOLDERS train/registry USES predict cache)

@@ -107,7 +107,7 @@ static _Noreturn void become_child(struct child *child, int gate, int reports)
         _exit(127);
     struct child_report report = {0};
     const enum reaper_fork_result forked =
-        child->contained ? reaper_fork(&report.child_exit) : REAPER_CHILD;
+        child->contained ? reaper_fork(child->waits_for_all, &report.child_exit) : REAPER_CHILD;
     if (forked == REAPER_CHILD && (!child->prepare || child->prepare(child->context)))
         child_exec(child);
     report.exec_errno = forked == REAPER_FINISHED ? 0 : errno;
@@ -236,6 +236,13 @@ bool child_wait_ticking(struct child *child, void (*tick)(void *), void *context
     close_descriptors(child);
     errno = cause;
     return cause == 0 || error_from_errno("run", child->path);
+}
+
+bool child_has_ended(const struct child *child)
+{
+    siginfo_t ended = {0};
+    return waitid(P_PID, (id_t)child->pid, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+           ended.si_pid != 0;
 }
 
 bool child_wait(struct child *child)

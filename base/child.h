@@ -31,6 +31,9 @@ struct child {
      * too. `pid` is then that of an intermediate process (see base/reaper.h), whose CPU affinity
      * and sampling the child inherits. */
     bool contained;
+    /* A contained child counts as running until all that it started have ended too, as a daemon
+     * must. Its status is then the first failure among them. */
+    bool waits_for_all;
     /* If set, the child calls this with `context` just before its exec. To prevent the exec, it
      * sets errno and returns false. */
     bool (*prepare)(const void *context);
@@ -66,6 +69,8 @@ bool child_wait(struct child *child);
 /* Lets a `held` child exec, and restarts its clock. */
 void child_release(struct child *child);
 
+/* Whether a child that was started has ended, so that child_wait() would return at once. */
+bool child_has_ended(const struct child *child);
 /* Like child_wait(), but calls `tick` every 20 ms or so in the meantime. */
 bool child_wait_ticking(struct child *child, void (*tick)(void *), void *context);
 

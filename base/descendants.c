@@ -1,6 +1,7 @@
 #include "base/descendants.h"
 
 #include "base/arena.h"
+#include "base/clock.h"
 #include "base/file.h"
 
 #include <fcntl.h>
@@ -14,39 +15,51 @@ struct process {
     pid_t pid, parent;
 };
 
-/* /proc/PID/stat reads "PID (NAME) STATE PARENT ...", and NAME may hold any character. */
-static pid_t parent_of(const char *pid)
+/* Fields of /proc/PID/stat, counted from 1 as in proc(5). */
+enum { STAT_PARENT = 4, STAT_CHILDREN_USER_TICKS = 16, STAT_CHILDREN_SYSTEM_TICKS = 17 };
+
+/* The file reads "PID (NAME) STATE PARENT ...", and NAME may hold any character. Returns 0 for a
+ * process that is gone. */
+static long stat_field(pid_t pid, int field)
 {
-    char line[256] = {0};
-    const int fd = open(string_format("/proc/%s/stat", pid), O_RDONLY | O_CLOEXEC);
+    char line[512] = {0};
+    const int fd = open(string_format("/proc/%d/stat", (int)pid), O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return 0;
-    const char *const end = read(fd, line, sizeof line - 1) > 0 ? strrchr(line, ')') : NULL;
+    const char *at = read(fd, line, sizeof line - 1) > 0 ? strrchr(line, ')') : NULL;
     close(fd);
-    return end && strlen(end) > 4 ? (pid_t)strtol(end + 4, NULL, 10) : 0;
+    for (int passed = 2; at && passed < field; passed++)
+        at = strchr(at + 1, ' ');
+    return at ? strtol(at, NULL, 10) : 0;
 }
 
-static void signal_tree(pid_t root, bool with_root, int number)
+size_t descendants_list(pid_t root, pid_t **found)
 {
-    const uint64_t mark = arena_mark();
     struct strings names = {0};
     directory_list("/proc", &names);
     struct process *const all = arena_alloc(names.count, sizeof *all);
     for (size_t i = 0; i < names.count; i++) {
         uint64_t pid;
         if (string_to_number(names.items[i], &pid))
-            all[i] = (struct process){(pid_t)pid, parent_of(names.items[i])};
+            all[i] = (struct process){(pid_t)pid, (pid_t)stat_field((pid_t)pid, STAT_PARENT)};
     }
-    pid_t *const found = arena_alloc(names.count + 1, sizeof *found);
+    *found = arena_alloc(names.count + 1, sizeof **found);
     size_t count = 0;
-    found[count++] = root;
-    for (size_t next = 0; next < count; next++) {
-        if (next > 0 || with_root)
-            kill(found[next], number);
+    (*found)[count++] = root;
+    for (size_t next = 0; next < count; next++)
         for (size_t i = 0; i < names.count && count <= names.count; i++)
-            if (all[i].parent == found[next])
-                found[count++] = all[i].pid;
-    }
+            if (all[i].parent == (*found)[next])
+                (*found)[count++] = all[i].pid;
+    return count;
+}
+
+static void signal_tree(pid_t root, bool with_root, int number)
+{
+    const uint64_t mark = arena_mark();
+    pid_t *found;
+    const size_t count = descendants_list(root, &found);
+    for (size_t i = !with_root; i < count; i++)
+        kill(found[i], number);
     arena_release(mark);
 }
 
@@ -58,6 +71,24 @@ void descendants_signal(pid_t root, int number)
 void descendants_signal_below(pid_t root, int number)
 {
     signal_tree(root, false, number);
+}
+
+/* A process's own clock has nanoseconds. Only clock ticks are on record for its ended children. */
+double descendants_cpu_seconds(pid_t root)
+{
+    pid_t *found;
+    const size_t count = descendants_list(root, &found);
+    double seconds = 0;
+    for (size_t i = 0; i < count; i++) {
+        clockid_t clock;
+        struct timespec own;
+        if (clock_getcpuclockid(found[i], &clock) == 0 && clock_gettime(clock, &own) == 0)
+            seconds += clock_to_seconds(own);
+        seconds += (double)(stat_field(found[i], STAT_CHILDREN_USER_TICKS) +
+                            stat_field(found[i], STAT_CHILDREN_SYSTEM_TICKS)) /
+                   (double)sysconf(_SC_CLK_TCK);
+    }
+    return seconds;
 }
 
 static bool has_marker(const char *pid, const char *marker)

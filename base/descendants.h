@@ -5,6 +5,12 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+/* Sets `found` to `root` and every process below it, in the arena, and returns their number. */
+size_t descendants_list(pid_t root, pid_t **found);
+/* The CPU time that those processes have used so far, with that of their children that have ended.
+ */
+double descendants_cpu_seconds(pid_t root);
+
 /* Signals our own child `root` and every process below it. GCC's driver does not pass signals on,
  * and a separate process group would hide the compiler from the terminal's job control. */
 void descendants_signal(pid_t root, int number);

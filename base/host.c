@@ -70,3 +70,15 @@ const char *host_cpu_name(void)
             return kinds[i].name;
     return NULL;
 }
+
+bool host_supports(const char *level)
+{
+#ifdef __x86_64__
+    if (string_equal(level, "x86-64-v2"))
+        return __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt");
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+#else
+    (void)level;
+    return false;
+#endif
+}

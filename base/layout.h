@@ -10,6 +10,7 @@
 #define LAYOUT_PLUGINS "lib/mlcc"
 #define LAYOUT_PLUGIN_SUPPORT "lib/mlcc/support.o"
 #define LAYOUT_PLUGIN_SOURCES "share/mlcc/plugin"
+#define LAYOUT_INTERCEPT "lib/mlcc/intercept.so"
 #define LAYOUT_TIMER "lib/mlcc/timer.so"
 #define LAYOUT_GCC_PROFILE_RUNTIME "lib/mlcc/libprofile_gcc.a"
 #define LAYOUT_CLANG_PROFILE_RUNTIME "lib/mlcc/libprofile_clang.a"

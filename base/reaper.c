@@ -11,18 +11,24 @@
 enum { PARENT_DIED = SIGUSR1 };
 
 /* Once the parent has died, the child gets a second in which to remove half-written files. */
-static void wait_for_child(pid_t child, struct child_exit *child_exit)
+static void wait_for_child(pid_t child, bool waits_for_all, struct child_exit *child_exit)
 {
     sigset_t awaited;
     sigemptyset(&awaited);
     sigaddset(&awaited, SIGCHLD);
     sigaddset(&awaited, PARENT_DIED);
     sigaddset(&awaited, SIGALRM);
-    for (;;) {
+    for (int first_failure = 0;;) {
         pid_t ended;
-        while ((ended = wait4(-1, &child_exit->status, WNOHANG, &child_exit->usage)) > 0)
-            if (ended == child)
+        while ((ended = wait4(-1, &child_exit->status, WNOHANG, &child_exit->usage)) > 0) {
+            if (ended == child && !waits_for_all)
                 return;
+            first_failure = first_failure ? first_failure : child_exit->status;
+        }
+        if (ended < 0) {
+            child_exit->status = first_failure;
+            return;
+        }
         const int number = sigwaitinfo(&awaited, NULL);
         if (number == PARENT_DIED) {
             descendants_signal_below(getpid(), SIGTERM);
@@ -48,7 +54,7 @@ static void kill_leftovers(void)
     }
 }
 
-enum reaper_fork_result reaper_fork(struct child_exit *child_exit)
+enum reaper_fork_result reaper_fork(bool waits_for_all, struct child_exit *child_exit)
 {
     sigset_t all;
     sigfillset(&all);
@@ -66,7 +72,7 @@ enum reaper_fork_result reaper_fork(struct child_exit *child_exit)
     /* The child stays under the terminal's job control. The reaper must survive a kill of the job.
      */
     setpgid(0, 0);
-    wait_for_child(child, child_exit);
+    wait_for_child(child, waits_for_all, child_exit);
     child_exit->wall_seconds = clock_seconds() - started;
     kill_leftovers();
     return REAPER_FINISHED;

@@ -13,6 +13,12 @@
  * it started, in microseconds as 8 bytes, and a list of absolute paths, as in base/pack.h. */
 #define TRIAL_INPUTS "inputs"
 
+/* If this file exists in that folder, it has the `hot` lines for the plugin's jobs. */
+#define TRIAL_HOT "hot"
+
+/* A call creates this file in that folder if the build did not name mlcc as its compiler. */
+#define TRIAL_INTERCEPTED "intercepted"
+
 /* A link creates this file in that folder when it leaves out the user's option to strip. */
 #define TRIAL_UNSTRIPPED "unstripped"
 

@@ -18,9 +18,11 @@ void branch_padding_decide(const struct call *call, const struct unit_setup *set
                            struct unit_analysis *analysis)
 {
     /* A plan that names a file's decision, or that of all functions, leaves nothing to add. */
-    if (!cpu_needs_branch_padding(analysis->cpu.name) || setup->objective != OBJECTIVE_SPEED ||
-        !setup->model || plan_find_file(&analysis->plan, setup->name) ||
-        plan_find(&analysis->plan, setup->name, "*"))
+    const bool by_default = cpu_needs_branch_padding(analysis->cpu.name) &&
+                            setup->objective == OBJECTIVE_SPEED && setup->model &&
+                            !plan_find_file(&analysis->plan, setup->name) &&
+                            !plan_find(&analysis->plan, setup->name, "*");
+    if (!by_default && !file_decision_has(&analysis->file, KNOB_BRANCH_PADDING))
         return;
     const char *const reason = reason_against(call, analysis);
     analysis->file.pads_branches = !reason;

@@ -4,12 +4,12 @@
 #include "base/signals.h"
 #include "base/trial_protocol.h"
 #include "ccwrap/answers.h"
-#include "ccwrap/branch_padding.h"
 #include "ccwrap/decide.h"
 #include "ccwrap/exclusions.h"
 #include "ccwrap/file_decision.h"
 #include "ccwrap/inlining.h"
 #include "ccwrap/job.h"
+#include "ccwrap/trial_log.h"
 #include "ccwrap/verify_object.h"
 #include "predict/decision/plugin_protocol.h"
 
@@ -56,6 +56,7 @@ static bool add_plugin(struct call *call, struct child *child)
     struct plugin_job job = {.family = call->toolchain.family,
                              .lto = call->command.lto,
                              .relaxed = call->relaxed,
+                             .hot_lines = trial_hot_lines(),
                              .trace = getenv(TRIAL_TRACE_VARIABLE) != NULL};
     for (size_t i = 0; i < call->unit_count; i++) {
         const struct unit *const unit = &call->units[i];
@@ -120,8 +121,6 @@ static enum reason run_decided(struct call *call, bool suppress_warnings, struct
     bool done = !call->toolchain.plugin || add_plugin(call, child);
     const struct strings file_options = file_decision_options(call);
     strings_extend(&child->arguments, &file_options);
-    if (branch_padding_option(call))
-        strings_add(&child->arguments, branch_padding_option(call));
     if (suppress_warnings)
         strings_add(&child->arguments, "-w");
     /* To Clang, a later -O2 would turn vectorising on again. */

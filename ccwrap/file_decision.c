@@ -1,9 +1,12 @@
 #include "ccwrap/file_decision.h"
 
+#include "ccwrap/branch_padding.h"
 #include "ccwrap/floating_point.h"
 #include "ccwrap/lto/link_command.h"
 #include "ccwrap/unit_profile.h"
 #include "extract/lto.h"
+
+#include <string.h>
 
 enum reason unit_read_plan(struct call *call, const struct unit_setup *setup,
                            struct unit_analysis *analysis, struct plan *plan)
@@ -64,6 +67,8 @@ void file_decision_from_plan(struct call *call, const struct unit_setup *setup,
     struct decision decision = *entry;
     struct choices *const choices = &decision.choices;
     decision_restrict(&decision, call->toolchain.family, &call->reserved);
+    if (!strstr(call->toolchain.name, "-x86_64-"))
+        choices->of[KNOB_ARCH] = choices->of[KNOB_TUNE] = choices->of[KNOB_BRANCH_PADDING] = 0;
     if (has_excluded_source(call, plan)) {
         analysis->note = "the same call compiles an excluded file, so it has no profile or LTO";
         choices->of[KNOB_PROFILE] = choices->of[KNOB_LTO] = 0;
@@ -117,6 +122,29 @@ static const char *inline_threshold(const struct call *call)
     return option ? string_format("-%s", string_after(option, "-f")) : NULL;
 }
 
+/* The option that every source of the call has for the knob, or NULL. */
+static const char *common_option(const struct call *call, size_t knob)
+{
+    const struct choices *const first =
+        call->unit_count > 0 ? &call->units[0].job.file.decision.choices : NULL;
+    for (size_t i = 1; first && i < call->unit_count; i++)
+        if (call->units[i].job.file.decision.choices.of[knob] != first->of[knob])
+            return NULL;
+    return first ? choices_option(first, knob) : NULL;
+}
+
+static void add_processor_options(const struct call *call, struct strings *options)
+{
+    if (common_option(call, KNOB_ARCH)) {
+        strings_add(options, common_option(call, KNOB_ARCH));
+        strings_add(options, "-mno-fma");
+    }
+    if (common_option(call, KNOB_TUNE))
+        strings_add(options, common_option(call, KNOB_TUNE));
+    if (branch_padding_option(call))
+        strings_add(options, branch_padding_option(call));
+}
+
 struct strings file_decision_options(const struct call *call)
 {
     const struct file_decision *profiled = NULL;
@@ -126,6 +154,7 @@ struct strings file_decision_options(const struct call *call)
     struct strings options = {0};
     if (profiled)
         unit_profile_add_options(call, profiled, &options);
+    add_processor_options(call, &options);
     /* This leaves in force what the driver makes of the user's options, such as -fno-vectorize. */
     if (call->unit_count > 0 && file_decision_has(&call->units[0].job.file, KNOB_LEVEL)) {
         strings_add(&options, "-Xclang");

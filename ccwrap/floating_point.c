@@ -1,5 +1,6 @@
 #include "ccwrap/floating_point.h"
 
+#include "ccwrap/opaque_math.h"
 #include "ccwrap/scratch_compile.h"
 #include "predict/decision/rounding.h"
 
@@ -110,8 +111,10 @@ const char *floating_point_file_hazard(struct call *call, const struct unit_setu
         analysis->rounding = ask_plugin(call, setup);
     if (!analysis->rounding.known)
         return UNKNOWN_HAZARD;
-    return with_lto || call->command.lto ? analysis->rounding.with_lto
-                                         : analysis->rounding.within_unit;
+    const struct rounding_hazards hazards = analysis->has_opaque_math
+                                                ? analysis->rounding.with_opaque_math
+                                                : analysis->rounding.as_written;
+    return with_lto || call->command.lto ? hazards.with_lto : hazards.within_unit;
 }
 
 /* The options for LTO, for a profile and for Clang's inlining reach every source of the call. */
@@ -127,10 +130,16 @@ static const char *hazard_in_call(struct call *call, bool with_lto)
 void floating_point_restrict_file(struct call *call, struct unit_analysis *analysis,
                                   struct choices *choices)
 {
+    const bool inlines_otherwise = choices->of[KNOB_PROFILE] || choices->of[KNOB_LTO];
+    const struct rounding_report *const rounding = &analysis->rounding;
+    analysis->has_opaque_math =
+        inlines_otherwise && opaque_math_is_possible(call) &&
+        (!rounding->as_written.within_unit ||
+         (!rounding->with_opaque_math.within_unit &&
+          opaque_math_changes_nothing(call, &call->units[0].setup, analysis)));
     /* Few files have a hazard, and the plugin finds one before the compiler has done much work. */
-    analysis->rounding_is_assumed = !call->relaxed && !analysis->rounding.known &&
-                                    call->unit_count == 1 &&
-                                    (choices->of[KNOB_PROFILE] || choices->of[KNOB_LTO]);
+    analysis->rounding_is_assumed =
+        !call->relaxed && !analysis->rounding.known && call->unit_count == 1 && inlines_otherwise;
     if (analysis->rounding_is_assumed)
         return;
     const char *hazard = choices->of[KNOB_LTO] ? hazard_in_call(call, true) : NULL;
@@ -138,9 +147,13 @@ void floating_point_restrict_file(struct call *call, struct unit_analysis *analy
         choices->of[KNOB_LTO] = 0;
         analysis->note = string_format("the file is left out of LTO, because %s", hazard);
     }
-    hazard = choices_is_empty(choices) ? NULL : hazard_in_call(call, false);
+    /* Padding changes no instruction. Sources can test for the instruction set, so all must share
+     * it. */
+    struct choices always = choices_in_phase(choices, PHASE_PROCESSOR);
+    always.of[KNOB_TUNE] = 0;
+    hazard = choices_equal(choices, &always) ? NULL : hazard_in_call(call, false);
     if (hazard) {
-        *choices = (struct choices){0};
+        *choices = always;
         analysis->note =
             string_format("the plan's line for this file is withheld, because %s", hazard);
     }

@@ -1,17 +1,20 @@
 #include "ccwrap/invocation.h"
 
 #include "base/error.h"
+#include "base/intercept_protocol.h"
 #include "base/layout.h"
 #include "base/path.h"
 #include "base/trial_protocol.h"
+#include "ccwrap/trial_log.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static const char subcommands[] = "check clean compare config doctor explain export help import "
-                                  "profile report run stamp stats tune version";
+static const char subcommands[] =
+    "check clean compare config doctor exec explain export help import "
+    "profile report run stamp stats tune version";
 
 static bool is_own_name(const char *name)
 {
@@ -84,6 +87,9 @@ static struct strings words_with_compiler(const struct settings *settings, int a
 
 bool invocation_read(struct call *call, int argc, char **argv)
 {
+    unsetenv(INTERCEPT_VARIABLE);
+    if (!is_own_name(path_base(argv[0])) || string_equal(argv[0], INTERCEPT_NAME))
+        trial_note_intercepted();
     const struct strings words = words_with_compiler(&call->settings, argc, argv);
     if (words.count == 0)
         return error_set("no compiler is named");

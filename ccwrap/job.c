@@ -61,6 +61,8 @@ struct unit_job job_make(const struct call *call, const struct unit_setup *setup
     } else if (!choices_is_empty(&analysis->file.decision.choices)) {
         text_append(&job.lines, analysis->profile_line.data, analysis->profile_line.length);
         plugin_job_decision(&job.lines, &analysis->file.decision, false);
+        if (analysis->has_opaque_math)
+            plugin_job_opaque_math(&job.lines);
         if (analysis->rounding_is_assumed)
             plugin_job_exact(&job.lines,
                              call->command.lto || file_decision_has(&analysis->file, KNOB_LTO));

@@ -32,6 +32,7 @@ enum reason unit_read_source(struct call *call, const struct unit_setup *setup,
     if (!done || !source_read(&child.output[0], setup->cplusplus, &analysis->code))
         return call_note_error(call, REASON_ANALYSIS_FAILED);
 
+    analysis->preprocessed = child.output[0];
     if (strings_contain(&analysis->code.headers, "/dev/stdin"))
         return REASON_SPECIAL_FILE;
     function_table_start(analysis);

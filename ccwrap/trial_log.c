@@ -113,6 +113,20 @@ static void append_to(const char *name, const struct text *text)
         file_append(path_join(log_folder(), name), text->data, text->length);
 }
 
+struct text trial_hot_lines(void)
+{
+    struct text lines = {0};
+    if (getenv(TRIAL_FOLDER_VARIABLE))
+        file_read(path_join(getenv(TRIAL_FOLDER_VARIABLE), TRIAL_HOT), &lines);
+    return lines;
+}
+
+void trial_note_intercepted(void)
+{
+    if (log_folder())
+        file_append(path_join(log_folder(), TRIAL_INTERCEPTED), "", 0);
+}
+
 static void add_counted(const struct call *call, const struct unit_setup *setup, const char *fields,
                         struct text *counted)
 {

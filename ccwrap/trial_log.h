@@ -24,4 +24,10 @@ void trial_log_profile(const struct call *call, const struct plugin_report *repo
  * build records of its units. */
 void trial_log_call(const struct call *call, enum reason reason);
 
+/* The `hot` lines for the plugin's job, if this call is part of a tune's partial build. */
+struct text trial_hot_lines(void);
+
+/* Notes that the build did not name mlcc as its compiler. */
+void trial_note_intercepted(void);
+
 #endif

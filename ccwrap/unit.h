@@ -70,12 +70,14 @@ struct unit_analysis {
     enum plan_fit fit;
     struct cpu cpu;
     struct model model; /* loaded only when it is needed */
+    struct text preprocessed;
     struct source_unit code;
     struct function_record *functions; /* one for each of `code.functions`, with its decision */
     struct text exclusions;            /* the lines of the plugin's job that name excluded code */
     struct strings dependencies;       /* files besides its headers that its decisions depend on */
     struct probe probe;
     struct rounding_report rounding; /* see ccwrap/floating_point.h */
+    bool has_opaque_math;            /* see ccwrap/opaque_math.h */
     bool rounding_is_assumed;        /* the compile itself is to check the file's decision */
 
     struct file_decision file;

@@ -20,6 +20,7 @@ mlcc_dependency(tree-sitter tree_sitter/api.h libtree-sitter-dev)
 mlcc_dependency(capstone capstone.h libcapstone-dev)
 mlcc_dependency(iberty libiberty/demangle.h libiberty-dev)
 mlcc_dependency(jansson jansson.h libjansson-dev)
+mlcc_dependency(pcre2-8 pcre2.h libpcre2-dev)
 
 # From elfutils 0.189 on, a static libelf may need zstd as well.
 find_library(MLCC_zstd_LIBRARY NAMES libzstd.a zstd)

@@ -8,7 +8,7 @@ uint64_t sketch_of(const struct definition *definition)
 {
     size_t ones[BITS] = {0};
     uint64_t recent[3] = {0};
-    for (size_t next = 0; next < definition->count;) {
+    for (size_t next = definition->body; next < definition->count;) {
         /* Each byte of a lane counts one bit, for as many tokens as it can hold. */
         uint64_t lanes[LANES] = {0};
         for (int left = UINT8_MAX; left > 0 && next < definition->count; left--, next++) {
@@ -25,6 +25,6 @@ uint64_t sketch_of(const struct definition *definition)
     }
     uint64_t sketch = 0;
     for (int bit = 0; bit < BITS; bit++)
-        sketch |= (uint64_t)(2 * ones[bit] > definition->count) << bit;
+        sketch |= (uint64_t)(2 * ones[bit] > definition->count - definition->body) << bit;
     return sketch;
 }

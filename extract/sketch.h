@@ -1,5 +1,5 @@
-/* A similarity hash of a function's tokens: Charikar's SimHash, over each run of three. A small
- * edit changes few of its bits, and a rewrite about half. */
+/* A similarity hash of the tokens of a function's body: Charikar's SimHash, over each run of three.
+ * A small edit changes few of its bits, and a rewrite about half. */
 #ifndef MLCC_EXTRACT_SKETCH_H
 #define MLCC_EXTRACT_SKETCH_H
 

@@ -1,7 +1,10 @@
-add_library(timer MODULE timer/timer.c)
-set_target_properties(timer PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/mlcc)
+foreach(name IN ITEMS intercept timer)
+  add_library(${name} MODULE ${name}/${name}.c)
+  set_target_properties(${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/mlcc)
+  install(TARGETS ${name} DESTINATION lib/mlcc)
+endforeach()
+target_link_libraries(intercept PRIVATE ${CMAKE_DL_LIBS})
 target_link_libraries(timer PRIVATE rt)
-install(TARGETS timer DESTINATION lib/mlcc)
 
 foreach(family IN ITEMS gcc clang)
   add_library(profile_${family} STATIC profile_runtime/runtime.c)

@@ -19,6 +19,12 @@ struct sample_moments {
     float squares[2], products;
 };
 
+/* One workload of one pair. */
+struct ab_part {
+    double gain;  /* the log of the challenger's speed-up */
+    double score; /* the reference's, if the workload prints a metric */
+};
+
 struct ab_test {
     struct build *sides[2]; /* the reference, then the challenger */
     /* The caller may set these after ab_test_start(). */
@@ -26,8 +32,8 @@ struct ab_test {
     bool sampled;                          /* true at first */
     bool alone; /* run the two sides in turn, even if they could be paired */
 
-    double *ratios; /* for each pair, the log of the challenger's speed-up */
-    double *parts;  /* the same for each workload of each pair */
+    double *ratios;        /* for each pair, the log of the challenger's speed-up */
+    struct ab_part *parts; /* for each workload of each pair */
     size_t count, part_count;
     struct run_totals sum, last;           /* of all pairs, and of the latest */
     struct sample_moments *sample_moments; /* for each function */
@@ -41,6 +47,17 @@ struct ab_test ab_test_start(const struct engine *engine, struct build *referenc
 /* Runs each workload once on both sides, and adds the results to the test and to both builds.
  * Returns false if the challenger has failed, now or before, or if the engine has stopped. */
 bool ab_test_run_pair(struct engine *engine, struct ab_test *ab_test);
+
+/* Does what engine_build() does, and meanwhile runs the next pair of each test. The method must
+ * allow that. The caller then calls ab_test_run_pair() for each, in the same order. */
+struct build *ab_tests_overlap(struct engine *engine, struct ab_test *const *ab_tests, size_t count,
+                               const struct variant *variant);
+
+/* For the test's workload with that index, counted from its first: the speed-up, from the pairs in
+ * at least two `blocks`; and the geometric mean of the reference's scores. */
+struct interval ab_test_workload_interval(const struct ab_test *ab_test, size_t workload,
+                                          size_t blocks);
+double ab_test_reference_score(const struct ab_test *ab_test, size_t workload);
 
 /* The log of the challenger's speed-up so far, and the variance of that estimate. */
 double ab_test_gain(const struct ab_test *ab_test);

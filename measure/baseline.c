@@ -11,6 +11,7 @@
 #include "measure/run/executor.h"
 #include "predict/decision/plan_update.h"
 
+#include <math.h>
 #include <unistd.h>
 
 /* The standard deviation of a pair's log ratio that is assumed until pairs have been run. */
@@ -30,10 +31,13 @@ static const char *checkpoint_path(const struct engine *engine)
     const struct measure_request *const request = engine->request;
     const struct timing_method *const method = &engine->workloads.method;
     struct hash key = {0};
-    hash_add_string(&key, string_format("%s %d %d %d %d", MLCC_VERSION, method->sampling,
-                                        method->paired, method->wall_clock, engine->for_size));
+    hash_add_string(&key, string_format("%s %d %d %d %d %d %d", MLCC_VERSION, method->sampling,
+                                        method->paired, method->wall_clock, method->overlaps,
+                                        engine->for_size, request->metric.higher));
     hash_add_string(&key, request->build);
     hash_add_string(&key, request->check);
+    hash_add_string(&key, request->metric.pattern);
+    hash_add_string(&key, request->serve);
     add_strings(&key, &request->runs);
     add_strings(&key, &request->check_runs);
     add_strings(&key, &request->outputs);
@@ -46,11 +50,27 @@ static const char *checkpoint_path(const struct engine *engine)
         hash_add_number(&key, object.text_size);
     }
     for (size_t i = 0; !request->check && i < engine->workloads.count; i++) {
-        hash_add(&key, engine->workloads.items[i].printed);
+        if (engine->workloads.items[i].score.count == 0)
+            hash_add(&key, engine->workloads.items[i].printed);
         hash_add_bytes(&key, engine->workloads.items[i].written,
                        request->outputs.count * sizeof(struct hash));
     }
     return session_path(&engine->session, string_format("checkpoint-%s", hash_to_string(key)));
+}
+
+/* Two servers start and stop at the same time. */
+static double first_pair_cost(const struct workloads *workloads)
+{
+    double seconds = 0;
+    for (const struct workload *it = workloads->items;
+         it < workloads->items + workloads->request->runs.count; it++) {
+        if (!workloads->method.paired)
+            seconds += 2.1 * it->seconds;
+        else
+            seconds += workloads->method.served ? it->seconds + 1.1 * it->cpu_seconds
+                                                : 2.1 * fmax(it->seconds, it->cpu_seconds);
+    }
+    return seconds + 0.005 * (double)workloads->request->runs.count;
 }
 
 /* The plain build's timings vary a little each time, and the search depends on them. So a tune that
@@ -64,6 +84,7 @@ static bool open_checkpoint(struct engine *engine, double started)
     if (!checkpoint_lookup(&engine->checkpoint, key, &result)) {
         struct text text = {0};
         pack_float(&text, (float)engine->whole_cost);
+        pack_float(&text, (float)first_pair_cost(&engine->workloads));
         for (size_t i = 0; i < engine->workloads.count; i++)
             pack_float(&text, (float)engine->workloads.items[i].seconds);
         for (size_t i = 0; i < engine->artifacts.linked; i++)
@@ -72,11 +93,9 @@ static bool open_checkpoint(struct engine *engine, double started)
             return false;
     }
     engine->whole_cost = unpack_float(&result);
-    for (size_t i = 0; i < engine->workloads.count; i++) {
+    engine->pair_cost = unpack_float(&result);
+    for (size_t i = 0; i < engine->workloads.count; i++)
         engine->workloads.items[i].seconds = unpack_float(&result);
-        engine->pair_cost +=
-            i < engine->request->runs.count ? 2.1 * engine->workloads.items[i].seconds + 0.005 : 0;
-    }
     for (size_t i = 0; i < engine->artifacts.linked; i++)
         engine->used[i] = unpack_number(&result, 1);
     const double noise = engine->workloads.method.paired ? paired_noise : alternating_noise;
@@ -156,7 +175,8 @@ static bool add_project(struct engine *engine)
 static bool read_project(struct engine *engine)
 {
     struct program *const program = &engine->program;
-    if (!program_read_units(&engine->builder, &engine->plain_log, program))
+    engine->lacks_program = !program_read_units(&engine->builder, &engine->plain_log, program);
+    if (engine->lacks_program)
         return false;
     if (engine->session.disposable)
         return true;
@@ -202,7 +222,8 @@ bool baseline_build(struct engine *engine)
     for (struct build_record *it = engine->plain_log.builds;
          it < engine->plain_log.builds + engine->plain_log.build_count; it++)
         it->unit = path_relative(it->source, engine->program.root);
-    if (engine->artifacts.linked == 0)
+    engine->lacks_program = engine->artifacts.linked == 0;
+    if (engine->lacks_program)
         return error_set("the build '%s' links no program or shared library; it must also link "
                          "what the workload runs",
                          engine->request->build);
@@ -214,23 +235,34 @@ bool baseline_build(struct engine *engine)
                                                               : 0);
 }
 
-bool baseline_establish(struct engine *engine)
+/* Returns false only if a run could not be made. */
+static bool find_obstacles(struct engine *engine)
 {
-    const double started = engine->checkpoint.since = executor.now();
-    if (!baseline_build(engine))
-        return false;
     engine->for_size = string_equal(engine->request->objective ? engine->request->objective
                                                                : engine->program.objective,
                                     "size");
-    engine->used = arena_alloc(engine->artifacts.linked, sizeof *engine->used);
+    if (engine->lacks_program)
+        strings_add(&engine->obstacles, string_copy(error_last()));
+    else
+        engine->used = arena_alloc(engine->artifacts.linked, sizeof *engine->used);
     engine->workloads = (struct workloads){
         .request = engine->request, .session = &engine->session, .artifacts = &engine->artifacts};
-    const bool calibrated = calibrate(&engine->workloads, !engine->for_size, engine->used);
+    const bool done = calibrate(&(const struct calibration){&engine->workloads, !engine->for_size,
+                                                            engine->used, &engine->obstacles});
     engine->workspace.unusable = engine->workloads.first_run_failed;
-    if (!calibrated || !open_checkpoint(engine, started) ||
-        !read_functions(engine, &engine->plain_log))
+    return done;
+}
+
+bool baseline_establish(struct engine *engine)
+{
+    const double started = engine->checkpoint.since = executor.now();
+    if ((!baseline_build(engine) && !engine->lacks_program) || !find_obstacles(engine))
         return false;
-    engine->builder.threaded = engine->workloads.threaded;
+    if (engine->obstacles.count > 0)
+        return error_set("%s", engine->obstacles.items[--engine->obstacles.count]);
+    if (!open_checkpoint(engine, started) || !read_functions(engine, &engine->plain_log))
+        return false;
+    engine->builder.threaded = engine->workloads.threaded || engine->workloads.method.served;
     engine->counts.builds++;
     engine_add_plain(engine);
     return true;

@@ -59,18 +59,29 @@ static struct unpacker take_result(struct checkpoint *checkpoint,
     return (struct unpacker){checkpoint->contents.data + entry->start, entry->length, false};
 }
 
+static struct checkpoint_entry *find_entry(const struct checkpoint *checkpoint, struct hash key)
+{
+    for (struct checkpoint_entry *it = checkpoint->entries;
+         it < checkpoint->entries + checkpoint->count; it++)
+        if (!it->used_up && hash_equal(it->key, key))
+            return it;
+    return NULL;
+}
+
+bool checkpoint_has(const struct checkpoint *checkpoint, struct hash key)
+{
+    return find_entry(checkpoint, key) != NULL;
+}
+
 bool checkpoint_lookup(struct checkpoint *checkpoint, struct hash key, struct unpacker *result)
 {
-    for (size_t i = 0; i < checkpoint->count; i++) {
-        struct checkpoint_entry *const entry = &checkpoint->entries[i];
-        if (!entry->used_up && hash_equal(entry->key, key)) {
-            entry->used_up = true;
-            checkpoint->reused++;
-            *result = take_result(checkpoint, entry);
-            return true;
-        }
-    }
-    return false;
+    struct checkpoint_entry *const entry = find_entry(checkpoint, key);
+    if (!entry)
+        return false;
+    entry->used_up = true;
+    checkpoint->reused++;
+    *result = take_result(checkpoint, entry);
+    return true;
 }
 
 bool checkpoint_store(struct checkpoint *checkpoint, struct hash key, const struct text *text,

@@ -28,6 +28,8 @@ void checkpoint_open(const char *path, double since, struct checkpoint *checkpoi
 /* `spent`, plus the time since the latest result. */
 double checkpoint_now(const struct checkpoint *checkpoint);
 
+/* Whether checkpoint_lookup() would find a result. */
+bool checkpoint_has(const struct checkpoint *checkpoint, struct hash key);
 /* Finds a result that an earlier tune stored under `key`, and moves the clock on. Each is returned
  * only once, since a run may be repeated. It stays valid until the next checkpoint_store(). */
 bool checkpoint_lookup(struct checkpoint *checkpoint, struct hash key, struct unpacker *result);

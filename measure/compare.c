@@ -3,57 +3,136 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "measure/run/mount_view.h"
+#include "measure/run/network.h"
 #include "measure/run/pair.h"
 
 #include <math.h>
+#include <unistd.h>
 
-static bool fail(const char *command)
+static struct child child_in(const struct view *view, const char *command)
 {
-    return error_set("'%s' failed: %s", command, error_last());
+    struct child child = child_shell(command);
+    view_attach(view, &child);
+    return child;
+}
+
+static struct side side_for(const struct comparison *comparison, size_t index,
+                            const struct view *view)
+{
+    if (!comparison->load)
+        return (struct side){.child = child_shell(comparison->commands[index])};
+    struct server *const server = arena_alloc(1, sizeof *server);
+    *server = (struct server){.child = child_in(view, comparison->commands[index]),
+                              .start_seconds = 30,
+                              .port_seconds = 65};
+    if (comparison->ready)
+        server->ready = child_in(view, comparison->ready);
+    return (struct side){.child = child_in(view, comparison->load), .server = server};
+}
+
+/* Runs both commands, at once or in turn as the comparison says. */
+static bool run_both(const struct comparison *comparison, bool private_networks, size_t first,
+                     struct side sides[2])
+{
+    struct view views[2] = {{.directory = "."}, {.directory = "."}};
+    for (size_t i = 0; i < 2; i++) {
+        views[i].network = private_networks ? network_make_private() : 0;
+        sides[i] = side_for(comparison, i, &views[i]);
+    }
+    const bool done = comparison->alternate ? side_run(&sides[first], SAMPLING_NONE) &&
+                                                  side_run(&sides[first ^ 1], SAMPLING_NONE)
+                                            : pair_run(sides, first, SAMPLING_NONE);
+    for (size_t i = 0; i < 2; i++)
+        if (views[i].network)
+            close(views[i].network);
+    for (size_t i = 0; done && i < 2; i++) {
+        if (sides[i].server && sides[i].server->failure)
+            return error_set("with '%s', %s", comparison->commands[i], sides[i].server->failure);
+        if (!child_succeeded(&sides[i].child))
+            return error_set("'%s' failed: %s",
+                             comparison->load ? comparison->load : comparison->commands[i],
+                             error_last());
+    }
+    return done;
+}
+
+static bool read_scores(const struct comparison *comparison, const struct side sides[2],
+                        struct score scores[2])
+{
+    if (!metric_read(&comparison->metric, &sides[0].child, false, &scores[0]) ||
+        !metric_read(&comparison->metric, &sides[1].child, false, &scores[1]))
+        return false;
+    if (scores[0].count != scores[1].count)
+        return error_set("the two print different numbers of results: %zu and %zu", scores[0].count,
+                         scores[1].count);
+    return scores[0].count > 0 || !comparison->needs_metric ||
+           error_set(
+               "the metric matches nothing in their output; its first group must match the number");
 }
 
 /* A first run of each, alone: it fills the caches, and shows whether they can share a core. */
-static bool warm_up(struct comparison *comparison)
+static bool warm_up(struct comparison *comparison, bool private_networks)
 {
+    struct side sides[2];
+    struct score scores[2];
+    bool alternate = comparison->alternate || (comparison->load && !private_networks);
+    comparison->alternate = true;
+    if (!run_both(comparison, private_networks, 0, sides) ||
+        !read_scores(comparison, sides, scores))
+        return false;
     struct hash outputs[2];
     for (size_t i = 0; i < 2; i++) {
-        struct child child = child_shell(comparison->commands[i]);
-        if (!child_run(&child))
-            return fail(comparison->commands[i]);
-        outputs[i] = hash_bytes(child.output[0].data, child.output[0].length);
-        comparison->alternate |= run_is_parallel(&child) || run_mostly_waits(&child);
+        const struct child *const child = &sides[i].child;
+        outputs[i] = hash_bytes(child->output[0].data, child->output[0].length);
+        alternate |= !comparison->load && (run_is_parallel(child) || run_mostly_waits(child));
     }
+    comparison->alternate = alternate || (scores[0].count > 0 && !scores[0].by_cpu_time);
     comparison->same_output = hash_equal(outputs[0], outputs[1]);
+    comparison->scores[0] = comparison->scores[1] = scores[0].count > 0;
     return true;
 }
 
-static bool time_pair(struct comparison *comparison, size_t first, double *log_ratio)
+static bool time_pair(struct comparison *comparison, bool private_networks, size_t first,
+                      double *log_ratio)
 {
-    struct side sides[2] = {{.child = child_shell(comparison->commands[0])},
-                            {.child = child_shell(comparison->commands[1])}};
-    double seconds[2];
-    if (!comparison->alternate && !pair_run(sides, first, SAMPLING_NONE))
+    struct side sides[2];
+    struct score scores[2];
+    double costs[2];
+    if (!run_both(comparison, private_networks, first, sides) ||
+        !read_scores(comparison, sides, scores))
         return false;
-    for (size_t turn = 0; turn < 2; turn++) {
-        const size_t i = turn ^ first;
-        struct child *const child = &sides[i].child;
-        if (comparison->alternate ? !child_run(child) : !child_succeeded(child))
-            return fail(comparison->commands[i]);
-        seconds[i] = fmax(comparison->alternate ? child->wall_seconds : child->cpu_seconds, 1e-6);
-        comparison->seconds[i] += seconds[i] / (double)comparison->runs;
+    for (size_t i = 0; i < 2; i++) {
+        const struct child *const child = side_measured(&sides[i]);
+        costs[i] = fmax(comparison->alternate && !comparison->load ? child->wall_seconds
+                                                                   : child->cpu_seconds,
+                        1e-6);
+        comparison->seconds[i] += costs[i] / (double)comparison->runs;
+        comparison->scores[i] *= pow(scores[i].value, 1 / (double)comparison->runs);
+        if (scores[i].count > 0)
+            costs[i] = metric_cost(&comparison->metric, scores[i].value);
     }
-    *log_ratio = log(seconds[0] / seconds[1]);
+    *log_ratio = log(costs[0] / costs[1]);
     return true;
+}
+
+/* Without privilege, that takes a user namespace. */
+static bool can_make_networks(void)
+{
+    const int network = view_is_allowed(".") && view_enter_namespace() ? network_make_private() : 0;
+    return network && close(network) == 0;
 }
 
 bool comparison_run(struct comparison *comparison)
 {
     comparison->runs = comparison->blocks * PAIRS_PER_BLOCK;
     double *const log_ratios = arena_alloc(comparison->runs, sizeof *log_ratios);
-    bool done = warm_up(comparison);
+    /* Servers that take turns can share this machine's network, which they may need. */
+    const bool private_networks = comparison->load && !comparison->alternate && can_make_networks();
+    bool done = warm_up(comparison, private_networks);
     for (size_t i = 0; done && i < comparison->runs; i++) {
         const uint64_t mark = arena_mark();
-        done = time_pair(comparison, i % 2, &log_ratios[i]);
+        done = time_pair(comparison, private_networks, i % 2, &log_ratios[i]);
         arena_release(mark);
     }
     comparison->interval = interval_of_blocks(log_ratios, comparison->blocks, PAIRS_PER_BLOCK);

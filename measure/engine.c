@@ -3,15 +3,14 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/file_time.h"
 #include "base/signals.h"
+#include "measure/build/partial_build.h"
 
 #include <math.h>
 #include <unistd.h>
 
 enum { FEWEST_SNAPSHOTS = 8, MOST_SNAPSHOTS = 200, SNAPSHOT_BYTES = 1 << 30 };
-
-/* Stands for an object that must be compiled again, whatever the next plan asks of it. */
-static const struct hash unknown_key = {1, 0};
 
 const char *build_function_code(const struct build *build, size_t function)
 {
@@ -38,9 +37,25 @@ void engine_tick(void *context)
         engine->tick(engine->context);
 }
 
+static void outdate_programs(const struct engine *engine)
+{
+    for (size_t i = 0; i < engine->artifacts.linked; i++)
+        if (engine->used[i])
+            file_set_time(engine->artifacts.paths.items[i], UNDO_OUTDATED_TIME);
+}
+
+static bool programs_are_outdated(const struct engine *engine)
+{
+    for (size_t i = 0; i < engine->artifacts.linked; i++)
+        if (engine->used[i] &&
+            time_compare(file_time(engine->artifacts.paths.items[i]), UNDO_OUTDATED_TIME) <= 0)
+            return true;
+    return false;
+}
+
 /* A trial counts only if it was built from the same files as the plain build. */
 static enum build_outcome build_trial(struct engine *engine, enum build_kind kind,
-                                      const struct build_step *steps, size_t count,
+                                      const struct build_step *steps, size_t count, bool relink,
                                       struct trial_log *log)
 {
     enum { MOST_REPEATS = 3 };
@@ -48,6 +63,8 @@ static enum build_outcome build_trial(struct engine *engine, enum build_kind kin
         if (!artifacts_swap_back(&engine->artifacts) ||
             !artifacts_check_derived(&engine->artifacts))
             return BUILD_IMPOSSIBLE;
+        if (relink)
+            outdate_programs(engine);
         const enum build_outcome outcome = builder_run(&engine->builder, kind, steps, count, log);
         artifacts_note_derived(&engine->artifacts);
         const char *const cause = string_copy(error_last());
@@ -63,24 +80,40 @@ static enum build_outcome build_trial(struct engine *engine, enum build_kind kin
 
 /* Builds with a plan in the workspace, and compiles the units whose decisions have changed. */
 static enum build_outcome build_changed_units(struct engine *engine, enum build_kind kind,
-                                              struct plan *plan, const struct hash *unit_keys,
+                                              struct plan *plan, const struct unit_demands *demands,
                                               struct trial_log *log)
 {
     const struct program *const program = &engine->program;
     struct build_step *steps = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < program->unit_count; i++)
-        if (!hash_equal(unit_keys[i], engine->unit_keys[i]))
+    bool *const due = arena_alloc(program->unit_count, sizeof *due);
+    bool by_link = false;
+    for (size_t i = 0; i < program->unit_count; i++) {
+        due[i] = unit_is_due(&engine->unit_states[i], demands, i, &by_link);
+        if (due[i])
             *ARENA_PUSH(steps, count) = program->units[i].step;
+    }
 
     const struct text text = plan_format(plan);
     if (!file_publish(session_path(&engine->session, PLAN_FILE), text.data, text.length))
         return BUILD_IMPOSSIBLE;
-    const enum build_outcome outcome = build_trial(engine, kind, steps, count, log);
+    const bool relink = by_link || engine->link_decided;
+    const enum build_outcome outcome = build_trial(engine, kind, steps, count, relink, log);
+    engine->link_decided = outcome == BUILD_DONE ? by_link : relink;
     for (size_t i = 0; i < program->unit_count; i++)
-        if (!hash_equal(unit_keys[i], engine->unit_keys[i]))
-            engine->unit_keys[i] = outcome == BUILD_DONE ? unit_keys[i] : unknown_key;
-    return outcome;
+        if (due[i])
+            engine->unit_states[i] =
+                outcome == BUILD_DONE ? unit_state_after(demands, i) : unit_state_unknown;
+    if (outcome != BUILD_DONE || !by_link || !programs_are_outdated(engine))
+        return outcome;
+
+    /* Some builds, such as libtool's, do not look at the times of the programs themselves. */
+    engine->cannot_relink = true;
+    engine->link_decided = false;
+    for (size_t i = 0; i < program->unit_count; i++)
+        if (program->units[i].live)
+            engine->unit_states[i] = unit_state_unknown;
+    return BUILD_FAILED;
 }
 
 /* The last build also puts each live unit on record, for `mlcc explain`, and replaces whatever an
@@ -102,14 +135,33 @@ enum build_outcome engine_build_in_tree(struct engine *engine, const struct vari
 {
     const struct program *const program = &engine->program;
     struct plan plan = variant_plan(program, variant);
-    struct hash *const unit_keys = plan_unit_keys(program, &plan);
-    for (size_t i = 0; i < program->unit_count; i++)
-        if (variant->files[i] && variant->files[i]->of[KNOB_PROFILE])
-            hash_add(&unit_keys[i],
-                     kind == BUILD_INSTRUMENTED ? (struct hash){0} : engine->pgo_profile);
-    return kind == BUILD_FINAL
-               ? build_final(engine, unit_keys)
-               : build_changed_units(engine, kind, &plan, unit_keys, &(struct trial_log){0});
+    struct hash *const keys = plan_unit_keys(program, &plan);
+    struct hash *const file_keys = arena_alloc(program->unit_count, sizeof *file_keys);
+    for (size_t i = 0; i < program->unit_count; i++) {
+        if (!variant->files[i])
+            continue;
+        file_keys[i] = hash_bytes(variant->files[i]->of, sizeof variant->files[i]->of);
+        const struct hash profile =
+            kind == BUILD_INSTRUMENTED ? (struct hash){0} : engine->pgo_profile;
+        if (variant->files[i]->of[KNOB_PROFILE]) {
+            hash_add(&keys[i], profile);
+            hash_add(&file_keys[i], profile);
+        }
+    }
+    if (kind == BUILD_FINAL)
+        return build_final(engine, keys);
+    struct unit_demands demands = {.keys = keys, .file_keys = file_keys};
+    if (!partial_build_announce(&engine->session, program, variant, &demands.hot))
+        return BUILD_IMPOSSIBLE;
+    if (variant->hot && !engine->cannot_relink) {
+        demands.left_to_link = partial_build_left_to_link(&engine->session, program, variant);
+        const enum build_outcome outcome =
+            build_changed_units(engine, kind, &plan, &demands, &(struct trial_log){0});
+        if (!engine->cannot_relink)
+            return outcome;
+        demands.left_to_link = NULL;
+    }
+    return build_changed_units(engine, kind, &plan, &demands, &(struct trial_log){0});
 }
 
 static void drop_oldest_snapshot(struct engine *engine)
@@ -217,6 +269,8 @@ static struct hash key_of(const struct engine *engine, const struct variant *var
     struct hash key = hash_bytes(text.data, text.length);
     if (variant_has(&engine->program, variant, KNOB_PROFILE))
         hash_add(&key, engine->pgo_profile);
+    if (variant->hot)
+        hash_add_bytes(&key, variant->hot, engine->program.function_count * sizeof *variant->hot);
     arena_release(mark);
     return key;
 }
@@ -248,7 +302,7 @@ static struct build *add_build(struct engine *engine, const struct variant *vari
 void engine_add_plain(struct engine *engine)
 {
     engine->scratch_snapshot = session_path(&engine->session, "builds/scratch");
-    engine->unit_keys = arena_alloc(engine->program.unit_count, sizeof *engine->unit_keys);
+    engine->unit_states = arena_alloc(engine->program.unit_count, sizeof *engine->unit_states);
     struct build *const plain = add_build(engine, NULL, (struct hash){0});
     if (engine->program.pins.count == 0)
         plain->key = key_of(engine, &plain->variant);
@@ -305,8 +359,10 @@ struct build engine_build_plan(struct engine *engine, struct plan *plan, const b
     for (size_t i = 0; i < program->unit_count; i++)
         if (units[i])
             hash_add_number(&unit_keys[i], engine->counts.builds);
-    const enum build_outcome outcome = take_snapshot(
-        engine, &build, build_changed_units(engine, BUILD_TRIAL, plan, unit_keys, log));
+    const enum build_outcome outcome =
+        take_snapshot(engine, &build,
+                      build_changed_units(engine, BUILD_TRIAL, plan,
+                                          &(const struct unit_demands){.keys = unit_keys}, log));
     if (outcome == BUILD_IMPOSSIBLE) {
         engine_stop(engine);
         return build;

@@ -7,6 +7,7 @@
 #define MLCC_MEASURE_ENGINE_H
 
 #include "measure/build/inputs.h"
+#include "measure/build/unit_states.h"
 #include "measure/build/variant.h"
 #include "measure/checkpoint.h"
 #include "measure/workload.h"
@@ -57,8 +58,10 @@ struct engine {
     size_t build_count;
     size_t most_snapshots;
     uint64_t uses; /* how often a snapshot has been asked for */
-    struct hash
-        *unit_keys; /* for each unit, a hash of the decisions that its object was built with */
+    struct unit_state *unit_states;
+    bool link_decided;  /* the programs in the workspace have choices that their objects lack */
+    bool cannot_relink; /* the build links only when an object has changed */
+    struct unpacker overlapped;   /* pairs that ran during the latest build; see timed_pair.h */
     struct hash pgo_profile;      /* of the files that builds with a profile read */
     const char *scratch_snapshot; /* that of engine_build_plan() */
 
@@ -69,7 +72,12 @@ struct engine {
         size_t builds, pairs, failures;
     } counts;
 
-    struct text error; /* why it stopped; empty until then */
+    /* Why the plain build or its workloads cannot be measured, each with its cure. The caller may
+     * add some before baseline_establish(), which then fails, but first finds the others. It leaves
+     * one of them in the last error, and the rest here. */
+    struct strings obstacles;
+    bool lacks_program; /* the plain build works, but makes nothing that mlcc can change */
+    struct text error;  /* why it stopped; empty until then */
 };
 
 /* Stops the engine, with the last error as the cause, unless it has stopped before. Returns false.

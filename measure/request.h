@@ -3,6 +3,7 @@
 #define MLCC_MEASURE_REQUEST_H
 
 #include "base/project.h"
+#include "measure/metric.h"
 
 /* All commands are for the shell, and start in the session's top folder. */
 struct measure_request {
@@ -14,8 +15,13 @@ struct measure_request {
     struct strings check_runs; /* workloads that only validate a build */
     const char *check;         /* reads a run's output and says whether it is right; may be NULL */
     struct strings outputs;    /* files that the workloads write, and that must not change */
-    const char *objective;     /* "speed", "size", or NULL to follow the build's options */
-    double time_limit;         /* seconds, for a command whose usual duration is not yet known */
+    struct metric metric;
+    bool needs_metric; /* a workload that is timed must print one */
+    const char *serve; /* a server for the workloads, which is measured in their place; or NULL */
+    const char *ready; /* succeeds once that server is ready; may be NULL */
+    const char *clock; /* "cpu", "wall", or NULL to choose */
+    const char *objective; /* "speed", "size", or NULL to follow the build's options */
+    double time_limit;     /* seconds, for a command whose usual duration is not yet known */
     /* Changes to the environment of builds, as in struct child. They override the engine's own,
      * and the caller may add to them between builds. */
     struct strings environment;

@@ -13,7 +13,11 @@ struct timing_method {
                        */
     bool paired;      /* two builds run at once on one core; else they take turns */
     bool wall_clock;  /* else CPU time */
-    const char *why;  /* the reason that runs are not paired, or NULL */
+    bool scored;      /* some workload is measured by a metric that it prints */
+    bool served;      /* a server is measured, and not the workloads */
+    bool private_network; /* each run of that server has a network namespace of its own */
+    bool overlaps;        /* pairs can run on one core while a build uses the others */
+    const char *why;      /* the reason that runs are not paired, or NULL */
 };
 
 #endif

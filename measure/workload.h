@@ -11,7 +11,9 @@ struct workload {
     const char *command;
     struct hash printed;  /* a hash of its stdout on the plain build */
     struct hash *written; /* for each output file; zero if this workload leaves it alone */
-    double seconds;       /* of a run alone on the plain build, by wall clock */
+    double seconds;       /* that a run alone takes on the plain build, by wall clock */
+    double cpu_seconds;   /* of a run alone on the plain build, or of its server meanwhile */
+    struct score score;   /* on the plain build; its count is 0 if the workload is timed instead */
 };
 
 struct workloads {
@@ -24,6 +26,8 @@ struct workloads {
     struct timing_method method;
     bool threaded;
     bool first_run_failed; /* by its exit status, on the plain build */
+    bool server_has_run;   /* so its port was free, and may only be slow to become free again */
+    double own_share;      /* of the time, that is in what the build made; 1 if unknown */
     bool own_trees;        /* each side of a pair writes in a copy of the tree */
 };
 
@@ -35,6 +39,7 @@ struct run {
     const char *failure;           /* or NULL */
     bool wrong;                    /* the failure is in its results, not in how it ended */
     double seconds;                /* by the method's clock */
+    struct score score;
 };
 
 /* Runs the workload with that index on a snapshot, or on what is in the tree if `snapshot` is NULL.
@@ -47,6 +52,9 @@ bool workload_run(const struct workloads *workloads, size_t index, const char *s
 bool workload_run_both(const struct workloads *workloads, size_t index,
                        const char *const snapshots[2], size_t first, enum sampling sampling,
                        struct run runs[2]);
+
+/* Whether the workloads' output is compared with the plain build's, or checked by a command. */
+bool workloads_are_checked(const struct workloads *workloads);
 
 /* With `own_trees`: where one side of a pair keeps its own copy of an absolute path. */
 const char *workload_own_path(const struct workloads *workloads, size_t side, const char *path);

@@ -65,11 +65,12 @@ endif()
 add_executable(latency bench/latency.c)
 target_link_libraries(latency PRIVATE base)
 add_executable(memcached_load bench/memcached_load.c)
+add_executable(toy_server bench/toy_server.c)
 add_executable(stand-in bench/stand_in.c)
 set_target_properties(stand-in PROPERTIES OUTPUT_NAME gcc)
 foreach(name fill_cache fill_feedback own_cost predicting rename)
   add_executable(${name} bench/${name}.c)
   target_link_libraries(${name} PRIVATE trainer)
 endforeach()
-set_target_properties(latency memcached_load stand-in fill_cache fill_feedback own_cost predicting rename
+set_target_properties(latency memcached_load toy_server stand-in fill_cache fill_feedback own_cost predicting rename
   PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)

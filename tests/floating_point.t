@@ -179,4 +179,25 @@ needs_fma() {
     test -s changed
     is "$(count fallbacks)" 0
 )
+(
+    only gcc
+    claim 'a file with math calls gets a profile and LTO, unless the plain build evaluates one of them itself'
+    cat >kernels.c <<'END'
+#include <math.h>
+static double root(double v) { return cbrt(v); }
+static double power(double v, double e) { return e == 2 ? v * v : pow(v, e); }
+void double_kernel1(double *y, const double *x, double a, int n)
+{
+    for (int i = 0; i < 12; i++) y[i] = root(i + 20.0) + power(x[i], a);
+    y[12] = root(START);
+}
+END
+    cc -c "$tests/floating_point/driver.c"
+    plan '* = -flto' '*:* = -fpeel-loops --param=max-completely-peel-times=64'
+    agrees -O2 -fno-tree-pre -DSTART=a
+    is "$(mlcc explain --json kernels.c | jq -r '.note // ""')" ''
+    readelf -S kernels.o | grep mlcc.lto
+    guarded '' -O2 -fno-tree-pre -DSTART=27
+    readelf -S kernels.o | not grep mlcc.lto
+)
 finish

@@ -40,6 +40,7 @@ readme_block() {
     mv kernel.c src/filter.c
     sed -i 's/argc > 1/argc > 2/' main.c
     sed -i 's|kernel.o|src/filter.o|; s|-O2|-O2 -I.|' Makefile
+    printf 'check: app\n\t./app\n' >>Makefile
     mv "$top/installed/libexec" "$top/libexec"
     cp -R "$build/fake/libexec" "$top/installed"
     PATH=$top/installed/bin:/usr/bin:/bin sh -e "$top/second"

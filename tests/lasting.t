@@ -29,7 +29,7 @@ int choose(const int *v, int n)
 }
 END
     echo 'int choose(const int *, int), common(int), seldom(int);' >>app.h
-    echo 'int common(int t) { return t & 3; } int seldom(int t) { return t & 5; }' >>rare.c
+    printf '__attribute__((noinline)) int %s\n' 'common(int t) { return t & 3; }' 'seldom(int t) { return t & 5; }' >>rare.c
     sed -i 's/^    printf("%u.*/    static int v[5000]; for (int i = 1; i < length; i++) v[i] = 7; results[0] += choose(v, length);\n&/' main.c
     profile --run './app 1'
 }

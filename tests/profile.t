@@ -161,6 +161,22 @@ END
     not grep mm "$top/out"
 )
 (
+    only gcc
+    claim 'a file with math calls is profiled, with its loops that never ran, and a later build need not check it again'
+    project
+    cat >>kernel.c <<'END'
+#include <math.h>
+double power(double x, double y) { return y == 2 ? x * x : pow(x, y); }
+int unused(const int *v) { int t = 0; for (; *v; v++) if (*v & 1) t += *v; else if (t > 9) t /= *v; return t; }
+END
+    sed -i 's/$^/& -lm/' Makefile
+    profile
+    is "$(reported '.warnings | length') $(cut -d ' ' -f 2 mlcc.profile/math.txt)" '0 same'
+    script counting "echo \"\$*\" >>'$top/calls'; exec gcc \"\$@\""
+    cloned "make CC='mlcc counting'" app
+    not grep -e ' -S .*kernel.c' "$top/calls"
+)
+(
     claim 'after a kill, the tree has no instrumented file, and builds as before'
     program 'announce(); pause()'
     make

@@ -62,7 +62,7 @@ setting() {
 (
     claim 'a bad plan is refused with its line, and the compile is plain'
     for case in "*:* = -ffast-math|'-ffast-math' is not on the allow-list" \
-        "*:* = -funrol-loops|did you mean '-funroll-loops'?" 'version = 2|version 1' 'sum = -fweb|FILE:FUNCTION'; do
+        "*:* = -funrol-loops|did you mean '-funroll-loops'?" 'version = 3|up to version 2' 'sum = -fweb|FILE:FUNCTION'; do
         plan "*:sum = $unroll" "${case%|*}"
         same -O2 -c loops.c
         all_identical

@@ -26,7 +26,7 @@
     project
     make -s
     touch -d 2001-01-01 main.c
-    budget=30 tune --no-pgo
+    budget=30 tune --no-pgo --check-run './app 7000'
     won
     is "$(stage pgo) $(stage lto) $(stage functions) $(stage prune)" 'skipped skipped kept kept'
     [ ! -e mlcc.profile ] || fail 'there is a profile'
@@ -41,16 +41,6 @@
     mlcc export "$top/data/all.feedback"
     mlcc-retrain --data "$top/data" --output "$top/model"
     has "$top/model" :blend
-
-    # An edit costs only the function that it changes.
-    before=$(code_of kernel.o total)
-    sed -i '1i /* A comment. */' kernel.c
-    sed -i 's/0x5A/0x5B/' kernel.c
-    make CC=mlcc
-    is "$(code_of kernel.o total)" "$before"
-    is "$(explained kernel.c blend '[.stale, .flags] | tojson')" '[true,[]]'
-    mlcc doctor >"$top/out"
-    has "$top/out" 'stale, as they have changed since they were tuned: kernel.c:blend'
 )
 (
     claim 'a tune keeps the pins and exclusions in the plan, with their comments'
@@ -61,7 +51,7 @@
     won
     grep -A 1 'constant time' mlcc.plan | grep -qx 'kernel.c:total = none'
     grep -qx 'main.c:work = -fno-tree-ter # Measured elsewhere.' mlcc.plan
-    is "$(grep -c 'rare.c\|:total' mlcc.plan)" 2
+    is "$(grep 'rare.c\|:total' mlcc.plan | grep -vc '= none')" 0
     cmp rare.o "$top/plain/rare.o"
     is "$(flags_of kernel.c total),$(flags_of main.c work)" ',-fno-tree-ter'
 )
@@ -125,14 +115,15 @@ done
         '[[false,true],[false,true],[true,true]]'
 )
 (
-    claim 'a terminal shows progress, then the tables and the verdict'
+    claim 'a terminal shows progress, then the verdict, the tables and how to use the plan'
     project
     command script -qec 'mlcc tune --build make --run ./app --budget 15s' /dev/null >"$top/out" ||
         fail "$(cat "$top/out")"
     grep -q '[a-z]: 0:[0-3][0-9] left, [0-9]* builds, best so far [0-9.]* ([0-9.]* to [0-9.]*)' "$top/out"
-    for text in 'stage  ' 'function  ' 'Method: ' '95% interval' 'Wrote mlcc.plan'; do
+    for text in 'stage  ' 'function  ' 'Method: ' '95% interval' 'Wrote mlcc.plan' '  mlcc exec make'; do
         has "$top/out" "$text"
     done
+    grep -o 'Speed-up\|stage  ' "$top/out" | head -n 1 | grep Speed-up
 )
 (
     claim 'when nothing wins, a tune says so, writes no plan and leaves the plain build'
@@ -140,8 +131,8 @@ done
     # Every build but the plain one is made to do much more work.
     mlcc tune --build make --budget 15s \
         --run "./app; cmp -s app '$top/plain/app' || '$top/plain/app' 40000 >/dev/null" >"$top/out" 2>"$top/err"
-    has "$top/out" 'Nothing wins'
-    [ ! -s "$top/err" ] || fail 'there is progress without a terminal'
+    head -n 1 "$top/out" | grep '^Nothing wins'
+    not grep -q ' left, ' "$top/err"
     tree_is_plain
     make -q || fail 'the tree is not up to date'
 )

@@ -71,7 +71,7 @@ END
     cloned 'make CXX=mlc++' app
     mlcc run -- ./app 2>profile
     has profile 'blend<unsigned char>'
-    sed -i 's/0x5A/0x5B/' app.h
+    sed -i '/^    for (int i/d; s/to\[i\] = (to.*/{ while (count > 9 \&\& from[--count] != 3) to[count - 1] -= from[count] >> 2; if (*to > 5) return; }/' app.h
     make CXX=mlc++
     mlcc doctor >advice
     grep 'changed since they were tuned' advice >stale

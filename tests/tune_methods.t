@@ -46,12 +46,48 @@ hottest() {
     is "$(method)" 'alternate cpu swap none file'
 )
 (
-    claim 'a threaded workload is timed by wall clock'
+    claim 'a threaded workload is paired by CPU time, unless that changes on one core or --clock says otherwise'
     needs_perf
+    needs_namespaces
     project
-    tune --run './app 12000 2'
+    how='.method | "\(.runs) \(.clock): \(.reason)"'
+    tune --stages defaults --run './app 12000 2'
     won
-    is "$(reported '.method | "\(.runs) \(.clock): \(.reason)"')" 'alternate wall: the workload is threaded'
+    is "$(reported "$how")" 'paired cpu: null'
+    # As if its threads spun while they waited for each other.
+    # shellcheck disable=SC2016 # for the workload's shell
+    spins='./app 12000 2; [ -z "$SIMULATOR_SECOND" ] || ./app 12000 2 >/dev/null'
+    tune --stages defaults --run "$spins"
+    is "$(reported "$how")" 'alternate wall: the workload is threaded, and its CPU time changes when it shares one core'
+    tune --stages defaults --run "$spins" --clock cpu
+    is "$(reported .method.clock)" cpu
+    tune --stages defaults --clock wall
+    is "$(reported "$how")" 'alternate wall: --clock wall was given'
+)
+(
+    claim 'with a second core, pairs run during the builds, and a wrong candidate is still caught'
+    needs_namespaces
+    project
+    SIMULATOR_CORES=2 budget=30 tune --stages functions --run "./app; if [ -e '$top/building' ]; then : >'$top/overlapped'; fi" \
+        --build ": >'$top/building'; make; sleep 0.2; rm '$top/building'"
+    won
+    is "$(reported .method.overlapped)" true
+    [ -e "$top/overlapped" ] || fail 'no run met a build'
+    rm mlcc.plan
+    SIMULATOR_CORES=2 budget=25 tune --stages functions --run "./app; cmp -s app '$top/plain/app' || echo wrong"
+    is "$(reported '[.plan, .failures > 0] | tojson')" '[null,true]'
+)
+(
+    claim 'under LTO, the trials of the search by function only link, and the result is built whole'
+    project
+    sed -i 's/^\(void blend\|unsigned total\)/__attribute__((noinline)) &/' app.h
+    script counting "case \" \$* \" in *' -c '*kernel.c*) ! grep -qs '^hot' /dev/fd/\$MLCC_JOB_FD || : >'$top/compiled' ;; esac; exec gcc \"\$@\""
+    CC=counting tune --stages functions --build 'make CFLAGS="-O2 -flto"'
+    won
+    is "$(reported '.warnings | length') $(reported '.speedup > 2')" '0 true'
+    [ ! -e "$top/compiled" ] || fail 'a trial compiled the hot source'
+    CC='mlcc counting' cloned 'make CFLAGS="-O2 -flto"'
+    is "$(text_size "$top/a/deeper/clone/app")" "$(text_size app)"
 )
 (
     claim 'a workload that writes files is still paired, each side with files of its own'

@@ -167,7 +167,7 @@ for mode in private 'in place'; do
         printf '%s\n' '# Leave this alone.' 'rare.c:* = none' >mlcc.plan
         resume 0
         grep -A 1 'Leave this alone' mlcc.plan | grep -qxF 'rare.c:* = none'
-        is "$(grep -c '^rare.c' mlcc.plan)" 1
+        is "$(grep '^rare.c' mlcc.plan | grep -vc '= none')" 0
         cmp rare.o "$top/plain/rare.o"
         is "$(text_size app)" "$(text_size "$top/plain/app" | awk -v by="$(reported .size_ratio)" '{ printf "%.0f", $1 * by }')"
     )

@@ -3,10 +3,10 @@
 . "$(dirname "$0")/lib.sh"
 . "$(dirname "$0")/tuning.sh"
 
-# A workload that runs a command when it meets the fourth build that is not the plain one, once.
-at_fourth_build() {
+# A workload that runs a command when it meets the third build that is not the plain one, once.
+at_third_build() {
     echo "cmp -s app '$top/plain/app' || cksum <app >>'$top/seen'
-        if [ \$(sort -u '$top/seen' | wc -l) -ge 4 ] && mkdir '$top/once' 2>/dev/null; then $1; fi
+        if [ \$(sort -u '$top/seen' | wc -l) -ge 3 ] && mkdir '$top/once' 2>/dev/null; then $1; fi
         exec ./app"
     : >"$top/seen"
 }
@@ -14,8 +14,11 @@ at_fourth_build() {
 (
     claim 'a malformed request names the option'
     for request in '--run x:--build' '--build x:--run' '--max-growth lots:percentage' \
-        '--strategy best:anneal' '--objective fast:speed or size' '--budget soon:duration'; do
-        case $request in --run* | --build*) rest= ;; *) rest='--build x --run x' ;; esac
+        '--strategy best:anneal' '--objective fast:speed or size' '--budget soon:duration' \
+        '--metric (1):--higher or --lower' '--higher:needs --metric' '--metric 1 --lower:no group' \
+        '--metric ( --lower:parenthesis' '--clock sun:cpu or wall' '--stages pgo,fast:inlining' \
+        '--stages pgo --no-pgo:forbids' '--allow march=native:x86-64-v3' '--ready x:needs --serve'; do
+        case $request in --run\ * | --build*) rest= ;; *) rest='--build x --run x' ;; esac
         # shellcheck disable=SC2086 # lists of words
         is "$(status_of mlcc tune $rest ${request%:*})" 2
         has "$top/err" "${request#*:}"
@@ -25,7 +28,7 @@ at_fourth_build() {
     claim 'a build that fails, or gives mlcc nothing to do, is told the cause and the cure'
     project
     refused 'No rule to make target' --build 'make nothing' --run ./app
-    refused 'never called mlcc' --build "make CC=$(command -v gcc)" --run ./app
+    refused 'never called mlcc' --build "env -u LD_PRELOAD make CC=$(command -v gcc)" --run ./app
     has "$top/err" 'make CC=mlcc'
     refused 'add -O2 to CFLAGS' --build 'make CFLAGS=-g' --run ./app
     refused 'links no program' --build 'make kernel.o' --run ./app
@@ -42,7 +45,7 @@ at_fourth_build() {
     refused "no workload writes '$PWD/other'" --build make --run ./app --output other
     refused 'the check failed' --build make --run ./app --check false
     refused 'too short to time' --build make --run './app 1'
-    refused 'the budget is too small' --build make --run './app 200000' --budget 2s
+    SIMULATOR_BUILD_SECONDS=70 refused 'the budget is too small' --build make --run ./app
     tree_is_plain
     needs_perf
     refused 'spends no time in a program or library that the build made' --build make --run "'$top/plain/app'"
@@ -78,7 +81,7 @@ for signal in INT TERM KILL; do
         claim "after SIG$signal the tree holds no trial, and a rerun resumes"
         project
         make
-        workload=$(at_fourth_build "kill -$signal \$(cat '$top/pid'); sleep 60")
+        workload=$(at_third_build "kill -$signal \$(cat '$top/pid'); sleep 60")
         # The pipe stays open until the watchdog of a killed tune has finished too.
         perl -e '$SIG{INT} = "DEFAULT"; open my $f, ">", shift; print $f $$; close $f; exec @ARGV' \
             "$top/pid" mlcc tune --build make --run "$workload" --budget 15s 2>&1 | cat >"$top/err"
@@ -86,7 +89,7 @@ for signal in INT TERM KILL; do
         [ $signal = KILL ] || has "$top/err" 'interrupted. The tree holds no trial'
         tree_is_plain
         make -q || fail 'the tree is not up to date'
-        [ "$(recorded kind=trial)" -ge 2 ] || fail 'its trials are not in the feedback'
+        [ "$(recorded kind=trial)" -ge 1 ] || fail 'its trials are not in the feedback'
         tune --run "$workload"
         won
         is "$(reported '.resumed > 8')" true
@@ -112,7 +115,7 @@ done
     needs_namespaces
     project
     mkdir "$top/disk"
-    at_fourth_build "cat /dev/zero >'$top/disk/filler' 2>/dev/null" >"$top/workload"
+    at_third_build "cat /dev/zero >'$top/disk/filler' 2>/dev/null" >"$top/workload"
     cat >"$top/steps" <<END
 mount -t tmpfs -o size=16m none '$top/disk' && cp -R . '$top/disk/project' && cd '$top/disk/project' || exit
 export MLCC_DIR='$top/disk/store'

@@ -6,7 +6,7 @@
 #include "base/project.h"
 #include "tools/output.h"
 
-enum { EXIT_USAGE = 2, MOST_OPTIONS = 16 };
+enum { EXIT_USAGE = 2, MOST_OPTIONS = 24 };
 
 struct cli_option {
     const char *name;

@@ -58,7 +58,7 @@ static const char *why_without_profile(const struct build_record *build)
 {
     return build && !uses_profile(build) && build->note
                ? build->note
-               : "it was removed or renamed, or is not built";
+               : "it was rewritten, removed or renamed, or is not built";
 }
 
 /* The builds' "ID:PERCENT" items, with three digits so that an id's best one sorts last. */

@@ -39,17 +39,20 @@ static int run(const struct cli *cli)
     if (!done)
         cli_fail(EXIT_FAILURE, "%s", printable(cause));
     const struct coverage coverage = coverage_measure(result.plan, &project.settings);
-    if (json)
-        json_print(json_pack("{sosfsIsIso}", "plan", json_text(result.plan), "covered",
+    if (json) {
+        json_print(json_pack("{sososfsIsIso}", "plan", json_text(result.plan), "use_plan",
+                             json_text(result.everyday_command.command), "covered",
                              coverage.covered, "functions", (json_int_t)result.functions,
                              "functions_run", (json_int_t)result.functions_run, "warnings",
                              json_texts(&result.warnings)));
-    else
-        printf("The workloads ran %zu of %zu functions. Nothing was timed; 'mlcc compare' can do "
-               "that.\n"
-               "Wrote %s and %s, and built the tree with them. Check both in.\n",
-               result.functions_run, result.functions, printable(result.plan),
-               printable(profile_folder(result.plan)));
+        return EXIT_SUCCESS;
+    }
+    printf("The workloads ran %zu of %zu functions. Nothing was timed; 'mlcc compare' can do "
+           "that.\n"
+           "Wrote %s and %s, and built the tree with them. Check both in.\n",
+           result.functions_run, result.functions, printable(result.plan),
+           printable(profile_folder(result.plan)));
+    workload_options_print_everyday_command(&result.everyday_command);
     return EXIT_SUCCESS;
 }
 

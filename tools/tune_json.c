@@ -17,6 +17,38 @@ static json_t *with_interval(json_t *object, struct interval interval)
     return object;
 }
 
+/* The plain build's score, and what the speed-up makes of it. */
+static json_t *scores_of(const struct tune_result *result, const struct tune_workload *workload)
+{
+    if (workload->score <= 0)
+        return json_null();
+    return json_pack("[ff]", workload->score,
+                     workload->score / metric_cost(&result->metric, workload->interval.speedup));
+}
+
+static void add_verdict(json_t *all, const struct tune_result *result)
+{
+    static const char *const causes[] = {[CAUSE_NO_GAIN] = "no gain",
+                                         [CAUSE_NOISE] = "noise",
+                                         [CAUSE_OUTSIDE] = "outside",
+                                         [CAUSE_BUDGET] = "budget",
+                                         [CAUSE_REFUSED] = "refused"};
+    json_object_update_new(
+        all, json_pack("{so so so so sb sf sf s{sI sI sb}}", "cause",
+                       json_text(result->plan ? NULL : causes[result->cause]), "advice",
+                       json_text(result->advice), "requires", json_text(result->requirement),
+                       "use_plan", json_text(result->everyday_command.command), "checked",
+                       result->checked, "own_share", result->own_share, "budget", result->budget,
+                       "functions_seen", "run", (json_int_t)result->functions_seen.run, "all",
+                       (json_int_t)result->functions_seen.all, "counted",
+                       result->functions_seen.counted));
+    json_object_set_new(all, "metric",
+                        result->method.scored
+                            ? json_pack("{so ss}", "pattern", json_text(result->metric.pattern),
+                                        "better", result->metric.higher ? "higher" : "lower")
+                            : json_null());
+}
+
 static void add_tables(json_t *all, const struct tune_result *result)
 {
     json_t *const stages = json_array();
@@ -47,10 +79,11 @@ static void add_tables(json_t *all, const struct tune_result *result)
     json_t *const workloads = json_array();
     for (const struct tune_workload *it = result->workloads;
          it < result->workloads + result->workload_count; it++)
-        json_array_append_new(workloads,
-                              with_interval(json_pack("{so sb}", "command", json_text(it->command),
-                                                      "check_run", it->only_checked),
-                                            it->interval));
+        json_array_append_new(
+            workloads,
+            with_interval(json_pack("{so sb so}", "command", json_text(it->command), "check_run",
+                                    it->only_checked, "scores", scores_of(result, it)),
+                          it->interval));
     json_object_set_new(all, "stages", stages);
     json_object_set_new(all, "functions", functions);
     json_object_set_new(all, "workloads", workloads);
@@ -88,15 +121,17 @@ json_t *tune_to_json(const struct tune_result *result, const char *strategy)
                   with_interval(json_object(), result->alone)));
     json_object_set_new(
         all, "method",
-        json_pack("{ss ss ss ss ss so}", "runs", method->paired ? "paired" : "alternate", "clock",
-                  method->wall_clock ? "wall" : "cpu", "isolation",
+        json_pack("{ss ss ss ss ss so sb sb}", "runs", method->paired ? "paired" : "alternate",
+                  "clock", method->wall_clock ? "wall" : "cpu", "isolation",
                   method->namespaces ? "namespace" : "swap", "sampler",
                   sampling_name(method->sampling), "search",
-                  method->by_function ? "function" : "file", "reason", json_text(method->why)));
+                  method->by_function ? "function" : "file", "reason", json_text(method->why),
+                  "server", method->served, "overlapped", method->overlaps));
     json_object_set_new(all, "workspace",
                         json_string(result->private_workspace ? "private" : "in place"));
     json_object_set_new(all, "changed", json_texts(&result->changed));
     json_object_set_new(all, "warnings", json_texts(&result->warnings));
+    add_verdict(all, result);
     add_tables(all, result);
     add_report_data(all, result);
     return all;

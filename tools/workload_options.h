@@ -3,6 +3,8 @@
 #ifndef MLCC_TOOLS_WORKLOAD_OPTIONS_H
 #define MLCC_TOOLS_WORKLOAD_OPTIONS_H
 
+#include "measure/build/everyday_command.h"
+#include "measure/metric.h"
 #include "tools/cli.h"
 
 /* Requires --build and --run, and settings that let a build use a plan. */
@@ -10,5 +12,21 @@ void workload_options_require(const struct cli *cli);
 
 /* "speed", "size", or NULL if --objective is not given. */
 const char *workload_options_objective(const struct cli *cli);
+
+#define METRIC_OPTIONS                                                                             \
+    {"metric", "REGEX",                                                                            \
+     "go by the number that its first group matches in the output, not by time"},                  \
+        {"higher", NULL, "a higher metric is better"},                                             \
+    {                                                                                              \
+        "lower", NULL, "a lower metric is better"                                                  \
+    }
+
+/* Reads those three, or exits with a usage error. */
+struct metric workload_options_metric(const struct cli *cli);
+/* Whether the user expects a metric, so that it is an error if there is none. */
+bool workload_options_need_metric(const struct cli *cli);
+
+/* Prints how later builds get the plan. */
+void workload_options_print_everyday_command(const struct everyday_command *everyday);
 
 #endif

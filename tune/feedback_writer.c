@@ -21,8 +21,11 @@ static const char *mode_of(const struct program *program, const struct variant *
     bool inlined = false;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
         inlined |= knobs[knob].phase == PHASE_INLINING && variant_has(program, variant, knob);
-    const char *const mode = string_format("%s%s%s", profiled ? "+pgo" : "", lto ? "+lto" : "",
-                                           inlined ? "+inlining" : "");
+    const bool targeted =
+        variant_has(program, variant, KNOB_ARCH) || variant_has(program, variant, KNOB_TUNE);
+    const char *const mode =
+        string_format("%s%s%s%s", profiled ? "+pgo" : "", lto ? "+lto" : "",
+                      targeted ? "+processor" : "", inlined ? "+inlining" : "");
     return *mode ? mode + 1 : "plain";
 }
 
@@ -106,7 +109,9 @@ void feedback_write_trial(const struct tuner *tuner, const struct ab_test *ab_te
 {
     const struct build *const reference = ab_test->sides[0];
     const struct build *const build = ab_test->sides[1];
-    if (engine_has_stopped(tuner->engine) && ab_test->count == 0)
+    /* A score does not show which function has earned it. */
+    if ((engine_has_stopped(tuner->engine) && ab_test->count == 0) ||
+        tuner->engine->workloads.method.scored)
         return;
     const uint64_t mark = arena_mark();
     const struct baseline_record baseline = baseline_of(tuner, reference);

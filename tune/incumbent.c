@@ -44,9 +44,11 @@ static bool wins_on_time(struct tuner *tuner, struct ab_test *ab_test, enum acce
     while (ab_test_run_pair(tuner->engine, ab_test)) {
         const bool clear = fabs(margin_of(ab_test, acceptance)) >
                            2.2 * sqrt(ab_test_variance(tuner->engine, ab_test));
+        const bool lost =
+            margin_of(ab_test, acceptance) < -4 * sqrt(ab_test_variance(tuner->engine, ab_test));
         const bool enough = clear || ab_test->count == MOST_PAIRS ||
                             tuner_time_spent(tuner) + tuner->engine->pair_cost > until;
-        if ((enough && ab_test->count >= FEWEST_PAIRS) ||
+        if (lost || (enough && ab_test->count >= FEWEST_PAIRS) ||
             (ab_test->count >= 2 && tuner_time_left(tuner) < tuner->engine->pair_cost))
             return margin_of(ab_test, acceptance) >
                    (acceptance == MUST_WIN ? 0.5 * sqrt(ab_test_variance(tuner->engine, ab_test))
@@ -62,6 +64,18 @@ static bool passes_check_runs(struct tuner *tuner, struct build *build)
     ab_test.workload_count = tuner->request->measure.check_runs.count;
     ab_test.sampled = false;
     return ab_test.workload_count == 0 || ab_test_run_pair(tuner->engine, &ab_test);
+}
+
+/* A gain on one workload must not be bought with a clear loss on another. */
+static bool slows_a_workload(const struct ab_test *ab_test)
+{
+    const double least_speedup = 0.99;
+    for (size_t i = 0; ab_test->workload_count > 1 && ab_test->count >= FEWEST_PAIRS &&
+                       i < ab_test->workload_count;
+         i++)
+        if (ab_test_workload_interval(ab_test, i, ab_test->count).high < least_speedup)
+            return true;
+    return false;
 }
 
 /* Returns why the challenger loses, or NULL. */
@@ -80,9 +94,13 @@ static const char *compare_with_incumbent(struct tuner *tuner, struct ab_test *a
         return "it grows the code past --max-growth";
     if (tuner->engine->for_size && challenger->size + (acceptance == MUST_WIN) > best->size)
         return "it is no smaller";
-    if ((tuner->engine->for_size ? ab_test_run_pair(tuner->engine, ab_test)
-                                 : wins_on_time(tuner, ab_test, acceptance)) &&
-        passes_check_runs(tuner, challenger))
+    if (tuner->brief)
+        return NULL; /* all the runs that there is time for go to the validation */
+    const bool wins = tuner->engine->for_size ? ab_test_run_pair(tuner->engine, ab_test)
+                                              : wins_on_time(tuner, ab_test, acceptance);
+    if (wins && slows_a_workload(ab_test))
+        return "it slows one of the workloads";
+    if (wins && passes_check_runs(tuner, challenger))
         return NULL;
     return challenger->failure ? challenger->failure : "it is no faster";
 }
@@ -99,14 +117,14 @@ bool incumbent_challenge(struct tuner *tuner, struct incumbent *incumbent,
     const double gain = incumbent->gain + ab_test_gain(ab_test);
     const double variance =
         incumbent->variance + (ab_test->count > 0 ? ab_test_variance(tuner->engine, ab_test) : 0);
-    if (!loss || (ab_test->count > 0 && !challenger->failure))
-        stage_add_candidate(tuner, challenger, gain, !loss);
+    if (!tuner->brief && (!loss || (ab_test->count > 0 && !challenger->failure)))
+        stage_add_candidate(tuner, (double)challenger->size, gain, !loss);
     struct tune_stage *const stage = stage_current(tuner);
     if (loss && stage->status == STAGE_KEPT)
         return false;
     stage->status = loss ? STAGE_DROPPED : STAGE_KEPT;
     stage->note = loss;
-    if (!tuner->engine->for_size && (!loss || ab_test->count > 0))
+    if (!tuner->engine->for_size && !tuner->brief && (!loss || ab_test->count > 0))
         stage->interval = interval_around(gain, variance);
     stage->size_ratio = (double)challenger->size / (double)tuner->engine->builds[0]->size;
     if (loss)

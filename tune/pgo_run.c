@@ -7,6 +7,8 @@
 #include "tune/pgo/gaps.h"
 #include "tune/pgo/profile_writer.h"
 
+#include <math.h>
+
 static struct hash hash_counts(const struct tuner *tuner)
 {
     struct hash contents = {0};
@@ -16,17 +18,19 @@ static struct hash hash_counts(const struct tuner *tuner)
 }
 
 /* Returns why the counts make no profile, or NULL. */
-static const char *draft_profile(struct tuner *tuner, const struct variant *variant,
+static const char *draft_profile(struct tuner *tuner, bool shrinks_unrun,
                                  struct counted_functions *functions)
 {
     const struct engine *const engine = tuner->engine;
     if (!counted_read(&engine->session, &engine->program, functions))
         return string_copy(error_last());
     const char *const empty = gaps_explain_empty(&engine->session, functions);
-    const struct profile_options options = {
-        .mark_unrun = !variant_has(&engine->program, variant, KNOB_PARTIAL_TRAINING)};
+    const struct profile_options options = {.mark_unrun = shrinks_unrun};
     if (empty)
         return empty;
+    tuner->result->functions_seen.all = functions->count;
+    for (size_t i = 0; i < functions->count; i++)
+        tuner->result->functions_seen.run += functions->items[i].ran;
     gaps_add_lost_processes(&engine->session, &tuner->result->warnings);
     return profile_draft(&engine->session, &engine->program, functions, options)
                ? NULL
@@ -35,7 +39,7 @@ static const char *draft_profile(struct tuner *tuner, const struct variant *vari
 
 /* Sets `failure` to why there is no profile, if there is none. Returns false if the tune cannot go
  * on. */
-static bool collect_profile(struct tuner *tuner, const struct variant *variant,
+static bool collect_profile(struct tuner *tuner, const struct variant *variant, bool shrinks_unrun,
                             const char **failure)
 {
     const struct session *const session = &tuner->engine->session;
@@ -58,29 +62,37 @@ static bool collect_profile(struct tuner *tuner, const struct variant *variant,
             *failure =
                 string_format("the workload failed on the instrumented build: %s", run.failure);
     }
-    const char *const unusable = **failure ? NULL : draft_profile(tuner, variant, &functions);
+    const char *const unusable = **failure ? NULL : draft_profile(tuner, shrinks_unrun, &functions);
     *failure = unusable ? unusable : *failure;
     return !session_is_short_of_room(&tuner->engine->session, "") || error_set("the disk is full");
 }
 
 /* A rerun may find that another tune has since replaced the profiles. */
-static const char *lookup_or_run_pgo(struct tuner *tuner, const struct variant *variant)
+static const char *lookup_or_run_pgo(struct tuner *tuner, const struct variant *variant,
+                                     bool shrinks_unrun)
 {
     struct hash key = {0};
     struct unpacker result;
     hash_add_string(&key, "pgo run");
+    hash_add_number(&key, shrinks_unrun);
     for (size_t i = 0; i < tuner->engine->program.unit_count; i++)
         hash_add_number(&key, variant->files[i] != NULL);
     tuner->engine->pgo_profile = hash_counts(tuner);
-    while (checkpoint_lookup(&tuner->engine->checkpoint, key, &result))
-        if (hash_equal(unpack_hash(&result), tuner->engine->pgo_profile))
-            return string_copy(unpack_string(&result));
+    while (checkpoint_lookup(&tuner->engine->checkpoint, key, &result)) {
+        if (!hash_equal(unpack_hash(&result), tuner->engine->pgo_profile))
+            continue;
+        tuner->result->functions_seen.all = unpack_number(&result, 4);
+        tuner->result->functions_seen.run = unpack_number(&result, 4);
+        return string_copy(unpack_string(&result));
+    }
     const char *failure = "";
-    if (!collect_profile(tuner, variant, &failure))
+    if (!collect_profile(tuner, variant, shrinks_unrun, &failure))
         engine_stop(tuner->engine);
     struct text text = {0};
     tuner->engine->pgo_profile = hash_counts(tuner);
     pack_hash(&text, tuner->engine->pgo_profile);
+    pack_number(&text, tuner->result->functions_seen.all, 4);
+    pack_number(&text, tuner->result->functions_seen.run, 4);
     pack_string(&text, failure);
     if (!engine_has_stopped(tuner->engine) &&
         !checkpoint_store(&tuner->engine->checkpoint, key, &text, &result))
@@ -91,11 +103,16 @@ static const char *lookup_or_run_pgo(struct tuner *tuner, const struct variant *
 const char *pgo_run(struct tuner *tuner, struct variant *variant)
 {
     const struct program *const program = &tuner->engine->program;
+    /* That code never ran is no evidence that other inputs will not need it. */
+    const bool shrinks_unrun = !isinf(tuner->request->most_size);
+    const bool partial = program->family == FAMILY_GCC && !shrinks_unrun;
     for (size_t i = 0; i < program->unit_count; i++)
         if (program->units[i].live && !program->units[i].pinned)
-            variant->files[i] = choices_with(variant->files[i], KNOB_PROFILE, 1);
-    const char *const failure = lookup_or_run_pgo(tuner, variant);
+            variant->files[i] = choices_with(choices_with(variant->files[i], KNOB_PROFILE, 1),
+                                             KNOB_PARTIAL_TRAINING, partial);
+    const char *const failure = lookup_or_run_pgo(tuner, variant, shrinks_unrun);
     tuner->engine->counts.builds++;
+    tuner->result->functions_seen.counted = tuner->result->functions_seen.all > 0;
     return *failure ? failure : NULL;
 }
 

@@ -76,6 +76,7 @@ static bool write_plan(struct tuner *tuner, const struct build *best)
         !plan_update(program->plan_path, &plan))
         return false;
     profile_remove_unused(program, &plan);
+    tuner->result->requirement = plan_requirement(&plan);
     return true;
 }
 
@@ -102,6 +103,8 @@ bool publish(struct tuner *tuner, const struct build *best)
         return error_set("'%s' is written, but the tree could not be built with it: %s",
                          tuner->engine->program.plan_path, error_last());
     undo_discard(tuner->engine->session.undo_log);
+    tuner->result->everyday_command =
+        everyday_command_for(&tuner->engine->builder, &tuner->engine->program);
     report_changed_inputs(tuner);
     if (tuner->result->changed.count == 0 && !tree_matches(tuner, best))
         strings_add(&tuner->result->warnings,

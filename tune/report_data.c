@@ -24,6 +24,12 @@ void report_data_add_hotspots(const struct tuner *tuner)
                 (struct tune_hotspot){program_unit_name(&tuner->engine->program, i), function->name,
                                       plain->samples[i] / plain->sample_total};
     }
+    for (size_t i = 0; !result->functions_seen.counted && plain->sample_total > 0 &&
+                       i < tuner->engine->program.function_count;
+         i++) {
+        result->functions_seen.all += plain->sizes[i] > 0;
+        result->functions_seen.run += plain->samples[i] > 0;
+    }
     if (result->hotspot_count > 0)
         qsort(result->hotspots, result->hotspot_count, sizeof *result->hotspots, hotter_first);
     if (result->hotspot_count > MOST_HOTSPOTS)

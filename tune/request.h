@@ -15,13 +15,16 @@ struct tune_progress {
 
 struct tune_request {
     struct measure_request measure; /* its project is that of the current folder */
-    double budget;                  /* seconds */
+    double budget;                  /* seconds; 0 to fit it to the build and the workloads */
     double most_size;               /* as a factor of the plain build's; may be INFINITY */
     bool pgo, lto;                  /* whether each may be tried */
-    bool refresh;                   /* start from the project's plan; see tune/refresh.h */
+    struct strings stages; /* the keys of those that may run, as in tune/stages.h; empty for all */
+    const char *instruction_set; /* that the code may require, such as "x86-64-v3"; or NULL */
+    bool refresh;                /* start from the project's plan; see tune/refresh.h */
     enum strategy strategy;
     uint64_t seed;
     void (*show)(const struct tune_progress *progress); /* called often */
+    void (*announce)(const char *sentence); /* for what the user should know at the start */
 };
 
 #endif

@@ -3,6 +3,7 @@
 #define MLCC_TUNE_RESULT_H
 
 #include "base/text.h"
+#include "measure/build/everyday_command.h"
 #include "measure/interval.h"
 #include "measure/timing_method.h"
 #include "predict/decision/choices.h"
@@ -56,11 +57,35 @@ struct tune_workload {
     const char *command;
     bool only_checked;
     struct interval interval; /* all zeros if it was not timed */
+    double score; /* its metric on the plain build, from validation; 0 if there is none */
+};
+
+/* Why nothing won. */
+enum tune_cause {
+    CAUSE_NO_GAIN,
+    CAUSE_NOISE,
+    CAUSE_OUTSIDE,
+    CAUSE_BUDGET,
+    CAUSE_REFUSED, /* the best candidate failed a check */
 };
 
 struct tune_result {
     const char *plan;   /* its path, or NULL if none was written */
     const char *reason; /* why no plan was written */
+    enum tune_cause cause;
+    const char *advice;      /* what to do about that */
+    const char *requirement; /* the instruction set that the plan needs, or NULL */
+    struct everyday_command everyday_command;
+    struct strings obstacles; /* if the tune could not start: those besides the last error */
+    struct metric metric;
+    bool checked;     /* the workloads' output was compared or checked */
+    double own_share; /* of the time, that is in the program's own code */
+    double budget;
+    /* How many of the program's functions ran, by a profile; or if there is none, had samples. */
+    struct {
+        size_t run, all;
+        bool counted;
+    } functions_seen;
     const char *objective;
     const char *program, *root; /* its name in records, and the folder of its plan */
     struct strings files;       /* its sources, and what its build makes */
@@ -78,6 +103,7 @@ struct tune_result {
     struct tune_hotspot *hotspots;     /* the hottest first */
     size_t stage_count, function_count, workload_count, candidate_count, hotspot_count;
     struct strings warnings;
+    size_t announced; /* how many of them, from the first on, the request's `announce` has had */
     bool private_workspace; /* else the tune worked in the user's tree */
     struct strings changed; /* inputs of the build that are no longer as they were measured */
 };

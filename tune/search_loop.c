@@ -15,7 +15,7 @@ static const double least_value = 0.0002;
 /* A file with less of the run time than this is compiled for only some of the trials. */
 static const double share_worth_compiling = 0.1;
 
-enum { MOST_STALLED = 12, ALIGN_TO_64 = 2 };
+enum { MOST_OVERLAPPED = 4, MOST_STALLED = 12, ALIGN_TO_64 = 2 };
 
 struct trial {
     struct ab_test ab_test;
@@ -37,6 +37,7 @@ struct search *search_start(struct tuner *tuner, struct build *reference, enum s
         .trial_cost = tuner->engine->whole_cost / 2,
     };
     search->latest = arena_alloc(search->targets.count, sizeof *search->latest);
+    search->hot = targets_hot_functions(tuner, reference, &search->targets);
     search->neat_strategy = targets_neat_strategy(tuner, &search->targets);
     feedback_write_baseline(tuner, reference);
     return search;
@@ -123,6 +124,37 @@ static void mark_untested_code_failed(struct search *search, const struct trial 
     }
 }
 
+/* If the first partial builds fail, that may be because they are partial. */
+static bool gives_up_partial_builds(struct search *search, const struct build *failed)
+{
+    if (!failed->variant.hot || search->has_run)
+        return false;
+    search->hot = NULL;
+    return true;
+}
+
+/* A partial build is slower and larger than it would be whole, except in its targets. */
+static void report_trial(const struct search *search, const struct ab_test *ab_test)
+{
+    const struct build *const build = ab_test->sides[1];
+    double saved = 0;
+    double size = (double)(build->variant.hot ? search->reference : build)->size;
+    for (const struct target *it = search->targets.items;
+         build->variant.hot && it < search->targets.items + search->targets.count; it++) {
+        saved += target_sum(it, ab_test->sum.samples[0]) - target_sum(it, ab_test->sum.samples[1]);
+        size += (double)target_size(it, build) - (double)target_size(it, search->reference);
+    }
+    const double gain = search->reference_gain +
+                        (build->variant.hot ? -log(1 - saved / (ab_test->sum.sample_total[0] + 1))
+                                            : ab_test_gain(ab_test));
+    if (ab_test->count <= 1)
+        stage_add_candidate(search->tuner, size, gain, false);
+    else
+        tuner_offer_best(search->tuner, gain,
+                         search->reference_variance +
+                             ab_test_variance(search->tuner->engine, ab_test));
+}
+
 static void run_trial(struct search *search, struct trial *trial)
 {
     const bool sound = search->tuner->engine->for_size
@@ -131,6 +163,9 @@ static void run_trial(struct search *search, struct trial *trial)
     if (engine_has_stopped(search->tuner->engine))
         return;
     feedback_write_trial(search->tuner, &trial->ab_test);
+    if (!sound && gives_up_partial_builds(search, trial->ab_test.sides[1]))
+        return;
+    search->has_run |= sound;
     if (!sound)
         mark_untested_code_failed(search, trial);
     for (size_t i = 0; i < search->targets.count; i++) {
@@ -149,26 +184,25 @@ static void run_trial(struct search *search, struct trial *trial)
         search_state_review(search_state);
     }
     set_size_penalties(search);
-    if (sound && trial->ab_test.count <= 1)
-        stage_add_candidate(search->tuner, trial->ab_test.sides[1],
-                            search->reference_gain + ab_test_gain(&trial->ab_test), false);
-    /* Each trial is a whole program, so one that has been run enough may be the best so far. */
-    if (sound && trial->ab_test.count > 1)
-        tuner_offer_best(search->tuner, search->reference_gain + ab_test_gain(&trial->ab_test),
-                         search->reference_variance +
-                             ab_test_variance(search->tuner->engine, &trial->ab_test));
+    if (sound)
+        report_trial(search, &trial->ab_test);
 }
 
-/* Builds `latest`, and runs it if it has code that has not been measured, or if asked to. */
-static void add_trial(struct search *search, bool run_anyway)
+static struct variant trial_variant(const struct search *search)
+{
+    struct variant variant = candidate_of(search, search->latest, true);
+    variant.hot = search->hot;
+    return variant;
+}
+
+/* Adds a trial for the build of `latest`, unless that is one of the engine's first `known`. Returns
+ * whether it has code that has not been measured. */
+static bool add_trial(struct search *search, struct build *build, size_t known)
 {
     struct tuner *const tuner = search->tuner;
-    const size_t known = tuner->engine->build_count;
-    const struct variant variant = candidate_of(search, search->latest, true);
-    struct build *const build = engine_build(tuner->engine, &variant);
     search->stalled++;
     if (engine_has_stopped(tuner->engine) || tuner->engine->build_count == known)
-        return;
+        return false;
     search->trial_cost += (build->cost - search->trial_cost) / (search->trial_count == 0 ? 1 : 3);
     struct trial *const trial = ARENA_PUSH(search->trials, search->trial_count);
     trial->ab_test = ab_test_start(tuner->engine, search->reference, build);
@@ -189,10 +223,20 @@ static void add_trial(struct search *search, bool run_anyway)
         if (version->weight == 0 && !version->failed)
             search->stalled = 0;
     }
-    if (search->stalled == 0 || run_anyway)
-        run_trial(search, trial);
-    else
+    if (search->stalled > 0)
         feedback_write_trial(tuner, &trial->ab_test);
+    return search->stalled == 0;
+}
+
+/* Builds `latest`, and runs it if it has code that has not been measured, or if asked to. */
+static void try_latest(struct search *search, bool run_anyway)
+{
+    const size_t known = search->tuner->engine->build_count;
+    const size_t trials = search->trial_count;
+    const struct variant variant = trial_variant(search);
+    const bool is_new = add_trial(search, engine_build(search->tuner->engine, &variant), known);
+    if (is_new || (run_anyway && search->trial_count > trials))
+        run_trial(search, &search->trials[trials]);
 }
 
 static double value_of_rerunning(const struct search *search, const struct trial *trial)
@@ -210,23 +254,62 @@ static double value_of_rerunning(const struct search *search, const struct trial
     return value;
 }
 
-/* Runs the most promising trial again, if any is worth it. Older ones have lost their snapshots. */
-static bool rerun_most_promising(struct search *search)
+/* The trial that is most worth running again, other than the `count` in `chosen`; or NULL. Older
+ * ones have lost their snapshots. */
+static struct trial *most_promising(const struct search *search, struct trial *const *chosen,
+                                    size_t count)
 {
     const size_t window = search->tuner->engine->most_snapshots - 4;
     struct trial *best = NULL;
     double most = least_value;
     for (size_t i = search->trial_count > window ? search->trial_count - window : 0;
          !search->tuner->engine->for_size && i < search->trial_count; i++) {
-        const double value = value_of_rerunning(search, &search->trials[i]);
+        bool is_chosen = false;
+        for (size_t j = 0; j < count; j++)
+            is_chosen |= chosen[j] == &search->trials[i];
+        const double value = is_chosen ? 0 : value_of_rerunning(search, &search->trials[i]);
         if (value > most) {
             most = value;
             best = &search->trials[i];
         }
     }
+    return best;
+}
+
+static bool rerun_most_promising(struct search *search)
+{
+    struct trial *const best = most_promising(search, NULL, 0);
     if (best)
         run_trial(search, best);
     return best != NULL;
+}
+
+/* Builds `latest` while another core runs the last trial, if that is `waiting`, and as many earlier
+ * ones as fit. Returns whether the new trial is waiting to be run. */
+static bool try_latest_overlapped(struct search *search, bool waiting)
+{
+    struct engine *const engine = search->tuner->engine;
+    struct trial *trials[MOST_OVERLAPPED];
+    struct ab_test *ab_tests[MOST_OVERLAPPED];
+    size_t count = 0;
+    if (waiting)
+        trials[count++] = &search->trials[search->trial_count - 1];
+    while (count < MOST_OVERLAPPED &&
+           ((double)count + 0.5) * engine->pair_cost < search->trial_cost &&
+           (trials[count] = most_promising(search, trials, count)))
+        count++;
+    for (size_t i = 0; i < count; i++)
+        ab_tests[i] = &trials[i]->ab_test;
+    const size_t known = engine->build_count;
+    const struct variant variant = trial_variant(search);
+    struct build *const build = ab_tests_overlap(engine, ab_tests, count, &variant);
+    for (size_t i = 0; i < count; i++)
+        run_trial(search, trials[i]);
+    if (!add_trial(search, build, known))
+        return false;
+    if (build->failure)
+        run_trial(search, &search->trials[search->trial_count - 1]);
+    return !build->failure;
 }
 
 static bool has_time(const struct search *search, double until, size_t builds)
@@ -250,36 +333,58 @@ static bool is_due(const struct search *search, const struct target *target, siz
     return search->tuner->engine->for_size || rng_uniform(&rng) < share / share_worth_compiling;
 }
 
+bool search_is_exhausted(const struct search *search)
+{
+    return search->stalled >=
+           (search->targets.scope == SEARCH_INLINING ? MOST_STALLED / 4 : MOST_STALLED) +
+               search->targets.whole * search->targets.count;
+}
+
+static void propose(struct search *search, double progress)
+{
+    if (search->neat_strategy)
+        neat_strategy_review(search->neat_strategy, progress);
+    for (size_t i = 0; i < search->targets.count; i++) {
+        struct target *const target = &search->targets.items[i];
+        /* The first trial gives every target its defaults. */
+        if ((search->trial_count == 0 && !search->targets.whole) ||
+            is_due(search, target, search->trial_count + search->stalled))
+            search->latest[i] = search->neat_strategy
+                                    ? neat_strategy_propose(search->neat_strategy, i)
+                                    : search_state_propose(&target->search_state, progress);
+        else if (search->targets.whole)
+            search->latest[i] = (struct choices){0};
+    }
+}
+
 void search_run(struct search *search, double seconds)
 {
-
+    const struct engine *const engine = search->tuner->engine;
     const double until = tuner_time_spent(search->tuner) + seconds;
-    const size_t patience =
-        (search->targets.scope == SEARCH_INLINING ? MOST_STALLED / 4 : MOST_STALLED) +
-        search->targets.whole * search->targets.count;
+    /* The other strategies need each result before they can propose again. */
+    const bool overlaps = engine->workloads.method.overlaps && !engine->for_size &&
+                          (search->tuner->request->strategy == STRATEGY_BAYES ||
+                           search->tuner->request->strategy == STRATEGY_RANDOM);
+    bool waiting = false;
     set_size_penalties(search);
-    while (search->stalled < patience && has_time(search, until, 1)) {
+    while (!search_is_exhausted(search) && has_time(search, until, 1)) {
         const double before = tuner_time_spent(search->tuner);
-        const double progress = 1 - (until - before) / seconds;
-        if (search->neat_strategy)
-            neat_strategy_review(search->neat_strategy, progress);
-        for (size_t i = 0; i < search->targets.count; i++) {
-            struct target *const target = &search->targets.items[i];
-            if (is_due(search, target, search->trial_count + search->stalled))
-                search->latest[i] = search->neat_strategy
-                                        ? neat_strategy_propose(search->neat_strategy, i)
-                                        : search_state_propose(&target->search_state, progress);
-            else if (search->targets.whole)
-                search->latest[i] = (struct choices){0};
-        }
-        add_trial(search, false);
-        search->credit =
-            fmin(search->credit, search->trial_cost + search->tuner->engine->pair_cost) +
-            racing_rate * (tuner_time_spent(search->tuner) - before);
-        while (search->credit >= search->tuner->engine->pair_cost && has_time(search, until, 0) &&
+        propose(search, 1 - (until - before) / seconds);
+        if (overlaps)
+            waiting = try_latest_overlapped(search, waiting);
+        else
+            try_latest(search, false);
+        /* Slow builds have left time enough for running trials again. */
+        if (overlaps && search->trial_cost > 1.5 * engine->pair_cost)
+            continue;
+        search->credit = fmin(search->credit, search->trial_cost + engine->pair_cost) +
+                         racing_rate * (tuner_time_spent(search->tuner) - before);
+        while (search->credit >= engine->pair_cost && has_time(search, until, 0) &&
                rerun_most_promising(search))
-            search->credit -= search->tuner->engine->pair_cost;
+            search->credit -= engine->pair_cost;
     }
+    if (waiting)
+        run_trial(search, &search->trials[search->trial_count - 1]);
 }
 
 static void choose_best(struct search *search, bool runners_up)
@@ -301,7 +406,7 @@ void search_retest(struct search *search, double seconds)
                           has_time(search, until, 2 - rank);
          rank++) {
         choose_best(search, rank == 1);
-        add_trial(search, true);
+        try_latest(search, true);
     }
     while (has_time(search, until, 0) && rerun_most_promising(search))
         continue;
@@ -333,7 +438,7 @@ size_t search_simplify(struct search *search, double seconds)
         }
         const size_t trials = search->trial_count;
         if (any)
-            add_trial(search, false);
+            try_latest(search, false);
         any &= search->trial_count > trials;
         set_size_penalties(search);
     }

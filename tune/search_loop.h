@@ -22,6 +22,8 @@ struct search {
     double reference_gain, reference_variance;
     struct choices *latest; /* for each target, the decision that it was last built with */
     struct neat_strategy *neat_strategy; /* NULL unless networks are evolved */
+    const bool *hot;                     /* for partial builds; NULL if trials are built whole */
+    bool has_run;                        /* some trial has run correctly */
     double credit;                       /* seconds earned for running trials again */
     size_t stalled;                      /* how many trials in a row made no new code */
 };
@@ -37,6 +39,9 @@ void search_run(struct search *search, double seconds);
 void search_retest(struct search *search, double seconds);
 /* Removes the flags that do not matter from the best decisions, and returns how many it removed. */
 size_t search_simplify(struct search *search, double seconds);
+
+/* Whether it has run out of new code to try. */
+bool search_is_exhausted(const struct search *search);
 
 /* A cautious estimate of the log of the speed-up that the best decisions give over the reference.
  */

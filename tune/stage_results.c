@@ -59,15 +59,14 @@ void stage_withdraw(struct tuner *tuner, const char *name, const char *note)
     }
 }
 
-void stage_add_candidate(const struct tuner *tuner, const struct build *build, double gain,
-                         bool won)
+void stage_add_candidate(const struct tuner *tuner, double size, double gain, bool won)
 {
     struct tune_result *const result = tuner->result;
     *ARENA_PUSH(result->candidates, result->candidate_count) = (struct tune_candidate){
         .stage = tuner->progress.stage,
         .seconds = tuner_time_spent(tuner),
         .speedup = exp(gain),
-        .size_ratio = (double)build->size / (double)tuner->engine->builds[0]->size,
+        .size_ratio = size / (double)tuner->engine->builds[0]->size,
         .won = won,
     };
 }

@@ -21,9 +21,8 @@ void stage_note(struct tuner *tuner, const char *note);
 /* Marks the named stage as dropped, if it had been kept. */
 void stage_withdraw(struct tuner *tuner, const char *name, const char *note);
 
-/* Lists a build that the current stage has run. `gain` is the log of its speed-up over the plain
- * build. */
-void stage_add_candidate(const struct tuner *tuner, const struct build *build, double gain,
-                         bool won);
+/* Lists a build that the current stage has run. `size` is its code's, in bytes. `gain` is the log
+ * of its speed-up over the plain build. */
+void stage_add_candidate(const struct tuner *tuner, double size, double gain, bool won);
 
 #endif

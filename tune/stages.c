@@ -1,7 +1,7 @@
 #include "tune/stages.h"
 
-#include "base/arena.h"
 #include "tune/stage_results.h"
+#include "tune/stages/processor_stage.h"
 #include "tune/stages/refresh_stage.h"
 #include "tune/stages/searches.h"
 #include "tune/stages/single_candidate.h"
@@ -11,6 +11,7 @@
 
 struct stage {
     const char *name;
+    const char *key; /* for --stages; NULL if it always runs */
     /* Whether the stage belongs in this tune at this point. NULL if it always does. */
     bool (*precondition)(const struct stage_state *state);
     /* Why a stage that belongs is skipped, for the report. May be NULL, and may return NULL. */
@@ -69,33 +70,62 @@ static bool lto_is_due_again(const struct stage_state *state)
     return state->without_pgo_won && state->tuner->request->lto;
 }
 
+static bool has_time_to_search(const struct stage_state *state)
+{
+    return !state->tuner->brief;
+}
+
+/* A search by function tries the defaults on each function first. */
+static bool defaults_are_left_over(const struct stage_state *state)
+{
+    return !is_for_size(state) && !tuner_allows_stage(state->tuner, "functions");
+}
+
+const char stage_keys[] = "pgo lto inlining processor defaults functions cold";
+
 /* In the order that they run. Rows with one name share a row of the report. */
 static const struct stage stages[] = {
-    {STAGE_BASELINE, NULL, NULL, ONE_CANDIDATE, baseline_stage_run},
-    {STAGE_PGO, NULL, pgo_stage_skip_reason, ONE_CANDIDATE, pgo_stage_run},
-    {STAGE_LTO, NULL, lto_stage_skip_reason, ONE_CANDIDATE, lto_stage_run},
-    {STAGE_FUNCTIONS_WITHOUT_PGO, pgo_won, NULL, 0.11, without_pgo_stage_start},
-    {STAGE_INLINING, incumbent_may_win, NULL, 0.5, inlining_stage_run},
-    {STAGE_SMALL_CODE, is_for_size, cold_stage_skip_reason, ONE_CANDIDATE, cold_stage_run},
-    {STAGE_COLD_CODE, cold_code_comes_first, cold_stage_skip_reason, ONE_CANDIDATE, cold_stage_run},
-    {STAGE_FUNCTIONS_WITHOUT_PGO, pgo_won, NULL, 0.257, without_pgo_stage_decide},
-    {STAGE_FUNCTIONS, without_pgo_did_not_win, NULL, 1, functions_stage_run},
-    {STAGE_FUNCTIONS_WITHOUT_PGO, without_pgo_won, NULL, 1, functions_stage_run},
-    {STAGE_COLD_CODE, cold_code_comes_last, cold_stage_skip_reason, ONE_CANDIDATE, cold_stage_run},
-    {STAGE_LTO, lto_is_due_again, lto_stage_skip_reason, ONE_CANDIDATE, lto_stage_run},
+    {STAGE_BASELINE, NULL, NULL, NULL, ONE_CANDIDATE, baseline_stage_run},
+    {STAGE_PGO, "pgo", NULL, pgo_stage_skip_reason, ONE_CANDIDATE, pgo_stage_run},
+    {STAGE_LTO, "lto", NULL, lto_stage_skip_reason, ONE_CANDIDATE, lto_stage_run},
+    {STAGE_FUNCTIONS_WITHOUT_PGO, "functions", pgo_won, NULL, 0.11, without_pgo_stage_start},
+    {STAGE_INLINING, "inlining", incumbent_may_win, NULL, 0.5, inlining_stage_run},
+    {STAGE_DEFAULTS, "defaults", defaults_are_left_over, NULL, ONE_CANDIDATE, defaults_stage_run},
+    {STAGE_PROCESSOR, "processor", incumbent_may_win, processor_stage_skip_reason, 0.15,
+     processor_stage_run},
+    {STAGE_SMALL_CODE, "cold", is_for_size, cold_stage_skip_reason, ONE_CANDIDATE, cold_stage_run},
+    {STAGE_COLD_CODE, "cold", cold_code_comes_first, cold_stage_skip_reason, ONE_CANDIDATE,
+     cold_stage_run},
+    {STAGE_FUNCTIONS_WITHOUT_PGO, "functions", pgo_won, NULL, 0.257, without_pgo_stage_decide},
+    {STAGE_FUNCTIONS, "functions", without_pgo_did_not_win, NULL, 1, functions_stage_run},
+    {STAGE_FUNCTIONS_WITHOUT_PGO, "functions", without_pgo_won, NULL, 1, functions_stage_run},
+    {STAGE_COLD_CODE, "cold", cold_code_comes_last, cold_stage_skip_reason, ONE_CANDIDATE,
+     cold_stage_run},
+    {STAGE_LTO, "lto", lto_is_due_again, lto_stage_skip_reason, ONE_CANDIDATE, lto_stage_run},
+    {STAGE_PROCESSOR, "processor", without_pgo_won, processor_stage_skip_reason, ONE_CANDIDATE,
+     processor_stage_run},
+    {0},
 };
 
 /* With --refresh, the project's plan has settled all but the functions that are new or stale. */
 static const struct stage refresh_stages[] = {
-    {STAGE_BASELINE, NULL, NULL, ONE_CANDIDATE, baseline_stage_run},
-    {STAGE_REFRESH, NULL, NULL, ONE_CANDIDATE, refresh_stage_run},
-    {STAGE_FUNCTIONS, NULL, NULL, 1, functions_stage_run},
+    {STAGE_BASELINE, NULL, NULL, NULL, ONE_CANDIDATE, baseline_stage_run},
+    {STAGE_REFRESH, NULL, NULL, NULL, ONE_CANDIDATE, refresh_stage_run},
+    {STAGE_FUNCTIONS, "functions", has_time_to_search, NULL, 1, functions_stage_run},
+    {0},
 };
 
-static const struct stage *end_of_stages(const struct tuner *tuner)
+static const struct stage brief_stages[] = {
+    {STAGE_BASELINE, NULL, NULL, NULL, ONE_CANDIDATE, baseline_stage_run},
+    {STAGE_PGO, NULL, NULL, NULL, ONE_CANDIDATE, brief_stage_run},
+    {0},
+};
+
+static const struct stage *first_stage(const struct tuner *tuner)
 {
-    return tuner->request->refresh ? refresh_stages + COUNT_OF(refresh_stages)
-                                   : stages + COUNT_OF(stages);
+    if (tuner->request->refresh)
+        return refresh_stages;
+    return tuner->brief ? brief_stages : stages;
 }
 
 static bool belongs(const struct stage *stage, const struct stage_state *state)
@@ -105,6 +135,8 @@ static bool belongs(const struct stage *stage, const struct stage_state *state)
 
 static const char *skip_reason_of(const struct stage *stage, const struct stage_state *state)
 {
+    if (stage->key && !tuner_allows_stage(state->tuner, stage->key))
+        return STAGE_LEFT_OUT;
     return stage->skip_reason ? stage->skip_reason(state) : NULL;
 }
 
@@ -112,9 +144,12 @@ static const char *skip_reason_of(const struct stage *stage, const struct stage_
 static struct stage_budget budget_of(const struct stage *stage, const struct stage_state *state)
 {
     struct stage_budget budget = {0};
+    /* The shares are what the search by function can spare. */
+    const bool is_last_search = !tuner_allows_stage(state->tuner, "functions");
     if (stage->share > 0)
-        budget.seconds = stage->share * tuner_time_left(state->tuner);
-    for (const struct stage *later = stage + 1; later < end_of_stages(state->tuner); later++)
+        budget.seconds = (is_last_search ? fmax(stage->share, 0.7) : stage->share) *
+                         tuner_time_left(state->tuner);
+    for (const struct stage *later = stage + 1; later->name; later++)
         if (later->share == ONE_CANDIDATE && belongs(later, state) && !skip_reason_of(later, state))
             budget.reserved += state->incumbent.whole_cost + challenge_cost(state->tuner);
     return budget;
@@ -134,8 +169,7 @@ struct incumbent stages_run(struct tuner *tuner)
         .tuner = tuner,
         .incumbent = {.best = tuner->engine->builds[0], .whole_cost = tuner->engine->whole_cost},
     };
-    for (const struct stage *stage = tuner->request->refresh ? refresh_stages : stages;
-         stage < end_of_stages(tuner); stage++) {
+    for (const struct stage *stage = first_stage(tuner); stage->name; stage++) {
         if (!belongs(stage, &state))
             continue;
         reserve_time_for_the_end(&state);

@@ -4,6 +4,9 @@
 
 #include "tune/incumbent.h"
 
+/* The words that --stages takes, separated by spaces. */
+extern const char stage_keys[];
+
 /* Runs the stages on a tuner whose baseline is established. Returns the incumbent, whose best build
  * may be the plain one. */
 struct incumbent stages_run(struct tuner *tuner);

@@ -1,7 +1,9 @@
 #include "tune/targets.h"
 
 #include "base/arena.h"
+#include "tune/defaults.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* A part with less of the samples than this cannot be timed in a few runs. */
@@ -145,6 +147,11 @@ static void start_search_state(const struct tuner *tuner, const struct build *re
             &base_options, tuner->model,
             targets->whole ? &unknown
                            : &tuner->engine->program.functions[target->decided.items[0]].features);
+    search_state->defaults =
+        targets->scope == SEARCH_INLINING
+            ? defaults_for_unit(tuner, &reference->variant, target->unit)
+            : defaults_for_function(tuner, &reference->variant, target->decided.items[0],
+                                    search_state->share);
     /* No network has a say in inlining. */
     const bool evolves = tuner->request->strategy == STRATEGY_NEAT;
     search_state->strategy =
@@ -174,6 +181,29 @@ struct targets targets_choose(const struct tuner *tuner, const struct build *ref
     for (size_t i = 0; i < targets.count; i++)
         start_search_state(tuner, reference, &targets, &targets.items[i]);
     return targets;
+}
+
+const bool *targets_hot_functions(const struct tuner *tuner, const struct build *reference,
+                                  const struct targets *targets)
+{
+    /* The others may take so much of the time. Unoptimised, they take a few times that. */
+    const double cold_share = 0.015;
+    const struct program *const program = &tuner->engine->program;
+    if (targets->scope != SEARCH_FUNCTIONS || targets->whole || tuner->engine->for_size ||
+        program->family != FAMILY_GCC)
+        return NULL;
+    bool *const hot = arena_alloc(program->function_count, sizeof *hot);
+    /* Lowers the limit until what lies below it is little enough. No target does. */
+    double cold = INFINITY;
+    for (int halvings = 0; cold > cold_share * reference->sample_total; halvings++) {
+        const double limit = ldexp(least_share * reference->sample_total, -halvings);
+        cold = 0;
+        for (size_t i = 0; i < program->function_count; i++) {
+            hot[i] = reference->samples[i] > limit;
+            cold += hot[i] ? 0 : reference->samples[i];
+        }
+    }
+    return hot;
 }
 
 struct neat_strategy *targets_neat_strategy(const struct tuner *tuner,

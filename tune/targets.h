@@ -32,6 +32,11 @@ struct targets {
 struct targets targets_choose(const struct tuner *tuner, const struct build *reference,
                               enum search_scope scope);
 
+/* Returns the functions that a partial build of a trial must optimise, as for struct variant; or
+ * NULL if these targets need whole builds. */
+const bool *targets_hot_functions(const struct tuner *tuner, const struct build *reference,
+                                  const struct targets *targets);
+
 /* Returns the state of the NEAT strategy for these targets, or NULL if they use another strategy.
  */
 struct neat_strategy *targets_neat_strategy(const struct tuner *tuner,

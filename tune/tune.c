@@ -2,10 +2,14 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "base/host.h"
 #include "base/signals.h"
+#include "base/worker.h"
 #include "measure/baseline.h"
 #include "measure/run/mount_view.h"
+#include "tune/budget.h"
 #include "tune/feedback_writer.h"
+#include "tune/no_win.h"
 #include "tune/plan_edits.h"
 #include "tune/publish.h"
 #include "tune/report_data.h"
@@ -14,33 +18,8 @@
 #include "tune/stages/stage.h"
 #include "tune/validation.h"
 #include "tune/watchdog.h"
-#include "tune/worker.h"
 
-#include <math.h>
-
-/* The least that makes sense is a few candidates, one A/B test, the validation and the last build.
- * A budget that lacks only seconds for that is raised, which serves the user better than a refusal.
- */
-static bool check_budget(struct tuner *tuner)
-{
-    const double most_stretch = 20;
-    const double least = tuner_time_spent(tuner) + 3.5 * tuner->engine->whole_cost +
-                         8 * tuner->engine->pair_cost + validation_cost(tuner);
-    const char *const costs =
-        string_format("a build takes %.1f s and the workloads %.1f s", tuner->engine->whole_cost,
-                      tuner->engine->pair_cost / 2);
-    if (least > tuner->budget + most_stretch)
-        return error_set("the budget is too small: %s. Give --budget %.0fs or, better, much more",
-                         costs, ceil(1.5 * least));
-    if (least > tuner->budget) {
-        tuner->budget = least;
-        strings_add(
-            &tuner->result->warnings,
-            string_format("the budget was too small to try anything, and was raised to %.0f s: %s",
-                          ceil(least), costs));
-    }
-    return true;
-}
+#include <string.h>
 
 static void report_files(const struct tuner *tuner)
 {
@@ -86,28 +65,71 @@ static const char *validate(struct tuner *tuner, struct incumbent *incumbent)
     return NULL;
 }
 
-static bool load_model(struct tuner *tuner)
+static void load_model(struct tuner *tuner)
 {
     const char *const path = model_path(tuner->request->measure.project);
     struct model *const model = path ? arena_alloc(1, sizeof *model) : NULL;
     tuner->model = model;
-    return !path || model_load(path, model, &(struct hash){0}) ||
-           error_set("%s; see 'mlcc doctor'", error_last());
+    if (path && !model_load(path, model, &(struct hash){0}))
+        strings_add(&tuner->engine->obstacles,
+                    string_format("%s; see 'mlcc doctor'", error_last()));
+}
+
+/* Finds all that stands in the way, so that the user need not meet one thing after another. */
+static bool check_set_up(struct tuner *tuner)
+{
+    struct engine *const engine = tuner->engine;
+    const char *const instruction_set = tuner->request->instruction_set;
+    load_model(tuner);
+    if (instruction_set && !host_supports(instruction_set))
+        strings_add(&engine->obstacles,
+                    string_format("this machine cannot run code for %s; tune on one that can, or "
+                                  "leave that out of --allow",
+                                  instruction_set));
+    if (!baseline_establish(engine))
+        strings_add(&engine->obstacles, string_copy(error_last()));
+    if (engine->whole_cost > 0 && !engine->workspace.unusable && budget_obstacle(tuner))
+        strings_add(&engine->obstacles, budget_obstacle(tuner));
+    if (engine->obstacles.count == 0)
+        return true;
+    tuner->result->obstacles = engine->obstacles;
+    return error_set("%s", tuner->result->obstacles.items[--tuner->result->obstacles.count]);
+}
+
+static void report_method(const struct tuner *tuner)
+{
+    struct tune_result *const result = tuner->result;
+    const struct workloads *const workloads = &tuner->engine->workloads;
+    result->method = workloads->method;
+    result->metric = tuner->request->measure.metric;
+    result->checked = workloads_are_checked(workloads);
+    result->own_share = workloads->own_share;
+    result->budget = tuner->budget;
+    result->objective = tuner->engine->for_size ? "size" : "speed";
+    for (size_t i = 0; i < workloads->count; i++)
+        *ARENA_PUSH(result->workloads, result->workload_count) =
+            (struct tune_workload){.command = workloads->items[i].command,
+                                   .only_checked = i >= tuner->request->measure.runs.count};
+    if (!result->checked)
+        strings_add(&result->warnings, "the results are unchecked, as output with a metric in it "
+                                       "varies; --check CMD can judge each run's");
+    if (!tuner->engine->for_size && result->own_share < least_own_share)
+        strings_add(&result->warnings, string_format("only %.0f%% of the time is in code that this "
+                                                     "build makes, so there is little to gain",
+                                                     100 * result->own_share));
+    while (result->announced < result->warnings.count)
+        tuner->request->announce(result->warnings.items[result->announced++]);
 }
 
 static bool run_tune(struct tuner *tuner)
 {
     struct tune_result *const result = tuner->result;
     stage_enter(tuner, STAGE_BASELINE);
-    if (!load_model(tuner) || !baseline_establish(tuner->engine) || !check_budget(tuner))
+    if (!check_set_up(tuner))
         return false;
+    budget_settle(tuner);
     report_files(tuner);
-    result->method = tuner->engine->workloads.method;
-    result->objective = tuner->engine->for_size ? "size" : "speed";
-    for (size_t i = 0; i < tuner->engine->workloads.count; i++)
-        *ARENA_PUSH(result->workloads, result->workload_count) =
-            (struct tune_workload){.command = tuner->engine->workloads.items[i].command,
-                                   .only_checked = i >= tuner->request->measure.runs.count};
+    report_method(tuner);
 
     struct incumbent incumbent = stages_run(tuner);
 
@@ -117,8 +139,10 @@ static bool run_tune(struct tuner *tuner)
     if (engine_has_stopped(tuner->engine))
         return error_set("%s", tuner->engine->error.data);
     tuner->progress.stage = "last build";
-    if (result->reason)
+    if (result->reason) {
+        no_win_explain(tuner);
         return publish_nothing(tuner);
+    }
     result->plan = tuner->engine->program.plan_path;
     report_data_add_functions(tuner, &incumbent);
     feedback_write_tuned(tuner, incumbent.best);
@@ -163,26 +187,28 @@ static bool tune_privately_or_in_place(struct tuner *tuner, const struct watchdo
     if (worker.pid == 0) {
         const bool done = tune_in_workspace(tuner, true);
         if (!done && tuner->engine->workspace.unusable && !signals_interrupted())
-            worker_give_up(&worker, error_last());
+            worker_reply(&worker, error_last(), strlen(error_last()));
         return done;
     }
-    int status;
-    const char *const why = worker_wait(&worker, &status);
-    if (!why) {
+    struct text why = {0};
+    const int status = worker_wait(&worker, &why);
+    if (why.length == 0) {
         watchdog_stop(watchdog);
         child_exit_like(status);
     }
     strings_add(
         &tuner->result->warnings,
         string_format("the tune worked in the tree itself, as a private copy could not be used: %s",
-                      why));
+                      why.data));
     return tune_in_workspace(tuner, false);
 }
 
 bool tune(const struct tune_request *request, struct tune_result *result)
 {
     *result = (struct tune_result){.interval = {1, 1, 1}, .size_ratio = 1};
-    struct tuner tuner = {.request = request, .result = result, .budget = request->budget};
+    struct tuner tuner = {.request = request,
+                          .result = result,
+                          .budget = request->budget > 0 ? request->budget : USUAL_BUDGET};
     struct engine engine = {
         .request = &request->measure, .tick = tuner_show_progress, .context = &tuner};
     tuner.engine = &engine;

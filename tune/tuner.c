@@ -14,6 +14,11 @@ double tuner_time_left(const struct tuner *tuner)
     return tuner->budget - tuner->reserve - tuner_time_spent(tuner);
 }
 
+bool tuner_allows_stage(const struct tuner *tuner, const char *key)
+{
+    return tuner->request->stages.count == 0 || strings_contain(&tuner->request->stages, key);
+}
+
 void tuner_show_progress(void *context)
 {
     struct tuner *const tuner = context;

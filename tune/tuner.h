@@ -13,6 +13,8 @@ struct tuner {
     const struct model *model; /* or NULL */
     double budget;             /* seconds */
     double reserve;            /* those of them that are kept for validation and the last build */
+    bool brief;                /* there is time for one candidate, and no search */
+    bool short_of_time;        /* a stage that matters was left out or cut short */
     struct tune_progress progress;
 };
 
@@ -21,6 +23,9 @@ double tuner_time_spent(const struct tuner *tuner);
 
 /* The seconds that the stages may still use. Minus infinity once the engine has stopped. */
 double tuner_time_left(const struct tuner *tuner);
+
+/* Whether --stages lets the stage with that key run. */
+bool tuner_allows_stage(const struct tuner *tuner, const char *key);
 
 /* Passes the progress to the request's `show`. `context` is the tuner. */
 void tuner_show_progress(void *context);

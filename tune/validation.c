@@ -1,37 +1,54 @@
 #include "tune/validation.h"
 
-#include "base/arena.h"
 #include "tune/check_run.h"
 #include "tune/feedback_writer.h"
 
 #include <math.h>
 
-static const double usual_share = 0.09, most_share = 0.2; /* of the budget */
-/* A build whose speed-up when it runs alone is surely below this is refused. */
-static const double least_alone = 0.98;
+/* Of the budget. Runs in turn are noisier, and get twice the usual share. */
+static const double usual_share = 0.09, most_share = 0.2, long_share = 0.35;
+/* A build whose speed-up when it runs alone, or on one workload, is surely below this is refused.
+ */
+static const double least_on_any = 0.98;
 /* A close check run may go on for this share of the budget, even past the budget's end. */
 static const double longest_check_run = 0.1;
 
-enum { FEWEST_PAIRS = 6, USUAL_PAIRS = 16, MOST_PAIRS = 400, MOST_BLOCKS = 12, PAIRS_ALONE = 4 };
+/* A long workload may get as few as FEWEST_LONG_PAIRS. */
+enum {
+    FEWEST_LONG_PAIRS = 3,
+    FEWEST_PAIRS = 6,
+    USUAL_PAIRS = 16,
+    MOST_PAIRS = 400,
+    MOST_BLOCKS = 12,
+    PAIRS_ALONE = 4
+};
+
+static double fewest_pairs(const struct tuner *tuner)
+{
+    return fmax(FEWEST_LONG_PAIRS,
+                fmin(FEWEST_PAIRS, floor(long_share * tuner->budget / tuner->engine->pair_cost)));
+}
 
 static double pairs_wanted(const struct tuner *tuner)
 {
     const double affordable = tuner->budget / tuner->engine->pair_cost;
-    const double pairs = fmax(usual_share * affordable, fmin(USUAL_PAIRS, most_share * affordable));
-    return fmax(FEWEST_PAIRS, fmin(pairs, tuner->engine->for_size ? USUAL_PAIRS : MOST_PAIRS));
+    const double share = (tuner->engine->workloads.method.paired ? 1 : 2) * usual_share;
+    const double pairs = fmax(share * affordable, fmin(USUAL_PAIRS, most_share * affordable));
+    return fmax(fewest_pairs(tuner),
+                fmin(pairs, tuner->engine->for_size ? USUAL_PAIRS : MOST_PAIRS));
 }
 
 static size_t pairs_alone(const struct tuner *tuner)
 {
+    if (!tuner->engine->workloads.method.paired || fewest_pairs(tuner) < FEWEST_PAIRS)
+        return 0;
     return (size_t)fmax(2, fmin(4 * PAIRS_ALONE, pairs_wanted(tuner) / 6));
 }
 
 /* The seconds for the unpaired runs and the check runs. */
 static double extra_checks_cost(const struct tuner *tuner)
 {
-    double seconds = tuner->engine->workloads.method.paired
-                         ? (double)pairs_alone(tuner) * tuner->engine->pair_cost
-                         : 0;
+    double seconds = (double)pairs_alone(tuner) * tuner->engine->pair_cost;
     for (size_t i = tuner->request->measure.runs.count; i < tuner->engine->workloads.count; i++)
         seconds += 2 * CHECK_RUN_FEWEST_PAIRS * 2 * tuner->engine->workloads.items[i].seconds;
     return seconds;
@@ -97,24 +114,35 @@ static const char *run_extra_checks(struct tuner *tuner, struct build *best)
     }
     struct ab_test alone = fresh_ab_test(tuner, best);
     alone.alone = true;
-    if (!tuner->engine->workloads.method.paired || !run_until(tuner, &alone, pairs))
+    if (pairs == 0 || !run_until(tuner, &alone, pairs))
         return refusal;
     result->alone = interval_of_blocks(alone.ratios, pairs, 1);
-    return !tuner->engine->for_size && result->alone.high < least_alone
+    return !tuner->engine->for_size && result->alone.high < least_on_any
                ? "the best candidate is slower when it runs alone"
                : refusal;
 }
 
-static void report_workloads(const struct tuner *tuner, const struct ab_test *ab_test,
-                             size_t blocks)
+/* Returns why the build is refused for one of them, or NULL. */
+static const char *report_workloads(const struct tuner *tuner, const struct ab_test *ab_test,
+                                    size_t blocks)
 {
-    double *const ratios = arena_alloc(ab_test->count, sizeof *ratios);
+    const char *refusal = NULL;
     for (size_t i = 0; i < ab_test->workload_count; i++) {
-        for (size_t pair = 0; pair < ab_test->count; pair++)
-            ratios[pair] = ab_test->parts[pair * ab_test->workload_count + i];
-        tuner->result->workloads[i].interval =
-            interval_of_blocks(ratios, blocks, ab_test->count / blocks);
+        struct tune_workload *const workload = &tuner->result->workloads[i];
+        workload->interval = ab_test_workload_interval(ab_test, i, blocks);
+        if (tuner->engine->workloads.items[i].score.count > 0)
+            workload->score = ab_test_reference_score(ab_test, i);
+        if (ab_test->workload_count > 1 && !tuner->engine->for_size &&
+            workload->interval.high < least_on_any)
+            refusal = string_format("the best candidate is slower on '%s'", workload->command);
     }
+    return refusal;
+}
+
+static const char *refuse(const struct tuner *tuner, const char *reason)
+{
+    tuner->result->cause = CAUSE_REFUSED;
+    return reason;
 }
 
 const char *validation_run(struct tuner *tuner, struct build *best)
@@ -128,10 +156,10 @@ const char *validation_run(struct tuner *tuner, struct build *best)
     /* The number of pairs is fixed before the first, so that luck cannot choose when to stop. */
     const double spare = tuner->budget - tuner_time_spent(tuner) - tuner->engine->whole_cost -
                          extra_checks_cost(tuner);
-    const size_t pairs =
-        (size_t)fmax(FEWEST_PAIRS, fmin(2 * pairs_wanted(tuner), spare / tuner->engine->pair_cost));
+    const size_t pairs = (size_t)fmax(
+        fewest_pairs(tuner), fmin(2 * pairs_wanted(tuner), spare / tuner->engine->pair_cost));
     const size_t per_block = pairs < 5 * PAIRS_PER_BLOCK
-                                 ? 2
+                                 ? 1 + (pairs >= FEWEST_PAIRS)
                                  : PAIRS_PER_BLOCK * (1 + pairs / (PAIRS_PER_BLOCK * MOST_BLOCKS));
     const size_t blocks = pairs / per_block;
     struct ab_test ab_test = fresh_ab_test(tuner, best);
@@ -140,17 +168,17 @@ const char *validation_run(struct tuner *tuner, struct build *best)
     const bool sound = run_until(tuner, &ab_test, blocks * per_block);
     feedback_write_trial(tuner, &ab_test);
     if (!sound)
-        return string_format("the best candidate failed in the end: %s",
-                             best->failure ? best->failure : "");
+        return refuse(tuner, string_format("the best candidate failed in the end: %s",
+                                           best->failure ? best->failure : ""));
 
     result->interval = interval_of_blocks(ab_test.ratios, blocks, per_block);
     result->validation_pairs = ab_test.count;
     result->size_ratio = (double)best->size / (double)plain->size;
-    report_workloads(tuner, &ab_test, blocks);
-    if (refusal)
-        return refusal;
+    const char *const uneven = report_workloads(tuner, &ab_test, blocks);
+    if (refusal || uneven)
+        return refuse(tuner, refusal ? refusal : uneven);
     if (result->size_ratio > tuner->request->most_size)
-        return "the best candidate grows the code past --max-growth";
+        return refuse(tuner, "the best candidate grows the code past --max-growth");
     if (tuner->engine->for_size)
         return best->size < plain->size ? NULL : "no candidate is smaller than the plain build";
     return result->interval.low > 1 ? NULL

@@ -10,16 +10,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool compiler_name_is_known(const char *name)
-{
-    char *const stem = string_copy(path_base(name));
-    char *const dash = strrchr(stem, '-');
-    if (dash && dash[1] && strspn(dash + 1, "0123456789.") == strlen(dash + 1))
-        *dash = '\0';
-    const char *const last = strrchr(stem, '-');
-    return string_matches(last ? last + 1 : stem, "cc gcc c++ g++ clang clang++ c89 c99");
-}
-
 static bool is_distributor(const char *name)
 {
     return string_matches(path_base(name), "distcc icecc");

@@ -2,6 +2,7 @@
 #ifndef MLCC_BASE_COMPILER_COMPILER_H
 #define MLCC_BASE_COMPILER_COMPILER_H
 
+#include "base/compiler/name.h"
 #include "base/settings.h"
 
 /* What looks like a compiler may be a script or another wrapper that calls mlcc again. This
@@ -26,8 +27,6 @@ struct strings compiler_command(const struct settings *settings);
  * wrappers in COMPILER_LOOP_MARKER. Fails, setting the last error, if nothing else is found. */
 bool compiler_find(const char *name, struct compiler *compiler);
 
-/* Whether a program's name is like gcc, c++ or aarch64-linux-gnu-gcc-12. */
-bool compiler_name_is_known(const char *name);
 /* Whether a program's name is that of a launcher: a compiler cache such as ccache, or a distributor
  * such as distcc. */
 bool compiler_name_is_launcher(const char *name);

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/signals.h"
 #include "ccwrap/lto/checks.h"
+#include "ccwrap/trial_log.h"
 #include "predict/decision/plugin_job.h"
 
 #include <string.h>
@@ -69,7 +70,8 @@ static const char *link_with_ir(struct call *call, const struct link_command *co
     /* GCC's decisions take effect at the link. Clang's have already taken effect in the
      * compiles. */
     const bool needs_plugin = call->toolchain.family == FAMILY_GCC && call->toolchain.plugin;
-    const struct plugin_job job = {.family = call->toolchain.family, .lto = true};
+    const struct plugin_job job = {
+        .family = call->toolchain.family, .lto = true, .hot_lines = trial_hot_lines()};
     const bool done = (!needs_plugin || plugin_attach(&child, call->toolchain.plugin, &job)) &&
                       link_inputs_substitute(inputs, command, folder, &arguments) &&
                       run_link(call, &child, folder, &arguments);

@@ -48,6 +48,8 @@ void lto_report_link(struct call *call, const struct link_inputs *inputs, const 
     for (const struct link_input *it = inputs->items; it < inputs->items + inputs->count; it++) {
         if (it->has_ir && !tune)
             note_in_build_record(&call->cache, it, path_base(output));
+        if (it->has_ir && !it->left_out && tune)
+            lto_log_add_included(tune, it->ir.unit);
         if (it->left_out && tune)
             lto_log_add(tune,
                         &(const struct lto_omission){it->ir.unit, path_base(output), it->left_out});

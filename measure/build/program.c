@@ -37,10 +37,9 @@ static bool explain_nothing_compiled(const struct trial_log *trial_log, const ch
         {REASON_ANALYSIS_FAILED, "build with MLCC_LOG=FILE to see why"},
     };
     if (trial_log->call_count == 0)
-        return error_set("the build '%s' never called mlcc: it had nothing to do, or it names its "
-                         "compiler by a full path. "
-                         "Give --clean CMD, or pass the compiler in: make CC=mlcc, or cmake "
-                         "-DCMAKE_C_COMPILER=mlcc",
+        return error_set("the build '%s' never called mlcc: it had nothing to do, or it starts its "
+                         "compiler in a way that mlcc cannot see. Give --clean CMD, or pass the "
+                         "compiler in: make CC=mlcc, or cmake -DCMAKE_C_COMPILER=mlcc",
                          command);
     for (size_t i = 0; i < COUNT_OF(cures); i++)
         for (size_t j = 0; j < trial_log->call_count; j++)

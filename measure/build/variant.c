@@ -17,7 +17,8 @@ struct variant variant_copy(const struct program *program, const struct variant 
 {
     return (struct variant){
         copy_decisions(other ? other->files : NULL, program->unit_count),
-        copy_decisions(other ? other->functions : NULL, program->function_count)};
+        copy_decisions(other ? other->functions : NULL, program->function_count),
+        other ? other->hot : NULL};
 }
 
 const struct choices *choices_overlay(const struct choices *under, const struct choices *over)
@@ -123,6 +124,8 @@ struct plan variant_lasting_plan(const struct program *program, const struct var
             continue;
         const struct choices profile = choices_in_phase(variant->files[i], PHASE_PROFILE);
         choices_merge(&for_new_files, &profile);
+        const struct choices processor = choices_in_phase(variant->files[i], PHASE_PROCESSOR);
+        choices_merge(&for_new_files, &processor);
         for_new_files.of[KNOB_LTO] |= variant->files[i]->of[KNOB_LTO];
     }
     if (!choices_is_empty(&for_new_files))

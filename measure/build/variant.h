@@ -8,6 +8,10 @@
 struct variant {
     const struct choices **files;     /* for each of the program's units */
     const struct choices **functions; /* for each of its functions */
+    /* Normally NULL. Otherwise the build is *partial*: only the functions with this flag are
+     * optimised once inlining is over. That is much faster, and still shows what their choices do
+     * to them. */
+    const bool *hot;
 };
 
 /* Returns a copy with arrays of its own, in the arena. If `other` is NULL, it is the plain variant.

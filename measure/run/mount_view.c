@@ -38,6 +38,8 @@ static bool enter(const void *context)
 {
     const struct view *const view = context;
     bool done = view->input <= 0 || dup2(view->input, STDIN_FILENO) >= 0;
+    if (done && view->network > 0)
+        done = setns(view->network, CLONE_NEWNET) == 0;
     if (done && view->from.count > 0)
         done = view_enter_namespace();
     for (size_t i = 0; done && i < view->from.count; i++)

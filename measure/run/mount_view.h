@@ -9,6 +9,7 @@ struct view {
     struct strings from, to; /* each file or folder appears over an existing one, in order */
     const char *directory;   /* where the child starts */
     int input;               /* a descriptor for its stdin, or 0 */
+    int network;             /* a descriptor of the network namespace that it joins, or 0 */
 };
 
 /* Makes the file or folder `from` appear at `to`, which must exist. */

@@ -12,8 +12,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* About 8 and 19 kHz, and no divisors of a scheduler tick. */
-enum { PERIOD_NS = 123000, FINE_PERIOD_NS = 53000, BUFFER_BYTES = 256 << 10 };
+enum { BUFFER_BYTES = 256 << 10 };
 
 /* The kernel follows a process's children only with a buffer for each core. */
 struct ring {
@@ -61,7 +60,7 @@ static bool open_ring(struct sampler *sampler, pid_t pid, int cpu, bool fine)
         .size = sizeof request,
         .type = PERF_TYPE_SOFTWARE,
         .config = PERF_COUNT_SW_CPU_CLOCK,
-        .sample_period = fine ? FINE_PERIOD_NS : PERIOD_NS,
+        .sample_period = fine ? SAMPLER_FINE_PERIOD_NS : SAMPLER_PERIOD_NS,
         .sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID,
         .disabled = 1,
         .enable_on_exec = 1,
@@ -173,6 +172,12 @@ void sampler_drain(struct sampler *sampler)
         read_ring(sampler, ring, true);
         __atomic_store_n(&ring->control->data_tail, ring->head, __ATOMIC_RELEASE);
     }
+}
+
+void sampler_discard(struct sampler *sampler)
+{
+    sampler_drain(sampler);
+    sampler->samples = (struct samples){0};
 }
 
 struct samples sampler_close(struct sampler *sampler)

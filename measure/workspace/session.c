@@ -1,17 +1,15 @@
 #include "measure/workspace/session.h"
 
 #include "base/arena.h"
-#include "base/compiler/compiler.h"
 #include "base/error.h"
 #include "base/file.h"
-#include "base/layout.h"
 #include "base/path.h"
 #include "base/trial_protocol.h"
+#include "measure/workspace/interception.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/statvfs.h>
@@ -39,45 +37,6 @@ static bool lock(const struct session *session)
     return error_set("another tune is running in '%s'; wait for it to end", session->top);
 }
 
-static bool link_wrapper(const char *folder, const char *name)
-{
-    const char *const path = path_join(folder, name);
-    return symlink(layout_path(LAYOUT_WRAPPER), path) == 0 || errno == EEXIST ||
-           error_from_errno("create", path);
-}
-
-/* A link for every compiler on the search path, for builds that name theirs. The links outlast the
- * tune, because a build that configures itself may have stored the path of one. */
-static bool link_compilers(const char *folder, const char *search_path)
-{
-    bool done =
-        directory_make(folder) && link_wrapper(folder, "mlcc") && link_wrapper(folder, "mlc++");
-    const struct strings directories = strings_split(search_path, ":");
-    for (size_t i = 0; done && i < directories.count; i++) {
-        struct strings names = {0};
-        directory_list(directories.items[i], &names);
-        for (size_t j = 0; done && j < names.count; j++)
-            if (compiler_name_is_known(names.items[j]) &&
-                !string_matches(names.items[j], "c[89]9*"))
-                done = link_wrapper(folder, names.items[j]);
-    }
-    return done;
-}
-
-/* Puts mlcc in front of the compiler that the user's variable names. */
-static const char *compiler_variable(const char *variable, const char *name)
-{
-    const char *const folder = path_directory(layout_path(LAYOUT_WRAPPER));
-    const char *const wrapper = strpbrk(folder, " \t'\"$&;()") ? name : path_join(folder, name);
-    const char *const given = getenv(variable);
-    const struct strings words = strings_split(given ? given : "", " \t");
-    if (words.count == 0)
-        return string_format("%s=%s", variable, wrapper);
-    if (string_matches(path_base(words.items[0]), "mlcc mlc++"))
-        return string_format("%s=%s", variable, given);
-    return string_format("%s=%s %s", variable, wrapper, given);
-}
-
 bool session_open(const struct settings *settings, struct session *session)
 {
     const char *state = settings_state_directory(settings);
@@ -92,23 +51,17 @@ bool session_open(const struct settings *settings, struct session *session)
     session->folder = folder_for(state, UNDO_TUNES_FOLDER, session->top);
     session->undo_log = folder_for(state, UNDO_LOGS_FOLDER, session->top);
     session->marker = string_format(TRIAL_OWNER_VARIABLE "=%s", session->folder);
-    const char *const inherited = getenv("PATH");
-    const char *const search_path = inherited ? inherited : "/usr/local/bin:/usr/bin:/bin";
-    const char *const links = folder_for(
-        state, "compilers", string_format("%s %s", layout_path(LAYOUT_WRAPPER), search_path));
+    strings_add(&session->environment, session->marker);
     /* A compiler cache in front of mlcc would answer every trial with the same object. */
-    const char *const variables[] = {
-        session->marker, string_format("PATH=%s:%s", links, search_path),
-        compiler_variable("CC", "mlcc"), compiler_variable("CXX", "mlc++"), "CCACHE_DISABLE=1"};
-    for (size_t i = 0; i < COUNT_OF(variables); i++)
-        strings_add(&session->environment, variables[i]);
+    strings_add(&session->environment, "CCACHE_DISABLE=1");
+    interception_set_compilers(&session->environment);
     if (!tree_lock_add(&session->tree_lock, session->top))
         return false;
     undo_repair_abandoned(settings);
     if (!directory_make(session->folder) || !lock(session))
         return false;
     undo_replay(session->undo_log);
-    return link_compilers(links, search_path);
+    return interception_prepare(state, &session->environment);
 }
 
 bool session_open_disposable(const char *top, const char *folder, struct session *session)

@@ -63,6 +63,18 @@ const char *cpu_branch_padding_option(enum family family)
                                 : "-mbranches-within-32B-boundaries";
 }
 
+uint8_t cpu_tune_choice(const char *name)
+{
+    /* GCC 12 knows no later Zen. */
+    const char *const nearest = cpu_needs_branch_padding(name)       ? "skylake"
+                                : string_matches(name, "znver[4-9]") ? "znver3"
+                                                                     : name;
+    const char *const option = string_format("-mtune=%s", nearest);
+    size_t knob;
+    size_t choice;
+    return knob_find(option, strlen(option), &knob, &choice) ? (uint8_t)(choice + 1) : 0;
+}
+
 bool cpu_gains_from_alignment(const char *name)
 {
     return string_matches(name, "znver[2-5]");

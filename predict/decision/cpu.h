@@ -33,6 +33,9 @@ bool cpu_needs_branch_padding(const char *name);
 /* The compiler's option that does so. */
 const char *cpu_branch_padding_option(enum family family);
 
+/* The value of KNOB_TUNE that is nearest to the processor, or 0 if there is none. */
+uint8_t cpu_tune_choice(const char *name);
+
 /* Whether hot functions and their loops gain from starting on wider boundaries. */
 bool cpu_gains_from_alignment(const char *name);
 

@@ -22,7 +22,6 @@ struct decision {
      * `function` is a name or a stem as in extract/names.h, or "*" for any function; it is NULL
      * unless the scope is a function. */
     const char *unit, *function;
-    struct choices choices; /* empty to leave the target as it is */
     /* NULL unless a tune measured the decision. Then it is the start of the hash that the function
      * had at the time, or "" for a file. */
     const char *tuned_for;
@@ -30,6 +29,7 @@ struct decision {
      * the filter of the names that the source had; see predict/decision/name_filter.h. */
     const char *sketch;
     unsigned percent; /* a tuned function's share of the time; 0 if it is cold, or not on record */
+    struct choices choices; /* empty to leave the target as it is */
 };
 
 /* The word for an origin in records and in JSON, or NULL for ORIGIN_UNKNOWN. */

@@ -1,8 +1,8 @@
 /* The option table: every compiler option that mlcc may ever set. Each row is a knob, which is a
  * group of options that exclude each other, such as -funroll-loops and -fno-unroll-loops. No option
- * changes the rules for floating point, aliasing or overflow, nor the ABI, the instruction set or
- * hardening. The rows are in option_table.def. This module needs only libc, because the plugins use
- * it. */
+ * changes the rules for floating point, aliasing or overflow, nor the ABI or hardening, and only
+ * KNOB_ARCH the instruction set. The rows are in option_table.def. This module needs only libc,
+ * because the plugins use it. */
 #ifndef MLCC_PREDICT_DECISION_OPTION_TABLE_H
 #define MLCC_PREDICT_DECISION_OPTION_TABLE_H
 
@@ -16,10 +16,11 @@ enum scope { SCOPE_FUNCTION, SCOPE_FILE, SCOPE_LINK };
 
 /* When an option acts, in the order in which a compiler gets there. */
 enum phase {
-    PHASE_PROFILE,  /* when the counts of a PGO profile are read */
-    PHASE_INLINING, /* while functions are inlined and cloned */
-    PHASE_IR,       /* after inlining, on GIMPLE or LLVM IR */
-    PHASE_BACK_END, /* on RTL, or in LLVM's code generator */
+    PHASE_PROFILE,   /* when the counts of a PGO profile are read */
+    PHASE_INLINING,  /* while functions are inlined and cloned */
+    PHASE_IR,        /* after inlining, on GIMPLE or LLVM IR */
+    PHASE_BACK_END,  /* on RTL, or in LLVM's code generator */
+    PHASE_PROCESSOR, /* throughout, as it says what the code is to run on */
     PHASE_LINK,
 };
 

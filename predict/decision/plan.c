@@ -117,6 +117,8 @@ static bool read_line(const struct keyvalue *line, struct plan *plan)
         plan->compiler = line->value;
         return true;
     }
+    if (line->value && strcasecmp(line->key, "requires") == 0)
+        return true; /* it only repeats what the entries say */
     if (line->value && strcasecmp(line->key, "options") == 0) {
         const struct strings words = strings_split(line->value, " \t");
         strings_add(&plan->configurations, string_unescape(strings_join(&words, " ")));
@@ -129,7 +131,7 @@ static bool read_line(const struct keyvalue *line, struct plan *plan)
         plan->version = (unsigned)version;
         return true;
     }
-    const struct strings keys = strings_split("compiler options version", " ");
+    const struct strings keys = strings_split("compiler options requires version", " ");
     const char *const nearest =
         line->value ? strings_nearest(&keys, string_lower(line->key)) : NULL;
     if (nearest)
@@ -187,13 +189,17 @@ void plan_format_line(const struct decision *entry, struct text *text)
         text_format(text, " %s", entry->sketch);
 }
 
-struct text plan_format(struct plan *plan)
+const char *plan_requirement(const struct plan *plan)
+{
+    uint8_t highest = 0;
+    for (const struct decision *it = plan->entries; it < plan->entries + plan->count; it++)
+        highest = it->choices.of[KNOB_ARCH] > highest ? it->choices.of[KNOB_ARCH] : highest;
+    return highest > 0 ? string_after(knobs[KNOB_ARCH].options[highest - 1], "-march=") : NULL;
+}
+
+struct text plan_format_header(struct plan *plan)
 {
     struct text text = {0};
-    if (plan->configurations.count > 0)
-        text_add(&text,
-                 "# Written by mlcc. To pin a line, change its flags or remove its "
-                 "@checksum.\n# 'none' leaves code alone; 'mlcc help flags' lists the rest.\n");
     text_format(&text, "version = %d\n", PLAN_VERSION);
     if (plan->compiler)
         text_format(&text, "compiler = %s\n", plan->compiler);
@@ -203,6 +209,19 @@ struct text plan_format(struct plan *plan)
         text_add_escaped(&text, plan->configurations.items[i], "#\"");
         text_add(&text, "\n");
     }
+    if (plan_requirement(plan))
+        text_format(&text, "requires = %s\n", plan_requirement(plan));
+    return text;
+}
+
+struct text plan_format(struct plan *plan)
+{
+    struct text text = {0};
+    if (plan->configurations.count > 0)
+        text_add(&text,
+                 "# Written by mlcc. To pin a line, change its flags or remove its "
+                 "@checksum.\n# 'none' leaves code alone; 'mlcc help flags' lists the rest.\n");
+    text_add(&text, plan_format_header(plan).data);
     plan_sort(plan);
     for (size_t i = 0; i < plan->count; i++) {
         plan_format_line(&plan->entries[i], &text);

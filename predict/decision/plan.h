@@ -22,6 +22,12 @@ bool plan_load(const char *path, struct plan *plan);
 /* Appends the entry's line to `text`, without a line end. */
 void plan_format_line(const struct decision *entry, struct text *text);
 
+/* The instruction set that its programs need beyond the user's options, such as "x86-64-v3"; or
+ * NULL. */
+const char *plan_requirement(const struct plan *plan);
+/* The lines from `version` up to the entries. */
+struct text plan_format_header(struct plan *plan);
+
 /* plan_format() returns the text of the plan's file, and plan_save() replaces the file by it. Both
  * sort the entries. To keep a user's own lines, see predict/decision/plan_update.h. */
 struct text plan_format(struct plan *plan);

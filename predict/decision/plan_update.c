@@ -12,8 +12,8 @@
 
 enum line_kind {
     LINE_USER,    /* a pin, a comment, a blank line or a mistake */
-    LINE_VERSION, /* the other two header lines follow it */
-    LINE_HEADER,  /* `compiler` or `options` */
+    LINE_VERSION, /* the other header lines follow it */
+    LINE_HEADER,  /* `compiler`, `options` or `requires` */
     LINE_TUNED,
 };
 
@@ -109,12 +109,11 @@ static const struct decision *tuned_entry_below(const struct line *first, const 
     return first < end && first->kind == LINE_TUNED ? first->entry : NULL;
 }
 
-/* Writes the `version` line, with a comment that may be NULL, and the other two header lines. */
+/* Writes the `version` line, with a comment that may be NULL, and the other header lines. */
 static void write_header(struct merge *merge, const char *comment)
 {
-    struct plan header = {.compiler = merge->tuned->compiler,
-                          .configurations = merge->tuned->configurations};
-    const char *const version = strstr(plan_format(&header).data, "version = ");
+    struct plan tuned = *merge->tuned;
+    const char *const version = plan_format_header(&tuned).data;
     const int length = (int)strcspn(version, "\n");
     text_format(&merge->text, "%.*s%s%s%s", length, version, comment ? " " : "",
                 comment ? comment : "", version + length);

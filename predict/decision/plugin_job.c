@@ -65,6 +65,11 @@ void plugin_job_exact(struct text *lines, bool with_lto)
     text_format(lines, "exact\t%s\n", with_lto ? "program" : "unit");
 }
 
+void plugin_job_opaque_math(struct text *lines)
+{
+    text_add(lines, "opaque\tmath\n");
+}
+
 void plugin_job_inlining(struct text *lines, const struct choices *choices)
 {
     text_format(lines, "inlining\t%s\n", choices_to_string(choices));
@@ -73,6 +78,12 @@ void plugin_job_inlining(struct text *lines, const struct choices *choices)
 void plugin_job_cold(struct text *lines, const char *function)
 {
     text_format(lines, "cold\t%s\n", function);
+}
+
+void plugin_job_hot(struct text *lines, const char *function, const struct choices *choices)
+{
+    text_format(lines, "hot\t%s\t%s%s\n", function, choices ? PROTOCOL_LINKED : "",
+                choices ? choices_to_string(choices) : "");
 }
 
 void plugin_job_counts(struct text *lines, const char *folder, struct hash contents)
@@ -148,6 +159,7 @@ bool plugin_attach(struct child *child, const char *path, const struct plugin_jo
                 job->lto ? "lto\n" : "", job->trace ? "trace\n" : "",
                 job->relaxed ? "relaxed\n" : "", job->survey ? "survey\n" : "");
     text_append(&text, job->body.data, job->body.length);
+    text_append(&text, job->hot_lines.data, job->hot_lines.length);
     const int job_fd = child->shared[JOB_SLOT] = file_anonymous();
     const int report_fd = child->shared[REPORT_SLOT] = file_anonymous();
     if (job_fd < 0 || report_fd < 0 || (job->asks && !open_socket(child)))
@@ -183,6 +195,14 @@ static const struct choices *read_applied(const char *options)
                                                                           : NULL;
 }
 
+static struct rounding_hazards read_hazards(char **line)
+{
+    const char *const within_unit = next_field(line);
+    const char *const with_lto = next_field(line);
+    return (struct rounding_hazards){*within_unit ? within_unit : NULL,
+                                     *with_lto ? with_lto : NULL};
+}
+
 struct plugin_report plugin_report_parse(char *text)
 {
     struct plugin_report report = {0};
@@ -204,10 +224,8 @@ struct plugin_report plugin_report_parse(char *text)
             *ARENA_PUSH(report.profile_entries, report.profile_entry_count) =
                 (struct plugin_profile_entry){unit, kind, line};
         } else if (string_equal(kind, "rounding")) {
-            const char *const within_unit = next_field(&line);
-            const char *const with_lto = next_field(&line);
-            report.rounding = (struct rounding_report){true, *within_unit ? within_unit : NULL,
-                                                       *with_lto ? with_lto : NULL};
+            report.rounding = (struct rounding_report){true, .as_written = read_hazards(&line)};
+            report.rounding.with_opaque_math = read_hazards(&line);
         } else if (string_equal(kind, "function") || string_equal(kind, "defined")) {
             struct plugin_entry *const entry = ARENA_PUSH(report.entries, report.count);
             entry->compiled = string_equal(kind, "function");

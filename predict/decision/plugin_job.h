@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/settings.h"
 #include "predict/decision/decision.h"
+#include "predict/decision/rounding.h"
 
 /* The plugin for this compiler: one that `mlcc doctor` has built, else where an installed one would
  * be. NULL if the settings turn it off. */
@@ -23,6 +24,7 @@ struct plugin_job {
     bool asks;            /* some unit has an `ask` line */
     bool needs_locations; /* the plugin must know which file each function comes from */
     struct text body;
+    struct text hot_lines;
     struct hash tag;
 };
 
@@ -31,8 +33,10 @@ struct plugin_job {
  * PROTOCOL_LINKED. */
 void plugin_job_decision(struct text *lines, const struct decision *decision, bool linked);
 void plugin_job_exact(struct text *lines, bool with_lto);
+void plugin_job_opaque_math(struct text *lines);
 void plugin_job_inlining(struct text *lines, const struct choices *choices);
 void plugin_job_cold(struct text *lines, const char *function);
+void plugin_job_hot(struct text *lines, const char *function, const struct choices *choices);
 void plugin_job_counts(struct text *lines, const char *folder, struct hash contents);
 void plugin_job_generate(struct text *lines, const char *path);
 void plugin_job_profile(struct text *lines, const char *path, struct hash contents,
@@ -58,11 +62,10 @@ struct plugin_entry {
     bool compiled; /* false if it was only defined; then only `unit` and `name` are set */
 };
 
-/* Why a change to a whole file could alter its floating-point results. A reason is NULL if none
- * can. */
 struct rounding_report {
     bool known;
-    const char *within_unit, *with_lto;
+    struct rounding_hazards as_written;
+    struct rounding_hazards with_opaque_math;
 };
 
 /* A `counted`, `covered` or `branches` line. */

@@ -15,6 +15,7 @@
  *   file     OPTIONS                         options separated by spaces
  *   exact    REACH                           the compile fails at once, with a rounding line, if a
  *                                            change to the `unit` or the `program` has a hazard
+ *   opaque   math                            GCC is to treat inexact math functions as unknown ones
  *   inlining OPTIONS                         the same, but only if the plugin finds them safe
  *   cold     NAME                            a function whose calls do without those
  *   ask      NUMBER                          the plugin asks for each function's options; see below
@@ -23,6 +24,9 @@
  *   profile  PATH  HASH  UNIT                a profile of version 1, and the unit's name in it
  *   function NAME  OPTIONS                   NAME as in extract/names.h; or a stem, or *
  *   exclude  KIND  VALUE                     code that must keep the user's options; see below
+ *   hot      NAME  OPTIONS                   for all units: GCC optimises only such functions once
+ *                                            inlining is over. At a link, any OPTIONS replace
+ * theirs
  *
  * When inlining is over, a plugin that asks writes a line to a socket, and waits for a line with
  * the function's OPTIONS. So the model can decide from the IR without a compile beforehand:
@@ -38,8 +42,9 @@
  *   excluded                                 the compile failed because of excluded code
  *   withheld REASON                          why the `inlining` line was not applied
  *   failed   REASON                          the same, if that showed too late: the compile failed
- *   rounding WITHIN_UNIT  WITH_LTO           why a change to the whole file could alter its
- *                                            floating-point results; for observe, survey and exact
+ *   rounding UNIT  LTO  UNIT  LTO            why a change to the whole file could alter its
+ *                                            floating-point results, without and with opaque math
+ *                                            calls; for observe, survey and exact
  *   counted  SYMBOL  SHAPE  IDENT  FILE      for generate: a function, and GCC's number for it
  *   covered  ID  PERCENT                     for counts: how much of a profile's line still applies
  *   branches ID  DATA                        for counts: that line's entry in the file of branches

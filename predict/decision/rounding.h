@@ -27,6 +27,11 @@ enum inlining_reach {
     REACH_PROGRAM,  /* with LTO, so any value could be a constant */
 };
 
+/* Why a change to a whole file could alter its results. A reason is NULL if none can. */
+struct rounding_hazards {
+    const char *within_unit, *with_lto;
+};
+
 enum math_kind {
     MATH_OTHER,   /* not a math function, or one with a single right result, such as sqrt */
     MATH_INEXACT, /* the compiler and the library may round it differently */

@@ -6,9 +6,14 @@
 trials=40
 cc -O2 -o "$work/demo" "$(dirname "$0")"/../../examples/demo/*.c
 
+toy="'$MLCC_BUILD/bench/toy_server'"
+port=$((20000 + $$ % 10000))
+
+# false_alarms [COMMAND OPTIONS...]
 false_alarms() {
+    [ $# -gt 0 ] || set -- "'$work/demo'"
     for _ in $(seq $trials); do
-        mlcc compare --json "'$work/demo'" "'$work/demo'"
+        mlcc compare --json "$@" "$1"
     done | jq -rs '"\(length) \(map(select(.low > 1 or .high < 1)) | length)"'
 }
 
@@ -20,7 +25,9 @@ beside_busy_core() (
 )
 
 {
-    row idle false_alarms
-    row busy beside_busy_core
+    row time false_alarms
+    row time,_beside_a_busy_core beside_busy_core
+    row a_metric false_alarms "$toy" --metric '([0-9.]+) per second' --higher
+    row a_server false_alarms "$toy $port" --load "$toy $port 1000"
 } >"$work/table.$$"
-table 'Other core' trials 'differences reported' <"$work/table.$$"
+table 'Compared by' trials 'differences reported' <"$work/table.$$"

@@ -16,7 +16,7 @@ unpack_package() {
 set_up_memcached() {
     unpack_package memcached
     [ -x configure ] || quietly ./autogen.sh
-    quietly ./configure --disable-docs --disable-coverage "$@"
+    quietly ./configure --disable-docs --disable-coverage
     port=$((20000 + $$ % 10000))
     # shellcheck disable=SC2034
     server="-u $(id -un) -l 127.0.0.1 -p $port -t 2" load="'$MLCC_BUILD/bench/memcached_load' $port 600000"

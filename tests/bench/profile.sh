@@ -7,33 +7,29 @@
 
 folds=8 blocks=4
 
-# The seconds that a command takes by the wall clock.
-elapsed() {
-    began=$(date +%s.%N)
-    "$@"
-    awk -v began="$began" -v now="$(date +%s.%N)" 'BEGIN { print now - began }' >"$work/elapsed"
+# The CPU seconds that a command's processes take. It may be a shell function.
+cpu_seconds() {
+    ("$@" >&2 && times) | awk -F '[ms ]+' 'END { if (!NR) exit 1; print 60 * ($1 + $3) + $2 + $4 }'
 }
 
 with_lto() (
     prepare "$1"
     variant "$1" o2 gcc -O2
     configure_once "$1" gcc
-    elapsed by_hand "$1" pg -flto=auto
-    by_hand=$(cat "$work/elapsed")
+    by_hand=$(cpu_seconds by_hand "$1" pg -flto=auto)
     fresh_tree mlcc
-    elapsed profile_tree "$1" --lto
+    by_mlcc=$(cpu_seconds profile_tree "$1" --lto)
     build_as "$1" ml
     over_plain=$(speed_and_size "$1" ml)
     baseline=pg
-    echo "$over_plain $(speed_and_size "$1" ml) $(ratio "$(cat "$work/elapsed")" "$by_hand")"
+    echo "$over_plain $(speed_and_size "$1" ml) $(ratio "$by_mlcc" "$by_hand")"
 )
 
 # The CPU seconds of a build in a fresh tree, with the plan in $work/PROGRAM/plan if it is by mlcc.
 build_seconds() {
     fresh_tree "$2" "${3:-}"
     [ "$2" != mlcc ] || cp -R "$work/$1"/plan/* "$tree"
-    /usr/bin/time -f '%U %S' -o "$work/time" sh "$prefix/share/mlcc/corpus/corpus.sh" build "$1" "$tree" >/dev/null 2>&1
-    awk '{ print $1 + $2 }' "$work/time"
+    cpu_seconds quietly corpus build "$1" "$tree"
 }
 
 # Gives each file that has counts a new first branch in a function that has none.
@@ -61,6 +57,7 @@ without_lto() (
     export MLCC_DIR="$work/$1/empty"
     rm -rf "$MLCC_DIR"
     own=$(build_seconds "$1" gcc "-fprofile-use=$counts")
+    partial=$(build_seconds "$1" gcc "-fprofile-use=$counts -fprofile-partial-training")
     cold=$(build_seconds "$1" mlcc)
     warm=$(build_seconds "$1" mlcc)
     build_as "$1" mp
@@ -68,7 +65,7 @@ without_lto() (
     build_as "$1" me
     before=$(timed "$1" mp)
     after=$(timed "$1" me)
-    echo "$(echo "$before" | with_margin) $(echo "$after" | with_margin) $(ratio "$cold" "$own") $(ratio "$warm" "$own") $files $(covered)"
+    echo "$(echo "$before" | with_margin) $(echo "$after" | with_margin) $(ratio "$cold" "$own") $(ratio "$warm" "$own") $(ratio "$partial" "$own") $files $(covered)"
 )
 
 for program in $(programs); do
@@ -79,4 +76,5 @@ sed 's/-lto / /' "$work/lto.$$" | with_means |
     table 'With --lto' 'speed over -O2' size 'speed over PGO+LTO' size 'time over PGO+LTO'
 echo
 sed 's/-plain / /' "$work/plain.$$" | with_means |
-    table Without 'speed over -O2' 'after the edits' 'cold build over PGO' 'warm build' 'files edited' covered
+    table Without 'speed over -O2' 'after the edits' 'cold build over PGO' 'warm build' \
+        'PGO with partial training' 'files edited' covered

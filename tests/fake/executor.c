@@ -7,12 +7,11 @@
 #include "base/rng.h"
 #include "tests/fake/simulation.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static const double build_seconds = 1, start_seconds = 0.001, samples_per_second = 8000;
-/* Each cost varies by up to this much, in a sequence that is the same in every tune. */
-static const double noise = 0.005;
+static const double start_seconds = 0.001, samples_per_second = 8000;
 
 static double clock_now;
 static struct hash rng;
@@ -22,9 +21,20 @@ static double now(void)
     return clock_now;
 }
 
+static double setting(const char *variable, double otherwise)
+{
+    const char *const value = getenv(variable);
+    return value ? strtod(value, NULL) : otherwise;
+}
+
+static size_t cores(void)
+{
+    return (size_t)setting(SIMULATOR_CORES_VARIABLE, 1);
+}
+
 static bool run_build(struct child *child, void (*tick)(void *), void *context)
 {
-    clock_now += build_seconds;
+    clock_now += setting(SIMULATOR_BUILD_VARIABLE, 1);
     if (tick)
         tick(context);
     return child_start(child) && child_wait_ticking(child, tick, context);
@@ -51,7 +61,7 @@ static void add_samples(const struct simulated_cost *cost, struct samples *sampl
 /* Replaces the times of a side that has run by the simulated ones, and moves the clock on. */
 static void take_reports(struct side *side, enum sampling sampling)
 {
-    struct child *const child = &side->child;
+    struct child *const child = side_measured(side);
     struct text reports = {0};
     file_read_descriptor(child->shared[0], &reports);
     close(child->shared[0]);
@@ -59,7 +69,8 @@ static void take_reports(struct side *side, enum sampling sampling)
     struct simulated_cost cost;
     for (size_t at = 0; at + sizeof cost <= reports.length; at += sizeof cost) {
         memcpy(&cost, reports.data + at, sizeof cost);
-        cost.cpu_seconds *= 1 + noise * (2 * rng_uniform(&rng) - 1);
+        cost.cpu_seconds *=
+            1 + setting(SIMULATOR_NOISE_VARIABLE, 0.005) * (2 * rng_uniform(&rng) - 1);
         child->cpu_seconds += cost.cpu_seconds;
         child->wall_seconds += cost.cpu_seconds / (double)(cost.threads > 0 ? cost.threads : 1);
         if (sampling != SAMPLING_NONE && !(sampling == SAMPLING_TIMER && cost.is_static))
@@ -70,7 +81,7 @@ static void take_reports(struct side *side, enum sampling sampling)
 
 static bool run_alone(struct side *side, enum sampling sampling)
 {
-    if (!attach_simulator(&side->child))
+    if (!attach_simulator(side_measured(side)))
         return false;
     const bool done = side_run(side, SAMPLING_NONE);
     take_reports(side, sampling);
@@ -79,7 +90,7 @@ static bool run_alone(struct side *side, enum sampling sampling)
 
 static bool run_pair(struct side sides[2], size_t first, enum sampling sampling)
 {
-    if (!attach_simulator(&sides[0].child) || !attach_simulator(&sides[1].child))
+    if (!attach_simulator(side_measured(&sides[0])) || !attach_simulator(side_measured(&sides[1])))
         return false;
     strings_add(&sides[first ^ 1].child.environment, SIMULATOR_SECOND_VARIABLE "=1");
     const bool done = pair_run(sides, first, SAMPLING_NONE);
@@ -88,4 +99,4 @@ static bool run_pair(struct side sides[2], size_t first, enum sampling sampling)
     return done;
 }
 
-const struct executor executor = {run_build, run_alone, run_pair, now};
+const struct executor executor = {run_build, run_alone, run_pair, now, cores};

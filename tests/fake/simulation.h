@@ -19,6 +19,16 @@
 #define SIMULATOR_FD_VARIABLE "SIMULATOR_FD"
 /* Set for the second of two workloads that run at once, for a test to make the two clash. */
 #define SIMULATOR_SECOND_VARIABLE "SIMULATOR_SECOND"
+/* If set, the program takes a fixed time as a benchmark does, and prints the seconds of its work.
+ */
+#define SIMULATOR_BENCHMARK_VARIABLE "SIMULATOR_BENCHMARK"
+
+/* For a test to set: the seconds that a build takes, in place of 1; the machine's cores, in place
+ * of 1; and by how much a cost may vary, in place of 0.005. The variations are the same in every
+ * tune. */
+#define SIMULATOR_BUILD_VARIABLE "SIMULATOR_BUILD_SECONDS"
+#define SIMULATOR_CORES_VARIABLE "SIMULATOR_CORES"
+#define SIMULATOR_NOISE_VARIABLE "SIMULATOR_NOISE"
 
 /* The time that one run of the program spent in one function. */
 struct simulated_cost {

@@ -14,7 +14,7 @@ static const struct {
     const char *name; /* a pattern, which also fits the function's name in C++ */
     double seconds_per_round;
 } loops[] = {{"blend*", 5e-6}, {"total*", 3.5e-6}};
-static const double vectorised_factor = 0.25;
+static const double vectorised_factor = 0.25, benchmark_seconds = 0.1;
 
 struct binary {
     const char *path;
@@ -76,6 +76,8 @@ int main(int argc, char **argv)
     const double rounds = strtod(argv[1], NULL);
     const long threads = strtol(argv[2], NULL, 10);
     const struct process process = read_parent();
+    struct simulated_cost costs[COUNT_OF(loops)];
+    double total = 0;
     for (size_t i = 0; i < COUNT_OF(loops); i++) {
         struct simulated_cost cost = {.threads = threads, .is_static = process.is_static};
         bool vectorised = false;
@@ -85,8 +87,15 @@ int main(int argc, char **argv)
         cost.cpu_seconds = rounds * loops[i].seconds_per_round *
                            (vectorised ? vectorised_factor : 1) *
                            (double)(threads > 0 ? threads : 1);
-        if (!file_write_descriptor((int)strtol(descriptor, NULL, 10), &cost, sizeof cost))
-            return EXIT_FAILURE;
+        costs[i] = cost;
+        total += cost.cpu_seconds;
     }
-    return EXIT_SUCCESS;
+    if (getenv(SIMULATOR_BENCHMARK_VARIABLE)) {
+        printf("seconds %f\n", total);
+        for (size_t i = 0; i < COUNT_OF(loops); i++)
+            costs[i].cpu_seconds *= benchmark_seconds / total;
+    }
+    return file_write_descriptor((int)strtol(descriptor, NULL, 10), costs, sizeof costs)
+               ? EXIT_SUCCESS
+               : EXIT_FAILURE;
 }

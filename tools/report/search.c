@@ -4,6 +4,7 @@
 #include "tools/report/page.h"
 #include "tools/report/plot.h"
 #include "tools/report/sections.h"
+#include "tools/tune_words.h"
 
 #include <stdlib.h>
 
@@ -43,11 +44,16 @@ void report_result(struct text *page, struct summary tune)
                string_format("in %.0f s", number_at(result, "seconds")));
     add_figure(page, "Pairs of runs", string_format("%.0f", number_at(result, "pairs")), "");
     text_add(page, "</dl>\n");
-    section_close(page, has_plan(tune)
-                            ? "These come from fresh runs. The figures below helped to choose the "
-                              "winner, so they may overstate its gain."
-                            : string_format("Nothing won, and no plan was written: %s.",
-                                            html(string_at(result, "reason"))));
+    struct strings sentences = {0};
+    if (has_plan(tune))
+        strings_add(&sentences,
+                    "These come from fresh runs. The figures below helped to choose the "
+                    "winner, so they may overstate its gain.");
+    else
+        sentences = tune_words_on_no_win(result);
+    const struct strings more = tune_words_on_verdict(result);
+    strings_extend(&sentences, &more);
+    section_close(page, html(strings_join(&sentences, " ")));
 }
 
 static void add_ratio(struct text *page, double ratio)

@@ -28,7 +28,12 @@ struct plan profile_plan_extend(const struct plan *old, const struct choices *ch
             add_file(&plan, it->unit, choices);
         }
     }
-    add_file(&plan, "*", choices);
+    const struct decision *const earlier = drop_tuned ? NULL : plan_find_file(old, "*");
+    struct choices for_all = {0};
+    if (earlier && earlier->tuned_for)
+        for_all = choices_in_phase(&earlier->choices, PHASE_PROCESSOR);
+    choices_merge(&for_all, choices);
+    add_file(&plan, "*", &for_all);
     if (has_tuned_functions)
         strings_extend(&plan.configurations, &old->configurations);
     plan_sort(&plan);

@@ -16,7 +16,7 @@
 #include <unistd.h>
 
 static const char *const own_files[] = {PROFILE_CLANG_FILE, PROFILE_BRANCHES_FILE,
-                                        PROFILE_COUNTS_FILE};
+                                        PROFILE_MATH_FILE, PROFILE_COUNTS_FILE};
 
 /* Many projects ignore these files everywhere, and a clone would then lack the profile. */
 static const char ignore_file[] = ".gitignore",
@@ -177,6 +177,17 @@ static const char *find_by_prefix(const struct strings *sorted, const char *pref
     return first < sorted->count ? string_after(sorted->items[first], prefix) : NULL;
 }
 
+static bool save_math_checks(const struct session *session, const char *folder)
+{
+    struct text log = {0};
+    if (!file_read(session_path(session, PROFILE_MATH_FILE), &log))
+        return true;
+    struct strings lines = strings_split(text_string(&log), "\n");
+    strings_sort_unique(&lines);
+    const char *const text = string_format("%s\n", strings_join(&lines, "\n"));
+    return file_publish(path_join(folder, PROFILE_MATH_FILE), text, strlen(text));
+}
+
 bool profile_add_branches(const struct session *session, const char *folder)
 {
     struct text log = {0};
@@ -195,7 +206,8 @@ bool profile_add_branches(const struct session *session, const char *folder)
         if (line.data)
             *ARENA_PUSH(branches.lines, branches.count) = line;
     }
-    return !counts.compiler || profile_table_save(&branches, folder, PROFILE_BRANCHES_FILE);
+    return !counts.compiler || (profile_table_save(&branches, folder, PROFILE_BRANCHES_FILE) &&
+                                save_math_checks(session, folder));
 }
 
 bool profile_install(const struct session *session, const struct program *program)
@@ -254,7 +266,7 @@ void profile_remove_unused(const struct program *program, const struct plan *pla
             strings_contain(&needed, names.items[i]) ||
             !string_matches(names.items[i], "*" PROFILE_GCC_SUFFIX " *" PROFILE_CLANG_SUFFIX
                                             " *" PROFILE_SHARED_SUFFIX " " PROFILE_COUNTS_FILE
-                                            " " PROFILE_BRANCHES_FILE);
+                                            " " PROFILE_BRANCHES_FILE " " PROFILE_MATH_FILE);
         if (!keep)
             unlink(path_join(folder, names.items[i]));
         kept += keep && !string_equal(names.items[i], ignore_file);

@@ -196,6 +196,7 @@ static bool build_with_plan(struct profiling *profiling)
         BUILD_DONE)
         return error_set("'%s' is written, but the tree could not be built with it: %s",
                          engine->program.plan_path, error_last());
+    profiling->result->everyday_command = everyday_command_for(&engine->builder, &engine->program);
     const struct strings left_out = lto_log_read(engine->session.folder);
     strings_extend(&profiling->result->warnings, &left_out);
     return profile_add_branches(&engine->session, profile_folder(engine->program.plan_path));

@@ -4,11 +4,13 @@
 #ifndef MLCC_TUNE_PGO_PROFILING_H
 #define MLCC_TUNE_PGO_PROFILING_H
 
+#include "measure/build/everyday_command.h"
 #include "tune/pgo/profiling_request.h"
 
 struct profiling_result {
     const char *plan; /* its path */
     const char *root;
+    struct everyday_command everyday_command;
     size_t functions, functions_run;
     struct strings warnings;
 };

@@ -20,13 +20,13 @@ static const char added_by_pgo[] =
 
 static const char about_loops[] =
     "*-vect-* *vect-[cem]* *roll* *peel* *loop* *ivopts *=iv-* "
-    "*unswitch* *commoning *tree-ch *scev* -fno-vectorize *-width=* *-count=* *licm";
+    "-fdispatch=* *unswitch* *commoning *tree-ch *scev* -fno-vectorize *-width=* *-count=* *licm";
 
 static const char *const prerequisites[][2] = {
     {"--param=max-*unroll* *-in-unroller", "-funroll-loops"},
     {"--param=max-completely-*", "-fpeel-loops"},
     {"--param=max-unswitch-*", "-funswitch-loops"},
-    {"--param=vect-*", "-fvect-cost-model=dynamic"},
+    {"--param=vect-* -fdispatch=*", "-fvect-cost-model=dynamic"},
     {"-fsched-pressure", "-fschedule-insns"},
     {"--param=ipa-cp-*", "-fipa-cp-clone"},
 };
@@ -42,7 +42,8 @@ static const char *const presets[PRESET_COUNT] = {
         "-ftree-partial-pre -fgcse-after-reload -floop-* -fversion-* "
         "--param=max-completely-*=[36]* *-auto=200 *-single=400 *-percent=600 *-unit-growth=150 "
         "*-function-growth=400 *-function-insns=10000 *-inlining-insns=40 "
-        "-funroll-count=4 -finterleave-count=4 -finline-threshold=1000",
+        "-fdispatch=* -fpeel-inner-loops -funroll-count=4 -finterleave-count=4 "
+        "-finline-threshold=1000",
     [PRESET_LEAN] =
         LIKE_O1 "-fno-thread-jumps *-algorithm=simple -fno-vectorize -fno-slp-vectorize "
                 "-fno-runtime-unroll -fno-*tail-duplication",
@@ -146,6 +147,22 @@ static void add_knobs(const struct base_options *base_options, const struct mode
     }
 }
 
+/* The model has no measurements of these two, which gain much on a few loops and nothing on the
+ * rest. */
+static void add_vector_knobs(const struct base_options *base_options, struct mutations *mutations)
+{
+    static const enum knob_name added[] = {KNOB_PEEL_INNER_LOOPS, KNOB_DISPATCH};
+    const struct reserved_knobs reserved = knobs_reserved_by(base_options->options);
+    for (size_t i = 0; !base_options->for_size && i < COUNT_OF(added); i++)
+        if (knob_is_for(added[i], base_options->family) && !reserved.of[added[i]])
+            *ARENA_PUSH(mutations->items, mutations->count) =
+                (struct mutation){.knob = (uint8_t)added[i],
+                                  .value = 1,
+                                  .gain = 0.005,
+                                  .spread = 0.04,
+                                  .growth = 0.1};
+}
+
 static void add_passes(const struct base_options *base_options, struct mutations *mutations)
 {
     const struct reserved_knobs reserved = knobs_reserved_by(base_options->options);
@@ -180,6 +197,7 @@ struct mutations mutations_for_function(const struct base_options *base_options,
 {
     struct mutations mutations = {0};
     add_knobs(base_options, model, features, &mutations);
+    add_vector_knobs(base_options, &mutations);
     add_passes(base_options, &mutations);
     if (base_options->for_size)
         set_size_priors(model ? &model->sizes[base_options->family] : &(const struct size_model){0},

@@ -171,7 +171,11 @@ static struct choices propose_by_turn(struct search_state *search_state)
     if (turn % 4 == 3 && choices_length(&choices) > MOST_CHANGES &&
         search_state_propose_simpler(search_state, &choices))
         return choices;
-    return propose_bayes(search_state, turn == 1);
+    choices = propose_bayes(search_state, turn == 1);
+    for (size_t i = 0; turn == 1 && i < search_state->mutations.count; i++)
+        if (mutation_is_in(&search_state->mutations.items[i], &search_state->defaults))
+            mutation_make(&search_state->mutations.items[i], &choices, &search_state->rng);
+    return choices;
 }
 
 struct choices search_state_propose(struct search_state *search_state, double progress)

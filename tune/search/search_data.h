@@ -36,6 +36,8 @@ struct search_state {
     /* Set by the caller. */
     struct mutations mutations;
     enum strategy strategy;
+    struct choices
+        defaults; /* what mlcc would choose without a tune; Thompson sampling tries that first */
     struct hash rng;
     double share; /* the target's share of the program's time, or of its size */
     double

@@ -9,6 +9,9 @@
  */
 static const double finishing_share = 0.25;
 
+/* A search with fewer trials cannot show that there is nothing to find. */
+enum { FEWEST_TELLING_TRIALS = 8 };
+
 /* The sizes of the parts add up only roughly, so a build over the cap is tried again smaller. */
 static bool challenge_with_best(struct tuner *tuner, struct incumbent *incumbent,
                                 struct search *search, struct ab_test *ab_test)
@@ -148,6 +151,8 @@ void functions_stage_run(struct stage_state *state, struct stage_budget budget)
     const size_t pruned =
         finish_search(tuner, search, until - tuner_time_spent(tuner), STAGE_PRUNE);
 
+    tuner->short_of_time |=
+        search->trial_count < FEWEST_TELLING_TRIALS && !search_is_exhausted(search);
     const bool won = challenge_with_best(tuner, incumbent, search, &incumbent->by_function);
     if (!won)
         incumbent->by_function = (struct ab_test){0};
@@ -199,7 +204,8 @@ void without_pgo_stage_decide(struct stage_state *state, struct stage_budget bud
     if (!state->without_pgo_won)
         return;
 
-    static const char *const lost[] = {STAGE_PGO, STAGE_LTO, STAGE_INLINING, STAGE_COLD_CODE};
+    static const char *const lost[] = {STAGE_PGO, STAGE_LTO, STAGE_INLINING, STAGE_PROCESSOR,
+                                       STAGE_COLD_CODE};
     for (size_t i = 0; i < COUNT_OF(lost); i++)
         stage_withdraw(tuner, lost[i], "flags without a profile did better");
     state->incumbent = *without;

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "cache/lto_log.h"
+#include "tune/budget.h"
+#include "tune/defaults.h"
 #include "tune/pgo_run.h"
 #include "tune/stage_results.h"
 
@@ -15,7 +17,11 @@ void baseline_stage_run(struct stage_state *state, struct stage_budget budget)
     /* A pin is part of every candidate, whatever it does. */
     struct build *const pinned = engine_build(engine, &plain->variant);
     struct ab_test test = ab_test_start(engine, plain, pinned);
-    while (test.count < (engine->for_size ? 1 : 3) && ab_test_run_pair(engine, &test))
+    /* A long workload gives samples enough in one pair. A brief tune can do without. */
+    const double affordable = 0.1 * state->tuner->budget / engine->pair_cost;
+    const double pairs = fmin(engine->for_size ? 1 : 3,
+                              fmax(!state->tuner->brief || pinned != plain, floor(affordable)));
+    while ((double)test.count < pairs && ab_test_run_pair(engine, &test))
         continue;
     if (pinned->failure) {
         error_set("the %s fails: %s",
@@ -60,10 +66,9 @@ void pgo_stage_run(struct stage_state *state, struct stage_budget budget)
     pgo_keep_branches(tuner);
 }
 
-static struct variant with_lto(const struct stage_state *state)
+static struct variant with_lto(const struct program *program, const struct variant *without)
 {
-    const struct program *const program = &state->tuner->engine->program;
-    struct variant variant = variant_copy(program, &state->incumbent.best->variant);
+    struct variant variant = variant_copy(program, without);
     for (size_t i = 0; i < program->unit_count; i++)
         if (program->units[i].live && !program->units[i].pinned && !program->units[i].lto)
             variant.files[i] = choices_with(variant.files[i], KNOB_LTO, 1);
@@ -74,7 +79,8 @@ const char *lto_stage_skip_reason(const struct stage_state *state)
 {
     if (!state->tuner->request->lto)
         return "only --lto allows it";
-    const struct variant variant = with_lto(state);
+    const struct variant variant =
+        with_lto(&state->tuner->engine->program, &state->incumbent.best->variant);
     return variant_has(&state->tuner->engine->program, &variant, KNOB_LTO)
                ? NULL
                : "the build decides that itself";
@@ -99,7 +105,8 @@ void lto_stage_run(struct stage_state *state, struct stage_budget budget)
     (void)budget;
     if (!stage_can_afford(state->tuner, 2 * state->incumbent.whole_cost))
         return;
-    const struct variant variant = with_lto(state);
+    const struct variant variant =
+        with_lto(&state->tuner->engine->program, &state->incumbent.best->variant);
     incumbent_challenge(state->tuner, &state->incumbent, &variant, MUST_WIN, &(struct ab_test){0});
     report_files_without_lto(state->tuner, &variant);
 }
@@ -107,24 +114,36 @@ void lto_stage_run(struct stage_state *state, struct stage_budget budget)
 const char *cold_stage_skip_reason(const struct stage_state *state)
 {
     const struct engine *const engine = state->tuner->engine;
-    const struct build *const best = state->incumbent.best;
-    if (!engine->for_size && !engine->workloads.method.by_function)
+    if (engine->for_size)
+        return NULL;
+    if (!engine->workloads.method.by_function)
         return "without samples, nothing is known to be cold";
-    if (variant_has(&engine->program, &best->variant, KNOB_PROFILE) &&
-        best->size <= engine->builds[0]->size && isinf(state->tuner->request->most_size))
-        return "the profile has already made cold code small";
-    return NULL;
+    return engine->workloads.count > 1 || !isinf(state->tuner->request->most_size)
+               ? NULL
+               : "one workload cannot show what is cold";
 }
 
-static struct variant with_small_cold_code(const struct engine *engine, const struct build *best)
+/* Another input may well run a loop that these workloads do not, so only a cap on the size makes it
+ * cold. */
+static bool is_cold(const struct tuner *tuner, const struct build *best, size_t function)
 {
     /* A function with less of the samples than this could run at half the speed unnoticed. */
     const double cold_share = 0.0001;
+    const struct engine *const engine = tuner->engine;
+    if (!isinf(tuner->request->most_size))
+        return best->samples[function] <= cold_share * best->sample_total;
+    return best->samples[function] == 0 && engine->builds[0]->samples[function] == 0 &&
+           engine->program.functions[function].features.of[IR_WORK_IN_KERNELS] == 0;
+}
+
+static struct variant with_small_cold_code(const struct tuner *tuner, const struct build *best)
+{
+    const struct engine *const engine = tuner->engine;
     const struct choices *const small = choices_with(NULL, KNOB_SMALL, engine->for_size ? 2 : 1);
     struct variant variant = variant_copy(&engine->program, &best->variant);
     for (size_t i = 0; i < engine->program.function_count; i++) {
         const bool present = best->sizes[i] > 0 || !engine->workloads.method.by_function;
-        const bool cold = engine->for_size || best->samples[i] <= cold_share * best->sample_total;
+        const bool cold = engine->for_size || is_cold(tuner, best, i);
         if (present && cold && !engine->program.functions[i].fixed && !variant.functions[i])
             variant.functions[i] = small;
     }
@@ -138,10 +157,74 @@ void cold_stage_run(struct stage_state *state, struct stage_budget budget)
     struct incumbent *const incumbent = &state->incumbent;
     if (!stage_can_afford(tuner, incumbent->whole_cost))
         return;
-    const struct variant variant = with_small_cold_code(tuner->engine, incumbent->best);
+    const struct variant variant = with_small_cold_code(tuner, incumbent->best);
     const struct build *const smaller = engine_build(tuner->engine, &variant);
     if (smaller->failure || smaller->size < incumbent->best->size)
         incumbent_challenge(tuner, incumbent, &variant, MUST_NOT_LOSE, &(struct ab_test){0});
     else
         stage_note(tuner, "it is no smaller");
+}
+
+void defaults_stage_run(struct stage_state *state, struct stage_budget budget)
+{
+    (void)budget;
+    struct tuner *const tuner = state->tuner;
+    if (!stage_can_afford(tuner, state->incumbent.whole_cost))
+        return;
+    struct variant variant = variant_copy(&tuner->engine->program, &state->incumbent.best->variant);
+    defaults_add(tuner, state->incumbent.best, &variant);
+    incumbent_challenge(tuner, &state->incumbent, &variant, MUST_WIN, &(struct ab_test){0});
+}
+
+/* Gives the stage a row, and returns whether it is part of the candidate. */
+static bool joins(struct tuner *tuner, const char *name, const char *key, const char *skip_reason,
+                  struct strings *joined)
+{
+    stage_enter(tuner, name);
+    if (!tuner_allows_stage(tuner, key))
+        skip_reason = STAGE_LEFT_OUT;
+    stage_note(tuner, skip_reason);
+    if (!skip_reason)
+        strings_add(joined, name);
+    return !skip_reason;
+}
+
+void brief_stage_run(struct stage_state *state, struct stage_budget budget)
+{
+    (void)budget;
+    struct tuner *const tuner = state->tuner;
+    const struct program *const program = &tuner->engine->program;
+    const struct build *const start = state->incumbent.best;
+    struct variant variant = variant_copy(program, &start->variant);
+    struct strings joined = {0};
+    const char *const failure =
+        joins(tuner, STAGE_PGO, "pgo", pgo_stage_skip_reason(state), &joined)
+            ? pgo_run(tuner, &variant)
+            : NULL;
+    if (failure) {
+        stage_note(tuner, failure);
+        joined.count = 0;
+        variant = variant_copy(program, &start->variant);
+    }
+    const char *const against_lto = lto_stage_skip_reason(state);
+    if (tuner->engine->for_size && joins(tuner, STAGE_SMALL_CODE, "cold", NULL, &joined))
+        variant = with_small_cold_code(tuner, start);
+    if (!tuner->engine->for_size && joins(tuner, STAGE_DEFAULTS, "defaults", NULL, &joined))
+        defaults_add(tuner, start, &variant);
+    if (joins(tuner, STAGE_LTO, "lto",
+              against_lto || budget_allows_lto(tuner) ? against_lto : STAGE_NO_TIME, &joined))
+        variant = with_lto(program, &variant);
+    if (joined.count == 0)
+        return;
+    stage_enter(tuner, joined.items[0]);
+    incumbent_challenge(tuner, &state->incumbent, &variant, MUST_WIN, &(struct ab_test){0});
+    const struct tune_stage first = *stage_current(tuner);
+    for (size_t i = 0; i < joined.count; i++) {
+        stage_enter(tuner, joined.items[i]);
+        stage_current(tuner)->status = first.status;
+        stage_current(tuner)->note = first.note ? first.note : "only the verdict has timed it";
+    }
+    if (variant_has(program, &variant, KNOB_PROFILE))
+        pgo_keep_branches(tuner);
+    report_files_without_lto(tuner, &variant);
 }

@@ -22,4 +22,10 @@ void lto_stage_run(struct stage_state *state, struct stage_budget budget);
 const char *cold_stage_skip_reason(const struct stage_state *state);
 void cold_stage_run(struct stage_state *state, struct stage_budget budget);
 
+/* What mlcc decides without a tune, for the functions that have samples. */
+void defaults_stage_run(struct stage_state *state, struct stage_budget budget);
+
+/* For a brief tune: one candidate with a profile, the defaults or small code, and LTO. */
+void brief_stage_run(struct stage_state *state, struct stage_budget budget);
+
 #endif

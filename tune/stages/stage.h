@@ -10,12 +10,15 @@
 #define STAGE_PGO "pgo"
 #define STAGE_LTO "lto"
 #define STAGE_INLINING "inlining"
+#define STAGE_PROCESSOR "processor"
+#define STAGE_DEFAULTS "defaults"
 #define STAGE_SMALL_CODE "small code"
 #define STAGE_COLD_CODE "cold code"
 #define STAGE_FUNCTIONS "functions"
 #define STAGE_FUNCTIONS_WITHOUT_PGO "functions, no pgo"
 #define STAGE_PRUNE "prune"
 
+#define STAGE_LEFT_OUT "--stages leaves it out"
 #define STAGE_NO_TIME "the budget left no time for it"
 
 /* What the stages so far have found. */

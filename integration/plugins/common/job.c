@@ -27,7 +27,7 @@ struct job job;
 static char *body;              /* the job, after its first line */
 static char *selected;          /* a copy of it, cut into fields */
 static const char *unit_number; /* from the `ask` line */
-static struct entries functions, cold;
+static struct entries functions, cold, hot;
 
 static FILE *report;
 static char *report_text;
@@ -101,6 +101,8 @@ static void read_unit_line(const char *kind, char *subject, char *rest)
         job.file_options = subject;
     } else if (strcmp(kind, "exact") == 0) {
         job.exact_reach = subject;
+    } else if (strcmp(kind, "opaque") == 0) {
+        job.has_opaque_math = true;
     } else if (strcmp(kind, "inlining") == 0) {
         job.inlining_options = subject;
     } else if (strcmp(kind, "ask") == 0) {
@@ -162,13 +164,13 @@ void job_select_unit(const char *source)
     for (const char *at = body; (at = strchr(at, '\n')); at++)
         lines++;
     free(selected);
-    functions =
-        (struct entries){or_exit(realloc(functions.items, lines * sizeof(struct entry))), 0};
-    cold = (struct entries){or_exit(realloc(cold.items, lines * sizeof(struct entry))), 0};
+    struct entries *const lists[] = {&functions, &cold, &hot, NULL};
+    for (struct entries *const *it = lists; *it; it++)
+        **it = (struct entries){or_exit(realloc((*it)->items, lines * sizeof(struct entry))), 0};
     exclusions_clear();
     job.file_options = job.inlining_options = job.profile = job.profile_unit = NULL;
     job.counts_folder = job.generate = job.exact_reach = NULL;
-    job.asks = false;
+    job.asks = job.has_opaque_math = false;
     bool inside = false;
     for (char *rest = selected = or_exit(strdup(body)); rest;) {
         char *line = strsep(&rest, "\n");
@@ -176,11 +178,13 @@ void job_select_unit(const char *source)
         char *const subject = strsep(&line, "\t");
         if (subject && strcmp(kind, "unit") == 0)
             inside = only_one || strcmp(unescape(subject), source) == 0;
+        else if (line && strcmp(kind, "hot") == 0)
+            hot.items[hot.count++] = (struct entry){subject, line};
         else if (subject && inside)
             read_unit_line(kind, subject, line);
     }
-    qsort(functions.items, functions.count, sizeof(struct entry), compare_entries);
-    qsort(cold.items, cold.count, sizeof(struct entry), compare_entries);
+    for (struct entries *const *it = lists; *it; it++)
+        qsort((*it)->items, (*it)->count, sizeof(struct entry), compare_entries);
     start_report(source);
 }
 
@@ -216,6 +220,11 @@ const char *job_options_for(const char *symbol)
 bool job_is_cold(const char *symbol)
 {
     return options_of_symbol(&cold, symbol) != NULL;
+}
+
+const char *job_hot_options(const char *symbol)
+{
+    return hot.count == 0 ? "" : options_of_symbol(&hot, symbol);
 }
 
 static void print_features(FILE *stream, const struct features *values)
@@ -312,11 +321,24 @@ bool job_needs_rounding(void)
     return job.observes || job.surveys || job.exact_reach;
 }
 
-void report_rounding(const char *within_unit, const char *with_lto)
+static void report_hazards(struct rounding_hazards hazards)
 {
-    if (job.exact_reach && !(strcmp(job.exact_reach, "program") == 0 ? with_lto : within_unit))
+    report_format("\t%s\t%s", hazards.within_unit ? hazards.within_unit : "",
+                  hazards.with_lto ? hazards.with_lto : "");
+}
+
+/* If no constant can reach a math call within the unit, the plain build makes every such call too.
+ */
+void report_rounding(struct rounding_hazards as_written, struct rounding_hazards with_opaque_math)
+{
+    const char *const with_lto = (job.has_opaque_math ? with_opaque_math : as_written).with_lto;
+    if (job.exact_reach && !as_written.within_unit &&
+        !(strcmp(job.exact_reach, "program") == 0 && with_lto))
         return;
-    report_format("rounding\t%s\t%s\n", within_unit ? within_unit : "", with_lto ? with_lto : "");
+    report_format("rounding");
+    report_hazards(as_written);
+    report_hazards(with_opaque_math);
+    report_format("\n");
     if (job.surveys || job.exact_reach)
         end_compiler(report_send() && job.surveys ? EXIT_SUCCESS : EXIT_FAILURE);
 }

@@ -8,11 +8,12 @@
 #include "extract/schema.h"
 #include "predict/decision/choices.h"
 #include "predict/decision/plugin_protocol.h"
+#include "predict/decision/rounding.h"
 
 struct job {
     /* Whether the job has the lines `observe`, `lto`, `trace`, `relaxed` and `survey`. */
     bool observes, lto, traces, relaxed, surveys;
-    bool asks; /* the selected unit has an `ask` line */
+    bool asks, has_opaque_math; /* the selected unit has an `ask` line, or an `opaque` one */
     /* From the selected unit's `file`, `exact`, `inlining`, `counts`, `generate` and `profile`
      * lines. Each may be NULL. */
     const char *file_options, *exact_reach, *inlining_options;
@@ -35,6 +36,9 @@ void job_select_unit(const char *source);
 const char *job_options_for(const char *symbol);
 /* Whether a `cold` line names the function, in the same way. */
 bool job_is_cold(const char *symbol);
+/* The options of its `hot` line, which may be ""; or NULL if the job has such lines only for
+ * others. */
+const char *job_hot_options(const char *symbol);
 
 /* Returns a function's options, which may be "". Unless the job has some, this sends its IR
  * features to the wrapper and waits for them. They last until the next call. Only for a unit with
@@ -72,7 +76,7 @@ bool job_needs_rounding(void);
 /* Gives the reasons, each of which may be NULL, why a change to the whole unit could alter its
  * floating-point results. This ends the compiler if the job asked for nothing else, or if its
  * `exact` line does not hold. */
-void report_rounding(const char *within_unit, const char *with_lto);
+void report_rounding(struct rounding_hazards as_written, struct rounding_hazards with_opaque_math);
 /* Writes the report to the wrapper. Returns false if that fails. */
 bool report_send(void);
 

@@ -79,26 +79,16 @@ static void set_implied(const gcc_options *before)
         SET_OPTION_IF_UNSET(&global_options, &global_options_set, flag_cunroll_grow_size, 1);
 }
 
-void options_apply(choices *wanted)
+// Calls `change` with the current function's options in place of the global ones, and with those
+// that the user has set. If that returns true, the function keeps the result.
+template <typename Change> static void change_own_options(Change change)
 {
     const gcc_options saved = global_options;
     const gcc_options saved_set = global_options_set;
     cl_optimization_restore(&global_options, &global_options_set, opts_for_fn(cfun->decl));
     gcc_options explicitly_set = global_options_set;
-
-    bool any = false;
-    for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
-        const uint8_t value = wanted->of[knob];
-        if (knob == KNOB_DISPATCH || knob == KNOB_PEEL_EPILOGUES) // these are not GCC's own
-            continue;
-        if (value && set_knob(knob, value, &explicitly_set))
-            any = true;
-        else
-            wanted->of[knob] = 0;
-    }
-
     tree node = NULL_TREE;
-    if (any) {
+    if (change(&explicitly_set)) {
         set_implied(&saved);
         targetm.override_options_after_change();
         node = build_optimization_node(&global_options, &global_options_set);
@@ -109,6 +99,38 @@ void options_apply(choices *wanted)
         DECL_FUNCTION_SPECIFIC_OPTIMIZATION(cfun->decl) = node;
         set_cfun(cfun, true);
     }
+}
+
+void options_apply(choices *wanted)
+{
+    if (wanted->of[KNOB_HOT_SECTION])
+        cgraph_node::get(cfun->decl)->frequency = NODE_FREQUENCY_HOT;
+    change_own_options([wanted](gcc_options *explicitly_set) {
+        bool any = false;
+        for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
+            const uint8_t value = wanted->of[knob];
+            // These are not GCC's own options.
+            if (knob == KNOB_DISPATCH || knob == KNOB_PEEL_EPILOGUES || knob == KNOB_HOT_SECTION)
+                continue;
+            if (value && set_knob(knob, value, explicitly_set))
+                any = true;
+            else
+                wanted->of[knob] = 0;
+        }
+        return any;
+    });
+}
+
+void options_stop_optimising()
+{
+    change_own_options([](gcc_options *) {
+        optimize = 0;
+        // The passes for these do not ask for the level.
+        flag_expensive_optimizations = flag_caller_saves = flag_var_tracking = 0;
+        flag_var_tracking_assignments = flag_reorder_blocks_and_partition = 0;
+        flag_unroll_loops = flag_web = flag_rename_registers = flag_tree_ter = 0;
+        return true;
+    });
 }
 
 void options_apply_to_file(const char *options)

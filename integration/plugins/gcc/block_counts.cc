@@ -123,6 +123,7 @@ void block_counts_revive_loops()
     // GCC takes a block for hot if it has a ten-thousandth of the largest count.
     const profile_count hot =
         profile_count::from_gcov_type(static_cast<gcov_type>(counts_peak() / 1000 + 10)).guessed();
+    calculate_dominance_info(CDI_DOMINATORS); // for get_loop_body()
     for (class loop *const inner : loops_list(cfun, LI_ONLY_INNERMOST)) {
         if (!inner->header || whole_program_count(inner->header->count) > 0)
             continue;
@@ -132,5 +133,6 @@ void block_counts_revive_loops()
                 blocks[i]->count = hot;
         free(blocks);
     }
+    free_dominance_info(CDI_DOMINATORS);
     update_max_bb_count();
 }

@@ -5,6 +5,7 @@
 #include "integration/plugins/gcc/dispatch.h"
 #include "integration/plugins/gcc/fusing.h"
 #include "integration/plugins/gcc/long_loops.h"
+#include "integration/plugins/gcc/opaque_math.h"
 #include "integration/plugins/gcc/order.h"
 
 namespace
@@ -19,6 +20,7 @@ struct operations : float_operations {
     {
     }
 
+    bool as_if_opaque = false;   // set by the caller, to leave out the calls that could be made so
     auto_vec<gimple *> foldable; // hazards if their operands become constants
     // These are counted only where the processor has fused multiply-add.
     bool multiplies = false, adds = false, subtracts = false, contracts = false;
@@ -43,15 +45,6 @@ bool is_relaxed()
 tree scalar_type(tree type)
 {
     return SCALAR_FLOAT_TYPE_P(type) ? type : TREE_TYPE(type);
-}
-
-math_kind kind_of(const gimple *statement)
-{
-    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-    if (!callee || !DECL_NAME(callee))
-        return MATH_OTHER;
-    const math_kind kind = math_kind_of(IDENTIFIER_POINTER(DECL_NAME(callee)));
-    return kind == MATH_ENVIRONMENT || fndecl_built_in_p(callee) ? kind : MATH_OTHER;
 }
 
 void read_arithmetic(gassign *assignment, operations *found)
@@ -83,7 +76,8 @@ bool is_nonzero_literal(tree value)
 
 void read_call(gcall *call, operations *found)
 {
-    const math_kind kind = kind_of(call);
+    const math_kind kind =
+        found->as_if_opaque && opaque_math_covers(call) ? MATH_OTHER : math_kind_of_call(call);
     tree callee = gimple_call_fndecl(call);
     found->sine |= kind == MATH_SIN || kind == MATH_SINCOS;
     found->cosine |= kind == MATH_COS || kind == MATH_SINCOS;
@@ -152,7 +146,7 @@ const char *folding_hazard(const gimple *statement, possible_constants *constant
     for (unsigned i = 0; i < gimple_call_num_args(statement); i++) {
         tree argument = gimple_call_arg(statement, i);
         const bool constant = constants->contains(argument);
-        if (constant && kind_of(statement) == MATH_POW && !CONSTANT_CLASS_P(argument))
+        if (constant && math_kind_of_call(statement) == MATH_POW && !CONSTANT_CLASS_P(argument))
             return ROUNDING_POWER;
         all_constant &= constant;
     }
@@ -224,7 +218,7 @@ bool stays_a_call(const gimple *call, const long_loops &loops, possible_constant
         tree argument = gimple_call_arg(call, i);
         if (loops.vary(call, argument))
             any = true;
-        else if (kind_of(call) == MATH_POW && !CONSTANT_CLASS_P(argument) &&
+        else if (math_kind_of_call(call) == MATH_POW && !CONSTANT_CLASS_P(argument) &&
                  constants->contains(argument))
             return false;
     }
@@ -316,15 +310,35 @@ class loop_options_pass : public gimple_opt_pass
     }
 };
 
+const char *unit_hazard(inlining_reach reach, bool as_if_opaque)
+{
+    auto_vec<function *> bodies;
+    operations found;
+    found.as_if_opaque = as_if_opaque;
+    cgraph_node *node;
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
+        bodies.safe_push(node->get_fun());
+        push_cfun(bodies.last());
+        read_function(&found);
+        pop_cfun();
+    }
+    if (const char *const ineligible_reason = float_ineligible_reason(&found, reach))
+        return ineligible_reason;
+    return may_fuse(found, reach) ? ROUNDING_FUSED : hazard_in(found, bodies, reach);
+}
+
 void before_pass(void *data, void *)
 {
     const char *const name = static_cast<const opt_pass *>(data)->name;
     if (postponed.wanted && name && strcmp(name, "expand") == 0) {
         settle_postponed(true, true);
         postponed = {};
-    } else if (job_needs_rounding() && name && strcmp(name, "opt_local_passes") == 0) {
-        report_rounding(floating_point_unit_hazard(REACH_UNIT),
-                        floating_point_unit_hazard(REACH_PROGRAM));
+    } else if (name && strcmp(name, "opt_local_passes") == 0) {
+        if (job_needs_rounding())
+            report_rounding({unit_hazard(REACH_UNIT, false), unit_hazard(REACH_PROGRAM, false)},
+                            {unit_hazard(REACH_UNIT, true), unit_hazard(REACH_PROGRAM, true)});
+        if (job.has_opaque_math)
+            opaque_math_apply();
     }
 }
 
@@ -346,18 +360,7 @@ void floating_point_carry_to_link(tree function)
 
 const char *floating_point_unit_hazard(inlining_reach reach)
 {
-    auto_vec<function *> bodies;
-    operations found;
-    cgraph_node *node;
-    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
-        bodies.safe_push(node->get_fun());
-        push_cfun(bodies.last());
-        read_function(&found);
-        pop_cfun();
-    }
-    if (const char *const ineligible_reason = float_ineligible_reason(&found, reach))
-        return ineligible_reason;
-    return may_fuse(found, reach) ? ROUNDING_FUSED : hazard_in(found, bodies, reach);
+    return unit_hazard(reach, false);
 }
 
 const char *floating_point_ineligible_reason()
@@ -366,6 +369,13 @@ const char *floating_point_ineligible_reason()
     if (!is_relaxed())
         read_function(&found);
     return float_ineligible_reason(&found, REACH_FUNCTION);
+}
+
+bool floating_point_has_operations()
+{
+    operations found;
+    read_function(&found);
+    return found.hazard || !found.foldable.is_empty() || may_fuse(found, REACH_FUNCTION);
 }
 
 void floating_point_apply(choices *wanted, const char **note)

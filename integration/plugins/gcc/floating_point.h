@@ -17,6 +17,9 @@ void floating_point_carry_to_link(tree function);
 // SSA form and none has been inlined.
 const char *floating_point_unit_hazard(inlining_reach reach);
 
+// Whether the current function has an operation whose result could depend on its options.
+bool floating_point_has_operations();
+
 // Why not even the RTL passes may change for the current function, or null.
 const char *floating_point_ineligible_reason();
 

@@ -93,12 +93,18 @@ static void apply_decision()
         ir_features_read(cfun, &current.values);
     const safety result = safety_check(cfun);
     current.note = result.ineligible_reason;
-    const char *const options =
-        job.asks && current.identifier
-            ? job_ask(current.identifier, &current.values, profile_has_counts())
-            : options_for(cfun->decl);
+    const char *options = job.asks && current.identifier
+                              ? job_ask(current.identifier, &current.values, profile_has_counts())
+                              : options_for(cfun->decl);
     if (result.ineligible_reason)
         return;
+    const char *const hot_options = current.identifier ? job_hot_options(current.identifier) : "";
+    if (!hot_options && !result.needs_dce && !floating_point_has_operations()) {
+        options_stop_optimising();
+        return;
+    }
+    if (in_lto_p && hot_options && *hot_options)
+        options = hot_options;
     const bool linked = options && job_read_options(options, FAMILY_GCC, &current.applied);
     profile_undo_options(&current.applied);
     if (!options && choices_is_empty(&current.applied))

@@ -114,6 +114,10 @@ void options_apply(llvm::Function &function, const llvm::LoopInfo &loops, functi
         function.setAlignment(std::max(alignment, function.getAlign().valueOrOne()));
         state.applied.of[KNOB_ALIGN_FUNCTION] = wanted.of[KNOB_ALIGN_FUNCTION];
     }
+    if (wanted.of[KNOB_HOT_SECTION]) {
+        function.setSectionPrefix("hot");
+        state.applied.of[KNOB_HOT_SECTION] = wanted.of[KNOB_HOT_SECTION];
+    }
     for (llvm::Loop *const loop : loops.getLoopsInPreorder())
         hint_loop(*loop, state);
 }

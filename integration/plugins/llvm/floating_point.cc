@@ -235,8 +235,10 @@ const char *floating_point_unit_hazard(const llvm::Module &module)
 
 void floating_point_survey(llvm::Module &module, llvm::ModuleAnalysisManager &)
 {
-    if (job_needs_rounding())
-        report_rounding(floating_point_unit_hazard(module), module_hazard);
+    if (!job_needs_rounding())
+        return;
+    const rounding_hazards hazards = {floating_point_unit_hazard(module), module_hazard};
+    report_rounding(hazards, hazards); // this plugin makes no call opaque
 }
 
 const char *floating_point_ineligible_reason(const llvm::Function &function)
