@@ -25,6 +25,10 @@
 /* The tune's folder, in the environment of every build and workload that it starts. */
 #define TRIAL_OWNER_VARIABLE "MLCC_TRIAL_OWNER"
 
+/* The user's own state folder, with the plugins that `mlcc doctor` has built. A trial has another
+ * for all else. */
+#define TRIAL_STATE_VARIABLE "MLCC_TRIAL_STATE"
+
 /* The folder that the project's plan will be in. */
 #define TRIAL_ROOT_VARIABLE "MLCC_TRIAL_ROOT"
 

@@ -205,4 +205,27 @@ END
     is "$(status_of mlcc profile --build 'make nothing' --run ./app)" 1
     has "$top/err" 'No rule to make'
 )
+(
+    claim 'a build that moves its objects ends with none instrumented'
+    program 'work()'
+    mkdir objects
+    # shellcheck disable=SC2016 # for make
+    printf 'app: objects/main.o objects/work.o\n\t$(CC) -o $@ $^\nobjects/%%.o: %%.c\n\t$(CC) -O2 -c $<\n\tmv $*.o $@\n' >Makefile
+    mlcc profile --build make --run ./app
+    not grep -e __gcov -e __llvm_prf app objects/*.o
+    is "$(ran work)" 1
+)
+(
+    only gcc
+    claim 'a plugin that the doctor built is used for a profile too'
+    program 'work()'
+    # shellcheck disable=SC2016 # for the script
+    script other-gcc 'case $1 in -dumpmachine) echo x86_64-other-linux ;; *) exec gcc "$@" ;; esac'
+    name=$(mlcc doctor other-gcc | sed -n 's/.*other-gcc is //p')
+    folder=$MLCC_DIR/plugins/$(mlcc version --json | jq -r .version)/$name
+    mkdir -p "$folder"
+    cp "$build/lib/mlcc/gcc-$(gcc -dumpfullversion)-$(gcc -dumpmachine)/mlcc.so" "$folder"
+    mlcc profile --build 'make CC=other-gcc' --run ./app
+    is "$(ran work)" 1
+)
 finish

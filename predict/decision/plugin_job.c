@@ -4,9 +4,11 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/layout.h"
+#include "base/trial_protocol.h"
 #include "predict/decision/plugin_protocol.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -15,7 +17,8 @@ enum { JOB_SLOT, REPORT_SLOT, ASK_SLOT };
 
 const char *plugin_built_path(const struct settings *settings, const struct identity *identity)
 {
-    const char *const state = settings_state_directory(settings);
+    const char *const of_user = getenv(TRIAL_STATE_VARIABLE);
+    const char *const state = of_user ? of_user : settings_state_directory(settings);
     return state ? string_format("%s/plugins/" MLCC_VERSION "/%s/" PROTOCOL_PLUGIN_FILE, state,
                                  identity_name(identity))
                  : NULL;

@@ -56,18 +56,25 @@ static bool build_instrumented(struct profiling *profiling)
                                       : false;
 }
 
-static bool starts_threads(const char *path)
+/* `names` is a list of symbols, or of parts of their names, with spaces between. */
+static bool mentions_any(const char *path, const char *names, bool whole)
 {
-    static const char *const symbols[] = {"pthread_create", "thrd_create", "_M_start_thread",
-                                          "GOMP_parallel", "__kmpc_fork_call"};
     const uint64_t mark = arena_mark();
+    const struct strings list = strings_split(names, " ");
     struct text contents = {0};
     bool found = false;
     file_read(path, &contents);
-    for (size_t i = 0; !found && contents.length > 0 && i < COUNT_OF(symbols); i++)
-        found = memmem(contents.data, contents.length, symbols[i], strlen(symbols[i]) + (i < 2));
+    for (size_t i = 0; !found && contents.length > 0 && i < list.count; i++)
+        found =
+            memmem(contents.data, contents.length, list.items[i], strlen(list.items[i]) + whole);
     arena_release(mark);
     return found;
+}
+
+static bool starts_threads(const char *path)
+{
+    return mentions_any(path, "pthread_create thrd_create", true) ||
+           mentions_any(path, "_M_start_thread GOMP_parallel __kmpc_fork_call", false);
 }
 
 static struct build_step *steps_of(const struct program *program, const struct strings *only,
@@ -103,16 +110,18 @@ static bool make_atomic_if_threaded(struct engine *engine)
                        &(struct trial_log){0}) == BUILD_DONE;
 }
 
-/* Archives are made without mlcc, and one whose objects the build has deleted would not be remade.
- */
-static bool log_archives(const struct profiling *profiling)
+/* The wrapper has logged its own outputs. The build may have moved them, copied them or put them
+ * into archives, and would not make those files again. */
+static bool log_instrumented_files(const struct profiling *profiling)
 {
     const struct engine *const engine = &profiling->engine;
     const struct strings made =
         builder_files_made(&engine->builder, &engine->plain_log, profiling->started);
     struct undo_entries entries = {0};
     for (size_t i = 0; i < made.count; i++)
-        if (string_ends(made.items[i], ".a") && file_is_artifact(made.items[i]))
+        if (file_is_artifact(made.items[i]) &&
+            (string_ends(made.items[i], ".a") ||
+             mentions_any(made.items[i], "__gcov_ __llvm_prf_", false)))
             undo_add(&entries,
                      (struct undo_entry){.action = UNDO_REMOVE_OUTPUT, .path = made.items[i]});
     return session_log(&engine->session, &entries);
@@ -131,7 +140,7 @@ static bool collect(struct profiling *profiling)
     profiling->request->announce("building with counters");
     if (!workspace_open(&engine->session, false, &engine->workspace) ||
         !build_instrumented(profiling) || !make_atomic_if_threaded(engine) ||
-        !log_archives(profiling))
+        !log_instrumented_files(profiling))
         return false;
     gaps_add_uncounted_sources(&engine->plain_log, &engine->program, &result->warnings);
     struct counted_functions functions = counted_begin_runs(&engine->session, &engine->program);
