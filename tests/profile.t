@@ -60,6 +60,7 @@ is_not_instrumented() {
     project
     profile --lto
     is "$(count lto_links)" 1
+    if is_gcc; then mlcc explain --json kernel.c | grep max-inline-insns-auto; fi
     cp -R mlcc.plan mlcc.profile "$top"
     profile --lto
     diff mlcc.plan "$top/mlcc.plan"
@@ -213,6 +214,7 @@ END
     printf 'app: objects/main.o objects/work.o\n\t$(CC) -o $@ $^\nobjects/%%.o: %%.c\n\t$(CC) -O2 -c $<\n\tmv $*.o $@\n' >Makefile
     mlcc profile --build make --run ./app
     not grep -e __gcov -e __llvm_prf app objects/*.o
+    is "$(grep -c 'compiled.* work.c' "$MLCC_LOG")" 2
     is "$(ran work)" 1
 )
 (

@@ -287,13 +287,26 @@ static enum build_outcome classify_failure(const struct builder *builder)
     return BUILD_IMPOSSIBLE;
 }
 
+/* How many of the steps, from the first on, the log shows to have been compiled. */
+static size_t count_compiled(const struct trial_log *log, const struct build_step *steps,
+                             size_t count)
+{
+    size_t compiled = 0;
+    while (compiled < count && was_compiled(log, steps[compiled].source))
+        compiled++;
+    return compiled;
+}
+
 static bool run_outdated(const struct builder *builder, enum build_kind kind,
                          const struct build_step *steps, size_t count, struct trial_log *trial_log)
 {
     const bool touching = builder->outdating == OUTDATE_BY_TOUCHING;
     /* The last build is the first in the real tree, whose generated sources may be out of date. */
-    if (touching && kind == BUILD_FINAL && !run_build(builder, kind, false, trial_log))
-        return false;
+    if (touching && kind == BUILD_FINAL) {
+        const bool done = run_build(builder, kind, false, trial_log);
+        if (!done || count_compiled(trial_log, steps, count) == count)
+            return done;
+    }
     struct strings sources = {0};
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < steps[i].outputs.count; j++)
@@ -315,9 +328,7 @@ enum build_outcome builder_run(struct builder *builder, enum build_kind kind,
         builder->found_new_source = kind != BUILD_FINAL && compiled_new_source(builder, log);
         if (builder->found_new_source)
             return BUILD_IMPOSSIBLE;
-        size_t compiled = 0;
-        while (compiled < count && was_compiled(log, steps[compiled].source))
-            compiled++;
+        const size_t compiled = count_compiled(log, steps, count);
         if (compiled == count)
             return BUILD_DONE;
         error_set("the build does not compile '%s' again when it changes; give --clean CMD, or a "

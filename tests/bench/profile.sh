@@ -40,7 +40,7 @@ edit_cold_code() {
                 if cut -f 2 "$tree/mlcc.profile/branches.txt" | grep -qx "$name" || ! sed -n "${line}p" "$tree/$file" | grep -qw "$name"; then
                     continue
                 fi
-                sed -i "$line,/{/s/{/{ static volatile int edited; if (edited > 3) edited = 0;/" "$tree/$file"
+                sed -i "$line,\${0,/{/s//{ static volatile int edited; if (edited > 3) edited = 0;/}" "$tree/$file"
                 echo "$file"
                 break
             done

@@ -12,6 +12,8 @@ struct plan profile_plan_extend(const struct plan *old, const struct choices *ch
                                 bool drop_tuned)
 {
     struct plan plan = {0};
+    struct choices for_tuned = choices_in_phase(choices, PHASE_PROFILE);
+    for_tuned.of[KNOB_LTO] = choices->of[KNOB_LTO];
     bool has_tuned_functions = false;
     for (const struct decision *it = old->entries; it < old->entries + old->count; it++) {
         const bool for_all_files = it->scope == SCOPE_FILE && string_equal(it->unit, "*");
@@ -22,10 +24,10 @@ struct plan profile_plan_extend(const struct plan *old, const struct choices *ch
         has_tuned_functions |= it->tuned_for && it->scope == SCOPE_FUNCTION;
         if (it->tuned_for && it->scope == SCOPE_FILE) {
             entry->choices.of[KNOB_PARTIAL_TRAINING] = 0;
-            choices_merge(&entry->choices, choices);
+            choices_merge(&entry->choices, &for_tuned);
         } else if (it->tuned_for && decision_is_for_any_function(it) &&
                    !plan_find_file(old, it->unit)) {
-            add_file(&plan, it->unit, choices);
+            add_file(&plan, it->unit, &for_tuned);
         }
     }
     const struct decision *const earlier = drop_tuned ? NULL : plan_find_file(old, "*");

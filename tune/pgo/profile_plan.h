@@ -5,7 +5,8 @@
 #include "predict/decision/plan.h"
 
 /* Returns `old` with `choices` added to each tuned line for a file, and with such a line for every
- * file that has none. With `drop_tuned`, its other tuned lines are left out. */
+ * file that has none. Only the latter takes any inlining limits. With `drop_tuned`, its other tuned
+ * lines are left out. */
 struct plan profile_plan_extend(const struct plan *old, const struct choices *choices,
                                 bool drop_tuned);
 

@@ -11,6 +11,7 @@
 #include "measure/baseline.h"
 #include "predict/decision/plan_fit.h"
 #include "predict/decision/plan_update.h"
+#include "predict/model/aggressive.h"
 #include "tune/pgo/gaps.h"
 #include "tune/pgo/profile_plan.h"
 #include "tune/pgo/profile_writer.h"
@@ -163,6 +164,19 @@ static bool collect(struct profiling *profiling)
     return done;
 }
 
+/* With counts, GCC spends -O3's higher limits only on hot calls. They do not change the flow graphs
+ * that were counted, as a higher limit for early inlining would. They make builds slower, so they
+ * go with LTO. */
+static void raise_inlining_limits(const struct program *program, struct choices *choices)
+{
+    for (size_t i = 0; i < program->unit_count; i++)
+        if (!string_equal(program->units[i].level, "2"))
+            return;
+    struct choices limits = aggressive_inlining(FAMILY_GCC);
+    limits.of[KNOB_EARLY_INLINING_INSNS] = 0;
+    choices_merge(choices, &limits);
+}
+
 static bool write_plan(const struct profiling *profiling)
 {
     const struct program *const program = &profiling->engine.program;
@@ -175,6 +189,8 @@ static bool write_plan(const struct profiling *profiling)
     choices.of[KNOB_PARTIAL_TRAINING] = program->family == FAMILY_GCC && !is_for_size(profiling);
     choices.of[KNOB_LTO] = profiling->request->lto ||
                            (profiling->request->add && earlier && earlier->choices.of[KNOB_LTO]);
+    if (choices.of[KNOB_LTO] && program->family == FAMILY_GCC && !is_for_size(profiling))
+        raise_inlining_limits(program, &choices);
     bool fits = !old.compiler || compilers_are_compatible(old.compiler, program->compiler);
     fits = fits && plan_close_configuration(&old, program->configurations.items[0]);
     struct plan plan = profile_plan_extend(&old, &choices, !fits);
