@@ -230,4 +230,12 @@ END
     mlcc profile --build 'make CC=other-gcc' --run ./app
     is "$(ran work)" 1
 )
+(
+    claim 'a function that copies memory may have indirect calls that never ran'
+    program 'char to[9]; void copy(char *, char *, int); copy(to, *argv, argc)'
+    echo 'void (*first)(void), (*second)(void);
+        void copy(char *to, char *from, int n) { __builtin_memcpy(to, from, n); if (first) { first(); second(); } }' >>work.c
+    mlcc profile --build make --run ./app
+    is "$(ran copy) $(count fallbacks)" '1 0'
+)
 finish

@@ -181,8 +181,13 @@ const char *gcc_counters_format(const struct gcc_counters *counters)
     struct text text = {0};
     text_format(&text, "%" PRId64 " %08" PRIx32, gcc_counters_peak(counters),
                 counters->graph_checksum);
+    bool has_values = false;
+    for (enum gcc_kind kind = GCC_ARCS + 1; kind < GCC_KIND_COUNT; kind++)
+        has_values |= largest_of(&counters->of[kind]) > 0;
     for (enum gcc_kind kind = 0; kind < GCC_KIND_COUNT; kind++) {
-        if (kind != GCC_ARCS && largest_of(&counters->of[kind]) == 0)
+        /* GCC crashes on a function that has counts of some values but lacks its histograms. */
+        const bool is_needed = has_values && holds_histograms(kind) && counters->of[kind].count > 0;
+        if (kind != GCC_ARCS && largest_of(&counters->of[kind]) == 0 && !is_needed)
             continue;
         text_format(&text, ";%d", (int)kind);
         format_list(&counters->of[kind], &text);
