@@ -238,4 +238,16 @@ END
     mlcc profile --build make --run ./app
     is "$(ran copy) $(count fallbacks)" '1 0'
 )
+(
+    only gcc
+    claim 'a branch of a hot loop that never ran still divides by multiplying'
+    program 'void shade(int); shade(argc)'
+    echo 'volatile unsigned pixel; void shade(int mode) { for (unsigned i = 0; i < 1000000; i++) pixel = mode > 1 ? pixel / 24 + i % 9 : i; }' >>work.c
+    for options in '' --lto; do
+        mlcc profile $options --build make --run ./app
+        objdump -d app | awk '/^0.* <(main|shade)/, /^$/' >code
+        has code mul
+        not grep -w 'div' code
+    done
+)
 finish

@@ -59,6 +59,19 @@ bool is_loop_without_call(const class loop *candidate, const basic_block *blocks
     return true;
 }
 
+bool divides_by_constant(basic_block block)
+{
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+        const gassign *const statement = dyn_cast<gassign *>(gsi_stmt(at));
+        const tree_code code = statement ? gimple_assign_rhs_code(statement) : ERROR_MARK;
+        if ((code == TRUNC_DIV_EXPR || code == TRUNC_MOD_EXPR) &&
+            TREE_CODE(gimple_assign_rhs2(statement)) == INTEGER_CST &&
+            !integer_pow2p(gimple_assign_rhs2(statement)))
+            return true;
+    }
+    return false;
+}
+
 } // namespace
 
 uint64_t block_counts_calls()
@@ -134,5 +147,16 @@ void block_counts_revive_loops()
         free(blocks);
     }
     free_dominance_info(CDI_DOMINATORS);
+    update_max_bb_count();
+}
+
+void block_counts_revive_divisions()
+{
+    const profile_count hot = profile_count::from_gcov_type(get_hot_bb_threshold() + 10).guessed();
+    basic_block block;
+    FOR_EACH_BB_FN (block, cfun)
+        if (bb_loop_depth(block) > 0 && block->count.ipa_p() && !maybe_hot_bb_p(cfun, block) &&
+            divides_by_constant(block))
+            block->count = hot;
     update_max_bb_count();
 }

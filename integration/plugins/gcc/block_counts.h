@@ -18,4 +18,9 @@ void block_counts_set(const branch_list &list, uint64_t calls);
 // of its function ran. This gives each such loop without a call a count that makes it hot.
 void block_counts_revive_loops();
 
+// In a block that is not hot, GCC divides by a constant with the division instruction, which is
+// several times slower than the usual multiplication. This makes such blocks of loops hot. Call
+// just before the function becomes RTL, when no pass will scale the counts down again.
+void block_counts_revive_divisions();
+
 #endif

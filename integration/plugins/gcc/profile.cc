@@ -149,10 +149,35 @@ class counts_pass : public gimple_opt_pass
     }
 };
 
+const pass_data divisions_pass_data = {
+    GIMPLE_PASS, "*mlcc_divisions", OPTGROUP_NONE, TV_NONE, PROP_cfg, 0, 0, 0, 0};
+
+class divisions_pass : public gimple_opt_pass
+{
+  public:
+    divisions_pass() : gimple_opt_pass(divisions_pass_data, g)
+    {
+    }
+
+    bool gate(function *) override
+    {
+        return flag_profile_partial_training && !job.profile && optimize && current_loops &&
+               profile_has_counts();
+    }
+
+    unsigned execute(function *) override
+    {
+        block_counts_revive_divisions();
+        return 0;
+    }
+};
+
 } // namespace
 
 void profile_register(const char *plugin_name)
 {
+    register_pass_info last = {new divisions_pass, "optimized", 1, PASS_POS_INSERT_AFTER};
+    register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &last);
     register_pass_info place = {new counts_pass, "feedback_fnsplit", 0, PASS_POS_INSERT_BEFORE};
     register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &place);
 }
