@@ -81,8 +81,11 @@ mlcc_program(mlcc-tool libexec/mlcc tools/main.c tools)
 target_link_options(mlcc PRIVATE -no-pie LINKER:--as-needed)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-file(CREATE_LINK mlcc ${PROJECT_BINARY_DIR}/bin/mlc++ SYMBOLIC)
-install(FILES ${PROJECT_BINARY_DIR}/bin/mlc++ DESTINATION bin)
+set(wrapper_links mlc++ mlcc-gcc mlcc-g++ mlcc-clang mlcc-clang++)
+foreach(name IN LISTS wrapper_links)
+  file(CREATE_LINK mlcc ${PROJECT_BINARY_DIR}/bin/${name} SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/bin/${name} DESTINATION bin)
+endforeach()
 
 mlcc_data(predict/model/bundled.model share/mlcc/bundled.model)
 

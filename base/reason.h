@@ -33,12 +33,18 @@ enum reason {
     REASON_ANALYSIS_FAILED,
     REASON_ATTEMPT_FAILED,
     REASON_INTERNAL_ERROR,
+    REASON_MODULES,
+    REASON_HEADER,
+    REASON_PREPROCESSED,
     REASON_COUNT
 };
 
 /* The word for a reason in logs and JSON, and its description for a person. */
 const char *reason_name(enum reason reason);
 const char *reason_summary(enum reason reason);
+/* What a user can do to have such a source optimised, as the start of a sentence in lower case.
+ * NULL if the call compiles no source of the project, or one that has an error. */
+const char *reason_cure(enum reason reason);
 /* True if mlcc failed and fell back to the plain compiler. False if the call was passed through
  * because there was nothing for mlcc to do. */
 bool reason_is_fallback(enum reason reason);

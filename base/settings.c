@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/host.h"
+#include "base/intercept_protocol.h"
 #include "base/keyvalue.h"
 #include "base/path.h"
 
@@ -65,7 +66,9 @@ const char *setting_summary(enum setting setting)
 
 static const char *absolute_variable(const char *name)
 {
-    const char *const value = getenv(name);
+    const char *value = getenv(name);
+    if (!value)
+        value = getenv(string_format(INTERCEPT_COPY_PREFIX "%s", name));
     return value && value[0] == '/' ? value : NULL;
 }
 

@@ -25,6 +25,9 @@ struct toolchain {
 struct call {
     struct strings arguments; /* the user's, after the compiler's name */
     struct strings launcher;  /* runs the compiler, as ccache does; may be empty */
+    /* Follow the user's options in each command that mlcc adds to; see ccwrap/recorded_command.h.
+     */
+    struct strings last_options;
     struct compiler compiler;
     struct settings settings;
     struct command command;

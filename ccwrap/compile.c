@@ -127,6 +127,7 @@ static enum reason run_decided(struct call *call, bool suppress_warnings, struct
     const bool ours_last = call->toolchain.family == FAMILY_CLANG;
     strings_extend(&child->arguments, ours_last ? &call->arguments : &whole_file);
     strings_extend(&child->arguments, ours_last ? &whole_file : &call->arguments);
+    strings_extend(&child->arguments, &call->last_options);
     const bool failed_before = call->run_failed;
     call->run_failed |= !done;
     done = done && call_run(call, child) && has_plain_diagnostics(call, child);

@@ -36,8 +36,9 @@ static void decide_function(const struct call *call, const struct unit_setup *se
     const struct decision *const pin = planned_functions_find(setup, plan, source);
     const bool was_measured = plan_known_functions(plan, setup->name) && !source->is_new;
     struct decision decision = {.scope = SCOPE_FUNCTION};
-    /* Clang's IR does not show which of a function's options came from an attribute. */
-    if (call->toolchain.family == FAMILY_CLANG && source->own_options) {
+    /* Clang's IR does not show which of a function's options came from an attribute, and GCC's does
+     * not tell an attribute from a pragma. */
+    if (source->own_options) {
         overrule_model(function, ORIGIN_USER, PROTOCOL_USER_NOTE " its options with an attribute");
     } else if (function->ineligible &&
                !(pin && choices_is_empty(&pin->choices) && !decision_is_catch_all(pin))) {
@@ -111,7 +112,11 @@ enum reason unit_decide(struct call *call, const struct unit_setup *setup,
         reason = unit_read_source(call, setup, analysis);
     if (reason != REASON_NONE)
         return reason;
-    call->reserved = knobs_reserved_by(&call->command.options);
+    struct strings user_options = {0};
+    strings_extend(&user_options, &call->command.options);
+    if (call->toolchain.family == FAMILY_GCC)
+        strings_extend(&user_options, &analysis->code.pragma_options);
+    call->reserved = knobs_reserved_by(&user_options);
     call->reserved.of[KNOB_DISPATCH] |=
         settings_is(&setup->project.settings, SETTING_DISPATCH, "false");
     call->reserved.of[KNOB_LEVEL] |=

@@ -18,7 +18,8 @@ static const char subcommands[] =
 
 static bool is_own_name(const char *name)
 {
-    return string_after(name, "mlcc") || string_after(name, "mlc++");
+    return (string_after(name, "mlcc") || string_after(name, "mlc++")) &&
+           !compiler_behind_wrapper(name);
 }
 
 void invocation_exec_subcommand(int argc, char **argv)
@@ -87,8 +88,10 @@ static struct strings words_with_compiler(const struct settings *settings, int a
 
 bool invocation_read(struct call *call, int argc, char **argv)
 {
-    unsetenv(INTERCEPT_VARIABLE);
-    if (!is_own_name(path_base(argv[0])) || string_equal(argv[0], INTERCEPT_NAME))
+    if (getenv(INTERCEPT_VARIABLE))
+        setenv(INTERCEPT_VARIABLE, "", true);
+    if (!string_matches(path_base(argv[0]), "mlcc* mlc++*") ||
+        string_equal(argv[0], INTERCEPT_NAME))
         trial_note_intercepted();
     const struct strings words = words_with_compiler(&call->settings, argc, argv);
     if (words.count == 0)
@@ -96,7 +99,8 @@ bool invocation_read(struct call *call, int argc, char **argv)
     const bool launched = compiler_position(&words) == 1 && names_compiler(words.items[1]);
     if (launched)
         strings_add(&call->launcher, words.items[0]);
-    const char *const name = words.items[launched];
+    const char *const behind = compiler_behind_wrapper(words.items[launched]);
+    const char *const name = behind ? behind : words.items[launched];
     call->arguments = (struct strings){words.items + launched + 1, words.count - launched - 1};
 
     const char *const prefix = settings_get(&call->settings, SETTING_PREFIX);
@@ -104,9 +108,8 @@ bool invocation_read(struct call *call, int argc, char **argv)
         call->launcher = strings_split(prefix, " \t");
     if (call->launcher.count > 0 && program_candidates(call->launcher.items[0]).count == 0)
         call->launcher.count = 0; /* the build can do without; `mlcc doctor` reports it */
-    /* A tune needs the plugin, and so compiles here. */
-    if (launcher_distributes(&call->launcher) &&
-        (getenv(TRIAL_FOLDER_VARIABLE) || getenv(TRIAL_WATCH_VARIABLE)))
+    /* A tune needs the plugin's report, and so compiles here and without a compiler cache. */
+    if (getenv(TRIAL_FOLDER_VARIABLE) || getenv(TRIAL_WATCH_VARIABLE))
         call->launcher.count = 0;
     return compiler_find(name, &call->compiler);
 }

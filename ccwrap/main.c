@@ -9,6 +9,7 @@
  * go on returns a reason, and every reason leads to the same fall-back: the user's command,
  * untouched. */
 #include "base/clock.h"
+#include "base/compiler/driver_query.h"
 #include "base/crash_guard.h"
 #include "base/error.h"
 #include "base/file.h"
@@ -54,10 +55,15 @@ static enum reason check_eligibility(struct call *call)
 {
     if (getenv(COMPILER_LOOP_MARKER))
         return REASON_NESTED;
-    if (settings_is(&call->settings, SETTING_DISABLE, "true") &&
-        call->settings.of[SETTING_DISABLE].layer == LAYER_ENVIRONMENT)
-        return REASON_DISABLED;
     enum reason reason = command_read(&call->arguments, call->compiler.cplusplus, &call->command);
+    if (settings_is(&call->settings, SETTING_DISABLE, "true") &&
+        call->settings.of[SETTING_DISABLE].layer == LAYER_ENVIRONMENT) {
+        call->command.cause = NULL;
+        return REASON_DISABLED;
+    }
+    if (call->command.driver_setup.count > 0 &&
+        (reason == REASON_NONE || reason == REASON_UNOPTIMISED))
+        reason = driver_query_add_options(&call->compiler, &call->arguments, &call->command);
     if (call->command.links && call->command.other_inputs > 0 && !call->command.lto)
         reason = file_decision_add_lto_for_bitcode(call, reason);
     if (reason != REASON_NONE)

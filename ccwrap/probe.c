@@ -109,6 +109,7 @@ static bool run_probe(struct call *call, const struct unit_setup *setup,
     if (!can_probe_in_place(call))
         return scratch_compile(call, setup, "", true, child, &analysis->probe.object);
     strings_extend(&child->arguments, &call->arguments);
+    strings_extend(&child->arguments, &call->last_options);
     child->streams = STREAMS_DEFERRED;
     call->probe_wrote_outputs = true;
     return call_run(call, child) && object_read_path(command_object(&call->command, setup->source),

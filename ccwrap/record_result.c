@@ -5,6 +5,7 @@
 #include "base/host.h"
 #include "base/path.h"
 #include "base/trial_protocol.h"
+#include "cache/compile_log.h"
 #include "cache/feedback.h"
 #include "ccwrap/branch_padding.h"
 #include "ccwrap/function_table.h"
@@ -302,10 +303,27 @@ static void write_log(const struct call *call, const char *path, enum reason rea
     text_add_escaped(
         &line, string_format(": %s %s", call->compiler.path, strings_join(&call->arguments, " ")),
         "");
-    if (call->detail)
-        text_add_escaped(&line, string_format(": %s", call->detail), "");
+    const char *const detail = call->detail ? call->detail : call->command.cause;
+    if (detail)
+        text_add_escaped(&line, string_format(": %s", detail), "");
     text_add(&line, "\n");
     file_append(path, line.data, line.length);
+}
+
+static void log_sources(const struct call *call, enum reason reason)
+{
+    const struct command *const command = &call->command;
+    const char *const directory = command->sources.count > 0 ? path_resolve(".") : NULL;
+    for (size_t i = 0; directory && i < command->sources.count; i++) {
+        const bool skipped = i < call->unit_count && call->units[i].setup.skipped != REASON_NONE;
+        const enum reason own = skipped ? call->units[i].setup.skipped : reason;
+        const char *const source = path_resolve(command->sources.items[i]);
+        if (source && (own == REASON_NONE || reason_cure(own)))
+            compile_log_add(&call->settings,
+                            &(const struct compile_entry){(uint64_t)(call->started * 1e6),
+                                                          file_size(source), own, source, directory,
+                                                          command->cause ? command->cause : ""});
+    }
 }
 
 void record_call_result(struct call *call, enum reason reason)
@@ -313,6 +331,8 @@ void record_call_result(struct call *call, enum reason reason)
     call->counts.of[COUNTER_STORE_ERRORS] += !cache_flush(&call->cache);
     call->counts.reasons[reason] += reason != REASON_NONE;
     counters_add(&call->settings, &call->counts);
+    if (!call->command.builds_nothing && !getenv(TRIAL_FOLDER_VARIABLE))
+        log_sources(call, reason);
     const char *const log = settings_get(&call->settings, SETTING_LOG);
     if (log)
         write_log(call, log, reason);

@@ -9,6 +9,7 @@ void scratch_add_arguments(struct child *child, const struct call *call, const c
 {
     const struct strings words = strings_split(mode, " ");
     strings_extend(&child->arguments, &call->command.options);
+    strings_extend(&child->arguments, &call->last_options);
     strings_extend(&child->arguments, &words);
     strings_add(&child->arguments, cplusplus ? "-xc++" : "-xc");
     strings_add(&child->arguments, source);

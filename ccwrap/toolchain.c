@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/pack.h"
 #include "base/signals.h"
+#include "ccwrap/recorded_command.h"
 #include "predict/decision/plugin_job.h"
 
 #include <stdlib.h>
@@ -59,18 +60,6 @@ static void identify_compiler(struct call *call, struct hash key, struct compile
     cache_put(&call->cache, key, value);
 }
 
-/* Whether an option makes Clang write its whole command into the object, which would include the
- * plugin's path. `group` is 'f' or 'g', the option's first letter. */
-static bool records_command(const struct strings *options, char group)
-{
-    bool records = false;
-    for (size_t i = 0; i < options->count; i++)
-        if (options->items[i][1] == group &&
-            string_matches(options->items[i], "-?*record-gcc-switches -?*record-command-line"))
-            records = !string_after(options->items[i] + 2, "no-");
-    return records;
-}
-
 enum reason toolchain_find(struct call *call)
 {
     struct hash subject = file_signature(call->compiler.path);
@@ -86,11 +75,14 @@ enum reason toolchain_find(struct call *call)
         identify_compiler(call, key, &info);
     if (!identity_family(&info.identity, &call->toolchain.family))
         return REASON_COMPILER;
-    if (call->toolchain.family == FAMILY_CLANG && getenv("CCC_OVERRIDE_OPTIONS"))
-        return REASON_UNKNOWN_OPTIONS;
-    if (call->toolchain.family == FAMILY_CLANG && (records_command(&call->command.options, 'f') ||
-                                                   records_command(&call->command.options, 'g')))
-        return REASON_REPORTING;
+    if (call->toolchain.family == FAMILY_CLANG) {
+        call->command.cause =
+            getenv("CCC_OVERRIDE_OPTIONS") ? "CCC_OVERRIDE_OPTIONS" : call->command.gcc_only;
+        if (call->command.cause)
+            return REASON_UNKNOWN_OPTIONS;
+        if (!recorded_command_keep(call))
+            return REASON_ANALYSIS_FAILED;
+    }
     if (string_after(info.identity.target, "bpf"))
         return REASON_FREESTANDING;
     call->toolchain.name = identity_name(&info.identity);

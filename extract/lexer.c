@@ -96,15 +96,27 @@ static void note_alias(struct lexer *lexer, const char *open, const char *after)
     *ARENA_PUSH(lexer->aliases, lexer->alias_count) = alias;
 }
 
+/* Each string may list several options, and may leave out their -f. */
+static void note_pragma_options(struct lexer *lexer, const char *start, const char *end)
+{
+    const struct strings words =
+        strings_split(string_slice(start, (size_t)(end - start)), "(\"), \t");
+    for (size_t i = 0; i < words.count; i++)
+        strings_add(&lexer->pragma_options,
+                    string_format("%s%s", *words.items[i] == '-' ? "" : "-f", words.items[i]));
+}
+
 static void read_directive(struct lexer *lexer)
 {
     const char *const end = line_end(lexer);
     const char *const start = lexer->at;
     lexer->at = end;
     if (start[1] != ' ' || !isdigit((unsigned char)start[2])) {
+        const char *const options = string_after(start, "#pragma GCC optimize");
+        if (options)
+            note_pragma_options(lexer, options, end);
         lexer->pragma_seen |=
-            !lexer->system_depth && (string_after(start, "#pragma GCC optimize") ||
-                                     string_after(start, "#pragma GCC target") ||
+            !lexer->system_depth && (options || string_after(start, "#pragma GCC target") ||
                                      string_after(start, "#pragma clang optimize"));
         return;
     }

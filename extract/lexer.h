@@ -23,14 +23,15 @@ struct lexer {
     const char *at, *end;
     uint32_t line;
     bool line_start;
-    size_t depth;               /* of #include */
-    size_t system_depth;        /* where the outermost open system header was entered, or 0 */
-    bool pragma_seen;           /* a pragma has set optimisation or target options */
-    bool floating_seen;         /* there has been a floating type or constant */
-    bool assembly_seen;         /* there has been an `asm` keyword */
-    struct strings headers;     /* every included file, system headers too; may repeat */
-    struct strings open_files;  /* the source and the headers being read, by depth of #include */
-    struct file_alias *aliases; /* without repeats */
+    size_t depth;                  /* of #include */
+    size_t system_depth;           /* where the outermost open system header was entered, or 0 */
+    struct strings pragma_options; /* of every `#pragma GCC optimize`, spelt as on a command line */
+    bool pragma_seen;              /* a pragma has set optimisation or target options */
+    bool floating_seen;            /* there has been a floating type or constant */
+    bool assembly_seen;            /* there has been an `asm` keyword */
+    struct strings headers;        /* every included file, system headers too; may repeat */
+    struct strings open_files;     /* the source and the headers being read, by depth of #include */
+    struct file_alias *aliases;    /* without repeats */
     size_t alias_count;
 };
 

@@ -91,6 +91,7 @@ bool source_read(const struct text *text, bool cplusplus, struct source_unit *un
     (cplusplus ? read_cplusplus : read_c)(syntax, &lexer, unit);
     syntax_close(syntax);
     unit->ineligible |= lexer.pragma_seen;
+    unit->pragma_options = lexer.pragma_options;
     unit->has_assembly = lexer.assembly_seen;
     unit->floating = lexer.floating_seen;
     unit->headers = lexer.headers;

@@ -49,9 +49,10 @@ struct source_unit {
     struct strings headers; /* sorted, without repeats */
     const struct file_alias *aliases;
     size_t alias_count;
-    bool ineligible;   /* a function is ineligible, or a pragma sets options */
-    bool has_assembly; /* outside system headers */
-    bool floating;     /* it mentions floating point anywhere */
+    struct strings pragma_options; /* what its `#pragma GCC optimize` lines set */
+    bool ineligible;               /* a function is ineligible, or a pragma sets options */
+    bool has_assembly;             /* outside system headers */
+    bool floating;                 /* it mentions floating point anywhere */
 };
 
 /* Sorts `functions` by name, as source_find() needs, and keeps one function for each name. */

@@ -3,6 +3,7 @@ foreach(name IN ITEMS intercept timer)
   set_target_properties(${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/mlcc)
   install(TARGETS ${name} DESTINATION lib/mlcc)
 endforeach()
+target_sources(intercept PRIVATE intercept/environment.c)
 target_link_libraries(intercept PRIVATE ${CMAKE_DL_LIBS})
 target_link_libraries(timer PRIVATE rt)
 

@@ -86,7 +86,7 @@ __attribute__((optimize("O1"))) int marked(const int *v, int n) { $loop return t
 __attribute__((target("sse4.2"))) int targeted(const int *v, int n) { $loop return t; }
 __attribute__((target_clones("avx2", "default"))) int cloned(const int *v, int n) { $loop return t; }
 extern inline __attribute__((always_inline)) int forced(const int *v, int n) { $loop return t + 1; }
-#pragma GCC optimize("no-tree-pre")
+#pragma GCC optimize("no-tree-pre,O1")
 int under_pragma(const int *v, int n) { $loop return t + 2; }
 END
     unroll_all

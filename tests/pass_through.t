@@ -95,7 +95,11 @@ with_each_compiler
     passes bad_arguments -O2 -c missing.c
     passes bad_arguments -O2 -c loops.c -o
     passes compile_error -O2 -c loops.c -fno-such-option
-    passes unknown_options -O2 -c loops.c --no-such-option
+    if is_gcc; then
+        passes compile_error -O2 -c loops.c --no-such-option
+    else
+        passes unknown_options -O2 -c loops.c --no-such-option
+    fi
     passes compile_error -O2 -c loops.c -o missing/loops.o
 )
 (
@@ -114,9 +118,6 @@ with_each_compiler
 (
     claim 'options that may hide others are passed through'
     unroll_all
-    : >empty.specs
-    passes unknown_options -O2 -c loops.c -specs=empty.specs
-    passes unknown_options -O2 -c loops.c -B .
     passes unknown_options -O2 -c loops.c -wrapper env
     passes unknown_options -O2 -c loops.c -Wp,-O0
     passes unknown_options -O2 -c loops.c -fplugin=./theirs.so
@@ -205,9 +206,12 @@ with_each_compiler
 )
 (
     only clang
-    claim "a user's own option for LLVM is never repeated"
-    plan 'loops.c = -finline-threshold=500' '*:* = -funroll-count=4'
-    passes unknown_options -O2 -c loops.c -mllvm -unroll-threshold=50 -mllvm -inline-threshold=9
+    claim "an option for LLVM or the front end whose effect is unknown is passed through"
+    unroll_all
+    passes unknown_options -O2 -c loops.c -mllvm -disable-lsr
+    passes unknown_options -O2 -c loops.c -Xclang -disable-llvm-passes
+    passes unknown_options -O2 -c loops.c -Xclang -mllvm -Xclang -unroll-count=3
+    has "$MLCC_LOG" ': -Xclang -disable-llvm-passes'
 )
 (
     claim "the kernel's probes of options get plain answers and leave no feedback"

@@ -14,6 +14,7 @@
 #include "predict/model/model.h"
 #include "tools/cli.h"
 #include "tools/doctor_checks.h"
+#include "tools/last_build.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -239,7 +240,7 @@ static void check_use(struct doctor *doctor)
                       "Build with 'CC=mlcc make', or 'make CC=mlcc' if the Makefile assigns CC.");
 }
 
-static void print_json(const struct doctor *doctor, bool healthy)
+static void print_json(const struct doctor *doctor, bool healthy, const struct last_build *build)
 {
     json_t *const checks = json_array();
     for (size_t i = 0; i < doctor->count; i++) {
@@ -249,11 +250,13 @@ static void print_json(const struct doctor *doctor, bool healthy)
                                                 json_text(finding->message), "cure",
                                                 json_text(finding->cure)));
     }
-    json_print(json_pack("{sbso}", "ok", healthy, "checks", checks));
+    json_print(json_pack("{sbsoso}", "ok", healthy, "checks", checks, "last_build",
+                         last_build_json(build)));
 }
 
-static void print_text(const struct doctor *doctor)
+static void print_text(const struct doctor *doctor, const struct last_build *build)
 {
+    printf("%s\n\n", last_build_sentence(build));
     for (size_t i = 0; i < doctor->count; i++) {
         const struct finding *const finding = &doctor->findings[i];
         printf("%-8s %-9s %s\n", status_names[finding->status], finding->check,
@@ -280,10 +283,11 @@ static int run(const struct cli *cli)
     bool healthy = true;
     for (size_t i = 0; i < doctor.count; i++)
         healthy &= doctor.findings[i].status != CHECK_PROBLEM;
+    const struct last_build build = last_build_of(doctor.project);
     if (cli_value(cli, "json"))
-        print_json(&doctor, healthy);
+        print_json(&doctor, healthy, &build);
     else
-        print_text(&doctor);
+        print_text(&doctor, &build);
     return healthy ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

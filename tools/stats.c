@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "cache/counters.h"
 #include "tools/cli.h"
+#include "tools/last_build.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,9 +23,9 @@ static const struct {
     [COUNTER_PROFILES_STALE] = {"profiles_stale", "Sources whose profile was stale or missing"},
 };
 
-static void print_json(const struct counters *counters)
+static void print_json(const struct counters *counters, const struct last_build *build)
 {
-    json_t *const all = json_object();
+    json_t *const all = json_pack("{so}", "last_build", last_build_json(build));
     for (enum counter i = 0; i < COUNTER_COUNT; i++)
         json_object_set_new(all, rows[i].key, json_integer((json_int_t)counters->of[i]));
     json_t *const reasons[2] = {json_object(), json_object()};
@@ -52,16 +53,15 @@ static void print_reasons(const struct counters *counters, const char *heading, 
                       reason_summary(i));
 }
 
-static void print_table(const struct counters *counters)
+static void print_table(const struct counters *counters, const struct last_build *build)
 {
+    printf("%s\n\nIn all projects:\n", last_build_sentence(build));
     for (enum counter i = 0; i < COUNTER_COUNT; i++)
         print_row(rows[i].label, counters->of[i], "");
     print_reasons(counters, "Calls passed through", false);
     print_reasons(counters, "Fall-backs to the plain compiler", true);
     if (counters_total(counters, true) > 0)
         puts("\n'mlcc doctor' looks for the cause of fall-backs.");
-    else if (counters->of[COUNTER_COMPILES] + counters_total(counters, false) == 0)
-        puts("\nmlcc has not been called. If the Makefile assigns CC, use 'make CC=mlcc'.");
 }
 
 static int run(const struct cli *cli)
@@ -69,14 +69,16 @@ static int run(const struct cli *cli)
     const struct settings *const settings = &cli->project.settings;
     const bool zero = cli_value(cli, "zero") != NULL;
     struct counters counters;
-    if ((zero && !counters_zero(settings)) || !counters_read(settings, &counters))
+    if ((zero && !(counters_zero(settings) && compile_log_clear(settings))) ||
+        !counters_read(settings, &counters))
         cli_fail(EXIT_FAILURE, "%s", error_last());
+    const struct last_build build = last_build_of(&cli->project);
     if (cli_value(cli, "json"))
-        print_json(&counters);
+        print_json(&counters, &build);
     else if (zero)
         puts("The counters are at zero.");
     else
-        print_table(&counters);
+        print_table(&counters, &build);
     return EXIT_SUCCESS;
 }
 

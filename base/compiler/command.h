@@ -13,9 +13,17 @@ struct command {
      * options that write other files are left out. Response files are expanded, and a param is
      * always one "--param=NAME=VALUE". */
     struct strings options;
-    const char *output;  /* the value of -o, or NULL */
-    const char *level;   /* what follows the last -O ("1" for a bare one), or "0" */
+    const char *output;   /* the value of -o, or NULL */
+    const char *level;    /* what follows the last -O ("1" for a bare one), or "0" */
+    const char *cause;    /* the option that makes the call pass through, or NULL */
+    const char *gcc_only; /* an option that was read as only GCC reads it, or NULL */
+    /* The options, with their values, that can make the driver add others: -specs and -B. They are
+     * also among `options`. See base/compiler/driver_query.h. */
+    struct strings driver_setup;
     size_t other_inputs; /* objects, libraries and assembly */
+    /* It makes no object or program of the project's, whatever reason is given: it is a question, a
+     * feature test, or only preprocesses. */
+    bool builds_nothing;
     bool links;
     bool lto;
     bool uses_profile;
@@ -29,6 +37,9 @@ enum reason command_read(const struct strings *arguments, bool cplusplus, struct
 
 /* The object that the command writes for `source`, or NULL if it links. */
 const char *command_object(const struct command *command, const char *source);
+
+/* What an option sets, so that a later option with the same subject overrules it. */
+const char *option_subject(const char *option);
 
 /* Whether a file has the suffix of a C or C++ source. */
 bool path_is_source(const char *path);

@@ -36,6 +36,12 @@ bool compiler_name_is_wrapper(const char *name)
     return string_equal(path_base(name), path_base(LAYOUT_WRAPPER));
 }
 
+const char *compiler_behind_wrapper(const char *name)
+{
+    const char *const rest = string_after(path_base(name), "mlcc-");
+    return rest && compiler_name_is_known(rest) ? rest : NULL;
+}
+
 size_t compiler_position(const struct strings *words)
 {
     return words->count > 1 && compiler_name_is_launcher(words->items[0]);

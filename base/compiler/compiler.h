@@ -34,6 +34,8 @@ bool compiler_name_is_launcher(const char *name);
 bool launcher_distributes(const struct strings *launcher);
 /* Whether a program's name is that of mlcc's wrapper, in any installation. */
 bool compiler_name_is_wrapper(const char *name);
+/* The compiler that a name such as mlcc-gcc stands for, or NULL for any other name. */
+const char *compiler_behind_wrapper(const char *name);
 /* The index of the compiler among a command's words: 1 if a launcher comes first, else 0. */
 size_t compiler_position(const struct strings *words);
 

@@ -7,17 +7,14 @@
 
 static const struct driver_option_rule rules[] = {
     /* An unknown short option is taken to have no separate value. An unknown long one could mean
-     * anything, so the call is passed through. */
+     * anything, so the call is passed through; but see base/compiler/long_options.h. */
     {"-", VALUE_JOINED, ROLE_CODE, REASON_NONE},
     {"--", VALUE_JOINED, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
 
     /* What is compiled, to where, and at which level. */
     {"-c", VALUE_NONE, ROLE_COMPILE_ONLY, REASON_NONE},
-    {"--compile", VALUE_NONE, ROLE_COMPILE_ONLY, REASON_NONE},
     {"-o", VALUE_EITHER, ROLE_OUTPUT, REASON_NONE},
-    {"--output", VALUE_LONG, ROLE_OUTPUT, REASON_NONE},
     {"-x", VALUE_EITHER, ROLE_LANGUAGE, REASON_NONE},
-    {"--language", VALUE_LONG, ROLE_LANGUAGE, REASON_NONE},
     {"-O", VALUE_JOINED, ROLE_LEVEL, REASON_NONE},
     {"--optimize=", VALUE_JOINED, ROLE_LEVEL, REASON_NONE},
     {"--optimize", VALUE_NONE, ROLE_LEVEL, REASON_NONE},
@@ -30,8 +27,32 @@ static const struct driver_option_rule rules[] = {
     {"-fprofile-sample-use", VALUE_JOINED, ROLE_PROFILE_USE, REASON_NONE},
     {"-fauto-profile", VALUE_JOINED, ROLE_PROFILE_USE, REASON_NONE},
     {"-fbranch-probabilities", VALUE_JOINED, ROLE_PROFILE_USE, REASON_NONE},
+
+    /* Options for the programs that the driver starts. */
     {"-Wp,", VALUE_JOINED, ROLE_PREPROCESSOR_LIST, REASON_NONE},
     {"-Wa,", VALUE_JOINED, ROLE_ASSEMBLER_LIST, REASON_NONE},
+    {"-Xpreprocessor", VALUE_SEPARATE, ROLE_PREPROCESSOR_WORD, REASON_NONE},
+    {"-Xassembler", VALUE_SEPARATE, ROLE_ASSEMBLER_WORD, REASON_NONE},
+    {"-Xclang", VALUE_LONG, ROLE_FRONT_END_WORD, REASON_NONE},
+    {"-mllvm", VALUE_LONG, ROLE_LLVM_WORD, REASON_NONE},
+    {"-B", VALUE_EITHER, ROLE_DRIVER_SETUP, REASON_NONE},
+    {"-specs", VALUE_LONG, ROLE_DRIVER_SETUP, REASON_NONE},
+    {"-fplugin", VALUE_JOINED, ROLE_PLUGIN, REASON_NONE},
+
+    /* Modules. Build systems give some of these to sources that have none. */
+    {"-fmodules", VALUE_NONE, ROLE_MODULES, REASON_NONE},
+    {"-fmodules-ts", VALUE_NONE, ROLE_MODULES, REASON_NONE},
+    {"-fmodule-mapper=", VALUE_JOINED, ROLE_MODULE_MAPPER, REASON_NONE},
+    {"-fdeps-", VALUE_JOINED, ROLE_SIDE_EFFECT, REASON_NONE},
+    {"-fmodule-name=", VALUE_JOINED, ROLE_CODE, REASON_NONE},
+    {"-fmodule-map-file=", VALUE_JOINED, ROLE_CODE, REASON_NONE},
+    {"-fmodules-decluse", VALUE_NONE, ROLE_CODE, REASON_NONE},
+    {"-fmodules-strict-decluse", VALUE_NONE, ROLE_CODE, REASON_NONE},
+    {"-fmodules-user-build-path", VALUE_SEPARATE, ROLE_PASS_THROUGH, REASON_MODULES},
+    {"-fmodule-implementation-of", VALUE_SEPARATE, ROLE_PASS_THROUGH, REASON_MODULES},
+    {"-fmodule", VALUE_JOINED, ROLE_PASS_THROUGH, REASON_MODULES},
+    {"-fprebuilt-module", VALUE_JOINED, ROLE_PASS_THROUGH, REASON_MODULES},
+    {"--precompile", VALUE_NONE, ROLE_PASS_THROUGH, REASON_MODULES},
 
     /* Options whose value is neither an input nor an option. */
     {"-A", VALUE_EITHER, ROLE_CODE, REASON_NONE},
@@ -50,10 +71,6 @@ static const struct driver_option_rule rules[] = {
     {"-isystem", VALUE_EITHER, ROLE_CODE, REASON_NONE},
     {"-iwithprefix", VALUE_EITHER, ROLE_CODE, REASON_NONE},
     {"-iwithprefixbefore", VALUE_EITHER, ROLE_CODE, REASON_NONE},
-    {"--define-macro", VALUE_LONG, ROLE_CODE, REASON_NONE},
-    {"--undefine-macro", VALUE_LONG, ROLE_CODE, REASON_NONE},
-    {"--include", VALUE_LONG, ROLE_INCLUDED_FILE, REASON_NONE},
-    {"--include-directory", VALUE_LONG, ROLE_CODE, REASON_NONE},
     {"--std", VALUE_LONG, ROLE_CODE, REASON_NONE},
     {"--sysroot", VALUE_LONG, ROLE_CODE, REASON_NONE},
     {"-arch", VALUE_SEPARATE, ROLE_PASS_THROUGH, REASON_COMPILER},
@@ -68,8 +85,17 @@ static const struct driver_option_rule rules[] = {
     {"--gcc-toolchain", VALUE_LONG, ROLE_CODE, REASON_NONE},
     {"--gcc-install-dir", VALUE_LONG, ROLE_CODE, REASON_NONE},
     {"--stdlib", VALUE_LONG, ROLE_CODE, REASON_NONE},
-    {"--pedantic", VALUE_NONE, ROLE_CODE, REASON_NONE},
-    {"--pipe", VALUE_NONE, ROLE_CODE, REASON_NONE},
+    {"--gcc-triple", VALUE_LONG, ROLE_CODE, REASON_NONE},
+    {"--embed-dir", VALUE_LONG, ROLE_CODE, REASON_NONE},
+    {"--system-header-prefix", VALUE_LONG, ROLE_CODE, REASON_NONE},
+    {"--no-system-header-prefix", VALUE_LONG, ROLE_CODE, REASON_NONE},
+    {"--vfsoverlay", VALUE_LONG, ROLE_CODE, REASON_NONE},
+    {"--no-default-config", VALUE_NONE, ROLE_CODE, REASON_NONE},
+    {"--no-pedantic", VALUE_NONE, ROLE_CODE, REASON_NONE},
+    {"--no-sysroot-suffix", VALUE_NONE, ROLE_CODE, REASON_NONE},
+    {"--start-no-unused-arguments", VALUE_NONE, ROLE_CODE, REASON_NONE},
+    {"--end-no-unused-arguments", VALUE_NONE, ROLE_CODE, REASON_NONE},
+    {"--relocatable-pch", VALUE_NONE, ROLE_CODE, REASON_NONE},
     {"-undef", VALUE_NONE, ROLE_CODE, REASON_NONE},
     {"-G", VALUE_EITHER, ROLE_CODE, REASON_NONE},
     {"-meabi", VALUE_SEPARATE, ROLE_CODE, REASON_NONE},
@@ -81,6 +107,8 @@ static const struct driver_option_rule rules[] = {
     {"-vfsoverlay", VALUE_EITHER, ROLE_CODE, REASON_NONE},
     {"-ccc-gcc-name", VALUE_SEPARATE, ROLE_CODE, REASON_NONE},
     {"-ccc-install-dir", VALUE_SEPARATE, ROLE_CODE, REASON_NONE},
+    {"--analyzer-output", VALUE_EITHER, ROLE_CODE, REASON_NONE},
+    {"-fxray-instruction-threshold", VALUE_EITHER, ROLE_CODE, REASON_NONE},
     {"-Xanalyzer", VALUE_SEPARATE, ROLE_CODE, REASON_NONE},
     {"-fdebug-compilation-dir", VALUE_LONG, ROLE_CODE, REASON_NONE},
     {"-ftrapv-handler", VALUE_LONG, ROLE_CODE, REASON_NONE},
@@ -104,11 +132,10 @@ static const struct driver_option_rule rules[] = {
     {"-fsave-optimization-record", VALUE_NONE, ROLE_SIDE_EFFECT, REASON_NONE},
     {"-fpch-preprocess", VALUE_NONE, ROLE_SIDE_EFFECT, REASON_NONE},
     {"-fdirectives-only", VALUE_NONE, ROLE_SIDE_EFFECT, REASON_NONE},
-    {"--write-dependencies", VALUE_NONE, ROLE_SIDE_EFFECT, REASON_NONE},
-    {"--write-user-dependencies", VALUE_NONE, ROLE_SIDE_EFFECT, REASON_NONE},
     {"-d", VALUE_JOINED, ROLE_SIDE_EFFECT, REASON_NONE},
     {"-save-temps", VALUE_JOINED, ROLE_SIDE_EFFECT, REASON_NONE},
     {"--save-temps", VALUE_JOINED, ROLE_SIDE_EFFECT, REASON_NONE},
+    {"--save-stats", VALUE_JOINED, ROLE_SIDE_EFFECT, REASON_NONE},
     {"-fcallgraph-info", VALUE_JOINED, ROLE_SIDE_EFFECT, REASON_NONE},
     {"-fdiagnostics-", VALUE_JOINED, ROLE_SIDE_EFFECT, REASON_NONE},
     {"-fdump-", VALUE_JOINED, ROLE_SIDE_EFFECT, REASON_NONE},
@@ -137,6 +164,8 @@ static const struct driver_option_rule rules[] = {
     {"-z", VALUE_EITHER, ROLE_LINK, REASON_NONE},
     {"-e", VALUE_EITHER, ROLE_LINK, REASON_NONE},
     {"-Xlinker", VALUE_SEPARATE, ROLE_LINK, REASON_NONE},
+    {"-filelist", VALUE_SEPARATE, ROLE_LINK, REASON_NONE},
+    {"-undefined", VALUE_EITHER, ROLE_LINK, REASON_NONE},
     {"-rpath", VALUE_SEPARATE, ROLE_LINK, REASON_NONE},
     {"-Tbss", VALUE_SEPARATE, ROLE_LINK, REASON_NONE},
     {"-Tdata", VALUE_SEPARATE, ROLE_LINK, REASON_NONE},
@@ -157,8 +186,6 @@ static const struct driver_option_rule rules[] = {
     {"--rtlib", VALUE_LONG, ROLE_LINK, REASON_NONE},
     {"--unwindlib", VALUE_LONG, ROLE_LINK, REASON_NONE},
     {"-fcreate-profile", VALUE_NONE, ROLE_LINK, REASON_NONE},
-    {"--shared", VALUE_NONE, ROLE_LINK, REASON_NONE},
-    {"--static", VALUE_NONE, ROLE_LINK, REASON_NONE},
 
     /* Calls that compile nothing to an object. */
     {"--version", VALUE_NONE, ROLE_PASS_THROUGH, REASON_QUERY},
@@ -175,20 +202,18 @@ static const struct driver_option_rule rules[] = {
     {"-E", VALUE_NONE, ROLE_PASS_THROUGH, REASON_PREPROCESS},
     {"-M", VALUE_NONE, ROLE_PASS_THROUGH, REASON_PREPROCESS},
     {"-MM", VALUE_NONE, ROLE_PASS_THROUGH, REASON_PREPROCESS},
-    {"--preprocess", VALUE_NONE, ROLE_PASS_THROUGH, REASON_PREPROCESS},
     {"-S", VALUE_NONE, ROLE_PASS_THROUGH, REASON_NO_OBJECT},
-    {"--assemble", VALUE_NONE, ROLE_PASS_THROUGH, REASON_NO_OBJECT},
     {"-fsyntax-only", VALUE_NONE, ROLE_PASS_THROUGH, REASON_NO_OBJECT},
     {"-emit-llvm", VALUE_NONE, ROLE_PASS_THROUGH, REASON_NO_OBJECT},
     {"--analyze", VALUE_NONE, ROLE_PASS_THROUGH, REASON_NO_OBJECT},
     {"-emit-ast", VALUE_NONE, ROLE_PASS_THROUGH, REASON_NO_OBJECT},
-    {"-fmodule", VALUE_JOINED, ROLE_PASS_THROUGH, REASON_LANGUAGE},
-    {"-fprebuilt-module", VALUE_JOINED, ROLE_PASS_THROUGH, REASON_LANGUAGE},
-    {"-fpreprocessed", VALUE_NONE, ROLE_PASS_THROUGH, REASON_LANGUAGE},
+    {"--completion=", VALUE_JOINED, ROLE_PASS_THROUGH, REASON_QUERY},
+    {"--autocomplete=", VALUE_JOINED, ROLE_PASS_THROUGH, REASON_QUERY},
+    {"--output-pch=", VALUE_JOINED, ROLE_PASS_THROUGH, REASON_HEADER},
+    {"-fpreprocessed", VALUE_NONE, ROLE_PASS_THROUGH, REASON_PREPROCESSED},
 
     /* Output that describes the compile, and so would differ or be written twice. */
     {"-v", VALUE_NONE, ROLE_PASS_THROUGH, REASON_REPORTING},
-    {"--verbose", VALUE_NONE, ROLE_PASS_THROUGH, REASON_REPORTING},
     {"-Q", VALUE_NONE, ROLE_PASS_THROUGH, REASON_REPORTING},
     {"-time", VALUE_JOINED, ROLE_PASS_THROUGH, REASON_REPORTING},
     {"-fopt-info", VALUE_JOINED, ROLE_PASS_THROUGH, REASON_REPORTING},
@@ -198,26 +223,19 @@ static const struct driver_option_rule rules[] = {
     {"-fcompare-debug", VALUE_JOINED, ROLE_PASS_THROUGH, REASON_REPORTING},
 
     /* Options that bring in other options or programs. */
-    {"-B", VALUE_EITHER, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
-    {"-specs", VALUE_LONG, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
-    {"--specs", VALUE_LONG, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
     {"--config", VALUE_LONG, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
     {"-wrapper", VALUE_SEPARATE, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
-    {"-Xpreprocessor", VALUE_SEPARATE, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
-    {"-Xassembler", VALUE_SEPARATE, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
-    {"-Xclang", VALUE_SEPARATE, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
     {"-X", VALUE_JOINED, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
     {"-mmlir", VALUE_SEPARATE, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
     {"-working-directory", VALUE_EITHER, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
     {"-darwin-target-variant", VALUE_JOINED, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
     {"-ccc-", VALUE_JOINED, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
     {"-b", VALUE_EITHER, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
+    {"-validator-version", VALUE_SEPARATE, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
     {"-hlsl-entry", VALUE_SEPARATE, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
-    {"-mllvm", VALUE_LONG, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
     {"-flegacy-pass-manager", VALUE_NONE, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
     {"-fno-experimental-new-pass-manager", VALUE_NONE, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
     {"-fthinlto-index", VALUE_JOINED, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
-    {"-fplugin", VALUE_JOINED, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
     {"-fpass-plugin", VALUE_JOINED, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
     {"-traditional", VALUE_JOINED, ROLE_PASS_THROUGH, REASON_UNKNOWN_OPTIONS},
 
@@ -261,6 +279,12 @@ const struct driver_option_rule *driver_option_find(const char *argument)
         if (rule_fits(&rules[i], argument) && strlen(rules[i].name) > strlen(best->name))
             best = &rules[i];
     return best;
+}
+
+bool driver_option_takes_next(const struct driver_option_rule *rule, const char *argument)
+{
+    return rule->value != VALUE_NONE && rule->value != VALUE_JOINED &&
+           string_equal(rule->name, argument);
 }
 
 const struct driver_option_rule *driver_option_rules(size_t *count)

@@ -6,6 +6,7 @@
 
 #include "base/reason.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum option_value {
@@ -32,6 +33,14 @@ enum option_role {
     ROLE_LINK,              /* matters only to the linker */
     ROLE_PREPROCESSOR_LIST, /* -Wp, */
     ROLE_ASSEMBLER_LIST,    /* -Wa, */
+    ROLE_PREPROCESSOR_WORD, /* -Xpreprocessor */
+    ROLE_ASSEMBLER_WORD,    /* -Xassembler */
+    ROLE_FRONT_END_WORD,    /* -Xclang */
+    ROLE_LLVM_WORD,         /* -mllvm */
+    ROLE_DRIVER_SETUP,      /* -specs: only the driver can say what it adds */
+    ROLE_PLUGIN,            /* -fplugin */
+    ROLE_MODULES,           /* -fmodules-ts */
+    ROLE_MODULE_MAPPER,     /* -fmodule-mapper */
     ROLE_LTO,
     ROLE_NO_LTO,
     ROLE_PROFILE_USE,
@@ -46,6 +55,9 @@ struct driver_option_rule {
 
 /* The rule with the longest name that fits `argument`, which starts with '-'. Never NULL. */
 const struct driver_option_rule *driver_option_find(const char *argument);
+
+/* Whether the argument after `argument`, which `rule` fits, is its value. */
+bool driver_option_takes_next(const struct driver_option_rule *rule, const char *argument);
 
 /* All the rules. Sets `count` to their number. */
 const struct driver_option_rule *driver_option_rules(size_t *count);

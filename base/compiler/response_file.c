@@ -9,8 +9,7 @@
 /* GCC gives up after as many. It also bounds the depth. */
 enum { MOST_FILES = 2000, MOST_BYTES = 64 << 20 };
 
-/* Splits in place. A backslash escapes the next character, even inside either kind of quote. */
-static struct strings split_words(char *from)
+struct strings response_split(char *from)
 {
     struct strings words = {0};
     for (;;) {
@@ -66,7 +65,7 @@ bool response_expand(const struct strings *arguments, struct strings *out)
                            "\xEF\xBB \xFF\xFE \xFE\xFF") ||
             strlen(contents.data) != contents.length)
             return error_set("'%s' has a byte-order mark or a NUL", word);
-        const struct strings words = split_words(text_string(&contents));
+        const struct strings words = response_split(text_string(&contents));
         push_reversed(&pending, &words);
     }
     return true;

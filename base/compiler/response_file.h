@@ -8,4 +8,8 @@
  * Fails on a file that is missing, is not a regular file, or nests without end. */
 bool response_expand(const struct strings *arguments, struct strings *out);
 
+/* Splits such a file's text in place. A backslash escapes the next character, even inside either
+ * kind of quote. */
+struct strings response_split(char *from);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/arena.h"
 #include "base/compiler/driver_options.h"
+#include "base/compiler/long_options.h"
 #include "base/compiler/response_file.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -66,22 +67,17 @@ static void find_libraries(struct link_command *command)
     }
 }
 
-static bool takes_next_word(const struct driver_option_rule *rule, const char *word)
-{
-    return rule->value != VALUE_NONE && rule->value != VALUE_JOINED &&
-           string_equal(rule->name, word);
-}
-
 bool link_command_read(const struct strings *arguments, struct link_command *command)
 {
     *command = (struct link_command){0};
     struct strings words = {0};
     bool done = response_expand(arguments, &words);
+    words = long_options_shorten(&words, &(const char *){NULL});
     for (size_t i = 0; done && i < words.count; i++) {
         const char *const word = words.items[i];
         const struct driver_option_rule *const rule =
             word[0] == '-' ? driver_option_find(word) : NULL;
-        const bool has_value = rule && takes_next_word(rule, word) && i + 1 < words.count;
+        const bool has_value = rule && driver_option_takes_next(rule, word) && i + 1 < words.count;
         i += has_value;
         if (string_after(word, "-Wl,")) {
             done = add_linker_words(command, strings_split(word + strlen("-Wl,"), ","));

@@ -32,13 +32,15 @@ static bool explain_nothing_compiled(const struct trial_log *trial_log, const ch
         {REASON_INSTRUMENTED, "tune a release build"},
         {REASON_EXCLUDED, "exclude less"},
         {REASON_LANGUAGE, "mlcc tunes C and C++ only"},
+        {REASON_MODULES, "mlcc cannot tune sources that use them"},
         {REASON_FREESTANDING, "mlcc leaves such code alone"},
         {REASON_UNKNOWN_OPTIONS, "build with MLCC_LOG=FILE to see which"},
         {REASON_ANALYSIS_FAILED, "build with MLCC_LOG=FILE to see why"},
     };
     if (trial_log->call_count == 0)
         return error_set("the build '%s' never called mlcc: it had nothing to do, or it starts its "
-                         "compiler in a way that mlcc cannot see. Give --clean CMD, or pass the "
+                         "compiler in a way that mlcc cannot see, as a statically linked tool "
+                         "that clears the environment does. Give --clean CMD, or pass the "
                          "compiler in: make CC=mlcc, or cmake -DCMAKE_C_COMPILER=mlcc",
                          command);
     for (size_t i = 0; i < COUNT_OF(cures); i++)

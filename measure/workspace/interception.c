@@ -46,7 +46,7 @@ static const char *compiler_variable(const char *variable, const char *name)
     const struct strings words = strings_split(given ? given : "", " \t");
     if (words.count == 0)
         return string_format("%s=%s", variable, wrapper);
-    if (string_matches(path_base(words.items[0]), "mlcc mlc++"))
+    if (string_matches(path_base(words.items[0]), "mlcc mlc++ mlcc-*"))
         return string_format("%s=%s", variable, given);
     return string_format("%s=%s %s", variable, wrapper, given);
 }
@@ -67,6 +67,11 @@ static void preload(struct strings *environment)
     strings_add(environment, others && *others ? string_format("LD_PRELOAD=%s:%s", others, library)
                                                : string_format("LD_PRELOAD=%s", library));
     strings_add(environment, string_format(INTERCEPT_VARIABLE "=%s", layout_path(LAYOUT_WRAPPER)));
+    const struct strings copied = strings_split(INTERCEPT_COPIED, " ");
+    for (size_t i = 0; i < copied.count; i++)
+        if (getenv(copied.items[i]))
+            strings_add(environment, string_format(INTERCEPT_COPY_PREFIX "%s=%s", copied.items[i],
+                                                   getenv(copied.items[i])));
 }
 
 bool interception_prepare(const char *state, struct strings *environment)

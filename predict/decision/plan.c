@@ -318,7 +318,7 @@ const char *plan_configuration(const struct strings *options)
     for (size_t i = 0; i < options->count; i++) {
         const char *const option = options->items[i];
         if (string_matches(option, "-O* --optimize* -f* -m* --param=*") &&
-            !string_matches(option, "*/* *-prefix-map=* -frandom-seed*") &&
+            !string_matches(option, "*/* *-prefix-map=* -frandom-seed* -fmodule-* -mllvm") &&
             !strings_contain(&kept, option))
             strings_add(&kept, option);
     }

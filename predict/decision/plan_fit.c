@@ -1,5 +1,6 @@
 #include "predict/decision/plan_fit.h"
 
+#include "base/compiler/command.h"
 #include "predict/decision/profile_table.h"
 
 #include <string.h>
@@ -12,7 +13,8 @@ static const char harmless[] =
     "-f*record-gcc-switches -f*unwind-tables -f*omit-frame-pointer -m*omit-leaf-frame-pointer "
     "-f*function-sections -f*data-sections -fvisibility* -f*common -f*plt -f*pie -f*PIE "
     "-fuse-ld=* -f*stack-protector* -f*stack-clash-protection -fcf-protection* "
-    "-mbranch-protection=* -m64 -march=x86-64 -mtune=generic";
+    "-fmodule* -fplugin* -fno-pch-timestamp -fpch-* -mbranch-protection=* -m64 -march=x86-64 "
+    "-mtune=generic";
 
 static const char *target_of(const char *compiler)
 {
@@ -27,17 +29,6 @@ bool compilers_are_compatible(const char *a, const char *b)
            string_equal(target_of(a), target_of(b));
 }
 
-/* What an option sets, so that a later option with the same subject overrules it. */
-static const char *subject_of(const char *option)
-{
-    if (string_matches(option, "-O* --optimize*"))
-        return "-O";
-    if (string_matches(option, "-[fm]no-*"))
-        option = string_format("%.2s%s", option, option + strlen("-fno-"));
-    const char *const equals = strrchr(option, '=');
-    return equals ? string_slice(option, (size_t)(equals - option)) : option;
-}
-
 /* The options that matter and are in force, sorted. */
 static struct strings essence_of(const char *configuration)
 {
@@ -45,7 +36,7 @@ static struct strings essence_of(const char *configuration)
     struct strings subjects = {0};
     struct strings essence = {0};
     for (size_t i = options.count; i-- > 0;) {
-        const char *const subject = subject_of(options.items[i]);
+        const char *const subject = option_subject(options.items[i]);
         if (!strings_contain(&subjects, subject) && !string_matches(options.items[i], harmless))
             strings_add(&essence, options.items[i]);
         strings_add(&subjects, subject);

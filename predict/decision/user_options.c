@@ -1,5 +1,7 @@
 #include "predict/decision/user_options.h"
+
 #include "base/arena.h"
+#include "base/compiler/inner_options.h"
 
 #include <string.h>
 
@@ -19,14 +21,30 @@ static const char *bare_name(const char *option)
     return name;
 }
 
+/* Replaces each value of -mllvm by the driver's options on the same subject. */
+static struct strings with_driver_spellings(const struct strings *options)
+{
+    struct strings spelled = {0};
+    for (size_t i = 0; i < options->count; i++) {
+        const char *const equivalent = i > 0 && string_equal(options->items[i - 1], "-mllvm")
+                                           ? inner_options_llvm_equivalent(options->items[i])
+                                           : NULL;
+        const struct strings words =
+            equivalent ? strings_split(equivalent, " ") : (struct strings){options->items + i, 1};
+        strings_extend(&spelled, &words);
+    }
+    return spelled;
+}
+
 struct reserved_knobs knobs_reserved_by(const struct strings *user_options)
 {
+    const struct strings options = with_driver_spellings(user_options);
     struct strings given = {0};
-    for (size_t i = 0; i < user_options->count; i++) {
-        const char *const name = bare_name(user_options->items[i]);
+    for (size_t i = 0; i < options.count; i++) {
+        const char *const name = bare_name(options.items[i]);
         if (name)
             strings_add(&given, name);
-        if (name && !string_after(user_options->items[i] + 2, "no-"))
+        if (name && !string_after(options.items[i] + 2, "no-"))
             strings_add(&given, string_format("+%s", name));
     }
     struct reserved_knobs reserved = {0};

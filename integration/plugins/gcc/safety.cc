@@ -15,15 +15,34 @@ void safety_note_command_line()
     command_line_options = default_options();
 }
 
+// A pragma reaches a function as this attribute. With a level, the user has chosen all of the
+// function's options. Single ones are like those of the command line, which no decision changes.
+static bool has_own_level(tree function)
+{
+    for (tree it = lookup_attribute("optimize", DECL_ATTRIBUTES(function)); it;
+         it = lookup_attribute("optimize", TREE_CHAIN(it)))
+        for (tree argument = TREE_VALUE(it); argument; argument = TREE_CHAIN(argument)) {
+            if (TREE_CODE(TREE_VALUE(argument)) != STRING_CST)
+                return true;
+            const char *const text = TREE_STRING_POINTER(TREE_VALUE(argument));
+            for (const char *at = text; at; at = strchr(at, ',') ? strchr(at, ',') + 1 : nullptr)
+                if (at[*at == '-'] == 'O' || ISDIGIT(*at) || (*at == 's' && !ISALPHA(at[1])))
+                    return true;
+        }
+    return false;
+}
+
 static const char *declaration_ineligible_reason(function *body)
 {
     if (const char *const reason = exclusions_reason(body->decl))
         return reason;
-    static const char *const attributes[] = {
-        "optimize", "optnone", "target", "target_clones", "naked", "always_inline", "interrupt"};
+    static const char *const attributes[] = {"optnone", "target",        "target_clones",
+                                             "naked",   "always_inline", "interrupt"};
     for (const char *const name : attributes)
         if (lookup_attribute(name, DECL_ATTRIBUTES(body->decl)))
             return HAZARD_OWN_OPTIONS;
+    if (has_own_level(body->decl))
+        return HAZARD_OWN_OPTIONS;
     if (!opt_for_fn(body->decl, optimize) || opt_for_fn(body->decl, optimize_debug))
         return HAZARD_UNOPTIMISED;
     if (body->calls_setjmp || body->has_nonlocal_label || body->calls_eh_return)
