@@ -30,7 +30,7 @@ static const char *find_headers(const struct compiler *compiler, enum family fam
     const char *const config = compiler_ask(compiler, "-print-prog-name=llvm-config");
     const char *const folder =
         compiler_ask(&(const struct compiler){.path = config, .name = config}, "--includedir");
-    return file_is_regular(path_join(folder, "llvm/Passes/PassPlugin.h")) ? folder : NULL;
+    return file_is_regular(path_join(folder, "llvm/Passes/PassBuilder.h")) ? folder : NULL;
 }
 
 /* All sources go into one unit, because reading the compiler's headers takes most of the time. */

@@ -87,7 +87,7 @@ foreach(clang IN LISTS MLCC_PLUGIN_CLANGS)
   mlcc_ask(target ${clang} -dumpmachine)
   mlcc_ask(llvm_version ${config} --version)
   set(name clang-${version}-${target})
-  if(EXISTS ${headers}/llvm/Passes/PassPlugin.h AND version STREQUAL llvm_version
+  if(EXISTS ${headers}/llvm/Passes/PassBuilder.h AND version STREQUAL llvm_version
       AND version VERSION_GREATER_EQUAL 14 AND NOT TARGET ${name})
     mlcc_plugin(llvm ${name} ${headers})
   endif()

@@ -1,34 +1,7 @@
 # shellcheck shell=sh
-# Four projects, each built unedited with its own build files, at -O2 and -j2, as a user would.
+# What mlcc changes in four real projects.
 . "$(dirname "$0")/lib.sh"
-
-# Each builds with the compiler $1 in the current folder, and then runs the project's own tests.
-build_zlib() { CC=$1 CFLAGS=-O2 ./configure && make -j2; }
-test_zlib() { make check; }
-
-# With GCC 10 or later, its configure script adds no -O of its own.
-build_lame() { CC=$1 CFLAGS=-O2 ./configure && make -j2; }
-test_lame() { make test; }
-
-build_cmark() {
-    if [ "$1" = mlcc ]; then set -- --toolchain "$prefix/share/mlcc/toolchain.cmake"; else set --; fi
-    cmake -G Ninja -B build -DCMAKE_BUILD_TYPE=RelWithDebInfo "$@" && ninja -C build -j2
-}
-test_cmark() { ctest --test-dir build --no-tests=error; }
-
-build_lua() { make -j2 CC="$1"; }
-test_lua() { make test; }
-
-# build PROGRAM COMPILER: prints a checksum of the workload's output.
-build() {
-    cd "$work"
-    quietly corpus unpack "$1" "$BENCH_WORK" "$tree"
-    cd "$tree"
-    quietly "build_$1" "$2"
-    quietly "test_$1"
-    corpus run "$1" "$BENCH_WORK" "$tree/$(corpus executable "$1")" >"$work/result"
-    cksum <"$work/result"
-}
+. "$(dirname "$0")/real_projects.sh"
 
 code_of() {
     objdump -d --no-show-raw-insn --no-addresses "$1" | sed -n "/^<$2[.>]/,/^\$/{s/<.*//;/nop/d;p}"
@@ -69,7 +42,7 @@ measure() (
     echo "$counts $functions"
 )
 
-for program in zlib lame cmark lua; do
+for program in $real_projects; do
     row "$program" measure "$program"
 done >"$work/table.$$"
 table Project compiles fall-backs 'files with differing decisions' 'functions with a decision' \

@@ -4,6 +4,7 @@
 #include "integration/plugins/gcc/dispatch_x86.h"
 
 #include "integration/plugins/gcc/symbols.h"
+#include "integration/plugins/gcc/versions.h"
 
 #if defined OPTION_MASK_ISA_AVX2 && defined OBJECT_FORMAT_ELF
 
@@ -49,7 +50,7 @@ bool dispatch_x86_is_possible()
     const bool cleans_up = TARGET_VZEROUPPER && flag_expensive_optimizations && !optimize_size;
     const bool is_near = ix86_cmodel == CM_SMALL || ix86_cmodel == CM_SMALL_PIC;
     const bool is_called_plainly = cfun->machine->call_abi == SYSV_ABI &&
-                                   !cfun->machine->no_caller_saved_registers &&
+                                   x86_saves_usual_registers(cfun->machine) &&
                                    cfun->machine->function_return_type == indirect_branch_keep;
     return has_target && !is_turned_off && cleans_up && is_near && is_called_plainly &&
            is_plain_symbol(symbol_of(cfun->decl));

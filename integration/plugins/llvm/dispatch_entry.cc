@@ -47,7 +47,7 @@ void add_entry_block(llvm::Function &function, llvm::BasicBlock *next)
         llvm::BasicBlock::Create(function.getContext(), "", &function, &body));
     llvm::Instruction *const jump = builder.CreateBr(next);
     for (llvm::AllocaInst *const local : fixed)
-        local->moveBefore(jump);
+        local->moveBefore(*jump->getParent(), jump->getIterator());
 }
 
 void jump_to_version(llvm::IRBuilder<> &builder, llvm::Function &function, llvm::Function &version)

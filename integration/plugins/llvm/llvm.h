@@ -2,6 +2,8 @@
 #ifndef MLCC_INTEGRATION_PLUGINS_LLVM_LLVM_H
 #define MLCC_INTEGRATION_PLUGINS_LLVM_LLVM_H
 
+#include "integration/plugins/llvm/versions.h"
+
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/StringMap.h>
@@ -14,7 +16,6 @@
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/Config/llvm-config.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/DiagnosticInfo.h>
@@ -25,11 +26,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/OptBisect.h>
 #include <llvm/IR/Verifier.h>
-#include <llvm/Pass.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Passes/PassPlugin.h>
 #include <llvm/Support/Signals.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
@@ -45,12 +43,6 @@ extern "C" {
 #include "integration/plugins/common/pass_driver.h"
 #include "integration/plugins/common/work.h"
 #include "predict/decision/rounding.h"
-}
-
-// StringRef's method for this has different names in different versions of LLVM.
-inline bool starts_with(llvm::StringRef text, llvm::StringRef prefix)
-{
-    return text.take_front(prefix.size()) == prefix;
 }
 
 #endif

@@ -9,10 +9,7 @@ static bool running;
 
 static bool make_pipeline(llvm::PassBuilder &builder, size_t pass)
 {
-    llvm::StringRef text = pass_table[pass].in[FAMILY_CLANG];
-    // From LLVM 18, an instcombine that is requested by name fails if one iteration is not enough.
-    if (LLVM_VERSION_MAJOR >= 18 && text == "instcombine")
-        text = "instcombine<no-verify-fixpoint>";
+    const llvm::StringRef text = pipeline_text(pass_table[pass].in[FAMILY_CLANG]);
     auto pipeline = std::make_unique<llvm::FunctionPassManager>();
     if (llvm::errorToBool(builder.parsePassPipeline(*pipeline, text)))
         return false;

@@ -14,19 +14,27 @@ void safety_note_module(const llvm::Module &module)
     });
 }
 
+static const llvm::Instruction *skip_debug_and_phis(const llvm::Instruction *instruction)
+{
+    while (instruction &&
+           (llvm::isa<llvm::PHINode>(instruction) || instruction->isDebugOrPseudoInst()))
+        instruction = instruction->getNextNode();
+    return instruction;
+}
+
 // Whether nothing but stores of the result and empty blocks lies between a call and the return.
 static bool is_in_tail_position(const llvm::CallBase &call)
 {
     enum { MOST_STEPS = 32 };
-    const llvm::Instruction *next = call.getNextNonDebugInstruction();
+    const llvm::Instruction *next = skip_debug_and_phis(call.getNextNode());
     for (int steps = 0; next && steps < MOST_STEPS; steps++) {
         const auto *const jump = llvm::dyn_cast<llvm::BranchInst>(next);
         const llvm::Value *const address = llvm::getLoadStorePointerOperand(next);
         if (jump && jump->isUnconditional())
-            next = jump->getSuccessor(0)->getFirstNonPHIOrDbg();
+            next = skip_debug_and_phis(&jump->getSuccessor(0)->front());
         else if (llvm::isa<llvm::CastInst>(next) || next->isLifetimeStartOrEnd() ||
                  llvm::isa_and_nonnull<llvm::AllocaInst>(address))
-            next = next->getNextNonDebugInstruction();
+            next = skip_debug_and_phis(next->getNextNode());
         else
             return llvm::isa<llvm::ReturnInst>(next);
     }

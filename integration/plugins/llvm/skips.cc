@@ -56,49 +56,16 @@ size_t knob_that_skips(llvm::StringRef pass)
     return found == by_pass.end() ? +KNOB_COUNT : found->second;
 }
 
-template <typename IR> const IR *ir_as(const llvm::Any &ir)
+// The description of a loop does not name its function, but a pass on that function always comes
+// first.
+bool back_end_may_run(llvm::StringRef pass, llvm::StringRef ir)
 {
-#if LLVM_VERSION_MAJOR >= 16
-    const IR *const *const found = llvm::any_cast<const IR *>(&ir);
-    return found ? *found : nullptr;
-#else
-    return llvm::any_isa<const IR *>(ir) ? llvm::any_cast<const IR *>(ir) : nullptr;
-#endif
+    static const function_state *current;
+    if (ir.consume_front("function ("))
+        current = function_state_named(ir.drop_back());
+    const size_t knob = current ? knob_that_skips(pass) : +KNOB_COUNT;
+    return knob == KNOB_COUNT || !current->applied.of[knob];
 }
-
-class backend_gate : public llvm::OptPassGate
-{
-  public:
-    bool isEnabled() const override
-    {
-        return true;
-    }
-
-#if LLVM_VERSION_MAJOR >= 16
-    bool shouldRunPass(llvm::StringRef pass, llvm::StringRef ir) override
-    {
-        return allows(pass, ir);
-    }
-#else
-    bool shouldRunPass(const llvm::Pass *pass, llvm::StringRef ir) override
-    {
-        return allows(pass->getPassName(), ir);
-    }
-#endif
-
-  private:
-    // The description of a loop does not name its function, but a pass on that function always
-    // comes first.
-    bool allows(llvm::StringRef pass, llvm::StringRef ir)
-    {
-        if (ir.consume_front("function ("))
-            current = function_state_named(ir.drop_back());
-        const size_t knob = current ? knob_that_skips(pass) : +KNOB_COUNT;
-        return knob == KNOB_COUNT || !current->applied.of[knob];
-    }
-
-    const function_state *current = nullptr;
-};
 
 } // namespace
 
@@ -124,7 +91,7 @@ bool skips_allow(llvm::StringRef pass, const llvm::Any &ir)
 
 void skips_prepare_backend(llvm::Function &function, function_state &state)
 {
-    static backend_gate gate;
+    static pass_gate<back_end_may_run> gate;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         if (knobs[knob].phase != PHASE_BACK_END || knob_is_for(knob, FAMILY_GCC))
             continue;
