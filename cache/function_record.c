@@ -36,6 +36,8 @@ static const struct field function_fields[] = {
     FIELD_NAMED("trail", function_record, trace),
     FIELD(function_record, sketch),
     FIELD(function_record, edited),
+    FIELD(function_record, frame_size),
+    FIELD(function_record, base_frame_size),
     {0},
 };
 

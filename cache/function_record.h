@@ -38,8 +38,10 @@ struct function_record {
     uint64_t confidence; /* in millionths, that the decision helps rather than hurts */
 
     /* What was measured. */
-    const char *code;      /* a hash of its machine code */
-    uint64_t size;         /* bytes of code as built, clones included */
+    const char *code; /* a hash of its machine code */
+    uint64_t size;    /* bytes of code as built, clones included */
+    /* With GCC at -Os: the bytes of its largest clone's stack frame, as built and in the probe. */
+    uint64_t frame_size, base_frame_size;
     uint64_t samples;      /* how often the sampler found it running */
     uint64_t base_samples; /* the same in the build that it was compared with */
     const char *sizes; /* in a sweep, its size under each candidate, or 0; separated by commas */

@@ -40,6 +40,8 @@ static const struct field build_fields[] = {
     FIELD(build_record, plan),
     FIELD(build_record, covered),
     FIELD(build_record, defined),
+    FIELD(build_record, flash_size),
+    FIELD(build_record, base_flash_size),
     {0},
 };
 
@@ -145,10 +147,16 @@ static const struct field event_fields[] = {
 };
 
 static const struct field call_fields[] = {
-    FIELD(call_record, id),      FIELD(call_record, source),
-    FIELD(call_record, output),  FIELD(call_record, driver),
-    FIELD(call_record, options), FIELD(call_record, outcome),
-    FIELD(call_record, note),    {0},
+    FIELD(call_record, id),
+    FIELD(call_record, source),
+    FIELD(call_record, output),
+    FIELD(call_record, driver),
+    FIELD(call_record, options),
+    FIELD(call_record, outcome),
+    FIELD(call_record, note),
+    FIELD(call_record, directory),
+    FIELD(call_record, quoted_options),
+    {0},
 };
 
 #define FUNCTIONS_OF(type) offsetof(struct type, functions), offsetof(struct type, count)

@@ -45,10 +45,11 @@ struct build_record {
     const char *note;                   /* about the whole source, for a person */
     const char *outcome;
     uint64_t cpu_us, base_cpu_us, size, base_size;
-    const struct choices *choices; /* of the decision for the whole file, or NULL */
-    enum origin origin;            /* of that decision */
-    uint64_t stale;                /* 1 if the plan has no PGO profile that fits the source */
-    const char *plan;              /* as from profile_plan_id(), if the source is under one */
+    uint64_t flash_size, base_flash_size; /* as in extract/object.h */
+    const struct choices *choices;        /* of the decision for the whole file, or NULL */
+    enum origin origin;                   /* of that decision */
+    uint64_t stale;   /* 1 if the plan has no PGO profile that fits the source */
+    const char *plan; /* as from profile_plan_id(), if the source is under one */
     const char
         *covered; /* for each line of the profile that it used, "ID:PERCENT"; with spaces between */
     const char *defined; /* only in a tune: as from planned_functions_keys() */
@@ -154,12 +155,14 @@ struct event_record {
 /* One call of the wrapper, in the trial log of a tune's build. */
 struct call_record {
     const char *id;
-    const char *source;  /* NULL for a call that only links */
-    const char *output;  /* the object or program that it writes */
-    const char *driver;  /* the compiler's path */
-    const char *options; /* as from plan_configuration() */
-    const char *outcome; /* as from reason_name() */
-    const char *note;    /* the detail of that reason */
+    const char *source;         /* NULL for a call that only links */
+    const char *output;         /* the object or program that it writes */
+    const char *directory;      /* that it ran in */
+    const char *quoted_options; /* all that may affect the code, quoted for the shell */
+    const char *driver;         /* the compiler's path */
+    const char *options;        /* as from plan_configuration() */
+    const char *outcome;        /* as from reason_name() */
+    const char *note;           /* the detail of that reason */
 };
 
 #endif

@@ -42,13 +42,15 @@ static const char *skip_reason(const struct unit_setup *setup, const struct unit
     return setup->model ? NULL : "no model is in use";
 }
 
-static const char *missing_model_reason(const struct model *model, enum family family,
+static const char *missing_model_reason(const struct call *call, const struct model *model,
                                         enum objective objective)
 {
-    const bool known = objective == OBJECTIVE_SIZE ? model->sizes[family].count > 0
-                                                   : model->speeds[BASE_O2][family].compiler ||
-                                                         (objective == OBJECTIVE_SPEED &&
-                                                          model->speeds[BASE_O3][family].compiler);
+    const enum family family = call->toolchain.family;
+    const bool known =
+        objective == OBJECTIVE_SIZE
+            ? model_for_size(model, call->toolchain.name)->count > 0
+            : model->speeds[BASE_O2][family].compiler ||
+                  (objective == OBJECTIVE_SPEED && model->speeds[BASE_O3][family].compiler);
     return known ? NULL : "the model has no measurements for this compiler and objective";
 }
 
@@ -111,7 +113,7 @@ static struct prediction predict(const struct call *call, const struct unit_setu
     const enum family family = call->toolchain.family;
     if (setup->objective == OBJECTIVE_SIZE) {
         const struct features features = function_record_portable_features(function);
-        return size_predict(&model->sizes[family], &features);
+        return size_predict(model_for_size(model, call->toolchain.name), &features);
     }
     if (setup->objective == OBJECTIVE_SPEED)
         return predict_aggressively(call, analysis, function);
@@ -136,7 +138,7 @@ static void predict_functions(struct call *call, const struct unit_setup *setup,
         function->note = skip_reason(setup, analysis, i);
         uses_model[i] = !function->note;
         if (uses_model[i])
-            function->note = missing_model_reason(model, call->toolchain.family, setup->objective);
+            function->note = missing_model_reason(call, model, setup->objective);
         /* A function that several files define must get the same decision for speed in each, so it
          * gets no trial compiles, whose results may differ between its copies. */
         needs_trial[i] = !function->note && uses_trials &&

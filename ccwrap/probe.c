@@ -47,6 +47,8 @@ static void take_report(const struct unit_analysis *analysis, const struct plugi
         struct function_record *const function = function_table_find(analysis, entry->name);
         if (!function || !entry->compiled)
             continue;
+        if (entry->frame_size > function->base_frame_size)
+            function->frame_size = function->base_frame_size = entry->frame_size;
         struct features clone = function->features;
         if (features_parse(entry->features, GROUP_IR, &clone) &&
             clone.of[IR_INSTRUCTIONS] >= function->features.of[IR_INSTRUCTIONS])
@@ -92,6 +94,7 @@ static void clear_probe_features(struct unit_analysis *analysis)
         analysis->functions[i].features = analysis->code.functions[i].features;
         analysis->functions[i].size = 0;
         analysis->functions[i].ineligible = 0;
+        analysis->functions[i].frame_size = analysis->functions[i].base_frame_size = 0;
     }
 }
 

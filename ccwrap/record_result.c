@@ -37,6 +37,7 @@ static struct plugin_report report_for_unit(const struct call *call, const struc
 struct clone_summary {
     const struct plugin_entry *entry; /* one with a decision, if any has */
     size_t clones;
+    uint64_t frame_size; /* the largest */
     bool differ;
 };
 
@@ -50,6 +51,7 @@ static void take_clone_summary(struct function_record *function,
                                const struct clone_summary *summary)
 {
     const struct plugin_entry *const entry = summary->entry;
+    function->frame_size = summary->frame_size;
     if (!entry) {
         function_withdraw(function, ORIGIN_NONE, NOTE_NO_CODE);
         return;
@@ -101,6 +103,8 @@ static void take_report(struct call *call, const struct unit_setup *setup,
             continue;
         struct clone_summary *const summary = &all[function - analysis->functions];
         summary->differ |= summary->clones++ > 0 && !applied_the_same(summary->entry, it);
+        if (it->frame_size > summary->frame_size)
+            summary->frame_size = it->frame_size;
         if (!summary->entry || it->applied)
             summary->entry = it;
     }
@@ -127,6 +131,8 @@ static void take_sizes(struct unit_analysis *analysis, struct build_record *buil
         !object_read_path(build->object, analysis->asks, &object))
         return;
     build->object_hash = hash_to_string(contents);
+    build->flash_size = object.flash_size;
+    build->base_flash_size = analysis->probe.object.flash_size;
     for (size_t i = 0; i < analysis->code.count; i++)
         analysis->functions[i].size = 0;
     for (size_t i = 0; i < object.count; i++) {

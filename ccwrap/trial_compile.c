@@ -9,17 +9,18 @@
 #include "predict/model/size.h"
 
 /* With the probe and the last compile, this keeps a cold build under ten times the plain one. */
-enum { ROUNDS = 7 };
+enum { ROUNDS = 9 };
 /* A few rounds are enough for speed. The trials only measure growth in size, in which the best
  * candidates differ more than in their predicted gain. */
 enum { SPEED_ROUNDS = 3 };
 
 /* Compiles the unit with `tried[i]`, which may be NULL, for function i. Returns the sizes as from
  * verify_function_sizes(), with UINT64_MAX also for a function that has no code; or NULL if the
- * compile fails. */
+ * compile fails. Sets `flash_size` to the object's, unless that is NULL. */
 static const uint64_t *compile_candidates(struct call *call, const struct unit_setup *setup,
                                           const struct unit_analysis *analysis,
-                                          const struct choices *const *tried, bool linked)
+                                          const struct choices *const *tried, bool linked,
+                                          uint64_t *flash_size)
 {
     uint64_t *const kept = arena_alloc(analysis->code.count, sizeof *kept);
     cache_close(&call->cache);
@@ -38,6 +39,8 @@ static const uint64_t *compile_candidates(struct call *call, const struct unit_s
     const uint64_t *const sizes = done ? verify_function_sizes(call, analysis, &object) : NULL;
     for (size_t i = 0; done && i < analysis->code.count; i++)
         kept[i] = sizes[i] > 0 ? sizes[i] : UINT64_MAX;
+    if (done && flash_size)
+        *flash_size = object.flash_size;
     arena_release(mark);
     return done ? kept : NULL;
 }
@@ -73,24 +76,54 @@ static void take_result(struct size_trials *trials, struct function_record *func
             : string_format("none of %u candidates is smaller", trials->tried);
 }
 
+static void take_results(struct size_trials *all, const struct unit_analysis *analysis,
+                         const struct choices *const *tried, const uint64_t *sizes)
+{
+    for (size_t i = 0; i < analysis->code.count; i++)
+        if (tried[i] && all[i].search)
+            take_result(&all[i], &analysis->functions[i], tried[i], sizes ? sizes[i] : UINT64_MAX);
+}
+
+/* Starts each search with what `standard` would choose, and keeps that build to compare with. */
+static void try_standard(struct call *call, const struct unit_setup *setup,
+                         struct unit_analysis *analysis, const struct model *model,
+                         const bool *needs_trial, struct size_trials *all)
+{
+    const size_t count = analysis->code.count;
+    const struct choices **const tried = arena_alloc(count, sizeof(const struct choices *));
+    for (size_t i = 0; i < count; i++) {
+        struct function_record *const function = &analysis->functions[i];
+        tried[i] = function->choices;
+        if (!needs_trial[i])
+            continue;
+        const struct features features = function_record_portable_features(function);
+        all[i] = (struct size_trials){
+            .search = size_search_start(model_for_size(model, call->toolchain.name), &features),
+            .smallest = function->size};
+        const struct choices first = size_search_first(all[i].search, &features);
+        tried[i] = choices_copy(&first);
+        function->note = "similar functions got no smaller";
+    }
+    bool any = false;
+    for (size_t i = 0; i < count; i++)
+        any |= needs_trial[i] && tried[i];
+    if (!any)
+        return;
+    analysis->standard.choices = tried;
+    take_results(
+        all, analysis, tried,
+        compile_candidates(call, setup, analysis, tried, true, &analysis->standard.flash_size));
+}
+
 void trial_compile_for_size(struct call *call, const struct unit_setup *setup,
                             struct unit_analysis *analysis, const struct model *model,
                             const bool *needs_trial)
 {
     const size_t count = analysis->code.count;
-    struct function_record *const functions = analysis->functions;
-    const struct size_model *const size_model = &model->sizes[call->toolchain.family];
     struct size_trials *const all = arena_alloc(count, sizeof *all);
     const struct choices **const tried = arena_alloc(count, sizeof(const struct choices *));
-    for (size_t i = 0; i < count; i++) {
-        if (!needs_trial[i])
-            continue;
-        const struct features features = function_record_portable_features(&functions[i]);
-        all[i] = (struct size_trials){.search = size_search_start(size_model, &features),
-                                      .smallest = functions[i].size};
-        functions[i].note = "similar functions got no smaller";
-    }
-    for (int round = 0; round < ROUNDS; round++) {
+    try_standard(call, setup, analysis, model, needs_trial, all);
+    for (int round = 1; round < ROUNDS; round++) {
         for (size_t i = 0; i < count; i++) {
             struct choices next;
             tried[i] = needs_trial[i] && size_search_next(all[i].search, &next)
@@ -99,10 +132,8 @@ void trial_compile_for_size(struct call *call, const struct unit_setup *setup,
         }
         if (!has_any(tried, count))
             break;
-        const uint64_t *const sizes = compile_candidates(call, setup, analysis, tried, true);
-        for (size_t i = 0; i < count; i++)
-            if (tried[i])
-                take_result(&all[i], &functions[i], tried[i], sizes ? sizes[i] : UINT64_MAX);
+        take_results(all, analysis, tried,
+                     compile_candidates(call, setup, analysis, tried, true, NULL));
     }
 }
 
@@ -183,7 +214,8 @@ void trial_compile_for_speed(struct call *call, const struct unit_setup *setup,
         for (size_t i = 0; i < count; i++)
             tried[i] = next_for_speed(&all[i]);
         const uint64_t *const sizes =
-            has_any(tried, count) ? compile_candidates(call, setup, analysis, tried, false) : NULL;
+            has_any(tried, count) ? compile_candidates(call, setup, analysis, tried, false, NULL)
+                                  : NULL;
         for (size_t i = 0; sizes && i < count; i++)
             if (tried[i])
                 score_for_speed(&all[i], functions[i].size, sizes[i]);
@@ -206,7 +238,7 @@ bool trial_compile_sweep(struct call *call, const struct unit_setup *setup,
             return false;
         for (size_t i = 0; i < count; i++)
             tried[i] = analysis->functions[i].size > 0 ? &choices : NULL;
-        const uint64_t *const sizes = compile_candidates(call, setup, analysis, tried, true);
+        const uint64_t *const sizes = compile_candidates(call, setup, analysis, tried, true, NULL);
         if (!sizes)
             return false;
         for (size_t i = 0; i < count; i++)

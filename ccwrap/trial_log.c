@@ -170,12 +170,17 @@ void trial_log_call(const struct call *call, enum reason reason)
         return;
     const struct command *const command = &call->command;
     struct text text = {0};
+    struct text quoted = {0};
+    for (size_t i = 0; i < command->options.count; i++)
+        text_format(&quoted, " %s", string_quote(command->options.items[i]));
     for (size_t i = 0; i == 0 || i < command->sources.count; i++) {
         const char *const source = i < command->sources.count ? command->sources.items[i] : NULL;
         const struct call_record record = {
             .id = "",
             .source = source ? path_absolute(source) : NULL,
             .output = output_of(command, i),
+            .directory = path_resolve("."),
+            .quoted_options = text_string(&quoted),
             .driver = call->compiler.path,
             .options = plan_configuration(&command->options),
             .outcome = reason_name(reason),

@@ -91,7 +91,13 @@ struct unit_analysis {
     bool asks;
     struct function_record *asked;
     size_t asked_count;
-    bool sampled;       /* the model knows of a run of a program with this very source */
+    bool sampled; /* the model knows of a run of a program with this very source */
+    /* At `thorough` for size: what `standard` would give each function, and the bytes of that
+     * object; or zeros. */
+    struct {
+        const struct choices *const *choices;
+        uint64_t flash_size;
+    } standard;
     bool has_withdrawn; /* verification has withdrawn some decisions */
     const char *note;   /* about the whole unit, for `mlcc explain`; or NULL */
 };

@@ -50,11 +50,43 @@ uint64_t *verify_function_sizes(const struct call *call, const struct unit_analy
         if (function && sizes[index] != UINT64_MAX)
             sizes[index] =
                 all_among(&it->references, &allowed[call->command.freestanding ? index : 0])
-                    ? sizes[index] + it->size
+                    ? sizes[index] + it->size + it->table_size
                     : UINT64_MAX;
+    }
+    const struct object *const plain = &analysis->probe.object;
+    for (const struct object_symbol *it = plain->symbols; it < plain->symbols + plain->count;
+         it++) {
+        const struct function_record *const function = function_table_find(analysis, it->origin);
+        uint64_t *const size = function ? &sizes[function - analysis->functions] : NULL;
+        if (size && *size != 0 && *size != UINT64_MAX)
+            *size = *size > it->table_size ? *size - it->table_size : 1;
     }
     arena_release(mark);
     return sizes;
+}
+
+/* A function's size also depends on the registers that its callees use, so the smallest of each can
+ * add up to more than one trial did. */
+static bool fall_back_to_standard(const struct call *call, struct unit_analysis *analysis,
+                                  const struct object *object)
+{
+    const uint64_t limit = analysis->standard.flash_size;
+    analysis->standard.flash_size = 0;
+    if (limit == 0 || limit > analysis->probe.object.flash_size || object->flash_size <= limit)
+        return false;
+    for (size_t i = 0; i < analysis->code.count; i++) {
+        struct function_record *const function = &analysis->functions[i];
+        struct choices choices =
+            analysis->standard.choices[i] ? *analysis->standard.choices[i] : (struct choices){0};
+        choices_drop_user_options(&choices, &call->reserved);
+        if (function->ineligible || function->origin == ORIGIN_PLAN ||
+            function->origin == ORIGIN_USER)
+            continue;
+        function->choices = choices_copy(&choices);
+        function->origin = function->choices ? ORIGIN_MODEL : ORIGIN_NONE;
+        function->note = "the file is smallest with the first candidate for each function";
+    }
+    return true;
 }
 
 bool verify_object(const struct call *call, const struct unit_setup *setup,
@@ -73,7 +105,10 @@ bool verify_object(const struct call *call, const struct unit_setup *setup,
         pinned |= functions[i].choices && functions[i].origin == ORIGIN_PLAN;
     }
     const bool grew = object && !pinned && setup->objective == OBJECTIVE_SIZE &&
-                      object->code_size > analysis->probe.object.code_size;
+                      (object->code_size > analysis->probe.object.code_size ||
+                       object->flash_size > analysis->probe.object.flash_size);
+    if (object && !pinned && fall_back_to_standard(call, analysis, object))
+        return false;
     if (!needs_new_symbol && !grew)
         return true;
 

@@ -1,13 +1,15 @@
 /* Compares the object that a unit's decisions give with the probe's object. It checks that no new
- * undefined symbol is needed, and, when the objective is size, that the code is no larger. Because
- * of the first check, decisions may turn off passes that remove dead code. */
+ * undefined symbol is needed, and, when the objective is size, that neither the code nor all that
+ * the object puts into flash is larger. Because of the first check, decisions may turn off passes
+ * that remove dead code. */
 #ifndef MLCC_CCWRAP_VERIFY_OBJECT_H
 #define MLCC_CCWRAP_VERIFY_OBJECT_H
 
 #include "ccwrap/call.h"
 
-/* Returns an array with each function's size in `object`, in bytes. The entry is UINT64_MAX if the
- * function refers to a symbol that the probe's object did not. */
+/* Returns an array with each function's size in `object`, in bytes, plus what its jump tables have
+ * gained over the probe's. The entry is UINT64_MAX if the function refers to a symbol that the
+ * probe's object did not. */
 uint64_t *verify_function_sizes(const struct call *call, const struct unit_analysis *analysis,
                                 const struct object *object);
 

@@ -1,7 +1,7 @@
 # `cpack` makes a Debian package.
 
 set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_CONTACT "The mlcc authors" CACHE STRING "The package's maintainer")
+set(CPACK_PACKAGE_CONTACT "The mlcc authors <mlcc@mlcc.invalid>" CACHE STRING "The package's maintainer")
 set(CPACK_PACKAGE_DESCRIPTION
 "A drop-in wrapper for GCC and Clang. It chooses flags and a pass order for
 each function of a C or C++ program, from a trained model or by tuning on
@@ -22,4 +22,21 @@ set(CPACK_DEBIAN_PACKAGE_SUGGESTS "g++, ccache")
 if(NOT MLCC_LEAN)
   string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS ", clang, llvm, cmake, ninja-build, slurm-client")
 endif()
+
+# Debian's policy asks for a changelog. Its date is that of the last commit, so that the package is
+# reproducible.
+execute_process(COMMAND git log -1 --format=%cD WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  OUTPUT_VARIABLE date OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+if(NOT date)
+  string(TIMESTAMP date "%a, %d %b %Y %H:%M:%S +0000" UTC)
+endif()
+file(WRITE ${PROJECT_BINARY_DIR}/changelog "mlcc (${PROJECT_VERSION}) unstable; urgency=medium
+
+  * Version ${PROJECT_VERSION}. The project's commits have the changes.
+
+ -- ${CPACK_PACKAGE_CONTACT}  ${date}
+")
+execute_process(COMMAND gzip -9nf ${PROJECT_BINARY_DIR}/changelog)
+install(FILES ${PROJECT_BINARY_DIR}/changelog.gz DESTINATION share/doc/mlcc)
+install(FILES cmake/lintian-overrides DESTINATION share/lintian/overrides RENAME mlcc)
 include(CPack)

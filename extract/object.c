@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "extract/elf_file.h"
+#include "extract/jump_tables.h"
 #include "extract/machine.h"
 #include "extract/names.h"
 
@@ -116,6 +117,8 @@ static void read_relocations(const struct reader *reader)
 static void read_text(const struct reader *reader, bool hashed)
 {
     for (struct elf_section it = {0}; elf_section_next(reader->elf, &it);) {
+        if (it.header.sh_flags & SHF_ALLOC && it.header.sh_type != SHT_NOBITS)
+            reader->object->flash_size += it.header.sh_size;
         if (it.header.sh_type != SHT_PROGBITS)
             continue;
         reader->object->code_size += it.header.sh_flags & SHF_EXECINSTR ? it.header.sh_size : 0;
@@ -167,8 +170,10 @@ bool object_read(int fd, bool disassemble, struct object *object)
     read_symbols(&reader);
     read_text(&reader, disassemble);
     sort_and_drop_aliases(object);
-    if (reader.header.e_type == ET_REL)
+    if (reader.header.e_type == ET_REL) {
         read_relocations(&reader);
+        jump_tables_measure(reader.elf, object);
+    }
     if (reader.machine)
         machine_close(reader.machine);
     elf_end(reader.elf);

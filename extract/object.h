@@ -12,6 +12,7 @@ struct object_symbol {
     const char *file;   /* for a local symbol, the base name of its source if known; else NULL */
     uint64_t offset;    /* of its code in the file */
     uint64_t size;
+    uint64_t table_size;       /* in an object, of its jump tables that lie outside its code */
     struct strings references; /* in an object, the global symbols that it uses; may repeat */
     /* Only from object_read(..., true), and only for x86. */
     struct features features;
@@ -21,10 +22,11 @@ struct object_symbol {
 struct object {
     struct object_symbol *symbols; /* by offset */
     size_t count;
-    bool stripped;            /* it has no symbols but those that it exports */
-    uint64_t code_size;       /* of all executable sections */
-    uint64_t text_size;       /* of the .text section */
-    struct hash text;         /* of the bytes of .text; only from object_read(..., true) */
+    bool stripped;       /* it has no symbols but those that it exports */
+    uint64_t code_size;  /* of all executable sections */
+    uint64_t flash_size; /* of all that is loaded from the file: code, constants, tables and data */
+    uint64_t text_size;  /* of the .text section */
+    struct hash text;    /* of the bytes of .text; only from object_read(..., true) */
     struct strings undefined; /* in an object, the symbols that it needs from others */
 };
 

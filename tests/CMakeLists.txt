@@ -32,11 +32,11 @@ else()
 endif()
 
 add_executable(deny deny.c)
-foreach(name feedback float_program killer option_values policy_record)
+foreach(name feedback float_program jump_tables killer option_values policy_record)
   add_executable(${name} ${name}.c)
   target_link_libraries(${name} PRIVATE trainer)
 endforeach()
-set_target_properties(deny feedback float_program killer option_values policy_record
+set_target_properties(deny feedback float_program jump_tables killer option_values policy_record
   PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/helpers)
 
 # An installation whose tunes run in simulated time; see fake/simulation.h. The fake executor comes

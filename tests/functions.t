@@ -66,14 +66,7 @@ int main(int argc, char **argv) { int cell; int (*volatile g)() = f; return g(&c
 (
     claim 'debug information names no path of mlcc'"'"'s'
     unroll_all
-    if is_gcc; then
-        set -- -frecord-gcc-switches
-    else
-        passes reporting -O2 -g -frecord-gcc-switches -c loops.c
-        passes reporting -O2 -g -grecord-command-line -c loops.c
-        set -- -grecord-gcc-switches -gno-record-gcc-switches
-    fi
-    same -O2 -g "$@" -c loops.c
+    same -O2 -g -frecord-gcc-switches -c loops.c
     changed loops.o sum
     is "$(strings ../wrapped/loops.o | grep 'GNU C')" "$(strings ../plain/loops.o | grep 'GNU C')"
     not grep -a -e "$build" -e "$MLCC_DIR" -e plugin ../wrapped/loops.o

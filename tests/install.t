@@ -63,6 +63,9 @@ readme_block() {
     apt-get --simulate install "$package"
     dpkg-deb -c "$package" | awk '$2 != "root/root" || $6 !~ /^\.\/(usr\/|$)/ || $1 ~ /^[d-](....w|......-)/' >odd
     is "$(cat odd)" ''
+    if command -v lintian; then
+        lintian --check-part fields,debian/changelog,libraries/embedded,debian/copyright --fail-on error "$package"
+    fi
     dpkg-deb -x "$package" "$top/root"
     dpkg-deb -f "$package" Depends | tr ',' '\n' | awk '{ print $1 }' >depends
     find "$top/root" -type f -exec readelf -d {} + 2>/dev/null | sed -n 's/.*NEEDED.*\[\(.*\)\]/\1/p' | sort -u >needed
@@ -84,7 +87,7 @@ readme_block() {
     CMAKE_BUILD_TYPE=None "$top/clone/bootstrap" install --lean "$top/lean"
     not grep -i -e 'xgboost.*=' -e llvm-config "$top/clone/build/CMakeCache.txt"
     rm -rf "$top/clone"
-    is "$(cd "$top/lean" && echo bin/* lib/mlcc/*-*)" "bin/mlc++ bin/mlcc lib/mlcc/gcc-$(gcc -dumpfullversion)-$(gcc -dumpmachine)"
+    is "$(cd "$top/lean" && echo bin/* lib/mlcc/*-*)" "bin/mlc++ bin/mlcc bin/mlcc-clang bin/mlcc-clang++ bin/mlcc-g++ bin/mlcc-gcc lib/mlcc/gcc-$(gcc -dumpfullversion)-$(gcc -dumpmachine)"
     works "$top/lean"
 )
 finish

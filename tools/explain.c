@@ -66,7 +66,7 @@ static json_t *function_json(const struct function_record *function)
     struct strings passes;
     choices_split(function->choices, &flags, &passes);
     return json_pack(
-        "{so sI so so so so so sb sb sf sf sf so so sb sb sI so}", "name",
+        "{so sI so so so so so sb sb sf sf sf so so sb sb sI sI sI so}", "name",
         json_text(function->name), "line", (json_int_t)function->line, "hash",
         json_text(function->hash), "flags", json_texts(&flags), "passes", json_texts(&passes),
         "origin", json_text(origin_name(function->origin)), "reason", json_text(function->note),
@@ -75,7 +75,8 @@ static json_t *function_json(const struct function_record *function)
         "confidence", (double)function->confidence * 1e-6, "grounds",
         words_json(function->attribution), "neighbours", words_json(function->neighbours), "learnt",
         function->learnt != 0, "evolved", function->evolved != 0, "size",
-        (json_int_t)function->size, "features", features_json(&function->features));
+        (json_int_t)function->size, "stack", (json_int_t)function->frame_size, "plain_stack",
+        (json_int_t)function->base_frame_size, "features", features_json(&function->features));
 }
 
 static void print_json(const struct build_record *record)
@@ -84,7 +85,7 @@ static void print_json(const struct build_record *record)
     for (size_t i = 0; i < record->count; i++)
         json_array_append_new(functions, function_json(&record->functions[i]));
     json_print(
-        json_pack("{so so so so so so so so so so so so so so so sb so so sb so}", "language",
+        json_pack("{so so so so so so so so so so so so so so so sb so so sb sI sI so}", "language",
                   json_text(record->language), "source", json_text(record->source), "object",
                   json_text(record->object), "compiler", json_text(record->compiler), "options",
                   json_text(record->options), "objective", json_text(record->objective), "effort",
@@ -95,7 +96,8 @@ static void print_json(const struct build_record *record)
                   words_json(record->choices ? choices_to_string(record->choices) : NULL), "origin",
                   json_text(origin_name(record->origin)), "stale_profile", record->stale != 0,
                   "cpu", json_text(record->tuned_cpu), "cpu_reason", json_text(record->cpu_reason),
-                  "branches_padded", record->padded != 0, "functions", functions));
+                  "branches_padded", record->padded != 0, "flash", (json_int_t)record->flash_size,
+                  "plain_flash", (json_int_t)record->base_flash_size, "functions", functions));
 }
 
 static const char *feature_text(const struct features *features, enum feature feature)
@@ -146,11 +148,39 @@ static void print_function(const struct function_record *function, int width)
         printf("; predicted gain %.0f%%", (double)function->gain * 1e-4);
     if (function->gain > 0 && function->confidence > 0)
         printf(", confidence %.0f%%", (double)function->confidence * 1e-4);
+    if (function->base_frame_size > 0 && function->frame_size != function->base_frame_size)
+        printf("; its stack frame goes from %ju to %ju bytes", (uintmax_t)function->base_frame_size,
+               (uintmax_t)function->frame_size);
     putchar('\n');
     if (function->choices)
         printf("      %s%s\n", choices_summary(function->choices),
                function->evolved ? "  (a network chose the order)" : "");
     print_attribution(function);
+}
+
+/* Only a probe shows what the plain build has. */
+static void print_flash_and_stack(const struct build_record *record)
+{
+    if (record->base_flash_size == 0 || !string_equal(record->objective, "size"))
+        return;
+    printf("  Flash: %ju bytes, from %ju.", (uintmax_t)record->flash_size,
+           (uintmax_t)record->base_flash_size);
+    size_t larger = 0;
+    size_t smaller = 0;
+    uint64_t most = 0;
+    bool known = false;
+    for (const struct function_record *it = record->functions;
+         it < record->functions + record->count; it++) {
+        known |= it->base_frame_size > 0;
+        larger += it->frame_size > it->base_frame_size;
+        smaller += it->frame_size < it->base_frame_size;
+        if (it->frame_size > it->base_frame_size + most)
+            most = it->frame_size - it->base_frame_size;
+    }
+    if (known)
+        printf(" Stack frames: %zu smaller, %zu larger%s.", smaller, larger,
+               larger > 0 ? string_format(", by at most %ju bytes", (uintmax_t)most) : "");
+    putchar('\n');
 }
 
 static void print_text(const struct build_record *record, bool with_features)
@@ -168,6 +198,7 @@ static void print_text(const struct build_record *record, bool with_features)
     if (record->tuned_cpu && string_equal(record->objective, "speed"))
         printf("  For the processor %s, because %s%s.\n", printable(record->tuned_cpu),
                printable(record->cpu_reason), record->padded ? "; branches are padded" : "");
+    print_flash_and_stack(record);
     if (record->choices)
         printf("  From the %s, for the whole file: %s\n", printable(origin_name(record->origin)),
                choices_summary(record->choices));

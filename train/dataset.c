@@ -168,11 +168,11 @@ struct dataset dataset_for_speed(const struct dataset *dataset, enum family fami
     return part;
 }
 
-struct dataset dataset_for_size(const struct dataset *dataset, enum family family)
+struct dataset dataset_for_size(const struct dataset *dataset, enum size_target target)
 {
     struct dataset part = {0};
     for (const struct record *it = dataset->records; it < dataset->records + dataset->count; it++)
-        if (it->kind == RECORD_SWEEP && family_of_compiler(it->sweep.compiler) == family)
+        if (it->kind == RECORD_SWEEP && size_target_of(it->sweep.compiler) == target)
             *ARENA_PUSH(part.records, part.count) = *it;
     return part;
 }

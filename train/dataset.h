@@ -6,6 +6,7 @@
 
 #include "base/compiler/family.h"
 #include "cache/record_stream.h"
+#include "predict/model/size_target.h"
 #include "predict/model/speed_model.h"
 
 #define DATASET_SUFFIX ".feedback"
@@ -42,7 +43,7 @@ struct dataset dataset_without(const struct dataset *dataset, const struct strin
  * trials for speed, and sweeps for size. */
 struct dataset dataset_for_speed(const struct dataset *dataset, enum family family,
                                  enum base_level base);
-struct dataset dataset_for_size(const struct dataset *dataset, enum family family);
+struct dataset dataset_for_size(const struct dataset *dataset, enum size_target target);
 
 /* Returns a hash of all the records, which tells whether two datasets are the same. */
 struct hash dataset_digest(const struct dataset *dataset);

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/file_time.h"
+#include "base/layout.h"
 #include "base/path.h"
 #include "base/signals.h"
 #include "base/trial_protocol.h"
@@ -337,4 +338,19 @@ enum build_outcome builder_run(struct builder *builder, enum build_kind kind,
         if (builder->outdating == last || classify_failure(builder) == BUILD_IMPOSSIBLE)
             return BUILD_IMPOSSIBLE;
     }
+}
+
+bool builder_compile_alone(const struct builder *builder, const struct call_record *call,
+                           const char *compiler, const char *options, struct trial_log *log)
+{
+    const char *const command =
+        string_format("cd %s && %s %s %s %s -w -c %s -o %s", string_quote(call->directory),
+                      string_quote(layout_path(LAYOUT_WRAPPER)), string_quote(compiler),
+                      call->quoted_options, options, string_quote(call->source),
+                      string_quote(session_path(builder->session, "alone.o")));
+    const char *const path = session_path(builder->session, TRIAL_LOG);
+    unlink(path);
+    const bool done = run_command(builder, BUILD_TRIAL, command);
+    *log = read_trial_log(path);
+    return done;
 }

@@ -80,4 +80,9 @@ enum build_outcome { BUILD_DONE, BUILD_FAILED, BUILD_IMPOSSIBLE };
 enum build_outcome builder_run(struct builder *builder, enum build_kind kind,
                                const struct build_step *steps, size_t count, struct trial_log *log);
 
+/* Repeats a compile of the plain build as a trial, without the build tool, with another compiler
+ * and with more options after its own. The object is thrown away. */
+bool builder_compile_alone(const struct builder *builder, const struct call_record *call,
+                           const char *compiler, const char *options, struct trial_log *log);
+
 #endif

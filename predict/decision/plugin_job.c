@@ -216,6 +216,8 @@ struct plugin_report plugin_report_parse(char *text)
         if (string_equal(kind, "unit")) {
             unit = string_unescape(next_field(&line));
             report.units++;
+        } else if (string_equal(kind, "frame") && report.count > 0) {
+            string_to_number(next_field(&line), &report.entries[report.count - 1].frame_size);
         } else if (string_equal(kind, "excluded")) {
             report.excluded_code = true;
         } else if (string_equal(kind, "withheld")) {

@@ -59,7 +59,8 @@ bool plugin_attach(struct child *child, const char *path, const struct plugin_jo
 struct plugin_entry {
     const char *unit, *name, *symbol, *note, *features, *trace; /* any may be "" */
     const struct choices *applied;                              /* NULL if nothing was */
-    bool compiled; /* false if it was only defined; then only `unit` and `name` are set */
+    uint64_t frame_size; /* bytes of stack, or 0 if unknown */
+    bool compiled;       /* false if it was only defined; then only `unit` and `name` are set */
 };
 
 struct rounding_report {

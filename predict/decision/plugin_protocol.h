@@ -38,6 +38,7 @@
  *
  *   unit     SOURCE
  *   function NAME  SYMBOL  APPLIED  NOTE  FEATURES  TRACE       features separated by commas
+ *   frame    BYTES                           of that function's stack frame; only from GCC
  *   defined  NAME
  *   excluded                                 the compile failed because of excluded code
  *   withheld REASON                          why the `inlining` line was not applied

@@ -20,9 +20,17 @@ enum { HEADER_SIZE = sizeof magic + 4 + 8 + 16 };
 /* The body is a list of named sections. Any may be missing, and an unknown one is skipped. */
 static const char *const speed_names[BASE_COUNT][FAMILY_COUNT] = {
     {"gcc speed", "clang speed"}, {"gcc speed over O3", "clang speed over O3"}};
-static const char *const size_names[FAMILY_COUNT] = {"gcc size", "clang size"};
+static const char *const size_names[SIZE_TARGET_COUNT] = {"gcc size", "clang size",
+                                                          "gcc size for thumb"};
 static const char networks_name[] = "networks", tuned_overrides_name[] = "lessons",
                   provenance_name[] = "provenance";
+
+const struct size_model *model_for_size(const struct model *model, const char *compiler)
+{
+    const enum size_target target = size_target_of(compiler);
+    const bool is_missing = target == SIZE_GCC_THUMB && model->sizes[target].count == 0;
+    return &model->sizes[is_missing ? SIZE_GCC : target];
+}
 
 const char *model_promoted_path(const struct settings *settings)
 {
@@ -132,9 +140,11 @@ struct text model_encode(const struct model *model)
                 speed_model_pack(&section, &model->speeds[base][family]);
             add_section(&body, speed_names[base][family], &section);
         }
-        if (model->sizes[family].count > 0)
-            sizes_pack(&section, &model->sizes[family]);
-        add_section(&body, size_names[family], &section);
+    }
+    for (enum size_target target = 0; target < SIZE_TARGET_COUNT; target++) {
+        if (model->sizes[target].count > 0)
+            sizes_pack(&section, &model->sizes[target]);
+        add_section(&body, size_names[target], &section);
     }
     policy_table_pack(&section, &model->policy_table);
     add_section(&body, networks_name, &section);
@@ -160,13 +170,13 @@ struct hash model_id(const struct text *file)
 
 static void read_section(const char *name, struct unpacker *in, struct model *model)
 {
-    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+    for (enum family family = 0; family < FAMILY_COUNT; family++)
         for (enum base_level base = 0; base < BASE_COUNT; base++)
             if (string_equal(name, speed_names[base][family]))
                 speed_model_unpack(in, &model->speeds[base][family]);
-        if (string_equal(name, size_names[family]))
-            sizes_unpack(in, &model->sizes[family]);
-    }
+    for (enum size_target target = 0; target < SIZE_TARGET_COUNT; target++)
+        if (string_equal(name, size_names[target]))
+            sizes_unpack(in, &model->sizes[target]);
     if (string_equal(name, networks_name))
         policy_table_unpack(in, &model->policy_table);
     else if (string_equal(name, tuned_overrides_name))

@@ -1,17 +1,19 @@
-/* The whole model, and its file, which docs/formats.md describes. It has two parts for speed and a
- * part for size for each compiler, the evolved networks, and the results of local tunes. */
+/* The whole model, and its file, which docs/formats.md describes. It has two parts for speed for
+ * each compiler, a part for size for each size_target, the evolved networks, and the results of
+ * local tunes. */
 #ifndef MLCC_PREDICT_MODEL_MODEL_H
 #define MLCC_PREDICT_MODEL_MODEL_H
 
 #include "base/hash.h"
 #include "base/project.h"
 #include "predict/model/policy_table.h"
+#include "predict/model/size_target.h"
 #include "predict/model/speed_model.h"
 #include "predict/model/tuned_overrides.h"
 
 enum { MODEL_VERSION = 1 };
 
-/* The size model of one compiler: how much each candidate option grew each training function.
+/* The size model of one target: how much each candidate option grew each training function.
  * predict/model/size.h predicts from it. */
 struct size_model {
     struct strings candidates;
@@ -34,11 +36,15 @@ struct provenance {
 
 struct model {
     struct speed_model speeds[BASE_COUNT][FAMILY_COUNT];
-    struct size_model sizes[FAMILY_COUNT];
+    struct size_model sizes[SIZE_TARGET_COUNT];
     struct policy_table policy_table;
     struct tuned_overrides tuned_overrides;
     struct provenance provenance;
 };
+
+/* The size model for a compiler, by its name. A model from before there was one for Thumb has GCC's
+ * in its place. */
+const struct size_model *model_for_size(const struct model *model, const char *compiler);
 
 /* The file that the project's settings ask for, or NULL for none. A model that mlcc-retrain has
  * promoted is preferred to the bundled one, unless a plan or SOURCE_DATE_EPOCH pins the build. */

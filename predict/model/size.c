@@ -138,6 +138,15 @@ static void toggle(struct size_search *search, size_t candidate)
         search->neighbours[i].growth += times * search->neighbours[i].growths[candidate];
 }
 
+struct choices size_search_first(struct size_search *search, const struct features *features)
+{
+    const bool *const chosen = size_choose(search->model, features, NULL);
+    for (size_t i = 0; i < search->model->candidates.count; i++)
+        if (search->trying[i] != chosen[i])
+            toggle(search, i);
+    return choices_of(search->model, search->trying);
+}
+
 bool size_search_next(struct size_search *search, struct choices *choices)
 {
     const size_t width = search->model->candidates.count;

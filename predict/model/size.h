@@ -18,11 +18,13 @@ const bool *size_choose(const struct size_model *model, const struct features *f
 double *size_expected_growths(const struct size_model *model, const struct features *features);
 
 /* A search that learns from trial compiles. It lives in the arena. Call size_search_next(), compile
- * with its choices, report the result to size_search_tell(), and repeat. */
+ * with its choices, report the result to size_search_report(), and repeat. */
 struct size_search;
 
 struct size_search *size_search_start(const struct size_model *model,
                                       const struct features *features);
+/* Returns the choices that size_predict() gives, as the next to try. */
+struct choices size_search_first(struct size_search *search, const struct features *features);
 /* Sets `choices` to the set with the largest expected improvement. False if no set is expected to
  * improve on those tried. */
 bool size_search_next(struct size_search *search, struct choices *choices);

@@ -37,12 +37,13 @@ static void predict_for_size(const struct size_model *model, const struct featur
 
 static void predict_with(const struct model *model, const struct features *features)
 {
+    for (enum size_target target = 0; target < SIZE_TARGET_COUNT; target++)
+        if (model->sizes[target].count > 0)
+            predict_for_size(&model->sizes[target], features);
     for (enum family family = 0; family < FAMILY_COUNT; family++) {
         for (enum base_level base = 0; base < BASE_COUNT; base++)
             if (model->speeds[base][family].compiler)
                 predict_for_speed(&model->speeds[base][family], features, family);
-        if (model->sizes[family].count > 0)
-            predict_for_size(&model->sizes[family], features);
         for (unsigned i = 0; i < 2 * POLICY_COUNT; i++) {
             const struct network *const network = policy_set_choose(
                 &model->policy_table.of[family][i % 2][i / 2], USE_CLASSES, features);

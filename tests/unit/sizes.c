@@ -23,7 +23,7 @@ static struct features features_of(bool is_long)
     return features;
 }
 
-static struct size_model train(enum family family)
+static struct size_model train(enum size_target target)
 {
     struct sweep_record sweep = {.compiler = "gcc-12",
                                  .candidates = "-fno-tree-pre;-fno-tree-sink;-fno-gcse"};
@@ -38,7 +38,7 @@ static struct size_model train(enum family family)
     return sizes_train(
         &(const struct dataset){.records = &(struct record){RECORD_SWEEP, .sweep = sweep},
                                 .count = 1},
-        family);
+        target);
 }
 
 static const char *predicted(const struct size_model *model, bool is_long)
@@ -64,9 +64,9 @@ static uint64_t searched(const struct size_model *model, bool is_long, bool odd)
 
 int main(void)
 {
-    const struct size_model model = train(FAMILY_GCC);
+    const struct size_model model = train(SIZE_GCC);
     check("one compiler's sweeps say nothing of another",
-          model.count == 40 && train(FAMILY_CLANG).count == 0);
+          model.count == 40 && train(SIZE_CLANG).count == 0 && train(SIZE_GCC_THUMB).count == 0);
     check("a prediction takes what helps similar functions, and no gamble",
           string_equal(predicted(&model, false), "-fno-tree-pre") &&
               string_equal(predicted(&model, true), ""));

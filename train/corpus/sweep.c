@@ -11,12 +11,14 @@
 
 /* The most code to take from one program. A little of many programs trains a better model than much
  * of one. */
-enum { SAMPLE_BYTES = 40000 };
+enum { SAMPLE_BYTES = 40000, THUMB_SAMPLE_BYTES = 20000 };
+
+static const char thumb_options[] = "-Os -mcpu=cortex-m4 -mthumb";
 
 /* The flags and passes that make some functions smaller than -Os does with GCC, or -Oz with Clang.
  */
-static const char *const candidates[FAMILY_COUNT] = {
-    [FAMILY_GCC] =
+static const char *const candidates[SIZE_TARGET_COUNT] = {
+    [SIZE_GCC] =
         "-Oz -fno-caller-saves -fno-ivopts -fno-tree-loop-optimize -fno-expensive-optimizations "
         "-fira-algorithm=priority -fira-region=all -fno-if-conversion -fno-thread-jumps "
         "-fschedule-insns -fno-tree-loop-im -fno-move-loop-invariants -fno-tree-ter "
@@ -30,7 +32,19 @@ static const char *const candidates[FAMILY_COUNT] = {
         "-fno-tree-forwprop --param=max-hoist-depth=2 -flive-range-shrinkage "
         "-fno-if-conversion2 -fno-tree-slsr --param=max-grow-copy-bb-insns=2 -fno-ssa-phiopt "
         "-fno-tree-vrp --passes=stock,sink -fno-omit-frame-pointer",
-    [FAMILY_CLANG] =
+    [SIZE_GCC_THUMB] =
+        "-fira-algorithm=priority -fno-expensive-optimizations "
+        "--param=ira-max-conflict-table-size=0 -fno-tree-fre -fno-tree-tail-merge "
+        "-fno-thread-jumps -freorder-blocks-algorithm=stc --param=gcse-unrestricted-cost=0 "
+        "-fno-tree-loop-optimize -fno-reorder-blocks -fno-cse-follow-jumps -fno-dce "
+        "--param=case-values-threshold=8 -fno-tree-coalesce-vars -fno-move-loop-invariants "
+        "-fno-tree-dominator-opts -fno-caller-saves -fno-rerun-cse-after-loop -fno-ivopts "
+        "--param=lim-expensive=1 -fno-code-hoisting -fno-gcse -fschedule-insns "
+        "-fno-forward-propagate --param=max-hoist-depth=2 --param=gcse-cost-distance-ratio=1 "
+        "-fno-tree-forwprop -fno-tree-sink -fno-bit-tests -fno-tree-vrp -fno-ira-hoist-pressure "
+        "-fno-schedule-insns2 -fno-tree-ter -fira-region=all -fira-loop-pressure -fno-tree-loop-im "
+        "-fno-if-conversion -fno-ssa-phiopt",
+    [SIZE_CLANG] =
         "-fno-loop-reduce -fno-indvars -fno-simplifycfg -fno-jump-threading --passes=stock,sink "
         "-fno-instcombine -fno-machine-cse -fno-early-machine-licm -fno-machine-sink -fno-licm "
         "--passes=stock,loop-reduce --passes=stock,indvars --passes=stock,loop-deletion "
@@ -55,23 +69,55 @@ static int by_rank(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* Compiles a sample of the sources again. A program with one large source gets that one whole. */
+/* A program with one large source gets that one whole. */
+static bool fits(const struct build_record *build, uint64_t taken, uint64_t most)
+{
+    return build->size > 0 && (taken == 0 || taken + build->size <= most);
+}
+
+/* Compiles a sample of the sources again. */
 static bool build_sample(struct engine *engine, struct trial_log *log)
 {
     struct trial_log *const plain = &engine->plain_log;
-    qsort(plain->builds, plain->build_count, sizeof *plain->builds, by_rank);
     struct build_step *steps = NULL;
     size_t count = 0;
     uint64_t bytes = 0;
     for (const struct build_record *it = plain->builds; it < plain->builds + plain->build_count;
          it++) {
         const struct program_unit *const unit = program_find_unit(&engine->program, it->source);
-        if (!unit || it->size == 0 || (bytes > 0 && bytes + it->size > SAMPLE_BYTES))
+        if (!unit || !fits(it, bytes, SAMPLE_BYTES))
             continue;
         bytes += it->size;
         *ARENA_PUSH(steps, count) = unit->step;
     }
     return builder_run(&engine->builder, BUILD_TRIAL, steps, count, log) == BUILD_DONE;
+}
+
+/* Most programs cannot be configured or linked for a bare processor. So they are built for this
+ * machine, and a sample of their sources is then compiled with the same options by the cross
+ * compiler. One that needs an operating system's headers is passed over. */
+static bool cross_compile_sample(struct engine *engine, const char *compiler, struct trial_log *log)
+{
+    const struct trial_log *const plain = &engine->plain_log;
+    uint64_t bytes = 0;
+    *log = (struct trial_log){0};
+    for (const struct build_record *it = plain->builds; it < plain->builds + plain->build_count;
+         it++) {
+        const struct call_record *call = NULL;
+        for (size_t i = 0; i < plain->call_count; i++)
+            call = string_equal(plain->calls[i].source, it->source) ? &plain->calls[i] : call;
+        if (!call || !string_equal(it->language, "c") || !fits(it, bytes, THUMB_SAMPLE_BYTES) ||
+            (it > plain->builds && string_equal(it[-1].source, it->source)))
+            continue;
+        struct trial_log one;
+        if (builder_compile_alone(&engine->builder, call, compiler, thumb_options, &one) &&
+            one.build_count == 1) {
+            bytes += one.builds[0].size;
+            *ARENA_PUSH(log->builds, log->build_count) = one.builds[0];
+        }
+    }
+    return (bytes > 0 && !signals_interrupted()) ||
+           error_set("none of its C sources compiles with %s", compiler);
 }
 
 static void gather(struct trial_log *swept, struct sweep_record *sweep)
@@ -93,7 +139,9 @@ static void gather(struct trial_log *swept, struct sweep_record *sweep)
     }
 }
 
-static bool measure_sizes(struct recipe *recipe, struct sweep_record *sweep)
+/* `cross_compiler` is NULL if the recipe's own compiler is measured. */
+static bool measure_sizes(struct recipe *recipe, const char *cross_compiler,
+                          struct sweep_record *sweep)
 {
     struct engine engine;
     if (!recipe_set_up(recipe, &engine))
@@ -106,7 +154,10 @@ static bool measure_sizes(struct recipe *recipe, struct sweep_record *sweep)
     strings_add(&recipe->request.environment,
                 string_format(TRIAL_SWEEP_VARIABLE "=%s", sweep->candidates));
     struct trial_log log;
-    if (!build_sample(&engine, &log))
+    qsort(engine.plain_log.builds, engine.plain_log.build_count, sizeof *engine.plain_log.builds,
+          by_rank);
+    if (!(cross_compiler ? cross_compile_sample(&engine, cross_compiler, &log)
+                         : build_sample(&engine, &log)))
         return false;
     sweep->shares = recipe->shares;
     gather(&log, sweep);
@@ -115,13 +166,15 @@ static bool measure_sizes(struct recipe *recipe, struct sweep_record *sweep)
 
 bool sweep_program(const struct collection *collection, const char *compiler, const char *program)
 {
-    const struct strings tried = strings_split(candidates[collection->family], " ");
+    const enum size_target target = size_target_of(compiler);
+    const bool cross = target == SIZE_GCC_THUMB;
+    const char *const level = target == SIZE_CLANG ? "-Oz" : "-Os";
+    const struct strings tried = strings_split(candidates[target], " ");
     struct sweep_record sweep = {
-
         .id = string_format("%s-%s", program, compiler),
         .program = program,
         .compiler = compiler,
-        .options = collection->family == FAMILY_GCC ? "-Os" : "-Oz",
+        .options = cross ? thumb_options : level,
         .objective = "size",
         .candidates = strings_join(&tried, RECORD_LIST_SEPARATOR),
     };
@@ -130,9 +183,9 @@ bool sweep_program(const struct collection *collection, const char *compiler, co
         return true;
     struct recipe recipe = {.name = program,
                             .work = collection->work,
-                            .compiler = collection->compiler,
-                            .options = sweep.options};
-    const bool done = measure_sizes(&recipe, &sweep);
+                            .compiler = cross ? "gcc" : collection->compiler,
+                            .options = level};
+    const bool done = measure_sizes(&recipe, cross ? collection->compiler : NULL, &sweep);
     return (done && collection->keep(&(const struct record){RECORD_SWEEP, .sweep = sweep},
                                      collection->context)) ||
            error_set("%s: %s", program, signals_interrupted() ? "interrupted" : error_last());

@@ -1,15 +1,14 @@
 #include "train/learners/sizes.h"
 
 #include "base/arena.h"
-#include "base/compiler/identity.h"
 #include "predict/model/size.h"
 #include "train/learners/scaling.h"
 
 #include <math.h>
 
-static bool is_sweep_by(const struct record *record, enum family family)
+static bool is_sweep_by(const struct record *record, enum size_target target)
 {
-    return record->kind == RECORD_SWEEP && family_of_compiler(record->sweep.compiler) == family;
+    return record->kind == RECORD_SWEEP && size_target_of(record->sweep.compiler) == target;
 }
 
 /* A candidate that the sweep did not try is taken to change nothing. */
@@ -30,13 +29,13 @@ static bool read_growths(const struct size_model *model, const struct strings *t
     return true;
 }
 
-struct size_model sizes_train(const struct dataset *dataset, enum family family)
+struct size_model sizes_train(const struct dataset *dataset, enum size_target target)
 {
     struct size_model model = {0};
     const struct record *const end = dataset->records + dataset->count;
     size_t most = 0;
     for (const struct record *it = dataset->records; it < end; it++) {
-        if (!is_sweep_by(it, family))
+        if (!is_sweep_by(it, target))
             continue;
         const struct strings tried = strings_split(it->sweep.candidates, RECORD_LIST_SEPARATOR);
         for (size_t i = 0; i < tried.count; i++)
@@ -48,7 +47,7 @@ struct size_model sizes_train(const struct dataset *dataset, enum family family)
     int8_t *const growths = arena_alloc(most, width);
     const struct features **const features = arena_alloc(most, sizeof(const struct features *));
     for (const struct record *it = dataset->records; it < end; it++) {
-        if (!is_sweep_by(it, family))
+        if (!is_sweep_by(it, target))
             continue;
         const struct strings tried = strings_split(it->sweep.candidates, RECORD_LIST_SEPARATOR);
         for (size_t i = 0; i < it->sweep.count; i++)

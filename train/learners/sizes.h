@@ -6,9 +6,9 @@
 #include "predict/model/model.h"
 #include "train/dataset.h"
 
-/* Returns the model, in the arena, for the dataset's sweeps with one family of compilers. It is
+/* Returns the model, in the arena, for the dataset's sweeps for one target. It is
  * empty if there are none. */
-struct size_model sizes_train(const struct dataset *dataset, enum family family);
+struct size_model sizes_train(const struct dataset *dataset, enum size_target target);
 
 /* Returns the share of a sweep's bytes that the model's predictions would save. The effects of
  * candidates that are chosen together are taken to add up. */

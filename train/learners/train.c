@@ -145,8 +145,10 @@ bool model_train(const struct dataset *dataset, const struct training_options *o
                 return false;
             any |= model->speeds[base][family].compiler != NULL;
         }
-        model->sizes[family] = sizes_train(dataset, family);
-        any |= model->sizes[family].count > 0;
+    }
+    for (enum size_target target = 0; target < SIZE_TARGET_COUNT; target++) {
+        model->sizes[target] = sizes_train(dataset, target);
+        any |= model->sizes[target].count > 0;
     }
     return any ||
            error_set("no function with a loop has had enough trials; run 'mlcc-retrain collect'");

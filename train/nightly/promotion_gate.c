@@ -56,11 +56,11 @@ bool promotion_gate_for_speed(const struct training_setup *incumbent,
 }
 
 static double saved_without(const struct dataset *dataset, const struct strings *left_out,
-                            const struct dataset *holdout, enum family family)
+                            const struct dataset *holdout, enum size_target target)
 {
     const uint64_t mark = arena_mark();
     const struct dataset training = dataset_without(dataset, left_out);
-    const struct size_model model = sizes_train(&training, family);
+    const struct size_model model = sizes_train(&training, target);
     double saved = 0;
     for (size_t i = 0; i < holdout->count; i++)
         if (strings_contain(left_out, holdout->records[i].sweep.program))
@@ -70,7 +70,7 @@ static double saved_without(const struct dataset *dataset, const struct strings 
 }
 
 double promotion_gate_for_size(const struct dataset *incumbent, const struct dataset *challenger,
-                               enum family family)
+                               enum size_target target)
 {
     const struct strings programs = dataset_programs(challenger);
     double advantage = 0;
@@ -78,8 +78,8 @@ double promotion_gate_for_size(const struct dataset *incumbent, const struct dat
         struct strings left_out = {0};
         for (size_t i = fold; i < programs.count; i += FOLDS)
             strings_add(&left_out, programs.items[i]);
-        advantage += saved_without(challenger, &left_out, challenger, family) -
-                     saved_without(incumbent, &left_out, challenger, family);
+        advantage += saved_without(challenger, &left_out, challenger, target) -
+                     saved_without(incumbent, &left_out, challenger, target);
     }
     return advantage;
 }

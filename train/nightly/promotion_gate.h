@@ -26,8 +26,8 @@ bool promotion_gate_for_speed(const struct training_setup *incumbent,
                               const struct training_setup *challenger, struct advantage *advantage);
 
 /* Returns how much more of a program's bytes the challenger's size model saves on average. Each
- * dataset must hold only the sweeps of `family`. */
+ * dataset must hold only the sweeps of `target`. */
 double promotion_gate_for_size(const struct dataset *incumbent, const struct dataset *challenger,
-                               enum family family);
+                               enum size_target target);
 
 #endif

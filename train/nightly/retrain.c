@@ -10,6 +10,7 @@
 #include <string.h>
 
 static const char *const family_names[FAMILY_COUNT] = {"GCC", "Clang"};
+static const char *const size_target_names[SIZE_TARGET_COUNT] = {"GCC", "Clang", "GCC for Thumb"};
 
 /* The most that the challenger may lose on the incumbent's programs: about what a change of seed
  * does. */
@@ -85,7 +86,7 @@ static void note_records(struct retrain_state *state, const struct dataset *part
 }
 
 /* Returns whether the challenger wins, and notes the reason. */
-static bool passes_gate(struct retrain_state *state, enum family family, const char *what,
+static bool passes_gate(struct retrain_state *state, const char *compiler, const char *what,
                         struct advantage advantage)
 {
     const bool wins = advantage.overall > 0 && advantage.known > -tolerated_loss;
@@ -97,7 +98,7 @@ static bool passes_gate(struct retrain_state *state, enum family family, const c
     strings_add(
         &state->reasons,
         string_format("on programs that neither trained on, the new model for %s with %s is %s",
-                      what, family_names[family], comparison));
+                      what, compiler, comparison));
     state->changed |= wins;
     return wins;
 }
@@ -123,24 +124,25 @@ static bool consider_speed(struct retrain_state *state, enum family family, enum
         challenger.training_data = training_data_gather(request->all, family, base, request->cpu);
         if (!promotion_gate_for_speed(&incumbent, &challenger, &advantage))
             return false;
-        wins = passes_gate(state, family, base == BASE_O3 ? "speed over -O3" : "speed", advantage);
+        wins = passes_gate(state, family_names[family],
+                           base == BASE_O3 ? "speed over -O3" : "speed", advantage);
     }
     note_records(state, wins ? &after : &before);
     state->next.seed = wins ? challenger.options.seed : state->next.seed;
     return !wins || speed_train(&challenger.training_data, &challenger.options, speed);
 }
 
-static void consider_size(struct retrain_state *state, enum family family)
+static void consider_size(struct retrain_state *state, enum size_target target)
 {
-    const struct dataset before = dataset_for_size(&state->trained, family);
-    const struct dataset after = dataset_for_size(state->request->all, family);
+    const struct dataset before = dataset_for_size(&state->trained, target);
+    const struct dataset after = dataset_for_size(state->request->all, target);
     const bool wins = !hash_equal(dataset_digest(&before), dataset_digest(&after)) &&
-                      passes_gate(state, family, "size",
+                      passes_gate(state, size_target_names[target], "size",
                                   (struct advantage){
-                                      .overall = promotion_gate_for_size(&before, &after, family)});
+                                      .overall = promotion_gate_for_size(&before, &after, target)});
     note_records(state, wins ? &after : &before);
     if (wins)
-        state->model.sizes[family] = sizes_train(&after, family);
+        state->model.sizes[target] = sizes_train(&after, target);
 }
 
 static bool are_equal(const struct text pair[2])
@@ -207,12 +209,12 @@ bool retrain(struct retraining *retraining, struct model_registry *registry)
         return true;
     consider_tuned_overrides(&state);
     consider_networks(&state);
-    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+    for (enum family family = 0; family < FAMILY_COUNT; family++)
         for (enum base_level base = 0; base < BASE_COUNT; base++)
             if (!consider_speed(&state, family, base))
                 return false;
-        consider_size(&state, family);
-    }
+    for (enum size_target target = 0; target < SIZE_TARGET_COUNT; target++)
+        consider_size(&state, target);
     if (state.next.count > 0)
         qsort(state.next.records, state.next.count, sizeof *state.next.records, compare_numbers);
     state.model.provenance = state.next;

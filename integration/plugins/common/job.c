@@ -292,6 +292,11 @@ void report_function(const char *identifier, const char *symbol, const struct ch
     fprintf(report, "\t%s\n", trace ? trace : "");
 }
 
+void report_frame(long bytes)
+{
+    report_format("frame\t%ld\n", bytes);
+}
+
 void report_defined(const char *symbol)
 {
     if (!report)

@@ -57,6 +57,8 @@ void job_limit_memory(void);
  * renamed a C function. All arguments after `symbol` may be NULL. */
 void report_function(const char *identifier, const char *symbol, const struct choices *applied,
                      const char *note, const struct features *values, const char *trace);
+/* Says how many bytes of stack the function that was last added takes for its frame. */
+void report_frame(long bytes);
 /* Adds a function that the unit defines before inlining, whether or not it gets code of its own. */
 void report_defined(const char *symbol);
 /* Says that the compile fails because its `file` line would change excluded code. */

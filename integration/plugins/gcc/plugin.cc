@@ -48,6 +48,7 @@ static const char *options_in_job(tree function)
 static void start_unit(void *, void *plugin_name)
 {
     safety_note_command_line();
+    flag_stack_usage_info |= optimize_size > 0;
     // With -save-temps, the source's own name is known only now.
     job_select_unit(main_input_filename);
     profile_start_unit(static_cast<const char *>(plugin_name));
@@ -145,9 +146,13 @@ static void end_function(void *, void *)
                   symbol_of(current_function_decl));
         current.note = HAZARD_WARNING;
     }
-    if (current.identifier)
-        report_function(current.identifier, symbol_of(current_function_decl), &current.applied,
-                        current.note, &current.values, trace);
+    if (!current.identifier)
+        return;
+    report_function(current.identifier, symbol_of(current_function_decl), &current.applied,
+                    current.note, &current.values, trace);
+    if (cfun->su && current_function_static_stack_size >= 0)
+        report_frame(current_function_static_stack_size +
+                     constant_lower_bound(current_function_pushed_stack_size));
 }
 
 static void finish(void *, void *)

@@ -1,0 +1,12 @@
+/* What a size model is for. Which options save bytes depends on the compiler, and on the
+ * instruction set. */
+#ifndef MLCC_PREDICT_MODEL_SIZE_TARGET_H
+#define MLCC_PREDICT_MODEL_SIZE_TARGET_H
+
+/* The first two were measured on x86-64, and stand in for instruction sets that have no model. */
+enum size_target { SIZE_GCC, SIZE_CLANG, SIZE_GCC_THUMB, SIZE_TARGET_COUNT };
+
+/* For a compiler's name as from identity_name(). */
+enum size_target size_target_of(const char *compiler);
+
+#endif
