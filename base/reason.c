@@ -1,5 +1,7 @@
 #include "base/reason.h"
 
+#include <stddef.h>
+
 #define SEE_LOG "build with MLCC_LOG=FILE to see why"
 
 static const struct {
@@ -7,19 +9,19 @@ static const struct {
     bool trouble;
     const char *summary, *cure;
 } reasons[REASON_COUNT] = {
-    [REASON_NONE] = {"none", false, ""},
-    [REASON_QUERY] = {"query", false, "a query such as --version, or no input"},
-    [REASON_PREPROCESS] = {"preprocess", false, "preprocessing only"},
-    [REASON_LINK] = {"link", false, "linking only"},
-    [REASON_NO_OBJECT] = {"no_object", false, "no object is produced"},
+    [REASON_NONE] = {"none", false, "", NULL},
+    [REASON_QUERY] = {"query", false, "a query such as --version, or no input", NULL},
+    [REASON_PREPROCESS] = {"preprocess", false, "preprocessing only", NULL},
+    [REASON_LINK] = {"link", false, "linking only", NULL},
+    [REASON_NO_OBJECT] = {"no_object", false, "no object is produced", NULL},
     [REASON_LANGUAGE] = {"language", false, "assembly or another language is among the inputs",
                          "compile the C and C++ sources in calls of their own"},
-    [REASON_HEADER] = {"header", false, "a header is precompiled"},
-    [REASON_CONFIGURE] = {"configure", false, "a build system's feature test"},
-    [REASON_NESTED] = {"nested", false, "called from within mlcc"},
-    [REASON_BAD_ARGUMENTS] = {"bad_arguments", false, "a missing file or option value"},
-    [REASON_SPECIAL_FILE] = {"special_file", false, "a pipe or a device is read or written"},
-    [REASON_COMPILE_ERROR] = {"compile_error", false, "the plain compiler fails too"},
+    [REASON_HEADER] = {"header", false, "a header is precompiled", NULL},
+    [REASON_CONFIGURE] = {"configure", false, "a build system's feature test", NULL},
+    [REASON_NESTED] = {"nested", false, "called from within mlcc", NULL},
+    [REASON_BAD_ARGUMENTS] = {"bad_arguments", false, "a missing file or option value", NULL},
+    [REASON_SPECIAL_FILE] = {"special_file", false, "a pipe or a device is read or written", NULL},
+    [REASON_COMPILE_ERROR] = {"compile_error", false, "the plain compiler fails too", NULL},
     [REASON_MODULES] = {"modules", false, "modules are used",
                         "leave the module options off the sources that do not need them"},
     [REASON_PREPROCESSED] = {"preprocessed", false, "the source is already preprocessed",

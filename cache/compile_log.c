@@ -4,8 +4,10 @@
 #include "base/file.h"
 #include "base/path.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 /* A full file becomes the older one. Each holds some 25,000 compiles. */
 static const char *const file_names[] = {"compiles-v1.older", "compiles-v1"};
@@ -30,7 +32,12 @@ void compile_log_add(const struct settings *settings, const struct compile_entry
     text_add(&line, "\n");
     if (file_size(path) > MOST_BYTES)
         rename(path, path_join(directory, file_names[0]));
-    file_append(path, line.data, line.length);
+    const int fd =
+        open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0600);
+    if (fd < 0)
+        return;
+    file_write_descriptor(fd, line.data, line.length);
+    close(fd);
 }
 
 static bool read_entry(char *line, struct compile_entry *entry)

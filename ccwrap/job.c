@@ -9,6 +9,13 @@ void job_add_function(struct unit_job *job, const char *name, const struct choic
     plugin_job_decision(&job->lines, &decision, linked);
 }
 
+void job_add_user_limits(const struct unit_analysis *analysis, struct text *lines)
+{
+    text_append(lines, analysis->exclusions.data, analysis->exclusions.length);
+    if (analysis->code.pragma_options.count > 0)
+        plugin_job_pragma(lines);
+}
+
 static void add_functions(const struct unit_setup *setup, const struct unit_analysis *analysis,
                           struct unit_job *job)
 {
@@ -69,7 +76,7 @@ struct unit_job job_make(const struct call *call, const struct unit_setup *setup
     }
     /* Under LTO, excluded code must be marked for the link even if nothing changes here. */
     if (any || job.asks || job.lines.length > 0 || call->command.lto)
-        text_append(&job.lines, analysis->exclusions.data, analysis->exclusions.length);
+        job_add_user_limits(analysis, &job.lines);
     if (any)
         add_functions(setup, analysis, &job);
     return job;

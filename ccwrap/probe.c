@@ -1,6 +1,7 @@
 #include "ccwrap/probe.h"
 
 #include "ccwrap/function_table.h"
+#include "ccwrap/job.h"
 #include "ccwrap/scratch_compile.h"
 #include "extract/limits.h"
 #include "predict/decision/plugin_protocol.h"
@@ -127,7 +128,9 @@ enum reason unit_probe(struct call *call, const struct unit_setup *setup,
                              : compiler_scratch_run(&call->compiler);
     struct plugin_job job = {
         .family = call->toolchain.family, .observe = true, .relaxed = call->relaxed};
-    plugin_job_add_unit(&job, setup->source, &analysis->exclusions);
+    struct text lines = {0};
+    job_add_user_limits(analysis, &lines);
+    plugin_job_add_unit(&job, setup->source, &lines);
     const bool done =
         (!call->toolchain.plugin || plugin_attach(&child, call->toolchain.plugin, &job)) &&
         run_probe(call, setup, analysis, &child);

@@ -27,3 +27,14 @@ find_library(MLCC_zstd_LIBRARY NAMES libzstd.a zstd)
 if(MLCC_zstd_LIBRARY)
   target_link_libraries(dependency::elf INTERFACE ${MLCC_zstd_LIBRARY})
 endif()
+
+# The static libelf of elfutils 0.192, which Debian 13 has, lacks two of its own functions.
+include(CheckCSourceCompiles)
+set(CMAKE_REQUIRED_LIBRARIES dependency::elf)
+check_c_source_compiles("#include <libelf.h>
+  int main(void) { return elf_end(elf_begin(0, ELF_C_READ, 0)); }" MLCC_elf_LINKS)
+unset(CMAKE_REQUIRED_LIBRARIES)
+if(NOT MLCC_elf_LINKS)
+  find_library(MLCC_shared_elf_LIBRARY elf REQUIRED)
+  set_target_properties(dependency::elf PROPERTIES INTERFACE_LINK_LIBRARIES ${MLCC_shared_elf_LIBRARY})
+endif()

@@ -4,7 +4,7 @@
 #define MLCC_EXTRACT_JUMP_TABLES_H
 
 #include "extract/elf_file.h"
-#include "extract/object.h"
+#include "extract/object_contents.h"
 
 /* Sets the `table_size` of each of the object's functions. */
 void jump_tables_measure(Elf *elf, struct object *object);

@@ -190,22 +190,6 @@ bool object_read_path(const char *path, bool disassemble, struct object *object)
     return done || error_set("cannot read '%s': %s", path, error_last());
 }
 
-const struct object_symbol *object_symbol_at(const struct object *object, uint64_t offset)
-{
-    size_t low = 0;
-    for (size_t high = object->count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (object->symbols[middle].offset <= offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low == 0)
-        return NULL;
-    const struct object_symbol *const symbol = &object->symbols[low - 1];
-    return offset - symbol->offset < symbol->size ? symbol : NULL;
-}
-
 void object_add_features(struct features *total, const struct object_symbol *clone)
 {
     if (!clone->features.known[GROUP_ELF])

@@ -24,7 +24,7 @@ configure() {
     printf 'CC = gcc\nCFLAGS = -O2\nmain: main.o loops.o\n' >Makefile
     CC=mlcc make
     mlcc stats >report
-    has report 'make CC=mlcc'
+    has report 'mlcc exec make'
     mlcc doctor >report
     has report 'has not been called'
     make -B -j2 CC=mlcc

@@ -132,6 +132,10 @@ optimised() {
     is "$(code_of ../wrapped/loops.o wraps)" "$(code_of ../plain/loops.o wraps)"
     mlcc -O2 -include pragma.h -c loops.c
     is "$(flags_of loops.c sum)" -fvect-cost-model=dynamic
+    # An attribute is about that very function, also when it is on a declaration.
+    echo '__attribute__((optimize("no-tree-pre"))) int sum(const int *, int);' >declared.h
+    same -O2 -include declared.h -c loops.c
+    kept loops.o sum
 )
 (
     claim 'code with -ffast-math is optimised'
@@ -162,6 +166,7 @@ optimised() {
     mlcc exec env -i PATH=/usr/bin sh -c 'cc -O2 -c main.c'
     is "$(count compiles)" 2
     rm mlcc.plan ./*.o
+    # shellcheck disable=SC2016 # for make
     printf 'CC = env -i PATH=/usr/bin:/bin %s\nCFLAGS = -O2\napp: main.o loops.o\n\t$(CC) -o $@ $^\n' "$(command -v mlcc)" >Makefile
     mlcc profile --json --build make --run ./app >"$top/report"
     is "$(jq '.covered == 1 and .functions_run > 0' "$top/report")" true

@@ -122,7 +122,7 @@ END
     claim 'a precompiled header is made plainly, and stays valid'
     unroll_all
     run_side made mlcc -O2 -c loops.h
-    is "$(count passed_through.language)" 1
+    is "$(count passed_through.header)" 1
     cc -O2 -c loops.h
     same -O2 -H -Winvalid-pch -Werror -c loops.c
     has ../wrapped.err '! loops.h.gch'
@@ -204,7 +204,7 @@ END
     only clang
     claim "Clang's precompiled headers stay valid, however they are named"
     unroll_all
-    passes language -O2 -x c-header loops.h -o loops.h.pch
+    passes header -O2 -x c-header loops.h -o loops.h.pch
     cc -O2 -x c-header "$PWD/loops.h" -o loops.h.pch
     same -O2 -Werror -include-pch loops.h.pch -c loops.c
     changed loops.o sum

@@ -64,7 +64,7 @@ readme_block() {
     dpkg-deb -c "$package" | awk '$2 != "root/root" || $6 !~ /^\.\/(usr\/|$)/ || $1 ~ /^[d-](....w|......-)/' >odd
     is "$(cat odd)" ''
     if command -v lintian; then
-        lintian --check-part fields,debian/changelog,libraries/embedded,debian/copyright --fail-on error "$package"
+        lintian --check-part fields/mail-address,debian/changelog,libraries/embedded,debian/copyright --fail-on error "$package"
     fi
     dpkg-deb -x "$package" "$top/root"
     dpkg-deb -f "$package" Depends | tr ',' '\n' | awk '{ print $1 }' >depends

@@ -86,7 +86,7 @@ first_callee() {
     sed -i 's/blend/merge/' ./*.[ch]
     is "$(checked '.stale[0] | "\(.file) \(.function) \(.share > 0.2)"')" 'kernel.c blend true'
     is "$(status_of mlcc check)" 1
-    has "$top/out" 'kernel.c:blend: it was removed or renamed'
+    has "$top/out" 'kernel.c:blend: it was rewritten, removed or renamed'
     has "$top/err" 'the minimum is 80%'
     mlcc check --min 10%
     is "$(status_of mlcc check --min 0.8)" 2

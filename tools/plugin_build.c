@@ -20,17 +20,22 @@ const char *plugin_headers_package(const struct identity *identity, enum family 
                          identity->version, identity->target);
 }
 
-static const char *find_headers(const struct compiler *compiler, enum family family)
+static const char *find_headers(const struct compiler *compiler, const struct identity *identity,
+                                enum family family)
 {
     if (family == FAMILY_GCC) {
         const char *const folder =
             path_join(compiler_ask(compiler, "-print-file-name=plugin"), "include");
         return file_is_regular(path_join(folder, "gcc-plugin.h")) ? folder : NULL;
     }
-    const char *const config = compiler_ask(compiler, "-print-prog-name=llvm-config");
-    const char *const folder =
-        compiler_ask(&(const struct compiler){.path = config, .name = config}, "--includedir");
-    return file_is_regular(path_join(folder, "llvm/Passes/PassBuilder.h")) ? folder : NULL;
+    const char *const config = compiler_llvm_tool(compiler, identity->version, "llvm-config");
+    const struct compiler tool = {.path = config, .name = config};
+    const char *const folder = compiler_ask(&tool, "--includedir");
+    /* A plugin that was built with another version's headers would crash. */
+    return string_after(compiler_ask(&tool, "--version"), identity->version) &&
+                   file_is_regular(path_join(folder, "llvm/Passes/PassBuilder.h"))
+               ? folder
+               : NULL;
 }
 
 /* All sources go into one unit, because reading the compiler's headers takes most of the time. */
@@ -77,7 +82,7 @@ bool plugin_build(const struct settings *settings, const struct compiler *compil
     const char *const path = plugin_built_path(settings, identity);
     if (!path)
         return error_set("there is no home folder to keep a plugin in; set MLCC_DIR");
-    const char *const headers = find_headers(compiler, family);
+    const char *const headers = find_headers(compiler, identity, family);
     if (!headers)
         return error_set("%s has no plugin headers", identity_name(identity));
     /* GCC names a plugin after its file, so only the folder can differ. */

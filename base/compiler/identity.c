@@ -25,6 +25,17 @@ const char *compiler_ask(const struct compiler *compiler, const char *options)
     return child_run(&child) ? string_trim(text_string(&child.output[0])) : "";
 }
 
+/* Debian's Clang 15 and 16 answer a bare name with the default version's program. */
+const char *compiler_llvm_tool(const struct compiler *compiler, const char *version,
+                               const char *name)
+{
+    const char *const versioned =
+        compiler_ask(compiler, string_format("-print-prog-name=%s-%.*s", name,
+                                             (int)strcspn(version, "."), version));
+    return *versioned == '/' ? versioned
+                             : compiler_ask(compiler, string_format("-print-prog-name=%s", name));
+}
+
 static const char *macro_value(const char *macros, const char *name)
 {
     const char *const definition = string_format("#define %s ", name);

@@ -29,6 +29,10 @@ enum family family_of_compiler(const char *name);
  * fails. */
 const char *compiler_ask(const struct compiler *compiler, const char *options);
 
+/* The path of one of LLVM's programs for a Clang, whose `version` starts with its major number. */
+const char *compiler_llvm_tool(const struct compiler *compiler, const char *version,
+                               const char *name);
+
 /* A run of the compiler for mlcc's own purposes, without arguments yet. Its output is captured, it
  * writes no dependency file, and no compiler cache answers in its place. */
 struct child compiler_scratch_run(const struct compiler *compiler);

@@ -73,6 +73,11 @@ void plugin_job_opaque_math(struct text *lines)
     text_add(lines, "opaque\tmath\n");
 }
 
+void plugin_job_pragma(struct text *lines)
+{
+    text_add(lines, "pragma\toptimize\n");
+}
+
 void plugin_job_inlining(struct text *lines, const struct choices *choices)
 {
     text_format(lines, "inlining\t%s\n", choices_to_string(choices));

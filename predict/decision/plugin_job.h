@@ -34,6 +34,7 @@ struct plugin_job {
 void plugin_job_decision(struct text *lines, const struct decision *decision, bool linked);
 void plugin_job_exact(struct text *lines, bool with_lto);
 void plugin_job_opaque_math(struct text *lines);
+void plugin_job_pragma(struct text *lines);
 void plugin_job_inlining(struct text *lines, const struct choices *choices);
 void plugin_job_cold(struct text *lines, const char *function);
 void plugin_job_hot(struct text *lines, const char *function, const struct choices *choices);

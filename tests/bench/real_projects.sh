@@ -22,9 +22,9 @@ test_lua() { make test; }
 
 # build PROGRAM COMPILER: prints a checksum of the workload's output.
 build() {
-    cd "$work"
+    cd "$work" || exit
     quietly corpus unpack "$1" "$BENCH_WORK" "$tree"
-    cd "$tree"
+    cd "$tree" || exit
     quietly "build_$1" "$2"
     quietly "test_$1"
     corpus run "$1" "$BENCH_WORK" "$tree/$(corpus executable "$1")" >"$work/result"

@@ -14,6 +14,11 @@ static void touch(char *bytes)
 
 void (*volatile observe)(char *) = touch;
 
+/* objdump takes the unnamed code at the start of a program for the function that follows it. */
+__attribute__((used, section(".text.unlikely"))) void first_in_program(void)
+{
+}
+
 int main(int argc, char **argv)
 {
     static int values[100];

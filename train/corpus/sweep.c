@@ -116,8 +116,10 @@ static bool cross_compile_sample(struct engine *engine, const char *compiler, st
             *ARENA_PUSH(log->builds, log->build_count) = one.builds[0];
         }
     }
-    return (bytes > 0 && !signals_interrupted()) ||
-           error_set("none of its C sources compiles with %s", compiler);
+    if (log->builds && !signals_interrupted())
+        return true;
+    error_set("none of its C sources compiles with %s", compiler);
+    return false;
 }
 
 static void gather(struct trial_log *swept, struct sweep_record *sweep)

@@ -14,8 +14,9 @@ static bool merge(const struct program *program, const char *options, const char
     struct compiler compiler;
     if (!compiler_find(program->driver, &compiler))
         return false;
+    const char *const version = string_after(program->compiler, "clang-");
     const struct strings found =
-        program_candidates(compiler_ask(&compiler, "-print-prog-name=llvm-profdata"));
+        program_candidates(compiler_llvm_tool(&compiler, version, "llvm-profdata"));
     if (found.count == 0)
         return error_set("%s has no llvm-profdata; install its llvm package", program->compiler);
     struct child child = {.path = found.items[0], .streams = STREAMS_CAPTURED};

@@ -103,6 +103,8 @@ static void read_unit_line(const char *kind, char *subject, char *rest)
         job.exact_reach = subject;
     } else if (strcmp(kind, "opaque") == 0) {
         job.has_opaque_math = true;
+    } else if (strcmp(kind, "pragma") == 0) {
+        job.has_pragma = true;
     } else if (strcmp(kind, "inlining") == 0) {
         job.inlining_options = subject;
     } else if (strcmp(kind, "ask") == 0) {
@@ -170,7 +172,7 @@ void job_select_unit(const char *source)
     exclusions_clear();
     job.file_options = job.inlining_options = job.profile = job.profile_unit = NULL;
     job.counts_folder = job.generate = job.exact_reach = NULL;
-    job.asks = job.has_opaque_math = false;
+    job.asks = job.has_opaque_math = job.has_pragma = false;
     bool inside = false;
     for (char *rest = selected = or_exit(strdup(body)); rest;) {
         char *line = strsep(&rest, "\n");

@@ -13,7 +13,8 @@
 struct job {
     /* Whether the job has the lines `observe`, `lto`, `trace`, `relaxed` and `survey`. */
     bool observes, lto, traces, relaxed, surveys;
-    bool asks, has_opaque_math; /* the selected unit has an `ask` line, or an `opaque` one */
+    /* Whether the selected unit has the lines `ask`, `opaque` and `pragma`. */
+    bool asks, has_opaque_math, has_pragma;
     /* From the selected unit's `file`, `exact`, `inlining`, `counts`, `generate` and `profile`
      * lines. Each may be NULL. */
     const char *file_options, *exact_reach, *inlining_options;

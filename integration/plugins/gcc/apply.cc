@@ -75,7 +75,7 @@ static void set_implied(const gcc_options *before)
         SET_OPTION_IF_UNSET(&global_options, &global_options_set, flag_web, 1);
         SET_OPTION_IF_UNSET(&global_options, &global_options_set, flag_rename_registers, 1);
     }
-    if (flag_unroll_loops || flag_peel_loops)
+    if ((flag_unroll_loops && OPTION_SET_P(flag_unroll_loops)) || flag_peel_loops)
         SET_OPTION_IF_UNSET(&global_options, &global_options_set, flag_cunroll_grow_size, 1);
 }
 

@@ -13,6 +13,7 @@
 #include "integration/plugins/gcc/safety.h"
 #include "integration/plugins/gcc/schedule.h"
 #include "integration/plugins/gcc/symbols.h"
+#include "integration/plugins/gcc/versions.h"
 
 #include "plugin-version.h"
 
@@ -33,6 +34,7 @@ static struct {
 } current;
 
 static int diagnostics_before_inlining;
+static int user_unrolls_only_small_loops;
 
 static int diagnostics_so_far()
 {
@@ -48,6 +50,7 @@ static const char *options_in_job(tree function)
 static void start_unit(void *, void *plugin_name)
 {
     safety_note_command_line();
+    user_unrolls_only_small_loops = unrolls_only_small_loops();
     flag_stack_usage_info |= optimize_size > 0;
     // With -save-temps, the source's own name is known only now.
     job_select_unit(main_input_filename);
@@ -76,7 +79,7 @@ static void before_inlining(void *, void *)
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
         report_defined(symbol_of(node->decl));
         const char *const options = flag_generate_lto ? options_in_job(node->decl) : nullptr;
-        if (options)
+        if (options && !safety_has_own_options(node->decl))
             carry_to_link(node->decl, options);
     }
 }
@@ -138,6 +141,7 @@ static void end_function(void *, void *)
 {
     const char *const trace = order_end(&current.applied);
     dispatch_end(&current.applied);
+    unrolls_only_small_loops() = user_unrolls_only_small_loops;
     if (diagnostics_so_far() > current.earlier_diagnostics) {
         // Failing keeps the result out of any compiler cache, and makes the wrapper run the plain
         // compile.

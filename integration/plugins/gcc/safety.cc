@@ -32,6 +32,14 @@ static bool has_own_level(tree function)
     return false;
 }
 
+bool safety_has_own_options(tree function)
+{
+    // A decision reaches the link only if its function passed this test in the compile.
+    return job.has_pragma || in_lto_p
+               ? has_own_level(function)
+               : lookup_attribute("optimize", DECL_ATTRIBUTES(function)) != NULL_TREE;
+}
+
 static const char *declaration_ineligible_reason(function *body)
 {
     if (const char *const reason = exclusions_reason(body->decl))
@@ -41,7 +49,7 @@ static const char *declaration_ineligible_reason(function *body)
     for (const char *const name : attributes)
         if (lookup_attribute(name, DECL_ATTRIBUTES(body->decl)))
             return HAZARD_OWN_OPTIONS;
-    if (has_own_level(body->decl))
+    if (safety_has_own_options(body->decl))
         return HAZARD_OWN_OPTIONS;
     if (!opt_for_fn(body->decl, optimize) || opt_for_fn(body->decl, optimize_debug))
         return HAZARD_UNOPTIMISED;

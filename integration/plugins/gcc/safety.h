@@ -12,4 +12,7 @@ void safety_note_command_line();
 // Returns what may be changed in `body`, which must be the current function.
 safety safety_check(function *body);
 
+// Whether an `optimize` attribute or pragma keeps the function from having a decision.
+bool safety_has_own_options(tree function);
+
 #endif

@@ -20,10 +20,23 @@ template <typename Machine> bool x86_saves_usual_registers(const Machine *machin
 #endif
 }
 
+// From GCC 13 on, x86 unrolls only small loops at -O2. A function with -funroll-loops turns that
+// limit off, and GCC does not turn it on again for the next function. Returns the limit's variable,
+// or one that stands in for it.
+inline int &unrolls_only_small_loops()
+{
+#ifdef ix86_unroll_only_small_loops
+    return ix86_unroll_only_small_loops;
+#else
+    static int unused;
+    return unused;
+#endif
+}
+
 // The vectoriser's plan for a loop, or null.
 inline loop_vec_info vector_plan_make(class loop *scalar, vec_info_shared *shared)
 {
-#if BUILDING_GCC_MAJOR >= 15
+#if BUILDING_GCC_MAJOR >= 14
     return vect_analyze_loop(scalar, vect_loop_vectorized_call(scalar), shared);
 #else
     return vect_analyze_loop(scalar, shared);
