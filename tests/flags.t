@@ -210,7 +210,8 @@ END
     changed loops.o sum
     same -O2 -Werror -include loops.h -c loops.c
     changed loops.o sum
-    passes unknown_options -O2 -Werror -Xclang -include-pch -Xclang loops.h.pch -c loops.c
+    same -O2 -Werror -Xclang -include-pch -Xclang loops.h.pch -c loops.c
+    changed loops.o sum
 )
 (
     claim 'a compiler that refuses a decision, or runs out of memory over it, is run plainly'
