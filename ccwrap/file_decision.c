@@ -1,5 +1,6 @@
 #include "ccwrap/file_decision.h"
 
+#include "base/array.h"
 #include "ccwrap/branch_padding.h"
 #include "ccwrap/floating_point.h"
 #include "ccwrap/lto/link_command.h"
@@ -135,14 +136,12 @@ static const char *common_option(const struct call *call, size_t knob)
 
 static void add_processor_options(const struct call *call, struct strings *options)
 {
-    if (common_option(call, KNOB_ARCH)) {
-        strings_add(options, common_option(call, KNOB_ARCH));
-        strings_add(options, "-mno-fma");
-    }
-    if (common_option(call, KNOB_TUNE))
-        strings_add(options, common_option(call, KNOB_TUNE));
-    if (branch_padding_option(call))
-        strings_add(options, branch_padding_option(call));
+    const char *const instruction_set = common_option(call, KNOB_ARCH);
+    const char *const wanted[] = {instruction_set, instruction_set ? "-mno-fma" : NULL,
+                                  common_option(call, KNOB_TUNE), branch_padding_option(call)};
+    for (size_t i = 0; i < COUNT_OF(wanted); i++)
+        if (wanted[i])
+            strings_add(options, wanted[i]);
 }
 
 struct strings file_decision_options(const struct call *call)

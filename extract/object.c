@@ -3,6 +3,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "extract/elf_file.h"
 #include "extract/jump_tables.h"
 #include "extract/machine.h"
@@ -79,12 +80,15 @@ static void read_symbols(struct reader *reader)
         const unsigned type = GELF_ST_TYPE(symbol.st_info);
         if (reader->header.e_type == ET_REL)
             note_global(reader, &symbol, name);
-        if (name && type == STT_FILE)
+        if (name && type == STT_FILE) {
             file = *name ? string_copy(name) : NULL;
-        else if (name && type == STT_FUNC && symbol.st_size > 0)
+            if (file)
+                strings_add(&reader->object->files, path_base(file));
+        } else if (name && type == STT_FUNC && symbol.st_size > 0) {
             add_function(reader, &symbol,
                          symbol.st_shndx == SHN_XINDEX ? extended : symbol.st_shndx, name,
                          GELF_ST_BIND(symbol.st_info) == STB_LOCAL ? file : NULL);
+        }
     }
 }
 

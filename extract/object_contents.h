@@ -28,6 +28,9 @@ struct object {
     uint64_t text_size;  /* of the .text section */
     struct hash text;    /* of the bytes of .text; only from object_read(..., true) */
     struct strings undefined; /* in an object, the symbols that it needs from others */
+    /* The base names of the files that it was built from. With LTO they may be made up, and they
+     * go when debugging information is stripped. */
+    struct strings files;
 };
 
 /* The function whose code holds this file offset, or NULL. */

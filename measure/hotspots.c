@@ -24,7 +24,8 @@ static struct hotspot *hotspot_for(struct hotspots *hotspots, const char *file,
             return it;
     }
     struct hotspot *const added = ARENA_PUSH(hotspots->items, hotspots->count);
-    *added = (struct hotspot){.file = file, .source = source, .function.name = name};
+    *added = (struct hotspot){
+        .file = file, .source = source, .sources_of_file = object->files, .function.name = name};
     for (const struct object_symbol *it = object->symbols;
          name && it < object->symbols + object->count; it++)
         if (string_equal(it->origin, name) &&
@@ -104,8 +105,12 @@ static bool fits(const struct hotspot *hotspot, const struct build_record *build
     const struct function_record *const function = function_in(build, hotspot);
     if (!function)
         return false;
+    const bool at_link = string_equal(build->method, "link");
+    if (!at_link && hotspot->sources_of_file.count > 0 &&
+        !strings_contain(&hotspot->sources_of_file, path_base(build->source)))
+        return false;
     /* Only an object that holds machine code has sizes. Otherwise the binary must not be older. */
-    if (build->object && !string_equal(build->method, "link"))
+    if (build->object && !at_link)
         return function->size == hotspot->function.size;
     return !build->object || file_change_time(build->object) <= file_change_time(hotspot->file);
 }

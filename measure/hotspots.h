@@ -7,8 +7,9 @@
 #include "measure/run/samples.h"
 
 struct hotspot {
-    const char *file;   /* the program or library */
-    const char *source; /* its base name, if the symbol table gives it */
+    const char *file;               /* the program or library */
+    const char *source;             /* its base name, if the symbol table gives it */
+    struct strings sources_of_file; /* as `files` in `struct object` */
     /* Its name is NULL for code without a symbol, and its unit is NULL unless a build is known. */
     struct function_record function;
     const struct build_record *build;
@@ -24,7 +25,7 @@ struct hotspots hotspots_of(const struct samples *samples);
 
 /* Finds in the feedback store the compile that each function came from, and fills in its unit,
  * decision and features. A compile does not count if its object has been overwritten since, or if
- * its code for the function has another size. */
+ * its code for the function has another size, or if the program does not name its source. */
 void hotspots_find_builds(struct hotspots *hotspots, const struct settings *settings);
 
 #endif

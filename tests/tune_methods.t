@@ -150,4 +150,15 @@ for sampler in perf_event_open timer; do
         is "$(reported "$blend")" '[null,null,[],true]'
     )
 done
+(
+    claim 'mlcc run does not take the main of another program, which was compiled and linked in one step'
+    echo 'int main(void) { for (volatile int i = 0; i < 100000000; i++) {} }' | tee first.c second.c >third.c
+    mlcc -O2 first.c -o third-app
+    mlcc -O2 second.c -o first-app
+    cc -O2 third.c -o second-app
+    for pair in third-app:first.c first-app:second.c second-app:null; do
+        mlcc run --json "./${pair%:*}" 2>"$top/report"
+        is "$(reported '.functions[] | select(.name == "main") | .file')" "${pair#*:}"
+    done
+)
 finish

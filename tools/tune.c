@@ -64,7 +64,7 @@ static struct strings read_list(const struct cli *cli, const char *option)
 static struct strings read_stages(const struct cli *cli)
 {
     const struct strings words = read_list(cli, "stages");
-    const struct strings known = strings_split(stage_keys, " ");
+    const struct strings known = stage_keys();
     struct strings keys = {0};
     for (size_t i = 0; i < words.count; i++) {
         const char *const word = words.items[i];

@@ -81,8 +81,6 @@ static bool defaults_are_left_over(const struct stage_state *state)
     return !is_for_size(state) && !tuner_allows_stage(state->tuner, "functions");
 }
 
-const char stage_keys[] = "pgo lto inlining processor defaults functions cold";
-
 /* In the order that they run. Rows with one name share a row of the report. */
 static const struct stage stages[] = {
     {STAGE_BASELINE, NULL, NULL, NULL, ONE_CANDIDATE, baseline_stage_run},
@@ -120,6 +118,15 @@ static const struct stage brief_stages[] = {
     {STAGE_PGO, NULL, NULL, NULL, ONE_CANDIDATE, brief_stage_run},
     {0},
 };
+
+struct strings stage_keys(void)
+{
+    struct strings keys = {0};
+    for (const struct stage *stage = stages; stage->name; stage++)
+        if (stage->key && !strings_contain(&keys, stage->key))
+            strings_add(&keys, stage->key);
+    return keys;
+}
 
 static const struct stage *first_stage(const struct tuner *tuner)
 {

@@ -4,8 +4,8 @@
 
 #include "tune/incumbent.h"
 
-/* The words that --stages takes, separated by spaces. */
-extern const char stage_keys[];
+/* The words that --stages takes. */
+struct strings stage_keys(void);
 
 /* Runs the stages on a tuner whose baseline is established. Returns the incumbent, whose best build
  * may be the plain one. */

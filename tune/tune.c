@@ -88,8 +88,10 @@ static bool check_set_up(struct tuner *tuner)
                                   instruction_set));
     if (!baseline_establish(engine))
         strings_add(&engine->obstacles, string_copy(error_last()));
-    if (engine->whole_cost > 0 && !engine->workspace.unusable && budget_obstacle(tuner))
-        strings_add(&engine->obstacles, budget_obstacle(tuner));
+    const char *const of_budget =
+        engine->whole_cost > 0 && !engine->workspace.unusable ? budget_obstacle(tuner) : NULL;
+    if (of_budget)
+        strings_add(&engine->obstacles, of_budget);
     if (engine->obstacles.count == 0)
         return true;
     tuner->result->obstacles = engine->obstacles;

@@ -91,10 +91,10 @@ static void read_input(struct reader *reader, const char *path)
         strings_add(&command->sources, path);
     } else if (string_equal(path, "-")) {
         pass_through(reader, REASON_SPECIAL_FILE);
-    } else if (reason_for_other_source(suffix, language) != REASON_NONE) {
-        pass_through(reader, reason_for_other_source(suffix, language));
     } else {
-        reader->command->other_inputs++;
+        const enum reason reason = reason_for_other_source(suffix, language);
+        pass_through(reader, reason);
+        reader->command->other_inputs += reason == REASON_NONE;
     }
 }
 
@@ -325,9 +325,11 @@ enum reason command_read(const struct strings *arguments, bool cplusplus, struct
     } else if (command->sources.count > 0 && string_matches(command->level, "0 00 g")) {
         pass_through(&reader, REASON_UNOPTIMISED);
     }
+    command->builds_nothing = reader.reason != REASON_NONE && !reason_cure(reader.reason);
+    if (command->builds_nothing)
+        return reader.reason;
     const enum reason of_files = check_files(&reader);
-    command->builds_nothing =
-        of_files != REASON_NONE || (reader.reason != REASON_NONE && !reason_cure(reader.reason));
+    command->builds_nothing = of_files != REASON_NONE;
     return reader.reason != REASON_NONE ? reader.reason : of_files;
 }
 

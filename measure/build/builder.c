@@ -30,11 +30,6 @@ struct strings builder_environment(const struct builder *builder, enum build_kin
         strings_add(&environment, string_format(TRIAL_WATCH_VARIABLE "=%s", folder));
         return environment;
     }
-    struct settings of_user;
-    settings_load(&of_user);
-    if (settings_state_directory(&of_user))
-        strings_add(&environment,
-                    string_format(TRIAL_STATE_VARIABLE "=%s", settings_state_directory(&of_user)));
     strings_add(&environment, "MLCC_MODEL=none");
     strings_add(&environment, "MLCC_EFFORT=standard");
     strings_add(&environment, string_format("MLCC_DIR=%s/store", folder));

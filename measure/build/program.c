@@ -21,33 +21,26 @@ static bool is_compile(const struct build_record *record)
 
 static bool explain_nothing_compiled(const struct trial_log *trial_log, const char *command)
 {
-    static const struct {
-        enum reason reason;
-        const char *cure;
-    } cures[] = {
-        {REASON_BAD_SETTINGS, "see 'mlcc doctor'"},
-        {REASON_DISABLED, "remove that setting"},
-        {REASON_UNOPTIMISED, "add -O2 to CFLAGS, or use CMake's Release build type"},
-        {REASON_COMPILER, "build with GCC or Clang"},
-        {REASON_INSTRUMENTED, "tune a release build"},
-        {REASON_EXCLUDED, "exclude less"},
-        {REASON_LANGUAGE, "mlcc tunes C and C++ only"},
-        {REASON_MODULES, "mlcc cannot tune sources that use them"},
-        {REASON_FREESTANDING, "mlcc leaves such code alone"},
-        {REASON_UNKNOWN_OPTIONS, "build with MLCC_LOG=FILE to see which"},
-        {REASON_ANALYSIS_FAILED, "build with MLCC_LOG=FILE to see why"},
-    };
     if (trial_log->call_count == 0)
         return error_set("the build '%s' never called mlcc: it had nothing to do, or it starts its "
                          "compiler in a way that mlcc cannot see, as a statically linked tool "
                          "that clears the environment does. Give --clean CMD, or pass the "
                          "compiler in: make CC=mlcc, or cmake -DCMAKE_C_COMPILER=mlcc",
                          command);
-    for (size_t i = 0; i < COUNT_OF(cures); i++)
-        for (size_t j = 0; j < trial_log->call_count; j++)
-            if (string_equal(trial_log->calls[j].outcome, reason_name(cures[i].reason)))
-                return error_set("mlcc could optimise none of the build's compiles (%s): %s",
-                                 reason_summary(cures[i].reason), cures[i].cure);
+    enum reason commonest = REASON_NONE;
+    size_t most = 0;
+    for (enum reason reason = REASON_NONE; reason < REASON_COUNT; reason++) {
+        size_t count = 0;
+        for (size_t i = 0; reason_cure(reason) && i < trial_log->call_count; i++)
+            count += string_equal(trial_log->calls[i].outcome, reason_name(reason));
+        if (count > most) {
+            most = count;
+            commonest = reason;
+        }
+    }
+    if (commonest != REASON_NONE)
+        return error_set("mlcc could optimise none of the build's compiles (%s): %s",
+                         reason_summary(commonest), reason_cure(commonest));
     return error_set(
         "the build '%s' compiled no C or C++ source through mlcc; give --clean CMD, or build "
         "with MLCC_LOG=FILE to see its calls",

@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/statvfs.h>
@@ -37,6 +38,16 @@ static bool lock(const struct session *session)
     return error_set("another tune is running in '%s'; wait for it to end", session->top);
 }
 
+/* A compiler cache in front of mlcc would answer every trial with the same object. */
+static void start_environment(struct session *session, const char *state_of_user)
+{
+    strings_add(&session->environment, session->marker);
+    strings_add(&session->environment, "CCACHE_DISABLE=1");
+    if (state_of_user && !getenv(TRIAL_STATE_VARIABLE))
+        strings_add(&session->environment,
+                    string_format(TRIAL_STATE_VARIABLE "=%s", state_of_user));
+}
+
 bool session_open(const struct settings *settings, struct session *session)
 {
     const char *state = settings_state_directory(settings);
@@ -51,9 +62,7 @@ bool session_open(const struct settings *settings, struct session *session)
     session->folder = folder_for(state, UNDO_TUNES_FOLDER, session->top);
     session->undo_log = folder_for(state, UNDO_LOGS_FOLDER, session->top);
     session->marker = string_format(TRIAL_OWNER_VARIABLE "=%s", session->folder);
-    strings_add(&session->environment, session->marker);
-    /* A compiler cache in front of mlcc would answer every trial with the same object. */
-    strings_add(&session->environment, "CCACHE_DISABLE=1");
+    start_environment(session, state);
     interception_set_compilers(&session->environment);
     if (!tree_lock_add(&session->tree_lock, session->top))
         return false;
@@ -71,8 +80,9 @@ bool session_open_disposable(const char *top, const char *folder, struct session
                                 .folder = folder,
                                 .disposable = true,
                                 .marker = string_format(TRIAL_OWNER_VARIABLE "=%s", folder)};
-    strings_add(&session->environment, session->marker);
-    strings_add(&session->environment, "CCACHE_DISABLE=1");
+    struct settings of_user;
+    settings_load(&of_user);
+    start_environment(session, settings_state_directory(&of_user));
     return directory_remove(folder) && directory_make(folder);
 }
 

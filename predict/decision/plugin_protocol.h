@@ -16,16 +16,17 @@
  *   exact    REACH                           the compile fails at once, with a rounding line, if a
  *                                            change to the `unit` or the `program` has a hazard
  *   opaque   math                            GCC is to treat inexact math functions as unknown ones
- *   pragma   optimize                        the unit has that pragma, which GCC turns into
- * attributes inlining OPTIONS                         the same, but only if the plugin finds them
- * safe cold     NAME                            a function whose calls do without those ask NUMBER
- * the plugin asks for each function's options; see below counts   FOLDER  HASH the profile to read;
- * the path is written as SOURCE is generate PATH                            the unit is
- * instrumented; GCC writes its counts there profile  PATH  HASH  UNIT                a profile of
- * version 1, and the unit's name in it function NAME  OPTIONS                   NAME as in
- * extract/names.h; or a stem, or * exclude  KIND  VALUE                     code that must keep the
- * user's options; see below hot      NAME  OPTIONS                   for all units: GCC optimises
- * only such functions once inlining is over. At a link, OPTIONS replace theirs
+ *   pragma   optimize                        the unit has that pragma; GCC makes attributes of it
+ *   inlining OPTIONS                         as `file`, but only if the plugin finds them safe
+ *   cold     NAME                            a function whose calls do without those
+ *   ask      NUMBER                          the plugin asks for each function's options; see below
+ *   counts   FOLDER  HASH                    the profile to read; the path is written as SOURCE is
+ *   generate PATH                            the unit is instrumented; GCC writes its counts there
+ *   profile  PATH  HASH  UNIT                a profile of version 1, and the unit's name in it
+ *   function NAME  OPTIONS                   NAME as in extract/names.h; or a stem, or *
+ *   exclude  KIND  VALUE                     code that must keep the user's options; see below
+ *   hot      NAME  OPTIONS                   for all units: after inlining, GCC optimises only such
+ *                                            functions. At a link, OPTIONS replace their own
  *
  * When inlining is over, a plugin that asks writes a line to a socket, and waits for a line with
  * the function's OPTIONS. So the model can decide from the IR without a compile beforehand:

@@ -6,9 +6,10 @@
 #include "base/text.h"
 #include "predict/decision/profile_line.h"
 
+#define PROFILE_MATH_FILE "math.txt" /* see ccwrap/opaque_math.h; a trial's folder has one too */
+
 /* Clang's counters are in this binary file beside the text files. The file of counts has a line
  * with this name as its file, and with a hash of its contents as the data. */
-#define PROFILE_MATH_FILE "math.txt" /* see ccwrap/opaque_math.h; a trial's folder has one too */
 #define PROFILE_CLANG_FILE "counts.profdata"
 
 struct profile_table {

@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "base/layout.h"
 #include "base/path.h"
+#include "base/trial_protocol.h"
 #include "cache/feedback.h"
 #include "measure/run/mount_view.h"
 
@@ -68,6 +69,9 @@ static struct child tune_command(const struct retune *retune, const struct tuned
     strings_extend(&child.environment, &project->variables);
     strings_add(&child.environment, "MLCC_PLAN");
     strings_add(&child.environment, string_format("MLCC_DIR=%s", store));
+    const char *const state = path_resolve(settings_state_directory(retune->settings));
+    if (state)
+        strings_add(&child.environment, string_format(TRIAL_STATE_VARIABLE "=%s", state));
     return child;
 }
 
@@ -79,10 +83,6 @@ static bool tune_copy(const struct retune *retune, const struct tuned_project *p
     struct child copying = shell_with("cp -a --reflink=auto \"$1/.\" \"$2\"", project->tree, copy);
     if (!directory_make(store) || !child_run(&copying))
         return error_set("it cannot be copied: %s", error_last());
-    const char *const plugins =
-        path_resolve(path_join(settings_state_directory(retune->settings), "plugins"));
-    if (plugins && symlink(plugins, path_join(store, "plugins")) != 0)
-        return error_from_errno("link", plugins);
 
     struct view view = {.directory = project->directory};
     struct child tune = tune_command(retune, project, store);

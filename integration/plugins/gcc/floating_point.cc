@@ -310,22 +310,38 @@ class loop_options_pass : public gimple_opt_pass
     }
 };
 
-const char *unit_hazard(inlining_reach reach, bool as_if_opaque)
+// The operations of all the unit's functions.
+class unit_operations
 {
+  public:
+    explicit unit_operations(bool as_if_opaque)
+    {
+        found.as_if_opaque = as_if_opaque;
+        cgraph_node *node;
+        FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
+            bodies.safe_push(node->get_fun());
+            push_cfun(bodies.last());
+            read_function(&found);
+            pop_cfun();
+        }
+    }
+
+    const char *hazard(inlining_reach reach) const
+    {
+        if (const char *const ineligible_reason = float_ineligible_reason(&found, reach))
+            return ineligible_reason;
+        return may_fuse(found, reach) ? ROUNDING_FUSED : hazard_in(found, bodies, reach);
+    }
+
+    rounding_hazards hazards() const
+    {
+        return {hazard(REACH_UNIT), hazard(REACH_PROGRAM)};
+    }
+
+  private:
     auto_vec<function *> bodies;
     operations found;
-    found.as_if_opaque = as_if_opaque;
-    cgraph_node *node;
-    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
-        bodies.safe_push(node->get_fun());
-        push_cfun(bodies.last());
-        read_function(&found);
-        pop_cfun();
-    }
-    if (const char *const ineligible_reason = float_ineligible_reason(&found, reach))
-        return ineligible_reason;
-    return may_fuse(found, reach) ? ROUNDING_FUSED : hazard_in(found, bodies, reach);
-}
+};
 
 void before_pass(void *data, void *)
 {
@@ -335,8 +351,7 @@ void before_pass(void *data, void *)
         postponed = {};
     } else if (name && strcmp(name, "opt_local_passes") == 0) {
         if (job_needs_rounding())
-            report_rounding({unit_hazard(REACH_UNIT, false), unit_hazard(REACH_PROGRAM, false)},
-                            {unit_hazard(REACH_UNIT, true), unit_hazard(REACH_PROGRAM, true)});
+            report_rounding(unit_operations(false).hazards(), unit_operations(true).hazards());
         if (job.has_opaque_math)
             opaque_math_apply();
     }
@@ -360,7 +375,7 @@ void floating_point_carry_to_link(tree function)
 
 const char *floating_point_unit_hazard(inlining_reach reach)
 {
-    return unit_hazard(reach, false);
+    return unit_operations(false).hazard(reach);
 }
 
 const char *floating_point_ineligible_reason()
