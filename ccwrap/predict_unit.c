@@ -9,6 +9,7 @@
 #include "ccwrap/model_input.h"
 #include "ccwrap/networks.h"
 #include "ccwrap/probe.h"
+#include "ccwrap/size_defaults.h"
 #include "ccwrap/trial_compile.h"
 #include "ccwrap/unit_cache.h"
 #include "predict/model/aggressive.h"
@@ -113,7 +114,10 @@ static struct prediction predict(const struct call *call, const struct unit_setu
     const enum family family = call->toolchain.family;
     if (setup->objective == OBJECTIVE_SIZE) {
         const struct features features = function_record_portable_features(function);
-        return size_predict(model_for_size(model, call->toolchain.name), &features);
+        struct prediction prediction =
+            size_predict(model_for_size(model, call->toolchain.name), &features);
+        size_defaults_add(call, &prediction.choices);
+        return prediction;
     }
     if (setup->objective == OBJECTIVE_SPEED)
         return predict_aggressively(call, analysis, function);

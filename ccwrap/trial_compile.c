@@ -5,6 +5,7 @@
 #include "ccwrap/job.h"
 #include "ccwrap/model_input.h"
 #include "ccwrap/scratch_compile.h"
+#include "ccwrap/size_defaults.h"
 #include "ccwrap/verify_object.h"
 #include "predict/model/size.h"
 
@@ -91,6 +92,7 @@ static void try_standard(struct call *call, const struct unit_setup *setup,
 {
     const size_t count = analysis->code.count;
     const struct choices **const tried = arena_alloc(count, sizeof(const struct choices *));
+    bool any = false;
     for (size_t i = 0; i < count; i++) {
         struct function_record *const function = &analysis->functions[i];
         tried[i] = function->choices;
@@ -100,13 +102,12 @@ static void try_standard(struct call *call, const struct unit_setup *setup,
         all[i] = (struct size_trials){
             .search = size_search_start(model_for_size(model, call->toolchain.name), &features),
             .smallest = function->size};
-        const struct choices first = size_search_first(all[i].search, &features);
+        struct choices first = size_search_first(all[i].search);
+        size_defaults_add(call, &first);
         tried[i] = choices_copy(&first);
+        any |= tried[i] != NULL;
         function->note = "similar functions got no smaller";
     }
-    bool any = false;
-    for (size_t i = 0; i < count; i++)
-        any |= needs_trial[i] && tried[i];
     if (!any)
         return;
     analysis->standard.choices = tried;
@@ -125,10 +126,10 @@ void trial_compile_for_size(struct call *call, const struct unit_setup *setup,
     try_standard(call, setup, analysis, model, needs_trial, all);
     for (int round = 1; round < ROUNDS; round++) {
         for (size_t i = 0; i < count; i++) {
-            struct choices next;
-            tried[i] = needs_trial[i] && size_search_next(all[i].search, &next)
-                           ? choices_copy(&next)
-                           : NULL;
+            struct choices next = {0};
+            const bool has_next = needs_trial[i] && size_search_next(all[i].search, &next);
+            size_defaults_add(call, &next);
+            tried[i] = has_next ? choices_copy(&next) : NULL;
         }
         if (!has_any(tried, count))
             break;

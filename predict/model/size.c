@@ -67,15 +67,27 @@ struct size_search *size_search_start(const struct size_model *model,
     return search;
 }
 
+static double expected_growth(const struct size_search *search, size_t candidate)
+{
+    double growth = 0;
+    for (const struct size_neighbour *it = search->neighbours;
+         it < search->neighbours + search->count; it++)
+        growth += it->weight * it->growths[candidate] * SIZE_STEP;
+    return growth;
+}
+
+static bool is_worth_taking(double growth)
+{
+    return growth < -least_saving * SIZE_STEP;
+}
+
 double *size_expected_growths(const struct size_model *model, const struct features *features)
 {
     double *const growths = arena_alloc(model->candidates.count, sizeof *growths);
     const uint64_t mark = arena_mark();
     const struct size_search *const search = size_search_start(model, features);
-    for (const struct size_neighbour *it = search->neighbours;
-         it < search->neighbours + search->count; it++)
-        for (size_t i = 0; i < model->candidates.count; i++)
-            growths[i] += it->weight * it->growths[i] * SIZE_STEP;
+    for (size_t i = 0; i < model->candidates.count; i++)
+        growths[i] = expected_growth(search, i);
     arena_release(mark);
     return growths;
 }
@@ -99,7 +111,7 @@ const bool *size_choose(const struct size_model *model, const struct features *f
     const double *const growths = size_expected_growths(model, features);
     bool *const chosen = arena_alloc(model->candidates.count, sizeof *chosen);
     for (size_t i = 0; i < model->candidates.count; i++) {
-        chosen[i] = growths[i] < -least_saving * SIZE_STEP;
+        chosen[i] = is_worth_taking(growths[i]);
         if (saved && chosen[i])
             *saved -= growths[i];
     }
@@ -138,11 +150,10 @@ static void toggle(struct size_search *search, size_t candidate)
         search->neighbours[i].growth += times * search->neighbours[i].growths[candidate];
 }
 
-struct choices size_search_first(struct size_search *search, const struct features *features)
+struct choices size_search_first(struct size_search *search)
 {
-    const bool *const chosen = size_choose(search->model, features, NULL);
     for (size_t i = 0; i < search->model->candidates.count; i++)
-        if (search->trying[i] != chosen[i])
+        if (search->trying[i] != is_worth_taking(expected_growth(search, i)))
             toggle(search, i);
     return choices_of(search->model, search->trying);
 }

@@ -24,7 +24,7 @@ struct size_search;
 struct size_search *size_search_start(const struct size_model *model,
                                       const struct features *features);
 /* Returns the choices that size_predict() gives, as the next to try. */
-struct choices size_search_first(struct size_search *search, const struct features *features);
+struct choices size_search_first(struct size_search *search);
 /* Sets `choices` to the set with the largest expected improvement. False if no set is expected to
  * improve on those tried. */
 bool size_search_next(struct size_search *search, struct choices *choices);

@@ -110,7 +110,8 @@ void options_apply(choices *wanted)
         for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
             const uint8_t value = wanted->of[knob];
             // These are not GCC's own options.
-            if (knob == KNOB_DISPATCH || knob == KNOB_PEEL_EPILOGUES || knob == KNOB_HOT_SECTION)
+            if (knob == KNOB_DISPATCH || knob == KNOB_PEEL_EPILOGUES || knob == KNOB_HOT_SECTION ||
+                knob == KNOB_REASSIGN_REGISTERS)
                 continue;
             if (value && set_knob(knob, value, explicitly_set))
                 any = true;

@@ -3,15 +3,13 @@
 // function is compiled as if it had no second version.
 #include "integration/plugins/gcc/dispatch_x86.h"
 
+#include "integration/plugins/gcc/gcc_rtl.h"
 #include "integration/plugins/gcc/symbols.h"
 #include "integration/plugins/gcc/versions.h"
 
 #if defined OPTION_MASK_ISA_AVX2 && defined OBJECT_FORMAT_ELF
 
 // clang-format off
-#include "memmodel.h"
-#include "rtl.h"
-#include "emit-rtl.h"
 #include "insn-constants.h"
 #include "output.h"
 #include "debug.h"

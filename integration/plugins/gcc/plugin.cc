@@ -10,6 +10,7 @@
 #include "integration/plugins/gcc/ir_features.h"
 #include "integration/plugins/gcc/order.h"
 #include "integration/plugins/gcc/profile.h"
+#include "integration/plugins/gcc/reassign.h"
 #include "integration/plugins/gcc/safety.h"
 #include "integration/plugins/gcc/schedule.h"
 #include "integration/plugins/gcc/symbols.h"
@@ -199,6 +200,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     floating_point_register(plugin->base_name);
     inlining_register(plugin->base_name);
     profile_register(plugin->base_name);
+    reassign_register(plugin->base_name, &current.applied);
     register_callback(plugin->base_name, PLUGIN_START_UNIT, start_unit, plugin->base_name);
     if (!at_link)
         register_callback(plugin->base_name, PLUGIN_ALL_IPA_PASSES_START, before_inlining, nullptr);

@@ -1,10 +1,8 @@
 #include "integration/plugins/gcc/schedule.h"
 
+#include "integration/plugins/gcc/gcc_rtl.h"
+
 // clang-format off
-#include "backend.h"
-#include "rtl.h"
-#include "rtl-iter.h"
-#include "df.h"
 #include "insn-attr.h"
 #include "sched-int.h"
 // clang-format on
@@ -17,9 +15,9 @@ static int (*stock_adjustment)(rtx_insn *, int);
 static bool has_memory(const_rtx part)
 {
     subrtx_iterator::array_type stack;
-    FOR_EACH_SUBRTX(inner, stack, part, NONCONST)
-    if (MEM_P(*inner))
-        return true;
+    FOR_EACH_SUBRTX (inner, stack, part, NONCONST)
+        if (MEM_P(*inner))
+            return true;
     return false;
 }
 
