@@ -1,6 +1,7 @@
 #!/bin/sh
 # Size on a Cortex-M4, and what else counts as size besides code.
 . "$(dirname "$0")/lib.sh"
+. "$(dirname "$0")/random.sh"
 
 flash_of() {
     size "$@" | awk 'NR > 1 { total += $1 + $2 } END { print total }'
@@ -31,8 +32,15 @@ flash_of() {
         "$(awk '/picture_blur/ { print $2 }' plain.su picture.su | xargs)"
     is "$(mlcc explain --json picture.o | jq -r '"\(.plain_flash) \(.flash)"')" "$(flash_of plain.o) $(flash_of picture.o)"
     mlcc explain picture.o | grep 'Flash: .* Stack frames: '
+
+    needs csmith qemu-arm
+    for seed in 21001 21005; do
+        is "$seed $(differ $seed arm-none-eabi-gcc size)" "$seed same"
+        mlcc explain random.c >>explained
+    done
+    has explained -freassign-registers
 )
-for pair in g++:-Os clang++-14:-Oz; do
+for pair in g++:-Os "clang++-${old_clang#*-}:-Oz"; do
     compiler=${pair%:*} level=${pair#*:}
     (
         claim "$compiler $level: for C++, thorough is smaller than plain and no larger than standard, and works"

@@ -27,38 +27,41 @@ draw() {
             }'
 }
 
-# differ SEED COMPILER [defaults]: builds Csmith's program in the current folder, plainly and with random
-# decisions, or with those of the bundled model.
+# differ SEED COMPILER [defaults | size]: builds Csmith's program in the current folder, plainly and with random
+# decisions, or with those of the bundled model. For `size` the level is always -Os. A program for Thumb-2 runs under qemu.
 # Prints "same", "different", or "endless" if the program does not finish and so can judge nothing.
 differ() {
     differ_route=${3:-random}
     level=$(echo -O2 -Os -O2 -O3 -O1 | cut -d ' ' -f $(($1 % 5 + 1)))
+    [ "$differ_route" != size ] || level=-Os
+    emulator=
+    case $2 in arm-*) emulator=qemu-arm level="$level -march=armv7ve -mthumb --specs=rdimon.specs" ;; esac
     # Otherwise most of a program ends up in main().
     [ $(($1 / 5 % 3)) -eq 0 ] || level="$level -fno-inline"
     csmith --seed "$1" --max-funcs 8 --no-argc --concise >random.c
-    # shellcheck disable=SC2086 # one or two words
+    # shellcheck disable=SC2086 # a list of options
     set -- "$1" "$2" -w $level -I/usr/include/csmith random.c
     differ_seed=$1
     shift
     "$@" -o plain
-    prlimit --cpu=1 ./plain >plain.out 2>&1 || {
+    prlimit --cpu=1 $emulator ./plain >plain.out 2>&1 || {
         echo endless
         return
     }
-    if [ "$differ_route" = defaults ]; then
+    if [ "$differ_route" != random ]; then
         : >mlcc.plan
         MLCC_PLAN=none mlcc "$@" -o decided
     else
         { echo main && grep -o 'func_[0-9]*' random.c | sort -u; } | draw "$differ_seed" "${1%%-*}" >mlcc.plan
         MLCC_PLAN=$PWD/mlcc.plan MLCC_MODEL=none MLCC_EFFORT=quick mlcc "$@" -o decided
     fi
-    if prlimit --cpu=20 ./decided >decided.out 2>&1 && cmp -s plain.out decided.out; then
+    if prlimit --cpu=20 $emulator ./decided >decided.out 2>&1 && cmp -s plain.out decided.out; then
         echo same
     else
         # C11 lets a compiler drop an endless loop that does nothing, and Clang's plain build may have.
         "$@" -O0 -o literal
         # Only the limit's SIGKILL shows such a loop.
-        if prlimit --cpu=20 ./literal >literal.out 2>&1 || [ $? -ne 137 ]; then
+        if prlimit --cpu=20 $emulator ./literal >literal.out 2>&1 || [ $? -ne 137 ]; then
             echo different
         else
             echo endless

@@ -12,6 +12,7 @@ measure() (
     rm -rf "$work/$1-$2"
     mkdir "$work/$1-$2"
     cd "$work/$1-$2"
+    case $1 in arm-*) quietly mlcc doctor --build-plugin "$1" ;; esac
     seed=$2 compared=0 changed=0 endless=0 wrong=0
     while [ $compared -lt $batch ]; do
         seed=$((seed + 1))
@@ -44,13 +45,15 @@ total() {
         END { printf "%s", name; for (i = 2; i <= NF; i++) printf " %d", sum[i]; print "" }' "$work/batches.$$"
 }
 
-for compiler in ${BENCH_COMPILERS:-gcc clang-14 clang-19}; do
+for compiler in ${BENCH_COMPILERS:-gcc clang-14 clang-19 arm-none-eabi-gcc}; do
+    routes='defaults random'
     case $compiler in
-    gcc) batches=$(seq 1 6) ;;
+    gcc) batches=$(seq 1 6) routes="$routes size" ;;
+    arm-*) batches=$(seq 21 24) routes=size ;;
     clang-14) batches=$(seq 11 12) ;;
     *) batches=$(seq 16 17) ;;
     esac
-    for route in defaults random; do
+    for route in ${BENCH_ROUTES:-$routes}; do
         # shellcheck disable=SC2086 # a list of numbers
         total "$compiler" $route ${BENCH_BATCHES:-$batches}
     done
