@@ -35,6 +35,19 @@ plain_output() {
 }
 
 (
+    only gcc
+    claim 'a loop is unrolled in both versions, and also in a function whose version is dropped'
+    dispatch_all
+    echo 'void count(unsigned *bins, const unsigned char *bytes, long n) { for (long i = 0; i < n; i++) bins[bytes[i]]++; }
+        void mix(int *restrict to, const int *a, const int *b, long n) { for (long i = 0; i < n; i++) to[i] = (a[i] ^ b[i]) + a[i]; }' >both.c
+    plan "*:* = $decision -funroll-loops"
+    mlcc -O2 -c both.c
+    is "$(versions_in both.o)" mix
+    test "$(code_of both.o count | grep -c movzbl)" -ge 8
+    test "$(code_of both.o mix | grep -c pxor)" -ge 4
+    test "$(code_of both.o mix.avx2 | grep -c 'vpxor.*ymm')" -ge 4
+)
+(
     claim 'kernels get a local AVX2 version without FMA, and no global or undefined symbol is new'
     dispatch_all
     same -O2 -Wall -Wextra $checks -c kernels.c

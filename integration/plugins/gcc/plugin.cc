@@ -14,7 +14,7 @@
 #include "integration/plugins/gcc/safety.h"
 #include "integration/plugins/gcc/schedule.h"
 #include "integration/plugins/gcc/symbols.h"
-#include "integration/plugins/gcc/versions.h"
+#include "integration/plugins/gcc/unrolling.h"
 
 #include "plugin-version.h"
 
@@ -35,7 +35,6 @@ static struct {
 } current;
 
 static int diagnostics_before_inlining;
-static int user_unrolls_only_small_loops;
 
 static int diagnostics_so_far()
 {
@@ -51,7 +50,7 @@ static const char *options_in_job(tree function)
 static void start_unit(void *, void *plugin_name)
 {
     safety_note_command_line();
-    user_unrolls_only_small_loops = unrolls_only_small_loops();
+    unrolling_note_command_line();
     flag_stack_usage_info |= optimize_size > 0;
     // With -save-temps, the source's own name is known only now.
     job_select_unit(main_input_filename);
@@ -142,7 +141,7 @@ static void end_function(void *, void *)
 {
     const char *const trace = order_end(&current.applied);
     dispatch_end(&current.applied);
-    unrolls_only_small_loops() = user_unrolls_only_small_loops;
+    unrolling_end();
     if (diagnostics_so_far() > current.earlier_diagnostics) {
         // Failing keeps the result out of any compiler cache, and makes the wrapper run the plain
         // compile.
@@ -200,6 +199,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     floating_point_register(plugin->base_name);
     inlining_register(plugin->base_name);
     profile_register(plugin->base_name);
+    unrolling_register(plugin->base_name, &current.applied);
     reassign_register(plugin->base_name, &current.applied);
     register_callback(plugin->base_name, PLUGIN_START_UNIT, start_unit, plugin->base_name);
     if (!at_link)

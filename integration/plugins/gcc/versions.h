@@ -20,13 +20,11 @@ template <typename Machine> bool x86_saves_usual_registers(const Machine *machin
 #endif
 }
 
-// From GCC 13 on, x86 unrolls only small loops at -O2. A function with -funroll-loops turns that
-// limit off, and GCC does not turn it on again for the next function. Returns the limit's variable,
-// or one that stands in for it.
-inline int &unrolls_only_small_loops()
+// The field for x86's -munroll-only-small-loops, which is new in GCC 13, or a stand-in for it.
+inline int &unrolls_only_small_loops([[maybe_unused]] gcc_options *options)
 {
 #ifdef ix86_unroll_only_small_loops
-    return ix86_unroll_only_small_loops;
+    return options->x_ix86_unroll_only_small_loops;
 #else
     static int unused;
     return unused;
