@@ -10,7 +10,7 @@
 #include "predict/model/size.h"
 
 /* With the probe and the last compile, this keeps a cold build under ten times the plain one. */
-enum { ROUNDS = 9 };
+enum { ROUNDS = 8 };
 /* A few rounds are enough for speed. The trials only measure growth in size, in which the best
  * candidates differ more than in their predicted gain. */
 enum { SPEED_ROUNDS = 3 };

@@ -4,8 +4,8 @@
 #include "integration/plugins/gcc/recolour.h"
 
 enum {
-    STEPS_PER_VALUE = 200,
-    MOST_STEPS = 400000,
+    STEPS_PER_VALUE = 100,
+    MOST_STEPS = 200000,
     MOST_MOVING = 40,
     // In 256ths: at the start, the chance to accept a step that loses one byte. It falls to none.
     FIRST_CHANCE = 90,
