@@ -67,6 +67,7 @@ with_each_compiler
     is "$(count passed_through.special_file)" 4
     rm fifo.c
     passes special_file -O2 -c -x c /dev/null -o empty.o
+    passes special_file -Wvla -c -x c /dev/null -o /dev/null
 )
 (
     claim 'nor is a header that is one'

@@ -330,7 +330,8 @@ enum reason command_read(const struct strings *arguments, bool cplusplus, struct
         return reader.reason;
     const enum reason of_files = check_files(&reader);
     command->builds_nothing = of_files != REASON_NONE;
-    return reader.reason != REASON_NONE ? reader.reason : of_files;
+    pass_through(&reader, of_files);
+    return reader.reason;
 }
 
 const char *command_object(const struct command *command, const char *source)
