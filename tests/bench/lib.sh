@@ -18,6 +18,10 @@ programs() {
     echo "${BENCH_PROGRAMS:-bzip2 cmark gsm lame lua picosat stb yaml zlib}"
 }
 
+cxx_of() {
+    echo "$1" | sed 's/^mlcc/mlc++/; s/^gcc/g++/; s/^clang/clang++/'
+}
+
 die() {
     echo "$benchmark: $*" >&2
     exit 1

@@ -1,6 +1,7 @@
 # shellcheck shell=sh
 # The packages of packages.txt, each configured, built and tested twice at one path with Debian's
-# hardening flags: plainly, and through mlcc. What differs is kept under BENCH_WORK.
+# hardening flags: plainly, and through mlcc. What differs is kept under BENCH_WORK. BENCH_COMPILERS
+# picks among gcc and clang-14.
 . "$(dirname "$0")/lib.sh"
 
 field() {
@@ -15,7 +16,7 @@ configure() {
         ;;
     cmake)
         [ "$side" = plain ] || set -- --toolchain "$prefix/share/mlcc/toolchain.cmake" "$@"
-        CC=gcc CXX=g++ CFLAGS="$CFLAGS $CPPFLAGS" CXXFLAGS="$CXXFLAGS $CPPFLAGS" \
+        CC=$compiler CXX=$cxx CFLAGS="$CFLAGS $CPPFLAGS" CXXFLAGS="$CXXFLAGS $CPPFLAGS" \
             cmake -G Ninja -B out -DCMAKE_BUILD_TYPE=None "$@"
         ;;
     meson) meson setup --buildtype=plain out "$@" ;;
@@ -31,9 +32,9 @@ compile() {
 }
 
 run_tests() {
-    case $system in
-    cmake) ctest --test-dir out --no-tests=error "$@" ;;
-    meson) meson test -C out ;;
+    case $system:$# in
+    cmake:0) ctest --test-dir out --no-tests=error ;;
+    meson:0) meson test -C out ;;
     *) "$@" ;;
     esac
 }
@@ -57,15 +58,16 @@ outcomes() {
 
 build_side() (
     side=$1 logs=$work/$package/$1
-    export CC=gcc CXX=g++
-    [ "$side" = plain ] || CC='mlcc gcc' CXX='mlcc g++'
+    cxx=$(cxx_of "$compiler")
+    export CC="$compiler" CXX="$cxx"
+    [ "$side" = plain ] || CC="mlcc $CC" CXX="mlcc $CXX"
     MLCC_RECIPES=$work/$package quietly corpus unpack recipe "$BENCH_WORK" "$tree"
     cd "$tree"
     eval "$(DEB_BUILD_MAINT_OPTIONS=hardening=+all dpkg-buildflags --export=sh)"
     step configure 3
     # What it found, by what it printed and by the headers that it wrote.
     { cat "$logs.configure" && find . -name '*.h' | sort | xargs cat; } |
-        sed -E 's/mlcc (gcc|g\+\+)/\1/g; s/[^ ]*toolchain.cmake//; /autobuild timestamp/d' >"$logs.answers"
+        sed -E 's/mlcc (gcc|g\+\+|clang)/\1/g; s/[^ ]*toolchain.cmake//; /autobuild timestamp/d' >"$logs.answers"
     mlcc stats --zero >/dev/null
     step compile 3
     step run_tests 4
@@ -78,28 +80,38 @@ agree() {
     if cmp -s "$work/$package/plain.$1" "$work/$package/mlcc.$1"; then echo same; else echo DIFFERENT; fi
 }
 
+# The last columns of a row. A probe is a makefile's test of an option, from or to /dev/null.
+counts() {
+    mlcc stats --json | jq -r '(.passed_through | del(.link, .query, .preprocess)) as $passed |
+        [.compiles - (.fallback_reasons.attempt_failed // 0), .units_changed,
+         ($passed | del(.language, .special_file) | add // 0), .fallbacks,
+         ($passed.language // 0) + ($passed.special_file // 0)] | join(" ")'
+}
+
 measure() (
-    package=$1
+    package=$1 work=$work/$compiler
     tree=$work/$package/tree system=$(field 2)
     export MLCC_DIR="$work/$package/store" MLCC_LOG="$work/$package/log"
     rm -rf "${work:?}/$package"
-    mkdir "$work/$package"
+    mkdir -p "$work/$package"
     echo "package=$package" >"$work/$package/recipe.sh"
     build_side plain
     build_side mlcc
     rm -rf "$tree"
     suite=fails
     ! grep -qx 'status 0' "$work/$package/plain.outcomes" || suite=passes
-    echo "$system $(agree answers) $(agree warnings) $suite $(agree outcomes) $(mlcc stats --json | jq -r '
-        [.compiles - (.fallback_reasons.attempt_failed // 0), .units_changed,
-         (.passed_through | del(.link, .query, .preprocess) | add // 0), .fallbacks] | join(" ")')"
+    echo "$system $(agree answers) $(agree warnings) $suite $(agree outcomes) $(counts)"
 )
 
-for name in ${BENCH_PROGRAMS:-$(sed '/^#/d; s/ .*//' "$benchmarks/packages.txt")}; do
-    row "$name" measure "$name"
-done >"$work/table.$$"
-table Package system 'configure results' warnings 'plain test suite' 'test results' optimised \
-    'of which changed' 'passed through' 'fell back' <"$work/table.$$"
-awk '{ ours += $7; passed += $9; fell += $10 } END { all = ours + passed + fell
-    printf "\nOf %d compiles, %.1f%% were optimised, %.1f%% passed through and %.2f%% fell back.\n",
-        all, 100 * ours / all, 100 * passed / all, 100 * fell / all }' "$work/table.$$"
+for compiler in ${BENCH_COMPILERS:-gcc clang-14}; do
+    for name in ${BENCH_PROGRAMS:-$(sed '/^#/d; s/ .*//' "$benchmarks/packages.txt")}; do
+        row "$compiler-$name" measure "$name"
+    done >"$work/table.$$"
+    sed "s/^$compiler-//" "$work/table.$$" |
+        table "With $compiler" system 'configure results' warnings 'plain test suite' 'test results' \
+            optimised 'of which changed' 'passed through' 'fell back' 'assembly and probes'
+    awk '{ ours += $7; passed += $9; fell += $10; other += $11 } END { all = ours + passed + fell
+        printf "\nOf %d compiles of C and C++, %.1f%% were optimised, %d passed through and %d fell back.\n",
+            all, 100 * ours / all, passed, fell
+        printf "With assembly and probes counted too, %.1f%% were optimised.\n\n", 100 * ours / (all + other) }' "$work/table.$$"
+done

@@ -30,10 +30,6 @@ executable() {
     echo "$work/$1/$2/$(basename "$(corpus executable "$1")")"
 }
 
-cxx_of() {
-    echo "$1" | sed 's/^mlcc/mlc++/; s/^gcc/g++/; s/^clang/clang++/'
-}
-
 # set_up PROGRAM CC CFLAGS: a fresh copy in $tree, which is the same path for every build.
 set_up() {
     CXX=$(cxx_of "$2")
