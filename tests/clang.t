@@ -3,7 +3,7 @@
 # shellcheck disable=SC2154
 . "$(dirname "$0")/lib.sh"
 
-for clang in clang-14 clang-19; do
+for clang in "$old_clang" clang-19; do
     (
         claim "$clang: with nothing to change, the object is the plain one, with debug information too"
         use $clang

@@ -40,7 +40,7 @@
     refused 'is a symbolic link' --build make --run ./app
     is "$(ls -A "$top/outside")" theirs.gcda
 )
-for compiler in gcc clang-14; do
+for compiler in gcc "$old_clang"; do
     (
         claim "$compiler: no line of a plan puts anything but the allow-list on the command line"
         use $compiler
@@ -63,7 +63,7 @@ for compiler in gcc clang-14; do
 done
 (
     claim "a Clang profile cannot point outside the profile's folder"
-    use clang-14
+    use "$old_clang"
     cp -R "$tests/released/v1/project/." "$tests/released/v1/clang-profile/." .
     touch "$top/theirs.profdata"
     for pointer in mlcc.profile/*.uses; do echo ../../theirs.profdata >"$pointer"; done

@@ -71,12 +71,12 @@ END
 printed='54 35 60 a } in a "raw" string'
 sum_of_ints=_ZNK3geo4GridIiE3sumEi sum_of_longs=_ZNK3geo4GridIlE3sumEi
 
-for compiler in g++ clang++-14 clang++-19; do
+for compiler in g++ "clang++-${old_clang#*-}" clang++-19; do
     flags='-funroll-loops'
-    [ $compiler = g++ ] || flags='-fno-vectorize -funroll-count=3'
+    [ "$compiler" = g++ ] || flags='-fno-vectorize -funroll-count=3'
     (
         claim "$compiler: overloads, operators, instantiations and lambdas have names and features of their own"
-        use $compiler
+        use "$compiler"
         write_sources
         same -O2 -Wall -Wextra -Werror -g grid.cc app.cpp -o app
         is "$("$top/wrapped/app")" "$printed"
@@ -93,7 +93,7 @@ for compiler in g++ clang++-14 clang++-19; do
     )
     (
         claim "$compiler: a plan names one overload or instantiation in full, or all by their stem"
-        use $compiler
+        use "$compiler"
         write_sources
         for effort in standard quick; do
             export MLCC_EFFORT=$effort
@@ -113,13 +113,13 @@ for compiler in g++ clang++-14 clang++-19; do
     )
     (
         claim "$compiler: an inline function gets one treatment in all units, and exceptions still unwind"
-        use $compiler
+        use "$compiler"
         write_sources
         plan "grid.cc:geo::Grid::sum = $flags --passes=stock,dce" "app.cpp:* = -Os"
         same -O2 -c grid.cc app.cpp
         changed app.o $sum_of_ints
         is "$(code_of "$top/wrapped/app.o" $sum_of_ints)" "$(code_of "$top/wrapped/grid.o" $sum_of_ints)"
-        $compiler "$top"/wrapped/*.o -o app
+        "$compiler" "$top"/wrapped/*.o -o app
         is "$(./app)" "$printed"
     )
 done

@@ -3,7 +3,7 @@
 . "$(dirname "$0")/lib.sh"
 . "$(dirname "$0")/random.sh"
 
-for case in 'gcc 1001 1007' 'clang-14 11001 11003' 'clang-19 16004 16005'; do
+for case in 'gcc 1001 1007' "$old_clang 11001 11003" 'clang-19 16004 16005'; do
     (
         # shellcheck disable=SC2086 # three words
         set -- $case

@@ -40,12 +40,12 @@ corpus() {
 }
 
 for_size() {
-    mlcc-retrain evolve --json --objective size --compiler clang-14 "$@" 2>"$top/progress"
+    mlcc-retrain evolve --json --objective size --compiler "$old_clang" "$@" 2>"$top/progress"
 }
 
 (
     claim 'it finds a pass that helps, the next training takes it, and builds of other programs get it'
-    use clang-14
+    use "$old_clang"
     corpus
     small_start true
     for_size --rounds 12 >result
@@ -64,10 +64,10 @@ for_size() {
 )
 (
     claim 'an evolution that is stopped and resumed ends as one that is not'
-    use clang-14
+    use "$old_clang"
     corpus
     for_size --rounds 4 --work whole >whole.json
-    mlcc-retrain evolve --objective size --compiler clang-14 --rounds 1000 --work parted 2>/dev/null &
+    mlcc-retrain evolve --objective size --compiler "$old_clang" --rounds 1000 --work parted 2>/dev/null &
     until [ -n "$(find parted -name populations 2>/dev/null)" ]; do sleep 0.02; done
     kill $!
     not wait $!

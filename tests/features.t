@@ -100,7 +100,7 @@ END
 )
 (
     claim 'objects for other machines, and with very many sections, are read for their sizes alone'
-    use clang-14
+    use "$old_clang"
     plan '*:* = none'
     for target in i686-linux-gnu powerpc-linux-gnu s390x-linux-gnu aarch64_be-linux-gnu; do
         same -O2 -target $target -c loops.c

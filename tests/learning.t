@@ -67,12 +67,12 @@ recipe() {
 (
     claim 'collect measures with Clang too, and inlining settings by the file'
     recipe true
-    mlcc-retrain collect --objective balanced --compiler clang-14 --rounds 14 --pairs 1 --data data
+    mlcc-retrain collect --objective balanced --compiler "$old_clang" --rounds 14 --pairs 1 --data data
     grep 'name=sum.*flags=-fno-vectorize.*samples=[1-9]' data/spin.feedback
     grep 'unit=loops.c.name=\*.flags=-finline-threshold=500.*samples=[1-9]' data/spin.feedback
     mlcc-retrain --data data --output model
     MLCC_MODEL=$PWD/model mlcc doctor >report
-    has report 'timed with clang-14'
+    has report "timed with $old_clang"
 )
 (
     claim 'collect goes on after the bundled rounds instead of repeating them'

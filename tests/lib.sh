@@ -29,6 +29,10 @@ export PATH="$build/bin:$PATH" LC_ALL=C MLCC_SYSTEM_CONF="$scratch/system.conf"
 echo 'cpu = generic' >"$MLCC_SYSTEM_CONF"
 : >"$scratch/claims"
 
+# The oldest Clang that Debian 12 or 13 has. Both have Clang 19 too.
+old_clang=clang-14
+[ -n "$(command -v $old_clang)" ] || old_clang=clang-17
+
 # The compiler behind `cc`, for scripts that stand in for it.
 export REAL_CC="${TEST_COMPILER:-gcc}"
 # Visibly changes any of the fixtures' loops.
@@ -44,7 +48,7 @@ fi
 # Runs the rest of the file with GCC as `cc`, and again with Clang.
 with_each_compiler() {
     [ -z "${TEST_COMPILER:-}" ] || return 0
-    for TEST_COMPILER in gcc clang-14; do
+    for TEST_COMPILER in gcc "$old_clang"; do
         [ $TEST_COMPILER = gcc ] || build=${TEST_CLANG_BUILD:-$build}
         if command -v $TEST_COMPILER >/dev/null; then
             MLCC_BUILD=$build TEST_COMPILER=$TEST_COMPILER "$0" || echo 'Bail out! The file did not finish.'

@@ -185,7 +185,7 @@ write_wrapper() {
         objdump -d app | not grep '<part>$'
     done
     left_out puts.c "it replaces the library's puts"
-    for other in gcc clang-14 clang-19 'gcc -fuse-ld=lld'; do
+    for other in gcc "$old_clang" clang-19 'gcc -fuse-ld=lld'; do
         if command -v "${other% *}" && command -v ld.lld; then
             $other main.o twice.o result.o libparts.a -o app
             is "$(./app)" y9

@@ -24,7 +24,7 @@ with_networks() {
     export MLCC_MODEL="$top/model"
 }
 
-for compiler in gcc clang-14 clang-19; do
+for compiler in gcc "$old_clang" clang-19; do
     case $compiler in
     gcc) loopy=lim other=dce ;;
     *) loopy=loop-rotate other=adce ;;
@@ -71,7 +71,7 @@ done
 )
 (
     claim 'a network cannot pick a pass that the command line turns off'
-    use clang-14
+    use "$old_clang"
     plan '*:* = --order-network=after_stock>loop-vectorize:32,after_stock>adce:16'
     mlcc -O2 -fno-vectorize -c loops.c
     is "$(passes_of loops.c sum | sed 's/\(,adce\)*$//')" stock

@@ -9,7 +9,7 @@ copy_sample() {
     export CPATH="$tests/.."
 }
 
-for pair in gcc:-Os clang-14:-Oz clang-19:-Oz; do
+for pair in gcc:-Os "$old_clang:-Oz" clang-19:-Oz; do
     compiler=${pair%:*} level=${pair#*:}
     (
         claim "$compiler $level: thorough makes the code smaller and no function larger, and pays once"

@@ -26,7 +26,7 @@ END
     mlcc -O2 -c partly.c
     [ "$(code_of partly.o partly)" != "$without" ] || fail 'PRE did nothing'
 )
-for clang in clang-14 clang-19; do
+for clang in "$old_clang" clang-19; do
     (
         claim "on $clang, the place of a pass in the order matters"
         use $clang
@@ -44,7 +44,7 @@ for clang in clang-14 clang-19; do
         not cmp first second
     )
 done
-for compiler in gcc clang-14 clang-19; do
+for compiler in gcc "$old_clang" clang-19; do
     (
         claim "$compiler runs all of its passes, with repeats, around the stock ones or in their place"
         use $compiler

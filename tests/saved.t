@@ -47,7 +47,7 @@ styles='crlf bom latin1 tabs unfinished all' comment='#'
         cmp want.o loops.o
     done
 )
-for compiler in gcc clang-14; do
+for compiler in gcc "$old_clang"; do
     (
         claim "$compiler: a source gets the same hashes, decisions and code however it was saved"
         use $compiler

@@ -7,7 +7,7 @@
 # Clang vectorises the project by itself, but not around a call to another file. LTO then wins by far.
 (
     claim 'with Clang, a tune makes a profile, and its plan gives the same program in a clone'
-    use clang-14
+    use "$old_clang"
     project
     sed -n '/^static unsigned char mix/,/^}/{s/^static //;p;}' kernel.c >>rare.c
     sed -i '/^static unsigned char mix/,/^}/{/^static/!d;s/^static \(.*\)/\1;/;}' kernel.c
@@ -15,10 +15,10 @@
     won
     is "$(stage lto)" kept
     is "$(reported '.stages[] | select(.name == "pgo" or .name == "lto") | .speedup > 0' | xargs)" 'true true'
-    has mlcc.plan 'compiler = clang-14'
+    has mlcc.plan "compiler = $old_clang"
     cloned 'make CC=mlcc' app
 )
-for clang in clang-14 clang-19; do
+for clang in "$old_clang" clang-19; do
     (
         claim "a plan's profile and LTO hold for $clang at any path"
         use $clang

@@ -30,10 +30,9 @@ struct subcommand {
     int (*run)(const struct cli *cli);
 };
 
-#define CLI_JSON_OPTION                                                                            \
-    {                                                                                              \
-        "json", NULL, "print JSON"                                                                 \
-    }
+/* clang-format off */
+#define CLI_JSON_OPTION {"json", NULL, "print JSON"}
+/* clang-format on */
 
 /* A parsed command line. */
 struct cli {

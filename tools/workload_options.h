@@ -13,13 +13,13 @@ void workload_options_require(const struct cli *cli);
 /* "speed", "size", or NULL if --objective is not given. */
 const char *workload_options_objective(const struct cli *cli);
 
-#define METRIC_OPTIONS                                                                             \
-    {"metric", "REGEX",                                                                            \
-     "go by the number that its first group matches in the output, not by time"},                  \
-        {"higher", NULL, "a higher metric is better"},                                             \
-    {                                                                                              \
-        "lower", NULL, "a lower metric is better"                                                  \
-    }
+/* clang-format off */
+#define METRIC_OPTIONS \
+    {"metric", "REGEX", \
+     "go by the number that its first group matches in the output, not by time"}, \
+    {"higher", NULL, "a higher metric is better"}, \
+    {"lower", NULL, "a lower metric is better"}
+/* clang-format on */
 
 /* Reads those three, or exits with a usage error. */
 struct metric workload_options_metric(const struct cli *cli);

@@ -75,7 +75,7 @@ endif()
 if(MLCC_LEAN)
   return()
 endif()
-set(MLCC_PLUGIN_CLANGS "clang;clang-14;clang-19" CACHE STRING
+set(MLCC_PLUGIN_CLANGS "clang;clang-14;clang-17;clang-19" CACHE STRING
   "The Clangs to build the plugin for, where they and LLVM's headers are installed")
 foreach(clang IN LISTS MLCC_PLUGIN_CLANGS)
   mlcc_ask(version ${clang} -dumpversion)

@@ -2,16 +2,12 @@
 
 #include <string.h>
 
-#define BOTH(name, gcc, llvm)                                                                      \
-    {                                                                                              \
-        name, {gcc, llvm}, ""                                                                      \
-    }
+/* clang-format off */
+#define BOTH(name, gcc, llvm) {name, {gcc, llvm}, ""}
 #define GCC(name) BOTH(name, name, NULL)
-#define LLVM(name, pipeline, parents)                                                              \
-    {                                                                                              \
-        name, {NULL, pipeline}, parents                                                            \
-    }
+#define LLVM(name, pipeline, parents) {name, {NULL, pipeline}, parents}
 #define SCALAR(name) LLVM(name, name, "")
+/* clang-format on */
 
 /* GCC's loop passes crash outside their pipeline, so only flags steer them. Its passes look at
  * their own flags before they run, which lets the user's -fno-X win. LLVM's gvn-sink gives other

@@ -63,7 +63,7 @@ APART int probed(int count)
         int total = 0;                                                                             \
         observe(bytes);                                                                            \
         for (int i = 0; i < count; i++)                                                            \
-            total += (factor)*values[i];                                                           \
+            total += values[i] * (factor);                                                         \
         return total;                                                                              \
     }
 

@@ -24,10 +24,11 @@ static const char *top;
 static struct settings settings;
 static struct hash rng = {1, 0};
 /* Shared with the children: the next id, and which records have been acknowledged. */
-static struct ledger {
+struct ledger {
     unsigned next;
     bool committed[MOST_IDS];
-} * ledger;
+};
+static struct ledger *ledger;
 
 static const char *start_afresh(const char *name)
 {

@@ -120,10 +120,9 @@ static int run_features(const struct cli *cli)
     return EXIT_SUCCESS;
 }
 
-#define SOURCE_ONLY_OPTION                                                                         \
-    {                                                                                              \
-        "source-only", NULL, "use only the features that a quick compile has"                      \
-    }
+/* clang-format off */
+#define SOURCE_ONLY_OPTION {"source-only", NULL, "use only the features that a quick compile has"}
+/* clang-format on */
 
 const struct subcommand tree_subcommand = {
     .name = "tree",

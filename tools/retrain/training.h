@@ -6,24 +6,16 @@
 #include "tools/cli.h"
 #include "train/learners/train.h"
 
-#define TRAINING_DATA_OPTIONS                                                                      \
-    {"data", "FOLDER", "read these .feedback files instead of the bundled ones"},                  \
-    {                                                                                              \
-        "exclude", "PROGRAM", "leave out a program and those that share its code; may be repeated" \
-    }
-#define TRAINING_SEED_OPTION                                                                       \
-    {                                                                                              \
-        "seed", "N", "for the learners' random choices (0)"                                        \
-    }
-#define TRAINING_OBJECTIVE_OPTION                                                                  \
-    {                                                                                              \
-        "objective", "NAME",                                                                       \
-            "use the trials for balanced (over -O2; the default) or for speed (over -O3)"          \
-    }
-#define TRAINING_COMPILER_OPTION                                                                   \
-    {                                                                                              \
-        "compiler", "FAMILY", "gcc or clang (gcc)"                                                 \
-    }
+/* clang-format off */
+#define TRAINING_DATA_OPTIONS \
+    {"data", "FOLDER", "read these .feedback files instead of the bundled ones"}, \
+    {"exclude", "PROGRAM", "leave out a program and those that share its code; may be repeated"}
+#define TRAINING_SEED_OPTION {"seed", "N", "for the learners' random choices (0)"}
+#define TRAINING_OBJECTIVE_OPTION \
+    {"objective", "NAME", \
+     "use the trials for balanced (over -O2; the default) or for speed (over -O3)"}
+#define TRAINING_COMPILER_OPTION {"compiler", "FAMILY", "gcc or clang (gcc)"}
+/* clang-format on */
 
 /* The bundled measurements, or those of --data. */
 struct dataset training_read_base(const struct cli *cli);

@@ -108,10 +108,10 @@ struct record_import {
 /* By the objective that both were tuned for. */
 static bool is_better(const struct tuned_record *tuned, const struct tuned_record *other)
 {
-    return string_equal(tuned->objective, "size")
-               ? tuned->size < other->size
-               : (double)tuned->base_cpu_us * (double)other->cpu_us >
-                     (double)other->base_cpu_us * (double)tuned->cpu_us;
+    if (string_equal(tuned->objective, "size"))
+        return tuned->size < other->size;
+    return (double)tuned->base_cpu_us * (double)other->cpu_us >
+           (double)other->base_cpu_us * (double)tuned->cpu_us;
 }
 
 static void import_record(const struct record *found, const char *bytes, size_t length,

@@ -5,12 +5,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+struct frequency {
+    int64_t value, count;
+};
+
 /* At one place in the code: how often it ran, and its most common values. */
 struct histogram {
     int64_t total;
-    struct frequency {
-        int64_t value, count;
-    } * items;
+    struct frequency *items;
     size_t count;
 };
 
