@@ -111,7 +111,7 @@ void options_apply(choices *wanted)
             const uint8_t value = wanted->of[knob];
             // These are not GCC's own options.
             if (knob == KNOB_DISPATCH || knob == KNOB_PEEL_EPILOGUES || knob == KNOB_HOT_SECTION ||
-                knob == KNOB_REASSIGN_REGISTERS)
+                knob == KNOB_REASSIGN_REGISTERS || knob == KNOB_MACHINE_OUTLINE)
                 continue;
             if (value && set_knob(knob, value, explicitly_set))
                 any = true;

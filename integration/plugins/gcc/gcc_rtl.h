@@ -18,6 +18,9 @@
 #include "cfgrtl.h"
 #include "function-abi.h"
 #include "regrename.h"
+#include "rtlhash.h"
+#include "output.h"
+#include "except.h"
 // clang-format on
 
 #endif
