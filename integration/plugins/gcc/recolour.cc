@@ -118,6 +118,42 @@ int colouring::bytes_saved_by_touched() const
     return bytes;
 }
 
+unsigned colouring::count_displaced_among_moving() const
+{
+    unsigned count = 0;
+    for (const unsigned moved : moving)
+        count += nodes[moved].present != nodes[moved].first;
+    return count;
+}
+
+// Annealing leaves many values in other registers for no gain. With those back in their first ones,
+// instructions that were equal are equal again, and can be outlined. Each step that is kept saves
+// bytes or leaves fewer values displaced, so the loop ends.
+void colouring::undo_needless_moves()
+{
+    for (node &it : nodes)
+        it.present = it.best;
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (unsigned value = 0; value < nodes.length(); value++) {
+            const unsigned from = nodes[value].present;
+            const unsigned to = nodes[value].first;
+            if (from == to || !collect_exchange(value, to))
+                continue;
+            const int before = bytes_saved_by_touched();
+            const unsigned displaced = count_displaced_among_moving();
+            exchange(from, to);
+            const int gain = bytes_saved_by_touched() - before;
+            if (gain > 0 || (gain == 0 && count_displaced_among_moving() < displaced))
+                changed = true;
+            else
+                exchange(from, to);
+        }
+    }
+    for (node &it : nodes)
+        it.best = it.present;
+}
+
 bool colouring::improve()
 {
     auto_vec<unsigned> movable;
@@ -153,5 +189,6 @@ bool colouring::improve()
                 nodes[i].best = nodes[i].present;
         }
     }
+    undo_needless_moves();
     return most_saved > 0;
 }

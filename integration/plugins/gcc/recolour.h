@@ -46,6 +46,8 @@ class colouring
     bool collect_exchange(unsigned value, unsigned other_register);
     void exchange(unsigned one_register, unsigned other_register);
     int bytes_saved_by_touched() const;
+    unsigned count_displaced_among_moving() const;
+    void undo_needless_moves();
 
     auto_vec<node> nodes;
     auto_vec<term> terms;
