@@ -121,8 +121,8 @@ done
 )
 (
     claim "a model's networks follow the settings, and the classes of functions"
-    with_networks gcc-12 order stock 'general=after_stock>dce:16' 'kernel=after_stock>lim:16' 'straight=after_stock>ccp:16'
-    with_networks gcc-12 schedule general 'general=load>priority:-50'
+    with_networks "gcc-$(gcc -dumpversion)" order stock 'general=after_stock>dce:16' 'kernel=after_stock>lim:16' 'straight=after_stock>ccp:16'
+    with_networks "gcc-$(gcc -dumpversion)" schedule general 'general=load>priority:-50'
     mlcc -O2 -c loops.c
     flags_of loops.c sum | grep -e '-funswitch-loops.*--schedule-network=load'
     chosen() {
@@ -138,7 +138,7 @@ done
 )
 (
     claim 'the order that a network chose is cached by function, and gives the same code'
-    with_networks gcc-12 order general 'general=after_stock>dce:16'
+    with_networks "gcc-$(gcc -dumpversion)" order general 'general=after_stock>dce:16'
     # shellcheck disable=SC2016 # for the script
     on_attempt 'grep "^function" "/dev/fd/$MLCC_JOB_FD" | cut -f 2,3 >job'
     use flaky
