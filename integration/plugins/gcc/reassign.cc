@@ -170,7 +170,7 @@ class reassignment
         EXECUTE_IF_SET_IN_BITMAP (&chain->conflicts, 0, id, at) {
             du_head *const other = regrename_chain_from_id(id);
             if (const unsigned *const value = value_of_chain.get(other))
-                bitmap_set_bit(neighbours, *value);
+                bitmap_set_bit(neighbours, static_cast<int>(*value));
             else
                 for (int i = 0; i < other->nregs; i++)
                     allowed &= ~mask_of(other->regno + i);

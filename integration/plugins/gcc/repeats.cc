@@ -60,6 +60,7 @@ class repeat_search
     }
 
     // The positions in this range of `order` agree in their first `length` tokens.
+    // NOLINTNEXTLINE(misc-no-recursion): no deeper than LONGEST_SEQUENCE
     void refine(unsigned begin, unsigned end, unsigned length)
     {
         sorting by = {tokens, length};

@@ -56,7 +56,8 @@ void report_counts(llvm::Function &function, const profile_line *line)
         return count ? *count : 0;
     };
     branch_list list = branches_list(function);
-    function_branches branches = {function.getEntryCount()->getCount(), 0, list.anchors.data(),
+    const auto calls = function.getEntryCount();
+    function_branches branches = {calls ? calls->getCount() : 0, 0, list.anchors.data(),
                                   list.anchors.size()};
     for (size_t i = 0; i < list.edges.size(); i++) {
         const llvm::BasicBlock *const block = list.edges[i].branch->getParent();
