@@ -7,12 +7,17 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
+static char program[PATH_MAX];
+
+bool layout_locate(void)
+{
+    return *program || readlink("/proc/self/exe", program, sizeof program - 1) > 0;
+}
+
 static const char *running_program(void)
 {
-    char path[PATH_MAX];
-    const ssize_t length = readlink("/proc/self/exe", path, sizeof path);
-    if (length > 0)
-        return string_slice(path, (size_t)length);
+    if (layout_locate())
+        return program;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): that is how the kernel hands it over. */
     const char *const resolved = path_resolve((const char *)getauxval(AT_EXECFN));
     return resolved ? resolved : "/usr/" LAYOUT_WRAPPER;

@@ -3,6 +3,8 @@
 #ifndef MLCC_BASE_LAYOUT_H
 #define MLCC_BASE_LAYOUT_H
 
+#include <stdbool.h>
+
 #define LAYOUT_WRAPPER "bin/mlcc"
 #define LAYOUT_CXX_WRAPPER "bin/mlc++"
 #define LAYOUT_RETRAIN "bin/mlcc-retrain"
@@ -17,6 +19,10 @@
 #define LAYOUT_MODEL "share/mlcc/bundled.model"
 #define LAYOUT_CORPUS "share/mlcc/corpus"
 #define LAYOUT_MEASUREMENTS "share/mlcc/corpus/measurements"
+
+/* Notes where the running program is, and returns whether the kernel told it. Call this before
+ * entering a mount namespace: in a chroot, the kernel afterwards gives the path from outside. */
+bool layout_locate(void);
 
 /* The absolute path, in the arena, of one of the names above under this installation's prefix. */
 char *layout_path(const char *name);

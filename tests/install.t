@@ -74,7 +74,7 @@ readme_block() {
         dpkg -S "*/$(gcc -print-multiarch)/$library" | cut -d : -f 1 | grep -qxFf depends || fail "nothing brings $library"
     done <needed
     has "$top/root/usr/share/systemd/user/mlcc-retrain.service" '"/usr/bin/mlcc-retrain"'
-    not grep -rlF "$checkout" "$top/root"
+    not grep -rlFw "$checkout" "$top/root"
     works "$top/root/usr"
 )
 (

@@ -337,4 +337,14 @@ done
     ln -sf "$top/elsewhere.plan" mlcc.plan
     refused link --build make --run './app 1'
 )
+(
+    in_mode private 'in a chroot, a tune finds its installation and works in a copy'
+    mkdir "$top/root"
+    # shellcheck disable=SC2016 # for the script
+    script in_chroot 'mount --rbind / "$1" && root=$1 && shift && exec chroot "$root" env -C "$PWD" "$@"'
+    PATH=$PATH:/usr/sbin launcher="unshare -Urm in_chroot $top/root"
+    quick_tune 2>"$top/said"
+    not grep 'in the tree itself' "$top/said"
+    is "$(stage baseline)" kept
+)
 finish

@@ -1,6 +1,7 @@
 #include "measure/run/mount_view.h"
 
 #include "base/file.h"
+#include "base/layout.h"
 
 #include <fcntl.h>
 #include <sched.h>
@@ -30,6 +31,7 @@ static bool enter_user_namespace(void)
 
 bool view_enter_namespace(void)
 {
+    layout_locate();
     return (unshare(CLONE_NEWNS) == 0 || enter_user_namespace()) &&
            mount("none", "/", NULL, MS_REC | MS_SLAVE, NULL) == 0;
 }
