@@ -90,7 +90,7 @@ for strategy in random anneal; do
     (
         claim "the $strategy strategy searches too"
         project
-        tune --no-pgo --strategy $strategy
+        budget=20 tune --no-pgo --strategy $strategy
         is "$(reported .strategy)" $strategy
         [ "$(recorded kind=trial method=functions)" -ge 2 ] || fail 'it tried nothing'
     )
