@@ -183,9 +183,13 @@ with_each_compiler
     ! is_gcc || is "$(count fallbacks)" 1
 )
 (
-    claim 'a response file with a byte-order mark is left to the compiler'
+    claim 'a response file that compilers read differently is left to the compiler'
     unroll_all
     printf '\357\273\277-O0\n' >marked
     passes bad_arguments -O2 -c loops.c @marked
+    for word in "'-DA=b\\c'" '"-DA=b\c"' "$(printf -- '-DA=b\\\nc')"; do
+        printf '%s\n' "$word" >escaped
+        passes bad_arguments -O2 -w -c loops.c @escaped
+    done
 )
 finish

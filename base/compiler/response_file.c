@@ -37,6 +37,24 @@ struct strings response_split(char *from)
     }
 }
 
+/* Since version 15, GCC reads backslashes as a shell does. Older ones and Clang take each for an
+ * escape. */
+static bool has_ambiguous_backslash(const char *text)
+{
+    for (char quote = 0; *text; text++) {
+        if (*text == '\\') {
+            const char next = *++text;
+            if (!next || next == '\n' || quote == '\'' || (quote && !strchr("$`\"\\", next)))
+                return true;
+        } else if (*text == quote) {
+            quote = 0;
+        } else if (!quote && (*text == '\'' || *text == '"')) {
+            quote = *text;
+        }
+    }
+    return false;
+}
+
 static void push_reversed(struct strings *stack, const struct strings *words)
 {
     for (size_t i = words->count; i > 0; i--)
@@ -65,6 +83,8 @@ bool response_expand(const struct strings *arguments, struct strings *out)
                            "\xEF\xBB \xFF\xFE \xFE\xFF") ||
             strlen(contents.data) != contents.length)
             return error_set("'%s' has a byte-order mark or a NUL", word);
+        if (has_ambiguous_backslash(contents.data))
+            return error_set("'%s' has a backslash that compilers read differently", word);
         const struct strings words = response_split(text_string(&contents));
         push_reversed(&pending, &words);
     }

@@ -82,7 +82,10 @@ static bool response_is_unquoted(void)
     struct text file = {0};
     for (size_t left = 1 + below(6); left > 0; left--) {
         const char *const word = string_format("-%s", any_name());
-        const char *const quote = any_of("|'|\"");
+        /* Only these are read alike by all compilers. */
+        const char *const quote = strchr(word, '\n')     ? "\""
+                                  : strpbrk(word, "'\\") ? any_of("|\"")
+                                                         : any_of("|'|\"");
         strings_add(&words, word);
         text_add(&file, quote);
         for (const char *at = word; *at; at++)
@@ -245,7 +248,7 @@ int main(void)
 {
     check_always("no option's value is taken for a source, a level or a mode",
                  command_is_understood);
-    check_always("any words survive any quoting in a response file", response_is_unquoted);
+    check_always("any words survive quoting in a response file", response_is_unquoted);
     check_always("the last line for a setting wins, however it is written", settings_are_read);
     check_always("a plan is read back as it was written", plan_is_read_back);
     check_always("a model is read back, and refused after any damage", model_is_read_or_refused);
