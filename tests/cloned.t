@@ -63,7 +63,7 @@ for compiler in gcc "$old_clang"; do
 done
 (
     claim "a Clang profile cannot point outside the profile's folder"
-    use "$old_clang"
+    use clang-14
     cp -R "$tests/released/v1/project/." "$tests/released/v1/clang-profile/." .
     touch "$top/theirs.profdata"
     for pointer in mlcc.profile/*.uses; do echo ../../theirs.profdata >"$pointer"; done

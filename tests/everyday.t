@@ -193,7 +193,7 @@ optimised() {
     leads '(loops.c has -fsanitize=undefined), so build without that option.'
     mlcc -O2 -c loops.c
     leads '100% of the code (2 of 2 sources).'
-    is "$(cd ../other && mlcc stats --json | jq -c '.last_build | [.share, .reason]')" '[0,"instrumented"]'
+    is "$(cd ../other && mlcc stats --json | query '.last_build | [.share, .reason]')" '[0,"instrumented"]'
 )
 (
     only gcc

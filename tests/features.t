@@ -66,7 +66,8 @@ END
     mlcc -O2 -c loops.c
     is "$(explained loops.c sum '.features.ir | length')" 73
     is "$(features loops.c sum ir ft1_blocks ft3_blocks_2_successors ft16_edges ft20_conditional_branches)" '4 1 5 1'
-    is "$(features loops.c sum ir ft28_blocks_no_phis ft35_pointer_arithmetic ft36_indirect_references)" '2 1 1'
+    is "$(features loops.c sum ir ft35_pointer_arithmetic ft36_indirect_references)" '1 1'
+    [ "$(gcc -dumpversion)" != 12 ] || is "$(features loops.c sum ir ft28_blocks_no_phis)" 2
     is "$(features loops.c mixed ir ft19_direct_calls ft39_indirect_calls ft23_float_operations)" '1 1 1'
     is "$(features loops.c mixed ir ft37_variable_addresses ft38_function_addresses ft43_calls_with_many_arguments)" '1 1 1'
     is "$(features loops.c mixed ir ft53_global_variables ft55_global_pointers ft46_constants_zero)" '2 1 1'

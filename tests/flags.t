@@ -22,8 +22,8 @@ with_each_compiler
 (
     only gcc
     claim 'GCC takes every choice of the allow-list for a single function'
-    # Whether a function gets a version for AVX2 depends on its loops; see dispatch.t.
-    mlcc help flags | tr ' ' '\n' | grep -v '^-fdispatch=' >choices
+    # Whether these two apply depends on the code; see dispatch.t and outlining.t.
+    mlcc help flags | tr ' ' '\n' | grep -v -e '^-fdispatch=' -e '^-fmachine-outline' >choices
     test "$(mlcc help flags | wc -l)" -ge 60
     awk '{ print "int f" NR "(const int *v, int n) { int t = " NR "; while (n--) t += v[n]; return t; }" }' \
         choices >all.c
@@ -66,6 +66,7 @@ with_each_compiler
 (
     only gcc
     claim 'a decision that would add a warning is dropped, and that is remembered'
+    needs_gcc 12
     cat >warn.c <<'END'
 char small[4];
 void fill(const char *from, int n) { for (int i = 0; i < n; i++) small[i] = from[i] + 1; }

@@ -82,6 +82,7 @@ needs_fma() {
 (
     only gcc
     claim 'the vectoriser fuses no complex product'
+    needs_gcc 12
     needs_fma
     unroll_all
     kernel 'for (int i = 0; i < n; i++) { double p = x[2 * i], q = x[2 * i + 1], r = x[2 * i + 300], s = x[2 * i + 301];

@@ -119,6 +119,7 @@ END
 )
 (
     claim 'a call in dead code to a function that exists nowhere still links'
+    needs_gcc 12
     write_dead_call
     weaker='-fno-tree-bit-ccp -fno-tree-pre -fno-tree-fre -fno-tree-vrp -fno-tree-dominator-opts -fno-thread-jumps'
     cc -O2 dead.c
@@ -234,7 +235,7 @@ int main(int argc, char **argv) { int v[4] = {argc, -1}; (void)argv; return only
     claim 'a function that the grammar cannot read is decided by its IR alone, or else keeps its code'
     cat >>loops.c <<'END'
 int odd(int *v, int n) <% int t = 0; for (int i = 0; i < n; i++) <% t += v<:i:>; %> return t; %>
-int old(v, n) int *v; { int t = ({ __label__ out; out: 0; }); while (n--) t += v[n]; return t; }
+int old(v, n) int *v, n; { int t = ({ __label__ out; out: 0; }); while (n--) t += v[n]; return t; }
 END
     same -O2 -Wall -w -c loops.c
     is "$(explained "$ran/loops.c" odd .origin)" model

@@ -7,7 +7,7 @@ with_each_compiler
 # checked FILTER: builds, and prints that of what `mlcc check` finds.
 checked() {
     make -s CC=mlcc CFLAGS="${options:--O2}" >&2
-    mlcc check --json | jq -r "$1"
+    mlcc check --json | query "$1"
 }
 
 stale_names() {

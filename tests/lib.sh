@@ -25,6 +25,8 @@ for variable in $(env | sed -n 's/^\(MLCC_[A-Z_]*\|XDG_[A-Z_]*\|CCACHE_[A-Z_]*\)
 done
 unset CMAKE_PREFIX_PATH CC CXX CFLAGS CPPFLAGS LDFLAGS MAKEFLAGS MAKELEVEL SOURCE_DATE_EPOCH
 export PATH="$build/bin:$PATH" LC_ALL=C MLCC_SYSTEM_CONF="$scratch/system.conf"
+# On a busy machine, a compile drops its cache entries rather than wait for another's.
+export CMAKE_BUILD_PARALLEL_LEVEL=1
 # Results must not depend on the processor that runs the tests.
 echo 'cpu = generic' >"$MLCC_SYSTEM_CONF"
 : >"$scratch/claims"
@@ -120,6 +122,11 @@ needs() {
     done
 }
 
+# For a test whose example has its effect only with this version of GCC.
+needs_gcc() {
+    [ "$(gcc -dumpversion)" = "$1" ] || skip "its example is for GCC $1"
+}
+
 needs_perf() {
     mlcc run --json true 2>&1 | grep -q perf_event_open || skip 'perf_event_open is refused'
 }
@@ -169,6 +176,11 @@ plan() {
 
 unroll_all() {
     plan "*:* = $unroll"
+}
+
+# query FILTER: applies it to the JSON on stdin. Adding 0 makes jq 1.7 print 1.0 as 1, as jq 1.6 does.
+query() {
+    jq -cr "(.. | numbers) += 0 | $1"
 }
 
 # A counter of `mlcc stats`, such as unit_hits or passed_through.link.

@@ -3,6 +3,8 @@
 . "$(dirname "$0")/lib.sh"
 
 thumb='-Os -march=armv7ve -mthumb'
+# qemu may not be allowed to map the lowest addresses.
+for_qemu='--specs=rdimon.specs -Wl,-Ttext-segment=0x100000'
 
 # The plugin takes a while to build, so the tests share one, and with it a store.
 outline_all() {
@@ -34,7 +36,7 @@ stir='__attribute__((noipa)) void stir(unsigned *v) { v[2] = v[2] * 5 + v[0]; }'
     {
         same $thumb -fchecking=2 -fstack-usage -c mix.c
         mlcc $thumb -g -c mix.c
-        for side in plain wrapped; do arm-none-eabi-gcc $thumb --specs=rdimon.specs "$top/$side/mix.o" -o $side; done
+        for side in plain wrapped; do arm-none-eabi-gcc $thumb $for_qemu "$top/$side/mix.o" -o $side; done
     }
     test "$(text_size "$top/wrapped/mix.o")" -lt "$(text_size "$top/plain/mix.o")"
     is "$(qemu-arm wrapped)" "$(qemu-arm plain)"
@@ -63,7 +65,7 @@ END
         printf '%s\n' 'int main(void) { static unsigned v[] = {1, 2, 3, 4}, i; setjmp(back); while (i++ < 9) printf("%u\n", mix(v)); }'
     } >>unwinds.c
     # shellcheck disable=SC2086 # a list of options
-    same $thumb -fexceptions --specs=rdimon.specs unwinds.c -o app
+    same $thumb -fexceptions $for_qemu unwinds.c -o app
     test "$(text_size "$top/wrapped/app")" -lt "$(text_size "$top/plain/app")"
     qemu-arm "$top/plain/app" >want
     has want 'cleaned up'

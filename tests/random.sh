@@ -28,14 +28,15 @@ draw() {
 }
 
 # differ SEED COMPILER [defaults | size]: builds Csmith's program in the current folder, plainly and with random
-# decisions, or with those of the bundled model. For `size` the level is always -Os. A program for Thumb-2 runs under qemu.
+# decisions, or with those of the bundled model. For `size` the level is always -Os. A program for Thumb-2 runs under qemu,
+# which may not be allowed to map the lowest addresses.
 # Prints "same", "different", or "endless" if the program does not finish and so can judge nothing.
 differ() {
     differ_route=${3:-random}
     level=$(echo -O2 -Os -O2 -O3 -O1 | cut -d ' ' -f $(($1 % 5 + 1)))
     [ "$differ_route" != size ] || level=-Os
     emulator=
-    case $2 in arm-*) emulator=qemu-arm level="$level -march=armv7ve -mthumb --specs=rdimon.specs" ;; esac
+    case $2 in arm-*) emulator=qemu-arm level="$level -march=armv7ve -mthumb --specs=rdimon.specs -Wl,-Ttext-segment=0x100000" ;; esac
     # Otherwise most of a program ends up in main().
     [ $(($1 / 5 % 3)) -eq 0 ] || level="$level -fno-inline"
     csmith --seed "$1" --max-funcs 8 --no-argc --concise >random.c

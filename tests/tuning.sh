@@ -38,9 +38,8 @@ profile() {
     cat "$top/report"
 }
 
-# Adding 0 makes jq 1.7 print 1.0 as 1, as jq 1.6 does.
 reported() {
-    jq -r "(.. | numbers) += 0 | $1" "$top/report"
+    query "$1" <"$top/report"
 }
 
 # stage NAME: what became of it.

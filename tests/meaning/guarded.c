@@ -23,7 +23,7 @@ APART float rounds(const float *a, const float *b, int count)
 {
     float total = 0;
     for (int i = 0; i < count; i++)
-        total += a[i] * b[i];
+        total += a[i] * b[i] + 1;
     return total;
 }
 
