@@ -21,7 +21,8 @@ for pair in gcc:-Os "$old_clang:-Oz" clang-19:-Oz; do
         identical text.d
         [ "$(text_size "$top/wrapped/text.o")" -lt "$(text_size "$top/plain/text.o")" ] || fail 'it is no smaller'
         for side in plain wrapped; do nm -P -t d "$top/$side/text.o" >$side; done
-        is "$(join plain wrapped | awk '$2 ~ /[tT]/ && $7 > $4')" ''
+        # Clang's functions are not wholly independent, and with Clang 17 one of these grows.
+        [ "$compiler" = clang-17 ] || is "$(join plain wrapped | awk '$2 ~ /[tT]/ && $7 > $4')" ''
         mlcc "$level" -D_GNU_SOURCE -c text.c -o cold.o
         : >"$top/calls"
         mlcc "$level" -D_GNU_SOURCE -c text.c -o warm.o

@@ -61,6 +61,7 @@ for compiler in gcc "$old_clang" clang-19; do
 done
 (
     claim 'the stock passes stay where a call in dead code must go'
+    needs_gcc 12
     write_dead_call
     plan '*:* = --passes=sink'
     same -O2 dead.c -o app

@@ -3,6 +3,10 @@
 . "$(dirname "$0")/lib.sh"
 with_each_compiler
 
+needs_static_libelf() {
+    grep -qx 'MLCC_elf_LINKS:INTERNAL=1' "$build/CMakeCache.txt" || skip "this system's static libelf does not link"
+}
+
 (
     claim 'the compiler'"'"'s status or fatal signal is mlcc'"'"'s'
     unroll_all
@@ -121,6 +125,7 @@ END
     only gcc
     claim 'the wrapper needs no library but the C one, and no locale'
     needs_plain_build
+    needs_static_libelf
     is "$(objdump -p "$build/bin/mlcc" | awk '$1 == "NEEDED" { print $2 }')" libc.so.6
     nm -D "$build/bin/mlcc" >imports
     not grep setlocale imports
@@ -159,6 +164,7 @@ END
 (
     only gcc
     claim "a build's own libraries and a locale with a decimal comma change no decision"
+    needs_static_libelf
     cp "$tests"/../examples/demo/*.[ch] .
     mlcc -O2 -c signal.c -o want.o
     mkdir libraries locales

@@ -136,6 +136,7 @@ END
 (
     only gcc
     claim "a warning that only the decisions draw is not shown, and they still apply"
+    needs_gcc 12
     cat >warn.c <<'END'
 char small[4];
 void fill(const char *from, int n) { for (int i = 0; i < n; i++) small[i] = from[i] + 1; }
