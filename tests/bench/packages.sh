@@ -67,7 +67,7 @@ build_side() (
     step configure 3
     # What it found, by what it printed and by the headers that it wrote.
     { cat "$logs.configure" && find . -name '*.h' | sort | xargs cat; } |
-        sed -E 's/mlcc (gcc|g\+\+|clang)/\1/g; s/[^ ]*toolchain.cmake//; /autobuild timestamp/d' >"$logs.answers"
+        sed -E 's/mlcc (gcc|g\+\+|clang)/\1/g; s/[^ ]*toolchain.cmake//; /autobuild timestamp|timestamp resolution/d' >"$logs.answers"
     mlcc stats --zero >/dev/null
     step compile 3
     step run_tests 4
