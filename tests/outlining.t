@@ -16,10 +16,10 @@ outline_all() {
     plan '*:* = -fmachine-outline'
 }
 
-# repeating NAME [FIRST_STATEMENT [CALLEE [TYPE]]]: a function with the same instructions four times.
+# repeating NAME [FIRST_STATEMENT [CALLEE]]: a function with the same instructions four times.
 repeating() {
-    echo "unsigned $1(${4:-unsigned} *v) { ${2:-}"
-    for _ in 1 2 3 4; do echo "    v[0] = (v[1] ^ v[2] >> 3) * 77 + v[3]; v[1] += v[0] & 1020; ${3:-stir}((unsigned *)v);"; done
+    echo "unsigned $1(unsigned *v) { ${2:-}"
+    for _ in 1 2 3 4; do echo "    v[0] = (v[1] ^ v[2] >> 3) * 77 + v[3]; v[1] += v[0] & 1020; ${3:-stir}(v);"; done
     echo '    return v[0] + v[1]; }'
 }
 
