@@ -9,9 +9,18 @@
 /* GCC gives up after as many. It also bounds the depth. */
 enum { MOST_FILES = 2000, MOST_BYTES = 64 << 20 };
 
-struct strings response_split(char *from)
+/* Whether compilers disagree about a backslash before `next`, inside `quote` if that is not 0.
+ * Since version 15, GCC reads backslashes as a shell does. Older ones and Clang take each for an
+ * escape. */
+static bool escape_is_ambiguous(char next, char quote)
+{
+    return !next || next == '\n' || quote == '\'' || (quote && !strchr("$`\"\\", next));
+}
+
+static struct strings split(char *from, bool *ambiguous)
 {
     struct strings words = {0};
+    *ambiguous = false;
     for (;;) {
         while (isspace((unsigned char)*from))
             from++;
@@ -21,6 +30,7 @@ struct strings response_split(char *from)
         strings_add(&words, to);
         for (char quote = 0; *from && (quote || !isspace((unsigned char)*from)); from++) {
             if (*from == '\\') {
+                *ambiguous |= escape_is_ambiguous(from[1], quote);
                 if (from[1])
                     *to++ = *++from;
             } else if (*from == quote) {
@@ -37,22 +47,10 @@ struct strings response_split(char *from)
     }
 }
 
-/* Since version 15, GCC reads backslashes as a shell does. Older ones and Clang take each for an
- * escape. */
-static bool has_ambiguous_backslash(const char *text)
+struct strings response_split(char *from)
 {
-    for (char quote = 0; *text; text++) {
-        if (*text == '\\') {
-            const char next = *++text;
-            if (!next || next == '\n' || quote == '\'' || (quote && !strchr("$`\"\\", next)))
-                return true;
-        } else if (*text == quote) {
-            quote = 0;
-        } else if (!quote && (*text == '\'' || *text == '"')) {
-            quote = *text;
-        }
-    }
-    return false;
+    bool ambiguous;
+    return split(from, &ambiguous);
 }
 
 static void push_reversed(struct strings *stack, const struct strings *words)
@@ -83,9 +81,10 @@ bool response_expand(const struct strings *arguments, struct strings *out)
                            "\xEF\xBB \xFF\xFE \xFE\xFF") ||
             strlen(contents.data) != contents.length)
             return error_set("'%s' has a byte-order mark or a NUL", word);
-        if (has_ambiguous_backslash(contents.data))
+        bool ambiguous;
+        const struct strings words = split(text_string(&contents), &ambiguous);
+        if (ambiguous)
             return error_set("'%s' has a backslash that compilers read differently", word);
-        const struct strings words = response_split(text_string(&contents));
         push_reversed(&pending, &words);
     }
     return true;
