@@ -34,6 +34,8 @@ enum knob_trait {
     KNOB_PLUGIN_ONLY = 1 << 2,
     /* A tune sets it for a purpose of its own, so its search does not vary it. */
     KNOB_NOT_SEARCHED = 1 << 3,
+    /* GCC's plugin carries it out with code of its own, and changes none of GCC's options. */
+    KNOB_SETS_NO_GCC_OPTION = 1 << 4,
 };
 
 enum knob_name {

@@ -109,9 +109,7 @@ void options_apply(choices *wanted)
         bool any = false;
         for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
             const uint8_t value = wanted->of[knob];
-            // These are not GCC's own options.
-            if (knob == KNOB_DISPATCH || knob == KNOB_PEEL_EPILOGUES || knob == KNOB_HOT_SECTION ||
-                knob == KNOB_REASSIGN_REGISTERS || knob == KNOB_MACHINE_OUTLINE)
+            if (knob_has(knob, KNOB_SETS_NO_GCC_OPTION))
                 continue;
             if (value && set_knob(knob, value, explicitly_set))
                 any = true;
