@@ -4,7 +4,9 @@
 with_each_compiler
 
 needs_static_libelf() {
-    grep -qx 'MLCC_elf_LINKS:INTERNAL=1' "$build/CMakeCache.txt" || skip "this system's static libelf does not link"
+    if grep -q '_ELFUTILS_VERSION[[:space:]]*192$' /usr/include/elfutils/version.h; then
+        skip 'the static libelf of elfutils 0.192 does not link'
+    fi
 }
 
 (
