@@ -47,6 +47,7 @@ static struct base_options base_options_of(const struct tuner *tuner, const stru
     const struct choices *const file = reference->variant.files[index];
     return (struct base_options){
         .family = tuner->engine->program.family,
+        .compiler = tuner->engine->program.compiler,
         .level = unit->level,
         .cplusplus = unit->cplusplus,
         .profiled = unit->profiled || (file && file->of[KNOB_PROFILE]),

@@ -119,6 +119,21 @@ static bool mutations_cover_all_but_the_users(void)
     return sound;
 }
 
+static bool size_search_outlines(const char *compiler)
+{
+    const struct base_options base_options = {.compiler = compiler,
+                                              .level = "s",
+                                              .for_size = true,
+                                              .options = &(const struct strings){0}};
+    const struct mutations mutations =
+        mutations_for_function(&base_options, NULL, &(const struct features){.known = {false}});
+    for (size_t i = 0; i < mutations.count; i++)
+        if (mutations.items[i].kind == MUTATION_KNOB &&
+            mutations.items[i].knob == KNOB_MACHINE_OUTLINE)
+            return true;
+    return false;
+}
+
 /* Here only one pass helps, and only after the stock sequence. */
 static bool finds_a_pass(uint64_t seed)
 {
@@ -180,6 +195,9 @@ int main(void)
     check("pruning leaves only mutations that help", simplifying_keeps_what_matters());
     check("the mutations are the whole allow-list, less what the user set",
           mutations_cover_all_but_the_users());
+    check("a search for size tries outlining only where the plugin can do it",
+          size_search_outlines("gcc-12.2.1-arm-none-eabi") &&
+              !size_search_outlines("gcc-12.2.0-x86_64-linux-gnu"));
     check("the search finds the one pass that helps, and its place",
           finds_a_pass(1) && finds_a_pass(2));
     check("the regression agrees with algebra", regression_matches_algebra());

@@ -131,7 +131,9 @@ static void add_knobs(const struct base_options *base_options, const struct mode
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         if (!knob_fits(knob, SCOPE_FUNCTION) || knob_has(knob, KNOB_NOT_SEARCHED) ||
             reserved.of[knob] || !knob_is_for(knob, base_options->family) ||
-            (knob_has(knob, KNOB_SIZE_ONLY) && !base_options->for_size))
+            (knob_has(knob, KNOB_SIZE_ONLY) && !base_options->for_size) ||
+            (knob == KNOB_MACHINE_OUTLINE &&
+             size_target_of(base_options->compiler) != SIZE_GCC_THUMB))
             continue;
         const size_t option_count =
             raised.of[knob] || every_choice || knob_has(knob, KNOB_SIZE_ONLY)
@@ -200,7 +202,8 @@ struct mutations mutations_for_function(const struct base_options *base_options,
     add_vector_knobs(base_options, &mutations);
     add_passes(base_options, &mutations);
     if (base_options->for_size)
-        set_size_priors(model ? &model->sizes[base_options->family] : &(const struct size_model){0},
+        set_size_priors(model ? model_for_size(model, base_options->compiler)
+                              : &(const struct size_model){0},
                         features, &mutations);
     /* C++ hides loops in the library's templates, so there only the machine code can tell. */
     const bool loopless =

@@ -9,6 +9,7 @@
 /* What the code is built with before any mutation. */
 struct base_options {
     enum family family;
+    const char *compiler;          /* as from identity_name(); needed only for size */
     const char *level;             /* what follows the -O */
     bool cplusplus, profiled, lto; /* `profiled` means built with a PGO profile */
     bool for_size;                 /* the gain to expect is one in bytes */
