@@ -2,6 +2,7 @@
 # Decisions reach single functions through the LLVM plugin, and keep the promises.
 # shellcheck disable=SC2154
 . "$(dirname "$0")/lib.sh"
+identify_once "$old_clang" clang-19
 
 for clang in "$old_clang" clang-19; do
     (

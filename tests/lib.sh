@@ -47,9 +47,22 @@ if [ "$REAL_CC" != gcc ]; then
     PATH=$scratch/compilers:$PATH
 fi
 
+# identify_once COMPILER...: mlcc runs a new compiler four times to identify it, which takes longer
+# than many tests do. After this, each test of the file starts with the answers in its cache.
+identify_once() {
+    echo 'typedef int nothing;' >"$scratch/empty.c"
+    for compiler; do
+        command -v "$compiler" >/dev/null || continue
+        HOME=$scratch MLCC_DIR=$scratch/identified mlcc "$compiler" -O2 -c "$scratch/empty.c" -o "$scratch/empty.o"
+    done
+}
+
 # Runs the rest of the file with GCC as `cc`, and again with Clang.
 with_each_compiler() {
-    [ -z "${TEST_COMPILER:-}" ] || return 0
+    if [ -n "${TEST_COMPILER:-}" ]; then
+        identify_once cc
+        return
+    fi
     for TEST_COMPILER in gcc "$old_clang"; do
         [ $TEST_COMPILER = gcc ] || build=${TEST_CLANG_BUILD:-$build}
         if command -v $TEST_COMPILER >/dev/null; then
@@ -80,6 +93,10 @@ claim() {
     trap 'verdict $?' EXIT
     export HOME="$top/home" MLCC_DIR="$top/store" MLCC_LOG="$top/log" TMPDIR="$top/tmp"
     mkdir "$HOME" "$TMPDIR"
+    if [ -d "$scratch/identified" ]; then
+        mkdir -m 700 "$MLCC_DIR"
+        cp -Rp "$scratch"/identified/decisions-* "$MLCC_DIR"
+    fi
     cp -R "$tests/fixtures" "$top/work"
     cd "$top/work" || exit
     # shellcheck disable=SC2034 # where `same` compiles, for `explained`

@@ -277,7 +277,7 @@ write_wrapper() {
     rm mlcc.plan
     write_wrapper
     printf 'CFLAGS = -O2\napp: main.o twice.o result.o limit.o wrapper.o\n\t$(CC) $^ -Wl,--wrap=limit -o $@\n' >Makefile
-    budget=600 tune --lto --objective size
+    tune --stages lto --lto --objective size
     is "$(./app)" 41
     reported '.warnings[]' >"$top/out"
     has "$top/out" 'limit.c is left out of LTO in app: it defines limit, which the link wraps'

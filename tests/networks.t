@@ -2,6 +2,7 @@
 # Networks inside the compiler: choosing passes, and steering the scheduler.
 # shellcheck disable=SC2154
 . "$(dirname "$0")/lib.sh"
+identify_once gcc "$old_clang" clang-19
 
 partly() {
     cat >partly.c <<'END'

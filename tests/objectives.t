@@ -2,6 +2,7 @@
 # The size and compile-time objectives.
 # shellcheck disable=SC2154
 . "$(dirname "$0")/lib.sh"
+identify_once gcc "$old_clang" clang-19
 
 # Real code, with functions of many kinds.
 copy_sample() {

@@ -2,6 +2,7 @@
 # A function's own order of passes.
 # shellcheck disable=SC2154
 . "$(dirname "$0")/lib.sh"
+identify_once gcc "$old_clang" clang-19
 
 # Every pass that a compiler has, twice where they fit, separated by commas.
 all_passes() {
