@@ -17,6 +17,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <lmdb.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -93,6 +94,9 @@ static bool counts_absent_pages(MDB_env *environment, int fd)
 
 static int open_environment(struct store *store)
 {
+    /* LMDB takes 2 MB from calloc() for each environment, and uses little of it. After the first
+     * such block is freed, glibc would take the next from the heap, where it must be cleared. */
+    mallopt(M_MMAP_THRESHOLD, 2 << 20);
     int code = mdb_env_create(&store->environment);
     if (code != 0)
         return code;
