@@ -47,7 +47,7 @@ is_not_instrumented() {
     make
     profile
     is "$(reported '[.plan, .covered, .warnings] | tojson')" "[\"$PWD/mlcc.plan\",1,[]]"
-    is "$(ran blend) $(ran describe)" '12000 '
+    is "$(ran blend) $(ran describe)" '1200 '
     is "$(./app)" "$("$top/plain/app")"
     is "$(mlcc explain --json kernel.c | jq -r .mode)" pgo
     is_not_instrumented
@@ -65,18 +65,18 @@ is_not_instrumented() {
     profile --lto
     diff mlcc.plan "$top/mlcc.plan"
     diff -r mlcc.profile "$top/mlcc.profile"
-    profile --add --run './app 8000' --run './app -3'
-    is "$(ran blend) $(ran describe) $(count lto_links)" '20000 1 3'
-    profile --run './app 8000'
-    is "$(ran blend) $(ran describe) $(count lto_links)" '8000  3'
+    profile --add --run './app 800' --run './app -3'
+    is "$(ran blend) $(ran describe) $(count lto_links)" '2000 1 3'
+    profile --run './app 800'
+    is "$(ran blend) $(ran describe) $(count lto_links)" '800  3'
 )
 (
     only gcc
     claim 'a run that differs only a little changes no line'
     project
-    profile --run './app 12000'
+    profile --run './app 1200'
     cp -R mlcc.profile "$top"
-    profile --run './app 12500'
+    profile --run './app 1250'
     diff -r mlcc.profile "$top/mlcc.profile"
 )
 (

@@ -31,9 +31,9 @@ tune() {
     cat "$top/report"
 }
 
-# The same for `mlcc profile`.
+# The same for `mlcc profile`, whose workload runs in real time and is slowed down by its counters.
 profile() {
-    case " $* " in *' --run '*) ;; *) set -- --run ./app "$@" ;; esac
+    case " $* " in *' --run '*) ;; *) set -- --run './app 1200' "$@" ;; esac
     mlcc profile --json --build make "$@" >"$top/report"
     cat "$top/report"
 }
