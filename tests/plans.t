@@ -31,7 +31,7 @@ END
     is "$(mlcc explain --json kernel.o | jq -c '[.mode, .flags]')" '["pgo",["-fprofile-use"]]'
     cd "$top/plain"
     make -B CFLAGS='-O2 -fprofile-generate'
-    ./app
+    ./app 1200
     make -B CFLAGS='-O2 -fprofile-use'
     for name in blend total describe; do
         is "$(code_of "$top/project/app" $name)" "$(code_of app $name)"

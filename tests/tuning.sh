@@ -21,6 +21,8 @@ project() {
     cp -R "$tests/project" "$top/project"
     cp -R "$tests/project" "$top/plain"
     make -s -C "$top/plain"
+    # A profile is made in real time, where a whole run with counters takes over a second.
+    profiled_run='./app 1200'
     cd "$top/project" || exit
 }
 
@@ -31,9 +33,9 @@ tune() {
     cat "$top/report"
 }
 
-# The same for `mlcc profile`, whose workload runs in real time and is slowed down by its counters.
+# The same for `mlcc profile`.
 profile() {
-    case " $* " in *' --run '*) ;; *) set -- --run './app 1200' "$@" ;; esac
+    case " $* " in *' --run '*) ;; *) set -- --run "${profiled_run:-./app}" "$@" ;; esac
     mlcc profile --json --build make "$@" >"$top/report"
     cat "$top/report"
 }
