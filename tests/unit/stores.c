@@ -1,5 +1,6 @@
 /* The cache and the feedback store, under kills, stops and damage at seeded random places. */
 #include "base/arena.h"
+#include "base/error.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/rng.h"
@@ -8,6 +9,7 @@
 #include "cache/feedback.h"
 #include "tests/unit/tap.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -117,12 +119,23 @@ static pid_t start_writer(unsigned round)
     }
 }
 
-static bool kill_writer(pid_t writer)
+/* Returns the child's status. The SIGCHLD for a writer that has stopped can come late, and then
+ * interrupts the wait for another child. */
+static int wait_for(pid_t child, int options)
 {
     int status = 0;
+    if (TEMP_FAILURE_RETRY(waitpid(child, &status, options)) != child) {
+        perror("waitpid");
+        exit(1);
+    }
+    return status;
+}
+
+static bool kill_writer(pid_t writer)
+{
     kill(writer, SIGKILL);
-    return waitpid(writer, &status, 0) == writer && WIFSIGNALED(status) &&
-           WTERMSIG(status) == SIGKILL;
+    const int status = wait_for(writer, 0);
+    return WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
 }
 
 /* In a process of its own, as a compile is. */
@@ -131,20 +144,23 @@ static bool apart(bool (*work)(void))
     const pid_t child = start_child();
     if (child == 0)
         _exit(!work());
-    int status = 1;
-    waitpid(child, &status, 0);
-    return status == 0;
+    return wait_for(child, 0) == 0;
 }
 
 static bool nothing_is_lost(void)
 {
-    return ledger->next > 0 && count_lost() == 0;
+    const size_t lost = count_lost();
+    if (lost > 0)
+        printf("# %zu of %u records are lost\n", lost, ledger->next);
+    return ledger->next > 0 && lost == 0;
 }
 
 static bool compile_goes_on(void)
 {
     const unsigned id = ledger->next;
     add_record(false);
+    if (!ledger->committed[id])
+        printf("# record %u was not added: %s\n", id, error_last());
     return use_cache(id) && ledger->committed[id];
 }
 
@@ -183,7 +199,7 @@ static void check_stops(void)
         const pid_t writer = start_writer(round);
         usleep((useconds_t)rng_below(&rng, 8000));
         kill(writer, SIGSTOP);
-        waitpid(writer, NULL, WUNTRACED);
+        wait_for(writer, WUNTRACED);
         recorded &= apart(compile_goes_on);
         kill(writer, SIGCONT);
         usleep(2000);
