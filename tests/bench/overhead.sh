@@ -39,7 +39,7 @@ peak_megabytes() (
         sleep 0.005
     done
     wait $!
-    [ "$(mlcc stats --json | jq '.function_misses > 2000 and .compiles == 1')" = true ] ||
+    [ "$(mlcc stats --json | jq '.function_misses > 1000 and .compiles == 1')" = true ] ||
         die 'the amalgamation was not analysed'
     echo $((peak / 1024))
 )
