@@ -9,6 +9,8 @@ as_side() (
     tree=$work/$program/$1
     export CC=mlcc CFLAGS=-O2 MLCC_DIR="$tree.store" MLCC_EFFORT=standard
     choose_side "$1"
+    CXX=$(cxx_of "$CC")
+    export CXX CXXFLAGS="$CFLAGS"
     shift
     "$@"
 )
