@@ -8,11 +8,8 @@
 /* These need no prediction, since the plugin counts what each change saves before it makes it. */
 static inline void size_defaults_add(const struct call *call, struct choices *choices)
 {
-    if (call->toolchain.family != FAMILY_GCC || !call->toolchain.plugin)
-        return;
-    choices->of[KNOB_REASSIGN_REGISTERS] = 1;
-    if (size_target_of(call->toolchain.name) == SIZE_GCC_THUMB)
-        choices->of[KNOB_MACHINE_OUTLINE] = 1;
+    if (call->toolchain.plugin)
+        size_target_add_own_passes(size_target_of(call->toolchain.name), choices);
 }
 
 #endif

@@ -22,8 +22,9 @@ with_each_compiler
 (
     only gcc
     claim 'GCC takes every choice of the allow-list for a single function'
-    # Whether these two apply depends on the code; see dispatch.t and outlining.t.
-    mlcc help flags | tr ' ' '\n' | grep -v -e '^-fdispatch=' -e '^-fmachine-outline' >choices
+    # Whether these apply depends on the code; see dispatch.t and short_code.t.
+    mlcc help flags | tr ' ' '\n' |
+        grep -vE '^-f(dispatch=|machine-outline|place-blocks|rebase-addresses|chain-branches|exchange-registers)' >choices
     test "$(mlcc help flags | wc -l)" -ge 60
     awk '{ print "int f" NR "(const int *v, int n) { int t = " NR "; while (n--) t += v[n]; return t; }" }' \
         choices >all.c

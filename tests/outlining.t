@@ -1,5 +1,5 @@
 #!/bin/sh
-# -fmachine-outline, which is for Thumb-2. The programs run under qemu.
+# -fmachine-outline, on Thumb-2. The programs run under qemu. tests/short_code.t has the tests for x86-64.
 . "$(dirname "$0")/lib.sh"
 
 thumb='-Os -march=armv7ve -mthumb'

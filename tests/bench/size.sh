@@ -17,6 +17,17 @@ printed() {
     corpus run "$program" "$BENCH_WORK" "$(built "$1")" | cksum
 }
 
+# The thorough build's speed over the plain one's.
+speed() {
+    for side in plain warm; do
+        mkdir -p "$work/$program/$side.kept"
+        cp "$(built $side)" "$work/$program/$side.kept"
+    done
+    baseline=plain.kept
+    measured=$(timed "$program" warm.kept)
+    echo "$measured" | with_margin
+}
+
 measure() (
     program=$1 work=$work/$compiler
     prepare "$program"
@@ -30,9 +41,9 @@ measure() (
         [ "$(printed $side)" = "$(printed plain)" ] || die "$program prints something else"
         [ "$(as_side $side mlcc stats --json | jq .fallbacks)" = 0 ] || die "$program fell back"
     done
-    plain=$(text_size "$(built plain)")
+    plain=$(text_size "$(built plain)") speed=$(speed)
     echo "$(ratio "$(text_size "$(built cold)")" "$plain") $standard" \
-        "$(ratio "$(text_size "$(built warm)")" "$plain") $thorough $(cost warm)"
+        "$(ratio "$(text_size "$(built warm)")" "$plain") $thorough $(cost warm) $speed"
 )
 
 for compiler in ${BENCH_COMPILERS:-gcc clang-14}; do
@@ -40,6 +51,6 @@ for compiler in ${BENCH_COMPILERS:-gcc clang-14}; do
         row "$compiler-$name" measure "$name"
     done >"$work/table.$$"
     sed "s/^$compiler-//" "$work/table.$$" | with_means |
-        table "With $compiler" 'standard size' 'cold time' 'thorough size' 'cold time' 'warm time'
+        table "With $compiler" 'standard size' 'cold time' 'thorough size' 'cold time' 'warm time' speed
     echo
 done

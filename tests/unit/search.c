@@ -119,7 +119,7 @@ static bool mutations_cover_all_but_the_users(void)
     return sound;
 }
 
-static bool size_search_outlines(const char *compiler)
+static bool size_search_chains(const char *compiler)
 {
     const struct base_options base_options = {.compiler = compiler,
                                               .level = "s",
@@ -129,7 +129,7 @@ static bool size_search_outlines(const char *compiler)
         mutations_for_function(&base_options, NULL, &(const struct features){.known = {false}});
     for (size_t i = 0; i < mutations.count; i++)
         if (mutations.items[i].kind == MUTATION_KNOB &&
-            mutations.items[i].knob == KNOB_MACHINE_OUTLINE)
+            mutations.items[i].knob == KNOB_CHAIN_BRANCHES)
             return true;
     return false;
 }
@@ -195,9 +195,9 @@ int main(void)
     check("pruning leaves only mutations that help", simplifying_keeps_what_matters());
     check("the mutations are the whole allow-list, less what the user set",
           mutations_cover_all_but_the_users());
-    check("a search for size tries outlining only where the plugin can do it",
-          size_search_outlines("gcc-12.2.1-arm-none-eabi") &&
-              !size_search_outlines("gcc-12.2.0-x86_64-linux-gnu"));
+    check("a search for size tries to chain branches only where the plugin can do it",
+          !size_search_chains("gcc-12.2.1-arm-none-eabi") &&
+              size_search_chains("gcc-12.2.0-x86_64-linux-gnu"));
     check("the search finds the one pass that helps, and its place",
           finds_a_pass(1) && finds_a_pass(2));
     check("the regression agrees with algebra", regression_matches_algebra());

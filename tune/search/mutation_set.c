@@ -109,6 +109,17 @@ static void set_prior(enum family family, const struct knn_index *timed,
                              1.5 * spread_in_training(timed, mutation->knob, choice));
 }
 
+/* For a knob that only a search for size tries. One that sets none of GCC's options is a pass of
+ * the plugin's own, which exists only for some instruction sets. */
+static bool is_tried_for_size(const struct base_options *base_options, size_t knob)
+{
+    if (!base_options->for_size)
+        return false;
+    struct choices own = {0};
+    size_target_add_own_passes(size_target_of(base_options->compiler), &own);
+    return own.of[knob] || !knob_has(knob, KNOB_SETS_NO_GCC_OPTION);
+}
+
 static void add_knobs(const struct base_options *base_options, const struct model *model,
                       const struct features *features, struct mutations *mutations)
 {
@@ -131,9 +142,7 @@ static void add_knobs(const struct base_options *base_options, const struct mode
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         if (!knob_fits(knob, SCOPE_FUNCTION) || knob_has(knob, KNOB_NOT_SEARCHED) ||
             reserved.of[knob] || !knob_is_for(knob, base_options->family) ||
-            (knob_has(knob, KNOB_SIZE_ONLY) && !base_options->for_size) ||
-            (knob == KNOB_MACHINE_OUTLINE &&
-             size_target_of(base_options->compiler) != SIZE_GCC_THUMB))
+            (knob_has(knob, KNOB_SIZE_ONLY) && !is_tried_for_size(base_options, knob)))
             continue;
         const size_t option_count =
             raised.of[knob] || every_choice || knob_has(knob, KNOB_SIZE_ONLY)

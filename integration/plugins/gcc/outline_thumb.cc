@@ -1,29 +1,52 @@
-#include "integration/plugins/gcc/outline_thumb.h"
+#include "integration/plugins/gcc/outline_target.h"
 
 #include "integration/plugins/gcc/encodings.h"
+#include "integration/plugins/gcc/link_register.h"
 
 #ifdef TARGET_THUMB2
 
+const calling_sequence outline_calls = {{4, 2, false}, "bl\t%a0", "b\t%a0", "bx\tlr", false};
+
 // Interrupt handlers, naked functions and those that never return have other types. Calls to
-// non-secure code get more instructions later, and those of -pg use the link register unseen.
-bool thumb_function_can_outline()
+// non-secure code get more instructions later.
+bool outline_suits_function()
 {
     const unsigned long type = arm_current_func_type();
     return TARGET_THUMB2 && (type == ARM_FT_NORMAL || type == ARM_FT_INTERWORKED) && !use_cmse &&
-           !crtl->profile && !fixed_regs[LR_REGNUM] &&
+           !fixed_regs[LR_REGNUM] &&
            cfun->machine->stack_offsets.saved_regs_mask & mask_of(LR_REGNUM);
+}
+
+void outline_leave_out_unsafe(frame_states *movable)
+{
+    auto_bitmap live;
+    link_register_find_live(LR_REGNUM, live);
+    bitmap_iterator at;
+    unsigned uid;
+    EXECUTE_IF_SET_IN_BITMAP (live, 0, uid, at)
+        movable->remove(static_cast<int>(uid));
 }
 
 // The linker turns a jump to a weak symbol that stays undefined into a no-op, after which the
 // subroutine would run past its end.
-bool thumb_can_tail_call(const_rtx callee)
+bool outline_can_tail_call(const_rtx callee)
 {
     return !TARGET_LONG_CALLS && !TARGET_FDPIC && !SYMBOL_REF_WEAK(callee);
 }
 
+// The link register and the program counter have other values in a subroutine.
+rtx outline_moved_pattern(rtx_insn *instruction)
+{
+    subrtx_iterator::array_type stack;
+    FOR_EACH_SUBRTX (at, stack, PATTERN(instruction), ALL)
+        if (*at && REG_P(*at) && END_REGNO(*at) > LR_REGNUM && REGNO(*at) <= PC_REGNUM)
+            return NULL_RTX;
+    return copy_insn(PATTERN(instruction));
+}
+
 // GCC leaves it to the assembler to shorten loads, stores and sums with the stack pointer, and it
 // counts a whole IT instruction towards each conditional one.
-int thumb_bytes_of(rtx_insn *instruction)
+int outline_bytes_of(rtx_insn *instruction)
 {
     const int most = get_attr_length(instruction);
     if (GET_CODE(PATTERN(instruction)) == COND_EXEC)
@@ -41,23 +64,6 @@ int thumb_bytes_of(rtx_insn *instruction)
             return 2;
     }
     return most;
-}
-
-#else
-
-bool thumb_function_can_outline()
-{
-    return false;
-}
-
-bool thumb_can_tail_call(const_rtx)
-{
-    return false;
-}
-
-int thumb_bytes_of(rtx_insn *)
-{
-    return 0;
 }
 
 #endif

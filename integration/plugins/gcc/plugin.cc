@@ -9,11 +9,10 @@
 #include "integration/plugins/gcc/inlining.h"
 #include "integration/plugins/gcc/ir_features.h"
 #include "integration/plugins/gcc/order.h"
-#include "integration/plugins/gcc/outline.h"
 #include "integration/plugins/gcc/profile.h"
-#include "integration/plugins/gcc/reassign.h"
 #include "integration/plugins/gcc/safety.h"
 #include "integration/plugins/gcc/schedule.h"
+#include "integration/plugins/gcc/size_passes.h"
 #include "integration/plugins/gcc/symbols.h"
 #include "integration/plugins/gcc/unrolling.h"
 
@@ -201,8 +200,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     inlining_register(plugin->base_name);
     profile_register(plugin->base_name);
     unrolling_register(plugin->base_name, &current.applied);
-    reassign_register(plugin->base_name, &current.applied);
-    outline_register(plugin->base_name, &current.applied);
+    size_passes_register(plugin->base_name, &current.applied);
     register_callback(plugin->base_name, PLUGIN_START_UNIT, start_unit, plugin->base_name);
     if (!at_link)
         register_callback(plugin->base_name, PLUGIN_ALL_IPA_PASSES_START, before_inlining, nullptr);

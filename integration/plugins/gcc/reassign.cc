@@ -242,48 +242,21 @@ class reassignment
     colouring graph;
 };
 
-const pass_data reassign_pass_data = {RTL_PASS, "*mlcc_reassign", OPTGROUP_NONE, TV_NONE, 0, 0, 0,
-                                      0,        TODO_df_finish};
-
-class reassign_pass : public rtl_opt_pass
-{
-  public:
-    explicit reassign_pass(choices *of_function)
-        : rtl_opt_pass(reassign_pass_data, g), applied(of_function)
-    {
-    }
-
-    bool gate(function *) override
-    {
-        if (!encodings_are_known())
-            applied->of[KNOB_REASSIGN_REGISTERS] = 0;
-        return applied->of[KNOB_REASSIGN_REGISTERS];
-    }
-
-    unsigned execute(function *) override
-    {
-        df_set_flags(DF_LR_RUN_DCE);
-        df_note_add_problem();
-        df_analyze();
-        df_set_flags(DF_DEFER_INSN_RESCAN);
-        analyse();
-        reassignment search;
-        if (search.run())
-            search.note_registers_in_use();
-        else
-            applied->of[KNOB_REASSIGN_REGISTERS] = 0;
-        regrename_finish();
-        return 0;
-    }
-
-  private:
-    choices *const applied;
-};
-
 } // namespace
 
-void reassign_register(const char *plugin_name, choices *applied)
+bool reassign_registers()
 {
-    register_pass_info place = {new reassign_pass(applied), "peephole2", 1, PASS_POS_INSERT_BEFORE};
-    register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &place);
+    if (!encodings_are_known())
+        return false;
+    df_set_flags(DF_LR_RUN_DCE);
+    df_note_add_problem();
+    df_analyze();
+    df_set_flags(DF_DEFER_INSN_RESCAN);
+    analyse();
+    reassignment search;
+    const bool changed = search.run();
+    if (changed)
+        search.note_registers_in_use();
+    regrename_finish();
+    return changed;
 }

@@ -5,10 +5,7 @@
 #ifndef MLCC_INTEGRATION_PLUGINS_GCC_REASSIGN_H
 #define MLCC_INTEGRATION_PLUGINS_GCC_REASSIGN_H
 
-#include "integration/plugins/gcc/gcc.h"
-
-// `applied` always holds the choices of the function whose passes are running. The choice is taken
-// out of it where no register changes.
-void reassign_register(const char *plugin_name, choices *applied);
+// Returns whether any register of the current function changed.
+bool reassign_registers();
 
 #endif

@@ -43,6 +43,7 @@ class repeat_search
     // Its occurrences, which may overlap, are those of `starts` from `begin` to before `end`.
     struct candidate {
         unsigned begin, end, length;
+        int bytes;
     };
 
     struct sorting {
@@ -79,10 +80,16 @@ class repeat_search
 
     void add_candidate(unsigned begin, unsigned end, unsigned length)
     {
-        const candidate it = {starts.length(), starts.length() + end - begin, length};
+        const token *const sequence = &tokens[order[begin]];
+        candidate it = {starts.length(), 0, length, 0};
+        for (unsigned i = 0; i < length; i++)
+            it.bytes += sequence[i].bytes;
+        const bool suits_loops = sequence[length - 1].is_call || !costs.adds_no_call_to_loops;
         for (unsigned i = begin; i < end; i++)
-            starts.safe_push(order[i]);
-        if (length > 1 && saving_of(it) > 0)
+            if (suits_loops || !tokens[order[i]].is_in_loop)
+                starts.safe_push(order[i]);
+        it.end = starts.length();
+        if (it.end - it.begin > 1 && saving_of(it) > 0)
             candidates.safe_push(it);
         else
             starts.truncate(it.begin);
@@ -106,12 +113,9 @@ class repeat_search
 
     int saving_of(const candidate &it) const
     {
-        const token *const sequence = &tokens[starts[it.begin]];
-        int bytes = 0;
-        for (unsigned i = 0; i < it.length; i++)
-            bytes += sequence[i].bytes;
-        int saving = -bytes - (sequence[it.length - 1].is_call ? 0 : costs.return_bytes);
-        for_each_free(it, [&](unsigned) { saving += bytes - costs.call_bytes; });
+        const token &last = tokens[starts[it.begin] + it.length - 1];
+        int saving = -it.bytes - (last.is_call ? 0 : costs.return_bytes);
+        for_each_free(it, [&](unsigned) { saving += it.bytes - costs.call_bytes; });
         return saving;
     }
 

@@ -9,10 +9,14 @@ struct token {
     unsigned kind; // the same for instructions that can stand in for each other, and only for those
     int bytes;
     bool is_call; // it can only be the last of a sequence, which then needs no return
+    bool is_in_loop;
 };
 
 struct outlining_costs {
     int call_bytes, return_bytes;
+    // In a loop, only a sequence that ends in a call is taken. That adds one jump to it, where any
+    // other sequence gets a call and a return.
+    bool adds_no_call_to_loops;
 };
 
 // Positions are indices of tokens. All the occurrences of one sequence have the same `first`.
