@@ -12,7 +12,12 @@
     is "$(mlcc explain --json loops.c | jq -r .method)" file
     mlcc doctor >advice
     has advice 'mlcc doctor --build-plugin '
-    mlcc doctor --build-plugin aarch64-linux-gnu-gcc
+    # An upgrade can leave behind a source that the new version no longer has.
+    mkdir -p "$top/upgraded/bin"
+    cp -R "$build/lib" "$build/libexec" "$build/share" "$top/upgraded"
+    cp "$build/bin/mlcc" "$top/upgraded/bin"
+    echo '#error' >"$top/upgraded/share/mlcc/plugin/integration/plugins/gcc/removed.cc"
+    "$top/upgraded/bin/mlcc" doctor --build-plugin aarch64-linux-gnu-gcc
     mlcc -O2 -c loops.c main.c
     is "$(mlcc explain --json loops.c | jq -r .method) $(passes_of loops.c sum)" 'plugin stock,fre'
     is "$(explained loops.c scale '.features.ir.ft1_blocks > 1')" true

@@ -38,15 +38,13 @@ static const char *find_headers(const struct compiler *compiler, const struct id
                : NULL;
 }
 
-/* All sources go into one unit, because reading the compiler's headers takes most of the time. */
+/* One file includes all of a plugin's sources, because reading the compiler's headers takes most of
+ * the time. */
 static bool compile(enum family family, const char *headers, const char *output)
 {
     const char *const root = layout_path(LAYOUT_PLUGIN_SOURCES);
-    const char *const folder = path_join(root, family == FAMILY_GCC ? "integration/plugins/gcc"
-                                                                    : "integration/plugins/llvm");
     struct compiler host;
-    struct strings names = {0};
-    if (!directory_list(folder, &names) || !compiler_find("c++", &host))
+    if (!compiler_find("c++", &host))
         return false;
     struct child child = compiler_scratch_run(&host);
     const struct strings options = strings_split(
@@ -55,9 +53,6 @@ static bool compile(enum family family, const char *headers, const char *output)
             family == FAMILY_GCC ? "-static-libstdc++ -static-libgcc" : ""),
         " ");
     strings_extend(&child.arguments, &options);
-    for (size_t i = 0; i < names.count; i++)
-        if (string_ends(names.items[i], ".cc"))
-            strings_add(&child.arguments, string_format("-include%s/%s", folder, names.items[i]));
     const char *const rest[] = {
         "-I",
         root,
@@ -68,8 +63,7 @@ static bool compile(enum family family, const char *headers, const char *output)
         "-Xlinker",
         string_format("--version-script=%s/integration/plugins/common/exports.map", root),
         layout_path(LAYOUT_PLUGIN_SUPPORT),
-        "-xc++",
-        "/dev/null",
+        path_join(root, family == FAMILY_GCC ? "gcc.cc" : "llvm.cc"),
         NULL};
     for (size_t i = 0; rest[i]; i++)
         strings_add(&child.arguments, rest[i]);

@@ -31,6 +31,17 @@ foreach(file IN LISTS sources shared_headers ITEMS base/compiler/family.h extrac
   mlcc_data(${PROJECT_SOURCE_DIR}/${file} share/mlcc/plugin/${file})
 endforeach()
 
+# The file that the doctor compiles. It names each source, because the folder may also hold those
+# of an earlier installation.
+foreach(family gcc llvm)
+  set(includes ${sources})
+  list(FILTER includes INCLUDE REGEX "/${family}/.*\\.cc$")
+  list(TRANSFORM includes REPLACE ".+" "#include \"\\0\"\n")
+  list(JOIN includes "" includes)
+  file(CONFIGURE OUTPUT ${family}.cc CONTENT "${includes}")
+  mlcc_data(${CMAKE_CURRENT_BINARY_DIR}/${family}.cc share/mlcc/plugin/${family}.cc)
+endforeach()
+
 include(CheckLanguage)
 check_language(CXX)
 if(NOT MLCC_PLUGIN OR NOT CMAKE_CXX_COMPILER)
