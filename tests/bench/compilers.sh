@@ -41,8 +41,9 @@ measure() (
     quietly mlcc doctor --build-plugin "$MLCC_COMPILER"
     for program in $real_projects; do
         tree=$work/$program
-        [ "$program $(build "$program" mlcc)" = "$(row "$program" plain_result "$program")" ] ||
-            die "$program gives other output with $1"
+        # The plain build comes first, since it writes the input.
+        plain=$(row "$program" plain_result "$program")
+        [ "$program $(build "$program" mlcc)" = "$plain" ] || die "$program gives other output with $1"
     done
     counts=$(mlcc stats --json | jq -r '"\(.compiles - .per_file) \(.fallbacks) \(.functions_changed)"')
     covered=$(with_profile)
