@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(mlcc VERSION 0.1.1 LANGUAGES C
+project(mlcc VERSION 0.2.0 LANGUAGES C
   DESCRIPTION "compiler wrapper that picks optimisations for each function")
 
 option(MLCC_LEAN "Build for GCC only, and without mlcc-retrain, XGBoost and the tests" OFF)

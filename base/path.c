@@ -1,6 +1,6 @@
 #include "base/path.h"
 
-#include "base/text.h"
+#include "base/array.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -52,6 +52,30 @@ char *path_absolute(const char *path)
         return path_join(directory, path_base(path));
     const char *const current = path_resolve(".");
     return path_join(current ? current : "/", path);
+}
+
+/* Takes ".." to undo the name before it, as the shell's `cd` does. */
+static const char *as_spelt(const char *path)
+{
+    char *const current = path[0] == '/' ? NULL : get_current_dir_name();
+    const struct strings steps = strings_split(path_join(current ? current : "/", path), "/");
+    free(current);
+    const char *spelt = "/";
+    for (size_t i = 0; i < steps.count; i++)
+        if (!string_equal(steps.items[i], "."))
+            spelt = string_equal(steps.items[i], "..") ? path_directory(spelt)
+                                                       : path_join(spelt, steps.items[i]);
+    return spelt;
+}
+
+struct strings path_aliases(const char *path)
+{
+    const char *const all[] = {path_absolute(path), path_resolve(path), as_spelt(path)};
+    struct strings names = {0};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        if (all[i] && !strings_contain(&names, all[i]))
+            strings_add(&names, all[i]);
+    return names;
 }
 
 char *path_relative(const char *path, const char *directory)

@@ -2,7 +2,7 @@
 #ifndef MLCC_BASE_PATH_H
 #define MLCC_BASE_PATH_H
 
-#include <stdbool.h>
+#include "base/text.h"
 
 /* `name` itself if it is absolute, else `directory`/`name`. */
 char *path_join(const char *directory, const char *name);
@@ -17,6 +17,9 @@ const char *path_suffix(const char *path);
 char *path_resolve(const char *path);
 /* An absolute name for a file that need not exist: its folder is resolved, its own name is kept. */
 char *path_absolute(const char *path);
+/* The absolute names of a file, without repeats: path_absolute(), then with every link resolved,
+ * then with none resolved, from the current folder as the shell names it. */
+struct strings path_aliases(const char *path);
 /* The path that leads from `directory` to `path`, which may start with "../". Both arguments are
  * absolute and hold no "." or "..". */
 char *path_relative(const char *path, const char *directory);

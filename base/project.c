@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/trial_protocol.h"
 
+#include <glob.h>
 #include <stdlib.h>
 
 void project_find(const char *directory, const struct settings *user_settings,
@@ -11,6 +12,7 @@ void project_find(const char *directory, const struct settings *user_settings,
 {
     project->settings = *user_settings;
     const char *const file = path_find_upward(directory, SETTINGS_FILE);
+    project->settings_folder = file ? path_directory(file) : NULL;
     if (file)
         settings_add_project(&project->settings, file);
 
@@ -50,6 +52,21 @@ void project_find_for_build(const char *directory, const struct settings *user_s
         *project = of_sources;
 }
 
+/* The build may reach the files behind a link by their real paths, as CMake and `make -C` do. */
+static bool names_link_to(const struct project *project, const char *pattern, const char *path)
+{
+    const char *const base = project->settings_folder ? project->settings_folder : project->root;
+    glob_t found = {0};
+    bool covers = false;
+    glob(path_join(base, pattern), GLOB_NOSORT, NULL, &found);
+    for (size_t i = 0; !covers && i < found.gl_pathc; i++) {
+        const char *const target = path_resolve(found.gl_pathv[i]);
+        covers = target && path_is_within(path, target);
+    }
+    globfree(&found);
+    return covers;
+}
+
 bool project_excludes(const struct project *project, const char *path)
 {
     const char *const setting = settings_get(&project->settings, SETTING_EXCLUDE);
@@ -64,8 +81,9 @@ bool project_excludes(const struct project *project, const char *path)
             pattern += 2;
         const char *const anchor = pattern[0] == '/' ? "" : "*/";
         const char *const inside = string_ends(pattern, "/") ? "*" : "/*";
-        if (string_matches(path,
-                           string_format("%s%s %s%s%s", anchor, pattern, anchor, pattern, inside)))
+        if (string_matches(
+                path, string_format("%s%s %s%s%s", anchor, pattern, anchor, pattern, inside)) ||
+            names_link_to(project, pattern, path))
             return true;
     }
     return false;

@@ -12,6 +12,7 @@ struct project {
     /* The folder with the plan, else with mlcc.conf, else with .git, else the current one.
      * Sources are identified by their path from here. */
     const char *root;
+    const char *settings_folder; /* of its mlcc.conf, or NULL */
 };
 
 /* Fills in `project` for the absolute `directory`. `user_settings` is what settings_load() gave,

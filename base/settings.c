@@ -50,6 +50,8 @@ static const struct rule {
                          "ignore cached decisions, and make them again"},
     [SETTING_SCHEDULE] = {"schedule", KIND_CHOICE, false, "auto", "auto stock general classes",
                           "which evolved networks steer GCC's scheduler"},
+    [SETTING_SECRETS] = {"secrets", KIND_CHOICE, false, "auto", "auto none",
+                         "none lifts the rules that protect constant-time code"},
     [SETTING_TIMEOUT] = {"timeout", KIND_NUMBER, false, "", "",
                          "seconds that a compile with decisions may take"},
 };

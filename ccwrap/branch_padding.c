@@ -19,6 +19,7 @@ void branch_padding_decide(const struct call *call, const struct unit_setup *set
 {
     /* A plan that names a file's decision, or that of all functions, leaves nothing to add. */
     const bool by_default = cpu_needs_branch_padding(analysis->cpu.name) &&
+                            strstr(call->toolchain.name, "-x86_64-") &&
                             setup->objective == OBJECTIVE_SPEED && setup->model &&
                             !plan_find_file(&analysis->plan, setup->name) &&
                             !plan_find(&analysis->plan, setup->name, "*");

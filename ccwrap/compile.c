@@ -4,11 +4,13 @@
 #include "base/signals.h"
 #include "base/trial_protocol.h"
 #include "ccwrap/answers.h"
+#include "ccwrap/database_entry.h"
 #include "ccwrap/decide.h"
 #include "ccwrap/exclusions.h"
 #include "ccwrap/file_decision.h"
 #include "ccwrap/inlining.h"
 #include "ccwrap/job.h"
+#include "ccwrap/recorded_command.h"
 #include "ccwrap/trial_log.h"
 #include "ccwrap/verify_object.h"
 #include "predict/decision/plugin_protocol.h"
@@ -81,6 +83,14 @@ static bool find_whole_file_options(const struct call *call, struct strings *wor
     return true;
 }
 
+static bool have_same_messages(const struct child *plain, const struct child *ours)
+{
+    const size_t length = ours->output[1].length;
+    return (length == plain->output[1].length &&
+            (length == 0 || memcmp(ours->output[1].data, plain->output[1].data, length) == 0)) ||
+           error_set("the options changed the compiler's diagnostics");
+}
+
 /* Whether the compile printed the same diagnostics as the plain one. The plugin checks that itself,
  * by failing the compile, and cached units were checked before they were stored. Otherwise the
  * output is compared with the probe's. */
@@ -89,12 +99,7 @@ static bool has_plain_diagnostics(const struct call *call, const struct child *c
     bool all_cached = true;
     for (size_t i = 0; i < call->unit_count; i++)
         all_cached &= call->units[i].result.cache_hit;
-    const struct text *const plain = &call->probe.output[1];
-    const struct text *const ours = &child->output[1];
-    return call->toolchain.plugin || all_cached ||
-           (ours->length == plain->length &&
-            (ours->length == 0 || memcmp(ours->data, plain->data, ours->length) == 0)) ||
-           error_set("the options changed the compiler's diagnostics");
+    return call->toolchain.plugin || all_cached || have_same_messages(&call->probe, child);
 }
 
 static bool drew_diagnostic(struct child *child)
@@ -118,6 +123,7 @@ static enum reason run_decided(struct call *call, bool suppress_warnings, struct
     struct strings whole_file = {0};
     if (!call->toolchain.plugin && !find_whole_file_options(call, &whole_file))
         return REASON_NEEDS_PLUGIN;
+    database_entry_begin_own(call, &child->arguments);
     bool done = !call->toolchain.plugin || add_plugin(call, child);
     const struct strings file_options = file_decision_options(call);
     strings_extend(&child->arguments, &file_options);
@@ -125,9 +131,10 @@ static enum reason run_decided(struct call *call, bool suppress_warnings, struct
         strings_add(&child->arguments, "-w");
     /* To Clang, a later -O2 would turn vectorising on again. */
     const bool ours_last = call->toolchain.family == FAMILY_CLANG;
-    strings_extend(&child->arguments, ours_last ? &call->arguments : &whole_file);
-    strings_extend(&child->arguments, ours_last ? &whole_file : &call->arguments);
-    strings_extend(&child->arguments, &call->last_options);
+    if (!ours_last)
+        strings_extend(&child->arguments, &whole_file);
+    recorded_command_finish(call, ours_last ? &whole_file : &(const struct strings){0},
+                            &child->arguments);
     const bool failed_before = call->run_failed;
     call->run_failed |= !done;
     done = done && call_run(call, child) && has_plain_diagnostics(call, child);
@@ -162,10 +169,27 @@ static enum reason run_plain_then_decided(struct call *call, struct child *shown
                                  : call_note_error(call, REASON_ATTEMPT_FAILED);
 }
 
+/* A limit on the stack must hold for the code that is written, so that compile is never a silent
+ * one. If it prints other messages than the plain compile, the plain one stands. */
+static enum reason run_decided_within_limits(struct call *call, struct child *child,
+                                             struct outcome *outcome)
+{
+    const enum reason reason = run_decided(call, false, child, outcome);
+    if (reason != REASON_NONE || child->output[1].length == 0)
+        return reason;
+    struct child plain = plain_command(call);
+    plain.streams = STREAMS_DEFERRED;
+    if (call_run(call, &plain) && have_same_messages(&plain, child))
+        return run_decided(call, false, child, outcome);
+    return call_note_error(call, REASON_ATTEMPT_FAILED);
+}
+
 /* `shown` gets the compile whose messages the user is to see. */
 static enum reason run_decided_with_retry(struct call *call, struct child *shown,
                                           struct outcome *outcome)
 {
+    if (call->command.limits_stack)
+        return run_decided_within_limits(call, shown, outcome);
     if (call->unit_count > 0 && call->units[0].job.draws_diagnostic)
         return run_plain_then_decided(call, shown, outcome);
     const bool suppress_warnings =
@@ -247,7 +271,8 @@ enum reason compile_decided(struct call *call, struct outcome *outcome)
         if (outcome->report.rounding.known &&
             (reason = decide_with_rounding(call, outcome->report.rounding)) == REASON_NONE)
             continue;
-        if (outcome->report.excluded_code && exclusions_withdraw_file_decisions(call))
+        if (outcome->report.excluded_code &&
+            exclusions_withdraw_file_decisions(call, outcome->report.excluded_code))
             continue;
         if (outcome->report.inlining_failed &&
             withdraw_inlining(call, outcome->report.inlining_failed))

@@ -40,6 +40,9 @@ static void decide_function(const struct call *call, const struct unit_setup *se
      * not tell an attribute from a pragma. */
     if (source->own_options) {
         overrule_model(function, ORIGIN_USER, PROTOCOL_USER_NOTE " its options with an attribute");
+    } else if (source->secret_sign && setup->may_have_secrets) {
+        overrule_model(function, ORIGIN_NONE,
+                       string_format(PROTOCOL_SECRET_NOTE ": %s", source->secret_sign));
     } else if (function->ineligible &&
                !(pin && choices_is_empty(&pin->choices) && !decision_is_catch_all(pin))) {
         overrule_model(function, function->origin, function->note);

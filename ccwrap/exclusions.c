@@ -131,13 +131,14 @@ static bool is_excluded_by_project(struct finder *finder, const char *path)
            settings_is(&project->settings, SETTING_DISABLE, "true");
 }
 
-/* A symbolic link is excluded if the file that it leads to is. */
+/* A file is excluded if any of its names is. */
 static bool is_excluded(struct finder *finder, const char *spelling)
 {
-    const char *const path = path_absolute(spelling);
-    const char *const target = path_resolve(path);
-    return is_excluded_by_project(finder, path) || has_disable_comment(path) ||
-           (target && !string_equal(target, path) && is_excluded_by_project(finder, target));
+    const struct strings names = path_aliases(spelling);
+    bool excluded = has_disable_comment(names.items[0]);
+    for (size_t i = 0; i < names.count; i++)
+        excluded |= is_excluded_by_project(finder, names.items[i]);
+    return excluded;
 }
 
 static void classify_files(struct finder *finder)
@@ -160,12 +161,43 @@ static void classify_files(struct finder *finder)
     }
 }
 
-bool exclusions_cover_source(const struct project *project, const char *path)
+bool exclusions_cover_source(const struct call *call, const struct project *project,
+                             const char *source)
 {
-    const char *const target =
-        settings_get(&project->settings, SETTING_EXCLUDE) ? path_resolve(path) : NULL;
-    return project_excludes(project, path) || (target && project_excludes(project, target)) ||
-           has_disable_comment(path);
+    const struct strings names = path_aliases(source);
+    for (size_t i = 0; i < names.count; i++) {
+        /* A link may lead out of the project whose settings exclude it. */
+        struct project of_name = *project;
+        if (i > 0)
+            project_find(path_directory(names.items[i]), &call->settings, &of_name);
+        if (project_excludes(project, names.items[i]) ||
+            (i > 0 && project_excludes(&of_name, names.items[i])))
+            return true;
+    }
+    return has_disable_comment(source);
+}
+
+/* The plan may name the unit by a path that goes through a link. */
+static void add_exclusions_by_other_names(struct finder *finder)
+{
+    const struct strings names = path_aliases(finder->setup->source);
+    for (size_t i = 1; i < names.count; i++) {
+        const struct folder *const folder = folder_of(finder, names.items[i]);
+        if (add_plan_exclusions(finder, &folder->plan,
+                                path_relative(names.items[i], folder->project.root), false))
+            plugin_job_exclude(&finder->analysis->exclusions, PROTOCOL_EXCLUDE_ALL, "");
+    }
+}
+
+static void add_secret_functions(const struct unit_setup *setup, struct unit_analysis *analysis)
+{
+    const struct source_unit *const code = &analysis->code;
+    const struct source_function *const all =
+        setup->cplusplus ? code->definitions : code->functions;
+    const size_t count = setup->cplusplus ? code->definition_count : code->count;
+    for (size_t i = 0; setup->may_have_secrets && i < count; i++)
+        if (all[i].secret_sign)
+            plugin_job_exclude(&analysis->exclusions, PROTOCOL_EXCLUDE_SECRET, all[i].name);
 }
 
 void exclusions_find(const struct call *call, const struct unit_setup *setup,
@@ -174,6 +206,8 @@ void exclusions_find(const struct call *call, const struct unit_setup *setup,
     struct finder finder = {.call = call, .setup = setup, .analysis = analysis, .plan = plan};
     struct text *const lines = &analysis->exclusions;
     classify_files(&finder);
+    add_exclusions_by_other_names(&finder);
+    add_secret_functions(setup, analysis);
     strings_extend(&analysis->dependencies, &finder.dependencies);
     struct strings names = {0};
     for (size_t i = 0; i < finder.excluded.count; i++) {
@@ -218,7 +252,7 @@ bool exclusions_mark_for_lto(struct call *call)
     return any;
 }
 
-bool exclusions_withdraw_file_decisions(struct call *call)
+bool exclusions_withdraw_file_decisions(struct call *call, const char *reason)
 {
     for (size_t i = 0; i < call->unit_count; i++)
         if (call->units[i].result.cache_hit)
@@ -232,7 +266,7 @@ bool exclusions_withdraw_file_decisions(struct call *call)
         file->decision = (struct decision){0};
         file->shared_profile = NULL;
         it->analysis.note =
-            "it gets no profile, LTO or inlining settings, which would change excluded code";
+            string_format("it gets no profile, LTO or inlining settings, because %s", reason);
         it->job = job_make(call, &it->setup, &it->analysis);
     }
     return any;

@@ -44,6 +44,8 @@ static const char *reason_against_lto(const struct call *call)
         return "it is left out of LTO: the command line turns that off";
     if (link_command_has(&command, "-gsplit-dwarf*"))
         return "it is left out of LTO, which would not use its split debug information";
+    if (call->command.limits_stack || call->command.reports_stack)
+        return "it is left out of LTO, whose stack frames its options would not check or describe";
     /* With LTO, code is generated and assembled under the options of the link. */
     for (size_t i = 0; i < command.count; i++) {
         const char *const word = command.words[i].text;

@@ -9,8 +9,11 @@ void job_add_function(struct unit_job *job, const char *name, const struct choic
     plugin_job_decision(&job->lines, &decision, linked);
 }
 
-void job_add_user_limits(const struct unit_analysis *analysis, struct text *lines)
+void job_add_user_limits(const struct unit_setup *setup, const struct unit_analysis *analysis,
+                         struct text *lines)
 {
+    if (!setup->may_have_secrets)
+        plugin_job_no_secrets(lines);
     text_append(lines, analysis->exclusions.data, analysis->exclusions.length);
     if (analysis->code.pragma_options.count > 0)
         plugin_job_pragma(lines);
@@ -76,7 +79,7 @@ struct unit_job job_make(const struct call *call, const struct unit_setup *setup
     }
     /* Under LTO, excluded code must be marked for the link even if nothing changes here. */
     if (any || job.asks || job.lines.length > 0 || call->command.lto)
-        job_add_user_limits(analysis, &job.lines);
+        job_add_user_limits(setup, analysis, &job.lines);
     if (any)
         add_functions(setup, analysis, &job);
     return job;

@@ -22,6 +22,7 @@ void job_add_function(struct unit_job *job, const char *name, const struct choic
 struct text job_lines_with_answers(const struct unit_job *job);
 
 /* Appends the lines that say which of the unit's code is excluded, and whether it has a pragma. */
-void job_add_user_limits(const struct unit_analysis *analysis, struct text *lines);
+void job_add_user_limits(const struct unit_setup *setup, const struct unit_analysis *analysis,
+                         struct text *lines);
 
 #endif

@@ -16,6 +16,7 @@
 #include "base/signals.h"
 #include "base/undo.h"
 #include "ccwrap/compile.h"
+#include "ccwrap/database_entry.h"
 #include "ccwrap/decide.h"
 #include "ccwrap/exclusions.h"
 #include "ccwrap/file_decision.h"
@@ -135,6 +136,8 @@ static void optimise_guarded(void *context)
 static void record_guarded(void *context)
 {
     struct run *const run = context;
+    if (run->reason == REASON_NONE)
+        database_entry_restore(&run->call);
     const bool compiled = run->reason == REASON_NONE || run->reason == REASON_ATTEMPT_FAILED;
     if (compiled && run->outcome.status == 0)
         record_unit_results(&run->call, &run->outcome, run->reason);

@@ -1,7 +1,9 @@
 #include "ccwrap/probe.h"
 
+#include "ccwrap/database_entry.h"
 #include "ccwrap/function_table.h"
 #include "ccwrap/job.h"
+#include "ccwrap/recorded_command.h"
 #include "ccwrap/scratch_compile.h"
 #include "extract/limits.h"
 #include "predict/decision/plugin_protocol.h"
@@ -112,8 +114,7 @@ static bool run_probe(struct call *call, const struct unit_setup *setup,
 {
     if (!can_probe_in_place(call))
         return scratch_compile(call, setup, "", true, child, &analysis->probe.object);
-    strings_extend(&child->arguments, &call->arguments);
-    strings_extend(&child->arguments, &call->last_options);
+    recorded_command_finish(call, &(const struct strings){0}, &child->arguments);
     child->streams = STREAMS_DEFERRED;
     call->probe_wrote_outputs = true;
     return call_run(call, child) && object_read_path(command_object(&call->command, setup->source),
@@ -126,10 +127,12 @@ enum reason unit_probe(struct call *call, const struct unit_setup *setup,
     struct child child = call->toolchain.remote && can_probe_in_place(call)
                              ? call_begin_command(call, true)
                              : compiler_scratch_run(&call->compiler);
+    if (can_probe_in_place(call))
+        database_entry_begin_own(call, &child.arguments);
     struct plugin_job job = {
         .family = call->toolchain.family, .observe = true, .relaxed = call->relaxed};
     struct text lines = {0};
-    job_add_user_limits(analysis, &lines);
+    job_add_user_limits(setup, analysis, &lines);
     plugin_job_add_unit(&job, setup->source, &lines);
     const bool done =
         (!call->toolchain.plugin || plugin_attach(&child, call->toolchain.plugin, &job)) &&

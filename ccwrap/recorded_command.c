@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/compiler/driver_query.h"
+#include "ccwrap/database_entry.h"
 
 #include <string.h>
 
@@ -43,4 +44,15 @@ bool recorded_command_keep(struct call *call)
         strings_extend(&call->last_options, &(const struct strings){options, COUNT_OF(options)});
     }
     return true;
+}
+
+void recorded_command_finish(const struct call *call, const struct strings *after,
+                             struct strings *arguments)
+{
+    database_entry_end_own(call, arguments);
+    strings_extend(arguments, &call->arguments);
+    database_entry_begin_own(call, arguments);
+    strings_extend(arguments, after);
+    strings_extend(arguments, &call->last_options);
+    database_entry_end_own(call, arguments);
 }

@@ -10,4 +10,9 @@
  * Returns false if the driver does not say what that is. */
 bool recorded_command_keep(struct call *call);
 
+/* Ends a command that has mlcc's options so far, from database_entry_begin_own() on. Adds the
+ * user's arguments, then `after`, which are mlcc's too, and then `call->last_options`. */
+void recorded_command_finish(const struct call *call, const struct strings *after,
+                             struct strings *arguments);
+
 #endif

@@ -27,7 +27,7 @@ static const uint64_t *compile_candidates(struct call *call, const struct unit_s
     cache_close(&call->cache);
     const uint64_t mark = arena_mark();
     struct unit_job job = {0};
-    job_add_user_limits(analysis, &job.lines);
+    job_add_user_limits(setup, analysis, &job.lines);
     for (size_t i = 0; i < analysis->code.count; i++) {
         struct choices permitted = tried[i] ? *tried[i] : (struct choices){0};
         choices_drop_user_options(&permitted, &call->reserved);

@@ -35,13 +35,14 @@ struct unit_setup {
     enum reason skipped; /* why this unit is left alone, while others of the call may not be */
     enum objective objective;
     enum effort effort;
+    bool may_have_secrets;
     bool reproducible; /* decisions may not depend on what was compiled before */
     const char *model; /* its path, or NULL */
     struct hash model_id;
     struct text plan_text; /* the contents of the project's plan */
 
     struct hash source_hash, options_hash;
-    /* Of the settings for networks, floating point and dispatch, and of the processor. */
+    /* Of the settings for networks, floating point, secrets and dispatch, and of the processor. */
     struct hash settings_hash;
     struct hash key; /* of the unit's cache entry */
 };

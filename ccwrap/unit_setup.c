@@ -41,6 +41,7 @@ static enum reason choose_objective_and_model(struct call *call, struct unit_set
     const struct settings *const settings = &setup->project.settings;
     setup->reproducible =
         getenv("SOURCE_DATE_EPOCH") || settings_is(settings, SETTING_RECACHE, "true");
+    setup->may_have_secrets = !settings_is(settings, SETTING_SECRETS, "none");
     setup->objective = objective_of(&call->command, settings);
     /* With LTO, a probe shows nothing of the code that the link will make. With the user's own
      * profile, it would make decisions depend on a file that no cache key covers. */
@@ -73,7 +74,7 @@ static enum reason prepare_unit(struct call *call, struct unit_setup *setup)
     }
     if (settings_is(settings, SETTING_DISABLE, "true"))
         return REASON_DISABLED;
-    if (exclusions_cover_source(&setup->project, setup->path))
+    if (exclusions_cover_source(call, &setup->project, setup->source))
         return REASON_EXCLUDED;
     const enum reason reason = hash_source(call, setup);
     return reason != REASON_NONE ? reason : choose_objective_and_model(call, setup);
@@ -149,6 +150,7 @@ void unit_make_key(const struct call *call, struct unit_setup *setup)
                     settings_get(&setup->project.settings, SETTING_DISPATCH));
     hash_add_string(&setup->settings_hash, unit_choose_cpu(call, setup, false).name);
     hash_add_number(&setup->settings_hash, call->relaxed);
+    hash_add_number(&setup->settings_hash, setup->may_have_secrets);
     /* Whether a change to the whole file keeps floating-point results depends on the processor's
      * instructions, and a home folder with its cache may be shared between machines. */
     if (targets_build_machine(&call->command.options))

@@ -30,12 +30,15 @@ static const char *ineligible_reason(struct call *call, const struct unit_setup 
 }
 
 /* Returns the part of a decision that is safe on the command line. Only the plugin can see which
- * functions depend on dead code being removed, and only it can run an order of passes or a
- * network. */
-static const struct choices *as_options(const struct choices *wanted)
+ * functions depend on dead code being removed, only it can keep selects free of branches, and only
+ * it can run an order of passes or a network. */
+static const struct choices *as_options(const struct unit_setup *setup,
+                                        const struct choices *wanted)
 {
     struct choices choices = *wanted;
     choices_keep_dce(&choices);
+    if (setup->may_have_secrets)
+        choices_keep_selects_alone(&choices);
     struct choices options = {0};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
         options.of[knob] = knob_has(knob, KNOB_PLUGIN_ONLY) ? 0 : choices.of[knob];
@@ -54,7 +57,7 @@ void unit_decide_whole_file(struct call *call, const struct unit_setup *setup,
     if (!best)
         return;
     const char *note = ineligible_reason(call, setup, analysis);
-    const struct choices *const choices = note ? NULL : as_options(best->choices);
+    const struct choices *const choices = note ? NULL : as_options(setup, best->choices);
     const enum origin origin = choices ? best->origin : ORIGIN_NONE;
     if (choices) {
         note =

@@ -1,5 +1,6 @@
 #include "extract/function.h"
 
+#include "extract/secrets.h"
 #include "extract/sketch.h"
 
 #include <string.h>
@@ -86,6 +87,7 @@ void function_read(struct syntax *syntax, const struct definition *definition,
 {
     function->line = definition->tokens[definition->name].line;
     function->features.known[GROUP_SOURCE] = true;
+    function->secret_sign = secrets_sign(definition);
     read_head(definition, function);
     const size_t body = read_tokens(definition, function, spelling);
     function->parsed =

@@ -24,6 +24,7 @@ struct source_function {
     bool ineligible;  /* mentions assembly, setjmp, a stack switch or an attribute that sets options
                        */
     bool own_options; /* has such an attribute */
+    const char *secret_sign; /* see extract/secrets.h; or NULL */
     struct features features;
     struct source_call *calls;
     size_t call_count;

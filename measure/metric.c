@@ -14,14 +14,16 @@
 #define UNIT "([num]?s)"
 
 /* Google Benchmark's console, JSON and CSV formats: what shows that the output has it, and one of
- * its results. */
+ * its results. A benchmark that has failed or was skipped gives none, although JSON has times of 0
+ * for it. */
 static const struct {
     const char *heading, *result;
 } google_formats[] = {
     {"^Benchmark +Time +CPU +Iterations",
      "^(\\S.*?) +" NUMBER " [num]?s +" NUMBER " " UNIT " +[0-9]"},
-    {"^ *\"benchmarks\": \\[", "\"name\": \"(.*)\",[^}]*?\"real_time\": " NUMBER
-                               ",\\s*\"cpu_time\": " NUMBER ",\\s*\"time_unit\": \"" UNIT "\""},
+    {"^ *\"benchmarks\": \\[",
+     "\"name\": \"(.*)\",(?:(?!\"(?:error_occurred|skipped)\": true)[^}])*?\"real_time\": " NUMBER
+     ",\\s*\"cpu_time\": " NUMBER ",\\s*\"time_unit\": \"" UNIT "\""},
     {"^name,iterations,real_time,cpu_time,", "^\"(.*)\",[0-9]+," NUMBER "," NUMBER "," UNIT ","},
 };
 enum { GOOGLE_NAME, GOOGLE_REAL_TIME, GOOGLE_CPU_TIME, GOOGLE_UNIT, MOST_GROUPS };

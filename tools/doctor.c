@@ -279,6 +279,7 @@ static int run(const struct cli *cli)
     check_cache(&doctor);
     check_feedback(&doctor);
     check_launchers(&doctor);
+    check_configure(&doctor);
     check_use(&doctor);
     bool healthy = true;
     for (size_t i = 0; i < doctor.count; i++)

@@ -35,6 +35,10 @@ static inline void doctor_report(struct doctor *doctor, const char *check, enum 
  * is NULL for the configured one. With `build_plugin`, builds the plugin first. */
 void check_compiler(struct doctor *doctor, const char *asked, bool build_plugin);
 
+/* Checks whether the tree was configured under a name that hid the compiler from its script. Call
+ * it after check_compiler(). */
+void check_configure(struct doctor *doctor);
+
 /* Checks the project's plan, if it has one. Call it after check_compiler(). */
 void check_plan(struct doctor *doctor);
 

@@ -38,13 +38,20 @@ static int run(const struct cli *cli)
         cli_warn("%s", printable(result.warnings.items[i]));
     if (!done)
         cli_fail(EXIT_FAILURE, "%s", printable(cause));
-    const struct coverage coverage = coverage_measure(result.plan, &project.settings);
+    const double covered =
+        result.plan ? coverage_measure(result.plan, &project.settings).covered : 0;
     if (json) {
         json_print(json_pack("{sososfsIsIso}", "plan", json_text(result.plan), "use_plan",
-                             json_text(result.everyday_command.command), "covered",
-                             coverage.covered, "functions", (json_int_t)result.functions,
-                             "functions_run", (json_int_t)result.functions_run, "warnings",
+                             json_text(result.everyday_command.command), "covered", covered,
+                             "functions", (json_int_t)result.functions, "functions_run",
+                             (json_int_t)result.functions_run, "warnings",
                              json_texts(&result.warnings)));
+        return EXIT_SUCCESS;
+    }
+    if (!result.plan) {
+        puts("There is nothing to profile, since code that may handle secrets gets no profile. No "
+             "plan was written.\n"
+             "If this project has no secrets, put 'secrets = none' in its mlcc.conf.");
         return EXIT_SUCCESS;
     }
     printf("The workloads ran %zu of %zu functions. Nothing was timed; 'mlcc compare' can do "

@@ -53,6 +53,8 @@ static struct base_options base_options_of(const struct tuner *tuner, const stru
         .profiled = unit->profiled || (file && file->of[KNOB_PROFILE]),
         .lto = unit->lto || (file && file->of[KNOB_LTO]),
         .for_size = tuner->engine->for_size,
+        .has_no_secrets =
+            settings_is(&tuner->request->measure.project->settings, SETTING_SECRETS, "none"),
         .options = &unit->options,
     };
 }

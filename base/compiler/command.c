@@ -37,6 +37,8 @@ static const char feature_tests[] =
 static const char foreign_targets[] =
     "bpf* wasm* nvptx* amdgcn* spir* *apple* *darwin* *windows* *mingw* *cygwin* *aix*";
 
+static const char stack_limits[] = "-W*frame-larger-than=* -W*stack-usage=* -fwarn-stack-size=*";
+
 /* Fedora's annobin only adds notes to the object. */
 static const char harmless_plugins[] =
     "-fplugin=annobin -fplugin=gcc-annobin -fplugin=*/*annobin.so* -fplugin-arg-*annobin-*";
@@ -221,6 +223,15 @@ static void read_option(struct reader *reader, const struct driver_option_rule *
         command->uses_profile = true;
         keep_option(reader, word, NULL);
         break;
+    case ROLE_STACK_REPORT:
+        command->reports_stack = true;
+        break;
+    case ROLE_DATABASE_ENTRY:
+        command->database_entry = value;
+        break;
+    case ROLE_DATABASE_FOLDER:
+        command->database_folder = value;
+        break;
     case ROLE_SIDE_EFFECT:
     case ROLE_LINK:
         break;
@@ -309,9 +320,12 @@ enum reason command_read(const struct strings *arguments, bool cplusplus, struct
     pass_through_for(&reader, of_front_end, cause);
     if (reader.modules && !maps_no_module(reader.module_mapper))
         pass_through_for(&reader, REASON_MODULES, reader.modules);
-    for (size_t i = 0; i < words.count; i++)
+    for (size_t i = 0; i < words.count; i++) {
         if (names_descriptor(words.items[i]))
             strings_add(&reader.files, words.items[i]);
+        command->limits_stack |=
+            words.items[i][0] == '-' && string_matches(words.items[i], stack_limits);
+    }
     command->links = !reader.compile_only;
 
     if (command->sources.count == 0 && command->other_inputs == 0 &&

@@ -27,6 +27,11 @@ struct command {
     bool links;
     bool lto;
     bool uses_profile;
+    bool limits_stack;  /* it asks for a diagnostic about a frame over some size */
+    bool reports_stack; /* it writes each function's use of the stack to a file */
+    /* Clang's entries for compile_commands.json: the value of -MJ, and of -gen-cdb-fragment-path.
+     */
+    const char *database_entry, *database_folder;
     bool freestanding; /* the code may have no C library, or be part of one */
 };
 

@@ -30,6 +30,9 @@ enum option_role {
     ROLE_INCLUDED_FILE,     /* -include */
     ROLE_DEPENDENCY_FILE,   /* its value is a file that the compiler writes */
     ROLE_SIDE_EFFECT,       /* writes a file or shapes messages: left out of mlcc's own runs */
+    ROLE_STACK_REPORT,      /* the same, and the file describes the stack frames */
+    ROLE_DATABASE_ENTRY,    /* the same, and the file records the command */
+    ROLE_DATABASE_FOLDER,   /* the same, for a folder of such files */
     ROLE_LINK,              /* matters only to the linker */
     ROLE_PREPROCESSOR_LIST, /* -Wp, */
     ROLE_ASSEMBLER_LIST,    /* -Wa, */

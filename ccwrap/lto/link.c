@@ -67,6 +67,9 @@ static const char *link_with_ir(struct call *call, const struct link_command *co
     struct child child = begin_link(call, output);
     strings_add(&child.arguments, "-flto=auto");
     struct strings arguments = strings_split("-Wl,--no-demangle", " ");
+    /* Nothing else keeps this pass of LLVM's from making branches of selects at the link. */
+    if (call->toolchain.family == FAMILY_CLANG && strstr(call->toolchain.name, "-x86_64-"))
+        strings_add(&arguments, "-Wl,-plugin-opt=-x86-cmov-converter=false");
     /* GCC's decisions take effect at the link. Clang's have already taken effect in the
      * compiles. */
     const bool needs_plugin = call->toolchain.family == FAMILY_GCC && call->toolchain.plugin;

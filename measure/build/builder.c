@@ -263,14 +263,22 @@ static bool compiled_new_source(const struct builder *builder, const struct tria
     return false;
 }
 
-static bool fell_back(const struct trial_log *trial_log)
+struct strings trial_log_fallbacks(const struct trial_log *trial_log)
 {
+    struct strings causes = {0};
     for (const struct call_record *it = trial_log->calls;
          it < trial_log->calls + trial_log->call_count; it++)
         if (string_matches(it->outcome, "attempt_failed internal_error bad_plan"))
-            return !error_set("the compiler failed on '%s': %s", it->output ? it->output : "a file",
-                              it->note ? it->note : it->outcome);
-    return false;
+            strings_add(&causes, string_format("the compiler failed on '%s': %s",
+                                               it->output ? it->output : "a file",
+                                               it->note ? it->note : it->outcome));
+    return causes;
+}
+
+static bool fell_back(const struct trial_log *trial_log)
+{
+    const struct strings causes = trial_log_fallbacks(trial_log);
+    return causes.count > 0 && !error_set("%s", causes.items[0]);
 }
 
 static enum build_outcome classify_failure(const struct builder *builder)
@@ -319,7 +327,8 @@ enum build_outcome builder_run(struct builder *builder, enum build_kind kind,
 {
     const enum outdating last = builder->request->clean ? OUTDATE_BY_CLEANING : OUTDATE_BY_TOUCHING;
     for (;; builder->outdating++) {
-        if (!run_outdated(builder, kind, steps, count, log) || fell_back(log))
+        if (!run_outdated(builder, kind, steps, count, log) ||
+            (!(kind == BUILD_FINAL && builder->accepts_fallbacks) && fell_back(log)))
             return classify_failure(builder);
         builder->found_new_source = kind != BUILD_FINAL && compiled_new_source(builder, log);
         if (builder->found_new_source)

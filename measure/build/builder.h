@@ -52,6 +52,7 @@ struct builder {
     bool undoes_outputs;      /* what an instrumented build writes is entered in the undo log, for
                                  removal */
     bool threaded;            /* the workload has threads, so profile counters must be atomic */
+    bool accepts_fallbacks;   /* in the final build, as every later build does */
     double time_limit;        /* seconds for one build; 0 for none */
     enum outdating outdating; /* the cheapest way that has not failed yet */
     const struct trial_log *plain; /* the log of the plain build */
@@ -72,6 +73,9 @@ bool builder_run_plain(struct builder *builder, struct trial_log *trial_log, dou
 /* The files that the build with that log has written since `since`. There may be repeats. */
 struct strings builder_files_made(const struct builder *builder, const struct trial_log *trial_log,
                                   struct timespec since);
+
+/* A sentence for each call of the log that fell back to the plain compiler. */
+struct strings trial_log_fallbacks(const struct trial_log *trial_log);
 
 enum build_outcome { BUILD_DONE, BUILD_FAILED, BUILD_IMPOSSIBLE };
 

@@ -120,11 +120,34 @@ void choices_keep_for(struct choices *choices, enum family family)
         choices->networks[POLICY_SCHEDULE] = (struct network){0};
 }
 
-void choices_keep_dce(struct choices *choices)
+static void drop_first_options(struct choices *choices, enum knob_trait trait)
 {
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
-        if (knob_has(knob, KNOB_KEEPS_DEAD_CODE) && choices->of[knob] == 1)
+        if (knob_has(knob, trait) && choices->of[knob] == 1)
             choices->of[knob] = 0;
+}
+
+void choices_keep_selects(struct choices *choices)
+{
+    drop_first_options(choices, KNOB_PREVENTS_SELECTS);
+}
+
+void choices_keep_selects_alone(struct choices *choices)
+{
+    drop_first_options(choices, KNOB_PREVENTS_SELECTS | KNOB_COPIES_BRANCHES);
+}
+
+bool choices_may_add_branch(const struct choices *choices)
+{
+    bool any = choices->order.length > 0 || choices->networks[POLICY_ORDER].count > 0;
+    for (size_t knob = 0; !any && knob < KNOB_COUNT; knob++)
+        any = choices->of[knob] && !knob_has(knob, KNOB_ADDS_NO_BRANCH);
+    return any;
+}
+
+void choices_keep_dce(struct choices *choices)
+{
+    drop_first_options(choices, KNOB_KEEPS_DEAD_CODE);
     if (!order_replaces(&choices->order))
         return;
     if (choices->order.length == ORDER_LONGEST)

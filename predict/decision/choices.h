@@ -45,6 +45,12 @@ void choices_keep_for(struct choices *choices, enum family family);
 /* Makes sure that dead code is still removed. Drops the options that could leave some in place, and
  * puts the stock sequence of passes before an order that would replace it. */
 void choices_keep_dce(struct choices *choices);
+/* Drops the options that keep branches from becoming selects. */
+void choices_keep_selects(struct choices *choices);
+/* The same for a compiler without the plugin, where the options that copy branches must go too. */
+void choices_keep_selects_alone(struct choices *choices);
+/* Whether there is an order of passes, or an option for a knob without KNOB_ADDS_NO_BRANCH. */
+bool choices_may_add_branch(const struct choices *choices);
 /* Adds `over` to `choices`. Where both set a knob or a network, `over` wins. If its order has
  * `stock`, its passes are added before and after the stock sequence as they stand in it. An order
  * without `stock` replaces that of `choices`. */

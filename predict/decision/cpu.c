@@ -34,6 +34,8 @@ struct cpu cpu_choose(const struct settings *settings, const struct cpu_context 
         return (struct cpu){setting, "the 'cpu' setting names it"};
     if (option && !string_equal(option, "native"))
         return (struct cpu){option, "the compiler's options name it"};
+    if (!setting && !option)
+        return (struct cpu){CPU_GENERIC, "nothing names a processor"};
     if (context->tuned_plan)
         return (struct cpu){CPU_GENERIC, "a tuned plan builds alike on every machine"};
     if (getenv("SOURCE_DATE_EPOCH"))
@@ -52,9 +54,14 @@ struct cpu cpu_of_project(const struct project *project, const char *compiler)
     return cpu_choose(&project->settings, &(const struct cpu_context){compiler, NULL, tuned});
 }
 
-bool cpu_needs_branch_padding(const char *name)
+bool cpu_has_jump_erratum(const char *name)
 {
     return name && string_matches(name, "skylake skylake-avx512 skx cascadelake cooperlake");
+}
+
+bool cpu_needs_branch_padding(const char *name)
+{
+    return string_equal(name, CPU_GENERIC) || cpu_has_jump_erratum(name);
 }
 
 const char *cpu_branch_padding_option(enum family family)
@@ -66,7 +73,7 @@ const char *cpu_branch_padding_option(enum family family)
 uint8_t cpu_tune_choice(const char *name)
 {
     /* GCC 12 knows no later Zen. */
-    const char *const nearest = cpu_needs_branch_padding(name)       ? "skylake"
+    const char *const nearest = cpu_has_jump_erratum(name)           ? "skylake"
                                 : string_matches(name, "znver[4-9]") ? "znver3"
                                                                      : name;
     const char *const option = string_format("-mtune=%s", nearest);

@@ -20,15 +20,18 @@ struct cpu_context {
     bool tuned_plan;
 };
 
-/* The setting wins, then the user's options, and then this machine's processor, unless the build
- * must not depend on the machine. */
+/* The setting wins, and then the user's options. This machine's processor counts only if one of
+ * them says `native`, and not even then if the build must not depend on the machine. */
 struct cpu cpu_choose(const struct settings *settings, const struct cpu_context *context);
 
 /* The same for a project as a whole, where there is no command line. */
 struct cpu cpu_of_project(const struct project *project, const char *compiler);
 
-/* Whether jumps should be kept clear of 32-byte boundaries. Intel's fix for the JCC erratum, in
- * Skylake and the cores derived from it, makes those that touch one slow. */
+/* Intel's fix for the JCC erratum, in Skylake and the cores derived from it, slows a jump that
+ * touches a 32-byte boundary. */
+bool cpu_has_jump_erratum(const char *name);
+/* Whether jumps should be kept clear of those boundaries, because the code may run on such a core.
+ */
 bool cpu_needs_branch_padding(const char *name);
 /* The compiler's option that does so. */
 const char *cpu_branch_padding_option(enum family family);

@@ -78,6 +78,11 @@ void plugin_job_pragma(struct text *lines)
     text_add(lines, "pragma\toptimize\n");
 }
 
+void plugin_job_no_secrets(struct text *lines)
+{
+    text_add(lines, "secrets\tnone\n");
+}
+
 void plugin_job_inlining(struct text *lines, const struct choices *choices)
 {
     text_format(lines, "inlining\t%s\n", choices_to_string(choices));
@@ -224,7 +229,7 @@ struct plugin_report plugin_report_parse(char *text)
         } else if (string_equal(kind, "frame") && report.count > 0) {
             string_to_number(next_field(&line), &report.entries[report.count - 1].frame_size);
         } else if (string_equal(kind, "excluded")) {
-            report.excluded_code = true;
+            report.excluded_code = next_field(&line);
         } else if (string_equal(kind, "withheld")) {
             strings_add(&report.withheld_units, unit);
             strings_add(&report.withheld_reasons, next_field(&line));

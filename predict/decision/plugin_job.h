@@ -35,6 +35,7 @@ void plugin_job_decision(struct text *lines, const struct decision *decision, bo
 void plugin_job_exact(struct text *lines, bool with_lto);
 void plugin_job_opaque_math(struct text *lines);
 void plugin_job_pragma(struct text *lines);
+void plugin_job_no_secrets(struct text *lines);
 void plugin_job_inlining(struct text *lines, const struct choices *choices);
 void plugin_job_cold(struct text *lines, const char *function);
 void plugin_job_hot(struct text *lines, const char *function, const struct choices *choices);
@@ -82,8 +83,9 @@ struct plugin_report {
     struct rounding_report rounding;
     struct plugin_entry *entries;
     size_t count;
-    /* The compile failed because a file's decision would change excluded code. */
-    bool excluded_code;
+    /* If the compile failed because a file's decision would change excluded code, why that code is
+     * excluded; else NULL. */
+    const char *excluded_code;
     /* Why the compile failed because of an `inlining` line, or NULL. */
     const char *inlining_failed;
     /* The units whose `inlining` line was not applied, and for each the reason. */

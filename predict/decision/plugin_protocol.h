@@ -17,6 +17,7 @@
  *                                            change to the `unit` or the `program` has a hazard
  *   opaque   math                            GCC is to treat inexact math functions as unknown ones
  *   pragma   optimize                        the unit has that pragma; GCC makes attributes of it
+ *   secrets  none                            the user says so; selects and wipes need no protection
  *   inlining OPTIONS                         as `file`, but only if the plugin finds them safe
  *   cold     NAME                            a function whose calls do without those
  *   ask      NUMBER                          the plugin asks for each function's options; see below
@@ -40,7 +41,7 @@
  *   function NAME  SYMBOL  APPLIED  NOTE  FEATURES  TRACE       features separated by commas
  *   frame    BYTES                           of that function's stack frame; only from GCC
  *   defined  NAME
- *   excluded                                 the compile failed because of excluded code
+ *   excluded REASON                          the compile failed because of excluded code
  *   withheld REASON                          why the `inlining` line was not applied
  *   failed   REASON                          the same, if that showed too late: the compile failed
  *   rounding UNIT  LTO  UNIT  LTO            why a change to the whole file could alter its
@@ -72,6 +73,10 @@
 /* A note that starts so says that the user's own attribute or pragma is why nothing is applied. */
 #define PROTOCOL_USER_NOTE "the source sets"
 
+/* Why a function is left alone that a `secret` line names, and why its file gets no decision. */
+#define PROTOCOL_SECRET_NOTE "it may handle secrets"
+#define PROTOCOL_SECRET_FILE_NOTE "it holds code that may handle secrets"
+
 /* Part of the error with which a plugin fails a compile because a decision drew a diagnostic. */
 #define PROTOCOL_DIAGNOSTIC_ERROR "drew a diagnostic"
 
@@ -85,6 +90,8 @@
 #define PROTOCOL_EXCLUDE_BUT "but"
 /* VALUE is a name or a stem. */
 #define PROTOCOL_EXCLUDE_FUNCTION "function"
+/* Like PROTOCOL_EXCLUDE_FUNCTION, for one that may handle secrets. It covers its callees too. */
+#define PROTOCOL_EXCLUDE_SECRET "secret"
 /* Like PROTOCOL_EXCLUDE_FUNCTION, where the user has also pinned the `file` line, and so wants that
  * to apply to the function. */
 #define PROTOCOL_EXCLUDE_FLAGS "flags"

@@ -14,7 +14,7 @@
 /* With every function at the start of a cache line, one that grows does not disturb the others. */
 const char *recipe_speed_options(enum family family, enum base_level base)
 {
-    const bool pads = cpu_needs_branch_padding(host_cpu_name());
+    const bool pads = cpu_has_jump_erratum(host_cpu_name());
     return string_format("-O%d -falign-functions=64%s%s", base == BASE_O3 ? 3 : 2, pads ? " " : "",
                          pads ? cpu_branch_padding_option(family) : "");
 }

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/trial_protocol.h"
+#include "predict/decision/plugin_protocol.h"
 
 #include <string.h>
 
@@ -75,6 +76,17 @@ void gaps_add_uncounted_sources(const struct trial_log *log, const struct progra
         if (!strings_contain(warnings, warning))
             strings_add(warnings, warning);
     }
+}
+
+bool gaps_are_all_secrets(const struct trial_log *log)
+{
+    bool any = false;
+    for (const struct build_record *it = log->builds; it < log->builds + log->build_count; it++) {
+        if (strstr(it->mode, "pgo"))
+            return false;
+        any |= it->note && strstr(it->note, PROTOCOL_SECRET_FILE_NOTE);
+    }
+    return any;
 }
 
 bool gaps_has_races(const struct session *session)

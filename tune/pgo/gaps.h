@@ -22,4 +22,7 @@ bool gaps_has_races(const struct session *session);
 const char *gaps_explain_empty(const struct session *session,
                                const struct counted_functions *functions);
 
+/* Whether the build has no counters, because its sources may handle secrets. */
+bool gaps_are_all_secrets(const struct trial_log *log);
+
 #endif

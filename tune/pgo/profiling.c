@@ -13,6 +13,7 @@
 #include "predict/decision/plan_update.h"
 #include "predict/model/aggressive.h"
 #include "tune/pgo/gaps.h"
+#include "tune/pgo/plan_backup.h"
 #include "tune/pgo/profile_plan.h"
 #include "tune/pgo/profile_writer.h"
 #include "tune/pgo/workloads.h"
@@ -25,7 +26,10 @@ struct profiling {
     struct profiling_result *result;
     struct engine engine;
     struct timespec started;
+    struct plan_backup backup;
     bool has_built; /* the tree has, or had, instrumented files */
+    bool
+        has_only_secrets; /* so there is nothing to count, and that is no fault of the workload's */
 };
 
 static bool load_old_plan(const char *path, struct plan *plan)
@@ -144,6 +148,9 @@ static bool collect(struct profiling *profiling)
         !log_instrumented_files(profiling))
         return false;
     gaps_add_uncounted_sources(&engine->plain_log, &engine->program, &result->warnings);
+    profiling->has_only_secrets = gaps_are_all_secrets(&engine->plain_log);
+    if (profiling->has_only_secrets)
+        return true;
     struct counted_functions functions = counted_begin_runs(&engine->session, &engine->program);
     if (!profiling_run_workloads(profiling->request, &engine->builder, &result->warnings) ||
         !counted_read(&engine->session, &engine->program, &functions))
@@ -210,41 +217,71 @@ static bool write_plan(const struct profiling *profiling)
     return true;
 }
 
+static bool build_everything(struct engine *engine, struct trial_log *log)
+{
+    size_t count;
+    const struct build_step *const steps = steps_of(&engine->program, NULL, &count);
+    return builder_run(&engine->builder, BUILD_FINAL, steps, count, log) == BUILD_DONE;
+}
+
+/* A plan that does not build is taken back, with the objects that it has made. */
+static bool withdraw_plan(struct profiling *profiling)
+{
+    const char *const cause = string_copy(error_last());
+    if (signals_interrupted())
+        return error_set("interrupted; '%s' is written, and the next build uses it",
+                         profiling->backup.plan_path);
+    if (!plan_backup_restore(&profiling->backup))
+        return error_set(
+            "the tree could not be built with the profile (%s), nor the old plan put back: %s",
+            cause, error_last());
+    build_everything(&profiling->engine, &(struct trial_log){0});
+    return error_set("the tree could not be built with the profile, so the plan is as it was: %s",
+                     cause);
+}
+
 static bool build_with_plan(struct profiling *profiling)
 {
     struct engine *const engine = &profiling->engine;
-    size_t count;
-    const struct build_step *const steps = steps_of(&engine->program, NULL, &count);
+    struct strings *const warnings = &profiling->result->warnings;
+    struct trial_log log;
     profiling->request->announce("building with the profile");
-    engine->builder.has_plan = true;
-    if (builder_run(&engine->builder, BUILD_FINAL, steps, count, &(struct trial_log){0}) !=
-        BUILD_DONE)
-        return error_set("'%s' is written, but the tree could not be built with it: %s",
-                         engine->program.plan_path, error_last());
+    engine->builder.has_plan = engine->builder.accepts_fallbacks = true;
+    if (!build_everything(engine, &log))
+        return withdraw_plan(profiling);
     profiling->result->everyday_command = everyday_command_for(&engine->builder, &engine->program);
+    const struct strings fallbacks = trial_log_fallbacks(&log);
+    for (size_t i = 0; i < fallbacks.count; i++)
+        strings_add(warnings,
+                    string_format("a file is built plainly, because %s", fallbacks.items[i]));
     const struct strings left_out = lto_log_read(engine->session.folder);
-    strings_extend(&profiling->result->warnings, &left_out);
+    strings_extend(warnings, &left_out);
     return profile_add_branches(&engine->session, profile_folder(engine->program.plan_path));
 }
 
 static bool run_steps(struct profiling *profiling)
 {
     struct engine *const engine = &profiling->engine;
-    const bool written = collect(profiling) && write_plan(profiling);
+    const bool collected = collect(profiling);
+    const bool written = collected && !profiling->has_only_secrets &&
+                         plan_backup_take(engine->program.plan_path, &profiling->backup) &&
+                         write_plan(profiling);
     const char *const cause = string_copy(signals_interrupted() ? "interrupted" : error_last());
     workspace_close(&engine->workspace);
     if (written)
         return build_with_plan(profiling);
     if (profiling->has_built && !signals_interrupted())
         builder_update(&engine->builder);
-    return error_set("%s", cause);
+    return (collected && profiling->has_only_secrets) || error_set("%s", cause);
 }
 
 bool profiling_run(const struct profiling_request *request, struct profiling_result *result)
 {
     *result = (struct profiling_result){0};
-    struct profiling profiling = {
-        request, result, {.request = &request->measure}, file_time_now(), false};
+    struct profiling profiling = {.request = request,
+                                  .result = result,
+                                  .engine.request = &request->measure,
+                                  .started = file_time_now()};
     struct watchdog watchdog;
     if (!session_open(&request->measure.project->settings, &profiling.engine.session) ||
         !watchdog_start(&profiling.engine.session, &watchdog))

@@ -8,7 +8,8 @@
 #include "tune/pgo/profiling_request.h"
 
 struct profiling_result {
-    const char *plan; /* its path */
+    const char
+        *plan; /* its path; NULL if every source may handle secrets, and so none was written */
     const char *root;
     struct everyday_command everyday_command;
     size_t functions, functions_run;

@@ -41,7 +41,7 @@ static const char *const presets[PRESET_COUNT] = {
         "-fvect-cost-model=dynamic -funroll-loops -fpeel-loops -funswitch-loops -fsplit-* "
         "-ftree-partial-pre -fgcse-after-reload -floop-* -fversion-* "
         "--param=max-completely-*=[36]* *-auto=200 *-single=400 *-percent=600 *-unit-growth=150 "
-        "*-function-growth=400 *-function-insns=10000 *-inlining-insns=40 "
+        "*-function-growth=400 *-function-insns=10000 *-inlining-insns=14 "
         "-fdispatch=* -fpeel-inner-loops -funroll-count=4 -finterleave-count=4 "
         "-finline-threshold=1000",
     [PRESET_LEAN] =
@@ -149,7 +149,8 @@ static void add_knobs(const struct base_options *base_options, const struct mode
                 ? KNOB_MOST_OPTIONS
                 : knobs[knob].non_default_count;
         for (size_t i = 0; i < option_count && knobs[knob].options[i]; i++) {
-            if (raised.of[knob] == i + 1)
+            if (raised.of[knob] == i + 1 ||
+                (i == 0 && knob_has(knob, KNOB_PREVENTS_SELECTS) && !base_options->has_no_secrets))
                 continue;
             struct mutation *const mutation = ARENA_PUSH(mutations->items, mutations->count);
             *mutation = (struct mutation){.knob = (uint8_t)knob, .value = (uint8_t)(i + 1)};

@@ -13,6 +13,7 @@ struct base_options {
     const char *level;             /* what follows the -O */
     bool cplusplus, profiled, lto; /* `profiled` means built with a PGO profile */
     bool for_size;                 /* the gain to expect is one in bytes */
+    bool has_no_secrets;           /* so selects may become branches */
     const struct strings *options; /* the user's, which no mutation may override */
 };
 

@@ -1,15 +1,25 @@
-/* What the job's `exclude` lines say of the unit being compiled; see
- * predict/decision/plugin_protocol.h. */
+/* Why code of the unit being compiled is left alone: by the job's `exclude` lines, which
+ * predict/decision/plugin_protocol.h describes, or because assembly names it. */
 #ifndef MLCC_INTEGRATION_PLUGINS_COMMON_EXCLUSIONS_H
 #define MLCC_INTEGRATION_PLUGINS_COMMON_EXCLUSIONS_H
 
 #include <stdbool.h>
 
-/* Drops the lines of the previous unit. */
+/* The reasons that `mlcc explain` shows. */
+struct exclusion_cause {
+    const char *own;       /* for the function itself */
+    const char *of_caller; /* for one that it could be inlined into */
+    const char *of_callee; /* for one that it calls, or NULL if those may change */
+    const char *of_file;   /* against a decision for the whole file */
+    bool allows_file_line; /* the user has pinned the job's `file` line */
+};
+
+extern const struct exclusion_cause excluded_by_user, excluded_for_assembly;
+
+/* Drops all that is known of the previous unit. */
 void exclusions_clear(void);
-/* Adds a line. `kind` is one of PROTOCOL_EXCLUDE_*. The strings are not copied. Returns false if
- * memory runs out. */
-bool exclusions_add(const char *kind, const char *value);
+/* Adds a line. `kind` is one of PROTOCOL_EXCLUDE_*. The strings are not copied. */
+void exclusions_add(const char *kind, const char *value);
 
 /* Whether there is any line, and whether there is one of this kind. */
 bool exclusions_exist(void);
@@ -17,7 +27,21 @@ bool exclusions_have(const char *kind);
 
 /* Whether code from the file is excluded. `path` is as the compiler spells it. */
 bool exclusions_cover_file(const char *path);
-/* Whether a line of this kind names the function with this symbol. */
-bool exclusions_name(const char *kind, const char *symbol);
+/* The cause if a line names the function with this symbol, or else NULL. */
+const struct exclusion_cause *exclusions_cause_by_name(const char *symbol);
+
+/* Adds the text of one of the unit's `asm` statements. */
+void exclusions_note_assembly(const char *text);
+bool exclusions_have_assembly(void);
+/* Whether any of that text has the symbol as an operand. */
+bool exclusions_assembly_names(const char *symbol);
+
+/* Call for each function of the unit that has a cause of its own. */
+void exclusions_note_found(const struct exclusion_cause *cause);
+/* Why the unit must keep the user's inlining, or NULL. */
+const char *exclusions_file_reason(void);
+/* Returns whether the job's `file` line would change such a function, and then reports that. The
+ * plugin must fail the compile, and the wrapper tries again without the line. */
+bool exclusions_refuse_file_decision(void);
 
 #endif

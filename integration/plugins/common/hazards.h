@@ -8,8 +8,6 @@
 #include <string.h>
 
 #define HAZARD_OWN_OPTIONS PROTOCOL_USER_NOTE " its options with an attribute or a pragma"
-#define HAZARD_EXCLUDED "it is excluded"
-#define HAZARD_INLINES_EXCLUDED "excluded code could be inlined into it"
 #define HAZARD_UNOPTIMISED "it is not optimised"
 #define HAZARD_JUMPS "it uses setjmp, vfork or a non-local jump"
 #define HAZARD_STACKS "it switches stacks"
@@ -18,13 +16,17 @@
 #define HAZARD_WARNING "the compiler warns about it"
 
 /* Why a whole file keeps the user's inlining. */
-#define HAZARD_HOLDS_EXCLUDED "it holds excluded code"
 /* A common check at compile time calls a function that is defined nowhere, if an argument is a
  * constant with a wrong value. More inlining finds more constants, also in code that never runs. */
 #define HAZARD_CHECKS_CONSTANTS "it may check constants at compile time, with __builtin_constant_p"
 /* A call to a function that is `inline` in C's sense needs a definition in another file, unless it
  * is inlined. The plain build may have inlined them all. */
 #define HAZARD_INLINE_ONLY "it calls an inline function that may have no other definition"
+
+/* A local variable of this size is a buffer, which added inlining must not move into a caller. */
+enum { LEAST_BUFFER_BYTES = 24 };
+/* Zeros over this much memory may be the wipe of a key. */
+enum { LEAST_WIPED_BYTES = 16 };
 
 /* What a plugin's safety_check() finds out about a function. */
 struct safety {

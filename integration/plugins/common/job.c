@@ -28,6 +28,7 @@ static char *body;              /* the job, after its first line */
 static char *selected;          /* a copy of it, cut into fields */
 static const char *unit_number; /* from the `ask` line */
 static struct entries functions, cold, hot;
+static struct choices file_choices; /* from the `file` line */
 
 static FILE *report;
 static char *report_text;
@@ -99,10 +100,14 @@ static void read_unit_line(const char *kind, char *subject, char *rest)
 {
     if (strcmp(kind, "file") == 0) {
         job.file_options = subject;
+        if (choices_read(SCOPE_FILE, &(const char *){subject}, &file_choices) != CHOICES_OK)
+            file_choices = (struct choices){0};
     } else if (strcmp(kind, "exact") == 0) {
         job.exact_reach = subject;
     } else if (strcmp(kind, "opaque") == 0) {
         job.has_opaque_math = true;
+    } else if (strcmp(kind, "secrets") == 0) {
+        job.has_no_secrets = true;
     } else if (strcmp(kind, "pragma") == 0) {
         job.has_pragma = true;
     } else if (strcmp(kind, "inlining") == 0) {
@@ -119,8 +124,7 @@ static void read_unit_line(const char *kind, char *subject, char *rest)
         strsep(&rest, "\t");
         job.profile_unit = rest ? unescape(rest) : NULL;
     } else if (strcmp(kind, "exclude") == 0 && rest) {
-        if (!exclusions_add(subject, unescape(rest)))
-            end_compiler(EXIT_FAILURE);
+        exclusions_add(subject, unescape(rest));
     } else if (strcmp(kind, "cold") == 0) {
         cold.items[cold.count++] = (struct entry){subject, ""};
     } else if (rest) {
@@ -172,7 +176,7 @@ void job_select_unit(const char *source)
     exclusions_clear();
     job.file_options = job.inlining_options = job.profile = job.profile_unit = NULL;
     job.counts_folder = job.generate = job.exact_reach = NULL;
-    job.asks = job.has_opaque_math = job.has_pragma = false;
+    job.asks = job.has_opaque_math = job.has_pragma = job.has_no_secrets = false;
     bool inside = false;
     for (char *rest = selected = or_exit(strdup(body)); rest;) {
         char *line = strsep(&rest, "\n");
@@ -188,6 +192,24 @@ void job_select_unit(const char *source)
     for (struct entries *const *it = lists; *it; it++)
         qsort((*it)->items, (*it)->count, sizeof(struct entry), compare_entries);
     start_report(source);
+}
+
+static bool file_line_has(enum phase phase)
+{
+    for (size_t knob = 0; job.file_options && knob < KNOB_COUNT; knob++)
+        if (file_choices.of[knob] && knobs[knob].phase == phase)
+            return true;
+    return false;
+}
+
+bool job_adds_lto(void)
+{
+    return job.lto && file_line_has(PHASE_LINK);
+}
+
+bool job_changes_inlining(void)
+{
+    return file_line_has(PHASE_PROFILE) || file_line_has(PHASE_INLINING) || job_adds_lto();
 }
 
 static const char *options_named(const struct entries *entries, const char *name)
@@ -306,11 +328,6 @@ void report_defined(const char *symbol)
     char *const name = or_exit(name_of_symbol(symbol));
     fprintf(report, "defined\t%s\n", name);
     free(name);
-}
-
-void report_excluded_code(void)
-{
-    report_format("excluded\n");
 }
 
 void report_inlining_withheld(const char *reason)

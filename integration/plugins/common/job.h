@@ -13,8 +13,8 @@
 struct job {
     /* Whether the job has the lines `observe`, `lto`, `trace`, `relaxed` and `survey`. */
     bool observes, lto, traces, relaxed, surveys;
-    /* Whether the selected unit has the lines `ask`, `opaque` and `pragma`. */
-    bool asks, has_opaque_math, has_pragma;
+    /* Whether the selected unit has the lines `ask`, `opaque`, `pragma` and `secrets`. */
+    bool asks, has_opaque_math, has_pragma, has_no_secrets;
     /* From the selected unit's `file`, `exact`, `inlining`, `counts`, `generate` and `profile`
      * lines. Each may be NULL. */
     const char *file_options, *exact_reach, *inlining_options;
@@ -33,6 +33,10 @@ void *or_exit(void *memory);
 bool job_open(const char *tag);
 /* Picks the decisions for the source being compiled, and starts its report. May be repeated. */
 void job_select_unit(const char *source);
+/* Whether its `file` line has LTO, and this compile is the one that makes the IR for that. */
+bool job_adds_lto(void);
+/* Whether that line lets the compiler inline more: by limits, by a profile, or by LTO. */
+bool job_changes_inlining(void);
 /* The options decided for a function or the one that it is a clone of, or NULL. */
 const char *job_options_for(const char *symbol);
 /* Whether a `cold` line names the function, in the same way. */
@@ -62,8 +66,6 @@ void report_function(const char *identifier, const char *symbol, const struct ch
 void report_frame(long bytes);
 /* Adds a function that the unit defines before inlining, whether or not it gets code of its own. */
 void report_defined(const char *symbol);
-/* Says that the compile fails because its `file` line would change excluded code. */
-void report_excluded_code(void);
 /* Says why the job's `inlining` line is not applied. */
 void report_inlining_withheld(const char *reason);
 /* Says why the compile fails because of that line. */

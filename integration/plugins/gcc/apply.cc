@@ -138,6 +138,9 @@ void options_apply_to_file(const char *options)
     choices wanted;
     if (choices_read(SCOPE_FILE, &options, &wanted) != CHOICES_OK)
         return;
+    // Early inlining comes before the limits of added_inlining.h, so it may take only as much as
+    // the plain build's main inliner does.
+    wanted.of[KNOB_EARLY_INLINING_INSNS] = wanted.of[KNOB_EARLY_INLINING_INSNS] != 0;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
         if (wanted.of[knob] && knobs[knob].phase == PHASE_INLINING && knob_is_for(knob, FAMILY_GCC))
             set_one(choices_option(&wanted, knob), &explicitly_set);

@@ -59,6 +59,30 @@ void insert_jump()
         dispatch_x86_insert_jump(candidate.node->decl);
 }
 
+decltype(targetm.gen_prologue) stock_prologue;
+
+// GCC works out a frame's size as it makes the prologue, and reports it and the function's calls in
+// the same pass. The test of the processor is over before the frame is made, so the larger of the
+// two counts.
+rtx_insn *prologue_after_test()
+{
+    rtx_insn *const prologue = stock_prologue();
+    if (candidate.pays && flag_stack_usage_info)
+        current_function_static_stack_size =
+            MAX(current_function_static_stack_size, dispatch_x86_test_stack());
+    if (candidate.pays && flag_callgraph_info)
+        record_final_call(candidate.node->decl, DECL_SOURCE_LOCATION(cfun->decl));
+    return prologue;
+}
+
+// Under the function's own name, a debugger would stop in both for one call.
+void name_for_debuggers(tree version)
+{
+    DECL_NAME(version) = get_identifier(
+        ACONCAT((IDENTIFIER_POINTER(DECL_NAME(cfun->decl)), "." DISPATCH_SUFFIX, nullptr)));
+    DECL_ABSTRACT_ORIGIN(version) = NULL_TREE;
+}
+
 void finish_unit(void *, void *)
 {
     if (queued_versions)
@@ -93,7 +117,13 @@ void queue_candidate(cgraph_node *original)
     version->only_called_at_exit = original->only_called_at_exit;
     if (original->get_comdat_group())
         version->add_to_same_comdat_group(original);
+    // This gives the version the personality routine of the front end, which at an LTO link is C's.
     cgraph_node::add_new_function(version->decl, true);
+    DECL_FUNCTION_PERSONALITY(version->decl) = DECL_FUNCTION_PERSONALITY(original->decl);
+    if (original->get_section()) {
+        version->set_section(*original);
+        version->implicit_section = original->implicit_section;
+    }
     if (!queued_versions) {
         queued_versions = new hash_map<int_hash<unsigned, 0>, inherited_decision>;
         stock_gather = targetm.vectorize.builtin_gather;
@@ -117,6 +147,8 @@ void dispatch_register(const char *plugin_name)
          PASS_POS_INSERT_BEFORE}};
     for (register_pass_info &place : places)
         register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &place);
+    stock_prologue = targetm.gen_prologue;
+    targetm.gen_prologue = prologue_after_test;
     register_callback(plugin_name, PLUGIN_FINISH_UNIT, finish_unit, nullptr);
 }
 
@@ -142,6 +174,7 @@ void dispatch_begin(const choices &applied, bool needs_stock)
                                                           DISPATCH_SUFFIX, NULL_TREE, false);
     if (!candidate.node)
         return;
+    name_for_debuggers(candidate.node->decl);
     DECL_FUNCTION_SPECIFIC_OPTIMIZATION(candidate.node->decl) = options_without_ipa_ra();
     DECL_FUNCTION_SPECIFIC_TARGET(candidate.node->decl) = dispatch_x86_target();
 }

@@ -1,5 +1,7 @@
 #include "integration/plugins/gcc/dispatch_limits.h"
 
+#include "integration/plugins/gcc/ordinary.h"
+
 namespace
 {
 
@@ -38,15 +40,6 @@ bool signature_depends_on_avx(tree function)
     return depends_on_avx(TREE_TYPE(TREE_TYPE(function)));
 }
 
-// These options put code or notes of their own at a function's start, or keep lists of functions.
-bool is_instrumented(tree function)
-{
-    return profile_flag || flag_sanitize || flag_sanitize_coverage || flag_split_stack ||
-           flag_live_patching || flag_patchable_function_entry ||
-           lookup_attribute("patchable_function_entry", DECL_ATTRIBUTES(function)) ||
-           lookup_attribute("ms_hook_prologue", DECL_ATTRIBUTES(function));
-}
-
 bool call_forbids_version(const gcall *call)
 {
     for (const built_in_function looks_at_frame :
@@ -54,6 +47,9 @@ bool call_forbids_version(const gcall *call)
           BUILT_IN_APPLY, BUILT_IN_UNWIND_INIT})
         if (gimple_call_builtin_p(call, looks_at_frame))
             return true;
+    // An internal function has no type. Its result, if it has one, is judged as an operand.
+    if (gimple_call_internal_p(call))
+        return false;
     tree callee = gimple_call_fndecl(call);
     // The vectoriser would call another symbol for wider vectors.
     return (callee && lookup_attribute("omp declare simd", DECL_ATTRIBUTES(callee))) ||
@@ -91,8 +87,8 @@ bool dispatch_limits_allow()
     tree function = cfun->decl;
     const cgraph_node *const node = cgraph_node::get(function);
     const bool has_own_section = node->get_section() && !node->implicit_section;
-    if (stdarg_p(TREE_TYPE(function)) || DECL_STATIC_CHAIN(function) || node->simdclone ||
-        has_own_section || is_instrumented(function) || signature_depends_on_avx(function))
+    if (!function_is_ordinary() || stdarg_p(TREE_TYPE(function)) || node->simdclone ||
+        has_own_section || signature_depends_on_avx(function))
         return false;
     basic_block block;
     FOR_EACH_BB_FN (block, cfun)

@@ -5,7 +5,6 @@
 
 #include "integration/plugins/gcc/gcc_rtl.h"
 #include "integration/plugins/gcc/symbols.h"
-#include "integration/plugins/gcc/versions.h"
 
 #if defined OPTION_MASK_ISA_AVX2 && defined OBJECT_FORMAT_ELF
 
@@ -17,6 +16,8 @@
 
 #define STATE_LABEL ".Lmlcc_dispatch_state"
 #define DETECTOR_LABEL ".Lmlcc_dispatch_detect"
+
+static const char *const detector_saves[] = {"rax", "rcx", "rdx", "rbx"};
 
 // Some symbols need quoting in assembly.
 static bool is_plain_symbol(const char *symbol)
@@ -47,10 +48,8 @@ bool dispatch_x86_is_possible()
     // Without vzeroupper, the SSE code that runs afterwards would be slow.
     const bool cleans_up = TARGET_VZEROUPPER && flag_expensive_optimizations && !optimize_size;
     const bool is_near = ix86_cmodel == CM_SMALL || ix86_cmodel == CM_SMALL_PIC;
-    const bool is_called_plainly = cfun->machine->call_abi == SYSV_ABI &&
-                                   x86_saves_usual_registers(cfun->machine) &&
-                                   cfun->machine->function_return_type == indirect_branch_keep;
-    return has_target && !is_turned_off && cleans_up && is_near && is_called_plainly &&
+    const bool returns_plainly = cfun->machine->function_return_type == indirect_branch_keep;
+    return has_target && !is_turned_off && cleans_up && is_near && returns_plainly &&
            is_plain_symbol(symbol_of(cfun->decl));
 }
 
@@ -65,19 +64,20 @@ tree dispatch_x86_target()
     return build_target_option_node(&options, &global_options_set);
 }
 
+// A debugger puts a breakpoint on the first instruction, so each call runs that only once.
 void dispatch_x86_insert_jump(tree version)
 {
     const int number = current_function_funcdef_no;
-    char *const text = xasprintf(".att_syntax\n"
-                                 ".Lmlcc_test%d:\n\t"
-                                 "cmpb $%d, " STATE_LABEL "(%%rip)\n\t"
+    char *const text = xasprintf(".att_syntax\n\t"
+                                 "cmpb $%d, " STATE_LABEL "(%%rip)\n"
+                                 ".Lmlcc_choose%d:\n\t"
                                  "ja %s\n\t"
                                  "je .Lmlcc_baseline%d\n\t"
                                  "call " DETECTOR_LABEL "\n\t"
-                                 "jmp .Lmlcc_test%d\n"
+                                 "jmp .Lmlcc_choose%d\n"
                                  ".Lmlcc_baseline%d:\n\t"
                                  "%s",
-                                 number, DISPATCH_BASELINE, symbol_of(version), number, number,
+                                 DISPATCH_BASELINE, number, symbol_of(version), number, number,
                                  number, own_syntax());
     rtx_insn *first = get_insns();
     while (NOTE_P(first) || is_branch_target_marker(first))
@@ -87,27 +87,33 @@ void dispatch_x86_insert_jump(tree version)
     free(text);
 }
 
-// The routine keeps every register but the flags.
+int dispatch_x86_test_stack()
+{
+    enum { RETURN_ADDRESSES = 2 };
+    return UNITS_PER_WORD * static_cast<int>(RETURN_ADDRESSES + ARRAY_SIZE(detector_saves));
+}
+
+// The routine keeps every register, and leaves the flags as the test of the byte does.
 void dispatch_x86_write_detector()
 {
-    static const char *const saved[] = {"rax", "rcx", "rdx", "rbx"};
     const auto describe_frame = [](const char *directive) {
         if (dwarf2out_do_cfi_asm())
             fprintf(asm_out_file, "\t.cfi_%s\n", directive);
     };
     fputs("\t.att_syntax\n"
           "\t.lcomm " STATE_LABEL ", 1\n"
-          "\t.pushsection .text.unlikely..mlcc, \"ax\", @progbits\n" DETECTOR_LABEL ":\n",
+          "\t.pushsection .text\n" DETECTOR_LABEL ":\n",
           asm_out_file);
     describe_frame("startproc");
-    for (const char *const name : saved) {
+    for (const char *const name : detector_saves) {
         fprintf(asm_out_file, "\tpushq %%%s\n", name);
         describe_frame("adjust_cfa_offset 8");
     }
     describe_frame("rel_offset %rbx, 0");
     fprintf(asm_out_file, "\t%s\n\tmovb %%al, " STATE_LABEL "(%%rip)\n", dispatch_detection);
-    for (size_t i = ARRAY_SIZE(saved); i-- > 0;) {
-        fprintf(asm_out_file, "\tpopq %%%s\n", saved[i]);
+    fprintf(asm_out_file, "\tcmpb $%d, %%al\n", DISPATCH_BASELINE);
+    for (size_t i = ARRAY_SIZE(detector_saves); i-- > 0;) {
+        fprintf(asm_out_file, "\tpopq %%%s\n", detector_saves[i]);
         describe_frame("adjust_cfa_offset -8");
     }
     // The trap is what -mharden-sls asks for.
@@ -129,6 +135,11 @@ tree dispatch_x86_target()
 }
 
 void dispatch_x86_insert_jump(tree)
+{
+    gcc_unreachable();
+}
+
+int dispatch_x86_test_stack()
 {
     gcc_unreachable();
 }

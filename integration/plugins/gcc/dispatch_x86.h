@@ -13,6 +13,8 @@ tree dispatch_x86_target();
 // Starts the current function with the test that jumps to `version`. Call when its instructions
 // are final.
 void dispatch_x86_insert_jump(tree version);
+// The most bytes of stack that the test takes, with the function's own return address.
+int dispatch_x86_test_stack();
 // Writes the byte and the routine that a unit's tests share. Call once, at the end of the unit.
 void dispatch_x86_write_detector();
 

@@ -1,7 +1,6 @@
 #include "integration/plugins/gcc/exchange.h"
 
 #include "integration/plugins/gcc/loop_blocks.h"
-#include "integration/plugins/gcc/versions.h"
 
 #ifdef OPTION_MASK_ISA_AVX2
 
@@ -57,8 +56,7 @@ bool exchange_in_block(basic_block block)
 // The notes make GCC move what a debugger needs out of each register that is no longer live.
 bool exchange_registers()
 {
-    if (!TARGET_64BIT || cfun->machine->func_type != TYPE_NORMAL ||
-        !x86_saves_usual_registers(cfun->machine))
+    if (!TARGET_64BIT)
         return false;
     loop_blocks loops;
     df_note_add_problem();

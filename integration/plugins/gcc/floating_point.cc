@@ -7,11 +7,11 @@
 #include "integration/plugins/gcc/long_loops.h"
 #include "integration/plugins/gcc/opaque_math.h"
 #include "integration/plugins/gcc/order.h"
+#include "integration/plugins/gcc/symbols.h"
 
 namespace
 {
 
-// The space keeps source code from spelling it.
 const char relaxed_attribute[] = "mlcc relaxed";
 
 // What some function bodies do in floating point.
@@ -37,8 +37,7 @@ struct {
 
 bool is_relaxed()
 {
-    return in_lto_p ? lookup_attribute(relaxed_attribute, DECL_ATTRIBUTES(cfun->decl)) != NULL_TREE
-                    : job.relaxed;
+    return in_lto_p ? attribute_find(cfun->decl, relaxed_attribute) != nullptr : job.relaxed;
 }
 
 // The type of one part of a complex number or a vector.
@@ -369,8 +368,7 @@ void floating_point_register(const char *plugin_name)
 void floating_point_carry_to_link(tree function)
 {
     if (job.relaxed)
-        DECL_ATTRIBUTES(function) =
-            tree_cons(get_identifier(relaxed_attribute), NULL_TREE, DECL_ATTRIBUTES(function));
+        attribute_add(function, relaxed_attribute);
 }
 
 const char *floating_point_unit_hazard(inlining_reach reach)

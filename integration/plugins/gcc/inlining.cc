@@ -1,18 +1,23 @@
 #include "integration/plugins/gcc/inlining.h"
 
 #include "integration/plugins/gcc/apply.h"
-#include "integration/plugins/gcc/exclusions.h"
 #include "integration/plugins/gcc/floating_point.h"
 #include "integration/plugins/gcc/safety.h"
 #include "integration/plugins/gcc/symbols.h"
 
-static bool limits_are_raised;
+// The options of the functions whose limits are raised, or null.
+static tree raised_options;
 // The functions that are `inline` in C's sense; see HAZARD_INLINE_ONLY.
 static bitmap inline_only_functions;
 
 bool inlining_is_raised()
 {
-    return limits_are_raised;
+    return raised_options != NULL_TREE;
+}
+
+bool inlining_is_raised_for(tree function)
+{
+    return raised_options && DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) == raised_options;
 }
 
 static bool may_check_constants(const cgraph_node *node)
@@ -31,13 +36,12 @@ static bool may_check_constants(const cgraph_node *node)
 // Why every function of the unit must keep the user's limits, or null.
 static const char *reason_against_raising()
 {
+    if (exclusions_file_reason())
+        return exclusions_file_reason();
     cgraph_node *node;
-    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
-        if (exclusions_reason(node->decl))
-            return HAZARD_HOLDS_EXCLUDED;
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
         if (may_check_constants(node))
             return HAZARD_CHECKS_CONSTANTS;
-    }
     return job.relaxed ? nullptr : floating_point_unit_hazard(REACH_UNIT);
 }
 
@@ -52,7 +56,6 @@ static bool is_cold(tree function)
 static void raise_limits(const choices &wanted)
 {
     inline_only_functions = BITMAP_ALLOC(nullptr);
-    tree raised = NULL_TREE;
     cgraph_node *node;
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
         tree function = node->decl;
@@ -61,13 +64,12 @@ static void raise_limits(const choices &wanted)
         push_cfun(node->get_fun());
         if (opts_for_fn(function) == TREE_OPTIMIZATION(optimization_default_node) &&
             !is_cold(function) && !safety_check(cfun).ineligible_reason) {
-            if (!raised) {
+            if (!raised_options) {
                 choices applied = wanted;
                 options_apply(&applied);
-                raised = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function);
+                raised_options = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function);
             }
-            DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = raised;
-            limits_are_raised = true;
+            DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = raised_options;
         }
         pop_cfun();
     }
@@ -90,7 +92,7 @@ static void before_early_inlining(void *data, void *)
 
 static void after_inlining(void *, void *)
 {
-    if (!limits_are_raised)
+    if (!raised_options)
         return;
     cgraph_node *node;
     FOR_EACH_FUNCTION(node)

@@ -11,5 +11,7 @@ void inlining_register(const char *plugin_name);
 
 // Whether the limits have been raised for any function so far.
 bool inlining_is_raised();
+// Whether they have for this one. Call before it gets its decision.
+bool inlining_is_raised_for(tree function);
 
 #endif

@@ -11,11 +11,11 @@ namespace
 {
 
 // An `asm` statement may read the link register or the stack without saying so, as fault handlers
-// and the calls of -pg do.
+// do.
 bool function_can_outline()
 {
-    if (!outline_suits_function() || crtl->profile || crtl->has_bb_partition ||
-        crtl->calls_eh_return || cfun->calls_setjmp || cfun->has_nonlocal_label)
+    if (!outline_suits_function() || crtl->has_bb_partition || cfun->calls_setjmp ||
+        cfun->has_nonlocal_label)
         return false;
     for (rtx_insn *at = get_insns(); at; at = NEXT_INSN(at))
         if (NONDEBUG_INSN_P(at) &&
@@ -153,6 +153,17 @@ rtx asm_statement(const char *text, rtx function, rtx_code_label *label)
     return statement;
 }
 
+// A subroutine belongs to several lines. Without a place of its own it would take the line of the
+// instruction before it, and so it would with line 0, which gdb ignores.
+location_t location_of_subroutines()
+{
+    static const location_t location = [] {
+        linemap_add(line_table, LC_ENTER, false, "<outlined>", 1);
+        return linemap_line_start(line_table, 1, 0);
+    }();
+    return location;
+}
+
 // Copies a sequence to the end of the function, and returns its label there.
 rtx_code_label *append_subroutine(rtx_insn *const *sequence, unsigned length)
 {
@@ -160,7 +171,8 @@ rtx_code_label *append_subroutine(rtx_insn *const *sequence, unsigned length)
     rtx_insn *end = emit_label_after(label, emit_barrier_after(get_last_insn()));
     const rtx *const callee = callee_of(sequence[length - 1]);
     for (unsigned i = 0; i < length - (callee ? 1 : 0); i++)
-        end = emit_insn_after_noloc(outline_moved_pattern(sequence[i]), end, nullptr);
+        end = emit_insn_after_setloc(outline_moved_pattern(sequence[i]), end,
+                                     location_of_subroutines());
     rtx last = callee ? asm_statement(outline_calls.tail_call_template, *callee, nullptr)
                       : asm_statement(outline_calls.return_template, NULL_RTX, nullptr);
     emit_barrier_after(emit_insn_after_noloc(last, end, nullptr));

@@ -2,8 +2,6 @@
 // the function's stack frame eight bytes further from it.
 #include "integration/plugins/gcc/outline_target.h"
 
-#include "integration/plugins/gcc/versions.h"
-
 #ifdef OPTION_MASK_ISA_AVX2
 
 const calling_sequence outline_calls = {{5, 1, true}, "call\t%P0", "jmp\t%P0", "ret", true};
@@ -15,14 +13,12 @@ bool outline_suits_function()
     const bool keeps_data_below_stack_pointer = machine->frame.red_zone_size > 0 ||
                                                 machine->frame.save_regs_using_mov ||
                                                 machine->frame.nsseregs > 0;
-    const bool returns_plainly = machine->func_type == TYPE_NORMAL &&
-                                 machine->function_return_type == indirect_branch_keep &&
-                                 ix86_harden_sls == harden_sls_none;
-    // The tools that check a kernel's code, and linkers for split stacks, go by the calls they see.
-    const bool is_in_ordinary_program =
-        (ix86_cmodel == CM_SMALL || ix86_cmodel == CM_SMALL_PIC) && !flag_split_stack;
-    return TARGET_LP64 && machine->call_abi == SYSV_ABI && !keeps_data_below_stack_pointer &&
-           returns_plainly && is_in_ordinary_program;
+    const bool returns_plainly =
+        machine->function_return_type == indirect_branch_keep && ix86_harden_sls == harden_sls_none;
+    // The tools that check a kernel's code go by the calls that they see.
+    const bool is_in_ordinary_program = ix86_cmodel == CM_SMALL || ix86_cmodel == CM_SMALL_PIC;
+    return TARGET_LP64 && !keeps_data_below_stack_pointer && returns_plainly &&
+           is_in_ordinary_program;
 }
 
 // In a function that suits, nothing lies below the stack pointer until the epilogue.

@@ -1,6 +1,7 @@
 // mlcc's GCC plugin. When inlining is over and a function's own passes are about to run, it reads
 // the function's features or gives it the options and the order that the wrapper decided on.
 // Functions are independent from that point, so one decision cannot disturb another, nor a profile.
+#include "integration/plugins/gcc/added_inlining.h"
 #include "integration/plugins/gcc/apply.h"
 #include "integration/plugins/gcc/dispatch.h"
 #include "integration/plugins/gcc/epilogues.h"
@@ -12,23 +13,28 @@
 #include "integration/plugins/gcc/profile.h"
 #include "integration/plugins/gcc/safety.h"
 #include "integration/plugins/gcc/schedule.h"
+#include "integration/plugins/gcc/selects.h"
 #include "integration/plugins/gcc/size_passes.h"
+#include "integration/plugins/gcc/stack_constants.h"
 #include "integration/plugins/gcc/symbols.h"
 #include "integration/plugins/gcc/unrolling.h"
+#include "integration/plugins/gcc/vector_constants.h"
 
 #include "plugin-version.h"
 
 int plugin_is_GPL_compatible;
 
 // With LTO the passes run at link time, so a decision travels inside the object as an attribute.
-// The space keeps source code from spelling it.
 static const char carried_attribute[] = "mlcc decision";
+// So does what the compile's job says of the function's file and of its secrets.
+static const char file_changed_attribute[] = "mlcc file changed";
+static const char no_secrets_attribute[] = "mlcc no secrets";
 
 // The function whose passes are running.
 static struct {
     const char *identifier; // null if the function has no name of its own
     choices applied;
-    bool needs_stock;
+    bool needs_stock, has_raised_limits;
     const char *note;
     features values;
     int earlier_diagnostics;
@@ -57,13 +63,19 @@ static void start_unit(void *, void *plugin_name)
     profile_start_unit(static_cast<const char *>(plugin_name));
 }
 
+static bool file_is_changed(tree function)
+{
+    return job_changes_inlining() || attribute_find(function, file_changed_attribute);
+}
+
+static bool may_have_secrets(tree function)
+{
+    return !job.has_no_secrets && !attribute_find(function, no_secrets_attribute);
+}
+
 static void carry_to_link(tree function, const char *options)
 {
-    tree text = build_string(strlen(options) + 1, options);
-    TREE_TYPE(text) = build_array_type_nelts(char_type_node, strlen(options) + 1);
-    DECL_ATTRIBUTES(function) =
-        tree_cons(get_identifier(carried_attribute), build_tree_list(NULL_TREE, text),
-                  DECL_ATTRIBUTES(function));
+    attribute_add(function, carried_attribute, options);
     floating_point_carry_to_link(function);
     choices carried;
     job_read_options(options, FAMILY_GCC, &carried);
@@ -78,7 +90,13 @@ static void before_inlining(void *, void *)
     cgraph_node *node;
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
         report_defined(symbol_of(node->decl));
-        const char *const options = flag_generate_lto ? options_in_job(node->decl) : nullptr;
+        if (!flag_generate_lto)
+            continue;
+        if (job_changes_inlining())
+            attribute_add(node->decl, file_changed_attribute);
+        if (job.has_no_secrets)
+            attribute_add(node->decl, no_secrets_attribute);
+        const char *const options = options_in_job(node->decl);
         if (options && !safety_has_own_options(node->decl))
             carry_to_link(node->decl, options);
     }
@@ -86,9 +104,8 @@ static void before_inlining(void *, void *)
 
 static const char *options_for(tree function)
 {
-    tree carried = lookup_attribute(carried_attribute, DECL_ATTRIBUTES(function));
-    return carried ? TREE_STRING_POINTER(TREE_VALUE(TREE_VALUE(carried)))
-                   : options_in_job(function);
+    const char *const carried = attribute_find(function, carried_attribute);
+    return carried ? carried : options_in_job(function);
 }
 
 static void apply_decision()
@@ -115,9 +132,19 @@ static void apply_decision()
         return;
     if (result.needs_dce || (result.calls_outside && !linked))
         choices_keep_dce(&current.applied);
+    if (may_have_secrets(cfun->decl))
+        choices_keep_selects(&current.applied);
     current.needs_stock = result.needs_dce || result.calls_outside;
     floating_point_apply(&current.applied, &current.note);
     dispatch_begin(current.applied, current.needs_stock);
+}
+
+// Whether the function's code may differ from the plain build's in more than its registers and its
+// layout.
+static bool is_transformed()
+{
+    return choices_may_add_branch(&current.applied) || file_is_changed(cfun->decl) ||
+           current.has_raised_limits;
 }
 
 static void start_function(void *, void *)
@@ -125,6 +152,7 @@ static void start_function(void *, void *)
     current = {};
     current.earlier_diagnostics = diagnostics_so_far();
     current.identifier = identifier_of(cfun->decl);
+    current.has_raised_limits = inlining_is_raised_for(cfun->decl);
     if (const inherited_decision *const inherited = dispatch_resume()) {
         current.identifier = inherited->identifier;
         current.applied = inherited->applied;
@@ -133,6 +161,9 @@ static void start_function(void *, void *)
     } else if (!seen_error() && cfun->cfg && (cfun->curr_properties & PROP_ssa)) {
         apply_decision();
     }
+    selects_begin(is_transformed() && may_have_secrets(cfun->decl));
+    if (is_transformed() && !optimize_size)
+        vector_constants_move_to_text();
     order_begin(current.applied, current.needs_stock);
     schedule_begin(&current.applied.networks[POLICY_SCHEDULE]);
 }
@@ -191,6 +222,8 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
         job_limit_memory();
     job_select_unit(main_input_filename ? main_input_filename : "");
     const bool at_link = strcmp(lang_hooks.name, "GNU GIMPLE") == 0;
+    if (!at_link)
+        added_inlining_register(plugin->base_name);
     if (job.file_options && !at_link)
         options_apply_to_file(job.file_options);
     order_register(plugin->base_name);
@@ -200,6 +233,8 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     inlining_register(plugin->base_name);
     profile_register(plugin->base_name);
     unrolling_register(plugin->base_name, &current.applied);
+    selects_register(plugin->base_name);
+    stack_constants_register(plugin->base_name, &current.applied);
     size_passes_register(plugin->base_name, &current.applied);
     register_callback(plugin->base_name, PLUGIN_START_UNIT, start_unit, plugin->base_name);
     if (!at_link)

@@ -7,7 +7,6 @@
 namespace
 {
 
-// The space keeps source code from spelling it. As an attribute, the mark lasts through LTO.
 const char untrained_attribute[] = "mlcc untrained";
 
 struct profiled_function {
@@ -143,8 +142,7 @@ class counts_pass : public gimple_opt_pass
         if (flag_profile_partial_training && has_counts)
             block_counts_revive_loops();
         else if (flag_profile_partial_training)
-            DECL_ATTRIBUTES(body->decl) = tree_cons(get_identifier(untrained_attribute), NULL_TREE,
-                                                    DECL_ATTRIBUTES(body->decl));
+            attribute_add(body->decl, untrained_attribute);
         return 0;
     }
 };
@@ -195,12 +193,12 @@ void profile_start_unit(const char *plugin_name)
 bool profile_has_counts()
 {
     return profile_status_for_fn(cfun) == PROFILE_READ &&
-           !lookup_attribute(untrained_attribute, DECL_ATTRIBUTES(cfun->decl));
+           !attribute_find(cfun->decl, untrained_attribute);
 }
 
 void profile_undo_options(choices *wanted)
 {
-    if (!lookup_attribute(untrained_attribute, DECL_ATTRIBUTES(cfun->decl)))
+    if (!attribute_find(cfun->decl, untrained_attribute))
         return;
     choices plain;
     job_read_options(optimize >= 3

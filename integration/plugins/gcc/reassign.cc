@@ -130,6 +130,10 @@ class reassignment
         if (chain->cannot_rename || chain->nregs != 1 || !(usable & mask_of(chain->regno)) ||
             uses < 2)
             return false;
+        // The unwind tables name the registers of these instructions.
+        for (const du_chain *use = chain->first; use; use = use->next_use)
+            if (RTX_FRAME_RELATED_P(use->insn))
+                return false;
         bitmap_iterator at;
         unsigned id;
         EXECUTE_IF_SET_IN_BITMAP (&chain->conflicts, 0, id, at)

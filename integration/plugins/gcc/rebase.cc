@@ -2,7 +2,6 @@
 
 #include "integration/plugins/gcc/encodings.h"
 #include "integration/plugins/gcc/loop_blocks.h"
-#include "integration/plugins/gcc/versions.h"
 
 #ifdef OPTION_MASK_ISA_AVX2
 
@@ -228,8 +227,7 @@ class straight_code
 // The notes make GCC move what a debugger needs out of each register that is no longer live.
 bool rebase_addresses()
 {
-    if (!TARGET_LP64 || cfun->machine->func_type != TYPE_NORMAL ||
-        !x86_saves_usual_registers(cfun->machine))
+    if (!TARGET_LP64)
         return false;
     loop_blocks loops;
     df_note_add_problem();

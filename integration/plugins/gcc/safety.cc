@@ -2,6 +2,7 @@
 
 #include "integration/plugins/gcc/exclusions.h"
 #include "integration/plugins/gcc/floating_point.h"
+#include "integration/plugins/gcc/wipes.h"
 
 static hashval_t command_line_options;
 
@@ -47,7 +48,8 @@ static const char *declaration_ineligible_reason(function *body)
     static const char *const attributes[] = {"optnone", "target",        "target_clones",
                                              "naked",   "always_inline", "interrupt"};
     for (const char *const name : attributes)
-        if (lookup_attribute(name, DECL_ATTRIBUTES(body->decl)))
+        if (lookup_attribute(name, DECL_ATTRIBUTES(body->decl)) ||
+            lookup_attribute(name, TYPE_ATTRIBUTES(TREE_TYPE(body->decl))))
             return HAZARD_OWN_OPTIONS;
     if (safety_has_own_options(body->decl))
         return HAZARD_OWN_OPTIONS;
@@ -121,7 +123,7 @@ safety safety_check(function *body)
             gimple *const statement = gsi_stmt(at);
             if (result.ineligible_reason)
                 return result;
-            if (gimple_code(statement) == GIMPLE_ASM)
+            if (gimple_code(statement) == GIMPLE_ASM && !wipes_is_barrier(statement))
                 result.ineligible_reason = HAZARD_ASSEMBLY;
             else if (const gcall *const call = dyn_cast<gcall *>(statement))
                 check_call(body, at, call, &result);

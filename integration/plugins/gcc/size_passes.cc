@@ -2,6 +2,7 @@
 
 #include "integration/plugins/gcc/chain.h"
 #include "integration/plugins/gcc/exchange.h"
+#include "integration/plugins/gcc/ordinary.h"
 #include "integration/plugins/gcc/outline.h"
 #include "integration/plugins/gcc/placement.h"
 #include "integration/plugins/gcc/reassign.h"
@@ -45,7 +46,7 @@ class size_pass : public rtl_opt_pass
 
     unsigned execute(function *) override
     {
-        if (!run())
+        if (!frame_is_ordinary() || !run())
             *choice = 0;
         return 0;
     }

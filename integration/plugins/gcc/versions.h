@@ -20,6 +20,12 @@ template <typename Machine> bool x86_saves_usual_registers(const Machine *machin
 #endif
 }
 
+// From GCC 16 on, the list has the base class of all that is at the top level.
+inline const asm_node *next_top_level_asm(const asm_node *node)
+{
+    return static_cast<const asm_node *>(node->next);
+}
+
 // The field for x86's -munroll-only-small-loops, which is new in GCC 13, or a stand-in for it.
 inline int &unrolls_only_small_loops([[maybe_unused]] gcc_options *options)
 {

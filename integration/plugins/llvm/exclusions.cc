@@ -23,10 +23,10 @@ llvm::StringRef original_name(const llvm::Function &function)
     return function.getName().split('.').first;
 }
 
-void add_mark(const llvm::Function &function, const char *reason, function_list &pending)
+// Keeps any earlier reason.
+void add_mark(const llvm::Function *function, const char *reason)
 {
-    if (module_marks().reasons.try_emplace(function.getName(), reason).second)
-        pending.push_back(&function);
+    module_marks().reasons.try_emplace(function->getName(), reason);
 }
 
 // Clang may have moved the start of an absolute path into the folder.
@@ -49,28 +49,72 @@ bool comes_from_excluded_file(const llvm::Function &function)
            });
 }
 
-// Marks the excluded functions and adds them to `pending`. Returns whether any of them rules out a
-// decision for the whole file.
-bool mark_excluded(const llvm::Module &module, function_list &pending)
+void note_assembly(const llvm::Module &module)
+{
+    exclusions_note_assembly(module.getModuleInlineAsm().c_str());
+    for (const llvm::Function &function : module)
+        for (const llvm::Instruction &instruction : llvm::instructions(function))
+            if (const auto *const call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+                call && call->isInlineAsm())
+                exclusions_note_assembly(
+                    std::string(
+                        llvm::cast<llvm::InlineAsm>(call->getCalledOperand())->getAsmString())
+                        .c_str());
+}
+
+// The functions that assembly names, and those that use a variable that it names. The compiler may
+// drop or change such a symbol once it has optimised away the uses that it sees.
+llvm::DenseSet<const llvm::Function *> functions_for_assembly(const llvm::Module &module)
+{
+    llvm::SmallVector<llvm::GlobalValue *, 8> kept;
+    for (const bool by_compiler_only : {false, true})
+        llvm::collectUsedGlobalVariables(module, kept, by_compiler_only);
+    llvm::SmallVector<const llvm::Value *, 8> pending;
+    for (const llvm::GlobalObject &global : module.global_objects())
+        if (exclusions_have_assembly() && global.hasName() && global.isDiscardableIfUnused() &&
+            !llvm::is_contained(kept, &global) &&
+            exclusions_assembly_names(global.getName().ltrim('\1').str().c_str()))
+            pending.push_back(&global);
+    llvm::DenseSet<const llvm::Function *> found;
+    while (!pending.empty()) {
+        const llvm::Value *const value = pending.pop_back_val();
+        if (const auto *const function = llvm::dyn_cast<llvm::Function>(value))
+            found.insert(function);
+        else if (const auto *const instruction = llvm::dyn_cast<llvm::Instruction>(value))
+            found.insert(instruction->getFunction());
+        else if (llvm::isa<llvm::GlobalVariable, llvm::ConstantExpr>(value))
+            pending.append(value->user_begin(), value->user_end());
+    }
+    return found;
+}
+
+// Marks the functions that have a cause of their own, and returns them by that cause.
+llvm::MapVector<const exclusion_cause *, function_list> mark_excluded(const llvm::Module &module)
 {
     const llvm::TargetLibraryInfoImpl library{llvm::Triple(module.getTargetTriple())};
-    bool rules_out_file = false;
+    const auto for_assembly = functions_for_assembly(module);
+    llvm::MapVector<const exclusion_cause *, function_list> marked;
     for (const llvm::Function &function : module) {
+        const exclusion_cause *cause = nullptr;
         llvm::LibFunc known;
         if (function.isDeclaration()) {
             if (exclusions_have(PROTOCOL_EXCLUDE_EXTERNAL) && !function.isIntrinsic() &&
                 !library.getLibFunc(function, known))
-                add_mark(function, HAZARD_EXCLUDED, pending);
-            continue;
+                cause = &excluded_by_user;
+        } else if (exclusions_have(PROTOCOL_EXCLUDE_ALL) || comes_from_excluded_file(function)) {
+            cause = &excluded_by_user;
+        } else {
+            cause = exclusions_cause_by_name(function.getName().ltrim('\1').str().c_str());
         }
-        const std::string symbol = function.getName().ltrim('\1').str();
-        const bool strict = comes_from_excluded_file(function) ||
-                            exclusions_name(PROTOCOL_EXCLUDE_FUNCTION, symbol.c_str());
-        if (strict || exclusions_name(PROTOCOL_EXCLUDE_FLAGS, symbol.c_str()))
-            add_mark(function, HAZARD_EXCLUDED, pending);
-        rules_out_file |= strict;
+        if (!cause && for_assembly.count(&function) > 0)
+            cause = &excluded_for_assembly;
+        if (!cause)
+            continue;
+        add_mark(&function, cause->own);
+        marked[cause].push_back(&function);
+        exclusions_note_found(cause);
     }
-    return rules_out_file;
+    return marked;
 }
 
 // Null for a call through a pointer.
@@ -83,6 +127,8 @@ const llvm::Function *callee_of(const llvm::CallBase &call)
 // be inlined, so null stands for a function that calls every one whose address is taken.
 struct call_graph {
     llvm::DenseMap<const llvm::Function *, function_list> callers, callees;
+    // These include the calls that cannot be inlined.
+    llvm::DenseMap<const llvm::Function *, function_list> direct_callees;
 
     explicit call_graph(const llvm::Module &module)
     {
@@ -99,6 +145,8 @@ struct call_graph {
 
     void add(const llvm::Function *caller, const llvm::Function *callee)
     {
+        if (caller && callee)
+            direct_callees[caller].push_back(callee);
         if (callee && callee->hasFnAttribute(llvm::Attribute::NoInline))
             return;
         callers[callee].push_back(caller);
@@ -123,21 +171,29 @@ reachable(llvm::DenseMap<const llvm::Function *, function_list> &edges, function
 void exclusions_mark(llvm::Module &module)
 {
     module_marks() = {};
-    if (!exclusions_exist())
+    note_assembly(module);
+    if (!exclusions_exist() && !exclusions_have_assembly())
         return;
-    function_list marked;
-    if (mark_excluded(module, marked) && job.file_options) {
-        report_excluded_code();
+    const auto by_cause = mark_excluded(module);
+    if (exclusions_refuse_file_decision())
         module.getContext().emitError(
             "mlcc: a decision for the whole file would change excluded code");
-    }
     call_graph graph(module);
-    for (const llvm::Function *const caller : reachable(graph.callers, marked))
-        if (caller)
-            add_mark(*caller, HAZARD_INLINES_EXCLUDED, marked);
-    for (const llvm::Function *const callee : reachable(graph.callees, marked))
-        if (callee)
-            module_marks().callees.insert(callee->getName());
+    for (const auto &[cause, excluded] : by_cause) {
+        function_list fixed = excluded;
+        for (const llvm::Function *const caller : reachable(graph.callers, excluded)) {
+            if (!caller)
+                continue;
+            add_mark(caller, cause->of_caller);
+            fixed.push_back(caller);
+        }
+        for (const llvm::Function *const callee : reachable(graph.callees, fixed))
+            if (callee)
+                module_marks().callees.insert(callee->getName());
+        if (cause->of_callee)
+            for (const llvm::Function *const callee : reachable(graph.direct_callees, excluded))
+                add_mark(callee, cause->of_callee);
+    }
 }
 
 const char *exclusions_reason(const llvm::Function &function)

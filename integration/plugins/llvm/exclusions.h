@@ -1,5 +1,6 @@
-// Finds the excluded functions, and those that they could be inlined into. This goes by the calls
-// as the source has them, because after inlining a few folded instructions may be all that is left.
+// Finds the functions that common/exclusions.h has a cause for, and those that they could be
+// inlined into. This goes by the calls as the source has them, because after inlining a few folded
+// instructions may be all that is left.
 #ifndef MLCC_INTEGRATION_PLUGINS_LLVM_EXCLUSIONS_H
 #define MLCC_INTEGRATION_PLUGINS_LLVM_EXCLUSIONS_H
 

@@ -24,6 +24,8 @@ void function_state_check_safety(const llvm::Function &function, function_state 
         state.wanted = {};
     else if (result.needs_dce || (result.calls_outside && !state.linked))
         choices_keep_dce(&state.wanted);
+    if (!job.has_no_secrets)
+        choices_keep_selects(&state.wanted);
 }
 
 function_state &function_state_of(const llvm::Function &function)

@@ -14,6 +14,7 @@ struct function_state {
     pass_driver driver;
     bool needs_stock;       // the stock sequence must run, to remove its dead code
     bool stock_always_runs; // the stock sequence runs at the link, as with ThinLTO
+    bool keeps_selects;     // the back end must not turn its selects into branches
     bool past_inlining;     // inlining is over, and its decision has been applied
     bool skipping_stock;    // its order replaces the stock passes that are now running
 };

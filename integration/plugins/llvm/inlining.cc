@@ -1,7 +1,6 @@
 #include "integration/plugins/llvm/inlining.h"
 
 #include "integration/plugins/llvm/diagnostics.h"
-#include "integration/plugins/llvm/exclusions.h"
 #include "integration/plugins/llvm/floating_point.h"
 #include "integration/plugins/llvm/safety.h"
 
@@ -30,8 +29,6 @@ static bool is_outside(const llvm::Function &function, const llvm::TargetLibrary
 static const char *reason_in(const llvm::Function &function,
                              const llvm::TargetLibraryInfoImpl &library)
 {
-    if (exclusions_reason(function))
-        return HAZARD_HOLDS_EXCLUDED;
     bool asks = false;
     bool calls_outside = false;
     bool calls_by_pointer = false;
@@ -54,6 +51,8 @@ void inlining_check_before(llvm::Module &module, llvm::ModuleAnalysisManager &)
 {
     if (!job.inlining_options)
         return;
+    if (exclusions_file_reason())
+        end_compile(exclusions_file_reason());
     const llvm::TargetLibraryInfoImpl library{llvm::Triple(module.getTargetTriple())};
     for (const llvm::Function &function : module) {
         if (const char *const reason = reason_in(function, library))

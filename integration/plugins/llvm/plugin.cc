@@ -1,5 +1,6 @@
 // mlcc's LLVM pass plugin. When inlining is over and vectorising is about to begin, it reads each
 // function's features or gives it the options and the order of passes that the wrapper decided on.
+#include "integration/plugins/llvm/added_inlining.h"
 #include "integration/plugins/llvm/apply.h"
 #include "integration/plugins/llvm/diagnostics.h"
 #include "integration/plugins/llvm/dispatch.h"
@@ -11,6 +12,7 @@
 #include "integration/plugins/llvm/order.h"
 #include "integration/plugins/llvm/profile.h"
 #include "integration/plugins/llvm/safety.h"
+#include "integration/plugins/llvm/selects.h"
 #include "integration/plugins/llvm/skips.h"
 
 namespace
@@ -102,6 +104,11 @@ void after_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analys
     order_run(state, function, analyses);
     if (!state.note && !choices_is_empty(&state.applied))
         loop_remove_forcing_hints(function);
+    if (!job.has_no_secrets && (choices_may_add_branch(&state.applied) || job.inlining_options ||
+                                job_changes_inlining())) {
+        selects_keep(function);
+        skips_keep_selects(function, state);
+    }
     const std::string symbol = function.getName().ltrim('\1').str();
     report_function(symbol.c_str(), symbol.c_str(), &state.applied,
                     state.note ? state.note : state.restriction, &state.values, state.driver.trace);
@@ -110,6 +117,7 @@ void after_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analys
 void finish_module(llvm::Module &module, llvm::ModuleAnalysisManager &)
 {
     inlining_check_after(module);
+    added_inlining_limit_link(module);
     module.setSourceFileName(real_source_name());
     if (!report_send())
         module.getContext().emitError("mlcc: cannot write the report");
@@ -154,6 +162,9 @@ void register_passes(llvm::PassBuilder &builder)
             manager.addPass(callback_pass<llvm::Module>(floating_point_survey));
             manager.addPass(callback_pass<llvm::Module>(inlining_check_before));
         });
+    builder.registerScalarOptimizerLateEPCallback([](llvm::FunctionPassManager &manager, auto...) {
+        manager.addPass(callback_pass<llvm::Function>(added_inlining_limit));
+    });
     builder.registerVectorizerStartEPCallback([](llvm::FunctionPassManager &manager, auto...) {
         manager.addPass(callback_pass<llvm::Function>(before_stock));
     });

@@ -1,6 +1,7 @@
 #include "integration/plugins/llvm/profile.h"
 
 #include "integration/plugins/llvm/branches.h"
+#include "integration/plugins/llvm/selects.h"
 
 namespace
 {
@@ -21,6 +22,7 @@ struct profile_state {
     llvm::Module *module = nullptr;
     std::string source_name;
     llvm::MapVector<llvm::Function *, profiled_function> functions;
+    llvm::StringSet<> hinted_by_counts;
 };
 
 profile_state &profile()
@@ -131,13 +133,18 @@ void settle_counts(llvm::Function &function, const profiled_function &before)
     carry_counts_over(function, key);
 }
 
+bool reads_plan_profile(llvm::StringRef pass)
+{
+    return (job.counts_folder || job.profile) && pass == "PGOInstrumentationUse";
+}
+
 } // namespace
 
 // A profile knows a static function by its file's name. Version 1 has the name from the project's
 // root. Later ones have none, so that the function may move.
 void profile_start_module(llvm::Module &module)
 {
-    profile() = {&module, module.getSourceFileName(), {}};
+    profile() = {&module, module.getSourceFileName(), {}, {}};
     if (job.profile_unit)
         module.setSourceFileName(job.profile_unit);
     else if (job.counts_folder || job.generate)
@@ -146,7 +153,7 @@ void profile_start_module(llvm::Module &module)
 
 void profile_before_pass(llvm::StringRef pass)
 {
-    if (job.counts_folder && pass == "PGOInstrumentationUse")
+    if (reads_plan_profile(pass))
         note_functions();
     if (!job.generate || pass != "PGOInstrumentationGen")
         return;
@@ -159,7 +166,19 @@ void profile_before_pass(llvm::StringRef pass)
 
 void profile_after_pass(llvm::StringRef pass)
 {
-    if (job.counts_folder && pass == "PGOInstrumentationUse")
-        for (const auto &entry : profile().functions)
-            settle_counts(*entry.first, entry.second);
+    if (!reads_plan_profile(pass))
+        return;
+    for (const auto &[function, before] : profile().functions) {
+        if (job.counts_folder)
+            settle_counts(*function, before);
+        if (!job.has_no_secrets)
+            selects_drop_weights(*function);
+        if (!before.had_inline_hint && function->hasFnAttribute(llvm::Attribute::InlineHint))
+            profile().hinted_by_counts.insert(function->getName());
+    }
+}
+
+bool profile_gave_inline_hint(const llvm::Function &function)
+{
+    return profile().hinted_by_counts.count(function.getName()) > 0;
 }

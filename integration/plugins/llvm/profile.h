@@ -13,4 +13,7 @@ void profile_start_module(llvm::Module &module);
 void profile_before_pass(llvm::StringRef pass);
 void profile_after_pass(llvm::StringRef pass);
 
+// Whether the function has its hint to be inlined from the plan's profile, and not from the source.
+bool profile_gave_inline_hint(const llvm::Function &function);
+
 #endif

@@ -3,6 +3,7 @@
 #include "integration/plugins/llvm/exclusions.h"
 #include "integration/plugins/llvm/floating_point.h"
 #include "integration/plugins/llvm/loop_hints.h"
+#include "integration/plugins/llvm/wipes.h"
 
 // Inlining may yet bring an object's size to any of the module's functions.
 static bool module_is_fortified;
@@ -43,6 +44,8 @@ static bool is_in_tail_position(const llvm::CallBase &call)
 
 static void check_call(const llvm::CallBase &call, safety &result)
 {
+    if (wipes_is_barrier(call))
+        return;
     const llvm::Function *const caller = call.getFunction();
     const llvm::Function *const callee = call.getCalledFunction();
     if (call.isInlineAsm())

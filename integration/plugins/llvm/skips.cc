@@ -3,6 +3,7 @@
 #include "integration/plugins/llvm/exclusions.h"
 #include "integration/plugins/llvm/floating_point.h"
 #include "integration/plugins/llvm/order.h"
+#include "integration/plugins/llvm/selects.h"
 
 namespace
 {
@@ -64,8 +65,11 @@ bool back_end_may_run(llvm::StringRef pass, llvm::StringRef ir)
     if (ir.consume_front("function ("))
         current = function_state_named(ir.drop_back());
     const size_t knob = current ? knob_that_skips(pass) : +KNOB_COUNT;
-    return knob == KNOB_COUNT || !current->applied.of[knob];
+    return knob == KNOB_COUNT ||
+           !(current->applied.of[knob] || (knob == KNOB_CMOV_CONVERSION && current->keeps_selects));
 }
+
+pass_gate<back_end_may_run> back_end_gate;
 
 } // namespace
 
@@ -78,6 +82,10 @@ bool skips_allow(llvm::StringRef pass, const llvm::Any &ir)
         return true;
     function_state &state = function_state_of(*function);
     const size_t knob = knob_that_skips(pass);
+    // Only -O3 unswitches a loop by copying it.
+    if (knob == KNOB_LOOP_UNSWITCH && loop && job.inlining_options && !job.has_no_secrets &&
+        selects_are_invariant_in(*loop))
+        return false;
     if (knob == KNOB_COUNT || !state.wanted.of[knob] ||
         (!state.past_inlining && exclusions_could_inline(*function)))
         return !state.skipping_stock;
@@ -91,12 +99,16 @@ bool skips_allow(llvm::StringRef pass, const llvm::Any &ir)
 
 void skips_prepare_backend(llvm::Function &function, function_state &state)
 {
-    static pass_gate<back_end_may_run> gate;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         if (knobs[knob].phase != PHASE_BACK_END || knob_is_for(knob, FAMILY_GCC))
             continue;
         state.applied.of[knob] = state.wanted.of[knob];
-        if (state.wanted.of[knob])
-            function.getContext().setOptPassGate(gate);
     }
+    function.getContext().setOptPassGate(back_end_gate);
+}
+
+void skips_keep_selects(llvm::Function &function, function_state &state)
+{
+    state.keeps_selects = true;
+    function.getContext().setOptPassGate(back_end_gate);
 }

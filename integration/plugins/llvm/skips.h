@@ -13,4 +13,7 @@ bool skips_allow(llvm::StringRef pass, const llvm::Any &ir);
 // end's passes.
 void skips_prepare_backend(llvm::Function &function, function_state &state);
 
+// Has the back end leave out its pass that turns the function's conditional moves into branches.
+void skips_keep_selects(llvm::Function &function, function_state &state);
+
 #endif
