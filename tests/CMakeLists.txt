@@ -32,12 +32,12 @@ else()
 endif()
 
 add_executable(deny deny.c)
-foreach(name feedback float_program jump_tables killer option_values policy_record)
+foreach(name convention_program feedback float_program jump_tables killer option_values policy_record)
   add_executable(${name} ${name}.c)
   target_link_libraries(${name} PRIVATE trainer)
 endforeach()
-set_target_properties(deny feedback float_program jump_tables killer option_values policy_record
-  PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/helpers)
+set_target_properties(deny convention_program feedback float_program jump_tables killer option_values
+  policy_record PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/helpers)
 
 # An installation whose tunes run in simulated time; see fake/simulation.h. The fake executor comes
 # first in the link, so the linker does not take the real one from its library.

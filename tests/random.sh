@@ -1,6 +1,12 @@
 # shellcheck shell=sh
 # Random decisions, and random programs to try them on. Shared by the tests and the benchmarks.
 
+# nth NUMBER WORD...: the word at that place, counting from 0 and wrapping around.
+nth() {
+    shift $(($1 % ($# - 1) + 1))
+    echo "$1"
+}
+
 # draw SEED FAMILY: a line of a plan for each function on stdin, with about eight flags and up to 40 passes.
 # Half of the lines ask for an AVX2 version.
 draw() {

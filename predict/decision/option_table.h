@@ -36,8 +36,8 @@ enum knob_trait {
     KNOB_NOT_SEARCHED = 1 << 3,
     /* GCC's plugin carries it out with code of its own, and changes none of GCC's options. */
     KNOB_SETS_NO_GCC_OPTION = 1 << 4,
-    /* Its first option turns off a pass that makes branches into selects, and so is withheld unless
-     * the project has no secrets. */
+    /* Its first option turns off a pass that selects need in order to form, and so is withheld
+     * unless the project has no secrets. */
     KNOB_PREVENTS_SELECTS = 1 << 5,
     /* It only chooses registers, or orders or aligns code. Any other knob could leave a branch
      * where the plain build has a select, unless the plugin protects those. */

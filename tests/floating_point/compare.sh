@@ -2,12 +2,6 @@
 # Compares plain and mlcc builds of random floating-point programs. Shared by the test and the
 # benchmark, which also source random.sh and set float_program to the generator's path.
 
-# nth NUMBER WORD...: the word at that place, counting from 0 and wrapping around.
-nth() {
-    shift $(($1 % ($# - 1) + 1))
-    echo "$1"
-}
-
 # float_options SEED COMPILER: the user's options. None of them lets mlcc change a result.
 float_options() {
     case $2 in

@@ -135,10 +135,11 @@ const char *exclusions_file_reason(void)
     return strictest_found ? strictest_found->of_file : NULL;
 }
 
-bool exclusions_refuse_file_decision(void)
+void exclusions_check_file_decision(void)
 {
-    const bool refused = job.file_options && strictest_found && !strictest_found->allows_file_line;
-    if (refused)
-        report_format("excluded\t%s\n", strictest_found->of_file);
-    return refused;
+    if (!job.file_options || !strictest_found || strictest_found->allows_file_line)
+        return;
+    report_format("excluded\t%s\n", strictest_found->of_file);
+    report_send();
+    end_compiler(EXIT_FAILURE);
 }

@@ -40,8 +40,8 @@ bool exclusions_assembly_names(const char *symbol);
 void exclusions_note_found(const struct exclusion_cause *cause);
 /* Why the unit must keep the user's inlining, or NULL. */
 const char *exclusions_file_reason(void);
-/* Returns whether the job's `file` line would change such a function, and then reports that. The
- * plugin must fail the compile, and the wrapper tries again without the line. */
-bool exclusions_refuse_file_decision(void);
+/* If the job's `file` line would change such a function, reports that and ends the compiler. The
+ * wrapper then tries again without the line. */
+void exclusions_check_file_decision(void);
 
 #endif

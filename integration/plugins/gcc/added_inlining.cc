@@ -45,15 +45,31 @@ bool must_stay_inlinable(cgraph_node *node)
            (DECL_EXTERNAL(node->decl) && !lang_GNU_CXX() && !inlining_is_raised());
 }
 
-bool has_buffer(function *body)
+template <typename Test> bool has_local_in_memory(function *body, Test test)
 {
     unsigned i;
     tree variable;
     FOR_EACH_LOCAL_DECL (body, i, variable)
         if (VAR_P(variable) && !is_global_var(variable) && !is_gimple_reg(variable) &&
-            int_size_in_bytes(TREE_TYPE(variable)) >= LEAST_BUFFER_BYTES)
+            test(variable))
             return true;
-    return body->calls_alloca;
+    return false;
+}
+
+bool has_buffer(function *body)
+{
+    return has_local_in_memory(body, [](tree variable) {
+        return int_size_in_bytes(TREE_TYPE(variable)) >= LEAST_BUFFER_BYTES;
+    });
+}
+
+// Its frame has a variable size, or is realigned. The plain build may or may not pass that on to a
+// caller, whose unwind tables could then be wrong; see dispatch_x86_target().
+bool has_unusual_frame(function *body)
+{
+    return body->calls_alloca || has_local_in_memory(body, [](tree variable) {
+               return DECL_ALIGN(variable) > PREFERRED_STACK_BOUNDARY;
+           });
 }
 
 // A function that the plain build inlines gives its buffers to its callers.
@@ -67,11 +83,12 @@ void keep_buffers_out_of_callers()
     };
     cgraph_node *node;
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
-        if (has_buffer(node->get_fun()))
+        if (has_buffer(node->get_fun()) || has_unusual_frame(node->get_fun()))
             add(node);
     while (!pending.is_empty()) {
         node = pending.pop();
-        if (!plain_build_inlines(node) && !must_stay_inlinable(node))
+        if ((!plain_build_inlines(node) || has_unusual_frame(node->get_fun())) &&
+            !must_stay_inlinable(node))
             DECL_UNINLINABLE(node->decl) = true;
         if (!DECL_UNINLINABLE(node->decl))
             for (cgraph_edge *call : node->collect_callers())
@@ -131,7 +148,7 @@ void before_inliners(void *pass, void *)
 {
     static bool done;
     const char *const name = static_cast<const opt_pass *>(pass)->name;
-    if (done || !name || !(inlining_is_raised() || job_changes_inlining()))
+    if (done || !name || seen_error() || !(inlining_is_raised() || job_changes_inlining()))
         return;
     if (strcmp(name, "opt_local_passes") == 0)
         keep_instances(false);

@@ -87,8 +87,9 @@ bool dispatch_limits_allow()
     tree function = cfun->decl;
     const cgraph_node *const node = cgraph_node::get(function);
     const bool has_own_section = node->get_section() && !node->implicit_section;
-    if (!function_is_ordinary() || stdarg_p(TREE_TYPE(function)) || node->simdclone ||
-        has_own_section || signature_depends_on_avx(function))
+    // A frame of variable size cannot be realigned safely; see dispatch_x86_target().
+    if (!function_is_ordinary() || cfun->calls_alloca || stdarg_p(TREE_TYPE(function)) ||
+        node->simdclone || has_own_section || signature_depends_on_avx(function))
         return false;
     basic_block block;
     FOR_EACH_BB_FN (block, cfun)

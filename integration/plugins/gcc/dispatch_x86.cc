@@ -61,6 +61,9 @@ tree dispatch_x86_target()
     options.x_ix86_isa_flags |= OPTION_MASK_ISA_SSE3 | OPTION_MASK_ISA_SSSE3 |
                                 OPTION_MASK_ISA_SSE4_1 | OPTION_MASK_ISA_SSE4_2 |
                                 OPTION_MASK_ISA_AVX | OPTION_MASK_ISA_AVX2;
+    // A frame that is realigned for 32-byte vectors and also pushes arguments needs a third
+    // register to find it. GCC's unwind tables are wrong for a few instructions of such a prologue.
+    options.x_target_flags |= MASK_ACCUMULATE_OUTGOING_ARGS;
     return build_target_option_node(&options, &global_options_set);
 }
 

@@ -149,8 +149,7 @@ void exclusions_mark()
             exclusions_note_found(cause);
         }
     }
-    if (exclusions_refuse_file_decision())
-        error("mlcc: a decision for the whole file would change excluded code");
+    exclusions_check_file_decision();
     mark_callers(excluded);
     mark_callees(excluded);
 }

@@ -4,7 +4,10 @@
 #include "fold-const.h"
 #include "gimple-fold.h"
 #include "tree-eh.h"
+#include "cfghooks.h"
 #include "tree-cfg.h"
+#include "tree-into-ssa.h"
+#include "gimplify.h"
 // clang-format on
 
 namespace
@@ -15,7 +18,8 @@ bool protects_function;
 // A branch whose two ways meet again at once. A way has one block, its arm, or none.
 struct diamond {
     gcond *condition;
-    edge into_join[2]; // if the condition holds, and if not
+    edge into_join[2];  // if the condition holds, and if not
+    gassign *stores[2]; // with which both arms end, to one place; or null
 
     basic_block head() const
     {
@@ -34,6 +38,45 @@ bool is_arm(basic_block block)
            !(single_succ_edge(block)->flags & EDGE_COMPLEX);
 }
 
+// Each arm may work out the address for itself.
+// NOLINTNEXTLINE(misc-no-recursion): `depth` limits it
+bool are_same(tree one, tree other, int depth = 8)
+{
+    if (!one || !other || operand_equal_p(one, other, 0))
+        return !one == !other;
+    if (depth == 0 || TREE_CODE(one) != TREE_CODE(other) ||
+        !types_compatible_p(TREE_TYPE(one), TREE_TYPE(other)))
+        return false;
+    if (TREE_CODE(one) == SSA_NAME) {
+        const gassign *const first = dyn_cast<gassign *>(SSA_NAME_DEF_STMT(one));
+        const gassign *const second = dyn_cast<gassign *>(SSA_NAME_DEF_STMT(other));
+        return first && second && !gimple_vuse(first) && gimple_num_ops(first) <= 3 &&
+               gimple_assign_rhs_code(first) == gimple_assign_rhs_code(second) &&
+               are_same(gimple_assign_rhs1(first), gimple_assign_rhs1(second), depth - 1) &&
+               are_same(gimple_assign_rhs2(first), gimple_assign_rhs2(second), depth - 1);
+    }
+    const tree_code code = TREE_CODE(one);
+    return (code == MEM_REF || code == ARRAY_REF || code == COMPONENT_REF) &&
+           get_alias_set(one) == get_alias_set(other) &&
+           are_same(TREE_OPERAND(one, 0), TREE_OPERAND(other, 0), depth - 1) &&
+           are_same(TREE_OPERAND(one, 1), TREE_OPERAND(other, 1), depth - 1);
+}
+
+bool is_scalar(tree value)
+{
+    return INTEGRAL_TYPE_P(TREE_TYPE(value)) || POINTER_TYPE_P(TREE_TYPE(value));
+}
+
+gassign *last_store_of(basic_block arm)
+{
+    gassign *const last =
+        arm ? safe_dyn_cast<gassign *>(gsi_stmt(gsi_last_nondebug_bb(arm))) : nullptr;
+    return last && gimple_store_p(last) && !gimple_has_volatile_ops(last) &&
+                   is_scalar(gimple_assign_lhs(last))
+               ? last
+               : nullptr;
+}
+
 bool find_diamond(basic_block head, diamond *found)
 {
     found->condition = safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_nondebug_bb(head)));
@@ -44,7 +87,15 @@ bool find_diamond(basic_block head, diamond *found)
     for (int way = 0; way < 2; way++)
         found->into_join[way] =
             is_arm(ways[way]->dest) ? single_succ_edge(ways[way]->dest) : ways[way];
-    return found->into_join[0]->dest == found->into_join[1]->dest;
+    if (found->into_join[0]->dest != found->into_join[1]->dest)
+        return false;
+    gassign *const first = last_store_of(found->arm(0));
+    gassign *const second = last_store_of(found->arm(1));
+    const bool both =
+        first && second && are_same(gimple_assign_lhs(first), gimple_assign_lhs(second));
+    found->stores[0] = both ? first : nullptr;
+    found->stores[1] = both ? second : nullptr;
+    return true;
 }
 
 // GCC converts no branch that has another comparison in an arm, and a division is slow.
@@ -58,20 +109,19 @@ bool may_be_in_arm(tree_code code)
 }
 
 // The number of statements that would run whichever way is taken, or -1 if one of them must not.
-int cost_of_arm(basic_block arm)
+int cost_of_arm(basic_block arm, const gassign *store)
 {
     int cost = 0;
     for (gimple_stmt_iterator at = gsi_start_nondebug_bb(arm); !gsi_end_p(at);
          gsi_next_nondebug(&at)) {
         gimple *const statement = gsi_stmt(at);
-        if (gimple_code(statement) == GIMPLE_PREDICT)
+        if (statement == store || gimple_code(statement) == GIMPLE_PREDICT)
             continue;
         if (!is_gimple_assign(statement) || gimple_vuse(statement) ||
             gimple_has_side_effects(statement) || gimple_could_trap_p(statement))
             return -1;
         const tree_code code = gimple_assign_rhs_code(statement);
-        tree type = TREE_TYPE(gimple_assign_lhs(statement));
-        if (!(INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type)) || !may_be_in_arm(code))
+        if (!is_scalar(gimple_assign_lhs(statement)) || !may_be_in_arm(code))
             return -1;
         cost += !CONVERT_EXPR_CODE_P(code) && code != SSA_NAME;
     }
@@ -115,24 +165,23 @@ int most_values()
 // than a branch that is well predicted, so higher ones cost time.
 bool is_select(const diamond &it)
 {
-    enum { MOST_STATEMENTS = 4 };
+    enum { MOST_STATEMENTS = 4, STATEMENTS_FOR_ADDRESSES = 6 };
     // An address that depends on a secret has already given it away.
     if (POINTER_TYPE_P(TREE_TYPE(gimple_cond_lhs(it.condition))))
         return false;
-    int statements = 0;
+    int statements = it.stores[0] ? -STATEMENTS_FOR_ADDRESSES : 0;
     for (int way = 0; way < 2; way++) {
-        const int cost = it.arm(way) ? cost_of_arm(it.arm(way)) : 0;
+        const int cost = it.arm(way) ? cost_of_arm(it.arm(way), it.stores[way]) : 0;
         if (cost < 0)
             return false;
         statements += cost;
     }
-    int values = 0;
+    int values = it.stores[0] != nullptr;
     for (gphi_iterator at = gsi_start_phis(it.into_join[0]->dest); !gsi_end_p(at); gsi_next(&at)) {
         if (!chooses(it, at.phi()))
             continue;
         tree result = gimple_phi_result(at.phi());
-        if (SSA_NAME_OCCURS_IN_ABNORMAL_PHI(result) || feeds_branch(result) ||
-            !(INTEGRAL_TYPE_P(TREE_TYPE(result)) || POINTER_TYPE_P(TREE_TYPE(result))))
+        if (SSA_NAME_OCCURS_IN_ABNORMAL_PHI(result) || feeds_branch(result) || !is_scalar(result))
             return false;
         values++;
     }
@@ -166,9 +215,9 @@ void add_without_overflow(gassign *statement, gimple_seq *sequence)
     }
 }
 
-void take_statements(basic_block arm, gimple_seq *sequence)
+void take_statements(basic_block arm, const gassign *store, gimple_seq *sequence)
 {
-    for (gimple_stmt_iterator at = gsi_start_bb(arm); !gsi_end_p(at);) {
+    for (gimple_stmt_iterator at = gsi_start_bb(arm); !gsi_end_p(at) && gsi_stmt(at) != store;) {
         gimple *const statement = gsi_stmt(at);
         gsi_remove(&at, false);
         if (gassign *const assignment = dyn_cast<gassign *>(statement)) {
@@ -180,24 +229,48 @@ void take_statements(basic_block arm, gimple_seq *sequence)
     }
 }
 
+tree add_select(const diamond &it, tree type, tree if_true, tree if_false, gimple_seq *sequence)
+{
+    const location_t location = gimple_location(it.condition);
+    tree holds = gimple_build(sequence, location, gimple_cond_code(it.condition), boolean_type_node,
+                              gimple_cond_lhs(it.condition), gimple_cond_rhs(it.condition));
+    return gimple_build(sequence, location, COND_EXPR, type, holds, if_true, if_false);
+}
+
+// Replaces the two stores by one that has a select as its value.
+void merge_stores(const diamond &it, gimple_seq *sequence)
+{
+    tree place = gimple_assign_lhs(it.stores[0]);
+    tree value = add_select(it, TREE_TYPE(place), gimple_assign_rhs1(it.stores[0]),
+                            gimple_assign_rhs1(it.stores[1]), sequence);
+    gassign *const merged = gimple_build_assign(unshare_expr(place), value);
+    gimple_set_location(merged, gimple_location(it.stores[0]));
+    gimple_seq_add_stmt(sequence, merged);
+    for (gassign *const store : it.stores) {
+        gimple_stmt_iterator at = gsi_for_stmt(store);
+        unlink_stmt_vdef(store);
+        gsi_remove(&at, true);
+        release_defs(store);
+    }
+    mark_virtual_operands_for_renaming(cfun);
+}
+
 // Leaves a branch on a constant, for the clean-up of the control flow to remove.
 void convert(const diamond &it)
 {
     gimple_seq sequence = nullptr;
     for (int way = 0; way < 2; way++)
         if (it.arm(way))
-            take_statements(it.arm(way), &sequence);
-    const location_t location = gimple_location(it.condition);
+            take_statements(it.arm(way), it.stores[way], &sequence);
+    if (it.stores[0])
+        merge_stores(it, &sequence);
     for (gphi_iterator at = gsi_start_phis(it.into_join[0]->dest); !gsi_end_p(at); gsi_next(&at)) {
         gphi *const phi = at.phi();
         if (!chooses(it, phi))
             continue;
-        tree holds =
-            gimple_build(&sequence, location, gimple_cond_code(it.condition), boolean_type_node,
-                         gimple_cond_lhs(it.condition), gimple_cond_rhs(it.condition));
-        tree value = gimple_build(&sequence, location, COND_EXPR, TREE_TYPE(gimple_phi_result(phi)),
-                                  holds, PHI_ARG_DEF_FROM_EDGE(phi, it.into_join[0]),
-                                  PHI_ARG_DEF_FROM_EDGE(phi, it.into_join[1]));
+        tree value = add_select(it, TREE_TYPE(gimple_phi_result(phi)),
+                                PHI_ARG_DEF_FROM_EDGE(phi, it.into_join[0]),
+                                PHI_ARG_DEF_FROM_EDGE(phi, it.into_join[1]), &sequence);
         for (edge way : it.into_join)
             SET_PHI_ARG_DEF(phi, way->dest_idx, value);
     }
@@ -207,7 +280,7 @@ void convert(const diamond &it)
     update_stmt(it.condition);
 }
 
-bool convert_all(function *body)
+unsigned convert_selects(function *body)
 {
     bool any = false;
     basic_block block;
@@ -218,16 +291,52 @@ bool convert_all(function *body)
             any = true;
         }
     }
-    return any;
+    return any ? TODO_cleanup_cfg | TODO_update_ssa_only_virtuals : 0;
+}
+
+bool is_conditional_expression(const gimple *statement)
+{
+    return is_gimple_assign(statement) && gimple_assign_rhs_code(statement) == COND_EXPR;
+}
+
+// GCC expands a value with one use in its block as a part of that use.
+bool is_part_of_another_select(gimple *statement)
+{
+    use_operand_p use;
+    for (gimple *user;
+         is_gimple_assign(statement) && TREE_CODE(gimple_assign_lhs(statement)) == SSA_NAME &&
+         single_imm_use(gimple_assign_lhs(statement), &use, &user) &&
+         gimple_bb(user) == gimple_bb(statement);
+         statement = user)
+        if (is_conditional_expression(user))
+            return true;
+    return false;
+}
+
+// Of a select within a select, it makes a branch. Unrolling gives whole chains of them.
+unsigned separate_selects(function *body)
+{
+    auto_vec<gimple *> inner;
+    basic_block block;
+    FOR_EACH_BB_FN (block, body)
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+            if (is_conditional_expression(gsi_stmt(at)) && is_part_of_another_select(gsi_stmt(at)))
+                inner.safe_push(gsi_stmt(at));
+    while (!inner.is_empty()) {
+        gimple *const select = inner.pop();
+        split_block(gimple_bb(select), select);
+    }
+    return 0;
 }
 
 class selects_pass : public gimple_opt_pass
 {
   public:
-    selects_pass()
+    explicit selects_pass(unsigned (*to_do)(function *))
         : gimple_opt_pass({GIMPLE_PASS, "*mlcc_selects", OPTGROUP_NONE, TV_NONE,
                            PROP_cfg | PROP_ssa, 0, 0, 0, 0},
-                          g)
+                          g),
+          act(to_do)
     {
     }
 
@@ -238,8 +347,11 @@ class selects_pass : public gimple_opt_pass
 
     unsigned execute(function *body) override
     {
-        return convert_all(body) ? TODO_cleanup_cfg : 0;
+        return act(body);
     }
+
+  private:
+    unsigned (*const act)(function *);
 };
 
 } // namespace
@@ -248,9 +360,13 @@ class selects_pass : public gimple_opt_pass
 void selects_register(const char *plugin_name)
 {
     for (const char *const next : {"cunrolli", "fix_loops", "tracer", "optimized"}) {
-        register_pass_info place = {new selects_pass, next, 1, PASS_POS_INSERT_BEFORE};
+        register_pass_info place = {new selects_pass(convert_selects), next, 1,
+                                    PASS_POS_INSERT_BEFORE};
         register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &place);
     }
+    register_pass_info last = {new selects_pass(separate_selects), "optimized", 1,
+                               PASS_POS_INSERT_AFTER};
+    register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &last);
 }
 
 void selects_begin(bool protect)

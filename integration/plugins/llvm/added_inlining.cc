@@ -1,6 +1,7 @@
 #include "integration/plugins/llvm/added_inlining.h"
 
 #include "integration/plugins/llvm/profile.h"
+#include "integration/plugins/llvm/selects.h"
 #include "integration/plugins/llvm/wipes.h"
 
 static bool has_buffer(const llvm::Function &function)
@@ -12,6 +13,12 @@ static bool has_buffer(const llvm::Function &function)
                          layout.getTypeAllocSize(local->getAllocatedType()).getKnownMinValue() >=
                              LEAST_BUFFER_BYTES);
     });
+}
+
+static bool must_stay_out_of_callers(const llvm::Function &function)
+{
+    return !function.hasFnAttribute(llvm::Attribute::AlwaysInline) &&
+           (has_buffer(function) || (!job.has_no_secrets && selects_choose_argument(function)));
 }
 
 // With no profile, and with the threshold of -O2. The caller's attributes lower that for -Os.
@@ -40,15 +47,15 @@ void added_inlining_limit(llvm::Function &function, llvm::FunctionAnalysisManage
     if ((!job.inlining_options && !job_changes_inlining()) ||
         function.hasFnAttribute(llvm::Attribute::AlwaysInline))
         return;
-    const bool holds_buffer = has_buffer(function);
+    const bool stays_out = must_stay_out_of_callers(function);
     bool is_called = job_adds_lto() && !function.isDiscardableIfUnused();
     for (llvm::User *const user : function.users()) {
         auto *const call = llvm::dyn_cast<llvm::CallBase>(user);
-        if (!call || call->getCalledFunction() != &function || (is_called && !holds_buffer) ||
+        if (!call || call->getCalledFunction() != &function || (is_called && !stays_out) ||
             plain_build_inlines(*call, analyses))
             continue;
         is_called = true;
-        if (holds_buffer)
+        if (stays_out)
             call->setIsNoInline();
     }
     // Another file may use an instance that it has only seen declared.
@@ -61,7 +68,6 @@ void added_inlining_limit(llvm::Function &function, llvm::FunctionAnalysisManage
 void added_inlining_limit_link(llvm::Module &module)
 {
     for (llvm::Function &function : module)
-        if (job_adds_lto() && !function.hasFnAttribute(llvm::Attribute::AlwaysInline) &&
-            has_buffer(function))
+        if (job_adds_lto() && must_stay_out_of_callers(function))
             function.addFnAttr(llvm::Attribute::NoInline);
 }

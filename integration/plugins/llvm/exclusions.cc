@@ -175,9 +175,7 @@ void exclusions_mark(llvm::Module &module)
     if (!exclusions_exist() && !exclusions_have_assembly())
         return;
     const auto by_cause = mark_excluded(module);
-    if (exclusions_refuse_file_decision())
-        module.getContext().emitError(
-            "mlcc: a decision for the whole file would change excluded code");
+    exclusions_check_file_decision();
     call_graph graph(module);
     for (const auto &[cause, excluded] : by_cause) {
         function_list fixed = excluded;

@@ -1,6 +1,7 @@
 #include "integration/plugins/llvm/function_state.h"
 
 #include "integration/plugins/llvm/safety.h"
+#include "integration/plugins/llvm/selects.h"
 
 // Keyed by name, because passes replace a function by another when they change its parameters.
 static llvm::StringMap<function_state> &function_states()
@@ -24,7 +25,7 @@ void function_state_check_safety(const llvm::Function &function, function_state 
         state.wanted = {};
     else if (result.needs_dce || (result.calls_outside && !state.linked))
         choices_keep_dce(&state.wanted);
-    if (!job.has_no_secrets)
+    if (!job.has_no_secrets && selects_may_form(function))
         choices_keep_selects(&state.wanted);
 }
 

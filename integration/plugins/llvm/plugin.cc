@@ -106,6 +106,8 @@ void after_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analys
         loop_remove_forcing_hints(function);
     if (!job.has_no_secrets && (choices_may_add_branch(&state.applied) || job.inlining_options ||
                                 job_changes_inlining())) {
+        if (job_adds_lto())
+            selects_keep_at_link(llvm::LoopInfo(llvm::DominatorTree(function)));
         selects_keep(function);
         skips_keep_selects(function, state);
     }

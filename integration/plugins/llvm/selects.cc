@@ -1,20 +1,24 @@
 #include "integration/plugins/llvm/selects.h"
 
-// Where one way of a branch leads, after a block that could as well run in any case.
+static bool has_call(const llvm::BasicBlock *block)
+{
+    return llvm::any_of(*block, [](const llvm::Instruction &instruction) {
+        return llvm::isa<llvm::CallBase>(instruction) &&
+               !llvm::isa<llvm::IntrinsicInst>(instruction);
+    });
+}
+
+// Where one way of a branch leads, after a short block with no call. Its loads and stores may yet
+// be found redundant, or be those of local variables.
 static const llvm::BasicBlock *end_of_way(const llvm::BasicBlock *next)
 {
-    enum { MOST_INSTRUCTIONS = 8 };
-    const auto may_always_run = [](const llvm::Instruction &instruction) {
-        return instruction.isTerminator() || instruction.isDebugOrPseudoInst() ||
-               llvm::isSafeToSpeculativelyExecute(&instruction);
-    };
+    enum { MOST_INSTRUCTIONS = 16 };
     const bool is_arm = next->getSinglePredecessor() && next->getSingleSuccessor() &&
-                        next->sizeWithoutDebug() <= MOST_INSTRUCTIONS &&
-                        llvm::all_of(*next, may_always_run);
+                        next->sizeWithoutDebug() <= MOST_INSTRUCTIONS && !has_call(next);
     return is_arm ? next->getSingleSuccessor() : next;
 }
 
-// The condition of a select, or of a branch that only chooses between values; otherwise null.
+// The condition of a select, or of a branch that may become one; otherwise null.
 static const llvm::Value *condition_of_select(const llvm::Instruction &instruction)
 {
     if (const auto *const select = llvm::dyn_cast<llvm::SelectInst>(&instruction))
@@ -33,10 +37,38 @@ static bool may_be_secret(const llvm::Value *condition)
     return condition && !(comparison && comparison->getOperand(0)->getType()->isPointerTy());
 }
 
+bool selects_may_form(const llvm::Function &function)
+{
+    return llvm::any_of(function, [](const llvm::BasicBlock &block) {
+        return may_be_secret(condition_of_select(*block.getTerminator()));
+    });
+}
+
+bool selects_choose_argument(const llvm::Function &function)
+{
+    return llvm::any_of(llvm::instructions(function), [](const llvm::Instruction &instruction) {
+        const auto *const select = llvm::dyn_cast<llvm::SelectInst>(&instruction);
+        return select && may_be_secret(select->getCondition()) &&
+               llvm::isa<llvm::Argument>(select->getTrueValue()) &&
+               llvm::isa<llvm::Argument>(select->getFalseValue());
+    });
+}
+
+// A way that stores to memory stays a branch, and so needs its weights.
+static bool only_computes(const llvm::Instruction &select)
+{
+    const llvm::BasicBlock *const head = select.getParent();
+    return !select.isTerminator() ||
+           llvm::none_of(llvm::successors(head), [&](const llvm::BasicBlock *next) {
+               return next->getSinglePredecessor() == head &&
+                      llvm::any_of(*next, std::mem_fn(&llvm::Instruction::mayWriteToMemory));
+           });
+}
+
 void selects_drop_weights(llvm::Function &function)
 {
     for (llvm::Instruction &instruction : llvm::instructions(function))
-        if (may_be_secret(condition_of_select(instruction)))
+        if (may_be_secret(condition_of_select(instruction)) && only_computes(instruction))
             instruction.setMetadata(llvm::LLVMContext::MD_prof, nullptr);
 }
 
@@ -50,6 +82,14 @@ bool selects_are_invariant_in(const llvm::Loop &loop)
         }
     }
     return false;
+}
+
+void selects_keep_at_link(const llvm::LoopInfo &loops)
+{
+    for (llvm::Loop *const loop : loops.getLoopsInPreorder())
+        if (loop->isInnermost() &&
+            (selects_are_invariant_in(*loop) || llvm::any_of(loop->blocks(), has_call)))
+            llvm::addStringMetadataToLoop(loop, "llvm.loop.isvectorized", 1);
 }
 
 void selects_keep(llvm::Function &function)
