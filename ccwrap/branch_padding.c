@@ -17,12 +17,13 @@ static const char *reason_against(const struct call *call, const struct unit_ana
 void branch_padding_decide(const struct call *call, const struct unit_setup *setup,
                            struct unit_analysis *analysis)
 {
-    /* A plan that names a file's decision, or that of all functions, leaves nothing to add. */
-    const bool by_default = cpu_needs_branch_padding(analysis->cpu.name) &&
-                            strstr(call->toolchain.name, "-x86_64-") &&
-                            setup->objective == OBJECTIVE_SPEED && setup->model &&
-                            !plan_find_file(&analysis->plan, setup->name) &&
-                            !plan_find(&analysis->plan, setup->name, "*");
+    /* A tuned plan leaves nothing to add, nor does one with a line for the file or for all its
+     * functions. */
+    const bool by_default =
+        cpu_needs_branch_padding(analysis->cpu.name) && strstr(call->toolchain.name, "-x86_64-") &&
+        setup->objective == OBJECTIVE_SPEED && setup->model && !analysis->file.tuned &&
+        !plan_find_file(&analysis->plan, setup->name) &&
+        !plan_find(&analysis->plan, setup->name, "*");
     if (!by_default && !file_decision_has(&analysis->file, KNOB_BRANCH_PADDING))
         return;
     const char *const reason = reason_against(call, analysis);

@@ -170,12 +170,16 @@ static enum reason run_plain_then_decided(struct call *call, struct child *shown
 }
 
 /* A limit on the stack must hold for the code that is written, so that compile is never a silent
- * one. If it prints other messages than the plain compile, the plain one stands. */
+ * one. The plugin fails it if a function's decision draws a diagnostic. A plan's decision for the
+ * file is checked here, and gives way to the plain compile if the two print other messages. */
 static enum reason run_decided_within_limits(struct call *call, struct child *child,
                                              struct outcome *outcome)
 {
     const enum reason reason = run_decided(call, false, child, outcome);
-    if (reason != REASON_NONE || child->output[1].length == 0)
+    bool tuned = false;
+    for (size_t i = 0; i < call->unit_count; i++)
+        tuned |= call->units[i].job.file.tuned;
+    if (reason != REASON_NONE || !tuned || child->output[1].length == 0)
         return reason;
     struct child plain = plain_command(call);
     plain.streams = STREAMS_DEFERRED;

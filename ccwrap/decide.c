@@ -120,8 +120,10 @@ enum reason unit_decide(struct call *call, const struct unit_setup *setup,
     if (call->toolchain.family == FAMILY_GCC)
         strings_extend(&user_options, &analysis->code.pragma_options);
     call->reserved = knobs_reserved_by(&user_options);
+    /* Code without the system's headers may run where cpuid traps, as in an SGX enclave. */
     call->reserved.of[KNOB_DISPATCH] |=
-        settings_is(&setup->project.settings, SETTING_DISPATCH, "false");
+        settings_is(&setup->project.settings, SETTING_DISPATCH, "false") ||
+        strings_contain(&user_options, "-nostdinc");
     call->reserved.of[KNOB_LEVEL] |=
         !string_equal(call->command.level, "2") || call->unit_count > 1;
     analysis->cpu = unit_choose_cpu(call, setup, analysis->file.tuned);

@@ -219,12 +219,9 @@ void exclusions_find(const struct call *call, const struct unit_setup *setup,
         if (strings_contain(&names, path_base(file)) && !strings_contain(&finder.excluded, file))
             plugin_job_exclude(lines, PROTOCOL_EXCLUDE_BUT, file);
     }
-    const bool gcc = call->toolchain.family == FAMILY_GCC;
-    if (add_plan_exclusions(&finder, plan, setup->name, true) && call->command.lto && gcc)
+    if (add_plan_exclusions(&finder, plan, setup->name, true) && call->command.lto &&
+        call->toolchain.family == FAMILY_GCC)
         plugin_job_exclude(lines, PROTOCOL_EXCLUDE_ALL, "");
-    /* Clang's decisions take effect before the link, which its plugin does not see. */
-    if (!gcc && exclusions_may_arrive_by_lto(call, setup, analysis, plan))
-        plugin_job_exclude(lines, PROTOCOL_EXCLUDE_EXTERNAL, "");
 }
 
 bool exclusions_may_arrive_by_lto(const struct call *call, const struct unit_setup *setup,

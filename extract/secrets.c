@@ -9,13 +9,14 @@
  * that other code uses as much, such as "key", "hash" and "mask", are left out. */
 // clang-format off
 static const char *const secret_words[] = {
-    "secret", "secrets", "password", "passwd", "passphrase", "privkey", "seckey", "privatekey",
-    "constanttime", "consttime", "timingsafe", "crypto", "cipher", "ciphertext", "encrypt",
-    "decrypt", "nonce", "aead", "aes", "chacha", "salsa", "poly1305", "ghash", "hmac", "hkdf",
-    "pbkdf", "argon2", "rsa", "ecdsa", "ecdh", "eddsa", "ed25519", "x25519", "curve25519",
-    "scalarmult", "kyber", "mlkem", "dilithium", "cswap", "valuebarrier", "optblocker",
-    "zeroize", "zeroise", "cleanse", "wipe", "memzero", "explicitbzero", "memsetexplicit",
-    "securezero", "secureclear", "forcezero"};
+    "secret", "secrets", "password", "passphrase", "privkey", "seckey", "privatekey",
+    "constanttime", "consttime", "timingsafe", "cswap", "valuebarrier", "optblocker",
+    "crypto", "cipher", "ciphertext", "encrypt", "decrypt", "nonce", "aead", "aes", "chacha",
+    "salsa", "poly1305", "ghash", "hmac", "hkdf", "pbkdf", "argon2", "rsa", "ecdsa", "ecdh",
+    "eddsa", "ed25519", "x25519", "curve25519", "scalarmult", "kyber", "mlkem", "dilithium",
+    "zeroize", "zeroise", "cleanse", "explicitbzero", "memsets", "memsetexplicit",
+    "memzeroexplicit", "sodiummemzero", "securezero", "secureclear", "forcezero", "securewipe",
+    "memwipe", "wipememory", "wipekey", "keywipe"};
 // clang-format on
 
 /* One word of an identifier, which ends at an underscore or where the case changes. */
@@ -55,12 +56,13 @@ static const char *after_word(const char *text, const struct word *word)
     return at == word->end ? text : NULL;
 }
 
-static bool has_word(const struct token *token, const char *const *words, size_t count)
+static bool has_secret_word(const struct token *token)
 {
     for (struct word word = {0}; next_word(token, &word);) {
         const char first = (char)tolower((unsigned char)*word.start);
-        for (size_t i = 0; word.end - word.start > 1 && i < count; i++) {
-            const char *rest = *words[i] == first ? after_word(words[i], &word) : NULL;
+        for (size_t i = 0; word.end - word.start > 1 && i < COUNT_OF(secret_words); i++) {
+            const char *rest =
+                *secret_words[i] == first ? after_word(secret_words[i], &word) : NULL;
             struct word second = word;
             if (rest && *rest)
                 rest = next_word(token, &second) ? after_word(rest, &second) : NULL;
@@ -69,6 +71,16 @@ static bool has_word(const struct token *token, const char *const *words, size_t
         }
     }
     return false;
+}
+
+/* These count only for a function's own name. In a variable's, or spelt "Ct", "ct" is a count. */
+static bool is_secret_function_name(const struct token *name)
+{
+    for (struct word word = {0}; next_word(name, &word);)
+        if (word.end - word.start == 2 &&
+            (memcmp(word.start, "ct", 2) == 0 || memcmp(word.start, "CT", 2) == 0))
+            return true;
+    return token_is_text(name, "wipe");
 }
 
 static bool same_tokens(const struct token *a, const struct token *b)
@@ -231,17 +243,16 @@ const char *secrets_sign(const struct definition *definition)
                   {is_zero_test, "it tests for zero without a comparison"},
                   {is_full_comparison, "it compares arrays in constant time"},
                   {is_volatile_wipe, "it wipes memory through a volatile pointer"}};
-    /* In a variable's name, "ct" is a count as often as not. */
-    static const char *const function_words[] = {"ct"};
+    enum { LONGEST_IDIOM = 400 }; /* in tokens */
     const struct token *const name = &definition->tokens[definition->name];
     const struct token *const end = definition->tokens + definition->count;
     for (const struct token *it = definition->tokens; it + 1 < end; it++) {
         if (it->kind == TOKEN_WORD &&
-            (has_word(it, secret_words, COUNT_OF(secret_words)) || token_is_text(it, "memset_s") ||
-             (it == name && has_word(it, function_words, COUNT_OF(function_words)))))
+            (has_secret_word(it) || (it == name && is_secret_function_name(it))))
             return string_format("it has the name %.*s", (int)it->length, it->start);
         for (size_t i = 0; i < COUNT_OF(idioms); i++)
-            if (idioms[i].starts((struct cursor){it, end}))
+            if (idioms[i].starts(
+                    (struct cursor){it, end - it > LONGEST_IDIOM ? it + LONGEST_IDIOM : end}))
                 return idioms[i].sign;
     }
     return NULL;

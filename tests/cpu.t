@@ -2,7 +2,6 @@
 # The `cpu` setting: which processor is chosen, and what that does.
 . "$(dirname "$0")/lib.sh"
 with_each_compiler
-: >"$MLCC_SYSTEM_CONF"
 
 chosen() {
     mlcc explain --json "$1" | jq -r '"\(.cpu) \(.branches_padded)"'
@@ -22,19 +21,21 @@ write_branches() {
 }
 
 (
-    claim 'for Skylake, no jump touches a 32-byte boundary, however the processor is named'
+    claim 'by default and for Skylake, no jump touches a 32-byte boundary, however the processor is named'
     write_branches
-    MLCC_CPU=generic mlcc -O2 -c branches.c
-    is "$(chosen branches.c)" 'generic false'
+    MLCC_CPU=znver3 mlcc -O2 -c branches.c
+    is "$(chosen branches.c)" 'znver3 false'
     test "$(jumps_on_boundaries branches.o)" -gt 0
+    mlcc -O2 -c branches.c
+    is "$(chosen branches.c) $(jumps_on_boundaries branches.o)" 'generic true 0'
     MLCC_CPU=skylake mlcc -O2 -c branches.c
     is "$(chosen branches.c) $(jumps_on_boundaries branches.o)" 'skylake true 0'
     mlcc explain branches.c >"$top/out"
     has "$top/out" "For the processor skylake, because the 'cpu' setting names it; branches are padded"
     mlcc -O2 -march=cascadelake -c branches.c
     is "$(chosen branches.c) $(jumps_on_boundaries branches.o)" 'cascadelake true 0'
-    mlcc -O2 -march=cascadelake -mtune=generic -c branches.c
-    is "$(chosen branches.c)" 'generic false'
+    mlcc -O2 -march=cascadelake -mtune=znver3 -c branches.c
+    is "$(chosen branches.c)" 'znver3 false'
     is "$(count fallbacks)" 0
 )
 (
@@ -63,7 +64,7 @@ write_branches() {
 )
 (
     only gcc
-    claim "the default is this machine's processor, except where the build must not depend on it"
+    claim "only 'native' goes by this machine's processor, and not where the build must not depend on it"
     needs qemu-x86_64
     needs_plain_build
     on() {
@@ -71,12 +72,20 @@ write_branches() {
         shift 2
         qemu-x86_64 -cpu "$model" "$build/$program" "$@" 2>/dev/null
     }
+    for model in Skylake-Server EPYC-Milan; do
+        MLCC_RECACHE=1 on $model bin/mlcc -O2 -c loops.c -o $model.o
+        on $model libexec/mlcc/mlcc-tool stamp $model.stamp
+    done
+    cmp Skylake-Server.o EPYC-Milan.o
+    cmp Skylake-Server.stamp EPYC-Milan.stamp
+
+    export MLCC_CPU=native
     on Skylake-Server bin/mlcc -O2 -c loops.c
     is "$(chosen loops.c)" 'skylake-avx512 true'
     on EPYC-Milan bin/mlcc -O2 -c loops.c
     is "$(chosen loops.c) $(count unit_hits)" 'znver3 false 0'
     SOURCE_DATE_EPOCH=1 on Skylake-Server bin/mlcc -O2 -c loops.c
-    is "$(chosen loops.c)" 'generic false'
+    is "$(chosen loops.c)" 'generic true'
 
     on Skylake-Client libexec/mlcc/mlcc-tool doctor >"$top/out" || :
     has "$top/out" "skylake, because it is this machine's; branches are padded"

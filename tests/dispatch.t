@@ -162,6 +162,8 @@ plain_output() {
         mlcc -O2 $option -c axpy.c
         is "$option: $(versions_in axpy.o)" "$option: "
     done
+    mlcc -O2 -nostdinc -isystem "$(cc -print-file-name=include)" -c axpy.c
+    is "$(versions_in axpy.o)" ''
     script hidden "exec $REAL_CC -mno-avx \"\$@\""
     mlcc hidden -O2 -c axpy.c
     is "$(versions_in axpy.o)" ''

@@ -49,6 +49,26 @@ nothing_is_kept() {
     nothing_is_kept
 )
 (
+    claim 'a folder that is a symbolic link is excluded, by whichever path the build reaches it'
+    mkdir -p ../outside vendor/pick-1.2
+    cp loops.c loops.h vendor/pick-1.2
+    cp loops.c loops.h ../outside
+    ln -s vendor/pick-1.2 pick
+    ln -s ../outside away
+    echo 'exclude = pick/ away/' >mlcc.conf
+    for source in pick/loops.c "$PWD/pick/loops.c" vendor/pick-1.2/loops.c away/loops.c; do mlcc -O2 -c "$source"; done
+    for folder in pick away; do (cd $folder && mlcc -O2 -c loops.c); done
+    is "$(count passed_through.excluded) $(count compiles)" '6 0'
+    echo '#include "pick/loops.c"' >included.c
+    rm mlcc.conf
+    plan "*:* = $unroll" 'pick/loops.c:sum = none'
+    for source in pick/loops.c included.c; do
+        same -O2 -c $source -o out.o
+        kept out.o sum
+        changed out.o scale
+    done
+)
+(
     claim 'explain says why, and no debug information is added'
     write_sources
     export MLCC_EXCLUDE=secret

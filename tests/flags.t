@@ -17,7 +17,10 @@ with_each_compiler
     mlcc -O2 -c loops.c
     # shellcheck disable=SC2086 # several options
     cc -O2 $unroll -c loops.c -o want.o
-    cmp want.o loops.o
+    for function in sum scale; do
+        code_of want.o $function >want
+        code_of loops.o $function | cmp want -
+    done
 )
 (
     only gcc
@@ -29,7 +32,7 @@ with_each_compiler
     awk '{ print "int f" NR "(const int *v, int n) { int t = " NR "; while (n--) t += v[n]; return t; }" }' \
         choices >all.c
     awk '{ print "all.c:f" NR " = " $0 }' choices >mlcc.plan
-    mlcc -O2 -c all.c
+    MLCC_SECRETS=none mlcc -O2 -c all.c
     mlcc explain --json all.c | jq -r '.functions[].flags[]' | diff choices -
 )
 (
@@ -83,7 +86,7 @@ END
     done
     is "$(count fallback_reasons.attempt_failed)" 6
     is "$(grep -c 'failed in an earlier compile' "$MLCC_LOG")" 2
-    MLCC_PLUGIN=none same -O2 -Wall -c warn.c
+    MLCC_SECRETS=none MLCC_PLUGIN=none same -O2 -Wall -c warn.c
     all_identical
 )
 (

@@ -140,7 +140,7 @@ needs_fma() {
 )
 (
     claim 'without the plugin, a file keeps its options only if its results could change'
-    export MLCC_PLUGIN=none
+    export MLCC_PLUGIN=none MLCC_SECRETS=none
     if is_gcc; then
         plan '*:* = -fpeel-loops'
         kernel 'for (int i = 0; i < 12; i++) y[i] = __builtin_cbrt(i + 20.0);'

@@ -27,8 +27,6 @@ unset CMAKE_PREFIX_PATH CC CXX CFLAGS CPPFLAGS LDFLAGS MAKEFLAGS MAKELEVEL SOURC
 export PATH="$build/bin:$PATH" LC_ALL=C MLCC_SYSTEM_CONF="$scratch/system.conf"
 # On a busy machine, a compile drops its cache entries rather than wait for another's.
 export CMAKE_BUILD_PARALLEL_LEVEL=1
-# Results must not depend on the processor that runs the tests.
-echo 'cpu = generic' >"$MLCC_SYSTEM_CONF"
 : >"$scratch/claims"
 
 # The oldest Clang that Debian 12 or 13 has. Both have Clang 19 too.

@@ -66,7 +66,7 @@ void blend(int *to, const int *from, int n) { for (int i = 0; i < n; i++) to[i] 
 END
     cc -O2 -c kernel.c -o o2.o
     cc -O3 -c kernel.c -o o3.o
-    MLCC_CPU=generic MLCC_DISPATCH=false mlcc -O2 -c kernel.c
+    MLCC_DISPATCH=false mlcc -O2 -Wa,-malign-branch-boundary=0 -c kernel.c
     not cmp o2.o o3.o
     is "$(code_of kernel.o blend)" "$(code_of o3.o blend)"
     is "$(code_of kernel.o first)" "$(code_of o3.o first)"
@@ -175,8 +175,8 @@ END
     MLCC_FLOATING_POINT=relaxed mlcc -O2 -c folded.c
     is "$(file_note folded.c)" 'true null'
 
-    echo '/* mlcc:disable */ static int secret(int x) { return x ? 3 : x * 5; }' >secret.h
-    printf '#include "secret.h"\nint f(int x) { return secret(x); }\n' >user.c
+    echo '/* mlcc:disable */ static int pick(int x) { return x ? 3 : x * 5; }' >secret.h
+    printf '#include "secret.h"\nint f(int x) { return pick(x); }\n' >user.c
     mlcc -O2 -c user.c
     is "$(file_note user.c)" "$kept it holds excluded code"
 

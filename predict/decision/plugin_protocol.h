@@ -95,7 +95,5 @@
 /* Like PROTOCOL_EXCLUDE_FUNCTION, where the user has also pinned the `file` line, and so wants that
  * to apply to the function. */
 #define PROTOCOL_EXCLUDE_FLAGS "flags"
-/* Any function that is defined in another file may be excluded, and be inlined by LTO. */
-#define PROTOCOL_EXCLUDE_EXTERNAL "external"
 
 #endif

@@ -41,8 +41,7 @@ total() {
     for number; do
         row "$compiler-$route-$number" measure "$compiler" "${number}000" "$route"
     done >"$work/batches.$$"
-    awk -v name="$compiler $route" '{ for (i = 2; i <= NF; i++) sum[i] += $i }
-        END { printf "%s", name; for (i = 2; i <= NF; i++) printf " %d", sum[i]; print "" }' "$work/batches.$$"
+    summed "$compiler $route" <"$work/batches.$$"
 }
 
 for compiler in ${BENCH_COMPILERS:-gcc clang-14 clang-19 arm-none-eabi-gcc}; do

@@ -38,7 +38,6 @@ for compiler in ${BENCH_COMPILERS:-gcc clang-14 clang-19}; do
     for number in ${BENCH_BATCHES:-$batches}; do
         row "$compiler-$number" measure "$compiler" "${number}000"
     done >"$work/batches.$$"
-    awk -v name="$compiler" '{ programs += $2; changed += $3; applied += $4; fallbacks += $5; wrong += $6 }
-        END { print name, programs, changed, applied, fallbacks, wrong }' "$work/batches.$$"
+    summed "$compiler" <"$work/batches.$$"
 done >"$work/table.$$"
 table Compiler 'programs compared' 'with other code' 'decisions applied' fall-backs 'other results' <"$work/table.$$"

@@ -69,6 +69,12 @@ with_means() {
         }'
 }
 
+# summed NAME: one row with the sums of the columns of those on stdin.
+summed() {
+    awk -v name="$1" '{ for (i = 2; i <= NF; i++) sum[i] += $i }
+        END { printf "%s", name; for (i = 2; i <= NF; i++) printf " %d", sum[i]; print "" }'
+}
+
 ratio() {
     awk -v a="$1" -v b="$2" 'BEGIN { printf "%.3f", a / b }'
 }

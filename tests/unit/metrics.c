@@ -47,7 +47,19 @@ int main(void)
               is_score(score_of(NULL, console, true), 2, sqrt(4 * 16000)));
     check("so does its JSON",
           is_score(score_of(NULL, json, false), 1, 2e6) && score_of(NULL, json, false).by_cpu_time);
-    check("and its CSV, where a benchmark may ask for the real time",
+    static const char failed[] = "{\n  \"benchmarks\": [\n    {\n      \"name\": \"BM_a\",\n      "
+                                 "\"error_occurred\": true,\n"
+                                 "      \"real_time\": 0.0e+00,\n      \"cpu_time\": 0.0e+00,\n    "
+                                 "  \"time_unit\": \"ns\"\n    },\n"
+                                 "    {\n      \"name\": \"BM_b\",\n      \"skipped\": true,\n"
+                                 "      \"real_time\": 0.0e+00,\n      \"cpu_time\": 0.0e+00,\n    "
+                                 "  \"time_unit\": \"ns\"\n    },\n"
+                                 "    {\n      \"name\": \"BM_c\",\n"
+                                 "      \"real_time\": 4.0e+00,\n      \"cpu_time\": 2.0e+00,\n    "
+                                 "  \"time_unit\": \"ns\"\n    }\n";
+    check("a benchmark that failed or was skipped gives no result",
+          is_score(score_of(NULL, failed, false), 1, 2));
+    check("its CSV is read too, where a benchmark may ask for the real time",
           is_score(score_of(NULL, csv, false), 1, 4e9) && !score_of(NULL, csv, false).by_cpu_time);
     check("a table without its heading is no score",
           score_of(NULL, "a   1 ns   2 ns   3\n", false).count == 0);

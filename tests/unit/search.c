@@ -113,7 +113,9 @@ static bool mutations_cover_all_but_the_users(void)
         else if (knob_fits(knob, SCOPE_FUNCTION) && !knob_has(knob, KNOB_NOT_SEARCHED))
             sound &= covered.of[knob] == (string_equal(knobs[knob].options[0], "-ftracer")
                                               ? 0
-                                              : knobs[knob].non_default_count);
+                                              : knobs[knob].non_default_count -
+                                                    (knobs[knob].non_default_count > 0 &&
+                                                     knob_has(knob, KNOB_PREVENTS_SELECTS)));
     for (size_t pass = PASS_STOCK + 1; pass < PASS_COUNT; pass++)
         sound &= passes[pass] == (pass_table[pass].in[FAMILY_GCC] ? 2 : 0);
     return sound;
@@ -193,7 +195,8 @@ int main(void)
     check("every strategy finds some of the planted gain", random > 0.04 && anneal > 0.04);
     check("the default finds more than either of the others", bayes > random && bayes > anneal);
     check("pruning leaves only mutations that help", simplifying_keeps_what_matters());
-    check("the mutations are the whole allow-list, less what the user set",
+    check("the mutations are the whole allow-list, less what the user set and what would prevent "
+          "selects",
           mutations_cover_all_but_the_users());
     check("a search for size tries to chain branches only where the plugin can do it",
           !size_search_chains("gcc-12.2.1-arm-none-eabi") &&

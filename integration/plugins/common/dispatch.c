@@ -1,5 +1,10 @@
 #include "integration/plugins/common/dispatch.h"
 
+#include "integration/plugins/common/job.h"
+
+#include <stdio.h>
+#include <string.h>
+
 /* Each step goes to the end with the zero flag clear if something is missing. */
 const char dispatch_detection[] =
     /* The processor has leaf 7. */
@@ -42,4 +47,13 @@ bool dispatch_pays(const struct dispatch_function *function)
     return 3 * function->gaining_work >= function->work &&
            function->gaining_work >= function->instructions &&
            function->instructions <= MOST_INSTRUCTIONS;
+}
+
+char *dispatch_symbol(const char *function, bool has_debug_information)
+{
+    const bool hides_name = has_debug_information && strncmp(function, "_Z", 2) == 0;
+    char *symbol;
+    return or_exit(asprintf(&symbol, "%s%s." DISPATCH_SUFFIX, function, hides_name ? "." : "") < 0
+                       ? NULL
+                       : symbol);
 }

@@ -9,6 +9,11 @@
 /* The AVX2 version of `f` is the local symbol `f.avx2`. */
 #define DISPATCH_SUFFIX "avx2"
 
+/* The symbol of a function's version, which the caller frees. gdb takes a C++ symbol with that
+ * suffix for the function itself, and would stop in both for one call. So where there is debug
+ * information, a second dot keeps it from being demangled. */
+char *dispatch_symbol(const char *function, bool has_debug_information);
+
 /* The values of a unit's byte that says which versions to run. */
 enum dispatch_state { DISPATCH_UNKNOWN, DISPATCH_BASELINE, DISPATCH_AVX2 };
 

@@ -207,6 +207,11 @@ bool job_adds_lto(void)
     return job.lto && file_line_has(PHASE_LINK);
 }
 
+bool job_has_users_lto(void)
+{
+    return job.lto && !job_adds_lto();
+}
+
 bool job_changes_inlining(void)
 {
     return file_line_has(PHASE_PROFILE) || file_line_has(PHASE_INLINING) || job_adds_lto();

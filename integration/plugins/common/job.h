@@ -35,7 +35,9 @@ bool job_open(const char *tag);
 void job_select_unit(const char *source);
 /* Whether its `file` line has LTO, and this compile is the one that makes the IR for that. */
 bool job_adds_lto(void);
-/* Whether that line lets the compiler inline more: by limits, by a profile, or by LTO. */
+/* Whether the code is generated at the link because the user's command says so. */
+bool job_has_users_lto(void);
+/* Whether the `file` line lets the compiler inline more: by limits, by a profile, or by LTO. */
 bool job_changes_inlining(void);
 /* The options decided for a function or the one that it is a clone of, or NULL. */
 const char *job_options_for(const char *symbol);

@@ -81,6 +81,10 @@ void name_for_debuggers(tree version)
     DECL_NAME(version) = get_identifier(
         ACONCAT((IDENTIFIER_POINTER(DECL_NAME(cfun->decl)), "." DISPATCH_SUFFIX, nullptr)));
     DECL_ABSTRACT_ORIGIN(version) = NULL_TREE;
+    char *const symbol =
+        dispatch_symbol(symbol_of(cfun->decl), debug_info_level > DINFO_LEVEL_NONE);
+    symtab->change_decl_assembler_name(version, get_identifier(symbol));
+    free(symbol);
 }
 
 void finish_unit(void *, void *)

@@ -17,8 +17,12 @@ bool outline_suits_function()
         machine->function_return_type == indirect_branch_keep && ix86_harden_sls == harden_sls_none;
     // The tools that check a kernel's code go by the calls that they see.
     const bool is_in_ordinary_program = ix86_cmodel == CM_SMALL || ix86_cmodel == CM_SMALL_PIC;
-    return TARGET_LP64 && !keeps_data_below_stack_pointer && returns_plainly &&
-           is_in_ordinary_program;
+    // In a function that makes no call, a subroutine's return address would add to the stack that
+    // GCC has already reported.
+    const bool adds_to_reported_stack = crtl->is_leaf && (flag_stack_usage || flag_callgraph_info ||
+                                                          warn_stack_usage < HOST_WIDE_INT_MAX);
+    return TARGET_LP64 && !adds_to_reported_stack && !keeps_data_below_stack_pointer &&
+           returns_plainly && is_in_ordinary_program;
 }
 
 // In a function that suits, nothing lies below the stack pointer until the epilogue.

@@ -4,6 +4,7 @@
 #include "fold-const.h"
 #include "cfganal.h"
 #include "tree-cfg.h"
+#include "tree-dfa.h"
 #include "tree-into-ssa.h"
 #include "tree-ssa-loop-ivopts.h"
 // clang-format on
@@ -53,6 +54,7 @@ struct zeroing {
     gimple *statement;
     tree root; // null if the statement is no zeroing
     unsigned HOST_WIDE_INT bytes;
+    bool walks; // it is a store in a loop, to another place each time
 };
 
 unsigned HOST_WIDE_INT bytes_or_enough(tree size)
@@ -66,7 +68,7 @@ zeroing zeroing_by(gimple *statement)
          gimple_call_builtin_p(statement, BUILT_IN_MEMSET_CHK)) &&
         TREE_CODE(gimple_call_arg(statement, 1)) == INTEGER_CST)
         return {statement, root_of_address(gimple_call_arg(statement, 0)),
-                bytes_or_enough(gimple_call_arg(statement, 2))};
+                bytes_or_enough(gimple_call_arg(statement, 2)), false};
     if (!gimple_assign_single_p(statement) || !gimple_store_p(statement) ||
         gimple_clobber_p(statement) || gimple_has_volatile_ops(statement))
         return {};
@@ -74,9 +76,13 @@ zeroing zeroing_by(gimple *statement)
     if (!initializer_zerop(gimple_assign_rhs1(statement)) || POINTER_TYPE_P(TREE_TYPE(target)) ||
         FLOAT_TYPE_P(TREE_TYPE(target)))
         return {};
-    const bool repeats = bb_loop_depth(gimple_bb(statement)) > 0;
-    return {statement, root_of_reference(target),
-            bytes_or_enough(repeats ? NULL_TREE : TYPE_SIZE_UNIT(TREE_TYPE(target)))};
+    tree root = root_of_reference(target);
+    poly_int64 offset;
+    tree base = get_addr_base_and_unit_offset(target, &offset);
+    const bool walks = bb_loop_depth(gimple_bb(statement)) > 0 &&
+                       (!base || (TREE_CODE(base) == MEM_REF && TREE_OPERAND(base, 0) != root));
+    return {statement, root, bytes_or_enough(walks ? NULL_TREE : TYPE_SIZE_UNIT(TREE_TYPE(target))),
+            walks};
 }
 
 // Whether the statement loads from the memory, or stores anything but zeros in it.
@@ -154,7 +160,7 @@ gasm *barrier_for(tree root)
 void add_barrier(const zeroing &wipe)
 {
     class loop *const around = gimple_bb(wipe.statement)->loop_father;
-    if (loop_outer(around) && (DECL_P(wipe.root) || expr_invariant_in_loop_p(around, wipe.root))) {
+    if (wipe.walks && (DECL_P(wipe.root) || expr_invariant_in_loop_p(around, wipe.root))) {
         for (edge exit : get_loop_exit_edges(around))
             if (!(exit->flags & EDGE_COMPLEX))
                 gsi_insert_on_edge(exit, barrier_for(wipe.root));
@@ -180,7 +186,8 @@ void find_zeroings(vec<zeroing> *found)
             if (i == found->length())
                 found->safe_push(next);
             else
-                (*found)[i] = {next.statement, next.root, (*found)[i].bytes + next.bytes};
+                (*found)[i] = {next.statement, next.root, (*found)[i].bytes + next.bytes,
+                               (*found)[i].walks || next.walks};
         }
     }
 }

@@ -18,7 +18,7 @@ static bool has_buffer(const llvm::Function &function)
 static bool must_stay_out_of_callers(const llvm::Function &function)
 {
     return !function.hasFnAttribute(llvm::Attribute::AlwaysInline) &&
-           (has_buffer(function) || (!job.has_no_secrets && selects_choose_argument(function)));
+           (has_buffer(function) || (!job.has_no_secrets && selects_depend_on_caller(function)));
 }
 
 // With no profile, and with the threshold of -O2. The caller's attributes lower that for -Os.

@@ -23,11 +23,30 @@ llvm::MapVector<llvm::Function *, candidate> &candidates()
 
 llvm::Function *awaiting_judgement;
 
+// Under the function's own name, a debugger would stop in both for one call.
+void name_version(llvm::Function &version, const llvm::Function &function)
+{
+    enum { NAME = 2, LINKAGE_NAME = 3, DECLARATION = 6 }; // the operands of a DISubprogram
+    llvm::DISubprogram *const entry = version.getSubprogram();
+    const bool is_written =
+        entry && entry->getUnit()->getEmissionKind() != llvm::DICompileUnit::NoDebug;
+    char *const symbol = dispatch_symbol(function.getName().str().c_str(), is_written);
+    version.setName(symbol);
+    free(symbol);
+    if (!entry)
+        return;
+    entry->replaceOperandWith(
+        NAME,
+        llvm::MDString::get(version.getContext(), (entry->getName() + "." DISPATCH_SUFFIX).str()));
+    entry->replaceOperandWith(LINKAGE_NAME, nullptr);
+    entry->replaceOperandWith(DECLARATION, nullptr);
+}
+
 llvm::Function *copy_for_avx2(llvm::Function &function)
 {
     llvm::ValueToValueMapTy copied_values;
     llvm::Function *const version = llvm::CloneFunction(&function, copied_values);
-    version->setName(function.getName() + "." DISPATCH_SUFFIX);
+    name_version(*version, function);
     version->setLinkage(llvm::GlobalValue::InternalLinkage);
     version->setComdat(function.getComdat());
     version->eraseMetadata(llvm::LLVMContext::MD_type);

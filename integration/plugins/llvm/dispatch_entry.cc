@@ -34,20 +34,28 @@ void forget_memory_effects(llvm::Function &function)
             function.removeFnAttr(kind);
 }
 
-// Only the allocations of the first block are part of the fixed frame.
-void add_entry_block(llvm::Function &function, llvm::BasicBlock *next)
+// Leaves in the first block the allocations of the fixed frame, and the places of the arguments for
+// a debugger. That block then leads to `next`. Returns the block with the rest.
+llvm::BasicBlock *split_entry_block(llvm::Function &function, llvm::BasicBlock *next)
 {
-    llvm::BasicBlock &body = function.getEntryBlock();
-    llvm::SmallVector<llvm::AllocaInst *, 8> fixed;
-    for (llvm::Instruction &instruction : body)
-        if (auto *const local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
-            local && local->isStaticAlloca())
-            fixed.push_back(local);
-    llvm::IRBuilder<> builder(
-        llvm::BasicBlock::Create(function.getContext(), "", &function, &body));
-    llvm::Instruction *const jump = builder.CreateBr(next);
-    for (llvm::AllocaInst *const local : fixed)
-        local->moveBefore(*jump->getParent(), jump->getIterator());
+    llvm::BasicBlock &entry = function.getEntryBlock();
+    const auto is_fixed = [](const llvm::Instruction &instruction) {
+        const auto *const local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+        return local && local->isStaticAlloca();
+    };
+    llvm::Instruction &first = *llvm::find_if(entry, [&](const llvm::Instruction &instruction) {
+        return !is_fixed(instruction) && !instruction.isDebugOrPseudoInst();
+    });
+    llvm::SmallVector<llvm::Instruction *, 8> later;
+    for (llvm::Instruction *at = &first; at; at = at->getNextNode())
+        if (is_fixed(*at))
+            later.push_back(at);
+    llvm::BasicBlock *const body = entry.splitBasicBlock(first.getIterator());
+    entry.getTerminator()->setSuccessor(0, next);
+    entry.getTerminator()->setDebugLoc({});
+    for (llvm::Instruction *const local : later)
+        local->moveBefore(entry, entry.getTerminator()->getIterator());
+    return body;
 }
 
 void jump_to_version(llvm::IRBuilder<> &builder, llvm::Function &function, llvm::Function &version)
@@ -81,9 +89,9 @@ processor_test dispatch_entry_make_test(llvm::Function &model)
     detector->setCallingConv(llvm::CallingConv::PreserveAll);
     copy_attributes(model, *detector);
     for (const llvm::Attribute::AttrKind kind :
-         {llvm::Attribute::NoUnwind, llvm::Attribute::NoInline, llvm::Attribute::Cold,
-          llvm::Attribute::OptimizeForSize})
+         {llvm::Attribute::NoUnwind, llvm::Attribute::NoInline, llvm::Attribute::OptimizeForSize})
         detector->addFnAttr(kind);
+    detector->setSection(".text"); // which every object has
     builder.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", detector));
     builder
         .CreateAlignedStore(builder.CreateCall(detection_assembly(module.getContext())), state,
@@ -99,12 +107,11 @@ void dispatch_entry_insert(llvm::Function &function, llvm::Function &version,
     // Neither version may seem cold to the back end.
     enum { OFTEN = 1 << 20, ONCE = 1 };
     llvm::LLVMContext &context = function.getContext();
-    llvm::BasicBlock *const baseline = &function.getEntryBlock();
     llvm::BasicBlock *const choose = llvm::BasicBlock::Create(context, "", &function);
     llvm::BasicBlock *const wide = llvm::BasicBlock::Create(context, "", &function);
     llvm::BasicBlock *const other = llvm::BasicBlock::Create(context, "", &function);
     llvm::BasicBlock *const detect = llvm::BasicBlock::Create(context, "", &function);
-    add_entry_block(function, choose);
+    llvm::BasicBlock *const baseline = split_entry_block(function, choose);
     forget_memory_effects(function);
 
     llvm::IRBuilder<> builder(choose);

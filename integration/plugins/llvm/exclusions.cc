@@ -88,6 +88,12 @@ llvm::DenseSet<const llvm::Function *> functions_for_assembly(const llvm::Module
     return found;
 }
 
+// The user's own LTO can inline any other file's code, which may be excluded or handle secrets, and
+// the plugin does not run at the link.
+const exclusion_cause unseen_at_link = {
+    nullptr, "with Clang's -flto, code from another file could be inlined into it", nullptr,
+    nullptr, true};
+
 // Marks the functions that have a cause of their own, and returns them by that cause.
 llvm::MapVector<const exclusion_cause *, function_list> mark_excluded(const llvm::Module &module)
 {
@@ -98,10 +104,12 @@ llvm::MapVector<const exclusion_cause *, function_list> mark_excluded(const llvm
         const exclusion_cause *cause = nullptr;
         llvm::LibFunc known;
         if (function.isDeclaration()) {
-            if (exclusions_have(PROTOCOL_EXCLUDE_EXTERNAL) && !function.isIntrinsic() &&
+            if (job_has_users_lto() && !function.isIntrinsic() &&
                 !library.getLibFunc(function, known))
-                cause = &excluded_by_user;
-        } else if (exclusions_have(PROTOCOL_EXCLUDE_ALL) || comes_from_excluded_file(function)) {
+                marked[&unseen_at_link].push_back(&function);
+            continue;
+        }
+        if (exclusions_have(PROTOCOL_EXCLUDE_ALL) || comes_from_excluded_file(function)) {
             cause = &excluded_by_user;
         } else {
             cause = exclusions_cause_by_name(function.getName().ltrim('\1').str().c_str());
@@ -172,7 +180,7 @@ void exclusions_mark(llvm::Module &module)
 {
     module_marks() = {};
     note_assembly(module);
-    if (!exclusions_exist() && !exclusions_have_assembly())
+    if (!exclusions_exist() && !exclusions_have_assembly() && !job_has_users_lto())
         return;
     const auto by_cause = mark_excluded(module);
     exclusions_check_file_decision();

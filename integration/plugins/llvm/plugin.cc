@@ -50,6 +50,11 @@ void settle_decision(llvm::Function &function, function_state &state)
         state.linked = job_read_options(job_ask(function.getName().ltrim('\1').str().c_str(),
                                                 &state.values, function.hasProfileData()),
                                         FAMILY_CLANG, &state.wanted);
+    if (job_has_users_lto() && !job.has_no_secrets && choices_may_add_branch(&state.wanted) &&
+        selects_are_in_loops(llvm::LoopInfo(llvm::DominatorTree(function)))) {
+        state.wanted = {};
+        state.restriction = "with Clang's -flto, the link could make branches of its selects";
+    }
     if (const char *const reason = floating_point_restrict(function, &state.wanted))
         state.restriction = reason;
     const order wanted_order = state.wanted.order;

@@ -44,13 +44,22 @@ bool selects_may_form(const llvm::Function &function)
     });
 }
 
-bool selects_choose_argument(const llvm::Function &function)
+// Whether the value comes from an argument that has no other use, as a flag does.
+static bool is_from_flag(const llvm::Value *value)
+{
+    while (llvm::isa<llvm::CmpInst, llvm::CastInst, llvm::BinaryOperator>(value))
+        value = llvm::cast<llvm::Instruction>(value)->getOperand(0);
+    return llvm::isa<llvm::Argument>(value) && value->hasOneUse();
+}
+
+bool selects_depend_on_caller(const llvm::Function &function)
 {
     return llvm::any_of(llvm::instructions(function), [](const llvm::Instruction &instruction) {
         const auto *const select = llvm::dyn_cast<llvm::SelectInst>(&instruction);
         return select && may_be_secret(select->getCondition()) &&
-               llvm::isa<llvm::Argument>(select->getTrueValue()) &&
-               llvm::isa<llvm::Argument>(select->getFalseValue());
+               (is_from_flag(select->getCondition()) ||
+                (llvm::isa<llvm::Argument>(select->getTrueValue()) &&
+                 llvm::isa<llvm::Argument>(select->getFalseValue())));
     });
 }
 
@@ -72,6 +81,17 @@ void selects_drop_weights(llvm::Function &function)
             instruction.setMetadata(llvm::LLVMContext::MD_prof, nullptr);
 }
 
+bool selects_are_in_loops(const llvm::LoopInfo &loops)
+{
+    for (const llvm::Loop *const loop : loops)
+        for (const llvm::BasicBlock *const block : loop->blocks())
+            for (const llvm::Instruction &instruction : *block)
+                if (llvm::isa<llvm::SelectInst>(instruction) &&
+                    may_be_secret(condition_of_select(instruction)))
+                    return true;
+    return false;
+}
+
 bool selects_are_invariant_in(const llvm::Loop &loop)
 {
     for (const llvm::BasicBlock *const block : loop.blocks()) {
@@ -87,8 +107,7 @@ bool selects_are_invariant_in(const llvm::Loop &loop)
 void selects_keep_at_link(const llvm::LoopInfo &loops)
 {
     for (llvm::Loop *const loop : loops.getLoopsInPreorder())
-        if (loop->isInnermost() &&
-            (selects_are_invariant_in(*loop) || llvm::any_of(loop->blocks(), has_call)))
+        if (loop->isInnermost() && selects_are_invariant_in(*loop))
             llvm::addStringMetadataToLoop(loop, "llvm.loop.isvectorized", 1);
 }
 
