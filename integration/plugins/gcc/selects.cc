@@ -224,6 +224,7 @@ void take_statements(basic_block arm, const gassign *store, gimple_seq *sequence
             add_without_overflow(assignment, sequence);
         } else if (gimple_debug_bind_p(statement)) {
             gimple_debug_bind_reset_value(statement);
+            update_stmt(statement);
             gimple_seq_add_stmt(sequence, statement);
         }
     }

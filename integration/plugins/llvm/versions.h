@@ -6,6 +6,8 @@
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/OptBisect.h>
 #include <llvm/Pass.h>
+#include <llvm/PassInfo.h>
+#include <llvm/PassRegistry.h>
 
 #if LLVM_VERSION_MAJOR >= 16
 #include <llvm/TargetParser/Triple.h>
@@ -58,7 +60,10 @@ class pass_gate : public llvm::OptPassGate
 #if LLVM_VERSION_MAJOR >= 21
     bool shouldRunPass(llvm::StringRef pass, llvm::StringRef ir) const override
     {
-        return allows(pass, ir);
+        // It may give the pass's name on the command line in place of its description.
+        const llvm::PassInfo *const known =
+            llvm::PassRegistry::getPassRegistry()->getPassInfo(pass);
+        return allows(known ? known->getPassName() : pass, ir);
     }
 #elif LLVM_VERSION_MAJOR >= 16
     bool shouldRunPass(llvm::StringRef pass, llvm::StringRef ir) override
