@@ -41,7 +41,7 @@ static const struct {
     [REASON_DISABLED] = {"disabled", false, "the 'disable' setting",
                          "remove that setting, or unset MLCC_DISABLE"},
     [REASON_EXCLUDED] = {"excluded", false, "the 'exclude' setting or an mlcc:disable comment",
-                         "remove that exclusion, unless the code must run in constant time"},
+                         "remove that exclusion"},
     [REASON_COMPILER] = {"compiler", false, "not GCC or Clang, or not for ELF",
                          "name another compiler, as in CC=mlcc-gcc"},
     [REASON_NEEDS_PLUGIN] = {"needs_plugin", false, "only the plugin could apply the decisions",

@@ -250,4 +250,19 @@ END
         not grep -w 'div' code
     done
 )
+(
+    claim 'a compile that fails with the profile is built plainly, and a build that fails leaves the plan as it was'
+    project
+    script flaky 'case "$*" in *-fprofile-use*rare.c*) exit 1 ;; esac; exec gcc "$@"'
+    MLCC_COMPILER=flaky profile
+    reported '.warnings[]' | grep "a file is built plainly, because the compiler failed on '.*rare.o'"
+    cp -R mlcc.plan mlcc.profile "$top"
+    ./app 1 >want
+    is "$(status_of mlcc profile --lto --run './app 9' --build 'make && ! grep -q flto mlcc.plan')" 1
+    has "$top/err" 'the plan is as it was'
+    diff -r "$top/mlcc.profile" mlcc.profile
+    cmp "$top/mlcc.plan" mlcc.plan
+    is "$(readelf -S main.o | grep -c mlcc.lto)" 0
+    ./app 1 | cmp want -
+)
 finish

@@ -81,4 +81,18 @@
     has "$top/err" 'status 3: broken'
     is "$(status_of mlcc compare --blocks 1 true true)" 2
 )
+(
+    claim "the doctor notices a tree whose configure script went by a bare mlcc's name"
+    configured() {
+        printf '%s\n' '  $ ../configure' "CC='$1'" >config.log
+        mlcc doctor --json | jq -r '[.checks[] | select(.name == "configure") | .cure] | join("")'
+    }
+    printf '%s\n' 'case $CC in' '*clang*) LTO=-flto=thin ;;' '*gcc*) LTO=-flto ;;' esac >configure
+    mkdir out
+    cd out
+    is "$(configured /usr/bin/mlcc)" 'Configure again with CC=mlcc-gcc CXX=mlcc-g++.'
+    is "$(configured mlcc-gcc)$(configured 'mlcc gcc')" ''
+    printf '%s\n' 'case $cc_basename in' '*gcc*) ;;' esac >../configure
+    is "$(configured mlcc)" ''
+)
 finish
