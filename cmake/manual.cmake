@@ -25,7 +25,7 @@ if(NOT CMAKE_CROSSCOMPILING AND NOT MLCC_SANITIZE)
   endif()
 endif()
 
-install(FILES README.md DESTINATION share/doc/mlcc)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/mlcc)
 install(FILES LICENSE DESTINATION share/doc/mlcc RENAME copyright)
 install(DIRECTORY docs examples DESTINATION share/doc/mlcc USE_SOURCE_PERMISSIONS)
 
