@@ -25,12 +25,15 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${MLCC_WERROR}>:-Werror>)
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wshadow;-Wconversion;-ffp-contract=off;-fno-math-errno>")
 add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE> MLCC_VERSION="${PROJECT_VERSION}")
 
-# A library of all the C files in the given folders.
+# A library of all the C files in the given folders, and in those below them.
 function(mlcc_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;EXCEPT;USES")
   list(TRANSFORM arg_FOLDERS APPEND /*.c)
-  file(GLOB sources CONFIGURE_DEPENDS ${arg_FOLDERS})
-  list(FILTER sources EXCLUDE REGEX "main\\.c$")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${arg_FOLDERS})
+  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  foreach(folder IN LISTS arg_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX "^${folder}/")
+  endforeach()
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC ${arg_USES})
 endfunction()
@@ -50,7 +53,7 @@ function(mlcc_data source destination)
   install(FILES ${PROJECT_BINARY_DIR}/${destination} DESTINATION ${folder})
 endfunction()
 
-mlcc_library(base FOLDERS base base/compiler USES dependency::xxhash)
+mlcc_library(base FOLDERS base USES dependency::xxhash)
 if(MLCC_SANITIZE)
   # Through base they reach every program, and nothing that a compiler or a workload loads.
   # An empty array is a null pointer here, and pointer-overflow objects to adding 0 to one.
@@ -63,20 +66,20 @@ mlcc_library(extract FOLDERS extract
   USES base grammar::c grammar::cpp dependency::tree-sitter dependency::capstone dependency::elf
     dependency::iberty)
 # Only an unoptimised build needs libm. With libc in front, it is not loaded for what both have.
-mlcc_library(predict FOLDERS predict/decision predict/model USES base extract c m)
-mlcc_library(cache FOLDERS cache USES base extract predict dependency::lmdb)
-mlcc_library(ccwrap FOLDERS ccwrap ccwrap/lto USES extract predict cache)
+mlcc_library(predict FOLDERS predict USES base extract c m)
+mlcc_library(cache FOLDERS cache EXCEPT cache/bundles USES base extract predict dependency::lmdb)
+mlcc_library(ccwrap FOLDERS ccwrap USES extract predict cache)
 mlcc_library(bundles FOLDERS cache/bundles USES cache predict dependency::z)
-mlcc_library(measure FOLDERS measure measure/build measure/run measure/workspace
-  USES extract predict cache dependency::pcre2-8 m)
+mlcc_library(measure FOLDERS measure USES extract predict cache dependency::pcre2-8 m)
 # These two parts of train/ need no XGBoost, and the subcommands use them in a lean build too.
 mlcc_library(neat FOLDERS train/neat USES predict m)
 mlcc_library(registry FOLDERS train/registry USES predict cache)
-mlcc_library(tune FOLDERS tune tune/pgo tune/search tune/stages USES measure neat)
-mlcc_library(tools FOLDERS tools tools/report USES tune bundles registry dependency::jansson)
+mlcc_library(profile FOLDERS profile USES measure)
+mlcc_library(tune FOLDERS tune USES measure profile neat)
+mlcc_library(cli FOLDERS cli EXCEPT cli/retrain USES tune bundles registry dependency::jansson)
 
 mlcc_program(mlcc bin ccwrap/main.c ccwrap)
-mlcc_program(mlcc-tool libexec/mlcc tools/main.c tools)
+mlcc_program(mlcc-tool libexec/mlcc cli/main.c cli)
 # Relocating Capstone's tables would cost every call of a position-independent wrapper a millisecond.
 target_link_options(mlcc PRIVATE -no-pie LINKER:--as-needed)
 
@@ -93,6 +96,7 @@ if(NOT MLCC_LEAN)
   include(cmake/trainer.cmake)
 endif()
 add_subdirectory(integration)
+add_subdirectory(plugins)
 include(cmake/manual.cmake)
 include(cmake/package.cmake)
 if(MLCC_TESTS AND NOT MLCC_LEAN)

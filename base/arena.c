@@ -2,7 +2,7 @@
  * sanitizers still see every boundary. */
 #include "base/arena.h"
 
-#include "base/crash_guard.h"
+#include "base/process/crash_guard.h"
 
 #include <stdalign.h>
 #include <stdio.h>

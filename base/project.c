@@ -1,7 +1,7 @@
 #include "base/project.h"
 
-#include "base/build_folder.h"
-#include "base/path.h"
+#include "base/files/build_folder.h"
+#include "base/files/path.h"
 #include "base/trial_protocol.h"
 
 #include <glob.h>

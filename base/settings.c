@@ -1,11 +1,11 @@
 #include "base/settings.h"
 
 #include "base/error.h"
-#include "base/file.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
 #include "base/host.h"
 #include "base/intercept_protocol.h"
 #include "base/keyvalue.h"
-#include "base/path.h"
 
 #include <errno.h>
 #include <stdlib.h>

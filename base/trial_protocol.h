@@ -68,7 +68,7 @@ enum { TRIAL_PROCESS_STARTED = '+', TRIAL_PROCESS_SAVED = '-', TRIAL_PROCESS_SAV
 #define TRIAL_SWEEP_VARIABLE "MLCC_TRIAL_SWEEP"
 
 /* For `mlcc-retrain evolve`: if set, records include each function's trace through its passes, as
- * in predict/decision/plugin_protocol.h. */
+ * in predict/protocol/plugin_protocol.h. */
 #define TRIAL_TRACE_VARIABLE "MLCC_TRIAL_TRACE"
 
 /* Names a folder for the trial log in a tune's last build, which uses the project's real plan. */

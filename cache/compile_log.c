@@ -1,8 +1,8 @@
 #include "cache/compile_log.h"
 
 #include "base/arena.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
 
 #include <fcntl.h>
 #include <stdio.h>

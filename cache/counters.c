@@ -1,8 +1,8 @@
 #include "cache/counters.h"
 
-#include "base/crash_guard.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
+#include "base/process/crash_guard.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -36,7 +36,7 @@ bool counters_read(const struct settings *settings, struct counters *counters);
 bool counters_zero(const struct settings *settings);
 
 /* The number of fall-backs if `trouble` is set, and otherwise of calls that were passed through.
- * See reason_is_trouble(). */
+ * See reason_is_fallback(). */
 uint64_t counters_total(const struct counters *counters, bool trouble);
 
 #endif

@@ -1,7 +1,7 @@
 #include "cache/lto_log.h"
 
-#include "base/file.h"
-#include "base/path.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
 
 static const char sentences_log[] = "lto-log", omitted_log[] = "lto-omitted",
                   included_log[] = "lto-included";

@@ -8,11 +8,11 @@
 #include "cache/store.h"
 
 #include "base/arena.h"
-#include "base/crash_guard.h"
 #include "base/error.h"
-#include "base/file.h"
-#include "base/filesystem.h"
-#include "base/path.h"
+#include "base/files/file.h"
+#include "base/files/filesystem.h"
+#include "base/files/path.h"
+#include "base/process/crash_guard.h"
 
 #include <errno.h>
 #include <fcntl.h>

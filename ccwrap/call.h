@@ -4,11 +4,11 @@
 #ifndef MLCC_CCWRAP_CALL_H
 #define MLCC_CCWRAP_CALL_H
 
-#include "base/child.h"
 #include "base/compiler/command.h"
 #include "base/compiler/compiler.h"
-#include "cache/cache.h"
+#include "base/process/child.h"
 #include "cache/counters.h"
+#include "cache/decisions/cache.h"
 #include "ccwrap/unit.h"
 
 /* The real compiler, and whether mlcc has a plugin for it. ccwrap/toolchain.h fills it in. */

@@ -1,19 +1,19 @@
 #include "ccwrap/compile.h"
 
 #include "base/error.h"
-#include "base/signals.h"
+#include "base/process/signals.h"
 #include "base/trial_protocol.h"
-#include "ccwrap/answers.h"
 #include "ccwrap/database_entry.h"
-#include "ccwrap/decide.h"
-#include "ccwrap/exclusions.h"
-#include "ccwrap/file_decision.h"
-#include "ccwrap/inlining.h"
+#include "ccwrap/decide/answers.h"
+#include "ccwrap/decide/decide.h"
+#include "ccwrap/decide/exclusions.h"
+#include "ccwrap/decide/file_decision.h"
+#include "ccwrap/decide/inlining.h"
 #include "ccwrap/job.h"
 #include "ccwrap/recorded_command.h"
-#include "ccwrap/trial_log.h"
-#include "ccwrap/verify_object.h"
-#include "predict/decision/plugin_protocol.h"
+#include "ccwrap/trial/trial_log.h"
+#include "ccwrap/verify/verify_object.h"
+#include "predict/protocol/plugin_protocol.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -4,7 +4,7 @@
 #define MLCC_CCWRAP_COMPILE_H
 
 #include "ccwrap/call.h"
-#include "predict/decision/plugin_job.h"
+#include "predict/protocol/plugin_job.h"
 
 struct outcome {
     int status; /* as from wait() */

@@ -1,7 +1,7 @@
 #include "ccwrap/database_entry.h"
 
-#include "base/file.h"
-#include "base/path.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "ccwrap/include_folders.h"
 
 #include "base/arena.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 #include "ccwrap/invocation.h"
 
 #include "base/error.h"
+#include "base/files/layout.h"
+#include "base/files/path.h"
 #include "base/intercept_protocol.h"
-#include "base/layout.h"
-#include "base/path.h"
 #include "base/trial_protocol.h"
-#include "ccwrap/trial_log.h"
+#include "ccwrap/trial/trial_log.h"
 
 #include <stdio.h>
 #include <stdlib.h>

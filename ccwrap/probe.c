@@ -1,12 +1,12 @@
 #include "ccwrap/probe.h"
 
 #include "ccwrap/database_entry.h"
-#include "ccwrap/function_table.h"
+#include "ccwrap/decide/function_table.h"
 #include "ccwrap/job.h"
 #include "ccwrap/recorded_command.h"
 #include "ccwrap/scratch_compile.h"
-#include "extract/limits.h"
-#include "predict/decision/plugin_protocol.h"
+#include "extract/source/limits.h"
+#include "predict/protocol/plugin_protocol.h"
 
 #include <stdlib.h>
 

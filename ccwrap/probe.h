@@ -6,7 +6,7 @@
 #define MLCC_CCWRAP_PROBE_H
 
 #include "ccwrap/call.h"
-#include "predict/decision/plugin_job.h"
+#include "predict/protocol/plugin_job.h"
 
 /* Preprocesses and parses the unit into `analysis->code`, and creates a record with source features
  * for each function. */

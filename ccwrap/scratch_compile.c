@@ -1,6 +1,6 @@
 #include "ccwrap/scratch_compile.h"
 
-#include "base/file.h"
+#include "base/files/file.h"
 
 #include <unistd.h>
 

@@ -3,8 +3,8 @@
 #define MLCC_CCWRAP_SCRATCH_COMPILE_H
 
 #include "ccwrap/call.h"
-#include "extract/object.h"
-#include "predict/decision/plugin_job.h"
+#include "extract/elf/object.h"
+#include "predict/protocol/plugin_job.h"
 
 /* Appends to the child's arguments the user's options that affect code, then the space-separated
  * options in `mode`, then `source` with its language. */

@@ -1,10 +1,10 @@
 #include "ccwrap/toolchain.h"
 
-#include "base/file.h"
+#include "base/files/file.h"
 #include "base/pack.h"
-#include "base/signals.h"
+#include "base/process/signals.h"
 #include "ccwrap/recorded_command.h"
-#include "predict/decision/plugin_job.h"
+#include "predict/protocol/plugin_job.h"
 
 #include <stdlib.h>
 

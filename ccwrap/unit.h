@@ -6,13 +6,13 @@
 
 #include "base/project.h"
 #include "base/reason.h"
-#include "cache/record.h"
-#include "extract/object.h"
-#include "extract/source.h"
-#include "predict/decision/cpu.h"
-#include "predict/decision/plan_fit.h"
-#include "predict/decision/plugin_job.h"
+#include "cache/feedback/record.h"
+#include "extract/elf/object.h"
+#include "extract/source/source.h"
 #include "predict/model/model.h"
+#include "predict/plan/plan_fit.h"
+#include "predict/protocol/plugin_job.h"
+#include "predict/rules/cpu.h"
 
 enum objective { OBJECTIVE_SPEED, OBJECTIVE_BALANCED, OBJECTIVE_SIZE, OBJECTIVE_COMPILE_TIME };
 enum effort { EFFORT_QUICK, EFFORT_STANDARD, EFFORT_THOROUGH };
@@ -59,13 +59,13 @@ struct probe {
 struct file_decision {
     struct decision decision;   /* its choices are empty if there is none */
     const char *shared_profile; /* the path of the PGO profile that Clang is to read, or NULL */
-    bool pads_branches;         /* see ccwrap/branch_padding.h */
+    bool pads_branches;         /* see ccwrap/decide/branch_padding.h */
     bool lost_profile;          /* the plan asks for a PGO profile, and has none that fits */
     bool tuned;    /* the unit is under a tuned plan, or has a line of its own in one */
-    bool verified; /* its object is compared with the probe's; see ccwrap/verify_object.h */
+    bool verified; /* its object is compared with the probe's; see ccwrap/verify/verify_object.h */
 };
 
-/* What reading the source, probing and deciding found out. ccwrap/decide.h fills it in. */
+/* What reading the source, probing and deciding found out. ccwrap/decide/decide.h fills it in. */
 struct unit_analysis {
     struct plan plan; /* as much of it as fits this compile */
     enum plan_fit fit;
@@ -77,8 +77,8 @@ struct unit_analysis {
     struct text exclusions;            /* the lines of the plugin's job that name excluded code */
     struct strings dependencies;       /* files besides its headers that its decisions depend on */
     struct probe probe;
-    struct rounding_report rounding; /* see ccwrap/floating_point.h */
-    bool has_opaque_math;            /* see ccwrap/opaque_math.h */
+    struct rounding_report rounding; /* see ccwrap/verify/floating_point.h */
+    bool has_opaque_math;            /* see ccwrap/verify/opaque_math.h */
     bool rounding_is_assumed;        /* the compile itself is to check the file's decision */
 
     struct file_decision file;
@@ -87,8 +87,8 @@ struct unit_analysis {
     struct text cold_callers;        /* the job's lines for the functions that do without that */
     /* For the C++ functions whose names are unknown without a probe, or NULL. */
     const struct choices *default_choices;
-    /* Whether the plugin asks about each function during the compile; see ccwrap/answers.h. Those
-     * decisions are in `asked` until the compile is over. */
+    /* Whether the plugin asks about each function during the compile; see ccwrap/decide/answers.h.
+     * Those decisions are in `asked` until the compile is over. */
     bool asks;
     struct function_record *asked;
     size_t asked_count;

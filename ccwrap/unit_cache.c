@@ -3,7 +3,7 @@
  * if its contents are. */
 #include "ccwrap/unit_cache.h"
 
-#include "base/file.h"
+#include "base/files/file.h"
 #include "base/pack.h"
 #include "ccwrap/include_folders.h"
 

@@ -3,11 +3,11 @@
 #include "base/arena.h"
 #include "base/compiler/fast_math.h"
 #include "base/error.h"
-#include "base/file.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
 #include "base/host.h"
-#include "base/path.h"
-#include "ccwrap/exclusions.h"
-#include "extract/limits.h"
+#include "ccwrap/decide/exclusions.h"
+#include "extract/source/limits.h"
 #include "predict/model/model.h"
 
 #include <stdlib.h>

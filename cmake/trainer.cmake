@@ -1,10 +1,11 @@
 # mlcc-retrain, with the corpus and the nightly job: all that a lean build leaves out.
 
 mlcc_dependency(xgboost xgboost/c_api.h libxgboost-dev)
-mlcc_library(trainer FOLDERS train train/learners train/corpus train/evolve train/nightly
+mlcc_library(trainer FOLDERS train
+  EXCEPT train/neat train/registry train/corpus/[a-z]*
   USES tune bundles registry dependency::xgboost)
-mlcc_library(trainer_tools FOLDERS tools/retrain USES trainer tools)
-mlcc_program(mlcc-retrain bin tools/retrain/main.c trainer_tools)
+mlcc_library(trainer_cli FOLDERS cli/retrain USES trainer cli)
+mlcc_program(mlcc-retrain bin cli/retrain/main.c trainer_cli)
 
 file(GLOB_RECURSE corpus CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/train train/corpus/*)
 list(FILTER corpus EXCLUDE REGEX "^corpus/[^/]*\\.[ch]$")

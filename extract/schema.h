@@ -2,8 +2,8 @@
  * group may only grow at its end. This module depends on nothing: the plugins use it too.
  *
  * To add a feature, put it last in its group here, give it a row in schema.c, and count it. Source
- * features are counted in extract/function.c (tokens), syntax.c (the syntax tree) and callgraph.c;
- * ELF features in extract/machine.c; and IR features in both plugins. */
+ * features are counted in extract/source/function.c (tokens), syntax.c (the syntax tree) and
+ * callgraph.c; ELF features in extract/elf/machine.c; and IR features in both plugins. */
 #ifndef MLCC_EXTRACT_SCHEMA_H
 #define MLCC_EXTRACT_SCHEMA_H
 
@@ -151,7 +151,7 @@ enum feature {
     IR_GLOBAL_POINTERS,
     IR_UNCONDITIONAL_BRANCHES,
     /* From the compiler's guess at how often each block runs; see
-       integration/plugins/common/work.h. */
+       plugins/common/work.h. */
     IR_LOOPS,
     IR_LOOP_DEPTH,
     IR_WORK,

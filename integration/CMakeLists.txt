@@ -22,5 +22,3 @@ mlcc_data(${CMAKE_CURRENT_BINARY_DIR}/mlcc-config-version.cmake
   share/cmake/mlcc/mlcc-config-version.cmake)
 mlcc_data(cmake/mlcc-config.cmake share/cmake/mlcc/mlcc-config.cmake)
 mlcc_data(cmake/toolchain.cmake share/mlcc/toolchain.cmake)
-
-add_subdirectory(plugins)

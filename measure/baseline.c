@@ -2,14 +2,14 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "base/file.h"
-#include "base/file_time.h"
-#include "base/path.h"
+#include "base/files/file.h"
+#include "base/files/file_time.h"
+#include "base/files/path.h"
 #include "base/trial_protocol.h"
 #include "measure/build/folders.h"
 #include "measure/calibrate.h"
 #include "measure/run/executor.h"
-#include "predict/decision/plan_update.h"
+#include "predict/plan/plan_update.h"
 
 #include <math.h>
 #include <unistd.h>

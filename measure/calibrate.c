@@ -1,10 +1,10 @@
 #include "measure/calibrate.h"
 
 #include "base/arena.h"
-#include "base/path.h"
+#include "base/files/path.h"
 #include "measure/choose_method.h"
 #include "measure/run/executor.h"
-#include "measure/run/network.h"
+#include "measure/run/network_namespace.h"
 #include "measure/workspace/tree_files.h"
 
 #include <math.h>

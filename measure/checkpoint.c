@@ -2,7 +2,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "base/file.h"
+#include "base/files/file.h"
 #include "measure/run/executor.h"
 
 #include <unistd.h>

@@ -1,8 +1,8 @@
 #include "measure/choose_method.h"
 
 #include "base/error.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
 #include "measure/run/executor.h"
 #include "measure/run/mount_view.h"
 #include "measure/workspace/tree_files.h"

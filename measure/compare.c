@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "measure/run/mount_view.h"
-#include "measure/run/network.h"
+#include "measure/run/network_namespace.h"
 #include "measure/run/pair.h"
 
 #include <math.h>

@@ -2,9 +2,9 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "base/file.h"
-#include "base/file_time.h"
-#include "base/signals.h"
+#include "base/files/file.h"
+#include "base/files/file_time.h"
+#include "base/process/signals.h"
 #include "measure/build/partial_build.h"
 
 #include <math.h>

@@ -2,11 +2,11 @@
 
 #include "base/arena.h"
 #include "base/compiler/command.h"
-#include "base/file.h"
-#include "base/path.h"
-#include "cache/cache.h"
-#include "cache/feedback.h"
-#include "extract/object.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
+#include "cache/decisions/cache.h"
+#include "cache/feedback/feedback.h"
+#include "extract/elf/object.h"
 
 #include <stdlib.h>
 #include <string.h>

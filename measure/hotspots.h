@@ -3,7 +3,7 @@
 #define MLCC_MEASURE_HOTSPOTS_H
 
 #include "base/settings.h"
-#include "cache/record.h"
+#include "cache/feedback/record.h"
 #include "measure/run/samples.h"
 
 struct hotspot {

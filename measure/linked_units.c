@@ -1,8 +1,8 @@
 #include "measure/linked_units.h"
 
 #include "base/arena.h"
-#include "cache/feedback.h"
-#include "extract/object.h"
+#include "cache/feedback/feedback.h"
+#include "extract/elf/object.h"
 
 #include <string.h>
 

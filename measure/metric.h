@@ -2,7 +2,7 @@
 #ifndef MLCC_MEASURE_METRIC_H
 #define MLCC_MEASURE_METRIC_H
 
-#include "base/child.h"
+#include "base/process/child.h"
 
 struct metric {
     /* A Perl-compatible regular expression, whose first group matches the number. If it is NULL,

@@ -2,7 +2,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "base/worker.h"
+#include "base/process/worker.h"
 #include "measure/run/executor.h"
 
 #include <math.h>

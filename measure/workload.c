@@ -2,12 +2,12 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "base/file.h"
-#include "base/path.h"
-#include "base/signals.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
+#include "base/process/signals.h"
 #include "measure/run/executor.h"
 #include "measure/run/mount_view.h"
-#include "measure/run/network.h"
+#include "measure/run/network_namespace.h"
 #include "measure/workspace/tree_files.h"
 
 #include <math.h>

@@ -12,9 +12,9 @@ endforeach()
 file(GLOB sources CONFIGURE_DEPENDS fuzz/*.c)
 if(MLCC_SANITIZE)
   # The parsers again, with the coverage counters that would slow the other programs down.
-  file(GLOB parsers CONFIGURE_DEPENDS ../base/*.c ../base/compiler/*.c ../predict/*/*.c)
-  add_library(parsers OBJECT ${parsers} ../cache/record.c ../cache/record_fields.c
-    ../cache/record_stream.c ../cache/function_record.c ../cache/bundles/record_file.c
+  file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ../base/*.c ../predict/*.c)
+  add_library(parsers OBJECT ${parsers} ../cache/feedback/record.c ../cache/feedback/record_fields.c
+    ../cache/feedback/record_stream.c ../cache/feedback/function_record.c ../cache/bundles/record_file.c
     ../cache/bundles/validate.c)
   target_link_libraries(parsers PUBLIC trainer)
   target_compile_options(parsers PUBLIC -fsanitize=fuzzer-no-link)
@@ -31,19 +31,22 @@ else()
   target_link_libraries(fuzz_targets PRIVATE trainer)
 endif()
 
-add_executable(deny deny.c)
-foreach(name convention_program feedback float_program jump_tables killer option_values policy_record)
-  add_executable(${name} ${name}.c)
-  target_link_libraries(${name} PRIVATE trainer)
+# Each file in helpers/ is a program that the shell tests call.
+file(GLOB sources CONFIGURE_DEPENDS helpers/*.c)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  if(NOT name STREQUAL deny)
+    target_link_libraries(${name} PRIVATE trainer)
+  endif()
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/helpers)
 endforeach()
-set_target_properties(deny convention_program feedback float_program jump_tables killer option_values
-  policy_record PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/helpers)
 
 # An installation whose tunes run in simulated time; see fake/simulation.h. The fake executor comes
 # first in the link, so the linker does not take the real one from its library.
 set(fake ${PROJECT_BINARY_DIR}/fake)
-add_executable(fake_tool fake/executor.c ../tools/main.c)
-target_link_libraries(fake_tool PRIVATE tools)
+add_executable(fake_tool fake/executor.c ../cli/main.c)
+target_link_libraries(fake_tool PRIVATE cli)
 set_target_properties(fake_tool PROPERTIES OUTPUT_NAME mlcc-tool)
 add_executable(simulator fake/simulator.c)
 target_link_libraries(simulator PRIVATE extract)

@@ -11,7 +11,7 @@
 #
 # It runs in a fresh folder with the fixtures, and has a home and a store of its own.
 
-tests=$(cd "$(dirname "$0")" && pwd)
+tests=$(cd "$(dirname "$0")/.." && pwd)
 build=${MLCC_BUILD:-${tests%/*}/build}
 [ -x "$build/bin/mlcc" ] || {
     echo "Bail out! There is no $build/bin/mlcc; run ./bootstrap test"

@@ -1,6 +1,6 @@
 #include "train/candidate_sets.h"
 
-#include "predict/decision/decision.h"
+#include "predict/options/decision.h"
 
 #define VECTORS "-fvect-cost-model=cheap "
 #define FOURFOLD "-funroll-loops --param=max-unroll-times=4 "

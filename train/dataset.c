@@ -2,11 +2,11 @@
 
 #include "base/arena.h"
 #include "base/compiler/identity.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
 #include "cache/bundles/record_file.h"
 #include "cache/bundles/validate.h"
-#include "cache/feedback.h"
+#include "cache/feedback/feedback.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,7 +5,7 @@
 #define MLCC_TRAIN_DATASET_H
 
 #include "base/compiler/family.h"
-#include "cache/record_stream.h"
+#include "cache/feedback/record_stream.h"
 #include "predict/model/size_target.h"
 #include "predict/model/speed_model.h"
 

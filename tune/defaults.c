@@ -1,7 +1,7 @@
 #include "tune/defaults.h"
 
-#include "predict/decision/cpu.h"
-#include "predict/model/aggressive.h"
+#include "predict/rules/cpu.h"
+#include "predict/rules/speed.h"
 
 const char *defaults_cpu(const struct tuner *tuner)
 {
@@ -34,18 +34,18 @@ struct choices defaults_for_function(const struct tuner *tuner, const struct var
     if (tuner->engine->for_size)
         return (struct choices){0};
     if (has_profile(program, variant, own->places[0].unit))
-        return without_user_options(aggressive_with_counts(program->family, &raised).choices, unit);
+        return without_user_options(speed_with_counts(program->family, &raised).choices, unit);
     const struct speed_model *const speed =
         tuner->model ? &tuner->model->speeds[BASE_O3][program->family] : NULL;
     const struct model_input input = speed && speed->compiler && own->features.known[GROUP_SOURCE]
-                                         ? speed_input(speed, &own->features, share)
+                                         ? model_input_make(speed, &own->features, share)
                                          : (struct model_input){.features = own->features};
-    const struct aggressive_context context = {.family = program->family,
-                                               .base = BASE_O3,
-                                               .level = unit->level,
-                                               .raised = &raised,
-                                               .cpu = defaults_cpu(tuner)};
-    return without_user_options(aggressive_predict(&input, &context).choices, unit);
+    const struct speed_context context = {.family = program->family,
+                                          .base = BASE_O3,
+                                          .level = unit->level,
+                                          .raised = &raised,
+                                          .cpu = defaults_cpu(tuner)};
+    return without_user_options(speed_decide(&input, &context).choices, unit);
 }
 
 struct choices defaults_for_unit(const struct tuner *tuner, const struct variant *variant,
@@ -55,7 +55,7 @@ struct choices defaults_for_unit(const struct tuner *tuner, const struct variant
     if (tuner->engine->for_size || has_profile(program, variant, unit) ||
         !string_equal(program->units[unit].level, "2"))
         return (struct choices){0};
-    return without_user_options(aggressive_inlining(program->family), &program->units[unit]);
+    return without_user_options(speed_inlining(program->family), &program->units[unit]);
 }
 
 void defaults_add(const struct tuner *tuner, const struct build *sampled, struct variant *variant)

@@ -2,9 +2,9 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "base/files/path.h"
 #include "base/host.h"
-#include "base/path.h"
-#include "cache/feedback.h"
+#include "cache/feedback/feedback.h"
 
 #include <math.h>
 #include <string.h>

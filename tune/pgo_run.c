@@ -2,10 +2,10 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "base/file.h"
-#include "base/path.h"
-#include "tune/pgo/gaps.h"
-#include "tune/pgo/profile_writer.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
+#include "profile/gaps.h"
+#include "profile/profile_writer.h"
 
 #include <math.h>
 

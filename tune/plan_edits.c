@@ -1,7 +1,7 @@
 #include "tune/plan_edits.h"
 
-#include "base/file.h"
-#include "base/path.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
 
 /* Makes the workspace's copy of the plan, if it has one, the same as the real plan. */
 static bool fetch_real_plan(struct tuner *tuner, bool *changed)

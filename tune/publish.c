@@ -2,10 +2,10 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "base/file.h"
-#include "base/undo.h"
-#include "predict/decision/plan_update.h"
-#include "tune/pgo/profile_writer.h"
+#include "base/files/file.h"
+#include "base/files/undo.h"
+#include "predict/plan/plan_update.h"
+#include "profile/profile_writer.h"
 
 /* A date in the program can move its data, and so change the code's bytes but not their number. */
 static bool tree_matches(const struct tuner *tuner, const struct build *best)

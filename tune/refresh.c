@@ -1,9 +1,9 @@
 #include "tune/refresh.h"
 
 #include "base/error.h"
-#include "base/file.h"
-#include "predict/decision/name_filter.h"
-#include "predict/decision/plan_fit.h"
+#include "base/files/file.h"
+#include "predict/plan/name_filter.h"
+#include "predict/plan/plan_fit.h"
 
 #include <stdlib.h>
 

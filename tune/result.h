@@ -6,7 +6,7 @@
 #include "measure/build/everyday_command.h"
 #include "measure/interval.h"
 #include "measure/timing_method.h"
-#include "predict/decision/choices.h"
+#include "predict/options/choices.h"
 
 enum stage_status { STAGE_SKIPPED, STAGE_DROPPED, STAGE_KEPT };
 

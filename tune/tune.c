@@ -3,10 +3,11 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/host.h"
-#include "base/signals.h"
-#include "base/worker.h"
+#include "base/process/signals.h"
+#include "base/process/worker.h"
 #include "measure/baseline.h"
 #include "measure/run/mount_view.h"
+#include "measure/workspace/watchdog.h"
 #include "tune/budget.h"
 #include "tune/feedback_writer.h"
 #include "tune/no_win.h"
@@ -17,7 +18,6 @@
 #include "tune/stages.h"
 #include "tune/stages/stage.h"
 #include "tune/validation.h"
-#include "tune/watchdog.h"
 
 #include <string.h>
 

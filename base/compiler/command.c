@@ -5,8 +5,8 @@
 #include "base/compiler/inner_options.h"
 #include "base/compiler/long_options.h"
 #include "base/compiler/response_file.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
 
 #include <string.h>
 #include <sys/stat.h>

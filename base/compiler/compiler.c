@@ -1,9 +1,9 @@
 #include "base/compiler/compiler.h"
 
 #include "base/error.h"
-#include "base/file.h"
-#include "base/layout.h"
-#include "base/path.h"
+#include "base/files/file.h"
+#include "base/files/layout.h"
+#include "base/files/path.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The options of the compiler driver that a user may pass, one row each: how an option takes its
  * value, and what it means to mlcc. The options that mlcc itself may add are in
- * predict/decision/option_table.h. */
+ * predict/options/option_table.h. */
 #ifndef MLCC_BASE_COMPILER_DRIVER_OPTIONS_H
 #define MLCC_BASE_COMPILER_DRIVER_OPTIONS_H
 

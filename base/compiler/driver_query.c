@@ -2,7 +2,7 @@
 
 #include "base/compiler/identity.h"
 #include "base/compiler/response_file.h"
-#include "base/path.h"
+#include "base/files/path.h"
 
 #include <string.h>
 

@@ -2,9 +2,9 @@
 #ifndef MLCC_BASE_COMPILER_IDENTITY_H
 #define MLCC_BASE_COMPILER_IDENTITY_H
 
-#include "base/child.h"
 #include "base/compiler/compiler.h"
 #include "base/compiler/family.h"
+#include "base/process/child.h"
 
 struct identity {
     const char *family;  /* "gcc", "clang" or "unknown" */

@@ -1,7 +1,7 @@
 #include "base/compiler/response_file.h"
 
 #include "base/error.h"
-#include "base/file.h"
+#include "base/files/file.h"
 
 #include <ctype.h>
 #include <string.h>

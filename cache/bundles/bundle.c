@@ -1,10 +1,10 @@
 #include "cache/bundles/bundle.h"
 
 #include "base/arena.h"
-#include "base/file.h"
+#include "base/files/file.h"
 #include "cache/bundles/record_file.h"
 #include "cache/bundles/validate.h"
-#include "cache/feedback.h"
+#include "cache/feedback/feedback.h"
 
 enum { IMPORT_STEP_BYTES = 4 << 20 };
 

@@ -1,7 +1,7 @@
 #include "cache/bundles/record_file.h"
 
 #include "base/error.h"
-#include "base/file.h"
+#include "base/files/file.h"
 
 #include <errno.h>
 #include <unistd.h>

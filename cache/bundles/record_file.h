@@ -2,7 +2,7 @@
 #ifndef MLCC_CACHE_BUNDLES_RECORD_FILE_H
 #define MLCC_CACHE_BUNDLES_RECORD_FILE_H
 
-#include "cache/record_set.h"
+#include "cache/feedback/record_set.h"
 
 /* As record_stream(), for a file. A file that is cut short or cannot be read is one of the
  * `problems`. */

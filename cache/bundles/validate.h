@@ -3,7 +3,7 @@
 #ifndef MLCC_CACHE_BUNDLES_VALIDATE_H
 #define MLCC_CACHE_BUNDLES_VALIDATE_H
 
-#include "cache/record.h"
+#include "cache/feedback/record.h"
 
 /* Whether the record has a known kind, the required fields and possible figures. If not, adds to
  * `problems` a message that starts with `where`, names the record and says why. */

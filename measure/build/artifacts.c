@@ -2,10 +2,10 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "base/file.h"
-#include "base/file_time.h"
-#include "base/path.h"
-#include "base/undo.h"
+#include "base/files/file.h"
+#include "base/files/file_time.h"
+#include "base/files/path.h"
+#include "base/files/undo.h"
 
 #include <elf.h>
 #include <fcntl.h>

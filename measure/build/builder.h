@@ -4,7 +4,7 @@
 #ifndef MLCC_MEASURE_BUILD_BUILDER_H
 #define MLCC_MEASURE_BUILD_BUILDER_H
 
-#include "cache/record_stream.h"
+#include "cache/feedback/record_stream.h"
 #include "measure/request.h"
 #include "measure/workspace/workspace.h"
 

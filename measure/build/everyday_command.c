@@ -2,9 +2,9 @@
 
 #include "base/array.h"
 #include "base/compiler/compiler.h"
-#include "base/file.h"
-#include "base/layout.h"
-#include "base/path.h"
+#include "base/files/file.h"
+#include "base/files/layout.h"
+#include "base/files/path.h"
 #include "base/trial_protocol.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "measure/build/folders.h"
 
-#include "base/path.h"
+#include "base/files/path.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

@@ -3,10 +3,10 @@
 #include "base/arena.h"
 #include "base/clock.h"
 #include "base/error.h"
-#include "base/file.h"
-#include "base/file_time.h"
+#include "base/files/file.h"
+#include "base/files/file_time.h"
+#include "base/files/path.h"
 #include "base/pack.h"
-#include "base/path.h"
 #include "base/trial_protocol.h"
 
 #include <math.h>

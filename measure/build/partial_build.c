@@ -1,10 +1,10 @@
 #include "measure/build/partial_build.h"
 
 #include "base/arena.h"
-#include "base/file.h"
+#include "base/files/file.h"
 #include "base/trial_protocol.h"
 #include "cache/lto_log.h"
-#include "predict/decision/plugin_job.h"
+#include "predict/protocol/plugin_job.h"
 
 bool partial_build_announce(const struct session *session, const struct program *program,
                             const struct variant *variant, struct hash *hot)

@@ -4,11 +4,11 @@
 #include "base/compiler/command.h"
 #include "base/compiler/identity.h"
 #include "base/error.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
 #include "measure/workspace/tree_files.h"
-#include "predict/decision/plan_fit.h"
-#include "predict/decision/profile_table.h"
+#include "predict/plan/plan_fit.h"
+#include "predict/profile_format/profile_table.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,17 +2,16 @@
 #ifndef MLCC_MEASURE_BUILD_PROGRAM_H
 #define MLCC_MEASURE_BUILD_PROGRAM_H
 
-#include "extract/object.h"
+#include "extract/elf/object.h"
 #include "measure/build/builder.h"
-#include "predict/decision/plan.h"
+#include "predict/plan/plan.h"
 
 struct program_unit {
     struct build_step step;
     const char *name;       /* as in the plan */
     struct strings options; /* the user's */
-    struct strings
-        defined;       /* the keys of its functions' names, as in predict/decision/name_filter.h */
-    const char *level; /* what follows -O */
+    struct strings defined; /* the keys of its functions' names, as in predict/plan/name_filter.h */
+    const char *level;      /* what follows -O */
     bool cplusplus;
     bool lto, profiled; /* the user's own options ask for LTO, or use a PGO profile */
     bool live;          /* its code is in what the workloads run */

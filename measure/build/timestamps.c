@@ -1,6 +1,6 @@
 #include "measure/build/timestamps.h"
 
-#include "base/file_time.h"
+#include "base/files/file_time.h"
 
 static void plan_changes(const struct strings *paths, struct timespec time,
                          struct undo_entries *changes)

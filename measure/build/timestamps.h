@@ -2,7 +2,7 @@
 #ifndef MLCC_MEASURE_BUILD_TIMESTAMPS_H
 #define MLCC_MEASURE_BUILD_TIMESTAMPS_H
 
-#include "base/undo.h"
+#include "base/files/undo.h"
 #include "measure/workspace/workspace.h"
 
 /* Makes the `newer` files look just edited, and the `older` ones look older than any source. Those

@@ -1,7 +1,7 @@
 #include "measure/build/variant.h"
 
 #include "base/arena.h"
-#include "predict/decision/name_filter.h"
+#include "predict/plan/name_filter.h"
 
 #include <string.h>
 

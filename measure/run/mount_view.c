@@ -1,7 +1,7 @@
 #include "measure/run/mount_view.h"
 
-#include "base/file.h"
-#include "base/layout.h"
+#include "base/files/file.h"
+#include "base/files/layout.h"
 
 #include <fcntl.h>
 #include <sched.h>

@@ -3,7 +3,7 @@
 #ifndef MLCC_MEASURE_RUN_MOUNT_VIEW_H
 #define MLCC_MEASURE_RUN_MOUNT_VIEW_H
 
-#include "base/child.h"
+#include "base/process/child.h"
 
 struct view {
     struct strings from, to; /* each file or folder appears over an existing one, in order */

@@ -1,7 +1,7 @@
 #include "measure/run/pair.h"
 
 #include "base/error.h"
-#include "base/signals.h"
+#include "base/process/signals.h"
 #include "measure/run/server.h"
 
 #include <signal.h>

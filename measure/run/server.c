@@ -1,10 +1,10 @@
 #include "measure/run/server.h"
 
 #include "base/clock.h"
-#include "base/descendants.h"
 #include "base/error.h"
-#include "base/signals.h"
-#include "measure/run/network.h"
+#include "base/process/descendants.h"
+#include "base/process/signals.h"
+#include "measure/run/network_namespace.h"
 
 #include <errno.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef MLCC_MEASURE_RUN_SIDE_H
 #define MLCC_MEASURE_RUN_SIDE_H
 
-#include "base/child.h"
+#include "base/process/child.h"
 #include "measure/run/sampler.h"
 
 /* A server that runs for as long as a workload does, and is measured in its place. */

@@ -1,8 +1,8 @@
 #include "measure/run/timer.h"
 
 #include "base/arena.h"
-#include "base/file.h"
-#include "base/layout.h"
+#include "base/files/file.h"
+#include "base/files/layout.h"
 #include "base/pack.h"
 #include "base/timer_batch.h"
 

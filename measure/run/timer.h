@@ -3,7 +3,7 @@
 #ifndef MLCC_MEASURE_RUN_TIMER_H
 #define MLCC_MEASURE_RUN_TIMER_H
 
-#include "base/child.h"
+#include "base/process/child.h"
 #include "measure/run/samples.h"
 
 /* Preloads the timer into a child that has not started yet. On failure, sets the last error. */

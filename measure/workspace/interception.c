@@ -2,10 +2,10 @@
 
 #include "base/compiler/compiler.h"
 #include "base/error.h"
-#include "base/file.h"
+#include "base/files/file.h"
+#include "base/files/layout.h"
+#include "base/files/path.h"
 #include "base/intercept_protocol.h"
-#include "base/layout.h"
-#include "base/path.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
 #include "base/trial_protocol.h"
 #include "measure/workspace/interception.h"
 

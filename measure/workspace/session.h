@@ -3,8 +3,8 @@
 #ifndef MLCC_MEASURE_WORKSPACE_SESSION_H
 #define MLCC_MEASURE_WORKSPACE_SESSION_H
 
+#include "base/files/undo.h"
 #include "base/settings.h"
-#include "base/undo.h"
 #include "measure/workspace/tree_lock.h"
 
 struct session {

@@ -2,7 +2,7 @@
 #ifndef MLCC_MEASURE_WORKSPACE_TREE_FILES_H
 #define MLCC_MEASURE_WORKSPACE_TREE_FILES_H
 
-#include "base/walk.h"
+#include "base/files/walk.h"
 #include "measure/workspace/session.h"
 
 /* Lists the files below `top`, without those of version control and of mlcc's state folder. */

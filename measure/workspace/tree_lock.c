@@ -6,8 +6,8 @@
 #include "base/arena.h"
 #include "base/clock.h"
 #include "base/error.h"
-#include "base/path.h"
-#include "base/signals.h"
+#include "base/files/path.h"
+#include "base/process/signals.h"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -2,9 +2,9 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "base/file.h"
-#include "base/path.h"
-#include "base/undo.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
+#include "base/files/undo.h"
 #include "measure/run/mount_view.h"
 #include "measure/workspace/tree_files.h"
 

@@ -7,7 +7,7 @@
 #ifndef MLCC_MEASURE_WORKSPACE_WORKSPACE_H
 #define MLCC_MEASURE_WORKSPACE_WORKSPACE_H
 
-#include "base/walk.h"
+#include "base/files/walk.h"
 #include "measure/workspace/session.h"
 
 struct workspace_folder {

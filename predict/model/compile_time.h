@@ -2,7 +2,7 @@
 #ifndef MLCC_PREDICT_MODEL_COMPILE_TIME_H
 #define MLCC_PREDICT_MODEL_COMPILE_TIME_H
 
-#include "predict/model/speed.h"
+#include "predict/model/scores.h"
 
 /* Returns choices that turn slow passes off: many in a function that is likely to be cold, and few
  * in any other. The prediction's `gain` is 0. */

@@ -3,8 +3,8 @@
 #ifndef MLCC_PREDICT_MODEL_KNN_H
 #define MLCC_PREDICT_MODEL_KNN_H
 
-#include "predict/decision/decision.h"
 #include "predict/model/scaler.h"
+#include "predict/options/decision.h"
 
 /* What the trials of one function showed about one option. All zeros if it was never tried. A good
  * solution is a set of choices that was among the fastest for that function. */

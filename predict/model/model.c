@@ -2,10 +2,10 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "base/file.h"
-#include "base/layout.h"
+#include "base/files/file.h"
+#include "base/files/layout.h"
+#include "base/files/path.h"
 #include "base/pack.h"
-#include "base/path.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "predict/model/policy_table.h"
 
-#include "predict/decision/decision.h"
+#include "predict/options/decision.h"
 
 const char *const function_class_names[] = {"straight", "calling", "kernel", "looping", "general"};
 const char *const use_names[] = {"stock", "general", "classes"};

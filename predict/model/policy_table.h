@@ -4,7 +4,7 @@
 #define MLCC_PREDICT_MODEL_POLICY_TABLE_H
 
 #include "base/pack.h"
-#include "predict/decision/choices.h"
+#include "predict/options/choices.h"
 
 /* A function's class is read from its source, so that it is known before any compile. STRAIGHT has
  * no loop and no call, and CALLING has calls but reaches no loop. KERNEL has loops with no call in

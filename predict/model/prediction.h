@@ -2,7 +2,7 @@
 #ifndef MLCC_PREDICT_MODEL_PREDICTION_H
 #define MLCC_PREDICT_MODEL_PREDICTION_H
 
-#include "predict/decision/decision.h"
+#include "predict/options/decision.h"
 
 struct prediction {
     struct choices choices; /* empty if nothing is expected to be worth its cost */

@@ -3,7 +3,7 @@
 #ifndef MLCC_PREDICT_MODEL_SIZE_TARGET_H
 #define MLCC_PREDICT_MODEL_SIZE_TARGET_H
 
-#include "predict/decision/choices.h"
+#include "predict/options/choices.h"
 
 /* The first two were measured on x86-64, and stand in for instruction sets that have no model. */
 enum size_target { SIZE_GCC, SIZE_CLANG, SIZE_GCC_THUMB, SIZE_TARGET_COUNT };

@@ -1,4 +1,4 @@
-/* One compiler's model for speed, as data. speed.h predicts from it. */
+/* One compiler's model for speed, as data. scores.h predicts from it. */
 #ifndef MLCC_PREDICT_MODEL_SPEED_MODEL_H
 #define MLCC_PREDICT_MODEL_SPEED_MODEL_H
 

@@ -1,5 +1,5 @@
 #include "predict/model/tuned_overrides.h"
-#include "predict/decision/choices_text.h"
+#include "predict/options/choices_text.h"
 
 #include <stdlib.h>
 

@@ -5,7 +5,7 @@
 #define MLCC_PREDICT_MODEL_TUNED_OVERRIDES_H
 
 #include "base/pack.h"
-#include "predict/decision/choices.h"
+#include "predict/options/choices.h"
 
 struct tuned_override {
     uint64_t key;

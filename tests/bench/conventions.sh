@@ -4,7 +4,7 @@
 # kept with its plan, under BENCH_WORK.
 . "$(dirname "$0")/lib.sh"
 . "$(dirname "$0")/../random.sh"
-. "$(dirname "$0")/../conventions/compare.sh"
+. "$(dirname "$0")/../plugins/conventions/compare.sh"
 
 convention_program=$MLCC_BUILD/helpers/convention_program
 batch=105
@@ -13,7 +13,7 @@ batch=105
 measure() (
     export MLCC_DIR="$work/$1-$2/store" MLCC_LOG="$work/$1-$2.log"
     rm -rf "$work/$1-$2"
-    cp -R "$benchmarks/../conventions" "$work/$1-$2"
+    cp -R "$benchmarks/../plugins/conventions" "$work/$1-$2"
     cd "$work/$1-$2"
     for seed in $(seq $(($2 + 1)) $(($2 + batch))); do
         outcome=$(convention_differ "$seed" "$1")

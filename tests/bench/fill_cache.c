@@ -1,7 +1,7 @@
 /* fill_cache COUNT: adds that many entries of a function's size to the decision cache. */
 #include "base/arena.h"
-#include "base/signals.h"
-#include "cache/cache.h"
+#include "base/process/signals.h"
+#include "cache/decisions/cache.h"
 
 enum { ENTRY_BYTES = 600, PER_COMMIT = 20000 };
 

@@ -1,8 +1,8 @@
 /* fill_feedback COUNT: prints that many copies of the first build record in stdin, each as if it
  * were of another source in another project. All have the same functions. */
 #include "base/arena.h"
-#include "base/file.h"
-#include "cache/record_stream.h"
+#include "base/files/file.h"
+#include "cache/feedback/record_stream.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -3,7 +3,7 @@
 # is kept with its plan, under BENCH_WORK.
 . "$(dirname "$0")/lib.sh"
 . "$(dirname "$0")/../random.sh"
-. "$(dirname "$0")/../floating_point/compare.sh"
+. "$(dirname "$0")/../plugins/floating_point/compare.sh"
 
 float_program=$MLCC_BUILD/helpers/float_program
 batch=100
@@ -14,7 +14,7 @@ measure() (
     rm -rf "$work/$1-$2"
     mkdir "$work/$1-$2"
     cd "$work/$1-$2"
-    "$1" -c "$benchmarks/../floating_point/driver.c"
+    "$1" -c "$benchmarks/../plugins/floating_point/driver.c"
     changed=0 wrong=0
     for seed in $(seq $(($2 + 1)) $(($2 + batch))); do
         outcome=$(float_differ "$seed" "$1")

@@ -4,7 +4,7 @@
 #include "base/arena.h"
 #include "base/clock.h"
 #include "predict/model/model.h"
-#include "predict/model/speed.h"
+#include "predict/model/scores.h"
 #include "train/dataset.h"
 
 #include <malloc.h>
@@ -44,11 +44,11 @@ static double time_once(const char *path, const struct features *functions)
         _exit(1);
     for (size_t i = 0; i < FUNCTIONS; i++) {
         const struct model_input function =
-            speed_input(&model.speeds[BASE_O2][FAMILY_GCC], &functions[i], 0);
-        const struct prediction prediction = speed_predict(&function, NULL);
+            model_input_make(&model.speeds[BASE_O2][FAMILY_GCC], &functions[i], 0);
+        const struct prediction prediction = scores_predict(&function, NULL);
         if (prediction.gain > 0)
             choices_to_string(&prediction.choices);
-        speed_scores_add_to_file(&function, &file);
+        scores_add_to_file(&function, &file);
     }
     return 1000 * (clock_seconds() - start);
 }

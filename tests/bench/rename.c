@@ -1,5 +1,5 @@
 /* rename SUFFIX: copies feedback from stdin, as that of other programs. */
-#include "cache/record_stream.h"
+#include "cache/feedback/record_stream.h"
 
 #include <stdio.h>
 

@@ -5,9 +5,9 @@
 # tune for the routines; a library gets a tenth as many.
 . "$(dirname "$0")/lib.sh"
 . "$(dirname "$0")/../random.sh"
-. "$(dirname "$0")/../secrets/compare.sh"
+. "$(dirname "$0")/../plugins/secrets/compare.sh"
 
-own=$benchmarks/../secrets candidates=${SECRETS_CANDIDATES:-30}
+own=$benchmarks/../plugins/secrets candidates=${SECRETS_CANDIDATES:-30}
 
 set_up_routines() {
     cp "$own"/*.[ch] .

@@ -2,8 +2,8 @@
 #include "measure/run/executor.h"
 
 #include "base/arena.h"
-#include "base/file.h"
-#include "base/layout.h"
+#include "base/files/file.h"
+#include "base/files/layout.h"
 #include "base/rng.h"
 #include "tests/fake/simulation.h"
 

@@ -1,8 +1,8 @@
 /* simulator ROUNDS THREADS: reports what its parent, the program in tests/project, would cost. Each
  * of that program's two loops takes a quarter of the time once it is vectorised. */
 #include "base/arena.h"
-#include "base/file.h"
-#include "extract/object.h"
+#include "base/files/file.h"
+#include "extract/elf/object.h"
 #include "tests/fake/simulation.h"
 
 #include <stdio.h>

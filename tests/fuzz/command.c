@@ -1,6 +1,6 @@
 /* A compiler's command, an argument a line. */
 #include "base/compiler/command.h"
-#include "predict/decision/plan.h"
+#include "predict/plan/plan.h"
 #include "tests/fuzz/fuzz.h"
 
 static void fuzz(struct text *input)

@@ -4,8 +4,8 @@
 #define MLCC_TESTS_FUZZ_FUZZ_H
 
 #include "base/arena.h"
-#include "base/file.h"
-#include "predict/decision/decision.h"
+#include "base/files/file.h"
+#include "predict/options/decision.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -10,13 +10,13 @@ enum { LENGTH_AT = 16, BODY_AT = LENGTH_AT + 8 + 16 };
 static void predict_for_speed(const struct speed_model *model, const struct features *features,
                               enum family family)
 {
-    const struct model_input function = speed_input(model, features, 0);
-    const struct prediction predictions[] = {speed_predict(&function, NULL),
+    const struct model_input function = model_input_make(model, features, 0);
+    const struct prediction predictions[] = {scores_predict(&function, NULL),
                                              compile_time_predict(&function, family)};
     for (size_t i = 0; i < COUNT_OF(predictions); i++)
         require_allowed(SCOPE_FUNCTION, &predictions[i].choices);
     struct candidate_scores file = {0};
-    speed_scores_add_to_file(&function, &file);
+    scores_add_to_file(&function, &file);
     const size_t best = scores_best(&file, function.predictor->size_penalty);
     if (best < file.count) {
         require_allowed(SCOPE_FILE, &file.decisions[best]);

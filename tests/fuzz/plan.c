@@ -1,5 +1,5 @@
 /* mlcc.plan. What is read must also survive being written, as a tune does to pins. */
-#include "predict/decision/plan.h"
+#include "predict/plan/plan.h"
 #include "base/error.h"
 #include "tests/fuzz/fuzz.h"
 

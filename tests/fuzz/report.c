@@ -1,7 +1,7 @@
 /* A plugin's report, which a compiler that crashes can leave in any state. */
-#include "cache/record.h"
+#include "cache/feedback/record.h"
 #include "extract/names.h"
-#include "predict/decision/plugin_job.h"
+#include "predict/protocol/plugin_job.h"
 #include "tests/fuzz/fuzz.h"
 
 static void fuzz(struct text *input)

@@ -1,10 +1,10 @@
 /* The index of build records in the feedback store, and the limit on their size. */
 #include "base/arena.h"
-#include "base/file.h"
-#include "base/path.h"
-#include "base/signals.h"
-#include "cache/batches.h"
-#include "cache/feedback.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
+#include "base/process/signals.h"
+#include "cache/feedback/batches.h"
+#include "cache/feedback/feedback.h"
 #include "tests/unit/tap.h"
 
 #include <stdlib.h>

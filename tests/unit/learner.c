@@ -1,6 +1,6 @@
 /* Each learner, on the made-up measurements of synthetic.h. */
-#include "predict/model/aggressive.h"
 #include "predict/model/compile_time.h"
+#include "predict/rules/speed.h"
 #include "tests/unit/synthetic.h"
 #include "tests/unit/tap.h"
 #include "train/learners/clusters.h"
@@ -29,13 +29,13 @@ static struct model_input input_for(const struct model *model, enum kind kind, b
 {
     struct features features = function_like(kind, hot, 3);
     features.known[GROUP_ELF] = features.known[GROUP_IR] = probed;
-    return speed_input(&model->speeds[BASE_O2][FAMILY_GCC], &features, 0);
+    return model_input_make(&model->speeds[BASE_O2][FAMILY_GCC], &features, 0);
 }
 
 static struct prediction predict(const struct model *model, enum kind kind, bool hot, bool probed)
 {
     const struct model_input function = input_for(model, kind, hot, probed);
-    return speed_predict(&function, NULL);
+    return scores_predict(&function, NULL);
 }
 
 static bool is_helped(const struct model *model, enum kind kind, bool probed)
@@ -89,7 +89,7 @@ static double inlining_gain(const struct model *model, enum kind kind)
 {
     const struct model_input function = input_for(model, kind, true, true);
     struct candidate_scores file = {0};
-    speed_scores_add_to_file(&function, &file);
+    scores_add_to_file(&function, &file);
     const size_t best = scores_best(&file, function.predictor->size_penalty);
     return best < file.count ? file.gains[best] : 0;
 }
@@ -117,9 +117,10 @@ static void check_aux_models(const struct dataset *dataset)
     check("the gain from more inlining is put down to the functions that make local calls",
           inlining_gain(&model, KIND_CALLING) > 0.07 && inlining_gain(&model, KIND_INERT) < 0.03);
     const struct features cold = function_like(KIND_MULTIPLYING, false, 3);
-    const struct model_input seen = speed_input(&model.speeds[BASE_O2][FAMILY_GCC], &cold, 0.5);
+    const struct model_input seen =
+        model_input_make(&model.speeds[BASE_O2][FAMILY_GCC], &cold, 0.5);
     check("a function that looks cold but was seen to be hot gets its decision",
-          speed_predict(&seen, NULL).gain > 0);
+          scores_predict(&seen, NULL).gain > 0);
     const struct prediction prediction = predict(&model, KIND_SHIFTING, true, true);
     check("a decision comes with the features behind it, its neighbours and their agreement",
           strstr(prediction.attribution, "shifts") && strstr(prediction.neighbours, ":f") &&
@@ -167,13 +168,13 @@ static const char *over_o3(const struct model *model, enum kind kind, bool hot)
     const struct features all = function_like(kind, hot, 3);
     const struct features features = features_in_set(&all, FEATURE_SET_IR);
     const struct model_input function =
-        speed_input(&model->speeds[BASE_O3][FAMILY_GCC], &features, 0);
+        model_input_make(&model->speeds[BASE_O3][FAMILY_GCC], &features, 0);
     const struct prediction prediction =
-        aggressive_predict(&function, &(const struct aggressive_context){.family = FAMILY_GCC,
-                                                                         .base = BASE_O3,
-                                                                         .level = "2",
-                                                                         .raised = &none,
-                                                                         .cpu = "generic"});
+        speed_decide(&function, &(const struct speed_context){.family = FAMILY_GCC,
+                                                              .base = BASE_O3,
+                                                              .level = "2",
+                                                              .raised = &none,
+                                                              .cpu = "generic"});
     return choices_to_string(&prediction.choices);
 }
 

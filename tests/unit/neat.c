@@ -1,8 +1,8 @@
 /* NEAT on problems whose answers are known, and the rules by which a network picks passes. */
 #include "base/arena.h"
 #include "base/rng.h"
-#include "predict/decision/decision.h"
-#include "predict/decision/pass_sequencer.h"
+#include "predict/options/decision.h"
+#include "predict/options/pass_sequencer.h"
 #include "tests/unit/tap.h"
 #include "train/evolve/input_selection.h"
 #include "train/neat/population.h"

@@ -1,9 +1,9 @@
 /* Tuned plans as people edit them, and the checkpoint that a tune resumes from. */
 #include "base/arena.h"
-#include "base/file.h"
+#include "base/files/file.h"
 #include "measure/checkpoint.h"
-#include "predict/decision/plan.h"
-#include "predict/decision/plan_update.h"
+#include "predict/plan/plan.h"
+#include "predict/plan/plan_update.h"
 #include "tests/unit/tap.h"
 
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 /* The parts of lasting plans that need no compiler: counters, name filters and the fit of options.
  */
-#include "predict/decision/name_filter.h"
-#include "predict/decision/plan_fit.h"
+#include "predict/plan/name_filter.h"
+#include "predict/plan/plan_fit.h"
+#include "profile/gcc_counters.h"
 #include "tests/unit/tap.h"
-#include "tune/pgo/gcc_counters.h"
 
 static const char *sum(const char *a, const char *b)
 {

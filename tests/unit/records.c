@@ -1,6 +1,6 @@
 /* The feedback format. */
 #include "base/error.h"
-#include "cache/record_stream.h"
+#include "cache/feedback/record_stream.h"
 #include "tests/unit/tap.h"
 
 #include <string.h>

@@ -1,12 +1,12 @@
 /* The cache and the feedback store, under kills, stops and damage at seeded random places. */
 #include "base/arena.h"
 #include "base/error.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
+#include "base/process/signals.h"
 #include "base/rng.h"
-#include "base/signals.h"
-#include "cache/cache.h"
-#include "cache/feedback.h"
+#include "cache/decisions/cache.h"
+#include "cache/feedback/feedback.h"
 #include "tests/unit/tap.h"
 
 #include <errno.h>

@@ -9,7 +9,7 @@
 #define MLCC_TESTS_UNIT_SYNTHETIC_H
 
 #include "base/arena.h"
-#include "cache/record_stream.h"
+#include "cache/feedback/record_stream.h"
 #include "train/candidate_sets.h"
 #include "train/corpus/random_choices.h"
 

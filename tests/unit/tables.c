@@ -1,7 +1,7 @@
 /* The tables that drive mlcc are sound. */
 #include "base/compiler/driver_options.h"
 #include "extract/schema.h"
-#include "predict/decision/decision.h"
+#include "predict/options/decision.h"
 #include "tests/unit/tap.h"
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "base/arena.h"
 #include "base/clock.h"
 #include "base/error.h"
-#include "base/signals.h"
+#include "base/process/signals.h"
 #include "train/candidate_sets.h"
 #include "train/corpus/corpus_trial.h"
 #include "train/corpus/random_choices.h"

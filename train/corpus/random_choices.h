@@ -3,7 +3,7 @@
 #define MLCC_TRAIN_CORPUS_RANDOM_CHOICES_H
 
 #include "base/hash.h"
-#include "predict/decision/decision.h"
+#include "predict/options/decision.h"
 
 /* Draws each of a compiler's knobs independently. A wide draw has about a dozen choices, and finds
  * the rare ones that matter. A narrow one has about five, whose effects are easier to tell apart.

@@ -2,12 +2,12 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "base/file.h"
+#include "base/files/file.h"
+#include "base/files/layout.h"
+#include "base/files/path.h"
 #include "base/host.h"
-#include "base/layout.h"
-#include "base/path.h"
 #include "base/project.h"
-#include "predict/decision/cpu.h"
+#include "predict/rules/cpu.h"
 
 #include <sys/stat.h>
 

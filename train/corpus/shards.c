@@ -1,11 +1,11 @@
 #include "train/corpus/shards.h"
 
-#include "base/child.h"
 #include "base/compiler/compiler.h"
 #include "base/error.h"
-#include "base/file.h"
-#include "base/path.h"
-#include "base/signals.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
+#include "base/process/child.h"
+#include "base/process/signals.h"
 
 #include <ctype.h>
 #include <errno.h>

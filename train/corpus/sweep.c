@@ -2,7 +2,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "base/signals.h"
+#include "base/process/signals.h"
 #include "base/trial_protocol.h"
 #include "measure/baseline.h"
 #include "train/corpus/recipe.h"

@@ -2,7 +2,7 @@
 #ifndef MLCC_TRAIN_EVOLVE_EVOLVE_H
 #define MLCC_TRAIN_EVOLVE_EVOLVE_H
 
-#include "cache/record.h"
+#include "cache/feedback/record.h"
 #include "train/evolve/evolution.h"
 
 /* Fills in `result` with the best networks and their holdout results, in the arena. Sets the last

@@ -2,9 +2,9 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "base/file.h"
-#include "cache/record_stream.h"
-#include "predict/decision/decision.h"
+#include "base/files/file.h"
+#include "cache/feedback/record_stream.h"
+#include "predict/options/decision.h"
 
 /* For size, at most SAMPLE_BYTES of each program are used: a little of many programs gives better
  * networks than much of one. */

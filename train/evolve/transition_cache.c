@@ -1,7 +1,7 @@
 #include "train/evolve/transition_cache.h"
 
 #include "base/arena.h"
-#include "predict/decision/decision.h"
+#include "predict/options/decision.h"
 
 #include <math.h>
 #include <stdlib.h>

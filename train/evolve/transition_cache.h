@@ -5,9 +5,9 @@
 #ifndef MLCC_TRAIN_EVOLVE_TRANSITION_CACHE_H
 #define MLCC_TRAIN_EVOLVE_TRANSITION_CACHE_H
 
-#include "cache/record.h"
-#include "predict/decision/pass_sequencer.h"
+#include "cache/feedback/record.h"
 #include "predict/model/policy_table.h"
+#include "predict/options/pass_sequencer.h"
 
 struct ir_state;
 struct cached_saving;

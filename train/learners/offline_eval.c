@@ -16,11 +16,11 @@ struct offline_eval offline_eval_make(const struct speed_model *model, enum feat
         for (const struct measured_function *it = file->measured_functions;
              it < file->measured_functions + file->count; it++) {
             const struct features features = features_in_set(&it->function->features, feature_set);
-            const struct model_input function = speed_input(model, &features, 0);
+            const struct model_input function = model_input_make(model, &features, 0);
             offline_eval.functions[it - program->measured_functions] =
-                speed_scores(&function, NULL);
+                scores_of_function(&function, NULL);
             if (function.known[GROUP_ELF])
-                speed_scores_add_to_file(&function, &offline_eval.files[i]);
+                scores_add_to_file(&function, &offline_eval.files[i]);
         }
     }
     return offline_eval;

@@ -4,7 +4,7 @@
 #ifndef MLCC_TRAIN_LEARNERS_OFFLINE_EVAL_H
 #define MLCC_TRAIN_LEARNERS_OFFLINE_EVAL_H
 
-#include "predict/model/speed.h"
+#include "predict/model/scores.h"
 #include "train/learners/speed_data.h"
 
 struct offline_eval {

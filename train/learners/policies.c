@@ -1,7 +1,7 @@
 #include "train/learners/policies.h"
 
 #include "base/compiler/identity.h"
-#include "predict/decision/decision.h"
+#include "predict/options/decision.h"
 
 static struct policy_set policy_set_in(const struct policy_record *record, enum policy policy)
 {

@@ -1,7 +1,7 @@
 #include "train/learners/training_set.h"
 
 #include "base/arena.h"
-#include "predict/model/speed.h"
+#include "predict/model/scores.h"
 #include "train/learners/scaling.h"
 
 #include <math.h>

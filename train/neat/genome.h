@@ -1,10 +1,10 @@
 /* The genes of one network, and how they mutate and cross. After Stanley and Miikkulainen's NEAT.
- * Nodes are numbered as in predict/decision/network.h, but hidden ones go on without a limit. */
+ * Nodes are numbered as in predict/options/network.h, but hidden ones go on without a limit. */
 #ifndef MLCC_TRAIN_NEAT_GENOME_H
 #define MLCC_TRAIN_NEAT_GENOME_H
 
 #include "base/hash.h"
-#include "predict/decision/network.h"
+#include "predict/options/network.h"
 
 struct gene {
     uint32_t innovation; /* the same in every genome for a link between the same nodes */

@@ -3,7 +3,7 @@
 #define MLCC_TRAIN_NEAT_POPULATION_OPTIONS_H
 
 #include "base/hash.h"
-#include "predict/decision/policy.h"
+#include "predict/options/policy.h"
 
 struct population_options {
     size_t size;

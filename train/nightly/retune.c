@@ -6,11 +6,11 @@
 #include "base/arena.h"
 #include "base/clock.h"
 #include "base/error.h"
-#include "base/file.h"
-#include "base/layout.h"
-#include "base/path.h"
+#include "base/files/file.h"
+#include "base/files/layout.h"
+#include "base/files/path.h"
 #include "base/trial_protocol.h"
-#include "cache/feedback.h"
+#include "cache/feedback/feedback.h"
 #include "measure/run/mount_view.h"
 
 #include <math.h>

@@ -2,9 +2,9 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "base/file.h"
-#include "base/path.h"
-#include "cache/record_stream.h"
+#include "base/files/file.h"
+#include "base/files/path.h"
+#include "cache/feedback/record_stream.h"
 #include "predict/model/model.h"
 
 #include <errno.h>

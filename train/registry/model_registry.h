@@ -5,7 +5,7 @@
 #define MLCC_TRAIN_REGISTRY_MODEL_REGISTRY_H
 
 #include "base/settings.h"
-#include "cache/record.h"
+#include "cache/feedback/record.h"
 
 #define EVENT_PROMOTED "promoted"
 #define EVENT_DECLINED "declined"

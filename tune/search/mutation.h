@@ -4,7 +4,7 @@
 #define MLCC_TUNE_SEARCH_MUTATION_H
 
 #include "base/hash.h"
-#include "predict/decision/decision.h"
+#include "predict/options/decision.h"
 
 /* Sets of mutations that may do little one by one, and much together. EAGER turns on the
  * optimisations that grow code. LEAN turns off much of what -O2 adds to -O1, and BARE some basic

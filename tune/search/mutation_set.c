@@ -1,8 +1,8 @@
 #include "tune/search/mutation_set.h"
 
 #include "base/arena.h"
+#include "predict/model/scores.h"
 #include "predict/model/size.h"
-#include "predict/model/speed.h"
 
 #include <math.h>
 

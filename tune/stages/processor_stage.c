@@ -1,8 +1,8 @@
 #include "tune/stages/processor_stage.h"
 
 #include "base/arena.h"
-#include "predict/decision/choices_text.h"
-#include "predict/decision/cpu.h"
+#include "predict/options/choices_text.h"
+#include "predict/rules/cpu.h"
 #include "tune/defaults.h"
 #include "tune/stage_results.h"
 

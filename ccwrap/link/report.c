@@ -1,0 +1,57 @@
+#include "ccwrap/link/report.h"
+
+#include "base/files/path.h"
+#include "base/trial_protocol.h"
+#include "cache/lto_log.h"
+
+#include <stdlib.h>
+
+/* The name under which the cache's table of latest compiles lists this IR, in place of a path. */
+static const char *name_in_cache(const struct embedded_ir *ir)
+{
+    return string_format("lto:%s:%s", hash_to_string(ir->digest), ir->unit);
+}
+
+void lto_report_compile(struct call *call, const struct unit_setup *setup,
+                        const struct embedded_ir *ir)
+{
+    cache_note_latest(&call->cache, name_in_cache(ir), setup->key);
+}
+
+/* The compile's own record stays as it is. A copy with the note becomes the latest. */
+static void note_in_build_record(struct cache *cache, const struct link_input *input,
+                                 const char *output)
+{
+    struct build_record record;
+    struct build_record latest;
+    if (!cache_find_latest(cache, name_in_cache(&input->ir), &record) ||
+        !cache_find_latest(cache, record.source, &latest))
+        return;
+    const char *const start = string_format("the link of %s left it out of LTO: ", output);
+    if (input->left_out)
+        record.note = string_format("%s%s%s%s", start, input->left_out, record.note ? "; " : "",
+                                    record.note ? record.note : "");
+    else if (!latest.note || !string_after(latest.note, start))
+        return;
+    struct text text = {0};
+    record_write(&(const struct record){RECORD_BUILD, .build = record}, &text);
+    const struct hash key = hash_bytes(text.data, text.length);
+    cache_put(cache, cache_key(TABLE_BUILD, key), text);
+    cache_note_latest(cache, record.source, key);
+    if (record.object)
+        cache_note_latest(cache, record.object, key);
+}
+
+void lto_report_link(struct call *call, const struct link_inputs *inputs, const char *output)
+{
+    const char *const tune = getenv(TRIAL_FOLDER_VARIABLE);
+    for (const struct link_input *it = inputs->items; it < inputs->items + inputs->count; it++) {
+        if (it->has_ir && !tune)
+            note_in_build_record(&call->cache, it, path_base(output));
+        if (it->has_ir && !it->left_out && tune)
+            lto_log_add_included(tune, it->ir.unit);
+        if (it->left_out && tune)
+            lto_log_add(tune,
+                        &(const struct lto_omission){it->ir.unit, path_base(output), it->left_out});
+    }
+}

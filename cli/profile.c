@@ -1,0 +1,81 @@
+/* mlcc profile: turns the options into a request for profile/profiling.h, and reports its result.
+ */
+#include "base/error.h"
+#include "cli/cli.h"
+#include "cli/coverage.h"
+#include "cli/workload_options.h"
+#include "predict/profile_format/profile_table.h"
+#include "profile/profiling.h"
+
+#include <stdlib.h>
+
+static void announce(const char *step)
+{
+    cli_warn("%s", printable(step));
+}
+
+static int run(const struct cli *cli)
+{
+    workload_options_require(cli);
+    const struct project project = cli_project_of_build(cli);
+    const bool json = cli_value(cli, "json") != NULL;
+    const struct profiling_request request = {
+        .measure = {.project = &project,
+                    .build = cli_value(cli, "build"),
+                    .clean = cli_value(cli, "clean"),
+                    .runs = *cli_values(cli, "run"),
+                    .objective = workload_options_objective(cli)},
+        .add = cli_value(cli, "add") != NULL,
+        .lto = cli_value(cli, "lto") != NULL,
+        .threads = cli_value(cli, "threads") != NULL,
+        .stdout_to_stderr = json,
+        .announce = announce,
+    };
+    struct profiling_result result;
+    const bool done = profiling_run(&request, &result);
+    const char *const cause = string_copy(error_last());
+    for (size_t i = 0; i < result.warnings.count; i++)
+        cli_warn("%s", printable(result.warnings.items[i]));
+    if (!done)
+        cli_fail(EXIT_FAILURE, "%s", printable(cause));
+    const double covered =
+        result.plan ? coverage_measure(result.plan, &project.settings).covered : 0;
+    if (json) {
+        json_print(json_pack("{sososfsIsIso}", "plan", json_text(result.plan), "use_plan",
+                             json_text(result.everyday_command.command), "covered", covered,
+                             "functions", (json_int_t)result.functions, "functions_run",
+                             (json_int_t)result.functions_run, "warnings",
+                             json_texts(&result.warnings)));
+        return EXIT_SUCCESS;
+    }
+    if (!result.plan) {
+        puts("There is nothing to profile, since code that may handle secrets gets no profile. No "
+             "plan was written.\n"
+             "If this project has no secrets, put 'secrets = none' in its mlcc.conf.");
+        return EXIT_SUCCESS;
+    }
+    printf("The workloads ran %zu of %zu functions. Nothing was timed; 'mlcc compare' can do "
+           "that.\n"
+           "Wrote %s and %s, and built the tree with them. Check both in.\n",
+           result.functions_run, result.functions, printable(result.plan),
+           printable(profile_folder(result.plan)));
+    workload_options_print_everyday_command(&result.everyday_command);
+    return EXIT_SUCCESS;
+}
+
+const struct subcommand profile_subcommand = {
+    .name = "profile",
+    .summary = "Counts what your workloads run, and writes mlcc.plan with that profile.",
+    .options =
+        {{"build", "CMD", "builds the project; required"},
+         {"run", "CMD",
+          "any workload, such as a test suite or a server; required, and may be repeated"},
+         {"clean", "CMD", "removes what the build made, if it cannot tell what is out of date"},
+         {"add", NULL, "add the counts to the project's profile, in place of replacing it"},
+         {"lto", NULL, "allow link-time optimisation"},
+         {"objective", "NAME",
+          "size makes the code that never ran small (size for a build with -Os, else speed)"},
+         {"threads", NULL, "count atomically, for threads that only a library starts"},
+         CLI_JSON_OPTION},
+    .run = run,
+};

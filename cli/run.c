@@ -1,0 +1,148 @@
+/* mlcc run: samples a workload, and shows and records its hotspots. stdout belongs to the workload,
+ * so all that this prints goes to stderr. */
+#include "base/arena.h"
+#include "base/clock.h"
+#include "base/compiler/compiler.h"
+#include "base/error.h"
+#include "base/files/path.h"
+#include "base/host.h"
+#include "base/process/signals.h"
+#include "cache/feedback/feedback.h"
+#include "cli/choices_summary.h"
+#include "cli/cli.h"
+#include "cli/summary.h"
+#include "measure/hotspots.h"
+#include "measure/linked_units.h"
+#include "measure/run/pair.h"
+#include "measure/run/sampler.h"
+#include "predict/options/decision.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { MOST_ROWS = 15 };
+
+struct observed {
+    struct side side;
+    enum sampling sampling;
+    struct hotspots hotspots;
+};
+
+static double share_of(const struct observed *run, const struct hotspot *hotspot)
+{
+    return (double)hotspot->function.samples / (double)run->side.samples.count;
+}
+
+/* The arguments are left out: they may be private, and feedback is meant to be shared. */
+static bool record(const struct observed *run, const struct settings *settings)
+{
+    const struct child *const child = &run->side.child;
+    struct hash id = {0};
+    hash_add_string(&id, string_format("%.9f %d", clock_read(CLOCK_REALTIME), (int)getpid()));
+    struct run_record record = {
+        .id = hash_to_string(id),
+        .program = path_base(child->path),
+        .cpu = host_cpu(),
+        .sampler = sampling_name(run->sampling),
+        .outcome = child->status == 0 ? "ok" : "failed",
+        .cpu_us = (uint64_t)(child->cpu_seconds * 1e6),
+        .wall_us = (uint64_t)(child->wall_seconds * 1e6),
+        .samples = run->side.samples.count,
+    };
+    for (const struct hotspot *it = run->hotspots.items;
+         it < run->hotspots.items + run->hotspots.count; it++) {
+        if (it->build && !record.compiler) {
+            record.compiler = it->build->compiler;
+            record.options = it->build->options;
+            record.mode = it->build->mode;
+        }
+        if (it->build)
+            *ARENA_PUSH(record.functions, record.count) = it->function;
+    }
+    linked_units_add(&run->hotspots, settings, &record);
+    struct text text = {0};
+    record_write(&(const struct record){RECORD_RUN, .run = record}, &text);
+    return feedback_add(feedback_directory(settings), &text);
+}
+
+static void print_text(const struct observed *run)
+{
+    const struct child *const child = &run->side.child;
+    fprintf(stderr, "\nmlcc: %.3f s, %.3f s of CPU; %zu samples by %s\n", child->wall_seconds,
+            child->cpu_seconds, run->side.samples.count, sampling_name(run->sampling));
+    if (run->hotspots.count > 0)
+        fprintf(stderr, "%6s  %-28s %-20s %s\n", "share", "function", "file", "decision");
+    for (size_t i = 0; i < run->hotspots.count && i < MOST_ROWS; i++) {
+        const struct hotspot *const it = &run->hotspots.items[i];
+        const struct function_record *const function = &it->function;
+        const char *choices = it->build ? "none" : "-";
+        if (function->choices)
+            choices = string_format("%s: %s", origin_name(function->origin),
+                                    choices_summary(function->choices));
+        fprintf(stderr, "%5.1f%%  %-28s %-20s %s\n", 100 * share_of(run, it),
+                printable(function->name ? function->name : "(no symbol)"),
+                printable(it->build ? function->unit : path_base(it->file)), printable(choices));
+    }
+}
+
+static json_t *to_json(const struct observed *run)
+{
+    json_t *const functions = json_array();
+    for (const struct hotspot *it = run->hotspots.items;
+         it < run->hotspots.items + run->hotspots.count; it++) {
+        struct strings flags;
+        struct strings passes;
+        choices_split(it->function.choices, &flags, &passes);
+        json_array_append_new(
+            functions,
+            json_pack("{so so so sI sf so so so}", "name", json_text(it->function.name), "binary",
+                      json_text(it->file), "file", json_text(it->function.unit), "samples",
+                      (json_int_t)it->function.samples, "share", share_of(run, it), "origin",
+                      json_text(origin_name(it->function.origin)), "flags", json_texts(&flags),
+                      "passes", json_texts(&passes)));
+    }
+    const struct child *const child = &run->side.child;
+    return json_pack("{sf sf sI ss so}", "seconds", child->wall_seconds, "cpu_seconds",
+                     child->cpu_seconds, "samples", (json_int_t)run->side.samples.count, "sampler",
+                     sampling_name(run->sampling), "functions", functions);
+}
+
+static int run_workload(const struct cli *cli)
+{
+    struct observed run = {
+        .side.child = {.path = cli->operands.items[0],
+                       .arguments = cli->operands,
+                       .no_kill_timeout = true},
+        .sampling = sampler_is_allowed() ? SAMPLING_PERF : SAMPLING_TIMER,
+    };
+    if (program_candidates(run.side.child.path).count == 0)
+        cli_fail(access(run.side.child.path, F_OK) == 0 ? 126 : 127,
+                 "cannot run '%s': there is no such program", printable(run.side.child.path));
+    if (!side_run(&run.side, run.sampling) && (!signals_interrupted() || run.side.child.pid <= 0))
+        cli_fail(126, "%s", printable(error_last()));
+    run.hotspots = hotspots_of(&run.side.samples);
+    hotspots_find_builds(&run.hotspots, &cli->project.settings);
+    json_t *const summary = to_json(&run);
+    if (!record(&run, &cli->project.settings) ||
+        (run.hotspots.count > 0 &&
+         !summary_save(&cli->project.settings, "run", cli->project.root, summary)))
+        cli_warn("the run is not recorded: %s", printable(error_last()));
+    if (cli_value(cli, "json"))
+        json_print_to(stderr, summary);
+    else if (!cli_value(cli, "quiet"))
+        print_text(&run);
+    child_exit_like(run.side.child.status);
+}
+
+const struct subcommand run_subcommand = {
+    .name = "run",
+    .operands = "-- COMMAND [ARGUMENTS...]",
+    .least_operands = 1,
+    .most_operands = SIZE_MAX,
+    .takes_command = true,
+    .summary = "Runs a workload, and shows and records where it spends its time.",
+    .options = {{"quiet", NULL, "record the samples, and print nothing"},
+                {"json", NULL, "print JSON, also on stderr"}},
+    .run = run_workload,
+};

@@ -1,0 +1,24 @@
+// Gives a function a second version for processors with AVX2. The function is copied where
+// vectorising is about to begin, and LLVM comes to the copy after the module's other functions. If
+// the copy's loops gain from wide vectors, the function starts with a jump to it. Otherwise the
+// copy is erased. See docs/dispatch.md.
+#ifndef MLCC_PLUGINS_LLVM_DISPATCH_DISPATCH_H
+#define MLCC_PLUGINS_LLVM_DISPATCH_DISPATCH_H
+
+#include "plugins/llvm/function_state.h"
+
+// Copies the function and its state, if `state.wanted` asks for that and nothing forbids it. Call
+// before the decision is applied.
+void dispatch_begin(llvm::Function &function, const function_state &state);
+// Call for any function where vectorising is about to begin. Returns whether it is such a copy, to
+// which its decision must now be applied.
+bool dispatch_resume(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
+// Call after each pass. Judges a copy when it has been vectorised.
+void dispatch_after_pass(llvm::StringRef pass);
+
+// Erases the copies that do not pay, and records the knob as applied for the others' functions.
+void dispatch_settle(llvm::Module &module, llvm::ModuleAnalysisManager &analyses);
+// Inserts the jumps. Call after that, when no order has passes left to run.
+void dispatch_finish(llvm::Module &module, llvm::ModuleAnalysisManager &analyses);
+
+#endif

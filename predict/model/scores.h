@@ -1,0 +1,70 @@
+/* Scores the model's candidates for a function. A candidate is taken where the time that it should
+ * save pays for the bytes that it should add, and both depend on how hot the function is likely to
+ * be. */
+#ifndef MLCC_PREDICT_MODEL_SCORES_H
+#define MLCC_PREDICT_MODEL_SCORES_H
+
+#include "predict/model/prediction.h"
+#include "predict/model/speed_model.h"
+
+/* A function as the model sees it. `bytes` is its measured or estimated size, and `hotness` is as
+ * in predict/model/speed_model.h. */
+struct model_input {
+    const struct speed_model *model;
+    const struct predictor *predictor;
+    struct features features;
+    struct feature_vector feature_vector;
+    bool known[GROUP_COUNT];
+    bool has_loop;
+    bool is_kernel; /* most of its work is in loops without calls */
+    double bytes, hotness;
+    double seen_share; /* as given to model_input_make() */
+};
+
+/* The predicted effect of each of `count` candidates on one function, or on the functions of a
+ * file. */
+struct candidate_scores {
+    double hotness, bytes;
+    size_t count;
+    const struct choices *decisions;
+    float gains[MOST_CANDIDATES];   /* the share of its time that it saves */
+    float growths[MOST_CANDIDATES]; /* the share of its bytes that it adds */
+};
+
+/* Whether the function has a loop, by the best group of features that is known. Only such functions
+ * get a decision of their own. */
+bool features_show_loop(const struct features *features);
+
+/* Prepares a function for prediction. Its source features must be known, and the ELF and IR
+ * features are used only if both are. `seen_share` is the share of a program's time that the
+ * function was measured to take, or 0. */
+struct model_input model_input_make(const struct speed_model *model,
+                                    const struct features *features, double seen_share);
+/* The share of a typical program's time that the function should take, from 0 to 1. */
+double model_input_share(const struct model_input *function);
+
+/* Scores the model's candidates, or none if the function has no loop. `reserved`, which may be
+ * NULL, has the knobs that are already decided; what those gain is not counted again. */
+struct candidate_scores scores_of_function(const struct model_input *function,
+                                           const struct reserved_knobs *reserved);
+/* Adds one function to the scores of the inlining candidates for its file. `file` starts zeroed. */
+void scores_add_to_file(const struct model_input *function, struct candidate_scores *file);
+
+/* The time that a candidate should save, less a penalty for growing the code by the share `growth`.
+ * It is worth applying if this is above 0. `size_penalty` is as in `struct predictor`. */
+double scores_utility(const struct candidate_scores *candidate_scores, size_t candidate,
+                      double growth, double size_penalty);
+/* The index of the candidate with the highest utility, or the number of candidates if none is above
+ * 0. */
+size_t scores_best(const struct candidate_scores *candidate_scores, double size_penalty);
+
+/* Makes the prediction for the candidate with this index, with its confidence and evidence. If the
+ * index is the number of candidates, the prediction changes nothing and its note says why. */
+struct prediction scores_prediction_for(const struct model_input *function,
+                                        const struct candidate_scores *candidate_scores,
+                                        size_t candidate, const struct reserved_knobs *reserved);
+/* scores_of_function(), scores_best() and scores_prediction_for() in one call. */
+struct prediction scores_predict(const struct model_input *function,
+                                 const struct reserved_knobs *reserved);
+
+#endif

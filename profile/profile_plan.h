@@ -1,0 +1,13 @@
+/* The plan that `mlcc profile` writes: a profile for every source, beside what a tune has found. */
+#ifndef MLCC_PROFILE_PROFILE_PLAN_H
+#define MLCC_PROFILE_PROFILE_PLAN_H
+
+#include "predict/plan/plan.h"
+
+/* Returns `old` with `choices` added to each tuned line for a file, and with such a line for every
+ * file that has none. Only the latter takes any inlining limits. With `drop_tuned`, its other tuned
+ * lines are left out. */
+struct plan profile_plan_extend(const struct plan *old, const struct choices *choices,
+                                bool drop_tuned);
+
+#endif

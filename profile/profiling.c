@@ -1,0 +1,295 @@
+#include "profile/profiling.h"
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/files/file.h"
+#include "base/files/file_time.h"
+#include "base/files/path.h"
+#include "base/process/signals.h"
+#include "base/trial_protocol.h"
+#include "cache/lto_log.h"
+#include "measure/baseline.h"
+#include "measure/workspace/watchdog.h"
+#include "predict/plan/plan_fit.h"
+#include "predict/plan/plan_update.h"
+#include "predict/rules/speed.h"
+#include "profile/gaps.h"
+#include "profile/plan_backup.h"
+#include "profile/profile_plan.h"
+#include "profile/profile_writer.h"
+#include "profile/workloads.h"
+
+#include <string.h>
+
+struct profiling {
+    const struct profiling_request *request;
+    struct profiling_result *result;
+    struct engine engine;
+    struct timespec started;
+    struct plan_backup backup;
+    bool has_built; /* the tree has, or had, instrumented files */
+    bool
+        has_only_secrets; /* so there is nothing to count, and that is no fault of the workload's */
+};
+
+static bool load_old_plan(const char *path, struct plan *plan)
+{
+    *plan = (struct plan){0};
+    return !path || !file_is_regular(path) || plan_load(path, plan);
+}
+
+/* Counters hold only for the flow graph that they were made for, so the instrumented build has the
+ * inlining settings of the project's plan. */
+static bool build_instrumented(struct profiling *profiling)
+{
+    struct engine *const engine = &profiling->engine;
+    const struct project *const project = profiling->request->measure.project;
+    struct plan old;
+    if (!load_old_plan(project->plan_path, &old))
+        return false;
+    struct plan plan = profile_plan_extend(&old, choices_with(NULL, KNOB_PROFILE, 1), false);
+    plan.configurations.count = 0;
+    baseline_start_builder(engine);
+    engine->builder.first = (struct first_build){BUILD_INSTRUMENTED, plan_format(&plan),
+                                                 project->plan_path ? project->root : "/"};
+    engine->builder.threaded = profiling->request->threads;
+    engine->builder.undoes_outputs = true;
+    profiling->has_built = true;
+    if (counted_clear(&engine->session) && baseline_read_project(engine))
+        return true;
+    return engine->workspace.unusable ? error_set("%s", gaps_explain_build_failure(error_last()))
+                                      : false;
+}
+
+/* `names` is a list of symbols, or of parts of their names, with spaces between. */
+static bool mentions_any(const char *path, const char *names, bool whole)
+{
+    const uint64_t mark = arena_mark();
+    const struct strings list = strings_split(names, " ");
+    struct text contents = {0};
+    bool found = false;
+    file_read(path, &contents);
+    for (size_t i = 0; !found && contents.length > 0 && i < list.count; i++)
+        found =
+            memmem(contents.data, contents.length, list.items[i], strlen(list.items[i]) + whole);
+    arena_release(mark);
+    return found;
+}
+
+static bool starts_threads(const char *path)
+{
+    return mentions_any(path, "pthread_create thrd_create", true) ||
+           mentions_any(path, "_M_start_thread GOMP_parallel __kmpc_fork_call", false);
+}
+
+static struct build_step *steps_of(const struct program *program, const struct strings *only,
+                                   size_t *count)
+{
+    struct build_step *steps = NULL;
+    *count = 0;
+    for (size_t i = 0; i < program->unit_count; i++)
+        if (!only || strings_contain(only, program->units[i].step.source))
+            *ARENA_PUSH(steps, *count) = program->units[i].step;
+    return steps;
+}
+
+/* Atomic counters make a run several times slower, so only a program with threads gets them. That
+ * is known at once if the compiles have -pthread, and otherwise only when it has been linked. */
+static bool make_atomic_if_threaded(struct engine *engine)
+{
+    struct text text = {0};
+    file_read(session_path(&engine->session, TRIAL_NOT_ATOMIC), &text);
+    const struct strings sources = strings_split(text_string(&text), "\n");
+    bool threaded = false;
+    for (size_t i = 0; sources.count > 0 && !threaded && i < engine->plain_log.call_count; i++) {
+        const char *const output = trial_log_output(&engine->plain_log.calls[i]);
+        threaded = output && starts_threads(output);
+    }
+    if (!threaded)
+        return true;
+    size_t count;
+    const struct build_step *const steps = steps_of(&engine->program, &sources, &count);
+    engine->builder.threaded = true;
+    return directory_remove(session_path(&engine->session, TRIAL_NOT_ATOMIC)) &&
+           builder_run(&engine->builder, BUILD_INSTRUMENTED, steps, count,
+                       &(struct trial_log){0}) == BUILD_DONE;
+}
+
+/* The wrapper has logged its own outputs. The build may have moved them, copied them or put them
+ * into archives, and would not make those files again. */
+static bool log_instrumented_files(const struct profiling *profiling)
+{
+    const struct engine *const engine = &profiling->engine;
+    const struct strings made =
+        builder_files_made(&engine->builder, &engine->plain_log, profiling->started);
+    struct undo_entries entries = {0};
+    for (size_t i = 0; i < made.count; i++)
+        if (file_is_artifact(made.items[i]) &&
+            (string_ends(made.items[i], ".a") ||
+             mentions_any(made.items[i], "__gcov_ __llvm_prf_", false)))
+            undo_add(&entries,
+                     (struct undo_entry){.action = UNDO_REMOVE_OUTPUT, .path = made.items[i]});
+    return session_log(&engine->session, &entries);
+}
+
+static bool is_for_size(const struct profiling *profiling)
+{
+    const char *const asked = profiling->request->measure.objective;
+    return string_equal(asked ? asked : profiling->engine.program.objective, "size");
+}
+
+static bool collect(struct profiling *profiling)
+{
+    struct engine *const engine = &profiling->engine;
+    struct profiling_result *const result = profiling->result;
+    profiling->request->announce("building with counters");
+    if (!workspace_open(&engine->session, false, &engine->workspace) ||
+        !build_instrumented(profiling) || !make_atomic_if_threaded(engine) ||
+        !log_instrumented_files(profiling))
+        return false;
+    gaps_add_uncounted_sources(&engine->plain_log, &engine->program, &result->warnings);
+    profiling->has_only_secrets = gaps_are_all_secrets(&engine->plain_log);
+    if (profiling->has_only_secrets)
+        return true;
+    struct counted_functions functions = counted_begin_runs(&engine->session, &engine->program);
+    if (!profiling_run_workloads(profiling->request, &engine->builder, &result->warnings) ||
+        !counted_read(&engine->session, &engine->program, &functions))
+        return false;
+    const char *const empty = gaps_explain_empty(&engine->session, &functions);
+    if (empty)
+        return error_set("%s", empty);
+    gaps_add_lost_processes(&engine->session, &result->warnings);
+    if (gaps_has_races(&engine->session))
+        strings_add(&result->warnings, "a library started threads, which may have lost some "
+                                       "counts; give --threads to make the counters atomic");
+    const bool done = profile_draft(&engine->session, &engine->program, &functions,
+                                    (struct profile_options){.add = profiling->request->add,
+                                                             .mark_unrun = is_for_size(profiling)});
+    result->functions = functions.count;
+    for (size_t i = 0; i < functions.count; i++)
+        result->functions_run += functions.items[i].ran;
+    return done;
+}
+
+/* With counts, GCC spends -O3's higher limits only on hot calls. They do not change the flow graphs
+ * that were counted, as a higher limit for early inlining would. They make builds slower, so they
+ * go with LTO. */
+static void raise_inlining_limits(const struct program *program, struct choices *choices)
+{
+    for (size_t i = 0; i < program->unit_count; i++)
+        if (!string_equal(program->units[i].level, "2"))
+            return;
+    struct choices limits = speed_inlining(FAMILY_GCC);
+    limits.of[KNOB_EARLY_INLINING_INSNS] = 0;
+    choices_merge(choices, &limits);
+}
+
+static bool write_plan(const struct profiling *profiling)
+{
+    const struct program *const program = &profiling->engine.program;
+    struct plan old;
+    if (!load_old_plan(program->plan_path, &old))
+        return false;
+    const struct decision *const earlier = plan_find_file(&old, "*");
+    struct choices choices = {0};
+    choices.of[KNOB_PROFILE] = 1;
+    choices.of[KNOB_PARTIAL_TRAINING] = program->family == FAMILY_GCC && !is_for_size(profiling);
+    choices.of[KNOB_LTO] = profiling->request->lto ||
+                           (profiling->request->add && earlier && earlier->choices.of[KNOB_LTO]);
+    if (choices.of[KNOB_LTO] && program->family == FAMILY_GCC && !is_for_size(profiling))
+        raise_inlining_limits(program, &choices);
+    bool fits = !old.compiler || compilers_are_compatible(old.compiler, program->compiler);
+    fits = fits && plan_close_configuration(&old, program->configurations.items[0]);
+    struct plan plan = profile_plan_extend(&old, &choices, !fits);
+    plan.compiler = program->compiler;
+    strings_extend(&plan.configurations, &program->configurations);
+    strings_sort_unique(&plan.configurations);
+    if (plan.count < old.count)
+        strings_add(&profiling->result->warnings,
+                    "the plan's tuned lines were for another compiler or other options, and have "
+                    "been removed");
+    if (!profile_install(&profiling->engine.session, program) ||
+        !plan_update(program->plan_path, &plan))
+        return false;
+    profile_remove_unused(program, &plan);
+    profiling->result->plan = program->plan_path;
+    profiling->result->root = program->root;
+    return true;
+}
+
+static bool build_everything(struct engine *engine, struct trial_log *log)
+{
+    size_t count;
+    const struct build_step *const steps = steps_of(&engine->program, NULL, &count);
+    return builder_run(&engine->builder, BUILD_FINAL, steps, count, log) == BUILD_DONE;
+}
+
+/* A plan that does not build is taken back, with the objects that it has made. */
+static bool withdraw_plan(struct profiling *profiling)
+{
+    const char *const cause = string_copy(error_last());
+    if (signals_interrupted())
+        return error_set("interrupted; '%s' is written, and the next build uses it",
+                         profiling->backup.plan_path);
+    if (!plan_backup_restore(&profiling->backup))
+        return error_set(
+            "the tree could not be built with the profile (%s), nor the old plan put back: %s",
+            cause, error_last());
+    build_everything(&profiling->engine, &(struct trial_log){0});
+    return error_set("the tree could not be built with the profile, so the plan is as it was: %s",
+                     cause);
+}
+
+static bool build_with_plan(struct profiling *profiling)
+{
+    struct engine *const engine = &profiling->engine;
+    struct strings *const warnings = &profiling->result->warnings;
+    struct trial_log log;
+    profiling->request->announce("building with the profile");
+    engine->builder.has_plan = engine->builder.accepts_fallbacks = true;
+    if (!build_everything(engine, &log))
+        return withdraw_plan(profiling);
+    profiling->result->everyday_command = everyday_command_for(&engine->builder, &engine->program);
+    const struct strings fallbacks = trial_log_fallbacks(&log);
+    for (size_t i = 0; i < fallbacks.count; i++)
+        strings_add(warnings,
+                    string_format("a file is built plainly, because %s", fallbacks.items[i]));
+    const struct strings left_out = lto_log_read(engine->session.folder);
+    strings_extend(warnings, &left_out);
+    return profile_add_branches(&engine->session, profile_folder(engine->program.plan_path));
+}
+
+static bool run_steps(struct profiling *profiling)
+{
+    struct engine *const engine = &profiling->engine;
+    const bool collected = collect(profiling);
+    const bool written = collected && !profiling->has_only_secrets &&
+                         plan_backup_take(engine->program.plan_path, &profiling->backup) &&
+                         write_plan(profiling);
+    const char *const cause = string_copy(signals_interrupted() ? "interrupted" : error_last());
+    workspace_close(&engine->workspace);
+    if (written)
+        return build_with_plan(profiling);
+    if (profiling->has_built && !signals_interrupted())
+        builder_update(&engine->builder);
+    return (collected && profiling->has_only_secrets) || error_set("%s", cause);
+}
+
+bool profiling_run(const struct profiling_request *request, struct profiling_result *result)
+{
+    *result = (struct profiling_result){0};
+    struct profiling profiling = {.request = request,
+                                  .result = result,
+                                  .engine.request = &request->measure,
+                                  .started = file_time_now()};
+    struct watchdog watchdog;
+    if (!session_open(&request->measure.project->settings, &profiling.engine.session) ||
+        !watchdog_start(&profiling.engine.session, &watchdog))
+        return false;
+    const bool done = run_steps(&profiling);
+    const char *const cause = string_copy(error_last());
+    undo_replay(profiling.engine.session.undo_log);
+    session_clear(&profiling.engine.session);
+    watchdog_stop(&watchdog);
+    return done || error_set("%s", cause);
+}

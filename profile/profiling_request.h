@@ -1,0 +1,16 @@
+/* What the user asks of `mlcc profile`. */
+#ifndef MLCC_PROFILE_PROFILING_REQUEST_H
+#define MLCC_PROFILE_PROFILING_REQUEST_H
+
+#include "measure/request.h"
+
+struct profiling_request {
+    struct measure_request measure; /* only its project, build, clean, runs and objective count */
+    bool add;                       /* to the project's counts */
+    bool lto;
+    bool threads; /* make all counters atomic, even if the programs seem to start no thread */
+    bool stdout_to_stderr; /* for the workloads */
+    void (*announce)(const char *step);
+};
+
+#endif

@@ -1,0 +1,14 @@
+/* Runs the workloads of `mlcc profile`. They have the user's terminal and no time limit. */
+#ifndef MLCC_PROFILE_WORKLOADS_H
+#define MLCC_PROFILE_WORKLOADS_H
+
+#include "measure/build/builder.h"
+#include "profile/profiling_request.h"
+
+/* Runs each in turn, and then stops what they have left running, so that it saves its counts.
+ * SIGINT or SIGTERM only ends the workloads. One that fails gets a warning. Returns false, with the
+ * last error, if one cannot be started or this process must stop. */
+bool profiling_run_workloads(const struct profiling_request *request, const struct builder *builder,
+                             struct strings *warnings);
+
+#endif
