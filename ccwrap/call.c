@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 
-const char *const objective_names[] = {"speed", "balanced", "size", "compile-time"};
 const char *const effort_names[] = {"quick", "standard", "thorough"};
 
 enum reason call_note_error(struct call *call, enum reason reason)

@@ -22,7 +22,23 @@ struct toolchain {
     struct hash signature; /* changes when the compiler's or the plugin's file does */
 };
 
+/* How a call differs from one in the user's own build, where all of this is zero.
+ * ccwrap/trial/trial_mode.h fills it in. */
+struct call_mode {
+    bool bypasses_launcher; /* the plugin's report is needed, which a compiler cache would not give
+                             */
+    /* If set, nobody reads the messages, the records describe every function in full, and what
+     * would go to the user's stores and profile goes to this folder or nowhere. */
+    const char *private_folder;
+    const char *counts_folder; /* if set, a file that would use a profile writes one there */
+    bool atomic_counters;
+    const char *sweep;     /* candidates to compile under, for each function's size; or NULL */
+    bool traces_passes;    /* records have each function's way through its passes */
+    struct text hot_lines; /* for the plugin's job */
+};
+
 struct call {
+    struct call_mode mode;
     struct strings arguments; /* the user's, after the compiler's name */
     struct strings launcher;  /* runs the compiler, as ccache does; may be empty */
     /* Follow the user's options in each command that mlcc adds to; see ccwrap/recorded_command.h.

@@ -4,8 +4,6 @@
 #include "base/files/layout.h"
 #include "base/files/path.h"
 #include "base/intercept_protocol.h"
-#include "base/trial_protocol.h"
-#include "ccwrap/trial/trial_log.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -90,9 +88,6 @@ bool invocation_read(struct call *call, int argc, char **argv)
 {
     if (getenv(INTERCEPT_VARIABLE))
         setenv(INTERCEPT_VARIABLE, "", true);
-    if (!string_matches(path_base(argv[0]), "mlcc* mlc++*") ||
-        string_equal(argv[0], INTERCEPT_NAME))
-        trial_note_intercepted();
     const struct strings words = words_with_compiler(&call->settings, argc, argv);
     if (words.count == 0)
         return error_set("no compiler is named");
@@ -108,8 +103,7 @@ bool invocation_read(struct call *call, int argc, char **argv)
         call->launcher = strings_split(prefix, " \t");
     if (call->launcher.count > 0 && program_candidates(call->launcher.items[0]).count == 0)
         call->launcher.count = 0; /* the build can do without; `mlcc doctor` reports it */
-    /* A tune needs the plugin's report, and so compiles here and without a compiler cache. */
-    if (getenv(TRIAL_FOLDER_VARIABLE) || getenv(TRIAL_WATCH_VARIABLE))
+    if (call->mode.bypasses_launcher)
         call->launcher.count = 0;
     return compiler_find(name, &call->compiler);
 }

@@ -42,6 +42,7 @@ static struct hash answer_inputs(const struct unit_setup *setup,
     struct hash inputs = setup->settings_hash;
     hash_add(&inputs, setup->model_id);
     hash_add_string(&inputs, setup->name);
+    hash_add_number(&inputs, setup->objective);
     hash_add_number(&inputs, analysis->sampled);
     hash_add_bytes(&inputs, setup->plan_text.data, setup->plan_text.length);
     return inputs;
@@ -65,7 +66,7 @@ struct unit_job job_make(const struct call *call, const struct unit_setup *setup
         job.options = any ? *any : job.options; /* all functions have the same */
         return job;
     }
-    if (analysis->asks && analysis->file.decision.origin == ORIGIN_MODEL) {
+    if (analysis->asks && origin_is_default(analysis->file.decision.origin)) {
         plugin_job_inlining(&job.lines, &analysis->file.decision.choices);
         text_append(&job.lines, analysis->cold_callers.data, analysis->cold_callers.length);
     } else if (!choices_is_empty(&analysis->file.decision.choices)) {

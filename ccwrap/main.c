@@ -5,7 +5,7 @@
  * 3. Look each source up in the cache (unit_cache.h), or else decide about it (decide.h).
  * 4. Compile with the decisions (compile.h).
  *
- * Then main() adds any LTO (lto/lto.h) and records the result (record_result.h). A step that cannot
+ * Then main() adds any LTO (link/lto.h) and records the result (record/). A step that cannot
  * go on returns a reason, and every reason leads to the same fall-back: the user's command,
  * untouched. */
 #include "base/clock.h"
@@ -23,10 +23,12 @@
 #include "ccwrap/invocation.h"
 #include "ccwrap/job.h"
 #include "ccwrap/link/lto.h"
-#include "ccwrap/record_result.h"
+#include "ccwrap/record/call_log.h"
+#include "ccwrap/record/unit_records.h"
 #include "ccwrap/toolchain.h"
 #include "ccwrap/trial/trial_inputs.h"
 #include "ccwrap/trial/trial_log.h"
+#include "ccwrap/trial/trial_mode.h"
 #include "ccwrap/unit_cache.h"
 #include "ccwrap/unit_setup.h"
 
@@ -174,6 +176,8 @@ int main(int argc, char **argv)
     signals_take();
     call->started = clock_read(CLOCK_REALTIME);
     settings_load(&call->settings);
+    call->mode = trial_mode_read();
+    trial_note_intercepted(argv[0]);
     if (!invocation_read(call, argc, argv)) {
         fprintf(stderr, "mlcc: %s\n", error_last());
         return 127;

@@ -13,17 +13,12 @@
 #include "predict/plan/plan_fit.h"
 #include "predict/protocol/plugin_job.h"
 #include "predict/rules/cpu.h"
+#include "predict/rules/objective.h"
 
-enum objective { OBJECTIVE_SPEED, OBJECTIVE_BALANCED, OBJECTIVE_SIZE, OBJECTIVE_COMPILE_TIME };
 enum effort { EFFORT_QUICK, EFFORT_STANDARD, EFFORT_THOROUGH };
 
 /* Their spellings in the settings. */
-extern const char *const objective_names[4], *const effort_names[3];
-
-static inline bool objective_is_run_time(enum objective objective)
-{
-    return objective == OBJECTIVE_SPEED || objective == OBJECTIVE_BALANCED;
-}
+extern const char *const effort_names[3];
 
 /* What the command line and the settings say about the unit. ccwrap/unit_setup.h fills it in. */
 struct unit_setup {
@@ -74,6 +69,7 @@ struct unit_analysis {
     struct text preprocessed;
     struct source_unit code;
     struct function_record *functions; /* one for each of `code.functions`, with its decision */
+    bool has_sketches;                 /* those records have similarity hashes */
     struct text exclusions;            /* the lines of the plugin's job that name excluded code */
     struct strings dependencies;       /* files besides its headers that its decisions depend on */
     struct probe probe;
@@ -117,7 +113,7 @@ struct unit_job {
     bool suppress_warnings; /* this call's probe showed that the plain compile prints nothing */
 };
 
-/* How the compile went. It is filled in by ccwrap/record_result.h, or from the cache. */
+/* How the compile went. It is filled in by ccwrap/record/unit_records.h, or from the cache. */
 struct unit_result {
     bool cache_hit;
     bool failed;          /* its decisions were tried, and did not work */

@@ -6,20 +6,17 @@
 #include "base/files/file_time.h"
 #include "base/files/path.h"
 #include "base/process/signals.h"
-#include "base/trial_protocol.h"
 #include "cache/lto_log.h"
 #include "measure/baseline.h"
 #include "measure/workspace/watchdog.h"
 #include "predict/plan/plan_fit.h"
 #include "predict/plan/plan_update.h"
 #include "predict/rules/speed.h"
+#include "profile/collect.h"
 #include "profile/gaps.h"
 #include "profile/plan_backup.h"
 #include "profile/profile_plan.h"
-#include "profile/profile_writer.h"
 #include "profile/workloads.h"
-
-#include <string.h>
 
 struct profiling {
     const struct profiling_request *request;
@@ -61,60 +58,6 @@ static bool build_instrumented(struct profiling *profiling)
                                       : false;
 }
 
-/* `names` is a list of symbols, or of parts of their names, with spaces between. */
-static bool mentions_any(const char *path, const char *names, bool whole)
-{
-    const uint64_t mark = arena_mark();
-    const struct strings list = strings_split(names, " ");
-    struct text contents = {0};
-    bool found = false;
-    file_read(path, &contents);
-    for (size_t i = 0; !found && contents.length > 0 && i < list.count; i++)
-        found =
-            memmem(contents.data, contents.length, list.items[i], strlen(list.items[i]) + whole);
-    arena_release(mark);
-    return found;
-}
-
-static bool starts_threads(const char *path)
-{
-    return mentions_any(path, "pthread_create thrd_create", true) ||
-           mentions_any(path, "_M_start_thread GOMP_parallel __kmpc_fork_call", false);
-}
-
-static struct build_step *steps_of(const struct program *program, const struct strings *only,
-                                   size_t *count)
-{
-    struct build_step *steps = NULL;
-    *count = 0;
-    for (size_t i = 0; i < program->unit_count; i++)
-        if (!only || strings_contain(only, program->units[i].step.source))
-            *ARENA_PUSH(steps, *count) = program->units[i].step;
-    return steps;
-}
-
-/* Atomic counters make a run several times slower, so only a program with threads gets them. That
- * is known at once if the compiles have -pthread, and otherwise only when it has been linked. */
-static bool make_atomic_if_threaded(struct engine *engine)
-{
-    struct text text = {0};
-    file_read(session_path(&engine->session, TRIAL_NOT_ATOMIC), &text);
-    const struct strings sources = strings_split(text_string(&text), "\n");
-    bool threaded = false;
-    for (size_t i = 0; sources.count > 0 && !threaded && i < engine->plain_log.call_count; i++) {
-        const char *const output = trial_log_output(&engine->plain_log.calls[i]);
-        threaded = output && starts_threads(output);
-    }
-    if (!threaded)
-        return true;
-    size_t count;
-    const struct build_step *const steps = steps_of(&engine->program, &sources, &count);
-    engine->builder.threaded = true;
-    return directory_remove(session_path(&engine->session, TRIAL_NOT_ATOMIC)) &&
-           builder_run(&engine->builder, BUILD_INSTRUMENTED, steps, count,
-                       &(struct trial_log){0}) == BUILD_DONE;
-}
-
 /* The wrapper has logged its own outputs. The build may have moved them, copied them or put them
  * into archives, and would not make those files again. */
 static bool log_instrumented_files(const struct profiling *profiling)
@@ -126,7 +69,7 @@ static bool log_instrumented_files(const struct profiling *profiling)
     for (size_t i = 0; i < made.count; i++)
         if (file_is_artifact(made.items[i]) &&
             (string_ends(made.items[i], ".a") ||
-             mentions_any(made.items[i], "__gcov_ __llvm_prf_", false)))
+             file_mentions_any(made.items[i], "__gcov_ __llvm_prf_", false)))
             undo_add(&entries,
                      (struct undo_entry){.action = UNDO_REMOVE_OUTPUT, .path = made.items[i]});
     return session_log(&engine->session, &entries);
@@ -138,36 +81,35 @@ static bool is_for_size(const struct profiling *profiling)
     return string_equal(asked ? asked : profiling->engine.program.objective, "size");
 }
 
+static bool run_workloads(void *context)
+{
+    struct profiling *const profiling = context;
+    return profiling_run_workloads(profiling->request, &profiling->engine.builder,
+                                   &profiling->result->warnings);
+}
+
 static bool collect(struct profiling *profiling)
 {
     struct engine *const engine = &profiling->engine;
     struct profiling_result *const result = profiling->result;
     profiling->request->announce("building with counters");
     if (!workspace_open(&engine->session, false, &engine->workspace) ||
-        !build_instrumented(profiling) || !make_atomic_if_threaded(engine) ||
+        !build_instrumented(profiling) || !profile_make_atomic_if_threaded(engine) ||
         !log_instrumented_files(profiling))
         return false;
     gaps_add_uncounted_sources(&engine->plain_log, &engine->program, &result->warnings);
     profiling->has_only_secrets = gaps_are_all_secrets(&engine->plain_log);
     if (profiling->has_only_secrets)
         return true;
-    struct counted_functions functions = counted_begin_runs(&engine->session, &engine->program);
-    if (!profiling_run_workloads(profiling->request, &engine->builder, &result->warnings) ||
-        !counted_read(&engine->session, &engine->program, &functions))
-        return false;
-    const char *const empty = gaps_explain_empty(&engine->session, &functions);
-    if (empty)
-        return error_set("%s", empty);
-    gaps_add_lost_processes(&engine->session, &result->warnings);
-    if (gaps_has_races(&engine->session))
-        strings_add(&result->warnings, "a library started threads, which may have lost some "
-                                       "counts; give --threads to make the counters atomic");
-    const bool done = profile_draft(&engine->session, &engine->program, &functions,
-                                    (struct profile_options){.add = profiling->request->add,
-                                                             .mark_unrun = is_for_size(profiling)});
-    result->functions = functions.count;
-    for (size_t i = 0; i < functions.count; i++)
-        result->functions_run += functions.items[i].ran;
+    const struct profile_runs runs = {run_workloads, profiling,
+                                      "a library started threads, which may have lost some counts; "
+                                      "give --threads to make the counters atomic"};
+    const struct profile_options options = {.add = profiling->request->add,
+                                            .mark_unrun = is_for_size(profiling)};
+    struct profile_summary summary = {.warnings = &result->warnings};
+    const bool done = profile_collect(engine, &runs, options, &summary);
+    result->functions = summary.functions;
+    result->functions_run = summary.functions_run;
     return done;
 }
 
@@ -220,7 +162,7 @@ static bool write_plan(const struct profiling *profiling)
 static bool build_everything(struct engine *engine, struct trial_log *log)
 {
     size_t count;
-    const struct build_step *const steps = steps_of(&engine->program, NULL, &count);
+    const struct build_step *const steps = profile_steps_of(&engine->program, NULL, &count);
     return builder_run(&engine->builder, BUILD_FINAL, steps, count, log) == BUILD_DONE;
 }
 

@@ -104,7 +104,7 @@ claim() {
 
 verdict() {
     set +e
-    reports=$(cat "$top"/sanitizer.* 2>/dev/null)
+    reports=$(cat "$top"/sanitizer.* "$top/missing" 2>/dev/null)
     if [ "$1" -eq 0 ] && [ -z "$reports" ]; then
         echo "ok - $claimed" >&8
     else
@@ -165,8 +165,19 @@ fail() {
     exit 1
 }
 
+# not COMMAND...: it fails. A search or a comparison must also have been able to read its files.
 not() {
-    if "$@"; then fail "should not succeed: $*"; fi
+    if "$@"; then fail "should not succeed: $*"; else refusal=$?; fi
+    case $1:$refusal in
+    grep:1 | cmp:1 | diff:1) ;;
+    grep:* | cmp:* | diff:* | *:126 | *:127) fail "could not run: $*" ;;
+    esac
+}
+
+# For a helper that runs in a command substitution, whose status is lost: the test still fails.
+missing() {
+    echo "missing: $*" >>"$top/missing"
+    fail "$@"
 }
 
 is() {
@@ -224,7 +235,7 @@ text_size() {
 code_of() {
     objdump -d --no-show-raw-insn --no-addresses --disassemble="$2" "$1" |
         sed -n '/^\t/{/nop\|xchg *%ax,%ax/d;s/<.*//;s/-*0x[0-9a-f]*(%rip)//;p}' | grep . ||
-        fail "no code for $2 in $1"
+        missing "no code for $2 in $1"
 }
 
 # Runs a command in a copy of the folder, which is then kept as ../plain or ../wrapped.

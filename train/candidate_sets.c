@@ -53,23 +53,12 @@ static const char over_gcc_o3[] =
     "-fvect-cost-model=very-cheap -fno-peel-loops -fno-unswitch-loops -fno-split-loops "
     "-fno-loop-unroll-and-jam -fno-version-loops-for-strides " NO_COPIED_PATHS;
 
-#define LIKE_O3 "--param=inline-heuristics-hint-percent=600 --param=inline-min-speedup=15 "
-
-static const char *const for_files[FAMILY_COUNT] = {
-    [FAMILY_GCC] = GCC_O3_INLINING
-    ";"
-    "--param=max-inline-insns-auto=30 " LIKE_O3 ";"
-    "--param=max-inline-insns-auto=80 --param=max-inline-insns-single=200 " LIKE_O3
-    "--param=early-inlining-insns=14",
-    [FAMILY_CLANG] = "-finline-threshold=500;-finline-threshold=1000",
-};
-
-static void add_all(enum scope scope, const char *list, struct strings *candidate_set)
+static void add_all(const char *list, struct strings *candidate_set)
 {
     const struct strings entries = strings_split(list, ";");
     for (size_t i = 0; i < entries.count; i++) {
         struct choices choices;
-        if (choices_parse(scope, entries.items[i], &choices))
+        if (choices_parse(SCOPE_FUNCTION, entries.items[i], &choices))
             strings_add(candidate_set, choices_to_string(&choices));
     }
 }
@@ -79,16 +68,7 @@ struct strings candidate_set_for_functions(enum family family, enum base_level b
     struct strings candidate_set = {0};
     const bool is_gcc = family == FAMILY_GCC;
     if (is_gcc && base == BASE_O2)
-        add_all(SCOPE_FUNCTION, level_adds("3"), &candidate_set);
-    add_all(SCOPE_FUNCTION, is_gcc && base == BASE_O3 ? over_gcc_o3 : for_functions[family],
-            &candidate_set);
-    return candidate_set;
-}
-
-struct strings candidate_set_for_files(enum family family, enum base_level base)
-{
-    struct strings candidate_set = {0};
-    if (base == BASE_O2)
-        add_all(SCOPE_FILE, for_files[family], &candidate_set);
+        add_all(level_adds("3"), &candidate_set);
+    add_all(is_gcc && base == BASE_O3 ? over_gcc_o3 : for_functions[family], &candidate_set);
     return candidate_set;
 }

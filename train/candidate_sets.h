@@ -9,8 +9,5 @@
 
 /* Returns the candidates for a single function. Over GCC's -O2, the first is what -O3 adds. */
 struct strings candidate_set_for_functions(enum family family, enum base_level base);
-/* Returns the candidates for a whole file, which are inlining settings. With GCC, the first is what
- * -O3 uses. There are none over -O3, because a file's inlining is settled before its compile. */
-struct strings candidate_set_for_files(enum family family, enum base_level base);
 
 #endif

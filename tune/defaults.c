@@ -33,19 +33,14 @@ struct choices defaults_for_function(const struct tuner *tuner, const struct var
         knobs_raised_by_level(program->family == FAMILY_GCC ? unit->level : "2");
     if (tuner->engine->for_size)
         return (struct choices){0};
-    if (has_profile(program, variant, own->places[0].unit))
-        return without_user_options(speed_with_counts(program->family, &raised).choices, unit);
-    const struct speed_model *const speed =
-        tuner->model ? &tuner->model->speeds[BASE_O3][program->family] : NULL;
-    const struct model_input input = speed && speed->compiler && own->features.known[GROUP_SOURCE]
-                                         ? model_input_make(speed, &own->features, share)
-                                         : (struct model_input){.features = own->features};
-    const struct speed_context context = {.family = program->family,
-                                          .base = BASE_O3,
+    const struct speed_context context = {.model = tuner->model,
+                                          .family = program->family,
                                           .level = unit->level,
                                           .raised = &raised,
                                           .cpu = defaults_cpu(tuner)};
-    return without_user_options(speed_decide(&input, &context).choices, unit);
+    const struct speed_evidence evidence = {own->features, share,
+                                            has_profile(program, variant, own->places[0].unit)};
+    return without_user_options(speed_decide(&context, &evidence).choices, unit);
 }
 
 struct choices defaults_for_unit(const struct tuner *tuner, const struct variant *variant,

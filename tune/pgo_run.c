@@ -4,8 +4,8 @@
 #include "base/error.h"
 #include "base/files/file.h"
 #include "base/files/path.h"
+#include "profile/collect.h"
 #include "profile/gaps.h"
-#include "profile/profile_writer.h"
 
 #include <math.h>
 
@@ -17,24 +17,24 @@ static struct hash hash_counts(const struct tuner *tuner)
     return contents;
 }
 
-/* Returns why the counts make no profile, or NULL. */
-static const char *draft_profile(struct tuner *tuner, bool shrinks_unrun,
-                                 struct counted_functions *functions)
+struct instrumented_runs {
+    struct tuner *tuner;
+    bool could_not_run; /* which ends the tune, as a workload that fails does not */
+};
+
+static bool run_workloads(void *context)
 {
-    const struct engine *const engine = tuner->engine;
-    if (!counted_read(&engine->session, &engine->program, functions))
-        return string_copy(error_last());
-    const char *const empty = gaps_explain_empty(&engine->session, functions);
-    const struct profile_options options = {.mark_unrun = shrinks_unrun};
-    if (empty)
-        return empty;
-    tuner->result->functions_seen.all = functions->count;
-    for (size_t i = 0; i < functions->count; i++)
-        tuner->result->functions_seen.run += functions->items[i].ran;
-    gaps_add_lost_processes(&engine->session, &tuner->result->warnings);
-    return profile_draft(&engine->session, &engine->program, functions, options)
-               ? NULL
-               : string_copy(error_last());
+    struct instrumented_runs *const runs = context;
+    for (size_t i = 0; i < runs->tuner->request->measure.runs.count; i++) {
+        struct run run;
+        runs->could_not_run =
+            !workload_run(&runs->tuner->engine->workloads, i, NULL, SAMPLING_NONE, &run);
+        if (runs->could_not_run)
+            return false;
+        if (run.failure)
+            return error_set("the workload failed on the instrumented build: %s", run.failure);
+    }
+    return true;
 }
 
 /* Sets `failure` to why there is no profile, if there is none. Returns false if the tune cannot go
@@ -45,6 +45,8 @@ static bool collect_profile(struct tuner *tuner, const struct variant *variant, 
     const struct session *const session = &tuner->engine->session;
     if (!directory_remove(profile_draft_folder(session)) || !counted_clear(session))
         return false;
+    /* The plain build is there to look at, so no source needs to be instrumented twice. */
+    tuner->engine->builder.threaded |= profile_may_have_threads(tuner->engine);
     const enum build_outcome outcome =
         engine_build_in_tree(tuner->engine, variant, BUILD_INSTRUMENTED);
     if (outcome == BUILD_FAILED)
@@ -53,17 +55,19 @@ static bool collect_profile(struct tuner *tuner, const struct variant *variant, 
         !artifacts_take_snapshot(&tuner->engine->artifacts,
                                  session_path(session, "builds/instrumented")))
         return false;
-    struct counted_functions functions = counted_begin_runs(session, &tuner->engine->program);
-    for (size_t i = 0; !**failure && i < tuner->request->measure.runs.count; i++) {
-        struct run run;
-        if (!workload_run(&tuner->engine->workloads, i, NULL, SAMPLING_NONE, &run))
-            return false;
-        if (run.failure)
-            *failure =
-                string_format("the workload failed on the instrumented build: %s", run.failure);
-    }
-    const char *const unusable = **failure ? NULL : draft_profile(tuner, shrinks_unrun, &functions);
-    *failure = unusable ? unusable : *failure;
+    struct instrumented_runs state = {.tuner = tuner};
+    const struct profile_runs runs = {
+        run_workloads, &state,
+        "a library started threads, which may have lost some of the profile's counts"};
+    struct profile_summary summary = {.warnings = &tuner->result->warnings};
+    if (!**failure &&
+        !profile_collect(tuner->engine, &runs,
+                         (struct profile_options){.mark_unrun = shrinks_unrun}, &summary))
+        *failure = string_copy(error_last());
+    if (state.could_not_run)
+        return false;
+    tuner->result->functions_seen.all = summary.functions;
+    tuner->result->functions_seen.run = summary.functions_run;
     return !session_is_short_of_room(&tuner->engine->session, "") || error_set("the disk is full");
 }
 

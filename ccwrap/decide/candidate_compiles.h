@@ -15,12 +15,6 @@ void candidates_compile_for_size(struct call *call, const struct unit_setup *set
                                  struct unit_analysis *analysis, const struct model *model,
                                  const bool *undecided);
 
-/* Tries the model's best few candidates on each function, and gives it the one with the highest
- * utility: the predicted gain, less a penalty for the measured growth in size. */
-void candidates_compile_for_speed(struct call *call, const struct unit_setup *setup,
-                                  struct unit_analysis *analysis, const struct model *model,
-                                  const bool *undecided);
-
 /* For `mlcc-retrain collect`: records the size of every function under each of `candidates`, which
  * are separated by RECORD_LIST_SEPARATOR. Returns false if one is invalid or does not compile. */
 bool candidates_compile_sweep(struct call *call, const struct unit_setup *setup,

@@ -7,8 +7,8 @@
 #include "ccwrap/decide/function_table.h"
 #include "ccwrap/decide/inlining.h"
 #include "ccwrap/decide/planned_functions.h"
+#include "ccwrap/decide/predict_function.h"
 #include "ccwrap/decide/predict_unit.h"
-#include "ccwrap/decide/unit_profile.h"
 #include "ccwrap/decide/without_plugin.h"
 #include "ccwrap/job.h"
 #include "ccwrap/probe.h"
@@ -110,6 +110,7 @@ enum reason unit_decide(struct call *call, const struct unit_setup *setup,
                         struct unit_analysis *analysis)
 {
     const struct plan *const plan = &analysis->plan;
+    analysis->has_sketches = call->mode.private_folder != NULL;
     enum reason reason = unit_read_plan(call, setup, analysis, &analysis->plan);
     if (reason == REASON_NONE)
         reason = unit_read_source(call, setup, analysis);
@@ -130,9 +131,8 @@ enum reason unit_decide(struct call *call, const struct unit_setup *setup,
     call->raised =
         knobs_raised_by_level(call->toolchain.family == FAMILY_GCC ? call->command.level : "2");
     const bool nothing_new = planned_functions_mark_new(setup, analysis);
-    const bool all_planned =
-        ((analysis->file.tuned && nothing_new) || unit_profile_instruments()) &&
-        call->toolchain.plugin && !call->command.freestanding;
+    const bool all_planned = ((analysis->file.tuned && nothing_new) || call->mode.counts_folder) &&
+                             call->toolchain.plugin && !call->command.freestanding;
     exclusions_find(call, setup, analysis, plan);
     if (!exclusions_may_arrive_by_lto(call, setup, analysis, plan))
         file_decision_from_plan(call, setup, analysis, plan);

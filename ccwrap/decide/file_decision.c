@@ -85,7 +85,7 @@ void file_decision_from_plan(struct call *call, const struct unit_setup *setup,
         choices->of[KNOB_PROFILE] = 0;
     choices->of[KNOB_PARTIAL_TRAINING] &= choices->of[KNOB_PROFILE];
     /* A profile is collected before LTO, and serves builds with and without it. */
-    choices->of[KNOB_LTO] &= !unit_profile_instruments();
+    choices->of[KNOB_LTO] &= !call->mode.counts_folder;
     floating_point_restrict_file(call, analysis, choices);
     if (!choices->of[KNOB_PROFILE])
         analysis->profile_line.length = 0;

@@ -1,21 +1,20 @@
 #include "ccwrap/decide/function_table.h"
 
 #include "base/arena.h"
-#include "base/trial_protocol.h"
 #include "extract/names.h"
 #include "extract/source/overloads.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Keeps what has been decided, and takes the rest from the source. */
-static void describe_from_source(const struct source_function *function,
+static void describe_from_source(const struct unit_analysis *analysis,
+                                 const struct source_function *function,
                                  struct function_record *record)
 {
     record->name = function->name;
     record->hash = hash_to_string(function->hash);
-    record->sketch = getenv(TRIAL_FOLDER_VARIABLE) && function->features.known[GROUP_SOURCE]
+    record->sketch = analysis->has_sketches && function->features.known[GROUP_SOURCE]
                          ? string_format("%016" PRIx64, function->sketch)
                          : NULL;
     record->origin = record->origin != ORIGIN_UNKNOWN ? record->origin : ORIGIN_NONE;
@@ -28,7 +27,7 @@ void function_table_start(struct unit_analysis *analysis)
 {
     analysis->functions = arena_alloc(analysis->code.count, sizeof *analysis->functions);
     for (size_t i = 0; i < analysis->code.count; i++)
-        describe_from_source(&analysis->code.functions[i], &analysis->functions[i]);
+        describe_from_source(analysis, &analysis->code.functions[i], &analysis->functions[i]);
 }
 
 struct function_record *function_table_find(const struct unit_analysis *analysis, const char *name)
@@ -73,7 +72,7 @@ static void replace_list(const struct unit_setup *setup, struct unit_analysis *a
         if (earlier)
             records[i] = *earlier;
         if (!same)
-            describe_from_source(&functions[i], &records[i]);
+            describe_from_source(analysis, &functions[i], &records[i]);
     }
     analysis->code.functions = functions;
     analysis->functions = records;
@@ -138,7 +137,7 @@ struct function_record function_table_describe(const struct unit_setup *setup,
 {
     *source = find_in_source(setup, analysis, name);
     struct function_record record = {0};
-    describe_from_source(source, &record);
+    describe_from_source(analysis, source, &record);
     return record;
 }
 
@@ -164,7 +163,7 @@ void function_take_prediction(struct function_record *function, const struct pre
     function->share = millionths(prediction->share);
     if (choices_is_empty(&prediction->choices))
         return;
-    function->origin = ORIGIN_MODEL;
+    function->origin = prediction->learnt ? ORIGIN_MODEL : ORIGIN_RULE;
     function->choices = choices_copy(&prediction->choices);
     function->gain = millionths(prediction->gain);
     function->confidence = millionths(prediction->confidence);

@@ -1,6 +1,6 @@
 #include "ccwrap/decide/inlining.h"
 
-#include "ccwrap/decide/model_input.h"
+#include "ccwrap/decide/predict_function.h"
 #include "ccwrap/verify/floating_point.h"
 #include "predict/rules/speed.h"
 
@@ -41,43 +41,13 @@ static const struct function_record *find_tuned(const struct unit_analysis *anal
     return hottest;
 }
 
-static void predict(const struct call *call, const struct model *model,
-                    const struct unit_setup *setup, struct unit_analysis *analysis)
+void inlining_take_from_tune(struct call *call, const struct unit_setup *setup,
+                             struct unit_analysis *analysis)
 {
-    const struct speed_model *const speed = &model->speeds[BASE_O2][call->toolchain.family];
-    if (!speed->compiler || !objective_is_run_time(setup->objective) ||
-        !string_equal(call->command.level, "2"))
-        return;
-    struct candidate_scores file = {0};
-    for (const struct function_record *it = analysis->functions;
-         it < analysis->functions + analysis->code.count; it++) {
-        if (it->features.known[GROUP_SOURCE] && it->features.known[GROUP_ELF] &&
-            it->features.known[GROUP_IR]) {
-            /* The decision for a function that several files share must not depend on one file's
-             * copy. A file's inlining may, so the function counts as unshared. */
-            struct function_record copy = *it;
-            copy.shared = 0;
-            const struct model_input function = model_input_for(call, model, BASE_O2, &copy);
-            scores_add_to_file(&function, &file);
-        }
-    }
-    const size_t best = scores_best(&file, speed->predictors[FEATURE_SET_ALL].size_penalty);
-    if (best < file.count)
-        analysis->inlining.choices = choices_copy(&file.decisions[best]);
-}
-
-void inlining_predict(struct call *call, const struct unit_setup *setup,
-                      struct unit_analysis *analysis, const struct model *model)
-{
-    analysis->inlining = (struct function_record){.name = RECORD_WHOLE_FILE};
     const struct function_record *const tuned = find_tuned(analysis);
-    bool ineligible = analysis->code.ineligible;
-    for (size_t i = 0; i < analysis->code.count; i++)
-        ineligible |= analysis->functions[i].ineligible;
-    if (tuned)
-        analysis->inlining.choices = tuned->file_choices;
-    else if (!ineligible)
-        predict(call, model, setup, analysis);
+    analysis->inlining = (struct function_record){.name = RECORD_WHOLE_FILE,
+                                                  .origin = ORIGIN_MODEL,
+                                                  .choices = tuned ? tuned->file_choices : NULL};
     if (analysis->inlining.choices)
         analysis->inlining.note = floating_point_file_hazard(call, setup, analysis, false);
     if (analysis->inlining.note)
@@ -86,15 +56,14 @@ void inlining_predict(struct call *call, const struct unit_setup *setup,
 
 /* With GCC, the limits that count for a call are those of the function that makes it. Samples
  * go by the full names of C++ functions, which are not known before the compile. */
-static void find_cold_callers(const struct call *call, const struct unit_setup *setup,
+static void find_cold_callers(struct speed_context context, const struct unit_setup *setup,
                               struct unit_analysis *analysis)
 {
+    context.sampled &= !setup->cplusplus;
     for (const struct function_record *it = analysis->functions;
          it < analysis->functions + analysis->code.count; it++) {
-        if (!it->features.known[GROUP_SOURCE])
-            continue;
-        const struct model_input function = model_input_for(call, &analysis->model, BASE_O3, it);
-        if (speed_keeps_inlining(&function, analysis->sampled && !setup->cplusplus))
+        const struct speed_evidence evidence = speed_evidence_for(analysis, it);
+        if (speed_keeps_inlining(&context, &evidence))
             plugin_job_cold(&analysis->cold_callers, it->name);
     }
 }
@@ -102,17 +71,17 @@ static void find_cold_callers(const struct call *call, const struct unit_setup *
 void inlining_start_from_o3(const struct call *call, const struct unit_setup *setup,
                             struct unit_analysis *analysis)
 {
-    if (!string_equal(call->command.level, "2") ||
-        !inlining_is_left_to_model(call, setup, analysis))
+    const struct speed_context context = speed_context_for(call, setup, analysis);
+    if (!speed_raises_inlining(&context) || !inlining_is_left_to_model(call, setup, analysis))
         return;
     /* GCC's plugin leaves single functions out. With Clang, the level reaches them all. */
     if (call->toolchain.family == FAMILY_CLANG && analysis->code.ineligible)
         return;
     const struct choices choices = speed_inlining(call->toolchain.family);
     analysis->inlining.choices = choices_copy(&choices);
-    if (call->toolchain.family == FAMILY_GCC &&
-        analysis->model.speeds[BASE_O3][FAMILY_GCC].compiler)
-        find_cold_callers(call, setup, analysis);
+    analysis->inlining.origin = ORIGIN_RULE;
+    if (call->toolchain.family == FAMILY_GCC)
+        find_cold_callers(context, setup, analysis);
 }
 
 void inlining_withdraw(struct unit_analysis *analysis, const char *reason)
@@ -136,7 +105,7 @@ void inlining_decide(const struct call *call, struct unit_analysis *analysis)
     struct decision decision = {.scope = SCOPE_FILE,
                                 .choices =
                                     choices_in_phase(analysis->inlining.choices, PHASE_INLINING),
-                                .origin = ORIGIN_MODEL};
+                                .origin = analysis->inlining.origin};
     decision_restrict(&decision, call->toolchain.family, &call->reserved);
     if (!choices_is_empty(&decision.choices))
         analysis->file.decision = decision;

@@ -1,4 +1,4 @@
-/* Inlining settings that the model chooses for a whole file. They can change which symbols the
+/* Inlining settings that mlcc chooses for a whole file. They can change which symbols the
  * object needs, so either ccwrap/verify/verify_object.h checks the object, or the plugin judges the
  * unit before it applies them. */
 #ifndef MLCC_CCWRAP_DECIDE_INLINING_H
@@ -11,10 +11,10 @@
 bool inlining_is_left_to_model(const struct call *call, const struct unit_setup *setup,
                                const struct unit_analysis *analysis);
 
-/* Puts the model's proposal in `analysis->inlining`. Call once the unit has been probed and its
- * functions have their predictions. */
-void inlining_predict(struct call *call, const struct unit_setup *setup,
-                      struct unit_analysis *analysis, const struct model *model);
+/* Proposes, in `analysis->inlining`, the settings of a tune that the model has learnt. Call once
+ * the unit has been probed and its functions have their predictions. */
+void inlining_take_from_tune(struct call *call, const struct unit_setup *setup,
+                             struct unit_analysis *analysis);
 
 /* Proposes the inlining of -O3, for a unit that is decided during its compile. With GCC, the
  * functions that should be cold do without. */

@@ -9,7 +9,7 @@ static enum policy_use use_for(const struct unit_setup *setup, enum policy polic
         &setup->project.settings, policy == POLICY_ORDER ? SETTING_ORDER : SETTING_SCHEDULE));
     if (use < USE_COUNT)
         return use;
-    /* Trial compiles have measured the decision without a network, so none is added by default. */
+    /* Candidates are measured without a network, so none is added by default. */
     return setup->effort == EFFORT_THOROUGH ? USE_STOCK : policy_set->default_use;
 }
 

@@ -11,9 +11,4 @@
 enum reason predict_unit(struct call *call, const struct unit_setup *setup,
                          struct unit_analysis *analysis);
 
-/* Writes the model's decision into the record of a function that the plugin asks about. */
-void predict_asked_function(struct call *call, const struct unit_setup *setup,
-                            const struct unit_analysis *analysis, bool has_counts,
-                            struct function_record *function);
-
 #endif

@@ -2,25 +2,35 @@
 
 #include "base/files/file.h"
 #include "base/files/path.h"
-#include "base/trial_protocol.h"
-#include "ccwrap/trial/trial_log.h"
 #include "predict/plan/plan_fit.h"
 #include "predict/profile_format/profile_table.h"
 #include "predict/profile_format/profile_v1.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-bool unit_profile_instruments(void)
+const char *unit_profile_counts_name(const struct call *call, const struct unit_setup *setup)
 {
-    return getenv(TRIAL_PGO_RUN_VARIABLE) && getenv(TRIAL_FOLDER_VARIABLE);
+    const char *const object = command_object(&call->command, setup->source);
+    struct hash hash = setup->options_hash;
+    hash_add_string(&hash, setup->path);
+    hash_add_string(&hash, path_absolute(object                 ? object
+                                         : call->command.output ? call->command.output
+                                                                : "a.out"));
+    return string_format("%s.gcda", hash_to_string(hash));
+}
+
+bool unit_profile_counts_atomically(const struct call *call)
+{
+    return call->mode.atomic_counters || strings_contain(&call->arguments, "-pthread") ||
+           strings_contain(&call->arguments, "-fopenmp");
 }
 
 static void instrument(const struct call *call, const struct unit_setup *setup,
                        struct unit_analysis *analysis)
 {
-    const char *const raw = path_join(getenv(TRIAL_FOLDER_VARIABLE), TRIAL_RAW_COUNTS);
-    plugin_job_generate(&analysis->profile_line, path_join(raw, trial_counts_name(call, setup)));
+    const char *const raw = call->mode.counts_folder;
+    plugin_job_generate(&analysis->profile_line,
+                        path_join(raw, unit_profile_counts_name(call, setup)));
     analysis->file.shared_profile = call->toolchain.family == FAMILY_CLANG ? raw : NULL;
 }
 
@@ -101,7 +111,7 @@ static bool open_tables(const struct call *call, const struct unit_setup *setup,
 bool unit_profile_choose(const struct call *call, const struct unit_setup *setup,
                          struct unit_analysis *analysis)
 {
-    if (unit_profile_instruments()) {
+    if (call->mode.counts_folder) {
         instrument(call, setup, analysis);
         return true;
     }
@@ -125,13 +135,13 @@ void unit_profile_add_options(const struct call *call, const struct file_decisio
     const char *const shared = file->shared_profile;
     const char *rest =
         "-Wno-profile-instr-unprofiled -Wno-profile-instr-out-of-date -Wno-backend-plugin";
-    if (unit_profile_instruments()) {
+    if (call->mode.counts_folder) {
         strings_add(options,
                     shared ? string_format("-fprofile-generate=%s", shared) : "-fprofile-generate");
         /* Clang 14 accepts GCC's option, but ignores it for this kind of profile. */
         const char *const atomic =
             shared ? "-mllvm -instrprof-atomic-counter-update-all" : "-fprofile-update=atomic";
-        rest = trial_counts_atomically(call) ? atomic : "";
+        rest = unit_profile_counts_atomically(call) ? atomic : "";
     } else if (shared) {
         strings_add(options, string_format("-fprofile-use=%s", shared));
     } else {

@@ -5,8 +5,10 @@
 
 #include "ccwrap/call.h"
 
-/* Whether this call is part of an instrumented build; see base/trial_protocol.h. */
-bool unit_profile_instruments(void);
+/* In an instrumented build: the base name of the file that GCC writes the unit's counts to, and
+ * whether the call's counters are atomic. */
+const char *unit_profile_counts_name(const struct call *call, const struct unit_setup *setup);
+bool unit_profile_counts_atomically(const struct call *call);
 
 /* Sets `analysis->profile_line`, and returns true, if there are counts for the unit to use or it is
  * to be instrumented. Otherwise `analysis->note` says why not. */

@@ -5,7 +5,6 @@
 #include "base/files/path.h"
 #include "base/process/signals.h"
 #include "ccwrap/link/checks.h"
-#include "ccwrap/trial/trial_log.h"
 #include "predict/protocol/plugin_job.h"
 
 #include <string.h>
@@ -74,7 +73,7 @@ static const char *link_with_ir(struct call *call, const struct link_command *co
      * compiles. */
     const bool needs_plugin = call->toolchain.family == FAMILY_GCC && call->toolchain.plugin;
     const struct plugin_job job = {
-        .family = call->toolchain.family, .lto = true, .hot_lines = trial_hot_lines()};
+        .family = call->toolchain.family, .lto = true, .hot_lines = call->mode.hot_lines};
     const bool done = (!needs_plugin || plugin_attach(&child, call->toolchain.plugin, &job)) &&
                       link_inputs_substitute(inputs, command, folder, &arguments) &&
                       run_link(call, &child, folder, &arguments);

@@ -3,7 +3,6 @@
 #include "base/files/file.h"
 #include "base/files/path.h"
 #include "base/process/signals.h"
-#include "base/trial_protocol.h"
 #include "ccwrap/decide/file_decision.h"
 #include "ccwrap/job.h"
 #include "ccwrap/link/link.h"
@@ -167,7 +166,7 @@ void lto_finish(struct call *call)
     for (size_t i = 0; i < call->unit_count; i++)
         wants_lto |= file_decision_has(&call->units[i].job.file, KNOB_LTO);
     /* A profile is collected before LTO, and serves builds with and without it. */
-    if (getenv(TRIAL_PGO_RUN_VARIABLE) ||
+    if (call->mode.counts_folder ||
         (call->unit_count > 0 && (call->command.lto || !call->toolchain.plugin)) ||
         (!wants_lto && !links_embedded_ir(call)))
         return;

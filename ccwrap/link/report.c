@@ -1,10 +1,7 @@
 #include "ccwrap/link/report.h"
 
 #include "base/files/path.h"
-#include "base/trial_protocol.h"
 #include "cache/lto_log.h"
-
-#include <stdlib.h>
 
 /* The name under which the cache's table of latest compiles lists this IR, in place of a path. */
 static const char *name_in_cache(const struct embedded_ir *ir)
@@ -44,14 +41,14 @@ static void note_in_build_record(struct cache *cache, const struct link_input *i
 
 void lto_report_link(struct call *call, const struct link_inputs *inputs, const char *output)
 {
-    const char *const tune = getenv(TRIAL_FOLDER_VARIABLE);
+    const char *const folder = call->mode.private_folder;
     for (const struct link_input *it = inputs->items; it < inputs->items + inputs->count; it++) {
-        if (it->has_ir && !tune)
+        if (it->has_ir && !folder)
             note_in_build_record(&call->cache, it, path_base(output));
-        if (it->has_ir && !it->left_out && tune)
-            lto_log_add_included(tune, it->ir.unit);
-        if (it->left_out && tune)
-            lto_log_add(tune,
+        if (it->has_ir && !it->left_out && folder)
+            lto_log_add_included(folder, it->ir.unit);
+        if (it->left_out && folder)
+            lto_log_add(folder,
                         &(const struct lto_omission){it->ir.unit, path_base(output), it->left_out});
     }
 }

@@ -5,7 +5,9 @@
 #include "base/files/layout.h"
 #include "base/files/path.h"
 #include "base/files/undo.h"
+#include "base/intercept_protocol.h"
 #include "base/trial_protocol.h"
+#include "ccwrap/decide/unit_profile.h"
 #include "ccwrap/toolchain.h"
 
 #include <stdlib.h>
@@ -54,7 +56,7 @@ static void add_profile_runtime(const struct call *call, struct strings *argumen
 void trial_adjust_link(struct call *call)
 {
     struct command command;
-    if (!getenv(TRIAL_FOLDER_VARIABLE) || getenv(COMPILER_LOOP_MARKER) ||
+    if (!call->mode.private_folder || getenv(COMPILER_LOOP_MARKER) ||
         !reads_as_output(call, &command) || !command.links)
         return;
     struct strings arguments = {0};
@@ -64,7 +66,7 @@ void trial_adjust_link(struct call *call)
         if (forwarded || !string_matches(word, "-s -Wl,-s -Wl,--strip-all"))
             strings_add(&arguments, word);
     }
-    if (getenv(TRIAL_PGO_RUN_VARIABLE) && !strings_contain(&arguments, "-r"))
+    if (call->mode.counts_folder && !strings_contain(&arguments, "-r"))
         add_profile_runtime(call, &arguments);
     call->arguments = arguments;
 }
@@ -84,24 +86,6 @@ void trial_log_outputs(const struct call *call)
     undo_write(log, &entries);
 }
 
-const char *trial_counts_name(const struct call *call, const struct unit_setup *setup)
-{
-    const char *const object = command_object(&call->command, setup->source);
-    struct hash hash = setup->options_hash;
-    hash_add_string(&hash, setup->path);
-    hash_add_string(&hash, path_absolute(object                 ? object
-                                         : call->command.output ? call->command.output
-                                                                : "a.out"));
-    return string_format("%s.gcda", hash_to_string(hash));
-}
-
-bool trial_counts_atomically(const struct call *call)
-{
-    return string_equal(getenv(TRIAL_PGO_RUN_VARIABLE), "atomic") ||
-           strings_contain(&call->arguments, "-pthread") ||
-           strings_contain(&call->arguments, "-fopenmp");
-}
-
 static const char *log_folder(void)
 {
     return getenv(getenv(TRIAL_FOLDER_VARIABLE) ? TRIAL_FOLDER_VARIABLE : TRIAL_WATCH_VARIABLE);
@@ -113,17 +97,11 @@ static void append_to(const char *name, const struct text *text)
         file_append(path_join(log_folder(), name), text->data, text->length);
 }
 
-struct text trial_hot_lines(void)
+void trial_note_intercepted(const char *program)
 {
-    struct text lines = {0};
-    if (getenv(TRIAL_FOLDER_VARIABLE))
-        file_read(path_join(getenv(TRIAL_FOLDER_VARIABLE), TRIAL_HOT), &lines);
-    return lines;
-}
-
-void trial_note_intercepted(void)
-{
-    if (log_folder())
+    const bool named = string_matches(path_base(program), "mlcc* mlc++*") &&
+                       !string_equal(program, INTERCEPT_NAME);
+    if (!named && log_folder())
         file_append(path_join(log_folder(), TRIAL_INTERCEPTED), "", 0);
 }
 
@@ -133,7 +111,7 @@ static void add_counted(const struct call *call, const struct unit_setup *setup,
     const char *const last = strrchr(fields, '\t');
     if (!last)
         return;
-    text_format(counted, "%s\t%.*s\t", trial_counts_name(call, setup), (int)(last - fields),
+    text_format(counted, "%s\t%.*s\t", unit_profile_counts_name(call, setup), (int)(last - fields),
                 fields);
     text_add_escaped(counted, path_absolute(string_unescape(string_copy(last + 1))), "");
     text_add(counted, "\n");
@@ -156,7 +134,7 @@ void trial_log_profile(const struct call *call, const struct plugin_report *repo
             else if (string_equal(it->kind, "branches"))
                 text_format(&branches, "%s\n", it->fields);
         }
-        if (counted.length > before && !trial_counts_atomically(call))
+        if (counted.length > before && !unit_profile_counts_atomically(call))
             text_format(&not_atomic, "%s\n", unit->setup.path);
     }
     append_to(TRIAL_COUNTED, &counted);

@@ -12,11 +12,6 @@ void trial_adjust_link(struct call *call);
 /* Enters the files that the call is about to write in the undo log, if the build names one. */
 void trial_log_outputs(const struct call *call);
 
-/* In a build for a PGO run: the base name of the file that GCC writes the unit's counts to, and
- * whether the call's counters are atomic. */
-const char *trial_counts_name(const struct call *call, const struct unit_setup *setup);
-bool trial_counts_atomically(const struct call *call);
-
 /* Passes on what the plugin said of the functions that it instrumented, or gave counts to. */
 void trial_log_profile(const struct call *call, const struct plugin_report *report);
 
@@ -24,10 +19,7 @@ void trial_log_profile(const struct call *call, const struct plugin_report *repo
  * build records of its units. */
 void trial_log_call(const struct call *call, enum reason reason);
 
-/* The `hot` lines for the plugin's job, if this call is part of a tune's partial build. */
-struct text trial_hot_lines(void);
-
-/* Notes that the build did not name mlcc as its compiler. */
-void trial_note_intercepted(void);
+/* Notes it if the build, which ran `program`, did not name mlcc as its compiler. */
+void trial_note_intercepted(const char *program);
 
 #endif

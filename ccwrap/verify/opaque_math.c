@@ -3,11 +3,9 @@
 #include "base/files/file.h"
 #include "base/files/path.h"
 #include "base/host.h"
-#include "base/trial_protocol.h"
 #include "ccwrap/scratch_compile.h"
 #include "predict/profile_format/profile_table.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 bool opaque_math_is_possible(const struct call *call)
@@ -75,9 +73,9 @@ bool opaque_math_changes_nothing(struct call *call, const struct unit_setup *set
                                  const struct unit_analysis *analysis)
 {
     const char *const key = key_of(call, &analysis->preprocessed);
-    const char *const trial = getenv(TRIAL_FOLDER_VARIABLE);
+    const char *const own = call->mode.private_folder;
     const char *const path =
-        path_join(trial ? trial : profile_folder(setup->project.plan_path), PROFILE_MATH_FILE);
+        path_join(own ? own : profile_folder(setup->project.plan_path), PROFILE_MATH_FILE);
     struct text known = {0};
     file_read(path, &known);
     const char *const line = strstr(text_string(&known), key);
@@ -85,7 +83,7 @@ bool opaque_math_changes_nothing(struct call *call, const struct unit_setup *set
         return string_after(line + strlen(key), " same");
     const bool same = compare_compiles(call, setup);
     const char *const answer = string_format("%s %s\n", key, same ? "same" : "differs");
-    if (trial && !call->rounding_check_failed)
+    if (own && !call->rounding_check_failed)
         file_append(path, answer, strlen(answer));
     return same;
 }

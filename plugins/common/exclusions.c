@@ -1,7 +1,8 @@
 #include "plugins/common/exclusions.h"
 
 #include "extract/names.h"
-#include "plugins/common/job.h"
+#include "plugins/common/fatal.h"
+#include "predict/protocol/plugin_protocol.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -135,11 +136,7 @@ const char *exclusions_file_reason(void)
     return strictest_found ? strictest_found->of_file : NULL;
 }
 
-void exclusions_check_file_decision(void)
+const char *exclusions_reason_against_file_line(void)
 {
-    if (!job.file_options || !strictest_found || strictest_found->allows_file_line)
-        return;
-    report_format("excluded\t%s\n", strictest_found->of_file);
-    report_send();
-    end_compiler(EXIT_FAILURE);
+    return strictest_found && !strictest_found->allows_file_line ? strictest_found->of_file : NULL;
 }

@@ -40,8 +40,7 @@ bool exclusions_assembly_names(const char *symbol);
 void exclusions_note_found(const struct exclusion_cause *cause);
 /* Why the unit must keep the user's inlining, or NULL. */
 const char *exclusions_file_reason(void);
-/* If the job's `file` line would change such a function, reports that and ends the compiler. The
- * wrapper then tries again without the line. */
-void exclusions_check_file_decision(void);
+/* Why the job's `file` line must not be applied, or NULL. */
+const char *exclusions_reason_against_file_line(void);
 
 #endif

@@ -34,13 +34,6 @@ static FILE *report;
 static char *report_text;
 static size_t report_length;
 
-void *or_exit(void *memory)
-{
-    if (!memory)
-        end_compiler(EXIT_FAILURE);
-    return memory;
-}
-
 static int descriptor_from(const char *variable)
 {
     const char *const value = getenv(variable);
@@ -338,6 +331,16 @@ void report_defined(const char *symbol)
 void report_inlining_withheld(const char *reason)
 {
     report_format("withheld\t%s\n", reason);
+}
+
+void report_excluded_code(void)
+{
+    const char *const reason = exclusions_reason_against_file_line();
+    if (!job.file_options || !reason)
+        return;
+    report_format("excluded\t%s\n", reason);
+    report_send();
+    end_compiler(EXIT_FAILURE);
 }
 
 void report_inlining_failed(const char *reason)

@@ -6,6 +6,7 @@
 #define MLCC_PLUGINS_COMMON_JOB_H
 
 #include "extract/schema.h"
+#include "plugins/common/fatal.h"
 #include "predict/options/choices.h"
 #include "predict/protocol/plugin_protocol.h"
 #include "predict/rules/rounding.h"
@@ -22,12 +23,6 @@ struct job {
 };
 
 extern struct job job;
-
-/* Ends the process at once, and leaves no temporary file behind. Each plugin defines it. */
-__attribute__((noreturn)) void end_compiler(int status);
-
-/* Returns `memory`, or ends the compiler if that is NULL. */
-void *or_exit(void *memory);
 
 /* Loads the job. Fails if there is none, or if `tag` is given and the job has another. */
 bool job_open(const char *tag);
@@ -72,6 +67,10 @@ void report_defined(const char *symbol);
 void report_inlining_withheld(const char *reason);
 /* Says why the compile fails because of that line. */
 void report_inlining_failed(const char *reason);
+
+/* If the job's `file` line would change excluded code, reports that and ends the compiler. The
+ * wrapper then tries again without the line. */
+void report_excluded_code(void);
 
 /* Adds text to the report, as printf() would. */
 void report_format(const char *format, ...) __attribute__((format(printf, 1, 2)));

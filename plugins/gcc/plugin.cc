@@ -10,6 +10,7 @@
 #include "plugins/gcc/loops/unrolling.h"
 #include "plugins/gcc/order/order.h"
 #include "plugins/gcc/order/schedule.h"
+#include "plugins/gcc/own_passes.h"
 #include "plugins/gcc/profile/profile.h"
 #include "plugins/gcc/safety/exclusions.h"
 #include "plugins/gcc/safety/floating_point.h"
@@ -17,7 +18,6 @@
 #include "plugins/gcc/safety/selects.h"
 #include "plugins/gcc/safety/stack_constants.h"
 #include "plugins/gcc/safety/vector_constants.h"
-#include "plugins/gcc/size/size_passes.h"
 #include "plugins/gcc/symbols.h"
 
 #include "plugin-version.h"
@@ -170,6 +170,7 @@ static void start_function(void *, void *)
 
 static void end_function(void *, void *)
 {
+    own_passes_end(&current.applied);
     const char *const trace = order_end(&current.applied);
     dispatch_end(&current.applied);
     unrolling_end();
@@ -235,7 +236,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     unrolling_register(plugin->base_name, &current.applied);
     selects_register(plugin->base_name);
     stack_constants_register(plugin->base_name, &current.applied);
-    size_passes_register(plugin->base_name, &current.applied);
+    own_passes_register(plugin->base_name, &current.applied);
     register_callback(plugin->base_name, PLUGIN_START_UNIT, start_unit, plugin->base_name);
     if (!at_link)
         register_callback(plugin->base_name, PLUGIN_ALL_IPA_PASSES_START, before_inlining, nullptr);

@@ -124,14 +124,13 @@ struct effect knn_effect(const struct knn_index *knn, const struct knn_result *n
 }
 
 struct effect knn_mode(const struct knn_index *knn, const struct knn_result *near,
-                       const struct reserved_knobs *reserved, struct choices *choices)
+                       struct choices *choices)
 {
     struct effect sum = {0};
     *choices = (struct choices){0};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         struct effect best = {0};
-        for (size_t choice = 0; !(reserved && reserved->of[knob]) && choice < KNOB_MOST_OPTIONS;
-             choice++) {
+        for (size_t choice = 0; choice < KNOB_MOST_OPTIONS; choice++) {
             const struct effect mixed = knn_effect(knn, near, knob, choice);
             const float growth = mixed.growth > 0 ? mixed.growth : 0;
             if (mixed.good > best.good && mixed.gain > least_gain + gain_per_growth * growth) {

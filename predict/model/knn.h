@@ -50,11 +50,11 @@ struct knn_result knn_search(const struct knn_index *knn,
 /* The weighted mean of an option's effects on the neighbours in `near`. */
 struct effect knn_effect(const struct knn_index *knn, const struct knn_result *near, size_t knob,
                          size_t choice);
-/* Sets `choices` to the most likely good solution. For each knob that is not `reserved`, which may
- * be NULL, it takes the option that the neighbours' good solutions most often have, among those
- * whose gain outweighs their growth. Returns the total gain and growth of those options. */
+/* Sets `choices` to the most likely good solution. For each knob, it takes the option that the
+ * neighbours' good solutions most often have, among those whose gain outweighs their growth.
+ * Returns the total gain and growth of those options. */
 struct effect knn_mode(const struct knn_index *knn, const struct knn_result *near,
-                       const struct reserved_knobs *reserved, struct choices *choices);
+                       struct choices *choices);
 /* The confidence that `choices` help rather than hurt, from 0 to 1. It keeps the neighbours whose
  * time these options noticeably changed, and returns the weighted fraction of them that became
  * faster. */

@@ -1,4 +1,4 @@
-/* The model's answer for one function, under any objective. */
+/* What the rules and the model answer for one function, under any objective. */
 #ifndef MLCC_PREDICT_MODEL_PREDICTION_H
 #define MLCC_PREDICT_MODEL_PREDICTION_H
 
@@ -6,6 +6,7 @@
 
 struct prediction {
     struct choices choices; /* empty if nothing is expected to be worth its cost */
+    bool learnt;            /* the model chose some of them; otherwise all are from a rule */
     double gain;            /* the share of its own time that the function should save */
     double share;           /* the share of its program's time that it should take */
     double confidence;      /* from 0 to 1, that the choices help rather than hurt */

@@ -7,7 +7,7 @@
 static const double bytes_per_token = 1.7, bytes_per_instruction = 6.9;
 /* One compile cannot know the size of its program, so shares are those of a typical one. */
 static const double program_bytes = 100000;
-/* Even a decision that adds no code costs a second compile; this is that cost as a growth. */
+/* Even a decision that adds no code has a risk and takes compile time; this is that as a growth. */
 static const double fixed_cost = 0.05;
 /* A smaller gain is lost in the luck of code placement. */
 static const double least_gain = 0.008;
@@ -62,45 +62,17 @@ double model_input_share(const struct model_input *function)
     return share < 1 ? share : 1;
 }
 
-/* Lowers the scores by what the reserved knobs already achieve. The longest candidate that has only
- * reserved knobs is taken to be in force already. */
-static void discount_reserved(struct candidate_scores *candidate_scores,
-                              const struct reserved_knobs *reserved)
-{
-    float gain = 0;
-    float growth = 0;
-    size_t longest = 0;
-    bool fully_reserved[MOST_CANDIDATES];
-    for (size_t i = 0; i < candidate_scores->count; i++) {
-        struct choices rest = candidate_scores->decisions[i];
-        fully_reserved[i] = choices_drop_user_options(&rest, reserved) && choices_is_empty(&rest);
-        if (fully_reserved[i] && choices_length(&candidate_scores->decisions[i]) > longest) {
-            longest = choices_length(&candidate_scores->decisions[i]);
-            gain = candidate_scores->gains[i];
-            growth = candidate_scores->growths[i];
-        }
-    }
-    for (size_t i = 0; i < candidate_scores->count; i++) {
-        candidate_scores->gains[i] =
-            fully_reserved[i] ? 0 : candidate_scores->gains[i] - (gain > 0 ? gain : 0);
-        candidate_scores->growths[i] -=
-            growth < candidate_scores->growths[i] / 2 ? growth : candidate_scores->growths[i] / 2;
-    }
-}
-
-struct candidate_scores scores_of_function(const struct model_input *function,
-                                           const struct reserved_knobs *reserved)
+struct candidate_scores scores_of_function(const struct model_input *function)
 {
     const struct speed_model *const model = function->model;
-    struct candidate_scores candidate_scores = {.hotness = function->hotness,
-                                                .bytes = function->bytes};
+    struct candidate_scores candidate_scores = {.hotness = function->hotness};
     if (!function->has_loop)
         return candidate_scores;
     if (model->by_neighbours) {
         struct choices *const mode = arena_alloc(1, sizeof *mode);
         const struct knn_result near =
             knn_search(&model->timed, &function->feature_vector, function->known);
-        const struct effect sum = knn_mode(&model->timed, &near, reserved, mode);
+        const struct effect sum = knn_mode(&model->timed, &near, mode);
         candidate_scores.count = 1;
         candidate_scores.decisions = mode;
         candidate_scores.gains[0] = (float)(1 - portable_exp(-sum.gain));
@@ -113,34 +85,14 @@ struct candidate_scores scores_of_function(const struct model_input *function,
                     candidate_scores.gains);
     forest_score(&function->predictor->growth, &function->feature_vector, candidate_scores.count,
                  candidate_scores.growths);
-    if (reserved)
-        discount_reserved(&candidate_scores, reserved);
     return candidate_scores;
 }
 
-void scores_add_to_file(const struct model_input *function, struct candidate_scores *file)
+/* The time that a candidate should save, less a penalty for its bytes. */
+static double utility_of(const struct candidate_scores *candidate_scores, size_t candidate,
+                         double size_penalty)
 {
-    float gains[MOST_CANDIDATES];
-    float growths[MOST_CANDIDATES];
-    file->count = function->model->files.spellings.count;
-    file->decisions = function->model->files.decisions;
-    forest_score(&function->predictor->file_gain, &function->feature_vector, file->count, gains);
-    forest_score(&function->predictor->file_growth, &function->feature_vector, file->count,
-                 growths);
-    const double time = function->hotness * function->bytes;
-    const double all_time = time + file->hotness * file->bytes;
-    file->bytes += function->bytes;
-    file->hotness = all_time / file->bytes;
-    for (size_t i = 0; i < file->count; i++) {
-        file->gains[i] += (gains[i] - file->gains[i]) * (float)(time / all_time);
-        file->growths[i] +=
-            (growths[i] - file->growths[i]) * (float)(function->bytes / file->bytes);
-    }
-}
-
-double scores_utility(const struct candidate_scores *candidate_scores, size_t candidate,
-                      double growth, double size_penalty)
-{
+    const double growth = candidate_scores->growths[candidate];
     return candidate_scores->hotness * (candidate_scores->gains[candidate] - least_gain) -
            size_penalty * (fixed_cost + (growth > 0 ? growth : 0));
 }
@@ -150,8 +102,7 @@ size_t scores_best(const struct candidate_scores *candidate_scores, double size_
     size_t best = candidate_scores->count;
     double most = 0;
     for (size_t i = 0; i < candidate_scores->count; i++) {
-        const double utility =
-            scores_utility(candidate_scores, i, candidate_scores->growths[i], size_penalty);
+        const double utility = utility_of(candidate_scores, i, size_penalty);
         if (utility > most && !choices_is_empty(&candidate_scores->decisions[i])) {
             most = utility;
             best = i;
@@ -194,19 +145,13 @@ static const char *attribution_for(const struct model_input *function,
     return names.data;
 }
 
-struct prediction scores_prediction_for(const struct model_input *function,
-                                        const struct candidate_scores *candidate_scores,
-                                        size_t candidate, const struct reserved_knobs *reserved)
+struct prediction scores_predict(const struct model_input *function, double price)
 {
-    struct prediction prediction = {.share = model_input_share(function), .note = "it has no loop"};
-    if (candidate_scores->count == 0)
+    const struct candidate_scores scores = scores_of_function(function);
+    const size_t candidate = scores_best(&scores, price * function->predictor->size_penalty);
+    struct prediction prediction = {.share = model_input_share(function)};
+    if (candidate == scores.count)
         return prediction;
-    if (candidate == candidate_scores->count) {
-        prediction.note = scores_best(candidate_scores, 0) < candidate_scores->count
-                              ? "the likely gain is not worth the bytes"
-                              : "similar functions gained nothing";
-        return prediction;
-    }
     const struct knn_index *const timed = &function->model->timed;
     const struct knn_result near = knn_search(timed, &function->feature_vector, function->known);
     struct text names = {0};
@@ -214,24 +159,11 @@ struct prediction scores_prediction_for(const struct model_input *function,
         text_add(&names, i > 0 ? " " : "");
         text_add(&names, timed->names.items[near.indexes[i]]);
     }
-    prediction.choices = candidate_scores->decisions[candidate];
-    if (reserved)
-        choices_drop_user_options(&prediction.choices, reserved);
-    prediction.gain = candidate_scores->gains[candidate];
+    prediction.choices = scores.decisions[candidate];
+    prediction.learnt = true;
+    prediction.gain = scores.gains[candidate];
     prediction.confidence = knn_confidence(timed, &near, &prediction.choices);
-    prediction.note = function->hotness >= 1
-                          ? "it is likely to be hot, and similar functions gained"
-                          : "similar functions gained much for few bytes";
-    prediction.attribution = attribution_for(function, candidate_scores, candidate);
+    prediction.attribution = attribution_for(function, &scores, candidate);
     prediction.neighbours = names.data;
     return prediction;
-}
-
-struct prediction scores_predict(const struct model_input *function,
-                                 const struct reserved_knobs *reserved)
-{
-    const struct candidate_scores candidate_scores = scores_of_function(function, reserved);
-    return scores_prediction_for(function, &candidate_scores,
-                                 scores_best(&candidate_scores, function->predictor->size_penalty),
-                                 reserved);
 }

@@ -21,10 +21,9 @@ struct model_input {
     double seen_share; /* as given to model_input_make() */
 };
 
-/* The predicted effect of each of `count` candidates on one function, or on the functions of a
- * file. */
+/* The predicted effect of each of `count` candidates on one function. */
 struct candidate_scores {
-    double hotness, bytes;
+    double hotness;
     size_t count;
     const struct choices *decisions;
     float gains[MOST_CANDIDATES];   /* the share of its time that it saves */
@@ -43,28 +42,14 @@ struct model_input model_input_make(const struct speed_model *model,
 /* The share of a typical program's time that the function should take, from 0 to 1. */
 double model_input_share(const struct model_input *function);
 
-/* Scores the model's candidates, or none if the function has no loop. `reserved`, which may be
- * NULL, has the knobs that are already decided; what those gain is not counted again. */
-struct candidate_scores scores_of_function(const struct model_input *function,
-                                           const struct reserved_knobs *reserved);
-/* Adds one function to the scores of the inlining candidates for its file. `file` starts zeroed. */
-void scores_add_to_file(const struct model_input *function, struct candidate_scores *file);
-
-/* The time that a candidate should save, less a penalty for growing the code by the share `growth`.
- * It is worth applying if this is above 0. `size_penalty` is as in `struct predictor`. */
-double scores_utility(const struct candidate_scores *candidate_scores, size_t candidate,
-                      double growth, double size_penalty);
-/* The index of the candidate with the highest utility, or the number of candidates if none is above
- * 0. */
+/* Scores the model's candidates, or none if the function has no loop. */
+struct candidate_scores scores_of_function(const struct model_input *function);
+/* The index of the candidate that saves most time for its bytes, or the number of candidates if
+ * none pays. `size_penalty` is as in `struct predictor`. */
 size_t scores_best(const struct candidate_scores *candidate_scores, double size_penalty);
 
-/* Makes the prediction for the candidate with this index, with its confidence and evidence. If the
- * index is the number of candidates, the prediction changes nothing and its note says why. */
-struct prediction scores_prediction_for(const struct model_input *function,
-                                        const struct candidate_scores *candidate_scores,
-                                        size_t candidate, const struct reserved_knobs *reserved);
-/* scores_of_function(), scores_best() and scores_prediction_for() in one call. */
-struct prediction scores_predict(const struct model_input *function,
-                                 const struct reserved_knobs *reserved);
+/* The best candidate with its confidence and evidence, or no choices. `price` multiplies the
+ * model's own penalty for bytes. */
+struct prediction scores_predict(const struct model_input *function, double price);
 
 #endif

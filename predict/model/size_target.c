@@ -13,12 +13,7 @@ void size_target_add_own_passes(enum size_target target, struct choices *choices
 {
     if (target == SIZE_CLANG)
         return;
-    choices->of[KNOB_REASSIGN_REGISTERS] = 1;
-    choices->of[KNOB_MACHINE_OUTLINE] = 1;
-    if (target == SIZE_GCC_THUMB)
-        return;
-    choices->of[KNOB_PLACE_BLOCKS] = 1;
-    choices->of[KNOB_REBASE_ADDRESSES] = 1;
-    choices->of[KNOB_CHAIN_BRANCHES] = 1;
-    choices->of[KNOB_EXCHANGE_REGISTERS] = 1;
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+        if (knob_has(knob, target == SIZE_GCC_THUMB ? KNOB_SHRINKS_THUMB : KNOB_SHRINKS_X86))
+            choices->of[knob] = 1;
 }

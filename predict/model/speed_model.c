@@ -14,24 +14,16 @@ struct features features_in_set(const struct features *features, enum feature_se
     return part;
 }
 
-struct candidate_set candidate_set_read(enum scope scope, struct strings spellings)
+struct candidate_set candidate_set_read(struct strings spellings)
 {
     const struct candidate_set candidate_set = {
         spellings, arena_alloc(spellings.count, sizeof *candidate_set.decisions)};
     for (size_t i = 0; i < spellings.count; i++) {
         const char *options = spellings.items[i];
-        if (choices_read(scope, &options, &candidate_set.decisions[i]) != CHOICES_OK)
+        if (choices_read(SCOPE_FUNCTION, &options, &candidate_set.decisions[i]) != CHOICES_OK)
             candidate_set.decisions[i] = (struct choices){0};
     }
     return candidate_set;
-}
-
-size_t candidate_set_index(const struct candidate_set *candidate_set, const struct choices *choices)
-{
-    for (size_t i = 0; choices && i < candidate_set->spellings.count; i++)
-        if (choices_equal(&candidate_set->decisions[i], choices))
-            return i;
-    return candidate_set->spellings.count;
 }
 
 size_t estimator_classify(const struct estimator *estimator,
@@ -93,6 +85,10 @@ static struct estimator estimator_unpack(struct unpacker *in, const struct featu
     return estimator;
 }
 
+/* The format has room for a list of candidates for whole files, and for two forests in each
+ * predictor that score them. They are written empty, and are skipped when they are read. */
+enum { FORESTS_FOR_FILES = 2 };
+
 void speed_model_pack(struct text *out, const struct speed_model *model)
 {
     pack_string(out, model->compiler);
@@ -100,25 +96,25 @@ void speed_model_pack(struct text *out, const struct speed_model *model)
     pack_number(out, model->by_neighbours, 1);
     scaler_pack(out, &model->scaler);
     pack_strings(out, &model->functions.spellings);
-    pack_strings(out, &model->files.spellings);
+    pack_strings(out, &(const struct strings){0});
     knn_index_pack(out, &model->timed);
     for (const struct predictor *it = model->predictors; it < model->predictors + FEATURE_SET_COUNT;
          it++) {
         forest_pack(out, &it->hotness);
         estimator_pack(out, &it->gain, model->functions.spellings.count);
         forest_pack(out, &it->growth);
-        forest_pack(out, &it->file_gain);
-        forest_pack(out, &it->file_growth);
+        for (int i = 0; i < FORESTS_FOR_FILES; i++)
+            forest_pack(out, &(const struct forest){0});
         pack_float(out, it->size_penalty);
         pack_float(out, it->cold);
     }
 }
 
-static struct candidate_set candidate_set_unpack(struct unpacker *in, enum scope scope)
+static struct candidate_set candidate_set_unpack(struct unpacker *in)
 {
     const struct strings spellings = unpack_strings(in);
     in->failed |= spellings.count > MOST_CANDIDATES;
-    return candidate_set_read(scope, in->failed ? (struct strings){0} : spellings);
+    return candidate_set_read(in->failed ? (struct strings){0} : spellings);
 }
 
 void speed_model_unpack(struct unpacker *in, struct speed_model *model)
@@ -127,11 +123,8 @@ void speed_model_unpack(struct unpacker *in, struct speed_model *model)
     model->learner = unpack_string(in);
     model->by_neighbours = unpack_number(in, 1);
     const struct feature_layout layout = scaler_unpack(in, &model->scaler);
-    model->functions = candidate_set_unpack(in, SCOPE_FUNCTION);
-    model->files = candidate_set_unpack(in, SCOPE_FILE);
-    /* A profile and LTO come only from a plan. */
-    for (size_t i = 0; i < model->files.spellings.count; i++)
-        model->files.decisions[i] = choices_in_phase(&model->files.decisions[i], PHASE_INLINING);
+    model->functions = candidate_set_unpack(in);
+    unpack_strings(in);
     knn_index_unpack(in, &layout, &model->timed);
     for (struct predictor *it = model->predictors; it < model->predictors + FEATURE_SET_COUNT;
          it++) {
@@ -143,8 +136,8 @@ void speed_model_unpack(struct unpacker *in, struct speed_model *model)
         it->hotness = forest_unpack(in, &layout);
         it->gain = estimator_unpack(in, &layout, model->functions.spellings.count);
         it->growth = forest_unpack(in, &layout);
-        it->file_gain = forest_unpack(in, &layout);
-        it->file_growth = forest_unpack(in, &layout);
+        for (int i = 0; i < FORESTS_FOR_FILES; i++)
+            forest_unpack(in, &layout);
         it->size_penalty = unpack_finite(in);
         it->cold = unpack_finite(in);
     }

@@ -5,8 +5,8 @@
 #include "predict/model/forest.h"
 #include "predict/model/knn.h"
 
-/* The build that a model's gains and growths are relative to. The objective `balanced` starts from
- * -O2, and `speed` from -O3. */
+/* The build that a model's gains and growths are relative to. Builds use the model over
+ * -O3. The one over -O2 has trials of every knob, and gives a tune its priors. */
 enum base_level { BASE_O2, BASE_O3, BASE_COUNT };
 
 /* Which features a prediction may use. */
@@ -50,9 +50,7 @@ struct predictor {
     struct forest hotness; /* predicts the logarithm of the hotness */
     struct estimator gain;
     struct forest growth; /* as a share of the function's bytes */
-    /* The function's gain and growth under each inlining candidate of its file. */
-    struct forest file_gain, file_growth;
-    float size_penalty; /* the share of a program's time that doubling its code must save */
+    float size_penalty;   /* the share of a program's time that doubling its code must save */
     float cold; /* the hotness below which the costly passes are not worth their compile time */
 };
 
@@ -61,17 +59,13 @@ struct speed_model {
     const char *learner;
     bool by_neighbours; /* the nearest neighbours decide, and not the estimators */
     struct scaler scaler;
-    struct candidate_set functions, files;
+    struct candidate_set functions;
     struct knn_index timed;
     struct predictor predictors[FEATURE_SET_COUNT];
 };
 
-/* Parses each candidate's text for the given scope. The result is in the arena. */
-struct candidate_set candidate_set_read(enum scope scope, struct strings spellings);
-/* The index of the candidate with these choices, which may be NULL, or the number of candidates if
- * there is none. */
-size_t candidate_set_index(const struct candidate_set *candidate_set,
-                           const struct choices *choices);
+/* Parses each candidate's text. The result is in the arena. */
+struct candidate_set candidate_set_read(struct strings spellings);
 
 /* For a classifier, the index of the class that a function is in. */
 size_t estimator_classify(const struct estimator *estimator,

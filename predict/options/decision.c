@@ -5,6 +5,7 @@
 #include <string.h>
 
 static const char *const origin_names[] = {[ORIGIN_NONE] = "none",
+                                           [ORIGIN_RULE] = "rule",
                                            [ORIGIN_MODEL] = "model",
                                            [ORIGIN_PLAN] = "plan",
                                            [ORIGIN_USER] = "user"};

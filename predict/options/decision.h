@@ -10,7 +10,8 @@
 enum origin {
     ORIGIN_UNKNOWN, /* it is not on record */
     ORIGIN_NONE,    /* nobody, so the code is compiled as the command line says */
-    ORIGIN_MODEL,
+    ORIGIN_RULE,    /* a fixed list of options; see predict/rules/ */
+    ORIGIN_MODEL,   /* options that were learnt from measurements */
     ORIGIN_PLAN,
     ORIGIN_USER, /* the user's own options or attributes leave nothing to decide */
 };
@@ -31,6 +32,12 @@ struct decision {
     unsigned percent; /* a tuned function's share of the time; 0 if it is cold, or not on record */
     struct choices choices; /* empty to leave the target as it is */
 };
+
+/* Whether mlcc decided by itself, with no plan. */
+static inline bool origin_is_default(enum origin origin)
+{
+    return origin == ORIGIN_RULE || origin == ORIGIN_MODEL;
+}
 
 /* The word for an origin in records and in JSON, or NULL for ORIGIN_UNKNOWN. */
 const char *origin_name(enum origin origin);

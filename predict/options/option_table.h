@@ -45,6 +45,22 @@ enum knob_trait {
     /* Its first option copies a branch or moves it out of a loop, so that it no longer becomes a
      * select. It is withheld where there is no plugin to convert the selects first. */
     KNOB_COPIES_BRANCHES = 1 << 7,
+    /* It does nothing in a function without a loop. */
+    KNOB_ABOUT_LOOPS = 1 << 8,
+    /* Its first option leaves a long loop's iterations in the loop, as splitting, versioning and
+     * jamming do not. So it cannot give a math call a constant argument. */
+    KNOB_KEEPS_ITERATIONS = 1 << 9,
+    /* With Clang it can change a floating-point result, which the other knobs of the back end
+     * cannot. Any knob of an earlier phase can, with either compiler. */
+    KNOB_ROUNDS_WITH_CLANG = 1 << 10,
+    /* GCC turns its first option on when it has a profile. */
+    KNOB_IMPLIED_BY_PROFILE = 1 << 11,
+    /* Under `objective = size`, every function gets it on this instruction set. */
+    KNOB_SHRINKS_X86 = 1 << 12,
+    KNOB_SHRINKS_THUMB = 1 << 13,
+
+    /* A pass of the plugin's own carries it out; see plugins/gcc/own_passes.h. */
+    KNOB_OWN_PASS = KNOB_PLUGIN_ONLY | KNOB_SETS_NO_GCC_OPTION,
 };
 
 enum knob_name {

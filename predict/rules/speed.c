@@ -1,5 +1,6 @@
 #include "predict/rules/speed.h"
 
+#include "predict/rules/compile_time.h"
 #include "predict/rules/cpu.h"
 
 /* Limits on the predicted hotness, where 1 is the program's average. On the training programs, code
@@ -12,12 +13,39 @@ static const double small_share = 0.005, large_share = 0.05;
  * have nine tenths of what -O3 gains on loops. */
 enum { LEAST_KERNEL_WORK = 25 };
 
+/* What a byte costs, where 1 is its price for `speed`. The limits on hotness rise with it. */
+#include <stdlib.h>
+static double price_of_bytes(const struct speed_context *context)
+{
+    return context->objective == OBJECTIVE_BALANCED ? atof(getenv("P")) : 1;
+}
+
 static const char *const compact_layout[FAMILY_COUNT] = {
     [FAMILY_GCC] =
         "-freorder-blocks-algorithm=simple -falign-loops=1 -falign-jumps=1 -falign-functions=4",
     [FAMILY_CLANG] = "-fno-runtime-unroll"};
 static const char *const less_padding[FAMILY_COUNT] = {
     [FAMILY_GCC] = "-falign-jumps=1", [FAMILY_CLANG] = ""};
+
+/* A model with no measurements over -O3 can still tell hot functions from cold ones. */
+static enum base_level base_of(const struct speed_context *context)
+{
+    return context->model->speeds[BASE_O3][context->family].compiler ? BASE_O3 : BASE_O2;
+}
+
+bool speed_has_model(const struct speed_context *context)
+{
+    return context->model && context->model->speeds[base_of(context)][context->family].compiler;
+}
+
+static struct model_input input_for(const struct speed_context *context,
+                                    const struct speed_evidence *evidence)
+{
+    return evidence->features.known[GROUP_SOURCE] && speed_has_model(context)
+               ? model_input_make(&context->model->speeds[base_of(context)][context->family],
+                                  &evidence->features, evidence->seen_share)
+               : (struct model_input){.features = evidence->features};
+}
 
 struct choices speed_inlining(enum family family)
 {
@@ -26,17 +54,28 @@ struct choices speed_inlining(enum family family)
     return choices;
 }
 
+/* Clang's level reaches the cold functions too. */
+bool speed_raises_inlining(const struct speed_context *context)
+{
+    return string_equal(context->level, "2") && objective_is_run_time(context->objective) &&
+           (context->family == FAMILY_GCC || price_of_bytes(context) == 1);
+}
+
 /* The source shows less than the IR will, and nothing of the functions that disappear into their
  * callers. So one that is short, or is called from a loop, is never taken for cold. */
-bool speed_keeps_inlining(const struct model_input *function, bool sampled)
+bool speed_keeps_inlining(const struct speed_context *context,
+                          const struct speed_evidence *evidence)
 {
     enum { LEAST_TOKENS = 60 };
-    const struct features *const features = &function->features;
-    if (sampled || function->seen_share > 0)
-        return function->seen_share <= 0;
+    const struct features *const features = &evidence->features;
+    if (!features->known[GROUP_SOURCE] || !speed_has_model(context) || base_of(context) != BASE_O3)
+        return false;
+    if (context->sampled || evidence->seen_share > 0)
+        return evidence->seen_share <= 0;
+    const double limit = price_of_bytes(context) * (features_show_loop(features) ? cold : 2 * cold);
     return features->of[SOURCE_TOKENS] >= LEAST_TOKENS &&
            features->of[SOURCE_CALL_LOOP_DEPTH] == 0 &&
-           function->hotness < (features_show_loop(features) ? cold : 2 * cold);
+           input_for(context, evidence).hotness < limit;
 }
 
 static void add(struct prediction *prediction, const char *options)
@@ -73,19 +112,21 @@ static void add_loop_options(const struct features *features, const struct speed
         has_kernel(features) ? "it has a loop kernel" : "it has a loop, and may be hot";
 }
 
-struct prediction speed_with_counts(enum family family, const struct reserved_knobs *raised)
+/* The compiler then knows which of the function's loops are hot, and spends bytes only on those. */
+static struct prediction decide_with_counts(const struct speed_context *context)
 {
     struct prediction prediction = {.note = "it has counts in the profile"};
     add(&prediction,
-        family == FAMILY_GCC ? "-fpeel-inner-loops -fdispatch=avx2" : "-fdispatch=avx2");
-    choices_drop_user_options(&prediction.choices, raised);
+        context->family == FAMILY_GCC ? "-fpeel-inner-loops -fdispatch=avx2" : "-fdispatch=avx2");
+    choices_drop_user_options(&prediction.choices, context->raised);
     return prediction;
 }
 
 /* Changes the options so far by the candidate that should gain most over -O3, if any pays. */
-static void add_best_candidate(const struct model_input *function, struct prediction *prediction)
+static void add_best_candidate(const struct model_input *function, double price,
+                               struct prediction *prediction)
 {
-    struct prediction best = scores_predict(function, NULL);
+    struct prediction best = scores_predict(function, price);
     if (choices_is_empty(&best.choices))
         return;
     choices_merge(&prediction->choices, &best.choices);
@@ -111,12 +152,13 @@ static void predict_unseen(const struct features *features, double hotness,
     }
 }
 
-struct prediction speed_decide(const struct model_input *function,
-                               const struct speed_context *context)
+static struct prediction decide_by_hotness(const struct speed_context *context,
+                                           const struct model_input *function)
 {
     const struct features *const features = &function->features;
     const bool seen = function->seen_share > 0;
-    const double hotness = function->model ? function->hotness : cold;
+    const double price = price_of_bytes(context);
+    const double hotness = (function->model ? function->hotness : cold) / price;
     struct prediction prediction = {.share = model_input_share(function), .note = "it has no loop"};
     /* What the user's own level gives is never taken away. */
     const bool may_shrink = string_equal(context->level, "2");
@@ -128,10 +170,12 @@ struct prediction speed_decide(const struct model_input *function,
         prediction.note = "a run has spent little time in it";
         return prediction;
     }
-    const bool may_be_hot = hotness >= hot || has_kernel(features);
+    const bool may_be_hot =
+        hotness >= hot ||
+        (has_kernel(features) && hotness >= (1 - 1 / price) * (price > 1 ? atof(getenv("K")) : 0));
     if (may_be_hot)
         add_alignment(context, &prediction);
-    if (!may_be_hot && !seen && function->model) {
+    if (!may_be_hot && !seen && (function->model || price > 1)) {
         if (may_shrink)
             add(&prediction, (hotness < cold ? compact_layout : less_padding)[context->family]);
         prediction.note =
@@ -141,10 +185,21 @@ struct prediction speed_decide(const struct model_input *function,
         if (may_shrink && context->family == FAMILY_GCC && function->model &&
             (seen ? function->seen_share < large_share : hotness < hot))
             add(&prediction, "-fno-peel-epilogues");
-        if (function->model && context->base == BASE_O3)
-            add_best_candidate(function, &prediction);
+        if (function->model && base_of(context) == BASE_O3)
+            add_best_candidate(function, price, &prediction);
     }
     prediction.note = seen ? "a run has spent time in it" : prediction.note;
     choices_drop_user_options(&prediction.choices, context->raised);
     return prediction;
+}
+
+struct prediction speed_decide(const struct speed_context *context,
+                               const struct speed_evidence *evidence)
+{
+    if (evidence->has_counts)
+        return decide_with_counts(context);
+    const struct model_input function = input_for(context, evidence);
+    return context->objective == OBJECTIVE_COMPILE_TIME && function.model
+               ? compile_time_predict(&function, context->family)
+               : decide_by_hotness(context, &function);
 }

@@ -39,16 +39,14 @@ static double time_once(const char *path, const struct features *functions)
     const double start = clock_seconds();
     struct model model;
     struct hash id;
-    struct candidate_scores file = {0};
     if (!model_load(path, &model, &id))
         _exit(1);
     for (size_t i = 0; i < FUNCTIONS; i++) {
         const struct model_input function =
-            model_input_make(&model.speeds[BASE_O2][FAMILY_GCC], &functions[i], 0);
-        const struct prediction prediction = scores_predict(&function, NULL);
+            model_input_make(&model.speeds[BASE_O3][FAMILY_GCC], &functions[i], 0);
+        const struct prediction prediction = scores_predict(&function, 1);
         if (prediction.gain > 0)
             choices_to_string(&prediction.choices);
-        scores_add_to_file(&function, &file);
     }
     return 1000 * (clock_seconds() - start);
 }

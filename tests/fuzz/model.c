@@ -1,7 +1,7 @@
 /* A model. Its checksum is put right first, as anyone could, and it is then asked for decisions. */
 #include "base/pack.h"
-#include "predict/model/compile_time.h"
 #include "predict/model/size.h"
+#include "predict/rules/compile_time.h"
 #include "tests/fuzz/fuzz.h"
 
 /* Where the body's length and hash are, and where the body starts. */
@@ -11,17 +11,10 @@ static void predict_for_speed(const struct speed_model *model, const struct feat
                               enum family family)
 {
     const struct model_input function = model_input_make(model, features, 0);
-    const struct prediction predictions[] = {scores_predict(&function, NULL),
+    const struct prediction predictions[] = {scores_predict(&function, 1),
                                              compile_time_predict(&function, family)};
     for (size_t i = 0; i < COUNT_OF(predictions); i++)
         require_allowed(SCOPE_FUNCTION, &predictions[i].choices);
-    struct candidate_scores file = {0};
-    scores_add_to_file(&function, &file);
-    const size_t best = scores_best(&file, function.predictor->size_penalty);
-    if (best < file.count) {
-        require_allowed(SCOPE_FILE, &file.decisions[best]);
-        REQUIRE(!file.decisions[best].of[KNOB_PROFILE]);
-    }
 }
 
 static void predict_for_size(const struct size_model *model, const struct features *features)

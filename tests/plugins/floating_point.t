@@ -199,6 +199,7 @@ END
     is "$(mlcc explain --json kernels.c | jq -r '.note // ""')" ''
     readelf -S kernels.o | grep mlcc.lto
     guarded '' -O2 -fno-tree-pre -DSTART=27
-    readelf -S kernels.o | not grep mlcc.lto
+    readelf -S kernels.o >sections
+    not grep mlcc.lto sections
 )
 finish

@@ -182,7 +182,8 @@ write_wrapper() {
     for kind in rcs rcsT; do
         both "rm -f libparts.a; ar $kind libparts.a unused.o puts.o a_member*.o"
         every_linker=yes runs_alike y9 result.o -L. -lparts
-        objdump -d app | not grep '<part>$'
+        objdump -d app >"$top/code"
+        not grep '<part>$' "$top/code"
     done
     left_out puts.c "it replaces the library's puts"
     for other in gcc "$old_clang" clang-19 'gcc -fuse-ld=lld'; do
@@ -267,7 +268,8 @@ write_wrapper() {
     is "$(./app) $(count lto_links) $(count fallbacks)" '6 0 1'
     for option in -fno-lto -gsplit-dwarf -Wa,--fatal-warnings; do
         same -O2 $option -c result.c
-        readelf -S "$top/wrapped/result.o" | not grep mlcc.lto
+        readelf -S "$top/wrapped/result.o" >"$top/sections"
+        not grep mlcc.lto "$top/sections"
     done
 )
 (

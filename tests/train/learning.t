@@ -65,11 +65,10 @@ recipe() {
     has model 'gcc speed over O3'
 )
 (
-    claim 'collect measures with Clang too, and inlining settings by the file'
+    claim 'collect measures with Clang too'
     recipe true
-    mlcc-retrain collect --objective balanced --compiler "$old_clang" --rounds 14 --pairs 1 --data data
+    mlcc-retrain collect --objective balanced --compiler "$old_clang" --rounds 12 --pairs 1 --data data
     grep 'name=sum.*flags=-fno-vectorize.*samples=[1-9]' data/spin.feedback
-    grep 'unit=loops.c.name=\*.flags=-finline-threshold=500.*samples=[1-9]' data/spin.feedback
     mlcc-retrain --data data --output model
     MLCC_MODEL=$PWD/model mlcc doctor >report
     has report "timed with $old_clang"

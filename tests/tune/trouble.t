@@ -107,7 +107,8 @@ done
     refused 'another tune is running' --build make --run ./app
     kill -KILL $tuner
     flock "$MLCC_DIR"/tunes/*/lock true
-    not grep -q . "/proc/$(cat "$top/compiler")/cmdline"
+    compiler=$(cat "$top/compiler")
+    is "$(grep -lsa . "/proc/$compiler/cmdline")" ''
     tree_is_plain
 )
 (

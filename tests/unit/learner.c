@@ -1,5 +1,5 @@
 /* Each learner, on the made-up measurements of synthetic.h. */
-#include "predict/model/compile_time.h"
+#include "predict/rules/compile_time.h"
 #include "predict/rules/speed.h"
 #include "tests/unit/synthetic.h"
 #include "tests/unit/tap.h"
@@ -35,7 +35,7 @@ static struct model_input input_for(const struct model *model, enum kind kind, b
 static struct prediction predict(const struct model *model, enum kind kind, bool hot, bool probed)
 {
     const struct model_input function = input_for(model, kind, hot, probed);
-    return scores_predict(&function, NULL);
+    return scores_predict(&function, 1);
 }
 
 static bool is_helped(const struct model *model, enum kind kind, bool probed)
@@ -84,16 +84,6 @@ static void check_learner(const struct dataset *dataset, const struct learner *l
     check(string_format("%s reads back from its file", name), hash_equal(model_id(&again), id));
 }
 
-/* What more inlining is predicted to save a file of such functions, or 0 if it is not taken. */
-static double inlining_gain(const struct model *model, enum kind kind)
-{
-    const struct model_input function = input_for(model, kind, true, true);
-    struct candidate_scores file = {0};
-    scores_add_to_file(&function, &file);
-    const size_t best = scores_best(&file, function.predictor->size_penalty);
-    return best < file.count ? file.gains[best] : 0;
-}
-
 static bool skips_costly_passes(const struct model *model, bool hot)
 {
     const struct model_input function = input_for(model, KIND_INERT, hot, true);
@@ -114,13 +104,11 @@ static void check_aux_models(const struct dataset *dataset)
               input_for(&model, KIND_INERT, false, true).hotness < 0.3);
     check("only the cold functions do without the costly passes",
           skips_costly_passes(&model, false) && !skips_costly_passes(&model, true));
-    check("the gain from more inlining is put down to the functions that make local calls",
-          inlining_gain(&model, KIND_CALLING) > 0.07 && inlining_gain(&model, KIND_INERT) < 0.03);
     const struct features cold = function_like(KIND_MULTIPLYING, false, 3);
     const struct model_input seen =
         model_input_make(&model.speeds[BASE_O2][FAMILY_GCC], &cold, 0.5);
     check("a function that looks cold but was seen to be hot gets its decision",
-          scores_predict(&seen, NULL).gain > 0);
+          scores_predict(&seen, 1).gain > 0);
     const struct prediction prediction = predict(&model, KIND_SHIFTING, true, true);
     check("a decision comes with the features behind it, its neighbours and their agreement",
           strstr(prediction.attribution, "shifts") && strstr(prediction.neighbours, ":f") &&
@@ -166,15 +154,10 @@ static const char *over_o3(const struct model *model, enum kind kind, bool hot)
 {
     static const struct reserved_knobs none;
     const struct features all = function_like(kind, hot, 3);
-    const struct features features = features_in_set(&all, FEATURE_SET_IR);
-    const struct model_input function =
-        model_input_make(&model->speeds[BASE_O3][FAMILY_GCC], &features, 0);
-    const struct prediction prediction =
-        speed_decide(&function, &(const struct speed_context){.family = FAMILY_GCC,
-                                                              .base = BASE_O3,
-                                                              .level = "2",
-                                                              .raised = &none,
-                                                              .cpu = "generic"});
+    const struct speed_context context = {
+        .model = model, .family = FAMILY_GCC, .level = "2", .raised = &none, .cpu = "generic"};
+    const struct speed_evidence evidence = {.features = features_in_set(&all, FEATURE_SET_IR)};
+    const struct prediction prediction = speed_decide(&context, &evidence);
     return choices_to_string(&prediction.choices);
 }
 

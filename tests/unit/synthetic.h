@@ -95,22 +95,6 @@ static inline void write_trial(const struct baseline_record *baseline, size_t ro
     record_write(&(const struct record){RECORD_TRIAL, .trial = trial}, out);
 }
 
-static inline void write_inlining(const struct baseline_record *baseline, size_t round,
-                                  const char *flags, struct text *out)
-{
-    struct function_record files[] = {
-        {.unit = "calls.c", .size = BYTES * FUNCTIONS / 4 * 11 / 10, .samples = SAMPLES * 9 / 10},
-        {.unit = "loops.c", .size = BYTES * FUNCTIONS * 3 / 4 * 11 / 10, .samples = SAMPLES},
-    };
-    struct trial_record trial = trial_of(baseline, round);
-    for (trial.functions = files; trial.count < COUNT_OF(files); trial.count++) {
-        files[trial.count].name = RECORD_WHOLE_FILE;
-        files[trial.count].choices = choices_of(SCOPE_FILE, flags);
-        files[trial.count].base_samples = SAMPLES;
-    }
-    record_write(&(const struct record){RECORD_TRIAL, .trial = trial}, out);
-}
-
 /* `shares` may be NULL. */
 static inline void write_program(const char *name, const char *shares, enum twist twist,
                                  struct text *out)
@@ -137,9 +121,6 @@ static inline void write_program(const char *name, const char *shares, enum twis
     record_write(&(const struct record){RECORD_BASELINE, .baseline = baseline}, out);
     for (size_t round = 0; round < ROUNDS; round++)
         write_trial(&baseline, round, twist, out);
-    const struct strings files = candidate_set_for_files(FAMILY_GCC, BASE_O2);
-    for (size_t i = 0; i < files.count; i++)
-        write_inlining(&baseline, ROUNDS + i, files.items[i], out);
 }
 
 #endif

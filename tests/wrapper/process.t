@@ -38,7 +38,7 @@ needs_static_libelf() {
             kill "$sleeper" # it ignores SIGINT, as a background job
         else
             sleep 0.2
-            not grep -s 'State:.*sleeping' "/proc/$sleeper/status"
+            is "$(grep -s 'State:.*sleeping' "/proc/$sleeper/status")" ''
         fi
     done
     is "$(count fallbacks)" 0
@@ -160,7 +160,7 @@ END
     # The pipe closes only when no process holds it.
     LEFT_BEHIND=$top mlcc observer -O2 -c loops.c 2>&1 | timeout 60 cat
     is "$(sort -u "$top/seen")" "$MAKEFLAGS"
-    not grep -lsa "LEFT_BEHIND=$top" /proc/[0-9]*/environ
+    is "$(grep -lsa "LEFT_BEHIND=$top" /proc/[0-9]*/environ)" ''
     is "$(count units_changed)" 1
 )
 (

@@ -85,61 +85,13 @@ static bool learn_hotness(const struct training_set *training_set, const struct 
     return true;
 }
 
-/* Only a file's sums are measured, so its functions' rows are joined. */
-static void add_file_rows(const struct training_set *training_set, const struct measured_file *file,
-                          size_t candidate, bool growth, struct boost_rows *rows)
-{
-    const struct impact *const impact = &file->impacts[candidate];
-    bool joins = false;
-    for (const struct measured_function *it = file->measured_functions;
-         it < file->measured_functions + file->count; it++) {
-        if (!growth && it->share == 0)
-            continue;
-        *ARENA_PUSH(rows->items, rows->count) = (struct boost_row){
-            .feature_vector = training_set_vector(training_set, it),
-            .candidate = (uint8_t)candidate,
-            .joins = joins,
-            .exposure = growth ? it->size_share / file->size_share : it->share / file->share,
-            .target = growth ? fmin(impact->growth, 2) : fmax(-0.2, fmin(impact->saved, 0.3)),
-            .weight = sqrt(growth ? file->size_share : file->share),
-        };
-        joins = true;
-    }
-}
-
-static bool learn_inlining(const struct training_set *training_set, bool growth,
-                           struct forest *forest)
-{
-    const struct boost_params params = {.trees = growth ? 40 : 30,
-                                        .depth = 3,
-                                        .rate = growth ? 0.3 : 0.1,
-                                        .least_weight = growth ? 1 : 3.0,
-                                        .feature_share = 0.3};
-    const struct speed_data *const speed_data = training_set->speed_data;
-    struct boost_rows rows = {0};
-    boost_rows_add_indicators(&rows, &speed_data->files);
-    for (const struct measured_program *program = speed_data->programs;
-         program < speed_data->programs + speed_data->count; program++)
-        for (const struct measured_file *it = program->files;
-             it < program->files + program->file_count; it++)
-            for (size_t i = 0; i < speed_data->files.spellings.count; i++)
-                if (it->samples[i] > 0)
-                    add_file_rows(training_set, it, i, growth, &rows);
-    return forest_grow(&rows, training_set->feature_set, &params, training_set->seed, forest);
-}
-
 bool aux_models_fit(const struct training_set *training_set, const struct speed_data *other,
                     struct predictor *predictor)
 {
     const struct boost_params params = {
         .trees = 30, .depth = 4, .rate = 0.2, .least_weight = 4, .feature_share = 0.5};
     const struct boost_rows rows = training_set_rows(training_set, true);
-    /* Inlining is changed only after a probe. */
     return learn_hotness(training_set, other, predictor) &&
            forest_grow(&rows, training_set->feature_set, &params, training_set->seed,
-                       &predictor->growth) &&
-           (training_set->feature_set != FEATURE_SET_ALL ||
-            training_set->speed_data->files.spellings.count == 0 ||
-            (learn_inlining(training_set, false, &predictor->file_gain) &&
-             learn_inlining(training_set, true, &predictor->file_growth)));
+                       &predictor->growth);
 }

@@ -1,5 +1,5 @@
 /* The auxiliary models, which a predictor needs whichever learner estimates its gains: how hot a
- * function is, how much a decision grows it, and what inlining does to its file. */
+ * function is, and how much a decision grows it. */
 #ifndef MLCC_TRAIN_LEARNERS_AUX_MODELS_H
 #define MLCC_TRAIN_LEARNERS_AUX_MODELS_H
 

@@ -87,20 +87,14 @@ static bool configure(BoosterHandle booster, const struct boost_params *params, 
 static void find_gradients(const struct boost_rows *rows, bool counts, const float *scores,
                            float *gradients, float *hessians)
 {
-    for (size_t first = 0, end = 0; first < rows->count; first = end) {
-        double predicted = 0;
-        do
-            predicted +=
-                rows->items[end].exposure * (counts ? portable_exp(scores[end]) : scores[end]);
-        while (++end < rows->count && rows->items[end].joins);
-        for (size_t i = first; i < end; i++) {
-            const struct boost_row *const row = &rows->items[i];
-            gradients[i] =
-                (float)(row->weight * (predicted - row->target) * (counts ? 1 : row->exposure));
-            /* For counts, Newton's own step overshoots where far too few are predicted. */
-            hessians[i] =
-                (float)(row->weight * (counts ? (predicted + row->target) / 2 : row->exposure));
-        }
+    for (size_t i = 0; i < rows->count; i++) {
+        const struct boost_row *const row = &rows->items[i];
+        const double predicted = row->exposure * (counts ? portable_exp(scores[i]) : scores[i]);
+        gradients[i] =
+            (float)(row->weight * (predicted - row->target) * (counts ? 1 : row->exposure));
+        /* For counts, Newton's own step overshoots where far too few are predicted. */
+        hessians[i] =
+            (float)(row->weight * (counts ? (predicted + row->target) / 2 : row->exposure));
     }
 }
 

@@ -5,13 +5,11 @@
 
 #include "predict/model/speed_model.h"
 
-/* One training example: a function's features together with a candidate. When only a sum over
- * several functions was measured, their rows are joined, and the sum of their scores is fitted. */
+/* One training example: a function's features together with a candidate. */
 struct boost_row {
     struct feature_vector feature_vector;
     uint8_t candidate; /* an index into the candidate set */
-    bool joins;        /* joined to the row before, with which it shares its target and weight */
-    double exposure;   /* what its score is multiplied by; those of joined rows add up to 1 */
+    double exposure;   /* what its score is multiplied by */
     double target, weight;
 };
 

@@ -50,9 +50,9 @@ static void evaluate_references(const struct speed_data *training, const struct 
     for (size_t i = 0; i < result->program->count; i++)
         offline_eval.functions[i].count = training->functions.spellings.count;
     if (training->family == FAMILY_GCC && training->base == BASE_O2)
-        result->references[REFERENCE_O3] = offline_eval_of_all(&offline_eval, 0, 0);
+        result->references[REFERENCE_O3] = offline_eval_of_all(&offline_eval, 0);
     result->references[REFERENCE_SINGLE] =
-        offline_eval_of_all(&offline_eval, best_single(training), SIZE_MAX);
+        offline_eval_of_all(&offline_eval, best_single(training));
     result->references[REFERENCE_ORACLE] = offline_eval_of_oracle(training, result->program);
 }
 

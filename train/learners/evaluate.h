@@ -5,8 +5,9 @@
 
 #include "train/learners/train.h"
 
-/* What the learners are compared with: -O2, -O3, the one candidate that is best on average given to
- * every function, and the best candidate for each function in hindsight. */
+/* What the learners are compared with: -O2, -O3's options for functions, the one candidate that is
+ * best on average given to every function, and the best candidate for each function in hindsight.
+ */
 enum reference { REFERENCE_O2, REFERENCE_O3, REFERENCE_SINGLE, REFERENCE_ORACLE, REFERENCE_COUNT };
 
 extern const char *const reference_names[REFERENCE_COUNT];

@@ -9,11 +9,11 @@
 
 struct offline_eval {
     const struct measured_program *program;
-    struct candidate_scores *functions, *files; /* for each of the program's functions and files */
+    struct candidate_scores *functions; /* for each of the program's functions */
     bool from_candidate_set; /* false if the model proposes choices outside the candidate set */
 };
 
-/* Scores every function and file of `program` with the model. The result is in the arena. */
+/* Scores every function of `program` with the model. The result is in the arena. */
 struct offline_eval offline_eval_make(const struct speed_model *model, enum feature_set feature_set,
                                       const struct measured_program *program);
 
@@ -21,11 +21,9 @@ struct offline_eval offline_eval_make(const struct speed_model *model, enum feat
 struct impact offline_eval_at_size_penalty(const struct offline_eval *offline_eval,
                                            double size_penalty);
 
-/* Returns the impact of giving one candidate to every function, and one to every file. Each
- * argument is an index into its candidate set, or SIZE_MAX for none. */
-struct impact offline_eval_of_all(const struct offline_eval *offline_eval, size_t for_functions,
-                                  size_t for_files);
-/* Returns the impact of giving each timed function and each file the candidate that measured best
+/* Returns the impact of giving the candidate with this index to every function. */
+struct impact offline_eval_of_all(const struct offline_eval *offline_eval, size_t candidate);
+/* Returns the impact of giving each timed function the candidate that measured best
  * for it. */
 struct impact offline_eval_of_oracle(const struct speed_data *speed_data,
                                      const struct measured_program *program);

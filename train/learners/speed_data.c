@@ -52,18 +52,9 @@ static void add_measured_functions(const struct baseline_record *baseline,
     if (program->count > 0)
         qsort(program->measured_functions, program->count, sizeof *program->measured_functions,
               by_unit_and_name);
-    struct measured_file *file = NULL;
     for (struct measured_function *it = program->measured_functions;
-         it < program->measured_functions + program->count; it++) {
+         it < program->measured_functions + program->count; it++)
         it->size_share = (double)it->function->size / bytes;
-        if (!file || !string_equal(file->measured_functions->function->unit, it->function->unit)) {
-            file = ARENA_PUSH(program->files, program->file_count);
-            file->measured_functions = it;
-        }
-        file->count++;
-        file->share += it->share;
-        file->size_share += it->size_share;
-    }
 }
 
 static bool observe(const struct function_record *plain, const struct function_record *tried,
@@ -87,34 +78,8 @@ static bool observe(const struct function_record *plain, const struct function_r
     return gain < best_gain;
 }
 
-static void observe_file(const struct speed_data *speed_data,
-                         const struct baseline_record *baseline,
-                         const struct function_record *tried, struct measured_program *program)
-{
-    const size_t candidate = candidate_set_index(&speed_data->files, tried->choices);
-    double bytes = 0;
-    for (size_t i = 0; i < baseline->count; i++)
-        if (string_equal(baseline->functions[i].unit, tried->unit))
-            bytes += (double)baseline->functions[i].size;
-    const double samples = (double)tried->base_samples;
-    if (candidate == speed_data->files.spellings.count || bytes == 0 || samples == 0)
-        return;
-    for (struct measured_file *it = program->files; it < program->files + program->file_count;
-         it++) {
-        if (!string_equal(it->measured_functions->function->unit, tried->unit))
-            continue;
-        struct impact *const impact = &it->impacts[candidate];
-        const double growth = (double)tried->size / bytes - 1;
-        const double saved = growth == 0 ? 0 : 1 - (double)tried->samples / samples;
-        it->samples[candidate] += samples;
-        impact->saved += (saved - impact->saved) * samples / it->samples[candidate];
-        impact->growth = growth;
-    }
-}
-
-static void observe_series(const struct speed_data *speed_data, const struct series *series,
-                           double deviation, struct measured_program *program,
-                           struct trials *observed)
+static void observe_series(const struct series *series, double deviation,
+                           struct measured_program *program, struct trials *observed)
 {
     const struct baseline_record *const baseline = series->baseline;
     const struct function_record **const plain =
@@ -135,10 +100,8 @@ static void observe_series(const struct speed_data *speed_data, const struct ser
             const size_t index =
                 measured_function ? (size_t)(measured_function - program->measured_functions) : 0;
             struct observation observation = {0};
-            if (string_equal(it->name, RECORD_WHOLE_FILE))
-                observe_file(speed_data, baseline, it, program);
-            else if (measured_function && plain[index] && observed[index].count < MOST_TRIALS &&
-                     observe(plain[index], it, deviation, &observation))
+            if (measured_function && plain[index] && observed[index].count < MOST_TRIALS &&
+                observe(plain[index], it, deviation, &observation))
                 *ARENA_PUSH(observed[index].items, observed[index].count) = observation;
         }
     }
@@ -187,7 +150,7 @@ static void add_program(const struct series *series, size_t count, const char *c
         return;
     struct trials *const observed = arena_alloc(program.count, sizeof *observed);
     for (size_t i = 0; i < count; i++)
-        observe_series(speed_data, &series[i],
+        observe_series(&series[i],
                        cpu && !string_equal(series[i].baseline->cpu, cpu) ? processors_differ : 0,
                        &program, observed);
     for (size_t i = 0; i < program.count; i++) {
@@ -227,8 +190,7 @@ struct speed_data speed_data_gather(const struct dataset *dataset, enum family f
     struct speed_data speed_data = {
         .family = family,
         .base = base,
-        .functions = candidate_set_read(SCOPE_FUNCTION, candidate_set_for_functions(family, base)),
-        .files = candidate_set_read(SCOPE_FILE, candidate_set_for_files(family, base)),
+        .functions = candidate_set_read(candidate_set_for_functions(family, base)),
     };
     const struct dataset part = dataset_for_speed(dataset, family, base);
     struct series *series = NULL;

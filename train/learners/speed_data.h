@@ -1,4 +1,4 @@
-/* The speed measurements for one compiler, arranged by program, file and function, with each timed
+/* The speed measurements for one compiler, arranged by program and function, with each timed
  * function's response to the candidates. All memory is in the arena, and points into the
  * dataset. */
 #ifndef MLCC_TRAIN_LEARNERS_SPEED_DATA_H
@@ -14,31 +14,19 @@ struct measured_function {
     struct response *response; /* NULL with too few trials */
 };
 
-/* The functions of one source. */
-struct measured_file {
-    struct measured_function *measured_functions;
-    size_t count;
-    double share, size_share;
-    /* For each file candidate, its impact and the number of samples behind that, which is 0 if it
-     * was not tried. */
-    struct impact impacts[MOST_CANDIDATES];
-    double samples[MOST_CANDIDATES];
-};
-
 struct measured_program {
     const char *name;
     const char *group; /* the same for programs that share code, which are left out together */
     struct measured_function *measured_functions; /* sorted by unit, then name */
-    struct measured_file *files;
-    size_t count, file_count;
+    size_t count;
 };
 
 struct speed_data {
     enum family family;
     enum base_level base;
     const char *compiler;
-    struct candidate_set functions, files; /* the candidates for each scope */
-    struct measured_program *programs;     /* sorted by name */
+    struct candidate_set functions;    /* the candidates */
+    struct measured_program *programs; /* sorted by name */
     size_t count;
     size_t timed; /* functions with a response */
 };

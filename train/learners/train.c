@@ -40,8 +40,7 @@ struct training_data training_data_without(const struct training_data *training_
 void speed_begin(const struct speed_data *speed_data, struct speed_model *model)
 {
     *model = (struct speed_model){.scaler = speed_data_scaler(speed_data),
-                                  .functions = speed_data->functions,
-                                  .files = speed_data->files};
+                                  .functions = speed_data->functions};
     struct strings names = {0};
     struct feature_vector *const feature_vectors =
         arena_alloc(speed_data->timed, sizeof *feature_vectors);

@@ -12,15 +12,7 @@ static const double least_spread = 0.012;
  * stock ones. */
 static const double clang_spread = 0.025, pass_spread = 0.006, replacing_spread = 0.03;
 
-static const char added_by_pgo[] =
-    "-fgcse-after-reload -floop-interchange -floop-unroll-and-jam -fpeel-loops "
-    "-fpredictive-commoning -fsplit-loops -ftracer -ftree-loop-distribution -funroll-loops "
-    "-funswitch-loops -fvect-cost-model=dynamic -fversion-loops-for-strides -fweb "
-    "-frename-registers";
-
-static const char about_loops[] =
-    "*-vect-* *vect-[cem]* *roll* *peel* *loop* *ivopts *=iv-* "
-    "-fdispatch=* *unswitch* *commoning *tree-ch *scev* -fno-vectorize *-width=* *-count=* *licm";
+static const char passes_about_loops[] = "*roll* *loop* *licm";
 
 static const char *const prerequisites[][2] = {
     {"--param=max-*unroll* *-in-unroller", "-funroll-loops"},
@@ -133,10 +125,10 @@ static void add_knobs(const struct base_options *base_options, const struct mode
     const bool gcc = base_options->family == FAMILY_GCC;
     struct choices raised = {0};
     if (gcc)
-        choices_parse(SCOPE_FUNCTION,
-                      string_format("%s %s", level_adds(base_options->level),
-                                    base_options->profiled ? added_by_pgo : ""),
-                      &raised);
+        choices_parse(SCOPE_FUNCTION, level_adds(base_options->level), &raised);
+    for (size_t knob = 0; gcc && base_options->profiled && knob < KNOB_COUNT; knob++)
+        if (knob_has(knob, KNOB_IMPLIED_BY_PROFILE))
+            raised.of[knob] = 1;
     const bool every_choice = !gcc || string_matches(base_options->level, "1 s z");
     const struct reserved_knobs reserved = knobs_reserved_by(base_options->options);
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
@@ -223,7 +215,9 @@ struct mutations mutations_for_function(const struct base_options *base_options,
              : features->known[GROUP_SOURCE] && !features_show_loop(features));
     for (struct mutation *mutation = mutations.items;
          loopless && mutation < mutations.items + mutations.count; mutation++)
-        if (string_matches(spelling_of(mutation), about_loops))
+        if (mutation->kind == MUTATION_KNOB
+                ? knob_has(mutation->knob, KNOB_ABOUT_LOOPS)
+                : string_matches(spelling_of(mutation), passes_about_loops))
             *mutation = (struct mutation){mutation->kind, mutation->knob, mutation->value,
                                           .spread = least_spread / 4};
     add_presets_and_prerequisites(&mutations);

@@ -149,7 +149,7 @@ void exclusions_mark()
             exclusions_note_found(cause);
         }
     }
-    exclusions_check_file_decision();
+    report_excluded_code();
     mark_callers(excluded);
     mark_callees(excluded);
 }

@@ -191,13 +191,10 @@ bool only_vectorises_loops(size_t knob, uint8_t choice)
            strcmp(option, "-fvect-cost-model=cheap") == 0;
 }
 
-// These leave a long loop's iterations in the loop. Splitting, versioning and jamming do not.
 bool may_join_at_loop_passes(size_t knob, uint8_t choice)
 {
-    return only_vectorises_loops(knob, choice) || knob == KNOB_DISPATCH ||
-           (choice == 1 && (knob == KNOB_PEEL_LOOPS || knob == KNOB_PEEL_INNER_LOOPS ||
-                            knob == KNOB_UNSWITCH_LOOPS || knob == KNOB_LOOP_INTERCHANGE ||
-                            knob == KNOB_PREDICTIVE_COMMONING));
+    return only_vectorises_loops(knob, choice) ||
+           (choice == 1 && knob_has(knob, KNOB_KEEPS_ITERATIONS));
 }
 
 // Whether the only hazards are calls of math functions. The scalar passes fold and rewrite those.

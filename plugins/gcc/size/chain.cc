@@ -1,5 +1,6 @@
-#include "plugins/gcc/size/chain.h"
-
+// Carries out -fchain-branches, for x86. A long jump becomes a short one to a nearby jump that goes
+// on to the same label.
+#include "plugins/gcc/own_passes.h"
 #include "plugins/gcc/size/jump_layout.h"
 
 namespace
@@ -113,7 +114,11 @@ class branch_chains
 
 } // namespace
 
-bool chain_branches()
+static bool chain_branches()
 {
     return jump_layout_is_known() && branch_chains().run();
 }
+
+// No instruction may change after it.
+static const own_pass chain_branches_pass(KNOB_CHAIN_BRANCHES, ir_kind::rtl, "shorten",
+                                          chain_branches);

@@ -1,5 +1,5 @@
 // Which choices of registers give an instruction a shorter encoding. This is an estimate, which
-// only guides reassign.h: a wrong answer costs bytes, and cannot make the code wrong.
+// only guides reassign.cc: a wrong answer costs bytes, and cannot make the code wrong.
 #ifndef MLCC_PLUGINS_GCC_SIZE_ENCODINGS_H
 #define MLCC_PLUGINS_GCC_SIZE_ENCODINGS_H
 

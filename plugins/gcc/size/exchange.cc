@@ -1,5 +1,6 @@
-#include "plugins/gcc/size/exchange.h"
-
+// Carries out -fexchange-registers, for x86-64. An xchg with rax or eax is a byte shorter than a
+// mov, and can take its place where the source is not needed again.
+#include "plugins/gcc/own_passes.h"
 #include "plugins/gcc/size/loop_blocks.h"
 
 #ifdef OPTION_MASK_ISA_AVX2
@@ -54,7 +55,7 @@ bool exchange_in_block(basic_block block)
 } // namespace
 
 // The notes make GCC move what a debugger needs out of each register that is no longer live.
-bool exchange_registers()
+static bool exchange_registers()
 {
     if (!TARGET_64BIT)
         return false;
@@ -71,9 +72,13 @@ bool exchange_registers()
 
 #else
 
-bool exchange_registers()
+static bool exchange_registers()
 {
     return false;
 }
 
 #endif
+
+// It runs before GCC works out where a debugger finds each variable.
+static const own_pass exchange_registers_pass(KNOB_EXCHANGE_REGISTERS, ir_kind::rtl, "*stack_regs",
+                                              exchange_registers);

@@ -1,9 +1,12 @@
+// Carries out -fmachine-outline, for x86-64 and Thumb-2. A sequence of instructions that a function
+// has several times becomes a subroutine at the end of that function. The subroutine uses the
+// function's own stack frame and its entry in the unwind tables, and no symbol is added.
+//
 // There are two passes. The first runs while the control flow graph exists, and notes which
 // instructions may move. The second runs once the target has chosen the short instructions and
 // placed the literal pools. It only shortens the distances between the instructions that stay, so
 // every pool is still in reach.
-#include "plugins/gcc/size/outline.h"
-
+#include "plugins/gcc/own_passes.h"
 #include "plugins/gcc/size/loop_blocks.h"
 #include "plugins/gcc/size/outline_target.h"
 
@@ -218,7 +221,7 @@ void replace_with_call(rtx_insn *const *sequence, unsigned length, rtx_code_labe
 
 } // namespace
 
-bool outline_find_movable()
+static bool outline_find_movable()
 {
     if (!function_can_outline())
         return false;
@@ -229,7 +232,7 @@ bool outline_find_movable()
     return true;
 }
 
-bool outline_repeats()
+static bool outline_repeats()
 {
     auto_vec<rtx_insn *> instructions;
     auto_vec<token> tokens;
@@ -250,3 +253,8 @@ bool outline_repeats()
     }
     return subroutine != nullptr;
 }
+
+static const own_pass outline_find_movable_pass(KNOB_MACHINE_OUTLINE, ir_kind::rtl, "*free_cfg",
+                                                outline_find_movable);
+static const own_pass outline_repeats_pass(KNOB_MACHINE_OUTLINE, ir_kind::rtl, "shorten",
+                                           outline_repeats);

@@ -1,4 +1,4 @@
-// What outline.h needs to know of an instruction set. The definitions are in outline_x86.cc,
+// What outline.cc needs to know of an instruction set. The definitions are in outline_x86.cc,
 // outline_thumb.cc or outline_other.cc, by the target.
 #ifndef MLCC_PLUGINS_GCC_SIZE_OUTLINE_TARGET_H
 #define MLCC_PLUGINS_GCC_SIZE_OUTLINE_TARGET_H

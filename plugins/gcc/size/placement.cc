@@ -1,7 +1,9 @@
+// Carries out -fplace-blocks, for x86. It orders a function's basic blocks so that more of its
+// jumps are short. A block that falls through to the next one stays before it, so no jump is added.
+//
 // A trace is a run of blocks of which each falls through to the next. The search takes each long
 // jump in turn, tries its two traces next to each other, and keeps any order that is better.
-#include "plugins/gcc/size/placement.h"
-
+#include "plugins/gcc/own_passes.h"
 #include "plugins/gcc/size/jump_layout.h"
 
 namespace
@@ -204,7 +206,7 @@ class trace_search
 
 } // namespace
 
-bool place_blocks()
+static bool place_blocks()
 {
     if (!jump_layout_is_known())
         return false;
@@ -214,3 +216,7 @@ bool place_blocks()
     search.apply();
     return true;
 }
+
+// It runs right after GCC's own reordering of blocks.
+static const own_pass place_blocks_pass(KNOB_PLACE_BLOCKS, ir_kind::rtl, "*leaf_regs",
+                                        place_blocks);

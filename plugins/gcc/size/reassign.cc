@@ -1,9 +1,13 @@
+// Carries out -freassign-registers. GCC's register allocator counts the cost of copies and spills,
+// but not that some registers make an instruction longer. This pass moves values between the
+// registers that the function may use anyway, so that the instructions get shorter. It adds no
+// instruction, and does not change the stack frame.
+//
 // What may move where comes from the analysis behind GCC's own -frename-registers, which joins each
 // value's definitions and uses into a chain. GCC then checks every changed instruction against its
 // constraints. The pass runs after the prologue has been made, as that one does, and before the
 // peepholes that choose the short instructions.
-#include "plugins/gcc/size/reassign.h"
-
+#include "plugins/gcc/own_passes.h"
 #include "plugins/gcc/size/recolour.h"
 
 namespace
@@ -248,7 +252,7 @@ class reassignment
 
 } // namespace
 
-bool reassign_registers()
+static bool reassign_registers()
 {
     if (!encodings_are_known())
         return false;
@@ -264,3 +268,6 @@ bool reassign_registers()
     regrename_finish();
     return changed;
 }
+
+static const own_pass reassign_registers_pass(KNOB_REASSIGN_REGISTERS, ir_kind::rtl, "peephole2",
+                                              reassign_registers);

@@ -1,5 +1,7 @@
-#include "plugins/gcc/size/rebase.h"
-
+// Carries out -frebase-addresses, for x86-64. An offset in an address takes one byte if it is
+// within 128, and four otherwise. Where several instructions in a row have long offsets that are
+// close to each other, one of those addresses goes into a free register, and the rest become short.
+#include "plugins/gcc/own_passes.h"
 #include "plugins/gcc/size/encodings.h"
 #include "plugins/gcc/size/loop_blocks.h"
 
@@ -225,7 +227,7 @@ class straight_code
 } // namespace
 
 // The notes make GCC move what a debugger needs out of each register that is no longer live.
-bool rebase_addresses()
+static bool rebase_addresses()
 {
     if (!TARGET_LP64)
         return false;
@@ -247,9 +249,13 @@ bool rebase_addresses()
 
 #else
 
-bool rebase_addresses()
+static bool rebase_addresses()
 {
     return false;
 }
 
 #endif
+
+// It runs before GCC works out where a debugger finds each variable.
+static const own_pass rebase_addresses_pass(KNOB_REBASE_ADDRESSES, ir_kind::rtl, "*stack_regs",
+                                            rebase_addresses);

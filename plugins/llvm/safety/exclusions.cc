@@ -183,7 +183,7 @@ void exclusions_mark(llvm::Module &module)
     if (!exclusions_exist() && !exclusions_have_assembly() && !job_has_users_lto())
         return;
     const auto by_cause = mark_excluded(module);
-    exclusions_check_file_decision();
+    report_excluded_code();
     call_graph graph(module);
     for (const auto &[cause, excluded] : by_cause) {
         function_list fixed = excluded;

@@ -194,8 +194,7 @@ const char *hazard_in_function(const llvm::Function &function)
 // Unlike GCC, LLVM unrolls on its IR. On AArch64 the machine combiner fuses.
 bool acts_after_instruction_selection(size_t knob)
 {
-    return knobs[knob].phase == PHASE_BACK_END && knob != KNOB_UNROLL &&
-           knob != KNOB_MACHINE_COMBINER;
+    return knobs[knob].phase == PHASE_BACK_END && !knob_has(knob, KNOB_ROUNDS_WITH_CLANG);
 }
 
 // A width lets the vectoriser reorder a sum, so loops that carry one in a register get none. The

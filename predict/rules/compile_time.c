@@ -1,4 +1,4 @@
-#include "predict/model/compile_time.h"
+#include "predict/rules/compile_time.h"
 
 /* The passes that take most time, and that code can do without. */
 static const char *const off_when_cold[FAMILY_COUNT] = {

@@ -1,6 +1,6 @@
 /* The compile-time objective: which passes a function can do without. */
-#ifndef MLCC_PREDICT_MODEL_COMPILE_TIME_H
-#define MLCC_PREDICT_MODEL_COMPILE_TIME_H
+#ifndef MLCC_PREDICT_RULES_COMPILE_TIME_H
+#define MLCC_PREDICT_RULES_COMPILE_TIME_H
 
 #include "predict/model/scores.h"
 

@@ -1,0 +1,88 @@
+#include "profile/collect.h"
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/files/file.h"
+#include "base/trial_protocol.h"
+#include "profile/gaps.h"
+
+#include <string.h>
+
+bool file_mentions_any(const char *path, const char *names, bool whole)
+{
+    const uint64_t mark = arena_mark();
+    const struct strings list = strings_split(names, " ");
+    struct text contents = {0};
+    bool found = false;
+    file_read(path, &contents);
+    for (size_t i = 0; !found && contents.length > 0 && i < list.count; i++)
+        found =
+            memmem(contents.data, contents.length, list.items[i], strlen(list.items[i]) + whole);
+    arena_release(mark);
+    return found;
+}
+
+static bool starts_threads(const char *path)
+{
+    return file_mentions_any(path, "pthread_create thrd_create", true) ||
+           file_mentions_any(path, "_M_start_thread GOMP_parallel __kmpc_fork_call", false);
+}
+
+bool profile_may_have_threads(const struct engine *engine)
+{
+    for (size_t i = 0; i < engine->plain_log.call_count; i++) {
+        const char *const output = trial_log_output(&engine->plain_log.calls[i]);
+        if (output && starts_threads(output))
+            return true;
+    }
+    return false;
+}
+
+struct build_step *profile_steps_of(const struct program *program, const struct strings *only,
+                                    size_t *count)
+{
+    struct build_step *steps = NULL;
+    *count = 0;
+    for (size_t i = 0; i < program->unit_count; i++)
+        if (!only || strings_contain(only, program->units[i].step.source))
+            *ARENA_PUSH(steps, *count) = program->units[i].step;
+    return steps;
+}
+
+/* Atomic counters make a run several times slower, so only a program with threads gets them. That
+ * is known at once if the compiles have -pthread, and otherwise only when it has been linked. */
+bool profile_make_atomic_if_threaded(struct engine *engine)
+{
+    struct text text = {0};
+    file_read(session_path(&engine->session, TRIAL_NOT_ATOMIC), &text);
+    const struct strings sources = strings_split(text_string(&text), "\n");
+    if (sources.count == 0 || !profile_may_have_threads(engine))
+        return true;
+    size_t count;
+    const struct build_step *const steps = profile_steps_of(&engine->program, &sources, &count);
+    engine->builder.threaded = true;
+    return directory_remove(session_path(&engine->session, TRIAL_NOT_ATOMIC)) &&
+           builder_run(&engine->builder, BUILD_INSTRUMENTED, steps, count,
+                       &(struct trial_log){0}) == BUILD_DONE;
+}
+
+bool profile_collect(struct engine *engine, const struct profile_runs *runs,
+                     struct profile_options options, struct profile_summary *summary)
+{
+    const struct session *const session = &engine->session;
+    struct counted_functions functions = counted_begin_runs(session, &engine->program);
+    if (!runs->run(runs->context) || !counted_read(session, &engine->program, &functions))
+        return false;
+    const char *const empty = gaps_explain_empty(session, &functions);
+    if (empty)
+        return error_set("%s", empty);
+    gaps_add_lost_processes(session, summary->warnings);
+    if (gaps_has_races(session))
+        strings_add(summary->warnings, runs->race_warning);
+    if (!profile_draft(session, &engine->program, &functions, options))
+        return false;
+    summary->functions = functions.count;
+    for (size_t i = 0; i < functions.count; i++)
+        summary->functions_run += functions.items[i].ran;
+    return true;
+}
