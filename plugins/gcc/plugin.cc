@@ -14,6 +14,7 @@
 #include "plugins/gcc/profile/profile.h"
 #include "plugins/gcc/safety/exclusions.h"
 #include "plugins/gcc/safety/floating_point.h"
+#include "plugins/gcc/safety/realigned_frames.h"
 #include "plugins/gcc/safety/safety.h"
 #include "plugins/gcc/safety/selects.h"
 #include "plugins/gcc/safety/stack_constants.h"
@@ -162,6 +163,7 @@ static void start_function(void *, void *)
         apply_decision();
     }
     selects_begin(is_transformed() && may_have_secrets(cfun->decl));
+    realigned_frames_begin(is_transformed() || current.applied.of[KNOB_RENAME_REGISTERS]);
     if (is_transformed() && !optimize_size)
         vector_constants_move_to_text();
     order_begin(current.applied, current.needs_stock);
@@ -234,6 +236,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     inlining_register(plugin->base_name);
     profile_register(plugin->base_name);
     unrolling_register(plugin->base_name, &current.applied);
+    realigned_frames_register(plugin->base_name);
     selects_register(plugin->base_name);
     stack_constants_register(plugin->base_name, &current.applied);
     own_passes_register(plugin->base_name, &current.applied);

@@ -18,6 +18,9 @@ static bool is_gcc;
 
 #define PICK(array) (array)[rng_below(&rng, COUNT_OF(array))]
 
+/* Goes with an attribute for which GCC writes wrong unwind tables; see conventions/driver.cc. */
+#define WRONG_TABLES ", section(\"wrong_tables\")"
+
 /* Such an attribute is for GCC alone if it starts with '<', and for Clang alone with '>'. */
 // clang-format off
 static const char *const attributes[] = {
@@ -25,8 +28,9 @@ static const char *const attributes[] = {
     "hot", "ms_abi", "no_instrument_function", "no_stack_protector", "noinline",
     "nonnull", "patchable_function_entry(3)", "returns_twice", "section(\"other\")", "sysv_abi",
     "target(\"sse4.2\")", "used", "visibility(\"hidden\")", "warn_unused_result", "weak",
-    "<cf_check", "<function_return(\"thunk-inline\")", "<indirect_branch(\"thunk-inline\")",
-    "<ms_hook_prologue", "<no_icf", "<no_reorder", "<noclone", "<noipa", "<noplt",
+    "<cf_check", "<function_return(\"thunk-inline\")" WRONG_TABLES,
+    "<indirect_branch(\"thunk-inline\")" WRONG_TABLES, "<ms_hook_prologue" WRONG_TABLES,
+    "<no_icf", "<no_reorder", "<noclone", "<noipa", "<noplt",
     "<optimize(\"no-tree-pre\")", "<stack_protect", "<zero_call_used_regs(\"used-gpr\")",
     ">disable_tail_calls", ">minsize", ">nodebug", ">regcall",
     ">swiftcall", ">vectorcall"};

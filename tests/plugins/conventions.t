@@ -11,7 +11,7 @@ needs_x86() {
     [ "$(uname -m)" = x86_64 ] || skip 'this is not x86-64'
 }
 
-for case in 'gcc 1 2 3 8 9 13 37 51' "$old_clang 4 6 7"; do
+for case in 'gcc 2 3 8 9 13 37 2050 5080' "$old_clang 4 6 7"; do
     (
         # shellcheck disable=SC2086 # a compiler and seeds
         set -- $case

@@ -131,6 +131,18 @@ static sigjmp_buf before_unwinding;
 static greg_t lost[1 << 16];
 static unsigned lost_count, steps;
 
+// The linker defines these for the section of the functions whose attributes make the compiler
+// itself write wrong tables. How many instructions those have depends on inlining and layout.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" __attribute__((weak)) const char __start_wrong_tables[], __stop_wrong_tables[];
+// NOLINTEND(bugprone-reserved-identifier)
+
+static bool is_expected_to_be_lost(greg_t address)
+{
+    return address >= reinterpret_cast<greg_t>(__start_wrong_tables) &&
+           address < reinterpret_cast<greg_t>(__stop_wrong_tables);
+}
+
 static void on_step(int, siginfo_t *, void *context)
 {
     static bool found;
@@ -138,8 +150,9 @@ static void on_step(int, siginfo_t *, void *context)
     if (sigsetjmp(before_unwinding, 0) == 0) // NOLINT(cert-err52-cpp): wrong tables crash it
         _Unwind_Backtrace(visit, &found);
     steps++;
-    if (!found && lost_count < sizeof lost / sizeof *lost)
-        lost[lost_count++] = static_cast<ucontext_t *>(context)->uc_mcontext.gregs[REG_RIP];
+    const greg_t address = static_cast<ucontext_t *>(context)->uc_mcontext.gregs[REG_RIP];
+    if (!found && !is_expected_to_be_lost(address) && lost_count < sizeof lost / sizeof *lost)
+        lost[lost_count++] = address;
 }
 
 static void on_crash(int)
