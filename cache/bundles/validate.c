@@ -44,7 +44,7 @@ static bool has_its_fields(const struct record *record)
 static bool belongs_in_store(enum record_kind kind)
 {
     return kind != RECORD_UNKNOWN && kind != RECORD_BUNDLE && kind != RECORD_EVENT &&
-           kind != RECORD_CALL;
+           kind != RECORD_CALL && kind != RECORD_LINK;
 }
 
 static bool check_totals(const struct record *record)

@@ -47,7 +47,8 @@ bool cache_get(struct cache *cache, struct hash key, struct text *out)
     if (store_get(&cache->recent, key, out))
         return true;
     struct text value = {0};
-    if (cache->recent.health != STORE_USABLE || !has_older(cache) ||
+    cache->lacks_older = cache->lacks_older || !has_older(cache);
+    if (cache->recent.health != STORE_USABLE || cache->lacks_older ||
         !store_get(&cache->older, key, &value))
         return false;
     text_append(out, value.data, value.length);
@@ -65,6 +66,7 @@ void cache_close(struct cache *cache)
 {
     store_close(&cache->recent);
     store_close(&cache->older);
+    cache->lacks_older = false;
 }
 
 const char *cache_set_aside_path(const struct cache *cache)
@@ -176,5 +178,28 @@ bool cache_find_latest(struct cache *cache, const char *path, struct build_recor
         !record_parse(value.data, value.length, &record) || record.kind != RECORD_BUILD)
         return false;
     *build = record.build;
+    return true;
+}
+
+static struct hash link_key(const char *path)
+{
+    return cache_key(TABLE_LINK, hash_bytes(path, strlen(path)));
+}
+
+void cache_note_link(struct cache *cache, const struct link_record *link)
+{
+    struct text value = {0};
+    record_write(&(const struct record){RECORD_LINK, .link = *link}, &value);
+    cache_put(cache, link_key(link->output), value);
+}
+
+bool cache_find_link(struct cache *cache, const char *path, struct link_record *link)
+{
+    struct text value = {0};
+    struct record record;
+    if (!cache_get(cache, link_key(path), &value) ||
+        !record_parse(value.data, value.length, &record) || record.kind != RECORD_LINK)
+        return false;
+    *link = record.link;
     return true;
 }

@@ -19,11 +19,13 @@ enum cache_table {
     TABLE_FUNCTION, /* the model's decision for a function */
     TABLE_BUILD,    /* a unit's build record, under the unit's key */
     TABLE_LATEST,   /* from a source's or object's path to the key of its latest compile */
+    TABLE_LINK,     /* from an output's path to the record of its latest link */
 };
 
 struct cache {
     struct store recent, older;
-    bool renewed; /* an entry was found in the older generation, and waits for cache_flush() */
+    bool lacks_older; /* it did not exist at a lookup since the cache was last closed */
+    bool renewed;     /* an entry was found in the older generation, and waits for cache_flush() */
 };
 
 /* The cache that the settings name. Nothing is opened until it is used. `may_wait` is as in `struct
@@ -55,5 +57,9 @@ void cache_note_latest(struct cache *cache, const char *path, struct hash unit);
 /* Fills in `build`, in the arena, with the record of the latest compile that read or wrote an
  * absolute path. False if there is none. */
 bool cache_find_latest(struct cache *cache, const char *path, struct build_record *build);
+
+/* Queues a link's record, and finds that of the latest link to write the absolute `path`. */
+void cache_note_link(struct cache *cache, const struct link_record *link);
+bool cache_find_link(struct cache *cache, const char *path, struct link_record *link);
 
 #endif

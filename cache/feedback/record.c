@@ -159,6 +159,18 @@ static const struct field call_fields[] = {
     {0},
 };
 
+static const struct field link_fields[] = {
+    FIELD(link_record, id),
+    FIELD(link_record, unit),
+    FIELD(link_record, output),
+    FIELD(link_record, output_hash),
+    FIELD(link_record, compiler),
+    FIELD_NAMED("flags", link_record, choices),
+    FIELD(link_record, origin),
+    FIELD(link_record, note),
+    {0},
+};
+
 #define FUNCTIONS_OF(type) offsetof(struct type, functions), offsetof(struct type, count)
 
 /* How each kind is stored. */
@@ -179,6 +191,7 @@ static const struct layout {
     [RECORD_BUNDLE] = {"bundle", bundle_fields, 0, 0},
     [RECORD_EVENT] = {"event", event_fields, 0, 0},
     [RECORD_CALL] = {"call", call_fields, 0, 0},
+    [RECORD_LINK] = {"link", link_fields, FUNCTIONS_OF(link_record)},
 };
 
 /* The address of a member of the record's own kind of struct. */

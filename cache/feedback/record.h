@@ -27,6 +27,7 @@ enum record_kind {
     RECORD_BUNDLE,
     RECORD_EVENT,
     RECORD_CALL,
+    RECORD_LINK,
 };
 
 struct record {
@@ -44,6 +45,7 @@ struct record {
         struct bundle_record bundle;
         struct event_record event;
         struct call_record call;
+        struct link_record link;
     };
     /* Set only by record_parse(). */
     struct hash checksum;

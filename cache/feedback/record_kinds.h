@@ -64,6 +64,21 @@ struct rebuild_record {
     uint64_t cpu_us;
 };
 
+/* A link that mlcc decided about. Only the decision cache has these. */
+struct link_record {
+    const char *id;
+    const char *unit; /* the output's path from the project's root */
+    const char *output, *output_hash;
+    const char *compiler;
+    const struct choices *choices; /* those that took effect, or NULL */
+    enum origin origin;
+    const char *note; /* the reason, for a person */
+    /* A RECORD_WHOLE_FILE for each source that was compiled for LTO. One that was left out has a
+     * note that says why. */
+    struct function_record *functions;
+    size_t count;
+};
+
 /* Where a program spends its time in the build that trials are compared with. */
 struct baseline_record {
     const char *id;

@@ -6,6 +6,7 @@
 #include "ccwrap/decide/file_decision.h"
 #include "ccwrap/job.h"
 #include "ccwrap/link/link.h"
+#include "ccwrap/link/link_decision.h"
 #include "ccwrap/link/report.h"
 #include "ccwrap/scratch_compile.h"
 #include "ccwrap/toolchain.h"
@@ -150,14 +151,18 @@ static void finish_link(struct call *call, const char *folder)
     struct link_inputs inputs = {0};
     if (!file_is_regular(output))
         return;
-    if (directory_make(path_directory(linked)) && link_command_read(&call->arguments, &command) &&
-        replace_sources(call, folder, &command) &&
-        lto_link(call, &command, folder, linked, &inputs) && replace_output(output, linked))
-        call->counts.of[COUNTER_LTO_LINKS]++;
-    else
+    const struct link_decision decided = link_decide(call, output);
+    const bool done =
+        decided.decision.choices.of[KNOB_LTO] && directory_make(path_directory(linked)) &&
+        link_command_read(&call->arguments, &command) && replace_sources(call, folder, &command) &&
+        lto_link(call, &command, folder, linked, &inputs) && replace_output(output, linked);
+    call->counts.of[COUNTER_LTO_LINKS] += done;
+    if (!done)
         remove_if_interrupted(output);
-    if (!signals_interrupted())
-        lto_report_link(call, &inputs, output);
+    if (signals_interrupted())
+        return;
+    lto_report_link(call, &inputs, output);
+    link_record_result(call, &decided, &inputs, done);
 }
 
 void lto_finish(struct call *call)

@@ -123,7 +123,7 @@ static struct staleness find_stale(const struct doctor *doctor, const struct pla
         const struct decision *const entry = &plan->entries[first];
         while (end < plan->count && string_equal(plan->entries[end].unit, entry->unit))
             end++;
-        if (string_equal(entry->unit, "*"))
+        if (string_equal(entry->unit, "*") || entry->scope == SCOPE_LINK)
             continue;
         const struct decision *const file = plan_find_file(plan, entry->unit);
         if (file && file->choices.of[KNOB_PROFILE] && !has_profile(&profiles, entry->unit))

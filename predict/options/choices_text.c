@@ -12,8 +12,11 @@ static bool refuse_option(enum scope scope, const char *option)
     size_t choice;
     if (string_matches(option, ORDER_OPTION "* --*-network=*") ||
         knob_find(option, strlen(option), &knob, &choice))
-        return error_set("'%s' is on the allow-list only for a line that starts with '%s ='",
-                         option, scope == SCOPE_FUNCTION ? "FILE" : "FILE:FUNCTION");
+        return error_set(
+            "'%s' is on the allow-list only for a line that starts with '%s ='", option,
+            knob_find(option, strlen(option), &knob, &choice) && knob_fits(knob, SCOPE_FILE)
+                ? "FILE"
+                : "FILE:FUNCTION");
     struct strings all = {0};
     for (knob = 0; knob < KNOB_COUNT; knob++)
         for (choice = 0;

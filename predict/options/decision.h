@@ -1,5 +1,5 @@
-/* A decision says what to change about one function or one file, and where it came from. It is text
- * only in files, in the plugin protocol and on the screen. */
+/* A decision says what to change about one function, file or link, and where it came from. It is
+ * text only in files, in the plugin protocol and on the screen. */
 #ifndef MLCC_PREDICT_OPTIONS_DECISION_H
 #define MLCC_PREDICT_OPTIONS_DECISION_H
 
@@ -19,9 +19,9 @@ enum origin {
 struct decision {
     enum scope scope;
     enum origin origin;
-    /* The target. `unit` is a source's path from the project's root, or "*" for any source.
-     * `function` is a name or a stem as in extract/names.h, or "*" for any function; it is NULL
-     * unless the scope is a function. */
+    /* The target. `unit` is the path of a source, or of a link's output, from the project's root;
+     * or "*" for any. `function` is a name or a stem as in extract/names.h, or "*" for any
+     * function; it is NULL unless the scope is a function. */
     const char *unit, *function;
     /* NULL unless a tune measured the decision. Then it is the start of the hash that the function
      * had at the time, or "" for a file. */

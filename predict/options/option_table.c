@@ -1,5 +1,6 @@
 #include "predict/options/option_table.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Options that do nothing in a function that is optimised for size, or has no loop passes. */
@@ -50,14 +51,37 @@ size_t knob_learnt_options(size_t knob, enum family family)
     return count;
 }
 
+struct spelling {
+    const char *text;
+    size_t length, knob, choice;
+};
+
+static int compare_spellings(const void *left, const void *right)
+{
+    const struct spelling *const a = left;
+    const struct spelling *const b = right;
+    return a->length == b->length ? memcmp(a->text, b->text, a->length)
+                                  : (a->length > b->length) - (a->length < b->length);
+}
+
+/* Each function's decision is parsed several times, in the wrapper and in the plugin. */
 bool knob_find(const char *option, size_t length, size_t *knob, size_t *choice)
 {
-    for (*knob = 0; *knob < KNOB_COUNT; ++*knob) {
-        for (*choice = 0; *choice < KNOB_MOST_OPTIONS; ++*choice) {
-            const char *const spelling = knobs[*knob].options[*choice];
-            if (spelling && strncmp(spelling, option, length) == 0 && !spelling[length])
-                return true;
-        }
+    static struct spelling sorted[KNOB_COUNT * KNOB_MOST_OPTIONS];
+    static size_t count;
+    if (count == 0) {
+        for (size_t row = 0; row < KNOB_COUNT; row++)
+            for (size_t i = 0; i < KNOB_MOST_OPTIONS && knobs[row].options[i]; i++)
+                sorted[count++] =
+                    (struct spelling){knobs[row].options[i], strlen(knobs[row].options[i]), row, i};
+        qsort(sorted, count, sizeof *sorted, compare_spellings);
     }
-    return false;
+    const struct spelling *const found =
+        bsearch(&(const struct spelling){.text = option, .length = length}, sorted, count,
+                sizeof *sorted, compare_spellings);
+    if (found) {
+        *knob = found->knob;
+        *choice = found->choice;
+    }
+    return found != NULL;
 }

@@ -3,6 +3,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/files/file.h"
+#include "base/files/path.h"
 #include "base/keyvalue.h"
 #include "extract/names.h"
 
@@ -16,6 +17,7 @@
 enum { HASH_DIGITS = 8, CHECKSUM_DIGITS = 4 };
 
 static const char special_in_file[] = " =#\":";
+static const char link_word[] = "link ";
 
 static const char *flags_of(const struct decision *entry)
 {
@@ -108,9 +110,23 @@ static bool read_entry(const struct keyvalue *line, struct plan *plan)
     return read_flags(line->value, entry);
 }
 
+static bool read_link(const struct keyvalue *line, struct plan *plan)
+{
+    const char *const output = string_unescape(string_trim(line->key + strlen(link_word)));
+    struct decision *const entry = ARENA_PUSH(plan->entries, plan->count);
+    *entry = (struct decision){.scope = SCOPE_LINK,
+                               .origin = ORIGIN_PLAN,
+                               .unit = string_after(output, "./") ? output + 2 : output};
+    return read_flags(line->value, entry);
+}
+
 static bool read_line(const struct keyvalue *line, struct plan *plan)
 {
     uint64_t version;
+    /* A source's name may start with that word too. */
+    if (line->value && string_after(line->key, link_word) &&
+        !string_matches(line->key, "*:* *.[cC] *.cc *.cpp *.cxx *.c++"))
+        return read_link(line, plan);
     if (line->value && strpbrk(line->key, ":./*"))
         return read_entry(line, plan);
     if (line->value && strcasecmp(line->key, "compiler") == 0) {
@@ -136,7 +152,8 @@ static bool read_line(const struct keyvalue *line, struct plan *plan)
         line->value ? strings_nearest(&keys, string_lower(line->key)) : NULL;
     if (nearest)
         return error_set("unknown key '%s'; did you mean '%s'?", line->key, nearest);
-    return error_set("expected 'FILE:FUNCTION = FLAGS', 'FILE = FLAGS', 'compiler = NAME', "
+    return error_set("expected 'FILE:FUNCTION = FLAGS', 'FILE = FLAGS', 'link OUTPUT = FLAGS', "
+                     "'compiler = NAME', "
                      "'options = OPTIONS' or 'version = %d', not '%s'",
                      PLAN_VERSION, line->key);
 }
@@ -168,6 +185,8 @@ bool plan_load(const char *path, struct plan *plan)
 
 void plan_format_line(const struct decision *entry, struct text *text)
 {
+    if (entry->scope == SCOPE_LINK)
+        text_add(text, link_word);
     if (entry->scope == SCOPE_FILE && !strpbrk(entry->unit, "./*"))
         text_add(text, "./");
     text_add_escaped(text, entry->unit, special_in_file);
@@ -310,6 +329,14 @@ const struct decision *plan_find_file(const struct plan *plan, const char *unit)
     const struct decision *const all =
         find_first(plan, &(const struct decision){.unit = unit, .function = "*"}, 1);
     return all && choices_is_empty(&all->choices) && (!found || found->tuned_for) ? all : found;
+}
+
+const struct decision *plan_find_link(const struct plan *plan, const char *output)
+{
+    const struct decision keys[] = {{.unit = output, .scope = SCOPE_LINK},
+                                    {.unit = path_base(output), .scope = SCOPE_LINK},
+                                    {.unit = "*", .scope = SCOPE_LINK}};
+    return find_first(plan, keys, COUNT_OF(keys));
 }
 
 const char *plan_configuration(const struct strings *options)

@@ -51,6 +51,10 @@ const char *plan_known_functions(const struct plan *plan, const char *unit);
  * has seen. */
 const struct decision *plan_find_file(const struct plan *plan, const char *unit);
 
+/* The entry that decides for the link of `output`, which is a path from the project's root; or
+ * NULL. An entry may give just the base name, which holds in any build folder. */
+const struct decision *plan_find_link(const struct plan *plan, const char *output);
+
 /* The options of a command that a plan is tied to, separated by spaces: the -O, -f, -m and --param
  * options, except those that name a path or a random seed. */
 const char *plan_configuration(const struct strings *options);

@@ -81,6 +81,10 @@ left_out() {
     [ "$2" = 'its object was changed' ] || not grep 'has been rebuilt' "$top/out"
 }
 
+linked() {
+    mlcc explain --json "$1" | jq -c '[.flags, .origin, [.files[] | select(.left_out) | .file], .stale]'
+}
+
 write_wrapper() {
     echo 'int limit(void) { return 1; }' >limit.c
     echo 'int limit(void); int result(void) { return limit(); }' >result.c
@@ -284,5 +288,25 @@ write_wrapper() {
     reported '.warnings[]' >"$top/out"
     has "$top/out" 'limit.c is left out of LTO in app: it defines limit, which the link wraps'
     not grep twice.c "$top/out"
+)
+(
+    claim "a plan's line decides for one output, and explain says what each link got"
+    start
+    write_wrapper
+    printf '%s\n' 'link tool = none' 'link * = -flto' >>mlcc.plan
+    compile
+    mkdir out
+    for output in app out/tool; do both "mkdir -p out && mlcc cc -Wl,--wrap=limit -o $output ./*.o"; done
+    inlined app
+    cmp out/tool plain/out/tool
+    is "$(linked out/tool)" '[[],"plan",[],null]'
+    is "$(linked app | jq -c '[.[0], .[1], .[3], (.[2] | index("limit.c") != null, index("twice.c"))]')" '[["-flto"],"plan",null,true,null]'
+    mlcc explain app | grep 'limit.c is left out of LTO: it defines limit'
+    cp out/tool app
+    mlcc explain app | grep 'linked again or changed'
+    mlcc doctor --json | jq -e '.checks[] | select(.name == "plan") | .status == "ok"'
+    echo 'link app2 = -funroll-loops' >>mlcc.plan
+    is "$(status_of mlcc doctor)" 1
+    has "$top/out" "only for a line that starts with 'FILE:FUNCTION ='"
 )
 finish

@@ -1,4 +1,4 @@
-/* mlcc explain: shows the decisions of a file's latest compile, from its build record in the
+/* mlcc explain: shows the decisions of a file's latest compile or link, from its record in the
  * cache. */
 #include "base/compiler/identity.h"
 #include "base/error.h"
@@ -7,6 +7,7 @@
 #include "cache/decisions/cache.h"
 #include "cli/choices_summary.h"
 #include "cli/cli.h"
+#include "cli/explain/link.h"
 #include "predict/plan/plan.h"
 
 #include <stdio.h>
@@ -195,12 +196,13 @@ static void print_text(const struct build_record *record, bool with_features)
     printf("%s: %zu of %zu functions changed\n", printable(record->unit), changed, record->count);
     printf("  %s %s; objective %s, effort %s\n", printable(record->compiler),
            printable(record->options), printable(record->objective), printable(record->effort));
-    if (record->tuned_cpu && string_equal(record->objective, "speed"))
+    if (record->tuned_cpu && string_matches(record->objective, "speed balanced"))
         printf("  For the processor %s, because %s%s.\n", printable(record->tuned_cpu),
                printable(record->cpu_reason), record->padded ? "; branches are padded" : "");
     print_flash_and_stack(record);
     if (record->choices)
-        printf("  From the %s, for the whole file: %s\n", printable(origin_name(record->origin)),
+        printf("  From %s %s, for the whole file: %s\n",
+               record->origin == ORIGIN_RULE ? "a" : "the", printable(origin_name(record->origin)),
                choices_summary(record->choices));
     if (string_equal(record->method, "file"))
         puts("  Decided for the whole file, as there was no plugin; see 'mlcc doctor'.");
@@ -238,9 +240,19 @@ static int run(const struct cli *cli)
     struct cache cache = cache_of(&cli->project.settings, true);
     struct build_record record;
     const bool found = cache_find_latest(&cache, path_absolute(name), &record);
+    struct link_record link;
+    const bool linked = !found && cache_find_link(&cache, path_absolute(name), &link);
     cache_close(&cache);
     if (cache.recent.health != STORE_USABLE)
         cli_fail(EXIT_FAILURE, "%s; see 'mlcc doctor'", error_last());
+    if (linked) {
+        explain_link(&link,
+                     has_changed(link.output, link.output_hash)
+                         ? "it has been linked again or changed since"
+                         : NULL,
+                     cli_value(cli, "json") != NULL);
+        return EXIT_SUCCESS;
+    }
     if (!found && !file_is_regular(name))
         cli_fail(EXIT_FAILURE, "there is no file '%s'", printable(name));
     if (!found)
@@ -262,7 +274,7 @@ const struct subcommand explain_subcommand = {
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Shows the last decisions for a source or an object, and why.",
+    .summary = "Shows the last decisions for a source, an object or a link, and why.",
     .options = {{"features", NULL, "also list each function's features"}, CLI_JSON_OPTION},
     .run = run,
 };
