@@ -1,4 +1,4 @@
-/* One function's counters from GCC, and their text in a profile; see docs/formats.md. */
+/* One function's counters from GCC, and their text in a profile; see docs/internals/formats.md. */
 #ifndef MLCC_PROFILE_GCC_COUNTERS_H
 #define MLCC_PROFILE_GCC_COUNTERS_H
 

@@ -1,5 +1,6 @@
 /* Tuning: builds a project in many ways, times its workloads, and writes the plan that wins.
- * docs/tuning.md describes the method, and docs/architecture.md how this folder is divided. */
+ * docs/tuning.md describes the method, and docs/internals/architecture.md how this folder is
+ * divided. */
 #ifndef MLCC_TUNE_TUNE_H
 #define MLCC_TUNE_TUNE_H
 

@@ -1,4 +1,5 @@
-/* One type for each kind of feedback record. docs/formats.md describes how they are stored.
+/* One type for each kind of feedback record. docs/internals/formats.md describes how they are
+ * stored.
  *
  * A string that is absent is NULL, and a number that is absent is 0. Every kind starts with an
  * `id`, and a later record of the same kind and id replaces the earlier one. Members of one name

@@ -1,6 +1,6 @@
 /* Adds the model's evolved neural networks to functions' decisions. The plugin runs such a network
  * during the compile, to pick the next pass or to set the instruction scheduler's priorities. See
- * docs/networks.md. */
+ * docs/internals/networks.md. */
 #ifndef MLCC_CCWRAP_DECIDE_NETWORKS_H
 #define MLCC_CCWRAP_DECIDE_NETWORKS_H
 

@@ -1,4 +1,4 @@
-/* Link-time optimisation (LTO) that a plan asks for; see docs/lto.md.
+/* Link-time optimisation (LTO) that a plan asks for; see docs/internals/lto.md.
  *
  * The user's command always runs first, without LTO, and so decides the exit status, the messages
  * and the side files. Afterwards a compile embeds IR in its object, and a link is repeated with

@@ -1,6 +1,6 @@
 /* The wrapper's part in keeping floating-point results the same as in the plain build: the setting,
  * and the changes that apply to a whole file. The plugins judge single functions. See
- * docs/floating-point.md. */
+ * docs/internals/floating-point.md. */
 #ifndef MLCC_CCWRAP_VERIFY_FLOATING_POINT_H
 #define MLCC_CCWRAP_VERIFY_FLOATING_POINT_H
 

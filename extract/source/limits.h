@@ -1,6 +1,6 @@
 /* A translation unit that exceeds any of these limits is compiled plainly. They are counts and
- * never times, so that the same source gets the same treatment on any machine. docs/usage.md states
- * them. */
+ * never times, so that the same source gets the same treatment on any machine.
+ * docs/how-mlcc-decides.md states them. */
 #ifndef MLCC_EXTRACT_SOURCE_LIMITS_H
 #define MLCC_EXTRACT_SOURCE_LIMITS_H
 

@@ -1,5 +1,5 @@
 /* Recognises code that may handle secrets, such as keys, from its tokens. Constant-time code has no
- * mark of its own, but its authors use the same few idioms and words. See docs/secrets.md. */
+ * mark of its own, but its authors use the same few idioms and words. See docs/safety.md. */
 #ifndef MLCC_EXTRACT_SOURCE_SECRETS_H
 #define MLCC_EXTRACT_SOURCE_SECRETS_H
 

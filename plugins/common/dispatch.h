@@ -1,5 +1,5 @@
 /* What both plugins share about a function's AVX2 version: the rule for when one is worth its
- * bytes, and the test of the processor. See docs/dispatch.md. */
+ * bytes, and the test of the processor. See docs/internals/dispatch.md. */
 #ifndef MLCC_PLUGINS_COMMON_DISPATCH_H
 #define MLCC_PLUGINS_COMMON_DISPATCH_H
 

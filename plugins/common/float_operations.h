@@ -1,5 +1,5 @@
 /* What both plugins note about the floating-point operations of some function bodies. Each adds the
- * fields that depend on its own IR. See docs/floating-point.md. */
+ * fields that depend on its own IR. See docs/internals/floating-point.md. */
 #ifndef MLCC_PLUGINS_COMMON_FLOAT_OPERATIONS_H
 #define MLCC_PLUGINS_COMMON_FLOAT_OPERATIONS_H
 

@@ -1,6 +1,6 @@
-/* The whole model, and its file, which docs/formats.md describes. It has two parts for speed for
- * each compiler, a part for size for each size_target, the evolved networks, and the results of
- * local tunes. */
+/* The whole model, and its file, which docs/internals/formats.md describes. It has two parts for
+ * speed for each compiler, a part for size for each size_target, the evolved networks, and the
+ * results of local tunes. */
 #ifndef MLCC_PREDICT_MODEL_MODEL_H
 #define MLCC_PREDICT_MODEL_MODEL_H
 

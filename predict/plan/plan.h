@@ -1,5 +1,5 @@
 /* mlcc.plan: decisions that a person pinned or that `mlcc tune` measured. They take precedence over
- * the model's. The format is in docs/formats.md. */
+ * the model's. The format is in docs/internals/formats.md. */
 #ifndef MLCC_PREDICT_PLAN_PLAN_H
 #define MLCC_PREDICT_PLAN_PLAN_H
 

@@ -1,6 +1,6 @@
-/* The lines of a profile's two text files; docs/formats.md describes them. Each line is about one
- * version of one function, and has a checksum of its own, so that damage or a bad merge costs only
- * the lines that it touches. Needs only libc: the plugins use it. */
+/* The lines of a profile's two text files; docs/internals/formats.md describes them. Each line is
+ * about one version of one function, and has a checksum of its own, so that damage or a bad merge
+ * costs only the lines that it touches. Needs only libc: the plugins use it. */
 #ifndef MLCC_PREDICT_PROFILE_FORMAT_PROFILE_LINE_H
 #define MLCC_PREDICT_PROFILE_FORMAT_PROFILE_LINE_H
 

@@ -1,6 +1,6 @@
 /* The operations whose floating-point result depends on how the code around them is optimised, and
- * the reasons that `mlcc explain` gives for them. docs/floating-point.md has the background. The
- * wrapper uses this too, for compilers that have no plugin. */
+ * the reasons that `mlcc explain` gives for them. docs/internals/floating-point.md has the
+ * background. The wrapper uses this too, for compilers that have no plugin. */
 #ifndef MLCC_PREDICT_RULES_ROUNDING_H
 #define MLCC_PREDICT_RULES_ROUNDING_H
 

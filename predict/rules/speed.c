@@ -14,10 +14,9 @@ static const double small_share = 0.005, large_share = 0.05;
 enum { LEAST_KERNEL_WORK = 25 };
 
 /* What a byte costs, where 1 is its price for `speed`. The limits on hotness rise with it. */
-#include <stdlib.h>
 static double price_of_bytes(const struct speed_context *context)
 {
-    return context->objective == OBJECTIVE_BALANCED ? atof(getenv("P")) : 1;
+    return context->objective == OBJECTIVE_BALANCED ? 1.5 : 1;
 }
 
 static const char *const compact_layout[FAMILY_COUNT] = {
@@ -170,9 +169,10 @@ static struct prediction decide_by_hotness(const struct speed_context *context,
         prediction.note = "a run has spent little time in it";
         return prediction;
     }
+    /* At the lowest price, a kernel pays however cold it seems. At a higher one, it must be as hot
+     * as other code must be at the lowest. */
     const bool may_be_hot =
-        hotness >= hot ||
-        (has_kernel(features) && hotness >= (1 - 1 / price) * (price > 1 ? atof(getenv("K")) : 0));
+        hotness >= hot || (has_kernel(features) && (price == 1 || hotness * price >= hot));
     if (may_be_hot)
         add_alignment(context, &prediction);
     if (!may_be_hot && !seen && (function->model || price > 1)) {

@@ -11,12 +11,12 @@ measure() (
     configure_once "$1" "$compiler"
     rebuilt_with "$1" o2 "$compiler" -O2
     rebuilt_with "$1" o3 "$compiler" -O3
-    (export MLCC_CPU=generic && rebuilt_with "$1" mg mlcc "$level")
+    (export MLCC_OBJECTIVE=balanced && rebuilt_with "$1" mb mlcc "$level")
     rebuilt_with "$1" md mlcc "$level"
     plain=$(speed_and_size "$1" o2)
-    generic=$(speed_and_size "$1" mg)
+    balanced=$(speed_and_size "$1" mb)
     default=$(speed_and_size "$1" md)
-    echo "$default $generic $plain"
+    echo "$default $balanced $plain"
 )
 
 # group TITLE PROGRAM...
@@ -28,7 +28,7 @@ group() {
         row "$compiler$level-$program" measure "$program"
     done >"$work/table.$$"
     sed "s/^$compiler$level-//" "$work/table.$$" | with_means |
-        table "$title, $compiler" 'mlcc speed' size 'generic speed' size '-O2 speed' size
+        table "$title, $compiler" 'mlcc speed' size 'balanced speed' size '-O2 speed' size
     echo
 }
 

@@ -78,16 +78,30 @@ readme_block() {
     works "$top/root/usr"
 )
 (
-    claim 'a clone installs the lean build, which needs neither XGBoost nor LLVM nor the clone'
+    claim 'a clone installs the lean build, which needs neither XGBoost nor LLVM nor the clone; the worked example adds a pass to it'
     needs_plain_build
     git clone -q "file://$checkout" "$top/clone" || skip 'this is no git checkout'
     [ ! -d "$build/grammar/c" ] || export MLCC_GRAMMAR_DIR="$build/grammar/c/package"
     [ ! -d "$build/grammar/cpp" ] || export MLCC_CPP_GRAMMAR_DIR="$build/grammar/cpp/package"
+    for language in c c++; do
+        sed -n "/^\`\`\`$language\$/,/^\`\`\`\$/{/^\`/!p}" "$top/clone/docs/internals/contributing.md" >"$top/example.$language"
+    done
+    cat "$top/example.c" >>"$top/clone/predict/options/option_table.def"
+    cp "$top/example.c++" "$top/clone/plugins/gcc/loops/drop_prefetches.cc"
     # Unoptimised, it builds in half the time.
     CMAKE_BUILD_TYPE=None "$top/clone/bootstrap" install --lean "$top/lean"
     not grep -i -e 'xgboost.*=' -e llvm-config "$top/clone/build/CMakeCache.txt"
     rm -rf "$top/clone"
     is "$(cd "$top/lean" && echo bin/* lib/mlcc/*-*)" "bin/mlc++ bin/mlcc bin/mlcc-clang bin/mlcc-clang++ bin/mlcc-g++ bin/mlcc-gcc lib/mlcc/gcc-$(gcc -dumpfullversion)-$(gcc -dumpmachine)"
     works "$top/lean"
+    cd "$(mktemp -d)"
+    PATH=$top/lean/bin:$PATH
+    echo 'int ahead(int *v) { __builtin_prefetch(v + 64); return *v; } int other(int *v) { return *v + 1; }' >ahead.c
+    plan '*:* = -fdrop-prefetches'
+    same -O2 -fchecking -c ahead.c
+    code_of "$top/plain/ahead.o" ahead | grep prefetch
+    code_of "$top/wrapped/ahead.o" ahead >code
+    not grep prefetch code
+    is "$(flags_of "$ran/ahead.c" ahead)|$(flags_of "$ran/ahead.c" other)" '-fdrop-prefetches|'
 )
 finish

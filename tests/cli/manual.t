@@ -58,7 +58,7 @@ END
     cat "$docs"/*.md >all
     { words_of mlcc && words_of mlcc-retrain; } | mentions all
     settings | mentions "$docs/reference.md"
-    for page in "$docs"/*.md "$docs/../README.md" "$docs/../examples/README.md"; do
+    for page in "$docs"/*.md "$docs"/internals/*.md "$docs"/../*.md "$docs/../examples/README.md"; do
         grep -o '](\([^):]*\))' "$page" | sed 's/^](//; s/)$//' | while IFS='#' read -r file anchor; do
             target=${file:+${page%/*}/$file}
             [ -e "${target:=$page}" ] || fail "$page links to $file"

@@ -2,9 +2,10 @@
  * kernels.c and sometimes outer.c, to be linked with tests/plugins/floating_point/driver.c. A seed
  * gives the same program on every machine.
  *
- * Each kernel has a shape that invites one of the transformations in docs/floating-point.md. A
- * program uses only a few shapes and kinds of operation, because a single hazard makes mlcc
- * cautious with a whole function, which would hide its mistakes about the others. */
+ * Each kernel has a shape that invites one of the transformations in
+ * docs/internals/floating-point.md. A program uses only a few shapes and kinds of operation,
+ * because a single hazard makes mlcc cautious with a whole function, which would hide its mistakes
+ * about the others. */
 #include "base/text.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 #!/bin/sh
-# A function's AVX2 version changes nothing but its speed; see docs/dispatch.md.
+# A function's AVX2 version changes nothing but its speed; see docs/internals/dispatch.md.
 . "$(dirname "$0")/../lib.sh"
 with_each_compiler
 

@@ -238,8 +238,8 @@ int odd(int *v, int n) <% int t = 0; for (int i = 0; i < n; i++) <% t += v<:i:>;
 int old(v, n) int *v, n; { int t = ({ __label__ out; out: 0; }); while (n--) t += v[n]; return t; }
 END
     same -O2 -Wall -w -c loops.c
-    is "$(explained "$ran/loops.c" odd .origin)" model
-    export MLCC_OBJECTIVE=balanced
+    is "$(explained "$ran/loops.c" odd .origin)" rule
+    export MLCC_OBJECTIVE=compile-time
     same -O2 -Wall -w -c loops.c
     kept loops.o odd
     is "$(count compiles) $(count fallbacks)" '2 0'

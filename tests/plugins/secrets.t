@@ -1,5 +1,5 @@
 #!/bin/sh
-# mlcc adds no branch on a secret, and removes no wipe; see docs/secrets.md.
+# mlcc adds no branch on a secret, and removes no wipe; see docs/safety.md.
 . "$(dirname "$0")/../lib.sh"
 . "$(dirname "$0")/../random.sh"
 . "$(dirname "$0")/secrets/compare.sh"

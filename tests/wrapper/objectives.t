@@ -1,5 +1,5 @@
 #!/bin/sh
-# The size and compile-time objectives.
+# The objectives other than speed.
 # shellcheck disable=SC2154
 . "$(dirname "$0")/../lib.sh"
 identify_once gcc "$old_clang" clang-19
@@ -94,22 +94,22 @@ done
     is "$(explained "$ran/dead.c" f .reason)" 'its decision made the code use another symbol'
 )
 (
-    claim 'for balanced, thorough keeps only decisions that its trial compiles show to do something'
-    export MLCC_OBJECTIVE=balanced
-    cp "$tests"/../examples/demo/*.[ch] .
-    for source in signal words; do
-        cc -O2 -c $source.c -o plain.o
-        nm -S plain.o | awk 'NF == 4 { print $4, $2 }' >plain.sizes
-        for effort in standard thorough; do
-            MLCC_EFFORT=$effort mlcc -O2 -c $source.c
-            mlcc explain --json $source.c | jq -r '.functions[] | select(.flags != []) | .name' >decided
-            cat decided >>"$effort.decided"
-            nm -S $source.o | awk 'NF == 4 { print $4, $2 }' | grep -wFf decided |
-                grep -xFf plain.sizes >>"$effort.idle" || true
-        done
+    claim 'balanced takes one compile, and gives fewer functions the options that cost bytes'
+    cp "$tests"/../examples/demo/*.[ch] "$tests/../base/text.c" "$tests/../tune/search/regression.c" .
+    script counted "echo \"\$*\" >>'$top/calls'; exec gcc \"\$@\""
+    mlcc counted -O2 -c main.c
+    for objective in speed balanced; do
+        : >"$top/calls"
+        for source in signal words text regression; do
+            MLCC_OBJECTIVE=$objective MLCC_EFFORT=thorough mlcc counted -O2 -D_GNU_SOURCE -I"$tests/.." -c $source.c
+            mlcc explain --json $source.c | jq -r '.functions[] | select(.flags | any(. == "-funswitch-loops")) | .name'
+        done | sort >$objective.raised
+        is "$(grep -c -e -fplugin= "$top/calls")" 4
+        ld -r signal.o words.o text.o regression.o -o $objective.o
     done
-    test -s standard.idle
-    test -s thorough.decided
-    not test -s thorough.idle
+    test -s balanced.raised
+    is "$(comm -13 speed.raised balanced.raised)" ''
+    not cmp -s speed.raised balanced.raised
+    test "$(text_size balanced.o)" -lt "$(text_size speed.o)"
 )
 finish

@@ -15,7 +15,7 @@
 #
 # other-input and other-run do the same for a second input, to evaluate a tuned build on.
 # WORK keeps downloads and inputs. Folders are absolute. A recipe is recipes/NAME.sh, here or in
-# $MLCC_RECIPES; docs/training.md says what it holds. The program kernel-NAME is kernels/NAME.c or
+# $MLCC_RECIPES; docs/internals/training.md says what it holds. The program kernel-NAME is kernels/NAME.c or
 # NAME.cc, and all of these have the recipe kernels/recipe.sh. With $MLCC_RECIPES there are none.
 # Packages are Debian 12's, unless $MLCC_DEBIAN_RELEASE names another release.
 set -eu

@@ -1,7 +1,7 @@
 // Gives a function a second version for processors with AVX2. The function is copied before its
 // passes run. If its loops then gain from the vectoriser, it starts with a jump to the copy, which
 // GCC compiles after the unit's other functions. Otherwise the copy is removed. See
-// docs/dispatch.md.
+// docs/internals/dispatch.md.
 #ifndef MLCC_PLUGINS_GCC_DISPATCH_DISPATCH_H
 #define MLCC_PLUGINS_GCC_DISPATCH_DISPATCH_H
 

@@ -10,7 +10,7 @@ class gcda_writer
     // `peak` is the largest count in the program, which GCC tells hot from cold by.
     explicit gcda_writer(uint64_t peak);
 
-    // `data` is that of a line of counts; see docs/formats.md.
+    // `data` is that of a line of counts; see docs/internals/formats.md.
     void add_function(unsigned ident, const char *data);
 
     // GCC reads counts only from a file with a name, so one exists for a moment. Returns false if

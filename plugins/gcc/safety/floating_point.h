@@ -1,7 +1,8 @@
 // Keeps floating-point results the same as in the plain build. GCC folds, fuses and vectorises on
 // GIMPLE, so a function whose results depend on that goes through the GIMPLE passes with the user's
 // options, and gets its decision when it is expanded to RTL. If the only risk is that a math call
-// is folded, it may get the options for loops after the scalar passes. See docs/floating-point.md.
+// is folded, it may get the options for loops after the scalar passes. See
+// docs/internals/floating-point.md.
 #ifndef MLCC_PLUGINS_GCC_SAFETY_FLOATING_POINT_H
 #define MLCC_PLUGINS_GCC_SAFETY_FLOATING_POINT_H
 

@@ -2,7 +2,7 @@
 // it becomes a conditional move if it is still small and hard to predict. Before that, unswitching,
 // jump threading in unrolled or inlined code, and a profile can each make the branch permanent. So
 // in a function that mlcc changes, a small branch that only chooses between values becomes a
-// conditional expression at once, which no pass turns back. See docs/secrets.md.
+// conditional expression at once, which no pass turns back. See docs/safety.md.
 #ifndef MLCC_PLUGINS_GCC_SAFETY_SELECTS_H
 #define MLCC_PLUGINS_GCC_SAFETY_SELECTS_H
 

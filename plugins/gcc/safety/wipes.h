@@ -1,7 +1,7 @@
 // Keeps wipes of memory through inlining. A wipe fills memory with zeros that its function does not
 // use again. Once it is inlined into the owner of that memory, or the call after it is inlined, GCC
 // sees that nothing reads the zeros and removes it. An empty `asm` statement after the wipe stands
-// for the call that the plain build has. See docs/secrets.md.
+// for the call that the plain build has. See docs/safety.md.
 #ifndef MLCC_PLUGINS_GCC_SAFETY_WIPES_H
 #define MLCC_PLUGINS_GCC_SAFETY_WIPES_H
 

@@ -1,7 +1,7 @@
 // Gives a function a second version for processors with AVX2. The function is copied where
 // vectorising is about to begin, and LLVM comes to the copy after the module's other functions. If
 // the copy's loops gain from wide vectors, the function starts with a jump to it. Otherwise the
-// copy is erased. See docs/dispatch.md.
+// copy is erased. See docs/internals/dispatch.md.
 #ifndef MLCC_PLUGINS_LLVM_DISPATCH_DISPATCH_H
 #define MLCC_PLUGINS_LLVM_DISPATCH_DISPATCH_H
 

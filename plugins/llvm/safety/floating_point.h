@@ -1,6 +1,6 @@
 // Keeps floating-point results the same as in the plain build. LLVM folds, fuses and vectorises on
 // its IR and while it selects instructions, so a function whose results depend on that gets only
-// the choices for later passes. See docs/floating-point.md.
+// the choices for later passes. See docs/internals/floating-point.md.
 #ifndef MLCC_PLUGINS_LLVM_SAFETY_FLOATING_POINT_H
 #define MLCC_PLUGINS_LLVM_SAFETY_FLOATING_POINT_H
 

@@ -1,6 +1,6 @@
 // Keeps selects free of branches in the code that mlcc changes. LLVM makes a branch of a select if
 // a profile calls it predictable, if -O3 unswitches its loop, if x86's back end expects a gain in
-// an unrolled loop, or if it chooses between whole vectors. See docs/secrets.md.
+// an unrolled loop, or if it chooses between whole vectors. See docs/safety.md.
 #ifndef MLCC_PLUGINS_LLVM_SAFETY_SELECTS_H
 #define MLCC_PLUGINS_LLVM_SAFETY_SELECTS_H
 

@@ -1,7 +1,7 @@
 // Keeps wipes of memory through inlining. A wipe fills memory that its function does not use again.
 // Once it is inlined into the owner of that memory, or the call after it is inlined, LLVM sees that
 // nothing reads it and removes it. An empty `asm` statement after the wipe stands for the call that
-// the plain build has. See docs/secrets.md.
+// the plain build has. See docs/safety.md.
 #ifndef MLCC_PLUGINS_LLVM_SAFETY_WIPES_H
 #define MLCC_PLUGINS_LLVM_SAFETY_WIPES_H
 

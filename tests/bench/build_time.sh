@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2034
-# The whole build's CPU time at each effort against plain -O3, with a model that has not seen the
-# program.
+# The whole build's CPU time against plain -O3, with an empty cache and with a warm one. The model
+# has not seen the program.
 . "$(dirname "$0")/lib.sh"
 . "$(dirname "$0")/variants.sh"
 . "$(dirname "$0")/sides.sh"
@@ -8,19 +8,16 @@
 folds=8
 
 choose_side() {
-    case $1 in
-    plain) export CC=gcc CFLAGS=-O3 ;;
-    quick) export MLCC_EFFORT=quick ;;
-    esac
+    [ "$1" != plain ] || export CC=gcc CFLAGS=-O3
 }
 
 measure() (
     program=$1
     prepare "$program"
-    for side in plain quick warm; do as_side $side configure; done
-    race plain quick warm
+    for side in plain warm; do as_side $side configure; done
+    race plain warm
     first=$(objects_checksum "$work/$program/warm")
-    printf '%s %s ' "$(cost quick)" "$(cost warm)"
+    printf '%s ' "$(cost warm)"
     race plain warm
     [ "$(objects_checksum "$work/$program/warm")" = "$first" ] || die "$program: warm objects differ"
     cost warm
@@ -29,4 +26,4 @@ measure() (
 for name in $(programs); do
     row "$name" measure "$name"
 done >"$work/table.$$"
-with_means <"$work/table.$$" | table Program 'quick, cold' 'standard, cold' 'standard, warm'
+with_means <"$work/table.$$" | table Program cold warm
