@@ -14,10 +14,9 @@
 #include "plugins/gcc/profile/profile.h"
 #include "plugins/gcc/safety/exclusions.h"
 #include "plugins/gcc/safety/floating_point.h"
-#include "plugins/gcc/safety/realigned_frames.h"
 #include "plugins/gcc/safety/safety.h"
 #include "plugins/gcc/safety/selects.h"
-#include "plugins/gcc/safety/stack_constants.h"
+#include "plugins/gcc/safety/unwind_tables.h"
 #include "plugins/gcc/safety/vector_constants.h"
 #include "plugins/gcc/symbols.h"
 
@@ -163,7 +162,7 @@ static void start_function(void *, void *)
         apply_decision();
     }
     selects_begin(is_transformed() && may_have_secrets(cfun->decl));
-    realigned_frames_begin(is_transformed() || current.applied.of[KNOB_RENAME_REGISTERS]);
+    unwind_tables_begin(is_transformed() || current.applied.of[KNOB_RENAME_REGISTERS]);
     if (is_transformed() && !optimize_size)
         vector_constants_move_to_text();
     order_begin(current.applied, current.needs_stock);
@@ -236,9 +235,8 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     inlining_register(plugin->base_name);
     profile_register(plugin->base_name);
     unrolling_register(plugin->base_name, &current.applied);
-    realigned_frames_register(plugin->base_name);
     selects_register(plugin->base_name);
-    stack_constants_register(plugin->base_name, &current.applied);
+    unwind_tables_register(plugin->base_name, &current.applied);
     own_passes_register(plugin->base_name, &current.applied);
     register_callback(plugin->base_name, PLUGIN_START_UNIT, start_unit, plugin->base_name);
     if (!at_link)

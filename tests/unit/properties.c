@@ -10,7 +10,7 @@
 #include "predict/plan/plan.h"
 #include "predict/protocol/plugin_job.h"
 #include "tests/unit/tap.h"
-#include "train/corpus/random_choices.h"
+#include "train/candidate_sets.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -11,7 +11,6 @@
 #include "base/arena.h"
 #include "cache/feedback/record_stream.h"
 #include "train/candidate_sets.h"
-#include "train/corpus/random_choices.h"
 
 #include <string.h>
 

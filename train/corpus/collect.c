@@ -6,7 +6,6 @@
 #include "base/process/signals.h"
 #include "train/candidate_sets.h"
 #include "train/corpus/corpus_trial.h"
-#include "train/corpus/random_choices.h"
 
 struct collector {
     const struct collection *collection;

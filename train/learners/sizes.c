@@ -2,7 +2,7 @@
 
 #include "base/arena.h"
 #include "predict/model/size.h"
-#include "train/learners/scaling.h"
+#include "train/learners/training_set.h"
 
 #include <math.h>
 

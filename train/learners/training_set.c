@@ -2,7 +2,6 @@
 
 #include "base/arena.h"
 #include "predict/model/scores.h"
-#include "train/learners/scaling.h"
 
 #include <math.h>
 
@@ -99,4 +98,27 @@ void training_set_means(const struct training_set *training_set, const bool *amo
         }
         means[candidate] = (float)(sum / weight);
     }
+}
+
+/* A feature vector has a signed byte for each feature, which then spans about four standard
+ * deviations either way. */
+static const double steps_per_deviation = 32;
+
+struct scaler scaler_fit(const struct features *const *functions, size_t count)
+{
+    struct scaler scaler = {0};
+    for (enum feature feature = 0; count > 0 && feature < FEATURE_COUNT; feature++) {
+        double sum = 0;
+        double squares = 0;
+        for (size_t i = 0; i < count; i++) {
+            const double reading = feature_unscaled(functions[i], feature);
+            sum += reading;
+            squares += reading * reading;
+        }
+        const double mean = sum / (double)count;
+        const double variance = squares / (double)count - mean * mean;
+        scaler.centre[feature] = (float)mean;
+        scaler.scale[feature] = variance > 1e-9 ? (float)(steps_per_deviation / sqrt(variance)) : 0;
+    }
+    return scaler;
 }

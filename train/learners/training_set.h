@@ -3,6 +3,7 @@
 #ifndef MLCC_TRAIN_LEARNERS_TRAINING_SET_H
 #define MLCC_TRAIN_LEARNERS_TRAINING_SET_H
 
+#include "predict/model/scaler.h"
 #include "train/learners/boost.h"
 #include "train/learners/speed_data.h"
 
@@ -44,5 +45,9 @@ struct boost_rows training_set_rows(const struct training_set *training_set, boo
 /* Sets `means[i]` to the weighted mean of what candidate i saves. `among` has a flag for each
  * example to include, or is NULL for all. */
 void training_set_means(const struct training_set *training_set, const bool *among, float *means);
+
+/* Returns a scaler under which each feature of these `count` functions has a mean of 0 and the same
+ * standard deviation. */
+struct scaler scaler_fit(const struct features *const *functions, size_t count);
 
 #endif

@@ -1,8 +1,33 @@
 #include "plugins/llvm/order/order.h"
 
 #include "plugins/llvm/features/ir_features.h"
-#include "plugins/llvm/order/fingerprint.h"
 #include "plugins/llvm/safety/diagnostics.h"
+
+// A hash of the function's instructions and edges, which -g does not change.
+static uint64_t fingerprint_of(const llvm::Function &function)
+{
+    // Values are numbered in the order in which they first appear.
+    llvm::DenseMap<const llvm::Value *, uint64_t> numbers;
+    uint64_t hash = 1;
+    const auto add = [&](const llvm::Value *value) {
+        const auto *const number = llvm::dyn_cast<llvm::ConstantInt>(value);
+        hash = fingerprint_add(hash,
+                               number ? ~number->getLimitedValue()
+                                      : numbers.try_emplace(value, numbers.size()).first->second);
+    };
+    for (const llvm::BasicBlock &block : function) {
+        add(&block);
+        for (const llvm::Instruction &instruction : block) {
+            if (instruction.isDebugOrPseudoInst())
+                continue;
+            add(&instruction);
+            hash = fingerprint_add(hash, instruction.getOpcode());
+            for (const llvm::Use &operand : instruction.operands())
+                add(operand);
+        }
+    }
+    return hash;
+}
 
 static llvm::FunctionPassManager *pipelines[PASS_COUNT];
 static bool running;
