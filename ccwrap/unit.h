@@ -69,7 +69,6 @@ struct unit_analysis {
     struct text preprocessed;
     struct source_unit code;
     struct function_record *functions; /* one for each of `code.functions`, with its decision */
-    bool has_sketches;                 /* those records have similarity hashes */
     struct text exclusions;            /* the lines of the plugin's job that name excluded code */
     struct strings dependencies;       /* files besides its headers that its decisions depend on */
     struct probe probe;
@@ -95,6 +94,7 @@ struct unit_analysis {
         const struct choices *const *choices;
         uint64_t flash_size;
     } standard;
+    bool has_sketches;  /* the functions' records have similarity hashes */
     bool has_withdrawn; /* verification has withdrawn some decisions */
     const char *note;   /* about the whole unit, for `mlcc explain`; or NULL */
 };

@@ -33,7 +33,7 @@ set_up_library() {
     names=$(routines_in "$benchmarks/drivers/$1.c")
     [ ! -f "$work/$1.needed" ] || return 0
     mkdir members
-    for source in $(find $folder -name '*.c' | sort); do
+    for source in $(find "$folder" -name '*.c' | sort); do
         # shellcheck disable=SC2086 # a list of options
         gcc -w $CPPFLAGS -c "$source" -o "members/$(echo "$source" | tr / +)"
     done

@@ -1,5 +1,6 @@
 #!/bin/sh
 # The subcommands.
+# shellcheck disable=SC2016 # scripts and makefiles are written in single quotes
 . "$(dirname "$0")/../lib.sh"
 
 (
@@ -87,12 +88,12 @@
         printf '%s\n' '  $ ../configure' "CC='$1'" >config.log
         mlcc doctor --json | jq -r '[.checks[] | select(.name == "configure") | .cure] | join("")'
     }
-    printf '%s\n' 'case $CC in' '*clang*) LTO=-flto=thin ;;' '*gcc*) LTO=-flto ;;' esac >configure
+    printf '%s\n' 'case $CC in' '*clang*) LTO=-flto=thin ;;' '*gcc*) LTO=-flto ;;' 'esac' >configure
     mkdir out
     cd out
     is "$(configured /usr/bin/mlcc)" 'Configure again with CC=mlcc-gcc CXX=mlcc-g++.'
     is "$(configured mlcc-gcc)$(configured 'mlcc gcc')" ''
-    printf '%s\n' 'case $cc_basename in' '*gcc*) ;;' esac >../configure
+    printf '%s\n' 'case $cc_basename in' '*gcc*) ;;' 'esac' >../configure
     is "$(configured mlcc)" ''
 )
 finish

@@ -1,5 +1,6 @@
 #!/bin/sh
 # A seeded handful of the random programs of tests/bench/conventions.sh, and the cases that led to them.
+# shellcheck disable=SC2016 # scripts and makefiles are written in single quotes
 . "$(dirname "$0")/../lib.sh"
 . "$(dirname "$0")/../random.sh"
 . "$(dirname "$0")/conventions/compare.sh"

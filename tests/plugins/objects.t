@@ -34,7 +34,7 @@ defines() {
         done
     done
     # The calls are inlined all the same.
-    is "$(readelf -r "$top/wrapped/included.o" | grep -c amplify.*-\ 4)" 0
+    is "$(readelf -r "$top/wrapped/included.o" | grep -c 'amplify.*- 4')" 0
 )
 (
     claim 'a static function or variable that assembly names stays, and explain says why'

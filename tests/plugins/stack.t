@@ -1,5 +1,6 @@
 #!/bin/sh
 # Stack frames stay about as they are, and the compiler's limits and reports hold for them.
+# shellcheck disable=SC2016 # scripts and makefiles are written in single quotes
 . "$(dirname "$0")/../lib.sh"
 with_each_compiler
 

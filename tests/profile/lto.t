@@ -2,7 +2,7 @@
 # LTO that a plan asks for leaves a program bound as the plain build is.
 # shellcheck disable=SC2154,SC2016
 . "$(dirname "$0")/../lib.sh"
-. "$tests/tuning.sh"
+. "$(dirname "$0")/../tuning.sh"
 with_each_compiler
 
 # GCC cannot use lld for LTO.

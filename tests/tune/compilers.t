@@ -2,7 +2,7 @@
 # `mlcc tune` with Clang, and on C++.
 # shellcheck disable=SC2154
 . "$(dirname "$0")/../lib.sh"
-. "$tests/tuning.sh"
+. "$(dirname "$0")/../tuning.sh"
 
 # Clang vectorises the project by itself, but not around a call to another file. LTO then wins by far.
 (

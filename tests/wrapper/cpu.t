@@ -74,7 +74,7 @@ write_branches() {
     }
     for model in Skylake-Server EPYC-Milan; do
         MLCC_RECACHE=1 on $model bin/mlcc -O2 -c loops.c -o $model.o
-        on $model libexec/mlcc/mlcc-tool stamp $model.stamp
+        on "$model" libexec/mlcc/mlcc-tool stamp "$model.stamp"
     done
     cmp Skylake-Server.o EPYC-Milan.o
     cmp Skylake-Server.stamp EPYC-Milan.stamp

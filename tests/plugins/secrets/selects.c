@@ -96,6 +96,7 @@ ROUTINE(pad_after)
 
 ROUTINE(reduce_once)
 {
+    (void)y;
     for (unsigned i = 0; i < n; i++) {
         const unsigned value = x[i] & 0xffff;
         out[i] = value >= 65521 ? value - 65521 : value;
