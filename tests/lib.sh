@@ -233,9 +233,10 @@ text_size() {
 
 # code_of OBJECT FUNCTION: its instructions, without addresses or padding.
 code_of() {
-    objdump -d --no-show-raw-insn --no-addresses --disassemble="$2" "$1" |
-        sed -n '/^\t/{/nop\|xchg *%ax,%ax/d;s/<.*//;s/-*0x[0-9a-f]*(%rip)//;p}' | grep . ||
+    instructions=$(objdump -d --no-show-raw-insn --no-addresses --disassemble="$2" "$1" |
+        sed -n '/^\t/{/nop\|xchg *%ax,%ax/d;s/<.*//;s/-*0x[0-9a-f]*(%rip)//;p}' | grep .) ||
         missing "no code for $2 in $1"
+    printf '%s\n' "$instructions"
 }
 
 # Runs a command in a copy of the folder, which is then kept as ../plain or ../wrapped.

@@ -23,12 +23,12 @@ record() {
     on one -O2 -c loops.c
     on two -O2 -c loops.c
     on two -O2 -c main.c
-    is "$(on one export --json one | jq .records)" 45
+    is "$(on one export --json one | jq .records)" 42
     on two export two.gz
     gzip -t two.gz
-    is "$(on both import --json one two.gz | jq .records)" 46
+    is "$(on both import --json one two.gz | jq .records)" 43
     on both export merged
-    is "$(on both import --json two.gz one | jq -c '[.records, .known]')" '[0,47]'
+    is "$(on both import --json two.gz one | jq -c '[.records, .known]')" '[0,44]'
     on both export again
     cmp merged again
     on reversed import two.gz
@@ -45,7 +45,7 @@ record() {
     head -c -30 whole >ragged
     awk '/^mlcc-feedback/ && ++n == 31 { exit } 1' whole >neat
     head -c -200 whole.gz >ragged.gz
-    for case in 'ragged:43:record 45: cut short' 'neat:29:after 29 of 44'; do
+    for case in 'ragged:40:record 42: cut short' 'neat:29:after 29 of 41'; do
         file=${case%%:*} rest=${case#*:}
         is "$(status_of on "$file" import --json "$file")" 1
         is "$(jq .records "$top/out")" "${rest%%:*}"

@@ -37,7 +37,7 @@
     has report 'similar functions took little time'
     has report ft24_instructions=
     is "$(explained loops.c twice '[.flags, .passes, .origin, (.features | keys)] | @json')" \
-        '[["-falign-jumps=1"],[],"model",["elf","ir","source"]]'
+        '[["-falign-jumps=1"],[],"rule",["elf","ir","source"]]'
 )
 (
     claim 'explain says when it has nothing, or only something stale'

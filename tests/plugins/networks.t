@@ -127,8 +127,8 @@ done
     mlcc -O2 -c loops.c
     flags_of loops.c sum | grep -e '-funswitch-loops.*--schedule-network=load'
     chosen() {
-        env MLCC_OBJECTIVE=balanced "$@" mlcc -O2 -c loops.c
-        echo "$(passes_of loops.c sum | cut -d , -f 2) $(passes_of loops.c twice) $(flags_of loops.c sum)"
+        env "$@" mlcc -O2 -c loops.c
+        echo "$(passes_of loops.c sum | cut -d , -f 2) $(passes_of loops.c twice) $(flags_of loops.c sum | grep -o -e '--s.*')"
     }
     is "$(chosen MLCC_ORDER=auto)" '  --schedule-network=load>priority:-50'
     is "$(chosen MLCC_SCHEDULE=stock)" '  '
@@ -143,12 +143,12 @@ done
     # shellcheck disable=SC2016 # for the script
     on_attempt 'grep "^function" "/dev/fd/$MLCC_JOB_FD" | cut -f 2,3 >job'
     use flaky
-    export MLCC_EFFORT=quick MLCC_OBJECTIVE=balanced
-    mlcc -O2 -c loops.c
+    # With a profile of the user's, the decisions are made before the compile and so are in the job.
+    mlcc -O2 -fprofile-use -w -c loops.c
     is "$(grep -c order-network job)" 3
     before=$(code_of loops.o sum)
     sed -i 's/2 \* value/5 * value/' loops.c
-    mlcc -O2 -c loops.c
+    mlcc -O2 -fprofile-use -w -c loops.c
     is "$(grep order-network job | cut -f 1)" twice
     is "$(grep -c 'passes=stock,dce' job)" 2
     is "$(explained loops.c sum '"\(.cached) \(.evolved)"')" 'true true'

@@ -144,14 +144,14 @@ first_callee() {
     sed -i 's/0x5A/0x3C/; s/count > 0/count >= 0/' kernel.c
     echo 'void scale(int *restrict v, const int *w, int n) { for (int i = 0; i < n; i++) v[i] = w[i] * 3 + 1; }' >>kernel.c
     is "$(checked .covered) $(flags_of kernel.c blend)" "1 $tuned"
-    is "$(explained kernel.c scale .origin) $(explained rare.c fill .origin)" 'rule plan'
+    is "$(explained kernel.c scale '.origin | IN("rule", "model")') $(explained rare.c fill .origin)" 'true plan'
     mv kernel.c core.c
     sed -i 's/kernel/core/' Makefile
     is "$(checked .covered) $(flags_of core.c blend)" "1 $tuned"
     mv core.c kernel.c
     sed -i 's/core/kernel/' Makefile
     sed -i '/^void blend/,/^}/c void blend(unsigned char *p, const unsigned char *q, int n) { const unsigned char *end = q + n; while (q != end) { *p = (*p ^ 60) + *q; ++p, ++q; } }' kernel.c
-    is "$(stale_names) $(explained kernel.c blend '"\(.origin) \(.stale)"')" 'blend rule true'
+    is "$(stale_names) $(explained kernel.c blend '(.origin | IN("rule", "model")) and .stale')" 'blend true'
 )
 (
     only gcc

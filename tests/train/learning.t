@@ -150,7 +150,7 @@ recipe() {
     claim 'a damaged record is named, and the rest is trained on'
     mkdir data
     made_up true a b | sed 's/id=a-2\t/id=a-3\t/' >data/all.feedback
-    is "$(mlcc-retrain --data data --output model --json 2>err | jq .records)" 87
+    is "$(mlcc-retrain --data data --output model --json 2>err | jq .records)" 81
     has err 'all.feedback: record 4: its checksum is wrong'
 )
 finish

@@ -139,9 +139,9 @@ promote_another() {
     mlcc-retrain evaluate --data data --folds 3 --json >report
     is "$(jq -c '.learners | keys' report)" '["boosted","clusters","hotness","lasso","probabilistic","tree"]'
     is "$(jq '[.programs[] | select(.group == "lib") | .fold] | length == 2 and .[0] == .[1]' report)" true
-    # A fifth of half the time, and a tenth of a quarter of it.
-    jq -e '.baselines | .O2 == 1 and .O3 < .oracle and .oracle > 1.13 and .oracle < 1.16' report
-    jq -e '.learners.boosted > 1.13 and .source_only.boosted > 1.1 and .source_only.boosted < 1.12' report
+    # A fifth of half the time.
+    jq -e '.baselines | .O2 == 1 and .O3 < .oracle and .oracle > 1.1 and .oracle < 1.13' report
+    jq -e '.learners.boosted > 1.1 and .source_only.boosted > 1.1 and .source_only.boosted < 1.12' report
     is "$(status_of mlcc-retrain evaluate --data data --learner bosted)" 2
     has "$top/err" 'there are: lasso'
     is "$(status_of mlcc-retrain evaluate --data data --compiler clang)" 1

@@ -3,8 +3,7 @@
  * - Unrolling saves a function with multiplications a fifth of its time, and adds 37% to its bytes.
  * - Vectorising does the same for one with shifts. No other choice does anything.
  * - Only functions without string literals are hot.
- * - Assignments always go with multiplications, and casts with nothing.
- * - More inlining saves a tenth of the time of calls.c, whose functions make local calls. */
+ * - Assignments always go with multiplications, and casts with nothing. */
 #ifndef MLCC_TESTS_UNIT_SYNTHETIC_H
 #define MLCC_TESTS_UNIT_SYNTHETIC_H
 

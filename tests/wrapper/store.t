@@ -223,7 +223,7 @@ cache_bytes() {
 )
 (
     claim 'the cache stays under its limit by evicting what has not been used'
-    export MLCC_CACHE_SIZE=1M MLCC_EFFORT=quick MLCC_OBJECTIVE=balanced
+    export MLCC_CACHE_SIZE=1M MLCC_EFFORT=quick MLCC_OBJECTIVE=compile-time
     unit 0
     for i in $(seq 25); do
         unit "$i"
@@ -239,7 +239,7 @@ cache_bytes() {
 )
 (
     claim 'a lowered limit takes effect, and a bad one is named'
-    export MLCC_EFFORT=quick MLCC_OBJECTIVE=balanced
+    export MLCC_EFFORT=quick MLCC_OBJECTIVE=compile-time
     for i in $(seq 20); do unit "$i"; done
     test "$(cache_bytes)" -gt 1048576
     MLCC_CACHE_SIZE='1 MiB' unit 21
