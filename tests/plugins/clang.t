@@ -32,6 +32,16 @@ for clang in "$old_clang" clang-19; do
         is "$(count fallbacks)" 0
     )
     (
+        claim "$clang: a back-end pass on loops is left out of the function that asks, and not the next"
+        use $clang
+        for pair in sum:scale scale:sum; do
+            plan "loops.c:${pair%:*} = -fno-loop-reduce"
+            MLCC_CPU=icelake-server same -O2 -c loops.c
+            changed loops.o "${pair%:*}"
+            kept loops.o "${pair#*:}"
+        done
+    )
+    (
         claim "$clang: every choice of the allow-list compiles silently, and GCC's are passed over"
         use $clang
         for column in 1 2 4; do

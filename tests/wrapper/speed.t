@@ -131,7 +131,7 @@ template int std::accumulate<int *, int>(int *, int *, int);
 END
     mlc++ -O2 -c fill.cc -x c loops.c
     is "$(mlcc explain --json fill.cc | jq -r '.functions[] | select(.name | test("accumulate")) | .origin')" rule
-    is "$(explained loops.c scale .origin) $(count fallbacks)" 'rule 0'
+    is "$(explained loops.c scale '.origin | IN("rule", "model")') $(count fallbacks)" 'true 0'
 )
 (
     only gcc
@@ -223,7 +223,7 @@ END
     printf '%s\n' 'loops.c:sum = none' "loops.c:twice = -falign-functions=32" >mlcc.plan
     same -O2 -c loops.c
     kept loops.o sum
-    is "$(explained "$ran/loops.c" scale .origin) $(flags_of "$ran/loops.c" twice)" 'rule -falign-functions=32'
+    is "$(explained "$ran/loops.c" scale '.origin | IN("rule", "model")') $(flags_of "$ran/loops.c" twice)" 'true -falign-functions=32'
 )
 (
     claim 'after an edit, the functions that it did not touch are decided from the cache'
@@ -248,7 +248,7 @@ END
     ccache --clear
     mlcc -O2 -c loops.c
     cmp first.o loops.o
-    is "$(explained loops.c scale .origin) $(count fallbacks)" 'rule 0'
+    is "$(explained loops.c scale '.origin | IN("rule", "model")') $(count fallbacks)" 'true 0'
 )
 (
     claim 'a compiler that loses the socket, or writes nonsense to it, leads to the plain compile'

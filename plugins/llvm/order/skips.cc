@@ -57,19 +57,50 @@ size_t knob_that_skips(llvm::StringRef pass)
     return found == by_pass.end() ? +KNOB_COUNT : found->second;
 }
 
-// The description of a loop does not name its function, but a pass on that function always comes
-// first.
+const llvm::Module *gated_module;
+
+// The back end takes the functions in the module's order. `function` is null before the first.
+const llvm::Function *function_after(const llvm::Function *function)
+{
+    auto next = function ? std::next(function->getIterator()) : gated_module->begin();
+    while (next != gated_module->end() && next->isDeclaration())
+        ++next;
+    return next == gated_module->end() ? nullptr : &*next;
+}
+
+// The function that a pass is about to run on. The description of a loop does not name it, and a
+// pass on loops can be the first. No such pass comes after those on machine code.
+const llvm::Function *function_of_pass(llvm::StringRef pass, llvm::StringRef ir)
+{
+    static const llvm::Function *current;
+    static bool has_machine_code = true;
+    const llvm::Function *const before = current;
+    if (ir.consume_front("function ("))
+        current = gated_module->getFunction(ir.drop_back());
+    else if (has_machine_code && ir.consume_front("loop"))
+        current = function_after(current);
+    has_machine_code =
+        knob_that_skips(pass) == KNOB_MACHINE_CSE || (has_machine_code && current == before);
+    return current;
+}
+
 bool back_end_may_run(llvm::StringRef pass, llvm::StringRef ir)
 {
-    static const function_state *current;
-    if (ir.consume_front("function ("))
-        current = function_state_named(ir.drop_back());
+    const llvm::Function *const function = function_of_pass(pass, ir);
+    const function_state *const current =
+        function ? function_state_named(function->getName()) : nullptr;
     const size_t knob = current ? knob_that_skips(pass) : +KNOB_COUNT;
     return knob == KNOB_COUNT ||
            !(current->applied.of[knob] || (knob == KNOB_CMOV_CONVERSION && current->keeps_selects));
 }
 
 pass_gate<back_end_may_run> back_end_gate;
+
+void gate_back_end(llvm::Function &function)
+{
+    gated_module = function.getParent();
+    function.getContext().setOptPassGate(back_end_gate);
+}
 
 } // namespace
 
@@ -104,11 +135,11 @@ void skips_prepare_backend(llvm::Function &function, function_state &state)
             continue;
         state.applied.of[knob] = state.wanted.of[knob];
     }
-    function.getContext().setOptPassGate(back_end_gate);
+    gate_back_end(function);
 }
 
 void skips_keep_selects(llvm::Function &function, function_state &state)
 {
     state.keeps_selects = true;
-    function.getContext().setOptPassGate(back_end_gate);
+    gate_back_end(function);
 }
