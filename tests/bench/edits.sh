@@ -1,13 +1,14 @@
 # shellcheck shell=sh
-# Which functions of a real source are decided again after each kind of edit.
+# Which functions of a real source are decided again after each kind of edit. A function that is
+# inlined everywhere has no decision, and is not counted.
 . "$(dirname "$0")/lib.sh"
 
 # after SED-SCRIPT: edits zlib's trees.c, compiles it, and prints what was decided afresh.
 after() {
     sed -i "$1" trees.c
     mlcc -O2 -c trees.c
-    mlcc explain --json trees.c | jq -r '[.functions[] | select(.cached | not) | .name] as $fresh |
-        "\(.functions | length) | \($fresh | length) | \(if $fresh | length > 9 then "all" else $fresh | join(", ") end)"'
+    mlcc explain --json trees.c | jq -r '[.functions[] | select(.size > 0)] | [.[] | select(.cached | not) | .name] as $fresh |
+        "\(length) | \($fresh | length) | \(if ($fresh | length) == length then "all" else $fresh | join(", ") end)"'
 }
 
 rm -rf "$MLCC_DIR"
