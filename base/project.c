@@ -48,7 +48,8 @@ void project_find_for_build(const char *directory, const struct settings *user_s
         return;
     struct project of_sources;
     project_find(build.sources, user_settings, &of_sources);
-    if (of_sources.plan_path)
+    if (of_sources.plan_path || (of_sources.settings_folder && !project->settings_folder &&
+                                 settings_get(&of_sources.settings, SETTING_ALLOW)))
         *project = of_sources;
 }
 

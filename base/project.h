@@ -19,8 +19,8 @@ struct project {
  * and is copied. */
 void project_find(const char *directory, const struct settings *user_settings,
                   struct project *project);
-/* The same, but a build folder with no plan belongs to the project of its sources, if that has one.
- * So do the generated and unity sources in it. */
+/* The same, but a build folder with no plan belongs to the project of its sources, if that has one
+ * or its mlcc.conf allows something. So do the generated and unity sources in it. */
 void project_find_for_build(const char *directory, const struct settings *user_settings,
                             struct project *project);
 

@@ -12,7 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum kind { KIND_TEXT, KIND_PATH, KIND_SWITCH, KIND_CHOICE, KIND_NUMBER, KIND_SIZE };
+enum kind { KIND_TEXT, KIND_PATH, KIND_SWITCH, KIND_CHOICE, KIND_NUMBER, KIND_SIZE, KIND_CONSENT };
 
 static const struct rule {
     const char *name;
@@ -22,6 +22,8 @@ static const struct rule {
     const char *words; /* a choice's values, or the words that a path setting takes as they are */
     const char *summary;
 } rules[SETTING_COUNT] = {
+    [SETTING_ALLOW] = {"allow", KIND_CONSENT, false, "", "",
+                       "what mlcc may do at a cost: all, lto, allocator, huge-pages and more"},
     [SETTING_CACHE_SIZE] = {"cache_size", KIND_SIZE, true, "2G", "",
                             "the most room that the decision cache may take"},
     [SETTING_COMPILER] = {"compiler", KIND_TEXT, true, "", "",
@@ -103,6 +105,7 @@ static const char *canonical(const struct rule *rule, const char *value, const c
 {
     const char *const lower = string_lower(value);
     uint64_t number;
+    struct consent consent = {0};
     if (!*value)
         return rule->default_value;
     if (string_matches(lower, rule->words))
@@ -131,6 +134,11 @@ static const char *canonical(const struct rule *rule, const char *value, const c
         if (bytes_of(value) > 0 && bytes_of(value) <= UINT64_C(1) << 40)
             return value;
         error_set("a size from 1M to 1T, such as 500M or 2G");
+        break;
+    case KIND_CONSENT:
+        if (consent_add(&consent, value))
+            return strings_join(&consent.words, ",");
+        error_set("a list of words, and %s", error_last());
         break;
     }
     return NULL;
@@ -285,6 +293,11 @@ const char *settings_get(const struct settings *settings, enum setting setting)
 bool settings_is(const struct settings *settings, enum setting setting, const char *value)
 {
     return string_equal(settings->of[setting].value, value);
+}
+
+struct consent settings_consent(const struct settings *settings)
+{
+    return (struct consent){strings_split(settings->of[SETTING_ALLOW].value, ",")};
 }
 
 uint64_t settings_bytes(const struct settings *settings, enum setting setting)

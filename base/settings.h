@@ -3,11 +3,12 @@
 #ifndef MLCC_BASE_SETTINGS_H
 #define MLCC_BASE_SETTINGS_H
 
-#include "base/text.h"
+#include "base/consent.h"
 
 #define SETTINGS_FILE "mlcc.conf"
 
 enum setting {
+    SETTING_ALLOW,
     SETTING_CACHE_SIZE,
     SETTING_COMPILER,
     SETTING_CPU,
@@ -54,6 +55,8 @@ const char *setting_summary(enum setting setting);
 /* The value, or NULL if it is unset. */
 const char *settings_get(const struct settings *settings, enum setting setting);
 bool settings_is(const struct settings *settings, enum setting setting, const char *value);
+/* What the `allow` setting allows. */
+struct consent settings_consent(const struct settings *settings);
 /* The value in bytes of a setting that is a size, such as "2G". */
 uint64_t settings_bytes(const struct settings *settings, enum setting setting);
 

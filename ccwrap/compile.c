@@ -13,7 +13,10 @@ static bool withdraw_inlining(struct call *call, const char *reason)
 {
     bool any = false;
     for (struct unit *it = call->units; it < call->units + call->unit_count; it++) {
-        if (it->analysis.asks && origin_is_default(it->analysis.file.decision.origin)) {
+        const struct decision *const decision = &it->analysis.file.decision;
+        const struct choices inlining = choices_in_phase(&decision->choices, PHASE_INLINING);
+        if (it->analysis.asks && origin_is_default(decision->origin) &&
+            !choices_is_empty(&inlining)) {
             inlining_withdraw(&it->analysis, reason);
             it->analysis.asked_count = 0;
             it->job = job_make(call, &it->setup, &it->analysis);

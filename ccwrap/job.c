@@ -66,12 +66,16 @@ struct unit_job job_make(const struct call *call, const struct unit_setup *setup
         job.options = any ? *any : job.options; /* all functions have the same */
         return job;
     }
-    if (analysis->asks && origin_is_default(analysis->file.decision.origin)) {
-        plugin_job_inlining(&job.lines, &analysis->file.decision.choices);
+    struct decision for_file = analysis->file.decision;
+    const struct choices inlining = choices_in_phase(&for_file.choices, PHASE_INLINING);
+    if (analysis->asks && origin_is_default(for_file.origin) && !choices_is_empty(&inlining)) {
+        plugin_job_inlining(&job.lines, &inlining);
         text_append(&job.lines, analysis->cold_callers.data, analysis->cold_callers.length);
-    } else if (!choices_is_empty(&analysis->file.decision.choices)) {
+        for_file.choices = choices_in_phase(&for_file.choices, PHASE_LINK);
+    }
+    if (!choices_is_empty(&for_file.choices)) {
         text_append(&job.lines, analysis->profile_line.data, analysis->profile_line.length);
-        plugin_job_decision(&job.lines, &analysis->file.decision, false);
+        plugin_job_decision(&job.lines, &for_file, false);
         if (analysis->has_opaque_math)
             plugin_job_opaque_math(&job.lines);
         if (analysis->rounding_is_assumed)

@@ -5,9 +5,9 @@
  * 3. Look each source up in the cache (unit_cache.h), or else decide about it (decide.h).
  * 4. Compile with the decisions (compile.h).
  *
- * Then main() adds any LTO (link/lto.h) and records the result (record/). A step that cannot
- * go on returns a reason, and every reason leads to the same fall-back: the user's command,
- * untouched. */
+ * Then main() carries out any decision for the link (link/finish.h) and records the result
+ * (record/). A step that cannot go on returns a reason, and every reason leads to the same
+ * fall-back: the user's command, untouched. */
 #include "base/clock.h"
 #include "base/compiler/driver_query.h"
 #include "base/error.h"
@@ -22,7 +22,7 @@
 #include "ccwrap/decide/file_decision.h"
 #include "ccwrap/invocation.h"
 #include "ccwrap/job.h"
-#include "ccwrap/link/lto.h"
+#include "ccwrap/link/finish.h"
 #include "ccwrap/record/call_log.h"
 #include "ccwrap/record/unit_records.h"
 #include "ccwrap/toolchain.h"
@@ -104,8 +104,10 @@ static enum reason optimise(struct call *call, struct outcome *outcome)
         if (unit->setup.skipped != REASON_NONE)
             continue;
         unit_make_key(call, &unit->setup);
-        if (unit_cache_lookup(call, &unit->setup, &unit->job, &unit->result))
+        if (unit_cache_lookup(call, &unit->setup, &unit->job, &unit->result)) {
+            file_decision_set_sections(call, &unit->job.file);
             continue;
+        }
         reason = unit_decide(call, &unit->setup, &unit->analysis);
         if (reason == REASON_NONE)
             unit->job = job_make(call, &unit->setup, &unit->analysis);
@@ -113,15 +115,15 @@ static enum reason optimise(struct call *call, struct outcome *outcome)
     return reason != REASON_NONE ? reason : compile_decided(call, outcome);
 }
 
-/* A link that mlcc would otherwise pass through may have objects that a plan made for LTO. */
-static void add_lto_guarded(void *context)
+/* A link that mlcc would otherwise pass through may have a decision. */
+static void finish_guarded(void *context)
 {
     struct run *const run = context;
-    if (run->reason == REASON_LINK && lto_link_is_needed(&run->call) &&
+    if (run->reason == REASON_LINK && link_may_have_decision(&run->call) &&
         compile_plain(&run->call, &run->outcome))
         run->reason = REASON_NONE;
     if (run->reason == REASON_NONE && run->outcome.status == 0)
-        lto_finish(&run->call);
+        link_finish(&run->call);
 }
 
 static void repair_guarded(void *context)
@@ -193,7 +195,7 @@ int main(int argc, char **argv)
         run.reason = REASON_INTERNAL_ERROR;
         call->cache = (struct cache){0};
     }
-    if (crash_guard_run(add_lto_guarded, &run, 0) != CRASH_GUARD_FINISHED)
+    if (crash_guard_run(finish_guarded, &run, 0) != CRASH_GUARD_FINISHED)
         call->cache = (struct cache){0};
     stop_if_interrupted(call);
 

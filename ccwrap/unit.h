@@ -94,9 +94,10 @@ struct unit_analysis {
         const struct choices *const *choices;
         uint64_t flash_size;
     } standard;
-    bool has_sketches;  /* the functions' records have similarity hashes */
-    bool has_withdrawn; /* verification has withdrawn some decisions */
-    const char *note;   /* about the whole unit, for `mlcc explain`; or NULL */
+    bool has_sketches;            /* the functions' records have similarity hashes */
+    bool has_withdrawn;           /* verification has withdrawn some decisions */
+    bool keeps_only_link_choices; /* it has withdrawn all others */
+    const char *note;             /* about the whole unit, for `mlcc explain`; or NULL */
 };
 
 /* All that the compile needs in order to apply the decisions. ccwrap/job.h makes it. */
@@ -132,6 +133,14 @@ struct unit {
 static inline bool file_decision_has(const struct file_decision *file, enum knob_name knob)
 {
     return file->decision.choices.of[knob] != 0;
+}
+
+/* Takes all out of the file's decision but what prepares for the link. */
+static inline void file_decision_keep_link_choices(struct file_decision *file)
+{
+    file->decision.choices = choices_in_phase(&file->decision.choices, PHASE_LINK);
+    if (choices_is_empty(&file->decision.choices))
+        file->decision = (struct decision){0};
 }
 
 #endif

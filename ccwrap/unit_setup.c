@@ -171,6 +171,7 @@ void unit_make_key(const struct call *call, struct unit_setup *setup)
     hash_add_number(&key, setup->effort);
     hash_add_number(&key, setup->reproducible);
     hash_add_string(&key, settings_get(&setup->project.settings, SETTING_EXCLUDE));
+    hash_add_string(&key, settings_get(&setup->project.settings, SETTING_ALLOW));
     /* A failure is remembered for the whole call, so it must not spread to other kinds of call. */
     hash_add_number(&key, call->command.links);
     for (size_t i = 0; i < call->unit_count; i++) {

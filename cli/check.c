@@ -1,6 +1,7 @@
 /* mlcc check: whether the latest build still had the plan's tuning where the time is spent. */
 #include "cli/cli.h"
 #include "cli/coverage.h"
+#include "profile/link_lines.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -51,12 +52,23 @@ static void print_text(const struct coverage *coverage)
         printf("and %zu more; --json lists all\n", coverage->stale_count - MOST_LISTED);
 }
 
+/* Its links are then plain ones. */
+static const char *missing_allocator(const struct project *project)
+{
+    struct plan plan;
+    const char *const compiler = settings_get(&project->settings, SETTING_COMPILER);
+    return project->plan_path && plan_load(project->plan_path, &plan)
+               ? link_lines_missing_allocator(&plan, compiler ? compiler : "cc")
+               : NULL;
+}
+
 static int run(const struct cli *cli)
 {
     const double minimum = read_minimum(cli);
     const struct project project = cli_project_of_build(cli);
     const struct coverage coverage = coverage_measure(project.plan_path, &project.settings);
-    const char *reason = coverage.reason;
+    const char *reason = missing_allocator(&project);
+    reason = reason ? reason : coverage.reason;
     if (!reason && coverage.covered < minimum - 1e-9)
         reason = string_format("only %.1f%% is covered, and the minimum is %g%%; run 'mlcc "
                                "profile' again, or 'mlcc tune --refresh' for a tuned plan",

@@ -84,7 +84,7 @@ static void print_flags(enum family family)
 static void print_file_flags(void)
 {
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
-        if (knob_fits(knob, SCOPE_FILE))
+        if (knob_fits(knob, SCOPE_FILE) || knob_fits(knob, SCOPE_LINK))
             print_knob(&knobs[knob]);
 }
 

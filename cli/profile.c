@@ -3,15 +3,36 @@
 #include "base/error.h"
 #include "cli/cli.h"
 #include "cli/coverage.h"
+#include "cli/explain/link.h"
 #include "cli/workload_options.h"
 #include "predict/profile_format/profile_table.h"
 #include "profile/profiling.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void announce(const char *step)
 {
     cli_warn("%s", printable(step));
+}
+
+static json_t *links_json(const struct profiling_result *result)
+{
+    json_t *const links = json_array();
+    for (size_t i = 0; i < result->link_count; i++)
+        json_array_append_new(links, link_to_json(&result->links[i], NULL));
+    return links;
+}
+
+/* The warnings have already named the files that are left out of LTO. */
+static void print_link(const struct link_record *link)
+{
+    struct link_record brief = *link;
+    brief.count = 0;
+    const bool has_more =
+        link->choices && choices_length(link->choices) > link->choices->of[KNOB_LTO];
+    if (has_more || strstr(link->note, RECORD_NOTE_SEPARATOR))
+        explain_link(&brief, NULL, false);
 }
 
 static int run(const struct cli *cli)
@@ -26,7 +47,7 @@ static int run(const struct cli *cli)
                     .runs = *cli_values(cli, "run"),
                     .objective = workload_options_objective(cli)},
         .add = cli_value(cli, "add") != NULL,
-        .lto = cli_value(cli, "lto") != NULL,
+        .consent = workload_options_consent(cli, &project),
         .threads = cli_value(cli, "threads") != NULL,
         .stdout_to_stderr = json,
         .announce = announce,
@@ -41,11 +62,11 @@ static int run(const struct cli *cli)
     const double covered =
         result.plan ? coverage_measure(result.plan, &project.settings).covered : 0;
     if (json) {
-        json_print(json_pack("{sososfsIsIso}", "plan", json_text(result.plan), "use_plan",
-                             json_text(result.everyday_command.command), "covered", covered,
-                             "functions", (json_int_t)result.functions, "functions_run",
-                             (json_int_t)result.functions_run, "warnings",
-                             json_texts(&result.warnings)));
+        json_print(json_pack(
+            "{sosososfsIsIsoso}", "links", links_json(&result), "plan", json_text(result.plan),
+            "use_plan", json_text(result.everyday_command.command), "covered", covered, "functions",
+            (json_int_t)result.functions, "functions_run", (json_int_t)result.functions_run,
+            "warnings", json_texts(&result.warnings), "advice", json_text(result.advice)));
         return EXIT_SUCCESS;
     }
     if (!result.plan) {
@@ -59,7 +80,11 @@ static int run(const struct cli *cli)
            "Wrote %s and %s, and built the tree with them. Check both in.\n",
            result.functions_run, result.functions, printable(result.plan),
            printable(profile_folder(result.plan)));
+    for (size_t i = 0; i < result.link_count; i++)
+        print_link(&result.links[i]);
     workload_options_print_everyday_command(&result.everyday_command);
+    if (result.advice)
+        printf("%s.\n", printable(result.advice));
     return EXIT_SUCCESS;
 }
 
@@ -72,6 +97,7 @@ const struct subcommand profile_subcommand = {
           "any workload, such as a test suite or a server; required, and may be repeated"},
          {"clean", "CMD", "removes what the build made, if it cannot tell what is out of date"},
          {"add", NULL, "add the counts to the project's profile, in place of replacing it"},
+         {"allow", "LIST", ALLOW_SUMMARY},
          {"lto", NULL, "allow link-time optimisation"},
          {"objective", "NAME",
           "size makes the code that never ran small (size for a build with -Os, else speed)"},

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/compiler/compiler.h"
 #include "base/error.h"
+#include "base/files/file.h"
 #include "base/files/path.h"
 #include "base/host.h"
 #include "base/process/signals.h"
@@ -16,6 +17,7 @@
 #include "measure/run/pair.h"
 #include "measure/run/sampler.h"
 #include "predict/options/decision.h"
+#include "profile/link_lines.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,6 +29,7 @@ struct observed {
     struct side side;
     enum sampling sampling;
     struct hotspots hotspots;
+    const char *advice; /* on what to allow, or NULL */
 };
 
 static double share_of(const struct observed *run, const struct hotspot *hotspot)
@@ -84,6 +87,8 @@ static void print_text(const struct observed *run)
                 printable(function->name ? function->name : "(no symbol)"),
                 printable(it->build ? function->unit : path_base(it->file)), printable(choices));
     }
+    if (run->advice)
+        fprintf(stderr, "%s.\n", printable(run->advice));
 }
 
 static json_t *to_json(const struct observed *run)
@@ -103,9 +108,25 @@ static json_t *to_json(const struct observed *run)
                       "passes", json_texts(&passes)));
     }
     const struct child *const child = &run->side.child;
-    return json_pack("{sf sf sI ss so}", "seconds", child->wall_seconds, "cpu_seconds",
-                     child->cpu_seconds, "samples", (json_int_t)run->side.samples.count, "sampler",
-                     sampling_name(run->sampling), "functions", functions);
+    return json_pack("{so sf sf sI ss so}", "advice", json_text(run->advice), "seconds",
+                     child->wall_seconds, "cpu_seconds", child->cpu_seconds, "samples",
+                     (json_int_t)run->side.samples.count, "sampler", sampling_name(run->sampling),
+                     "functions", functions);
+}
+
+/* Only a program that mlcc has built can follow it. */
+static const char *advice_for(const struct observed *run, const struct programs_memory *all)
+{
+    struct programs_memory built = {0};
+    for (size_t i = 0; i < all->count; i++) {
+        bool is_built = false;
+        for (const struct hotspot *it = run->hotspots.items;
+             it < run->hotspots.items + run->hotspots.count; it++)
+            is_built |= it->build && path_is_within(it->file, path_directory(all->items[i].path));
+        if (is_built)
+            *ARENA_PUSH(built.items, built.count) = all->items[i];
+    }
+    return link_advice(&built, &(const struct consent){0}, "a build under MLCC_ALLOW=");
 }
 
 static int run_workload(const struct cli *cli)
@@ -119,10 +140,15 @@ static int run_workload(const struct cli *cli)
     if (program_candidates(run.side.child.path).count == 0)
         cli_fail(access(run.side.child.path, F_OK) == 0 ? 126 : 127,
                  "cannot run '%s': there is no such program", printable(run.side.child.path));
+    /* The workload's processes open the file by this name, and nothing is left behind. */
+    const char *const reports = string_format("/proc/%d/fd/%d", (int)getpid(), file_anonymous());
+    memory_counter_attach(&run.side.child, reports);
     if (!side_run(&run.side, run.sampling) && (!signals_interrupted() || run.side.child.pid <= 0))
         cli_fail(126, "%s", printable(error_last()));
     run.hotspots = hotspots_of(&run.side.samples);
     hotspots_find_builds(&run.hotspots, &cli->project.settings);
+    const struct programs_memory memory = memory_counter_read(reports);
+    run.advice = advice_for(&run, &memory);
     json_t *const summary = to_json(&run);
     if (!record(&run, &cli->project.settings) ||
         (run.hotspots.count > 0 &&

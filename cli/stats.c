@@ -21,6 +21,11 @@ static const struct {
     [COUNTER_STORE_ERRORS] = {"store_errors", "Times that a store could not be used"},
     [COUNTER_PROFILES_USED] = {"profiles_used", "Sources built with the plan's profile"},
     [COUNTER_PROFILES_STALE] = {"profiles_stale", "Sources whose profile was stale or missing"},
+    [COUNTER_ALLOCATOR_LINKS] = {"allocator_links", "Programs linked with another allocator"},
+    [COUNTER_HUGE_PAGE_LINKS] = {"huge_page_links", "Programs linked for huge pages"},
+    [COUNTER_LOCAL_LINKS] = {"bind_local_links", "Libraries bound to their own functions"},
+    [COUNTER_TRIMMED_LINKS] = {"trimmed_links", "Links that were trimmed"},
+    [COUNTER_LINK_HITS] = {"link_hits", "Links known from the cache"},
 };
 
 static void print_json(const struct counters *counters, const struct last_build *build)

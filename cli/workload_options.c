@@ -59,3 +59,24 @@ void workload_options_print_everyday_command(const struct everyday_command *ever
         [EVERYDAY_BUILD_THIS_WAY] = "To use the plan, build with"};
     printf("%s:\n  %s\n", leads[everyday->kind], printable(everyday->command));
 }
+
+struct strings workload_options_list(const struct cli *cli, const char *option)
+{
+    const struct strings words = strings_split(strings_join(cli_values(cli, option), ","), ", ");
+    if (cli_value(cli, option) && words.count == 0)
+        cli_fail(EXIT_USAGE,
+                 "--%s needs a list, with commas between its items; see 'mlcc %s --help'", option,
+                 cli->subcommand->name);
+    return words;
+}
+
+struct consent workload_options_consent(const struct cli *cli, const struct project *project)
+{
+    struct consent consent = settings_consent(&project->settings);
+    struct strings words = workload_options_list(cli, "allow");
+    if (cli_value(cli, "lto"))
+        strings_add(&words, "lto");
+    if (!consent_add(&consent, strings_join(&words, ",")))
+        cli_fail(EXIT_USAGE, "--allow: %s", printable(error_last()));
+    return consent;
+}

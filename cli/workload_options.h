@@ -29,4 +29,12 @@ bool workload_options_need_metric(const struct cli *cli);
 /* Prints how later builds get the plan. */
 void workload_options_print_everyday_command(const struct everyday_command *everyday);
 
+#define ALLOW_SUMMARY "all, or some of lto, allocator, huge-pages, bind-local, trim"
+
+/* The words of every value of the option, which commas separate. */
+struct strings workload_options_list(const struct cli *cli, const char *option);
+
+/* What --allow, --lto and the project's `allow` setting allow together. */
+struct consent workload_options_consent(const struct cli *cli, const struct project *project);
+
 #endif

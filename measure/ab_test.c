@@ -114,7 +114,7 @@ bool ab_test_run_pair(struct engine *engine, struct ab_test *ab_test)
         ab_test->sample_moments[i].products += (float)(last->samples[0][i] * last->samples[1][i]);
     const double gain = last_gain(engine, ab_test);
     *ARENA_PUSH(ab_test->ratios, ab_test->count) = gain;
-    if (ab_test->count > 1 && ab_test->sampled)
+    if (ab_test->count > 1 && ab_test->sampled && !ab_test->alone)
         learn_noise(engine, ab_test);
     if (ab_test->sampled)
         engine->pair_cost += (fmin(duration, 2 * engine->pair_cost) - engine->pair_cost) / 16;

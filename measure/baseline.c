@@ -115,6 +115,11 @@ static bool read_functions(struct engine *engine, const struct trial_log *trial_
         if (!object_read_path(engine->artifacts.paths.items[i], false, ARENA_PUSH(files, count)))
             return false;
         stripped |= files[count - 1].stripped;
+        const char *const name = path_base(engine->artifacts.paths.items[i]);
+        if (string_matches(name, "*.so *.so.*"))
+            engine->program.has_library = true;
+        else if (!strings_contain(&engine->program.executables, name))
+            strings_add(&engine->program.executables, name);
     }
     program_read_functions(trial_log, files, count, &engine->program);
     struct timing_method *const method = &engine->workloads.method;

@@ -4,10 +4,12 @@
 #include "base/error.h"
 #include "base/files/file.h"
 #include "base/files/file_time.h"
+#include "base/files/path.h"
 #include "base/process/signals.h"
 #include "measure/build/partial_build.h"
 
 #include <math.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { FEWEST_SNAPSHOTS = 8, MOST_SNAPSHOTS = 200, SNAPSHOT_BYTES = 1 << 30 };
@@ -78,6 +80,14 @@ static enum build_outcome build_trial(struct engine *engine, enum build_kind kin
     }
 }
 
+/* They are then compiled again, and so their programs are linked again. */
+static void forget_live_units(struct engine *engine)
+{
+    for (size_t i = 0; i < engine->program.unit_count; i++)
+        if (engine->program.units[i].live)
+            engine->unit_states[i] = unit_state_unknown;
+}
+
 /* Builds with a plan in the workspace, and compiles the units whose decisions have changed. */
 static enum build_outcome build_changed_units(struct engine *engine, enum build_kind kind,
                                               struct plan *plan, const struct unit_demands *demands,
@@ -87,7 +97,7 @@ static enum build_outcome build_changed_units(struct engine *engine, enum build_
     struct build_step *steps = NULL;
     size_t count = 0;
     bool *const due = arena_alloc(program->unit_count, sizeof *due);
-    bool by_link = false;
+    bool by_link = demands->relink;
     for (size_t i = 0; i < program->unit_count; i++) {
         due[i] = unit_is_due(&engine->unit_states[i], demands, i, &by_link);
         if (due[i])
@@ -110,9 +120,7 @@ static enum build_outcome build_changed_units(struct engine *engine, enum build_
     /* Some builds, such as libtool's, do not look at the times of the programs themselves. */
     engine->cannot_relink = true;
     engine->link_decided = false;
-    for (size_t i = 0; i < program->unit_count; i++)
-        if (program->units[i].live)
-            engine->unit_states[i] = unit_state_unknown;
+    forget_live_units(engine);
     return BUILD_FAILED;
 }
 
@@ -153,14 +161,21 @@ enum build_outcome engine_build_in_tree(struct engine *engine, const struct vari
     struct unit_demands demands = {.keys = keys, .file_keys = file_keys};
     if (!partial_build_announce(&engine->session, program, variant, &demands.hot))
         return BUILD_IMPOSSIBLE;
-    if (variant->hot && !engine->cannot_relink) {
-        demands.left_to_link = partial_build_left_to_link(&engine->session, program, variant);
+    const bool changes_link = variant->link != engine->link_choices;
+    engine->link_choices = variant->link;
+    if ((variant->hot || changes_link) && !engine->cannot_relink) {
+        demands.relink = changes_link;
+        if (variant->hot)
+            demands.left_to_link = partial_build_left_to_link(&engine->session, program, variant);
         const enum build_outcome outcome =
             build_changed_units(engine, kind, &plan, &demands, &(struct trial_log){0});
         if (!engine->cannot_relink)
             return outcome;
+        demands.relink = false;
         demands.left_to_link = NULL;
     }
+    if (changes_link)
+        forget_live_units(engine);
     return build_changed_units(engine, kind, &plan, &demands, &(struct trial_log){0});
 }
 
@@ -315,6 +330,31 @@ void engine_add_plain(struct engine *engine)
                                           SNAPSHOT_BYTES / (double)engine->artifacts.linked_bytes));
 }
 
+/* Adds the record for `struct build` to a description, from the log of the latest build. */
+static void describe_link(const struct engine *engine, struct text *text)
+{
+    const struct trial_log log = builder_latest_log(&engine->builder);
+    struct record record = {RECORD_LINK, .link.id = ""};
+    for (size_t i = 0; i < log.link_count; i++)
+        if (strings_contain(&engine->program.executables, path_base(log.links[i].output))
+                ? log.links[i].features || !record.link.choices
+                : !record.link.features && log.links[i].choices)
+            record.link = log.links[i];
+    struct text written = {0};
+    record_write(&record, &written);
+    pack_string(text, written.data);
+}
+
+static void read_link(struct unpacker *in, struct build *build)
+{
+    const char *const text = unpack_string(in);
+    struct record record;
+    if (record_parse(text, strlen(text), &record))
+        build->link = record.link;
+    /* Another allocator can leave the program's own code as it was. */
+    hash_add_string(&build->code, choices_to_string(build->variant.link));
+}
+
 struct build *engine_build(struct engine *engine, const struct variant *variant)
 {
     const struct hash key = key_of(engine, variant);
@@ -328,8 +368,10 @@ struct build *engine_build(struct engine *engine, const struct variant *variant)
         const enum build_outcome outcome = make_snapshot(engine, build);
         if (outcome == BUILD_IMPOSSIBLE)
             engine_stop(engine);
-        const struct text text =
+        struct text text =
             describe(engine, build->snapshot, outcome == BUILD_DONE ? NULL : error_last());
+        if (variant->link)
+            describe_link(engine, &text);
         if (!engine_has_stopped(engine) &&
             !checkpoint_store(&engine->checkpoint, key, &text, &result))
             engine_stop(engine);
@@ -338,6 +380,8 @@ struct build *engine_build(struct engine *engine, const struct variant *variant)
     if (engine_has_stopped(engine))
         return build;
     read_description(engine, &result, build);
+    if (variant->link && !build->failure)
+        read_link(&result, build);
     build->cost = engine->checkpoint.cost;
     engine->counts.builds++;
     engine->counts.failures += build->failure != NULL;

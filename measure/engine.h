@@ -24,6 +24,11 @@ struct build {
     uint64_t function_bytes; /* the same without the padding between functions */
     uint64_t *sizes, *codes; /* each function's bytes, and a hash of its instructions */
 
+    /* The record of a program's link, or else a library's, if the variant has choices for links and
+     * the build ran one. Its `choices` are those that took effect. */
+    struct link_record link;
+    uint64_t peak_kb; /* 0 until measure/memory.h has measured it */
+
     /* Sums over all of its runs so far. The total includes samples outside the functions. */
     double *samples;
     double sample_total;
@@ -59,8 +64,9 @@ struct engine {
     size_t most_snapshots;
     uint64_t uses; /* how often a snapshot has been asked for */
     struct unit_state *unit_states;
-    bool link_decided;  /* the programs in the workspace have choices that their objects lack */
-    bool cannot_relink; /* the build links only when an object has changed */
+    bool link_decided; /* the programs in the workspace have choices that their objects lack */
+    const struct choices *link_choices; /* the variant's, with which they were last linked */
+    bool cannot_relink;                 /* the build links only when an object has changed */
     struct unpacker overlapped;   /* pairs that ran during the latest build; see timed_pair.h */
     struct hash pgo_profile;      /* of the files that builds with a profile read */
     const char *scratch_snapshot; /* that of engine_build_plan() */

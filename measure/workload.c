@@ -6,6 +6,7 @@
 #include "base/files/path.h"
 #include "base/process/signals.h"
 #include "measure/run/executor.h"
+#include "measure/run/memory_counter.h"
 #include "measure/run/mount_view.h"
 #include "measure/run/network_namespace.h"
 #include "measure/workspace/tree_files.h"
@@ -93,6 +94,9 @@ static struct child child_in(const struct run_setup *setup, const struct view *v
     struct child child = child_shell(command);
     child.time_limit = seconds;
     child.contained = true;
+    child.measures_peak = setup->workloads->measures_peak;
+    if (setup->workloads->memory_reports)
+        memory_counter_attach(&child, setup->workloads->memory_reports);
     strings_add(&child.environment, setup->workloads->session->marker);
     strings_add(&child.environment, "GCOV_PREFIX");
     strings_add(&child.environment, "LLVM_PROFILE_FILE");

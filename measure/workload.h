@@ -28,7 +28,9 @@ struct workloads {
     bool first_run_failed; /* by its exit status, on the plain build */
     bool server_has_run;   /* so its port was free, and may only be slow to become free again */
     double own_share;      /* of the time, that is in what the build made; 1 if unknown */
-    bool own_trees;        /* each side of a pair writes in a copy of the tree */
+    bool measures_peak;    /* of each run's memory, which spoils its time */
+    const char *memory_reports; /* if set, allocations are counted into this file */
+    bool own_trees;             /* each side of a pair writes in a copy of the tree */
 };
 
 struct run {

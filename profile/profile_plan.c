@@ -13,7 +13,8 @@ struct plan profile_plan_extend(const struct plan *old, const struct choices *ch
 {
     struct plan plan = {0};
     struct choices for_tuned = choices_in_phase(choices, PHASE_PROFILE);
-    for_tuned.of[KNOB_LTO] = choices->of[KNOB_LTO];
+    const struct choices for_links = choices_in_phase(choices, PHASE_LINK);
+    choices_merge(&for_tuned, &for_links);
     bool has_tuned_functions = false;
     for (const struct decision *it = old->entries; it < old->entries + old->count; it++) {
         const bool for_all_files = it->scope == SCOPE_FILE && string_equal(it->unit, "*");
@@ -40,4 +41,32 @@ struct plan profile_plan_extend(const struct plan *old, const struct choices *ch
         strings_extend(&plan.configurations, &old->configurations);
     plan_sort(&plan);
     return plan;
+}
+
+void profile_plan_renew_links(struct plan *plan, const struct choices *for_files, bool keep,
+                              bool decides)
+{
+    struct choices for_all = choices_in_phase(for_files, PHASE_LINK);
+    for (const struct decision *it = plan->entries; it < plan->entries + plan->count; it++) {
+        const struct choices own = choices_in_phase(&it->choices, PHASE_LINK);
+        keep |= it->tuned_for && it->scope == SCOPE_FUNCTION;
+        if (it->scope == SCOPE_FILE)
+            choices_merge(&for_all, &own);
+    }
+    size_t count = 0;
+    for (struct decision *it = plan->entries; it < plan->entries + plan->count; it++) {
+        if (it->tuned_for && it->scope == SCOPE_LINK) {
+            decides |= keep;
+            if (!keep || string_equal(it->unit, "*"))
+                continue;
+            it->choices = choices_with_trait(&it->choices, KNOB_CHANGES_MEMORY);
+            choices_merge(&it->choices, &for_all);
+        }
+        plan->entries[count++] = *it;
+    }
+    plan->count = count;
+    if (decides)
+        *ARENA_PUSH(plan->entries, plan->count) = (struct decision){
+            .unit = "*", .scope = SCOPE_LINK, .choices = for_all, .tuned_for = ""};
+    plan_sort(plan);
 }

@@ -10,4 +10,10 @@
 struct plan profile_plan_extend(const struct plan *old, const struct choices *choices,
                                 bool drop_tuned);
 
+/* Brings the plan's tuned lines for links into line with `for_files`, the choices for all files. A
+ * program's line stays if a tune measured it, or with `keep`. The line for all links is added if
+ * any stays, or with `decides`. */
+void profile_plan_renew_links(struct plan *plan, const struct choices *for_files, bool keep,
+                              bool decides);
+
 #endif

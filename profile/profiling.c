@@ -11,9 +11,11 @@
 #include "measure/workspace/watchdog.h"
 #include "predict/plan/plan_fit.h"
 #include "predict/plan/plan_update.h"
+#include "predict/rules/link.h"
 #include "predict/rules/speed.h"
 #include "profile/collect.h"
 #include "profile/gaps.h"
+#include "profile/link_lines.h"
 #include "profile/plan_backup.h"
 #include "profile/profile_plan.h"
 #include "profile/workloads.h"
@@ -24,7 +26,8 @@ struct profiling {
     struct engine engine;
     struct timespec started;
     struct plan_backup backup;
-    bool has_built; /* the tree has, or had, instrumented files */
+    struct programs_memory memory; /* of the programs that the build made and the workloads ran */
+    bool has_built;                /* the tree has, or had, instrumented files */
     bool
         has_only_secrets; /* so there is nothing to count, and that is no fault of the workload's */
 };
@@ -33,6 +36,21 @@ static bool load_old_plan(const char *path, struct plan *plan)
 {
     *plan = (struct plan){0};
     return !path || !file_is_regular(path) || plan_load(path, plan);
+}
+
+/* With --add, the counts that are there were made with the earlier choices. */
+static struct choices link_choices(const struct profiling *profiling, const struct plan *old,
+                                   bool for_size)
+{
+    struct choices choices = link_choices_by_rule(&profiling->request->consent, for_size);
+    const struct decision *const earlier =
+        profiling->request->add ? plan_find_file(old, "*") : NULL;
+    if (earlier) {
+        const struct choices kept = choices_in_phase(&earlier->choices, PHASE_LINK);
+        choices.of[KNOB_BIND_LOCAL] = 0;
+        choices_merge(&choices, &kept);
+    }
+    return choices;
 }
 
 /* Counters hold only for the flow graph that they were made for, so the instrumented build has the
@@ -44,7 +62,10 @@ static bool build_instrumented(struct profiling *profiling)
     struct plan old;
     if (!load_old_plan(project->plan_path, &old))
         return false;
-    struct plan plan = profile_plan_extend(&old, choices_with(NULL, KNOB_PROFILE, 1), false);
+    struct choices choices = link_choices(profiling, &old, false);
+    choices.of[KNOB_LTO] = choices.of[KNOB_TRIM] = 0;
+    choices.of[KNOB_PROFILE] = 1;
+    struct plan plan = profile_plan_extend(&old, &choices, false);
     plan.configurations.count = 0;
     baseline_start_builder(engine);
     engine->builder.first = (struct first_build){BUILD_INSTRUMENTED, plan_format(&plan),
@@ -88,6 +109,22 @@ static bool run_workloads(void *context)
                                    &profiling->result->warnings);
 }
 
+/* It must be called while the tree still has the programs that ran. */
+static void read_memory(struct profiling *profiling)
+{
+    const struct engine *const engine = &profiling->engine;
+    const struct programs_memory all =
+        memory_counter_read(session_path(&engine->session, PROFILING_MEMORY_REPORTS));
+    const struct strings made =
+        builder_files_made(&engine->builder, &engine->plain_log, profiling->started);
+    for (size_t i = 0; i < all.count; i++)
+        if (strings_contain(&made, all.items[i].path))
+            *ARENA_PUSH(profiling->memory.items, profiling->memory.count) = all.items[i];
+    if (!is_for_size(profiling))
+        profiling->result->advice =
+            link_advice(&profiling->memory, &profiling->request->consent, "--allow ");
+}
+
 static bool collect(struct profiling *profiling)
 {
     struct engine *const engine = &profiling->engine;
@@ -108,6 +145,7 @@ static bool collect(struct profiling *profiling)
                                             .mark_unrun = is_for_size(profiling)};
     struct profile_summary summary = {.warnings = &result->warnings};
     const bool done = profile_collect(engine, &runs, options, &summary);
+    read_memory(profiling);
     result->functions = summary.functions;
     result->functions_run = summary.functions_run;
     return done;
@@ -126,18 +164,34 @@ static void raise_inlining_limits(const struct program *program, struct choices 
     choices_merge(choices, &limits);
 }
 
+/* The line for all links keeps `allow` from adding what the run did not call for. LTO alone needs
+ * none. */
+static void decide_links(const struct profiling *profiling, const struct choices *for_files,
+                         struct plan *plan)
+{
+    const struct profiling_request *const request = profiling->request;
+    const struct consent *const consent = &request->consent;
+    const bool decides = settings_get(&request->measure.project->settings, SETTING_ALLOW) ||
+                         consent_goes_beyond_lto(consent);
+    const char *const driver = profiling->engine.program.driver;
+    profile_plan_renew_links(plan, for_files, request->add, decides);
+    if (!is_for_size(profiling))
+        link_lines_add(
+            plan,
+            &(const struct link_evidence){profiling->memory, driver, &profiling->result->warnings},
+            consent);
+    link_lines_name_libraries(plan, driver);
+}
+
 static bool write_plan(const struct profiling *profiling)
 {
     const struct program *const program = &profiling->engine.program;
     struct plan old;
     if (!load_old_plan(program->plan_path, &old))
         return false;
-    const struct decision *const earlier = plan_find_file(&old, "*");
-    struct choices choices = {0};
+    struct choices choices = link_choices(profiling, &old, is_for_size(profiling));
     choices.of[KNOB_PROFILE] = 1;
     choices.of[KNOB_PARTIAL_TRAINING] = program->family == FAMILY_GCC && !is_for_size(profiling);
-    choices.of[KNOB_LTO] = profiling->request->lto ||
-                           (profiling->request->add && earlier && earlier->choices.of[KNOB_LTO]);
     if (choices.of[KNOB_LTO] && program->family == FAMILY_GCC && !is_for_size(profiling))
         raise_inlining_limits(program, &choices);
     bool fits = !old.compiler || compilers_are_compatible(old.compiler, program->compiler);
@@ -146,10 +200,11 @@ static bool write_plan(const struct profiling *profiling)
     plan.compiler = program->compiler;
     strings_extend(&plan.configurations, &program->configurations);
     strings_sort_unique(&plan.configurations);
-    if (plan.count < old.count)
+    if (!fits && plan.count < old.count)
         strings_add(&profiling->result->warnings,
                     "the plan's tuned lines were for another compiler or other options, and have "
                     "been removed");
+    decide_links(profiling, &choices, &plan);
     if (!profile_install(&profiling->engine.session, program) ||
         !plan_update(program->plan_path, &plan))
         return false;
@@ -198,6 +253,8 @@ static bool build_with_plan(struct profiling *profiling)
                     string_format("a file is built plainly, because %s", fallbacks.items[i]));
     const struct strings left_out = lto_log_read(engine->session.folder);
     strings_extend(warnings, &left_out);
+    profiling->result->links = log.links;
+    profiling->result->link_count = log.link_count;
     return profile_add_branches(&engine->session, profile_folder(engine->program.plan_path));
 }
 

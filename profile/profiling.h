@@ -14,6 +14,9 @@ struct profiling_result {
     struct everyday_command everyday_command;
     size_t functions, functions_run;
     struct strings warnings;
+    const char *advice;              /* on what else to allow, or NULL */
+    const struct link_record *links; /* of the last build */
+    size_t link_count;
 };
 
 /* On failure, sets the last error. The warnings so far are filled in either way. */

@@ -7,7 +7,7 @@
 struct profiling_request {
     struct measure_request measure; /* only its project, build, clean, runs and objective count */
     bool add;                       /* to the project's counts */
-    bool lto;
+    struct consent consent;
     bool threads; /* make all counters atomic, even if the programs seem to start no thread */
     bool stdout_to_stderr; /* for the workloads */
     void (*announce)(const char *step);

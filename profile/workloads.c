@@ -5,6 +5,7 @@
 #include "base/process/child.h"
 #include "base/process/descendants.h"
 #include "base/process/signals.h"
+#include "measure/run/memory_counter.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -49,6 +50,7 @@ bool profiling_run_workloads(const struct profiling_request *request, const stru
         child.streams = STREAMS_INHERITED;
         /* A test suite may compile and link programs of its own. */
         child.environment = builder_environment(builder, BUILD_INSTRUMENTED);
+        memory_counter_attach(&child, session_path(builder->session, PROFILING_MEMORY_REPORTS));
         child.no_kill_timeout = true;
         child.prepare = request->stdout_to_stderr ? send_stdout_to_stderr : NULL;
         if (!child_start(&child) || !child_wait_ticking(&child, builder->tick, builder->context))

@@ -5,6 +5,9 @@
 #include "measure/build/builder.h"
 #include "profile/profiling_request.h"
 
+/* The file in the session's folder for measure/run/memory_counter.h. */
+#define PROFILING_MEMORY_REPORTS "memory"
+
 /* Runs each in turn, and then stops what they have left running, so that it saves its counts.
  * SIGINT or SIGTERM only ends the workloads. One that fails gets a warning. Returns false, with the
  * last error, if one cannot be started or this process must stop. */

@@ -106,7 +106,8 @@ struct strings dataset_programs(const struct dataset *dataset)
     for (size_t i = 0; i < dataset->count; i++) {
         const struct record *const record = &dataset->records[i];
         const char *const program = record_string(record, "program");
-        if (record->kind == RECORD_BASELINE || record->kind == RECORD_SWEEP)
+        if (record->kind == RECORD_BASELINE || record->kind == RECORD_SWEEP ||
+            record->kind == RECORD_RELINK)
             strings_add(&programs, program);
     }
     strings_sort_unique(&programs);
@@ -173,6 +174,15 @@ struct dataset dataset_for_size(const struct dataset *dataset, enum size_target 
     struct dataset part = {0};
     for (const struct record *it = dataset->records; it < dataset->records + dataset->count; it++)
         if (it->kind == RECORD_SWEEP && size_target_of(it->sweep.compiler) == target)
+            *ARENA_PUSH(part.records, part.count) = *it;
+    return part;
+}
+
+struct dataset dataset_for_links(const struct dataset *dataset)
+{
+    struct dataset part = {0};
+    for (const struct record *it = dataset->records; it < dataset->records + dataset->count; it++)
+        if (it->kind == RECORD_RELINK)
             *ARENA_PUSH(part.records, part.count) = *it;
     return part;
 }

@@ -1,6 +1,6 @@
-/* The feedback records that training reads: baselines, trials, sweeps, runs, tuned decisions and
- * evolved networks. A dataset holds each record once, however many files or stores it came from.
- * All of its memory is in the arena. */
+/* The feedback records that training reads: baselines, trials, sweeps, relinks, runs, tuned
+ * decisions and evolved networks. A dataset holds each record once, however many files or stores it
+ * came from. All of its memory is in the arena. */
 #ifndef MLCC_TRAIN_DATASET_H
 #define MLCC_TRAIN_DATASET_H
 
@@ -32,7 +32,7 @@ void dataset_add_store(struct dataset *dataset, const char *feedback_directory);
 const struct record *dataset_find(const struct dataset *dataset, enum record_kind kind,
                                   const char *id);
 
-/* Returns the sorted names of the programs that have a baseline or a sweep. */
+/* Returns the sorted names of the programs that have a baseline, a sweep or a relink. */
 struct strings dataset_programs(const struct dataset *dataset);
 
 /* Returns a copy without the records of the given programs, or of those that share code with
@@ -40,10 +40,11 @@ struct strings dataset_programs(const struct dataset *dataset);
 struct dataset dataset_without(const struct dataset *dataset, const struct strings *programs);
 
 /* These return a copy with only the records that one part of the model is trained on: baselines and
- * trials for speed, and sweeps for size. */
+ * trials for speed, sweeps for size, and relinks for links. */
 struct dataset dataset_for_speed(const struct dataset *dataset, enum family family,
                                  enum base_level base);
 struct dataset dataset_for_size(const struct dataset *dataset, enum size_target target);
+struct dataset dataset_for_links(const struct dataset *dataset);
 
 /* Returns a hash of all the records, which tells whether two datasets are the same. */
 struct hash dataset_digest(const struct dataset *dataset);

@@ -24,8 +24,8 @@ static const char *mode_of(const struct program *program, const struct variant *
     const bool targeted =
         variant_has(program, variant, KNOB_ARCH) || variant_has(program, variant, KNOB_TUNE);
     const char *const mode =
-        string_format("%s%s%s%s", profiled ? "+pgo" : "", lto ? "+lto" : "",
-                      targeted ? "+processor" : "", inlined ? "+inlining" : "");
+        string_format("%s%s%s%s%s", variant->link ? "+link" : "", profiled ? "+pgo" : "",
+                      lto ? "+lto" : "", targeted ? "+processor" : "", inlined ? "+inlining" : "");
     return *mode ? mode + 1 : "plain";
 }
 
@@ -221,4 +221,12 @@ void feedback_write_tuned(const struct tuner *tuner, const struct build *best)
             add_tuned_at(tuner, best, it->level);
         }
     }
+}
+
+void feedback_write_relink(const struct tuner *tuner, const struct relink_record *measured)
+{
+    struct record record = {RECORD_RELINK, .relink = *measured};
+    record.relink.program = feedback_program_name(&tuner->engine->program);
+    if (measured->features)
+        store(tuner, &record);
 }

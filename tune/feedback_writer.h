@@ -17,4 +17,7 @@ void feedback_write_tuned(const struct tuner *tuner, const struct build *best);
 /* The program's name in records: its folder's name, and a hash of that folder's path. */
 const char *feedback_program_name(const struct program *program);
 
+/* What another allocator or huge pages did, for the model of links. */
+void feedback_write_relink(const struct tuner *tuner, const struct relink_record *measured);
+
 #endif

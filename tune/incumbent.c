@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* The least gain that counts as a win, and the most loss that counts as a tie. */
-static const double least_win = 0.002, most_loss = 0.002;
+static const double least_win = 0.002, least_win_in_turn = 0.01, most_loss = 0.002;
 /* An A/B test may take this share of the budget if it stays close. */
 static const double longest_challenge = 0.035;
 
@@ -34,6 +34,8 @@ double challenge_cost(const struct tuner *tuner)
 static double margin_of(const struct ab_test *ab_test, enum acceptance acceptance)
 {
     const double growth = log((double)ab_test->sides[1]->size / (double)ab_test->sides[0]->size);
+    if (acceptance == MUST_WIN_IN_TURN)
+        return ab_test_gain(ab_test) - least_win_in_turn;
     return ab_test_gain(ab_test) - growth_penalty * growth -
            (acceptance == MUST_WIN ? least_win : -most_loss);
 }
@@ -51,8 +53,9 @@ static bool wins_on_time(struct tuner *tuner, struct ab_test *ab_test, enum acce
         if (lost || (enough && ab_test->count >= FEWEST_PAIRS) ||
             (ab_test->count >= 2 && tuner_time_left(tuner) < tuner->engine->pair_cost))
             return margin_of(ab_test, acceptance) >
-                   (acceptance == MUST_WIN ? 0.5 * sqrt(ab_test_variance(tuner->engine, ab_test))
-                                           : 0);
+                   (acceptance != MUST_NOT_LOSE
+                        ? 0.5 * sqrt(ab_test_variance(tuner->engine, ab_test))
+                        : 0);
     }
     return false;
 }
@@ -87,7 +90,7 @@ static const char *compare_with_incumbent(struct tuner *tuner, struct ab_test *a
     if (challenger->failure)
         return challenger->failure;
     if (hash_equal(challenger->code, best->code))
-        return acceptance == MUST_WIN ? "it makes the same code" : NULL;
+        return acceptance != MUST_NOT_LOSE ? "it makes the same code" : NULL;
     const double cap = fmax((double)best->size,
                             tuner->request->most_size * (double)tuner->engine->builds[0]->size);
     if ((double)challenger->size > cap)
@@ -111,6 +114,7 @@ bool incumbent_challenge(struct tuner *tuner, struct incumbent *incumbent,
 {
     struct build *const challenger = engine_build(tuner->engine, variant);
     *ab_test = ab_test_start(tuner->engine, incumbent->best, challenger);
+    ab_test->alone = acceptance == MUST_WIN_IN_TURN;
     const char *const loss = compare_with_incumbent(tuner, ab_test, acceptance);
     feedback_write_baseline(tuner, incumbent->best);
     feedback_write_trial(tuner, ab_test);

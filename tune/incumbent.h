@@ -15,6 +15,9 @@ struct incumbent {
 enum acceptance {
     MUST_WIN,
     MUST_NOT_LOSE, /* for a candidate that is simpler or smaller */
+    /* For one that changes how memory is got. Two runs at once would flatter it. Its allocator's
+     * code has no price. */
+    MUST_WIN_IN_TURN,
 };
 
 /* Marks the current stage as kept, with the figures of the best build. `note` may be NULL. */

@@ -5,6 +5,7 @@
 #include "base/files/file.h"
 #include "base/files/undo.h"
 #include "predict/plan/plan_update.h"
+#include "profile/link_lines.h"
 #include "profile/profile_writer.h"
 
 /* A date in the program can move its data, and so change the code's bytes but not their number. */
@@ -66,6 +67,8 @@ static bool write_plan(struct tuner *tuner, const struct build *best)
 {
     const struct program *const program = &tuner->engine->program;
     struct plan plan = variant_lasting_plan(program, &best->variant, shares_of(program, best));
+    link_lines_name_libraries(&plan, program->driver);
+    tuner->result->libraries = plan.libraries;
     if (!hash_equal(plan_file_hash(program->plan_path), tuner->engine->program.plan_hash))
         return error_set("'%s' was edited after the last measurement, and is left as it is",
                          program->plan_path);

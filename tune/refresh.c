@@ -55,6 +55,10 @@ bool refresh_read_plan(struct program *program, struct variant *variant)
         if (line && line->tuned_for && program->units[i].live)
             variant->files[i] = choices_copy(&line->choices);
     }
+    const struct decision *const link =
+        plan_find_link(&plan, program->executables.count > 0 ? program->executables.items[0] : "*");
+    if (link && link->tuned_for)
+        variant->link = choices_with(&link->choices, KNOB_LTO, 0);
     for (size_t i = 0; i < program->function_count; i++) {
         struct program_function *const function = &program->functions[i];
         bool stale = false;

@@ -17,7 +17,9 @@ struct tune_request {
     struct measure_request measure; /* its project is that of the current folder */
     double budget;                  /* seconds; 0 to fit it to the build and the workloads */
     double most_size;               /* as a factor of the plain build's; may be INFINITY */
-    bool pgo, lto;                  /* whether each may be tried */
+    double most_memory;             /* the same for the peak memory; 0 for memory_limit_kb() */
+    struct consent consent;
+    bool pgo, lto;         /* whether each may be tried */
     struct strings stages; /* the keys of those that may run, as in tune/stages.h; empty for all */
     const char *instruction_set; /* that the code may require, such as "x86-64-v3"; or NULL */
     bool refresh;                /* start from the project's plan; see tune/refresh.h */

@@ -73,8 +73,12 @@ struct tune_result {
     const char *plan;   /* its path, or NULL if none was written */
     const char *reason; /* why no plan was written */
     enum tune_cause cause;
-    const char *advice;      /* what to do about that */
-    const char *requirement; /* the instruction set that the plan needs, or NULL */
+    const char *advice;         /* what to do about that */
+    const char *requirement;    /* the instruction set that the plan needs, or NULL */
+    struct strings libraries;   /* the shared allocators that its programs need */
+    const struct choices *link; /* what the winner has for its links, besides LTO; or NULL */
+    uint64_t peak_kb[2];        /* of the plain build and of the winner; zeros if not measured */
+    const char *link_advice;    /* on what else to allow, or NULL */
     struct everyday_command everyday_command;
     struct strings obstacles; /* if the tune could not start: those besides the last error */
     struct metric metric;

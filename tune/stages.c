@@ -1,6 +1,7 @@
 #include "tune/stages.h"
 
 #include "tune/stage_results.h"
+#include "tune/stages/link_stage.h"
 #include "tune/stages/processor_stage.h"
 #include "tune/stages/refresh_stage.h"
 #include "tune/stages/searches.h"
@@ -84,6 +85,7 @@ static bool defaults_are_left_over(const struct stage_state *state)
 /* In the order that they run. Rows with one name share a row of the report. */
 static const struct stage stages[] = {
     {STAGE_BASELINE, NULL, NULL, NULL, ONE_CANDIDATE, baseline_stage_run},
+    {STAGE_LINK, "link", link_stage_belongs, NULL, 0.1, link_stage_run},
     {STAGE_PGO, "pgo", NULL, pgo_stage_skip_reason, ONE_CANDIDATE, pgo_stage_run},
     {STAGE_LTO, "lto", NULL, lto_stage_skip_reason, ONE_CANDIDATE, lto_stage_run},
     {STAGE_FUNCTIONS_WITHOUT_PGO, "functions", pgo_won, NULL, 0.11, without_pgo_stage_start},

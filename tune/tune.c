@@ -6,8 +6,10 @@
 #include "base/process/signals.h"
 #include "base/process/worker.h"
 #include "measure/baseline.h"
+#include "measure/memory.h"
 #include "measure/run/mount_view.h"
 #include "measure/workspace/watchdog.h"
+#include "profile/link_lines.h"
 #include "tune/budget.h"
 #include "tune/feedback_writer.h"
 #include "tune/no_win.h"
@@ -123,6 +125,24 @@ static void report_method(const struct tuner *tuner)
         tuner->request->announce(result->warnings.items[result->announced++]);
 }
 
+/* Time that is not in the program's own code may be in the allocator, or in page faults. */
+static void advise_on_links(struct tuner *tuner)
+{
+    const double most_own_share = 0.93, share_of_budget = 0.05;
+    struct engine *const engine = tuner->engine;
+    const struct consent *const consent = &tuner->request->consent;
+    if (engine->for_size || engine->workloads.own_share > most_own_share ||
+        engine->pair_cost > share_of_budget * tuner->budget ||
+        (consent_has(consent, "allocator") && consent_has(consent, "huge-pages")))
+        return;
+    const struct programs_memory all = engine_count_memory(engine, engine->builds[0]);
+    struct programs_memory own = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (strings_contain(&engine->artifacts.paths, all.items[i].path))
+            *ARENA_PUSH(own.items, own.count) = all.items[i];
+    tuner->result->link_advice = link_advice(&own, consent, "--allow ");
+}
+
 static bool run_tune(struct tuner *tuner)
 {
     struct tune_result *const result = tuner->result;
@@ -132,6 +152,10 @@ static bool run_tune(struct tuner *tuner)
     budget_settle(tuner);
     report_files(tuner);
     report_method(tuner);
+    advise_on_links(tuner);
+    tuner->engine->program.has_consent =
+        settings_get(&tuner->request->measure.project->settings, SETTING_ALLOW) ||
+        consent_goes_beyond_lto(&tuner->request->consent);
 
     struct incumbent incumbent = stages_run(tuner);
 

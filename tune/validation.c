@@ -2,6 +2,7 @@
 
 #include "tune/check_run.h"
 #include "tune/feedback_writer.h"
+#include "tune/stages/link_stage.h"
 
 #include <math.h>
 
@@ -63,6 +64,7 @@ static struct ab_test fresh_ab_test(const struct tuner *tuner, struct build *bes
 {
     struct ab_test ab_test = ab_test_start(tuner->engine, tuner->engine->builds[0], best);
     ab_test.sampled = false;
+    ab_test.alone = variant_changes_memory(&best->variant);
     return ab_test;
 }
 
@@ -106,7 +108,7 @@ static const char *time_check_run(struct tuner *tuner, struct build *best, size_
 static const char *run_extra_checks(struct tuner *tuner, struct build *best)
 {
     struct tune_result *const result = tuner->result;
-    const size_t pairs = pairs_alone(tuner);
+    const size_t pairs = variant_changes_memory(&best->variant) ? 0 : pairs_alone(tuner);
     const char *refusal = NULL;
     for (size_t i = tuner->request->measure.runs.count; i < tuner->engine->workloads.count; i++) {
         const char *const own = time_check_run(tuner, best, i);
@@ -177,6 +179,15 @@ const char *validation_run(struct tuner *tuner, struct build *best)
     const char *const uneven = report_workloads(tuner, &ab_test, blocks);
     if (refusal || uneven)
         return refuse(tuner, refusal ? refusal : uneven);
+    const char *const too_large =
+        variant_changes_memory(&best->variant) ? link_stage_check_memory(tuner, best) : NULL;
+    result->link = best->variant.link;
+    result->peak_kb[0] = best->peak_kb > 0 ? plain->peak_kb : 0;
+    result->peak_kb[1] = best->peak_kb;
+    if (ab_test.alone)
+        result->alone = result->interval;
+    if (too_large)
+        return refuse(tuner, string_format("the best candidate is refused: %s", too_large));
     if (result->size_ratio > tuner->request->most_size)
         return refuse(tuner, "the best candidate grows the code past --max-growth");
     if (tuner->engine->for_size)

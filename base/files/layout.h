@@ -16,6 +16,8 @@
 #define LAYOUT_TIMER "lib/mlcc/timer.so"
 #define LAYOUT_GCC_PROFILE_RUNTIME "lib/mlcc/libprofile_gcc.a"
 #define LAYOUT_CLANG_PROFILE_RUNTIME "lib/mlcc/libprofile_clang.a"
+#define LAYOUT_MEMORY_RUNTIME "lib/mlcc/memory"
+#define LAYOUT_MEMORY_COUNTER "lib/mlcc/memory_counter.so"
 #define LAYOUT_MODEL "share/mlcc/bundled.model"
 #define LAYOUT_CORPUS "share/mlcc/corpus"
 #define LAYOUT_MEASUREMENTS "share/mlcc/corpus/measurements"

@@ -112,3 +112,9 @@ bool path_is_within(const char *path, const char *directory)
     const char *const rest = string_after(path, directory);
     return rest && (!*rest || *rest == '/' || string_equal(directory, "/"));
 }
+
+bool path_is_system_library(const char *path)
+{
+    const char *const resolved = path_resolve(path);
+    return resolved && string_matches(resolved, "/usr/lib/* /usr/lib64/* /lib/* /lib64/*");
+}

@@ -29,4 +29,7 @@ bool path_is_within(const char *path, const char *directory);
 /* `name` in the absolute `directory` or its nearest ancestor that has one, or NULL. */
 char *path_find_upward(const char *directory, const char *name);
 
+/* Whether the file is in one of the folders that the dynamic loader searches unasked. */
+bool path_is_system_library(const char *path);
+
 #endif

@@ -12,6 +12,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,6 +77,16 @@ struct child child_shell(const char *command)
     return child;
 }
 
+void child_preload(struct child *child, const char *library)
+{
+    const char *others = getenv("LD_PRELOAD");
+    for (size_t i = 0; i < child->environment.count; i++)
+        if (string_after(child->environment.items[i], "LD_PRELOAD="))
+            others = string_after(child->environment.items[i], "LD_PRELOAD=");
+    strings_add(&child->environment,
+                string_format("LD_PRELOAD=%s:%s", others ? others : "", library));
+}
+
 void child_exec(const struct child *child)
 {
     for (size_t i = 0; i < child->environment.count; i++) {
@@ -88,6 +99,27 @@ void child_exec(const struct child *child)
     signals_restore();
     /* Unlike execv(), this runs a script that has no "#!" line, as make's shell would. */
     execvp(child->path, (char *const *)child->arguments.items);
+}
+
+/* Never freed: the process is about to be replaced. */
+static struct strings copy_out_of_arena(const struct strings *list)
+{
+    const char **const items = calloc(list->count + 1, sizeof *items);
+    for (size_t i = 0; items && i < list->count; i++)
+        items[i] = strdup(list->items[i]);
+    return (struct strings){items, items ? list->count : 0};
+}
+
+static void exec_with_fresh_peak(const struct child *child)
+{
+    static struct child copy;
+    copy = (struct child){.path = strdup(child->path),
+                          .arguments = copy_out_of_arena(&child->arguments),
+                          .environment = copy_out_of_arena(&child->environment)};
+    arena_release(0);
+    malloc_trim(0);
+    file_write_descriptor(open("/proc/self/clear_refs", O_WRONLY | O_CLOEXEC), "5", 1);
+    child_exec(&copy);
 }
 
 static _Noreturn void become_child(struct child *child, int gate, int reports)
@@ -109,7 +141,7 @@ static _Noreturn void become_child(struct child *child, int gate, int reports)
     const enum reaper_fork_result forked =
         child->contained ? reaper_fork(child->waits_for_all, &report.child_exit) : REAPER_CHILD;
     if (forked == REAPER_CHILD && (!child->prepare || child->prepare(child->context)))
-        child_exec(child);
+        (child->measures_peak ? exec_with_fresh_peak : child_exec)(child);
     report.exec_errno = forked == REAPER_FINISHED ? 0 : errno;
     file_write_descriptor(reports, &report, sizeof report);
     _exit(127);
@@ -216,6 +248,7 @@ static int read_reports(struct child *child)
         } else {
             child->status = report.child_exit.status;
             child->cpu_seconds = cpu_seconds_of(&report.child_exit.usage);
+            child->peak_kb = report.child_exit.peak_kb;
             child->wall_seconds = report.child_exit.wall_seconds;
         }
     }

@@ -34,6 +34,9 @@ struct child {
     /* A contained child counts as running until all that it started have ended too, as a daemon
      * must. Its status is then the first failure among them. */
     bool waits_for_all;
+    /* The kernel counts the memory that a process had before its exec towards its peak. With this,
+     * the child first frees its copy of the arena, which takes some of its time. */
+    bool measures_peak;
     /* If set, the child calls this with `context` just before its exec. To prevent the exec, it
      * sets errno and returns false. */
     bool (*prepare)(const void *context);
@@ -51,6 +54,8 @@ struct child {
     int status; /* as from wait() */
     bool timed_out;
     double cpu_seconds, wall_seconds;
+    uint64_t
+        peak_kb; /* the most memory of any one process, if it is contained and `measures_peak` */
     struct text output[2]; /* stdout and stderr */
 
     /* Private. */
@@ -59,6 +64,9 @@ struct child {
 
 /* A shell command whose output is captured, ready to start. */
 struct child child_shell(const char *command);
+
+/* Has the child load a shared library first, after any that it is already to preload. */
+void child_preload(struct child *child, const char *library);
 
 /* child_start() forks, and child_wait() waits for the end and fills in the results. Both fail,
  * setting the last error, if the program cannot be started. Starting also fails once this process

@@ -21,6 +21,8 @@ static void wait_for_child(pid_t child, bool waits_for_all, struct child_exit *c
     for (int first_failure = 0;;) {
         pid_t ended;
         while ((ended = wait4(-1, &child_exit->status, WNOHANG, &child_exit->usage)) > 0) {
+            if ((uint64_t)child_exit->usage.ru_maxrss > child_exit->peak_kb)
+                child_exit->peak_kb = (uint64_t)child_exit->usage.ru_maxrss;
             if (ended == child && !waits_for_all)
                 return;
             first_failure = first_failure ? first_failure : child_exit->status;

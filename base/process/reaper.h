@@ -5,12 +5,14 @@
 #define MLCC_BASE_PROCESS_REAPER_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <sys/resource.h>
 
 /* How the reaper's child ended. */
 struct child_exit {
     int status; /* as from wait() */
     struct rusage usage;
+    uint64_t peak_kb; /* the highest of all the processes that were waited for */
     double wall_seconds;
 };
 

@@ -36,6 +36,8 @@ static bool has_its_fields(const struct record *record)
     case RECORD_POLICY:
         return record->policy.compiler && record->policy.objective && record->policy.policy &&
                record->policy.programs;
+    case RECORD_RELINK:
+        return record->relink.program && record->relink.features && record->relink.choices;
     default:
         return true;
     }

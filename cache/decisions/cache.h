@@ -14,12 +14,13 @@
 enum { CACHE_VERSION = 1 };
 
 enum cache_table {
-    TABLE_COMPILER, /* what a compiler is, and whether the plugin loads into it */
-    TABLE_UNIT,     /* a unit's headers and decisions */
-    TABLE_FUNCTION, /* the model's decision for a function */
-    TABLE_BUILD,    /* a unit's build record, under the unit's key */
-    TABLE_LATEST,   /* from a source's or object's path to the key of its latest compile */
-    TABLE_LINK,     /* from an output's path to the record of its latest link */
+    TABLE_COMPILER,        /* what a compiler is, and whether the plugin loads into it */
+    TABLE_UNIT,            /* a unit's headers and decisions */
+    TABLE_FUNCTION,        /* the model's decision for a function */
+    TABLE_BUILD,           /* a unit's build record, under the unit's key */
+    TABLE_LATEST,          /* from a source's or object's path to the key of its latest compile */
+    TABLE_LINK,            /* from an output's path to the record of its latest link */
+    TABLE_LINK_PREDICTION, /* a plain link's features, and what the model makes of them */
 };
 
 struct cache {

@@ -168,6 +168,23 @@ static const struct field link_fields[] = {
     FIELD_NAMED("flags", link_record, choices),
     FIELD(link_record, origin),
     FIELD(link_record, note),
+    FIELD(link_record, library),
+    FIELD(link_record, features),
+    {0},
+};
+
+static const struct field relink_fields[] = {
+    FIELD(relink_record, id),
+    FIELD(relink_record, program),
+    FIELD(relink_record, shares),
+    FIELD(relink_record, compiler),
+    FIELD(relink_record, cpu),
+    FIELD(relink_record, features),
+    FIELD_NAMED("flags", relink_record, choices),
+    FIELD(relink_record, cpu_us),
+    FIELD(relink_record, base_cpu_us),
+    FIELD(relink_record, peak_kb),
+    FIELD(relink_record, base_peak_kb),
     {0},
 };
 
@@ -192,6 +209,7 @@ static const struct layout {
     [RECORD_EVENT] = {"event", event_fields, 0, 0},
     [RECORD_CALL] = {"call", call_fields, 0, 0},
     [RECORD_LINK] = {"link", link_fields, FUNCTIONS_OF(link_record)},
+    [RECORD_RELINK] = {"relink", relink_fields, 0, 0},
 };
 
 /* The address of a member of the record's own kind of struct. */
@@ -258,6 +276,8 @@ static void parse_kind(const char *line, struct record *record)
 static bool parse_first_line(char *line, struct record *record)
 {
     parse_kind(line, record);
+    const enum scope scope =
+        record->kind == RECORD_LINK || record->kind == RECORD_RELINK ? SCOPE_LINK : SCOPE_FILE;
     strsep(&line, "\t"); /* the version */
     while (line) {
         const char *key;
@@ -266,7 +286,7 @@ static bool parse_first_line(char *line, struct record *record)
             return false;
         const struct field *const field = record_fields_find(layouts[record->kind].fields, key);
         if (field &&
-            !record_fields_parse(field, value, SCOPE_FILE, member_at(record, 0), &record->invalid))
+            !record_fields_parse(field, value, scope, member_at(record, 0), &record->invalid))
             return false;
     }
     return true;

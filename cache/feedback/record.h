@@ -28,6 +28,7 @@ enum record_kind {
     RECORD_EVENT,
     RECORD_CALL,
     RECORD_LINK,
+    RECORD_RELINK,
 };
 
 struct record {
@@ -46,6 +47,7 @@ struct record {
         struct event_record event;
         struct call_record call;
         struct link_record link;
+        struct relink_record relink;
     };
     /* Set only by record_parse(). */
     struct hash checksum;

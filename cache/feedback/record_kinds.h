@@ -65,7 +65,9 @@ struct rebuild_record {
     uint64_t cpu_us;
 };
 
-/* A link that mlcc decided about. Only the decision cache has these. */
+#define RECORD_NOTE_SEPARATOR "\n"
+
+/* A link that mlcc decided about. Only the decision cache and a trial log have these. */
 struct link_record {
     const char *id;
     const char *unit; /* the output's path from the project's root */
@@ -73,11 +75,25 @@ struct link_record {
     const char *compiler;
     const struct choices *choices; /* those that took effect, or NULL */
     enum origin origin;
-    const char *note; /* the reason, for a person */
+    const char *note;     /* the reasons for a person, with RECORD_NOTE_SEPARATOR between them */
+    const char *library;  /* the shared allocator that the program now needs, or NULL */
+    const char *features; /* as from link_features_format(), or NULL */
     /* A RECORD_WHOLE_FILE for each source that was compiled for LTO. One that was left out has a
      * note that says why. */
     struct function_record *functions;
     size_t count;
+};
+
+/* What another allocator or huge pages did to a program, against its plain link. */
+struct relink_record {
+    const char *id;
+    const char *program;
+    const char *shares; /* as in a baseline */
+    const char *compiler, *cpu;
+    const char *features; /* of the plain link */
+    const struct choices *choices;
+    uint64_t cpu_us, base_cpu_us;
+    uint64_t peak_kb, base_peak_kb;
 };
 
 /* Where a program spends its time in the build that trials are compared with. */

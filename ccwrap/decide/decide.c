@@ -135,7 +135,7 @@ enum reason unit_decide(struct call *call, const struct unit_setup *setup,
                              call->toolchain.plugin && !call->command.freestanding;
     exclusions_find(call, setup, analysis, plan);
     if (!exclusions_may_arrive_by_lto(call, setup, analysis, plan))
-        file_decision_from_plan(call, setup, analysis, plan);
+        file_decision_make(call, setup, analysis, plan);
     analysis->file.verified =
         !all_planned && !file_decision_prevents_verification(&analysis->file) &&
         !objective_is_run_time(setup->objective) && setup->effort != EFFORT_QUICK;

@@ -6,6 +6,7 @@
 #include "ccwrap/link/link_command.h"
 #include "ccwrap/verify/floating_point.h"
 #include "extract/elf/lto.h"
+#include "predict/rules/link.h"
 
 #include <string.h>
 
@@ -57,24 +58,57 @@ static const char *reason_against_lto(const struct call *call)
     return NULL;
 }
 
-void file_decision_from_plan(struct call *call, const struct unit_setup *setup,
-                             struct unit_analysis *analysis, const struct plan *plan)
+static bool is_position_independent(const struct call *call)
+{
+    bool is = false;
+    for (size_t i = 0; i < call->command.options.count; i++)
+        if (string_matches(call->command.options.items[i], "-f*pic -f*PIC -f*pie -f*PIE"))
+            is = string_matches(call->command.options.items[i], "-fpic -fPIC");
+    return is;
+}
+
+/* A plan with a line for all links has settled these. A plan's line for the file was measured
+ * without local binding, which also changes the flow graphs that a profile counts. */
+static struct choices choices_by_consent(const struct call *call, const struct unit_setup *setup,
+                                         const struct unit_analysis *analysis,
+                                         const struct decision *entry)
+{
+    const struct consent consent = settings_consent(&setup->project.settings);
+    if (plan_find_link(&analysis->plan, "*") || (entry && choices_is_empty(&entry->choices)) ||
+        analysis->exclusions.length > 0 || setup->objective == OBJECTIVE_COMPILE_TIME)
+        return (struct choices){0};
+    struct choices choices = link_choices_by_rule(&consent, setup->objective == OBJECTIVE_SIZE);
+    choices.of[KNOB_LTO] &= !call->command.lto;
+    choices.of[KNOB_BIND_LOCAL] &= !analysis->file.tuned && !entry && !call->command.uses_profile &&
+                                   setup->objective != OBJECTIVE_SIZE;
+    return choices;
+}
+
+void file_decision_make(struct call *call, const struct unit_setup *setup,
+                        struct unit_analysis *analysis, const struct plan *plan)
 {
     const struct decision *const entry = plan_find_file(plan, setup->name);
-    if (!entry || choices_is_empty(&entry->choices) || call->command.freestanding)
+    struct decision decision = entry ? *entry : (struct decision){0};
+    struct choices *const choices = &decision.choices;
+    const struct choices by_consent = choices_by_consent(call, setup, analysis, entry);
+    decision.scope = SCOPE_FILE;
+    choices_merge(choices, &by_consent);
+    /* Clang inlines such calls anyway, and with the option it would change functions' addresses. */
+    choices->of[KNOB_BIND_LOCAL] &=
+        call->toolchain.family == FAMILY_GCC && is_position_independent(call);
+    if (choices_is_empty(choices) || call->command.freestanding)
         return;
     if (!call->toolchain.plugin) {
-        analysis->note = "the plan's line for this file needs the plugin";
+        analysis->note = entry ? "the plan's line for this file needs the plugin"
+                               : "preparing it for the link needs the plugin";
         return;
     }
-    struct decision decision = *entry;
-    struct choices *const choices = &decision.choices;
     decision_restrict(&decision, call->toolchain.family, &call->reserved);
     if (!strstr(call->toolchain.name, "-x86_64-"))
         choices->of[KNOB_ARCH] = choices->of[KNOB_TUNE] = choices->of[KNOB_BRANCH_PADDING] = 0;
     if (has_excluded_source(call, plan)) {
         analysis->note = "the same call compiles an excluded file, so it has no profile or LTO";
-        choices->of[KNOB_PROFILE] = choices->of[KNOB_LTO] = 0;
+        choices->of[KNOB_PROFILE] = choices->of[KNOB_LTO] = choices->of[KNOB_BIND_LOCAL] = 0;
     }
     const char *const against_lto = choices->of[KNOB_LTO] ? reason_against_lto(call) : NULL;
     if (against_lto) {
@@ -92,14 +126,26 @@ void file_decision_from_plan(struct call *call, const struct unit_setup *setup,
     if (choices_is_empty(choices))
         return;
 
-    decision.origin = ORIGIN_PLAN;
+    decision.origin = entry ? ORIGIN_PLAN : ORIGIN_RULE;
     analysis->file.decision = decision;
-    analysis->file.tuned = true;
+    analysis->file.tuned |= entry != NULL;
+    file_decision_set_sections(call, &analysis->file);
 }
 
 bool file_decision_prevents_verification(const struct file_decision *file)
 {
-    return file_decision_has(file, KNOB_PROFILE) || file_decision_has(file, KNOB_LTO);
+    return file->decision.origin == ORIGIN_PLAN &&
+           (file_decision_has(file, KNOB_PROFILE) || file_decision_has(file, KNOB_LTO));
+}
+
+void file_decision_set_sections(struct call *call, const struct file_decision *file)
+{
+    static const char *const options[][2] = {{"-ffunction-sections", "-fno-function-sections"},
+                                             {"-fdata-sections", "-fno-data-sections"}};
+    for (size_t i = 0; file_decision_has(file, KNOB_TRIM) && i < COUNT_OF(options); i++)
+        if (!strings_contain(&call->last_options, options[i][0]) &&
+            !strings_contain(&call->command.options, options[i][1]))
+            strings_add(&call->last_options, options[i][0]);
 }
 
 enum reason file_decision_add_lto_for_bitcode(struct call *call, enum reason reason)
@@ -156,6 +202,8 @@ struct strings file_decision_options(const struct call *call)
     if (profiled)
         unit_profile_add_options(call, profiled, &options);
     add_processor_options(call, &options);
+    if (common_option(call, KNOB_BIND_LOCAL))
+        strings_add(&options, "-fno-semantic-interposition");
     /* This leaves in force what the driver makes of the user's options, such as -fno-vectorize. */
     if (call->unit_count > 0 && file_decision_has(&call->units[0].job.file, KNOB_LEVEL)) {
         strings_add(&options, "-Xclang");

@@ -1,5 +1,5 @@
-/* Decisions with file scope that come from a plan: a PGO profile, link-time optimisation (LTO) and
- * inlining settings. */
+/* Decisions with file scope that come from a plan or from the user's consent: a PGO profile,
+ * inlining settings, and what prepares for the link, such as link-time optimisation (LTO). */
 #ifndef MLCC_CCWRAP_DECIDE_FILE_DECISION_H
 #define MLCC_CCWRAP_DECIDE_FILE_DECISION_H
 
@@ -11,12 +11,13 @@
 enum reason unit_read_plan(struct call *call, const struct unit_setup *setup,
                            struct unit_analysis *analysis, struct plan *plan);
 
-/* Sets `analysis->file` to as much of the plan's decision for the file as is safe in this call, and
- * `analysis->note` to why any part was left out. Call after unit_read_source(). */
-void file_decision_from_plan(struct call *call, const struct unit_setup *setup,
-                             struct unit_analysis *analysis, const struct plan *plan);
+/* Sets `analysis->file` to as much of the plan's decision for the file, and of what `allow` adds,
+ * as is safe in this call, and `analysis->note` to why any part was left out. Call after
+ * unit_read_source(). */
+void file_decision_make(struct call *call, const struct unit_setup *setup,
+                        struct unit_analysis *analysis, const struct plan *plan);
 
-/* Whether the decision has a PGO profile or LTO, so that the object cannot be compared with the
+/* Whether the plan gives the file a PGO profile or LTO, so that its object is not compared with the
  * probe's. */
 bool file_decision_prevents_verification(const struct file_decision *file);
 
@@ -25,8 +26,11 @@ bool file_decision_prevents_verification(const struct file_decision *file);
  * result of command_read(). Otherwise returns `reason`, the result of the first reading. */
 enum reason file_decision_add_lto_for_bitcode(struct call *call, enum reason reason);
 
+/* Adds to `call->last_options` what the decision needs in the probe too. Adds nothing twice. */
+void file_decision_set_sections(struct call *call, const struct file_decision *file);
+
 /* Returns the compiler options that the units' file decisions need on the command line. LTO is not
- * among them; ccwrap/link/lto.h adds it. */
+ * among them; ccwrap/link/finish.h adds it. */
 struct strings file_decision_options(const struct call *call);
 
 #endif

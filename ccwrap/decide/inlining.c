@@ -9,7 +9,7 @@ static bool plan_decides_file(const struct unit_setup *setup, const struct unit_
 {
     const struct decision *const line = plan_find_file(&analysis->plan, setup->name);
     if (line && line->tuned_for && string_equal(line->unit, "*"))
-        return !choices_is_empty(&analysis->file.decision.choices);
+        return analysis->file.decision.origin == ORIGIN_PLAN;
     return line || plan_known_functions(&analysis->plan, setup->name);
 }
 
@@ -86,7 +86,7 @@ void inlining_start_from_o3(const struct call *call, const struct unit_setup *se
 
 void inlining_withdraw(struct unit_analysis *analysis, const char *reason)
 {
-    analysis->file.decision = (struct decision){0};
+    file_decision_keep_link_choices(&analysis->file);
     analysis->note = string_format("the file keeps its inlining settings, because %s", reason);
 }
 
@@ -107,6 +107,8 @@ void inlining_decide(const struct call *call, struct unit_analysis *analysis)
                                     choices_in_phase(analysis->inlining.choices, PHASE_INLINING),
                                 .origin = analysis->inlining.origin};
     decision_restrict(&decision, call->toolchain.family, &call->reserved);
-    if (!choices_is_empty(&decision.choices))
-        analysis->file.decision = decision;
+    if (choices_is_empty(&decision.choices))
+        return;
+    choices_merge(&decision.choices, &analysis->file.decision.choices);
+    analysis->file.decision = decision;
 }

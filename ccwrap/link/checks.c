@@ -13,6 +13,11 @@ static const char library_functions[] =
     "fwrite abort exit _Zn[wa][jm]* _Zd[la]Pv* __stack_chk_* __*_chk __cxa_* __tls_get_addr "
     "__*[sdtx][ifc][234] __aeabi_* __atomic_*";
 
+bool is_library_function(const char *name)
+{
+    return string_matches(name, library_functions);
+}
+
 struct symbol_use {
     const struct linkage_symbol *symbol;
     struct link_input *input;
@@ -29,9 +34,10 @@ static int compare_uses(const void *left, const void *right)
                   ((const struct symbol_use *)right)->symbol->name);
 }
 
-struct lto_checks lto_checks_start(struct link_inputs *inputs)
+struct lto_checks lto_checks_start(struct link *link)
 {
-    struct lto_checks checks = {.inputs = inputs};
+    struct link_inputs *const inputs = &link->inputs;
+    struct lto_checks checks = {.link = link, .inputs = inputs};
     for (struct link_input *it = inputs->items; it < inputs->items + inputs->count; it++)
         for (size_t i = 0; i < it->linkage.count; i++)
             *ARENA_PUSH(checks.uses, checks.use_count) =
@@ -104,18 +110,19 @@ static bool leave_out_users(const struct lto_checks *checks, const char *name, e
     return found;
 }
 
-static const char *reason_against_link(const struct link_inputs *inputs,
-                                       const struct link_command *command, enum family family)
+static const char *reason_against_link(const struct link *link, enum family family)
 {
+    const struct link_inputs *const inputs = &link->inputs;
+    const struct link_command *const command = &link->command;
     if (link_command_has(command, "-fno-lto -fno-use-linker-plugin"))
         return "the link's options turn LTO off";
-    if (link_command_has(command, "-r -i -Ur --relocatable"))
+    if (link_command_has(command, LINK_PARTIAL_OPTIONS))
         return "the link is a partial one, so the final uses of its symbols are not known";
-    if (link_command_has(command, "-T* -dT --script --script=* --default-script*"))
+    if (link_command_has(command, LINK_SCRIPT_OPTIONS))
         return "the link has a linker script, which can place code by its file or section";
     if (link_command_has(command, "-nostdlib -ffreestanding"))
         return "the link has no C library, and LTO can add calls to it";
-    if (family == FAMILY_GCC && link_command_has(command, "-fuse-ld=*lld*"))
+    if (family == FAMILY_GCC && link->linker == LINKER_LLD)
         return "lld cannot run GCC's LTO";
     for (const struct link_input *it = inputs->items; it < inputs->items + inputs->count; it++)
         if (lto_is_gcc_object(it->contents))
@@ -141,8 +148,7 @@ static const char *reason_against_file(const struct link_input *input, const cha
         const struct linkage_symbol *const symbol = &input->linkage.symbols[i];
         if (strchr(symbol->name, '@'))
             return string_format("it names the symbol version %s", symbol->name);
-        if (is_use(symbol, USE_GLOBAL_DEFINITION) &&
-            string_matches(symbol->name, library_functions))
+        if (is_use(symbol, USE_GLOBAL_DEFINITION) && is_library_function(symbol->name))
             return string_format("it replaces the library's %s", symbol->name);
     }
     if (lto_has_top_level_asm(input->ir.contents))
@@ -165,7 +171,7 @@ static void check_wrapped_symbols(const struct lto_checks *checks,
         leave_out_users(checks, name, USE_GLOBAL_DEFINITION, "which the link wraps");
         leave_out_users(checks, string_format("__wrap_%s", name), USE_GLOBAL_DEFINITION, part);
         leave_out_users(checks, string_format("__real_%s", name), USE_REFERENCE, part);
-        if (string_matches(name, library_functions))
+        if (is_library_function(name))
             leave_out_users(checks, name, USE_REFERENCE,
                             "which the link wraps, and whose calls LTO can remove");
     }
@@ -232,11 +238,22 @@ static void check_preemptible(const struct lto_checks *checks, const char *name)
                         "which can be interposed at run time, and which LTO could inline");
 }
 
-void lto_check_inputs(const struct lto_checks *checks, const struct link_command *command,
-                      const struct toolchain *toolchain, const struct dynamic_interface *plain)
+/* Every user of an inline function or a template has its own copy, so LTO drops the export. */
+static bool is_mergeable_in_ir(const struct lto_checks *checks, const char *name)
+{
+    const struct use_range range = uses_of(checks, name);
+    for (const struct symbol_use *it = range.begin; it != range.end; it++)
+        if (it->input->has_ir && it->symbol->defined && it->symbol->mergeable)
+            return true;
+    return false;
+}
+
+void lto_check_inputs(struct lto_checks *checks, const struct toolchain *toolchain,
+                      const struct dynamic_interface *plain)
 {
     struct link_inputs *const inputs = checks->inputs;
-    leave_out_all(checks, reason_against_link(inputs, command, toolchain->family));
+    const struct link_command *const command = &checks->link->command;
+    leave_out_all(checks, reason_against_link(checks->link, toolchain->family));
     for (struct link_input *it = inputs->items; it < inputs->items + inputs->count; it++)
         if (link_input_uses_ir(it))
             leave_out(it, reason_against_file(it, toolchain->name));
@@ -244,9 +261,16 @@ void lto_check_inputs(const struct lto_checks *checks, const struct link_command
     check_symbols_in_options(checks, command);
     check_repeated_definitions(checks);
     check_constructors(inputs);
-    for (size_t i = 0; i < plain->count; i++)
-        if (plain->symbols[i].preemptible)
-            check_preemptible(checks, plain->symbols[i].name);
+    for (const struct dynamic_symbol *it = plain->symbols; it < plain->symbols + plain->count;
+         it++) {
+        /* With local binding, a function stays preemptible only for the sake of its address. */
+        const bool may_inline =
+            checks->link->decision.choices.of[KNOB_BIND_LOCAL] && it->is_function && !it->is_weak;
+        if (it->preemptible && !may_inline)
+            check_preemptible(checks, it->name);
+        if (it->exported && is_mergeable_in_ir(checks, it->name))
+            strings_add(&checks->kept_exports, it->name);
+    }
 }
 
 static bool is_same_export(const struct dynamic_symbol *a, const struct dynamic_symbol *b)

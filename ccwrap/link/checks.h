@@ -4,23 +4,27 @@
 #ifndef MLCC_CCWRAP_LINK_CHECKS_H
 #define MLCC_CCWRAP_LINK_CHECKS_H
 
-#include "ccwrap/call.h"
-#include "ccwrap/link/link_inputs.h"
-#include "extract/elf/dynamic.h"
+#include "ccwrap/link/link.h"
 
 struct lto_checks {
+    const struct link *link;
     struct link_inputs *inputs;
+    /* Exports that LTO would take to be unused, and that the link must therefore ask for. */
+    struct strings kept_exports;
     struct symbol_use *uses; /* private: the symbols of all inputs, sorted by name */
     size_t use_count;
 };
 
-/* Indexes the symbols of `inputs`, which the result points to and the checks below change. */
-struct lto_checks lto_checks_start(struct link_inputs *inputs);
+/* Whether compilers know what the function does, and so add and remove calls to it. */
+bool is_library_function(const char *name);
+
+/* Indexes the symbols of the link's inputs, which the checks below change. */
+struct lto_checks lto_checks_start(struct link *link);
 
 /* Leaves out the files for which LTO is known to go wrong in ways that the linked file would not
- * show. `plain` is what the link without LTO made. */
-void lto_check_inputs(const struct lto_checks *checks, const struct link_command *command,
-                      const struct toolchain *toolchain, const struct dynamic_interface *plain);
+ * show, and finds the exports to keep. `plain` is what the link without LTO made. */
+void lto_check_inputs(struct lto_checks *checks, const struct toolchain *toolchain,
+                      const struct dynamic_interface *plain);
 
 /* Returns true if the link with LTO is equivalent to the plain one. Otherwise leaves out the files
  * that cause the differences, or all files if it cannot tell which do. */

@@ -5,6 +5,10 @@
 
 #include "extract/elf/elf_file.h"
 
+/* Patterns for link_command_has(). */
+#define LINK_PARTIAL_OPTIONS "-r -i -Ur --relocatable"
+#define LINK_SCRIPT_OPTIONS "-T* -dT --script --script=* --default-script*"
+
 struct link_word {
     const char *text;
     bool for_linker;     /* it came through -Wl or -Xlinker */

@@ -1,23 +1,16 @@
-/* The decision for a link's output, and the record of what became of it. */
+/* Decides about a link: by the plan's line for its output, or else by the user's consent, the
+ * rules and the model. */
 #ifndef MLCC_CCWRAP_LINK_LINK_DECISION_H
 #define MLCC_CCWRAP_LINK_LINK_DECISION_H
 
-#include "ccwrap/call.h"
-#include "ccwrap/link/link_inputs.h"
+#include "ccwrap/link/link.h"
 
-struct link_decision {
-    const char *output;       /* absolute */
-    struct decision decision; /* its `unit` is that path from the project's root */
-    const char *note;         /* the reason, for a person */
-};
+/* Fills in the project, the plan and the command of `link`, and returns whether there can be a
+ * decision for it. It runs nothing, since most links have none. */
+bool link_begin(const struct call *call, const char *output, struct link *link);
 
-/* For a link with objects that were compiled for LTO. It gets LTO, unless the plan's line for its
- * output says otherwise. */
-struct link_decision link_decide(const struct call *call, const char *output);
-
-/* Leaves the link's record in the cache, for `mlcc explain`. `done` says that the output has the
- * decision. */
-void link_record_result(struct call *call, const struct link_decision *decided,
-                        const struct link_inputs *inputs, bool done);
+/* Sets the decision of a link that has been examined, without what is unsafe or of no use for it.
+ */
+void link_decide(struct call *call, struct link *link);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/files/file.h"
 #include "base/files/path.h"
 #include "extract/elf/archive.h"
+#include "extract/elf/heap_use.h"
 
 #include <string.h>
 
@@ -82,6 +83,11 @@ static void read_member(struct trace_reader *reader, const char *archive, const 
 
 static void read_file(struct trace_reader *reader, const char *path)
 {
+    if (string_matches(path_base(path), "*.so *.so.*")) {
+        if (!library_is_runtime(path) && !strings_contain(&reader->inputs.libraries, path))
+            strings_add(&reader->inputs.libraries, path);
+        return;
+    }
     const size_t word = find_word(reader, path);
     if (word < reader->command->count) {
         add_input(reader, word, NULL, bytes_map(path));

@@ -26,12 +26,13 @@ struct link_input {
 struct link_inputs {
     struct link_input *items; /* in the order of loading */
     size_t count;
-    bool *replaced;  /* for each of the command's words, whether `items` replace it */
+    struct strings libraries; /* the shared ones, without those of the C and C++ run-time systems */
+    bool *replaced;           /* for each of the command's words, whether `items` replace it */
     bool incomplete; /* the link also loaded objects that cannot be read, as from assembly */
 };
 
 /* Returns the objects that the link of `command` loaded. `trace` is what the linker printed for `-t
- * -t`. Files that the compiler's driver adds to the link, and shared libraries, are not listed. */
+ * -t`. Objects that the compiler's driver adds to the link are not listed. */
 struct link_inputs link_inputs_read(const struct link_command *command, const char *trace);
 
 static inline bool link_input_uses_ir(const struct link_input *input)

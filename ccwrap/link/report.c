@@ -1,7 +1,10 @@
 #include "ccwrap/link/report.h"
 
+#include "base/arena.h"
+#include "base/files/file.h"
 #include "base/files/path.h"
 #include "cache/lto_log.h"
+#include "ccwrap/trial/trial_log.h"
 
 /* The name under which the cache's table of latest compiles lists this IR, in place of a path. */
 static const char *name_in_cache(const struct embedded_ir *ir)
@@ -39,7 +42,7 @@ static void note_in_build_record(struct cache *cache, const struct link_input *i
         cache_note_latest(cache, record.object, key);
 }
 
-void lto_report_link(struct call *call, const struct link_inputs *inputs, const char *output)
+static void report_inputs(struct call *call, const struct link_inputs *inputs, const char *output)
 {
     const char *const folder = call->mode.private_folder;
     for (const struct link_input *it = inputs->items; it < inputs->items + inputs->count; it++) {
@@ -51,4 +54,43 @@ void lto_report_link(struct call *call, const struct link_inputs *inputs, const 
             lto_log_add(folder,
                         &(const struct lto_omission){it->ir.unit, path_base(output), it->left_out});
     }
+}
+
+static const char *shared_allocator(const struct link *link)
+{
+    struct dynamic_interface library;
+    return link->decision.choices.of[KNOB_ALLOCATOR] && link->allocator.is_shared &&
+                   dynamic_read(link->allocator.path, &library)
+               ? library.soname
+               : NULL;
+}
+
+void link_report(struct call *call, const struct link *link)
+{
+    const struct link_inputs *const inputs = &link->inputs;
+    const struct choices *const done = choices_copy(&link->decision.choices);
+    struct hash contents = {0};
+    file_hash(link->output, &contents);
+    struct link_record record = {
+        .id = link->output,
+        .unit = link->name,
+        .output = link->output,
+        .output_hash = hash_to_string(contents),
+        .compiler = call->toolchain.name,
+        .choices = done,
+        .origin = done || (link->decision.origin == ORIGIN_PLAN && link->notes.count == 1)
+                      ? link->decision.origin
+                      : ORIGIN_NONE,
+        .note = strings_join(&link->notes, RECORD_NOTE_SEPARATOR),
+        .library = shared_allocator(link),
+        .features =
+            link->features.of[LINK_CODE_BYTES] > 0 ? link_features_format(&link->features) : NULL,
+    };
+    for (const struct link_input *it = inputs->items; it < inputs->items + inputs->count; it++)
+        if (it->has_ir)
+            *ARENA_PUSH(record.functions, record.count) = (struct function_record){
+                .unit = it->ir.unit, .name = RECORD_WHOLE_FILE, .note = it->left_out};
+    report_inputs(call, inputs, link->output);
+    cache_note_link(&call->cache, &record);
+    trial_log_link(&record);
 }

@@ -1,16 +1,16 @@
-/* Tells `mlcc explain` and `mlcc tune` which files a link left out of LTO, and why. */
+/* Tells `mlcc explain`, a profile run and a tune what became of a link, and which files it left out
+ * of LTO. */
 #ifndef MLCC_CCWRAP_LINK_REPORT_H
 #define MLCC_CCWRAP_LINK_REPORT_H
 
-#include "ccwrap/call.h"
-#include "ccwrap/link/link_inputs.h"
+#include "ccwrap/link/link.h"
 
 /* Lets a later link find the unit's build record from its IR, which holds no path of its own. */
 void lto_report_compile(struct call *call, const struct unit_setup *setup,
                         const struct embedded_ir *ir);
 
-/* Updates the notes in the build records of the inputs, and the log of a tune if one is running.
- * `output` is the link's, as the user named it. */
-void lto_report_link(struct call *call, const struct link_inputs *inputs, const char *output);
+/* Leaves the link's record in the cache and in the log of a tune, if one is running. Also updates
+ * the notes in the build records of its inputs. */
+void link_report(struct call *call, const struct link *link);
 
 #endif

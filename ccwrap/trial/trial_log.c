@@ -171,3 +171,12 @@ void trial_log_call(const struct call *call, enum reason reason)
             record_write(&call->units[i].result.record, &text);
     append_to(TRIAL_LOG, &text);
 }
+
+void trial_log_link(const struct link_record *link)
+{
+    struct text text = {0};
+    if (!log_folder())
+        return;
+    record_write(&(const struct record){RECORD_LINK, .link = *link}, &text);
+    append_to(TRIAL_LOG, &text);
+}

@@ -130,7 +130,8 @@ static const char *hazard_in_call(struct call *call, bool with_lto)
 void floating_point_restrict_file(struct call *call, struct unit_analysis *analysis,
                                   struct choices *choices)
 {
-    const bool inlines_otherwise = choices->of[KNOB_PROFILE] || choices->of[KNOB_LTO];
+    const bool inlines_otherwise =
+        choices->of[KNOB_PROFILE] || choices->of[KNOB_LTO] || choices->of[KNOB_BIND_LOCAL];
     const struct rounding_report *const rounding = &analysis->rounding;
     analysis->has_opaque_math =
         inlines_otherwise && opaque_math_is_possible(call) &&
@@ -151,10 +152,14 @@ void floating_point_restrict_file(struct call *call, struct unit_analysis *analy
      * it. */
     struct choices always = choices_in_phase(choices, PHASE_PROCESSOR);
     always.of[KNOB_TUNE] = 0;
+    always.of[KNOB_TRIM] = choices->of[KNOB_TRIM];
     hazard = choices_equal(choices, &always) ? NULL : hazard_in_call(call, false);
     if (hazard) {
         *choices = always;
-        analysis->note =
-            string_format("the plan's line for this file is withheld, because %s", hazard);
+        analysis->note = string_format("%s is withheld, because %s",
+                                       plan_find_file(&analysis->plan, call->units[0].setup.name)
+                                           ? "the plan's line for this file"
+                                           : "its local binding",
+                                       hazard);
     }
 }

@@ -126,7 +126,11 @@ bool verify_object(const struct call *call, const struct unit_setup *setup,
             function_withdraw(&functions[i], ORIGIN_NONE,
                               needs_new_symbol ? new_symbol_note
                                                : "the decisions made the file larger");
-        analysis->file.decision = (struct decision){0};
+        /* If the object differs with no other decision, those for the link must go too. */
+        if (analysis->keeps_only_link_choices)
+            analysis->file.decision = (struct decision){0};
+        file_decision_keep_link_choices(&analysis->file);
+        analysis->keeps_only_link_choices = true;
     }
     analysis->has_withdrawn = true;
 

@@ -23,6 +23,7 @@ static struct text compose(const struct project *project, struct strings *proble
     if (tune.result)
         report_stages(&page, tune);
     report_functions(&page, tune, run);
+    report_links(&page, project);
     report_features(&page, project, problems);
     report_history(&page, project, problems);
     page_close(&page);

@@ -16,6 +16,9 @@ void report_stages(struct text *page, struct summary tune);
 void report_progress(struct text *page, struct summary tune);
 void report_frontier(struct text *page, struct summary tune);
 
+/* links.c */
+void report_links(struct text *page, const struct project *project);
+
 /* model.c */
 void report_features(struct text *page, const struct project *project, struct strings *problems);
 void report_history(struct text *page, const struct project *project, struct strings *problems);

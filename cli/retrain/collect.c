@@ -12,6 +12,7 @@
 #include "cli/cli.h"
 #include "cli/retrain/cluster.h"
 #include "cli/retrain/measuring.h"
+#include "train/corpus/relinks.h"
 #include "train/corpus/shards.h"
 #include "train/corpus/sweep.h"
 #include "train/nightly/retune.h"
@@ -66,6 +67,11 @@ static bool keep(const struct record *record, void *context)
     else if (record->kind == RECORD_SWEEP)
         fprintf(stderr, "%-10s measured the sizes of %zu functions\n", record->sweep.program,
                 record->sweep.count);
+    else if (record->kind == RECORD_RELINK)
+        fprintf(stderr, "%-10s %s: speed %.3f, peak memory %ju to %ju kB\n", record->relink.program,
+                choices_to_string(record->relink.choices),
+                (double)record->relink.base_cpu_us / (double)record->relink.cpu_us,
+                (uintmax_t)record->relink.base_peak_kb, (uintmax_t)record->relink.peak_kb);
     else
         show_trial(&record->trial);
     return true;
@@ -174,10 +180,18 @@ static void retune_projects(const struct cli *cli, const struct collection *coll
     }
 }
 
-/* Measures the corpus programs, each with an equal part of the time that is left. `sweep_compiler`
- * is NULL to measure speed. To measure size, it is the compiler's name in records. */
+static bool measure_program(const struct collection *collection, const char *objective,
+                            const char *program)
+{
+    if (string_equal(objective, "size"))
+        return sweep_program(collection, collection->compiler_name, program);
+    return string_equal(objective, "link") ? relink_program(collection, program)
+                                           : collect_program(collection, program);
+}
+
+/* Measures the corpus programs, each with an equal part of the time that is left. */
 static void measure_corpus(const struct strings *programs, struct collection *collection,
-                           const char *sweep_compiler, double deadline, struct sink *sink)
+                           const char *objective, double deadline, struct sink *sink)
 {
     for (size_t i = 0; i < programs->count && clock_seconds() < deadline && !signals_interrupted();
          i++) {
@@ -185,8 +199,7 @@ static void measure_corpus(const struct strings *programs, struct collection *co
         collection->deadline = now + fmax((deadline - now) / (double)(programs->count - i),
                                           fmin(deadline - now, least_for_corpus));
         const uint64_t mark = arena_mark();
-        if (sweep_compiler ? !sweep_program(collection, sweep_compiler, programs->items[i])
-                           : !collect_program(collection, programs->items[i])) {
+        if (!measure_program(collection, objective, programs->items[i])) {
             cli_warn("%s", error_last());
             sink->failures++;
         }
@@ -205,10 +218,11 @@ static int run(const struct cli *cli)
     struct dataset bundled = {0};
     const double budget = cli_seconds(cli, "budget", INFINITY);
     const double deadline = clock_seconds() + budget;
-    const char *const objective = measuring_objective(cli, "speed balanced size");
+    const char *const objective = measuring_objective(cli, "speed balanced size link");
     const struct measuring_compiler compiler = measuring_compiler(cli);
     struct collection collection = {
         .compiler = compiler.program,
+        .compiler_name = compiler.name,
         .family = compiler.family,
         .base = string_equal(objective, "balanced") ? BASE_O2 : BASE_O3,
         .earlier = &earlier,
@@ -219,7 +233,6 @@ static int run(const struct cli *cli)
         .keep = keep,
         .context = &sink,
     };
-    const char *const sweep_compiler = string_equal(objective, "size") ? compiler.name : NULL;
     if (cli_value(cli, "slurm"))
         return cluster_collect(cli, &programs);
     read_earlier(cli, &sink, &earlier, &bundled);
@@ -230,7 +243,7 @@ static int run(const struct cli *cli)
         retune_projects(cli, &collection, deadline, &sink);
     if (!cli_value(cli, "no-corpus") &&
         (sink.projects == 0 || deadline - clock_seconds() >= least_for_corpus))
-        measure_corpus(&programs, &collection, sweep_compiler, deadline, &sink);
+        measure_corpus(&programs, &collection, objective, deadline, &sink);
     if (cli_value(cli, "json"))
         json_print(json_pack("{sIsIsIsI}", "records", (json_int_t)sink.records, "rejected",
                              (json_int_t)sink.rejected, "failures", (json_int_t)sink.failures,
@@ -248,7 +261,7 @@ const struct subcommand collect_subcommand = {
     .summary =
         "Collects training data: on copies of the projects that you tuned, then on the corpus.",
     .options = {{"objective", "NAME",
-                 "speed (over -O3), balanced (over -O2), or size, which runs nothing"},
+                 "speed (over -O3), balanced (over -O2), link, or size, which runs nothing"},
                 {"compiler", "PROGRAM", "the compiler to measure with (gcc)"},
                 {"rounds", "N", "trial builds for each program, counting your earlier ones (100)"},
                 {"pairs", "N", "paired runs of each trial build (3)"},

@@ -2,6 +2,7 @@
 #include "train/learners/evaluate.h"
 #include "base/error.h"
 #include "cli/cli.h"
+#include "cli/retrain/evaluate_links.h"
 #include "cli/retrain/training.h"
 
 #include <math.h>
@@ -184,6 +185,11 @@ static void show_fold(size_t fold, size_t folds)
 
 static int run(const struct cli *cli)
 {
+    if (string_equal(cli_value(cli, "objective"), "link")) {
+        const struct dataset dataset = training_read_all(cli);
+        evaluate_links(&dataset, cli_value(cli, "json") != NULL);
+        return EXIT_SUCCESS;
+    }
     struct evaluation evaluation = {
         .folds = cli_count(cli, "folds", 2, 5),
         .seed = cli_count(cli, "seed", 0, 0),
@@ -208,7 +214,7 @@ const struct subcommand evaluate_subcommand = {
                  "split the programs into this many folds, and hold out each in turn (5)"},
                 {"learner", "NAME", "evaluate only this learner"},
                 TRAINING_COMPILER_OPTION,
-                TRAINING_OBJECTIVE_OPTION,
+                {"objective", "NAME", "speed (over -O3), balanced (over -O2) or link"},
                 TRAINING_SEED_OPTION,
                 TRAINING_DATA_OPTIONS,
                 CLI_JSON_OPTION},

@@ -32,16 +32,21 @@ struct dataset training_usable(const struct cli *cli, const struct dataset *data
     return dataset_without(dataset, excluded);
 }
 
+struct dataset training_read_all(const struct cli *cli)
+{
+    struct dataset all = training_read_base(cli);
+    if (!cli_value(cli, "data"))
+        dataset_add_store(&all, feedback_directory(cli_settings(cli)));
+    return training_usable(cli, &all);
+}
+
 struct training_data training_data_load(const struct cli *cli)
 {
     const char *const name = cli_value(cli, "compiler");
     if (name && !string_matches(name, "gcc clang"))
         cli_fail(EXIT_USAGE, "--compiler takes gcc or clang, not '%s'", printable(name));
     const enum family family = string_equal(name, "clang") ? FAMILY_CLANG : FAMILY_GCC;
-    struct dataset all = training_read_base(cli);
-    if (!cli_value(cli, "data"))
-        dataset_add_store(&all, feedback_directory(cli_settings(cli)));
-    const struct dataset dataset = training_usable(cli, &all);
+    const struct dataset dataset = training_read_all(cli);
     const char *const objective = measuring_objective(cli, "speed balanced");
     return training_data_gather(&dataset, family,
                                 string_equal(objective, "speed") ? BASE_O3 : BASE_O2, NULL);

@@ -28,4 +28,7 @@ struct training_data training_data_load(const struct cli *cli);
 /* Returns the learner of --learner, or NULL if that is absent. */
 const struct learner *training_learner(const struct cli *cli);
 
+/* The usable records of --data, or else of the bundled measurements and the user's own. */
+struct dataset training_read_all(const struct cli *cli);
+
 #endif

@@ -42,6 +42,14 @@ static void add_verdict(json_t *all, const struct tune_result *result)
                        "functions_seen", "run", (json_int_t)result->functions_seen.run, "all",
                        (json_int_t)result->functions_seen.all, "counted",
                        result->functions_seen.counted));
+    struct strings flags;
+    choices_split(result->link, &flags, &(struct strings){0});
+    json_object_set_new(all, "link",
+                        json_pack("{so so so so so}", "flags", json_texts(&flags), "libraries",
+                                  json_texts(&result->libraries), "peak_mb_before",
+                                  json_figure((double)result->peak_kb[0] / 1024), "peak_mb",
+                                  json_figure((double)result->peak_kb[1] / 1024), "advice",
+                                  json_text(result->link_advice)));
     json_object_set_new(all, "metric",
                         result->method.scored
                             ? json_pack("{so ss}", "pattern", json_text(result->metric.pattern),

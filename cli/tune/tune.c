@@ -35,35 +35,25 @@ static enum strategy read_strategy(const struct cli *cli)
              printable(name));
 }
 
-static double read_most_size(const struct cli *cli)
+/* Returns the factor, such as 1.1 for 10%. */
+static double read_percentage(const struct cli *cli, const char *option, double otherwise)
 {
-    const char *const value = cli_value(cli, "max-growth");
+    const char *const value = cli_value(cli, option);
     if (!value)
-        return INFINITY;
+        return otherwise;
     char *suffix;
     const double percent = strtod(value, &suffix);
     if (!isdigit((unsigned char)value[*value == '-']) || percent <= -100 || !isfinite(percent) ||
         (!string_equal(suffix, "%") && (*suffix || percent != 0)))
-        cli_fail(EXIT_USAGE, "--max-growth takes a percentage such as 10%%, not '%s'",
+        cli_fail(EXIT_USAGE, "--%s takes a percentage such as 10%%, not '%s'", option,
                  printable(value));
     return 1 + percent / 100;
-}
-
-/* The words of every value of the option, which commas separate. */
-static struct strings read_list(const struct cli *cli, const char *option)
-{
-    const struct strings words = strings_split(strings_join(cli_values(cli, option), ","), ", ");
-    if (cli_value(cli, option) && words.count == 0)
-        cli_fail(EXIT_USAGE,
-                 "--%s needs a list, with commas between its items; see 'mlcc tune --help'",
-                 option);
-    return words;
 }
 
 /* The report's own names for the stages are taken too. */
 static struct strings read_stages(const struct cli *cli)
 {
-    const struct strings words = read_list(cli, "stages");
+    const struct strings words = workload_options_list(cli, "stages");
     const struct strings known = stage_keys();
     struct strings keys = {0};
     for (size_t i = 0; i < words.count; i++) {
@@ -81,23 +71,6 @@ static struct strings read_stages(const struct cli *cli)
     if (strings_contain(&keys, "pgo") && cli_value(cli, "no-pgo"))
         cli_fail(EXIT_USAGE, "--stages asks for a profile and --no-pgo forbids one; leave one out");
     return keys;
-}
-
-static void read_allowed(const struct cli *cli, struct tune_request *request)
-{
-    const struct strings words = read_list(cli, "allow");
-    for (size_t i = 0; i < words.count; i++) {
-        const char *const word = words.items[i] + (*words.items[i] == '-');
-        if (string_equal(word, "lto"))
-            request->lto = true;
-        else if (string_matches(word, "march=x86-64-v[23]"))
-            request->instruction_set = string_after(word, "march=");
-        else
-            cli_fail(EXIT_USAGE, "--allow takes march=x86-64-v2, march=x86-64-v3 or lto, not '%s'",
-                     printable(words.items[i]));
-    }
-    if (request->instruction_set && request->stages.count > 0)
-        strings_add(&request->stages, "processor");
 }
 
 static const char *read_clock(const struct cli *cli)
@@ -129,9 +102,9 @@ static _Noreturn void fail(const struct strings *other_obstacles)
 /* Registers the project, so that `mlcc-retrain collect` can tune it again for more measurements. */
 static void register_project(const struct cli *cli, const struct tune_result *result)
 {
-    static const char *const kept[] = {"build",  "run",       "clean",      "check", "check-run",
-                                       "output", "objective", "max-growth", "serve", "ready",
-                                       "clock",  "metric",    "higher",     "lower"};
+    static const char *const kept[] = {"build",  "run",        "clean",      "check",  "check-run",
+                                       "output", "objective",  "max-growth", "serve",  "ready",
+                                       "clock",  "max-memory", "metric",     "higher", "lower"};
     struct tuned_project project = {.program = result->program, .directory = path_resolve(".")};
     for (size_t i = 0; i < COUNT_OF(kept); i++) {
         const struct strings *const values = cli_values(cli, kept[i]);
@@ -171,9 +144,10 @@ static int run(const struct cli *cli)
                 .time_limit = budget > 0 ? budget : USUAL_BUDGET,
             },
         .budget = budget,
-        .most_size = read_most_size(cli),
+        .most_size = read_percentage(cli, "max-growth", INFINITY),
         .pgo = !cli_value(cli, "no-pgo"),
-        .lto = cli_value(cli, "lto") != NULL,
+        .consent = workload_options_consent(cli, &cli->project),
+        .most_memory = read_percentage(cli, "max-memory", 0),
         .refresh = cli_value(cli, "refresh") != NULL,
         .strategy = read_strategy(cli),
         .seed = cli_count(cli, "seed", 0, 0),
@@ -181,8 +155,12 @@ static int run(const struct cli *cli)
         .show = progress_show,
         .announce = announce,
     };
-    request.lto |= strings_contain(&request.stages, "lto");
-    read_allowed(cli, &request);
+    if (strings_contain(&request.stages, "lto"))
+        consent_add(&request.consent, "lto");
+    request.lto = consent_has(&request.consent, "lto");
+    request.instruction_set = consent_instruction_set(&request.consent);
+    if (request.instruction_set && request.stages.count > 0)
+        strings_add(&request.stages, "processor");
     const struct settings *const settings = cli_settings(cli);
     if (budget == 0)
         announce("with no --budget, the first build shows how long to take: 5 min or more");
@@ -219,13 +197,14 @@ const struct subcommand tune_subcommand = {
                 {"ready", "CMD", "exits with 0 once the server is ready (it is when it listens)"},
                 {"clock", "NAME", "cpu or wall (cpu, unless that says too little)"},
                 {"stages", "LIST",
-                 "some of pgo, lto, inlining, processor, defaults, functions, cold (all)"},
-                {"allow", "LIST", "more to try: march=x86-64-v2, march=x86-64-v3, lto"},
+                 "some of link, pgo, lto, inlining, processor, defaults, functions, cold (all)"},
+                {"allow", "LIST", ALLOW_SUMMARY "; march=x86-64-v2 or -v3"},
                 {"refresh", NULL, "renew the plan's profile, and search only what is new or stale"},
                 {"lto", NULL, "allow link-time optimisation"},
                 {"no-pgo", NULL, "do not use profile-guided optimisation"},
                 {"objective", "NAME", "speed or size (size for a build with -Os, else speed)"},
                 {"max-growth", "N%", "the most that the code may grow"},
+                {"max-memory", "N%", "the most that peak memory may grow (25%, or 16 MB if more)"},
                 {"check-run", "CMD", "a workload that only validates; may be repeated"},
                 {"output", "FILE", "a file that a workload writes, to compare; may be repeated"},
                 {"check", "CMD",

@@ -47,6 +47,23 @@ static void add_metric(const json_t *result, struct strings *sentences)
     strings_add(sentences, sentence.data);
 }
 
+static void add_link(const json_t *link, struct strings *sentences)
+{
+    const json_t *const libraries = json_object_get(link, "libraries");
+    const double peak = json_number_value(json_object_get(link, "peak_mb"));
+    if (peak > 0)
+        strings_add(
+            sentences,
+            string_format("Peak memory goes from %.1f to %.1f MB. The runs were made in turn.",
+                          json_number_value(json_object_get(link, "peak_mb_before")), peak));
+    for (size_t i = 0; i < json_array_size(libraries); i++)
+        strings_add(sentences,
+                    string_format("The plan's programs need the shared library %s to run.",
+                                  printable(json_string_value(json_array_get(libraries, i)))));
+    if (text_at(link, "advice"))
+        strings_add(sentences, string_format("%s.", printable(text_at(link, "advice"))));
+}
+
 struct strings tune_words_on_verdict(const json_t *result)
 {
     const json_t *const method = json_object_get(result, "method");
@@ -69,6 +86,7 @@ struct strings tune_words_on_verdict(const json_t *result)
             string_format("The workloads %s %.0f of the program's %.0f functions (%.0f%%).",
                           json_is_true(json_object_get(seen, "counted")) ? "ran" : "were seen in",
                           run, all, 100 * run / all));
+    add_link(json_object_get(result, "link"), &sentences);
     if (text_at(result, "requires"))
         strings_add(&sentences,
                     string_format(

@@ -3,8 +3,10 @@
 #include "base/arena.h"
 #include "extract/elf/elf_file.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { VERSION_HIDDEN = 0x8000 };
 
@@ -102,6 +104,7 @@ static void read_relocations(Elf *elf, const struct elf_section *table,
             struct dynamic_symbol *const symbol = &interface->symbols[index];
             symbol->exported &= target.st_value != relocation.r_offset;
             symbol->preemptible = symbol->exported;
+            symbol->address_is_used |= !string_ends(it.name, ".plt");
         }
     }
 }
@@ -120,18 +123,23 @@ static void read_symbols(Elf *elf, struct dynamic_interface *interface)
     if (!elf_section_of_type(elf, SHT_DYNSYM, &table))
         return;
     Elf_Data *const data = elf_getdata(table.handle, NULL);
+    const size_t info_at = gelf_getclass(elf) == ELFCLASS64 ? offsetof(Elf64_Sym, st_info)
+                                                            : offsetof(Elf32_Sym, st_info);
     GElf_Sym symbol;
     for (int i = 0; gelf_getsym(data, i, &symbol); i++) {
         const bool exported =
             symbol.st_shndx != SHN_UNDEF && GELF_ST_BIND(symbol.st_info) != STB_LOCAL;
         const unsigned type = GELF_ST_TYPE(symbol.st_info);
         const uint64_t size = type == STT_OBJECT || type == STT_TLS ? symbol.st_size : 0;
-        *ARENA_PUSH(interface->symbols, interface->count) =
-            (struct dynamic_symbol){.name = string_at(elf, &table, symbol.st_name),
-                                    .version = "",
-                                    .exported = exported,
-                                    .kind = size << 16 | (uint64_t)symbol.st_info << 8 |
-                                            GELF_ST_VISIBILITY(symbol.st_other)};
+        *ARENA_PUSH(interface->symbols, interface->count) = (struct dynamic_symbol){
+            .name = string_at(elf, &table, symbol.st_name),
+            .version = "",
+            .exported = exported,
+            .is_function = type == STT_FUNC,
+            .is_weak = GELF_ST_BIND(symbol.st_info) == STB_WEAK,
+            .info_offset = table.header.sh_offset + (size_t)i * table.header.sh_entsize + info_at,
+            .kind =
+                size << 16 | (uint64_t)symbol.st_info << 8 | GELF_ST_VISIBILITY(symbol.st_other)};
     }
     read_versions(elf, interface);
     read_relocations(elf, &table, interface);
@@ -148,6 +156,8 @@ static void read_dynamic_section(Elf *elf, struct dynamic_interface *interface)
     for (int i = 0; gelf_getdyn(elf_getdata(section.handle, NULL), i, &entry); i++) {
         if (entry.d_tag == DT_NEEDED)
             strings_add(&interface->needed, string_at(elf, &section, entry.d_un.d_val));
+        if (entry.d_tag == DT_SONAME)
+            interface->soname = string_at(elf, &section, entry.d_un.d_val);
         if (entry.d_tag == DT_TEXTREL)
             hash_add_number(&interface->protection, DT_TEXTREL);
     }
@@ -160,6 +170,9 @@ bool dynamic_read(const char *path, struct dynamic_interface *interface)
     Elf *const elf = elf_open_bytes(file);
     if (!elf)
         return false;
+    GElf_Ehdr header;
+    if (gelf_getehdr(elf, &header))
+        interface->machine = (unsigned)header.e_machine << 8 | header.e_ident[EI_CLASS];
     read_symbols(elf, interface);
     read_dynamic_section(elf, interface);
     GElf_Phdr segment;
@@ -180,4 +193,23 @@ const struct dynamic_symbol *dynamic_find(const struct dynamic_interface *interf
     return interface->count == 0
                ? NULL
                : bsearch(like, interface->symbols, interface->count, sizeof *like, compare_symbols);
+}
+
+bool dynamic_restore_weak(const char *path, struct dynamic_interface *interface,
+                          const struct dynamic_interface *plain)
+{
+    const uint64_t binding = 0xf000;
+    const int fd = open(path, O_WRONLY | O_CLOEXEC);
+    bool done = fd >= 0;
+    for (struct dynamic_symbol *it = interface->symbols;
+         done && it < interface->symbols + interface->count; it++) {
+        const struct dynamic_symbol *const before = dynamic_find(plain, it);
+        if (!it->exported || it->is_weak || !before || !before->exported || !before->is_weak ||
+            (before->kind | binding) != (it->kind | binding))
+            continue;
+        const uint8_t info = (uint8_t)(before->kind >> 8);
+        done = pwrite(fd, &info, 1, (off_t)it->info_offset) == 1;
+        it->kind = before->kind;
+    }
+    return fd >= 0 && close(fd) == 0 && done;
 }

@@ -7,17 +7,22 @@
 
 struct dynamic_symbol {
     const char *name;
-    const char *version; /* as in "@V1" or "@@V2", or "" */
-    const char *library; /* the needed library that the version is from, or NULL */
-    bool exported;       /* else imported, perhaps by a copy relocation */
-    bool preemptible;    /* the file's own uses of this export go through the loader */
-    uint64_t kind;       /* its type, binding and visibility, and the size of exported data */
+    const char *version;  /* as in "@V1" or "@@V2", or "" */
+    const char *library;  /* the needed library that the version is from, or NULL */
+    bool exported;        /* else imported, perhaps by a copy relocation */
+    bool preemptible;     /* the file's own uses of this export go through the loader */
+    bool address_is_used; /* the loader also gives it the address, and not only for its PLT */
+    bool is_function, is_weak;
+    uint64_t kind;      /* its type, binding and visibility, and the size of exported data */
+    size_t info_offset; /* where the file has the byte with its type and binding */
 };
 
 struct dynamic_interface {
     struct dynamic_symbol *symbols; /* sorted by name and version */
     size_t count;
     struct strings needed; /* libraries, in the order of their search */
+    const char *soname;    /* or NULL */
+    unsigned machine;      /* the architecture and the size of a pointer */
     /* A hash of the file's hardening: the stack's permissions, read-only relocations, writable
      * code, and properties such as the shadow stack. */
     struct hash protection;
@@ -30,5 +35,10 @@ bool dynamic_read(const char *path, struct dynamic_interface *interface);
 /* The symbol with the name and version of `like`, or NULL. */
 const struct dynamic_symbol *dynamic_find(const struct dynamic_interface *interface,
                                           const struct dynamic_symbol *like);
+
+/* In the file at `path`, which `interface` describes, makes weak again each export that is weak in
+ * `plain` and differs in nothing else. False if the file cannot be written. */
+bool dynamic_restore_weak(const char *path, struct dynamic_interface *interface,
+                          const struct dynamic_interface *plain);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/files/file.h"
 
+#include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -55,14 +56,21 @@ bool elf_section_of_type(Elf *elf, uint32_t type, struct elf_section *section)
     return false;
 }
 
+struct bytes elf_bytes_of(struct bytes file, const struct elf_section *section)
+{
+    const GElf_Shdr *const header = &section->header;
+    return header->sh_offset <= file.length && header->sh_size <= file.length - header->sh_offset
+               ? (struct bytes){file.data + header->sh_offset, header->sh_size}
+               : (struct bytes){0};
+}
+
 struct bytes elf_section_bytes(struct bytes file, const char *prefix)
 {
     Elf *const elf = elf_open_bytes(file);
     struct bytes found = {0};
     for (struct elf_section it = {0}; !found.data && elf_section_next(elf, &it);)
-        if (string_after(it.name, prefix) && it.header.sh_offset <= file.length &&
-            it.header.sh_size <= file.length - it.header.sh_offset)
-            found = (struct bytes){file.data + it.header.sh_offset, it.header.sh_size};
+        if (string_after(it.name, prefix))
+            found = elf_bytes_of(file, &it);
     elf_end(elf);
     return found;
 }
@@ -77,4 +85,51 @@ bool elf_relocation_at(const struct elf_section *section, int index, GElf_Rela *
         return false;
     *relocation = (GElf_Rela){bare.r_offset, bare.r_info, 0};
     return true;
+}
+
+static bool append_data(Elf_Scn *section, void *bytes, size_t length)
+{
+    Elf_Data *const data = elf_newdata(section);
+    if (data)
+        *data = (Elf_Data){.d_buf = bytes,
+                           .d_type = ELF_T_BYTE,
+                           .d_version = EV_CURRENT,
+                           .d_size = length,
+                           .d_align = 1};
+    return data != NULL;
+}
+
+static bool add_section(Elf *elf, const char *name, const struct text *contents)
+{
+    size_t index;
+    GElf_Shdr names_header;
+    if (elf_getshdrstrndx(elf, &index) != 0)
+        return false;
+    Elf_Scn *const names = elf_getscn(elf, index);
+    if (!gelf_getshdr(names, &names_header) || !elf_getdata(names, NULL) ||
+        !append_data(names, string_copy(name), strlen(name) + 1))
+        return false;
+    Elf_Scn *const section = elf_newscn(elf);
+    GElf_Shdr header = {.sh_name = (GElf_Word)names_header.sh_size,
+                        .sh_type = SHT_PROGBITS,
+                        .sh_flags = SHF_EXCLUDE,
+                        .sh_addralign = 1};
+    /* Every section may move, so all of them are read before any is written. */
+    for (Elf_Scn *it = NULL; (it = elf_nextscn(elf, it)) && it != section;)
+        elf_getdata(it, NULL);
+    elf_flagelf(elf, ELF_C_SET, ELF_F_DIRTY | ELF_F_PERMISSIVE);
+    return section && append_data(section, contents->data, contents->length) &&
+           gelf_update_shdr(section, &header) && elf_update(elf, ELF_C_WRITE) >= 0;
+}
+
+bool elf_add_discarded_section(const char *path, const char *name, const struct text *contents)
+{
+    const int fd = open(path, O_RDWR | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    elf_version(EV_CURRENT);
+    Elf *const elf = elf_begin(fd, ELF_C_RDWR, NULL);
+    const bool done = elf && add_section(elf, name, contents);
+    elf_end(elf);
+    return close(fd) == 0 && done;
 }

@@ -31,11 +31,17 @@ struct elf_section {
 bool elf_section_next(Elf *elf, struct elf_section *section);
 /* Finds the first section of a type. */
 bool elf_section_of_type(Elf *elf, uint32_t type, struct elf_section *section);
+/* The contents of a section, which point into the file's bytes; empty if they lie outside those. */
+struct bytes elf_bytes_of(struct bytes file, const struct elf_section *section);
 /* The contents of the first section whose name starts with `prefix`.
  * They point into the file's bytes, and are empty if there is no such section. */
 struct bytes elf_section_bytes(struct bytes file, const char *prefix);
 /* Reads one entry of a section, with an addend of 0 if it has none. False past the last entry, and
  * for a section that holds no relocations. */
 bool elf_relocation_at(const struct elf_section *section, int index, GElf_Rela *relocation);
+
+/* Adds a section that linkers discard to the object at `path`, in place. After a failure the file
+ * may be damaged. */
+bool elf_add_discarded_section(const char *path, const char *name, const struct text *contents);
 
 #endif

@@ -2,46 +2,8 @@
 
 #include "base/pack.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 /* Give the section another name if its layout changes. */
-static char section_name[] = ".mlcc.lto";
-
-static bool append_data(Elf_Scn *section, void *bytes, size_t length)
-{
-    Elf_Data *const data = elf_newdata(section);
-    if (data)
-        *data = (Elf_Data){.d_buf = bytes,
-                           .d_type = ELF_T_BYTE,
-                           .d_version = EV_CURRENT,
-                           .d_size = length,
-                           .d_align = 1};
-    return data != NULL;
-}
-
-static bool add_section(Elf *elf, const struct text *contents)
-{
-    size_t index;
-    GElf_Shdr names_header;
-    if (elf_getshdrstrndx(elf, &index) != 0)
-        return false;
-    Elf_Scn *const names = elf_getscn(elf, index);
-    if (!gelf_getshdr(names, &names_header) || !elf_getdata(names, NULL) ||
-        !append_data(names, section_name, sizeof section_name))
-        return false;
-    Elf_Scn *const section = elf_newscn(elf);
-    GElf_Shdr header = {.sh_name = (GElf_Word)names_header.sh_size,
-                        .sh_type = SHT_PROGBITS,
-                        .sh_flags = SHF_EXCLUDE,
-                        .sh_addralign = 1};
-    /* Every section may move, so all of them are read before any is written. */
-    for (Elf_Scn *it = NULL; (it = elf_nextscn(elf, it)) && it != section;)
-        elf_getdata(it, NULL);
-    elf_flagelf(elf, ELF_C_SET, ELF_F_DIRTY | ELF_F_PERMISSIVE);
-    return section && append_data(section, contents->data, contents->length) &&
-           gelf_update_shdr(section, &header) && elf_update(elf, ELF_C_WRITE) >= 0;
-}
+static const char section_name[] = ".mlcc.lto";
 
 bool lto_embed(const char *path, const struct embedded_ir *ir)
 {
@@ -52,15 +14,7 @@ bool lto_embed(const char *path, const struct embedded_ir *ir)
     pack_hash(&contents, ir->digest);
     pack_number(&contents, ir->contents.length, 8);
     text_append(&contents, ir->contents.data, ir->contents.length);
-
-    const int fd = open(path, O_RDWR | O_CLOEXEC);
-    if (fd < 0)
-        return false;
-    elf_version(EV_CURRENT);
-    Elf *const elf = elf_begin(fd, ELF_C_RDWR, NULL);
-    const bool done = elf && add_section(elf, &contents);
-    elf_end(elf);
-    return close(fd) == 0 && done;
+    return elf_add_discarded_section(path, section_name, &contents);
 }
 
 bool lto_find_embedded(struct bytes object, struct embedded_ir *ir)

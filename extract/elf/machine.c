@@ -186,3 +186,43 @@ struct hash machine_read(struct machine *machine, const uint8_t *code, size_t si
     arena_release(mark);
     return hash;
 }
+
+bool machine_returns_to_start(struct machine *machine, const uint8_t *code, size_t size)
+{
+    const uint64_t start = 1024; /* also the farthest that a loop's head may lie before it */
+    const cs_insn *const instruction = machine->instruction;
+    for (uint64_t address = start;
+         cs_disasm_iter(machine->handle, &code, &size, &address, machine->instruction) &&
+         instruction->id != X86_INS_RET;) {
+        const cs_x86_op *const target = &instruction->detail->x86.operands[0];
+        if (kind_of(instruction) == ELF_BRANCHES && target->type == X86_OP_IMM &&
+            (uint64_t)target->imm <= start)
+            return true;
+    }
+    return false;
+}
+
+static bool writes_second_argument(const cs_insn *instruction)
+{
+    const cs_x86 *const x86 = &instruction->detail->x86;
+    return kind_of(instruction) == ELF_CALLS ||
+           (x86->op_count > 0 && x86->operands[0].type == X86_OP_REG &&
+            (x86->operands[0].reg == X86_REG_RSI || x86->operands[0].reg == X86_REG_ESI ||
+             x86->operands[0].reg == X86_REG_SI || x86->operands[0].reg == X86_REG_SIL));
+}
+
+bool machine_sets_second_argument(struct machine *machine, const uint8_t *code, size_t size,
+                                  uint64_t *value)
+{
+    cs_insn *const instruction = machine->instruction;
+    uint64_t address = 0;
+    if (!cs_disasm_iter(machine->handle, &code, &size, &address, instruction) ||
+        instruction->id != X86_INS_MOV || !writes_second_argument(instruction) ||
+        instruction->detail->x86.operands[1].type != X86_OP_IMM)
+        return false;
+    *value = (uint64_t)instruction->detail->x86.operands[1].imm;
+    while (cs_disasm_iter(machine->handle, &code, &size, &address, instruction))
+        if (writes_second_argument(instruction))
+            return false;
+    return size == 0;
+}

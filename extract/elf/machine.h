@@ -17,4 +17,13 @@ void machine_close(struct machine *machine);
 struct hash machine_read(struct machine *machine, const uint8_t *code, size_t size,
                          struct features *features);
 
+/* Whether a conditional branch in the code leads back to its first instruction or shortly before,
+ * with no return on the way. */
+bool machine_returns_to_start(struct machine *machine, const uint8_t *code, size_t size);
+
+/* Whether the code is whole instructions, of which the first and no other sets the register of a
+ * call's second argument, and to a constant. If so, `value` gets that. */
+bool machine_sets_second_argument(struct machine *machine, const uint8_t *code, size_t size,
+                                  uint64_t *value);
+
 #endif

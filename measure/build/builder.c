@@ -31,6 +31,7 @@ struct strings builder_environment(const struct builder *builder, enum build_kin
         return environment;
     }
     strings_add(&environment, "MLCC_MODEL=none");
+    strings_add(&environment, "MLCC_ALLOW=");
     strings_add(&environment, "MLCC_EFFORT=standard");
     strings_add(&environment, string_format("MLCC_DIR=%s/store", folder));
     strings_add(&environment, string_format(TRIAL_FOLDER_VARIABLE "=%s", folder));
@@ -73,8 +74,15 @@ static struct trial_log read_trial_log(const char *path)
             *ARENA_PUSH(log.calls, log.call_count) = it->call;
         else if (it->kind == RECORD_BUILD)
             *ARENA_PUSH(log.builds, log.build_count) = it->build;
+        else if (it->kind == RECORD_LINK)
+            *ARENA_PUSH(log.links, log.link_count) = it->link;
     }
     return log;
+}
+
+struct trial_log builder_latest_log(const struct builder *builder)
+{
+    return read_trial_log(session_path(builder->session, TRIAL_LOG));
 }
 
 static bool run_build(const struct builder *builder, enum build_kind kind, bool clean,

@@ -12,7 +12,8 @@
 struct trial_log {
     struct call_record *calls;
     struct build_record *builds; /* of the sources that those calls analysed */
-    size_t call_count, build_count;
+    struct link_record *links;   /* of the links that had a decision */
+    size_t call_count, build_count, link_count;
 };
 
 /* The resolved path of the file that a call wrote, or NULL if it is gone or was only a configure
@@ -73,6 +74,9 @@ bool builder_run_plain(struct builder *builder, struct trial_log *trial_log, dou
 /* The files that the build with that log has written since `since`. There may be repeats. */
 struct strings builder_files_made(const struct builder *builder, const struct trial_log *trial_log,
                                   struct timespec since);
+
+/* The log of the build that ran last. */
+struct trial_log builder_latest_log(const struct builder *builder);
 
 /* A sentence for each call of the log that fell back to the plain compiler. */
 struct strings trial_log_fallbacks(const struct trial_log *trial_log);

@@ -138,12 +138,18 @@ static bool read_old_plan(struct program *program)
     bool shared = false;
     for (const struct decision *it = plan.entries; it < plan.entries + plan.count; it++) {
         /* In version 1, a tune wrote "*:* = none". */
+        if (it->tuned_for && it->scope == SCOPE_LINK)
+            continue;
         if (it->tuned_for ? same_compiler && is_for_another_build(program, it)
                           : !decision_is_catch_all(it) || plan.version > 1) {
             *ARENA_PUSH(program->pins.entries, program->pins.count) = *it;
             shared |= it->tuned_for != NULL;
         }
     }
+    for (const struct decision *it = plan.entries; shared && it < plan.entries + plan.count; it++)
+        if (it->tuned_for && it->scope == SCOPE_LINK && !string_equal(it->unit, "*"))
+            *ARENA_PUSH(program->pins.entries, program->pins.count) = *it;
+    plan_sort(&program->pins);
     for (size_t i = 0; shared && i < plan.configurations.count; i++)
         if (!strings_contain(&program->configurations, plan.configurations.items[i]))
             strings_add(&program->configurations, plan.configurations.items[i]);

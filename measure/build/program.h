@@ -51,8 +51,11 @@ struct program {
     struct program_unit *units;
     struct program_function *functions; /* of the live units, by name */
     size_t unit_count, function_count;
-    bool separate_statics; /* as in the request */
-    struct hash sources;   /* of all the functions' tokens */
+    struct strings executables; /* the base names of the programs that the workloads run */
+    bool has_library;           /* they also run a shared library of the build's */
+    bool has_consent;           /* to decisions for links, which a plan must therefore settle */
+    bool separate_statics;      /* as in the request */
+    struct hash sources;        /* of all the functions' tokens */
 };
 
 /* Fills in all but the functions, from the plain build's log and the project's plan. Fails, with

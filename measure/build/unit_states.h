@@ -14,6 +14,7 @@ struct unit_state {
 
 /* What a build asks of the units. */
 struct unit_demands {
+    bool relink;                  /* the programs must be linked again, even if no unit is due */
     const struct hash *keys;      /* for each unit, as in its state */
     const struct hash *file_keys; /* the same; NULL if they are unknown */
     struct hash hot;

@@ -18,7 +18,7 @@ struct variant variant_copy(const struct program *program, const struct variant 
     return (struct variant){
         copy_decisions(other ? other->files : NULL, program->unit_count),
         copy_decisions(other ? other->functions : NULL, program->function_count),
-        other ? other->hot : NULL};
+        other ? other->hot : NULL, other ? other->link : NULL};
 }
 
 const struct choices *choices_overlay(const struct choices *under, const struct choices *over)
@@ -43,6 +43,12 @@ bool variant_has(const struct program *program, const struct variant *variant, s
     return false;
 }
 
+bool variant_changes_memory(const struct variant *variant)
+{
+    return variant->link &&
+           (variant->link->of[KNOB_ALLOCATOR] || variant->link->of[KNOB_HUGE_PAGES]);
+}
+
 static void add_function(const struct program *program, const struct program_function *function,
                          bool lasting, const struct decision *model, struct plan *plan)
 {
@@ -65,14 +71,35 @@ static void add_file(struct plan *plan, const char *unit, const struct choices *
         (struct decision){.unit = unit, .scope = SCOPE_FILE, .choices = *choices, .tuned_for = ""};
 }
 
+/* The line for all links keeps `allow` from adding what was not measured. */
+static void add_links(const struct program *program, const struct variant *variant,
+                      struct plan *plan)
+{
+    struct decision line = {.scope = SCOPE_LINK, .tuned_for = ""};
+    if (variant->link)
+        line.choices = *variant->link;
+    for (size_t i = 0; i < plan->count; i++)
+        line.choices.of[KNOB_LTO] |= plan->entries[i].choices.of[KNOB_LTO];
+    for (size_t i = 0; variant_changes_memory(variant) && i < program->executables.count; i++) {
+        line.unit = program->executables.items[i];
+        *ARENA_PUSH(plan->entries, plan->count) = line;
+    }
+    line.unit = "*";
+    line.choices = choices_with_trait(&line.choices, KNOB_STARTS_IN_COMPILE);
+    *ARENA_PUSH(plan->entries, plan->count) = line;
+}
+
 /* With `shares`, which has an entry for each function, the lines get what they need to last. */
 static struct plan plan_of(const struct program *program, const struct variant *variant,
                            const double *shares)
 {
     struct plan plan = {.compiler = program->compiler};
     strings_extend(&plan.configurations, &program->configurations);
-    for (size_t i = 0; i < program->pins.count; i++)
-        *ARENA_PUSH(plan.entries, plan.count) = program->pins.entries[i];
+    for (const struct decision *it = program->pins.entries;
+         it < program->pins.entries + program->pins.count; it++)
+        if (!it->tuned_for || it->scope != SCOPE_LINK ||
+            !strings_contain(&program->executables, it->unit))
+            *ARENA_PUSH(plan.entries, plan.count) = *it;
     for (size_t i = 0; i < program->unit_count; i++)
         if (variant->files[i])
             add_file(&plan, program->units[i].name, variant->files[i]);
@@ -83,6 +110,8 @@ static struct plan plan_of(const struct program *program, const struct variant *
                 &(const struct decision){.choices = *variant->functions[i],
                                          .percent = shares ? (unsigned)(100 * shares[i] + 0.5) : 0},
                 &plan);
+    if (variant->link || (shares && program->has_consent))
+        add_links(program, variant, &plan);
     return plan;
 }
 
@@ -103,7 +132,7 @@ struct plan variant_plan(const struct program *program, const struct variant *va
 static bool pins_need_catch_all(const struct plan *pins)
 {
     for (const struct decision *it = pins->entries; it < pins->entries + pins->count; it++)
-        if (it->tuned_for && !plan_known_functions(pins, it->unit))
+        if (it->tuned_for && it->scope != SCOPE_LINK && !plan_known_functions(pins, it->unit))
             return true;
     return false;
 }
@@ -126,7 +155,8 @@ struct plan variant_lasting_plan(const struct program *program, const struct var
         choices_merge(&for_new_files, &profile);
         const struct choices processor = choices_in_phase(variant->files[i], PHASE_PROCESSOR);
         choices_merge(&for_new_files, &processor);
-        for_new_files.of[KNOB_LTO] |= variant->files[i]->of[KNOB_LTO];
+        const struct choices link = choices_in_phase(variant->files[i], PHASE_LINK);
+        choices_merge(&for_new_files, &link);
     }
     if (!choices_is_empty(&for_new_files))
         add_file(&plan, "*", &for_new_files);
@@ -156,7 +186,9 @@ struct hash *plan_unit_keys(const struct program *program, const struct plan *pl
 {
     struct hash *const unit_keys = arena_alloc(program->unit_count, sizeof *unit_keys);
     for (const struct decision *it = plan->entries; it < plan->entries + plan->count; it++) {
-        for (size_t i = 0; !choices_is_empty(&it->choices) && i < program->unit_count; i++) {
+        for (size_t i = 0;
+             it->scope != SCOPE_LINK && !choices_is_empty(&it->choices) && i < program->unit_count;
+             i++) {
             if (concerns(program, it, i)) {
                 hash_add_string(&unit_keys[i], it->function ? it->function : "");
                 hash_add_bytes(&unit_keys[i], &it->choices, sizeof it->choices);

@@ -12,6 +12,7 @@ struct variant {
      * optimised once inlining is over. That is much faster, and still shows what their choices do
      * to them. */
     const bool *hot;
+    const struct choices *link; /* for the links of what the workloads run, besides LTO */
 };
 
 /* Returns a copy with arrays of its own, in the arena. If `other` is NULL, it is the plain variant.
@@ -25,6 +26,9 @@ const struct choices *choices_with(const struct choices *choices, size_t knob, u
 
 /* Whether any of its files has a choice for the knob. */
 bool variant_has(const struct program *program, const struct variant *variant, size_t knob);
+
+/* Whether its programs get their memory in another way than the plain ones. */
+bool variant_changes_memory(const struct variant *variant);
 
 /* The plan that builds it, with the user's pins. It leaves nothing to the model. */
 struct plan variant_plan(const struct program *program, const struct variant *variant);

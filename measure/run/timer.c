@@ -21,9 +21,7 @@ bool timer_attach(struct child *child)
     struct stat status = {0};
     fstat(fd, &status);
     fcntl(fd, F_SETFL, O_APPEND);
-    const char *const others = getenv("LD_PRELOAD");
-    strings_add(&child->environment,
-                string_format("LD_PRELOAD=%s:%s", others ? others : "", layout_path(LAYOUT_TIMER)));
+    child_preload(child, layout_path(LAYOUT_TIMER));
     strings_add(&child->environment,
                 string_format(TIMER_VARIABLE "=%d %ju", fd, (uintmax_t)status.st_ino));
     return true;

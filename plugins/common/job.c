@@ -197,7 +197,7 @@ static bool file_line_has(enum phase phase)
 
 bool job_adds_lto(void)
 {
-    return job.lto && file_line_has(PHASE_LINK);
+    return job.lto && job.file_options && file_choices.of[KNOB_LTO];
 }
 
 bool job_has_users_lto(void)
@@ -205,9 +205,15 @@ bool job_has_users_lto(void)
     return job.lto && !job_adds_lto();
 }
 
+bool job_binds_locally(void)
+{
+    return job.file_options && file_choices.of[KNOB_BIND_LOCAL];
+}
+
 bool job_changes_inlining(void)
 {
-    return file_line_has(PHASE_PROFILE) || file_line_has(PHASE_INLINING) || job_adds_lto();
+    return file_line_has(PHASE_PROFILE) || file_line_has(PHASE_INLINING) || job_adds_lto() ||
+           job_binds_locally();
 }
 
 static const char *options_named(const struct entries *entries, const char *name)

@@ -32,6 +32,8 @@ void job_select_unit(const char *source);
 bool job_adds_lto(void);
 /* Whether the code is generated at the link because the user's command says so. */
 bool job_has_users_lto(void);
+/* Whether the unit's exported functions can be inlined only because of mlcc. */
+bool job_binds_locally(void);
 /* Whether the `file` line lets the compiler inline more: by limits, by a profile, or by LTO. */
 bool job_changes_inlining(void);
 /* The options decided for a function or the one that it is a clone of, or NULL. */

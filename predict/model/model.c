@@ -22,6 +22,8 @@ static const char *const speed_names[BASE_COUNT][FAMILY_COUNT] = {
     {"gcc speed", "clang speed"}, {"gcc speed over O3", "clang speed over O3"}};
 static const char *const size_names[SIZE_TARGET_COUNT] = {"gcc size", "clang size",
                                                           "gcc size for thumb"};
+/* Give this section another name if its candidates or inputs change. */
+static const char link_name[] = "link";
 static const char networks_name[] = "networks", tuned_overrides_name[] = "lessons",
                   provenance_name[] = "provenance";
 
@@ -146,6 +148,9 @@ struct text model_encode(const struct model *model)
             sizes_pack(&section, &model->sizes[target]);
         add_section(&body, size_names[target], &section);
     }
+    if (model->link.programs > 0)
+        link_model_pack(&section, &model->link);
+    add_section(&body, link_name, &section);
     policy_table_pack(&section, &model->policy_table);
     add_section(&body, networks_name, &section);
     if (model->tuned_overrides.count > 0)
@@ -177,7 +182,9 @@ static void read_section(const char *name, struct unpacker *in, struct model *mo
     for (enum size_target target = 0; target < SIZE_TARGET_COUNT; target++)
         if (string_equal(name, size_names[target]))
             sizes_unpack(in, &model->sizes[target]);
-    if (string_equal(name, networks_name))
+    if (string_equal(name, link_name))
+        link_model_unpack(in, &model->link);
+    else if (string_equal(name, networks_name))
         policy_table_unpack(in, &model->policy_table);
     else if (string_equal(name, tuned_overrides_name))
         tuned_overrides_unpack(in, &model->tuned_overrides);

@@ -1,11 +1,12 @@
 /* The whole model, and its file, which docs/internals/formats.md describes. It has two parts for
- * speed for each compiler, a part for size for each size_target, the evolved networks, and the
- * results of local tunes. */
+ * speed for each compiler, a part for size for each size_target, one for links, the evolved
+ * networks, and the results of local tunes. */
 #ifndef MLCC_PREDICT_MODEL_MODEL_H
 #define MLCC_PREDICT_MODEL_MODEL_H
 
 #include "base/hash.h"
 #include "base/project.h"
+#include "predict/model/link_model.h"
 #include "predict/model/policy_table.h"
 #include "predict/model/size_target.h"
 #include "predict/model/speed_model.h"
@@ -37,6 +38,7 @@ struct provenance {
 struct model {
     struct speed_model speeds[BASE_COUNT][FAMILY_COUNT];
     struct size_model sizes[SIZE_TARGET_COUNT];
+    struct link_model link;
     struct policy_table policy_table;
     struct tuned_overrides tuned_overrides;
     struct provenance provenance;

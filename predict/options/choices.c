@@ -163,6 +163,14 @@ struct choices choices_in_phase(const struct choices *choices, enum phase phase)
     return part;
 }
 
+struct choices choices_with_trait(const struct choices *choices, enum knob_trait trait)
+{
+    struct choices part = {0};
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+        part.of[knob] = knob_has(knob, trait) ? choices->of[knob] : 0;
+    return part;
+}
+
 const char *choices_option(const struct choices *choices, size_t knob)
 {
     return choices->of[knob] ? knobs[knob].options[choices->of[knob] - 1] : NULL;

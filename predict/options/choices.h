@@ -39,6 +39,8 @@ bool choices_has_network(const struct choices *choices);
 const char *choices_option(const struct choices *choices, size_t knob);
 /* A copy with only the options that act in `phase`, and with no order and no network. */
 struct choices choices_in_phase(const struct choices *choices, enum phase phase);
+/* A copy with only the options whose knobs have `trait`. */
+struct choices choices_with_trait(const struct choices *choices, enum knob_trait trait);
 
 /* Drops the options, the order and the networks that the given compiler does not have. */
 void choices_keep_for(struct choices *choices, enum family family);

@@ -33,7 +33,8 @@ bool knob_has(size_t knob, enum knob_trait trait)
 
 bool knob_fits(size_t knob, enum scope scope)
 {
-    return knobs[knob].scope == scope || (scope == SCOPE_FILE && knobs[knob].scope == SCOPE_LINK);
+    return knobs[knob].scope == scope ||
+           (scope == SCOPE_FILE && knob_has(knob, KNOB_STARTS_IN_COMPILE));
 }
 
 size_t knob_learnt_options(size_t knob, enum family family)

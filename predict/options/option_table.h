@@ -58,6 +58,13 @@ enum knob_trait {
     /* Under `objective = size`, every function gets it on this instruction set. */
     KNOB_SHRINKS_X86 = 1 << 12,
     KNOB_SHRINKS_THUMB = 1 << 13,
+    /* Only a plan or the user's consent turns it on. The word of base/consent.h that allows it is
+     * its option's name: "allocator" for -fallocator=mimalloc. */
+    KNOB_NEEDS_CONSENT = 1 << 14,
+    /* It is a knob of the link that the compiles must prepare for, so a file may have it too. */
+    KNOB_STARTS_IN_COMPILE = 1 << 15,
+    /* It changes how a program gets its memory, so it is timed by runs in turn. */
+    KNOB_CHANGES_MEMORY = 1 << 16,
 
     /* A pass of the plugin's own carries it out; see plugins/gcc/own_passes.h. */
     KNOB_OWN_PASS = KNOB_PLUGIN_ONLY | KNOB_SETS_NO_GCC_OPTION,
@@ -93,8 +100,7 @@ extern const struct knob knobs[KNOB_COUNT];
 bool knob_is_for(size_t knob, enum family family);
 bool knob_has(size_t knob, enum knob_trait trait);
 
-/* Whether a decision of this scope may set the knob. A decision for a file may also set a knob of
- * the link, since the file's object carries it there. */
+/* Whether a decision of this scope may set the knob. */
 bool knob_fits(size_t knob, enum scope scope);
 
 /* How many of a knob's first options the speed model learns about for single functions. */

@@ -230,6 +230,9 @@ struct text plan_format_header(struct plan *plan)
     }
     if (plan_requirement(plan))
         text_format(&text, "requires = %s\n", plan_requirement(plan));
+    strings_sort_unique(&plan->libraries);
+    for (size_t i = 0; i < plan->libraries.count; i++)
+        text_format(&text, "requires = %s\n", plan->libraries.items[i]);
     return text;
 }
 
@@ -333,9 +336,12 @@ const struct decision *plan_find_file(const struct plan *plan, const char *unit)
 
 const struct decision *plan_find_link(const struct plan *plan, const char *output)
 {
-    const struct decision keys[] = {{.unit = output, .scope = SCOPE_LINK},
-                                    {.unit = path_base(output), .scope = SCOPE_LINK},
-                                    {.unit = "*", .scope = SCOPE_LINK}};
+    const char *const names[] = {output, path_base(output), "*"};
+    struct decision keys[2 * COUNT_OF(names)];
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        keys[i] = (struct decision){.unit = names[i % COUNT_OF(names)],
+                                    .scope = SCOPE_LINK,
+                                    .tuned_for = i < COUNT_OF(names) ? NULL : ""};
     return find_first(plan, keys, COUNT_OF(keys));
 }
 

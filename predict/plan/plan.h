@@ -11,6 +11,8 @@ struct plan {
     unsigned version;              /* of the text that it was read from; 0 if that has none */
     const char *compiler;          /* the only compiler that the plan applies to, or NULL for any */
     struct strings configurations; /* as from plan_configuration(); empty for any */
+    /* The shared allocators that its programs need, for its header. They are not read back. */
+    struct strings libraries;
     struct decision *entries;
     size_t count;
 };

@@ -10,6 +10,7 @@
 struct collection {
     const char *work; /* absolute; for downloads and builds */
     const char *compiler;
+    const char *compiler_name; /* as in records */
     enum family family;
     enum base_level base; /* of the plain build */
     /* Rounds in `earlier` are not run again, and count towards `rounds`. Those in `bundled` are not

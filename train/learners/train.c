@@ -3,6 +3,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "train/learners/aux_models.h"
+#include "train/learners/links.h"
 #include "train/learners/offline_eval.h"
 #include "train/learners/policies.h"
 #include "train/learners/sizes.h"
@@ -149,6 +150,8 @@ bool model_train(const struct dataset *dataset, const struct training_options *o
         model->sizes[target] = sizes_train(dataset, target);
         any |= model->sizes[target].count > 0;
     }
-    return any ||
+    const struct link_examples links = link_examples_gather(dataset);
+    model->link = links_train(&links, NULL);
+    return any || links.count > 0 ||
            error_set("no function with a loop has had enough trials; run 'mlcc-retrain collect'");
 }

@@ -1,6 +1,7 @@
 #include "train/nightly/retrain.h"
 
 #include "base/arena.h"
+#include "train/learners/links.h"
 #include "train/learners/policies.h"
 #include "train/learners/sizes.h"
 #include "train/learners/tuned_overrides.h"
@@ -145,6 +146,30 @@ static void consider_size(struct retrain_state *state, enum size_target target)
         state->model.sizes[target] = sizes_train(&after, target);
 }
 
+/* The model chooses among a few candidates, so new records often change no choice for the other
+ * programs. They are then taken in, since they say something of their own program. */
+static void consider_links(struct retrain_state *state)
+{
+    const struct dataset before = dataset_for_links(&state->trained);
+    const struct dataset after = dataset_for_links(state->request->all);
+    bool wins = !hash_equal(dataset_digest(&before), dataset_digest(&after));
+    if (wins) {
+        const struct link_examples known = link_examples_gather(&before);
+        const struct link_examples all = link_examples_gather(&after);
+        const double advantage = links_worth(&all, &all) - links_worth(&known, &all);
+        wins = advantage > -tolerated_loss;
+        strings_add(
+            &state->reasons,
+            string_format(
+                "on programs that neither trained on, the new model for links is %s (%+.2f%%)",
+                wins ? "no worse" : "worse", 100 * advantage));
+        if (wins)
+            state->model.link = links_train(&all, NULL);
+    }
+    state->changed |= wins;
+    note_records(state, wins ? &after : &before);
+}
+
 static bool are_equal(const struct text pair[2])
 {
     return pair[0].length == pair[1].length &&
@@ -215,6 +240,7 @@ bool retrain(struct retraining *retraining, struct model_registry *registry)
                 return false;
     for (enum size_target target = 0; target < SIZE_TARGET_COUNT; target++)
         consider_size(&state, target);
+    consider_links(&state);
     if (state.next.count > 0)
         qsort(state.next.records, state.next.count, sizeof *state.next.records, compare_numbers);
     state.model.provenance = state.next;

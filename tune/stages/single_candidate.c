@@ -6,6 +6,7 @@
 #include "tune/defaults.h"
 #include "tune/pgo_run.h"
 #include "tune/stage_results.h"
+#include "tune/stages/link_stage.h"
 
 #include <math.h>
 
@@ -197,18 +198,21 @@ void brief_stage_run(struct stage_state *state, struct stage_budget budget)
     const struct build *const start = state->incumbent.best;
     struct variant variant = variant_copy(program, &start->variant);
     struct strings joined = {0};
+    if (link_stage_belongs(state) && joins(tuner, STAGE_LINK, "link", NULL, &joined))
+        link_stage_add_defaults(tuner, state->incumbent.best, &variant);
+    const struct variant linked = variant_copy(program, &variant);
     const char *const failure =
         joins(tuner, STAGE_PGO, "pgo", pgo_stage_skip_reason(state), &joined)
             ? pgo_run(tuner, &variant)
             : NULL;
     if (failure) {
         stage_note(tuner, failure);
-        joined.count = 0;
-        variant = variant_copy(program, &start->variant);
+        joined.count--;
+        variant = linked;
     }
     const char *const against_lto = lto_stage_skip_reason(state);
     if (tuner->engine->for_size && joins(tuner, STAGE_SMALL_CODE, "cold", NULL, &joined))
-        variant = with_small_cold_code(tuner, start);
+        variant.functions = with_small_cold_code(tuner, start).functions;
     if (!tuner->engine->for_size && joins(tuner, STAGE_DEFAULTS, "defaults", NULL, &joined))
         defaults_add(tuner, start, &variant);
     if (joins(tuner, STAGE_LTO, "lto",

@@ -7,6 +7,7 @@
 /* The names of the stages, as the report and --json show them. */
 #define STAGE_BASELINE "baseline"
 #define STAGE_REFRESH "refresh"
+#define STAGE_LINK "link"
 #define STAGE_PGO "pgo"
 #define STAGE_LTO "lto"
 #define STAGE_INLINING "inlining"

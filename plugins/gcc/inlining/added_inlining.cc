@@ -26,9 +26,9 @@ int size_over_plain_limit(tree function)
 
 bool plain_build_inlines(cgraph_node *node)
 {
-    // The plain build inlines nothing from one file into another.
-    if (job_adds_lto() && TREE_PUBLIC(node->decl) && !DECL_COMDAT(node->decl) &&
-        !DECL_EXTERNAL(node->decl))
+    // The plain build inlines nothing from one file into another, nor what can be interposed.
+    if ((job_adds_lto() || job_binds_locally()) && TREE_PUBLIC(node->decl) &&
+        !DECL_COMDAT(node->decl) && !DECL_EXTERNAL(node->decl))
         return false;
     const bool is_called_once = node->local_p() && node->callers && !node->callers->next_caller;
     return is_called_once || size_over_plain_limit(node->decl) <= 0;
