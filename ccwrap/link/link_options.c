@@ -21,12 +21,13 @@ static void add_runtime_object(struct strings *arguments, const char *name)
 static void add_allocator(const struct link *link, struct strings *arguments)
 {
     const bool is_mimalloc = string_equal(link_allocator_name(&link->decision.choices), "mimalloc");
-    if (is_mimalloc && link->heap_use.may_use_new) {
+    if (is_mimalloc)
+        add_runtime_object(arguments, "aligned_blocks");
+    if (is_mimalloc && link->heap_use.may_use_new)
         add_runtime_object(arguments, "operator_new");
-        /* A static mimalloc has its operators in the same object as malloc. */
-        if (!link->allocator.is_shared)
-            add_words(arguments, "-Wl,--allow-multiple-definition");
-    }
+    /* A static mimalloc has the functions that those replace in the same object as malloc. */
+    if (is_mimalloc && !link->allocator.is_shared)
+        add_words(arguments, "-Wl,--allow-multiple-definition");
     add_words(arguments, "-Wl,--undefined=malloc,--push-state,--no-as-needed");
     if (link->allocator.is_shared)
         add_words(arguments, "-Wl,-Bdynamic");
@@ -56,7 +57,7 @@ static void add_huge_pages(const struct link *link, struct strings *arguments)
 
 /* The loader must still give a function's address, since a program may have another for it. And a
  * function that is weak by an attribute, or that the C library has too, is there to be replaced. */
-bool link_binds_locally(const struct dynamic_symbol *symbol)
+static bool binds_locally(const struct dynamic_symbol *symbol)
 {
     return symbol->exported && symbol->is_function && !symbol->address_is_used &&
            !(symbol->is_weak && !string_after(symbol->name, "_Z")) &&
@@ -71,11 +72,27 @@ static void add_local_binding(const struct link *link, struct strings *arguments
     text_add(&list, "{\n  mlcc_no_such_symbol;\n");
     for (const struct dynamic_symbol *it = link->plain.symbols;
          it < link->plain.symbols + link->plain.count; it++)
-        if (it->exported && !link_binds_locally(it))
+        if (it->exported && !binds_locally(it))
             text_format(&list, "  \"%s\";\n", it->name);
     text_add(&list, "};\n");
     file_publish(path, list.data, list.length);
     link_word_add(arguments, string_format("--dynamic-list=%s", path), true);
+    add_words(arguments, "-Wl,-Bsymbolic-functions");
+}
+
+/* mold 1.10 would bind the listed exports too. So the others are made protected for the link, and
+ * dynamic_restore_exports() undoes that in the result. */
+static void add_protection(const struct link *link, struct strings *arguments)
+{
+    const char *const path = path_join(link->folder, "protected.s");
+    struct text code = {0};
+    text_add(&code, ".section .note.GNU-stack, \"\", %progbits\n");
+    for (const struct dynamic_symbol *it = link->plain.symbols;
+         it < link->plain.symbols + link->plain.count; it++)
+        if (it->preemptible && binds_locally(it))
+            text_format(&code, ".globl \"%s\"\n.protected \"%s\"\n", it->name, it->name);
+    file_publish(path, code.data, code.length);
+    strings_add(arguments, path);
 }
 
 /* GNU ld cannot fold identical code. lld would drop the sections that only __start_ symbols name.
@@ -98,7 +115,7 @@ struct strings link_options_for(const struct link *link)
     if (choices->of[KNOB_ALLOCATOR])
         add_allocator(link, &arguments);
     if (choices->of[KNOB_BIND_LOCAL])
-        add_local_binding(link, &arguments);
+        (link->linker == LINKER_MOLD ? add_protection : add_local_binding)(link, &arguments);
     if (choices->of[KNOB_TRIM])
         add_trimming(link, &arguments);
     return arguments;
@@ -120,9 +137,9 @@ const char *link_options_check(const struct link *link, const struct dynamic_int
         const struct dynamic_symbol *const now = dynamic_find(linked, it);
         if (it->exported && !(now && now->exported && now->kind == it->kind))
             return string_format("it changes the export of %s", it->name);
-        if (it->exported && it->address_is_used && !now->address_is_used &&
-            !link->decision.choices.of[KNOB_TRIM])
-            return string_format("it changes the address of %s", it->name);
+        if (link->decision.choices.of[KNOB_BIND_LOCAL] && it->preemptible && !binds_locally(it) &&
+            !now->preemptible)
+            return string_format("it binds %s too", it->name);
     }
     for (size_t i = 0; i < plain->needed.count; i++)
         if (!strings_contain(&linked->needed, plain->needed.items[i]))

@@ -12,7 +12,4 @@ struct strings link_options_for(const struct link *link);
 /* Why `linked`, the result of a link with those, must not be used; or NULL. */
 const char *link_options_check(const struct link *link, const struct dynamic_interface *linked);
 
-/* Whether the library's own calls of this export are to be bound to it. */
-bool link_binds_locally(const struct dynamic_symbol *symbol);
-
 #endif

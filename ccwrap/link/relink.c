@@ -73,11 +73,11 @@ static const char *without_unused_members(const char *trace, const char *map_pat
     file_read(map_path, &map);
     const struct strings rows = strings_split(text_string(&map), "\n");
     for (size_t i = 0; i < rows.count; i++) {
-        const char *const file = rows.items[i] + strspn(rows.items[i], " ");
-        const char *const end = strstr(file, "):(");
-        const char *const start = strstr(file, "         ");
-        const char *const name = start ? start + strspn(start, " ") : NULL;
-        if (end && name && name < end)
+        const char *const end = strstr(rows.items[i], "):(");
+        const char *name = rows.items[i];
+        for (const char *gap; end && (gap = strstr(name, "  ")) && gap < end;)
+            name = gap + strspn(gap, " ");
+        if (end)
             strings_add(&in_map, path_base(string_slice(name, (size_t)(end + 1 - name))));
     }
     strings_sort_unique(&in_map);
@@ -131,6 +131,12 @@ bool relink_examine(struct call *call, struct link *link)
     return call->command.lto || trace_inputs(call, link);
 }
 
+static bool read_output(const struct link *link, struct dynamic_interface *linked)
+{
+    return dynamic_read(link->scratch_output, linked) &&
+           dynamic_restore_exports(link->scratch_output, linked, &link->plain);
+}
+
 static const char *first_message(struct child *child)
 {
     const struct strings lines = strings_split(text_string(&child->output[1]), "\n");
@@ -144,8 +150,7 @@ static const char *link_with_options(struct call *call, const struct link *link,
     struct strings arguments = link_options_for(link);
     add_command(link, &arguments);
     struct child child;
-    if (!run_link(call, link, &arguments, false, &child) ||
-        !dynamic_read(link->scratch_output, linked)) {
+    if (!run_link(call, link, &arguments, false, &child) || !read_output(link, linked)) {
         call->counts.reasons[REASON_ATTEMPT_FAILED]++;
         return string_format("the link with it fails: %.200s", first_message(&child));
     }
@@ -155,8 +160,8 @@ static const char *link_with_options(struct call *call, const struct link *link,
 /* Withholds one option after another until the link is sound. Returns whether any are left. */
 static bool settle_options(struct call *call, struct link *link, struct dynamic_interface *linked)
 {
-    static const enum knob_name options[] = {KNOB_ALLOCATOR, KNOB_HUGE_PAGES, KNOB_TRIM,
-                                             KNOB_BIND_LOCAL};
+    static const enum knob_name options[] = {KNOB_ALLOCATOR, KNOB_HUGE_PAGES, KNOB_BIND_LOCAL,
+                                             KNOB_TRIM};
     for (size_t i = 0; i < COUNT_OF(options) && !signals_interrupted(); i++) {
         if (!link->decision.choices.of[options[i]])
             continue;
@@ -199,8 +204,7 @@ static bool link_with_lto(struct call *call, struct link *link,
         struct dynamic_interface optimised;
         const char *const errors = link_with_ir(call, link, &checks);
         *tried = true;
-        if (errors || !dynamic_read(link->scratch_output, &optimised) ||
-            !dynamic_restore_weak(link->scratch_output, &optimised, reference)) {
+        if (errors || !read_output(link, &optimised)) {
             lto_check_errors(&checks, errors ? errors : "its output is not an ELF file");
             call->counts.reasons[REASON_ATTEMPT_FAILED] += lto_files_remaining(&link->inputs) == 0;
         } else if (lto_check_result(&checks, reference, &optimised)) {

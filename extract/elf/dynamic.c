@@ -195,21 +195,25 @@ const struct dynamic_symbol *dynamic_find(const struct dynamic_interface *interf
                : bsearch(like, interface->symbols, interface->count, sizeof *like, compare_symbols);
 }
 
-bool dynamic_restore_weak(const char *path, struct dynamic_interface *interface,
-                          const struct dynamic_interface *plain)
+bool dynamic_restore_exports(const char *path, struct dynamic_interface *interface,
+                             const struct dynamic_interface *plain)
 {
-    const uint64_t binding = 0xf000;
+    const uint64_t binding = 0xf000, visibility = 0xff;
     const int fd = open(path, O_WRONLY | O_CLOEXEC);
     bool done = fd >= 0;
     for (struct dynamic_symbol *it = interface->symbols;
          done && it < interface->symbols + interface->count; it++) {
         const struct dynamic_symbol *const before = dynamic_find(plain, it);
-        if (!it->exported || it->is_weak || !before || !before->exported || !before->is_weak ||
-            (before->kind | binding) != (it->kind | binding))
+        if (!it->exported || !before || !before->exported || before->kind == it->kind ||
+            (before->kind | binding | visibility) != (it->kind | binding | visibility))
             continue;
-        const uint8_t info = (uint8_t)(before->kind >> 8);
-        done = pwrite(fd, &info, 1, (off_t)it->info_offset) == 1;
+        const uint8_t bytes[] = {(uint8_t)(before->kind >> 8), (uint8_t)before->kind};
+        const size_t count = 1 + ((before->kind & visibility) != (it->kind & visibility));
+        done = pwrite(fd, bytes, count, (off_t)it->info_offset) == (ssize_t)count;
+        if (done && GELF_ST_BIND(bytes[0]) == STB_GNU_UNIQUE)
+            done = pwrite(fd, &(const uint8_t){ELFOSABI_GNU}, 1, EI_OSABI) == 1;
         it->kind = before->kind;
+        it->is_weak = before->is_weak;
     }
     return fd >= 0 && close(fd) == 0 && done;
 }

@@ -14,7 +14,7 @@ struct dynamic_symbol {
     bool address_is_used; /* the loader also gives it the address, and not only for its PLT */
     bool is_function, is_weak;
     uint64_t kind;      /* its type, binding and visibility, and the size of exported data */
-    size_t info_offset; /* where the file has the byte with its type and binding */
+    size_t info_offset; /* where the file has its st_info, which st_other follows */
 };
 
 struct dynamic_interface {
@@ -36,9 +36,10 @@ bool dynamic_read(const char *path, struct dynamic_interface *interface);
 const struct dynamic_symbol *dynamic_find(const struct dynamic_interface *interface,
                                           const struct dynamic_symbol *like);
 
-/* In the file at `path`, which `interface` describes, makes weak again each export that is weak in
- * `plain` and differs in nothing else. False if the file cannot be written. */
-bool dynamic_restore_weak(const char *path, struct dynamic_interface *interface,
-                          const struct dynamic_interface *plain);
+/* LTO makes weak and unique exports global, and a link for local binding may make some protected.
+ * In the file at `path`, which `interface` describes, this gives those that differ in nothing else
+ * the binding and the visibility that they have in `plain`. False if the file cannot be written. */
+bool dynamic_restore_exports(const char *path, struct dynamic_interface *interface,
+                             const struct dynamic_interface *plain);
 
 #endif

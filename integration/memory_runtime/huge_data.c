@@ -2,8 +2,7 @@
 #include "integration/memory_runtime/huge_pages.h"
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier): every linker defines these
-extern char __bss_start[] __attribute__((visibility("hidden"))),
-    _end[] __attribute__((visibility("hidden")));
+extern char __bss_start[], _end[];
 
 static void advise_static_data(void)
 {

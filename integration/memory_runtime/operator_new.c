@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 void *mi_malloc(size_t size);
-void *mi_malloc_aligned(size_t size, size_t alignment);
 
 typedef void *any_new(size_t size, size_t alignment_or_tag, size_t tag);
 
@@ -39,8 +38,8 @@ OPERATOR(_Znwm, mi_malloc(size))
 OPERATOR(_Znam, mi_malloc(size))
 OPERATOR(_ZnwmRKSt9nothrow_t, mi_malloc(size))
 OPERATOR(_ZnamRKSt9nothrow_t, mi_malloc(size))
-OPERATOR(_ZnwmSt11align_val_t, mi_malloc_aligned(size, alignment_or_tag))
-OPERATOR(_ZnamSt11align_val_t, mi_malloc_aligned(size, alignment_or_tag))
-OPERATOR(_ZnwmSt11align_val_tRKSt9nothrow_t, mi_malloc_aligned(size, alignment_or_tag))
-OPERATOR(_ZnamSt11align_val_tRKSt9nothrow_t, mi_malloc_aligned(size, alignment_or_tag))
+OPERATOR(_ZnwmSt11align_val_t, aligned_alloc(alignment_or_tag, size))
+OPERATOR(_ZnamSt11align_val_t, aligned_alloc(alignment_or_tag, size))
+OPERATOR(_ZnwmSt11align_val_tRKSt9nothrow_t, aligned_alloc(alignment_or_tag, size))
+OPERATOR(_ZnamSt11align_val_tRKSt9nothrow_t, aligned_alloc(alignment_or_tag, size))
 // NOLINTEND(bugprone-reserved-identifier)

@@ -1,10 +1,11 @@
 # shellcheck shell=sh
 # The packages of packages.txt, each configured, built and tested twice at one path with Debian's
 # hardening flags: plainly, and through mlcc. What differs is kept under BENCH_WORK. BENCH_COMPILERS
-# picks among gcc and clang-14, and BENCH_LEVEL replaces Debian's -O2.
+# picks among gcc and clang-14, BENCH_LEVEL replaces Debian's -O2, and BENCH_ALLOW is mlcc's `allow`.
 . "$(dirname "$0")/lib.sh"
 
 level=${BENCH_LEVEL:-}
+export MLCC_ALLOW="${BENCH_ALLOW:-}"
 [ -z "$level" ] || export DEB_CFLAGS_APPEND="$level" DEB_CXXFLAGS_APPEND="$level"
 
 field() {
@@ -92,7 +93,7 @@ counts() {
 }
 
 measure() (
-    package=$1 work=$work/$compiler$level
+    package=$1 work=$work/$compiler$level$MLCC_ALLOW
     tree=$work/$package/tree system=$(field 2)
     export MLCC_DIR="$work/$package/store" MLCC_LOG="$work/$package/log"
     rm -rf "${work:?}/$package"
@@ -108,9 +109,9 @@ measure() (
 
 for compiler in ${BENCH_COMPILERS:-gcc clang-14}; do
     for name in ${BENCH_PROGRAMS:-$(sed '/^#/d; s/ .*//' "$benchmarks/packages.txt")}; do
-        row "$compiler$level-$name" measure "$name"
+        row "$compiler$level$MLCC_ALLOW-$name" measure "$name"
     done >"$work/table.$$"
-    sed "s/^$compiler$level-//" "$work/table.$$" |
+    sed "s/^$compiler$level$MLCC_ALLOW-//" "$work/table.$$" |
         table "With $compiler" system 'configure results' warnings 'plain test suite' 'test results' \
             optimised 'of which changed' 'passed through' 'fell back' 'assembly and probes'
     awk '{ ours += $7; passed += $9; fell += $10; other += $11 } END { all = ours + passed + fell

@@ -59,7 +59,7 @@ static void add_samples(const struct simulated_cost *cost, struct samples *sampl
 }
 
 /* Replaces the times of a side that has run by the simulated ones, and moves the clock on. */
-static void take_reports(struct side *side, enum sampling sampling)
+static void take_reports(struct side *side, enum sampling sampling, bool in_pair)
 {
     struct child *const child = side_measured(side);
     struct text reports = {0};
@@ -71,6 +71,8 @@ static void take_reports(struct side *side, enum sampling sampling)
         memcpy(&cost, reports.data + at, sizeof cost);
         cost.cpu_seconds *=
             1 + setting(SIMULATOR_NOISE_VARIABLE, 0.005) * (2 * rng_uniform(&rng) - 1);
+        if (cost.has_mimalloc && (in_pair || !getenv(SIMULATOR_ONLY_IN_PAIRS_VARIABLE)))
+            cost.cpu_seconds /= setting(SIMULATOR_ALLOCATOR_VARIABLE, 1);
         child->cpu_seconds += cost.cpu_seconds;
         child->wall_seconds += cost.cpu_seconds / (double)(cost.threads > 0 ? cost.threads : 1);
         if (sampling != SAMPLING_NONE && !(sampling == SAMPLING_TIMER && cost.is_static))
@@ -84,7 +86,7 @@ static bool run_alone(struct side *side, enum sampling sampling)
     if (!attach_simulator(side_measured(side)))
         return false;
     const bool done = side_run(side, SAMPLING_NONE);
-    take_reports(side, sampling);
+    take_reports(side, sampling, false);
     return done;
 }
 
@@ -94,8 +96,8 @@ static bool run_pair(struct side sides[2], size_t first, enum sampling sampling)
         return false;
     strings_add(&sides[first ^ 1].child.environment, SIMULATOR_SECOND_VARIABLE "=1");
     const bool done = pair_run(sides, first, SAMPLING_NONE);
-    take_reports(&sides[0], sampling);
-    take_reports(&sides[1], sampling);
+    take_reports(&sides[0], sampling, true);
+    take_reports(&sides[1], sampling, true);
     return done;
 }
 

@@ -29,13 +29,18 @@
 #define SIMULATOR_BUILD_VARIABLE "SIMULATOR_BUILD_SECONDS"
 #define SIMULATOR_CORES_VARIABLE "SIMULATOR_CORES"
 #define SIMULATOR_NOISE_VARIABLE "SIMULATOR_NOISE"
+/* Also for a test: how many times as fast the program is with mimalloc; and if the second is set,
+ * that this holds only while another workload runs. */
+#define SIMULATOR_ALLOCATOR_VARIABLE "SIMULATOR_ALLOCATOR_GAIN"
+#define SIMULATOR_ONLY_IN_PAIRS_VARIABLE "SIMULATOR_ONLY_IN_PAIRS"
 
 /* The time that one run of the program spent in one function. */
 struct simulated_cost {
     char file[PATH_MAX]; /* the program or library with the function */
     uint64_t offset;     /* of the function in that file */
     double cpu_seconds;
-    long threads;   /* that shared the work; 0 if the main thread did it */
+    long threads; /* that shared the work; 0 if the main thread did it */
+    bool has_mimalloc;
     bool is_static; /* the program is linked statically, so the timer cannot be loaded into it */
 };
 

@@ -24,7 +24,7 @@ struct binary {
 struct process {
     struct binary *binaries; /* without those of the system */
     size_t count;
-    bool is_static;
+    bool is_static, has_mimalloc;
 };
 
 static struct process read_parent(void)
@@ -37,6 +37,7 @@ static struct process read_parent(void)
             continue;
         if (string_matches(path, "/usr/* /lib*")) {
             process.is_static = false;
+            process.has_mimalloc |= strstr(path, "libmimalloc") != NULL;
             continue;
         }
         struct binary *const binary = ARENA_PUSH(process.binaries, process.count);
@@ -79,7 +80,9 @@ int main(int argc, char **argv)
     struct simulated_cost costs[COUNT_OF(loops)];
     double total = 0;
     for (size_t i = 0; i < COUNT_OF(loops); i++) {
-        struct simulated_cost cost = {.threads = threads, .is_static = process.is_static};
+        struct simulated_cost cost = {.threads = threads,
+                                      .has_mimalloc = process.has_mimalloc,
+                                      .is_static = process.is_static};
         bool vectorised = false;
         /* With LTO, the loop may have been inlined into its caller. */
         if (!locate(&process, loops[i].name, &cost, &vectorised))

@@ -18,21 +18,22 @@ static bool is_gcc;
 
 #define PICK(array) (array)[rng_below(&rng, COUNT_OF(array))]
 
-/* Goes with an attribute for which GCC writes wrong unwind tables; see conventions/driver.cc. */
+/* Goes with an attribute for which a compiler writes wrong unwind tables; see
+ * conventions/driver.cc. */
 #define WRONG_TABLES ", section(\"wrong_tables\")"
 
 /* Such an attribute is for GCC alone if it starts with '<', and for Clang alone with '>'. */
 // clang-format off
 static const char *const attributes[] = {
     "aligned(64)", "always_inline", "cold", "flatten", "force_align_arg_pointer",
-    "hot", "ms_abi", "no_instrument_function", "no_stack_protector", "noinline",
+    "hot", "<ms_abi", (">ms_abi" WRONG_TABLES), "no_instrument_function", "no_stack_protector", "noinline",
     "nonnull", "patchable_function_entry(3)", "returns_twice", "section(\"other\")", "sysv_abi",
     "target(\"sse4.2\")", "used", "visibility(\"hidden\")", "warn_unused_result", "weak",
     "<cf_check", ("<function_return(\"thunk-inline\")" WRONG_TABLES),
     ("<indirect_branch(\"thunk-inline\")" WRONG_TABLES), ("<ms_hook_prologue" WRONG_TABLES),
     "<no_icf", "<no_reorder", "<noclone", "<noipa", "<noplt",
     "<optimize(\"no-tree-pre\")", "<stack_protect", "<zero_call_used_regs(\"used-gpr\")",
-    ">disable_tail_calls", ">minsize", ">nodebug", ">regcall",
+    ">disable_tail_calls", (">minsize" WRONG_TABLES), ">nodebug", ">regcall",
     ">swiftcall", ">vectorcall"};
 // clang-format on
 
@@ -114,7 +115,7 @@ static void print_function(const struct signature **all, size_t number)
     const char *attribute = pick_attribute();
     const bool has_varargs = strstr(own->parameters, "...");
     /* va_start is for the usual convention. */
-    if (has_varargs && string_matches(attribute, "always_inline ms_abi *call"))
+    if (has_varargs && string_matches(attribute, "always_inline ms_abi* *call"))
         attribute = "";
     const char *const linkage = string_equal(attribute, "always_inline") ? "static inline"
                                 : string_matches(attribute, "weak vis*") || rng_below(&rng, 2)

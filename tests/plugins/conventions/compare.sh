@@ -27,7 +27,7 @@ convention_bold_plan() {
 }
 
 # convention_differ SEED COMPILER: leaves the programs `plain` and `decided`, and prints one word: "same",
-# "results" or "unwinding" for what differs, or "refused" if the plain compiler cannot build or run it.
+# "results" or "unwinding" for what differs, or "refused" if the plain compiler cannot build it, or its result varies.
 convention_differ() (
     options=$(convention_options "$1") language=$(nth "$1" c++ c c++)
     integer=$(echo "$options" | sed -n 's/.*general-regs-only.*/integer/p')
@@ -38,7 +38,7 @@ convention_differ() (
     unset MLCC_PLAN
     "$convention_program" "$1" "$2" ${integer:+"$integer"} >subject.c
     { convention_makefile plain "$2" "$options" && convention_makefile decided "mlcc $2" "$options ${checks:-}"; } >Makefile
-    { make -s plain && ./plain >plain.out && ./plain steps >plain.lost; } 2>plain.log || {
+    { make -s plain && ./plain >plain.out && ./plain | cmp -s - plain.out && ./plain steps >plain.lost; } 2>plain.log || {
         echo refused
         return
     }

@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include <cgraph.h>
 
 int main(void)

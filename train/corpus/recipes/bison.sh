@@ -3,8 +3,13 @@
 package=bison
 executable=src/bison
 shares=gnulib
-configure() { ./configure --disable-nls; }
-build() { make bin_PROGRAMS=src/bison MANS= INFO_DEPS= DATA= SCRIPTS=; }
+configure() {
+    ./configure --disable-nls
+    # Debian's source lacks the manual, from which the examples are made.
+    # shellcheck disable=SC2016 # for make
+    echo 'headers: $(filter lib/% src/% .version, $(BUILT_SOURCES))' | make -f Makefile -f - headers
+}
+build() { make src/bison; }
 input() {
     {
         printf '%s\n' '%define lr.type canonical-lr' '%token NAME' '%%' 'all: e0;'
