@@ -227,19 +227,3 @@ void function_cache_store(struct call *call, const struct unit_setup *setup,
 {
     store_decision(call, function_key(call, setup, analysis, function), function);
 }
-
-bool inlining_cache_lookup(struct call *call, const struct unit_setup *setup,
-                           struct unit_analysis *analysis)
-{
-    return lookup(call, setup,
-                  decision_key(call, setup, analysis, analysis->code.tokens, RECORD_WHOLE_FILE),
-                  &analysis->inlining);
-}
-
-void inlining_cache_store(struct call *call, const struct unit_setup *setup,
-                          const struct unit_analysis *analysis)
-{
-    store_decision(call,
-                   decision_key(call, setup, analysis, analysis->code.tokens, RECORD_WHOLE_FILE),
-                   &analysis->inlining);
-}

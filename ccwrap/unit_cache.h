@@ -23,11 +23,4 @@ void function_cache_store(struct call *call, const struct unit_setup *setup,
                           const struct unit_analysis *analysis,
                           const struct function_record *function);
 
-/* These load and store `analysis->inlining`, which is valid while all of the file's functions are
- * unchanged. */
-bool inlining_cache_lookup(struct call *call, const struct unit_setup *setup,
-                           struct unit_analysis *analysis);
-void inlining_cache_store(struct call *call, const struct unit_setup *setup,
-                          const struct unit_analysis *analysis);
-
 #endif

@@ -126,7 +126,7 @@ static const char *advice_for(const struct observed *run, const struct programs_
         if (is_built)
             *ARENA_PUSH(built.items, built.count) = all->items[i];
     }
-    return link_advice(&built, &(const struct consent){0}, "a build under MLCC_ALLOW=");
+    return link_advice(&built, &(const struct consent){0}, "mlcc profile --allow ");
 }
 
 static int run_workload(const struct cli *cli)

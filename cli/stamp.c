@@ -25,9 +25,9 @@ static void add_contents(struct hash *hash, const char *path)
 static struct hash fingerprint(const struct project *project)
 {
     static const enum setting deciding[] = {
-        SETTING_DISABLE,        SETTING_DISPATCH,  SETTING_EFFORT, SETTING_EXCLUDE,
-        SETTING_FLOATING_POINT, SETTING_OBJECTIVE, SETTING_ORDER,  SETTING_PLUGIN,
-        SETTING_SCHEDULE,       SETTING_SECRETS};
+        SETTING_ALLOW,   SETTING_DISABLE,        SETTING_DISPATCH,  SETTING_EFFORT,
+        SETTING_EXCLUDE, SETTING_FLOATING_POINT, SETTING_OBJECTIVE, SETTING_ORDER,
+        SETTING_PLUGIN,  SETTING_SCHEDULE,       SETTING_SECRETS};
     struct hash hash = {0};
     hash_add_string(&hash, MLCC_VERSION);
     hash_add_number(&hash, project->settings.problems.count);

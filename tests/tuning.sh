@@ -26,8 +26,14 @@ project() {
     cd "$top/project" || exit
 }
 
-# Tunes, by default with make and ./app, and leaves the report in $top/report.
+# Tunes, by default with make and ./app, and leaves the report in $top/report. A file whose claims are not
+# about the search sets one_stage, and its tunes then try one candidate: the profile, or else the defaults.
 tune() {
+    case ${one_stage:-no}:" $* " in
+    no:* | *' --stages '* | *' --objective '* | *' --refresh '*) ;;
+    *' --no-pgo '*) set -- --stages defaults "$@" ;;
+    *) set -- --stages pgo "$@" ;;
+    esac
     case " $* " in *' --run '*) ;; *) set -- --run ./app "$@" ;; esac
     ${launcher:-} mlcc tune --json --build make --budget "${budget:-15}s" "$@" >"$top/report"
     cat "$top/report"

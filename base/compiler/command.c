@@ -29,7 +29,7 @@ static const struct {
 
 /* What autoconf, CMake and Meson compile to learn about the compiler. */
 static const char feature_tests[] =
-    "conftest.[cC]* */conftest.[cC]* *CMakeC*CompilerId.c* *CMakeC*CompilerABI.c* "
+    "conftest conftest.[cC]* */conftest.[cC]* *CMakeC*CompilerId.c* *CMakeC*CompilerABI.c* "
     "*/CMakeFiles/CMakeTmp/* */CMakeFiles/CMakeScratch/* CMakeFiles/cmTC_* cmTC_* "
     "*/meson-private/* *sanitycheckc.c *sanitycheckcpp.cc";
 
@@ -302,8 +302,7 @@ static enum reason check_files(const struct reader *reader)
         if (string_matches(sources->items[i], feature_tests))
             return REASON_CONFIGURE;
     }
-    const char *const output = reader->command->output;
-    return output && string_matches(output, feature_tests) ? REASON_CONFIGURE : REASON_NONE;
+    return command_is_feature_test(reader->command) ? REASON_CONFIGURE : REASON_NONE;
 }
 
 enum reason command_read(const struct strings *arguments, bool cplusplus, struct command *command)
@@ -346,6 +345,11 @@ enum reason command_read(const struct strings *arguments, bool cplusplus, struct
     command->builds_nothing = of_files != REASON_NONE;
     pass_through(&reader, of_files);
     return reader.reason;
+}
+
+bool command_is_feature_test(const struct command *command)
+{
+    return command->output && string_matches(command->output, feature_tests);
 }
 
 const char *command_object(const struct command *command, const char *source)

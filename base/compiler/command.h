@@ -40,6 +40,9 @@ struct command {
  * C++, or a link with LTO. Otherwise returns the reason to pass the call through. */
 enum reason command_read(const struct strings *arguments, bool cplusplus, struct command *command);
 
+/* Whether its output is named like that of a test by configure, CMake or Meson. */
+bool command_is_feature_test(const struct command *command);
+
 /* The object that the command writes for `source`, or NULL if it links. */
 const char *command_object(const struct command *command, const char *source);
 

@@ -168,14 +168,20 @@ void cache_note_latest(struct cache *cache, const char *path, struct hash unit)
     cache_put(cache, latest_key(path), value);
 }
 
+static bool find_record(struct cache *cache, struct hash key, enum record_kind kind,
+                        struct record *record)
+{
+    struct text value = {0};
+    return cache_get(cache, key, &value) && record_parse(value.data, value.length, record) &&
+           record->kind == kind;
+}
+
 bool cache_find_latest(struct cache *cache, const char *path, struct build_record *build)
 {
     struct hash unit;
-    struct text value = {0};
     struct record record;
     if (!find_latest_unit(cache, path, &unit) ||
-        !cache_get(cache, cache_key(TABLE_BUILD, unit), &value) ||
-        !record_parse(value.data, value.length, &record) || record.kind != RECORD_BUILD)
+        !find_record(cache, cache_key(TABLE_BUILD, unit), RECORD_BUILD, &record))
         return false;
     *build = record.build;
     return true;
@@ -195,10 +201,8 @@ void cache_note_link(struct cache *cache, const struct link_record *link)
 
 bool cache_find_link(struct cache *cache, const char *path, struct link_record *link)
 {
-    struct text value = {0};
     struct record record;
-    if (!cache_get(cache, link_key(path), &value) ||
-        !record_parse(value.data, value.length, &record) || record.kind != RECORD_LINK)
+    if (!find_record(cache, link_key(path), RECORD_LINK, &record))
         return false;
     *link = record.link;
     return true;

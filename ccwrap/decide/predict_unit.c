@@ -79,20 +79,6 @@ static enum reason load_model(struct call *call, const struct unit_setup *setup,
     return REASON_NONE;
 }
 
-static enum reason predict_missing(struct call *call, const struct unit_setup *setup,
-                                   struct unit_analysis *analysis, bool inlining)
-{
-    const enum reason reason = load_model(call, setup, &analysis->model);
-    if (reason != REASON_NONE)
-        return reason;
-    predict_functions(call, setup, analysis);
-    if (inlining) {
-        inlining_take_from_tune(call, setup, analysis);
-        inlining_cache_store(call, setup, analysis);
-    }
-    return REASON_NONE;
-}
-
 /* Has the object verified if it has decisions from a tune that the model learnt. These may change
  * its inlining, or turn off the passes that remove dead code, as they did in the tune. */
 static void require_verification(const struct unit_setup *setup, struct unit_analysis *analysis)
@@ -134,12 +120,11 @@ enum reason predict_unit(struct call *call, const struct unit_setup *setup,
     if (!named_by_probe)
         function_table_from_stems(setup, analysis, plan);
     size_t missing = named_by_probe ? 1 : lookup_functions(call, setup, analysis);
-    const bool inlining = analysis->code.count > 0 &&
-                          inlining_is_left_to_model(call, setup, analysis) &&
-                          !inlining_cache_lookup(call, setup, analysis);
+    const bool inlining = inlining_is_left_to_model(call, setup, analysis);
+    if (inlining && missing == 0)
+        inlining_take_from_tune(call, setup, analysis);
     require_verification(setup, analysis);
-    if (may_probe &&
-        (missing > 0 || inlining || analysis->file.verified || !call->toolchain.plugin)) {
+    if (may_probe && (missing > 0 || analysis->file.verified || !call->toolchain.plugin)) {
         struct plugin_report report;
         const enum reason reason = unit_probe(call, setup, analysis, &report);
         if (reason != REASON_NONE)
@@ -153,7 +138,11 @@ enum reason predict_unit(struct call *call, const struct unit_setup *setup,
         !candidates_compile_sweep(call, setup, analysis, sweep))
         return call_note_error(call, REASON_ANALYSIS_FAILED);
     const enum reason reason =
-        missing > 0 || inlining ? predict_missing(call, setup, analysis, inlining) : REASON_NONE;
+        missing > 0 ? load_model(call, setup, &analysis->model) : REASON_NONE;
+    if (reason == REASON_NONE && missing > 0)
+        predict_functions(call, setup, analysis);
+    if (inlining)
+        inlining_take_from_tune(call, setup, analysis);
     require_verification(setup, analysis);
     return reason;
 }

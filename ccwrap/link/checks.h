@@ -1,6 +1,6 @@
 /* Decides which files of a link must be left out of LTO, so that the result exports, binds and
  * interposes as the plain link does. Each function sets `left_out` in the inputs that it finds.
- * docs/internals/lto.md lists the reasons. */
+ * docs/internals/linking.md lists the reasons. */
 #ifndef MLCC_CCWRAP_LINK_CHECKS_H
 #define MLCC_CCWRAP_LINK_CHECKS_H
 

@@ -21,7 +21,8 @@ static const char *output_of(const struct call *call)
 bool link_may_have_decision(struct call *call)
 {
     struct link link;
-    if (call->command.other_inputs == 0 || !link_begin(call, output_of(call), &link))
+    if (call->command.other_inputs == 0 || command_is_feature_test(&call->command) ||
+        !link_begin(call, output_of(call), &link))
         return false;
     if (call->toolchain.name)
         return true;

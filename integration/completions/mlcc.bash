@@ -15,6 +15,8 @@ _mlcc() {
             words="$names $(sed -n '1{s/.*SUBCOMMAND//;s/[]|]//g;p}' <<<"$usage")"
         elif [[ $previous == --objective ]]; then
             words='speed balanced size'
+        elif [[ $previous == --allow ]]; then
+            words='all lto allocator huge-pages bind-local trim'
         elif [[ $previous == --strategy ]]; then
             words='bayes random anneal neat'
         fi

@@ -6,8 +6,8 @@
 #include "predict/model/model.h"
 #include "predict/model/prediction.h"
 
-/* The choices to apply when no trial compile can check them. The prediction's `gain` is the share
- * of the function's bytes that they should save. */
+/* The choices to apply when no compile of a candidate can check them. The prediction's `gain` is
+ * the share of the function's bytes that they should save. */
 struct prediction size_predict(const struct size_model *model, const struct features *features);
 /* Returns an array in the arena that says, for each candidate, whether size_predict() takes it.
  * Unless `saved` is NULL, adds to it the share of the bytes that they should save. */
@@ -17,8 +17,8 @@ const bool *size_choose(const struct size_model *model, const struct features *f
 /* Returns an array in the arena with the share by which each candidate should grow the function. */
 double *size_expected_growths(const struct size_model *model, const struct features *features);
 
-/* A search that learns from trial compiles. It lives in the arena. Call size_search_next(), compile
- * with its choices, report the result to size_search_report(), and repeat. */
+/* A search that learns from compiles of candidates. It lives in the arena. Call size_search_next(),
+ * compile with its choices, report the result to size_search_report(), and repeat. */
 struct size_search;
 
 struct size_search *size_search_start(const struct size_model *model,

@@ -10,7 +10,7 @@ left_out_with() {
         { names[NR] = $0; if ($0 == name) own = NR }
         END { for (i = 1; i <= NR; i++) if (i % folds == own % folds) print names[i] }' |
         while read -r other; do
-            [ ! -f "$prefix/share/mlcc/corpus/measurements/$other.feedback.gz" ] || echo "--exclude=$other"
+            [ -z "$(find "$prefix/share/mlcc/corpus/measurements" -name "$other.*")" ] || echo "--exclude=$other"
         done
 }
 

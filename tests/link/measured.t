@@ -21,7 +21,7 @@ allocating_project() {
     profile --run './app && ./calm'
     reported .advice | grep '^app made [56][0-9]* allocations.*--allow allocator$'
     not grep '^link' mlcc.plan
-    mlcc run ./app 2>&1 | grep 'MLCC_ALLOW=allocator'
+    mlcc run ./app 2>&1 | grep 'mlcc profile --allow allocator'
     profile --allow all --run './app && ./calm'
     is "$(reported .advice) $(grep -c '^link' mlcc.plan)" 'null 2'
     grep '^link app = -flto -fallocator=mimalloc -fbind-local @' mlcc.plan

@@ -38,6 +38,7 @@ needs_huge_pages() {
     claim 'without consent a link is the plain one, and an unknown word gets the nearest right one'
     cc -O2 -c main.c loops.c
     passes link main.o loops.o -o app
+    MLCC_ALLOW=all passes link main.o loops.o -o conftest
     MLCC_ALLOW=all,hugepages same main.o loops.o -o app
     all_identical
     is "$(MLCC_ALLOW=all,hugepages status_of mlcc doctor)" 1

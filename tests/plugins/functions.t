@@ -239,8 +239,7 @@ int old(v, n) int *v, n; { int t = ({ __label__ out; out: 0; }); while (n--) t +
 END
     same -O2 -Wall -w -c loops.c
     is "$(explained "$ran/loops.c" odd .origin)" rule
-    # This processor needs no padding, which would change any function.
-    export MLCC_OBJECTIVE=compile-time MLCC_CPU=icelake-server
+    export MLCC_OBJECTIVE=compile-time
     same -O2 -Wall -w -c loops.c
     kept loops.o odd
     is "$(count compiles) $(count fallbacks)" '2 0'

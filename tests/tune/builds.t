@@ -2,6 +2,7 @@
 # `mlcc tune` with the build systems and the kinds of output that projects have.
 . "$(dirname "$0")/../lib.sh"
 . "$(dirname "$0")/../tuning.sh"
+one_stage=yes
 
 (
     claim 'a Makefile that assigns CC, makes an archive and strips its program'

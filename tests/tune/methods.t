@@ -2,6 +2,7 @@
 # How `mlcc tune` times a workload, with what the machine and the workload allow.
 . "$(dirname "$0")/../lib.sh"
 . "$(dirname "$0")/../tuning.sh"
+one_stage=yes
 
 method() {
     reported '.method | "\(.runs) \(.clock) \(.isolation) \(.sampler) \(.search)"'

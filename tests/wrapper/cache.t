@@ -198,7 +198,7 @@ exec gcc \"\$@\""
     done
 )
 (
-    claim 'nor is what trial compiles chose while they were failing'
+    claim 'nor is what the compiles of candidates chose while they were failing'
     export MLCC_EFFORT=thorough
     cp "$tests/project/app.h" "$tests/project/main.c" .
     cat main.c "$tests/project/rare.c" >>loops.c

@@ -3,10 +3,9 @@
 
 #include <math.h>
 
-/* The penalty counts as this many examples with no effect. A few programs gain far more than the
- * rest, so the fit takes a gain as no more than `most_gain`: what matters is whether there is one.
- */
-static const double ridge_penalty = 40, most_gain = 0.25, most_memory = 2;
+/* The penalty counts as this many examples with no effect. Cross-validation chose it. An effect is
+ * clamped, so that no one program decides the fit. */
+static const double ridge_penalty = 10, most_gain = 1, most_memory = 2;
 
 enum { SWEEPS = 60 };
 

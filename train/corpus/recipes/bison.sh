@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2034,SC2154
-# A parser generator: sets of items, and the tables of a canonical LR parser.
+# A parser generator: sets of items, and the tables of a canonical LR parser. It needs m4.
 package=bison
 executable=src/bison
 shares=gnulib
@@ -11,11 +11,11 @@ configure() {
 }
 build() { make src/bison; }
 input() {
+    tar -xf "$(upstream_tarball "$package")" --strip-components=1 --no-same-owner --wildcards 'bison*/data/*'
     {
         printf '%s\n' '%define lr.type canonical-lr' '%token NAME' '%%' 'all: e0;'
-        seq 0 $((119 + seed)) | awk '{ printf "e%d: e%d | e%d \"op%d\" e%d | \"open%d\" e%d \"close%d\";\n",
-            $1, $1 + 1, $1, $1, $1 + 1, $1, $1 < 110 ? $1 + 1 : 0, $1 % 3 }
-            END { print "e" NR ": NAME;" }'
+        seq 0 $((45 + seed)) | awk '{ printf "e%d: e%d | e%d \"op%d\" e%d | \"open%d\" e0 \"close%d\";\n",
+            $1, $1 + 1, $1, $1, $1 + 1, $1, $1 % 8 } END { print "e" NR ": NAME;" }'
     } >grammar.y
 }
-workload() { exec "$1" -Wnone --feature=syntax-only --trace=automaton grammar.y 2>&1; }
+workload() { BISON_PKGDATADIR=data exec "$1" -Wnone -o /dev/stdout grammar.y; }

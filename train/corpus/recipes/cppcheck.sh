@@ -2,7 +2,7 @@
 # A static analyser, in C++: linked lists of tokens, with strings and lists of values.
 package=cppcheck
 executable=cppcheck
-build() { make cppcheck CXX="$CXX" CXXFLAGS="$CXXFLAGS -std=c++11 -DNDEBUG -w" FILESDIR=.; }
+build() { make cppcheck CXX="$CXX" CXXFLAGS="${CXXFLAGS:-$CFLAGS} -std=c++11 -DNDEBUG -w" FILESDIR=.; }
 input() {
     tar -xf "$(upstream_tarball "$package")" --strip-components=1 --no-same-owner --wildcards '*/cfg/std.cfg'
     cp "$here/inputs/generate.c" source.c
