@@ -180,6 +180,9 @@ static const char *link_with_ir(struct call *call, const struct link *link,
     struct strings arguments = link_options_for(link);
     strings_add(&arguments, "-flto=auto");
     strings_add(&arguments, "-Wl,--no-demangle");
+    /* A function can then keep values in the registers that any of its callees leaves alone. */
+    if (call->toolchain.family == FAMILY_GCC && link->decision.choices.of[KNOB_TRIM])
+        strings_add(&arguments, "-flto-partition=one");
     /* Nothing else keeps this pass of LLVM's from making branches of selects at the link. */
     if (call->toolchain.family == FAMILY_CLANG && strstr(call->toolchain.name, "-x86_64-"))
         strings_add(&arguments, "-Wl,-plugin-opt=-x86-cmov-converter=false");

@@ -1,9 +1,12 @@
 #include "ccwrap/link/unit_objects.h"
 #include "ccwrap/decide/file_decision.h"
+#include "ccwrap/decide/predict_function.h"
 #include "ccwrap/job.h"
 #include "ccwrap/link/report.h"
 #include "ccwrap/scratch_compile.h"
 #include "predict/protocol/plugin_job.h"
+
+#include <string.h>
 
 static const char trimming_mark[] = ".mlcc.trim";
 
@@ -17,6 +20,18 @@ bool object_is_marked_for_trimming(struct bytes object)
     return elf_section_bytes(object, trimming_mark).data != NULL;
 }
 
+/* After LTO has inlined them in other ways, the functions that got no decision in their own file
+ * can gain from the plugin's passes too. */
+static void add_size_passes(const struct call *call, struct text *lines)
+{
+    const struct reserved_knobs reserved = knobs_reserved_by(&call->command.options);
+    struct decision decision = {.scope = SCOPE_FUNCTION, .function = "*"};
+    size_defaults_add(call, &decision.choices);
+    decision_restrict(&decision, call->toolchain.family, &reserved);
+    if (!choices_is_empty(&decision.choices) && !strstr(text_string(lines), "function\t*\t"))
+        plugin_job_decision(lines, &decision, false);
+}
+
 /* Compiles a unit with its decisions, silently and with no side files, into machine code or IR. */
 static bool compile_again(struct call *call, const struct unit *unit, bool to_ir, const char *path)
 {
@@ -26,7 +41,9 @@ static bool compile_again(struct call *call, const struct unit *unit, bool to_ir
     struct plugin_job job = {.family = call->toolchain.family,
                              .lto = to_ir || call->command.lto,
                              .relaxed = call->relaxed};
-    const struct text lines = job_lines_with_answers(&unit->job);
+    struct text lines = job_lines_with_answers(&unit->job);
+    if (to_ir && file_decision_has(&unit->job.file, KNOB_TRIM))
+        add_size_passes(call, &lines);
     plugin_job_add_unit(&job, unit->setup.source, &lines);
     const bool attached =
         !call->toolchain.plugin || plugin_attach(&child, call->toolchain.plugin, &job);

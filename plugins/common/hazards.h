@@ -38,6 +38,8 @@ struct safety {
      * defined nowhere, so the same restriction holds unless the decision is marked
      * PROTOCOL_LINKED. */
     bool calls_outside;
+    /* It is ineligible only for a tail call, which the passes for size leave as it is. */
+    bool may_shrink;
 };
 
 static inline bool callee_switches_stacks(const char *name)

@@ -117,7 +117,7 @@ static void apply_decision()
     const char *options = job.asks && current.identifier
                               ? job_ask(current.identifier, &current.values, profile_has_counts())
                               : options_for(cfun->decl);
-    if (result.ineligible_reason)
+    if (result.ineligible_reason && !(in_lto_p && result.may_shrink))
         return;
     const char *const hot_options = current.identifier ? job_hot_options(current.identifier) : "";
     if (!hot_options && !result.needs_dce && !floating_point_has_operations()) {
@@ -128,6 +128,8 @@ static void apply_decision()
         options = hot_options;
     const bool linked = options && job_read_options(options, FAMILY_GCC, &current.applied);
     profile_undo_options(&current.applied);
+    if (result.ineligible_reason)
+        current.applied = choices_with_trait(&current.applied, KNOB_SHRINKS_X86);
     if (!options && choices_is_empty(&current.applied))
         return;
     if (result.needs_dce || (result.calls_outside && !linked))

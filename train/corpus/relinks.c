@@ -21,7 +21,7 @@ bool relink_program(const struct collection *collection, const char *program)
     struct recipe recipe = {.name = program,
                             .work = collection->work,
                             .compiler = collection->compiler,
-                            .options = "-O2"};
+                            .options = recipe_speed_options(collection->family, BASE_O2)};
     struct engine engine;
     bool is_open = false;
     for (size_t i = 0; i < LINK_CANDIDATE_COUNT; i++) {

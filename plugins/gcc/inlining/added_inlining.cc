@@ -126,8 +126,12 @@ bool may_be_used_elsewhere(tree function, bool is_simplified)
 void keep_instances(bool are_simplified)
 {
     cgraph_node *node;
-    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
-        node->force_output |= may_be_used_elsewhere(node->decl, are_simplified);
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
+        // With this second flag, the link may still drop an instance that nothing uses.
+        const bool is_kept = may_be_used_elsewhere(node->decl, are_simplified);
+        node->force_output |= is_kept && !job_adds_lto();
+        node->forced_by_abi |= is_kept && job_adds_lto();
+    }
 }
 
 void keep_wipes()

@@ -109,12 +109,12 @@ static void check_call(function *body, gimple_stmt_iterator at, const gcall *cal
     result->needs_dce = true;
     // Threaded interpreters and state machines end in a call to another function like themselves.
     if (callee != body->decl && types_compatible_p(gimple_call_fntype(call), TREE_TYPE(body->decl)))
-        result->ineligible_reason = HAZARD_TAIL_CALL;
+        result->may_shrink = true;
 }
 
 safety safety_check(function *body)
 {
-    safety result = {declaration_ineligible_reason(body), false, false};
+    safety result = {declaration_ineligible_reason(body), false, false, false};
     if (!result.ineligible_reason)
         result.ineligible_reason = floating_point_ineligible_reason();
     basic_block block;
@@ -122,12 +122,15 @@ safety safety_check(function *body)
         for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
             gimple *const statement = gsi_stmt(at);
             if (result.ineligible_reason)
-                return result;
+                break;
             if (gimple_code(statement) == GIMPLE_ASM && !wipes_is_barrier(statement))
                 result.ineligible_reason = HAZARD_ASSEMBLY;
             else if (const gcall *const call = dyn_cast<gcall *>(statement))
                 check_call(body, at, call, &result);
         }
     }
+    result.may_shrink &= !result.ineligible_reason;
+    if (result.may_shrink)
+        result.ineligible_reason = HAZARD_TAIL_CALL;
     return result;
 }

@@ -67,7 +67,7 @@ static void check_call(const llvm::CallBase &call, safety &result)
 
 safety safety_check(const llvm::Function &function)
 {
-    safety result = {exclusions_reason(function), module_is_fortified, false};
+    safety result = {exclusions_reason(function), module_is_fortified, false, false};
     if (function.hasOptNone() || function.hasFnAttribute(llvm::Attribute::Naked) ||
         function.hasFnAttribute(llvm::Attribute::AlwaysInline) ||
         function.hasFnAttribute("interrupt"))

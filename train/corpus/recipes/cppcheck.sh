@@ -5,6 +5,6 @@ executable=cppcheck
 build() { make cppcheck CXX="$CXX" CXXFLAGS="${CXXFLAGS:-$CFLAGS} -std=c++11 -DNDEBUG -w" FILESDIR=.; }
 input() {
     tar -xf "$(upstream_tarball "$package")" --strip-components=1 --no-same-owner --wildcards '*/cfg/std.cfg'
-    cp "$here/inputs/generate.c" source.c
+    cp "$here/inputs/generate.c" "$here"/kernels/*.[ch] .
 }
-workload() { exec "$1" --enable=all --suppress=missingIncludeSystem --output-file=/dev/stdout source.c; }
+workload() { exec "$1" --enable=all --quiet --debug-normal ./*.c 2>&1; }

@@ -4,8 +4,7 @@ package=graphviz
 executable=driver
 configure() {
     add_driver
-    echo '#define HAVE_UNISTD_H 1
-#define HAVE_STRCASECMP 1' >config.h
+    printf '#define %s\n' 'HAVE_UNISTD_H 1' 'HAVE_STRCASECMP 1' 'PACKAGE_VERSION ""' >config.h
     cd lib/cgraph || exit
     rm main*.c tester.c cmpnd.c malloc.h
     bison -y -d grammar.y && flex -i scan.l
@@ -17,6 +16,6 @@ configure() {
 build() { CPPFLAGS='-I. -Ilib/cdt -Ilib/cgraph -w' link driver.c lib/cdt/*.c lib/cgraph/*.c; }
 input() {
     generate yaml 40000 | awk 'BEGIN { print "digraph {" } $1 == "name:" { name = $2 }
-        $1 == "tags:" { gsub(/[][,]/, ""); print name $4 % 20 " -> " $2 " [label=" $3 "];" } END { print "}" }' >graph
+        $1 == "tags:" { gsub(/[][,]/, ""); print "n" name $4 % 20 " -> n" $2 " [label=l" $3 "];" } END { print "}" }' >graph
 }
 workload() { exec "$1" <graph; }
