@@ -58,7 +58,7 @@ static const char *missing_allocator(const struct project *project)
     struct plan plan;
     const char *const compiler = settings_get(&project->settings, SETTING_COMPILER);
     return project->plan_path && plan_load(project->plan_path, &plan)
-               ? link_lines_missing_allocator(&plan, compiler ? compiler : "cc")
+               ? link_lines_missing_allocator(&plan, &(const struct consent){0}, compiler)
                : NULL;
 }
 

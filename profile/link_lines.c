@@ -12,7 +12,7 @@ static const double least_saving = 0.003, clear_saving = 0.05;
 static struct allocator find_allocator(const char *driver, const struct choices *choices)
 {
     struct compiler compiler;
-    return compiler_find(driver, &compiler)
+    return compiler_find(driver ? driver : "cc", &compiler)
                ? allocator_find(&compiler, link_allocator_name(choices), false)
                : (struct allocator){0};
 }
@@ -83,14 +83,18 @@ void link_lines_name_libraries(struct plan *plan, const char *driver)
     strings_sort_unique(&plan->libraries);
 }
 
-const char *link_lines_missing_allocator(const struct plan *plan, const char *driver)
+const char *link_lines_missing_allocator(const struct plan *plan, const struct consent *consent,
+                                         const char *driver)
 {
     for (const struct decision *it = plan->entries; it < plan->entries + plan->count; it++)
         if (it->choices.of[KNOB_ALLOCATOR] && !find_allocator(driver, &it->choices).path)
             return string_format("the plan links %s with %s, but %s", it->unit,
                                  link_allocator_name(&it->choices),
                                  allocator_missing(link_allocator_name(&it->choices)));
-    return NULL;
+    const struct choices preferred = {.of[KNOB_ALLOCATOR] = 1};
+    return consent_has(consent, "allocator") && !find_allocator(driver, &preferred).path
+               ? allocator_missing(link_allocator_name(&preferred))
+               : NULL;
 }
 
 const char *link_advice(const struct programs_memory *programs, const struct consent *consent,

@@ -20,8 +20,10 @@ void link_lines_add(struct plan *plan, const struct link_evidence *evidence,
 /* Fills in the plan's `libraries`, for the allocators that its lines name. */
 void link_lines_name_libraries(struct plan *plan, const char *driver);
 
-/* Why a plan's links cannot have their allocator with this compiler, or NULL. */
-const char *link_lines_missing_allocator(const struct plan *plan, const char *driver);
+/* A sentence about an allocator that the plan names, or that `consent` would prefer, and that the
+ * compiler lacks; or NULL. `driver` may be NULL for the default compiler. */
+const char *link_lines_missing_allocator(const struct plan *plan, const struct consent *consent,
+                                         const char *driver);
 
 /* If `consent` lacks something that would clearly pay for one of the programs, a sentence that says
  * so; or else NULL. `how` goes before the list of words, as in "--allow ". */

@@ -73,7 +73,10 @@ static bool has_ir(const struct link *link)
 void link_decide(struct call *call, struct link *link)
 {
     struct choices *const choices = &link->decision.choices;
-    const struct decision *const line = plan_find_link(&link->plan, link->name);
+    const struct decision *line = plan_find_link(&link->plan, link->name);
+    if (line && line->tuned_for && link->plan.compiler &&
+        !compilers_are_compatible(link->plan.compiler, call->toolchain.name))
+        line = NULL;
     const struct consent consent = settings_consent(&link->project.settings);
     size_t marked = 0;
     for (size_t i = 0; i < link->inputs.count; i++)

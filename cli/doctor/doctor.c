@@ -15,6 +15,7 @@
 #include "cli/last_build.h"
 #include "predict/model/model.h"
 #include "predict/rules/cpu.h"
+#include "profile/link_lines.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -240,6 +241,19 @@ static void check_use(struct doctor *doctor)
                       "Build with 'CC=mlcc make', or 'make CC=mlcc' if the Makefile assigns CC.");
 }
 
+static void check_allocator(struct doctor *doctor)
+{
+    const struct consent consent = settings_consent(doctor->settings);
+    const char *const driver = settings_get(doctor->settings, SETTING_COMPILER);
+    struct plan plan = {0};
+    if (doctor->project->plan_path)
+        plan_load(doctor->project->plan_path, &plan);
+    const char *const missing = link_lines_missing_allocator(&plan, &consent, driver);
+    if (missing)
+        doctor_report(doctor, "allocator", CHECK_WARNING, missing,
+                      "Until then, programs get the other allocator, or keep glibc's.");
+}
+
 static void print_json(const struct doctor *doctor, bool healthy, const struct last_build *build)
 {
     json_t *const checks = json_array();
@@ -276,6 +290,7 @@ static int run(const struct cli *cli)
     check_cpu(&doctor);
     check_model(&doctor);
     check_plan(&doctor);
+    check_allocator(&doctor);
     check_cache(&doctor);
     check_feedback(&doctor);
     check_launchers(&doctor);

@@ -72,8 +72,8 @@ static bool has_same_goal(const struct plan *plan, const char *configuration)
     return false;
 }
 
-/* An exclusion holds for every compiler and every set of options. Returns whether a tuned profile
- * is among what is kept. */
+/* An exclusion holds for every compiler and every set of options, and so does a pin for a link.
+ * Returns whether a tuned profile is among what is kept. */
 static bool keep_exclusions(struct plan *plan, bool and_profile)
 {
     size_t kept = 0;
@@ -86,7 +86,7 @@ static bool keep_exclusions(struct plan *plan, bool and_profile)
             choices_merge(&it->choices, &linking);
         }
         any |= profiled;
-        if (profiled ||
+        if (profiled || (it->scope == SCOPE_LINK && (and_profile || !it->tuned_for)) ||
             (!it->tuned_for && choices_is_empty(&it->choices) && !decision_is_catch_all(it)))
             plan->entries[kept++] = *it;
     }

@@ -28,6 +28,7 @@ allocating_project() {
     has mlcc.plan 'requires = libmimalloc.so.2'
     is "$(reported '[.links[] | .library] | sort')" '[null,"libmimalloc.so.2"]'
     mlcc check
+    mlcc doctor --json | jq -e '[.checks[] | select(.name == "plan") | .status] == ["ok"]'
     mlcc run --json ./app 2>&1 | jq -e '.advice == null'
     # The plan needs no consent, and consent adds nothing to it.
     cloned 'make CC=mlcc' app calm

@@ -132,6 +132,7 @@ END
     all_identical
     is "$(status_of mlcc check)" 1
     has "$top/err" 'install the package libmimalloc-dev'
+    mlcc doctor | grep '^warning  allocator.*libmimalloc-dev'
     unset MLCC_COMPILER
     mlcc -O2 main.c loops.c -o app
     got -fallocator=mimalloc
