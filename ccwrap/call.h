@@ -70,6 +70,7 @@ struct call {
     /* The compiler could not be run to check a file's floating-point operations. */
     bool rounding_check_failed;
 
+    struct link_record link_record; /* its `id` is NULL unless the link had a decision */
     struct counters counts;
     const char *detail; /* why the call fell back, for the log; or NULL */
 };

@@ -4,7 +4,6 @@
 #include "base/files/file.h"
 #include "base/files/path.h"
 #include "cache/lto_log.h"
-#include "ccwrap/trial/trial_log.h"
 
 /* The name under which the cache's table of latest compiles lists this IR, in place of a path. */
 static const char *name_in_cache(const struct embedded_ir *ir)
@@ -92,5 +91,5 @@ void link_report(struct call *call, const struct link *link)
                 .unit = it->ir.unit, .name = RECORD_WHOLE_FILE, .note = it->left_out};
     report_inputs(call, inputs, link->output);
     cache_note_link(&call->cache, &record);
-    trial_log_link(&record);
+    call->link_record = record;
 }

@@ -9,7 +9,7 @@
 void lto_report_compile(struct call *call, const struct unit_setup *setup,
                         const struct embedded_ir *ir);
 
-/* Leaves the link's record in the cache and in the log of a tune, if one is running. Also updates
+/* Leaves the link's record in the cache and in `call`. Also updates
  * the notes in the build records of its inputs. */
 void link_report(struct call *call, const struct link *link);
 

@@ -169,14 +169,7 @@ void trial_log_call(const struct call *call, enum reason reason)
     for (size_t i = 0; i < call->unit_count; i++)
         if (call->units[i].result.record.kind == RECORD_BUILD)
             record_write(&call->units[i].result.record, &text);
-    append_to(TRIAL_LOG, &text);
-}
-
-void trial_log_link(const struct link_record *link)
-{
-    struct text text = {0};
-    if (!log_folder())
-        return;
-    record_write(&(const struct record){RECORD_LINK, .link = *link}, &text);
+    if (call->link_record.id)
+        record_write(&(const struct record){RECORD_LINK, .link = call->link_record}, &text);
     append_to(TRIAL_LOG, &text);
 }

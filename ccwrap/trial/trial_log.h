@@ -22,7 +22,4 @@ void trial_log_call(const struct call *call, enum reason reason);
 /* Notes it if the build, which ran `program`, did not name mlcc as its compiler. */
 void trial_note_intercepted(const char *program);
 
-/* Adds the record of a link that mlcc decided about to the trial log. */
-void trial_log_link(const struct link_record *link);
-
 #endif

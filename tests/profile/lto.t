@@ -267,7 +267,7 @@ write_wrapper() {
         same main.o twice.o result.o -fuse-ld=lld -o app
         all_identical
     fi
-    script failing 'case " $* " in *" -flto=auto "*) exit 1 ;; esac; exec cc "$@"'
+    script failing 'for word; do case $word in @*) ! grep -q flto=auto "${word#@}" || exit 1 ;; esac; done; exec cc "$@"'
     mlcc failing main.o twice.o result.o -o app
     is "$(./app) $(count lto_links) $(count fallbacks)" '6 0 1'
     for option in -fno-lto -gsplit-dwarf -Wa,--fatal-warnings; do
