@@ -119,7 +119,8 @@ static void exec_with_fresh_peak(const struct child *child)
     arena_release(0);
     malloc_trim(0);
     file_write_descriptor(open("/proc/self/clear_refs", O_WRONLY | O_CLOEXEC), "5", 1);
-    child_exec(&copy);
+    if (copy.path && copy.arguments.items)
+        child_exec(&copy);
 }
 
 static _Noreturn void become_child(struct child *child, int gate, int reports)

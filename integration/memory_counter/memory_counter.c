@@ -74,7 +74,7 @@ __attribute__((destructor)) static void report(void)
 __attribute__((noinline)) static void add_pending(void)
 {
     allocations += pending.allocations;
-    const uint64_t total = activity += pending.activity;
+    const uint64_t total = atomic_fetch_add(&activity, pending.activity) + pending.activity;
     pending.allocations = pending.activity = 0;
     if (total >= next_report) {
         next_report = 2 * total;

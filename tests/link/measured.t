@@ -1,6 +1,6 @@
 #!/bin/sh
 # A profile run and a tune decide about links from what they measure, and training learns from that.
-# shellcheck disable=SC2154,SC2016
+# shellcheck disable=SC2154,SC2016,SC2119
 . "$(dirname "$0")/../lib.sh"
 . "$(dirname "$0")/../tuning.sh"
 identify_once cc
@@ -45,7 +45,6 @@ allocating_project() {
 (
     claim 'a tune first only links, confirms the gain in turn, reports the memory, and teaches the model'
     needs_plain_build
-    . "$tests/tuning.sh"
     project
     export SIMULATOR_ALLOCATOR_GAIN=1.5
     budget=60 tune --allow allocator --stages link
@@ -62,7 +61,6 @@ allocating_project() {
 (
     claim 'a tune refuses a choice that takes too much memory, or that gains only beside another run'
     needs_plain_build
-    . "$tests/tuning.sh"
     grep -q '\[madvise\]' /sys/kernel/mm/transparent_hugepage/enabled || skip 'huge pages are not given on request'
     project
     # With huge pages, each of these bytes costs 2 MB.

@@ -1,7 +1,7 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 # An index of the definitions in C sources: tokens, strings and symbol tables. It needs the autotools.
 package=universal-ctags
-executable=ctags
+executable="ctags"
 shares=gnulib
 configure() {
     ./autogen.sh
