@@ -1,7 +1,7 @@
 #include "base/consent.h"
 #include "base/error.h"
 
-static const char part_of_all[] = "lto allocator huge-pages bind-local trim";
+static const char part_of_all[] = "lto allocator huge-pages bind-local inline-stdio trim";
 static const char instruction_sets[] = "march=x86-64-v2 march=x86-64-v3";
 
 static bool refuse(const char *word)
@@ -39,7 +39,7 @@ bool consent_has(const struct consent *consent, const char *word)
 bool consent_goes_beyond_lto(const struct consent *consent)
 {
     for (size_t i = 0; i < consent->words.count; i++)
-        if (!string_matches(consent->words.items[i], "lto march=*"))
+        if (!string_matches(consent->words.items[i], "lto inline-stdio march=*"))
             return true;
     return false;
 }

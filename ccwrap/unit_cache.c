@@ -3,6 +3,8 @@
  * if its contents are. */
 #include "ccwrap/unit_cache.h"
 
+#include "ccwrap/decide/libc.h"
+
 #include "base/files/file.h"
 #include "base/pack.h"
 #include "ccwrap/include_folders.h"
@@ -205,6 +207,7 @@ static struct hash function_key(const struct call *call, const struct unit_setup
 {
     struct hash key = {0};
     hash_add_string(&key, function->hash);
+    hash_add_number(&key, libc_may_inline_stdio(setup, analysis));
     if (analysis->asks)
         hash_add_bytes(&key, function->features.of + IR_BLOCKS,
                        (FEATURE_COUNT - IR_BLOCKS) * sizeof *function->features.of);

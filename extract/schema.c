@@ -158,4 +158,9 @@ const struct feature_info feature_table[FEATURE_COUNT] = {
     [IR_CALLS_RECEIVED] = {"calls_received", SCALE_HUNDREDTHS},
     [IR_RUNS_ONCE] = {"runs_once", SCALE_ABSOLUTE},
     [IR_ADDRESS_TAKEN] = {"address_taken", SCALE_ABSOLUTE},
+    [IR_WORK_IN_NESTED_KERNELS] = {"work_in_nested_kernels", SCALE_ABSOLUTE},
+    [IR_WORK_IN_FLOAT_RECURRENCES] = {"work_in_float_recurrences", SCALE_ABSOLUTE},
+    [IR_STRING_CALLS] = {"string_calls", SCALE_HUNDREDTHS},
+    [IR_COPY_CALLS] = {"copy_calls", SCALE_HUNDREDTHS},
+    [IR_STREAM_CALLS] = {"stream_calls", SCALE_HUNDREDTHS},
 };

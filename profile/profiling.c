@@ -49,6 +49,7 @@ static struct choices link_choices(const struct profiling *profiling, const stru
         const struct choices kept = choices_in_phase(&earlier->choices, PHASE_LINK);
         choices.of[KNOB_BIND_LOCAL] = 0;
         choices_merge(&choices, &kept);
+        choices.of[KNOB_INLINE_STDIO] = earlier->choices.of[KNOB_INLINE_STDIO];
     }
     return choices;
 }
@@ -191,6 +192,8 @@ static bool write_plan(const struct profiling *profiling)
         return false;
     struct choices choices = link_choices(profiling, &old, is_for_size(profiling));
     choices.of[KNOB_PROFILE] = 1;
+    choices.of[KNOB_INLINE_STDIO] |=
+        consent_has(&profiling->request->consent, "inline-stdio") && !is_for_size(profiling);
     choices.of[KNOB_PARTIAL_TRAINING] = program->family == FAMILY_GCC && !is_for_size(profiling);
     if (choices.of[KNOB_LTO] && program->family == FAMILY_GCC && !is_for_size(profiling))
         raise_inlining_limits(program, &choices);

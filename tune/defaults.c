@@ -33,11 +33,13 @@ struct choices defaults_for_function(const struct tuner *tuner, const struct var
         knobs_raised_by_level(program->family == FAMILY_GCC ? unit->level : "2");
     if (tuner->engine->for_size)
         return (struct choices){0};
-    const struct speed_context context = {.model = tuner->model,
-                                          .family = program->family,
-                                          .level = unit->level,
-                                          .raised = &raised,
-                                          .cpu = defaults_cpu(tuner)};
+    const struct speed_context context = {
+        .model = tuner->model,
+        .family = program->family,
+        .level = unit->level,
+        .raised = &raised,
+        .cpu = defaults_cpu(tuner),
+        .may_inline_stdio = consent_has(&tuner->request->consent, "inline-stdio")};
     const struct speed_evidence evidence = {own->features, share,
                                             has_profile(program, variant, own->places[0].unit)};
     return without_user_options(speed_decide(&context, &evidence).choices, unit);

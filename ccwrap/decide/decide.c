@@ -6,6 +6,7 @@
 #include "ccwrap/decide/file_decision.h"
 #include "ccwrap/decide/function_table.h"
 #include "ccwrap/decide/inlining.h"
+#include "ccwrap/decide/libc.h"
 #include "ccwrap/decide/planned_functions.h"
 #include "ccwrap/decide/predict_function.h"
 #include "ccwrap/decide/predict_unit.h"
@@ -127,6 +128,7 @@ enum reason unit_decide(struct call *call, const struct unit_setup *setup,
         strings_contain(&user_options, "-nostdinc");
     call->reserved.of[KNOB_LEVEL] |=
         !string_equal(call->command.level, "2") || call->unit_count > 1;
+    libc_reserve_knobs(call, analysis);
     analysis->cpu = unit_choose_cpu(call, setup, analysis->file.tuned);
     call->raised =
         knobs_raised_by_level(call->toolchain.family == FAMILY_GCC ? call->command.level : "2");

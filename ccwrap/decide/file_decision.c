@@ -93,6 +93,7 @@ void file_decision_make(struct call *call, const struct unit_setup *setup,
     const struct choices by_consent = choices_by_consent(call, setup, analysis, entry);
     decision.scope = SCOPE_FILE;
     choices_merge(choices, &by_consent);
+    choices->of[KNOB_INLINE_STDIO] = 0; /* here it is only the consent */
     /* Clang inlines such calls anyway, and with the option it would change functions' addresses. */
     choices->of[KNOB_BIND_LOCAL] &=
         call->toolchain.family == FAMILY_GCC && is_position_independent(call);

@@ -2,6 +2,7 @@
 
 #include "ccwrap/decide/function_table.h"
 #include "ccwrap/decide/learnt.h"
+#include "ccwrap/decide/libc.h"
 #include "ccwrap/decide/networks.h"
 #include "ccwrap/unit_cache.h"
 #include "predict/model/size.h"
@@ -15,6 +16,7 @@ struct speed_context speed_context_for(const struct call *call, const struct uni
                                   .level = call->command.level,
                                   .raised = &call->raised,
                                   .cpu = analysis->cpu.name,
+                                  .may_inline_stdio = libc_may_inline_stdio(setup, analysis),
                                   .sampled = analysis->sampled};
 }
 

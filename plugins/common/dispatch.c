@@ -43,10 +43,9 @@ bool dispatch_loop_gains(const struct dispatch_loop *loop)
 
 bool dispatch_pays(const struct dispatch_function *function)
 {
-    enum { MOST_INSTRUCTIONS = 2000 };
     return 3 * function->gaining_work >= function->work &&
            function->gaining_work >= function->instructions &&
-           function->instructions <= MOST_INSTRUCTIONS;
+           function->instructions <= DISPATCH_MOST_INSTRUCTIONS;
 }
 
 char *dispatch_symbol(const char *function, bool has_debug_information)

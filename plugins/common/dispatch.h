@@ -42,7 +42,7 @@ struct dispatch_function {
     double gaining_work; /* the part that is in loops that gain */
 };
 
-enum { DISPATCH_CALL_WORK = 20 };
+enum { DISPATCH_CALL_WORK = 20, DISPATCH_MOST_INSTRUCTIONS = 2000 };
 
 /* Whether a second copy of the whole function is worth its bytes. */
 bool dispatch_pays(const struct dispatch_function *function);

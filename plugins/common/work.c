@@ -1,5 +1,15 @@
 #include "plugins/common/work.h"
 
+#include "plugins/common/libc_calls.h"
+
+void work_count_libc_call(struct work_counts *block, const char *name, bool has_constant_size)
+{
+    const enum knob_name knob = libc_knob_for(name);
+    block->string_calls += knob == KNOB_INLINE_LIBC;
+    block->copy_calls += knob == KNOB_INLINE_COPIES && !has_constant_size;
+    block->stream_calls += knob == KNOB_INLINE_STDIO;
+}
+
 void work_add_block(struct work *total, const struct work_counts *block, double frequency,
                     uint32_t depth, struct work_counts *loop)
 {
@@ -7,6 +17,9 @@ void work_add_block(struct work *total, const struct work_counts *block, double 
     of[IR_WORK] += frequency * block->instructions;
     of[IR_CALLS_MADE] += frequency * block->calls;
     of[IR_LOCAL_CALLS_MADE] += frequency * block->local_calls;
+    of[IR_STRING_CALLS] += frequency * block->string_calls;
+    of[IR_COPY_CALLS] += frequency * block->copy_calls;
+    of[IR_STREAM_CALLS] += frequency * block->stream_calls;
     of[IR_LOOP_DEPTH] = depth > of[IR_LOOP_DEPTH] ? depth : of[IR_LOOP_DEPTH];
     if (!loop)
         return;
@@ -16,6 +29,8 @@ void work_add_block(struct work *total, const struct work_counts *block, double 
     loop->accesses += block->accesses;
     loop->narrow_accesses += block->narrow_accesses;
     loop->stores += block->stores;
+    loop->float_phis += block->float_phis;
+    loop->depth = depth;
     loop->branches += block->branches;
     loop->exits += block->exits;
     loop->counted_exits += block->counted_exits;
@@ -38,6 +53,8 @@ void work_add_loop(struct work *total, const struct work_counts *loop)
     of[IR_WORK_IN_NARROW_KERNELS] +=
         counted && 2 * loop->narrow_accesses > loop->accesses ? loop->work : 0;
     of[IR_WORK_IN_STORING_KERNELS] += counted && loop->stores > 0 ? loop->work : 0;
+    of[IR_WORK_IN_NESTED_KERNELS] += loop->exits == 1 && loop->depth > 1 ? loop->work : 0;
+    of[IR_WORK_IN_FLOAT_RECURRENCES] += loop->float_phis > 0 ? loop->work : 0;
     if (loop->work > total->busiest) {
         total->busiest = loop->work;
         of[IR_BUSIEST_KERNEL] = loop->instructions;
@@ -49,9 +66,10 @@ void work_finish(const struct work *total, struct features *values)
     const double most = 1e9;
     for (enum feature i = IR_LOOPS; i < FEATURE_COUNT; i++) {
         double value = total->of[i];
-        if (i >= IR_WORK_IN_INNER_LOOPS && i <= IR_WORK_IN_STORING_KERNELS)
+        if ((i >= IR_WORK_IN_INNER_LOOPS && i <= IR_WORK_IN_STORING_KERNELS) ||
+            i == IR_WORK_IN_NESTED_KERNELS || i == IR_WORK_IN_FLOAT_RECURRENCES)
             value = value > 0 ? 100 * value / total->of[IR_WORK] : 0;
-        else if (i >= IR_CALLS_MADE && i <= IR_CALLS_RECEIVED)
+        else if ((i >= IR_CALLS_MADE && i <= IR_CALLS_RECEIVED) || i >= IR_STRING_CALLS)
             value *= 100;
         values->of[i] = (uint32_t)(value < most ? value + 0.5 : most);
     }

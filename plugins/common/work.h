@@ -10,7 +10,9 @@
 struct work_counts {
     double work;
     uint32_t instructions, calls, local_calls;
-    uint32_t accesses, narrow_accesses, stores; /* narrow is 8 or 16 bits */
+    uint32_t accesses, narrow_accesses, stores;      /* narrow is 8 or 16 bits */
+    uint32_t string_calls, copy_calls, stream_calls; /* those of plugins/common/libc_calls.h */
+    uint32_t float_phis, depth;
     uint32_t branches, exits;
     uint32_t counted_exits; /* exits that compare a counter with a loop invariant */
     uint32_t short_exits;   /* those whose bound is at most WORK_SHORT_BOUND */
@@ -23,6 +25,9 @@ struct work {
     double of[FEATURE_COUNT];
     double busiest;
 };
+
+/* Counts a call of another file's function, if it is one whose common case mlcc can inline. */
+void work_count_libc_call(struct work_counts *block, const char *name, bool has_constant_size);
 
 /* Adds a block to `total`, and to the counts of its innermost `loop`, which is NULL if it is in
  * none. `frequency` is how often the block runs in one call, and `depth` is how many loops it is

@@ -24,6 +24,9 @@ struct own_pass {
 // `applied` is where the plugin keeps the current function's decision.
 void own_passes_register(const char *plugin_name, const choices *applied);
 
+// The current function's decision, for a pass whose knob has several options.
+const choices &own_passes_decision();
+
 // Call when a function is done. Removes the knobs whose passes had no effect on it, so that the
 // report does not list them.
 void own_passes_end(choices *applied);

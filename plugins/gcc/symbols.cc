@@ -29,3 +29,9 @@ const char *attribute_find(tree function, const char *name)
     return found && TREE_VALUE(found) ? TREE_STRING_POINTER(TREE_VALUE(TREE_VALUE(found)))
                                       : nullptr;
 }
+
+const char *external_callee_of(const gcall *call)
+{
+    tree callee = gimple_call_fndecl(call);
+    return callee && DECL_EXTERNAL(callee) && TREE_PUBLIC(callee) ? symbol_of(callee) : nullptr;
+}

@@ -11,6 +11,9 @@ const char *symbol_of(tree function);
 // nested C function, which may share its name with another.
 const char *identifier_of(tree function);
 
+// The symbol that a call goes to, if another file defines it; or else null.
+const char *external_callee_of(const gcall *call);
+
 // Marks a function with an attribute of mlcc's own, which its clones inherit and which lasts until
 // an LTO link. `name` starts with "mlcc ", and that space keeps source code from spelling it.
 void attribute_add(tree function, const char *name, const char *value = "");

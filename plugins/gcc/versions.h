@@ -10,6 +10,16 @@
 #include "tree-vectorizer.h"
 // clang-format on
 
+// The header for these needs one that the first releases of GCC 12 and 13 do not install.
+#if __has_include("insn-opinit.h")
+#include "optabs-tree.h"
+#else
+enum optab_subtype { optab_default, optab_scalar };
+bool supportable_convert_operation(tree_code, tree, tree, tree_code *);
+bool expand_vec_cmp_expr_p(tree, tree, tree_code);
+bool target_supports_op_p(tree, tree_code, optab_subtype);
+#endif
+
 // For x86 only: whether a function, given by its `machine`, saves the registers that the ABI says.
 template <typename Machine> bool x86_saves_usual_registers(const Machine *machine)
 {

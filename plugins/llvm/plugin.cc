@@ -1,11 +1,13 @@
 // mlcc's LLVM pass plugin. When inlining is over and vectorising is about to begin, it reads each
 // function's features or gives it the options and the order of passes that the wrapper decided on.
 #include "plugins/llvm/apply.h"
+#include "plugins/llvm/calls/libc.h"
 #include "plugins/llvm/dispatch/dispatch.h"
 #include "plugins/llvm/features/ir_features.h"
 #include "plugins/llvm/inlining/added_inlining.h"
 #include "plugins/llvm/inlining/inlining.h"
 #include "plugins/llvm/loop_hints.h"
+#include "plugins/llvm/nests/jam.h"
 #include "plugins/llvm/order/order.h"
 #include "plugins/llvm/order/skips.h"
 #include "plugins/llvm/profile/profile.h"
@@ -79,11 +81,18 @@ void apply_decision(llvm::Function &function, llvm::FunctionAnalysisManager &ana
 void before_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analyses)
 {
     function_state &state = function_state_of(function);
-    if (dispatch_resume(function, analyses)) {
+    if (dispatch_is_version(function)) {
+        jam_nests(function, analyses, state);
+        dispatch_resume(function, analyses);
         apply_decision(function, analyses, state);
     } else if (!state.past_inlining) {
         settle_decision(function, state);
-        dispatch_begin(function, state);
+        libc_inline_calls(function, analyses, state);
+        // If the AVX2 version has the jammed loops, the few processors without AVX2 do without
+        // them.
+        if (!dispatch_begin(function, state,
+                            [&] { return jam_gains_from_avx2(function, analyses, state.wanted); }))
+            jam_nests(function, analyses, state);
         apply_decision(function, analyses, state);
     }
     state.skipping_stock = order_replaces(&state.applied.order);

@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/Any.h>
 #include <llvm/Config/llvm-config.h>
+#include <llvm/IR/DerivedTypes.h>
 #include <llvm/IR/OptBisect.h>
 #include <llvm/Pass.h>
 #include <llvm/PassInfo.h>
@@ -25,6 +26,16 @@
 inline bool starts_with(llvm::StringRef text, llvm::StringRef prefix)
 {
     return text.take_front(prefix.size()) == prefix;
+}
+
+// Up to 14, a pointer's type says what it points to.
+inline llvm::Type *pointer_to(llvm::Type *type)
+{
+#if LLVM_VERSION_MAJOR >= 17
+    return llvm::PointerType::getUnqual(type->getContext());
+#else
+    return type->getPointerTo();
+#endif
 }
 
 // What a pass is about to run on, if that is an `IR`; otherwise null.

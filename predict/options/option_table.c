@@ -34,7 +34,8 @@ bool knob_has(size_t knob, enum knob_trait trait)
 bool knob_fits(size_t knob, enum scope scope)
 {
     return knobs[knob].scope == scope ||
-           (scope == SCOPE_FILE && knob_has(knob, KNOB_STARTS_IN_COMPILE));
+           (scope == SCOPE_FILE && knob_has(knob, KNOB_NEEDS_CONSENT) &&
+            (knobs[knob].scope == SCOPE_FUNCTION || knob_has(knob, KNOB_STARTS_IN_COMPILE)));
 }
 
 size_t knob_learnt_options(size_t knob, enum family family)

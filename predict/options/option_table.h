@@ -59,12 +59,19 @@ enum knob_trait {
     KNOB_SHRINKS_X86 = 1 << 12,
     KNOB_SHRINKS_THUMB = 1 << 13,
     /* Only a plan or the user's consent turns it on. The word of base/consent.h that allows it is
-     * its option's name: "allocator" for -fallocator=mimalloc. */
+     * its option's name: "allocator" for -fallocator=mimalloc. If it is a knob of functions, a
+     * plan's line for a file may have it too, as that consent. */
     KNOB_NEEDS_CONSENT = 1 << 14,
     /* It is a knob of the link that the compiles must prepare for, so a file may have it too. */
     KNOB_STARTS_IN_COMPILE = 1 << 15,
     /* It changes how a program gets its memory, so it is timed by runs in turn. */
     KNOB_CHANGES_MEMORY = 1 << 16,
+    /* It relies on how glibc works, so it is withheld from a unit without that library's headers.
+     */
+    KNOB_NEEDS_GLIBC = 1 << 17,
+    /* Its pass sees to it that the compiler evaluates the same math calls as without it. So it can
+     * change a floating-point result only where products are fused. */
+    KNOB_MAKES_NO_CONSTANT = 1 << 18,
 
     /* A pass of the plugin's own carries it out; see plugins/gcc/own_passes.h. */
     KNOB_OWN_PASS = KNOB_PLUGIN_ONLY | KNOB_SETS_NO_GCC_OPTION,

@@ -91,6 +91,25 @@ static bool has_kernel(const struct features *features)
                                      : features_show_loop(features);
 }
 
+static bool has_nest(const struct features *features)
+{
+    return features->known[GROUP_IR]
+               ? features->of[IR_WORK_IN_NESTED_KERNELS] > 0
+               : features->of[SOURCE_LOOP_DEPTH] + features->of[SOURCE_CALLEE_LOOP_DEPTH] > 1;
+}
+
+/* The inline path of a comparison or of getc() takes about 20 bytes, and that of a copy 100. */
+static void add_libc_paths(const struct features *features, const struct speed_context *context,
+                           double hotness, struct prediction *prediction)
+{
+    if (features->of[IR_STREAM_CALLS] > 0 && context->may_inline_stdio)
+        add(prediction, "-finline-stdio");
+    if (features->of[IR_STRING_CALLS] > 0 && (hotness >= cold || features_show_loop(features)))
+        add(prediction, hotness < cold ? "-finline-libc=loops" : "-finline-libc");
+    if (features->of[IR_COPY_CALLS] > 0 && hotness >= hot)
+        add(prediction, "-finline-copies");
+}
+
 static void add_alignment(const struct speed_context *context, struct prediction *prediction)
 {
     if (cpu_gains_from_alignment(context->cpu))
@@ -107,16 +126,22 @@ static void add_loop_options(const struct features *features, const struct speed
     }
     if (has_kernel(features))
         add(prediction, "-fdispatch=avx2");
+    if (has_nest(features))
+        add(prediction, "-fjam-loops");
     prediction->note =
         has_kernel(features) ? "it has a loop kernel" : "it has a loop, and may be hot";
 }
 
 /* The compiler then knows which of the function's loops are hot, and spends bytes only on those. */
-static struct prediction decide_with_counts(const struct speed_context *context)
+static struct prediction decide_with_counts(const struct speed_context *context,
+                                            const struct features *features)
 {
     struct prediction prediction = {.note = "it has counts in the profile"};
     add(&prediction,
         context->family == FAMILY_GCC ? "-fpeel-inner-loops -fdispatch=avx2" : "-fdispatch=avx2");
+    if (has_nest(features))
+        add(&prediction, "-fjam-loops");
+    add_libc_paths(features, context, hot, &prediction);
     choices_drop_user_options(&prediction.choices, context->raised);
     return prediction;
 }
@@ -188,6 +213,7 @@ static struct prediction decide_by_hotness(const struct speed_context *context,
         if (function->model && base_of(context) == BASE_O3)
             add_best_candidate(function, price, &prediction);
     }
+    add_libc_paths(features, context, seen ? hot : hotness, &prediction);
     prediction.note = seen ? "a run has spent time in it" : prediction.note;
     choices_drop_user_options(&prediction.choices, context->raised);
     return prediction;
@@ -197,7 +223,7 @@ struct prediction speed_decide(const struct speed_context *context,
                                const struct speed_evidence *evidence)
 {
     if (evidence->has_counts)
-        return decide_with_counts(context);
+        return decide_with_counts(context, &evidence->features);
     const struct model_input function = input_for(context, evidence);
     return context->objective == OBJECTIVE_COMPILE_TIME && function.model
                ? compile_time_predict(&function, context->family)

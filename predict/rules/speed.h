@@ -17,6 +17,7 @@ struct speed_context {
     const char *level;                   /* the user's, without the "-O" */
     const struct reserved_knobs *raised; /* the knobs that this level already sets */
     const char *cpu;                     /* as from cpu_choose() */
+    bool may_inline_stdio;               /* the user or the plan allows that */
     bool sampled; /* `mlcc run` has sampled a program with this very source in it */
 };
 

@@ -7,34 +7,16 @@
  * because a single hazard makes mlcc cautious with a whole function, which would hide its mistakes
  * about the others. */
 #include "base/text.h"
+#include "tests/helpers/chance.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-#define PICK(...)                                                                                  \
-    pick((const char *const[]){__VA_ARGS__}, COUNT(((const char *const[]){__VA_ARGS__})))
-
 enum { MOST_KERNELS = 4 };
 
-static uint64_t state;
 static const char *type, *suffix; /* of the current kernel: "float" and "f", or "double" and "" */
 static unsigned libm_percent;     /* of the operations in an expression */
 static struct text helpers, outer;
-
-/* SplitMix64. C leaves the order of arguments open, so no statement may call this twice. */
-static unsigned below(size_t limit)
-{
-    uint64_t mixed = state += UINT64_C(0x9e3779b97f4a7c15);
-    mixed = (mixed ^ mixed >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    mixed = (mixed ^ mixed >> 27) * UINT64_C(0x94d049bb133111eb);
-    return (unsigned)((mixed ^ mixed >> 31) % limit);
-}
-
-static const char *pick(const char *const *choices, size_t count)
-{
-    return choices[below(count)];
-}
 
 static const char *literal(void)
 {

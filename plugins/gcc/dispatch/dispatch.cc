@@ -2,6 +2,7 @@
 
 #include "plugins/gcc/dispatch/gain.h"
 #include "plugins/gcc/dispatch/limits.h"
+#include "plugins/gcc/dispatch/vectoriser_query.h"
 #include "plugins/gcc/dispatch/x86.h"
 #include "plugins/gcc/symbols.h"
 
@@ -45,12 +46,13 @@ template <typename kind> class candidate_pass : public kind
 
 void try_candidate()
 {
-    dispatch_gain_try_loops(candidate.node->decl);
+    if (!candidate.pays)
+        dispatch_gain_try_loops(candidate.node->decl);
 }
 
 void judge_candidate()
 {
-    candidate.pays = dispatch_gain_pays();
+    candidate.pays = candidate.pays || dispatch_gain_pays();
 }
 
 void insert_jump()
@@ -183,6 +185,14 @@ void dispatch_begin(const choices &applied, bool needs_stock)
     DECL_FUNCTION_SPECIFIC_TARGET(candidate.node->decl) = dispatch_x86_target();
 }
 
+bool dispatch_keep_if(bool (*gains)())
+{
+    if (!candidate.node || !dispatch_gain_is_small_enough())
+        return false;
+    const target_of_version with_avx2(candidate.node->decl);
+    return candidate.pays = gains();
+}
+
 void dispatch_cancel()
 {
     if (!candidate.node)
@@ -190,6 +200,7 @@ void dispatch_cancel()
     candidate.node->release_body();
     candidate.node->remove();
     candidate.node = nullptr;
+    candidate.pays = false;
 }
 
 void dispatch_end(choices *applied)

@@ -24,6 +24,9 @@ const inherited_decision *dispatch_resume();
 // Copies the current function, if `applied` asks for that and nothing forbids it. Call when the
 // function has its options, and before any of its passes.
 void dispatch_begin(const choices &applied, bool needs_stock);
+// If the current function has a copy and is not too large, calls `gains` with AVX2 turned on, and
+// keeps the copy if that returns true. Returns whether it does. Call before the loop passes.
+bool dispatch_keep_if(bool (*gains)());
 // Removes the current function's copy, if it has one. Call before the loop passes.
 void dispatch_cancel();
 // Call when any function is compiled. Takes the knob out of `applied` if there is no AVX2 version.

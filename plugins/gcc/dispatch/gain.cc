@@ -164,6 +164,12 @@ void dispatch_gain_read_scalar()
         read_scalar_block(block);
 }
 
+bool dispatch_gain_is_small_enough()
+{
+    dispatch_gain_read_scalar();
+    return scalar_function.instructions <= DISPATCH_MOST_INSTRUCTIONS;
+}
+
 void dispatch_gain_try_loops(tree version)
 {
     auto_vec<class loop *> fit;

@@ -4,6 +4,8 @@
 
 #include "plugins/gcc/gcc.h"
 
+// Whether the function is small enough to have a second version.
+bool dispatch_gain_is_small_enough();
 // Notes the work in each loop. Call before if-conversion, which makes copies of loops.
 void dispatch_gain_read_scalar();
 // Notes which loops the target of the function `version` can vectorise. Call after if-conversion.

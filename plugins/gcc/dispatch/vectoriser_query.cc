@@ -27,16 +27,25 @@ static trial_result analyse_loop(class loop *scalar)
     return result;
 }
 
-trial_result dispatch_trial_run(class loop *scalar, tree version)
+// GCC takes its target from the declaration of the function that becomes the current one.
+target_of_version::target_of_version(tree version)
 {
-    // GCC takes its target from the declaration of the function that becomes the current one.
     tree original = cfun->decl;
     cfun->decl = version;
     set_cfun(cfun, true);
     cfun->decl = original;
+}
+
+target_of_version::~target_of_version()
+{
+    set_cfun(cfun, true);
+}
+
+trial_result dispatch_trial_run(class loop *scalar, tree version)
+{
+    const target_of_version with_avx2(version);
     vect_slp_init();
     const trial_result result = analyse_loop(scalar);
     vect_slp_fini();
-    set_cfun(cfun, true);
     return result;
 }

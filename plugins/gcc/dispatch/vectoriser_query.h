@@ -16,4 +16,10 @@ enum trial_result {
 // if-conversion and the vectoriser.
 trial_result dispatch_trial_run(class loop *scalar, tree version);
 
+// While one of these exists, the current function has the target of the function `version`.
+struct target_of_version {
+    explicit target_of_version(tree version);
+    ~target_of_version();
+};
+
 #endif

@@ -2,6 +2,8 @@
 // code. So counters and bounds are recognised here.
 #include "plugins/gcc/features/ir_work.h"
 
+#include "plugins/gcc/symbols.h"
+
 static bool is_invariant(const class loop *inner, tree value)
 {
     if (TREE_CODE(value) != SSA_NAME)
@@ -53,6 +55,10 @@ static void count_statement(gimple *statement, work_counts *block)
         const cgraph_node *const node = callee ? cgraph_node::get(callee) : nullptr;
         block->calls += !callee || !is_inexpensive_builtin(callee);
         block->local_calls += node && node->definition;
+        if (const char *const name = external_callee_of(as_a<gcall *>(statement)))
+            work_count_libc_call(block, name,
+                                 gimple_call_num_args(statement) > 2 &&
+                                     CONSTANT_CLASS_P(gimple_call_arg(statement, 2)));
     } else if (is_gimple_assign(statement) &&
                (gimple_store_p(statement) || gimple_assign_load_p(statement))) {
         tree type = TREE_TYPE(gimple_assign_lhs(statement));
@@ -69,6 +75,9 @@ static work_counts read_block(basic_block block, const class loop *inner)
     counts.branches = EDGE_COUNT(block->succs) > 1;
     for (unsigned i = 0; inner && i < EDGE_COUNT(block->succs); i++)
         counts.exits += EDGE_SUCC(block, i)->dest->loop_father != inner;
+    for (gphi_iterator at = gsi_start_phis(block);
+         inner && block == inner->header && !gsi_end_p(at); gsi_next(&at))
+        counts.float_phis += FLOAT_TYPE_P(TREE_TYPE(gimple_phi_result(at.phi())));
     for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
         if (statement_is_instruction(gsi_stmt(at)))
             count_statement(gsi_stmt(at), &counts);

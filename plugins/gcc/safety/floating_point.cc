@@ -270,7 +270,7 @@ void settle_postponed(bool on_rtl, bool applies)
         due.of[knob] = acts_on_rtl(knob) == on_rtl ? postponed.wanted->of[knob] : 0;
     options_apply(&due);
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
-        if (acts_on_rtl(knob) == on_rtl)
+        if (acts_on_rtl(knob) == on_rtl && !knob_has(knob, KNOB_MAKES_NO_CONSTANT))
             postponed.wanted->of[knob] = due.of[knob];
 }
 
@@ -287,7 +287,7 @@ class loop_options_pass : public gimple_opt_pass
 
     bool gate(function *) override
     {
-        return postponed.wanted && postponed.hazard;
+        return floating_point_is_undecided();
     }
 
     unsigned execute(function *) override
@@ -396,7 +396,8 @@ void floating_point_apply(choices *wanted, const char **note)
     auto_vec<function *> bodies;
     bodies.safe_push(cfun);
     const char *const hazard = hazard_in(found, bodies, REACH_FUNCTION);
-    if (!hazard && !may_fuse(found, REACH_FUNCTION)) {
+    const bool fuses = may_fuse(found, REACH_FUNCTION);
+    if (!hazard && !fuses) {
         options_apply(wanted);
         return;
     }
@@ -407,7 +408,8 @@ void floating_point_apply(choices *wanted, const char **note)
     bool joins = false;
     choices early = {};
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
-        if (!wanted->of[knob] || acts_on_rtl(knob))
+        if (!wanted->of[knob] || acts_on_rtl(knob) ||
+            (!fuses && knob_has(knob, KNOB_MAKES_NO_CONSTANT)))
             continue;
         if (may_join && may_join_at_loop_passes(knob, wanted->of[knob])) {
             joins = true;
@@ -425,6 +427,11 @@ void floating_point_apply(choices *wanted, const char **note)
     postponed = {wanted, note, joins ? hazard : nullptr};
     if (memcmp(&asked, wanted, sizeof asked) != 0)
         *note = hazard ? hazard : ROUNDING_FUSED;
+}
+
+bool floating_point_is_undecided()
+{
+    return postponed.wanted && postponed.hazard;
 }
 
 void floating_point_resume(choices *wanted, const char **note)

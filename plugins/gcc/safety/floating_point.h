@@ -29,6 +29,9 @@ const char *floating_point_ineligible_reason();
 // reason. Both must last until the function is compiled.
 void floating_point_apply(choices *wanted, const char **note);
 
+// Whether the loop passes have yet to show if the current function may keep its AVX2 version.
+bool floating_point_is_undecided();
+
 // The same for the AVX2 version of a function. It has the options that the function started with,
 // so only those that wait for a later pass are still to be applied.
 void floating_point_resume(choices *wanted, const char **note);

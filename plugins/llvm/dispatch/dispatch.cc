@@ -3,6 +3,7 @@
 #include "plugins/llvm/dispatch/entry.h"
 #include "plugins/llvm/dispatch/gain.h"
 #include "plugins/llvm/dispatch/limits.h"
+#include "plugins/llvm/features/ir_work.h"
 #include "plugins/llvm/order/order.h"
 #include "plugins/llvm/safety/diagnostics.h"
 
@@ -63,25 +64,34 @@ llvm::FunctionAnalysisManager &function_analyses(llvm::Module &module,
 
 } // namespace
 
-void dispatch_begin(llvm::Function &function, const function_state &state)
+bool dispatch_begin(llvm::Function &function, const function_state &state,
+                    llvm::function_ref<bool()> gains)
 {
     const choices &wanted = state.wanted;
-    if (!wanted.of[KNOB_DISPATCH] || wanted.of[KNOB_SMALL] || !dispatch_limits_allow(function) ||
-        !dispatch_gain_is_possible(function))
-        return;
+    if (!wanted.of[KNOB_DISPATCH] || wanted.of[KNOB_SMALL] || !dispatch_limits_allow(function))
+        return false;
+    const bool pays = llvm::count_if(llvm::instructions(function), counts_as_instruction) <=
+                          DISPATCH_MOST_INSTRUCTIONS &&
+                      gains();
+    if (!pays && !dispatch_gain_is_possible(function))
+        return false;
     llvm::Function *const version = copy_for_avx2(function);
     function_state &inherited = function_state_of(*version) = state;
     inherited.values = {};
     inherited.applied.of[KNOB_DISPATCH] = wanted.of[KNOB_DISPATCH];
-    candidates().insert({version, {&function, false}});
+    candidates().insert({version, {&function, pays}});
+    return pays;
 }
 
-bool dispatch_resume(llvm::Function &function, llvm::FunctionAnalysisManager &analyses)
+bool dispatch_is_version(llvm::Function &function)
 {
-    awaiting_judgement = candidates().count(&function) ? &function : nullptr;
-    if (awaiting_judgement)
-        dispatch_gain_read_scalar(function, analyses);
-    return awaiting_judgement != nullptr;
+    return candidates().count(&function);
+}
+
+void dispatch_resume(llvm::Function &version, llvm::FunctionAnalysisManager &analyses)
+{
+    awaiting_judgement = &version;
+    dispatch_gain_read_scalar(version, analyses);
 }
 
 void dispatch_after_pass(llvm::StringRef pass)
@@ -89,7 +99,8 @@ void dispatch_after_pass(llvm::StringRef pass)
     if (!awaiting_judgement || pass != "LoopVectorizePass" || order_is_running())
         return;
     llvm::Function &version = *std::exchange(awaiting_judgement, nullptr);
-    const bool pays = dispatch_gain_pays(version) && !dispatch_limits_calls_wide(version);
+    const bool pays = (candidates()[&version].pays || dispatch_gain_pays(version)) &&
+                      !dispatch_limits_calls_wide(version);
     candidates()[&version].pays = pays;
     // No more time is spent on a copy that will be erased.
     function_state_of(version).skipping_stock = !pays;
@@ -103,7 +114,8 @@ void dispatch_settle(llvm::Module &module, llvm::ModuleAnalysisManager &analyses
         if (entry.second.pays && entry.second.original) {
             function_state &state =
                 function_state_of(*llvm::cast<llvm::Function>(entry.second.original));
-            state.applied.of[KNOB_DISPATCH] = state.wanted.of[KNOB_DISPATCH];
+            for (const size_t knob : {KNOB_DISPATCH, KNOB_JAM, KNOB_JAM_WIDTH})
+                state.applied.of[knob] |= function_state_of(version).applied.of[knob];
             return false;
         }
         function_analyses(module, analyses).clear(version, version.getName());

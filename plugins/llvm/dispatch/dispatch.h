@@ -7,12 +7,14 @@
 
 #include "plugins/llvm/function_state.h"
 
-// Copies the function and its state, if `state.wanted` asks for that and nothing forbids it. Call
-// before the decision is applied.
-void dispatch_begin(llvm::Function &function, const function_state &state);
-// Call for any function where vectorising is about to begin. Returns whether it is such a copy, to
-// which its decision must now be applied.
-bool dispatch_resume(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
+// Copies the function and its state, if `state.wanted` asks for that and nothing forbids it. If
+// `gains` returns true, the copy is kept in any case, and so does this. Call before the decision is
+// applied.
+bool dispatch_begin(llvm::Function &function, const function_state &state,
+                    llvm::function_ref<bool()> gains);
+bool dispatch_is_version(llvm::Function &function);
+// Call for such a copy where vectorising is about to begin.
+void dispatch_resume(llvm::Function &version, llvm::FunctionAnalysisManager &analyses);
 // Call after each pass. Judges a copy when it has been vectorised.
 void dispatch_after_pass(llvm::StringRef pass);
 

@@ -2,6 +2,8 @@
 // passes do.
 #include "plugins/llvm/features/ir_work.h"
 
+#include "plugins/llvm/calls/libc.h"
+
 // If `value` is another value plus a constant, or a conversion of one, returns that other value.
 // Otherwise returns `value`.
 static const llvm::Value *strip_step(const llvm::Value *value)
@@ -48,6 +50,9 @@ static void count_work(const llvm::Instruction &instruction, work_counts &block)
         block.calls++;
         block.local_calls +=
             call->getCalledFunction() && !call->getCalledFunction()->isDeclaration();
+        work_count_libc_call(&block, libc_name_of(*call).str().c_str(),
+                             call->arg_size() > 2 &&
+                                 llvm::isa<llvm::Constant>(call->getArgOperand(2)));
     } else if (store || llvm::isa<llvm::LoadInst>(instruction)) {
         const llvm::Type *const type =
             store ? store->getValueOperand()->getType() : instruction.getType();
@@ -64,6 +69,9 @@ static work_counts read_block(const llvm::BasicBlock &block, const llvm::Loop *i
     counts.branches = llvm::succ_size(&block) > 1;
     for (const llvm::BasicBlock *const next : llvm::successors(&block))
         counts.exits += inner && !inner->contains(next);
+    for (const llvm::PHINode &phi : block.phis())
+        counts.float_phis +=
+            inner && &block == inner->getHeader() && phi.getType()->isFloatingPointTy();
     if (inner && counts.exits > 0)
         count_exit(*inner, *block.getTerminator(), counts);
     for (const llvm::Instruction &instruction : block)

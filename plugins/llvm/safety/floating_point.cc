@@ -2,6 +2,7 @@
 
 #include "plugins/llvm/loop_hints.h"
 #include "plugins/llvm/safety/constants.h"
+#include "plugins/llvm/safety/late_constants.h"
 
 namespace
 {
@@ -117,7 +118,8 @@ void read_function(const llvm::Function &function, operations &found)
 
 // LLVM folds fmuladd with one rounding if all operands are constants, and with two if only the
 // factors are. It runs with one rounding if the processor can fuse, and with two if not.
-bool multiply_add_may_fold(const llvm::CallBase &call, const possible_constants &constants)
+template <typename Constants>
+bool multiply_add_may_fold(const llvm::CallBase &call, const Constants &constants)
 {
     return constants.contains(call.getArgOperand(0)) && constants.contains(call.getArgOperand(1)) &&
            (constants.contains(call.getArgOperand(2)) ||
@@ -125,7 +127,8 @@ bool multiply_add_may_fold(const llvm::CallBase &call, const possible_constants 
 }
 
 // Why the call's result could change if its operands became constants, or null.
-const char *folding_hazard(const llvm::CallBase &call, const possible_constants &constants)
+template <typename Constants>
+const char *folding_hazard(const llvm::CallBase &call, const Constants &constants)
 {
     if (call.getIntrinsicID() == llvm::Intrinsic::fmuladd)
         return multiply_add_may_fold(call, constants) ? ROUNDING_FOLDED : nullptr;
@@ -191,6 +194,33 @@ const char *hazard_in_function(const llvm::Function &function)
                                                                                     : module_hazard;
 }
 
+// Whether a function's only hazards are calls that could be folded.
+bool only_folds(const operations &found)
+{
+    return !found.hazard && !found.has_simd_loop && !(found.multiplies && found.adds) &&
+           !float_ineligible_reason(&found, REACH_FUNCTION);
+}
+
+// The passes up to here have run as in the plain build, so they have folded the same calls. Adds
+// the choices that can fold no others.
+void keep_late_choices(llvm::Function &function, const choices &asked, choices *wanted)
+{
+    operations found;
+    read_function(function, found);
+    if (job.lto || !only_folds(found))
+        return;
+    const late_constants constants(function);
+    const bool may_fold = llvm::any_of(found.foldable, [&](const llvm::CallBase *call) {
+        return folding_hazard(*call, constants);
+    });
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+        if (may_fold
+                ? knob_has(knob, KNOB_MAKES_NO_CONSTANT) && !has_fused_multiply_add(function)
+                : knob_has(knob, KNOB_MAKES_NO_CONSTANT) || knob_has(knob, KNOB_KEEPS_ITERATIONS) ||
+                      knob_has(knob, KNOB_NEEDS_GLIBC))
+            wanted->of[knob] = asked.of[knob];
+}
+
 // Unlike GCC, LLVM unrolls on its IR. On AArch64 the machine combiner fuses.
 bool acts_after_instruction_selection(size_t knob)
 {
@@ -248,7 +278,7 @@ const char *floating_point_ineligible_reason(const llvm::Function &function)
     return float_ineligible_reason(&found, REACH_FUNCTION);
 }
 
-const char *floating_point_restrict(const llvm::Function &function, choices *wanted)
+const char *floating_point_restrict(llvm::Function &function, choices *wanted)
 {
     if (choices_is_empty(wanted))
         return nullptr;
@@ -258,6 +288,7 @@ const char *floating_point_restrict(const llvm::Function &function, choices *wan
         *wanted = {};
         for (size_t knob = 0; knob < KNOB_COUNT; knob++)
             wanted->of[knob] = acts_after_instruction_selection(knob) ? asked.of[knob] : 0;
+        keep_late_choices(function, asked, wanted);
     } else if (order_may_expose_sum(function, asked)) {
         wanted->of[KNOB_VECTOR_WIDTH] = 0;
     }

@@ -24,6 +24,6 @@ const char *floating_point_ineligible_reason(const llvm::Function &function);
 
 // Takes out of the decision what could change the function's results, once inlining is over.
 // Returns the reason if it took anything, or else null.
-const char *floating_point_restrict(const llvm::Function &function, choices *wanted);
+const char *floating_point_restrict(llvm::Function &function, choices *wanted);
 
 #endif

@@ -1,0 +1,448 @@
+/* The figures are those of a recent x86-64 core: it starts four instructions in a cycle, of which
+ * two may be loads and one a store. */
+#include "plugins/common/nests/layout.h"
+
+static const double issue_width = 4, load_ports = 2, arithmetic_ports = 3, store_forwarding = 6;
+/* An access that is in a new cache line in each iteration takes this many cycles more. */
+static const double new_line = 1;
+/* A smaller gain is within the error of the estimate. */
+static const double least_gain = 1.25;
+
+/* What an iteration does for one lane. */
+struct usage {
+    double operations, loads, stores, divisions, new_lines;
+    double streams; /* for all lanes: the places in memory that it walks through */
+};
+
+static double larger(double one, double other)
+{
+    return one > other ? one : other;
+}
+
+static double cycles_of(const struct usage *usage, double latency)
+{
+    /* More streams than that evict each other if their distances are powers of two. */
+    enum { DIVISION = 4, MOST_STREAMS = 12 };
+    const double issue = (usage->operations + usage->loads + usage->stores) / issue_width;
+    const double memory = larger(usage->loads / load_ports, usage->stores);
+    const double arithmetic =
+        larger(usage->operations / arithmetic_ports, usage->divisions * DIVISION);
+    const double conflicts = usage->streams > MOST_STREAMS ? usage->loads + usage->stores : 0;
+    return larger(latency, larger(larger(issue, memory) + (usage->new_lines + conflicts) * new_line,
+                                  arithmetic));
+}
+
+static bool is_jammed_in(const struct lanes *lanes, int value, int loop)
+{
+    return lanes->of[value].is_needed && !lanes->of[value].is_hoisted &&
+           nest_loop_of(lanes->induction->nest, value) == loop;
+}
+
+static double latency_of(const struct nest_value *value, unsigned input)
+{
+    const bool is_float = value->type_class == NEST_FLOAT;
+    switch (value->effort) {
+    case NEST_FREE:
+        return 0;
+    case NEST_DIVISION:
+        return 13;
+    case NEST_MULTIPLY_ADD:
+        return input == 2 ? 3 : 6;
+    case NEST_MULTIPLICATION:
+        return 3;
+    default:
+        return value->kind == NEST_LOAD ? 5 : is_float ? 3 : 1;
+    }
+}
+
+/* A chain of dependent operations. It has a negative latency if there is none. */
+struct chain {
+    double latency;
+    bool is_reduction;
+};
+
+/* The longest chain from one value to another within an iteration. Inputs come before their users,
+ * except those of phis, so a second round settles the selects. */
+static struct chain chain_between(const struct lanes *lanes, int from, int to)
+{
+    const struct nest *const nest = lanes->induction->nest;
+    struct chain chains[NEST_MOST_VALUES];
+    for (int value = 0; value < (int)nest->value_count; value++)
+        chains[value] = (struct chain){value == from ? 0 : -1, true};
+    for (unsigned step = 0; step < 2 * nest->value_count; step++) {
+        const int value = (int)(step % nest->value_count);
+        const struct nest_value *const it = &nest->values[value];
+        if (nest_loop_of(nest, value) != nest_loop_of(nest, from) ||
+            nest_is_header_phi(nest, value))
+            continue;
+        for (unsigned i = 0; i < it->input_count; i++) {
+            const struct chain before = chains[nest_input(nest, value, i)];
+            if (before.latency < 0)
+                continue;
+            chains[value].latency =
+                larger(chains[value].latency, before.latency + latency_of(it, i));
+            chains[value].is_reduction &=
+                before.is_reduction && (it->effort == NEST_REDUCTION || it->effort == NEST_FREE);
+        }
+    }
+    return chains[to];
+}
+
+/* What ties a loop's iterations to each other. */
+struct recurrences {
+    double before, after; /* the latency of the longest, in the original and in the jammed code */
+    bool prevent_vectors_before, prevent_vectors_after;
+    unsigned count;
+};
+
+static void add_recurrence(struct recurrences *all, struct chain chain, double in_memory_before,
+                           double in_memory_after)
+{
+    if (chain.latency < 0)
+        return;
+    all->count++;
+    all->before = larger(all->before, chain.latency + in_memory_before);
+    all->after = larger(all->after, chain.latency + in_memory_after);
+    all->prevent_vectors_before |= !chain.is_reduction || in_memory_before > 0;
+    all->prevent_vectors_after |= !chain.is_reduction || in_memory_after > 0;
+}
+
+static struct polynomial step_in(const struct access *access, int loop)
+{
+    return polynomial_coefficient(&access->address, ATOM_COUNTER + (unsigned)loop);
+}
+
+/* A load of what a store wrote in the iteration before. */
+static void add_memory_recurrences(const struct lanes *lanes, const struct access *store, int loop,
+                                   struct recurrences *all)
+{
+    const struct polynomial earlier = polynomial_subtract(store->address, step_in(store, loop));
+    for (const struct access *it = lanes->accesses; it < lanes->accesses + lanes->access_count;
+         it++)
+        if (!it->is_store && it->role != ROLE_REST && is_jammed_in(lanes, it->value, loop) &&
+            polynomial_equal(&it->address, &earlier))
+            add_recurrence(all,
+                           chain_between(lanes, it->value,
+                                         nest_input(lanes->induction->nest, store->value, 1)),
+                           store_forwarding, store->role == ROLE_REGISTER ? 0 : store_forwarding);
+}
+
+static struct recurrences recurrences_of(const struct lanes *lanes, int loop)
+{
+    const struct nest *const nest = lanes->induction->nest;
+    struct recurrences all = {0};
+    for (int value = 0; value < (int)nest->value_count; value++) {
+        if (!is_jammed_in(lanes, value, loop))
+            continue;
+        if (lanes_is_carried(lanes, value))
+            add_recurrence(&all, chain_between(lanes, value, nest_next_value(nest, value)), 0, 0);
+        if (nest->values[value].kind != NEST_STORE)
+            continue;
+        add_memory_recurrences(lanes, lanes->of[value].access, loop, &all);
+        all.prevent_vectors_before |= lanes->of[value].access->role == ROLE_REGISTER;
+    }
+    return all;
+}
+
+static bool is_next_element(int64_t stride, unsigned bytes)
+{
+    return stride == (int64_t)bytes || stride == -(int64_t)bytes;
+}
+
+static bool is_small(const struct polynomial *stride)
+{
+    enum { CACHE_LINE = 64 };
+    const int64_t bytes = polynomial_constant_term(stride);
+    return polynomial_is_constant(stride) && bytes < CACHE_LINE && bytes > -CACHE_LINE;
+}
+
+static bool has_vector_form(struct lanes *lanes, unsigned group, int value)
+{
+    const struct nest *const nest = lanes->induction->nest;
+    const struct nest_value *const it = &nest->values[value];
+    const struct access *const access = lanes->of[value].access;
+    struct choice choice;
+    if (access)
+        return access->role == ROLE_REGISTER ||
+               is_next_element(lanes_stride(lanes, &access->address), it->bytes);
+    if (path_choice_of(nest, lanes->induction->path, value, &choice)) {
+        const struct nest_value *const test = &nest->values[choice.condition];
+        return test->kind == NEST_COMPARISON &&
+               nest->values[nest_input(nest, choice.condition, 0)].bytes == it->bytes &&
+               code_has_vector_select(test->statement, it->type, group);
+    }
+    if (it->kind == NEST_PHI)
+        return !lanes->induction->of[value].is_induction;
+    return it->kind == NEST_OPERATION && code_has_vector_form(it->statement, group);
+}
+
+static bool is_number(const struct nest_value *value)
+{
+    return value->type_class == NEST_INTEGER || value->type_class == NEST_FLOAT;
+}
+
+bool layout_is_vector(struct lanes *lanes, const struct layout *layout, int value)
+{
+    const struct nest_value *const it = &lanes->induction->nest->values[value];
+    return layout->group > 1 && is_number(it) &&
+           it->bytes * layout->group <= layout->vector_bytes && !lanes->of[value].is_hoisted &&
+           lanes_vary(lanes, value) && has_vector_form(lanes, layout->group, value);
+}
+
+/* The bytes of the widest data in the innermost loops, or of that in one loop. */
+static unsigned widest_element(struct lanes *lanes, int only_loop)
+{
+    const struct nest *const nest = lanes->induction->nest;
+    unsigned widest = 1;
+    for (int value = 0; value < (int)nest->value_count; value++) {
+        const struct nest_value *const it = &nest->values[value];
+        const int loop = nest_loop_of(nest, value);
+        if (loop > 0 &&
+            (only_loop == NEST_NONE ? nest_is_innermost(nest, loop) : loop == only_loop) &&
+            is_jammed_in(lanes, value, loop) && is_number(it) && it->bytes > widest &&
+            lanes_vary(lanes, value))
+            widest = it->bytes;
+    }
+    return widest;
+}
+
+static bool walks_through_arrays(struct lanes *lanes, int loop)
+{
+    for (const struct access *it = lanes->accesses; it < lanes->accesses + lanes->access_count;
+         it++) {
+        if (it->role == ROLE_REST || !is_jammed_in(lanes, it->value, loop))
+            continue;
+        const struct polynomial step = step_in(it, loop);
+        if (induction_timing_of(lanes->induction, &it->address) == TIMING_LATE ||
+            !polynomial_is_constant(&step) ||
+            (step.count > 0 && !is_next_element(polynomial_constant_term(&step),
+                                                lanes->induction->nest->values[it->value].bytes)))
+            return false;
+    }
+    return true;
+}
+
+/* How many accesses of a loop are to one array, close to this one. With
+ * `only_earlier`, it counts only those before it. */
+static unsigned neighbours_of(const struct lanes *lanes, const struct access *access,
+                              bool only_earlier)
+{
+    enum { REACH = 32 };
+    const int loop = nest_loop_of(lanes->induction->nest, access->value);
+    unsigned count = 0;
+    for (const struct access *it = lanes->accesses;
+         it < (only_earlier ? access : lanes->accesses + lanes->access_count); it++) {
+        const int64_t distance =
+            polynomial_constant_term(&it->address) - polynomial_constant_term(&access->address);
+        count += it->role != ROLE_REST && is_jammed_in(lanes, it->value, loop) &&
+                 distance < REACH && distance > -REACH &&
+                 (only_earlier || it->is_store == access->is_store) &&
+                 polynomial_differs_by_constant(&it->address, &access->address);
+    }
+    return count;
+}
+
+/* `layout` is NULL for the original code. */
+static void add_access(struct lanes *lanes, const struct layout *layout,
+                       const struct access *access, double share, struct usage *usage)
+{
+    const int loop = nest_loop_of(lanes->induction->nest, access->value);
+    const struct polynomial step = step_in(access, loop);
+    const bool is_irregular =
+        induction_timing_of(lanes->induction, &access->address) == TIMING_LATE;
+    const double bytes = lanes->induction->nest->values[access->value].bytes;
+    if (access->role == ROLE_REGISTER && (layout || !access->is_written))
+        return;
+    if (layout && access->role == ROLE_SHARED)
+        share = 1.0 / layout->wide;
+    *(access->is_store ? &usage->stores : &usage->loads) += share;
+    const int64_t stride = lanes_stride(lanes, &access->address);
+    const bool lanes_share_line = layout && stride != 0 && stride < 64 && stride > -64;
+    if (!lanes_vary_in(lanes, &access->address))
+        return;
+    if (is_irregular || !is_small(&step))
+        usage->new_lines += lanes_share_line ? larger(bytes / 64, 1.0 / layout->wide) : 1;
+    else if (layout && !lanes_share_line && neighbours_of(lanes, access, true) == 0)
+        usage->streams += layout->wide;
+}
+
+static struct usage usage_of(struct lanes *lanes, const struct layout *layout, int loop)
+{
+    const struct nest *const nest = lanes->induction->nest;
+    const double once = layout ? 1.0 / layout->wide : 1;
+    struct usage usage = {.operations = 2 * once};
+    for (int value = 0; value < (int)nest->value_count; value++) {
+        const struct nest_value *const it = &nest->values[value];
+        if (!is_jammed_in(lanes, value, loop) || nest_is_header_phi(nest, value))
+            continue;
+        const bool varies = lanes_vary(lanes, value);
+        const bool is_vector = layout && layout_is_vector(lanes, layout, value);
+        const double share = !varies ? once : is_vector ? 1.0 / layout->group : 1;
+        /* A scalar among vectors must be put into a lane, or be taken out of one. */
+        if (layout && layout->group > 1 && varies && !is_vector && it->kind != NEST_COMPARISON)
+            usage.operations += 1.5;
+        if (lanes->of[value].access)
+            add_access(lanes, layout, lanes->of[value].access, share, &usage);
+        else if (it->effort == NEST_DIVISION)
+            usage.divisions += share;
+        else if (it->effort != NEST_FREE)
+            usage.operations += it->effort == NEST_MULTIPLY_ADD ? 2 * share : share;
+    }
+    return usage;
+}
+
+static double trips_of(struct lanes *lanes, int loop)
+{
+    const struct nest *const nest = lanes->induction->nest;
+    double trips = 1;
+    for (; loop > 0; loop = nest->loops[loop].parent) {
+        const struct polynomial *const count = &induction_trips(lanes->induction, loop)->count;
+        const unsigned likely = nest->loops[loop].likely_trips;
+        const double own = polynomial_is_constant(count) ? (double)polynomial_constant_term(count)
+                           : likely                      ? likely
+                                                         : LAYOUT_TYPICAL_TRIPS;
+        trips *= own < LAYOUT_TYPICAL_TRIPS ? own : LAYOUT_TYPICAL_TRIPS;
+    }
+    return trips;
+}
+
+/* A vectorised loop ends in scalar iterations, and a sum of vectors must be added up. */
+static double speed_of_vectors(struct lanes *lanes, const struct layout *layout, int loop,
+                               const struct recurrences *recurrences)
+{
+    const double lanes_in_vector = (double)layout->vector_bytes / widest_element(lanes, loop);
+    const double scalar_share =
+        lanes_in_vector / LAYOUT_TYPICAL_TRIPS * (recurrences->count ? 1 : 0.25);
+    return lanes_in_vector > 1 ? 1 / (1 / lanes_in_vector + scalar_share) : 1;
+}
+
+/* How much faster the compiler's own vectors make the original loop. It also vectorises a row of
+ * statements that comes from an unrolled loop, and has one instruction for a sum of the distances
+ * between bytes. */
+static double speed_of_original(struct lanes *lanes, const struct layout *layout, int loop,
+                                const struct recurrences *ties)
+{
+    const struct nest *const nest = lanes->induction->nest;
+    double speed = walks_through_arrays(lanes, loop) && !ties->prevent_vectors_before
+                       ? speed_of_vectors(lanes, layout, loop, ties)
+                       : 1;
+    bool has_distance = false;
+    for (int value = 0; value < (int)nest->value_count; value++)
+        has_distance |=
+            is_jammed_in(lanes, value, loop) && nest->values[value].effort == NEST_ABSOLUTE;
+    for (const struct access *it = lanes->accesses; it < lanes->accesses + lanes->access_count;
+         it++) {
+        if (ties->prevent_vectors_before || it->role == ROLE_REST ||
+            !is_jammed_in(lanes, it->value, loop))
+            continue;
+        const unsigned row = neighbours_of(lanes, it, false);
+        speed = larger(speed, row >= 4 ? row : 1);
+        if (has_distance && nest->values[it->value].bytes == 1)
+            speed = larger(speed, 2.0 * layout->vector_bytes);
+    }
+    return speed;
+}
+
+/* Fills in the rest of a layout that has its lanes, and returns how many times as fast it is. */
+static double estimate(struct lanes *lanes, struct layout *layout)
+{
+    enum { CYCLES_TO_RESUME = 3 };
+    const struct nest *const nest = lanes->induction->nest;
+    double before = CYCLES_TO_RESUME;
+    double after = 2 * CYCLES_TO_RESUME;
+    double most_saved = 0;
+    for (int loop = 1; loop < (int)nest->loop_count; loop++) {
+        if (!lanes->induction->path->is_on_path[nest->loops[loop].header] ||
+            !nest_is_innermost(nest, loop))
+            continue;
+        const struct recurrences ties = recurrences_of(lanes, loop);
+        const bool walks = walks_through_arrays(lanes, loop);
+        const double vectors = speed_of_vectors(lanes, layout, loop, &ties);
+        const struct usage original = usage_of(lanes, NULL, loop);
+        const struct usage jammed = usage_of(lanes, layout, loop);
+        layout->is_vectorisable[loop] = layout->group == 1 && walks && !ties.prevent_vectors_after;
+        const double one =
+            cycles_of(&original, ties.before) / speed_of_original(lanes, layout, loop, &ties);
+        const double other = cycles_of(&jammed, ties.after / layout->wide) /
+                             (layout->is_vectorisable[loop] ? vectors : 1);
+        const double trips = trips_of(lanes, loop);
+        before += one * trips;
+        after += other * trips;
+        layout->gains_from_wider_vectors |= layout->group > 1 || layout->is_vectorisable[loop];
+        if ((one - other) * trips > most_saved) {
+            most_saved = (one - other) * trips;
+            layout->main_loop = loop;
+            layout->cycles_before = one;
+            layout->cycles_after = other;
+        }
+    }
+    layout->saving = before - after;
+    return before / after;
+}
+
+/* Each lane or vector takes registers for what it carries, and x86-64 has sixteen. */
+static unsigned registers_for(struct lanes *lanes, unsigned most)
+{
+    enum { FOR_CARRIED_VALUES = 12 };
+    const struct nest *const nest = lanes->induction->nest;
+    unsigned held[NEST_MOST_LOOPS] = {0};
+    for (int value = 0; value < (int)nest->value_count; value++) {
+        const struct access *const access = lanes->of[value].access;
+        const int loop = nest_loop_of(nest, value);
+        if (loop <= 0 || !is_jammed_in(lanes, value, loop) || !lanes_vary(lanes, value))
+            continue;
+        held[loop] += lanes_is_carried(lanes, value) ||
+                      (access && !access->is_store && access->role == ROLE_REGISTER);
+        while (most > 2 && held[loop] * most > FOR_CARRIED_VALUES)
+            most /= 2;
+    }
+    return most;
+}
+
+static bool has_shared_access(const struct lanes *lanes)
+{
+    for (const struct access *it = lanes->accesses; it < lanes->accesses + lanes->access_count;
+         it++)
+        if (it->role == ROLE_SHARED)
+            return true;
+    return false;
+}
+
+/* Such an address is checked for each lane, so their number must be small and fixed. */
+static bool has_irregular_address(struct lanes *lanes, bool in_rest)
+{
+    for (const struct access *it = lanes->accesses; it < lanes->accesses + lanes->access_count;
+         it++)
+        if ((it->role == ROLE_REST) == in_rest && !lanes_is_linear(lanes, &it->address) &&
+            induction_timing_of(lanes->induction, &it->address) != TIMING_LATE)
+            return true;
+    return false;
+}
+
+bool layout_choose(struct lanes *lanes, struct layout_limits limits, struct layout *layout)
+{
+    const unsigned registers = registers_for(lanes, limits.registers);
+    const unsigned known = induction_outer_trips(lanes->induction);
+    const unsigned likely = known ? known : lanes->induction->nest->loops[0].likely_trips;
+    const unsigned most = likely && likely < LAYOUT_MOST_LANES ? likely : LAYOUT_MOST_LANES;
+    *layout = (struct layout){
+        .vector_bytes = limits.vector_bytes, .group = 1, .wide = registers, .narrow = registers};
+    struct layout vectors = *layout;
+    double gain = registers <= most ? estimate(lanes, layout) : 0;
+
+    vectors.group = vectors.narrow = limits.vector_bytes / widest_element(lanes, NEST_NONE);
+    for (vectors.wide = vectors.group * registers; vectors.wide > most;)
+        vectors.wide /= 2;
+    if (has_irregular_address(lanes, true))
+        vectors.wide = vectors.narrow =
+            vectors.wide > vectors.group ? 2 * vectors.group : vectors.wide;
+    if (!limits.scalars_only && vectors.group > 1 && vectors.wide >= vectors.group &&
+        !has_shared_access(lanes) && !has_irregular_address(lanes, false)) {
+        const double with_vectors = estimate(lanes, &vectors);
+        if (with_vectors > gain) {
+            gain = with_vectors;
+            *layout = vectors;
+        }
+    }
+    return gain >= least_gain && layout->main_loop > 0;
+}

@@ -1,0 +1,39 @@
+/* Chooses how the lanes run side by side, as scalars or in vectors, from an estimate of the cycles
+ * that the inner loops take either way. */
+#ifndef MLCC_PLUGINS_COMMON_NESTS_LAYOUT_H
+#define MLCC_PLUGINS_COMMON_NESTS_LAYOUT_H
+
+#include "plugins/common/nests/lanes.h"
+
+enum { LAYOUT_MOST_LANES = 32, LAYOUT_MOST_REGISTERS = 8 };
+
+struct layout_limits {
+    unsigned vector_bytes; /* 0 rules out vectors */
+    unsigned registers;    /* how many scalars or vectors a value may have */
+    bool scalars_only;     /* the compiler may still vectorise them */
+};
+
+struct layout {
+    unsigned vector_bytes;
+    unsigned group; /* the lanes in a vector, or 1 */
+    /* The lanes of the jammed code. If the two differ, a second version has fewer, for the outer
+     * loop's last iterations. */
+    unsigned wide, narrow;
+    bool gains_from_wider_vectors;
+    bool is_vectorisable[NEST_MOST_LOOPS]; /* the compiler can vectorise the jammed scalars */
+    /* The innermost loop that gains most, and the cycles of its iteration for one lane. */
+    int main_loop;
+    double cycles_before, cycles_after;
+    double saving; /* in cycles for an iteration of the outer loop */
+};
+
+/* How often an inner loop is taken to run, if that is not known. */
+enum { LAYOUT_TYPICAL_TRIPS = 64 };
+
+/* Fails if no layout is expected to pay. */
+bool layout_choose(struct lanes *lanes, struct layout_limits limits, struct layout *layout);
+
+/* Whether the jammed code keeps a value in vectors. */
+bool layout_is_vector(struct lanes *lanes, const struct layout *layout, int value);
+
+#endif
