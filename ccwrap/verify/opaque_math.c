@@ -74,6 +74,9 @@ bool opaque_math_changes_nothing(struct call *call, const struct unit_setup *set
 {
     const char *const key = key_of(call, &analysis->preprocessed);
     const char *const own = call->mode.private_folder;
+    /* With LTO by consent alone, there is no profile that could have the answer. */
+    if (!own && !setup->project.plan_path)
+        return compare_compiles(call, setup);
     const char *const path =
         path_join(own ? own : profile_folder(setup->project.plan_path), PROFILE_MATH_FILE);
     struct text known = {0};

@@ -10,6 +10,8 @@
 folds=8
 
 build_all() (
+    export MLCC_DIR="$work/$1/store"
+    rm -rf "$MLCC_DIR"
     prepare "$1"
     configure_once "$1" gcc
     rebuilt_with "$1" o3 gcc -O3
@@ -19,6 +21,7 @@ build_all() (
     fresh_tree mlcc
     profile_tree "$1" --allow all
     build_as "$1" mp
+    check_no_fallback "$1"
     echo "$without_run $(link_flags "$1")"
 )
 

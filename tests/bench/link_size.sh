@@ -15,11 +15,14 @@ printed() {
 }
 
 measure() (
+    export MLCC_DIR="$work/$1/store"
+    rm -rf "$MLCC_DIR"
     prepare "$1"
     configure_once "$1" gcc
     rebuilt_with "$1" own gcc '-Os -flto=auto -ffunction-sections -fdata-sections -Wl,--gc-sections'
     (export MLCC_ALLOW=all && rebuilt_with "$1" ma mlcc -Os)
     [ "$(printed "$1" ma)" = "$(printed "$1" own)" ] || die "$1 prints something else"
+    check_no_fallback "$1"
     echo "$(ratio "$(code_and_constants "$1" ma)" "$(code_and_constants "$1" own)") $(link_flags "$1")"
 )
 

@@ -21,6 +21,11 @@ in_turn() (
     "$MLCC_BUILD/bench/in_turn" "${BENCH_ROUNDS:-15}" "$@"
 )
 
+# A fall-back would show only as a smaller gain.
+check_no_fallback() {
+    [ "$(mlcc stats --json | jq .fallbacks)" = 0 ] || die "$1 fell back: $(mlcc stats --json | jq -c .fallback_reasons)"
+}
+
 # What the latest link of the program in $tree got, in one word.
 link_flags() {
     mlcc explain --json "$tree/$(corpus executable "$1")" |

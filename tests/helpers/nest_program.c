@@ -24,13 +24,13 @@ static const char *array(const char *among)
     return string_slice(among + below(strlen(among)), 1);
 }
 
+/* NOLINTBEGIN(misc-no-recursion): no pattern leads back to itself */
+
 static const char *place(const char *among, const char *index)
 {
     const char *const name = array(among);
     return string_format("AT(%s[%s])", name, expand(index));
 }
-
-/* NOLINTBEGIN(misc-no-recursion): no pattern leads back to itself */
 
 static const char *moving_load(void)
 {

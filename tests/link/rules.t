@@ -79,6 +79,20 @@ write_library() {
     is "$(mlcc explain --json part.c | jq -r .mode) $(count fallbacks)" 'lto 0'
 )
 (
+    claim 'a file with a math function that could be folded keeps its result, and is trimmed even if it stays out of LTO'
+    echo 'double cbrt(double); int printf(const char *, ...); void unused(void) { printf("unused"); }
+        static double root(int i) { return cbrt(i + 20.0); }
+        int main(void) { for (int i = 0; i < 9; i++) printf("%a\n", root(i)); }' >roots.c
+    for level in -O2 -Os; do
+        cc $level roots.c -lm -o plain
+        MLCC_ALLOW=all mlcc $level -c roots.c
+        MLCC_ALLOW=all mlcc $level roots.o -lm -o app
+        is "$(./app) $(count fallbacks)" "$(./plain) 0"
+    done
+    nm app >symbols
+    not grep -w unused symbols
+)
+(
     claim 'an exported inline destructor stays as it is, and its file stays in LTO'
     rm ./*.[ch]
     echo 'struct writer { virtual ~writer() {} virtual int write(); }; int writer::write() { return 1; }

@@ -53,8 +53,7 @@ void checks_add(struct checks *checks, struct check check)
 
 static void require(struct checks *checks, struct polynomial not_negative)
 {
-    checks->is_hopeless |=
-        induction_timing_of(checks->lanes->induction, &not_negative) == TIMING_LATE;
+    checks->is_hopeless |= !lanes_is_hoisted(checks->lanes, &not_negative);
     checks_add(checks, (struct check){.count = 1, .any_of = {not_negative}});
 }
 

@@ -199,6 +199,17 @@ static void note_use(struct lanes *lanes, int value)
 
 /* NOLINTEND(misc-no-recursion) */
 
+bool lanes_is_hoisted(const struct lanes *lanes, const struct polynomial *polynomial)
+{
+    struct operands atoms = {0};
+    add_atoms(lanes, polynomial, &atoms);
+    bool all = induction_timing_of(lanes->induction, polynomial) != TIMING_LATE;
+    for (unsigned i = 0; i < atoms.count; i++)
+        all &= lanes->of[atoms.values[i]].is_hoisted ||
+               lanes->induction->nest->values[atoms.values[i]].block == NEST_NONE;
+    return all;
+}
+
 bool lanes_is_linear(struct lanes *lanes, const struct polynomial *polynomial)
 {
     const struct polynomial stride = polynomial_coefficient(polynomial, ATOM_LANE);

@@ -58,6 +58,8 @@ bool lanes_uses_polynomial(const struct lanes *lanes, int value);
 bool lanes_is_carried(const struct lanes *lanes, int value);
 bool lanes_vary(struct lanes *lanes, int value);
 bool lanes_vary_in(struct lanes *lanes, const struct polynomial *polynomial);
+/* Whether a polynomial has only atoms that are there before the checks. */
+bool lanes_is_hoisted(const struct lanes *lanes, const struct polynomial *polynomial);
 /* Whether a polynomial grows by a fixed amount from each lane to the next. */
 bool lanes_is_linear(struct lanes *lanes, const struct polynomial *polynomial);
 /* The bytes from an address to that of the next lane, or 0 if that is not a constant. */

@@ -138,8 +138,7 @@ static struct polynomial least_over_lanes(struct checks *checks, struct polynomi
                           checks_over_lanes(checks, second, LOWEST));
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): it follows an address to its loads, as far as `depth` allows
- */
+/* NOLINTNEXTLINE(misc-no-recursion): `depth` limits it */
 static bool can_be_scanned(struct checks *checks, const struct polynomial *polynomial, int loop,
                            unsigned depth)
 {

@@ -3,20 +3,19 @@
 #include <stdio.h>
 #include <string.h>
 
-/* The sums keep each from being a call that ends a function of its own type. */
 long compare(const char *a, const char *b)
 {
-    return strcmp(a, b) + 1000L;
+    return strcmp(a, b);
 }
 
 long compare_some(const char *a, const char *b, size_t count)
 {
-    return strncmp(a, b, count) + 1000L;
+    return strncmp(a, b, count);
 }
 
 long compare_bytes(const char *a, const char *b, size_t count)
 {
-    return memcmp(a, b, count) + 1000L;
+    return memcmp(a, b, count);
 }
 
 long are_equal(const char *a, const char *b, size_t count)

@@ -2,7 +2,6 @@
  * other. The program prints a checksum of all their results. */
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 #define SEPARATE __attribute__((noinline))
 
@@ -129,7 +128,7 @@ int main(int argc, char **argv)
     int numbers[2 * N] = {[20] = 60, [21] = 50};
     const int n = N + 1 - argc;
     for (int i = 0; i < 2 * N * N; i++)
-        a[i] = (i * 7919 % 1000 + (int)strlen(argv[0]) / 1000) / 999.0 - 0.5;
+        a[i] = (i * 7919 + !*argv[0]) % 1000 / 999.0 - 0.5;
     for (int i = 0; i < N; i++)
         rows[i] = a + i * N;
     jammed_sum_in_memory(n, a, a + N, out);
