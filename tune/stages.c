@@ -1,6 +1,7 @@
 #include "tune/stages.h"
 
 #include "tune/stage_results.h"
+#include "tune/stages/calls_stage.h"
 #include "tune/stages/link_stage.h"
 #include "tune/stages/processor_stage.h"
 #include "tune/stages/refresh_stage.h"
@@ -86,6 +87,7 @@ static bool defaults_are_left_over(const struct stage_state *state)
 static const struct stage stages[] = {
     {STAGE_BASELINE, NULL, NULL, NULL, ONE_CANDIDATE, baseline_stage_run},
     {STAGE_LINK, "link", link_stage_belongs, NULL, 0.1, link_stage_run},
+    {STAGE_CALLS, "calls", calls_stage_belongs, NULL, ONE_CANDIDATE, calls_stage_run},
     {STAGE_PGO, "pgo", NULL, pgo_stage_skip_reason, ONE_CANDIDATE, pgo_stage_run},
     {STAGE_LTO, "lto", NULL, lto_stage_skip_reason, ONE_CANDIDATE, lto_stage_run},
     {STAGE_FUNCTIONS_WITHOUT_PGO, "functions", pgo_won, NULL, 0.11, without_pgo_stage_start},

@@ -23,6 +23,13 @@ bool features_show_loop(const struct features *features)
     return features->of[SOURCE_LOOPS] + features->of[SOURCE_CALLEE_LOOPS] > 0;
 }
 
+bool features_show_nest(const struct features *features)
+{
+    return features->known[GROUP_IR]
+               ? features->of[IR_WORK_IN_NESTED_KERNELS] > 0
+               : features->of[SOURCE_LOOP_DEPTH] + features->of[SOURCE_CALLEE_LOOP_DEPTH] > 1;
+}
+
 static double bytes_of(const struct features *features)
 {
     if (features->known[GROUP_ELF])

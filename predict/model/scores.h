@@ -33,6 +33,8 @@ struct candidate_scores {
 /* Whether the function has a loop, by the best group of features that is known. Only such functions
  * get a decision of their own. */
 bool features_show_loop(const struct features *features);
+/* Whether it may have a kernel inside another loop. */
+bool features_show_nest(const struct features *features);
 
 /* Prepares a function for prediction. Its source features must be known, and the ELF and IR
  * features are used only if both are. `seen_share` is the share of a program's time that the

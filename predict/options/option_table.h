@@ -72,6 +72,8 @@ enum knob_trait {
     /* Its pass sees to it that the compiler evaluates the same math calls as without it. So it can
      * change a floating-point result only where products are fused. */
     KNOB_MAKES_NO_CONSTANT = 1 << 18,
+    /* It does nothing in a function that has no kernel inside another loop. */
+    KNOB_NEEDS_NEST = 1 << 19,
 
     /* A pass of the plugin's own carries it out; see plugins/gcc/own_passes.h. */
     KNOB_OWN_PASS = KNOB_PLUGIN_ONLY | KNOB_SETS_NO_GCC_OPTION,

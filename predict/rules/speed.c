@@ -91,13 +91,6 @@ static bool has_kernel(const struct features *features)
                                      : features_show_loop(features);
 }
 
-static bool has_nest(const struct features *features)
-{
-    return features->known[GROUP_IR]
-               ? features->of[IR_WORK_IN_NESTED_KERNELS] > 0
-               : features->of[SOURCE_LOOP_DEPTH] + features->of[SOURCE_CALLEE_LOOP_DEPTH] > 1;
-}
-
 /* The inline path of a comparison or of getc() takes about 20 bytes, and that of a copy 100. */
 static void add_libc_paths(const struct features *features, const struct speed_context *context,
                            double hotness, struct prediction *prediction)
@@ -126,7 +119,7 @@ static void add_loop_options(const struct features *features, const struct speed
     }
     if (has_kernel(features))
         add(prediction, "-fdispatch=avx2");
-    if (has_nest(features))
+    if (features_show_nest(features))
         add(prediction, "-fjam-loops");
     prediction->note =
         has_kernel(features) ? "it has a loop kernel" : "it has a loop, and may be hot";
@@ -139,7 +132,7 @@ static struct prediction decide_with_counts(const struct speed_context *context,
     struct prediction prediction = {.note = "it has counts in the profile"};
     add(&prediction,
         context->family == FAMILY_GCC ? "-fpeel-inner-loops -fdispatch=avx2" : "-fdispatch=avx2");
-    if (has_nest(features))
+    if (features_show_nest(features))
         add(&prediction, "-fjam-loops");
     add_libc_paths(features, context, hot, &prediction);
     choices_drop_user_options(&prediction.choices, context->raised);

@@ -45,6 +45,7 @@ allocating_project() {
 (
     claim 'a tune first only links, confirms the gain in turn, reports the memory, and teaches the model'
     needs_plain_build
+    PATH=$build/fake/bin:$PATH
     project
     export SIMULATOR_ALLOCATOR_GAIN=1.5
     budget=60 tune --allow allocator --stages link
@@ -61,6 +62,7 @@ allocating_project() {
 (
     claim 'a tune refuses a choice that takes too much memory, or that gains only beside another run'
     needs_plain_build
+    PATH=$build/fake/bin:$PATH
     grep -q '\[madvise\]' /sys/kernel/mm/transparent_hugepage/enabled || skip 'huge pages are not given on request'
     project
     # With huge pages, each of these bytes costs 2 MB.

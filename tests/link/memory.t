@@ -152,7 +152,7 @@ END
     is "$(count link_hits)" 1
     mlcc report -o - | grep -q '<td>app</td><td>-fallocator=mimalloc'
     MLCC_ALLOW=huge-pages,lto mlc++ busy.o -o app
-    got -fhuge-pages
+    is "$(linked '.flags | map(select(test("allocator"))) | length') $(./app)" '0 glibc works'
     for setting in MLCC_MODEL=none MLCC_OBJECTIVE=size; do
         env $setting mlc++ busy.o -o app
         got ''

@@ -82,7 +82,7 @@ write_library() {
     claim 'a file with a math function that could be folded keeps its result, and is trimmed even if it stays out of LTO'
     echo 'double cbrt(double); int printf(const char *, ...); void unused(void) { printf("unused"); }
         static double root(int i) { return cbrt(i + 20.0); }
-        int main(void) { for (int i = 0; i < 9; i++) printf("%a\n", root(i)); }' >roots.c
+        int main(void) { for (int i = 0; i < 9; i++) printf("%a ", root(i)); }' >roots.c
     for level in -O2 -Os; do
         cc $level roots.c -lm -o plain
         MLCC_ALLOW=all mlcc $level -c roots.c

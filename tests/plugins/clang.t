@@ -12,7 +12,7 @@ for clang in "$old_clang" clang-19; do
         same -O2 -g -MD -c loops.c main.c
         all_identical
         is "$(mlcc explain --json "$ran/loops.c" | jq -r .method)" plugin
-        is "$(explained "$ran/loops.c" sum '.features.ir | [.ft1_blocks > 2, .ft19_direct_calls, length] | @csv')" true,0,73
+        is "$(explained "$ran/loops.c" sum '.features.ir | [.ft1_blocks > 2, .ft19_direct_calls, length] | @csv')" true,0,78
         is "$(explained "$ran/main.c" main .features.ir.ft19_direct_calls)" 4
     )
     (

@@ -80,6 +80,13 @@
     is "$(cut -d = -f 1 mlcc.plan | sort | uniq -d)" ''
 )
 (
+    claim 'a tune tries inline paths for the calls into glibc of a function that took time, and keeps them only if they win'
+    project
+    sed -i 's/^#include <pthread.h>/&\n#include <string.h>/; s/sum = sum \* 31 + /&!strcmp(getenv("HOME"), getenv("TMPDIR")) + /' main.c
+    MLCC_MODEL=none tune --stages calls
+    is "$(stage 'libc calls') $(reported '.stages[] | select(.name == "libc calls") | .builds')" 'lost 1'
+)
+(
     claim 'a cap on growth holds'
     project
     tune --max-growth 5%

@@ -110,6 +110,8 @@ static bool mutations_cover_all_but_the_users(void)
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
         if (knob == KNOB_DISPATCH || knob == KNOB_PEEL_INNER_LOOPS)
             sound &= covered.of[knob] == 1;
+        else if (knob_has(knob, KNOB_NEEDS_NEST))
+            sound &= covered.of[knob] == 0;
         else if (knob_fits(knob, SCOPE_FUNCTION) && !knob_has(knob, KNOB_NOT_SEARCHED))
             sound &= covered.of[knob] == (string_equal(knobs[knob].options[0], "-ftracer")
                                               ? 0
@@ -153,6 +155,23 @@ static bool finds_a_pass(uint64_t seed)
         search_state_add(&search_state, &choices, mutation_is_in(&wanted, &choices), 100);
     return string_equal(choices_to_string(&search_state.versions[search_state.best].choices),
                         "--passes=stock,pre");
+}
+
+/* Here every change does harm, except that of all of -O1's mutations together. */
+static bool finds_a_distant_start(uint64_t seed)
+{
+    struct search_state search_state = start(STRATEGY_BAYES, seed, "");
+    for (uint64_t i = 1; i <= 16; i++) {
+        const struct choices choices = search_state_propose(&search_state, 0);
+        bool is_lean = true;
+        for (const struct mutation *it = search_state.mutations.items;
+             it < search_state.mutations.items + search_state.mutations.count; it++)
+            is_lean &= mutation_is_in(it, &choices) == (it->presets >> PRESET_LEAN & 1);
+        search_state_observe(&search_state, search_state_add(&search_state, &choices, i, 100),
+                             is_lean ? 0.3 : -0.05, 1e-4);
+        search_state_review(&search_state);
+    }
+    return search_state.versions[search_state.best].gain > 0.1;
 }
 
 /* With unit priors, rows a = 1 and a + b = 3 of unit variance give a = b = 1, and var(a) = 2/5. */
@@ -203,6 +222,8 @@ int main(void)
               size_search_chains("gcc-12.2.0-x86_64-linux-gnu"));
     check("the search finds the one pass that helps, and its place",
           finds_a_pass(1) && finds_a_pass(2));
+    check("a search that stalls tries a distant start",
+          finds_a_distant_start(1) && finds_a_distant_start(2));
     check("the regression agrees with algebra", regression_matches_algebra());
     check("a 95% interval misses one time in twenty", intervals_cover_the_truth());
     return finish();

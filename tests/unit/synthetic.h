@@ -34,7 +34,12 @@ static inline struct features function_like(enum kind kind, bool hot, uint32_t n
     features.of[SOURCE_ASSIGNMENTS] = kind == KIND_MULTIPLYING ? 20 + noise % 2 : 2;
     features.of[SOURCE_SHIFTS] = kind == KIND_SHIFTING ? 9 : 0;
     features.of[IR_LOCAL_CALLS_MADE] = kind == KIND_CALLING ? 900 : 0;
-    features.of[SOURCE_STRING_LITERALS] = hot ? 0 : 9;
+    /* A tree's node sees only some of the features, so finding a single sign would be luck. */
+    static const enum feature signs_of_cold[] = {
+        SOURCE_STRING_LITERALS, SOURCE_RETURNS,        SOURCE_GOTOS,           SOURCE_CASES,
+        SOURCE_SWITCHES,        SOURCE_INDIRECT_CALLS, SOURCE_ADDRESSES_TAKEN, SOURCE_TERNARIES};
+    for (size_t i = 0; i < sizeof signs_of_cold / sizeof *signs_of_cold; i++)
+        features.of[signs_of_cold[i]] = hot ? 0 : 9;
     features.of[SOURCE_CASTS] = noise % 7;
     return features;
 }

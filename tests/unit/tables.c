@@ -44,11 +44,11 @@ static bool no_choice_changes_meaning(void)
     bool sound = true;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
         for (size_t i = 0; i < KNOB_MOST_OPTIONS && knobs[knob].options[i]; i++)
-            sound &=
-                (knobs[knob].phase == PHASE_PROCESSOR
-                     ? knob_has(knob, KNOB_NOT_SEARCHED)
-                     : !string_matches(knobs[knob].options[i], forbidden)) &&
-                (knobs[knob].phase == PHASE_INLINING || !strstr(knobs[knob].options[i], "inlin"));
+            sound &= (knobs[knob].phase == PHASE_PROCESSOR
+                          ? knob_has(knob, KNOB_NOT_SEARCHED)
+                          : !string_matches(knobs[knob].options[i], forbidden)) &&
+                     (knobs[knob].phase == PHASE_INLINING || knob_has(knob, KNOB_NEEDS_GLIBC) ||
+                      !strstr(knobs[knob].options[i], "inlin"));
     return sound;
 }
 

@@ -57,14 +57,14 @@ END
     is "$(features loops.c sum elf backward_branches shortest_loop loop_instructions)" '1 4 4'
 )
 (
-    claim 'there are 73 IR features, and -g changes none'
+    claim 'there are 78 IR features, and -g changes none'
     cat >>loops.c <<'END'
 int global, *cursor;
 void *five(void *, int, int, int, int);
 void *mixed(int (*f)(int), double *d) { *d = *d * 1.5; global = f(*cursor); five(&global, 1, 0, 2, 3); return mixed; }
 END
     mlcc -O2 -c loops.c
-    is "$(explained loops.c sum '.features.ir | length')" 73
+    is "$(explained loops.c sum '.features.ir | length')" 78
     is "$(features loops.c sum ir ft1_blocks ft3_blocks_2_successors ft16_edges ft20_conditional_branches)" '4 1 5 1'
     is "$(features loops.c sum ir ft35_pointer_arithmetic ft36_indirect_references)" '1 1'
     [ "$(gcc -dumpversion)" != 12 ] || is "$(features loops.c sum ir ft28_blocks_no_phis)" 2

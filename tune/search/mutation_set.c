@@ -19,6 +19,7 @@ static const char *const prerequisites[][2] = {
     {"--param=max-completely-*", "-fpeel-loops"},
     {"--param=max-unswitch-*", "-funswitch-loops"},
     {"--param=vect-* -fdispatch=*", "-fvect-cost-model=dynamic"},
+    {"-fjam-width=*", "-fjam-loops"},
     {"-fsched-pressure", "-fschedule-insns"},
     {"--param=ipa-cp-*", "-fipa-cp-clone"},
 };
@@ -34,7 +35,7 @@ static const char *const presets[PRESET_COUNT] = {
         "-ftree-partial-pre -fgcse-after-reload -floop-* -fversion-* "
         "--param=max-completely-*=[36]* *-auto=200 *-single=400 *-percent=600 *-unit-growth=150 "
         "*-function-growth=400 *-function-insns=10000 *-inlining-insns=14 "
-        "-fdispatch=* -fpeel-inner-loops -funroll-count=4 -finterleave-count=4 "
+        "-fdispatch=* -fjam-loops -fpeel-inner-loops -funroll-count=4 -finterleave-count=4 "
         "-finline-threshold=1000",
     [PRESET_LEAN] =
         LIKE_O1 "-fno-thread-jumps *-algorithm=simple -fno-vectorize -fno-slp-vectorize "
@@ -134,6 +135,8 @@ static void add_knobs(const struct base_options *base_options, const struct mode
     for (size_t knob = 0; knob < KNOB_COUNT; knob++) {
         if (!knob_fits(knob, SCOPE_FUNCTION) || knob_has(knob, KNOB_NOT_SEARCHED) ||
             reserved.of[knob] || !knob_is_for(knob, base_options->family) ||
+            (knob_has(knob, KNOB_NEEDS_NEST) &&
+             (base_options->for_size || !features_show_nest(features))) ||
             (knob_has(knob, KNOB_SIZE_ONLY) && !is_tried_for_size(base_options, knob)))
             continue;
         const size_t option_count =

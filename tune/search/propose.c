@@ -156,6 +156,44 @@ static struct choices propose_bayes(struct search_state *search_state, bool firs
     return choices;
 }
 
+/* Whether the latest attempts have all failed to beat the best version. */
+static bool has_stalled(const struct search_state *search_state)
+{
+    enum { FRUITLESS_ATTEMPTS = 10 };
+    size_t found = 0;
+    while (search_state->attempts[found].version != search_state->best)
+        found++;
+    return search_state->attempt_count > found + FRUITLESS_ATTEMPTS;
+}
+
+/* Starts that small steps from the best choices would not reach, since their parts each do harm:
+ * much as at -O1, with branches in place of selects, and both. Fails when all have been tried. */
+static bool propose_distant(struct search_state *search_state, struct choices *choices)
+{
+    static const struct {
+        unsigned presets;
+        bool prevents_selects;
+    } starts[] = {{1U << PRESET_LEAN, false},
+                  {0, true},
+                  {1U << PRESET_LEAN, true},
+                  {1U << PRESET_BARE, true}};
+    for (size_t start = 0; start < COUNT_OF(starts); start++) {
+        struct choices distant = {0};
+        for (size_t i = 0; i < search_state->mutations.count; i++) {
+            const struct mutation *const it = &search_state->mutations.items[i];
+            if (it->presets & starts[start].presets ||
+                (starts[start].prevents_selects && it->kind == MUTATION_KNOB && it->value == 1 &&
+                 knob_has(it->knob, KNOB_PREVENTS_SELECTS)))
+                mutation_make(it, &distant, &search_state->rng);
+        }
+        if (!search_state_has_tried(search_state, &distant)) {
+            *choices = distant;
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Takes turns between the kinds of proposal. Each preset gets an early turn, and then a rare one.
  * When the best choices have grown long they are pruned now and then, which also shows which
  * mutations deserve the credit. */
@@ -163,6 +201,8 @@ static struct choices propose_by_turn(struct search_state *search_state)
 {
     const size_t turn = search_state->attempt_count;
     struct choices choices = search_state->versions[search_state->best].choices;
+    if (has_stalled(search_state) && propose_distant(search_state, &choices))
+        return choices;
     if (turn % (turn <= 2 * PRESET_COUNT ? 2 : 8) == 0)
         return propose_preset(search_state, (enum preset)((turn / 2 - 1) % PRESET_COUNT));
     if (turn % 8 == 5 &&

@@ -11,6 +11,8 @@ static const double finishing_share = 0.25;
 
 /* A search with fewer trials cannot show that there is nothing to find. */
 enum { FEWEST_TELLING_TRIALS = 8 };
+/* A smaller gain counts as none. */
+static const double least_finding = 0.01;
 
 /* The sizes of the parts add up only roughly, so a build over the cap is tried again smaller. */
 static bool challenge_with_best(struct tuner *tuner, struct incumbent *incumbent,
@@ -190,15 +192,18 @@ void without_pgo_stage_decide(struct stage_state *state, struct stage_budget bud
     struct tuner *const tuner = state->tuner;
     struct incumbent *const with = &state->incumbent;
     struct incumbent *const without = &state->without_pgo;
-    if (state->without_pgo_is_close) {
-        stage_enter(tuner, STAGE_FUNCTIONS);
-        search_functions(tuner, with, 0.64 * budget.seconds);
-        stage_enter(tuner, STAGE_FUNCTIONS_WITHOUT_PGO);
-        if (1.3 * expected_gain(without) > expected_gain(with))
-            search_functions(tuner, without, 0.36 * budget.seconds);
-    }
-    state->without_pgo_won =
-        state->without_pgo_is_close && expected_gain(without) > expected_gain(with);
+    stage_enter(tuner, STAGE_FUNCTIONS);
+    const struct search *const with_profile = search_functions(tuner, with, 0.64 * budget.seconds);
+    /* A profile can stand in the way of what a search would find, so one that has found nothing
+     * gives the other a second turn. */
+    const bool has_stalled = with_profile->trial_count >= FEWEST_TELLING_TRIALS &&
+                             search_gain(with_profile) < least_finding;
+    stage_enter(tuner, STAGE_FUNCTIONS_WITHOUT_PGO);
+    if (has_stalled ||
+        (state->without_pgo_is_close && 1.3 * expected_gain(without) > expected_gain(with)))
+        search_functions(tuner, without, 0.36 * budget.seconds);
+    state->without_pgo_won = (state->without_pgo_is_close || has_stalled) &&
+                             expected_gain(without) > expected_gain(with);
     stage_enter(tuner, state->without_pgo_won ? STAGE_FUNCTIONS : STAGE_FUNCTIONS_WITHOUT_PGO);
     stage_note(tuner, "it lost the race");
     if (!state->without_pgo_won)

@@ -12,6 +12,7 @@
 #define STAGE_LTO "lto"
 #define STAGE_INLINING "inlining"
 #define STAGE_PROCESSOR "processor"
+#define STAGE_CALLS "libc calls"
 #define STAGE_DEFAULTS "defaults"
 #define STAGE_SMALL_CODE "small code"
 #define STAGE_COLD_CODE "cold code"

@@ -83,6 +83,20 @@ late_constants::late_constants(llvm::Function &function) : dominators(function),
         if (is_scalar && lasting.contains(loop))
             scalar.insert(loop);
     }
+    // An integer that is compared, as a loop's bound is, may be known on some path of the new
+    // loops.
+    for (const llvm::Instruction &instruction : llvm::instructions(function)) {
+        if (!llvm::isa<llvm::ICmpInst>(instruction) ||
+            !instruction.getOperand(0)->getType()->isIntegerTy())
+            continue;
+        for (const llvm::Value *compared : instruction.operands()) {
+            const auto *const widened = llvm::dyn_cast<llvm::CastInst>(compared);
+            compared = widened ? widened->getOperand(0) : compared;
+            if (!llvm::isa<llvm::Instruction>(compared) ||
+                !loops.getLoopFor(llvm::cast<llvm::Instruction>(compared)->getParent()))
+                values.insert(compared);
+        }
+    }
     for (size_t before = SIZE_MAX; before != values.size() + stores.size();) {
         before = values.size() + stores.size();
         for (const llvm::Instruction &instruction : llvm::instructions(function)) {
