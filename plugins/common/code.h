@@ -42,14 +42,10 @@ struct code_parts {
 
 struct code_parts code_isolate(code_statement statement);
 
-enum code_loop_kind {
-    CODE_LOOP_ORDINARY,
-    CODE_LOOP_FINAL,       /* the compiler must neither vectorise nor unroll it */
-    CODE_LOOP_INDEPENDENT, /* no iteration touches memory that another one writes */
-};
-
-/* Tells the compiler about a new loop of one block. Call when the block has its branch. */
-void code_mark_loop(code_block block, enum code_loop_kind kind);
+/* Tells the compiler about a new loop of one block, when that has its branch. If it
+ * `is_independent`, no iteration touches memory that another one writes. Otherwise it is to be
+ * neither vectorised nor unrolled. */
+void code_mark_loop(code_block block, bool is_independent);
 
 code_type code_integer_type(unsigned bytes);
 code_type code_pointer_type(void);

@@ -6,7 +6,7 @@ namespace
 
 struct marked_loop {
     basic_block header;
-    code_loop_kind kind;
+    bool is_independent;
 };
 
 basic_block current_block;
@@ -119,9 +119,9 @@ void code_end()
     for (const marked_loop &it : marked_loops) {
         class loop *const added = it.header->loop_father;
         added->finite_p = true;
-        added->dont_vectorize = it.kind == CODE_LOOP_FINAL;
-        added->unroll = it.kind == CODE_LOOP_FINAL;
-        added->safelen = it.kind == CODE_LOOP_INDEPENDENT ? INT_MAX : 0;
+        added->dont_vectorize = !it.is_independent;
+        added->unroll = !it.is_independent;
+        added->safelen = it.is_independent ? INT_MAX : 0;
     }
     marked_loops.truncate(0);
     mark_virtual_operands_for_renaming(cfun);
@@ -197,9 +197,9 @@ code_parts code_isolate(code_statement statement)
     return {to_code<code_block>(before), to_code<code_block>(own), to_code<code_block>(after)};
 }
 
-void code_mark_loop(code_block block, code_loop_kind kind)
+void code_mark_loop(code_block block, bool is_independent)
 {
-    marked_loops.safe_push({block_of(block), kind});
+    marked_loops.safe_push({block_of(block), is_independent});
 }
 
 code_variable code_variable_make(code_type type, unsigned lanes)

@@ -176,15 +176,15 @@ code_parts code_isolate(code_statement statement)
     return parts;
 }
 
-void code_mark_loop(code_block block, code_loop_kind kind)
+void code_mark_loop(code_block block, bool is_independent)
 {
     llvm::SmallVector<llvm::Metadata *, 3> hints;
-    if (kind == CODE_LOOP_FINAL) {
+    if (!is_independent) {
         hints.push_back(loop_hint("llvm.loop.isvectorized",
                                   llvm::ConstantAsMetadata::get(appender().getInt32(1))));
         hints.push_back(llvm::MDNode::get(
             current_context(), llvm::MDString::get(current_context(), "llvm.loop.unroll.disable")));
-    } else if (kind == CODE_LOOP_INDEPENDENT) {
+    } else {
         llvm::MDNode *const group = llvm::MDNode::getDistinct(current_context(), {});
         for (llvm::Instruction &instruction : *block_of(block))
             if (instruction.mayReadOrWriteMemory())

@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2034
 # The numeric kernels by runs in turn, against each compiler's -O3: mlcc with a model that has not seen the kernel,
-# mlcc's rules alone, and Clang 19 with Polly and AVX2. All are built first; BENCH_ONLY_BUILD stops there.
+# mlcc's rules with no more than an estimate of hotness, and Clang 19 with Polly and AVX2. All are built first; BENCH_ONLY_BUILD stops there.
 . "$(dirname "$0")/lib.sh"
 . "$(dirname "$0")/variants.sh"
 . "$(dirname "$0")/linked.sh"
@@ -21,7 +21,9 @@ build_all() (
     configure_once "$1" gcc
     rebuilt_with "$1" g3 gcc -O3
     rebuilt_with "$1" gm mlcc ''
-    (export MLCC_MODEL=none && rebuilt_with "$1" gr mlcc '')
+    # shellcheck disable=SC2086 # a list of options
+    [ -f "$MLCC_MODEL.hotness" ] || quietly mlcc-retrain $excluded --learner hotness --output "$MLCC_MODEL.hotness"
+    (export MLCC_MODEL="$MLCC_MODEL.hotness" && rebuilt_with "$1" gr mlcc '')
     export MLCC_COMPILER=clang-19
     rebuilt_with "$1" c3 clang-19 -O3
     rebuilt_with "$1" cm mlcc ''

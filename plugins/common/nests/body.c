@@ -238,22 +238,6 @@ static void open_loop(struct body *body, int loop)
             define_part(body, value, part, code_get(body->held[value][part]));
 }
 
-/* The checks keep the accesses with a register apart from all the others. */
-static enum code_loop_kind kind_of_loop(const struct body *body, int loop)
-{
-    if (!body->writer->layout->is_vectorisable[loop])
-        return CODE_LOOP_FINAL;
-    for (int value = 0; value < (int)body->nest->value_count; value++) {
-        const struct access *const access = access_of(body, value);
-        if (access && is_jammed_within(body, value, loop) && access->is_store &&
-            access->role != ROLE_REGISTER &&
-            (access->role == ROLE_PLAIN ||
-             !polynomial_has(&access->address, ATOM_COUNTER + (unsigned)loop)))
-            return CODE_LOOP_ORDINARY;
-    }
-    return CODE_LOOP_INDEPENDENT;
-}
-
 /* The last store to a register's address, whose aliasing type the memory must end up with. */
 static const struct access *last_store_of(const struct body *body, const struct access *leader)
 {
@@ -279,7 +263,7 @@ static void close_loop(struct body *body, int loop)
     code_branch(code_compute(CODE_EQUAL, done, body->trips[loop]), PERCENT_LAST, after,
                 body->headers[loop]);
     if (nest_is_innermost(nest, loop))
-        code_mark_loop(body->headers[loop], kind_of_loop(body, loop));
+        code_mark_loop(body->headers[loop], body->writer->layout->is_vectorisable[loop]);
     code_continue_in(after);
     for (int value = 0; value < (int)nest->value_count; value++) {
         const struct access *const access = register_of(body, value, loop);

@@ -286,6 +286,15 @@ static void follow_values(struct checks *checks)
     struct lanes *const lanes = checks->lanes;
     const struct nest *const nest = lanes->induction->nest;
     for (int value = 0; value < (int)nest->value_count; value++) {
+        if (lanes->induction->of[value].is_reloaded) {
+            const int next = nest_next_value(nest, value);
+            checks_follow(checks, next);
+            require_range(
+                checks,
+                polynomial_subtract(induction_at(lanes->induction, next, nest->loops[0].latch),
+                                    induction_of(lanes->induction, value)),
+                0, 0);
+        }
         const bool is_written = lanes->of[value].is_needed || lanes->of[value].is_hoisted;
         if (is_written && lanes->of[value].access)
             checks_follow(checks, nest_input(nest, value, 0));

@@ -185,7 +185,7 @@ static struct polynomial find_polynomial(struct induction *induction, int value)
     }
     const struct polynomial first = induction_at(induction, it->terms[0], it->block);
     if (it->meaning == NEST_LOW_BITS)
-        return first;
+        return polynomial_wrap(first, it->bytes);
     const struct polynomial second = induction_at(induction, it->terms[1], it->block);
     const struct polynomial result = it->meaning == NEST_PRODUCT
                                          ? polynomial_multiply(first, second)
@@ -271,14 +271,20 @@ const struct trips *induction_trips(struct induction *induction, int loop)
 
 /* NOLINTEND(misc-no-recursion) */
 
-unsigned induction_outer_trips(struct induction *induction)
+struct polynomial induction_at_entry(struct induction *induction, struct polynomial count)
 {
     const struct nest *const nest = induction->nest;
-    struct polynomial count = induction_trips(induction, 0)->count;
     for (int phi = 0; phi < (int)nest->value_count; phi++)
         if (nest->values[phi].block == 0 && induction->of[phi].is_induction)
             count = polynomial_substitute(count, ATOM_VALUE + (unsigned)phi,
                                           induction_of(induction, nest_first_value(nest, phi)));
+    return count;
+}
+
+unsigned induction_outer_trips(struct induction *induction)
+{
+    const struct polynomial count =
+        induction_at_entry(induction, induction_trips(induction, 0)->count);
     const int64_t trips = polynomial_constant_term(&count);
     return polynomial_is_constant(&count) && trips > 0 && trips <= INT32_MAX ? (unsigned)trips : 0;
 }
@@ -300,11 +306,14 @@ static void find_steps(struct induction *induction, int loop)
         if (nest_loop_of(nest, phi) != loop || !nest_is_header_phi(nest, phi) ||
             nest->values[phi].type_class > NEST_POINTER)
             continue;
-        const struct polynomial step = polynomial_subtract(
-            induction_at(induction, nest_next_value(nest, phi), nest->loops[loop].latch),
-            own_atom(phi));
-        induction->of[phi].step = step;
-        found[phi] = induction_timing_of(induction, &step) == TIMING_FIXED;
+        const struct polynomial next =
+            induction_at(induction, nest_next_value(nest, phi), nest->loops[loop].latch);
+        induction->of[phi].is_reloaded = loop == 0 &&
+                                         induction_timing_of(induction, &next) == TIMING_FIXED &&
+                                         !polynomial_is_constant(&next);
+        if (!induction->of[phi].is_reloaded)
+            induction->of[phi].step = polynomial_subtract(next, own_atom(phi));
+        found[phi] = induction_timing_of(induction, &induction->of[phi].step) == TIMING_FIXED;
     }
     for (unsigned phi = 0; phi < nest->value_count; phi++)
         induction->of[phi].is_induction |= found[phi];

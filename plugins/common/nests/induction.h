@@ -46,6 +46,8 @@ struct induction {
     struct {
         bool is_known, has_timing;
         bool is_induction; /* it is a header's phi that grows by a fixed step */
+        /* Its step is 0, if a check shows that it already has the fixed value that it will get. */
+        bool is_reloaded;
         enum timing timing;
         struct polynomial polynomial, step;
     } of[NEST_MOST_VALUES];
@@ -61,6 +63,8 @@ struct polynomial induction_at(struct induction *induction, int value, int block
 /* A value in its own block. */
 struct polynomial induction_of(struct induction *induction, int value);
 const struct trips *induction_trips(struct induction *induction, int loop);
+/* A number as it is when the outer loop starts. */
+struct polynomial induction_at_entry(struct induction *induction, struct polynomial count);
 /* The trips of the outer loop if they are a constant, or else 0. */
 unsigned induction_outer_trips(struct induction *induction);
 

@@ -4,6 +4,7 @@
 #include "plugins/common/nests/folding.h"
 #include "plugins/common/nests/overlap.h"
 #include "plugins/common/nests/rewrite.h"
+#include "plugins/common/nests/small_nests.h"
 
 #include <string.h>
 
@@ -36,9 +37,10 @@ static bool find_least_trips(struct plan *plan)
         copies += own;
     }
     const double overhead = (CYCLES_TO_START + 2.0 * copies) / layout->wide + CYCLES_TO_RESUME;
-    double least = overhead / (layout->cycles_before - layout->cycles_after);
+    double least = 1.5 * overhead / (layout->cycles_before - layout->cycles_after);
     if (layout->group == 1 && least * layout->cycles_before < CYCLES_OVERLAPPED)
         least = CYCLES_OVERLAPPED / layout->cycles_before;
+    least += plan->lanes.has_tail ? layout->wide : 0;
     struct polynomial trips = polynomial_constant(1);
     for (int loop = layout->main_loop; loop > 0; loop = plan->induction.nest->loops[loop].parent)
         trips = polynomial_multiply(trips, induction_trips(&plan->induction, loop)->count);
@@ -135,10 +137,14 @@ struct jam_outlook jam_choose(struct jam_candidate *candidates, size_t count,
 
 bool jam_apply(nest_source loop, const struct choices *wanted, unsigned vector_bytes)
 {
-    struct attempt *const attempt = attempt_for(loop, limits_of(wanted, vector_bytes));
-    if (!attempt)
-        return false;
-    rewrite_nest(&attempt->plan.checks, &attempt->plan.worthwhile);
+    struct attempt *attempt = attempt_for(loop, limits_of(wanted, vector_bytes));
+    if (attempt && small_nests_get_copy(loop, &attempt->plan.lanes, &attempt->plan.layout,
+                                        &attempt->plan.worthwhile)) {
+        free(attempt);
+        attempt = attempt_for(loop, limits_of(wanted, vector_bytes));
+    }
+    if (attempt)
+        rewrite_nest(&attempt->plan.checks, &attempt->plan.worthwhile);
     free(attempt);
-    return true;
+    return attempt != NULL;
 }

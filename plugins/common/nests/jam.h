@@ -25,7 +25,8 @@ struct jam_outlook {
 struct jam_outlook jam_choose(struct jam_candidate *candidates, size_t count,
                               const struct choices *wanted, unsigned vector_bytes);
 
-/* Jams a loop that was chosen. Returns false, and changes nothing, if it no longer can be. */
+/* Jams a loop that was chosen. Returns false if it no longer can be. The function may have changed
+ * in either case. */
 bool jam_apply(nest_source loop, const struct choices *wanted, unsigned vector_bytes);
 
 #endif

@@ -322,6 +322,14 @@ static bool hoist_control(struct lanes *lanes)
         if (path->guarded[path->blocks[i]] != NEST_NONE &&
             !hoist(lanes, nest->blocks[path->blocks[i]].condition))
             return false;
+    for (int phi = 0; phi < (int)nest->value_count; phi++) {
+        if (!lanes->induction->of[phi].is_reloaded)
+            continue;
+        const struct polynomial next =
+            induction_at(lanes->induction, nest_next_value(nest, phi), nest->loops[0].latch);
+        if (!hoist_atoms(lanes, &next))
+            return false;
+    }
     for (int loop = 0; loop < (int)nest->loop_count; loop++)
         if (!hoist_trips(lanes, loop))
             return false;

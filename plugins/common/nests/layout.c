@@ -4,9 +4,9 @@
 
 static const double issue_width = 4, load_ports = 2, arithmetic_ports = 3, store_forwarding = 6;
 /* An access that is in a new cache line in each iteration takes this many cycles more. */
-static const double new_line = 1;
+static const double new_line = 0.6;
 /* A smaller gain is within the error of the estimate. */
-static const double least_gain = 1.25;
+static const double least_gain = 1.35;
 
 /* What an iteration does for one lane. */
 struct usage {
@@ -156,6 +156,13 @@ static bool is_small(const struct polynomial *stride)
     return polynomial_is_constant(stride) && bytes < CACHE_LINE && bytes > -CACHE_LINE;
 }
 
+/* Neither SSE2 nor AVX2 has that. */
+static bool is_long_product(const struct nest_value *value)
+{
+    return value->effort == NEST_MULTIPLICATION && value->type_class == NEST_INTEGER &&
+           value->bytes == sizeof(int64_t);
+}
+
 static bool has_vector_form(struct lanes *lanes, unsigned group, int value)
 {
     const struct nest *const nest = lanes->induction->nest;
@@ -173,7 +180,8 @@ static bool has_vector_form(struct lanes *lanes, unsigned group, int value)
     }
     if (it->kind == NEST_PHI)
         return !lanes->induction->of[value].is_induction;
-    return it->kind == NEST_OPERATION && code_has_vector_form(it->statement, group);
+    return it->kind == NEST_OPERATION && !is_long_product(it) &&
+           code_has_vector_form(it->statement, group);
 }
 
 static bool is_number(const struct nest_value *value)
@@ -310,10 +318,13 @@ static double trips_of(struct lanes *lanes, int loop)
 static double speed_of_vectors(struct lanes *lanes, const struct layout *layout, int loop,
                                const struct recurrences *recurrences)
 {
+    const double scalar_share = recurrences->count ? 1.0 / 64 : 1.0 / 256;
     const double lanes_in_vector = (double)layout->vector_bytes / widest_element(lanes, loop);
-    const double scalar_share =
-        lanes_in_vector / LAYOUT_TYPICAL_TRIPS * (recurrences->count ? 1 : 0.25);
-    return lanes_in_vector > 1 ? 1 / (1 / lanes_in_vector + scalar_share) : 1;
+    for (int value = 0; value < (int)lanes->induction->nest->value_count; value++)
+        if (is_jammed_in(lanes, value, loop) &&
+            is_long_product(&lanes->induction->nest->values[value]))
+            return 1;
+    return lanes_in_vector > 1 ? 1 / (1 / lanes_in_vector + lanes_in_vector * scalar_share) : 1;
 }
 
 /* How much faster the compiler's own vectors make the original loop. It also vectorises a row of
@@ -343,6 +354,17 @@ static double speed_of_original(struct lanes *lanes, const struct layout *layout
     return speed;
 }
 
+/* The checks keep the accesses with a register apart from all the others. For any other store, the
+ * vectoriser would need more checks of its own than it is willing to make. */
+static bool has_independent_stores(const struct lanes *lanes, int loop)
+{
+    for (const struct access *it = lanes->accesses; it < lanes->accesses + lanes->access_count;
+         it++)
+        if (it->is_store && it->role == ROLE_PLAIN && is_jammed_in(lanes, it->value, loop))
+            return false;
+    return true;
+}
+
 /* Fills in the rest of a layout that has its lanes, and returns how many times as fast it is. */
 static double estimate(struct lanes *lanes, struct layout *layout)
 {
@@ -360,7 +382,9 @@ static double estimate(struct lanes *lanes, struct layout *layout)
         const double vectors = speed_of_vectors(lanes, layout, loop, &ties);
         const struct usage original = usage_of(lanes, NULL, loop);
         const struct usage jammed = usage_of(lanes, layout, loop);
-        layout->is_vectorisable[loop] = layout->group == 1 && walks && !ties.prevent_vectors_after;
+        layout->is_vectorisable[loop] = layout->group == 1 && walks &&
+                                        !ties.prevent_vectors_after &&
+                                        has_independent_stores(lanes, loop);
         const double one =
             cycles_of(&original, ties.before) / speed_of_original(lanes, layout, loop, &ties);
         const double other = cycles_of(&jammed, ties.after / layout->wide) /
@@ -368,6 +392,10 @@ static double estimate(struct lanes *lanes, struct layout *layout)
         const double trips = trips_of(lanes, loop);
         before += one * trips;
         after += other * trips;
+        /* Half of the difference between the lanes' trips is left to the original loop, as scalars.
+         */
+        if (lanes->has_tail && loop == lanes->induction->path->last_loop)
+            after += cycles_of(&original, ties.before) * layout->wide / 2;
         layout->gains_from_wider_vectors |= layout->group > 1 || layout->is_vectorisable[loop];
         if ((one - other) * trips > most_saved) {
             most_saved = (one - other) * trips;

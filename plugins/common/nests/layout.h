@@ -28,7 +28,7 @@ struct layout {
 };
 
 /* How often an inner loop is taken to run, if that is not known. */
-enum { LAYOUT_TYPICAL_TRIPS = 64 };
+enum { LAYOUT_TYPICAL_TRIPS = 256 };
 
 /* Fails if no layout is expected to pay. */
 bool layout_choose(struct lanes *lanes, struct layout_limits limits, struct layout *layout);

@@ -120,6 +120,10 @@ typedef struct nest_source_tag *nest_source; /* one of the compiler's loops */
 bool nest_read(nest_source loop, struct nest *nest);
 bool nest_may_alias(const struct nest_value *one, const struct nest_value *other, bool by_type);
 
+/* Each plugin defines this too. It has the block `before` a loop go to a new copy of that if the
+ * condition holds. Call between code_begin() and code_end(). */
+void nest_copy(nest_source loop, code_block before, code_value condition);
+
 /* For the readers. If there is no room, these set `is_unreadable` and return a valid index. All the
  * inputs of a value must be added together. */
 int nest_add(struct nest *nest, const struct nest_value *value);

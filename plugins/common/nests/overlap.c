@@ -190,10 +190,13 @@ static struct polynomial bound_of(struct checks *checks, const struct access *ac
 /* Whether a polynomial is negative for sizes that are large enough to matter. */
 static bool looks_negative(const struct polynomial *polynomial)
 {
+    enum { SHORTEST_ROW = 64 };
     for (unsigned i = 0; i < polynomial->count; i++)
         if (polynomial->terms[i].factors[0] && (int64_t)polynomial->terms[i].coefficient > 0)
             return false;
-    return !polynomial_is_constant(polynomial) || polynomial_constant_term(polynomial) < 0;
+    /* A large constant is the length of a row, which a size will not exceed. */
+    return polynomial_constant_term(polynomial) <
+           (polynomial_is_constant(polynomial) ? 0 : SHORTEST_ROW);
 }
 
 /* The most iterations that an access is made in, less one. */

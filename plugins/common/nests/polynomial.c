@@ -90,6 +90,18 @@ struct polynomial polynomial_times(struct polynomial polynomial, int64_t constan
     return polynomial_multiply(polynomial, polynomial_constant(constant));
 }
 
+struct polynomial polynomial_wrap(struct polynomial polynomial, unsigned bytes)
+{
+    const uint64_t sign = (uint64_t)1 << (8 * bytes - 1);
+    struct polynomial wrapped = {.is_invalid = polynomial.is_invalid};
+    for (unsigned i = 0; i < polynomial.count; i++) {
+        struct monomial term = polynomial.terms[i];
+        term.coefficient = ((term.coefficient & (2 * sign - 1)) ^ sign) - sign;
+        add_term(&wrapped, &term);
+    }
+    return wrapped;
+}
+
 /* Removes one occurrence, and returns whether there was any. */
 static bool remove_factor(struct monomial *term, unsigned atom)
 {

@@ -29,6 +29,9 @@ struct polynomial polynomial_multiply(struct polynomial left, struct polynomial 
 struct polynomial polynomial_plus(struct polynomial polynomial, int64_t constant);
 struct polynomial polynomial_times(struct polynomial polynomial, int64_t constant);
 
+/* Keeps the low `bytes` of each coefficient, with their sign. */
+struct polynomial polynomial_wrap(struct polynomial polynomial, unsigned bytes);
+
 /* What `atom` is multiplied by. */
 struct polynomial polynomial_coefficient(const struct polynomial *polynomial, unsigned atom);
 struct polynomial polynomial_substitute(struct polynomial polynomial, unsigned atom,

@@ -7,6 +7,7 @@
 
 // clang-format off
 #include "predict.h"
+#include "cfgloopmanip.h"
 // clang-format on
 
 extern "C" {
@@ -68,3 +69,16 @@ bool jam_nests()
 const own_pass jam_pass(KNOB_JAM, ir_kind::gimple, "pre", jam_nests);
 
 } // namespace
+
+void nest_copy(nest_source loop, code_block, code_value condition)
+{
+    const profile_probability likely = profile_probability::likely();
+    tree is_large = build2(EQ_EXPR, boolean_type_node, tree_of(condition), boolean_false_node);
+    loop_optimizer_init(LOOPS_NORMAL);
+    initialize_original_copy_tables();
+    loop_version(static_cast<class loop *>(static_cast<void *>(loop)), is_large, nullptr, likely,
+                 likely.invert(), likely, likely.invert(), true);
+    free_original_copy_tables();
+    update_ssa(TODO_update_ssa);
+    loop_optimizer_finalize();
+}

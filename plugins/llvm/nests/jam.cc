@@ -36,21 +36,21 @@ jam_choice choose_nests(llvm::Function &function, llvm::FunctionAnalysisManager 
         return choice;
     code_select_function(function);
     nest_reader_use(analyses);
-    const llvm::LoopInfo loops{llvm::DominatorTree(function)};
+    const llvm::LoopInfo &loops = analyses.getResult<llvm::LoopAnalysis>(function);
     llvm::SmallVector<jam_candidate, 8> candidates;
     llvm::DenseMap<const llvm::Loop *, int> indexes;
     for (llvm::Loop *const loop : loops.getLoopsInPreorder()) {
         if (loop->isInnermost() || is_cold(*loop, analyses))
             continue;
         const auto parent = indexes.find(loop->getParentLoop());
-        candidates.push_back({to_code<nest_source>(loop),
+        candidates.push_back({to_code<nest_source>(loop->getHeader()),
                               parent == indexes.end() ? NEST_NONE : parent->second, false, 0});
         indexes[loop] = static_cast<int>(candidates.size()) - 1;
     }
     choice.outlook = jam_choose(candidates.data(), candidates.size(), &wanted, vector_bytes);
     for (const jam_candidate &it : candidates)
         if (it.is_chosen)
-            choice.headers.push_back(from_code<llvm::Loop>(it.loop)->getHeader());
+            choice.headers.push_back(from_code<llvm::BasicBlock>(it.loop));
     return choice;
 }
 
@@ -77,10 +77,10 @@ void jam_nests(llvm::Function &function, llvm::FunctionAnalysisManager &analyses
             : std::min<unsigned>(bits / 8, AVX2_BYTES);
     for (llvm::BasicBlock *const header :
          choose_nests(function, analyses, wanted, vector_bytes).headers) {
-        const llvm::LoopInfo loops{llvm::DominatorTree(function)};
-        if (!jam_apply(to_code<nest_source>(loops.getLoopFor(header)), &wanted, vector_bytes))
-            continue;
+        const bool is_jammed = jam_apply(to_code<nest_source>(header), &wanted, vector_bytes);
         analyses.invalidate(function, llvm::PreservedAnalyses::none());
+        if (!is_jammed)
+            continue;
         state.applied.of[KNOB_JAM] = wanted.of[KNOB_JAM];
         state.applied.of[KNOB_JAM_WIDTH] = wanted.of[KNOB_JAM_WIDTH];
     }

@@ -422,6 +422,13 @@ class nest_reader
     llvm::DenseMap<const llvm::Value *, int> value_indexes;
 };
 
+// A loop is known by its header, which outlasts the analyses.
+llvm::Loop *loop_at(nest_source loop)
+{
+    auto *const header = from_code<llvm::BasicBlock>(loop);
+    return reader_analyses->getResult<llvm::LoopAnalysis>(*header->getParent()).getLoopFor(header);
+}
+
 llvm::MemoryLocation whole_object_of(const nest_value *access, bool by_type)
 {
     const auto *const instruction = from_code<llvm::Instruction>(access->statement);
@@ -442,7 +449,35 @@ void nest_reader_use(llvm::FunctionAnalysisManager &analyses)
 
 bool nest_read(nest_source loop, struct nest *nest)
 {
-    return nest_reader(from_code<llvm::Loop>(loop), nest).read();
+    return nest_reader(loop_at(loop), nest).read();
+}
+
+void nest_copy(nest_source loop, code_block before, code_value condition)
+{
+    auto *const header = from_code<llvm::BasicBlock>(loop);
+    llvm::Function &function = *header->getParent();
+    reader_analyses->invalidate(function, llvm::PreservedAnalyses::none());
+    llvm::Loop &original = *loop_at(loop);
+    llvm::formLCSSARecursively(original,
+                               reader_analyses->getResult<llvm::DominatorTreeAnalysis>(function),
+                               &reader_analyses->getResult<llvm::LoopAnalysis>(function), nullptr);
+    llvm::ValueToValueMapTy copies;
+    llvm::SmallVector<llvm::BasicBlock *, 16> blocks;
+    for (llvm::BasicBlock *const block : original.blocks()) {
+        blocks.push_back(llvm::CloneBasicBlock(block, copies, "", &function));
+        copies[block] = blocks.back();
+    }
+    llvm::remapInstructionsInBlocks(blocks, copies);
+    llvm::BasicBlock *const exiting = original.getExitingBlock();
+    for (llvm::PHINode &phi : original.getExitBlock()->phis()) {
+        llvm::Value *const value = phi.getIncomingValueForBlock(exiting);
+        llvm::Value *const copy = copies.lookup(value);
+        phi.addIncoming(copy ? copy : value, llvm::cast<llvm::BasicBlock>(copies[exiting]));
+    }
+    from_code<llvm::BasicBlock>(before)->getTerminator()->eraseFromParent();
+    code_branch(condition, 30, to_code<code_block>(llvm::cast<llvm::BasicBlock>(copies[header])),
+                to_code<code_block>(header));
+    reader_analyses->invalidate(function, llvm::PreservedAnalyses::none());
 }
 
 // LLVM compares two phis or selects input by input, which holds only within one iteration.
