@@ -29,7 +29,7 @@ bool workload_options_need_metric(const struct cli *cli);
 /* Prints how later builds get the plan. */
 void workload_options_print_everyday_command(const struct everyday_command *everyday);
 
-#define ALLOW_SUMMARY "all, or some of lto, allocator, huge-pages, bind-local, trim"
+#define ALLOW_SUMMARY "all, or some of lto, allocator, huge-pages, bind-local, inline-stdio, trim"
 
 /* The words of every value of the option, which commas separate. */
 struct strings workload_options_list(const struct cli *cli, const char *option);

@@ -16,7 +16,7 @@ _mlcc() {
         elif [[ $previous == --objective ]]; then
             words='speed balanced size'
         elif [[ $previous == --allow ]]; then
-            words='all lto allocator huge-pages bind-local trim'
+            words='all lto allocator huge-pages bind-local inline-stdio trim'
         elif [[ $previous == --strategy ]]; then
             words='bayes random anneal neat'
         fi

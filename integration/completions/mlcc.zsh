@@ -24,7 +24,7 @@ for line in ${(f)"$(_call_program options $program $subcommand --help)"}; do
     [[ $line =~ '^  (--[a-z-]+) ([^ ]*)  +(.*)' ]] || continue
     case $match[1]:$match[2] in
     *:) options+=("$match[1]""[$match[3]]") ;;
-    --allow:*) options+=("$match[1]=[$match[3]]:word:(all lto allocator huge-pages bind-local trim)") ;;
+    --allow:*) options+=("$match[1]=[$match[3]]:word:(all lto allocator huge-pages bind-local inline-stdio trim)") ;;
     --objective:*) options+=("$match[1]=[$match[3]]:objective:(speed balanced size)") ;;
     --strategy:*) options+=("$match[1]=[$match[3]]:strategy:(bayes random anneal neat)") ;;
     *) options+=("*$match[1]=[$match[3]]:$match[2]:_files") ;;
