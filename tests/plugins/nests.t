@@ -83,4 +83,47 @@ END
     is "$(jammed_in "$ran/layer.cc")" main
     is "$("$top/wrapped/app")" "$("$top/plain/app")"
 )
+(
+    claim 'under LTO, a nest keeps its AVX2 version, and a sum of short products keeps its own instruction'
+    copy_nests
+    cat >filters.c <<'END'
+void smooth(float *out, const float *in, int count, int taps) {
+    for (int i = 0; i < count; i++) {
+        float sum = 0;
+        for (int k = 0; k < taps; k++) sum += in[i + k] * in[k];
+        out[i] = sum;
+    }
+}
+void filter(short *out, const short *in, int count) {
+    for (int i = 0; i < count; i++) {
+        int sum = 0;
+        for (int k = 0; k < 96; k++) sum += in[i + k] * in[k];
+        out[i] = (short)(sum >> 10);
+    }
+}
+END
+    cat >use.c <<'END'
+#include <stdio.h>
+void smooth(float *, const float *, int, int), filter(short *, const short *, int);
+float in[900], out[800];
+short samples[900], filtered[800];
+int main(int argc, char **argv) {
+    for (int i = 0; i < 900; i++) in[i] = (samples[i] = i % 77 * argc) / 7.0F;
+    smooth(out, in, 800, 60 + argc);
+    filter(filtered, samples, 800);
+    return printf("%a %d\n", out[701], filtered[702]) < 0 || !argv;
+}
+END
+    "$REAL_CC" -O2 use.c filters.c -o plain
+    export MLCC_ALLOW=lto
+    mlcc -O2 -c use.c
+    mlcc -O2 -c filters.c
+    mlcc -O2 use.o filters.o -o app
+    mlcc explain app | grep -q -e -flto
+    is "$(./app)" "$(./plain)"
+    objdump -d app >code
+    grep -q 'vaddps.*ymm' code
+    grep -q pmaddwd code
+    is "$(count fallbacks)" 0
+)
 finish

@@ -82,9 +82,9 @@
 (
     claim 'a tune tries inline paths for the calls into glibc of a function that took time, and keeps them only if they win'
     project
-    sed -i 's/^#include <pthread.h>/&\n#include <string.h>/; s/sum = sum \* 31 + /&!strcmp(getenv("HOME"), getenv("TMPDIR")) + /' main.c
+    sed -i 's/^#include <assert.h>/&\n#include <stdlib.h>\n#include <string.h>/; s/weighing(sum) + /&!strcmp(getenv("HOME"), getenv("TMPDIR")) + /' kernel.c
     MLCC_MODEL=none tune --stages calls
-    is "$(stage 'libc calls') $(reported '.stages[] | select(.name == "libc calls") | .builds')" 'lost 1'
+    is "$(stage 'libc calls') $(reported '.stages[] | select(.name == "libc calls") | .builds')" 'dropped 1'
 )
 (
     claim 'a cap on growth holds'

@@ -52,15 +52,20 @@ static bool find_least_trips(struct plan *plan)
            (plan->worthwhile.count == 0 || !polynomial_is_constant(&plan->worthwhile));
 }
 
-static bool make_plan(const struct nest *nest, unsigned loops, struct layout_limits limits,
-                      struct plan *plan)
+static bool find_lanes(const struct nest *nest, unsigned loops, struct plan *plan)
 {
     if (!path_find(nest, loops, &plan->path))
         return false;
     memset(&plan->induction, 0, sizeof plan->induction);
     memset(&plan->lanes, 0, sizeof plan->lanes);
     induction_find(nest, &plan->path, &plan->induction);
-    if (!lanes_find(&plan->induction, &plan->lanes) || !folding_is_unaffected(&plan->lanes))
+    return lanes_find(&plan->induction, &plan->lanes);
+}
+
+static bool make_plan(const struct nest *nest, unsigned loops, struct layout_limits limits,
+                      struct plan *plan)
+{
+    if (!find_lanes(nest, loops, plan) || !folding_is_unaffected(&plan->lanes))
         return false;
     /* Scalars keep more of the original order, so they may do where vectors cannot. */
     for (; layout_choose(&plan->lanes, limits, &plan->layout); limits.scalars_only = true) {
@@ -147,4 +152,14 @@ bool jam_apply(nest_source loop, const struct choices *wanted, unsigned vector_b
         rewrite_nest(&attempt->plan.checks, &attempt->plan.worthwhile);
     free(attempt);
     return attempt != NULL;
+}
+
+bool jam_is_around_dot_product(nest_source loop)
+{
+    struct attempt *const it = or_exit(calloc(1, sizeof *it));
+    const bool is = nest_read(loop, &it->nest) && !it->nest.is_unreadable &&
+                    it->nest.loop_count == 2 && find_lanes(&it->nest, 1, &it->plan) &&
+                    layout_is_dot_product(&it->plan.lanes, 1);
+    free(it);
+    return is;
 }

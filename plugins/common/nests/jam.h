@@ -29,4 +29,7 @@ struct jam_outlook jam_choose(struct jam_candidate *candidates, size_t count,
  * in either case. */
 bool jam_apply(nest_source loop, const struct choices *wanted, unsigned vector_bytes);
 
+/* Whether a loop holds just one, which gains more from vectors than this one could. */
+bool jam_is_around_dot_product(nest_source loop);
+
 #endif

@@ -327,9 +327,45 @@ static double speed_of_vectors(struct lanes *lanes, const struct layout *layout,
     return lanes_in_vector > 1 ? 1 / (1 / lanes_in_vector + lanes_in_vector * scalar_share) : 1;
 }
 
+static int without_conversions(const struct nest *nest, int value)
+{
+    while (nest->values[value].kind == NEST_OPERATION && nest->values[value].input_count == 1)
+        value = nest_input(nest, value, 0);
+    return value;
+}
+
+/* Whether a value adds the product of two integers of at most 16 bits to a sum. */
+static bool is_short_dot_product(const struct nest *nest, int value)
+{
+    if (nest->values[value].effort != NEST_REDUCTION)
+        return false;
+    for (unsigned i = 0; i < nest->values[value].input_count; i++) {
+        const int product = without_conversions(nest, nest_input(nest, value, i));
+        bool is_short = nest->values[product].effort == NEST_MULTIPLICATION &&
+                        nest->values[product].bytes <= sizeof(int32_t);
+        for (unsigned side = 0; is_short && side < nest->values[product].input_count; side++)
+            is_short =
+                nest->values[without_conversions(nest, nest_input(nest, product, side))].bytes <=
+                sizeof(int16_t);
+        if (is_short)
+            return true;
+    }
+    return false;
+}
+
+bool layout_is_dot_product(struct lanes *lanes, int loop)
+{
+    bool any = false;
+    for (int value = 0; value < (int)lanes->induction->nest->value_count; value++)
+        any |=
+            is_jammed_in(lanes, value, loop) && is_short_dot_product(lanes->induction->nest, value);
+    return any && walks_through_arrays(lanes, loop) &&
+           !recurrences_of(lanes, loop).prevent_vectors_before;
+}
+
 /* How much faster the compiler's own vectors make the original loop. It also vectorises a row of
- * statements that comes from an unrolled loop, and has one instruction for a sum of the distances
- * between bytes. */
+ * statements that comes from an unrolled loop, and has one instruction each for a sum of the
+ * distances between bytes, and for one of short products. */
 static double speed_of_original(struct lanes *lanes, const struct layout *layout, int loop,
                                 const struct recurrences *ties)
 {
@@ -341,6 +377,8 @@ static double speed_of_original(struct lanes *lanes, const struct layout *layout
     for (int value = 0; value < (int)nest->value_count; value++)
         has_distance |=
             is_jammed_in(lanes, value, loop) && nest->values[value].effort == NEST_ABSOLUTE;
+    if (layout_is_dot_product(lanes, loop))
+        speed = larger(speed, layout->vector_bytes);
     for (const struct access *it = lanes->accesses; it < lanes->accesses + lanes->access_count;
          it++) {
         if (ties->prevent_vectors_before || it->role == ROLE_REST ||

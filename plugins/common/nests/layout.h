@@ -33,6 +33,10 @@ enum { LAYOUT_TYPICAL_TRIPS = 256 };
 /* Fails if no layout is expected to pay. */
 bool layout_choose(struct lanes *lanes, struct layout_limits limits, struct layout *layout);
 
+/* Whether an inner loop sums the products of short integers from consecutive elements, for which
+ * vectors have one instruction. */
+bool layout_is_dot_product(struct lanes *lanes, int loop);
+
 /* Whether the jammed code keeps a value in vectors. */
 bool layout_is_vector(struct lanes *lanes, const struct layout *layout, int value);
 

@@ -5,6 +5,7 @@
 
 // clang-format off
 #include "tree-inline.h"
+#include "sreal.h"
 // clang-format on
 
 namespace
@@ -96,6 +97,49 @@ void keep_buffers_out_of_callers()
     }
 }
 
+// How often a call of its function runs the loop's body. With no counts, a single loop is taken to
+// be short, and a nest to be as long as it can be.
+double iterations_per_call(function *body, const class loop *innermost)
+{
+    const profile_count calls = ENTRY_BLOCK_PTR_FOR_FN(body)->count;
+    if (profile_status_for_fn(body) == PROFILE_READ && calls.nonzero_p())
+        return innermost->header->count.to_sreal_scale(calls).to_double();
+    if (loop_depth(innermost) < 2)
+        return 1;
+    double product = 1;
+    for (const class loop *it = innermost; loop_outer(it); it = loop_outer(it))
+        product *= it->any_upper_bound && wi::fits_uhwi_p(it->nb_iterations_upper_bound)
+                       ? static_cast<double>(it->nb_iterations_upper_bound.to_uhwi()) + 1
+                       : INT_MAX;
+    return product;
+}
+
+bool has_long_kernel(cgraph_node *node)
+{
+    enum { LEAST_ITERATIONS = 256 };
+    function *const body = node->get_fun();
+    if (!loops_for_fn(body))
+        return false;
+    hash_set<const class loop *> with_calls;
+    for (const cgraph_edge *first : {node->callees, node->indirect_calls})
+        for (const cgraph_edge *call = first; call; call = call->next_callee)
+            with_calls.add(gimple_bb(call->call_stmt)->loop_father);
+    for (const class loop *it : loops_list(body, LI_ONLY_INNERMOST))
+        if (!with_calls.contains(it) && iterations_per_call(body, it) >= LEAST_ITERATIONS)
+            return true;
+    return false;
+}
+
+// At the link, inlined code gets its caller's decision, which was made without it. A function with
+// a long kernel would lose its AVX2 version and its jammed loops, and save only a call.
+void keep_kernels_out_of_callers()
+{
+    cgraph_node *node;
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+        if (!plain_build_inlines(node) && !must_stay_inlinable(node) && has_long_kernel(node))
+            DECL_UNINLINABLE(node->decl) = true;
+}
+
 bool is_in_standard_library(tree function)
 {
     const char *outermost = "";
@@ -159,6 +203,8 @@ void before_inliners(void *pass, void *)
     if (strcmp(name, "free-fnsummary") != 0)
         return;
     done = true;
+    if (job_adds_lto() && !optimize_size)
+        keep_kernels_out_of_callers();
     keep_buffers_out_of_callers();
     keep_instances(true);
     if (!job.has_no_secrets)

@@ -1,6 +1,7 @@
 // Limits on the inlining that mlcc adds, whether by higher limits, a profile or a plan's LTO. That
-// inlining moves no buffer into a caller's frame, removes no wipe, and takes no template instance
-// or inline function out of the object. What the user's own limits would inline is left to GCC.
+// inlining moves no buffer into a caller's frame and no long loop away from its decision, removes
+// no wipe, and takes no template instance or inline function out of the object. What the user's own
+// limits would inline is left to GCC.
 #ifndef MLCC_PLUGINS_GCC_INLINING_ADDED_INLINING_H
 #define MLCC_PLUGINS_GCC_INLINING_ADDED_INLINING_H
 

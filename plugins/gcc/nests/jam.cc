@@ -62,6 +62,10 @@ bool jam_nests()
     choose_nests(&candidates);
     bool any = false;
     for (const jam_candidate &it : candidates)
+        // GCC vectorises an outer loop whenever it can, and then does not look at the inner one.
+        if (!it.is_chosen && jam_is_around_dot_product(it.loop))
+            loop_of(it.loop)->dont_vectorize = true;
+    for (const jam_candidate &it : candidates)
         any |= it.is_chosen && jam_apply(it.loop, &own_passes_decision(), vector_bytes());
     return any;
 }
@@ -76,8 +80,8 @@ void nest_copy(nest_source loop, code_block, code_value condition)
     tree is_large = build2(EQ_EXPR, boolean_type_node, tree_of(condition), boolean_false_node);
     loop_optimizer_init(LOOPS_NORMAL);
     initialize_original_copy_tables();
-    loop_version(static_cast<class loop *>(static_cast<void *>(loop)), is_large, nullptr, likely,
-                 likely.invert(), likely, likely.invert(), true);
+    loop_version(loop_of(loop), is_large, nullptr, likely, likely.invert(), likely, likely.invert(),
+                 true);
     free_original_copy_tables();
     update_ssa(TODO_update_ssa);
     loop_optimizer_finalize();

@@ -512,7 +512,7 @@ tree object_of(const nest_value *access)
 
 bool nest_read(nest_source loop, struct nest *nest)
 {
-    return nest_reader(static_cast<class loop *>(static_cast<void *>(loop)), nest).read();
+    return nest_reader(loop_of(loop), nest).read();
 }
 
 // The oracle compares offsets too, which holds only within one iteration. So this asks it only for
