@@ -58,7 +58,14 @@ enum { TRIAL_PROCESS_STARTED = '+', TRIAL_PROCESS_SAVED = '-', TRIAL_PROCESS_SAV
 
 /* The functions that integration/profile_runtime/ wraps. */
 #define TRIAL_WRAPPED_FUNCTIONS                                                                    \
-    "_exit _Exit execl execle execlp execv execve execvp execvpe raise sigaction signal"
+    "_exit _Exit daemon execl execle execlp execv execve execvp execvpe raise sigaction signal"
+
+/* With these, the compilers' runtimes would write the counts elsewhere. */
+#define TRIAL_PROFILE_RUNTIME_VARIABLES "GCOV_PREFIX GCOV_PREFIX_STRIP LLVM_PROFILE_FILE"
+
+/* In such a build, each link appends a line to this file for each object and library that it names:
+ * the absolute path, escaped. */
+#define TRIAL_LINKED "linked"
 
 /* Names an undo log, in which each call enters the file that it is about to write. */
 #define TRIAL_UNDO_VARIABLE "MLCC_TRIAL_UNDO"

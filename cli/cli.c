@@ -2,6 +2,7 @@
 
 #include "base/files/path.h"
 #include "base/process/signals.h"
+#include "cache/compile_log.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -177,6 +178,23 @@ const struct settings *cli_settings(const struct cli *cli)
     return settings;
 }
 
+/* Nothing in a plain Makefile's build folder says where its sources are, but its compiles do. */
+static void find_project_of_latest_compile(const char *directory, const struct settings *general,
+                                           struct project *project)
+{
+    struct compile_entry *entries;
+    for (size_t i = compile_log_read(general, &entries); i-- > 0;) {
+        if (!string_equal(entries[i].directory, directory) ||
+            path_is_within(entries[i].source, directory))
+            continue;
+        struct project of_source;
+        project_find(path_directory(entries[i].source), general, &of_source);
+        if (of_source.plan_path)
+            *project = of_source;
+        return;
+    }
+}
+
 struct project cli_project_of_build(const struct cli *cli)
 {
     cli_settings(cli);
@@ -186,5 +204,7 @@ struct project cli_project_of_build(const struct cli *cli)
     settings_load(&general);
     if (current)
         project_find_for_build(current, &general, &project);
+    if (current && !project.plan_path && !settings_get(&project.settings, SETTING_PLAN))
+        find_project_of_latest_compile(current, &general, &project);
     return project;
 }

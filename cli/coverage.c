@@ -105,6 +105,21 @@ static const char *readable_name(const char *symbol)
     return name;
 }
 
+/* A merge of two branches keeps the lines of both, for every version of a function. */
+static bool has_other_version_in_use(const struct profile_table *branches,
+                                     const struct strings *covered, const struct profile_line *line)
+{
+    for (ptrdiff_t step = -1; step <= 1; step += 2)
+        for (ptrdiff_t i = line - branches->lines + step;
+             i >= 0 && i < (ptrdiff_t)branches->count &&
+             string_equal(branches->lines[i].file, line->file) &&
+             string_equal(branches->lines[i].symbol, line->symbol);
+             i += step)
+            if (kept_of(covered, &branches->lines[i]) >= 0)
+                return true;
+    return false;
+}
+
 /* A function weighs as much as the instructions that it ran. */
 static struct tally tally_profile(const struct profile_table *branches,
                                   const struct latest_builds *builds)
@@ -115,6 +130,8 @@ static struct tally tally_profile(const struct profile_table *branches,
          it++) {
         const char *const file = string_unescape(string_copy(it->file));
         const double kept = kept_of(&covered, it);
+        if (kept < 0 && has_other_version_in_use(branches, &covered, it))
+            continue;
         const char *const why =
             kept < 0
                 ? why_without_profile(build_of(builds, file))

@@ -2,6 +2,7 @@
 
 #include "base/arena.h"
 #include "base/files/path.h"
+#include "cache/decisions/cache.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,9 +19,22 @@ static int by_source_then_newest(const void *left, const void *right)
                  : (a->microseconds < b->microseconds) - (a->microseconds > b->microseconds);
 }
 
-static struct last_build summarise(struct compile_entry *entries, size_t count, const char *root)
+static const char *why_plan_is_ignored(const struct settings *settings, const char *source)
 {
-    struct last_build build = {.root = root};
+    struct cache cache = cache_of(settings, true);
+    struct build_record record;
+    const char *const why = cache_find_latest(&cache, source, &record) && record.note
+                                ? string_after(record.note, NOTE_PLAN_IGNORED)
+                                : NULL;
+    const char *const copy = why ? string_copy(why) : NULL;
+    cache_close(&cache);
+    return copy;
+}
+
+static struct last_build summarise(struct compile_entry *entries, size_t count,
+                                   const struct project *project)
+{
+    struct last_build build = {.root = project->root};
     double bytes[REASON_COUNT] = {0};
     const struct compile_entry *largest[REASON_COUNT] = {0};
     double all = 0;
@@ -37,6 +51,8 @@ static struct last_build summarise(struct compile_entry *entries, size_t count, 
         if (!largest[it->reason] || it->bytes > largest[it->reason]->bytes)
             largest[it->reason] = it;
     }
+    if (largest[REASON_NONE])
+        build.plan_ignored = why_plan_is_ignored(&project->settings, largest[REASON_NONE]->source);
     build.share = bytes[REASON_NONE] / all;
     for (enum reason i = REASON_NONE + 1; i < REASON_COUNT; i++)
         if (largest[i] && (!build.example || bytes[i] > bytes[build.example->reason]))
@@ -57,7 +73,7 @@ struct last_build last_build_of(const struct project *project)
             kept = 0;
         entries[kept++] = entries[i];
     }
-    return summarise(entries, kept, project->root);
+    return summarise(entries, kept, project);
 }
 
 struct last_build last_build_since(const struct project *project, double started)
@@ -68,7 +84,7 @@ struct last_build last_build_since(const struct project *project, double started
     for (size_t i = 0; i < count; i++)
         if ((double)entries[i].microseconds >= started * 1e6)
             entries[kept++] = entries[i];
-    return summarise(entries, kept, project->root);
+    return summarise(entries, kept, project);
 }
 
 const char *last_build_sentence(const struct last_build *build)
@@ -82,6 +98,9 @@ const char *last_build_sentence(const struct last_build *build)
                 "source%s)",
                 floor(100 * build->share), build->optimised, build->sources,
                 build->sources == 1 ? "" : "s");
+    if (build->plan_ignored)
+        text_format(&sentence, ", but without the plan, because %s",
+                    printable(build->plan_ignored));
     const struct compile_entry *const example = build->example;
     if (example)
         text_format(&sentence, "; the main reason for the rest is \"%s\" (%s%s%s), so %s",

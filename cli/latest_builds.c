@@ -3,6 +3,7 @@
 #include "base/arena.h"
 #include "base/files/file.h"
 #include "base/files/path.h"
+#include "cache/compile_log.h"
 #include "cache/decisions/cache.h"
 #include "cache/feedback/feedback.h"
 
@@ -32,6 +33,30 @@ static bool note_source(const struct record *record, const char *bytes, size_t l
     return true;
 }
 
+/* A compile that was passed through leaves no record, so the one before it is still the latest. */
+static void apply_later_compiles(const struct settings *settings, struct latest_builds *builds)
+{
+    struct strings sources = {0};
+    for (size_t i = 0; i < builds->count; i++)
+        strings_add(&sources, builds->items[i].source);
+    enum reason *const latest = arena_alloc(builds->count, sizeof *latest);
+    struct compile_entry *entries;
+    const size_t count = compile_log_read(settings, &entries);
+    for (const struct compile_entry *it = entries; it < entries + count; it++)
+        if (strings_sorted_contain(&sources, it->source))
+            latest[strings_index(&sources, it->source)] = it->reason;
+    for (size_t i = 0; i < builds->count; i++) {
+        if (latest[i] == REASON_NONE)
+            continue;
+        struct build_record *const build = &builds->items[i];
+        build->choices = NULL;
+        build->covered = NULL;
+        build->count = 0;
+        build->note = string_format(NOTE_PLAN_IGNORED "the latest compile was a plain one (%s); %s",
+                                    reason_summary(latest[i]), reason_cure(latest[i]));
+    }
+}
+
 struct latest_builds latest_builds_find(const struct settings *settings, const char *root,
                                         const char *plan_id)
 {
@@ -52,5 +77,6 @@ struct latest_builds latest_builds_find(const struct settings *settings, const c
             strings_add(&builds.edited, build.unit);
     }
     cache_close(&cache);
+    apply_later_compiles(settings, &builds);
     return builds;
 }

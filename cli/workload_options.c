@@ -17,6 +17,8 @@ void workload_options_require(const struct cli *cli)
 {
     require(cli, "build", "make");
     require(cli, "run", "'./app input'");
+    if (cli_value(cli, "ready") && !cli_value(cli, "serve"))
+        cli_fail(EXIT_USAGE, "--ready needs --serve CMD, which starts the server");
     const struct settings *const settings = cli_settings(cli);
     if (settings_is(settings, SETTING_PLAN, "none"))
         cli_fail(EXIT_FAILURE,

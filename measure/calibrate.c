@@ -171,10 +171,15 @@ static const char *reason_too_short(const struct workloads *workloads,
     const double seconds = workloads->method.served ? workload->cpu_seconds : workload->seconds;
     if (seconds >= shortest_seconds || workload->score.count > 0)
         return NULL;
-    return string_format("the workload '%s' is too short to time: it takes %.1f ms%s. Give it a "
-                         "larger input, or repeat its work, so that it takes 0.2 s or more",
-                         workload->command, 1000 * seconds,
-                         workloads->method.served ? " of the server's time" : "");
+    return string_format(
+        "the workload '%s' is too short to time: it takes %.1f ms%s. Give it a "
+        "larger input, or repeat its work, so that it takes 0.2 s or more",
+        workload->command, 1000 * seconds,
+        workloads->method.served
+            ? sampler_is_allowed()
+                  ? " of the server's time"
+                  : " of the server's time, without any children that it does not wait for"
+            : "");
 }
 
 static bool second_run(const struct calibration *calibration, size_t index, struct totals *totals)

@@ -3,6 +3,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/process/signals.h"
 #include "measure/run/mount_view.h"
 #include "measure/run/network_namespace.h"
 #include "measure/run/pair.h"
@@ -25,7 +26,8 @@ static struct side side_for(const struct comparison *comparison, size_t index,
     struct server *const server = arena_alloc(1, sizeof *server);
     *server = (struct server){.child = child_in(view, comparison->commands[index]),
                               .start_seconds = 30,
-                              .port_seconds = 65};
+                              .stop_seconds = SERVER_STOP_SECONDS,
+                              .port_seconds = SERVER_PORT_SECONDS};
     if (comparison->ready)
         server->ready = child_in(view, comparison->ready);
     return (struct side){.child = child_in(view, comparison->load), .server = server};
@@ -60,8 +62,8 @@ static bool run_both(const struct comparison *comparison, bool private_networks,
 static bool read_scores(const struct comparison *comparison, const struct side sides[2],
                         struct score scores[2])
 {
-    if (!metric_read(&comparison->metric, &sides[0].child, false, &scores[0]) ||
-        !metric_read(&comparison->metric, &sides[1].child, false, &scores[1]))
+    if (!metric_read(&comparison->metric, &sides[0].child, comparison->by_real_time, &scores[0]) ||
+        !metric_read(&comparison->metric, &sides[1].child, comparison->by_real_time, &scores[1]))
         return false;
     if (scores[0].count != scores[1].count)
         return error_set("the two print different numbers of results: %zu and %zu", scores[0].count,
@@ -69,6 +71,17 @@ static bool read_scores(const struct comparison *comparison, const struct side s
     return scores[0].count > 0 || !comparison->needs_metric ||
            error_set(
                "the metric matches nothing in their output; its first group must match the number");
+}
+
+/* Google Benchmark's CPU time is that of its first thread. */
+static bool works_in_other_threads(const struct comparison *comparison, const struct child *child,
+                                   const struct score *by_cpu_time)
+{
+    struct score by_real_time;
+    return by_cpu_time->by_cpu_time &&
+           (run_is_parallel(child) ||
+            (metric_read(&comparison->metric, child, true, &by_real_time) &&
+             by_real_time.value > 1.5 * by_cpu_time->value));
 }
 
 /* A first run of each, alone: it fills the caches, and shows whether they can share a core. */
@@ -86,8 +99,10 @@ static bool warm_up(struct comparison *comparison, bool private_networks)
         const struct child *const child = &sides[i].child;
         outputs[i] = hash_bytes(child->output[0].data, child->output[0].length);
         alternate |= !comparison->load && (run_is_parallel(child) || run_mostly_waits(child));
+        comparison->by_real_time |= works_in_other_threads(comparison, child, &scores[i]);
     }
-    comparison->alternate = alternate || (scores[0].count > 0 && !scores[0].by_cpu_time);
+    comparison->alternate =
+        alternate || comparison->by_real_time || (scores[0].count > 0 && !scores[0].by_cpu_time);
     comparison->same_output = hash_equal(outputs[0], outputs[1]);
     comparison->scores[0] = comparison->scores[1] = scores[0].count > 0;
     return true;
@@ -128,8 +143,12 @@ bool comparison_run(struct comparison *comparison)
     comparison->runs = comparison->blocks * PAIRS_PER_BLOCK;
     double *const log_ratios = arena_alloc(comparison->runs, sizeof *log_ratios);
     /* Servers that take turns can share this machine's network, which they may need. */
-    const bool private_networks = comparison->load && !comparison->alternate && can_make_networks();
+    bool private_networks = comparison->load && !comparison->alternate && can_make_networks();
     bool done = warm_up(comparison, private_networks);
+    if (!done && private_networks && !signals_interrupted()) {
+        private_networks = false;
+        done = warm_up(comparison, private_networks);
+    }
     for (size_t i = 0; done && i < comparison->runs; i++) {
         const uint64_t mark = arena_mark();
         done = time_pair(comparison, private_networks, i % 2, &log_ratios[i]);

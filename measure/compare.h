@@ -23,6 +23,7 @@ struct comparison {
     double scores[2];         /* the geometric mean of the metric; 0 if there is none */
     size_t runs;              /* of each */
     bool same_output;
+    bool by_real_time; /* of Google Benchmark's two times */
 };
 
 /* Runs both commands in `blocks` blocks of pairs, and fills in the results. Fails, setting the last

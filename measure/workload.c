@@ -5,6 +5,7 @@
 #include "base/files/file.h"
 #include "base/files/path.h"
 #include "base/process/signals.h"
+#include "base/trial_protocol.h"
 #include "measure/run/executor.h"
 #include "measure/run/memory_counter.h"
 #include "measure/run/mount_view.h"
@@ -98,17 +99,15 @@ static struct child child_in(const struct run_setup *setup, const struct view *v
     if (setup->workloads->memory_reports)
         memory_counter_attach(&child, setup->workloads->memory_reports);
     strings_add(&child.environment, setup->workloads->session->marker);
-    strings_add(&child.environment, "GCOV_PREFIX");
-    strings_add(&child.environment, "LLVM_PROFILE_FILE");
+    const struct strings unset = strings_split(TRIAL_PROFILE_RUNTIME_VARIABLES, " ");
+    strings_extend(&child.environment, &unset);
     view_attach(view, &child);
     return child;
 }
 
 static struct server *server_for(const struct run_setup *setup)
 {
-    /* A closed connection keeps a port from a server without SO_REUSEADDR for 60 s. */
     const double first_port_seconds = 3;
-    const double later_port_seconds = 65;
     const struct measure_request *const request = setup->workloads->request;
     struct server *const server = arena_alloc(1, sizeof *server);
     server->child = child_in(setup, &setup->server_view, request->serve, 0);
@@ -116,9 +115,10 @@ static struct server *server_for(const struct run_setup *setup)
         server->ready = child_in(setup, &setup->view, request->ready, 0);
     server->start_seconds =
         fmax(fmax(10, request->time_limit / 10), slowest * setup->workload->seconds);
+    server->stop_seconds = SERVER_STOP_SECONDS;
     if (!setup->view.network)
         server->port_seconds =
-            setup->workloads->server_has_run ? later_port_seconds : first_port_seconds;
+            setup->workloads->server_has_run ? SERVER_PORT_SECONDS : first_port_seconds;
     return server;
 }
 

@@ -51,7 +51,7 @@ struct build_step *profile_steps_of(const struct program *program, const struct 
 
 /* Atomic counters make a run several times slower, so only a program with threads gets them. That
  * is known at once if the compiles have -pthread, and otherwise only when it has been linked. */
-bool profile_make_atomic_if_threaded(struct engine *engine)
+bool profile_make_atomic_if_threaded(struct engine *engine, void (*announce)(const char *step))
 {
     struct text text = {0};
     file_read(session_path(&engine->session, TRIAL_NOT_ATOMIC), &text);
@@ -60,6 +60,8 @@ bool profile_make_atomic_if_threaded(struct engine *engine)
         return true;
     size_t count;
     const struct build_step *const steps = profile_steps_of(&engine->program, &sources, &count);
+    announce("building again with atomic counters, because the program can start threads; "
+             "--threads saves the first build");
     engine->builder.threaded = true;
     return directory_remove(session_path(&engine->session, TRIAL_NOT_ATOMIC)) &&
            builder_run(&engine->builder, BUILD_INSTRUMENTED, steps, count,
@@ -70,6 +72,9 @@ bool profile_collect(struct engine *engine, const struct profile_runs *runs,
                      struct profile_options options, struct profile_summary *summary)
 {
     const struct session *const session = &engine->session;
+    const char *const unusable = gaps_explain_unusable_folder(session, engine->program.family);
+    if (unusable)
+        return error_set("%s", unusable);
     struct counted_functions functions = counted_begin_runs(session, &engine->program);
     if (!runs->run(runs->context) || !counted_read(session, &engine->program, &functions))
         return false;

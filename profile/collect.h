@@ -10,7 +10,7 @@
 bool profile_may_have_threads(const struct engine *engine);
 /* Call after an instrumented build. If that is so, builds again the sources whose counters are not
  * atomic. */
-bool profile_make_atomic_if_threaded(struct engine *engine);
+bool profile_make_atomic_if_threaded(struct engine *engine, void (*announce)(const char *step));
 
 struct profile_runs {
     bool (*run)(void *context); /* runs every workload on the instrumented build */

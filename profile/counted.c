@@ -69,6 +69,7 @@ bool counted_clear(const struct session *session)
 {
     return directory_remove(session_path(session, TRIAL_COUNTED)) &&
            directory_remove(session_path(session, TRIAL_NOT_ATOMIC)) &&
+           directory_remove(session_path(session, TRIAL_LINKED)) &&
            directory_remove(session_path(session, TRIAL_BRANCHES)) && clear_runs(session);
 }
 

@@ -1,20 +1,84 @@
 #include "profile/gaps.h"
 
 #include "base/files/file.h"
+#include "base/files/file_time.h"
 #include "base/files/path.h"
 #include "base/trial_protocol.h"
 #include "predict/protocol/plugin_protocol.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 const char *gaps_explain_build_failure(const char *message)
 {
     if (strstr(message, "libclang_rt.profile"))
         return "Clang's profile library is missing; install its libclang-rt-dev package";
     if (strstr(message, "__gcov") || strstr(message, "__llvm_profile"))
-        return "the build links without mlcc; make mlcc its compiler, or with CMake's launcher "
-               "also set CMAKE_C_LINKER_LAUNCHER";
+        return string_format(
+            "a link of the build lacks the counters' library. If it bypasses mlcc, make mlcc its "
+            "compiler, or with CMake's launcher also set CMAKE_C_LINKER_LAUNCHER. If it runs ld "
+            "itself or has no C library, list its sources under 'exclude' in mlcc.conf. %s",
+            message);
     return string_format("the instrumented build failed: %s", message);
+}
+
+static const char *own_pgo_option(const char *words)
+{
+    const struct strings list = strings_split(words ? words : "", " \t\n'\"=");
+    for (size_t i = 0; i < list.count; i++)
+        if (string_matches(list.items[i], "-fprofile-use -fprofile-instr-use -fauto-profile "
+                                          "-fprofile-sample-use -fbranch-probabilities"))
+            return list.items[i];
+    return NULL;
+}
+
+const char *gaps_explain_own_pgo(const char *command, const struct trial_log *log)
+{
+    const char *option = own_pgo_option(command);
+    for (size_t i = 0; !option && i < log->call_count; i++)
+        if (log->calls[i].source && trial_log_output(&log->calls[i]))
+            option = own_pgo_option(log->calls[i].quoted_options);
+    return option ? string_format("the build already uses a profile of its own, with %s; build "
+                                  "without that option for 'mlcc profile'",
+                                  option)
+                  : NULL;
+}
+
+void gaps_add_stale_inputs(const struct session *session, const char *root, struct timespec since,
+                           struct strings *warnings)
+{
+    enum { MOST_NAMED = 5 };
+    struct text text = {0};
+    file_read(session_path(session, TRIAL_LINKED), &text);
+    struct strings linked = strings_split(text_string(&text), "\n");
+    strings_sort_unique(&linked);
+    struct strings named = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < linked.count; i++) {
+        const char *const path = string_unescape(string_copy(linked.items[i]));
+        struct stat status;
+        if (path_is_within(path, root) && stat(path, &status) == 0 &&
+            time_compare(status.st_mtim, since) < 0 && count++ < MOST_NAMED)
+            strings_add(&named, path_relative(path, root));
+    }
+    if (count > 0)
+        strings_add(warnings,
+                    string_format("the build linked %s%s without building that again, so that code "
+                                  "has no profile; give --clean CMD, with a command after which "
+                                  "the build makes everything anew",
+                                  strings_join(&named, ", "),
+                                  count > MOST_NAMED
+                                      ? string_format(" and %zu more", count - MOST_NAMED)
+                                      : ""));
+}
+
+const char *gaps_explain_unusable_folder(const struct session *session, enum family family)
+{
+    return string_matches(session->folder, family == FAMILY_GCC ? "*%p* *%q{*" : "*%*")
+               ? string_format("the compiler's counters take the '%%' in '%s' for a pattern; set "
+                               "MLCC_DIR to a folder without one",
+                               session->state)
+               : NULL;
 }
 
 static struct strings read_events(const struct session *session)
@@ -49,19 +113,39 @@ static struct strings lost_processes(const struct session *session)
     return names;
 }
 
+static const char how_counts_are_lost[] =
+    "A process cannot save them if it crashes, gets SIGKILL, or changes to another user; stop it "
+    "with SIGTERM or SIGINT, and run it as the user that it would change to";
+
+const char *gaps_explain_lost_server(const struct session *session,
+                                     const struct processes *processes, bool must_have_counters)
+{
+    const struct strings events = read_events(session);
+    for (size_t i = 0; i < processes->count; i++) {
+        const char *const id = string_format("%d ", (int)processes->items[i]);
+        for (size_t at = events.count; at-- > 0;) {
+            const char *const name = string_after(events.items[at] + 1, id);
+            if (name)
+                return *events.items[at] == TRIAL_PROCESS_STARTED
+                           ? string_format("the counts of the server '%s' are missing. %s", name,
+                                           how_counts_are_lost)
+                           : NULL;
+        }
+    }
+    return must_have_counters ? "the server is no program that the build made; it may be an "
+                                "installed copy"
+                              : NULL;
+}
+
 void gaps_add_lost_processes(const struct session *session, struct strings *warnings)
 {
     const struct strings names = lost_processes(session);
     for (size_t first = 0, end = 0; first < names.count; first = end) {
         while (end < names.count && string_equal(names.items[end], names.items[first]))
             end++;
-        strings_add(
-            warnings,
-            string_format(
-                "the counts of %zu process%s of '%s' are missing. A process cannot save them if it "
-                "crashes, gets SIGKILL, or changes to another user; stop it with SIGTERM or "
-                "SIGINT, and run it as the user that it would change to",
-                end - first, end - first > 1 ? "es" : "", names.items[first]));
+        strings_add(warnings, string_format("the counts of %zu process%s of '%s' are missing. %s",
+                                            end - first, end - first > 1 ? "es" : "",
+                                            names.items[first], how_counts_are_lost));
     }
 }
 

@@ -2,11 +2,28 @@
 #ifndef MLCC_PROFILE_GAPS_H
 #define MLCC_PROFILE_GAPS_H
 
+#include "base/process/descendants.h"
 #include "profile/counted.h"
 
 /* The cause and the cure, if an instrumented build has failed with `message` for a known reason.
  * Otherwise a sentence that quotes it. */
 const char *gaps_explain_build_failure(const char *message);
+
+/* Why no profile can be made, if the build's command or a compile in its log uses another; or NULL.
+ */
+const char *gaps_explain_own_pgo(const char *command, const struct trial_log *log);
+
+/* The same, if the programs could not write their counts to the session's folder. */
+const char *gaps_explain_unusable_folder(const struct session *session, enum family family);
+
+/* The same, if a server's main process has not saved its counts. That is the first of `processes`
+ * that had counters. */
+const char *gaps_explain_lost_server(const struct session *session,
+                                     const struct processes *processes, bool must_have_counters);
+
+/* Adds a sentence if the build linked files from below `root` that it has not written `since`. */
+void gaps_add_stale_inputs(const struct session *session, const char *root, struct timespec since,
+                           struct strings *warnings);
 
 /* Adds a sentence for each program with processes that ended without saving their counts. */
 void gaps_add_lost_processes(const struct session *session, struct strings *warnings);

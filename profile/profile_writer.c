@@ -22,6 +22,9 @@ static const char *const own_files[] = {PROFILE_CLANG_FILE, PROFILE_BRANCHES_FIL
 static const char ignore_file[] = ".gitignore",
                   ignore_rule[] = "!*.txt\n!*" PROFILE_GCC_SUFFIX "\n!*" PROFILE_SHARED_SUFFIX "\n";
 
+/* Each line stands alone, so a merge can keep those of both sides. */
+static const char attributes_file[] = ".gitattributes", attributes_rule[] = "*.txt merge=union\n";
+
 struct draft {
     const struct program *program;
     struct counted_functions *functions;
@@ -213,8 +216,10 @@ bool profile_add_branches(const struct session *session, const char *folder)
 bool profile_install(const struct session *session, const struct program *program)
 {
     const char *const to = profile_folder(program->plan_path);
-    bool done = (mkdir(to, 0777) == 0 || errno == EEXIST || error_from_errno("create", to)) &&
-                file_publish(path_join(to, ignore_file), ignore_rule, sizeof ignore_rule - 1);
+    bool done =
+        (mkdir(to, 0777) == 0 || errno == EEXIST || error_from_errno("create", to)) &&
+        file_publish(path_join(to, ignore_file), ignore_rule, sizeof ignore_rule - 1) &&
+        file_publish(path_join(to, attributes_file), attributes_rule, sizeof attributes_rule - 1);
     for (size_t i = 0; done && i < COUNT_OF(own_files); i++) {
         const char *const from = path_join(profile_draft_folder(session), own_files[i]);
         struct text contents = {0};
@@ -269,7 +274,8 @@ void profile_remove_unused(const struct program *program, const struct plan *pla
                                             " " PROFILE_BRANCHES_FILE " " PROFILE_MATH_FILE);
         if (!keep)
             unlink(path_join(folder, names.items[i]));
-        kept += keep && !string_equal(names.items[i], ignore_file);
+        kept += keep && !string_equal(names.items[i], ignore_file) &&
+                !string_equal(names.items[i], attributes_file);
     }
     if (names.count > 0 && kept == 0)
         directory_remove(folder);

@@ -73,6 +73,10 @@ static bool build_instrumented(struct profiling *profiling)
                                                  project->plan_path ? project->root : "/"};
     engine->builder.threaded = profiling->request->threads;
     engine->builder.undoes_outputs = true;
+    /* A build that needs cleaning may not even notice that an instrumented file has been removed.
+     */
+    if (profiling->request->measure.clean)
+        engine->builder.outdating = OUTDATE_BY_CLEANING;
     profiling->has_built = true;
     if (counted_clear(&engine->session) && baseline_read_project(engine))
         return true;
@@ -126,15 +130,25 @@ static void read_memory(struct profiling *profiling)
             link_advice(&profiling->memory, &profiling->request->consent, "--allow ");
 }
 
+static bool has_no_own_pgo(const struct profiling *profiling)
+{
+    const char *const cause =
+        gaps_explain_own_pgo(profiling->request->measure.build, &profiling->engine.plain_log);
+    return !cause || error_set("%s", cause);
+}
+
 static bool collect(struct profiling *profiling)
 {
     struct engine *const engine = &profiling->engine;
     struct profiling_result *const result = profiling->result;
     profiling->request->announce("building with counters");
     if (!workspace_open(&engine->session, false, &engine->workspace) ||
-        !build_instrumented(profiling) || !profile_make_atomic_if_threaded(engine) ||
-        !log_instrumented_files(profiling))
+        !build_instrumented(profiling) ||
+        !profile_make_atomic_if_threaded(engine, profiling->request->announce) ||
+        !log_instrumented_files(profiling) || !has_no_own_pgo(profiling))
         return false;
+    gaps_add_stale_inputs(&engine->session, engine->program.root, profiling->started,
+                          &result->warnings);
     gaps_add_uncounted_sources(&engine->plain_log, &engine->program, &result->warnings);
     profiling->has_only_secrets = gaps_are_all_secrets(&engine->plain_log);
     if (profiling->has_only_secrets)
@@ -145,11 +159,12 @@ static bool collect(struct profiling *profiling)
     const struct profile_options options = {.add = profiling->request->add,
                                             .mark_unrun = is_for_size(profiling)};
     struct profile_summary summary = {.warnings = &result->warnings};
-    const bool done = profile_collect(engine, &runs, options, &summary);
+    if (!profile_collect(engine, &runs, options, &summary))
+        return false;
     read_memory(profiling);
     result->functions = summary.functions;
     result->functions_run = summary.functions_run;
-    return done;
+    return true;
 }
 
 /* With counts, GCC spends -O3's higher limits only on hot calls. They do not change the flow graphs
@@ -207,6 +222,14 @@ static bool write_plan(const struct profiling *profiling)
         strings_add(&profiling->result->warnings,
                     "the plan's tuned lines were for another compiler or other options, and have "
                     "been removed");
+    const char *const earlier =
+        profile_table_load(profile_folder(program->plan_path), PROFILE_COUNTS_FILE).compiler;
+    if (earlier && !string_equal(earlier, profile_compiler(program->compiler)))
+        strings_add(&profiling->result->warnings,
+                    string_format("the profile for %s has been replaced, since a plan serves one "
+                                  "compiler; to keep both, give each a plan of its own with "
+                                  "MLCC_PLAN",
+                                  earlier));
     decide_links(profiling, &choices, &plan);
     if (!profile_install(&profiling->engine.session, program) ||
         !plan_update(program->plan_path, &plan))
@@ -285,7 +308,8 @@ bool profiling_run(const struct profiling_request *request, struct profiling_res
                                   .engine.request = &request->measure,
                                   .started = file_time_now()};
     struct watchdog watchdog;
-    if (!session_open(&request->measure.project->settings, &profiling.engine.session) ||
+    if (!has_no_own_pgo(&profiling) ||
+        !session_open(&request->measure.project->settings, &profiling.engine.session) ||
         !watchdog_start(&profiling.engine.session, &watchdog))
         return false;
     const bool done = run_steps(&profiling);

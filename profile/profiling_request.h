@@ -5,7 +5,7 @@
 #include "measure/request.h"
 
 struct profiling_request {
-    struct measure_request measure; /* only its project, build, clean, runs and objective count */
+    struct measure_request measure; /* its project, commands and objective count */
     bool add;                       /* to the project's counts */
     struct consent consent;
     bool threads; /* make all counters atomic, even if the programs seem to start no thread */

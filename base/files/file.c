@@ -61,6 +61,18 @@ bool file_read(const char *path, struct text *out)
     return done;
 }
 
+const char *file_read_generated(const char *path)
+{
+    FILE *const file = fopen(path, "re");
+    char *text = NULL;
+    const bool has_text = file && getdelim(&text, &(size_t){0}, '\0', file) > 0;
+    const char *const copy = string_copy(has_text ? text : "");
+    free(text);
+    if (file)
+        fclose(file);
+    return copy;
+}
+
 bool file_write_descriptor(int fd, const void *bytes, size_t length)
 {
     for (size_t done = 0; done < length;) {

@@ -11,6 +11,8 @@ int file_open_regular(const char *path);
 bool file_read(const char *path, struct text *out);
 /* Appends everything in the seekable file `fd`, from its start. */
 bool file_read_descriptor(int fd, struct text *out);
+/* The text of a file in /proc, which has no size; or "" if it cannot be read. */
+const char *file_read_generated(const char *path);
 bool file_write_descriptor(int fd, const void *bytes, size_t length);
 
 /* Replaces `path` atomically and durably: readers see the old contents or the new. */

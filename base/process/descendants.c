@@ -33,7 +33,7 @@ static long stat_field(pid_t pid, int field)
     return at ? strtol(at, NULL, 10) : 0;
 }
 
-size_t descendants_list(pid_t root, pid_t **found)
+struct processes descendants_list(pid_t root)
 {
     struct strings names = {0};
     directory_list("/proc", &names);
@@ -43,23 +43,21 @@ size_t descendants_list(pid_t root, pid_t **found)
         if (string_to_number(names.items[i], &pid))
             all[i] = (struct process){(pid_t)pid, (pid_t)stat_field((pid_t)pid, STAT_PARENT)};
     }
-    *found = arena_alloc(names.count + 1, sizeof **found);
-    size_t count = 0;
-    (*found)[count++] = root;
-    for (size_t next = 0; next < count; next++)
-        for (size_t i = 0; i < names.count && count <= names.count; i++)
-            if (all[i].parent == (*found)[next])
-                (*found)[count++] = all[i].pid;
-    return count;
+    struct processes found = {arena_alloc(names.count + 1, sizeof *found.items), 1};
+    found.items[0] = root;
+    for (size_t next = 0; next < found.count; next++)
+        for (size_t i = 0; i < names.count && found.count <= names.count; i++)
+            if (all[i].parent == found.items[next])
+                found.items[found.count++] = all[i].pid;
+    return found;
 }
 
 static void signal_tree(pid_t root, bool with_root, int number)
 {
     const uint64_t mark = arena_mark();
-    pid_t *found;
-    const size_t count = descendants_list(root, &found);
-    for (size_t i = !with_root; i < count; i++)
-        kill(found[i], number);
+    const struct processes found = descendants_list(root);
+    for (size_t i = !with_root; i < found.count; i++)
+        kill(found.items[i], number);
     arena_release(mark);
 }
 
@@ -76,16 +74,15 @@ void descendants_signal_below(pid_t root, int number)
 /* A process's own clock has nanoseconds. Only clock ticks are on record for its ended children. */
 double descendants_cpu_seconds(pid_t root)
 {
-    pid_t *found;
-    const size_t count = descendants_list(root, &found);
+    const struct processes found = descendants_list(root);
     double seconds = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < found.count; i++) {
         clockid_t clock;
         struct timespec own;
-        if (clock_getcpuclockid(found[i], &clock) == 0 && clock_gettime(clock, &own) == 0)
+        if (clock_getcpuclockid(found.items[i], &clock) == 0 && clock_gettime(clock, &own) == 0)
             seconds += clock_to_seconds(own);
-        seconds += (double)(stat_field(found[i], STAT_CHILDREN_USER_TICKS) +
-                            stat_field(found[i], STAT_CHILDREN_SYSTEM_TICKS)) /
+        seconds += (double)(stat_field(found.items[i], STAT_CHILDREN_USER_TICKS) +
+                            stat_field(found.items[i], STAT_CHILDREN_SYSTEM_TICKS)) /
                    (double)sysconf(_SC_CLK_TCK);
     }
     return seconds;
@@ -106,7 +103,7 @@ static bool has_marker(const char *pid, const char *marker)
     return found;
 }
 
-bool processes_signal_marked(const char *marker, int number)
+static bool kill_marked(const char *marker)
 {
     const uint64_t mark = arena_mark();
     struct strings names = {0};
@@ -116,7 +113,7 @@ bool processes_signal_marked(const char *marker, int number)
         uint64_t pid;
         if (string_to_number(names.items[i], &pid) && (pid_t)pid != getpid() &&
             has_marker(names.items[i], marker))
-            any |= kill((pid_t)pid, number) == 0;
+            any |= kill((pid_t)pid, SIGKILL) == 0;
     }
     arena_release(mark);
     return any;
@@ -124,6 +121,6 @@ bool processes_signal_marked(const char *marker, int number)
 
 void processes_kill_marked(const char *marker)
 {
-    for (int tries = 0; tries < 200 && processes_signal_marked(marker, SIGKILL); tries++)
+    for (int tries = 0; tries < 200 && kill_marked(marker); tries++)
         usleep(5000);
 }

@@ -5,8 +5,13 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-/* Sets `found` to `root` and every process below it, in the arena, and returns their number. */
-size_t descendants_list(pid_t root, pid_t **found);
+struct processes {
+    pid_t *items; /* in the arena */
+    size_t count;
+};
+
+/* `root` and every process below it, each after its parent. */
+struct processes descendants_list(pid_t root);
 /* The CPU time that those processes have used so far, with that of their children that have ended.
  */
 double descendants_cpu_seconds(pid_t root);
@@ -21,7 +26,5 @@ void descendants_signal_below(pid_t root, int number);
 /* Kills every process that has `marker`, which is "NAME=VALUE", in its environment, and waits up to
  * a second for them to go. This finds descendants whose parent and reaper have both died. */
 void processes_kill_marked(const char *marker);
-/* Sends a signal to those processes, and returns whether there is any. */
-bool processes_signal_marked(const char *marker, int number);
 
 #endif

@@ -111,6 +111,10 @@ static bool open_tables(const struct call *call, const struct unit_setup *setup,
 bool unit_profile_choose(const struct call *call, const struct unit_setup *setup,
                          struct unit_analysis *analysis)
 {
+    if (call->mode.counts_folder && source_find(&analysis->code, "_start")) {
+        analysis->note = "it defines _start, and counters need the C library's start-up";
+        return false;
+    }
     if (call->mode.counts_folder) {
         instrument(call, setup, analysis);
         return true;
@@ -145,11 +149,10 @@ void unit_profile_add_options(const struct call *call, const struct file_decisio
     } else if (shared) {
         strings_add(options, string_format("-fprofile-use=%s", shared));
     } else {
-        /* GCC's plugin names the real profile, so that no path is recorded in the object. */
+        /* GCC's plugin names the real profile, so that no path is recorded in the object. It also
+         * turns on -fprofile-partial-training, with which ccache would refuse the call. */
         rest = "-fprofile-use=/dev/null -fprofile-correction -Wno-missing-profile "
                "-Wno-coverage-mismatch";
-        if (file_decision_has(file, KNOB_PARTIAL_TRAINING))
-            strings_add(options, "-fprofile-partial-training");
     }
     const struct strings words = strings_split(rest, " ");
     strings_extend(options, &words);

@@ -53,6 +53,52 @@ static void add_profile_runtime(const struct call *call, struct strings *argumen
         strings_add(arguments, words[i]);
 }
 
+/* The counters' runtime needs the C library. libtool names that itself, after -nostdlib. */
+static bool links_libc(const struct strings *arguments)
+{
+    bool by_default = true;
+    for (size_t i = 0; i < arguments->count; i++)
+        by_default &= !string_matches(arguments->items[i], "-nostdlib -nodefaultlibs -nolibc");
+    return by_default || strings_contain(arguments, "-lc") || strings_contain(arguments, "-shared");
+}
+
+/* The value of an option such as -L, whether it is joined or the next word; or NULL. */
+static const char *value_at(const struct strings *arguments, size_t index, const char *option)
+{
+    const char *const joined = string_after(arguments->items[index], option);
+    return joined && !*joined && index + 1 < arguments->count ? arguments->items[index + 1]
+                                                              : joined;
+}
+
+static const char *find_library(const struct strings *arguments, const char *name)
+{
+    for (size_t i = 0; i < arguments->count; i++) {
+        const char *const folder = value_at(arguments, i, "-L");
+        for (size_t kind = 0; folder && kind < 2; kind++) {
+            const char *const path = string_format("%s/lib%s.%s", folder, name, kind ? "a" : "so");
+            if (file_is_regular(path))
+                return path;
+        }
+    }
+    return NULL;
+}
+
+static void log_linked_files(const struct call *call)
+{
+    const struct strings *const arguments = &call->arguments;
+    struct text lines = {0};
+    for (size_t i = 0; i < arguments->count; i++) {
+        const char *const library = value_at(arguments, i, "-l");
+        const char *const path = library ? find_library(arguments, library) : arguments->items[i];
+        if (!path || !string_matches(path, "*.o *.a *.so *.so.*") || !file_is_regular(path))
+            continue;
+        text_add_escaped(&lines, path_resolve(path), "");
+        text_add(&lines, "\n");
+    }
+    file_append(path_join(call->mode.private_folder, TRIAL_LINKED), text_string(&lines),
+                lines.length);
+}
+
 void trial_adjust_link(struct call *call)
 {
     struct command command;
@@ -66,7 +112,9 @@ void trial_adjust_link(struct call *call)
         if (forwarded || !string_matches(word, "-s -Wl,-s -Wl,--strip-all"))
             strings_add(&arguments, word);
     }
-    if (call->mode.counts_folder && !strings_contain(&arguments, "-r"))
+    if (call->mode.counts_folder)
+        log_linked_files(call);
+    if (call->mode.counts_folder && !strings_contain(&arguments, "-r") && links_libc(&arguments))
         add_profile_runtime(call, &arguments);
     call->arguments = arguments;
 }

@@ -123,8 +123,6 @@ static int run(const struct cli *cli)
 {
     workload_options_require(cli);
     const double budget = cli_seconds(cli, "budget", 0);
-    if (cli_value(cli, "ready") && !cli_value(cli, "serve"))
-        cli_fail(EXIT_USAGE, "--ready needs --serve CMD, which starts the server");
     struct tune_request request = {
         .measure =
             {

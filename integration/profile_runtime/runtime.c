@@ -40,6 +40,7 @@ int __real_execvpe(const char *name, char *const arguments[], char *const enviro
 int __real_sigaction(int number, const struct sigaction *action, struct sigaction *old);
 sighandler_t __real_signal(int number, sighandler_t handler);
 int __real_raise(int number);
+int __real_daemon(int keeps_folder, int keeps_streams);
 extern char __libc_single_threaded __attribute__((weak)); /* since glibc 2.32 */
 
 static const int stop_signals[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
@@ -209,6 +210,13 @@ WRAPPER _Noreturn void __wrap__Exit(int status)
 {
     save_process();
     __real__exit(status);
+}
+
+/* The parent ends by an _exit() inside the C library. */
+WRAPPER int __wrap_daemon(int keeps_folder, int keeps_streams)
+{
+    save_process();
+    return __real_daemon(keeps_folder, keeps_streams);
 }
 
 WRAPPER int __wrap_execve(const char *path, char *const arguments[], char *const environment[])

@@ -38,6 +38,8 @@ struct strings builder_environment(const struct builder *builder, enum build_kin
     strings_add(&environment, string_format(TRIAL_ROOT_VARIABLE "=%s", builder->root));
     if (kind != BUILD_INSTRUMENTED)
         return environment;
+    const struct strings unset = strings_split(TRIAL_PROFILE_RUNTIME_VARIABLES, " ");
+    strings_extend(&environment, &unset);
     strings_add(&environment, builder->threaded ? TRIAL_PGO_RUN_VARIABLE "=atomic"
                                                 : TRIAL_PGO_RUN_VARIABLE "=single");
     if (builder->undoes_outputs)
@@ -116,7 +118,8 @@ static bool run_with_times(const struct builder *builder, enum build_kind kind,
 bool builder_update(const struct builder *builder)
 {
     struct trial_log trial_log;
-    return run_build(builder, BUILD_ORDINARY, false, &trial_log);
+    return run_build(builder, BUILD_ORDINARY, builder->outdating == OUTDATE_BY_CLEANING,
+                     &trial_log);
 }
 
 const char *trial_log_output(const struct call_record *call)

@@ -65,7 +65,8 @@ struct builder {
 /* The changes to the environment for a build of that kind. */
 struct strings builder_environment(const struct builder *builder, enum build_kind kind);
 
-/* Runs the build as the user would, with nothing made out of date. */
+/* Runs the build as the user would, with nothing made out of date. It cleans first if the other
+ * builds do. */
 bool builder_update(const struct builder *builder);
 
 /* Brings the workspace up to date, and then compiles everything in it as `builder->first` says.

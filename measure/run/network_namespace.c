@@ -10,6 +10,7 @@
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -46,7 +47,18 @@ static const struct {
               {"udp6", "07", 3, 9},
               {"unix", "00010000", 3, 6}};
 
-static void add_listeners(pid_t pid, size_t table, struct strings *links)
+/* The kernel gives such a port to a socket that sends without having been bound. */
+static bool is_ephemeral(const char *address)
+{
+    char *rest;
+    const unsigned long first =
+        strtoul(file_read_generated("/proc/sys/net/ipv4/ip_local_port_range"), &rest, 10);
+    const char *const colon = strrchr(address, ':');
+    const unsigned long port = colon ? strtoul(colon + 1, NULL, 16) : 0;
+    return port >= first && port <= strtoul(rest, NULL, 10);
+}
+
+static void add_listeners(pid_t pid, size_t table, bool any_port, struct strings *links)
 {
     FILE *const file = fopen(string_format("/proc/%d/net/%s", (int)pid, tables[table].name), "re");
     if (!file)
@@ -55,7 +67,9 @@ static void add_listeners(pid_t pid, size_t table, struct strings *links)
     for (size_t room = 0; getline(&line, &room, file) > 0;) {
         const struct strings columns = strings_split(line, " \n");
         if (columns.count > tables[table].inode &&
-            string_equal(columns.items[tables[table].state], tables[table].listening))
+            string_equal(columns.items[tables[table].state], tables[table].listening) &&
+            (any_port || !string_after(tables[table].name, "udp") ||
+             !is_ephemeral(columns.items[1])))
             strings_add(links, string_format("socket:[%s]", columns.items[tables[table].inode]));
     }
     free(line);
@@ -76,17 +90,16 @@ static bool has_descriptor(pid_t pid, const struct strings *links)
     return false;
 }
 
-bool network_is_listening(pid_t root)
+bool network_is_listening(pid_t root, bool any_port)
 {
     const uint64_t mark = arena_mark();
-    pid_t *processes;
-    const size_t count = descendants_list(root, &processes);
+    const struct processes all = descendants_list(root);
     struct strings links = {0};
     for (size_t table = 0; table < COUNT_OF(tables); table++)
-        add_listeners(processes[count - 1], table, &links);
+        add_listeners(all.items[all.count - 1], table, any_port, &links);
     bool listening = false;
-    for (size_t i = 1; !listening && i < count; i++)
-        listening = has_descriptor(processes[i], &links);
+    for (size_t i = 1; !listening && i < all.count; i++)
+        listening = has_descriptor(all.items[i], &links);
     arena_release(mark);
     return listening;
 }

@@ -5,6 +5,7 @@
 #include "base/process/descendants.h"
 #include "base/process/signals.h"
 #include "measure/run/network_namespace.h"
+#include "measure/run/task_clock.h"
 
 #include <errno.h>
 #include <math.h>
@@ -12,18 +13,19 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The seconds that a server gets to end after SIGTERM, and that a workload gets once its server has
- * ended. */
-static const double stop_seconds = 10, orphan_seconds = 2;
+/* The seconds that a workload gets once its server has ended, and those after which an idle server
+ * is taken to wait on whatever UDP socket it has. */
+static const double orphan_seconds = 2, settling_seconds = 2;
 
 /* What is known of one side while it runs. */
 struct service {
     struct side *side;
-    bool running;      /* its server has been started, and not yet waited for */
-    bool loading;      /* the same for its workload */
-    bool ended_early;  /* its server ended before it was told to */
-    double load_began; /* by clock_seconds() */
-    double cpu_seconds;
+    bool running;                     /* its server has been started, and not yet waited for */
+    bool loading;                     /* the same for its workload */
+    bool ended_early;                 /* its server ended before it was told to */
+    double load_began;                /* by clock_seconds() */
+    int task_clock;                   /* of its server, or 0 */
+    double cpu_seconds, task_seconds; /* of the server under the load, by /proc and by that clock */
 };
 
 /* `context` is two services, of which the second may be all zeros. */
@@ -45,15 +47,32 @@ static bool start(struct service *service, bool pinned, enum sampling sampling)
     child->contained = child->waits_for_all = true;
     child->time_limit = 0;
     service->running = side_start(service->side, pinned, sampling);
-    if (service->running)
+    if (service->running) {
+        service->task_clock = task_clock_open(child->pid);
         child_release(child);
+    }
     return service->running;
 }
 
-static bool is_ready(struct server *server, double seconds_left)
+static double server_cpu_seconds(const struct service *service)
 {
+    return descendants_cpu_seconds(service->side->server->child.pid);
+}
+
+static bool is_idle(const struct service *service)
+{
+    const double before = server_cpu_seconds(service);
+    usleep(100000);
+    return server_cpu_seconds(service) - before < 0.002;
+}
+
+static bool is_ready(const struct service *service, double seconds_left)
+{
+    struct server *const server = service->side->server;
     if (!server->ready.path)
-        return network_is_listening(server->child.pid);
+        return network_is_listening(server->child.pid,
+                                    server->start_seconds - seconds_left > settling_seconds &&
+                                        is_idle(service));
     server->ready.time_limit = fmax(1, seconds_left);
     return child_run(&server->ready);
 }
@@ -68,7 +87,7 @@ static void await_ready(struct service *service)
         if (service->side->sampler)
             sampler_drain(service->side->sampler);
         service->ended_early = child_has_ended(&server->child);
-        if (service->ended_early || is_ready(server, deadline - clock_seconds()))
+        if (service->ended_early || is_ready(service, deadline - clock_seconds()))
             return;
         if (clock_seconds() > deadline) {
             server->failure = string_format(
@@ -86,7 +105,9 @@ static bool begin_load(struct service *service)
     struct side *const side = service->side;
     if (side->sampler)
         sampler_discard(side->sampler);
-    service->cpu_seconds = -descendants_cpu_seconds(side->server->child.pid);
+    side->server->processes = descendants_list(side->server->child.pid);
+    service->cpu_seconds = -server_cpu_seconds(service);
+    service->task_seconds = -task_clock_read(service->task_clock);
     service->load_began = clock_seconds();
     service->loading = child_start(&side->child);
     return service->loading;
@@ -101,7 +122,11 @@ static bool run_loads(struct service services[2], size_t count)
         if (!it->loading)
             continue;
         done &= child_wait_ticking(&it->side->child, watch, services);
-        it->cpu_seconds += descendants_cpu_seconds(it->side->server->child.pid);
+        it->cpu_seconds += server_cpu_seconds(it);
+        it->task_seconds += task_clock_read(it->task_clock);
+        /* Only the task clock has the time of children that nobody waits for. It is the noisier. */
+        if (it->task_seconds > 1.2 * it->cpu_seconds)
+            it->cpu_seconds = it->task_seconds;
         it->loading = false;
         side_take_samples(it->side, SAMPLING_NONE);
         /* A workload can fail sooner than the server that it has crashed is gone. */
@@ -147,8 +172,10 @@ static bool stop_all(struct service services[2], size_t count)
         struct server *const server = it->side->server;
         if (it->side->sampler)
             side_take_samples(it->side, SAMPLING_NONE);
-        server->child.time_limit = stop_seconds;
+        server->child.time_limit = server->stop_seconds;
         done &= child_wait(&server->child);
+        if (it->task_clock)
+            close(it->task_clock);
         server->child.cpu_seconds = it->cpu_seconds;
         server->child.wall_seconds = it->side->child.wall_seconds;
         if (it->ended_early)

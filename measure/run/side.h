@@ -3,6 +3,7 @@
 #define MLCC_MEASURE_RUN_SIDE_H
 
 #include "base/process/child.h"
+#include "base/process/descendants.h"
 #include "measure/run/sampler.h"
 
 /* A server that runs for as long as a workload does, and is measured in its place. */
@@ -11,10 +12,15 @@ struct server {
     struct child child;
     struct child ready;   /* succeeds once the server is ready; its path is NULL if there is none */
     double start_seconds; /* that it may take to get ready */
+    double stop_seconds;  /* that it may take to end after SIGTERM */
     double port_seconds;  /* for which to start it again while its address is in use */
 
-    const char *failure; /* why the run says nothing about it, or NULL */
+    const char *failure;        /* why the run says nothing about it, or NULL */
+    struct processes processes; /* that it had when it was ready */
 };
+
+/* A closed connection keeps a port from a server without SO_REUSEADDR for 60 s. */
+enum { SERVER_PORT_SECONDS = 65, SERVER_STOP_SECONDS = 10 };
 
 struct side {
     struct child child;    /* the caller sets its program, arguments and time limit */

@@ -142,7 +142,8 @@ void options_apply_to_file(const char *options)
     // the plain build's main inliner does.
     wanted.of[KNOB_EARLY_INLINING_INSNS] = wanted.of[KNOB_EARLY_INLINING_INSNS] != 0;
     for (size_t knob = 0; knob < KNOB_COUNT; knob++)
-        if (wanted.of[knob] && knobs[knob].phase == PHASE_INLINING && knob_is_for(knob, FAMILY_GCC))
+        if (wanted.of[knob] && knob_is_for(knob, FAMILY_GCC) &&
+            (knobs[knob].phase == PHASE_INLINING || knob == KNOB_PARTIAL_TRAINING))
             set_one(choices_option(&wanted, knob), &explicitly_set);
 }
 

@@ -95,8 +95,10 @@ bool profile_binary_is_damaged(const char *folder, const struct profile_table *c
     if (!string_after(counts->compiler, "clang"))
         return false;
     const struct profile_line now = profile_binary_line(folder);
-    const struct profile_line *const stored = profile_table_find(counts, &now);
-    return !stored || !string_equal(stored->data, now.data);
+    bool is_named = false;
+    for (const struct profile_line *it = counts->lines; it < counts->lines + counts->count; it++)
+        is_named |= profile_line_compare(it, &now) == 0 && string_equal(it->data, now.data);
+    return !is_named;
 }
 
 struct hash profile_plan_id(const char *plan_path, const struct text *plan_text)

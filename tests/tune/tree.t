@@ -347,4 +347,12 @@ done
     not grep 'in the tree itself' "$top/said"
     is "$(stage baseline)" kept
 )
+(
+    in_mode private "root without the right to mount still writes to another user's tree"
+    launcher='setpriv --bounding-set -sys_admin'
+    [ "$(id -u)" -eq 0 ] && $launcher unshare -Urm true || skip 'it needs root and user namespaces'
+    chown -R 65534:65534 .
+    quick_tune
+    is "$(reported '[.workspace, .plan != null] | tojson')" '["private",true]'
+)
 finish

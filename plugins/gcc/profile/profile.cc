@@ -2,6 +2,7 @@
 
 #include "plugins/gcc/profile/block_counts.h"
 #include "plugins/gcc/profile/gcda_writer.h"
+#include "plugins/gcc/profile/instrumentation.h"
 #include "plugins/gcc/symbols.h"
 
 namespace
@@ -87,10 +88,12 @@ void before_profile_pass(void *data, void *)
         return;
     }
     make_names_unique();
-    if (job.generate)
+    if (job.generate) {
+        instrumentation_spare_resolvers();
         report_instrumented();
-    else if (job.counts_folder)
+    } else if (job.counts_folder) {
         supply_counters();
+    }
 }
 
 // Returns whether the current function has counts.
@@ -131,11 +134,16 @@ class counts_pass : public gimple_opt_pass
 
     bool gate(function *) override
     {
-        return profiled_functions != nullptr;
+        return profiled_functions || (job.generate && flag_optimize_sibling_calls);
     }
 
     unsigned execute(function *body) override
     {
+        if (job.generate)
+            return instrumentation_restore_tail_calls()
+                       ? TODO_cleanup_cfg | TODO_update_ssa_only_virtuals |
+                             TODO_rebuild_cgraph_edges
+                       : 0;
         const profiled_function *const known =
             profiled_functions->get(cgraph_node::get(body->decl)->get_uid());
         const bool has_counts = known && settle_counts(*known);

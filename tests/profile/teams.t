@@ -1,0 +1,73 @@
+#!/bin/sh
+# A profile that is checked in: merges, compiler caches, and what mlcc says of the latest build.
+. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../tuning.sh"
+with_each_compiler
+
+(
+    only gcc
+    claim 'two branches that each renew the profile merge, and each function finds its counts'
+    project
+    printf '%s\n' '*.o' app >.gitignore
+    git() { command git -c user.name=test -c user.email=test@example.invalid "$@"; }
+    renew() { profile && git add . && git commit -q -m "$1"; }
+    git init -q -b first .
+    renew base
+    git branch second
+    sed -i 's/^    assert(count > 0);/&\n    if (count == 17) to[0] = 1;/' kernel.c
+    renew blend
+    git checkout -q second
+    sed -i 's/^    unsigned char sum = 0;/&\n    if (count == 19) most = bytes[1];/' kernel.c
+    renew total
+    git merge -q -m merged first
+    make clean
+    make CC=mlcc
+    is "$(mlcc check --json | query '[.covered, .warnings] | tojson')" '[1,[]]'
+)
+(
+    claim 'check fails after a plain compile, and passes again after one with the plan'
+    project
+    profile
+    for plain in 'CFLAGS=-O0' 'MLCC_DISABLE=1'; do
+        make clean
+        make CC=mlcc "$plain"
+        is "$(status_of mlcc check)" 1
+        has "$top/err" 'the latest compile was a plain one'
+        make clean
+        make CC=mlcc
+        mlcc check
+    done
+    mlcc stats | not grep 'without the plan'
+    make clean
+    make CC=mlcc CFLAGS=-Os
+    mlcc stats | grep 'but without the plan, because it is for the options -O2'
+)
+(
+    only gcc
+    claim "check finds the plan from a plain Makefile's build folder, and a second compiler's profile says what it replaces"
+    project
+    mkdir "$top/project/sources" "$top/project/objects"
+    mv ./*.[ch] Makefile sources
+    cd objects
+    printf 'VPATH = ../sources\ninclude ../sources/Makefile\n' >Makefile
+    profile
+    [ ! -e mlcc.plan ] || fail 'the plan is in the build folder'
+    mlcc check
+    sed -i '1s/gcc-[0-9]*/gcc-3/' "$(dirname "$(reported .plan)")/mlcc.profile/counts.txt"
+    profile
+    reported '.warnings[]' | grep 'the profile for gcc-3 has been replaced'
+)
+(
+    claim 'ccache hits with a profile'
+    needs ccache
+    project
+    profile
+    export MLCC_PREFIX=ccache CCACHE_DIR="$top/ccache"
+    mv kernel.o "$top"
+    make CC=mlcc kernel.o
+    rm kernel.o
+    make CC=mlcc kernel.o
+    is "$(ccache --print-stats | awk '/^(direct|preprocessed)_cache_hit/ { n += $2 } END { print n }')" 1
+    cmp kernel.o "$top/kernel.o"
+)
+finish
