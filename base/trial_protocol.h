@@ -1,6 +1,6 @@
 /* The environment variables and files by which `mlcc tune` and `mlcc profile` control the wrappers
- * in the builds that they run. All come from one installation, so none of this is stored or meant
- * for users. */
+ * in the builds that they run. All come from one installation, so none of this is stored, and only
+ * one variable is meant for users. */
 #ifndef MLCC_BASE_TRIAL_PROTOCOL_H
 #define MLCC_BASE_TRIAL_PROTOCOL_H
 
@@ -60,8 +60,12 @@ enum { TRIAL_PROCESS_STARTED = '+', TRIAL_PROCESS_SAVED = '-', TRIAL_PROCESS_SAV
 #define TRIAL_WRAPPED_FUNCTIONS                                                                    \
     "_exit _Exit daemon execl execle execlp execv execve execvp execvpe raise sigaction signal"
 
-/* With these, the compilers' runtimes would write the counts elsewhere. */
-#define TRIAL_PROFILE_RUNTIME_VARIABLES "GCOV_PREFIX GCOV_PREFIX_STRIP LLVM_PROFILE_FILE"
+/* For users: the folder to which a program of `mlcc profile --instrument` writes its counts. */
+#define COUNTS_FOLDER_VARIABLE "MLCC_COUNTS"
+
+/* With these, a workload would write the counts elsewhere. */
+#define TRIAL_PROFILE_RUNTIME_VARIABLES                                                            \
+    COUNTS_FOLDER_VARIABLE " GCOV_PREFIX GCOV_PREFIX_STRIP LLVM_PROFILE_FILE"
 
 /* In such a build, each link appends a line to this file for each object and library that it names:
  * the absolute path, escaped. */

@@ -35,9 +35,26 @@ static void print_link(const struct link_record *link)
         explain_link(&brief, NULL, false);
 }
 
+/* Further folders may follow the value of --from. */
+static struct strings read_source_of_counts(const struct cli *cli)
+{
+    struct strings from = {0};
+    strings_extend(&from, cli_values(cli, "from"));
+    if (from.count == 0 && cli->operands.count > 0)
+        cli_fail(EXIT_USAGE, "unexpected argument '%s'; see 'mlcc profile --help'",
+                 printable(cli->operands.items[0]));
+    strings_extend(&from, &cli->operands);
+    const int ways = (from.count > 0) + (cli_value(cli, "instrument") != NULL) +
+                     (cli_value(cli, "run") || cli_value(cli, "serve"));
+    if (ways > 1)
+        cli_fail(EXIT_USAGE, "give only one of --run, --instrument and --from");
+    workload_options_require(cli, from.count == 0 && !cli_value(cli, "instrument"));
+    return from;
+}
+
 static int run(const struct cli *cli)
 {
-    workload_options_require(cli);
+    const struct strings from = read_source_of_counts(cli);
     const struct project project = cli_project_of_build(cli);
     const bool json = cli_value(cli, "json") != NULL;
     const struct profiling_request request = {
@@ -49,6 +66,8 @@ static int run(const struct cli *cli)
                     .ready = cli_value(cli, "ready"),
                     .objective = workload_options_objective(cli)},
         .add = cli_value(cli, "add") != NULL,
+        .only_instruments = cli_value(cli, "instrument") != NULL,
+        .from = from,
         .consent = workload_options_consent(cli, &project),
         .threads = cli_value(cli, "threads") != NULL,
         .stdout_to_stderr = json,
@@ -69,6 +88,12 @@ static int run(const struct cli *cli)
             "use_plan", json_text(result.everyday_command.command), "covered", covered, "functions",
             (json_int_t)result.functions, "functions_run", (json_int_t)result.functions_run,
             "warnings", json_texts(&result.warnings), "advice", json_text(result.advice)));
+        return EXIT_SUCCESS;
+    }
+    if (result.is_instrumented) {
+        puts(
+            "The tree is built with counters. Run its programs anywhere, with MLCC_COUNTS=FOLDER.\n"
+            "Then repeat this command here, with --from FOLDER in place of --instrument.");
         return EXIT_SUCCESS;
     }
     if (!result.plan) {
@@ -92,10 +117,14 @@ static int run(const struct cli *cli)
 
 const struct subcommand profile_subcommand = {
     .name = "profile",
+    .most_operands = SIZE_MAX,
     .summary = "Counts what your workloads run, and writes mlcc.plan with that profile.",
     .options =
         {{"build", "CMD", "builds the project; required"},
-         {"run", "CMD", "any workload, such as a test suite; required, and may be repeated"},
+         {"run", "CMD", "any workload, such as a test suite; may be repeated"},
+         {"instrument", NULL, "in place of --run, leave the tree built with counters"},
+         {"from", "FOLDER",
+          "in place of --run, take the counts of such a build; more folders may follow"},
          {"clean", "CMD", "removes what the build made, if it cannot tell what is out of date"},
          {"serve", "CMD", "a server to start for each workload, and to stop after it"},
          {"ready", "CMD", "exits with 0 once the server is ready (it is when it listens)"},

@@ -13,10 +13,11 @@ static void require(const struct cli *cli, const char *option, const char *examp
                  option, option, example, name);
 }
 
-void workload_options_require(const struct cli *cli)
+void workload_options_require(const struct cli *cli, bool needs_run)
 {
     require(cli, "build", "make");
-    require(cli, "run", "'./app input'");
+    if (needs_run)
+        require(cli, "run", "'./app input'");
     if (cli_value(cli, "ready") && !cli_value(cli, "serve"))
         cli_fail(EXIT_USAGE, "--ready needs --serve CMD, which starts the server");
     const struct settings *const settings = cli_settings(cli);

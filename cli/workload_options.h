@@ -8,7 +8,7 @@
 #include "measure/metric.h"
 
 /* Requires --build and --run, and settings that let a build use a plan. */
-void workload_options_require(const struct cli *cli);
+void workload_options_require(const struct cli *cli, bool needs_run);
 
 /* "speed", "size", or NULL if --objective is not given. */
 const char *workload_options_objective(const struct cli *cli);

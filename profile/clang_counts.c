@@ -7,6 +7,9 @@
 
 #include <string.h>
 
+/* A process that is killed while it writes leaves a file that cannot be read. */
+#define SKIP_DAMAGED "-failure-mode=all"
+
 /* With an `output` of "-", `text` gets the result. */
 static bool merge(const struct program *program, const char *options, const char *input,
                   const char *output, struct text *text)
@@ -20,9 +23,7 @@ static bool merge(const struct program *program, const char *options, const char
     if (found.count == 0)
         return error_set("%s has no llvm-profdata; install its llvm package", program->compiler);
     struct child child = {.path = found.items[0], .streams = STREAMS_CAPTURED};
-    /* A process that is killed while it writes leaves a file that cannot be read. */
-    child.arguments = strings_split(
-        string_format("llvm-profdata merge -j=1 -failure-mode=all %s -o", options), " ");
+    child.arguments = strings_split(string_format("llvm-profdata merge -j=1 %s -o", options), " ");
     strings_add(&child.arguments, output);
     strings_add(&child.arguments, input);
     const bool done = child_run(&child) || error_set("llvm-profdata failed: %s", error_last());
@@ -52,18 +53,31 @@ static const char *symbol_of(const char *paragraph)
     return string_slice(name, strcspn(name, "\n"));
 }
 
+static struct strings symbols_in(struct text *text)
+{
+    const struct strings paragraphs = paragraphs_of(text);
+    struct strings symbols = {0};
+    for (size_t i = 0; i < paragraphs.count; i++)
+        strings_add(&symbols, symbol_of(paragraphs.items[i]));
+    strings_sort_unique(&symbols);
+    return symbols;
+}
+
 bool clang_counts_list(const struct program *program, const char *raw, struct strings *ran)
 {
     struct strings files = {0};
     struct text text = {0};
     directory_list(raw, &files);
-    if (files.count > 0 && !merge(program, "-sparse -text", raw, "-", &text))
+    if (files.count > 0 && !merge(program, SKIP_DAMAGED " -sparse -text", raw, "-", &text))
         return false;
-    const struct strings paragraphs = paragraphs_of(&text);
-    for (size_t i = 0; i < paragraphs.count; i++)
-        strings_add(ran, symbol_of(paragraphs.items[i]));
-    strings_sort_unique(ran);
+    *ran = symbols_in(&text);
     return true;
+}
+
+struct strings clang_counts_symbols(const struct program *program, const char *path)
+{
+    struct text text = {0};
+    return merge(program, "-text", path, "-", &text) ? symbols_in(&text) : (struct strings){0};
 }
 
 bool clang_counts_carry(const struct program *program, const char *old,
@@ -84,5 +98,6 @@ bool clang_counts_carry(const struct program *program, const char *old,
 bool clang_counts_merge(const struct program *program, const char *raw, bool sparse,
                         const char *merged)
 {
-    return merge(program, sparse ? "-sparse" : "", raw, merged, &(struct text){0});
+    return merge(program, sparse ? SKIP_DAMAGED " -sparse" : SKIP_DAMAGED, raw, merged,
+                 &(struct text){0});
 }

@@ -18,4 +18,8 @@ bool clang_counts_carry(const struct program *program, const char *old,
 bool clang_counts_merge(const struct program *program, const char *raw, bool sparse,
                         const char *merged);
 
+/* The functions that one file of raw counts is for, whether or not they ran. None if it is damaged.
+ */
+struct strings clang_counts_symbols(const struct program *program, const char *path);
+
 #endif

@@ -96,6 +96,22 @@ struct counted_function *counted_find(const struct counted_functions *functions,
                                 : NULL;
 }
 
+static void add_gcc_counts(const char *folder, const struct copy *copies, size_t count,
+                           struct counted_functions *functions)
+{
+    struct gcda gcda = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || !string_equal(copies[i - 1].counts, copies[i].counts))
+            gcda = gcda_read(path_join(folder, copies[i].counts));
+        struct counted_function *const function = counted_find(functions, &copies[i].key);
+        const struct gcc_counters *const counters = gcda_find(&gcda, copies[i].ident);
+        if (function && counters) {
+            gcc_counters_add(&function->counters, counters);
+            function->ran = gcc_counters_peak(&function->counters) > 0;
+        }
+    }
+}
+
 bool counted_read(const struct session *session, const struct program *program,
                   struct counted_functions *functions)
 {
@@ -109,16 +125,23 @@ bool counted_read(const struct session *session, const struct program *program,
     }
     struct copy *copies = NULL;
     const size_t count = read_copies(session, program->root, &copies);
-    struct gcda gcda = {0};
-    for (size_t i = 0; i < count; i++) {
-        if (i == 0 || !string_equal(copies[i - 1].counts, copies[i].counts))
-            gcda = gcda_read(path_join(raw, copies[i].counts));
-        struct counted_function *const function = counted_find(functions, &copies[i].key);
-        const struct gcc_counters *const counters = gcda_find(&gcda, copies[i].ident);
-        if (function && counters) {
-            gcc_counters_add(&function->counters, counters);
-            function->ran = gcc_counters_peak(&function->counters) > 0;
-        }
-    }
+    struct strings names = {0};
+    directory_list(raw, &names);
+    add_gcc_counts(raw, copies, count, functions);
+    for (size_t i = 0; i < names.count; i++)
+        if (!file_is_regular(path_join(raw, names.items[i])))
+            add_gcc_counts(path_join(raw, names.items[i]), copies, count, functions);
     return true;
+}
+
+struct strings counted_names(const struct session *session, const struct program *program)
+{
+    struct copy *copies = NULL;
+    const size_t count = read_copies(session, program->root, &copies);
+    struct strings names = {0};
+    for (size_t i = 0; i < count; i++)
+        strings_add(&names,
+                    program->family == FAMILY_GCC ? copies[i].counts : copies[i].key.symbol);
+    strings_sort_unique(&names);
+    return names;
 }

@@ -28,7 +28,12 @@ bool counted_clear(const struct session *session);
 struct counted_functions counted_begin_runs(const struct session *session,
                                             const struct program *program);
 
-/* Call after the runs. On failure, sets the last error. */
+/* The sorted names that the build's counts can have: with GCC those of the files, and with Clang
+ * those of the functions. */
+struct strings counted_names(const struct session *session, const struct program *program);
+
+/* Call after the runs. It also reads the folders within TRIAL_RAW_COUNTS. On failure, sets the last
+ * error. */
 bool counted_read(const struct session *session, const struct program *program,
                   struct counted_functions *functions);
 

@@ -45,6 +45,7 @@ struct gcda gcda_read(const char *path)
         unpack_number(&in, 4); /* the version, a time stamp and a checksum */
     for (;;) {
         const uint32_t tag = (uint32_t)unpack_number(&in, 4);
+        gcda.is_whole = tag == 0 && !in.failed && in.left == 0;
         const int64_t length = (int32_t)unpack_number(&in, 4);
         struct unpacker record = {in.at, length > 0 ? (size_t)length : 0, false};
         if (in.failed || record.left > in.left)

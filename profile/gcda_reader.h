@@ -12,6 +12,7 @@ struct gcda_function {
 struct gcda {
     struct gcda_function *functions; /* sorted by ident */
     size_t count;
+    bool is_whole; /* the file has its end mark */
 };
 
 /* A file that is missing gives no functions, and one that is cut short gives those before the cut.

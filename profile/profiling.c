@@ -15,6 +15,7 @@
 #include "predict/rules/speed.h"
 #include "profile/collect.h"
 #include "profile/gaps.h"
+#include "profile/import.h"
 #include "profile/link_lines.h"
 #include "profile/plan_backup.h"
 #include "profile/profile_plan.h"
@@ -110,6 +111,9 @@ static bool is_for_size(const struct profiling *profiling)
 static bool run_workloads(void *context)
 {
     struct profiling *const profiling = context;
+    if (profiling->request->from.count > 0)
+        return import_counts(&profiling->engine.session, &profiling->engine.program,
+                             &profiling->request->from);
     return profiling_run_workloads(profiling->request, &profiling->engine.builder,
                                    &profiling->result->warnings);
 }
@@ -151,7 +155,7 @@ static bool collect(struct profiling *profiling)
                           &result->warnings);
     gaps_add_uncounted_sources(&engine->plain_log, &engine->program, &result->warnings);
     profiling->has_only_secrets = gaps_are_all_secrets(&engine->plain_log);
-    if (profiling->has_only_secrets)
+    if (profiling->has_only_secrets || profiling->request->only_instruments)
         return true;
     const struct profile_runs runs = {run_workloads, profiling,
                                       "a library started threads, which may have lost some counts; "
@@ -288,6 +292,11 @@ static bool run_steps(struct profiling *profiling)
 {
     struct engine *const engine = &profiling->engine;
     const bool collected = collect(profiling);
+    if (collected && !profiling->has_only_secrets && profiling->request->only_instruments) {
+        undo_discard(engine->session.undo_log);
+        workspace_close(&engine->workspace);
+        return profiling->result->is_instrumented = true;
+    }
     const bool written = collected && !profiling->has_only_secrets &&
                          plan_backup_take(engine->program.plan_path, &profiling->backup) &&
                          write_plan(profiling);
@@ -308,7 +317,7 @@ bool profiling_run(const struct profiling_request *request, struct profiling_res
                                   .engine.request = &request->measure,
                                   .started = file_time_now()};
     struct watchdog watchdog;
-    if (!has_no_own_pgo(&profiling) ||
+    if (!has_no_own_pgo(&profiling) || !import_has_counts(&request->from) ||
         !session_open(&request->measure.project->settings, &profiling.engine.session) ||
         !watchdog_start(&profiling.engine.session, &watchdog))
         return false;

@@ -8,8 +8,8 @@
 #include "profile/profiling_request.h"
 
 struct profiling_result {
-    const char
-        *plan; /* its path; NULL if every source may handle secrets, and so none was written */
+    const char *plan;     /* its path; NULL if none was written */
+    bool is_instrumented; /* the tree was left so, as was asked */
     const char *root;
     struct everyday_command everyday_command;
     size_t functions, functions_run;

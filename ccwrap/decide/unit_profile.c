@@ -11,7 +11,8 @@
 const char *unit_profile_counts_name(const struct call *call, const struct unit_setup *setup)
 {
     const char *const object = command_object(&call->command, setup->source);
-    struct hash hash = setup->options_hash;
+    struct hash hash = {0};
+    hash_add_string(&hash, strings_join(&call->command.options, "\n"));
     hash_add_string(&hash, setup->path);
     hash_add_string(&hash, path_absolute(object                 ? object
                                          : call->command.output ? call->command.output

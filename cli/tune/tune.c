@@ -121,7 +121,7 @@ static void register_project(const struct cli *cli, const struct tune_result *re
 
 static int run(const struct cli *cli)
 {
-    workload_options_require(cli);
+    workload_options_require(cli, true);
     const double budget = cli_seconds(cli, "budget", 0);
     struct tune_request request = {
         .measure =

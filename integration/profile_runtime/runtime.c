@@ -25,6 +25,7 @@
 #ifdef FOR_CLANG
 HIDDEN int __llvm_profile_write_file(void);
 HIDDEN void __llvm_profile_reset_counters(void);
+HIDDEN void __llvm_profile_set_filename(const char *pattern);
 #define write_counts __llvm_profile_write_file
 #define reset_counts __llvm_profile_reset_counters
 #else
@@ -46,6 +47,34 @@ extern char __libc_single_threaded __attribute__((weak)); /* since glibc 2.32 */
 static const int stop_signals[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
 static bool finished;
 static char log_path[4096];
+
+/* The absolute path of the folder that the user has named for the counts, or "". */
+static char users_folder[4096];
+
+static void find_users_folder(void)
+{
+    const char *const named = getenv(COUNTS_FOLDER_VARIABLE);
+    char current[2048] = "";
+    if (named && *named && (*named == '/' || getcwd(current, sizeof current)))
+        snprintf(users_folder, sizeof users_folder, "%s/%s", current, named);
+}
+
+/* Call just before the counts are written, since a program may have replaced its environment. */
+static void use_users_folder(void)
+{
+    if (!*users_folder)
+        return;
+#ifdef FOR_CLANG
+    static char pattern[sizeof users_folder + 32];
+    if (*pattern)
+        return;
+    snprintf(pattern, sizeof pattern, "%s/default_%%m.profraw", users_folder);
+    __llvm_profile_set_filename(pattern);
+#else
+    setenv("GCOV_PREFIX", users_folder, 1);
+    setenv("GCOV_PREFIX_STRIP", "1000", 1);
+#endif
+}
 
 static void log_event(char event)
 {
@@ -70,6 +99,7 @@ HIDDEN __attribute__((used)) void mlcc_save_module(void)
 {
     if (finished)
         return;
+    use_users_folder();
     write_counts();
     reset_counts();
 }
@@ -162,6 +192,10 @@ __attribute__((constructor(101))) static void start(void)
         snprintf(log_path, sizeof log_path, "%s/" TRIAL_PROCESSES, folder);
     for (size_t i = 0; i < sizeof stop_signals / sizeof *stop_signals; i++)
         replace_handler(stop_signals[i], SIG_DFL, save_and_die);
+    find_users_folder();
+#ifdef FOR_CLANG
+    use_users_folder(); /* its runtime writes before any destructor runs */
+#endif
     pthread_atfork(NULL, NULL, start_child);
     log_event(TRIAL_PROCESS_STARTED);
 }
@@ -170,6 +204,7 @@ __attribute__((constructor(101))) static void start(void)
 __attribute__((destructor(101))) static void finish(void)
 {
     finished = true;
+    use_users_folder();
     for (size_t i = 0; i < sizeof stop_signals / sizeof *stop_signals; i++)
         replace_handler(stop_signals[i], save_and_die, SIG_DFL);
     log_saved();

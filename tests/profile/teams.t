@@ -70,4 +70,31 @@ with_each_compiler
     is "$(ccache --print-stats | awk '/^(direct|preprocessed)_cache_hit/ { n += $2 } END { print n }')" 1
     cmp kernel.o "$top/kernel.o"
 )
+(
+    claim 'counts from programs that ran elsewhere add up, and damaged or foreign ones change nothing'
+    project
+    mlcc profile --instrument --build make
+    [ ! -e mlcc.plan ] || fail 'there is a plan'
+    mkdir "$top/device"
+    cp app "$top/device"
+    (cd "$top/device" && for run in a:300 a:200 b:700; do env -i MLCC_COUNTS="${run%:*}" ./app "${run#*:}"; done)
+    mlcc profile --build make --from "$top/device/a" "$top/device/b"
+    grep -q '	blend	[0-9a-f]*	[0-9e]* 12e2 ' mlcc.profile/branches.txt
+    not grep -q -e __gcov -e __llvm_prf app
+    mlcc check
+    cp -R mlcc.profile "$top"
+    (
+        mkdir "$top/other" && cd "$top/other"
+        echo 'int other(void) { return 0; } int main(void) { return other(); }' >other.c
+        mlcc profile --instrument --build 'cc -O2 -fPIC other.c -o other'
+        MLCC_COUNTS=$top/device/c ./other
+    )
+    truncate -s -12 "$top"/device/b/*
+    for refusal in 'b:truncated or damaged' 'c:from another program' 'd:no folder with counts'; do
+        is "$(status_of mlcc profile --build make --from "$top/device/a" --from "$top/device/${refusal%:*}")" 1
+        has "$top/err" "${refusal#*:}"
+        diff -r mlcc.profile "$top/mlcc.profile"
+    done
+    is "$(status_of mlcc profile --build make --instrument --run ./app)" 2
+)
 finish

@@ -355,6 +355,11 @@ static bool is_short_dot_product(const struct nest *nest, int value)
 
 bool layout_is_dot_product(struct lanes *lanes, int loop)
 {
+    enum { SHORTS_IN_VECTOR = 8, LONG = 128 };
+    const struct polynomial *const count = &induction_trips(lanes->induction, loop)->count;
+    const int64_t trips = polynomial_is_constant(count) ? polynomial_constant_term(count) : 1;
+    if (trips % SHORTS_IN_VECTOR != 0 && trips < LONG)
+        return false;
     bool any = false;
     for (int value = 0; value < (int)lanes->induction->nest->value_count; value++)
         any |=

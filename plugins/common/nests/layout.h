@@ -34,7 +34,8 @@ enum { LAYOUT_TYPICAL_TRIPS = 256 };
 bool layout_choose(struct lanes *lanes, struct layout_limits limits, struct layout *layout);
 
 /* Whether an inner loop sums the products of short integers from consecutive elements, for which
- * vectors have one instruction. */
+ * vectors have one instruction. That pays only if the loop is known to end in few scalar
+ * iterations. */
 bool layout_is_dot_product(struct lanes *lanes, int loop);
 
 /* Whether the jammed code keeps a value in vectors. */
