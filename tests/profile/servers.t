@@ -9,7 +9,7 @@ server_project() {
     cp -R "$tests/profile/servers" "$top/project"
     cd "$top/project"
     # shellcheck disable=SC2016 # for make
-    printf 'server: server.c\n\t$(CC) -O2 -o $@ $^\n' >Makefile
+    printf 'server: server.c\n\t$(CC) -O2 -D_GNU_SOURCE -o $@ $^\n' >Makefile
 }
 
 calls() {
@@ -34,7 +34,7 @@ calls() {
     only gcc
     claim "a profile without the server's own counts is an error, and changes no file"
     server_project
-    gcc server.c -o "$top/installed"
+    gcc -D_GNU_SOURCE server.c -o "$top/installed"
     is "$(status_of mlcc profile --build make --serve './server crashes' --run './server client')" 1
     has "$top/err" "the counts of the server 'server' are missing"
     rm socket
@@ -59,7 +59,7 @@ calls() {
 (
     only gcc
     claim 'compare takes the real time of a benchmark that works in other threads'
-    line() { echo "printf 'Benchmark  Time  CPU  Iterations\nBM_pool  $1 ms  0.01 ms  20\n'"; }
+    line() { echo "echo 'Benchmark  Time  CPU  Iterations'; echo 'BM_pool  $1 ms  0.01 ms  20'"; }
     mlcc compare --json --blocks 2 "$(line 1.0)" "$(line 4.0)" >"$top/report"
     is "$(reported '.speedup * 100 | round')" 25
 )

@@ -350,7 +350,8 @@ done
 (
     in_mode private "root without the right to mount still writes to another user's tree"
     launcher='setpriv --bounding-set -sys_admin'
-    [ "$(id -u)" -eq 0 ] && $launcher unshare -Urm true || skip 'it needs root and user namespaces'
+    [ "$(id -u)" -eq 0 ] || skip 'it needs root'
+    $launcher unshare -Urm true || skip 'user namespaces are refused'
     chown -R 65534:65534 .
     quick_tune
     is "$(reported '[.workspace, .plan != null] | tojson')" '["private",true]'

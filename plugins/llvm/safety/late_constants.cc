@@ -66,7 +66,7 @@ bool late_constants::result_is_constant(const llvm::Instruction &instruction) co
            llvm::all_of(instruction.operands(), is_constant);
 }
 
-late_constants::late_constants(llvm::Function &function) : dominators(function), loops(dominators)
+void late_constants::find_lasting_loops(llvm::Function &function)
 {
     // A loop with a call or another loop in it is too large to be unrolled this often.
     enum { MANY_TRIPS = 32 };
@@ -83,6 +83,11 @@ late_constants::late_constants(llvm::Function &function) : dominators(function),
         if (is_scalar && lasting.contains(loop))
             scalar.insert(loop);
     }
+}
+
+late_constants::late_constants(llvm::Function &function) : dominators(function), loops(dominators)
+{
+    find_lasting_loops(function);
     // An integer that is compared, as a loop's bound is, may be known on some path of the new
     // loops.
     for (const llvm::Instruction &instruction : llvm::instructions(function)) {

@@ -14,6 +14,7 @@ class late_constants
     bool contains(const llvm::Value *value) const;
 
   private:
+    void find_lasting_loops(llvm::Function &function);
     bool may_be_forwarded(const llvm::Instruction &store, const llvm::LoadInst &load) const;
     bool result_is_constant(const llvm::Instruction &instruction) const;
 

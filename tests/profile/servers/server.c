@@ -8,8 +8,6 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-extern char **environ;
-
 static volatile unsigned long sink;
 static const struct sockaddr_un address = {AF_UNIX, "socket"};
 
