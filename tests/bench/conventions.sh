@@ -27,16 +27,6 @@ measure() (
         print n["same"] + n["results"] + n["unwinding"], n["refused"] + 0, n["changed"] + 0, fell, n["results"] + 0, n["unwinding"] + 0 }' outcomes
 )
 
-for compiler in ${BENCH_COMPILERS:-gcc clang-14 clang-19}; do
-    case $compiler in
-    gcc) batches=$(seq 1 14) ;;
-    clang-14) batches=$(seq 21 23) ;;
-    *) batches=$(seq 31 33) ;;
-    esac
-    for number in ${BENCH_BATCHES:-$batches}; do
-        row "$compiler-$number" measure "$compiler" "${number}000"
-    done >"$work/batches.$$"
-    summed "$compiler" <"$work/batches.$$"
-done >"$work/table.$$"
+in_batches '1 14' '21 23' '31 33' >"$work/table.$$"
 table Compiler 'programs compared' 'refused by the plain compiler' 'with other code' fall-backs 'other results' \
     'worse unwinding' <"$work/table.$$"

@@ -29,15 +29,5 @@ measure() (
     echo "$batch $changed $(mlcc stats --json | jq -r '"\(.functions_changed) \(.fallbacks)"') $wrong"
 )
 
-for compiler in ${BENCH_COMPILERS:-gcc clang-14 clang-19}; do
-    case $compiler in
-    gcc) batches=$(seq 1 10) ;;
-    clang-14) batches=$(seq 11 15) ;;
-    *) batches=$(seq 16 20) ;;
-    esac
-    for number in ${BENCH_BATCHES:-$batches}; do
-        row "$compiler-$number" measure "$compiler" "${number}000"
-    done >"$work/batches.$$"
-    summed "$compiler" <"$work/batches.$$"
-done >"$work/table.$$"
+in_batches '1 10' '11 15' '16 20' >"$work/table.$$"
 table Compiler 'programs compared' 'with other code' 'decisions applied' fall-backs 'other results' <"$work/table.$$"

@@ -75,6 +75,22 @@ summed() {
         END { printf "%s", name; for (i = 2; i <= NF; i++) printf " %d", sum[i]; print "" }'
 }
 
+# in_batches GCC CLANG_14 OTHER: a row for each compiler, with the sums of `measure COMPILER FIRST_SEED` over its
+# batches. Each argument is the first and the last number of a compiler's batches.
+in_batches() {
+    for compiler in ${BENCH_COMPILERS:-gcc clang-14 clang-19}; do
+        case $compiler in
+        gcc) range=$1 ;;
+        clang-14) range=$2 ;;
+        *) range=$3 ;;
+        esac
+        for number in ${BENCH_BATCHES:-$(seq "${range% *}" "${range#* }")}; do
+            row "$compiler-$number" measure "$compiler" "${number}000"
+        done >"$work/batches.$$"
+        summed "$compiler" <"$work/batches.$$"
+    done
+}
+
 ratio() {
     awk -v a="$1" -v b="$2" 'BEGIN { printf "%.3f", a / b }'
 }
