@@ -8,6 +8,7 @@
 #include "base/intercept_protocol.h"
 #include "base/trial_protocol.h"
 #include "ccwrap/decide/unit_profile.h"
+#include "ccwrap/link/link_command.h"
 #include "ccwrap/toolchain.h"
 
 #include <stdlib.h>
@@ -54,45 +55,19 @@ static void add_profile_runtime(const struct call *call, struct strings *argumen
 }
 
 /* The counters' runtime needs the C library. libtool names that itself, after -nostdlib. */
-static bool links_libc(const struct strings *arguments)
+static bool links_libc(const struct link_command *link)
 {
-    bool by_default = true;
-    for (size_t i = 0; i < arguments->count; i++)
-        by_default &= !string_matches(arguments->items[i], "-nostdlib -nodefaultlibs -nolibc");
-    return by_default || strings_contain(arguments, "-lc") || strings_contain(arguments, "-shared");
+    return !link_command_has(link, "-nostdlib -nodefaultlibs -nolibc") ||
+           link_command_has(link, "-lc -shared");
 }
 
-/* The value of an option such as -L, whether it is joined or the next word; or NULL. */
-static const char *value_at(const struct strings *arguments, size_t index, const char *option)
+static void log_linked_files(const struct call *call, const struct link_command *link)
 {
-    const char *const joined = string_after(arguments->items[index], option);
-    return joined && !*joined && index + 1 < arguments->count ? arguments->items[index + 1]
-                                                              : joined;
-}
-
-static const char *find_library(const struct strings *arguments, const char *name)
-{
-    for (size_t i = 0; i < arguments->count; i++) {
-        const char *const folder = value_at(arguments, i, "-L");
-        for (size_t kind = 0; folder && kind < 2; kind++) {
-            const char *const path = string_format("%s/lib%s.%s", folder, name, kind ? "a" : "so");
-            if (file_is_regular(path))
-                return path;
-        }
-    }
-    return NULL;
-}
-
-static void log_linked_files(const struct call *call)
-{
-    const struct strings *const arguments = &call->arguments;
     struct text lines = {0};
-    for (size_t i = 0; i < arguments->count; i++) {
-        const char *const library = value_at(arguments, i, "-l");
-        const char *const path = library ? find_library(arguments, library) : arguments->items[i];
-        if (!path || !string_matches(path, "*.o *.a *.so *.so.*") || !file_is_regular(path))
+    for (const struct link_word *it = link->words; it < link->words + link->count; it++) {
+        if (!it->file || !string_matches(it->file, "*.o *.a *.so *.so.*"))
             continue;
-        text_add_escaped(&lines, path_resolve(path), "");
+        text_add_escaped(&lines, path_resolve(it->file), "");
         text_add(&lines, "\n");
     }
     file_append(path_join(call->mode.private_folder, TRIAL_LINKED), text_string(&lines),
@@ -112,10 +87,13 @@ void trial_adjust_link(struct call *call)
         if (forwarded || !string_matches(word, "-s -Wl,-s -Wl,--strip-all"))
             strings_add(&arguments, word);
     }
-    if (call->mode.counts_folder)
-        log_linked_files(call);
-    if (call->mode.counts_folder && !strings_contain(&arguments, "-r") && links_libc(&arguments))
-        add_profile_runtime(call, &arguments);
+    if (call->mode.counts_folder) {
+        struct link_command link;
+        link_command_read(&arguments, &link);
+        log_linked_files(call, &link);
+        if (!strings_contain(&arguments, "-r") && links_libc(&link))
+            add_profile_runtime(call, &arguments);
+    }
     call->arguments = arguments;
 }
 
