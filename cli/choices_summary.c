@@ -24,6 +24,9 @@ const char *choices_summary(const struct choices *choices)
         strings_add(&parts, "[-O3's loop options]");
     if (take_all(&rest, SCOPE_FILE, GCC_O3_INLINING))
         strings_add(&parts, "[-O3's inlining]");
+    if (rest.networks[POLICY_NEST].count > 0)
+        strings_add(&parts, "[a network for nests]");
+    rest.networks[POLICY_NEST] = (struct network){0};
     if (!choices_is_empty(&rest))
         strings_add(&parts, choices_to_string(&rest));
     return strings_join(&parts, " ");

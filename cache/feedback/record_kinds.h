@@ -157,7 +157,7 @@ struct tuned_record {
 struct policy_record {
     const char *id;
     const char *compiler, *options, *objective;
-    const char *policy;      /* "order" or "schedule" */
+    const char *policy;      /* "order", "schedule" or "nest" */
     const char *default_use; /* which networks the setting's value `auto` selects */
     const char *note;        /* the figures, for a person */
     const char *outcome;

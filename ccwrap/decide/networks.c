@@ -18,7 +18,7 @@ void networks_add(const struct call *call, const struct unit_setup *setup,
 {
     if (!call->toolchain.plugin || setup->objective == OBJECTIVE_COMPILE_TIME)
         return;
-    for (enum policy policy = 0; policy < POLICY_COUNT; policy++) {
+    for (enum policy policy = POLICY_ORDER; policy <= POLICY_SCHEDULE; policy++) {
         const struct policy_set *const policy_set =
             &model->policy_table
                  .of[call->toolchain.family][setup->objective == OBJECTIVE_SIZE][policy];
@@ -34,6 +34,13 @@ void networks_add(const struct call *call, const struct unit_setup *setup,
         function->choices = choices_copy(&choices);
         function->origin = ORIGIN_MODEL;
     }
+}
+
+void networks_add_for_nests(const struct model *model, enum family family, struct choices *choices)
+{
+    const struct policy_set *const policy_set = &model->policy_table.of[family][false][POLICY_NEST];
+    if (choices->of[KNOB_JAM] && policy_set->default_use != USE_STOCK)
+        choices->networks[POLICY_NEST] = policy_set->networks[FUNCTION_CLASS_GENERAL];
 }
 
 bool networks_choose_order(const struct choices *choices)

@@ -11,6 +11,9 @@
 void networks_add(const struct call *call, const struct unit_setup *setup,
                   const struct model *model, struct function_record *function);
 
+/* Adds the network that scores nests, if the choices jam them and it has beaten the estimate. */
+void networks_add_for_nests(const struct model *model, enum family family, struct choices *choices);
+
 /* Whether a network picks the order of passes under these choices, which may be NULL. */
 bool networks_choose_order(const struct choices *choices);
 

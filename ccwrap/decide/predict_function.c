@@ -49,7 +49,9 @@ static struct prediction predict(const struct call *call, const struct unit_setu
 {
     if (setup->objective != OBJECTIVE_SIZE) {
         const struct speed_context context = speed_context_for(call, setup, analysis);
-        return speed_decide(&context, evidence);
+        struct prediction prediction = speed_decide(&context, evidence);
+        networks_add_for_nests(&analysis->model, context.family, &prediction.choices);
+        return prediction;
     }
     struct prediction prediction =
         size_predict(model_for_size(&analysis->model, call->toolchain.name), &evidence->features);

@@ -42,7 +42,7 @@ static void take_clone_summary(struct function_record *function,
     }
     if (entry->applied && !function->choices)
         function->origin = ORIGIN_PLAN; /* from the plan's line for all functions */
-    if (summary->clones == 1 && *entry->trace)
+    if ((summary->clones == 1 && *entry->trace) || string_after(entry->trace, PROTOCOL_NEST_TRACE))
         function->trace = entry->trace;
     if (entry->applied) {
         function->choices = entry->applied;

@@ -10,6 +10,7 @@
 #include "cli/cli.h"
 #include "cli/retrain/measuring.h"
 #include "predict/model/model.h"
+#include "train/nests/competition.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -28,6 +29,12 @@ static void show(const struct evolution_progress *progress)
             100 * progress->baseline);
     if (progress->inputs.count > 0)
         fprintf(stderr, "  inputs: %s\n", strings_join(&progress->inputs, " "));
+}
+
+static void show_nests(const struct evolution_progress *progress)
+{
+    fprintf(stderr, "round %3ju: %zu nests are measured\n", (uintmax_t)progress->round,
+            progress->functions);
 }
 
 static void choose_programs(const struct cli *cli, struct evolution *evolution)
@@ -53,8 +60,15 @@ static void choose_programs(const struct cli *cli, struct evolution *evolution)
 static enum policy choose_policy(const struct cli *cli, const struct evolution *evolution)
 {
     const char *const name = cli_value(cli, "policy");
-    if (name && !string_matches(name, "order schedule"))
-        cli_fail(EXIT_USAGE, "--policy is 'order' or 'schedule', not '%s'", printable(name));
+    if (name && !string_matches(name, "order schedule nest"))
+        cli_fail(EXIT_USAGE, "--policy is 'order', 'schedule' or 'nest', not '%s'",
+                 printable(name));
+    if (string_equal(name, "nest") &&
+        (evolution->for_size || cli->operands.count > 0 || cli_value(cli, "judge")))
+        cli_fail(EXIT_USAGE, "the network for nests is only for speed, and learns from random "
+                             "nests instead of programs");
+    if (string_equal(name, "nest"))
+        return POLICY_NEST;
     if (!string_equal(name, "schedule"))
         return POLICY_ORDER;
     if (evolution->family != FAMILY_GCC || evolution->for_size)
@@ -78,7 +92,11 @@ static void report(const struct cli *cli, const struct policy_record *result)
         printf("%-9s %s\n", result->functions[i].name,
                choices_to_string(result->functions[i].choices));
     printf("\nHoldout result: %s.\n", printable(result->note));
-    if (string_equal(result->outcome, "ok"))
+    if (string_equal(result->outcome, "ok") && string_equal(result->policy, "nest"))
+        puts(string_equal(result->default_use, use_names[USE_STOCK])
+                 ? "After the next training, the estimate alone decides."
+                 : "After the next training, this network decides.");
+    else if (string_equal(result->outcome, "ok"))
         printf("The next training puts these networks in the model, and '%s = auto' then means "
                "'%s'.\n",
                result->policy, result->default_use);
@@ -99,10 +117,12 @@ static int run(const struct cli *cli)
         .seed = cli_count(cli, "seed", 0, 0),
         .rounds = cli_count(cli, "rounds", 1, 100),
         .deadline = clock_seconds() + cli_seconds(cli, "budget", INFINITY),
-        .show = show,
     };
     evolution.policy = choose_policy(cli, &evolution);
-    choose_programs(cli, &evolution);
+    const bool for_nests = evolution.policy == POLICY_NEST;
+    evolution.show = for_nests ? show_nests : show;
+    if (!for_nests)
+        choose_programs(cli, &evolution);
     evolution.work = measuring_folder(cli);
 
     const char *const folder = cli_value(cli, "data");
@@ -114,9 +134,10 @@ static int run(const struct cli *cli)
     evolution.incumbent =
         &model.policy_table.of[evolution.family][evolution.for_size][evolution.policy];
     struct policy_record result;
-    if (!evolve(&evolution, &result))
+    if (!(for_nests ? nest_competition_run : evolve)(&evolution, &result))
         cli_fail(EXIT_FAILURE, "%s",
                  signals_interrupted() ? "interrupted; the same command resumes" : error_last());
+    result.compiler = compiler.name;
     if (!measuring_keep(folder, "networks", feedback_directory(cli_settings(cli)),
                         &(const struct record){RECORD_POLICY, .policy = result}))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
@@ -130,12 +151,14 @@ const struct subcommand evolve_subcommand = {
     .most_operands = SIZE_MAX,
     .summary = "Evolves the networks that run inside the compiler, on the corpus.",
     .options = {{"policy", "NAME",
-                 "'order' to pick passes, or 'schedule' to order instructions (order)"},
+                 "'order' picks passes, 'schedule' orders instructions, and 'nest' scores loop "
+                 "nests (order)"},
                 {"objective", "NAME", "speed or size (speed)"},
                 {"compiler", "PROGRAM", "the compiler to evolve for (gcc)"},
                 {"judge", "PROGRAM",
                  "hold this one out, to evaluate on; may be repeated (every fourth)"},
-                {"rounds", "N", "builds of each program, counting those of earlier runs (100)"},
+                {"rounds", "N",
+                 "builds of each program, or sources of nests; earlier runs count (100)"},
                 {"budget", "TIME", "stop evolving and evaluate after this long, such as 6h"},
                 {"seed", "N", "for the random choices (0)"},
                 {"data", "FOLDER", "write networks.feedback here instead of to the store"},

@@ -30,6 +30,8 @@ void code_continue_in(code_block block);
 /* Each of these ends the current block. `percent` is how often the condition should hold. */
 void code_jump(code_block target);
 void code_branch(code_value condition, unsigned percent, code_block if_true, code_block if_false);
+/* Makes the condition of a block's branch false. It needs no code_begin(). */
+void code_take_second_way(code_block block);
 /* Puts a new block on an edge, and returns it. */
 code_block code_split_edge(code_block from, code_block to);
 /* Moves all but the block's phis into a new block, which it returns. The old one has no jump. */

@@ -166,6 +166,13 @@ void code_branch(code_value condition, unsigned percent, code_block if_true, cod
     make_edge(current_block, block_of(if_false), EDGE_FALSE_VALUE)->probability = taken.invert();
 }
 
+void code_take_second_way(code_block block)
+{
+    gcond *const branch = as_a<gcond *>(gsi_stmt(gsi_last_bb(block_of(block))));
+    gimple_cond_make_false(branch);
+    update_stmt(branch);
+}
+
 code_block code_split_edge(code_block from, code_block to)
 {
     return to_code<code_block>(split_edge(find_edge(block_of(from), block_of(to))));

@@ -35,11 +35,6 @@ inline basic_block block_of(code_block handle)
     return static_cast<basic_block>(static_cast<void *>(handle));
 }
 
-inline class loop *loop_of(void *handle)
-{
-    return static_cast<class loop *>(handle);
-}
-
 inline gimple *statement_of(code_statement handle)
 {
     return static_cast<gimple *>(static_cast<void *>(handle));

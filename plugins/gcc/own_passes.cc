@@ -82,6 +82,4 @@ void own_passes_end(choices *applied)
             applied->of[knob] = 0;
         had_no_effect[knob] = false;
     }
-    if (!applied->of[KNOB_JAM])
-        applied->of[KNOB_JAM_WIDTH] = 0;
 }

@@ -8,6 +8,7 @@
 #include "plugins/gcc/inlining/inlining.h"
 #include "plugins/gcc/loops/epilogues.h"
 #include "plugins/gcc/loops/unrolling.h"
+#include "plugins/gcc/nests/jam.h"
 #include "plugins/gcc/order/order.h"
 #include "plugins/gcc/order/schedule.h"
 #include "plugins/gcc/own_passes.h"
@@ -79,6 +80,7 @@ static void carry_to_link(tree function, const char *options)
     floating_point_carry_to_link(function);
     choices carried;
     job_read_options(options, FAMILY_GCC, &carried);
+    carried.networks[POLICY_NEST] = {};
     report_function(identifier_of(function), symbol_of(function), &carried, nullptr, nullptr,
                     nullptr);
 }
@@ -174,6 +176,7 @@ static void start_function(void *, void *)
 static void end_function(void *, void *)
 {
     own_passes_end(&current.applied);
+    const char *const nest_trace = jam_end(&current.applied);
     const char *const trace = order_end(&current.applied);
     dispatch_end(&current.applied);
     unrolling_end();
@@ -188,7 +191,7 @@ static void end_function(void *, void *)
     if (!current.identifier)
         return;
     report_function(current.identifier, symbol_of(current_function_decl), &current.applied,
-                    current.note, &current.values, trace);
+                    current.note, &current.values, trace ? trace : nest_trace);
     if (cfun->su && current_function_static_stack_size >= 0)
         report_frame(current_function_static_stack_size +
                      constant_lower_bound(current_function_pushed_stack_size));

@@ -15,6 +15,7 @@ struct code_writer {
     llvm::BasicBlock *block;
     llvm::DebugLoc location;
     std::vector<llvm::AllocaInst *> variables;
+    bool has_changed;
 };
 
 code_writer &writer()
@@ -102,6 +103,11 @@ void code_select_function(llvm::Function &function)
     writer().function = &function;
 }
 
+bool code_take_changed()
+{
+    return std::exchange(writer().has_changed, false);
+}
+
 void code_begin(code_statement place)
 {
     writer().location = from_code<llvm::Instruction>(place)->getDebugLoc();
@@ -112,6 +118,7 @@ void code_end()
     llvm::DominatorTree dominators(*writer().function);
     llvm::PromoteMemToReg(std::exchange(writer().variables, {}), dominators);
     writer().location = {};
+    writer().has_changed = true;
     // A release build of Clang does not verify its IR.
     if (llvm::verifyFunction(*writer().function))
         diagnostics_fail("a pass left broken code");
@@ -141,6 +148,12 @@ void code_branch(code_value condition, unsigned percent, code_block if_true, cod
         block_of(if_false) == writer().block
             ? nullptr
             : llvm::MDBuilder(current_context()).createBranchWeights(percent, 100 - percent));
+}
+
+void code_take_second_way(code_block block)
+{
+    llvm::cast<llvm::BranchInst>(block_of(block)->getTerminator())
+        ->setCondition(llvm::ConstantInt::getFalse(current_context()));
 }
 
 code_block code_split_edge(code_block from, code_block to)

@@ -21,4 +21,7 @@ template <typename Object> Object *from_code(void *handle)
 // Call before any other use of that interface in a function.
 void code_select_function(llvm::Function &function);
 
+// Whether code_end() has been called since the last call of this.
+bool code_take_changed();
+
 #endif

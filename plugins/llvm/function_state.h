@@ -12,6 +12,8 @@ struct function_state {
     const char *restriction; // why it gets only part of its decision, or null
     features values;
     pass_driver driver;
+    std::string nest_trace;
+    bool is_jammed;
     bool needs_stock;       // the stock sequence must run, to remove its dead code
     bool stock_always_runs; // the stock sequence runs at the link, as with ThinLTO
     bool keeps_selects;     // the back end must not turn its selects into branches

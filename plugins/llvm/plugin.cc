@@ -127,7 +127,8 @@ void after_stock(llvm::Function &function, llvm::FunctionAnalysisManager &analys
     }
     const std::string symbol = function.getName().ltrim('\1').str();
     report_function(symbol.c_str(), symbol.c_str(), &state.applied,
-                    state.note ? state.note : state.restriction, &state.values, state.driver.trace);
+                    state.note ? state.note : state.restriction, &state.values,
+                    state.driver.trace ? state.driver.trace : state.nest_trace.c_str());
 }
 
 void finish_module(llvm::Module &module, llvm::ModuleAnalysisManager &)

@@ -97,7 +97,10 @@ bool choices_is_empty(const struct choices *choices)
 
 bool choices_has_network(const struct choices *choices)
 {
-    return choices->networks[POLICY_ORDER].count + choices->networks[POLICY_SCHEDULE].count > 0;
+    bool any = false;
+    for (enum policy policy = 0; policy < POLICY_COUNT; policy++)
+        any |= choices->networks[policy].count > 0;
+    return any;
 }
 
 void choices_keep_for(struct choices *choices, enum family family)

@@ -8,12 +8,15 @@
 #define LLVM(name, pipeline, parents) {name, {NULL, pipeline}, parents}
 #define SCALAR(name) LLVM(name, name, "")
 /* clang-format on */
+#define ABOUT_JAMMING "loop-unroll-and-jam unroll-loops unroll-all-loops"
 
 /* GCC's loop passes crash outside their pipeline, so only flags steer them. Its passes look at
  * their own flags before they run, which lets the user's -fno-X win. LLVM's gvn-sink gives other
  * code from run to run. */
 const struct pass pass_table[] = {
     [PASS_STOCK] = BOTH("stock", "", ""),
+    [PASS_JAM] = {"jam", {"", ""}, ABOUT_JAMMING},
+    [PASS_TILE] = {"tile", {"", ""}, ABOUT_JAMMING},
     BOTH("dce", "dce", "dce"),
     BOTH("dse", "dse", "dse"),
     BOTH("sink", "sink", "sink"),

@@ -12,8 +12,9 @@
 
 #define ORDER_OPTION "--passes="
 
-/* PASS_STOCK stands for the compiler's own sequence, which an order without it replaces. */
-enum { PASS_STOCK, PASS_COUNT = 59, ORDER_LONGEST = 47 };
+/* PASS_STOCK stands for the compiler's own sequence, which an order without it replaces. The next
+ * two are the plugins' own. */
+enum { PASS_STOCK, PASS_JAM, PASS_TILE, PASS_COUNT = 61, ORDER_LONGEST = 47 };
 
 struct pass {
     const char *name;

@@ -59,6 +59,38 @@ static const struct {
     [SCHEDULE_IN_LOOP] = {"in_loop", 1},
 };
 
+static const struct {
+    const char *name;
+    bool is_logarithmic;
+    double unit; /* the amount that makes a signal of 1; or with a logarithm, of 0 */
+} nest_inputs[NEST_FACT_COUNT] = {
+    {"bias", false, 1},
+    [NEST_FACT_ESTIMATE] = {"estimate", true, 1},
+    [NEST_FACT_VECTORS] = {"vectors", false, 1},
+    [NEST_FACT_WIDTH_2] = {"width_2", false, 1},
+    [NEST_FACT_WIDTH_8] = {"width_8", false, 1},
+    [NEST_FACT_TILE_4] = {"tile_4", false, 1},
+    [NEST_FACT_CYCLES_BEFORE] = {"before", true, 2},
+    [NEST_FACT_CYCLES_AFTER] = {"after", true, 1},
+    [NEST_FACT_LATENCY] = {"latency", false, 6},
+    [NEST_FACT_OPERATIONS] = {"operations", false, 4},
+    [NEST_FACT_LOADS] = {"loads", false, 2},
+    [NEST_FACT_STORES] = {"stores", false, 1},
+    [NEST_FACT_DIVISIONS] = {"divisions", false, 1},
+    [NEST_FACT_NEW_LINES] = {"new_lines", false, 1},
+    [NEST_FACT_STREAMS] = {"streams", false, 16},
+    [NEST_FACT_MOVES] = {"moves", false, 2},
+    [NEST_FACT_CARRIED] = {"carried", false, 2},
+    [NEST_FACT_FLOATS] = {"floats", false, 1},
+    [NEST_FACT_ELEMENT] = {"element", true, 4},
+    [NEST_FACT_TAIL] = {"tail", false, 1},
+    [NEST_FACT_SHARED_ROW] = {"shared_row", false, 1},
+    [NEST_FACT_VECTORISED] = {"vectorised", false, 1},
+    [NEST_FACT_DEEP] = {"deep", false, 1},
+    [NEST_FACT_ACCESSES] = {"accesses", false, 8},
+    [NEST_FACT_REUSED] = {"reused", false, 1},
+};
+
 static const char *order_node(size_t node)
 {
     if (node < FIRST_OUTPUT)
@@ -75,9 +107,19 @@ static const char *schedule_node(size_t node)
     return node == FIRST_OUTPUT ? "priority" : NULL;
 }
 
+static const char *nest_node(size_t node)
+{
+    static const char *const outputs[NEST_CLUSTER_COUNT] = {"free", "adjacent", "strided", "tile",
+                                                            "all"};
+    if (node < FIRST_OUTPUT)
+        return node < NEST_FACT_COUNT ? nest_inputs[node].name : NULL;
+    return node - FIRST_OUTPUT < NEST_CLUSTER_COUNT ? outputs[node - FIRST_OUTPUT] : NULL;
+}
+
 const struct policy_info policy_kinds[] = {
     [POLICY_ORDER] = {"order", "--order-network=", order_node},
     [POLICY_SCHEDULE] = {"schedule", "--schedule-network=", schedule_node},
+    [POLICY_NEST] = {"nest", "--nest-network=", nest_node},
 };
 
 static int16_t signal_of(int64_t value)
@@ -116,4 +158,27 @@ int schedule_priority(const struct network *network, const int facts[SCHEDULE_IN
     network_run(network, &inputs, sums);
     return facts[SCHEDULE_PATH] +
            sums[FIRST_OUTPUT] * schedule_inputs[SCHEDULE_PATH].full_scale / SIGNAL_ONE;
+}
+
+struct network_inputs nest_describe(const double facts[NEST_FACT_COUNT])
+{
+    enum { ONE = 1 << 16 };
+    struct network_inputs inputs = {{SIGNAL_ONE}};
+    for (size_t i = 1; i < NEST_FACT_COUNT; i++) {
+        const int64_t amount = (int64_t)(facts[i] / nest_inputs[i].unit * ONE);
+        inputs.of[i] = signal_of(nest_inputs[i].is_logarithmic
+                                     ? logarithm((uint64_t)amount + 1) - logarithm(ONE)
+                                     : amount * SIGNAL_ONE / ONE);
+    }
+    return inputs;
+}
+
+int32_t nest_score(const struct network *network, const struct nest_way *way)
+{
+    /* A gain below 1.35 is within the estimate's error. */
+    enum { MARGIN = 35 * SIGNAL_ONE / 100 };
+    int32_t sums[NODE_COUNT];
+    network_run(network, &way->inputs, sums);
+    return way->inputs.of[NEST_FACT_ESTIMATE] - MARGIN + sums[FIRST_OUTPUT + way->cluster] +
+           sums[FIRST_OUTPUT + NEST_CLUSTER_ALL];
 }

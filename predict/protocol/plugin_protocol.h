@@ -54,6 +54,8 @@
  * APPLIED has the order that a network chose in that network's place. TRACE is 1 if the function
  * cannot do without the stock sequence, or else 0; then for the code before each step and after the
  * last, a semicolon and its fingerprint, with the network's inputs after commas if that is new.
+ * Without an order, the TRACE of a function that was jammed is PROTOCOL_NEST_TRACE, the nest's
+ * cluster, and the inputs of the network for nests after commas.
  */
 #ifndef MLCC_PREDICT_PROTOCOL_PLUGIN_PROTOCOL_H
 #define MLCC_PREDICT_PROTOCOL_PLUGIN_PROTOCOL_H
@@ -69,6 +71,8 @@
 /* Starts a function's options if, in its present form, it is known to need no new symbols with
  * them: a tune has linked it, or its object will be compared with the plain one. */
 #define PROTOCOL_LINKED "linked "
+
+#define PROTOCOL_NEST_TRACE "nest "
 
 /* A note that starts so says that the user's own attribute or pragma is why nothing is applied. */
 #define PROTOCOL_USER_NOTE "the source sets"

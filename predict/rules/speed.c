@@ -120,7 +120,7 @@ static void add_loop_options(const struct features *features, const struct speed
     if (has_kernel(features))
         add(prediction, "-fdispatch=avx2");
     if (features_show_nest(features))
-        add(prediction, "-fjam-loops");
+        add(prediction, "-fjam-loops -ftile-loops");
     prediction->note =
         has_kernel(features) ? "it has a loop kernel" : "it has a loop, and may be hot";
 }
@@ -133,7 +133,7 @@ static struct prediction decide_with_counts(const struct speed_context *context,
     add(&prediction,
         context->family == FAMILY_GCC ? "-fpeel-inner-loops -fdispatch=avx2" : "-fdispatch=avx2");
     if (features_show_nest(features))
-        add(&prediction, "-fjam-loops");
+        add(&prediction, "-fjam-loops -ftile-loops");
     add_libc_paths(features, context, hot, &prediction);
     choices_drop_user_options(&prediction.choices, context->raised);
     return prediction;

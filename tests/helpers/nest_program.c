@@ -1,9 +1,10 @@
 /* nest_program SEED COUNT: prints a source with so many random loop nests, for
  * tests/plugins/nests/driver.c. They use the macros of nests.h in that folder.
  *
- * The outer counter is i, and the inner ones are j and k. The arrays a to d may overlap in any way,
- * and `rows` points to the rows of c. Many nests read what they write, so that most ways to jam
- * them would be wrong. No nest has undefined behaviour. */
+ * The outer counter is i, and the inner ones are j and k. Some nests have a loop over h around
+ * them, to be tiled. The arrays a to d may overlap in any way, and `rows` points to the rows of c.
+ * Many nests read what they write, so that most ways to jam them would be wrong. No nest has
+ * undefined behaviour. */
 #include "base/text.h"
 #include "tests/helpers/chance.h"
 
@@ -15,7 +16,7 @@
 static const char *element, *sum_type, *counter;
 static const char *written,
     *readable; /* the arrays that it may write, and those that it may read */
-static bool is_float, has_depth;
+static bool is_float, has_depth, has_rows;
 
 static const char *expand(const char *pattern);
 
@@ -37,6 +38,9 @@ static const char *moving_load(void)
     if (has_depth && below(2))
         return place(readable,
                      PICK("j * 5 + k", "i + j * s + k", "k", "(i + j) * s + k + ~", "i * s + k"));
+    if (has_rows && below(8))
+        return place(readable, PICK("j * s + i", "j * s + i", "i * s + j", "i + j", "h * s + j",
+                                    "h * s + j", "j * s + h", "(h + j) * s + i"));
     switch (below(16)) {
     case 0:
         return PICK("AT(rows[j][i])", "AT(rows[i][j])");
@@ -72,9 +76,14 @@ static const char *hole(char name)
             : is_float ? PICK("fabs(@ - @)", "@ / #", "-@ * @")
                        : PICK("(S)(@ >> 1 ^ @)", "(S)((int)(short)@ * (short)@)", "((S)@ << 3)"));
     case '!': /* a place for one iteration of the outer loop */
+        if (has_rows && below(10))
+            return place(written,
+                         PICK("h * s + i", "h * s + i", "h * s + i + ~", "i * s + h", "h + i"));
         return place(written, PICK("i", "i", "i", "i + ~", "i * s", "2 * i", "i * s + i",
                                    "(int)n - (int)i", "i * (i + 1) / 2"));
     case '`': /* a place for one iteration of both */
+        if (has_rows && below(10))
+            return place(written, PICK("h * s + j", "h * s + j", "(h + ~) * s + j", "h + j"));
         return below(12) ? place(written,
                                  PICK("i * s + j", "i * s + j + ~", "j * s + i", "(j + ~) * s + i",
                                       "j", "j", "j + ~", "(i + ~) * s + j + ~", "i + j"))
@@ -98,7 +107,7 @@ static const char *expand(const char *pattern)
 
 static const char *inner_header(void)
 {
-    if (below(3))
+    if (below(has_rows ? 20 : 3))
         return PICK("for (C j = 0; j < (C)m; j++)", "for (C j = 0; j < (C)m; j++)",
                     "for (C j = 0; j != (C)m; j++)", "for (C j = 0; j < (C)t->columns; j++)",
                     "for (C j = 0; j < 37; j++)");
@@ -111,7 +120,7 @@ static const char *inner_header(void)
 static const char *inner_statement(const char *cell)
 {
     const char *const updated = hole('`');
-    switch (below(12)) {
+    switch (has_rows && below(4) ? 3 * below(3) : below(12)) {
     case 0:
     case 1:
     case 2:
@@ -149,7 +158,7 @@ static void print_inner_loop(const char *cell)
 
 static const char *last_statement(const char *cell)
 {
-    if (below(3) == 0)
+    if (below(3) == 0 || (has_rows && below(4)))
         return string_format("%s = (T)(%s + x + y);", cell, cell);
     return expand(
         PICK("! = (T)x; total += y;", "! = (T)(x + y);", "if (x > 9) x = 9; ! = (T)(x - y);",
@@ -173,11 +182,14 @@ static void print_nest(unsigned number)
     readable = PICK("ab", "ab", "abc", "abcd", "ad");
     printf("#define T %s\n#define S %s\n#define C %s\nNEST(%u)\n{\n", element, sum_type, counter,
            number);
-    printf("    const T *walker = a;\n    S total = 1, most = 1;\n    long best = 0;\n    %s {\n",
-           PICK("for (C i = 0; i < (C)n; i++)", "for (C i = 0; i < (C)n; i++)",
-                "for (C i = 0; i != (C)n; i++)", "for (C i = 1; i <= (C)n; i++)",
-                "for (int i = n - 1; i >= 0; i--)", "for (C i = 0; i < (C)n; i += 2)",
-                "for (C i = 0; i < (C)t->rows; i++)", "for (C i = 0; i < 43; i++)"));
+    has_rows = below(4) == 0;
+    printf("    const T *walker = a;\n    S total = 1, most = 1;\n    long best = 0;\n    %s\n",
+           has_rows ? PICK("for (C h = 0; h < (C)(m % 11); h++)", "for (C h = 0; h < 6; h++)")
+                    : "");
+    printf("    %s {\n", PICK("for (C i = 0; i < (C)n; i++)", "for (C i = 0; i < (C)n; i++)",
+                              "for (C i = 0; i != (C)n; i++)", "for (C i = 1; i <= (C)n; i++)",
+                              "for (int i = n - 1; i >= 0; i--)", "for (C i = 0; i < (C)n; i += 2)",
+                              "for (C i = 0; i < (C)t->rows; i++)", "for (C i = 0; i < 43; i++)"));
     const char *const cell = hole('!');
     printf("        S x = %s, y = 0;\n", expand(below(20) ? PICK("0", "0", "#") : "total"));
     if (below(3) == 0)

@@ -31,7 +31,7 @@ static const struct breeding_schedule {
     /* Individuals in each class's subpopulation, the general one and the baseline. */
     size_t sizes[3];
     unsigned generations, rounds; /* breed this many generations, once in this many rounds */
-} schedules[POLICY_COUNT] = {{{40, 80, 30}, 10, 1}, {{6, 14, 5}, 1, 3}};
+} schedules[] = {{{40, 80, 30}, 10, 1}, {{6, 14, 5}, 1, 3}};
 
 /* The last rounds compile only the best individuals, so that none wins on an unmeasured
  * estimate. */
@@ -308,7 +308,8 @@ static bool make_policy_record(const struct evolution_state *state, struct polic
             .choices = choices_copy(&best->choices)};
     }
     result->id = hash_to_string(id);
-    return holdout_evaluate(evolution, &policy_set, result);
+    return holdout_evaluate(evolution, &policy_set, &state->best[SUBPOPULATION_BASELINE].choices,
+                            result);
 }
 
 bool evolve(const struct evolution *evolution, struct policy_record *result)

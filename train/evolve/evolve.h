@@ -5,8 +5,9 @@
 #include "cache/feedback/record.h"
 #include "train/evolve/evolution.h"
 
-/* Fills in `result` with the best networks and their holdout results, in the arena. Sets the last
- * error on failure. After an interruption, the same request resumes from a checkpoint. */
+/* Fills in `result`, but for its compiler, with the best networks and their holdout results, in the
+ * arena. Sets the last error on failure. After an interruption, the same request resumes from a
+ * checkpoint. */
 bool evolve(const struct evolution *evolution, struct policy_record *result);
 
 #endif

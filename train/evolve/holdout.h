@@ -4,10 +4,11 @@
 
 #include "train/evolve/evolution.h"
 
-/* Measures `policy_set` and the evolution's incumbent on the holdout programs. Fills in the
- * compiler, outcome, default use and note of `result`. Fails, with the last error set, if a program
- * cannot be measured; networks that lose or break a program only affect the outcome. */
+/* Measures `policy_set`, the best of the `baseline` method and the evolution's incumbent on the
+ * holdout programs. Fills in the outcome, default use and note of `result`. Fails, with the last
+ * error set, if a program cannot be measured; networks that lose or break a program only affect the
+ * outcome. */
 bool holdout_evaluate(const struct evolution *evolution, const struct policy_set *policy_set,
-                      struct policy_record *result);
+                      const struct choices *baseline, struct policy_record *result);
 
 #endif

@@ -19,7 +19,7 @@ static const char *const prerequisites[][2] = {
     {"--param=max-completely-*", "-fpeel-loops"},
     {"--param=max-unswitch-*", "-funswitch-loops"},
     {"--param=vect-* -fdispatch=*", "-fvect-cost-model=dynamic"},
-    {"-fjam-width=*", "-fjam-loops"},
+    {"-fjam-width=* -ftile-loops*", "-fjam-loops"},
     {"-fsched-pressure", "-fschedule-insns"},
     {"--param=ipa-cp-*", "-fipa-cp-clone"},
 };

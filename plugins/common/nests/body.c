@@ -262,7 +262,7 @@ static void close_loop(struct body *body, int loop)
         code_block_make(nest->blocks[nest->loops[nest->loops[loop].parent].header].original);
     code_branch(code_compute(CODE_EQUAL, done, body->trips[loop]), PERCENT_LAST, after,
                 body->headers[loop]);
-    if (nest_is_innermost(nest, loop))
+    if (nest_is_innermost(nest, loop) && body->writer->layout->cluster != NEST_CLUSTER_TILE)
         code_mark_loop(body->headers[loop], body->writer->layout->is_vectorisable[loop]);
     code_continue_in(after);
     for (int value = 0; value < (int)nest->value_count; value++) {
@@ -291,8 +291,8 @@ static void write_buffer(const struct body *body, int value, code_value buffer)
     }
 }
 
-void body_write(struct writer *writer, unsigned lane_count, const code_value *trips,
-                const code_value *buffers)
+code_block body_write(struct writer *writer, unsigned lane_count, const code_value *trips,
+                      const code_value *buffers)
 {
     const struct nest *const nest = writer->lanes->induction->nest;
     const struct path *const path = writer->lanes->induction->path;
@@ -320,5 +320,7 @@ void body_write(struct writer *writer, unsigned lane_count, const code_value *tr
     for (int value = 0; value < (int)nest->value_count; value++)
         if (buffers[value])
             write_buffer(body, value, buffers[value]);
+    code_block last_loop = body->headers[path->last_loop];
     free(body);
+    return last_loop;
 }

@@ -141,6 +141,71 @@ static struct polynomial extension_of(struct induction *induction, int value)
     return is_followed ? narrow : own_atom(value);
 }
 
+/* Whether a value's polynomial presumes nothing. */
+static bool is_plain(struct induction *induction, int value)
+{
+    const struct nest_value *const it = &induction->nest->values[value];
+    return it->block == NEST_NONE ? induction_is_atom(induction, value)
+                                  : it->kind == NEST_PHI && it->block == 0;
+}
+
+/* After a test of i == j, a compiler may write i + 1 for j + 1. Returns i - j if an input of a phi
+ * comes straight from such a test, and otherwise 0. */
+static struct polynomial zero_for(struct induction *induction, int phi, struct nest_input input)
+{
+    const struct nest *const nest = induction->nest;
+    struct polynomial zero = {0};
+    unsigned ways_in = 0;
+    for (int block = 0; block < (int)nest->block_count; block++) {
+        const struct nest_block *const it = &nest->blocks[block];
+        ways_in +=
+            (unsigned)(it->successors[0] == input.block) + (it->successors[1] == input.block);
+        if (it->condition == NEST_NONE ||
+            (it->successors[0] != input.block && it->successors[1] != input.block))
+            continue;
+        const struct nest_test test = nest_test_for(nest, block, input.block);
+        if (test.relation == NEST_EQUAL &&
+            nest->values[test.left].bytes == nest->values[phi].bytes &&
+            is_plain(induction, test.left) && is_plain(induction, test.right))
+            zero = polynomial_subtract(induction_of(induction, test.left),
+                                       induction_of(induction, test.right));
+    }
+    return ways_in == 1 && input.block != 0 ? zero : (struct polynomial){0};
+}
+
+static bool is_input_equal_to(struct induction *induction, int phi, struct nest_input input,
+                              const struct polynomial *wanted)
+{
+    const struct polynomial excess = polynomial_subtract(
+        induction_at(induction, input.value, induction->nest->values[phi].block), *wanted);
+    if (excess.is_invalid || excess.count == 0)
+        return !excess.is_invalid;
+    const struct polynomial zero = zero_for(induction, phi, input);
+    const struct polynomial negated = polynomial_times(zero, -1);
+    return polynomial_equal(&excess, &zero) || polynomial_equal(&excess, &negated);
+}
+
+/* What all the inputs that can arrive are, or else the phi's own atom. */
+static struct polynomial common_input(struct induction *induction, int phi)
+{
+    const struct nest_value *const it = &induction->nest->values[phi];
+    const struct nest_input *const inputs = induction->nest->inputs + it->first_input;
+    struct polynomial result = invalid;
+    for (unsigned i = 0; i < it->input_count; i++) {
+        if (!path_allows(induction->path, inputs[i].block, it->block))
+            continue;
+        const struct polynomial common = induction_at(induction, inputs[i].value, it->block);
+        bool all = true;
+        for (unsigned j = 0; all && j < it->input_count; j++)
+            all = !path_allows(induction->path, inputs[j].block, it->block) ||
+                  is_input_equal_to(induction, phi, inputs[j], &common);
+        if (all)
+            return common;
+        result = own_atom(phi);
+    }
+    return result;
+}
+
 static struct polynomial polynomial_of_phi(struct induction *induction, int phi)
 {
     const struct nest *const nest = induction->nest;
@@ -152,19 +217,7 @@ static struct polynomial polynomial_of_phi(struct induction *induction, int phi)
                                   : induction_at(induction, nest_first_value(nest, phi), it->block),
                               polynomial_multiply(induction->of[phi].step,
                                                   polynomial_atom(ATOM_COUNTER + (unsigned)loop)));
-    if (nest_is_header_phi(nest, phi))
-        return own_atom(phi);
-    struct polynomial common = invalid;
-    for (unsigned i = 0; i < it->input_count; i++) {
-        const struct nest_input input = nest->inputs[it->first_input + i];
-        if (!path_allows(induction->path, input.block, it->block))
-            continue;
-        const struct polynomial one = induction_at(induction, input.value, it->block);
-        if (one.is_invalid || (!common.is_invalid && !polynomial_equal(&common, &one)))
-            return own_atom(phi);
-        common = one;
-    }
-    return common;
+    return nest_is_header_phi(nest, phi) ? own_atom(phi) : common_input(induction, phi);
 }
 
 static struct polynomial find_polynomial(struct induction *induction, int value)

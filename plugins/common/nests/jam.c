@@ -1,107 +1,32 @@
 #include "plugins/common/nests/jam.h"
 
 #include "plugins/common/fatal.h"
-#include "plugins/common/nests/folding.h"
-#include "plugins/common/nests/overlap.h"
 #include "plugins/common/nests/rewrite.h"
 #include "plugins/common/nests/small_nests.h"
+#include "plugins/common/nests/tile.h"
 
-#include <string.h>
+#include "predict/options/pass_sequencer.h"
+#include "predict/protocol/plugin_protocol.h"
 
-struct plan {
-    struct path path;
-    struct induction induction;
-    struct lanes lanes;
-    struct layout layout;
-    struct checks checks;
-    struct polynomial worthwhile;
-};
+#include <stdio.h>
 
-static struct layout_limits limits_of(const struct choices *wanted, unsigned vector_bytes)
+bool jam_is_placed_by_order(const struct choices *wanted)
 {
-    static const unsigned registers[] = {4, 2, 8};
-    return (struct layout_limits){vector_bytes, registers[wanted->of[KNOB_JAM_WIDTH]], false};
+    return choices_passes(wanted) & (1U << PASS_JAM | 1U << PASS_TILE);
 }
 
-/* The checks and the start of the jammed loops must be paid for by the cycles that those save. And
- * a processor already overlaps the iterations of the outer loop if they are short enough. */
-static bool find_least_trips(struct plan *plan)
+struct choices jam_choices_for_step(const struct choices *wanted, size_t pass)
 {
-    enum { MOST_COPIES = 96, CYCLES_TO_START = 16, CYCLES_TO_RESUME = 2, CYCLES_OVERLAPPED = 48 };
-    const struct layout *const layout = &plan->layout;
-    unsigned copies = 0;
-    for (unsigned i = 0; i < plan->checks.count; i++) {
-        const unsigned own = rewrite_copies_of(&plan->checks, &plan->checks.all[i]);
-        if (own > 1 && layout->wide > layout->narrow)
-            return false;
-        copies += own;
-    }
-    const double overhead = (CYCLES_TO_START + 2.0 * copies) / layout->wide + CYCLES_TO_RESUME;
-    double least = 1.5 * overhead / (layout->cycles_before - layout->cycles_after);
-    if (layout->group == 1 && least * layout->cycles_before < CYCLES_OVERLAPPED)
-        least = CYCLES_OVERLAPPED / layout->cycles_before;
-    least += plan->lanes.has_tail ? layout->wide : 0;
-    struct polynomial trips = polynomial_constant(1);
-    for (int loop = layout->main_loop; loop > 0; loop = plan->induction.nest->loops[loop].parent)
-        trips = polynomial_multiply(trips, induction_trips(&plan->induction, loop)->count);
-    plan->worthwhile = polynomial_plus(trips, -(int64_t)least - 1);
-    if (polynomial_is_constant(&plan->worthwhile) &&
-        polynomial_constant_term(&plan->worthwhile) >= 0)
-        plan->worthwhile = (struct polynomial){0};
-    return copies <= MOST_COPIES && !plan->worthwhile.is_invalid &&
-           (plan->worthwhile.count == 0 || !polynomial_is_constant(&plan->worthwhile));
+    struct choices step = *wanted;
+    step.of[KNOB_JAM] = 1;
+    if (pass != PASS_TILE || !step.of[KNOB_TILE])
+        step.of[KNOB_TILE] = pass == PASS_TILE;
+    return step;
 }
 
-static bool find_lanes(const struct nest *nest, unsigned loops, struct plan *plan)
+static struct nest_plan *plan_for(const struct jam_request *request, code_block header)
 {
-    if (!path_find(nest, loops, &plan->path))
-        return false;
-    memset(&plan->induction, 0, sizeof plan->induction);
-    memset(&plan->lanes, 0, sizeof plan->lanes);
-    induction_find(nest, &plan->path, &plan->induction);
-    return lanes_find(&plan->induction, &plan->lanes);
-}
-
-static bool make_plan(const struct nest *nest, unsigned loops, struct layout_limits limits,
-                      struct plan *plan)
-{
-    if (!find_lanes(nest, loops, plan) || !folding_is_unaffected(&plan->lanes))
-        return false;
-    /* Scalars keep more of the original order, so they may do where vectors cannot. */
-    for (; layout_choose(&plan->lanes, limits, &plan->layout); limits.scalars_only = true) {
-        memset(&plan->checks, 0, sizeof plan->checks);
-        checks_find(&plan->lanes, &plan->layout, &plan->checks);
-        overlap_add_checks(&plan->checks);
-        if (!plan->checks.is_hopeless && find_least_trips(plan))
-            return true;
-        if (plan->layout.group == 1)
-            break;
-    }
-    return false;
-}
-
-struct attempt {
-    struct nest nest;
-    struct plan plan;
-};
-
-/* Returns the best way to jam a loop, which the caller frees; or NULL. */
-static struct attempt *attempt_for(nest_source loop, struct layout_limits limits)
-{
-    struct attempt *const it = or_exit(calloc(1, sizeof *it));
-    unsigned best = 0;
-    double most = 0;
-    const bool is_read = nest_read(loop, &it->nest) && !it->nest.is_unreadable;
-    for (unsigned loops = 1; is_read && loops < it->nest.loop_count; loops++) {
-        if (make_plan(&it->nest, loops, limits, &it->plan) && it->plan.layout.saving > most) {
-            most = it->plan.layout.saving;
-            best = loops;
-        }
-    }
-    if (best && make_plan(&it->nest, best, limits, &it->plan))
-        return it;
-    free(it);
-    return NULL;
+    return nest_plan_best(header, request->wanted, request->vector_bytes);
 }
 
 static bool is_in_chosen_loop(const struct jam_candidate *candidates, size_t index)
@@ -112,54 +37,105 @@ static bool is_in_chosen_loop(const struct jam_candidate *candidates, size_t ind
     return false;
 }
 
-struct jam_outlook jam_choose(struct jam_candidate *candidates, size_t count,
-                              const struct choices *wanted, unsigned vector_bytes)
+bool jam_choose(const struct jam_request *request)
 {
     /* The deeper loop has the simpler checks, so it wins unless the other is clearly better. */
     const double margin = 1.1;
-    bool *const gains = or_exit(calloc(count + 1, sizeof *gains));
-    for (size_t i = count; i-- > 0;) {
+    struct jam_candidate *const candidates = request->candidates;
+    bool *const gains = or_exit(calloc(request->count + 1, sizeof *gains));
+    for (size_t i = request->count; i-- > 0;) {
         struct jam_candidate *const it = &candidates[i];
-        struct attempt *const attempt = attempt_for(it->loop, limits_of(wanted, vector_bytes));
-        it->is_chosen = attempt && attempt->plan.layout.saving > margin * it->saving;
+        struct nest_plan *const plan = plan_for(request, it->header);
+        it->is_chosen = plan && plan->layout.saving > margin * it->saving;
         if (it->is_chosen) {
-            it->saving = attempt->plan.layout.saving;
-            gains[i] = attempt->plan.layout.gains_from_wider_vectors;
+            it->saving = plan->layout.saving;
+            gains[i] = plan->layout.gains_from_wider_vectors;
         }
         if (it->parent != NEST_NONE)
             candidates[it->parent].saving += LAYOUT_TYPICAL_TRIPS * it->saving;
-        free(attempt);
+        free(plan);
     }
-    struct jam_outlook outlook = {0};
-    for (size_t i = 0; i < count; i++) {
+    bool any = false;
+    for (size_t i = 0; i < request->count; i++) {
         candidates[i].is_chosen &= !is_in_chosen_loop(candidates, i);
-        outlook.nests += candidates[i].is_chosen;
-        outlook.gains_from_wider_vectors |= candidates[i].is_chosen && gains[i];
+        any |= candidates[i].is_chosen && gains[i];
     }
     free(gains);
-    return outlook;
+    return any;
 }
 
-bool jam_apply(nest_source loop, const struct choices *wanted, unsigned vector_bytes)
+static void trace(const struct layout *layout, struct jam_result *result)
 {
-    struct attempt *attempt = attempt_for(loop, limits_of(wanted, vector_bytes));
-    if (attempt && small_nests_get_copy(loop, &attempt->plan.lanes, &attempt->plan.layout,
-                                        &attempt->plan.worthwhile)) {
-        free(attempt);
-        attempt = attempt_for(loop, limits_of(wanted, vector_bytes));
+    const struct nest_way way = nest_plan_way(layout);
+    char *end = result->trace + sprintf(result->trace, PROTOCOL_NEST_TRACE "%d", way.cluster);
+    for (size_t i = 0; i < NEST_FACT_COUNT; i++)
+        end += sprintf(end, ",%d", way.inputs.of[i]);
+}
+
+static void jam(const struct jam_request *request, code_block header, struct jam_result *result)
+{
+    struct nest_plan *plan = plan_for(request, header);
+    if (plan && small_nests_get_copy(&plan->lanes, &plan->layout, &plan->worthwhile)) {
+        free(plan);
+        plan = plan_for(request, header);
     }
-    if (attempt)
-        rewrite_nest(&attempt->plan.checks, &attempt->plan.worthwhile);
-    free(attempt);
-    return attempt != NULL;
+    if (plan) {
+        rewrite_nest(&plan->checks, &plan->worthwhile);
+        result->is_jammed = true;
+        if (!result->is_tiled)
+            trace(&plan->layout, result);
+    }
+    free(plan);
 }
 
-bool jam_is_around_dot_product(nest_source loop)
+/* The rows alone would be slower than the jammed middle loop. So if their copy of that loop turns
+ * out not to be jammed, they are never run. */
+static bool tile(const struct jam_request *request, const struct jam_candidate *middle,
+                 struct jam_result *result)
 {
-    struct attempt *const it = or_exit(calloc(1, sizeof *it));
-    const bool is = nest_read(loop, &it->nest) && !it->nest.is_unreadable &&
-                    it->nest.loop_count == 2 && find_lanes(&it->nest, 1, &it->plan) &&
-                    layout_is_dot_product(&it->plan.lanes, 1);
-    free(it);
+    struct nest_plan *const inner = plan_for(request, middle->header);
+    struct nest_plan *const rows =
+        inner ? tile_plan_rows(request->candidates[middle->parent].header, inner, request->wanted)
+              : NULL;
+    const bool is_rewritten = rows != NULL;
+    if (rows) {
+        const struct rewritten rewritten = rewrite_nest(&rows->checks, &rows->worthwhile);
+        struct nest_plan *const columns = tile_plan_columns(rewritten.last_loop, rows, inner);
+        if (columns) {
+            rewrite_nest(&columns->checks, &columns->worthwhile);
+            result->is_tiled = true;
+            trace(&rows->layout, result);
+        } else {
+            code_take_second_way(rewritten.gate);
+        }
+        free(columns);
+    }
+    free(rows);
+    free(inner);
+    return is_rewritten;
+}
+
+struct jam_result jam_apply(const struct jam_request *request)
+{
+    struct jam_result result = {0};
+    const struct jam_candidate *const end = request->candidates + request->count;
+    bool *const has_rows = or_exit(calloc(request->count + 1, sizeof *has_rows));
+    for (const struct jam_candidate *it = request->candidates; it < end; it++)
+        if (it->is_chosen && request->wanted->of[KNOB_TILE] && it->parent != NEST_NONE &&
+            !has_rows[it->parent])
+            has_rows[it->parent] = tile(request, it, &result);
+    free(has_rows);
+    for (const struct jam_candidate *it = request->candidates; it < end; it++)
+        if (it->is_chosen)
+            jam(request, it->header, &result);
+    return result;
+}
+
+bool jam_is_around_dot_product(code_block header)
+{
+    struct nest_plan *const plan = nest_plan_read(header);
+    const bool is = plan && plan->nest.loop_count == 2 && nest_plan_find_lanes(plan, 1) &&
+                    layout_is_dot_product(&plan->lanes, 1);
+    free(plan);
     return is;
 }

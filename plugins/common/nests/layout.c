@@ -5,12 +5,11 @@
 static const double issue_width = 4, load_ports = 2, arithmetic_ports = 3, store_forwarding = 6;
 /* An access that is in a new cache line in each iteration takes this many cycles more. */
 static const double new_line = 0.6;
-/* A smaller gain is within the error of the estimate. */
-static const double least_gain = 1.35;
 
 /* What an iteration does for one lane. */
 struct usage {
     double operations, loads, stores, divisions, new_lines;
+    double moves; /* those of the operations that put a scalar into a lane, or take it out of one */
     double streams; /* for all lanes: the places in memory that it walks through */
 };
 
@@ -286,9 +285,8 @@ static struct usage usage_of(struct lanes *lanes, const struct layout *layout, i
         const bool varies = lanes_vary(lanes, value);
         const bool is_vector = layout && layout_is_vector(lanes, layout, value);
         const double share = !varies ? once : is_vector ? 1.0 / layout->group : 1;
-        /* A scalar among vectors must be put into a lane, or be taken out of one. */
         if (layout && layout->group > 1 && varies && !is_vector && it->kind != NEST_COMPARISON)
-            usage.operations += 1.5;
+            usage.moves += 1.5;
         if (lanes->of[value].access)
             add_access(lanes, layout, lanes->of[value].access, share, &usage);
         else if (it->effort == NEST_DIVISION)
@@ -296,6 +294,7 @@ static struct usage usage_of(struct lanes *lanes, const struct layout *layout, i
         else if (it->effort != NEST_FREE)
             usage.operations += it->effort == NEST_MULTIPLY_ADD ? 2 * share : share;
     }
+    usage.operations += usage.moves;
     return usage;
 }
 
@@ -408,8 +407,71 @@ static bool has_independent_stores(const struct lanes *lanes, int loop)
     return true;
 }
 
-/* Fills in the rest of a layout that has its lanes, and returns how many times as fast it is. */
-static double estimate(struct lanes *lanes, struct layout *layout)
+static bool has_shared_access(const struct lanes *lanes)
+{
+    for (const struct access *it = lanes->accesses; it < lanes->accesses + lanes->access_count;
+         it++)
+        if (it->role == ROLE_SHARED)
+            return true;
+    return false;
+}
+
+static bool computes_floats(const struct lanes *lanes, int loop)
+{
+    const struct nest *const nest = lanes->induction->nest;
+    bool any = false;
+    for (int value = 0; value < (int)nest->value_count; value++)
+        any |= is_jammed_in(lanes, value, loop) && nest->values[value].type_class == NEST_FLOAT;
+    return any;
+}
+
+/* Whether all that differs between the lanes is loaded from neighbouring elements. */
+static bool has_adjacent_lanes(struct lanes *lanes, int loop)
+{
+    bool all = true;
+    for (const struct access *it = lanes->accesses; it < lanes->accesses + lanes->access_count;
+         it++)
+        all &= it->role != ROLE_PLAIN || !is_jammed_in(lanes, it->value, loop) ||
+               !lanes_vary_in(lanes, &it->address) ||
+               is_next_element(lanes_stride(lanes, &it->address),
+                               lanes->induction->nest->values[it->value].bytes);
+    return all;
+}
+
+static void describe_main_loop(struct lanes *lanes, struct layout *layout)
+{
+    const int loop = layout->main_loop;
+    const struct recurrences ties = recurrences_of(lanes, loop);
+    const struct usage usage = usage_of(lanes, layout, loop);
+    double *const facts = layout->facts;
+    layout->cluster = !ties.prevent_vectors_before      ? NEST_CLUSTER_FREE
+                      : has_adjacent_lanes(lanes, loop) ? NEST_CLUSTER_ADJACENT
+                                                        : NEST_CLUSTER_STRIDED;
+    facts[NEST_FACT_VECTORS] = layout->group > 1;
+    facts[NEST_FACT_WIDTH_2] = layout->wide <= 2 * layout->group;
+    facts[NEST_FACT_WIDTH_8] = layout->wide == 8 * layout->group;
+    facts[NEST_FACT_CYCLES_BEFORE] = layout->cycles_before;
+    facts[NEST_FACT_CYCLES_AFTER] = layout->cycles_after;
+    facts[NEST_FACT_LATENCY] = ties.before;
+    facts[NEST_FACT_OPERATIONS] = usage.operations;
+    facts[NEST_FACT_LOADS] = usage.loads;
+    facts[NEST_FACT_STORES] = usage.stores;
+    facts[NEST_FACT_DIVISIONS] = usage.divisions;
+    facts[NEST_FACT_NEW_LINES] = usage.new_lines;
+    facts[NEST_FACT_STREAMS] = usage.streams;
+    facts[NEST_FACT_MOVES] = usage.moves;
+    facts[NEST_FACT_CARRIED] = ties.count;
+    facts[NEST_FACT_FLOATS] = computes_floats(lanes, loop);
+    facts[NEST_FACT_ELEMENT] = widest_element(lanes, loop);
+    facts[NEST_FACT_TAIL] = lanes->has_tail;
+    facts[NEST_FACT_SHARED_ROW] = has_shared_access(lanes);
+    facts[NEST_FACT_VECTORISED] = speed_of_original(lanes, layout, loop, &ties) > 1;
+    facts[NEST_FACT_DEEP] = lanes->induction->nest->loops[loop].parent != 0;
+    facts[NEST_FACT_ACCESSES] = lanes->access_count;
+}
+
+/* Fills in the rest of a layout that has its lanes. */
+static void estimate(struct lanes *lanes, struct layout *layout)
 {
     enum { CYCLES_TO_RESUME = 3 };
     const struct nest *const nest = lanes->induction->nest;
@@ -448,7 +510,9 @@ static double estimate(struct lanes *lanes, struct layout *layout)
         }
     }
     layout->saving = before - after;
-    return before / after;
+    layout->facts[NEST_FACT_ESTIMATE] = before / after;
+    if (layout->main_loop > 0)
+        describe_main_loop(lanes, layout);
 }
 
 /* Each lane or vector takes registers for what it carries, and x86-64 has sixteen. */
@@ -470,15 +534,6 @@ static unsigned registers_for(struct lanes *lanes, unsigned most)
     return most;
 }
 
-static bool has_shared_access(const struct lanes *lanes)
-{
-    for (const struct access *it = lanes->accesses; it < lanes->accesses + lanes->access_count;
-         it++)
-        if (it->role == ROLE_SHARED)
-            return true;
-    return false;
-}
-
 /* Such an address is checked for each lane, so their number must be small and fixed. */
 static bool has_irregular_address(struct lanes *lanes, bool in_rest)
 {
@@ -490,30 +545,26 @@ static bool has_irregular_address(struct lanes *lanes, bool in_rest)
     return false;
 }
 
-bool layout_choose(struct lanes *lanes, struct layout_limits limits, struct layout *layout)
+bool layout_make(struct lanes *lanes, struct layout_request request, struct layout *layout)
 {
-    const unsigned registers = registers_for(lanes, limits.registers);
+    const unsigned registers = registers_for(lanes, request.registers);
     const unsigned known = induction_outer_trips(lanes->induction);
     const unsigned likely = known ? known : lanes->induction->nest->loops[0].likely_trips;
     const unsigned most = likely && likely < LAYOUT_MOST_LANES ? likely : LAYOUT_MOST_LANES;
     *layout = (struct layout){
-        .vector_bytes = limits.vector_bytes, .group = 1, .wide = registers, .narrow = registers};
-    struct layout vectors = *layout;
-    double gain = registers <= most ? estimate(lanes, layout) : 0;
-
-    vectors.group = vectors.narrow = limits.vector_bytes / widest_element(lanes, NEST_NONE);
-    for (vectors.wide = vectors.group * registers; vectors.wide > most;)
-        vectors.wide /= 2;
-    if (has_irregular_address(lanes, true))
-        vectors.wide = vectors.narrow =
-            vectors.wide > vectors.group ? 2 * vectors.group : vectors.wide;
-    if (!limits.scalars_only && vectors.group > 1 && vectors.wide >= vectors.group &&
-        !has_shared_access(lanes) && !has_irregular_address(lanes, false)) {
-        const double with_vectors = estimate(lanes, &vectors);
-        if (with_vectors > gain) {
-            gain = with_vectors;
-            *layout = vectors;
-        }
+        .vector_bytes = request.vector_bytes, .group = 1, .wide = registers, .narrow = registers};
+    if (request.in_vectors) {
+        layout->group = layout->narrow = request.vector_bytes / widest_element(lanes, NEST_NONE);
+        if (layout->group <= 1 || has_shared_access(lanes) || has_irregular_address(lanes, false))
+            return false;
+        for (layout->wide = layout->group * registers; layout->wide > most;)
+            layout->wide /= 2;
+        if (has_irregular_address(lanes, true))
+            layout->wide = layout->narrow =
+                layout->wide > layout->group ? 2 * layout->group : layout->wide;
     }
-    return gain >= least_gain && layout->main_loop > 0;
+    if (layout->wide > most || layout->wide < layout->group)
+        return false;
+    estimate(lanes, layout);
+    return true;
 }

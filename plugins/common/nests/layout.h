@@ -1,16 +1,17 @@
-/* Chooses how the lanes run side by side, as scalars or in vectors, from an estimate of the cycles
- * that the inner loops take either way. */
+/* A way for the lanes to run side by side, as scalars or in vectors, with an estimate of the cycles
+ * that the inner loops then take. */
 #ifndef MLCC_PLUGINS_COMMON_NESTS_LAYOUT_H
 #define MLCC_PLUGINS_COMMON_NESTS_LAYOUT_H
 
 #include "plugins/common/nests/lanes.h"
+#include "predict/options/policy.h"
 
 enum { LAYOUT_MOST_LANES = 32, LAYOUT_MOST_REGISTERS = 8 };
 
-struct layout_limits {
-    unsigned vector_bytes; /* 0 rules out vectors */
+struct layout_request {
+    unsigned vector_bytes; /* the processor's, or 0 */
     unsigned registers;    /* how many scalars or vectors a value may have */
-    bool scalars_only;     /* the compiler may still vectorise them */
+    bool in_vectors;       /* the compiler may still vectorise scalars */
 };
 
 struct layout {
@@ -25,13 +26,15 @@ struct layout {
     int main_loop;
     double cycles_before, cycles_after;
     double saving; /* in cycles for an iteration of the outer loop */
+    enum nest_cluster cluster;
+    double facts[NEST_FACT_COUNT];
 };
 
 /* How often an inner loop is taken to run, if that is not known. */
 enum { LAYOUT_TYPICAL_TRIPS = 256 };
 
-/* Fails if no layout is expected to pay. */
-bool layout_choose(struct lanes *lanes, struct layout_limits limits, struct layout *layout);
+/* Fails if the nest cannot be laid out so. It may get fewer registers than it asks for. */
+bool layout_make(struct lanes *lanes, struct layout_request request, struct layout *layout);
 
 /* Whether an inner loop sums the products of short integers from consecutive elements, for which
  * vectors have one instruction. That pays only if the loop is known to end in few scalar

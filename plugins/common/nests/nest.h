@@ -112,17 +112,15 @@ struct nest {
     struct nest_loop loops[NEST_MOST_LOOPS];
 };
 
-typedef struct nest_source_tag *nest_source; /* one of the compiler's loops */
-
 /* Each plugin defines these two. The first fills in a zeroed `nest`, and fails if that cannot
- * describe the loop. The second says whether two loads or stores may touch the same memory, in any
- * iterations. It goes by their types only if `by_type` is set. */
-bool nest_read(nest_source loop, struct nest *nest);
+ * describe the loop with this header. The second says whether two loads or stores may touch the
+ * same memory, in any iterations. It goes by their types only if `by_type` is set. */
+bool nest_read(code_block header, struct nest *nest);
 bool nest_may_alias(const struct nest_value *one, const struct nest_value *other, bool by_type);
 
 /* Each plugin defines this too. It has the block `before` a loop go to a new copy of that if the
  * condition holds. Call between code_begin() and code_end(). */
-void nest_copy(nest_source loop, code_block before, code_value condition);
+void nest_copy(code_block header, code_block before, code_value condition);
 
 /* For the readers. If there is no room, these set `is_unreadable` and return a valid index. All the
  * inputs of a value must be added together. */

@@ -322,6 +322,13 @@ static bool leaves_its_place(const struct checks *checks, const struct access *a
     return access->role != ROLE_PLAIN || !lanes_vary_in(checks->lanes, &access->address);
 }
 
+/* Two rows of one matrix that all lanes update, as in a tile. */
+static bool are_shared_rows(const struct access *one, const struct access *other)
+{
+    const struct polynomial distance = polynomial_subtract(other->address, one->address);
+    return one->role == ROLE_SHARED && other->role == ROLE_SHARED && is_long(&distance);
+}
+
 /* `one` is in the same stage as `other`, or in a later one. */
 static void separate(struct checks *checks, const struct access *one, const struct access *other)
 {
@@ -339,7 +346,7 @@ static void separate(struct checks *checks, const struct access *one, const stru
         require_apart(&pair, PAIRING_LATER,
                       one->role == ROLE_SHARED ? ITERATIONS_EARLIER : ITERATIONS_ANY);
     } else if (is_one_stage && pair.is_one_array && pair.has_same_lane_stride &&
-               lane_stride.count == 0) {
+               lane_stride.count == 0 && !are_shared_rows(one, other)) {
         /* Each lane sweeps over the same part of an array, as the steps of a simulation do. */
         checks->is_hopeless = true;
     } else if (!pair.is_one_array && one != other && !is_one_stage) {

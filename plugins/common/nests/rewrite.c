@@ -14,6 +14,7 @@ struct rewrite {
     const struct path *path;
     const struct layout *layout;
     code_block header, original, resume, failure;
+    struct rewritten result;
     /* The lanes that are waiting or, if it is negative, the iterations until the next try. */
     code_variable state;
     code_variable jammed_trips; /* of a loop with a tail */
@@ -154,17 +155,17 @@ static code_block block_that_waits(const struct rewrite *rewrite, int64_t iterat
     return block;
 }
 
-static void write_version(const struct rewrite *rewrite, const struct writer *checked,
+static void write_version(struct rewrite *rewrite, const struct writer *checked,
                           unsigned lane_count, const code_value *trips)
 {
     struct writer *const writer = writer_copy(checked);
-    body_write(writer, lane_count, trips, rewrite->buffers);
+    rewrite->result.last_loop = body_write(writer, lane_count, trips, rewrite->buffers);
     free(writer);
     code_set(rewrite->state, code_number(lane_count));
     code_jump(rewrite->resume);
 }
 
-static void write_versions(const struct rewrite *rewrite, const struct writer *checked,
+static void write_versions(struct rewrite *rewrite, const struct writer *checked,
                            code_value is_narrow, const code_value *trips)
 {
     if (is_narrow) {
@@ -191,6 +192,11 @@ static void write_try(struct rewrite *rewrite, code_block start,
     writer->lanes = rewrite->lanes;
     writer->layout = layout;
     code_continue_in(start);
+    if (layout->cluster == NEST_CLUSTER_TILE) {
+        rewrite->result.gate = start;
+        go_on_if(rewrite, code_compute(CODE_EQUAL, code_get(rewrite->state), code_number(0)), true,
+                 rewrite->failure);
+    }
     for (unsigned i = 0; i < rewrite->path->length; i++) {
         const struct nest_block *const block = &nest->blocks[rewrite->path->blocks[i]];
         const int target = rewrite->path->guarded[rewrite->path->blocks[i]];
@@ -304,7 +310,7 @@ static code_block make_join(struct rewrite *rewrite)
     return join;
 }
 
-void rewrite_nest(struct checks *checks, const struct polynomial *worthwhile)
+struct rewritten rewrite_nest(struct checks *checks, const struct polynomial *worthwhile)
 {
     const struct nest *const nest = checks->lanes->induction->nest;
     struct rewrite *const rewrite = or_exit(calloc(1, sizeof *rewrite));
@@ -338,5 +344,7 @@ void rewrite_nest(struct checks *checks, const struct polynomial *worthwhile)
     write_try(rewrite, try, worthwhile);
     write_resume(rewrite, join);
     code_end();
+    const struct rewritten result = rewrite->result;
     free(rewrite);
+    return result;
 }

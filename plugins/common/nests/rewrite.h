@@ -11,7 +11,12 @@
 /* The lanes or pairs of lanes that a check is written for. */
 unsigned rewrite_copies_of(struct checks *checks, const struct check *check);
 
+struct rewritten {
+    code_block last_loop; /* the header of the jammed copy of the path's last loop */
+    code_block gate;      /* for a tile, a block whose second way goes round the jammed code */
+};
+
 /* `worthwhile` is negative, in lane 0, if the inner loops are too short for jamming to pay. */
-void rewrite_nest(struct checks *checks, const struct polynomial *worthwhile);
+struct rewritten rewrite_nest(struct checks *checks, const struct polynomial *worthwhile);
 
 #endif

@@ -27,7 +27,7 @@ static struct polynomial trips_beyond(struct induction *induction, int64_t least
                                   : polynomial_plus(trips->count, -least));
 }
 
-bool small_nests_get_copy(nest_source loop, struct lanes *lanes, const struct layout *layout,
+bool small_nests_get_copy(struct lanes *lanes, const struct layout *layout,
                           const struct polynomial *worthwhile)
 {
     struct induction *const induction = lanes->induction;
@@ -59,7 +59,8 @@ bool small_nests_get_copy(nest_source loop, struct lanes *lanes, const struct la
     free(writer);
     if (!before)
         return false;
-    nest_copy(loop, before, code_compute(CODE_LESS, any_negative, code_number(0)));
+    nest_copy(induction->nest->blocks[0].original, before,
+              code_compute(CODE_LESS, any_negative, code_number(0)));
     code_end();
     return true;
 }

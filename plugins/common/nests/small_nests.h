@@ -7,7 +7,7 @@
 
 /* Makes that copy, if the nest's size is known when it starts and is not a constant. The loop must
  * then be read again. `worthwhile` is as for rewrite_nest(). */
-bool small_nests_get_copy(nest_source loop, struct lanes *lanes, const struct layout *layout,
+bool small_nests_get_copy(struct lanes *lanes, const struct layout *layout,
                           const struct polynomial *worthwhile);
 
 #endif

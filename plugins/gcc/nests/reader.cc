@@ -510,9 +510,9 @@ tree object_of(const nest_value *access)
 
 // NOLINTEND(misc-no-recursion)
 
-bool nest_read(nest_source loop, struct nest *nest)
+bool nest_read(code_block header, struct nest *nest)
 {
-    return nest_reader(loop_of(loop), nest).read();
+    return nest_reader(block_of(header)->loop_father, nest).read();
 }
 
 // The oracle compares offsets too, which holds only within one iteration. So this asks it only for

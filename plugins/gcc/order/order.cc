@@ -2,6 +2,7 @@
 
 #include "plugins/gcc/features/ir_features.h"
 #include "plugins/gcc/features/ir_work.h"
+#include "plugins/gcc/nests/jam.h"
 
 static tree add_operand(tree *operand, int *, void *data)
 {
@@ -136,6 +137,8 @@ void find_all_instances()
 {
     if (replaceable)
         return;
+    for (const size_t pass : {PASS_JAM, PASS_TILE})
+        instances[pass] = jam_make_step(pass);
     find_instances();
     find_earlier_instances(g->get_passes()->all_passes);
 }

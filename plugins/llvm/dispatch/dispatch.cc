@@ -114,7 +114,7 @@ void dispatch_settle(llvm::Module &module, llvm::ModuleAnalysisManager &analyses
         if (entry.second.pays && entry.second.original) {
             function_state &state =
                 function_state_of(*llvm::cast<llvm::Function>(entry.second.original));
-            for (const size_t knob : {KNOB_DISPATCH, KNOB_JAM, KNOB_JAM_WIDTH})
+            for (const size_t knob : {KNOB_DISPATCH, KNOB_JAM, KNOB_JAM_WIDTH, KNOB_TILE})
                 state.applied.of[knob] |= function_state_of(version).applied.of[knob];
             return false;
         }

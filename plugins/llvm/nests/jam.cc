@@ -11,11 +11,6 @@ namespace
 
 enum { AVX2_BYTES = 32 };
 
-struct jam_choice {
-    jam_outlook outlook = {};
-    llvm::SmallVector<llvm::BasicBlock *, 4> headers;
-};
-
 bool is_cold(const llvm::Loop &loop, llvm::FunctionAnalysisManager &analyses)
 {
     llvm::Function &function = *loop.getHeader()->getParent();
@@ -27,31 +22,26 @@ bool is_cold(const llvm::Loop &loop, llvm::FunctionAnalysisManager &analyses)
     return count && *count == 0;
 }
 
-jam_choice choose_nests(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
-                        const choices &wanted, unsigned vector_bytes)
+jam_request request_for(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
+                        const choices &wanted, unsigned vector_bytes,
+                        std::vector<jam_candidate> *candidates)
 {
-    jam_choice choice;
     if (!wanted.of[KNOB_JAM] || wanted.of[KNOB_SMALL] || function.hasOptSize() ||
         function.getParent()->getDataLayout().getPointerSizeInBits() != 64)
-        return choice;
+        return {nullptr, 0, &wanted, vector_bytes};
     code_select_function(function);
     nest_reader_use(analyses);
     const llvm::LoopInfo &loops = analyses.getResult<llvm::LoopAnalysis>(function);
-    llvm::SmallVector<jam_candidate, 8> candidates;
     llvm::DenseMap<const llvm::Loop *, int> indexes;
     for (llvm::Loop *const loop : loops.getLoopsInPreorder()) {
         if (loop->isInnermost() || is_cold(*loop, analyses))
             continue;
         const auto parent = indexes.find(loop->getParentLoop());
-        candidates.push_back({to_code<nest_source>(loop->getHeader()),
-                              parent == indexes.end() ? NEST_NONE : parent->second, false, 0});
-        indexes[loop] = static_cast<int>(candidates.size()) - 1;
+        candidates->push_back({to_code<code_block>(loop->getHeader()),
+                               parent == indexes.end() ? NEST_NONE : parent->second, false, 0});
+        indexes[loop] = static_cast<int>(candidates->size()) - 1;
     }
-    choice.outlook = jam_choose(candidates.data(), candidates.size(), &wanted, vector_bytes);
-    for (const jam_candidate &it : candidates)
-        if (it.is_chosen)
-            choice.headers.push_back(from_code<llvm::BasicBlock>(it.loop));
-    return choice;
+    return {candidates->data(), candidates->size(), &wanted, vector_bytes};
 }
 
 } // namespace
@@ -59,15 +49,14 @@ jam_choice choose_nests(llvm::Function &function, llvm::FunctionAnalysisManager 
 bool jam_gains_from_avx2(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
                          const choices &wanted)
 {
-    return choose_nests(function, analyses, wanted, AVX2_BYTES).outlook.gains_from_wider_vectors;
+    std::vector<jam_candidate> candidates;
+    const jam_request request = request_for(function, analyses, wanted, AVX2_BYTES, &candidates);
+    return jam_choose(&request);
 }
 
-void jam_nests(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
-               function_state &state)
+static bool jam_as(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
+                   const choices &wanted, function_state &state)
 {
-    const choices &wanted = state.wanted;
-    if (!wanted.of[KNOB_JAM])
-        return;
     const uint64_t bits = analyses.getResult<llvm::TargetIRAnalysis>(function)
                               .getRegisterBitWidth(llvm::TargetTransformInfo::RGK_FixedWidthVector)
                               .getKnownMinValue();
@@ -75,13 +64,30 @@ void jam_nests(llvm::Function &function, llvm::FunctionAnalysisManager &analyses
         wanted.of[KNOB_VECTORIZE] || function.hasFnAttribute(llvm::Attribute::NoImplicitFloat)
             ? 0
             : std::min<unsigned>(bits / 8, AVX2_BYTES);
-    for (llvm::BasicBlock *const header :
-         choose_nests(function, analyses, wanted, vector_bytes).headers) {
-        const bool is_jammed = jam_apply(to_code<nest_source>(header), &wanted, vector_bytes);
+    std::vector<jam_candidate> candidates;
+    const jam_request request = request_for(function, analyses, wanted, vector_bytes, &candidates);
+    jam_choose(&request);
+    const jam_result result = jam_apply(&request);
+    if (llvm::any_of(candidates, [](const jam_candidate &it) { return it.is_chosen; }))
         analyses.invalidate(function, llvm::PreservedAnalyses::none());
-        if (!is_jammed)
-            continue;
-        state.applied.of[KNOB_JAM] = wanted.of[KNOB_JAM];
-        state.applied.of[KNOB_JAM_WIDTH] = wanted.of[KNOB_JAM_WIDTH];
-    }
+    state.is_jammed = result.is_jammed;
+    state.nest_trace = job.traces ? result.trace : "";
+    state.applied.of[KNOB_JAM_WIDTH] = result.is_jammed ? state.wanted.of[KNOB_JAM_WIDTH] : 0;
+    state.applied.of[KNOB_TILE] = result.is_tiled ? state.wanted.of[KNOB_TILE] : 0;
+    return result.is_jammed;
+}
+
+void jam_nests(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
+               function_state &state)
+{
+    if (state.wanted.of[KNOB_JAM] && !jam_is_placed_by_order(&state.wanted) &&
+        jam_as(function, analyses, state.wanted, state))
+        state.applied.of[KNOB_JAM] = state.wanted.of[KNOB_JAM];
+}
+
+void jam_run_step(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
+                  function_state &state, size_t pass)
+{
+    if (!state.is_jammed)
+        jam_as(function, analyses, jam_choices_for_step(&state.wanted, pass), state);
 }

@@ -12,4 +12,8 @@ bool jam_gains_from_avx2(llvm::Function &function, llvm::FunctionAnalysisManager
 void jam_nests(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
                function_state &state);
 
+// The same, as the step PASS_JAM or PASS_TILE of an order.
+void jam_run_step(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
+                  function_state &state, size_t pass);
+
 #endif

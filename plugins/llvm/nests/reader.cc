@@ -1,6 +1,7 @@
 // Reads a loop of LLVM's IR into the form of plugins/common/nests/nest.h.
 #include "plugins/llvm/nests/reader.h"
 
+#include <llvm/Analysis/TypeBasedAliasAnalysis.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -422,10 +423,11 @@ class nest_reader
     llvm::DenseMap<const llvm::Value *, int> value_indexes;
 };
 
-// A loop is known by its header, which outlasts the analyses.
-llvm::Loop *loop_at(nest_source loop)
+llvm::Loop *loop_at(code_block loop)
 {
     auto *const header = from_code<llvm::BasicBlock>(loop);
+    if (code_take_changed())
+        reader_analyses->invalidate(*header->getParent(), llvm::PreservedAnalyses::none());
     return reader_analyses->getResult<llvm::LoopAnalysis>(*header->getParent()).getLoopFor(header);
 }
 
@@ -447,12 +449,12 @@ void nest_reader_use(llvm::FunctionAnalysisManager &analyses)
     reader_analyses = &analyses;
 }
 
-bool nest_read(nest_source loop, struct nest *nest)
+bool nest_read(code_block header, struct nest *nest)
 {
-    return nest_reader(loop_at(loop), nest).read();
+    return nest_reader(loop_at(header), nest).read();
 }
 
-void nest_copy(nest_source loop, code_block before, code_value condition)
+void nest_copy(code_block loop, code_block before, code_value condition)
 {
     auto *const header = from_code<llvm::BasicBlock>(loop);
     llvm::Function &function = *header->getParent();
@@ -477,19 +479,20 @@ void nest_copy(nest_source loop, code_block before, code_value condition)
     from_code<llvm::BasicBlock>(before)->getTerminator()->eraseFromParent();
     code_branch(condition, 30, to_code<code_block>(llvm::cast<llvm::BasicBlock>(copies[header])),
                 to_code<code_block>(header));
-    reader_analyses->invalidate(function, llvm::PreservedAnalyses::none());
 }
 
-// LLVM compares two phis or selects input by input, which holds only within one iteration.
+// LLVM compares two phis or selects input by input, which holds only within one iteration. So only
+// their types can tell them apart.
 bool nest_may_alias(const nest_value *one, const nest_value *other, bool by_type)
 {
     const llvm::MemoryLocation first = whole_object_of(one, by_type);
     const llvm::MemoryLocation second = whole_object_of(other, by_type);
-    if (llvm::isa<llvm::PHINode, llvm::SelectInst>(first.Ptr) &&
-        llvm::isa<llvm::PHINode, llvm::SelectInst>(second.Ptr))
-        return true;
-    return !reader_analyses
-                ->getResult<llvm::AAManager>(
-                    *from_code<llvm::Instruction>(one->statement)->getFunction())
-                .isNoAlias(first, second);
+    llvm::Function &function = *from_code<llvm::Instruction>(one->statement)->getFunction();
+    if (!llvm::isa<llvm::PHINode, llvm::SelectInst>(first.Ptr) ||
+        !llvm::isa<llvm::PHINode, llvm::SelectInst>(second.Ptr))
+        return !reader_analyses->getResult<llvm::AAManager>(function).isNoAlias(first, second);
+    llvm::TypeBasedAAResult types = llvm::TypeBasedAA().run(function, *reader_analyses);
+    llvm::AAResults only_types(reader_analyses->getResult<llvm::TargetLibraryAnalysis>(function));
+    only_types.addAAResult(types);
+    return !only_types.isNoAlias(first, second);
 }

@@ -1,6 +1,7 @@
 #include "plugins/llvm/order/order.h"
 
 #include "plugins/llvm/features/ir_features.h"
+#include "plugins/llvm/nests/jam.h"
 #include "plugins/llvm/safety/diagnostics.h"
 
 // A hash of the function's instructions and edges, which -g does not change.
@@ -47,7 +48,8 @@ void order_prepare(llvm::PassBuilder &builder, function_state &state)
     const uint64_t wanted = choices_passes(&state.wanted);
     uint64_t available = 0;
     for (size_t pass = 0; pass < PASS_COUNT; pass++)
-        if (wanted >> pass & 1 && (pipelines[pass] || make_pipeline(builder, pass)))
+        if (wanted >> pass & 1 &&
+            (pass <= PASS_TILE || pipelines[pass] || make_pipeline(builder, pass)))
             available |= uint64_t{1} << pass;
     pass_driver_start(&state.driver, &state.wanted, state.needs_stock || state.stock_always_runs,
                       available);
@@ -68,6 +70,10 @@ void order_run(function_state &state, llvm::Function &function,
         state.applied.order = pass_sequencer_order(&state.driver.sequencer);
         if (pass == PASS_STOCK)
             break;
+        if (pass <= PASS_TILE) {
+            jam_run_step(function, analyses, state, pass);
+            continue;
+        }
         const bool untouched = pipelines[pass]->run(function, analyses).areAllPreserved();
         // A release build of Clang does not verify its IR. After this error the wrapper runs the
         // plain compile.

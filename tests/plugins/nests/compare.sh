@@ -8,7 +8,7 @@ nests_differ() (
     set -e
     # shellcheck disable=SC2154 # the caller's
     "$nest_program" "$1" "$2" >nests.c
-    printf '*:* = -fjam-loops %s %s\n' "$(nth "$1" '' '' -fjam-width=2 '' -fjam-width=8)" \
+    printf '*:* = -fjam-loops %s %s %s\n' "$(nth $(($1 / 2)) -ftile-loops=2 -ftile-loops=4)" "$(nth "$1" '' '' -fjam-width=2 '' -fjam-width=8)" \
         "$(nth "$1" '-fvect-cost-model=dynamic -fdispatch=avx2' '' '-fvect-cost-model=dynamic -fdispatch=avx2')" >mlcc.plan
     options="-w $(nth "$1" -O2 '-O2 -g' '-O2 -fno-strict-aliasing' -O3 -O2 '-O2 -fwrapv' '-O2 -fPIC')"
     case $3 in gcc*) checks=-fchecking ;; *) checks= ;; esac
