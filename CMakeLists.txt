@@ -74,7 +74,7 @@ mlcc_library(measure FOLDERS measure USES extract predict cache dependency::pcre
 # These two parts of train/ need no XGBoost, and the subcommands use them in a lean build too.
 mlcc_library(neat FOLDERS train/neat USES predict m)
 mlcc_library(registry FOLDERS train/registry USES predict cache)
-mlcc_library(profile FOLDERS profile USES measure)
+mlcc_library(profile FOLDERS profile USES measure dependency::dw)
 mlcc_library(tune FOLDERS tune USES measure profile neat)
 mlcc_library(cli FOLDERS cli EXCEPT cli/retrain USES tune bundles registry dependency::jansson)
 

@@ -234,10 +234,36 @@ void strings_sort(struct strings *list)
         qsort(list->items, list->count, sizeof *list->items, compare_strings);
 }
 
+/* The index of the first string that is not before `string`. */
+static size_t lower_bound(const struct strings *sorted, const char *string)
+{
+    size_t first = 0;
+    for (size_t end = sorted->count; first < end;) {
+        const size_t middle = first + (end - first) / 2;
+        if (strcmp(sorted->items[middle], string) < 0)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}
+
+size_t strings_sorted_index(const struct strings *sorted, const char *string)
+{
+    const size_t index = lower_bound(sorted, string);
+    return index < sorted->count && string_equal(sorted->items[index], string) ? index
+                                                                               : sorted->count;
+}
+
 bool strings_sorted_contain(const struct strings *sorted, const char *string)
 {
-    return sorted->count > 0 &&
-           bsearch(&string, sorted->items, sorted->count, sizeof *sorted->items, compare_strings);
+    return strings_sorted_index(sorted, string) < sorted->count;
+}
+
+const char *strings_sorted_after(const struct strings *sorted, const char *prefix)
+{
+    const size_t index = lower_bound(sorted, prefix);
+    return index < sorted->count ? string_after(sorted->items[index], prefix) : NULL;
 }
 
 void strings_sort_unique(struct strings *list)

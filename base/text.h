@@ -61,8 +61,11 @@ size_t strings_index(const struct strings *list, const char *string);
 void strings_sort(struct strings *list);
 /* Sorts the list, and keeps one of each string. */
 void strings_sort_unique(struct strings *list);
-/* Like strings_contain(), by a binary search of a sorted list. */
+/* Like strings_index() and strings_contain(), by a binary search of a sorted list. */
+size_t strings_sorted_index(const struct strings *sorted, const char *string);
 bool strings_sorted_contain(const struct strings *sorted, const char *string);
+/* The first string of a sorted list that starts with `prefix`, without that; or NULL. */
+const char *strings_sorted_after(const struct strings *sorted, const char *prefix);
 /* The non-empty pieces of `string` between any of `separators`. */
 struct strings strings_split(const char *string, const char *separators);
 char *strings_join(const struct strings *list, const char *separator);

@@ -51,6 +51,11 @@
  * COUNTS is the base name of GCC's file of counts. FILE is absolute and escaped. */
 #define TRIAL_COUNTED "counted"
 
+/* If this is set in such a build, each compile also appends the plugin's `graph` lines to this
+ * file, without that word. */
+#define TRIAL_GRAPHS_VARIABLE "MLCC_TRIAL_GRAPHS"
+#define TRIAL_GRAPHS "graphs"
+
 /* Each process of such a program appends a line to this file when it starts and when its counts are
  * saved: one of these characters, its id, a space and its name. */
 #define TRIAL_PROCESSES "processes"

@@ -15,6 +15,7 @@ static bool add_plugin(struct call *call, struct child *child)
                              .lto = call->command.lto,
                              .relaxed = call->relaxed,
                              .hot_lines = call->mode.hot_lines,
+                             .graphs = call->mode.reports_graphs,
                              .trace = call->mode.traces_passes};
     for (size_t i = 0; i < call->unit_count; i++) {
         const struct unit *const unit = &call->units[i];

@@ -33,6 +33,7 @@ struct call_mode {
     const char *counts_folder; /* if set, a file that would use a profile writes one there */
     bool atomic_counters;
     const char *sweep;     /* candidates to compile under, for each function's size; or NULL */
+    bool reports_graphs;   /* an instrumented compile describes each function's flow graph */
     bool traces_passes;    /* records have each function's way through its passes */
     struct text hot_lines; /* for the plugin's job */
 };

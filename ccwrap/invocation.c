@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 static const char subcommands[] =
-    "check clean compare config doctor exec explain export help import "
+    "check clean compare config doctor eject exec explain export help import "
     "profile report run stamp stats tune version";
 
 static bool is_own_name(const char *name)

@@ -77,7 +77,7 @@ struct unit_job job_make(const struct call *call, const struct unit_setup *setup
         text_append(&job.lines, analysis->profile_line.data, analysis->profile_line.length);
         plugin_job_decision(&job.lines, &for_file, false);
         if (analysis->has_opaque_math)
-            plugin_job_opaque_math(&job.lines);
+            plugin_job_opaque_math(&job.lines, analysis->plain_math);
         if (analysis->rounding_is_assumed)
             plugin_job_exact(&job.lines,
                              call->command.lto || file_decision_has(&analysis->file, KNOB_LTO));

@@ -74,6 +74,7 @@ struct unit_analysis {
     struct probe probe;
     struct rounding_report rounding; /* see ccwrap/verify/floating_point.h */
     bool has_opaque_math;            /* see ccwrap/verify/opaque_math.h */
+    const char *plain_math;          /* likewise; NULL if all its functions can have opaque calls */
     bool rounding_is_assumed;        /* the compile itself is to check the file's decision */
 
     struct file_decision file;

@@ -68,7 +68,7 @@ static int run(const struct cli *cli)
     const struct project project = cli_project_of_build(cli);
     const struct coverage coverage = coverage_measure(project.plan_path, &project.settings);
     const char *reason = missing_allocator(&project);
-    reason = reason ? reason : coverage.reason;
+    reason = reason ? reason : coverage.reason ? coverage.reason : coverage.bypassed_link;
     if (!reason && coverage.covered < minimum - 1e-9)
         reason = string_format("only %.1f%% is covered, and the minimum is %g%%; run 'mlcc "
                                "profile' again, or 'mlcc tune --refresh' for a tuned plan",

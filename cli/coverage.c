@@ -1,10 +1,11 @@
 #include "cli/coverage.h"
 
 #include "base/arena.h"
+#include "base/compiler/identity.h"
 #include "base/error.h"
 #include "base/files/file.h"
 #include "base/files/path.h"
-#include "cli/latest_builds.h"
+#include "cli/link_coverage.h"
 #include "extract/names.h"
 #include "predict/plan/plan.h"
 #include "predict/profile_format/profile_table.h"
@@ -61,20 +62,17 @@ static const char *why_without_profile(const struct build_record *build)
                : "it was rewritten, removed or renamed, or is not built";
 }
 
-/* The builds' "ID:PERCENT" items, with three digits so that an id's best one sorts last. */
+/* "ID:LOST" for the lines that the builds used, with three digits so that an id's best use sorts
+ * first. */
 static struct strings covered_items(const struct latest_builds *builds)
 {
     struct strings all = {0};
     for (size_t i = 0; i < builds->count; i++) {
-        const struct strings items =
-            strings_split(builds->items[i].covered ? builds->items[i].covered : "", " ");
-        for (size_t j = 0; j < items.count; j++) {
-            const size_t length = strcspn(items.items[j], ":");
-            strings_add(&all, string_format("%.*s:%03lu", (int)length, items.items[j],
-                                            strtoul(items.items[j] + length +
-                                                        (items.items[j][length] != '\0'),
-                                                    NULL, 10)));
-        }
+        struct covered_line *lines;
+        const size_t count = latest_builds_covered(&builds->items[i], &lines);
+        for (size_t j = 0; j < count; j++)
+            strings_add(&all,
+                        string_format("%016" PRIx64 ":%03u", lines[j].id, 100 - lines[j].percent));
     }
     strings_sort(&all);
     return all;
@@ -83,21 +81,12 @@ static struct strings covered_items(const struct latest_builds *builds)
 /* From 0 to 1, or -1 if no build has used the line. */
 static double kept_of(const struct strings *covered, const struct profile_line *line)
 {
-    const char *const id = string_format("%016" PRIx64 ":", profile_line_id(line));
-    const char *const beyond = string_format("%s~", id);
-    size_t end = 0;
-    for (size_t limit = covered->count; end < limit;) {
-        const size_t middle = end + (limit - end) / 2;
-        if (strcmp(covered->items[middle], beyond) < 0)
-            end = middle + 1;
-        else
-            limit = middle;
-    }
-    const char *const percent = end > 0 ? string_after(covered->items[end - 1], id) : NULL;
-    return percent ? strtod(percent, NULL) / 100 : -1;
+    const char *const lost =
+        strings_sorted_after(covered, string_format("%016" PRIx64 ":", profile_line_id(line)));
+    return lost ? 1 - strtod(lost, NULL) / 100 : -1;
 }
 
-static const char *readable_name(const char *symbol)
+const char *coverage_readable_name(const char *symbol)
 {
     char *const demangled = name_of_symbol(symbol);
     const char *const name = string_copy(demangled ? demangled : symbol);
@@ -137,10 +126,10 @@ static struct tally tally_profile(const struct profile_table *branches,
                 ? why_without_profile(build_of(builds, file))
                 : string_format("it has changed, and %.0f%% of its counts still apply", 100 * kept);
         const double weight = strtod(it->data, NULL);
-        count_in(
-            &tally,
-            (struct stale_item){.file = file, .function = readable_name(it->symbol), .why = why},
-            weight > 0 && weight < 1e30 ? weight : 0, kept < 0 ? 0 : kept);
+        count_in(&tally,
+                 (struct stale_item){
+                     .file = file, .function = coverage_readable_name(it->symbol), .why = why},
+                 weight > 0 && weight < 1e30 ? weight : 0, kept < 0 ? 0 : kept);
     }
     return tally;
 }
@@ -197,27 +186,40 @@ static struct tally tally_flags(const struct plan *plan, const struct latest_bui
     return tally;
 }
 
+/* Without a profile for this compiler, it is the first one's. */
+static const char *stem_for(const char *plan_path, const char *compiler)
+{
+    const char *const own = compiler ? profile_stem(plan_path, compiler) : NULL;
+    return own && file_is_regular(profile_file(own, PROFILE_COUNTS_FILE))
+               ? own
+               : string_format("%s/", profile_folder(plan_path));
+}
+
 const char *coverage_profile_trouble(const char *plan_path, const char *compiler)
 {
     static const char *const names[] = {PROFILE_COUNTS_FILE, PROFILE_BRANCHES_FILE};
-    const char *const folder = profile_folder(plan_path);
-    if (!file_is_regular(path_join(folder, PROFILE_COUNTS_FILE)))
+    const char *const stem = stem_for(plan_path, compiler);
+    if (!file_is_regular(profile_file(stem, PROFILE_COUNTS_FILE)))
         return NULL;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const char *const path = path_join(folder, names[i]);
-        const struct profile_table table = profile_table_load(folder, names[i]);
+        const char *const path = profile_file(stem, names[i]);
+        const struct profile_table table = profile_table_load(stem, names[i]);
         if (!table.compiler)
             return string_format(file_is_regular(path)
                                      ? "%s is damaged, or not a profile that this mlcc reads"
                                      : "%s is missing",
                                  path);
         if (compiler && !string_equal(table.compiler, profile_compiler(compiler)))
-            return string_format("%s is for %s, not for %s", path, table.compiler, compiler);
+            return string_format("%s is for %s, not for %s%s", path, table.compiler, compiler,
+                                 family_of_compiler(table.compiler) == family_of_compiler(compiler)
+                                     ? ", so only its counts of branches and calls apply"
+                                     : "");
         if (table.damaged > 0)
             return string_format("%s has %zu damaged line%s", path, table.damaged,
                                  table.damaged > 1 ? "s" : "");
-        if (i == 0 && profile_binary_is_damaged(folder, &table))
-            return string_format("%s is missing or damaged", path_join(folder, PROFILE_CLANG_FILE));
+        if (i == 0 && profile_binary_is_damaged(stem, &table))
+            return string_format("%s is missing or damaged",
+                                 profile_file(stem, PROFILE_CLANG_FILE));
     }
     return NULL;
 }
@@ -267,14 +269,13 @@ struct coverage coverage_measure(const char *plan_path, const struct settings *s
             .reason = "this project has no plan; make one with 'mlcc profile' or 'mlcc tune'"};
     if (!file_read(plan_path, &text) || !plan_parse(&text, plan_path, &plan))
         return (struct coverage){.reason = string_format("the plan is ignored: %s", error_last())};
-    const struct latest_builds builds =
-        latest_builds_find(settings, path_resolve(path_directory(plan_path)),
-                           hash_to_string(profile_plan_id(plan_path, &text)));
+    const struct latest_builds builds = latest_builds_find(settings, plan_path, &text);
     struct coverage coverage = {.covered = 1, .reason = reason_against(&builds)};
     const char *const folder = profile_folder(plan_path);
-    const struct profile_table branches = profile_table_load(folder, PROFILE_BRANCHES_FILE);
-    const char *const trouble =
-        coverage_profile_trouble(plan_path, builds.count > 0 ? builds.items->compiler : NULL);
+    const char *const compiler = builds.count > 0 ? builds.items->compiler : NULL;
+    const struct profile_table branches =
+        profile_table_load(stem_for(plan_path, compiler), PROFILE_BRANCHES_FILE);
+    const char *const trouble = coverage_profile_trouble(plan_path, compiler);
     const struct tally profile =
         branches.compiler ? tally_profile(&branches, &builds) : tally_files(&plan, &builds);
     const struct tally flags = tally_flags(&plan, &builds);
@@ -288,6 +289,10 @@ struct coverage coverage_measure(const char *plan_path, const struct settings *s
         coverage.covered = 0;
         return coverage;
     }
+    const struct link_coverage links =
+        link_coverage_measure(&plan, path_resolve(path_directory(plan_path)), &builds, settings);
+    coverage.bypassed_link = links.bypassed;
+    strings_extend(&coverage.warnings, &links.left_out);
     add_tally(&profile, &coverage);
     add_tally(&flags, &coverage);
     if (coverage.stale_count > 1)

@@ -21,6 +21,7 @@ struct coverage {
     /* Why the plan does not apply at all, or why that cannot be told; with the cure. NULL if
      * neither. */
     const char *reason;
+    const char *bypassed_link; /* why a program lacks the plan's decision for its link, or NULL */
     struct strings warnings;
 };
 
@@ -30,5 +31,8 @@ struct coverage coverage_measure(const char *plan_path, const struct settings *s
 /* Says what is wrong with the files of a plan's profile, or returns NULL. `compiler` may be NULL.
  */
 const char *coverage_profile_trouble(const char *plan_path, const char *compiler);
+
+/* The name of a function in a profile, demangled. */
+const char *coverage_readable_name(const char *symbol);
 
 #endif

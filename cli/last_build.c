@@ -3,6 +3,7 @@
 #include "base/arena.h"
 #include "base/files/path.h"
 #include "cache/decisions/cache.h"
+#include "cli/coverage.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -73,7 +74,11 @@ struct last_build last_build_of(const struct project *project)
             kept = 0;
         entries[kept++] = entries[i];
     }
-    return summarise(entries, kept, project);
+    struct last_build build = summarise(entries, kept, project);
+    if (build.optimised > 0 && project->plan_path)
+        build.bypassed_link =
+            coverage_measure(project->plan_path, &project->settings).bypassed_link;
+    return build;
 }
 
 struct last_build last_build_since(const struct project *project, double started)
@@ -108,6 +113,8 @@ const char *last_build_sentence(const struct last_build *build)
                     printable(path_relative(example->source, build->root)),
                     *example->cause ? " has " : "", printable(example->cause),
                     reason_cure(example->reason));
+    if (build->bypassed_link)
+        text_format(&sentence, ". But %s", printable(build->bypassed_link));
     text_add(&sentence, ".");
     return sentence.data;
 }

@@ -13,7 +13,8 @@ struct last_build {
     /* The largest source of those with the reason that accounts for most bytes. NULL if all were
      * optimised. */
     const struct compile_entry *example;
-    const char *plan_ignored; /* why the largest optimised source did without the plan, or NULL */
+    const char *plan_ignored;  /* why the largest optimised source did without the plan, or NULL */
+    const char *bypassed_link; /* as in cli/coverage.h */
     const char *root;
 };
 

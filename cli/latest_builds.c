@@ -6,6 +6,9 @@
 #include "cache/compile_log.h"
 #include "cache/decisions/cache.h"
 #include "cache/feedback/feedback.h"
+#include "predict/profile_format/profile_table.h"
+
+#include <stdlib.h>
 
 struct search {
     const char *root, *plan_id;
@@ -44,7 +47,7 @@ static void apply_later_compiles(const struct settings *settings, struct latest_
     const size_t count = compile_log_read(settings, &entries);
     for (const struct compile_entry *it = entries; it < entries + count; it++)
         if (strings_sorted_contain(&sources, it->source))
-            latest[strings_index(&sources, it->source)] = it->reason;
+            latest[strings_sorted_index(&sources, it->source)] = it->reason;
     for (size_t i = 0; i < builds->count; i++) {
         if (latest[i] == REASON_NONE)
             continue;
@@ -57,10 +60,11 @@ static void apply_later_compiles(const struct settings *settings, struct latest_
     }
 }
 
-struct latest_builds latest_builds_find(const struct settings *settings, const char *root,
-                                        const char *plan_id)
+struct latest_builds latest_builds_find(const struct settings *settings, const char *plan_path,
+                                        const struct text *plan_text)
 {
-    struct search search = {.root = root, .plan_id = plan_id};
+    struct search search = {.root = path_resolve(path_directory(plan_path)),
+                            .plan_id = hash_to_string(profile_plan_id(plan_path, plan_text))};
     feedback_stream(feedback_directory(settings), note_source, &search, &(struct strings){0});
     strings_sort_unique(&search.sources);
     struct latest_builds builds = {0};
@@ -79,4 +83,20 @@ struct latest_builds latest_builds_find(const struct settings *settings, const c
     cache_close(&cache);
     apply_later_compiles(settings, &builds);
     return builds;
+}
+
+size_t latest_builds_covered(const struct build_record *build, struct covered_line **lines)
+{
+    const struct strings items = strings_split(build->covered ? build->covered : "", " ");
+    *lines = arena_alloc(items.count, sizeof **lines);
+    for (size_t i = 0; i < items.count; i++) {
+        char *rest;
+        struct covered_line *const line = &(*lines)[i];
+        line->id = strtoull(items.items[i], &rest, 16);
+        const unsigned long percent = strtoul(rest + (*rest == ':'), &rest, 10);
+        line->percent = percent < 100 ? (unsigned)percent : 100;
+        line->has_counters = *rest == ':';
+        line->number = (uint32_t)strtoul(rest + line->has_counters, NULL, 10);
+    }
+    return items.count;
 }

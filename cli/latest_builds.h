@@ -11,9 +11,20 @@ struct latest_builds {
     struct strings edited; /* the names of the sources that have changed since */
 };
 
-/* `plan_id` is as from profile_plan_id(). Sources that no longer exist are left out, and so are
- * those whose latest compile was under another plan. */
-struct latest_builds latest_builds_find(const struct settings *settings, const char *root,
-                                        const char *plan_id);
+/* Sources that no longer exist are left out, and so are those whose latest compile was under
+ * another plan or profile. */
+struct latest_builds latest_builds_find(const struct settings *settings, const char *plan_path,
+                                        const struct text *plan_text);
+
+/* A line of the profile that a build has used. */
+struct covered_line {
+    uint64_t id;
+    unsigned percent;  /* of its counts that still apply */
+    bool has_counters; /* the function got the compiler's own */
+    uint32_t number;   /* GCC's for that function within its unit */
+};
+
+/* Sets `lines` to those of a build, and returns their number. */
+size_t latest_builds_covered(const struct build_record *build, struct covered_line **lines);
 
 #endif

@@ -38,17 +38,29 @@ static const struct subcommand version_subcommand = {
  * the list below, which is in the order of the help. The man page and the shell completions are
  * made from the help. The wrapper must know the name too: see ccwrap/invocation.c. */
 extern const struct subcommand check_subcommand, clean_subcommand, compare_subcommand,
-    config_subcommand, doctor_subcommand, exec_subcommand, explain_subcommand, export_subcommand,
-    import_subcommand, profile_subcommand, report_subcommand, run_subcommand, stamp_subcommand,
-    stats_subcommand, tune_subcommand;
+    config_subcommand, doctor_subcommand, eject_subcommand, exec_subcommand, explain_subcommand,
+    export_subcommand, import_subcommand, profile_subcommand, report_subcommand, run_subcommand,
+    stamp_subcommand, stats_subcommand, tune_subcommand;
 
-static const struct subcommand *const subcommands[] = {
-    &profile_subcommand, &tune_subcommand,    &check_subcommand,
-    &exec_subcommand,    &run_subcommand,     &report_subcommand,
-    &explain_subcommand, &stats_subcommand,   &compare_subcommand,
-    &stamp_subcommand,   &export_subcommand,  &import_subcommand,
-    &doctor_subcommand,  &config_subcommand,  &clean_subcommand,
-    &help_subcommand,    &version_subcommand, NULL};
+static const struct subcommand *const subcommands[] = {&profile_subcommand,
+                                                       &tune_subcommand,
+                                                       &check_subcommand,
+                                                       &exec_subcommand,
+                                                       &run_subcommand,
+                                                       &report_subcommand,
+                                                       &explain_subcommand,
+                                                       &stats_subcommand,
+                                                       &compare_subcommand,
+                                                       &eject_subcommand,
+                                                       &stamp_subcommand,
+                                                       &export_subcommand,
+                                                       &import_subcommand,
+                                                       &doctor_subcommand,
+                                                       &config_subcommand,
+                                                       &clean_subcommand,
+                                                       &help_subcommand,
+                                                       &version_subcommand,
+                                                       NULL};
 
 static void print_overview(void)
 {

@@ -1,19 +1,45 @@
 /* mlcc profile: turns the options into a request for profile/profiling.h, and reports its result.
  */
+#include "base/clock.h"
 #include "base/error.h"
 #include "cli/cli.h"
 #include "cli/coverage.h"
 #include "cli/explain/link.h"
+#include "cli/status_line.h"
+#include "cli/summary.h"
 #include "cli/workload_options.h"
+#include "measure/run/perf_data.h"
 #include "predict/profile_format/profile_table.h"
 #include "profile/profiling.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+static double step_started, last_shown;
+
 static void announce(const char *step)
 {
+    status_line_clear();
     cli_warn("%s", printable(step));
+    step_started = last_shown = clock_read(CLOCK_MONOTONIC);
+}
+
+/* A log gets a line now and then, in place of one that is redrawn. */
+static void show_build(size_t compiled, size_t total)
+{
+    enum { SECONDS_BETWEEN_LINES = 30 };
+    const double now = clock_read(CLOCK_MONOTONIC);
+    const int seconds = (int)(now - step_started);
+    char of_all[32] = "";
+    char line[96];
+    if (total >= compiled && total > 0)
+        snprintf(of_all, sizeof of_all, " of %zu", total);
+    snprintf(line, sizeof line, "%zu%s sources compiled after %d:%02d", compiled, of_all,
+             seconds / 60, seconds % 60);
+    if (!status_line_show("%s", line) && now >= last_shown + SECONDS_BETWEEN_LINES) {
+        cli_warn("%s", line);
+        last_shown = now;
+    }
 }
 
 static json_t *links_json(const struct profiling_result *result)
@@ -35,7 +61,7 @@ static void print_link(const struct link_record *link)
         explain_link(&brief, NULL, false);
 }
 
-/* Further folders may follow the value of --from. */
+/* Further paths may follow the value of --from. */
 static struct strings read_source_of_counts(const struct cli *cli)
 {
     struct strings from = {0};
@@ -52,9 +78,49 @@ static struct strings read_source_of_counts(const struct cli *cli)
     return from;
 }
 
+/* Samples and counts have different units, so they cannot be added up. */
+static bool are_samples(const struct cli *cli, const struct strings *from)
+{
+    size_t files = 0;
+    for (size_t i = 0; i < from->count; i++)
+        files += perf_data_is(from->items[i]);
+    for (size_t i = 0; files > 0 && i < from->count; i++)
+        if (!perf_data_is(from->items[i]))
+            cli_fail(
+                EXIT_FAILURE,
+                "'%s' is no file of 'perf record'; give either such files or folders with counts",
+                printable(from->items[i]));
+    if (files > 0 && cli_value(cli, "add"))
+        cli_fail(EXIT_USAGE, "samples cannot be added to a profile; leave out --add, and give all "
+                             "the files of samples at once");
+    return files > 0;
+}
+
+static enum counters_kind read_counters_kind(const struct cli *cli)
+{
+    if (cli_value(cli, "threads") && cli_value(cli, "no-threads"))
+        cli_fail(EXIT_USAGE, "give only one of --threads and --no-threads");
+    return cli_value(cli, "threads")      ? COUNTERS_ATOMIC
+           : cli_value(cli, "no-threads") ? COUNTERS_PLAIN
+                                          : COUNTERS_AS_NEEDED;
+}
+
+static json_t *result_json(const struct profiling_result *result, bool is_sampled, double seconds,
+                           double covered)
+{
+    return json_pack(
+        "{sosososfsfsbsIsIsoso}", "links", links_json(result), "plan", json_text(result->plan),
+        "use_plan", json_text(result->everyday_command.command), "covered", covered, "seconds",
+        seconds, "from_samples", is_sampled, "functions", (json_int_t)result->functions,
+        "functions_run", (json_int_t)result->functions_run, "warnings",
+        json_texts(&result->warnings), "advice", json_text(result->advice));
+}
+
 static int run(const struct cli *cli)
 {
     const struct strings from = read_source_of_counts(cli);
+    const bool is_sampled = are_samples(cli, &from);
+    const double started = clock_read(CLOCK_MONOTONIC);
     const struct project project = cli_project_of_build(cli);
     const bool json = cli_value(cli, "json") != NULL;
     const struct profiling_request request = {
@@ -67,27 +133,30 @@ static int run(const struct cli *cli)
                     .objective = workload_options_objective(cli)},
         .add = cli_value(cli, "add") != NULL,
         .only_instruments = cli_value(cli, "instrument") != NULL,
-        .from = from,
+        .from = is_sampled ? (struct strings){0} : from,
+        .sample_files = is_sampled ? from : (struct strings){0},
         .consent = workload_options_consent(cli, &project),
-        .threads = cli_value(cli, "threads") != NULL,
+        .counters = read_counters_kind(cli),
         .stdout_to_stderr = json,
         .announce = announce,
+        .show_build = show_build,
     };
     struct profiling_result result;
     const bool done = profiling_run(&request, &result);
     const char *const cause = string_copy(error_last());
+    status_line_clear();
     for (size_t i = 0; i < result.warnings.count; i++)
         cli_warn("%s", printable(result.warnings.items[i]));
     if (!done)
         cli_fail(EXIT_FAILURE, "%s", printable(cause));
     const double covered =
         result.plan ? coverage_measure(result.plan, &project.settings).covered : 0;
+    json_t *const summary =
+        result_json(&result, is_sampled, clock_read(CLOCK_MONOTONIC) - started, covered);
+    if (result.plan && !summary_save(&project.settings, "profile", result.root, summary))
+        cli_warn("the profile is not recorded for 'mlcc report': %s", printable(error_last()));
     if (json) {
-        json_print(json_pack(
-            "{sosososfsIsIsoso}", "links", links_json(&result), "plan", json_text(result.plan),
-            "use_plan", json_text(result.everyday_command.command), "covered", covered, "functions",
-            (json_int_t)result.functions, "functions_run", (json_int_t)result.functions_run,
-            "warnings", json_texts(&result.warnings), "advice", json_text(result.advice)));
+        json_print(summary);
         return EXIT_SUCCESS;
     }
     if (result.is_instrumented) {
@@ -102,11 +171,11 @@ static int run(const struct cli *cli)
              "If this project has no secrets, put 'secrets = none' in its mlcc.conf.");
         return EXIT_SUCCESS;
     }
-    printf("The workloads ran %zu of %zu functions. Nothing was timed; 'mlcc compare' can do "
+    printf("%s %zu of %zu functions. Nothing was timed; 'mlcc compare' can do "
            "that.\n"
            "Wrote %s and %s, and built the tree with them. Check both in.\n",
-           result.functions_run, result.functions, printable(result.plan),
-           printable(profile_folder(result.plan)));
+           is_sampled ? "The samples are in" : "The workloads ran", result.functions_run,
+           result.functions, printable(result.plan), printable(profile_folder(result.plan)));
     for (size_t i = 0; i < result.link_count; i++)
         print_link(&result.links[i]);
     workload_options_print_everyday_command(&result.everyday_command);
@@ -123,8 +192,9 @@ const struct subcommand profile_subcommand = {
         {{"build", "CMD", "builds the project; required"},
          {"run", "CMD", "any workload, such as a test suite; may be repeated"},
          {"instrument", NULL, "in place of --run, leave the tree built with counters"},
-         {"from", "FOLDER",
-          "in place of --run, take the counts of such a build; more folders may follow"},
+         {"from", "PATH",
+          "in place of --run, take such a build's folder of counts, or a perf.data; more may "
+          "follow"},
          {"clean", "CMD", "removes what the build made, if it cannot tell what is out of date"},
          {"serve", "CMD", "a server to start for each workload, and to stop after it"},
          {"ready", "CMD", "exits with 0 once the server is ready (it is when it listens)"},
@@ -134,6 +204,8 @@ const struct subcommand profile_subcommand = {
          {"objective", "NAME",
           "size makes the code that never ran small (size for a build with -Os, else speed)"},
          {"threads", NULL, "count atomically, for threads that only a library starts"},
+         {"no-threads", NULL,
+          "count faster and not atomically, for threads that seldom run the same code at once"},
          CLI_JSON_OPTION},
     .run = run,
 };

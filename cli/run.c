@@ -15,6 +15,7 @@
 #include "measure/hotspots.h"
 #include "measure/linked_units.h"
 #include "measure/run/pair.h"
+#include "measure/run/perf_data.h"
 #include "measure/run/sampler.h"
 #include "predict/options/decision.h"
 #include "profile/link_lines.h"
@@ -29,7 +30,7 @@ struct observed {
     struct side side;
     enum sampling sampling;
     struct hotspots hotspots;
-    const char *advice; /* on what to allow, or NULL */
+    const char *advice; /* on what to do next, or NULL */
 };
 
 static double share_of(const struct observed *run, const struct hotspot *hotspot)
@@ -129,8 +130,64 @@ static const char *advice_for(const struct observed *run, const struct programs_
     return link_advice(&built, &(const struct consent){0}, "mlcc profile --allow ");
 }
 
+static void record_and_show(const struct cli *cli, struct observed *run,
+                            const struct programs_memory *memory)
+{
+    run->hotspots = hotspots_of(&run->side.samples);
+    hotspots_find_builds(&run->hotspots, &cli->project.settings);
+    run->advice = run->advice ? run->advice : advice_for(run, memory);
+    json_t *const summary = to_json(run);
+    if (!record(run, &cli->project.settings) ||
+        (run->hotspots.count > 0 &&
+         !summary_save(&cli->project.settings, "run", cli->project.root, summary)))
+        cli_warn("the run is not recorded: %s", printable(error_last()));
+    if (cli_value(cli, "json"))
+        json_print_to(stderr, summary);
+    else if (!cli_value(cli, "quiet"))
+        print_text(run);
+}
+
+/* Its CPU time is only that in user space, as the samples show it. */
+static int sample_process(const struct cli *cli)
+{
+    const uint64_t pid = cli_count(cli, "pid", 1, 0);
+    const char *const path = cli_value(cli, "output") ? cli_value(cli, "output") : "perf.data";
+    const double seconds = cli_seconds(cli, "for", 0);
+    if (pid > INT32_MAX)
+        cli_fail(EXIT_USAGE, "--pid takes the id of a process, not '%ju'", (uintmax_t)pid);
+    const char *const program = path_resolve(string_format("/proc/%ju/exe", (uintmax_t)pid));
+    const double started = clock_read(CLOCK_MONOTONIC);
+    if (seconds == 0 && !cli_value(cli, "json") && !cli_value(cli, "quiet"))
+        cli_warn("sampling until the process ends, or Ctrl-C");
+    struct perf_data data;
+    if (!perf_data_record((pid_t)pid, seconds, path))
+        cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
+    struct observed run = {
+        .side.child = {.path = program ? program : "process",
+                       .wall_seconds = clock_read(CLOCK_MONOTONIC) - started},
+        .sampling = SAMPLING_PERF,
+        .advice = string_format(
+            "To make a profile of these samples, run: mlcc profile --from %s --build CMD", path)};
+    if (!perf_data_read(path, &data))
+        cli_fail(EXIT_FAILURE, "%s", printable(error_last()));
+    if (data.samples.count == 0)
+        cli_fail(EXIT_FAILURE,
+                 "process %ju was idle, so there are no samples; sample it while it has work",
+                 (uintmax_t)pid);
+    run.side.samples = data.samples;
+    run.side.child.cpu_seconds = (double)data.samples.count * SAMPLER_PERIOD_NS / 1e9;
+    record_and_show(cli, &run, NULL);
+    return EXIT_SUCCESS;
+}
+
 static int run_workload(const struct cli *cli)
 {
+    if ((cli_value(cli, "pid") != NULL) == (cli->operands.count > 0))
+        cli_fail(EXIT_USAGE, "give either a command or --pid; see 'mlcc run --help'");
+    if (cli_value(cli, "pid"))
+        return sample_process(cli);
+    if (cli_value(cli, "for") || cli_value(cli, "output"))
+        cli_fail(EXIT_USAGE, "--for and --output go only with --pid");
     struct observed run = {
         .side.child = {.path = cli->operands.items[0],
                        .arguments = cli->operands,
@@ -145,30 +202,23 @@ static int run_workload(const struct cli *cli)
     memory_counter_attach(&run.side.child, reports);
     if (!side_run(&run.side, run.sampling) && (!signals_interrupted() || run.side.child.pid <= 0))
         cli_fail(126, "%s", printable(error_last()));
-    run.hotspots = hotspots_of(&run.side.samples);
-    hotspots_find_builds(&run.hotspots, &cli->project.settings);
     const struct programs_memory memory = memory_counter_read(reports);
-    run.advice = advice_for(&run, &memory);
-    json_t *const summary = to_json(&run);
-    if (!record(&run, &cli->project.settings) ||
-        (run.hotspots.count > 0 &&
-         !summary_save(&cli->project.settings, "run", cli->project.root, summary)))
-        cli_warn("the run is not recorded: %s", printable(error_last()));
-    if (cli_value(cli, "json"))
-        json_print_to(stderr, summary);
-    else if (!cli_value(cli, "quiet"))
-        print_text(&run);
+    record_and_show(cli, &run, &memory);
     child_exit_like(run.side.child.status);
 }
 
 const struct subcommand run_subcommand = {
     .name = "run",
-    .operands = "-- COMMAND [ARGUMENTS...]",
-    .least_operands = 1,
+    .operands = "[-- COMMAND [ARGUMENTS...]]",
     .most_operands = SIZE_MAX,
     .takes_command = true,
     .summary = "Runs a workload, and shows and records where it spends its time.",
-    .options = {{"quiet", NULL, "record the samples, and print nothing"},
+    .options = {{"pid", "PID",
+                 "in place of a command, sample a running process and its children, with perf"},
+                {"for", "TIME",
+                 "stop sampling it after this long, such as 30s (when it ends, or at Ctrl-C)"},
+                {"output", "FILE", "write its samples here, for 'mlcc profile --from' (perf.data)"},
+                {"quiet", NULL, "record the samples, and print nothing"},
                 {"json", NULL, "print JSON, also on stderr"}},
     .run = run_workload,
 };

@@ -1,4 +1,4 @@
-/* What each project's latest tune and run printed as JSON, kept for `mlcc report`. */
+/* What each project's latest profile, tune and run printed as JSON, kept for `mlcc report`. */
 #ifndef MLCC_CLI_SUMMARY_H
 #define MLCC_CLI_SUMMARY_H
 

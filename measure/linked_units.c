@@ -84,3 +84,11 @@ void linked_units_add(const struct hotspots *hotspots, const struct settings *se
             .unit = string_unescape(unit), .name = RECORD_WHOLE_FILE, .hash = hash};
     }
 }
+
+bool linked_units_sources(const char *path, struct strings *sources)
+{
+    struct object object = {0};
+    const bool is_elf = object_read_path(path, false, &object);
+    *sources = object.files;
+    return is_elf;
+}

@@ -10,4 +10,7 @@
 void linked_units_add(const struct hotspots *hotspots, const struct settings *settings,
                       struct run_record *run);
 
+/* Sets `sources` to the base names of those that a program names itself. Fails if it is not ELF. */
+bool linked_units_sources(const char *path, struct strings *sources);
+
 #endif

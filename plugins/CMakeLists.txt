@@ -5,7 +5,7 @@
 # The C parts, as one object: every plugin then names functions with the wrapper's own demangler.
 set(shared_modules choices network option_table pass_sequencer passes policy)
 list(TRANSFORM shared_modules PREPEND predict/options/)
-list(APPEND shared_modules predict/profile_format/profile_line)
+list(APPEND shared_modules predict/profile_format/gcda_writer predict/profile_format/profile_line)
 set(shared_sources extract/names ${shared_modules})
 list(TRANSFORM shared_sources PREPEND ${PROJECT_SOURCE_DIR}/)
 list(TRANSFORM shared_sources APPEND .c)

@@ -3,8 +3,11 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/files/file.h"
+#include "base/files/path.h"
+#include "base/files/walk.h"
 #include "base/trial_protocol.h"
 #include "profile/gaps.h"
+#include "profile/samples/sampled_counts.h"
 
 #include <string.h>
 
@@ -38,6 +41,18 @@ bool profile_may_have_threads(const struct engine *engine)
     return false;
 }
 
+bool profile_sources_start_threads(const char *top)
+{
+    const struct walk files = walk_folder(top, NULL, WALK_VERSION_CONTROL " */CMakeFiles");
+    for (const struct walk_entry *it = files.items; it < files.items + files.count; it++)
+        if (S_ISREG(it->status.st_mode) &&
+            string_matches(path_suffix(it->path), ".[cChH] .cc .[ch]pp .[ch]xx .hh") &&
+            file_mentions_any(
+                it->path, "pthread_create thrd_create std::thread std::jthread std::async", false))
+            return true;
+    return false;
+}
+
 struct build_step *profile_steps_of(const struct program *program, const struct strings *only,
                                     size_t *count)
 {
@@ -49,8 +64,8 @@ struct build_step *profile_steps_of(const struct program *program, const struct 
     return steps;
 }
 
-/* Atomic counters make a run several times slower, so only a program with threads gets them. That
- * is known at once if the compiles have -pthread, and otherwise only when it has been linked. */
+/* Atomic counters make a run several times slower, so only a program with threads gets them. If
+ * neither its options nor its sources show that, it is known only when it has been linked. */
 bool profile_make_atomic_if_threaded(struct engine *engine, void (*announce)(const char *step))
 {
     struct text text = {0};
@@ -68,6 +83,26 @@ bool profile_make_atomic_if_threaded(struct engine *engine, void (*announce)(con
                        &(struct trial_log){0}) == BUILD_DONE;
 }
 
+static bool draft(struct engine *engine, struct counted_functions *functions,
+                  struct profile_options options, struct profile_summary *summary)
+{
+    if (!profile_draft(&engine->session, &engine->program, functions, options))
+        return false;
+    summary->functions = functions->count;
+    for (size_t i = 0; i < functions->count; i++)
+        summary->functions_run += functions->items[i].ran;
+    return true;
+}
+
+bool profile_infer(struct engine *engine, const struct line_samples *samples,
+                   struct profile_summary *summary)
+{
+    struct counted_functions functions = counted_begin_runs(&engine->session, &engine->program);
+    return sampled_counts_infer(&engine->session, engine->program.family, samples, &functions,
+                                summary->warnings) &&
+           draft(engine, &functions, (struct profile_options){.is_from_samples = true}, summary);
+}
+
 bool profile_collect(struct engine *engine, const struct profile_runs *runs,
                      struct profile_options options, struct profile_summary *summary)
 {
@@ -82,12 +117,7 @@ bool profile_collect(struct engine *engine, const struct profile_runs *runs,
     if (empty)
         return error_set("%s", empty);
     gaps_add_lost_processes(session, summary->warnings);
-    if (gaps_has_races(session))
+    if (runs->race_warning && gaps_has_races(session))
         strings_add(summary->warnings, runs->race_warning);
-    if (!profile_draft(session, &engine->program, &functions, options))
-        return false;
-    summary->functions = functions.count;
-    for (size_t i = 0; i < functions.count; i++)
-        summary->functions_run += functions.items[i].ran;
-    return true;
+    return draft(engine, &functions, options, summary);
 }

@@ -68,6 +68,7 @@ static bool clear_runs(const struct session *session)
 bool counted_clear(const struct session *session)
 {
     return directory_remove(session_path(session, TRIAL_COUNTED)) &&
+           directory_remove(session_path(session, TRIAL_GRAPHS)) &&
            directory_remove(session_path(session, TRIAL_NOT_ATOMIC)) &&
            directory_remove(session_path(session, TRIAL_LINKED)) &&
            directory_remove(session_path(session, TRIAL_BRANCHES)) && clear_runs(session);

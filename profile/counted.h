@@ -11,6 +11,10 @@ struct counted_function {
     struct profile_line key; /* without data */
     bool ran;
     struct gcc_counters counters; /* only with GCC */
+    /* The data of its two lines in a profile that is made from samples; or NULL. */
+    struct {
+        const char *counts, *branches;
+    } inferred;
 };
 
 struct counted_functions {

@@ -147,17 +147,19 @@ static const char *favourites_of(const struct counter_list *list)
     return text_string(&text);
 }
 
+bool counts_are_close(int64_t one, int64_t other, int64_t negligible)
+{
+    return one >= 0 && other >= 0 && (one == 0) == (other == 0) &&
+           llabs(one - other) <= negligible + (one > other ? one : other) / 5;
+}
+
 bool gcc_counters_are_close(const struct gcc_counters *a, const struct gcc_counters *b)
 {
     const struct counter_list *const arcs[] = {&a->of[GCC_ARCS], &b->of[GCC_ARCS]};
     bool close = a->graph_checksum == b->graph_checksum && arcs[0]->count == arcs[1]->count;
     const int64_t negligible = gcc_counters_peak(a) / 1000;
-    for (size_t i = 0; close && i < arcs[0]->count; i++) {
-        const int64_t x = arcs[0]->values[i];
-        const int64_t y = arcs[1]->values[i];
-        close = x >= 0 && y >= 0 && (x == 0) == (y == 0) &&
-                llabs(x - y) <= negligible + (x > y ? x : y) / 5;
-    }
+    for (size_t i = 0; close && i < arcs[0]->count; i++)
+        close = counts_are_close(arcs[0]->values[i], arcs[1]->values[i], negligible);
     for (enum gcc_kind kind = 0; close && kind < GCC_KIND_COUNT; kind++)
         close = !holds_histograms(kind) ||
                 string_equal(favourites_of(&a->of[kind]), favourites_of(&b->of[kind]));

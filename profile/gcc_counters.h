@@ -34,6 +34,8 @@ void gcc_counters_add(struct gcc_counters *sum, const struct gcc_counters *more)
 /* The largest count of an arc; 0 if the function never ran. */
 int64_t gcc_counters_peak(const struct gcc_counters *counters);
 
+/* Whether two counts differ by at most a fifth and `negligible`, and both or neither are 0. */
+bool counts_are_close(int64_t one, int64_t other, int64_t negligible);
 /* Whether two runs differ so little that they should lead to the same code. */
 bool gcc_counters_are_close(const struct gcc_counters *a, const struct gcc_counters *b);
 

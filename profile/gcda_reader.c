@@ -1,19 +1,13 @@
-/* The format is described in GCC's gcov-io.h. */
 #include "profile/gcda_reader.h"
 
 #include "base/arena.h"
 #include "base/files/file.h"
 #include "base/pack.h"
+#include "predict/profile_format/gcda_tags.h"
 
 #include <stdlib.h>
 
-enum {
-    MAGIC = 0x67636461,
-    TAG_FUNCTION = 0x01000000,
-    TAG_FIRST_COUNTER = 0x01a10000,
-    TAG_STEP = 1 << 17,
-    MOST_COUNTERS = 1 << 24,
-};
+enum { MOST_COUNTERS = 1 << 24 };
 
 static int compare_functions(const void *left, const void *right)
 {
@@ -39,7 +33,7 @@ struct gcda gcda_read(const char *path)
     struct gcda gcda = {0};
     file_read(path, &contents);
     struct unpacker in = {contents.data, contents.length, false};
-    if (unpack_number(&in, 4) != MAGIC)
+    if (unpack_number(&in, 4) != GCDA_MAGIC)
         return gcda;
     for (int word = 0; word < 3; word++)
         unpack_number(&in, 4); /* the version, a time stamp and a checksum */
@@ -52,8 +46,8 @@ struct gcda gcda_read(const char *path)
             break;
         in.at += record.left;
         in.left -= record.left;
-        const uint32_t kind = (tag - TAG_FIRST_COUNTER) / TAG_STEP;
-        if (tag == TAG_FUNCTION && length > 0) {
+        const uint32_t kind = (tag - GCDA_TAG_FIRST_COUNTER) / GCDA_TAG_STEP;
+        if (tag == GCDA_TAG_FUNCTION && length > 0) {
             struct gcda_function *const function = ARENA_PUSH(gcda.functions, gcda.count);
             function->ident = (uint32_t)unpack_number(&record, 4);
             unpack_number(&record, 4); /* a checksum of its place in the source */

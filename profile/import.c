@@ -23,10 +23,10 @@ bool import_has_counts(const struct strings *folders)
 {
     for (size_t i = 0; i < folders->count; i++)
         if (files_of_counts(folders->items[i]).count == 0)
-            return error_set(
-                "'%s' is no folder with counts; build with 'mlcc profile --instrument', "
-                "and run the programs with " COUNTS_FOLDER_VARIABLE "=FOLDER",
-                folders->items[i]);
+            return error_set("'%s' is no folder with counts, and no file of 'perf record'; build "
+                             "with 'mlcc profile --instrument', "
+                             "and run the programs with " COUNTS_FOLDER_VARIABLE "=FOLDER",
+                             folders->items[i]);
     return true;
 }
 

@@ -70,3 +70,12 @@ void profile_plan_renew_links(struct plan *plan, const struct choices *for_files
             .unit = "*", .scope = SCOPE_LINK, .choices = for_all, .tuned_for = ""};
     plan_sort(plan);
 }
+
+void profile_plan_keep_other_family(const struct plan *old, enum family family,
+                                    struct choices *choices)
+{
+    const struct decision *const earlier = plan_find_file(old, "*");
+    for (size_t knob = 0; earlier && earlier->tuned_for && knob < KNOB_COUNT; knob++)
+        if (!knob_is_for(knob, family))
+            choices->of[knob] = earlier->choices.of[knob];
+}

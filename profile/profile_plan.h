@@ -16,4 +16,9 @@ struct plan profile_plan_extend(const struct plan *old, const struct choices *ch
 void profile_plan_renew_links(struct plan *plan, const struct choices *for_files, bool keep,
                               bool decides);
 
+/* Adds to `choices` what the line of `old` for all files has only for the other family of
+ * compilers. */
+void profile_plan_keep_other_family(const struct plan *old, enum family family,
+                                    struct choices *choices);
+
 #endif

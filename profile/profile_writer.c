@@ -15,12 +15,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* A new profile has no binary file, and so removes that of an earlier one. */
 static const char *const own_files[] = {PROFILE_CLANG_FILE, PROFILE_BRANCHES_FILE,
                                         PROFILE_MATH_FILE, PROFILE_COUNTS_FILE};
+static const char own_patterns[] = PROFILE_ALL_COUNTS_FILES
+    " *" PROFILE_BRANCHES_FILE " *" PROFILE_MATH_FILE " *" PROFILE_CLANG_FILE;
 
 /* Many projects ignore these files everywhere, and a clone would then lack the profile. */
-static const char ignore_file[] = ".gitignore",
-                  ignore_rule[] = "!*.txt\n!*" PROFILE_GCC_SUFFIX "\n!*" PROFILE_SHARED_SUFFIX "\n";
+static const char ignore_file[] = ".gitignore", ignore_rule[] =
+                                                    "!*.txt\n!*" PROFILE_GCC_SUFFIX
+                                                    "\n!*" PROFILE_SHARED_SUFFIX "\nderived-*\n";
 
 /* Each line stands alone, so a merge can keep those of both sides. */
 static const char attributes_file[] = ".gitattributes", attributes_rule[] = "*.txt merge=union\n";
@@ -31,12 +35,13 @@ struct draft {
     struct profile_options options;
     struct strings files, symbols, symbols_run; /* of those functions; sorted */
     struct profile_table counts, branches;
-    struct strings carried; /* the symbols whose earlier counters are still in use */
+    struct profile_table old_counts; /* empty unless they are from the same compiler */
+    struct strings carried;          /* the symbols whose earlier counters are still in use */
 };
 
-const char *profile_draft_folder(const struct session *session)
+const char *profile_draft_stem(const struct session *session)
 {
-    return profile_folder(session_path(session, PLAN_FILE));
+    return string_format("%s/", profile_folder(session_path(session, PLAN_FILE)));
 }
 
 static void list_names(struct draft *draft)
@@ -106,12 +111,13 @@ static void take_old_line(struct draft *draft, const struct profile_line *line,
 
 static void take_old_profile(struct draft *draft)
 {
-    const char *const folder = profile_folder(draft->program->plan_path);
-    const struct profile_table counts = profile_table_load(folder, PROFILE_COUNTS_FILE);
-    const struct profile_table branches = profile_table_load(folder, PROFILE_BRANCHES_FILE);
+    const char *const stem = profile_stem(draft->program->plan_path, draft->program->compiler);
+    const struct profile_table counts = profile_table_load(stem, PROFILE_COUNTS_FILE);
+    const struct profile_table branches = profile_table_load(stem, PROFILE_BRANCHES_FILE);
     if (!string_equal(counts.compiler, draft->counts.compiler) ||
-        profile_binary_is_damaged(folder, &counts))
+        profile_binary_is_damaged(stem, &counts))
         return;
+    draft->old_counts = counts;
     for (const struct profile_line *it = counts.lines; it < counts.lines + counts.count; it++)
         if (!string_equal(it->file, PROFILE_CLANG_FILE))
             take_old_line(draft, it, &branches);
@@ -132,28 +138,27 @@ static void add_new_lines(struct draft *draft)
         struct profile_line *const line = ARENA_PUSH(draft->counts.lines, draft->counts.count);
         *line = it->key;
         line->data = gcc ? gcc_counters_format(&it->counters) : string_format("%d", it->ran);
+        if (!it->inferred.branches)
+            continue;
+        line->data = it->inferred.counts;
+        *ARENA_PUSH(draft->branches.lines, draft->branches.count) =
+            (struct profile_line){line->file, line->symbol, line->shape, it->inferred.branches, ""};
     }
 }
 
-static bool add_clang_file(const struct session *session, struct draft *draft)
+static bool add_clang_counters(const struct session *session, struct draft *draft)
 {
-    const struct program *const program = draft->program;
     const char *const raw = session_path(session, TRIAL_RAW_COUNTS);
-    const char *const folder = profile_draft_folder(session);
-    const bool done =
-        clang_counts_carry(program,
-                           path_join(profile_folder(program->plan_path), PROFILE_CLANG_FILE),
-                           &draft->carried, raw) &&
-        clang_counts_merge(program, raw, !draft->options.mark_unrun,
-                           path_join(folder, PROFILE_CLANG_FILE));
-    *ARENA_PUSH(draft->counts.lines, draft->counts.count) = profile_binary_line(folder);
-    return done;
+    return clang_counts_carry(draft->program, &draft->old_counts, &draft->carried, raw) &&
+           clang_counts_fill_in(draft->program, raw, !draft->options.mark_unrun, &draft->old_counts,
+                                &draft->counts);
 }
 
 bool profile_draft(const struct session *session, const struct program *program,
                    struct counted_functions *functions, struct profile_options options)
 {
-    const char *const folder = profile_draft_folder(session);
+    const char *const stem = profile_draft_stem(session);
+    const char *const folder = profile_folder(session_path(session, PLAN_FILE));
     struct draft draft = {.program = program, .functions = functions, .options = options};
     draft.counts.compiler = draft.branches.compiler = profile_compiler(program->compiler);
     list_names(&draft);
@@ -161,26 +166,13 @@ bool profile_draft(const struct session *session, const struct program *program,
     list_names(&draft); /* more functions count as run now */
     add_new_lines(&draft);
     return directory_remove(folder) && directory_make(folder) &&
-           (program->family == FAMILY_GCC || add_clang_file(session, &draft)) &&
-           profile_table_save(&draft.branches, folder, PROFILE_BRANCHES_FILE) &&
-           profile_table_save(&draft.counts, folder, PROFILE_COUNTS_FILE);
+           (program->family == FAMILY_GCC || options.is_from_samples ||
+            add_clang_counters(session, &draft)) &&
+           profile_table_save(&draft.branches, stem, PROFILE_BRANCHES_FILE) &&
+           profile_table_save(&draft.counts, stem, PROFILE_COUNTS_FILE);
 }
 
-/* The first of the sorted lines that starts with `prefix`, without that; or NULL. */
-static const char *find_by_prefix(const struct strings *sorted, const char *prefix)
-{
-    size_t first = 0;
-    for (size_t end = sorted->count; first < end;) {
-        const size_t middle = first + (end - first) / 2;
-        if (strcmp(sorted->items[middle], prefix) < 0)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    return first < sorted->count ? string_after(sorted->items[first], prefix) : NULL;
-}
-
-static bool save_math_checks(const struct session *session, const char *folder)
+static bool save_math_checks(const struct session *session, const char *stem)
 {
     struct text log = {0};
     if (!file_read(session_path(session, PROFILE_MATH_FILE), &log))
@@ -188,45 +180,46 @@ static bool save_math_checks(const struct session *session, const char *folder)
     struct strings lines = strings_split(text_string(&log), "\n");
     strings_sort_unique(&lines);
     const char *const text = string_format("%s\n", strings_join(&lines, "\n"));
-    return file_publish(path_join(folder, PROFILE_MATH_FILE), text, strlen(text));
+    return file_publish(profile_file(stem, PROFILE_MATH_FILE), text, strlen(text));
 }
 
-bool profile_add_branches(const struct session *session, const char *folder)
+bool profile_add_branches(const struct session *session, const char *stem)
 {
     struct text log = {0};
     file_read(session_path(session, TRIAL_BRANCHES), &log);
     struct strings reported = strings_split(text_string(&log), "\n");
     strings_sort_unique(&reported);
-    const struct profile_table counts = profile_table_load(folder, PROFILE_COUNTS_FILE);
-    const struct profile_table old = profile_table_load(folder, PROFILE_BRANCHES_FILE);
+    const struct profile_table counts = profile_table_load(stem, PROFILE_COUNTS_FILE);
+    const struct profile_table old = profile_table_load(stem, PROFILE_BRANCHES_FILE);
     struct profile_table branches = {.compiler = counts.compiler};
     for (const struct profile_line *it = counts.lines; it < counts.lines + counts.count; it++) {
         const struct profile_line *const kept = profile_table_find(&old, it);
         struct profile_line line = *it;
         line.data = kept ? kept->data
-                         : find_by_prefix(&reported,
-                                          string_format("%016" PRIx64 "\t", profile_line_id(it)));
+                         : strings_sorted_after(
+                               &reported, string_format("%016" PRIx64 "\t", profile_line_id(it)));
         if (line.data)
             *ARENA_PUSH(branches.lines, branches.count) = line;
     }
-    return !counts.compiler || (profile_table_save(&branches, folder, PROFILE_BRANCHES_FILE) &&
-                                save_math_checks(session, folder));
+    return !counts.compiler || (profile_table_save(&branches, stem, PROFILE_BRANCHES_FILE) &&
+                                save_math_checks(session, stem));
 }
 
 bool profile_install(const struct session *session, const struct program *program)
 {
     const char *const to = profile_folder(program->plan_path);
     bool done =
-        (mkdir(to, 0777) == 0 || errno == EEXIST || error_from_errno("create", to)) &&
+        directory_make_shared(to) &&
         file_publish(path_join(to, ignore_file), ignore_rule, sizeof ignore_rule - 1) &&
         file_publish(path_join(to, attributes_file), attributes_rule, sizeof attributes_rule - 1);
+    const char *const stem = profile_stem(program->plan_path, program->compiler);
     for (size_t i = 0; done && i < COUNT_OF(own_files); i++) {
-        const char *const from = path_join(profile_draft_folder(session), own_files[i]);
+        const char *const from = profile_file(profile_draft_stem(session), own_files[i]);
         struct text contents = {0};
         done = file_is_regular(from)
-                   ? file_read(from, &contents) &&
-                         file_publish(path_join(to, own_files[i]), contents.data, contents.length)
-                   : directory_remove(path_join(to, own_files[i]));
+                   ? file_read(from, &contents) && file_publish(profile_file(stem, own_files[i]),
+                                                                contents.data, contents.length)
+                   : directory_remove(profile_file(stem, own_files[i]));
     }
     return done;
 }
@@ -258,20 +251,19 @@ void profile_remove_unused(const struct program *program, const struct plan *pla
     const char *const folder = profile_folder(program->plan_path);
     struct strings names = {0};
     directory_list(folder, &names);
-    struct strings needed =
+    const struct strings needed =
         needed_of_version_1(program, plan, &names, strings_contain(&names, PROFILE_COUNTS_FILE));
     bool profiled = false;
     for (size_t i = 0; i < plan->count; i++)
         profiled |= plan->entries[i].choices.of[KNOB_PROFILE];
-    for (size_t i = 0; profiled && i < COUNT_OF(own_files); i++)
-        strings_add(&needed, own_files[i]);
     size_t kept = 0;
     for (size_t i = 0; i < names.count; i++) {
-        const bool keep =
-            strings_contain(&needed, names.items[i]) ||
-            !string_matches(names.items[i], "*" PROFILE_GCC_SUFFIX " *" PROFILE_CLANG_SUFFIX
-                                            " *" PROFILE_SHARED_SUFFIX " " PROFILE_COUNTS_FILE
-                                            " " PROFILE_BRANCHES_FILE " " PROFILE_MATH_FILE);
+        const bool keep = string_matches(names.items[i], own_patterns)
+                              ? profiled
+                              : strings_contain(&needed, names.items[i]) ||
+                                    !string_matches(names.items[i],
+                                                    "*" PROFILE_GCC_SUFFIX " *" PROFILE_CLANG_SUFFIX
+                                                    " *" PROFILE_SHARED_SUFFIX);
         if (!keep)
             unlink(path_join(folder, names.items[i]));
         kept += keep && !string_equal(names.items[i], ignore_file) &&

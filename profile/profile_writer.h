@@ -6,20 +6,21 @@
 #include "profile/counted.h"
 
 struct profile_options {
-    bool add;        /* the project's counts are added to the new ones, not replaced by them */
-    bool mark_unrun; /* functions that never ran are listed too, so that they are made small */
+    bool add;             /* the project's counts are added to the new ones, not replaced by them */
+    bool is_from_samples; /* the functions have inferred counts, and no counters */
+    bool mark_unrun;      /* functions that never ran are listed too, so that they are made small */
 };
 
-/* The folder of the new profile, in the session's. */
-const char *profile_draft_folder(const struct session *session);
+/* As from profile_stem(), for the new profile in the session's folder. */
+const char *profile_draft_stem(const struct session *session);
 
-/* Writes that folder. The project's counts for files that this build does not compile are kept. */
+/* Writes that profile. The project's counts for files that this build does not compile are kept. */
 bool profile_draft(const struct session *session, const struct program *program,
                    struct counted_functions *functions, struct profile_options options);
 
 /* Only a compile that reads a function's counters can tell what they say of its branches. This adds
- * to a profile's folder what the session's builds have found so far. */
-bool profile_add_branches(const struct session *session, const char *folder);
+ * to a profile what the session's builds have found so far. */
+bool profile_add_branches(const struct session *session, const char *stem);
 
 /* Copies the new profile to the project. */
 bool profile_install(const struct session *session, const struct program *program);

@@ -1,11 +1,13 @@
 #include "profile/profiling.h"
 
 #include "base/arena.h"
+#include "base/compiler/identity.h"
 #include "base/error.h"
 #include "base/files/file.h"
 #include "base/files/file_time.h"
 #include "base/files/path.h"
 #include "base/process/signals.h"
+#include "base/trial_protocol.h"
 #include "cache/lto_log.h"
 #include "measure/baseline.h"
 #include "measure/workspace/watchdog.h"
@@ -13,6 +15,7 @@
 #include "predict/plan/plan_update.h"
 #include "predict/rules/link.h"
 #include "predict/rules/speed.h"
+#include "profile/build_progress.h"
 #include "profile/collect.h"
 #include "profile/gaps.h"
 #include "profile/import.h"
@@ -24,7 +27,10 @@
 struct profiling {
     const struct profiling_request *request;
     struct profiling_result *result;
+    struct measure_request measure; /* the request's, with what its builds need besides */
     struct engine engine;
+    struct build_progress progress;
+    struct line_samples samples;
     struct timespec started;
     struct plan_backup backup;
     struct programs_memory memory; /* of the programs that the build made and the workloads ran */
@@ -55,6 +61,31 @@ static struct choices link_choices(const struct profiling *profiling, const stru
     return choices;
 }
 
+static bool is_from_samples(const struct profiling *profiling)
+{
+    return profiling->request->sample_files.count > 0;
+}
+
+static bool may_need_atomic_counters(const struct profiling *profiling)
+{
+    return profiling->request->counters == COUNTERS_AS_NEEDED && !is_from_samples(profiling);
+}
+
+static void show_progress(void *context)
+{
+    struct profiling *const profiling = context;
+    if (profiling->progress.is_building)
+        profiling->request->show_build(
+            build_progress_read(&profiling->progress, &profiling->engine.session),
+            profiling->engine.program.unit_count);
+}
+
+static void announce_build(struct profiling *profiling, const char *step)
+{
+    profiling->request->announce(step);
+    profiling->progress.is_building = true;
+}
+
 /* Counters hold only for the flow graph that they were made for, so the instrumented build has the
  * inlining settings of the project's plan. */
 static bool build_instrumented(struct profiling *profiling)
@@ -72,7 +103,9 @@ static bool build_instrumented(struct profiling *profiling)
     baseline_start_builder(engine);
     engine->builder.first = (struct first_build){BUILD_INSTRUMENTED, plan_format(&plan),
                                                  project->plan_path ? project->root : "/"};
-    engine->builder.threaded = profiling->request->threads;
+    engine->builder.threaded =
+        profiling->request->counters == COUNTERS_ATOMIC ||
+        (may_need_atomic_counters(profiling) && profile_sources_start_threads(project->root));
     engine->builder.undoes_outputs = true;
     /* A build that needs cleaning may not even notice that an instrumented file has been removed.
      */
@@ -145,25 +178,33 @@ static bool collect(struct profiling *profiling)
 {
     struct engine *const engine = &profiling->engine;
     struct profiling_result *const result = profiling->result;
-    profiling->request->announce("building with counters");
+    announce_build(profiling, is_from_samples(profiling)
+                                  ? "building to match the samples to the code"
+                                  : "building with counters");
     if (!workspace_open(&engine->session, false, &engine->workspace) ||
         !build_instrumented(profiling) ||
-        !profile_make_atomic_if_threaded(engine, profiling->request->announce) ||
+        (may_need_atomic_counters(profiling) &&
+         !profile_make_atomic_if_threaded(engine, profiling->request->announce)) ||
         !log_instrumented_files(profiling) || !has_no_own_pgo(profiling))
         return false;
+    profiling->progress.is_building = false;
     gaps_add_stale_inputs(&engine->session, engine->program.root, profiling->started,
                           &result->warnings);
     gaps_add_uncounted_sources(&engine->plain_log, &engine->program, &result->warnings);
     profiling->has_only_secrets = gaps_are_all_secrets(&engine->plain_log);
     if (profiling->has_only_secrets || profiling->request->only_instruments)
         return true;
-    const struct profile_runs runs = {run_workloads, profiling,
-                                      "a library started threads, which may have lost some counts; "
-                                      "give --threads to make the counters atomic"};
+    const struct profile_runs runs = {
+        run_workloads, profiling,
+        profiling->request->counters == COUNTERS_PLAIN
+            ? NULL
+            : "a library started threads, which may have lost some counts; "
+              "give --threads to make the counters atomic"};
     const struct profile_options options = {.add = profiling->request->add,
                                             .mark_unrun = is_for_size(profiling)};
     struct profile_summary summary = {.warnings = &result->warnings};
-    if (!profile_collect(engine, &runs, options, &summary))
+    if (is_from_samples(profiling) ? !profile_infer(engine, &profiling->samples, &summary)
+                                   : !profile_collect(engine, &runs, options, &summary))
         return false;
     read_memory(profiling);
     result->functions = summary.functions;
@@ -203,37 +244,53 @@ static void decide_links(const struct profiling *profiling, const struct choices
     link_lines_name_libraries(plan, driver);
 }
 
+static struct choices choices_for_files(const struct profiling *profiling, const struct plan *old)
+{
+    const struct program *const program = &profiling->engine.program;
+    const bool for_size = is_for_size(profiling);
+    struct choices choices = link_choices(profiling, old, for_size);
+    choices.of[KNOB_PROFILE] = 1;
+    choices.of[KNOB_INLINE_STDIO] |=
+        consent_has(&profiling->request->consent, "inline-stdio") && !for_size;
+    /* Code without samples may well have run. */
+    choices.of[KNOB_PARTIAL_TRAINING] =
+        program->family == FAMILY_GCC && (!for_size || is_from_samples(profiling));
+    if (choices.of[KNOB_LTO] && program->family == FAMILY_GCC && !for_size)
+        raise_inlining_limits(program, &choices);
+    return choices;
+}
+
+/* A plan that is for the other family of compilers stays so, and gets this one's profile beside its
+ * own. */
+static bool is_second_compiler(const struct program *program, const struct plan *old)
+{
+    return old->compiler && family_of_compiler(old->compiler) != program->family &&
+           compilers_share_machine(old->compiler, program->compiler);
+}
+
 static bool write_plan(const struct profiling *profiling)
 {
     const struct program *const program = &profiling->engine.program;
     struct plan old;
     if (!load_old_plan(program->plan_path, &old))
         return false;
-    struct choices choices = link_choices(profiling, &old, is_for_size(profiling));
-    choices.of[KNOB_PROFILE] = 1;
-    choices.of[KNOB_INLINE_STDIO] |=
-        consent_has(&profiling->request->consent, "inline-stdio") && !is_for_size(profiling);
-    choices.of[KNOB_PARTIAL_TRAINING] = program->family == FAMILY_GCC && !is_for_size(profiling);
-    if (choices.of[KNOB_LTO] && program->family == FAMILY_GCC && !is_for_size(profiling))
-        raise_inlining_limits(program, &choices);
-    bool fits = !old.compiler || compilers_are_compatible(old.compiler, program->compiler);
-    fits = fits && plan_close_configuration(&old, program->configurations.items[0]);
+    struct choices choices = choices_for_files(profiling, &old);
+    profile_plan_keep_other_family(&old, program->family, &choices);
+    const bool is_second = is_second_compiler(program, &old);
+    const bool fits =
+        is_second ||
+        ((!old.compiler || compilers_are_compatible(old.compiler, program->compiler)) &&
+         plan_close_configuration(&old, program->configurations.items[0]));
     struct plan plan = profile_plan_extend(&old, &choices, !fits);
-    plan.compiler = program->compiler;
+    plan.compiler = is_second ? old.compiler : program->compiler;
+    if (is_second)
+        strings_extend(&plan.configurations, &old.configurations);
     strings_extend(&plan.configurations, &program->configurations);
     strings_sort_unique(&plan.configurations);
     if (!fits && plan.count < old.count)
         strings_add(&profiling->result->warnings,
                     "the plan's tuned lines were for another compiler or other options, and have "
                     "been removed");
-    const char *const earlier =
-        profile_table_load(profile_folder(program->plan_path), PROFILE_COUNTS_FILE).compiler;
-    if (earlier && !string_equal(earlier, profile_compiler(program->compiler)))
-        strings_add(&profiling->result->warnings,
-                    string_format("the profile for %s has been replaced, since a plan serves one "
-                                  "compiler; to keep both, give each a plan of its own with "
-                                  "MLCC_PLAN",
-                                  earlier));
     decide_links(profiling, &choices, &plan);
     if (!profile_install(&profiling->engine.session, program) ||
         !plan_update(program->plan_path, &plan))
@@ -272,7 +329,7 @@ static bool build_with_plan(struct profiling *profiling)
     struct engine *const engine = &profiling->engine;
     struct strings *const warnings = &profiling->result->warnings;
     struct trial_log log;
-    profiling->request->announce("building with the profile");
+    announce_build(profiling, "building with the profile");
     engine->builder.has_plan = engine->builder.accepts_fallbacks = true;
     if (!build_everything(engine, &log))
         return withdraw_plan(profiling);
@@ -285,7 +342,8 @@ static bool build_with_plan(struct profiling *profiling)
     strings_extend(warnings, &left_out);
     profiling->result->links = log.links;
     profiling->result->link_count = log.link_count;
-    return profile_add_branches(&engine->session, profile_folder(engine->program.plan_path));
+    return profile_add_branches(&engine->session,
+                                profile_stem(engine->program.plan_path, engine->program.compiler));
 }
 
 static bool run_steps(struct profiling *profiling)
@@ -309,15 +367,33 @@ static bool run_steps(struct profiling *profiling)
     return (collected && profiling->has_only_secrets) || error_set("%s", cause);
 }
 
+/* This comes before the build, which replaces the programs that were sampled. */
+static bool read_samples(struct profiling *profiling)
+{
+    const char *const root = profiling->measure.project->root;
+    const char *const here = path_resolve(".");
+    struct strings folders = {0};
+    strings_add(&folders, root);
+    if (here && !path_is_within(here, root))
+        strings_add(&folders, here);
+    profiling->request->announce("reading the samples");
+    strings_add(&profiling->measure.environment, TRIAL_GRAPHS_VARIABLE "=1");
+    return line_samples_read(&profiling->request->sample_files, &folders, &profiling->samples,
+                             &profiling->result->warnings);
+}
+
 bool profiling_run(const struct profiling_request *request, struct profiling_result *result)
 {
     *result = (struct profiling_result){0};
-    struct profiling profiling = {.request = request,
-                                  .result = result,
-                                  .engine.request = &request->measure,
-                                  .started = file_time_now()};
+    struct profiling profiling = {
+        .request = request,
+        .result = result,
+        .measure = request->measure,
+        .engine = {.request = &profiling.measure, .tick = show_progress, .context = &profiling},
+        .started = file_time_now()};
     struct watchdog watchdog;
     if (!has_no_own_pgo(&profiling) || !import_has_counts(&request->from) ||
+        (is_from_samples(&profiling) && !read_samples(&profiling)) ||
         !session_open(&request->measure.project->settings, &profiling.engine.session) ||
         !watchdog_start(&profiling.engine.session, &watchdog))
         return false;

@@ -9,10 +9,13 @@ struct profiling_request {
     bool add;                       /* to the project's counts */
     bool only_instruments;          /* and leaves the tree with its counters */
     struct strings from;            /* folders with the counts of such a build, in place of runs */
+    struct strings sample_files;    /* of perf, in place of those */
     struct consent consent;
-    bool threads; /* make all counters atomic, even if the programs seem to start no thread */
+    enum counters_kind { COUNTERS_AS_NEEDED, COUNTERS_ATOMIC, COUNTERS_PLAIN } counters;
     bool stdout_to_stderr; /* for the workloads */
     void (*announce)(const char *step);
+    /* Called often during a build, with the sources so far. `total` is 0 if it is not known. */
+    void (*show_build)(size_t compiled, size_t total);
 };
 
 #endif

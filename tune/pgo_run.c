@@ -12,7 +12,7 @@
 static struct hash hash_counts(const struct tuner *tuner)
 {
     struct hash contents = {0};
-    file_hash(path_join(profile_draft_folder(&tuner->engine->session), PROFILE_COUNTS_FILE),
+    file_hash(profile_file(profile_draft_stem(&tuner->engine->session), PROFILE_COUNTS_FILE),
               &contents);
     return contents;
 }
@@ -43,7 +43,8 @@ static bool collect_profile(struct tuner *tuner, const struct variant *variant, 
                             const char **failure)
 {
     const struct session *const session = &tuner->engine->session;
-    if (!directory_remove(profile_draft_folder(session)) || !counted_clear(session))
+    if (!directory_remove(profile_folder(session_path(session, PLAN_FILE))) ||
+        !counted_clear(session))
         return false;
     /* The plain build is there to look at, so no source needs to be instrumented twice. */
     tuner->engine->builder.threaded |= profile_may_have_threads(tuner->engine);
@@ -123,6 +124,6 @@ const char *pgo_run(struct tuner *tuner, struct variant *variant)
 void pgo_keep_branches(struct tuner *tuner)
 {
     const struct session *const session = &tuner->engine->session;
-    if (!profile_add_branches(session, profile_draft_folder(session)))
+    if (!profile_add_branches(session, profile_draft_stem(session)))
         engine_stop(tuner->engine);
 }

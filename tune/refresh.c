@@ -46,8 +46,8 @@ bool refresh_read_plan(struct program *program, struct variant *variant)
         return error_set("there is no '%s' to refresh; tune without --refresh", program->plan_path);
     if (!plan_load(program->plan_path, &plan))
         return false;
-    if (plan_keep_what_fits(&plan, program->compiler, program->configurations.items[0], &purpose) ==
-        FIT_NONE)
+    if (plan_keep_what_fits(&plan, program->compiler, false, program->configurations.items[0],
+                            &purpose) == FIT_NONE)
         return error_set("'%s' is for %s; tune without --refresh", program->plan_path, purpose);
     *variant = variant_copy(program, NULL);
     for (size_t i = 0; i < program->unit_count; i++) {

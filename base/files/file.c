@@ -212,7 +212,7 @@ bool file_hash(const char *path, struct hash *hash)
     return done;
 }
 
-bool directory_make(const char *path)
+static bool make_with_mode(const char *path, mode_t mode)
 {
     struct strings missing = {0};
     struct stat status;
@@ -226,12 +226,22 @@ bool directory_make(const char *path)
     }
     if (!S_ISDIR(status.st_mode))
         return error_set("cannot use '%s': not a directory", existing);
-    if (status.st_uid != 0 && geteuid() == 0)
+    if (mode == S_IRWXU && status.st_uid != 0 && geteuid() == 0)
         return error_set("cannot use '%s' as root: it belongs to another user", existing);
     while (missing.count > 0)
-        if (mkdir(missing.items[--missing.count], 0700) != 0 && errno != EEXIST)
+        if (mkdir(missing.items[--missing.count], mode) != 0 && errno != EEXIST)
             return error_from_errno("create", path);
     return true;
+}
+
+bool directory_make(const char *path)
+{
+    return make_with_mode(path, S_IRWXU);
+}
+
+bool directory_make_shared(const char *path)
+{
+    return make_with_mode(path, S_IRWXU | S_IRWXG | S_IRWXO);
 }
 
 bool directory_list(const char *path, struct strings *names)

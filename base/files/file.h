@@ -51,6 +51,8 @@ bool file_hash(const char *path, struct hash *hash);
 /* Creates a private directory and its parents. Root is refused inside another user's directory,
  * so that `sudo make install` leaves no file there that its owner cannot change. */
 bool directory_make(const char *path);
+/* Creates a directory of the user's project, and its parents, which others may read. */
+bool directory_make_shared(const char *path);
 /* Appends the names in a directory to `names`, without "." and "..", and sorts that list. */
 bool directory_list(const char *path, struct strings *names);
 /* The sorted paths of a directory's entries whose names start with `prefix`. Empty if it cannot be

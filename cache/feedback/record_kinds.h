@@ -49,10 +49,10 @@ struct build_record {
     uint64_t flash_size, base_flash_size; /* as in extract/elf/object.h */
     const struct choices *choices;        /* of the decision for the whole file, or NULL */
     enum origin origin;                   /* of that decision */
-    uint64_t stale;   /* 1 if the plan has no PGO profile that fits the source */
-    const char *plan; /* as from profile_plan_id(), if the source is under one */
-    const char
-        *covered; /* for each line of the profile that it used, "ID:PERCENT"; with spaces between */
+    uint64_t stale;      /* 1 if the plan has no PGO profile that fits the source */
+    const char *plan;    /* as from profile_plan_id(), if the source is under one */
+    const char *covered; /* for each line of the profile that it used, "ID:PERCENT" and perhaps
+                            ":NUMBER"; with spaces between */
     const char *defined; /* only in a tune: as from planned_functions_keys() */
     struct function_record *functions;
     size_t count;

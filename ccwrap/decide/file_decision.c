@@ -16,7 +16,10 @@ enum reason unit_read_plan(struct call *call, const struct unit_setup *setup,
     if (!plan_parse(&setup->plan_text, setup->project.plan_path, plan))
         return call_note_error(call, REASON_BAD_PLAN);
     const char *purpose = NULL;
-    analysis->fit = plan_keep_what_fits(plan, call->toolchain.name,
+    const bool has_profile = plan->compiler &&
+                             !compilers_are_compatible(plan->compiler, call->toolchain.name) &&
+                             unit_profile_exists(call, setup, analysis);
+    analysis->fit = plan_keep_what_fits(plan, call->toolchain.name, has_profile,
                                         plan_configuration(&call->command.options), &purpose);
     if (purpose)
         analysis->note = string_format(

@@ -1,7 +1,9 @@
 #include "ccwrap/decide/unit_profile.h"
 
+#include "base/error.h"
 #include "base/files/file.h"
 #include "base/files/path.h"
+#include "ccwrap/decide/clang_profile.h"
 #include "predict/plan/plan_fit.h"
 #include "predict/profile_format/profile_table.h"
 #include "predict/profile_format/profile_v1.h"
@@ -78,35 +80,65 @@ static bool has_counts(const struct unit_setup *setup, const struct source_unit 
     return any;
 }
 
+static bool lose_profile(struct unit_analysis *analysis, const char *trouble)
+{
+    analysis->file.lost_profile = true;
+    analysis->note =
+        string_format("the plan's profile %s, so the file is built without it", trouble);
+    return false;
+}
+
+static bool open_for_clang(const struct call *call, struct unit_analysis *analysis,
+                           const char *stem, const struct text *text, struct hash contents)
+{
+    const struct profile_table counts = profile_table_parse(string_copy(text->data));
+    watched(analysis, profile_file(stem, PROFILE_CLANG_FILE));
+    if (profile_binary_is_damaged(stem, &counts))
+        return lose_profile(analysis, "is damaged");
+    const bool is_ready = profile_has_binary(&counts) &&
+                          string_equal(counts.compiler, profile_compiler(call->toolchain.name));
+    analysis->file.shared_profile = is_ready ? profile_file(stem, PROFILE_CLANG_FILE)
+                                             : clang_profile_binary(call, stem, &counts, contents);
+    if (!analysis->file.shared_profile)
+        return lose_profile(analysis,
+                            string_format("cannot be converted for Clang (%s)", error_last()));
+    watched(analysis, analysis->file.shared_profile);
+    return true;
+}
+
+/* Another version of the compiler has other counters, but the same branches. */
 static bool open_tables(const struct call *call, const struct unit_setup *setup,
-                        struct unit_analysis *analysis, const char *folder, struct text *counts)
+                        struct unit_analysis *analysis, const char *stem, struct text *counts)
 {
     const char *const compiler = profile_text_compiler(text_string(counts));
-    const char *const binary = call->toolchain.family == FAMILY_CLANG
-                                   ? watched(analysis, path_join(folder, PROFILE_CLANG_FILE))
-                                   : NULL;
     struct hash contents = hash_bytes(counts->data, counts->length);
-    const char *const trouble =
-        !compiler || (binary && !profile_binary_is_sound(folder, counts->data)) ? "is damaged"
-                                                                                : NULL;
-    const bool foreign =
-        compiler && !string_equal(compiler, profile_compiler(call->toolchain.name));
-    if (trouble || foreign) {
-        analysis->file.lost_profile = true;
-        analysis->note = string_format("the plan's profile %s, so the file is built without it",
-                                       foreign ? string_format("is for %s", compiler) : trouble);
+    if (!compiler)
+        return lose_profile(analysis, "is damaged");
+    if (call->toolchain.family == FAMILY_CLANG &&
+        !open_for_clang(call, analysis, stem, counts, contents))
         return false;
-    }
     if (!has_counts(setup, &analysis->code, counts->data)) {
+        analysis->file.shared_profile = NULL;
         analysis->note = "the profile has no counts for its functions";
         return false;
     }
     struct hash branches = {0};
-    file_hash(watched(analysis, path_join(folder, PROFILE_BRANCHES_FILE)), &branches);
+    file_hash(watched(analysis, profile_file(stem, PROFILE_BRANCHES_FILE)), &branches);
     hash_add(&contents, branches);
-    plugin_job_counts(&analysis->profile_line, folder, contents);
-    analysis->file.shared_profile = binary;
+    plugin_job_counts(&analysis->profile_line, stem, contents,
+                      !string_equal(compiler, profile_compiler(call->toolchain.name)));
     return true;
+}
+
+bool unit_profile_exists(const struct call *call, const struct unit_setup *setup,
+                         struct unit_analysis *analysis)
+{
+    const char *const folder = profile_folder(setup->project.plan_path);
+    const struct strings names = strings_split(PROFILE_ALL_COUNTS_FILES, " ");
+    for (size_t i = 0; i < names.count; i++)
+        strings_add(&analysis->dependencies, path_join(folder, names.items[i]));
+    return file_is_regular(profile_file(
+        profile_stem(setup->project.plan_path, call->toolchain.name), PROFILE_COUNTS_FILE));
 }
 
 bool unit_profile_choose(const struct call *call, const struct unit_setup *setup,
@@ -128,8 +160,9 @@ bool unit_profile_choose(const struct call *call, const struct unit_setup *setup
     if (open_v1(call, setup, analysis, folder, watched(analysis, profile_path(folder, &key))))
         return true;
     struct text counts = {0};
-    if (file_read(watched(analysis, path_join(folder, PROFILE_COUNTS_FILE)), &counts))
-        return open_tables(call, setup, analysis, folder, &counts);
+    const char *const stem = profile_stem(setup->project.plan_path, call->toolchain.name);
+    if (file_read(watched(analysis, profile_file(stem, PROFILE_COUNTS_FILE)), &counts))
+        return open_tables(call, setup, analysis, stem, &counts);
     explain_missing_v1(analysis, profile_look_up(folder, &key));
     return false;
 }

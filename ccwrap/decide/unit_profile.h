@@ -23,4 +23,8 @@ void unit_profile_add_options(const struct call *call, const struct file_decisio
 const char *unit_profile_coverage(const struct call *call, const struct unit_setup *setup,
                                   const struct plugin_report *report);
 
+/* Whether the plan has a profile from a compiler of the call's family. */
+bool unit_profile_exists(const struct call *call, const struct unit_setup *setup,
+                         struct unit_analysis *analysis);
+
 #endif

@@ -147,6 +147,7 @@ void trial_log_profile(const struct call *call, const struct plugin_report *repo
 {
     struct text counted = {0};
     struct text branches = {0};
+    struct text graphs = {0};
     struct text not_atomic = {0};
     for (const struct unit *unit = call->units;
          log_folder() && unit < call->units + call->unit_count; unit++) {
@@ -157,14 +158,16 @@ void trial_log_profile(const struct call *call, const struct plugin_report *repo
                 continue;
             if (string_equal(it->kind, "counted"))
                 add_counted(call, &unit->setup, it->fields, &counted);
-            else if (string_equal(it->kind, "branches"))
-                text_format(&branches, "%s\n", it->fields);
+            else if (string_matches(it->kind, "branches graph"))
+                text_format(string_equal(it->kind, "graph") ? &graphs : &branches, "%s\n",
+                            it->fields);
         }
         if (counted.length > before && !unit_profile_counts_atomically(call))
             text_format(&not_atomic, "%s\n", unit->setup.path);
     }
     append_to(TRIAL_COUNTED, &counted);
     append_to(TRIAL_BRANCHES, &branches);
+    append_to(TRIAL_GRAPHS, &graphs);
     append_to(TRIAL_NOT_ATOMIC, &not_atomic);
 }
 

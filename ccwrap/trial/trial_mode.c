@@ -16,6 +16,7 @@ struct call_mode trial_mode_read(void)
         .counts_folder = folder && counters ? path_join(folder, TRIAL_RAW_COUNTS) : NULL,
         .atomic_counters = string_equal(counters, "atomic"),
         .sweep = getenv(TRIAL_SWEEP_VARIABLE),
+        .reports_graphs = getenv(TRIAL_GRAPHS_VARIABLE) != NULL,
         .traces_passes = getenv(TRIAL_TRACE_VARIABLE) != NULL,
     };
     if (folder)

@@ -127,17 +127,34 @@ static const char *hazard_in_call(struct call *call, bool with_lto)
     return hazard;
 }
 
+/* Only the unit's own compile can show that those functions come out as in the plain build, and
+ * other limits for inlining would keep them from it. */
+static void spare_functions(struct unit_analysis *analysis, struct choices *choices)
+{
+    if (!choices->of[KNOB_PROFILE]) {
+        analysis->has_opaque_math = false;
+        analysis->plain_math = NULL;
+        return;
+    }
+    if (choices->of[KNOB_LTO])
+        analysis->note = "the file is left out of LTO, because " ROUNDING_LIBM;
+    for (size_t knob = 0; knob < KNOB_COUNT; knob++)
+        if (knob == KNOB_LTO || knob == KNOB_BIND_LOCAL || knobs[knob].phase == PHASE_INLINING)
+            choices->of[knob] = 0;
+}
+
 void floating_point_restrict_file(struct call *call, struct unit_analysis *analysis,
                                   struct choices *choices)
 {
     const bool inlines_otherwise =
         choices->of[KNOB_PROFILE] || choices->of[KNOB_LTO] || choices->of[KNOB_BIND_LOCAL];
     const struct rounding_report *const rounding = &analysis->rounding;
-    analysis->has_opaque_math =
-        inlines_otherwise && opaque_math_is_possible(call) &&
-        (!rounding->as_written.within_unit ||
-         (!rounding->with_opaque_math.within_unit &&
-          opaque_math_changes_nothing(call, &call->units[0].setup, analysis)));
+    analysis->has_opaque_math = inlines_otherwise && opaque_math_is_possible(call) &&
+                                (!rounding->as_written.within_unit ||
+                                 (!rounding->with_opaque_math.within_unit &&
+                                  opaque_math_compare(call, &call->units[0].setup, analysis)));
+    if (analysis->plain_math)
+        spare_functions(analysis, choices);
     /* Few files have a hazard, and the plugin finds one before the compiler has done much work. */
     analysis->rounding_is_assumed =
         !call->relaxed && !analysis->rounding.known && call->unit_count == 1 && inlines_otherwise;

@@ -19,6 +19,7 @@ static struct text compose(const struct project *project, struct strings *proble
         report_progress(&page, tune);
         report_frontier(&page, tune);
     }
+    report_profile(&page, project, summary_find(project, "profile", problems));
     report_time(&page, tune, run);
     if (tune.result)
         report_stages(&page, tune);
@@ -50,7 +51,8 @@ static int run(const struct cli *cli)
 
 const struct subcommand report_subcommand = {
     .name = "report",
-    .summary = "Writes an HTML page on this project's latest tune and run, and on the model.",
+    .summary =
+        "Writes an HTML page on this project's profile, its latest tune and run, and on the model.",
     .options = {{"output", "FILE", "also -o; '-' is stdout (mlcc-report.html)"}},
     .short_for_first = 'o',
     .run = run,

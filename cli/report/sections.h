@@ -16,6 +16,9 @@ void report_stages(struct text *page, struct summary tune);
 void report_progress(struct text *page, struct summary tune);
 void report_frontier(struct text *page, struct summary tune);
 
+/* profile.c */
+void report_profile(struct text *page, const struct project *project, struct summary made);
+
 /* links.c */
 void report_links(struct text *page, const struct project *project);
 

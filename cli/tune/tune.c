@@ -4,8 +4,8 @@
 #include "base/files/path.h"
 #include "base/process/signals.h"
 #include "cli/cli.h"
+#include "cli/status_line.h"
 #include "cli/summary.h"
-#include "cli/tune/progress.h"
 #include "cli/tune/report.h"
 #include "cli/workload_options.h"
 #include "train/registry/tuned_projects.h"
@@ -15,6 +15,17 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
+
+static void show_progress(const struct tune_progress *progress)
+{
+    char best[64] = "";
+    if (progress->best.speedup > 0)
+        snprintf(best, sizeof best, ", best so far %.3f (%.3f to %.3f)", progress->best.speedup,
+                 progress->best.low, progress->best.high);
+    const int left = (int)progress->seconds_left;
+    status_line_show("%s: %d:%02d left, %zu builds%s", progress->stage, left / 60, left % 60,
+                     progress->builds, best);
+}
 
 static const char *const strategies[] = {[STRATEGY_BAYES] = "bayes",
                                          [STRATEGY_RANDOM] = "random",
@@ -83,7 +94,7 @@ static const char *read_clock(const struct cli *cli)
 
 static void announce(const char *sentence)
 {
-    progress_clear();
+    status_line_clear();
     cli_warn("%s", printable(sentence));
 }
 
@@ -150,7 +161,7 @@ static int run(const struct cli *cli)
         .strategy = read_strategy(cli),
         .seed = cli_count(cli, "seed", 0, 0),
         .stages = read_stages(cli),
-        .show = progress_show,
+        .show = show_progress,
         .announce = announce,
     };
     if (strings_contain(&request.stages, "lto"))
@@ -165,7 +176,7 @@ static int run(const struct cli *cli)
 
     struct tune_result result;
     const bool done = tune(&request, &result);
-    progress_clear();
+    status_line_clear();
     if (!done)
         fail(&result.obstacles);
     register_project(cli, &result);

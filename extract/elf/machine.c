@@ -187,6 +187,33 @@ struct hash machine_read(struct machine *machine, const uint8_t *code, size_t si
     return hash;
 }
 
+struct machine_instruction *machine_list(struct machine *machine, const uint8_t *code, size_t size,
+                                         uint64_t address, size_t *count)
+{
+    const cs_insn *const instruction = machine->instruction;
+    const uint64_t start = address;
+    const size_t bytes = size;
+    bool *const is_target = arena_alloc(bytes + 1, sizeof *is_target);
+    struct machine_instruction *all = NULL;
+    size_t listed = 0;
+    for (bool follows_jump = true;
+         cs_disasm_iter(machine->handle, &code, &size, &address, machine->instruction);) {
+        const enum feature kind = kind_of(instruction);
+        const cs_x86_op *const target = &instruction->detail->x86.operands[0];
+        if (kind == ELF_PADDING)
+            continue;
+        *ARENA_PUSH(all, listed) = (struct machine_instruction){instruction->address, follows_jump};
+        follows_jump = kind == ELF_JUMPS || kind == ELF_BRANCHES || instruction->id == X86_INS_RET;
+        if (follows_jump && target->type == X86_OP_IMM && (uint64_t)target->imm - start < bytes)
+            is_target[(uint64_t)target->imm - start] = true;
+    }
+    for (size_t i = 0; i < listed; i++)
+        all[i].starts_block |= is_target[all[i].address - start];
+    *count = listed;
+    ARENA_PUSH(all, listed)->address = address;
+    return all;
+}
+
 bool machine_returns_to_start(struct machine *machine, const uint8_t *code, size_t size)
 {
     const uint64_t start = 1024; /* also the farthest that a loop's head may lie before it */

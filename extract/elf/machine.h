@@ -17,6 +17,16 @@ void machine_close(struct machine *machine);
 struct hash machine_read(struct machine *machine, const uint8_t *code, size_t size,
                          struct features *features);
 
+struct machine_instruction {
+    uint64_t address;
+    bool starts_block; /* it follows a jump or a return, or a jump in the code leads to it */
+};
+
+/* Lists the instructions of code that is at `address`, without its padding. One more item has the
+ * address of the end. */
+struct machine_instruction *machine_list(struct machine *machine, const uint8_t *code, size_t size,
+                                         uint64_t address, size_t *count);
+
 /* Whether a conditional branch in the code leads back to its first instruction or shortly before,
  * with no return on the way. */
 bool machine_returns_to_start(struct machine *machine, const uint8_t *code, size_t size);

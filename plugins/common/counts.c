@@ -10,8 +10,6 @@
 /* A function in another file may only have the same name, so this much of it must match. */
 enum { LEAST_PERCENT_IF_MOVED = 50 };
 
-#define SHAPE_FORMAT "%08" PRIx32
-
 struct table {
     const char *name;
     bool loaded;
@@ -38,7 +36,7 @@ static void load(struct table *table)
         return;
     table->loaded = true;
     char *path;
-    if (asprintf(&path, "%s/%s", job.counts_folder, table->name) < 0)
+    if (asprintf(&path, "%s%s", job.counts_stem, table->name) < 0)
         end_compiler(EXIT_FAILURE);
     FILE *const file = fopen(path, "re");
     free(path);
@@ -106,7 +104,7 @@ void counts_report_instrumented(const struct counted_function *function, uint32_
 
 const struct profile_line *counts_find(const struct counted_function *function)
 {
-    return find(&counters, function, true);
+    return job.only_carries ? NULL : find(&counters, function, true);
 }
 
 uint64_t counts_peak(void)
@@ -139,10 +137,11 @@ static uint64_t read_rounded(const char **text)
     return number > 0 && number < 1e17 ? (uint64_t)number : 0;
 }
 
-void counts_report_used(const struct profile_line *line, const struct function_branches *branches)
+void counts_report_used(const struct profile_line *line, unsigned number,
+                        const struct function_branches *branches)
 {
     const uint64_t id = profile_line_id(line);
-    report_format("covered\t%016" PRIx64 "\t100\nbranches\t%016" PRIx64, id, id);
+    report_format("covered\t%016" PRIx64 "\t100\t%u\nbranches\t%016" PRIx64, id, number, id);
     report_rounded("\t", branches->weight);
     report_rounded(" ", branches->calls);
     for (size_t i = 0; i < branches->count; i++) {
@@ -171,7 +170,10 @@ static struct function_branches parse_branches(const char *data)
 
 bool counts_carry_over(const struct counted_function *function, struct function_branches *branches)
 {
-    const struct profile_line *const line = find(&branch_counts, function, false);
+    const struct profile_line *const same = find(&branch_counts, function, true);
+    const struct profile_line *const nearest = find(&branch_counts, function, false);
+    const bool is_unchanged = same && strcmp(same->file, nearest->file) == 0;
+    const struct profile_line *const line = is_unchanged ? same : nearest;
     if (!line)
         return false;
     const struct function_branches old = parse_branches(line->data);
@@ -185,7 +187,7 @@ bool counts_carry_over(const struct counted_function *function, struct function_
         matched += old.edges[i].matched ? (double)old.edges[i].count : 0;
     }
     free(old.edges);
-    const int percent = (int)(99.5 * matched / all); /* 100 is for a function that is unchanged */
+    const int percent = is_unchanged && !moved ? 100 : (int)(99.5 * matched / all);
     if (moved && percent < LEAST_PERCENT_IF_MOVED)
         return false;
     branches->calls = old.calls;

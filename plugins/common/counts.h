@@ -7,6 +7,8 @@
 #include "plugins/common/anchors.h"
 #include "predict/profile_format/profile_line.h"
 
+#define SHAPE_FORMAT "%08x"
+
 struct counted_function {
     const char *symbol;
     const char *file; /* that defines it, as the compiler spells the path */
@@ -29,12 +31,14 @@ struct function_branches {
     size_t count;
 };
 
-/* Reports that a function has got the counters of `line`, and what they say of its branches. */
-void counts_report_used(const struct profile_line *line, const struct function_branches *branches);
+/* Reports that a function has got the counters of `line`, and what they say of its branches.
+ * `number` is GCC's for the function within its unit. */
+void counts_report_used(const struct profile_line *line, unsigned number,
+                        const struct function_branches *branches);
 
-/* For a function that has changed. The caller gives the anchors of its edges. If the profile has an
- * earlier version that fits, this sets `calls` and the counts of the edges that match, reports how
- * much of it applies, and returns true. */
+/* For a function that has changed, or has no counters. The caller gives the anchors of its edges.
+ * If the profile has an earlier version that fits, this sets `calls` and the counts of the edges
+ * that match, reports how much of it applies, and returns true. */
 bool counts_carry_over(const struct counted_function *function, struct function_branches *branches);
 
 #endif

@@ -65,6 +65,7 @@ bool job_open(const char *tag)
     job.lto = skip_prefix(&rest, "lto\n");
     job.traces = skip_prefix(&rest, "trace\n");
     job.relaxed = skip_prefix(&rest, "relaxed\n");
+    job.wants_graphs = skip_prefix(&rest, "graphs\n");
     job.surveys = skip_prefix(&rest, "survey\n");
     return true;
 }
@@ -99,6 +100,9 @@ static void read_unit_line(const char *kind, char *subject, char *rest)
         job.exact_reach = subject;
     } else if (strcmp(kind, "opaque") == 0) {
         job.has_opaque_math = true;
+        job.plain_math = rest;
+    } else if (strcmp(kind, "compare") == 0) {
+        job.compares_math = true;
     } else if (strcmp(kind, "secrets") == 0) {
         job.has_no_secrets = true;
     } else if (strcmp(kind, "pragma") == 0) {
@@ -108,8 +112,9 @@ static void read_unit_line(const char *kind, char *subject, char *rest)
     } else if (strcmp(kind, "ask") == 0) {
         job.asks = true;
         unit_number = subject;
-    } else if (strcmp(kind, "counts") == 0) {
-        job.counts_folder = unescape(subject);
+    } else if (strcmp(kind, "counts") == 0 || strcmp(kind, "carry") == 0) {
+        job.counts_stem = unescape(subject);
+        job.only_carries = strcmp(kind, "carry") == 0;
     } else if (strcmp(kind, "generate") == 0) {
         job.generate = unescape(subject);
     } else if (strcmp(kind, "profile") == 0 && rest) {
@@ -168,7 +173,8 @@ void job_select_unit(const char *source)
         **it = (struct entries){or_exit(realloc((*it)->items, lines * sizeof(struct entry))), 0};
     exclusions_clear();
     job.file_options = job.inlining_options = job.profile = job.profile_unit = NULL;
-    job.counts_folder = job.generate = job.exact_reach = NULL;
+    job.counts_stem = job.generate = job.exact_reach = job.plain_math = NULL;
+    job.compares_math = job.only_carries = false;
     job.asks = job.has_opaque_math = job.has_pragma = job.has_no_secrets = false;
     bool inside = false;
     for (char *rest = selected = or_exit(strdup(body)); rest;) {
@@ -379,6 +385,13 @@ void report_rounding(struct rounding_hazards as_written, struct rounding_hazards
     report_format("\n");
     if (job.surveys || job.exact_reach)
         end_compiler(report_send() && job.surveys ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+void report_other_math(void)
+{
+    const struct rounding_hazards hazards = {ROUNDING_LIBM, ROUNDING_LIBM};
+    job.exact_reach = "unit";
+    report_rounding(hazards, hazards);
 }
 
 bool report_send(void)

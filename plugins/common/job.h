@@ -12,14 +12,16 @@
 #include "predict/rules/rounding.h"
 
 struct job {
-    /* Whether the job has the lines `observe`, `lto`, `trace`, `relaxed` and `survey`. */
-    bool observes, lto, traces, relaxed, surveys;
-    /* Whether the selected unit has the lines `ask`, `opaque`, `pragma` and `secrets`. */
-    bool asks, has_opaque_math, has_pragma, has_no_secrets;
+    /* Whether the job has the lines `observe`, `lto`, `trace`, `relaxed`, `graphs` and `survey`. */
+    bool observes, lto, traces, relaxed, wants_graphs, surveys;
+    /* Whether the selected unit has the lines `ask`, `opaque`, `compare`, `carry`, `pragma` and
+     * `secrets`. */
+    bool asks, has_opaque_math, compares_math, only_carries, has_pragma, has_no_secrets;
+    const char *plain_math; /* from the `opaque` line, or NULL */
     /* From the selected unit's `file`, `exact`, `inlining`, `counts`, `generate` and `profile`
      * lines. Each may be NULL. */
     const char *file_options, *exact_reach, *inlining_options;
-    const char *counts_folder, *generate, *profile, *profile_unit;
+    const char *counts_stem, *generate, *profile, *profile_unit;
 };
 
 extern struct job job;
@@ -85,6 +87,8 @@ bool job_needs_rounding(void);
  * floating-point results. This ends the compiler if the job asked for nothing else, or if its
  * `exact` line does not hold. */
 void report_rounding(struct rounding_hazards as_written, struct rounding_hazards with_opaque_math);
+/* Ends the compiler, since a function did not come out as its `opaque` line says. */
+void report_other_math(void);
 /* Writes the report to the wrapper. Returns false if that fails. */
 bool report_send(void);
 

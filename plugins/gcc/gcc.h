@@ -42,10 +42,12 @@ extern "C" {
 #include "plugins/common/dispatch.h"
 #include "plugins/common/exclusions.h"
 #include "plugins/common/float_operations.h"
+#include "plugins/common/flow_graph.h"
 #include "plugins/common/hazards.h"
 #include "plugins/common/job.h"
 #include "plugins/common/pass_driver.h"
 #include "plugins/common/work.h"
+#include "predict/profile_format/gcda_writer.h"
 #include "predict/rules/rounding.h"
 }
 

@@ -15,6 +15,7 @@
 #include "plugins/gcc/profile/profile.h"
 #include "plugins/gcc/safety/exclusions.h"
 #include "plugins/gcc/safety/floating_point.h"
+#include "plugins/gcc/safety/plain_math.h"
 #include "plugins/gcc/safety/safety.h"
 #include "plugins/gcc/safety/selects.h"
 #include "plugins/gcc/safety/unwind_tables.h"
@@ -66,7 +67,8 @@ static void start_unit(void *, void *plugin_name)
 
 static bool file_is_changed(tree function)
 {
-    return job_changes_inlining() || attribute_find(function, file_changed_attribute);
+    return (job_changes_inlining() || attribute_find(function, file_changed_attribute)) &&
+           !plain_math_keeps(function);
 }
 
 static bool may_have_secrets(tree function)
@@ -162,6 +164,9 @@ static void start_function(void *, void *)
         current.applied = inherited->applied;
         current.needs_stock = inherited->needs_stock;
         floating_point_resume(&current.applied, &current.note);
+    } else if (plain_math_keeps(cfun->decl)) {
+        current.note = ROUNDING_LIBM;
+        plain_math_undo_options();
     } else if (!seen_error() && cfun->cfg && (cfun->curr_properties & PROP_ssa)) {
         apply_decision();
     }
@@ -238,6 +243,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     epilogues_register(plugin->base_name, &current.applied);
     floating_point_register(plugin->base_name);
     inlining_register(plugin->base_name);
+    plain_math_register(plugin->base_name);
     profile_register(plugin->base_name);
     unrolling_register(plugin->base_name, &current.applied);
     selects_register(plugin->base_name);

@@ -29,6 +29,12 @@ bool compilers_are_compatible(const char *a, const char *b)
            string_equal(target_of(a), target_of(b));
 }
 
+bool compilers_share_machine(const char *a, const char *b)
+{
+    const char *const target = target_of(a);
+    return *target && strncmp(target, target_of(b), strcspn(target + 1, "-") + 2) == 0;
+}
+
 /* The options that matter and are in force, sorted. */
 static struct strings essence_of(const char *configuration)
 {
@@ -94,10 +100,21 @@ static bool keep_exclusions(struct plan *plan, bool and_profile)
     return any;
 }
 
-enum plan_fit plan_keep_what_fits(struct plan *plan, const char *compiler,
+static bool has_tuned_flags(const struct plan *plan)
+{
+    bool any = false;
+    for (const struct decision *it = plan->entries; it < plan->entries + plan->count; it++)
+        any |= it->tuned_for && it->scope != SCOPE_LINK &&
+               (it->scope == SCOPE_FUNCTION || !string_equal(it->unit, "*"));
+    return any;
+}
+
+enum plan_fit plan_keep_what_fits(struct plan *plan, const char *compiler, bool has_profile,
                                   const char *configuration, const char **purpose)
 {
-    const bool compatible = !plan->compiler || compilers_are_compatible(plan->compiler, compiler);
+    const bool is_served = has_profile && compilers_share_machine(plan->compiler, compiler);
+    const bool compatible = !plan->compiler || compilers_are_compatible(plan->compiler, compiler) ||
+                            (is_served && !has_tuned_flags(plan));
     const bool any_options = plan->configurations.count == 0;
     const char *const close =
         any_options ? configuration : plan_close_configuration(plan, configuration);
@@ -108,7 +125,7 @@ enum plan_fit plan_keep_what_fits(struct plan *plan, const char *compiler,
     *purpose = compatible
                    ? string_format("the options %s", strings_join(&plan->configurations, ", or "))
                    : plan->compiler;
-    if (keep_exclusions(plan, compatible && has_same_goal(plan, configuration)))
+    if (keep_exclusions(plan, (compatible || is_served) && has_same_goal(plan, configuration)))
         return FIT_PROFILE;
     *plan = (struct plan){.entries = plan->entries, .count = plan->count};
     return FIT_NONE;

@@ -1,5 +1,6 @@
 #include "predict/profile_format/profile_line.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,6 +27,8 @@ bool profile_line_next(char **text, struct profile_line *line)
 }
 
 /* FNV-1a, since the plugins link no hashing library. */
+static const uint64_t start = UINT64_C(0xcbf29ce484222325);
+
 static uint64_t add_field(uint64_t hash, const char *field)
 {
     do
@@ -36,7 +39,6 @@ static uint64_t add_field(uint64_t hash, const char *field)
 
 uint64_t profile_line_id(const struct profile_line *line)
 {
-    const uint64_t start = UINT64_C(0xcbf29ce484222325);
     return add_field(add_field(add_field(start, line->file), line->symbol), line->shape);
 }
 
@@ -50,4 +52,17 @@ bool profile_line_is_sound(const struct profile_line *line)
 {
     return strlen(line->checksum) == 4 &&
            strtoul(line->checksum, NULL, 16) == profile_line_checksum(line);
+}
+
+uint64_t source_place_of_function(const char *path, unsigned line)
+{
+    const char *const slash = strrchr(path, '/');
+    return source_place_within(add_field(start, slash ? slash + 1 : path), line, 0);
+}
+
+uint64_t source_place_within(uint64_t place, unsigned line, unsigned column)
+{
+    char text[sizeof "4294967295:4294967295"];
+    snprintf(text, sizeof text, "%u:%u", line, column);
+    return add_field(place, text);
 }

@@ -34,4 +34,11 @@ uint64_t profile_line_id(const struct profile_line *line);
 unsigned profile_line_checksum(const struct profile_line *line);
 bool profile_line_is_sound(const struct profile_line *line);
 
+/* Samples are matched to code by its place in the source: the function, then the line and column of
+ * each inlined call that leads to the code, and then those of the code itself. The first of these
+ * gives the hash of a function, and the second adds a line and a column to a hash. A function that
+ * has moved has other places, so it gets no samples instead of wrong ones. */
+uint64_t source_place_of_function(const char *path, unsigned line);
+uint64_t source_place_within(uint64_t place, unsigned line, unsigned column);
+
 #endif

@@ -68,9 +68,14 @@ void plugin_job_exact(struct text *lines, bool with_lto)
     text_format(lines, "exact\t%s\n", with_lto ? "program" : "unit");
 }
 
-void plugin_job_opaque_math(struct text *lines)
+void plugin_job_opaque_math(struct text *lines, const char *plain)
 {
-    text_add(lines, "opaque\tmath\n");
+    text_format(lines, "opaque\tmath%s%s\n", plain ? "\t" : "", plain ? plain : "");
+}
+
+void plugin_job_compare_math(struct text *lines)
+{
+    text_add(lines, "compare\tmath\n");
 }
 
 void plugin_job_pragma(struct text *lines)
@@ -99,10 +104,11 @@ void plugin_job_hot(struct text *lines, const char *function, const struct choic
                 choices ? choices_to_string(choices) : "");
 }
 
-void plugin_job_counts(struct text *lines, const char *folder, struct hash contents)
+void plugin_job_counts(struct text *lines, const char *stem, struct hash contents,
+                       bool only_branches)
 {
-    text_add(lines, "counts\t");
-    text_add_escaped(lines, folder, "");
+    text_add(lines, only_branches ? "carry\t" : "counts\t");
+    text_add_escaped(lines, stem, "");
     text_format(lines, "\t%s\n", hash_to_string(contents));
 }
 
@@ -139,7 +145,7 @@ void plugin_job_add_unit(struct plugin_job *job, const char *source, const struc
     hash_add_bytes(&job->tag, lines->data, lines->length);
     job->needs_locations |=
         lines->data && (strstr(lines->data, "exclude\t" PROTOCOL_EXCLUDE_FILE) ||
-                        string_matches(lines->data, "generate\t* counts\t*"));
+                        string_matches(lines->data, "generate\t* counts\t* carry\t*"));
 }
 
 void plugin_job_ask(struct plugin_job *job, size_t number, struct hash inputs)
@@ -168,9 +174,10 @@ bool plugin_attach(struct child *child, const char *path, const struct plugin_jo
     hash_add_number(&hash, job->relaxed);
     const char *const tag = hash_to_string(hash);
     struct text text = {0};
-    text_format(&text, "job\t%s\n%s%s%s%s%s", tag, job->observe ? "observe\n" : "",
+    text_format(&text, "job\t%s\n%s%s%s%s%s%s", tag, job->observe ? "observe\n" : "",
                 job->lto ? "lto\n" : "", job->trace ? "trace\n" : "",
-                job->relaxed ? "relaxed\n" : "", job->survey ? "survey\n" : "");
+                job->relaxed ? "relaxed\n" : "", job->graphs ? "graphs\n" : "",
+                job->survey ? "survey\n" : "");
     text_append(&text, job->body.data, job->body.length);
     text_append(&text, job->hot_lines.data, job->hot_lines.length);
     const int job_fd = child->shared[JOB_SLOT] = file_anonymous();
@@ -235,7 +242,7 @@ struct plugin_report plugin_report_parse(char *text)
             strings_add(&report.withheld_reasons, next_field(&line));
         } else if (string_equal(kind, "failed")) {
             report.inlining_failed = next_field(&line);
-        } else if (line && string_matches(kind, "counted covered branches")) {
+        } else if (line && string_matches(kind, "math counted graph covered branches")) {
             *ARENA_PUSH(report.profile_entries, report.profile_entry_count) =
                 (struct plugin_profile_entry){unit, kind, line};
         } else if (string_equal(kind, "rounding")) {

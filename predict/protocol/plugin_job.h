@@ -16,11 +16,11 @@ const char *plugin_built_path(const struct settings *settings, const struct iden
 /* Whether the plugin loads into the compiler and answers. If not, the last error says why. */
 bool plugin_check(const struct compiler *compiler, enum family family, const char *path);
 
-/* What the plugin is asked to do in one compile. Each of the first five flags turns on the
+/* What the plugin is asked to do in one compile. Each of the first six flags turns on the
  * protocol's line of the same name. */
 struct plugin_job {
     enum family family;
-    bool observe, lto, trace, relaxed, survey;
+    bool observe, lto, trace, relaxed, graphs, survey;
     bool asks;            /* some unit has an `ask` line */
     bool needs_locations; /* the plugin must know which file each function comes from */
     struct text body;
@@ -33,13 +33,15 @@ struct plugin_job {
  * PROTOCOL_LINKED. */
 void plugin_job_decision(struct text *lines, const struct decision *decision, bool linked);
 void plugin_job_exact(struct text *lines, bool with_lto);
-void plugin_job_opaque_math(struct text *lines);
+void plugin_job_opaque_math(struct text *lines, const char *plain);
+void plugin_job_compare_math(struct text *lines);
 void plugin_job_pragma(struct text *lines);
 void plugin_job_no_secrets(struct text *lines);
 void plugin_job_inlining(struct text *lines, const struct choices *choices);
 void plugin_job_cold(struct text *lines, const char *function);
 void plugin_job_hot(struct text *lines, const char *function, const struct choices *choices);
-void plugin_job_counts(struct text *lines, const char *folder, struct hash contents);
+void plugin_job_counts(struct text *lines, const char *stem, struct hash contents,
+                       bool only_branches);
 void plugin_job_generate(struct text *lines, const char *path);
 void plugin_job_profile(struct text *lines, const char *path, struct hash contents,
                         const char *unit);
@@ -71,7 +73,7 @@ struct rounding_report {
     struct rounding_hazards with_opaque_math;
 };
 
-/* A `counted`, `covered` or `branches` line. */
+/* A `math`, `counted`, `graph`, `covered` or `branches` line. */
 struct plugin_profile_entry {
     const char *unit, *kind;
     const char *fields; /* the rest of the line */

@@ -10,18 +10,21 @@
  *   lto                                      the code is generated later, at the link
  *   trace                                    asks for each function's TRACE
  *   relaxed                                  floating-point results may vary
+ *   graphs                                   asks for the `graph` lines
  *   survey                                   asks for the rounding line alone, and for no code
  *   unit     SOURCE                          as on the command line; % and controls as %XX
  *   file     OPTIONS                         options separated by spaces
  *   exact    REACH                           the compile fails at once, with a rounding line, if a
  *                                            change to the `unit` or the `program` has a hazard
- *   opaque   math                            GCC is to treat inexact math functions as unknown ones
+ *   opaque   math  [PLAIN]                   GCC is to treat inexact math functions as unknown
+ * ones, but for the functions that PLAIN says would differ compare  math asks for the `math` lines
  *   pragma   optimize                        the unit has that pragma; GCC makes attributes of it
  *   secrets  none                            the user says so; selects and wipes need no protection
  *   inlining OPTIONS                         as `file`, but only if the plugin finds them safe
  *   cold     NAME                            a function whose calls do without those
  *   ask      NUMBER                          the plugin asks for each function's options; see below
- *   counts   FOLDER  HASH                    the profile to read; the path is written as SOURCE is
+ *   counts   STEM  HASH                      the profile to read; the path is written as SOURCE is
+ *   carry    STEM  HASH                      the same, if only its counts of branches hold
  *   generate PATH                            the unit is instrumented; GCC writes its counts there
  *   profile  PATH  HASH  UNIT                a profile of version 1, and the unit's name in it
  *   function NAME  OPTIONS                   NAME as in extract/names.h; or a stem, or *
@@ -47,9 +50,17 @@
  *   rounding UNIT  LTO  UNIT  LTO            why a change to the whole file could alter its
  *                                            floating-point results, without and with opaque math
  *                                            calls; for observe, survey and exact
+ *   math     SYMBOL=HASH                     of a function's optimised code; or with - for a hash,
+ *                                            says that it was not inlined anywhere
  *   counted  SYMBOL  SHAPE  IDENT  FILE      for generate: a function, and GCC's number for it
- *   covered  ID  PERCENT                     for counts: how much of a profile's line still applies
- *   branches ID  DATA                        for counts: that line's entry in the file of branches
+ *   graph    SYMBOL  SHAPE  BASE  GRAPH      for generate: as in plugins/common/flow_graph.h
+ *   covered  ID  PERCENT  [NUMBER]           for counts: how much of a profile's line still
+ * applies; and GCC's number for a function that got its counters branches ID  DATA for counts: that
+ * line's entry in the file of branches
+ *
+ * PLAIN has the items of the plain compile's `math` lines, each between spaces. One that opaque
+ * calls change starts with '!'. Such a function is compiled as in the plain build, or else the
+ * compile fails with a rounding line.
  *
  * APPLIED has the order that a network chose in that network's place. TRACE is 1 if the function
  * cannot do without the stock sequence, or else 0; then for the code before each step and after the

@@ -62,7 +62,7 @@ static enum plan_fit fit(const char *compiler, const char *configuration)
                         .configurations = strings_split("-O2 -fPIC -fno-inline", ","),
                         .entries = &file,
                         .count = 1};
-    return plan_keep_what_fits(&plan, compiler ? compiler : plan.compiler, configuration,
+    return plan_keep_what_fits(&plan, compiler ? compiler : plan.compiler, false, configuration,
                                &(const char *){NULL});
 }
 

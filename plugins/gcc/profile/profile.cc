@@ -1,8 +1,10 @@
 #include "plugins/gcc/profile/profile.h"
 
 #include "plugins/gcc/profile/block_counts.h"
-#include "plugins/gcc/profile/gcda_writer.h"
+#include "plugins/gcc/profile/gcda_file.h"
+#include "plugins/gcc/profile/graph.h"
 #include "plugins/gcc/profile/instrumentation.h"
+#include "plugins/gcc/safety/plain_math.h"
 #include "plugins/gcc/symbols.h"
 
 namespace
@@ -58,24 +60,31 @@ void report_instrumented()
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
         const counted_function key = key_of(node);
         counts_report_instrumented(&key, coverage_compute_profile_id(node));
+        if (job.wants_graphs && !plain_math_keeps(node->decl))
+            graph_report(key, node->get_fun());
+    }
+}
+
+void write_counters(FILE *gcda)
+{
+    hash_set<int_hash<unsigned, 0>> idents;
+    cgraph_node *node;
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
+        if (plain_math_keeps(node->decl))
+            continue;
+        const counted_function key = key_of(node);
+        const unsigned ident = coverage_compute_profile_id(node);
+        const profile_line *const line = idents.add(ident) ? nullptr : counts_find(&key);
+        profiled_functions->put(node->get_uid(), {key, line});
+        if (line)
+            gcda_write_function(gcda, ident, line->data);
     }
 }
 
 void supply_counters()
 {
     profiled_functions = new hash_map<by_uid, profiled_function>;
-    gcda_writer gcda(counts_peak());
-    hash_set<int_hash<unsigned, 0>> idents;
-    cgraph_node *node;
-    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
-        const counted_function key = key_of(node);
-        const unsigned ident = coverage_compute_profile_id(node);
-        const profile_line *const line = idents.add(ident) ? nullptr : counts_find(&key);
-        profiled_functions->put(node->get_uid(), {key, line});
-        if (line)
-            gcda.add_function(ident, line->data);
-    }
-    if (!gcda.hand_to_gcc())
+    if (!gcda_hand_to_gcc(write_counters))
         error("mlcc: cannot write a temporary file: %m");
 }
 
@@ -91,7 +100,7 @@ void before_profile_pass(void *data, void *)
     if (job.generate) {
         instrumentation_spare_resolvers();
         report_instrumented();
-    } else if (job.counts_folder) {
+    } else if (job.counts_stem) {
         supply_counters();
     }
 }
@@ -106,7 +115,7 @@ bool settle_counts(const profiled_function &known)
     if (known.line) {
         branches.weight = block_counts_read(&list);
         if (branches.weight > 0)
-            counts_report_used(known.line, &branches);
+            counts_report_used(known.line, cfun->funcdef_no + 1, &branches);
         // GCC has its own checksum of the control flow, and may have refused the counters.
         if (branches.weight > 0 || strtoull(known.line->data, nullptr, 10) == 0)
             return branches.weight > 0;
@@ -191,7 +200,7 @@ void profile_register(const char *plugin_name)
 void profile_start_unit(const char *plugin_name)
 {
     const char *const gcda = job.generate ? job.generate : job.profile;
-    if (in_lto_p || (!gcda && !job.counts_folder))
+    if (in_lto_p || (!gcda && !job.counts_stem))
         return;
     if (gcda)
         gcda_redirect(gcda);

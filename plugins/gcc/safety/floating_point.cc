@@ -7,6 +7,7 @@
 #include "plugins/gcc/safety/fusing.h"
 #include "plugins/gcc/safety/long_loops.h"
 #include "plugins/gcc/safety/opaque_math.h"
+#include "plugins/gcc/safety/plain_math.h"
 #include "plugins/gcc/symbols.h"
 
 namespace
@@ -348,8 +349,9 @@ void before_pass(void *data, void *)
     } else if (name && strcmp(name, "opt_local_passes") == 0) {
         if (job_needs_rounding())
             report_rounding(unit_operations(false).hazards(), unit_operations(true).hazards());
+        plain_math_choose();
         if (job.has_opaque_math)
-            opaque_math_apply();
+            opaque_math_apply(plain_math_keeps);
     }
 }
 

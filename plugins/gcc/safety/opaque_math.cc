@@ -41,14 +41,14 @@ static void make_opaque(tree function, attr_fnspec effects)
 
 // A new declaration would change the order of the unit's functions, so one is made only where other
 // calls need the built-in.
-void opaque_math_apply()
+void opaque_math_apply(bool (*is_spared)(tree function))
 {
     auto_vec<cgraph_edge *> covered;
     hash_set<tree> needed;
     cgraph_node *node;
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
         for (cgraph_edge *edge = node->callees; edge; edge = edge->next_callee) {
-            if (opaque_math_covers(edge->call_stmt))
+            if (opaque_math_covers(edge->call_stmt) && !is_spared(node->decl))
                 covered.safe_push(edge);
             else
                 needed.add(edge->callee->decl);

@@ -12,8 +12,8 @@ math_kind math_kind_of_call(const gimple *statement);
 // Whether opaque_math_apply() would change the call.
 bool opaque_math_covers(const gcall *call);
 
-// Changes those calls in the whole unit. Call when every function is in SSA form and none has been
-// inlined.
-void opaque_math_apply();
+// Changes those calls in the whole unit, but for the functions that are spared. Call when every
+// function is in SSA form and none has been inlined.
+void opaque_math_apply(bool (*is_spared)(tree function));
 
 #endif

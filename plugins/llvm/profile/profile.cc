@@ -1,6 +1,7 @@
 #include "plugins/llvm/profile/profile.h"
 
 #include "plugins/llvm/profile/branches.h"
+#include "plugins/llvm/profile/graph.h"
 #include "plugins/llvm/safety/selects.h"
 
 namespace
@@ -69,7 +70,7 @@ void report_counts(llvm::Function &function, const profile_line *line)
     for (const llvm::BasicBlock &block : function)
         branches.weight += count_of(&block) * block.sizeWithoutDebug();
     if (branches.weight > 0)
-        counts_report_used(line, &branches);
+        counts_report_used(line, 0, &branches);
 }
 
 // LLVM's checksum covers only the control flow, so it passes a reversed condition.
@@ -126,7 +127,7 @@ void settle_counts(llvm::Function &function, const profiled_function &before)
         return;
     }
     // LLVM has its own checksum of the control flow, and may have refused counters that exist.
-    if (line && strcmp(line->data, "0") == 0)
+    if (line && *line->data == '0')
         return;
     if (function.getEntryCount())
         remove_counts(function, before);
@@ -135,7 +136,7 @@ void settle_counts(llvm::Function &function, const profiled_function &before)
 
 bool reads_plan_profile(llvm::StringRef pass)
 {
-    return (job.counts_folder || job.profile) && pass == "PGOInstrumentationUse";
+    return (job.counts_stem || job.profile) && pass == "PGOInstrumentationUse";
 }
 
 } // namespace
@@ -147,7 +148,7 @@ void profile_start_module(llvm::Module &module)
     profile() = {&module, module.getSourceFileName(), {}, {}};
     if (job.profile_unit)
         module.setSourceFileName(job.profile_unit);
-    else if (job.counts_folder || job.generate)
+    else if (job.counts_stem || job.generate)
         module.setSourceFileName("");
 }
 
@@ -161,6 +162,8 @@ void profile_before_pass(llvm::StringRef pass)
     for (const auto &entry : profile().functions) {
         const counted_function key = entry.second.key();
         counts_report_instrumented(&key, 0);
+        if (job.wants_graphs)
+            graph_report(key, *entry.first);
     }
 }
 
@@ -169,7 +172,7 @@ void profile_after_pass(llvm::StringRef pass)
     if (!reads_plan_profile(pass))
         return;
     for (const auto &[function, before] : profile().functions) {
-        if (job.counts_folder)
+        if (job.counts_stem)
             settle_counts(*function, before);
         if (!job.has_no_secrets)
             selects_drop_weights(*function);
