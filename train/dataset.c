@@ -118,7 +118,8 @@ static bool comes_from(const struct record *record, const struct strings *progra
 {
     if (record->kind != RECORD_POLICY)
         return strings_contain(programs, record_string(record, "program"));
-    const struct strings sources = strings_split(record->policy.programs, RECORD_LIST_SEPARATOR);
+    const struct strings sources = strings_split(
+        record->policy.programs ? record->policy.programs : "", RECORD_LIST_SEPARATOR);
     for (size_t i = 0; i < sources.count; i++)
         if (strings_contain(programs, sources.items[i]))
             return true;

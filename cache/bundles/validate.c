@@ -35,7 +35,8 @@ static bool has_its_fields(const struct record *record)
                record->tuned.objective && record->tuned.options && record->tuned.mode;
     case RECORD_POLICY:
         return record->policy.compiler && record->policy.objective && record->policy.policy &&
-               record->policy.programs;
+               (record->policy.programs ||
+                string_equal(record->policy.policy, policy_kinds[POLICY_NEST].name));
     case RECORD_RELINK:
         return record->relink.program && record->relink.features && record->relink.choices;
     default:

@@ -84,7 +84,8 @@ static void add_choices(struct ejection *ejection, const struct choices *choices
     }
 }
 
-/* How the latest build's compiles get to the folder. Relative paths hold in any checkout. */
+/* How the latest build's compiles get to the folder, and those of a configure script at the root.
+ * Relative paths hold in any checkout. */
 static struct strings paths_to_folder(const struct ejection *ejection)
 {
     struct strings sources = {0};
@@ -97,8 +98,8 @@ static struct strings paths_to_folder(const struct ejection *ejection)
         if (strings_sorted_contain(&sources, it->source))
             latest[strings_sorted_index(&sources, it->source)] = it->directory;
     struct strings paths = {0};
-    for (size_t i = 0; i < sources.count; i++) {
-        const char *const directory = latest[i] ? latest[i] : ejection->root;
+    for (size_t i = 0; i <= sources.count; i++) {
+        const char *const directory = i < sources.count && latest[i] ? latest[i] : ejection->root;
         const bool is_inside = path_is_within(directory, ejection->root) &&
                                path_is_within(ejection->folder, ejection->root);
         const char *const path =
@@ -116,27 +117,29 @@ static void add_flag_line(struct text *text, const char *flag)
     text_add(text, "\n");
 }
 
-/* GCC looks along all the paths that it is given. Clang takes one. */
+static struct strings flags_for_path(const struct ejection *ejection, const char *path)
+{
+    struct strings paths = {0};
+    strings_add(&paths, path);
+    return ejection->has_profile ? stock_profile_path_flags(ejection->family, &paths)
+                                 : (struct strings){0};
+}
+
 static struct text response_file(struct ejection *ejection)
 {
+    const struct strings paths = paths_to_folder(ejection);
+    struct strings flags = ejection->has_profile
+                               ? stock_profile_path_flags(ejection->family, &paths)
+                               : (struct strings){0};
+    if (ejection->has_profile && (flags.count == 0 || strings_contain(&paths, ejection->folder)))
+        strings_add(&ejection->lost,
+                    "the profile if the folder moves, until you change its path in 'flags'");
+    if (flags.count == 0)
+        flags = flags_for_path(ejection, ejection->folder);
+    strings_extend(&flags, &ejection->flags);
     struct text text = {0};
-    struct strings paths = ejection->path_option ? paths_to_folder(ejection) : (struct strings){0};
-    if (ejection->family == FAMILY_CLANG && paths.count > 1) {
-        paths.items[0] = ejection->folder;
-        paths.count = 1;
-    }
-    for (size_t i = 0; i < paths.count; i++) {
-        add_flag_line(&text, string_format("%s%s/%s", ejection->path_option, paths.items[i],
-                                           ejection->path_end));
-        if (*paths.items[i] == '/')
-            strings_add(
-                &ejection->lost,
-                string_format(
-                    "the profile, if the folder moves; then add %sNEW_FOLDER/%s after the flags",
-                    ejection->path_option, ejection->path_end));
-    }
-    for (size_t i = 0; i < ejection->flags.count; i++)
-        add_flag_line(&text, ejection->flags.items[i]);
+    for (size_t i = 0; i < flags.count; i++)
+        add_flag_line(&text, flags.items[i]);
     return text;
 }
 
@@ -145,9 +148,9 @@ static struct text cmake_include(const struct ejection *ejection)
     struct text text = {0};
     text_format(&text, "%s Include it after project(), and before the targets.\nset(mlcc_flags\n",
                 first_line);
-    if (ejection->path_option)
-        text_format(&text, "  \"%s${CMAKE_CURRENT_LIST_DIR}/%s\"\n", ejection->path_option,
-                    ejection->path_end);
+    const struct strings with_path = flags_for_path(ejection, "${CMAKE_CURRENT_LIST_DIR}");
+    for (size_t i = 0; i < with_path.count; i++)
+        text_format(&text, "  \"%s\"\n", with_path.items[i]);
     const char *const id = ejection->family == FAMILY_GCC ? "GNU" : "Clang";
     text_format(&text,
                 "  \"SHELL:%s\")\n"
@@ -235,7 +238,8 @@ static int run(const struct cli *cli)
         "mlcc's checks that selects stay selects and that floating-point results stay the same");
     const struct choices choices = common_choices(&ejection);
     add_choices(&ejection, &choices);
-    if ((choices.of[KNOB_PROFILE] && !stock_profile_write(&ejection)) ||
+    ejection.has_profile = choices.of[KNOB_PROFILE];
+    if ((ejection.has_profile && !stock_profile_write(&ejection)) ||
         !publish(&ejection, "mlcc.cmake", cmake_include(&ejection)) ||
         !publish(&ejection, "flags", response_file(&ejection)))
         cli_fail(EXIT_FAILURE, "%s", printable(error_last()));

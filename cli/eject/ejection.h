@@ -13,10 +13,8 @@ struct ejection {
     struct latest_builds builds;
     const char *compiler; /* of the latest compile, as from identity_name() */
     enum family family;
-    struct strings flags;
-    /* An option that takes the folder's path, and what follows that path; or NULL without a
-     * profile. */
-    const char *path_option, *path_end;
+    bool has_profile;
+    struct strings flags; /* without those that have a path */
     struct strings files; /* that were written */
     struct strings lost;  /* sentences about what a stock compiler does not get */
 };

@@ -123,15 +123,18 @@ static void add_flags(struct ejection *ejection, const char *flags)
 
 /* GCC names a profile after the object's absolute path, and a static function after that too. So
  * the specs name the profile after the source, and functions go by their numbers within it. The
- * options that write files of their own beside the object need the usual name. */
+ * options that write files of their own beside the object need the usual name. After %w, %B is the
+ * base name of the source, not that of the object. */
 static bool write_for_gcc(struct ejection *ejection, const struct used_counts *used)
 {
+    /* clang-format off */
     static const char specs[] =
         "*cc1_options:\n"
-        "+ "
-        "%{.c|.cc|.cp|.cpp|.cxx|.c++|.C|.CPP:%{!gsplit-dwarf:%{!fstack-usage:%{!save-temps*:%{!"
-        "fcallgraph-info*:"
-        "-dumpbase %:find-file(" GCDA_FOLDER "/%B.gcda) -dumpbase-ext .gcda}}}}}\n\n";
+        "+ %{gsplit-dwarf|fstack-usage|save-temps*|fcallgraph-info*|fdump-*|"
+        "fsave-optimization-record|ftest-coverage|coverage:;"
+        ".c|.cc|.cp|.cpp|.cxx|.c++|.C|.CPP:-dumpbase-ext .gcda -dumpbase "
+        "%{fprofile-use=*:/%w%B.gcda;:%:find-file(" GCDA_FOLDER "/%w%B.gcda)}}\n\n";
+    /* clang-format on */
     const char *const folder = path_join(ejection->folder, GCDA_FOLDER);
     const char *const specs_path = path_join(ejection->folder, SPECS_FILE);
     if (!directory_remove(folder) || !directory_make_shared(folder) ||
@@ -148,11 +151,8 @@ static bool write_for_gcc(struct ejection *ejection, const struct used_counts *u
     }
     strings_add(&ejection->files, specs_path);
     strings_add(&ejection->files, folder);
-    add_flags(ejection, "-specs=" SPECS_FILE
-                        " -fprofile-use -fprofile-correction --param=profile-func-internal-id=1 "
+    add_flags(ejection, "-fprofile-correction --param=profile-func-internal-id=1 "
                         "-Wno-missing-profile -Wno-coverage-mismatch");
-    ejection->path_option = "-B";
-    ejection->path_end = "";
     return true;
 }
 
@@ -190,8 +190,6 @@ static bool write_for_clang(struct ejection *ejection, const struct used_counts 
     add_flags(ejection,
               "-mllvm -static-func-full-module-prefix=false -Wno-profile-instr-unprofiled "
               "-Wno-profile-instr-out-of-date -Wno-backend-plugin -Qunused-arguments");
-    ejection->path_option = "-fprofile-use=";
-    ejection->path_end = PROFDATA_FILE;
     return clang_records_write(&tool, &records, path_join(ejection->folder, PROFDATA_FILE));
 }
 
@@ -216,4 +214,23 @@ bool stock_profile_write(struct ejection *ejection)
                       ejection->compiler));
     return ejection->family == FAMILY_GCC ? write_for_gcc(ejection, &used)
                                           : write_for_clang(ejection, &used, stem, &table);
+}
+
+/* GCC takes the path that it finds for a spec, in which spaces and some other characters have a
+ * meaning. */
+struct strings stock_profile_path_flags(enum family family, const struct strings *paths)
+{
+    struct strings flags = {0};
+    if (paths->count == 1) {
+        if (family == FAMILY_GCC)
+            strings_add(&flags, string_format("-specs=%s/" SPECS_FILE, paths->items[0]));
+        strings_add(&flags, string_format("-fprofile-use=%s/%s", paths->items[0],
+                                          family == FAMILY_GCC ? GCDA_FOLDER : PROFDATA_FILE));
+    } else if (family == FAMILY_GCC && !strpbrk(strings_join(paths, ""), " \t\n%|\\")) {
+        for (size_t i = 0; i < paths->count; i++)
+            strings_add(&flags, string_format("-B%s/", paths->items[i]));
+        strings_add(&flags, "-specs=" SPECS_FILE);
+        strings_add(&flags, "-fprofile-use");
+    }
+    return flags;
 }

@@ -4,7 +4,12 @@
 
 #include "cli/eject/ejection.h"
 
-/* Also adds the flags that make the compiler use it. On failure, sets the last error. */
+/* Also adds the flags that the compiler needs for it, other than those with a path. On failure,
+ * sets the last error. */
 bool stock_profile_write(struct ejection *ejection);
+
+/* The flags that lead to the profile, for compiles that reach its folder by one of these paths.
+ * Empty if the compiler cannot look along several. */
+struct strings stock_profile_path_flags(enum family family, const struct strings *paths);
 
 #endif

@@ -77,6 +77,8 @@ static void set_implied(const gcc_options *before)
     }
     if ((flag_unroll_loops && OPTION_SET_P(flag_unroll_loops)) || flag_peel_loops)
         SET_OPTION_IF_UNSET(&global_options, &global_options_set, flag_cunroll_grow_size, 1);
+    else if (before->x_flag_peel_loops && !flag_unroll_loops && optimize < 3)
+        SET_OPTION_IF_UNSET(&global_options, &global_options_set, flag_cunroll_grow_size, 0);
 }
 
 // Calls `change` with the current function's options in place of the global ones, and with those

@@ -15,6 +15,7 @@
 #include "plugins/gcc/profile/profile.h"
 #include "plugins/gcc/safety/exclusions.h"
 #include "plugins/gcc/safety/floating_point.h"
+#include "plugins/gcc/safety/narrowing.h"
 #include "plugins/gcc/safety/plain_math.h"
 #include "plugins/gcc/safety/safety.h"
 #include "plugins/gcc/safety/selects.h"
@@ -153,6 +154,14 @@ static bool is_transformed()
            current.has_raised_limits;
 }
 
+static bool has_other_gimple_passes()
+{
+    choices on_gimple = choices_in_phase(&current.applied, PHASE_IR);
+    on_gimple.order = current.applied.order;
+    return !choices_is_empty(&on_gimple) || choices_has_network(&current.applied) ||
+           file_is_changed(cfun->decl);
+}
+
 static void start_function(void *, void *)
 {
     current = {};
@@ -243,6 +252,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     epilogues_register(plugin->base_name, &current.applied);
     floating_point_register(plugin->base_name);
     inlining_register(plugin->base_name);
+    narrowing_register(plugin->base_name, has_other_gimple_passes);
     plain_math_register(plugin->base_name);
     profile_register(plugin->base_name);
     unrolling_register(plugin->base_name, &current.applied);

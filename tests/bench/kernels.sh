@@ -22,7 +22,7 @@ build_all() (
     rebuilt_with "$1" g3 gcc -O3
     rebuilt_with "$1" gm mlcc ''
     # shellcheck disable=SC2086 # a list of options
-    [ -f "$MLCC_MODEL.hotness" ] || quietly mlcc-retrain $excluded --learner hotness --output "$MLCC_MODEL.hotness"
+    [ -f "$MLCC_MODEL.hotness" ] || quietly mlcc-retrain $excluded --data "$work/data" --learner hotness --output "$MLCC_MODEL.hotness"
     (export MLCC_MODEL="$MLCC_MODEL.hotness" && rebuilt_with "$1" gr mlcc '')
     export MLCC_COMPILER=clang-19
     rebuilt_with "$1" c3 clang-19 -O3
@@ -37,6 +37,9 @@ measure() {
     BENCH_ROUNDS=${BENCH_ROUNDS:-7} in_turn "$1" g3 gm gr cp c3 cm |
         awk '{ speed[NR] = $1 } END { printf "%s %s %s %.3f\n", speed[2], speed[3], speed[4], speed[6] / speed[5] }'
 }
+
+mkdir -p "$work/data"
+find "$prefix/share/mlcc/corpus/measurements" -type f ! -name 'networks.*' -exec ln -sf {} "$work/data" ';'
 
 kernels=${BENCH_PROGRAMS:-$(corpus kernels)}
 for kernel in $kernels; do

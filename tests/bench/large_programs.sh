@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # The manual's recipes for Redis, CPython and PostgreSQL: one `mlcc profile --allow all` each, against the project's own
-# build. Each is measured on a workload that the profile did not run. BENCH_ONLY_BUILD stops after the baselines.
+# build. Each is measured on a workload that the profile did not run. All are built first; BENCH_ONLY_BUILD stops there.
 . "$(dirname "$0")/lib.sh"
 . "$(dirname "$0")/packaged.sh"
 
@@ -55,9 +55,13 @@ redis_mlcc() {
         --serve "$redis_server" --run "src/redis-benchmark -p $port -q -P 16 -r 10000 -n 50000"
 }
 
+# With many keys, half of the time goes to misses in the cache.
 redis_speed() {
-    compared redis --load "src/redis-benchmark -p $port -q -P 32 -c 20 -d 40 -r 200000 -n 100000 \
-        -t set,get,incr,lpush,rpop,sadd,hset,zadd,zpopmin,mset" "$redis_server" "../mlcc/$redis_server"
+    for keys in 2000 200000; do
+        compared redis --blocks 5 --load "src/redis-benchmark -p $port -q -P 32 -c 20 -d 40 -r $keys -n 100000 \
+            -t set,get,incr,lpush,rpop,sadd,hset,zadd,zpopmin,mset" "$redis_server" "../mlcc/$redis_server" |
+            sed "s/\$/_with_${keys}_keys/"
+    done | paste -s -d , | sed 's/,/,_/'
 }
 
 python_plain() {
@@ -65,7 +69,8 @@ python_plain() {
 }
 
 python_mlcc() {
-    configure=./configure costed python3.11 mlcc mlcc profile --allow all --build 'make -j2' --run './python -m test --pgo'
+    configure=./configure costed python3.11 mlcc \
+        mlcc profile --allow all --no-threads --build 'make -j2' --run './python -m test --pgo'
 }
 
 python_speed() {
@@ -122,10 +127,10 @@ postgres_tests() {
 programs=${BENCH_PROGRAMS:-redis python postgres}
 for program in $programs; do
     row "$program-plain" "${program}_plain" >/dev/null
+    row "$program-mlcc" "${program}_mlcc" >/dev/null
 done
 [ -z "${BENCH_ONLY_BUILD:-}" ] || exit 0
 for program in $programs; do
-    row "$program-mlcc" "${program}_mlcc" >/dev/null
     row "$program-speed" "${program}_speed" >/dev/null
     tests=-
     [ "$program" = redis ] || tests=$(row "$program-tests" "${program}_tests" >/dev/null && cat "$rows/$program-tests")

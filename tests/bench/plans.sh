@@ -1,6 +1,11 @@
 # shellcheck shell=sh disable=SC2154,SC2034
 # Builds with profiles, by hand and by mlcc, from the copy that configure_once makes. Follows variants.sh.
 
+# The CPU seconds that a command's processes take. It may be a shell function.
+cpu_seconds() {
+    ("$@" >&2 && times) | awk -F '[ms ]+' 'END { if (!NR) exit 1; print 60 * ($1 + $3) + $2 + $4 }'
+}
+
 # fresh_tree CC [OPTIONS]
 fresh_tree() {
     rm -rf "$tree"

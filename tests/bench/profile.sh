@@ -1,29 +1,11 @@
 # shellcheck shell=sh disable=SC2034
-# `mlcc profile` beside GCC's own profile-guided builds: the speed, the time that it takes, what a
-# build with the plan costs, and what an edit to cold code leaves of the gain.
+# `mlcc profile` beside GCC's own profile-guided builds: what a build with the plan costs, and what an
+# edit to cold code leaves of the gain.
 . "$(dirname "$0")/lib.sh"
 . "$(dirname "$0")/variants.sh"
 . "$(dirname "$0")/plans.sh"
 
 folds=8 blocks=4
-
-# The CPU seconds that a command's processes take. It may be a shell function.
-cpu_seconds() {
-    ("$@" >&2 && times) | awk -F '[ms ]+' 'END { if (!NR) exit 1; print 60 * ($1 + $3) + $2 + $4 }'
-}
-
-with_lto() (
-    prepare "$1"
-    variant "$1" o2 gcc -O2
-    configure_once "$1" gcc
-    by_hand=$(cpu_seconds by_hand "$1" pg -flto=auto)
-    fresh_tree mlcc
-    by_mlcc=$(cpu_seconds profile_tree "$1" --lto)
-    build_as "$1" ml
-    over_plain=$(speed_and_size "$1" ml)
-    baseline=pg
-    echo "$over_plain $(speed_and_size "$1" ml) $(ratio "$by_mlcc" "$by_hand")"
-)
 
 # The CPU seconds of a build in a fresh tree, with the plan in $work/PROGRAM/plan if it is by mlcc.
 build_seconds() {
@@ -47,9 +29,10 @@ edit_cold_code() {
     done | wc -l
 }
 
-without_lto() (
+measure() (
     prepare "$1"
     configure_once "$1" gcc
+    rebuilt_with "$1" o2 gcc ''
     by_hand "$1" pn ''
     fresh_tree mlcc
     profile_tree "$1"
@@ -69,12 +52,8 @@ without_lto() (
 )
 
 for program in $(programs); do
-    row "$program-lto" with_lto "$program" >&3
-    row "$program-plain" without_lto "$program" >&4
-done 3>"$work/lto.$$" 4>"$work/plain.$$"
-sed 's/-lto / /' "$work/lto.$$" | with_means |
-    table 'With --lto' 'speed over -O2' size 'speed over PGO+LTO' size 'time over PGO+LTO'
-echo
-sed 's/-plain / /' "$work/plain.$$" | with_means |
-    table Without 'speed over -O2' 'after the edits' 'cold build over PGO' 'warm build' \
+    row "$program" measure "$program"
+done >"$work/table.$$"
+with_means <"$work/table.$$" |
+    table Program 'speed over -O2' 'after the edits' 'cold build over PGO' 'warm build' \
         'PGO with partial training' 'files edited' covered

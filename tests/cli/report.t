@@ -78,6 +78,16 @@ shows() {
     has "$top/err" 'later version'
 )
 (
+    claim "it shows a profile's hottest functions, and how much of it the latest build had"
+    project
+    profile
+    mlcc report -o page.html
+    render page.html
+    shows profile blend
+    shows profile "from runs of $(reported .functions_run) of $(reported .functions) functions"
+    shows profile '100.0% of the profiled run time'
+)
+(
     claim 'after a run it shows the hot functions, whose names and paths stay text'
     name='<img src=x onerror=alert(1)>&amp;"'
     mkdir "$name"

@@ -182,6 +182,16 @@ needs_fma() {
 )
 (
     only gcc
+    claim "a rounding to float is kept where the plain build keeps it, although GCC 12 loses one in a vector"
+    plan '*:* = -fpeel-loops -fvect-cost-model=dynamic -fdispatch=avx2 --param=max-completely-peel-times=64'
+    for body in 'float t = x[0] * 1.1, u = x[1] * 1.1; y[0] = t * 0.3; y[1] = u * 0.3;' \
+        'double p = 0, q = 0; for (int i = 0; i < 6; i++) { float t = x[i] / a; if (i % 2) p += t * 0.3; else q += t * 0.3; } y[0] = p; y[1] = q;'; do
+        kernel "$body"
+        agrees -O2 || fail "a result changed: $body"
+    done
+)
+(
+    only gcc
     claim 'a file with math calls gets a profile and LTO, unless the plain build evaluates one of them itself'
     cat >kernels.c <<'END'
 #include <math.h>

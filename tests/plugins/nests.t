@@ -52,6 +52,42 @@ jammed_in() {
     cmp with-g.text app.text
 )
 (
+    claim 'a product is tiled, as an option or as a step of an order, with the same bits when its matrices overlap'
+    copy_nests
+    cat >product.c <<'END'
+#include <stdio.h>
+__attribute__((noinline)) void product(int n, const double *a, const double *b, double *c) {
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < n; j++) {
+            double sum = 0;
+            for (int k = 0; k < n; k++) sum += a[i * n + k] * b[k * n + j];
+            c[i * n + j] = sum;
+        }
+}
+int main(int argc, char **argv) {
+    static double m[9000];
+    for (int i = 0; i < 9000; i++) m[i] = i % 101 / 900.0;
+    for (int n = 0; n < 40; n += argc) product(n, m, m + 2000, m + (n % 3 ? 6000 : n % 2 * 2000 + n));
+    for (int i = 0; i < 9000; i++) printf("%a\n", m[i]);
+    return !argv;
+}
+END
+    "$REAL_CC" -O2 product.c -o plain
+    ./plain >want
+    products() {
+        plan "product.c:product = $1"
+        mlcc -O2 product.c -o app
+        ./app | cmp want -
+        code_of app product | grep -c mulp
+    }
+    jammed=$(products -fjam-loops)
+    tiled=$(products '-fjam-loops -ftile-loops=2')
+    test "$tiled" -gt "$jammed"
+    test "$(products --passes=stock,jam)" -gt 0
+    test "$(products --passes=stock,tile)" -gt "$jammed"
+    is "$(count fallbacks)" 0
+)
+(
     claim "the user's own options about unrolling, and a sum that could be fused, rule it out"
     copy_nests
     mlcc -O2 -fno-unroll-loops -c shapes.c

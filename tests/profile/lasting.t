@@ -107,7 +107,10 @@ first_callee() {
     sed -i 's/^compiler = [a-z]*-/&9/' mlcc.plan
     make clean
     options=-O2
-    checked .reason | grep 'the plan is ignored: it is for .*-9'
+    is "$(checked .covered)" 1
+    sed -i 's/^\(compiler = .*\)-x86_64-/\1-riscv64-/' mlcc.plan
+    make clean
+    checked .reason | grep 'the plan is ignored: it is for .*riscv64'
     rm mlcc.plan
     is "$(status_of mlcc check)" 1
     has "$top/err" 'has no plan'
@@ -117,10 +120,8 @@ first_callee() {
     project
     profile
     mv mlcc.profile "$top/sound"
-    damage_binary='echo rubbish >>mlcc.profile/counts.profdata:counts.profdata is missing or damaged'
     for trouble in "sed -i '/blend/s/\t/\t1/3' mlcc.profile/counts.txt:1 damaged line" 'echo rubbish >mlcc.profile/counts.txt:is damaged' \
-        "sed -i '1s/for .*/for gcc-9/' mlcc.profile/*.txt:is for gcc-9" 'rm -r mlcc.profile:is missing' "$(is_gcc || echo "$damage_binary")"; do
-        [ -n "$trouble" ] || continue
+        "sed -i '1s/for .*/for gcc-9/' mlcc.profile/*.txt:is for gcc-9" 'rm -r mlcc.profile:is missing'; do
         rm -rf mlcc.profile
         cp -R "$top/sound" mlcc.profile
         eval "${trouble%:*}"

@@ -96,6 +96,9 @@ is_not_instrumented() {
     program 'pthread_t a, b; pthread_create(&a, 0, start, 0); pthread_create(&b, 0, start, 0); pthread_join(a, 0); pthread_join(b, 0)'
     profile --run 'objdump -d work.o | grep -q lock && ./app'
     is "$(ran work) $(reported '.warnings | length')" '1000000 0'
+    is "$(grep -c ' main[.]c$' "$MLCC_LOG")" 2
+    profile --no-threads --run '! objdump -d work.o | grep -q lock && ./app'
+    is "$(reported '.warnings | length')" 0
 )
 (
     claim 'a server saves its counts when the workload, or the end of the workloads, stops it'
@@ -160,6 +163,40 @@ END
     profile --objective size
     code_of kernel.o scale >"$top/out"
     not grep mm "$top/out"
+)
+(
+    only gcc
+    claim 'a math call that the plain build evaluates costs only its own function the profile, and no result changes'
+    cat >app.c <<'END'
+#include <math.h>
+#include <stdio.h>
+static double table[12];
+static double root(double v) { return cbrt(v); }
+__attribute__((noinline)) void folded(void) { for (int i = 0; i < 12; i++) table[i] = root(i + 20.0); table[0] = root(27); }
+__attribute__((noinline)) double turned(double a) { return sin(a) * cos(a); }
+__attribute__((noinline)) double called(int n) { double t = 0; for (int i = 0; i < 6; i++) t += n * cbrt(i + 25.0); return t; }
+__attribute__((noinline)) double scaled(int n) { return pow(2, n % 9) * pow(1.5, n % 3); }
+__attribute__((noinline)) unsigned long hot(unsigned long n) { unsigned long x = 7; while (n--) x = x & 3 ? x * 2654435761u + 1 : (x >> 2) + n; return x; }
+int main(int argc, char **argv)
+{
+    double sum = 0;
+    for (int i = 0; i < 20000; i++) folded(), sum += turned(i + argc) + called(i & argc) + scaled(i);
+    for (int i = 0; i < 12; i++) printf("%a\n", table[i]);
+    return printf("%a %lu\n", sum, hot(300000 + argc)) < 0 || !argv;
+}
+END
+    # shellcheck disable=SC2016 # for make
+    printf 'CFLAGS = -O2\napp: app.o\n\t$(CC) -o $@ $^ -lm\n' >Makefile
+    make
+    ./app >"$top/want"
+    for options in '' --lto; do
+        profile $options
+        ./app | cmp - "$top/want"
+        cut -f 2 mlcc.profile/branches.txt >"$top/counted"
+        grep -x hot "$top/counted"
+        not grep -x folded "$top/counted"
+    done
+    is "$(count fallbacks)" 0
 )
 (
     only gcc

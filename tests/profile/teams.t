@@ -5,7 +5,6 @@
 with_each_compiler
 
 (
-    only gcc
     claim 'two branches that each renew the profile merge, and each function finds its counts'
     project
     printf '%s\n' '*.o' app >.gitignore
@@ -44,7 +43,7 @@ with_each_compiler
 )
 (
     only gcc
-    claim "check finds the plan from a plain Makefile's build folder, and a second compiler's profile says what it replaces"
+    claim "check finds the plan from a plain Makefile's build folder"
     project
     mkdir "$top/project/sources" "$top/project/objects"
     mv ./*.[ch] Makefile sources
@@ -53,9 +52,47 @@ with_each_compiler
     profile
     [ ! -e mlcc.plan ] || fail 'the plan is in the build folder'
     mlcc check
-    sed -i '1s/gcc-[0-9]*/gcc-3/' "$(dirname "$(reported .plan)")/mlcc.profile/counts.txt"
+)
+(
+    claim "one plan serves both compilers, and renewing one's profile leaves the other's"
+    if is_gcc; then other=$old_clang; else other=gcc; fi
+    needs "$other"
+    project
     profile
-    reported '.warnings[]' | grep 'the profile for gcc-3 has been replaced'
+    cp app "$top/first"
+    (export MLCC_COMPILER="$other" && profile && is "$(reported '.warnings | length')" 0)
+    cp app "$top/second"
+    make -B CC=mlcc
+    cmp app "$top/first"
+    is "$(mlcc check --json | query '[.covered, .warnings] | tojson')" '[1,[]]'
+    profile
+    MLCC_COMPILER=$other make -B CC=mlcc
+    cmp app "$top/second"
+    is "$(mlcc check --json | query .covered) $(count fallbacks)" '1 0'
+)
+(
+    only clang
+    claim "the counts of branches carry over to the compiler's next version"
+    needs clang-19
+    project
+    profile
+    MLCC_COMPILER=clang-19 make -B CC=mlcc
+    is "$(./app 9) $(count fallbacks)" "$("$top/plain/app" 9) 0"
+    is "$(mlcc check --json --min 0% | query '.covered > 0.5')" true
+)
+(
+    claim 'check and stats name a link that bypassed mlcc'
+    project
+    profile --lto
+    mlcc check
+    "$REAL_CC" -O2 -pthread main.o kernel.o rare.o -o app
+    is "$(status_of mlcc check)" 1
+    has "$top/err" 'the link of app bypassed mlcc'
+    mlcc stats | grep 'the link of app bypassed mlcc'
+    rm app
+    make CC=mlcc
+    cp app installed
+    mlcc check
 )
 (
     claim 'ccache hits with a profile'

@@ -1,6 +1,6 @@
 #!/bin/sh
-# make.sh BUILD SAMPLES: has the mlcc in the build folder BUILD write every format that it stores,
-# for the program in SAMPLES/project, and copies the results to SAMPLES.
+# make.sh BUILD SAMPLES [profiles]: has the mlcc in the build folder BUILD write every format that it stores,
+# or only plans with their profiles, for the program in v1/project. It copies the results to SAMPLES.
 #
 # It works in an empty /home/user in a private mount namespace, so that no sample holds a real path.
 set -eu
@@ -8,12 +8,12 @@ if [ "${1:-}" != --inside ]; then
     stage=$(mktemp -d)
     trap 'rm -rf "$stage"' EXIT
     mkdir -p "$stage/user/mlcc"
-    for part in bin helpers lib libexec share; do cp -RL "$1/$part" "$stage/user/mlcc"; done
-    cp -R "$2/project" "$stage/user/project"
+    for part in bin helpers lib libexec share; do [ ! -d "$1/$part" ] || cp -RL "$1/$part" "$stage/user/mlcc"; done
+    cp -R "$(dirname "$0")/v1/project" "$stage/user/project"
     cp "$0" "$stage/make.sh"
     # shellcheck disable=SC2016 # for the inner shell
     unshare -Urm sh -ec 'mount --bind "$1" /home
-        exec env -i HOME=/home/user PATH=/home/user/mlcc/bin:/usr/bin:/bin sh /home/make.sh --inside' - "$stage"
+        exec env -i HOME=/home/user PATH=/home/user/mlcc/bin:/usr/bin:/bin sh /home/make.sh --inside "$2"' - "$stage" "${3:-}"
     cp -R "$stage/user/samples/." "$2"
     exit
 fi
@@ -21,6 +21,16 @@ fi
 samples=$HOME/samples
 state=$HOME/.local/state/mlcc
 cd "$HOME/project"
+
+if [ "$2" = profiles ]; then
+    for compiler in gcc clang-14; do
+        make -s clean
+        MLCC_COMPILER=$compiler mlcc profile --lto --build make --run './app 1200'
+        mkdir -p "$samples/${compiler%-*}-profile"
+        mv mlcc.p* "$samples/${compiler%-*}-profile"
+    done
+    exit
+fi
 
 # tuned NAME PATTERN OPTIONS...: tunes until the plan has a line that matches, and keeps that plan.
 tuned() {

@@ -17,7 +17,7 @@ unpack() {
 # build_with PLAN COMPILER: builds the project with one of the plans, if the compiler is the plan's.
 build_with() {
     use "$2"
-    cp -R "$samples/project" "$top/project"
+    cp -R "$tests/released/v1/project" "$top/project"
     cp -R "$samples/$1/." "$top/project"
     cd "$top/project"
     compiler=$(sed -n 's/^compiler = //p' mlcc.plan)
@@ -101,6 +101,27 @@ holds_every_record() {
     mlcc profile --build make --run ./app
     grep '^[a-z]*\.c:[a-z]* = ' mlcc.plan | diff "$top/tuned" -
     is "$(find mlcc.profile -name '*.gcda') $(mlcc check --json | jq .covered)" ' 1'
+)
+for compiler in gcc clang-14; do
+    (
+        claim "a profile of version 2 for $compiler covers all, can be ejected, and takes more counts"
+        samples=$tests/released/v2
+        build_with "${compiler%-*}-profile" $compiler
+        is "$(count profiles_used) $(mlcc check --json | query '[.covered, .warnings] | tojson')" '3 [1,[]]'
+        mlcc eject stock
+        mlcc profile --add --build make --run './app 1200'
+        grep -q '	blend	[0-9a-f]*	[0-9e]* 24e2 ' mlcc.profile/branches.txt
+        is "$(mlcc check --json | query '[.covered, .warnings] | tojson')" '[1,[]]'
+    )
+done
+(
+    claim "damage to version 2's binary file for Clang is named, and never fails a build"
+    samples=$tests/released/v2
+    build_with clang-profile clang-14
+    echo rubbish >>mlcc.profile/counts.profdata
+    make -B CC=mlcc CFLAGS='-O2 -Wall -Werror'
+    status_of mlcc check
+    has "$top/err" 'counts.profdata is missing or damaged'
 )
 (
     claim 'the feedback store has every record, from its database and its inbox, and takes more'

@@ -89,10 +89,21 @@ for_size() {
     is "$(wc -l <"$top/one.runs")" $((1 + 4 + 4 * timed))
 )
 (
+    claim 'for nests it times random ones, resumes without timing them again, and its record trains'
+    [ "$(uname -m)" = x86_64 ] || skip 'this is not x86-64'
+    small_start true
+    export MLCC_MODEL=none
+    mlcc-retrain evolve --json --policy nest --rounds 2 --work nests >first.json
+    jq -r .reason first.json | grep 'estimate'
+    mlcc-retrain evolve --json --policy nest --rounds 2 --work nests | diff first.json -
+    unset MLCC_MODEL
+    is "$(retrain --seed 0 | jq -r .reason)" 'it has newly evolved networks'
+)
+(
     claim 'a request that makes no sense is refused'
     corpus
     for request in 'one:another to hold out' 'one --judge one:another to hold out' '--judge ten:no corpus program' \
-        '--policy best:schedule' '--policy schedule --objective size:only for speed'; do
+        '--policy best:schedule' '--policy nest one:random nests' '--policy schedule --objective size:only for speed'; do
         # shellcheck disable=SC2086 # a list of words
         is "$(status_of mlcc-retrain evolve ${request%:*})" 2
         has "$top/err" "${request#*:}"

@@ -6,12 +6,15 @@
 #include "plugins/gcc/safety/constants.h"
 #include "plugins/gcc/safety/fusing.h"
 #include "plugins/gcc/safety/long_loops.h"
+#include "plugins/gcc/safety/narrowing.h"
 #include "plugins/gcc/safety/opaque_math.h"
 #include "plugins/gcc/safety/plain_math.h"
 #include "plugins/gcc/symbols.h"
 
 namespace
 {
+
+#define ROUNDING_NARROWED ROUNDING_REASON("GCC could lose a rounding to float in a vector")
 
 const char relaxed_attribute[] = "mlcc relaxed";
 
@@ -21,8 +24,10 @@ struct operations : float_operations {
     {
     }
 
-    bool as_if_opaque = false;   // set by the caller, to leave out the calls that could be made so
-    auto_vec<gimple *> foldable; // hazards if their operands become constants
+    bool as_if_opaque = false;    // set by the caller, to leave out the calls that could be made so
+    auto_vec<gimple *> rewritten; // calls that are hazards whatever their operands are
+    const char *wide_hazard = nullptr; // a hazard that is no single statement's
+    auto_vec<gimple *> foldable;       // hazards if their operands become constants
     // These are counted only where the processor has fused multiply-add.
     bool multiplies = false, adds = false, subtracts = false, contracts = false;
     bool irregular = false; // some product fails fusing_is_elementwise()
@@ -79,6 +84,11 @@ void read_call(gcall *call, operations *found)
     const math_kind kind =
         found->as_if_opaque && opaque_math_covers(call) ? MATH_OTHER : math_kind_of_call(call);
     tree callee = gimple_call_fndecl(call);
+    const bool picks_a_zero = kind == MATH_MIN_MAX && gimple_call_num_args(call) == 2 &&
+                              !is_nonzero_literal(gimple_call_arg(call, 0)) &&
+                              !is_nonzero_literal(gimple_call_arg(call, 1));
+    if (picks_a_zero || kind == MATH_POWI || kind == MATH_SINCOS)
+        found->rewritten.safe_push(call);
     found->sine |= kind == MATH_SIN || kind == MATH_SINCOS;
     found->cosine |= kind == MATH_COS || kind == MATH_SINCOS;
     // With -frounding-math any call may set the mode, yet GCC moves arithmetic across calls.
@@ -92,15 +102,12 @@ void read_call(gcall *call, operations *found)
     if (kind == MATH_POWI)
         found->hazard = ROUNDING_POWER;
     else if (kind == MATH_MIN_MAX && gimple_call_num_args(call) == 2)
-        found->hazard = is_nonzero_literal(gimple_call_arg(call, 0)) ||
-                                is_nonzero_literal(gimple_call_arg(call, 1))
-                            ? found->hazard
-                            : ROUNDING_MIN_MAX;
+        found->hazard = picks_a_zero ? ROUNDING_MIN_MAX : found->hazard;
     else if (kind != MATH_OTHER && kind != MATH_ENVIRONMENT)
         found->foldable.safe_push(call);
     if (callee && FLOAT_TYPE_P(gimple_call_return_type(call)) &&
         lookup_attribute("omp declare simd", DECL_ATTRIBUTES(callee)))
-        found->hazard = ROUNDING_SIMD;
+        found->wide_hazard = found->hazard = ROUNDING_SIMD;
 }
 
 // Adds the operations of the current function.
@@ -118,7 +125,7 @@ void read_function(operations *found)
         else if (makes_float)
             read_arithmetic(as_a<gassign *>(statement), found);
         if (makes_float && TYPE_PRECISION(scalar_type(TREE_TYPE(result))) < 32)
-            found->hazard = ROUNDING_PRECISION;
+            found->wide_hazard = found->hazard = ROUNDING_PRECISION;
     });
     found->computes |= computes;
     if (!computes)
@@ -131,7 +138,7 @@ void read_function(operations *found)
         flag_finite_math_only || !flag_signed_zeros)
         found->ineligible_reason = ROUNDING_FAST_MATH;
     if (cfun->has_simduid_loops)
-        found->hazard = ROUNDING_SIMD;
+        found->wide_hazard = found->hazard = ROUNDING_SIMD;
 }
 
 // Why the statement's result could change if its operands became constants, or null.
@@ -320,6 +327,7 @@ class unit_operations
             push_cfun(bodies.last());
             read_function(&found);
             pop_cfun();
+            ends.safe_push({found.foldable.length(), found.rewritten.length()});
         }
     }
 
@@ -335,8 +343,33 @@ class unit_operations
         return {hazard(REACH_UNIT), hazard(REACH_PROGRAM)};
     }
 
+    // The same if the functions of report_hazardous() are compiled as in the plain build.
+    rounding_hazards hazards_of_the_rest() const
+    {
+        const bool is_local = !float_ineligible_reason(&found, REACH_UNIT) &&
+                              !may_fuse(found, REACH_UNIT) && !found.wide_hazard;
+        return {is_local ? nullptr : hazard(REACH_UNIT), hazard(REACH_PROGRAM)};
+    }
+
+    void report_hazardous() const
+    {
+        possible_constants constants(bodies, REACH_UNIT);
+        for (unsigned i = 0, next = 0; i < bodies.length(); i++) {
+            bool has_hazard = ends[i].rewritten > (i > 0 ? ends[i - 1].rewritten : 0);
+            for (; next < ends[i].foldable; next++)
+                has_hazard = has_hazard || folding_hazard(found.foldable[next], &constants);
+            if (has_hazard)
+                plain_math_report_hazardous(bodies[i]->decl);
+        }
+    }
+
   private:
+    struct lengths {
+        unsigned foldable, rewritten;
+    };
+
     auto_vec<function *> bodies;
+    auto_vec<lengths> ends; // of the lists, after each body
     operations found;
 };
 
@@ -348,7 +381,10 @@ void before_pass(void *data, void *)
         postponed = {};
     } else if (name && strcmp(name, "opt_local_passes") == 0) {
         if (job_needs_rounding())
-            report_rounding(unit_operations(false).hazards(), unit_operations(true).hazards());
+            report_rounding(unit_operations(false).hazards(),
+                            unit_operations(true).hazards_of_the_rest());
+        if (job.compares_math && !job.has_opaque_math)
+            unit_operations(true).report_hazardous();
         plain_math_choose();
         if (job.has_opaque_math)
             opaque_math_apply(plain_math_keeps);
@@ -395,6 +431,8 @@ void floating_point_apply(choices *wanted, const char **note)
     operations found;
     if (!is_relaxed())
         read_function(&found);
+    if (found.computes && !found.hazard && narrowing_may_be_lost())
+        found.hazard = ROUNDING_NARROWED;
     auto_vec<function *> bodies;
     bodies.safe_push(cfun);
     const char *const hazard = hazard_in(found, bodies, REACH_FUNCTION);

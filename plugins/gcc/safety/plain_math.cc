@@ -158,6 +158,12 @@ void plain_math_register(const char *plugin_name)
     register_callback(plugin_name, PLUGIN_FINISH_UNIT, report_separate_functions, nullptr);
 }
 
+// Only the compile with plain calls reports this, so the wrapper finds a difference.
+void plain_math_report_hazardous(tree function)
+{
+    report_format("math\t%s=hazard\n", symbol_of(function));
+}
+
 void plain_math_choose()
 {
     if (!job.plain_math)

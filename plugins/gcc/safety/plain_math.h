@@ -8,6 +8,9 @@
 
 void plain_math_register(const char *plugin_name);
 
+// Has the wrapper count a function among those, because opaque calls would not make it safe.
+void plain_math_report_hazardous(tree function);
+
 // Finds the functions that the job names, and those that inlining joins to them. Call just before
 // opaque_math_apply().
 void plain_math_choose();
