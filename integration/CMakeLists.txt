@@ -8,7 +8,7 @@ target_link_libraries(intercept PRIVATE ${CMAKE_DL_LIBS})
 target_link_libraries(timer PRIVATE rt)
 
 foreach(family IN ITEMS gcc clang)
-  add_library(profile_${family} STATIC profile_runtime/runtime.c)
+  add_library(profile_${family} STATIC profile_runtime/runtime.c profile_runtime/library_exit.c)
   set_target_properties(profile_${family} PROPERTIES POSITION_INDEPENDENT_CODE ON
     ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/mlcc)
   install(TARGETS profile_${family} DESTINATION lib/mlcc)

@@ -51,12 +51,40 @@ struct reading {
     const char *where;
 };
 
+/* Builds for size are the only ones that compare a function's decision with its plain code. Each
+ * function slows every prediction a little, so only so many are kept. */
+static bool add_size_build(struct dataset *dataset, struct record record)
+{
+    enum { MOST_BUILT_FUNCTIONS = 4000 };
+    struct build_record *const build = &record.build;
+    if (record.kind != RECORD_BUILD || !build->compiler ||
+        !string_equal(build->objective, "size") || !string_equal(build->method, "plugin") ||
+        !string_equal(build->outcome, "ok") || !string_equal(build->mode, "plain") ||
+        record.invalid)
+        return false;
+    size_t count = 0;
+    for (const struct function_record *it = build->functions;
+         it < build->functions + build->count &&
+         dataset->built_functions + count < MOST_BUILT_FUNCTIONS;
+         it++)
+        if (origin_is_default(it->origin) && it->size > 0 && it->features.known[GROUP_ELF] &&
+            it->features.of[ELF_SIZE] > 0)
+            build->functions[count++] = *it;
+    build->count = count;
+    dataset->built_functions += count;
+    if (count > 0)
+        *ARENA_PUSH(dataset->records, dataset->count) = record;
+    return count > 0;
+}
+
 static bool add_record(const struct record *record, const char *bytes, size_t length, void *context)
 {
     (void)bytes, (void)length;
     const struct reading *const reading = context;
     struct dataset *const dataset = reading->dataset;
-    if (record_is_of_compile(record) || record->kind == RECORD_BUNDLE)
+    if (record_is_of_compile(record))
+        return add_size_build(dataset, *record);
+    if (record->kind == RECORD_BUNDLE)
         return false;
     if (record_is_valid(record, reading->where, &dataset->problems))
         *ARENA_PUSH(dataset->records, dataset->count) = *record;
@@ -174,7 +202,8 @@ struct dataset dataset_for_size(const struct dataset *dataset, enum size_target 
 {
     struct dataset part = {0};
     for (const struct record *it = dataset->records; it < dataset->records + dataset->count; it++)
-        if (it->kind == RECORD_SWEEP && size_target_of(it->sweep.compiler) == target)
+        if ((it->kind == RECORD_SWEEP || it->kind == RECORD_BUILD) &&
+            size_target_of(record_string(it, "compiler")) == target)
             *ARENA_PUSH(part.records, part.count) = *it;
     return part;
 }

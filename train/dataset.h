@@ -1,6 +1,6 @@
 /* The feedback records that training reads: baselines, trials, sweeps, relinks, runs, tuned
- * decisions and evolved networks. A dataset holds each record once, however many files or stores it
- * came from. All of its memory is in the arena. */
+ * decisions, evolved networks and builds for size. A dataset holds each record once, however many
+ * files or stores it came from. All of its memory is in the arena. */
 #ifndef MLCC_TRAIN_DATASET_H
 #define MLCC_TRAIN_DATASET_H
 
@@ -16,6 +16,7 @@
 struct dataset {
     struct record *records;
     size_t count;
+    size_t built_functions;  /* in its records of builds */
     struct strings problems; /* a message for each record or file that had to be left out */
 };
 

@@ -34,7 +34,7 @@ static const char *output_of(const struct command *command, size_t index)
     return output ? path_absolute(output) : NULL;
 }
 
-static void add_profile_runtime(const struct call *call, struct strings *arguments)
+static void add_profile_runtime(const struct call *call, bool is_library, struct strings *arguments)
 {
     struct call identified = *call;
     identified.cache = cache_of(&call->settings, false);
@@ -45,6 +45,8 @@ static void add_profile_runtime(const struct call *call, struct strings *argumen
         return;
     const bool gcc = identified.toolchain.family == FAMILY_GCC;
     const struct strings wrapped = strings_split(TRIAL_WRAPPED_FUNCTIONS, " ");
+    if (is_library && gcc)
+        strings_add(arguments, "-Wl,--wrap=exit,--undefined=__wrap_exit");
     const char *const words[] = {
         string_format("-Wl,--wrap=%s", strings_join(&wrapped, ",--wrap=")),
         "-Wl,--undefined=mlcc_save_module", "-Xlinker",
@@ -52,6 +54,8 @@ static void add_profile_runtime(const struct call *call, struct strings *argumen
         gcc ? "-lgcov" : "-fcreate-profile"};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         strings_add(arguments, words[i]);
+    if (is_library && gcc)
+        strings_add(arguments, "-ldl");
 }
 
 /* The counters' runtime needs the C library. libtool names that itself, after -nostdlib. */
@@ -92,7 +96,7 @@ void trial_adjust_link(struct call *call)
         link_command_read(&arguments, &link);
         log_linked_files(call, &link);
         if (!strings_contain(&arguments, "-r") && links_libc(&link))
-            add_profile_runtime(call, &arguments);
+            add_profile_runtime(call, link_command_has(&link, "-shared"), &arguments);
     }
     call->arguments = arguments;
 }

@@ -15,6 +15,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define HIDDEN __attribute__((visibility("hidden")))
@@ -35,7 +36,6 @@ HIDDEN void __gcov_reset(void);
 #define reset_counts __gcov_reset
 #endif
 
-_Noreturn void __real__exit(int status);
 int __real_execve(const char *path, char *const arguments[], char *const environment[]);
 int __real_execvpe(const char *name, char *const arguments[], char *const environment[]);
 int __real_sigaction(int number, const struct sigaction *action, struct sigaction *old);
@@ -235,16 +235,22 @@ WRAPPER int __wrap_raise(int number)
     return __real_raise(number);
 }
 
-WRAPPER _Noreturn void __wrap__exit(int status)
+/* It imports no _exit(), for the reason in library_exit.c. */
+static _Noreturn void save_and_exit(int status)
 {
     save_process();
-    __real__exit(status);
+    for (;;)
+        syscall(SYS_exit_group, status);
+}
+
+WRAPPER _Noreturn void __wrap__exit(int status)
+{
+    save_and_exit(status);
 }
 
 WRAPPER _Noreturn void __wrap__Exit(int status)
 {
-    save_process();
-    __real__exit(status);
+    save_and_exit(status);
 }
 
 /* The parent ends by an _exit() inside the C library. */

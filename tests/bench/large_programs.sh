@@ -52,7 +52,8 @@ redis_plain() {
 
 redis_mlcc() {
     configure=: costed redis mlcc mlcc profile --allow all --build 'make -j2' --clean 'make distclean' \
-        --serve "$redis_server" --run "src/redis-benchmark -p $port -q -P 16 -r 10000 -n 50000"
+        --serve "$redis_server" --run "src/redis-benchmark -p $port -q -P 16 -r 10000 -n 50000 \
+        -t set,get,incr,lpush,lpop,sadd,hset,zadd,mset"
 }
 
 # With many keys, half of the time goes to misses in the cache.

@@ -68,6 +68,23 @@ END
     has_counts twice
 )
 (
+    claim 'a library with counters imports no way to exit that it lacked, and one that exits still does'
+    start_project <<'END'
+main.o: | quiet.so leaver
+%.so: %.c
+	$(CC) -O2 -fPIC -shared -Wl,-z,defs -o $@ $<
+	test $@ = leaves.so || ! nm -u $@ | grep -v __cxa_atexit | grep exit
+leaver: leaver.o leaves.so
+	$(CC) -o $@ leaver.o ./leaves.so
+END
+    echo 'int quiet(int x) { return x > 2 ? x : 7; }' >quiet.c
+    printf '%s\n' '#include <stdio.h>' '#include <stdlib.h>' 'void leave(int n) { if (n > 0) printf("bye"), exit(3); }' >leaves.c
+    echo 'void leave(int); int main(int argc, char **argv) { leave(argc); return !argv; }' >leaver.c
+    profile --run './app && { ./leaver >said; test $? = 3; }'
+    is "$(cat said) $(reported '.warnings | length')" 'bye 0'
+    has_counts leave
+)
+(
     claim 'a helper with no C library gets no counters, and the cure for its other sources works'
     [ "$(uname -m)" = x86_64 ] || skip 'this is not x86-64'
     start_project <<'END'

@@ -120,6 +120,24 @@ recipe() {
     not test -e none/spin.feedback
 )
 (
+    claim 'what a thorough build found for size is what a standard one gets after a retraining, which then settles'
+    mkdir data
+    for program in cjson gsm yaml; do cp "$build/share/mlcc/corpus/measurements/$program.feedback.gz" data; done
+    mlcc-retrain --data data --output start.model
+    cp "$tests"/plugins/nests/driver.c "$tests"/plugins/nests/nests.h .
+    size_with() {
+        MLCC_MODEL=$1 MLCC_EFFORT=$2 mlcc -Os -c driver.c
+        text_size driver.o
+    }
+    before=$(MLCC_DIR=$top/other size_with "$PWD/start.model" standard)
+    best=$(size_with "$PWD/start.model" thorough)
+    test "$best" -lt "$before"
+    mlcc-retrain --data data --start start.model --json | jq -r .reason | grep 'your builds for size'
+    mlcc -Os -c driver.c
+    test $((2 * $(text_size driver.o))) -lt $((before + best))
+    is "$(mlcc-retrain --data data --start start.model --json | jq .promoted)" false
+)
+(
     claim 'the bundled programs that are set aside exist, and have no measurements'
     corpus=$build/share/mlcc/corpus
     sh "$corpus/corpus.sh" list >all

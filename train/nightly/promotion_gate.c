@@ -63,8 +63,9 @@ static double saved_without(const struct dataset *dataset, const struct strings 
     const struct size_model model = sizes_train(&training, target);
     double saved = 0;
     for (size_t i = 0; i < holdout->count; i++)
-        if (strings_contain(left_out, holdout->records[i].sweep.program))
-            saved += sizes_saved(&model, &holdout->records[i].sweep) / (double)holdout->count;
+        if (holdout->records[i].kind == RECORD_SWEEP &&
+            strings_contain(left_out, holdout->records[i].sweep.program))
+            saved += sizes_saved(&model, &holdout->records[i].sweep);
     arena_release(mark);
     return saved;
 }
@@ -81,5 +82,8 @@ double promotion_gate_for_size(const struct dataset *incumbent, const struct dat
         advantage += saved_without(challenger, &left_out, challenger, target) -
                      saved_without(incumbent, &left_out, challenger, target);
     }
-    return advantage;
+    size_t sweeps = 0;
+    for (size_t i = 0; i < challenger->count; i++)
+        sweeps += challenger->records[i].kind == RECORD_SWEEP;
+    return sweeps > 0 ? advantage / (double)sweeps : 0;
 }

@@ -133,14 +133,34 @@ static bool consider_speed(struct retrain_state *state, enum family family, enum
     return !wins || speed_train(&challenger.training_data, &challenger.options, speed);
 }
 
+/* Builds say little about other programs, so they are taken in if they change the choices for the
+ * user's own code and do no harm. */
+static bool learns_from_builds(struct retrain_state *state, enum size_target target,
+                               const struct dataset *after, double advantage)
+{
+    const double least_changed = 0.05;
+    const struct size_model learnt = sizes_train(after, target);
+    const double changed = sizes_share_changed(&state->model.sizes[target], &learnt, after);
+    if (changed < least_changed || advantage <= -tolerated_loss)
+        return false;
+    strings_add(&state->reasons,
+                string_format("your builds for size with %s change the choices for %.0f%% of their "
+                              "code, and the new model is no worse on other programs (%+.2f%%)",
+                              size_target_names[target], 100 * changed, 100 * advantage));
+    return state->changed = true;
+}
+
 static void consider_size(struct retrain_state *state, enum size_target target)
 {
     const struct dataset before = dataset_for_size(&state->trained, target);
     const struct dataset after = dataset_for_size(state->request->all, target);
-    const bool wins = !hash_equal(dataset_digest(&before), dataset_digest(&after)) &&
-                      passes_gate(state, size_target_names[target], "size",
-                                  (struct advantage){
-                                      .overall = promotion_gate_for_size(&before, &after, target)});
+    bool wins = !hash_equal(dataset_digest(&before), dataset_digest(&after));
+    if (wins) {
+        const double advantage = promotion_gate_for_size(&before, &after, target);
+        wins = learns_from_builds(state, target, &after, advantage) ||
+               passes_gate(state, size_target_names[target], "size",
+                           (struct advantage){.overall = advantage});
+    }
     note_records(state, wins ? &after : &before);
     if (wins)
         state->model.sizes[target] = sizes_train(&after, target);
