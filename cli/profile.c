@@ -51,14 +51,32 @@ static json_t *links_json(const struct profiling_result *result)
 }
 
 /* The warnings have already named the files that are left out of LTO. */
-static void print_link(const struct link_record *link)
+static bool is_notable(const struct link_record *link)
 {
-    struct link_record brief = *link;
-    brief.count = 0;
-    const bool has_more =
-        link->choices && choices_length(link->choices) > link->choices->of[KNOB_LTO];
-    if (has_more || strstr(link->note, RECORD_NOTE_SEPARATOR))
-        explain_link(&brief, NULL, false);
+    return (link->choices && choices_length(link->choices) > link->choices->of[KNOB_LTO]) ||
+           strstr(link->note, RECORD_NOTE_SEPARATOR);
+}
+
+static bool changes_memory(const struct link_record *link)
+{
+    return link->choices &&
+           (link->choices->of[KNOB_ALLOCATOR] || link->choices->of[KNOB_HUGE_PAGES]);
+}
+
+/* A project may link a hundred modules alike, so only the first few of those are shown. */
+static void print_links(const struct profiling_result *result)
+{
+    enum { MOST_ORDINARY = 4 };
+    size_t ordinary = 0;
+    for (const struct link_record *it = result->links; it < result->links + result->link_count;
+         it++) {
+        struct link_record brief = *it;
+        brief.count = 0;
+        if (is_notable(it) && (changes_memory(it) || ++ordinary <= MOST_ORDINARY))
+            explain_link(&brief, NULL, false);
+    }
+    if (ordinary > MOST_ORDINARY)
+        printf("and %zu more links; 'mlcc explain FILE' shows each\n", ordinary - MOST_ORDINARY);
 }
 
 /* Further paths may follow the value of --from. */
@@ -176,8 +194,7 @@ static int run(const struct cli *cli)
            "Wrote %s and %s, and built the tree with them. Check both in.\n",
            is_sampled ? "The samples are in" : "The workloads ran", result.functions_run,
            result.functions, printable(result.plan), printable(profile_folder(result.plan)));
-    for (size_t i = 0; i < result.link_count; i++)
-        print_link(&result.links[i]);
+    print_links(&result);
     workload_options_print_everyday_command(&result.everyday_command);
     if (result.advice)
         printf("%s.\n", printable(result.advice));

@@ -17,6 +17,7 @@
 #include "measure/run/mount_view.h"
 #include "measure/workspace/tree_files.h"
 
+#include <string.h>
 #include <unistd.h>
 
 struct strings builder_environment(const struct builder *builder, enum build_kind kind)
@@ -115,11 +116,34 @@ static bool run_with_times(const struct builder *builder, enum build_kind kind,
     return done;
 }
 
+/* Under .SECONDARY, make takes a removed object for one that is not needed, until its source looks
+ * newer than whatever was made from it. The link then fails. */
+static bool failed_for_missing_object(void)
+{
+    const char *const cause = string_lower(error_last());
+    return !signals_interrupted() &&
+           (strstr(cause, ".o: no such file") || strstr(cause, "no such file or directory: '"));
+}
+
+static struct strings sources_in(const struct walk *walk)
+{
+    struct strings sources = {0};
+    for (const struct walk_entry *it = walk->items; it < walk->items + walk->count; it++)
+        if (S_ISREG(it->status.st_mode) && path_is_source(it->path))
+            strings_add(&sources, it->path);
+    return sources;
+}
+
 bool builder_update(const struct builder *builder)
 {
     struct trial_log trial_log;
-    return run_build(builder, BUILD_ORDINARY, builder->outdating == OUTDATE_BY_CLEANING,
-                     &trial_log);
+    if (run_build(builder, BUILD_ORDINARY, builder->outdating == OUTDATE_BY_CLEANING, &trial_log))
+        return true;
+    if (!failed_for_missing_object())
+        return false;
+    const struct walk walk = workspace_walk(builder->workspace);
+    const struct strings sources = sources_in(&walk);
+    return run_with_times(builder, BUILD_ORDINARY, &sources, &(struct strings){0}, &trial_log);
 }
 
 const char *trial_log_output(const struct call_record *call)
@@ -164,14 +188,11 @@ static bool run_plain(const struct builder *builder, bool outdate, struct trial_
                       double *seconds)
 {
     const struct walk walk = outdate ? workspace_walk(builder->workspace) : (struct walk){0};
-    struct strings sources = {0};
+    const struct strings sources = sources_in(&walk);
     struct strings objects = {0};
-    for (const struct walk_entry *it = walk.items; it < walk.items + walk.count; it++) {
+    for (const struct walk_entry *it = walk.items; it < walk.items + walk.count; it++)
         if (is_object(it))
             strings_add(&objects, it->path);
-        else if (S_ISREG(it->status.st_mode) && path_is_source(it->path))
-            strings_add(&sources, it->path);
-    }
     const double started = executor.now();
     const bool done =
         file_publish(session_path(builder->session, PLAN_FILE), builder->first.plan.data,
@@ -319,7 +340,7 @@ static bool run_outdated(const struct builder *builder, enum build_kind kind,
     /* The last build is the first in the real tree, whose generated sources may be out of date. */
     if (touching && kind == BUILD_FINAL) {
         const bool done = run_build(builder, kind, false, trial_log);
-        if (!done || count_compiled(trial_log, steps, count) == count)
+        if (done ? count_compiled(trial_log, steps, count) == count : !failed_for_missing_object())
             return done;
     }
     struct strings sources = {0};
@@ -338,8 +359,10 @@ enum build_outcome builder_run(struct builder *builder, enum build_kind kind,
 {
     const enum outdating last = builder->request->clean ? OUTDATE_BY_CLEANING : OUTDATE_BY_TOUCHING;
     for (;; builder->outdating++) {
-        if (!run_outdated(builder, kind, steps, count, log) ||
-            (!(kind == BUILD_FINAL && builder->accepts_fallbacks) && fell_back(log)))
+        const bool done = run_outdated(builder, kind, steps, count, log);
+        if (!done && builder->outdating == OUTDATE_BY_REMOVING && failed_for_missing_object())
+            continue;
+        if (!done || (!(kind == BUILD_FINAL && builder->accepts_fallbacks) && fell_back(log)))
             return classify_failure(builder);
         builder->found_new_source = kind != BUILD_FINAL && compiled_new_source(builder, log);
         if (builder->found_new_source)

@@ -85,6 +85,21 @@ END
     has_counts leave
 )
 (
+    claim 'a build that does not miss a removed object is built with the profile, and as before after a failure'
+    mkdir "$top/project"
+    cd "$top/project"
+    # shellcheck disable=SC2016 # for make
+    printf '%s\n' 'CFLAGS = -O2' .SECONDARY: 'app: objects.txt; $(CC) -o $@ `cat $<`' 'objects.txt: main.o; echo $^ >$@' >Makefile
+    echo 'volatile int n; int main(void) { while (n < 99) n++; return 0; }' >main.c
+    is "$(status_of mlcc profile --build make --run true)" 1
+    make
+    ./app
+    profile --run ./app
+    has_counts main
+    not grep -q -e __gcov -e __llvm_prf app main.o
+    mlcc check
+)
+(
     claim 'a helper with no C library gets no counters, and the cure for its other sources works'
     [ "$(uname -m)" = x86_64 ] || skip 'this is not x86-64'
     start_project <<'END'
