@@ -4,7 +4,6 @@
 #include "base/clock.h"
 #include "base/files/file.h"
 
-#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,12 +21,7 @@ enum { STAT_PARENT = 4, STAT_CHILDREN_USER_TICKS = 16, STAT_CHILDREN_SYSTEM_TICK
  * process that is gone. */
 static long stat_field(pid_t pid, int field)
 {
-    char line[512] = {0};
-    const int fd = open(string_format("/proc/%d/stat", (int)pid), O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return 0;
-    const char *at = read(fd, line, sizeof line - 1) > 0 ? strrchr(line, ')') : NULL;
-    close(fd);
+    const char *at = strrchr(file_read_generated(string_format("/proc/%d/stat", (int)pid)), ')');
     for (int passed = 2; at && passed < field; passed++)
         at = strchr(at + 1, ' ');
     return at ? strtol(at, NULL, 10) : 0;

@@ -41,14 +41,8 @@ measure() {
 mkdir -p "$work/data"
 find "$prefix/share/mlcc/corpus/measurements" -type f ! -name 'networks.*' -exec ln -sf {} "$work/data" ';'
 
-kernels=${BENCH_PROGRAMS:-$(corpus kernels)}
-for kernel in $kernels; do
-    row "$kernel-built" build_all "$kernel" >/dev/null
-done
-[ -z "${BENCH_ONLY_BUILD:-}" ] || exit 0
-for kernel in $kernels; do
-    row "$kernel" measure "$kernel"
-done >"$work/table.$$"
+# shellcheck disable=SC2046,SC2086 # a list of names
+built_then_measured ${BENCH_PROGRAMS:-$(corpus kernels)} >"$work/table.$$"
 for group in -Fvw -Fw; do
     grep "$group" "$(corpus holdout)" "$work/table.$$" | with_means |
         table "$([ $group = -Fw ] && echo Holdout || echo Kernels)" 'mlcc, GCC' 'rules alone' 'Polly over GCC' 'mlcc, Clang 19'

@@ -46,6 +46,18 @@ row() {
     echo "$row_name $(cat "$rows/$row_name")"
 }
 
+# built_then_measured NAME...: runs build_all for each, and only then prints a row from measure for each, so that no
+# build runs beside a measurement. BENCH_ONLY_BUILD ends the benchmark in between.
+built_then_measured() {
+    for each; do
+        row "$each-built" build_all "$each" >/dev/null
+    done
+    [ -z "${BENCH_ONLY_BUILD:-}" ] || exit 0
+    for each; do
+        row "$each" measure "$each"
+    done
+}
+
 # table HEADING...: rows of words from stdin, in Markdown.
 table() {
     printf '| %s ' "$@"

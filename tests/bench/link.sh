@@ -31,12 +31,7 @@ measure() {
     echo " $(cat "$rows/$1-built")"
 }
 
-for program in $(linked_programs); do
-    row "$program-built" build_all "$program" >/dev/null
-done
-[ -z "${BENCH_ONLY_BUILD:-}" ] || exit 0
-for program in $(linked_programs); do
-    row "$program" measure "$program"
-done >"$work/table.$$"
+# shellcheck disable=SC2046 # a list of names
+built_then_measured $(linked_programs) >"$work/table.$$"
 with_means <"$work/table.$$" | table 'Over -O3' 'no run' 'PGO+LTO' 'that with mimalloc' profile 'profile over PGO+LTO' \
     'peak MB, -O3' 'no run' profile 'the link with no run' 'with the profile'

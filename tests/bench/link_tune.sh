@@ -21,12 +21,6 @@ measure() {
     echo " $(cat "$rows/$1-built")"
 }
 
-chosen=${BENCH_PROGRAMS:-cjson cmark gsm jansson lua potrace tinyxml2 zlib}
-for program in $chosen; do
-    row "$program-built" build_all "$program" >/dev/null
-done
-[ -z "${BENCH_ONLY_BUILD:-}" ] || exit 0
-for program in $chosen; do
-    row "$program" measure "$program"
-done >"$work/table.$$"
+# shellcheck disable=SC2086 # a list of names
+built_then_measured ${BENCH_PROGRAMS:-cjson cmark gsm jansson lua potrace tinyxml2 zlib} >"$work/table.$$"
 with_means <"$work/table.$$" | table Program 'over PGO+LTO+mimalloc' 'over -O2' 'peak MB, -O2' tuned 'its link'

@@ -48,12 +48,7 @@ measure() {
     cat "$rows/$1-built"
 }
 
-for program in $(programs); do
-    row "$program-built" build_all "$program" >/dev/null
-done
-[ -z "${BENCH_ONLY_BUILD:-}" ] || exit 0
-for program in $(programs); do
-    row "$program" measure "$program"
-done >"$work/table.$$"
+# shellcheck disable=SC2046 # a list of names
+built_then_measured $(programs) >"$work/table.$$"
 with_means <"$work/table.$$" |
     table 'Over -O2' 'no profile' counters samples 'PGO+LTO by hand' 'mlcc profile --lto' ejected 'its time over by hand'
