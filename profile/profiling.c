@@ -125,10 +125,16 @@ static bool log_instrumented_files(const struct profiling *profiling)
     const struct engine *const engine = &profiling->engine;
     const struct strings made =
         builder_files_made(&engine->builder, &engine->plain_log, profiling->started);
+    struct strings moved = {0};
+    for (const struct call_record *it = engine->plain_log.calls;
+         it < engine->plain_log.calls + engine->plain_log.call_count; it++)
+        if (it->source && it->output && !file_is_regular(it->output))
+            strings_add(&moved, path_base(it->output));
     struct undo_entries entries = {0};
     for (size_t i = 0; i < made.count; i++)
         if (file_is_artifact(made.items[i]) &&
             (string_ends(made.items[i], ".a") ||
+             strings_contain(&moved, path_base(made.items[i])) ||
              file_mentions_any(made.items[i], "__gcov_ __llvm_prf_", false)))
             undo_add(&entries,
                      (struct undo_entry){.action = UNDO_REMOVE_OUTPUT, .path = made.items[i]});

@@ -247,8 +247,9 @@ END
     claim 'a build that moves its objects ends with none instrumented'
     program 'work()'
     mkdir objects
+    echo 'int table[9] = {1};' >table.c
     # shellcheck disable=SC2016 # for make
-    printf 'app: objects/main.o objects/work.o\n\t$(CC) -o $@ $^\nobjects/%%.o: %%.c\n\t$(CC) -O2 -c $<\n\tmv $*.o $@\n' >Makefile
+    printf 'app: objects/main.o objects/work.o objects/table.o\n\t$(CC) -o $@ $^\nobjects/%%.o: %%.c\n\t$(CC) -O2 -c $<\n\tmv $*.o $@\n' >Makefile
     mlcc profile --build make --run ./app
     not grep -e __gcov -e __llvm_prf app objects/*.o
     is "$(grep -c 'compiled.* work.c' "$MLCC_LOG")" 2
