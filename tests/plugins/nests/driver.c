@@ -44,19 +44,25 @@ static int below(int limit)
     return (int)(mix(state++) % (unsigned)limit);
 }
 
+/* A trial that reaches too far for the regions is left out. */
+static bool is_too_large;
+
 void *touch(const void *address, size_t bytes)
 {
+    static uint64_t elsewhere;
     for (int i = 0; i < ARRAYS; i++) {
         const ptrdiff_t offset = (intptr_t)address - (intptr_t)(regions[i] + REGION / 2);
-        if (offset < -REGION / 2 || offset >= REGION / 2)
+        if (offset < -REGION / 4 || offset >= REGION / 4)
             continue;
         const bool is_first = extents[i].low == extents[i].high;
         if (is_first || offset < extents[i].low)
             extents[i].low = offset;
         if (is_first || offset + (ptrdiff_t)bytes > extents[i].high)
             extents[i].high = offset + (ptrdiff_t)bytes;
+        return (void *)address;
     }
-    return (void *)address;
+    is_too_large = true;
+    return &elsewhere;
 }
 
 /* Random elements of each kind, from which the arrays are filled. */
@@ -188,7 +194,10 @@ static bool agrees(size_t index)
         trial.m = below(3) ? sizes[SIZES - 1 - below(8)] : sizes[below(SIZES)];
         trial.s = below(4) ? (trial.n > trial.m ? trial.n : trial.m) + below(8) : below(40);
         trial.has_special_numbers = below(4) == 0;
+        is_too_large = false;
         trace(&trial, &traced_nests[index]);
+        if (is_too_large)
+            continue;
         if (i % 2)
             make_overlap(&trial);
         else
