@@ -9,11 +9,15 @@
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 /* A block without a sample may still have run a little. */
 static const double unseen_samples = 0.3;
+/* A load that misses the cache gets many samples, so the mean is of this power of them. A short
+ * block's mean is the least certain, and is lowered as if it had these many more instructions. */
+static const double damping = 0.7, extra_instructions = 3;
 /* The compiler may have inlined this many frames before it reads a profile. */
 enum { MOST_FRAMES = 64, MOST_EARLY_FRAMES = 4 };
 
@@ -148,14 +152,26 @@ static void add_frames(const struct reader *reader, struct frame *frames, size_t
     }
 }
 
+static double frequency_of(const struct reader *reader, const struct machine_instruction *first,
+                           const struct machine_instruction *end)
+{
+    double sum = unseen_samples;
+    for (const struct machine_instruction *it = first; it < end; it++)
+        sum += pow((double)samples_within(reader, it->address, it[1].address), damping);
+    return pow(sum / ((double)(end - first) + extra_instructions), 1 / damping);
+}
+
+/* The samples on a block's first instruction are the cost of the jump to it, which is highest where
+ * that is seldom taken. */
 static void add_block(struct reader *reader, Dwarf_Die *function,
                       const struct machine_instruction *first,
                       const struct machine_instruction *end)
 {
-    const size_t samples = samples_within(reader, first->address, end->address);
-    const struct place_frequency block = {.frequency = ((double)samples + unseen_samples) /
-                                                       (double)(end - first),
-                                          .has_samples = samples > 0};
+    if (end - first < 2)
+        return;
+    const struct place_frequency block = {
+        .frequency = frequency_of(reader, first + 1, end),
+        .has_samples = samples_within(reader, first->address, end->address) > 0};
     const Dwarf_Line *previous = NULL;
     for (const struct machine_instruction *it = first; it < end; it++) {
         Dwarf_Line *const row = dwarf_getsrc_die(&reader->unit, it->address);

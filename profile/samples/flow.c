@@ -9,6 +9,8 @@
 static const double least_probability = 0.01, least_flow = 1e-12;
 /* How far a block moves towards its own frequency, in the first round and in the last. */
 static const double first_pull = 0.6, last_pull = 0.1;
+/* A block of this many instructions moves half as far as a very long one. */
+static const double half_trusted_length = 20;
 enum { GUESSING_ROUNDS = 20, FITTING_ROUNDS = 200 };
 
 struct side {
@@ -84,7 +86,8 @@ static void fit(struct flow_block *block, const struct sides *sides, double pull
     const double out = flow_of(&sides->out);
     double flow = sides->in.count > 0 ? sqrt(flow_of(&sides->in) * out) : out;
     if (block->frequency > 0 && (!block->is_at_most || flow > block->frequency))
-        flow *= pow(block->frequency / flow, pull);
+        flow *= pow(block->frequency / flow,
+                    pull * block->instructions / (block->instructions + half_trusted_length));
     scale_to(&sides->in, flow);
     scale_to(&sides->out, flow);
     block->flow = flow;

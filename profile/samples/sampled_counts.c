@@ -72,23 +72,26 @@ static int by_place_and_block(const void *left, const void *right)
                                 : (a->block > b->block) - (a->block < b->block);
 }
 
-/* All the code of a macro has one place. A place in several blocks tells only of the most frequent
- * one. */
+/* A block gets the mean of its places. All the code of a macro has one place. A place in several
+ * blocks tells only of the most frequent one. */
 static void observe_blocks(const struct sampled_graph *graph)
 {
     struct observation *const all = graph->observations;
     qsort(all, graph->observation_count, sizeof *all, by_place_and_block);
+    size_t *const places = arena_alloc(graph->flow.block_count, sizeof *places);
     for (size_t first = 0, end = 0; first < graph->observation_count; first = end) {
         while (end < graph->observation_count && all[end].place == all[first].place)
             end++;
         const bool is_at_most = all[first].block != all[end - 1].block;
         for (size_t i = first; i < end; i++) {
             struct flow_block *const block = &graph->flow.blocks[all[i].block];
-            if (block->frequency == 0 || (block->is_at_most && !is_at_most))
-                *block = (struct flow_block){block->instructions, all[i].place->frequency,
-                                             is_at_most, 0};
-            else if (block->is_at_most == is_at_most)
-                block->frequency = fmax(block->frequency, all[i].place->frequency);
+            if (places[all[i].block] == 0 || (block->is_at_most && !is_at_most)) {
+                places[all[i].block] = 0;
+                block->is_at_most = is_at_most;
+            }
+            if (block->is_at_most == is_at_most)
+                block->frequency +=
+                    (all[i].place->frequency - block->frequency) / (double)++places[all[i].block];
         }
     }
 }

@@ -11,6 +11,7 @@ namespace
 {
 
 const char untrained_attribute[] = "mlcc untrained";
+const char estimated_attribute[] = "mlcc estimated counts";
 
 struct profiled_function {
     counted_function key;
@@ -123,6 +124,7 @@ bool settle_counts(const profiled_function &known)
     if (!counts_carry_over(&known.key, &branches))
         return false;
     block_counts_set(list, branches.calls);
+    attribute_add(cfun->decl, estimated_attribute);
     return true;
 }
 
@@ -213,15 +215,18 @@ bool profile_has_counts()
            !attribute_find(cfun->decl, untrained_attribute);
 }
 
+// Copying code by counts that are only estimates loses more than it gains.
 void profile_undo_options(choices *wanted)
 {
-    if (!attribute_find(cfun->decl, untrained_attribute))
+    const bool is_untrained = attribute_find(cfun->decl, untrained_attribute);
+    if (!is_untrained && !attribute_find(cfun->decl, estimated_attribute))
         return;
     choices plain;
-    job_read_options(optimize >= 3
-                         ? "-fno-unroll-loops -fno-tracer"
-                         : "-fno-unroll-loops -fno-tracer -fno-peel-loops -fno-split-loops "
-                           "-fno-unswitch-loops -fvect-cost-model=very-cheap",
+    job_read_options(optimize >= 3 ? "-fno-unroll-loops -fno-tracer"
+                     : is_untrained
+                         ? "-fno-unroll-loops -fno-tracer -fno-peel-loops -fno-split-loops "
+                           "-fno-unswitch-loops -fvect-cost-model=very-cheap"
+                         : "-fno-unroll-loops -fno-tracer -fno-peel-loops",
                      FAMILY_GCC, &plain);
     choices_merge(&plain, wanted);
     *wanted = plain;
