@@ -80,6 +80,19 @@ static bool is_width_open(const struct choices *wanted, size_t width)
     return width == USUAL_WIDTH || wanted->networks[POLICY_NEST].count > 0;
 }
 
+/* The network has not learnt from loops so short that the compiler would unroll them whole. */
+static const struct network *network_for(struct nest_plan *plan, const struct layout *layout,
+                                         const struct choices *wanted)
+{
+    enum { MOST_UNROLLED = 4 };
+    static const struct network none;
+    const struct polynomial *const trips =
+        &induction_trips(&plan->induction, layout->main_loop)->count;
+    return polynomial_is_constant(trips) && polynomial_constant_term(trips) <= MOST_UNROLLED
+               ? &none
+               : &wanted->networks[POLICY_NEST];
+}
+
 /* Takes the layout with the highest score among those whose checks can hold. */
 static bool choose_layout(struct nest_plan *plan, const struct choices *wanted,
                           unsigned vector_bytes)
@@ -92,7 +105,7 @@ static bool choose_layout(struct nest_plan *plan, const struct choices *wanted,
             layouts[i].main_loop == 0 || layouts[i].saving <= 0)
             continue;
         const struct nest_way way = nest_plan_way(&layouts[i]);
-        scores[i] = nest_score(&wanted->networks[POLICY_NEST], &way);
+        scores[i] = nest_score(network_for(plan, &layouts[i], wanted), &way);
     }
     for (;;) {
         size_t best = 0;
