@@ -73,9 +73,9 @@ struct unit_analysis {
     struct strings dependencies;       /* files besides its headers that its decisions depend on */
     struct probe probe;
     struct rounding_report rounding; /* see ccwrap/verify/floating_point.h */
-    bool has_opaque_math;            /* see ccwrap/verify/opaque_math.h */
-    const char *plain_math;          /* likewise; NULL if all its functions can have opaque calls */
-    bool rounding_is_assumed;        /* the compile itself is to check the file's decision */
+    const char *plain_math; /* see ccwrap/verify/opaque_math.h; NULL if all calls can be opaque */
+    bool has_opaque_math;
+    bool rounding_is_assumed; /* the compile itself is to check the file's decision */
 
     struct file_decision file;
     struct text profile_line;        /* the line of the plugin's job that names the PGO profile */

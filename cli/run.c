@@ -176,7 +176,7 @@ static int sample_process(const struct cli *cli)
                  (uintmax_t)pid);
     run.side.samples = data.samples;
     run.side.child.cpu_seconds = (double)data.samples.count * SAMPLER_PERIOD_NS / 1e9;
-    record_and_show(cli, &run, NULL);
+    record_and_show(cli, &run, &(const struct programs_memory){0});
     return EXIT_SUCCESS;
 }
 

@@ -9,5 +9,6 @@ __attribute__((weak, visibility("hidden"))) void __wrap_exit(int status)
         void *address;
         void (*function)(int);
     } real = {dlsym(RTLD_DEFAULT, "exit")};
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it loses the value in the union
     real.function(status);
 }

@@ -138,8 +138,8 @@ static struct samples read_events(char *text)
 
 bool perf_data_read(const char *path, struct perf_data *data)
 {
-    char *files;
-    char *events;
+    char *files = NULL;
+    char *events = NULL;
     if (!is_whole(path))
         return error_set("'%s' is truncated or damaged, or perf wrote it to a pipe; copy it again, "
                          "or record it again with 'perf record -o FILE'",

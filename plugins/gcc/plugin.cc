@@ -247,7 +247,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
         added_inlining_register(plugin->base_name);
     if (job.file_options && !at_link)
         options_apply_to_file(job.file_options);
-    order_register(plugin->base_name);
+    order_register(plugin->base_name, jam_make_step);
     dispatch_register(plugin->base_name);
     epilogues_register(plugin->base_name, &current.applied);
     floating_point_register(plugin->base_name);

@@ -5,7 +5,19 @@
 #define MLCC_PROFILE_SAMPLES_DEBUG_PLACES_H
 
 #include "profile/samples/binaries.h"
-#include "profile/samples/line_samples.h"
+
+struct place_frequency {
+    uint64_t place;
+    uint64_t copy;    /* tells apart the copies of a function that were inlined in several places */
+    double frequency; /* in samples for each instruction */
+    bool has_samples; /* otherwise `frequency` is only what could have gone unseen */
+};
+
+struct line_samples {
+    struct place_frequency *items; /* sorted, with one for each place */
+    size_t count;
+    size_t samples; /* that were in code with debug information */
+};
 
 /* Where in a binary's file each sample was. */
 struct sample_offsets {

@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "base/files/path.h"
 #include "measure/run/perf_data.h"
-#include "profile/samples/debug_places.h"
 
 #include <stdlib.h>
 

@@ -4,19 +4,7 @@
 #define MLCC_PROFILE_SAMPLES_LINE_SAMPLES_H
 
 #include "base/text.h"
-
-struct place_frequency {
-    uint64_t place;
-    uint64_t copy;    /* tells apart the copies of a function that were inlined in several places */
-    double frequency; /* in samples for each instruction */
-    bool has_samples; /* otherwise `frequency` is only what could have gone unseen */
-};
-
-struct line_samples {
-    struct place_frequency *items; /* sorted, with one for each place */
-    size_t count;
-    size_t samples; /* that were in code with debug information */
-};
+#include "profile/samples/debug_places.h"
 
 /* Adds up some files of `perf record`. Their programs are looked for below the `folders` too. */
 bool line_samples_read(const struct strings *paths, const struct strings *folders,

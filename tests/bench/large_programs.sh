@@ -30,7 +30,7 @@ costed() {
     shift 2
     report=$work/$costed_package/$costed_side.home/cost
     rm -rf "${work:?}/$costed_package/$costed_side" "${report%/*}"
-    in_tree "$costed_package" "$costed_side" sh -c "$configure" >"$work/$costed_package.$costed_side.log" 2>&1
+    in_tree "$costed_package" "$costed_side" sh -c "${configure:?}" >"$work/$costed_package.$costed_side.log" 2>&1
     in_tree "$costed_package" "$costed_side" /usr/bin/time -f '%U %S %M' -o "$report" "$@" \
         >>"$work/$costed_package.$costed_side.log" 2>&1 || die "see $work/$costed_package.$costed_side.log"
     awk '{ printf "%d %d\n", $1 + $2, $3 / 1024 }' "$report"
@@ -94,6 +94,7 @@ python_tests() {
     if cmp -s "$work/python3.11.plain.tests" "$work/python3.11.mlcc.tests"; then echo same; else echo different; fi
 }
 
+# shellcheck disable=SC2016 # the shell in the tree expands it
 postgres_configure='./configure --prefix="$PWD/installed" --without-readline'
 postgres_server() {
     # shellcheck disable=SC2016 # the server's shell expands it

@@ -2,7 +2,6 @@
 
 #include "plugins/gcc/features/ir_features.h"
 #include "plugins/gcc/features/ir_work.h"
-#include "plugins/gcc/nests/jam.h"
 
 static tree add_operand(tree *operand, int *, void *data)
 {
@@ -133,12 +132,14 @@ void find_earlier_instances(opt_pass *list)
     }
 }
 
+opt_pass *(*make_own_step)(size_t pass);
+
 void find_all_instances()
 {
     if (replaceable)
         return;
     for (const size_t pass : {PASS_JAM, PASS_TILE})
-        instances[pass] = jam_make_step(pass);
+        instances[pass] = make_own_step(pass);
     find_instances();
     find_earlier_instances(g->get_passes()->all_passes);
 }
@@ -153,8 +154,9 @@ void override_gate(void *runs, void *)
 
 } // namespace
 
-void order_register(const char *plugin_name)
+void order_register(const char *plugin_name, opt_pass *(*make_step)(size_t pass))
 {
+    make_own_step = make_step;
     before_stock = new order_pass;
     after_stock = new order_pass;
     register_pass_info places[] = {{before_stock, first_anchor, 1, PASS_POS_INSERT_AFTER},

@@ -6,7 +6,8 @@
 #include "plugins/gcc/gcc.h"
 
 // Adds two passes to GCC's pipeline, on either side of the stock sequence, which run the orders.
-void order_register(const char *plugin_name);
+// `make_step` makes the passes for PASS_JAM and PASS_TILE, which GCC does not have.
+void order_register(const char *plugin_name, opt_pass *(*make_step)(size_t pass));
 
 // Runs passes of the pass table on the current function. Call from a pass that stands where an
 // order would.

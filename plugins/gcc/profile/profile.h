@@ -15,7 +15,8 @@ void profile_start_unit(const char *plugin_name);
 bool profile_has_counts();
 
 // -fprofile-use turns on options that pay only with counts. If the current function has none and is
-// to stay as it is without a profile, this turns them off, except where `wanted` has a choice. If its counts are estimates, it turns off those that copy code.
+// to stay as it is without a profile, this turns them off, except where `wanted` has a choice. If
+// its counts are estimates, it turns off those that copy code.
 void profile_undo_options(choices *wanted);
 
 #endif

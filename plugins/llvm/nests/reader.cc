@@ -454,12 +454,12 @@ bool nest_read(code_block header, struct nest *nest)
     return nest_reader(loop_at(header), nest).read();
 }
 
-void nest_copy(code_block loop, code_block before, code_value condition)
+void nest_copy(code_block header, code_block before, code_value condition)
 {
-    auto *const header = from_code<llvm::BasicBlock>(loop);
-    llvm::Function &function = *header->getParent();
+    auto *const entry = from_code<llvm::BasicBlock>(header);
+    llvm::Function &function = *entry->getParent();
     reader_analyses->invalidate(function, llvm::PreservedAnalyses::none());
-    llvm::Loop &original = *loop_at(loop);
+    llvm::Loop &original = *loop_at(header);
     llvm::formLCSSARecursively(original,
                                reader_analyses->getResult<llvm::DominatorTreeAnalysis>(function),
                                &reader_analyses->getResult<llvm::LoopAnalysis>(function), nullptr);
@@ -477,8 +477,8 @@ void nest_copy(code_block loop, code_block before, code_value condition)
         phi.addIncoming(copy ? copy : value, llvm::cast<llvm::BasicBlock>(copies[exiting]));
     }
     from_code<llvm::BasicBlock>(before)->getTerminator()->eraseFromParent();
-    code_branch(condition, 30, to_code<code_block>(llvm::cast<llvm::BasicBlock>(copies[header])),
-                to_code<code_block>(header));
+    code_branch(condition, 30, to_code<code_block>(llvm::cast<llvm::BasicBlock>(copies[entry])),
+                to_code<code_block>(entry));
 }
 
 // LLVM compares two phis or selects input by input, which holds only within one iteration. So only
