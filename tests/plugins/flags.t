@@ -27,7 +27,7 @@ with_each_compiler
     claim 'GCC takes every choice of the allow-list for a single function'
     # Whether these apply depends on the code; see dispatch.t, nests.t, libc_calls.t and short_code.t.
     mlcc help flags | tr ' ' '\n' |
-        grep -vE '^-f(dispatch=|jam-|inline-|machine-outline|place-blocks|rebase-addresses|chain-branches|exchange-registers)' >choices
+        grep -vE '^-f(dispatch=|jam-|tile-|inline-|machine-outline|place-blocks|rebase-addresses|chain-branches|exchange-registers)' >choices
     test "$(mlcc help flags | wc -l)" -ge 60
     awk '{ print "int f" NR "(const int *v, int n) { int t = " NR "; while (n--) t += v[n]; return t; }" }' \
         choices >all.c
