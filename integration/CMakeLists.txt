@@ -19,7 +19,7 @@ target_compile_definitions(profile_clang PRIVATE FOR_CLANG)
 include(CheckCCompilerFlag)
 check_c_compiler_flag(-fcf-protection MLCC_HAS_CF_PROTECTION)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/mlcc/memory)
-foreach(name IN ITEMS aligned_blocks huge_data huge_glibc huge_jemalloc huge_mimalloc operator_new)
+foreach(name IN ITEMS aligned_blocks huge_data huge_glibc huge_jemalloc huge_mappings huge_mimalloc operator_new)
   add_library(${name} OBJECT memory_runtime/${name}.c)
   target_compile_options(${name} PRIVATE -O2 -g0 -fPIE -fexceptions -fno-builtin -fno-lto
     $<$<BOOL:${MLCC_HAS_CF_PROTECTION}>:-fcf-protection>)

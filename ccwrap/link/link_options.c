@@ -45,6 +45,25 @@ static bool has_heap_wrappers(const struct link *link)
            !link->heap_use.own_heap;
 }
 
+/* Whether the program calls mmap(), and has no wrapper of its own for it. */
+static bool can_wrap_mappings(const struct link *link)
+{
+    const struct strings wrapped = link_command_values(&link->command, "wrap");
+    for (size_t i = 0; i < wrapped.count; i++)
+        if (string_after(wrapped.items[i], "mmap"))
+            return false;
+    for (const struct link_input *it = link->inputs.items;
+         it < link->inputs.items + link->inputs.count; it++)
+        for (size_t i = 0; i < it->linkage.count; i++)
+            if (string_after(it->linkage.symbols[i].name, "__wrap_mmap"))
+                return false;
+    bool imports = false;
+    for (const struct dynamic_symbol *it = link->plain.symbols;
+         it < link->plain.symbols + link->plain.count; it++)
+        imports |= !it->exported && string_matches(it->name, "mmap mmap64");
+    return imports;
+}
+
 static void add_huge_pages(const struct link *link, struct strings *arguments)
 {
     const char *const allocator = link_allocator_name(&link->decision.choices);
@@ -53,6 +72,10 @@ static void add_huge_pages(const struct link *link, struct strings *arguments)
         add_runtime_object(arguments, string_format("huge_%s", allocator));
     else if (has_heap_wrappers(link))
         add_runtime_object(arguments, "huge_glibc");
+    if (!link->heap_use.own_heap && can_wrap_mappings(link)) {
+        add_runtime_object(arguments, "huge_mappings");
+        add_words(arguments, "-Wl,--wrap=mmap,--wrap=mmap64");
+    }
 }
 
 /* The loader must still give a function's address, since a program may have another for it. And a

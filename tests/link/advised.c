@@ -1,32 +1,12 @@
 /* advised [refuse]: prints whether the kernel may use huge pages for its static data, for a late
  * small block and for a large one. With an argument, it first has the kernel refuse them. */
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "eligible.h"
+
 #include <sys/prctl.h>
 #include <unistd.h>
 
 static char table[16 << 20];
 static void *volatile small;
-
-static int is_eligible(const void *block)
-{
-    FILE *const maps = fopen("/proc/self/smaps", "r");
-    int is_inside = 0;
-    int eligible = 0;
-    for (char line[4096]; maps && fgets(line, sizeof line, maps);) {
-        char *rest;
-        const uintptr_t start = strtoul(line, &rest, 16);
-        if (*rest == '-')
-            is_inside = start <= (uintptr_t)block && (uintptr_t)block < strtoul(rest + 1, NULL, 16);
-        else if (is_inside && strstr(line, "THPeligible:"))
-            eligible = strchr(line, '1') != NULL;
-    }
-    if (maps)
-        fclose(maps);
-    return eligible;
-}
 
 int main(int argc, char **argv)
 {

@@ -88,6 +88,30 @@ needs_huge_pages() {
     is "$(./app)" '1 1 1'
 )
 (
+    claim "a program's own arenas get huge pages with each linker, unless it wraps mmap itself"
+    needs_huge_pages
+    needs ld.gold ld.lld mold
+    grep -q '\[madvise\]' /sys/kernel/mm/transparent_hugepage/enabled || skip 'every mapping has huge pages'
+    cc -O2 -c "$tests/link/arenas.c"
+    for linker in bfd gold lld mold; do
+        link_with -fhuge-pages mlcc -fuse-ld=$linker -rdynamic arenas.o
+        is "$(./app)" '1 1 0'
+        nm -D app >exports
+        not grep __wrap_ exports
+    done
+    MLCC_ALLOW=lto mlcc -O2 -D_FILE_OFFSET_BITS=64 -c "$tests/link/arenas.c" -o with_ir.o
+    link_with '-flto -fhuge-pages' mlcc with_ir.o
+    got '-flto -fhuge-pages'
+    is "$(./app)" '1 1 0'
+    echo 'void *__real_mmap(void *, long, int, int, int, long);
+        void *__wrap_mmap(void *a, long n, int p, int f, int d, long o) { return __real_mmap(a, n, p, f, d, o); }' >own.c
+    cc -O2 -c own.c
+    ar rcs libown.a own.o
+    link_with -fhuge-pages mlcc arenas.o libown.a -Wl,--wrap=mmap
+    got -fhuge-pages
+    is "$(./app)" '0 0 0'
+)
+(
     claim 'a program that has its own ways with the heap keeps its allocator'
     echo 'void *malloc(unsigned long); void *volatile kept; int main(void) { kept = malloc(9); return 0; }' >main.c
     cc -O2 -c main.c
