@@ -29,7 +29,7 @@ static void *use_arenas(void *mark)
     for (size_t round = 0; round < ROUNDS; round++) {
         const size_t slot = round % KEPT;
         const size_t size = 270001 + slot * 150000;
-        const char value = (char)(*(const char *)mark + slot);
+        const char value = (char)(*(const char *)mark + (int)slot);
         if (arenas[slot]) {
             expect_filled(arenas[slot], size, value);
             munmap(arenas[slot], size);
