@@ -115,7 +115,7 @@ postgres_mlcc() {
 }
 
 postgres_speed() {
-    compared postgresql-15 --blocks 3 --ready "$postgres_ready" \
+    compared postgresql-15 --blocks 15 --ready "$postgres_ready" \
         --load "$pgbench -i -q -s 2 postgres && $pgbench -b simple-update -b select-only@3 -c 4 -t 4000 postgres" \
         "$(postgres_server installed/bin)" "$(postgres_server ../mlcc/installed/bin)"
     rm -rf "$work"/postgresql-15/plain.home/data.*
